@@ -1,0 +1,68 @@
+//! `chatsift convert`.
+
+use std::ops::ControlFlow;
+use std::path::{self, Path};
+
+use chatsift_core::{Destination, Format, Images, Saver, WriteOptions};
+
+use crate::arguments::Convert;
+use crate::report::{self, Report, Status};
+use crate::stdout::Stdout;
+
+pub fn run(arguments: &Convert) -> Status {
+    let Convert { source, output, .. } = arguments;
+    let output = output.as_deref().filter(|path| path.as_os_str() != "-");
+    if output.is_none() && arguments.images == Some(Images::Files) {
+        return report::wrong_usage("--images files needs -o, to have a place for the pictures");
+    }
+    let destination = match output {
+        None => Destination::Stream(Box::new(Stdout)),
+        Some(path) if is_folder(path) => Destination::Folder { path: path.to_owned(), replace: arguments.force },
+        Some(path) => Destination::File(path.to_owned()),
+    };
+    let by_extension = || Format::of_extension(output.filter(|path| !is_folder(path))?.extension()?.to_str()?);
+    let format = arguments.format.or_else(by_extension).unwrap_or(Format::Json);
+
+    let inputs = source.open();
+    let mut saver = match Saver::new(format, write_options(arguments), destination, inputs.paths()) {
+        Ok(saver) => saver,
+        Err(error) => return report::failure(&error),
+    };
+    let (encoder, filter, selection) = (saver.encoder(), source.filter(), source.selection());
+    let options = source.read_options();
+    let mut report = Report::start(source, &options.progress, output.is_none());
+    let mut chosen = 0;
+    let mut written = Ok(());
+    let account = inputs.read(
+        &options,
+        |conversation| {
+            let conversation = Some(conversation).filter(|conversation| filter.accepts(conversation))?;
+            Some(encoder.encode(selection.apply(conversation)?))
+        },
+        |encoded| {
+            chosen += 1;
+            written = saver.add(encoded);
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        },
+    );
+    report.end_progress();
+    if chosen == 0 {
+        return report.nothing_chosen(&account);
+    }
+    match written.and_then(|()| saver.finish()) {
+        Ok(saved) => report.saved(&account, &saved),
+        Err(error) => report::failure(&error),
+    }
+}
+
+fn is_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(path::is_separator)
+}
+
+fn write_options(arguments: &Convert) -> WriteOptions {
+    let mut options = WriteOptions::default();
+    options.details = arguments.details;
+    options.images = arguments.images.unwrap_or_default();
+    options.exported_at = arguments.exported_at.unwrap_or(options.exported_at);
+    options
+}

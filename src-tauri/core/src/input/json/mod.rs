@@ -1,0 +1,23 @@
+//! Finds the records of a JSON stream without parsing them.
+
+mod brackets;
+mod buffer;
+mod outline;
+mod splitter;
+mod surrogates;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use outline::outline;
+pub(crate) use splitter::{Layout, SCRIPT_MARKER, Splitter};
+pub(crate) use surrogates::mend_surrogates;
+
+/// JSON is known by its first characters, so that a paste may open with `[` or `{`. Single quotes count, so that
+/// Python's dictionaries are refused as broken JSON.
+pub(crate) fn opening(head: &[u8]) -> Option<u8> {
+    let marks: Vec<u8> = head.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(3).collect();
+    match marks[..] {
+        [b'{', b'"' | b'\'', ..] | [b'{', b'}'] | [b'[', b'{' | b']', ..] | [b'[', b'[', b'{'] => Some(marks[0]),
+        _ => None,
+    }
+}

@@ -1,0 +1,245 @@
+//! Yields the bytes of each record, and finds its way again after damage.
+
+use std::io::Read;
+
+use serde::de::IgnoredAny;
+
+use super::brackets::{Brackets, Scanned};
+use super::buffer::Buffer;
+use crate::{Error, ErrorKind};
+
+/// What precedes the data in the `chat.html` of ChatGPT's export.
+pub(crate) const SCRIPT_MARKER: &str = "var jsonData = ";
+
+/// Keys under which an export keeps its array of conversations.
+const WRAPPER_KEYS: [&[u8]; 3] = [b"\"conversations\"", b"\"data\"", b"\"chats\""];
+
+/// After damage, each place that looks like a record's start but never closes costs a long scan.
+const MOST_FALSE_STARTS: usize = 16;
+const INDENT_BYTES: usize = 64;
+
+/// Where the records stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layout {
+    /// At the top level: one value, or one a line.
+    Values,
+    /// In a top-level array.
+    Array,
+    /// In an array under a key of a top-level object.
+    Wrapped,
+    /// In an array after [`SCRIPT_MARKER`].
+    Script,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    Top,
+    Members,
+    Elements,
+    End,
+}
+
+enum Step {
+    /// The buffer starts with a record of this length.
+    Record(usize),
+    Fault(Error),
+    Moved,
+}
+
+pub(crate) struct Splitter<'a, R> {
+    buffer: Buffer<R>,
+    layout: Layout,
+    place: Place,
+    /// Whether the values stand one a line, once that is known.
+    by_line: Option<bool>,
+    /// The first key of the first element, by which the next element is found after damage.
+    first_key: Option<Vec<u8>>,
+    false_starts: usize,
+    is_record: &'a dyn Fn(&[u8]) -> bool,
+}
+
+impl<'a, R: Read> Splitter<'a, R> {
+    /// `is_record` tells a record from a nested object with the same first key. It is asked only after damage.
+    pub fn new(stream: R, layout: Layout, is_record: &'a dyn Fn(&[u8]) -> bool) -> Self {
+        let buffer = Buffer::new(stream);
+        Self { buffer, layout, place: Place::Top, by_line: None, first_key: None, false_starts: 0, is_record }
+    }
+
+    pub fn consumed(&self) -> u64 {
+        self.buffer.consumed()
+    }
+
+    /// The next record, or the fault that stands in its place. Records are delimited, not validated.
+    pub fn next_record(&mut self) -> Option<Result<&[u8], Error>> {
+        loop {
+            let step = match (self.place, self.buffer.peek()) {
+                (Place::End, _) | (Place::Top, None) => return self.buffer.failure.take().map(Err),
+                (_, None) => self.stop(ErrorKind::CutOff.into()),
+                (Place::Top, Some(byte)) => self.top(byte),
+                (Place::Members, Some(byte)) => self.member(byte),
+                (Place::Elements, Some(byte)) => self.element(byte),
+            };
+            match step {
+                Step::Record(length) => return Some(Ok(self.buffer.consume(length))),
+                Step::Fault(error) if error.kind == ErrorKind::CutOff => {
+                    return Some(Err(self.buffer.failure.take().unwrap_or(error)));
+                }
+                Step::Fault(error) => return Some(Err(error)),
+                Step::Moved => {}
+            }
+        }
+    }
+
+    fn go(&mut self, consumed: usize, place: Place) -> Step {
+        self.buffer.consume(consumed);
+        self.place = place;
+        Step::Moved
+    }
+
+    fn stop(&mut self, error: Error) -> Step {
+        self.place = Place::End;
+        Step::Fault(error)
+    }
+
+    fn top(&mut self, byte: u8) -> Step {
+        match (self.layout, byte) {
+            (Layout::Values, _) => self.value(byte),
+            (Layout::Array, b'[') => self.go(1, Place::Elements),
+            (Layout::Wrapped, b'{') => self.go(1, Place::Members),
+            (Layout::Script, _) => {
+                let marker = self.buffer.seek(SCRIPT_MARKER.as_bytes(), 0, 0);
+                match marker.and_then(|_| self.buffer.mark(SCRIPT_MARKER.len())) {
+                    Some((b'[', at)) => self.go(at + 1, Place::Elements),
+                    _ => self.stop(ErrorKind::NoChat.into()),
+                }
+            }
+            _ => {
+                let place = format!("more follows the end, at byte {}", self.consumed());
+                self.stop(Error::from(ErrorKind::BrokenJson).because(place))
+            }
+        }
+    }
+
+    fn value(&mut self, byte: u8) -> Step {
+        if self.by_line == Some(false) {
+            let end = if matches!(byte, b'{' | b'[') { self.buffer.value_end(0) } else { Err(ErrorKind::BrokenJson) };
+            return end.map_or_else(|kind| self.stop(self.explain(kind, usize::MAX)), Step::Record);
+        }
+        let line = match self.buffer.line_end() {
+            Ok(line) => line,
+            Err(kind) => return self.skip_line(kind.into()),
+        };
+        let scanned = Brackets::default().scan(&self.buffer.held()[..line]);
+        if let (Scanned::Closed(length), b'{' | b'[') = (&scanned, byte) {
+            self.by_line = Some(true);
+            return Step::Record(*length);
+        }
+        // A first line that does not close is the start of a long value, unless a second record follows it.
+        let continues = matches!(self.buffer.held()[..line].trim_ascii_end().last(), Some(b'{' | b'[' | b',' | b':'));
+        if self.by_line.is_none() && (continues || self.buffer.mark(line) != Some((b'{', line + 1))) {
+            self.by_line = Some(false);
+            return Step::Moved;
+        }
+        let kind = if matches!(scanned, Scanned::TooDeep) { ErrorKind::JsonTooDeep } else { ErrorKind::BrokenJson };
+        self.skip_line(self.explain(kind, line))
+    }
+
+    fn skip_line(&mut self, error: Error) -> Step {
+        self.buffer.seek(b"\n", 0, 0);
+        Step::Fault(self.buffer.failure.take().unwrap_or(error))
+    }
+
+    fn member(&mut self, byte: u8) -> Step {
+        match byte {
+            b'}' => return self.go(1, Place::Top),
+            b',' => return self.go(1, Place::Members),
+            _ => {}
+        }
+        let mut pass = || {
+            let key = self.buffer.value_end(0)?;
+            let (colon, at) = self.buffer.mark(key).ok_or(ErrorKind::CutOff)?;
+            let (first, value) = self.buffer.mark(at + 1).ok_or(ErrorKind::CutOff)?;
+            if byte != b'"' || colon != b':' {
+                Err(ErrorKind::BrokenJson)
+            } else if first == b'[' && WRAPPER_KEYS.contains(&&self.buffer.held()[..key]) {
+                Ok((value + 1, Place::Elements))
+            } else {
+                Ok((self.buffer.value_end(value)?, Place::Members))
+            }
+        };
+        match pass() {
+            Ok((length, place)) => self.go(length, place),
+            Err(kind) => self.stop(Error::from(kind).because(format!("at byte {}", self.consumed()))),
+        }
+    }
+
+    fn element(&mut self, byte: u8) -> Step {
+        match (byte, self.layout) {
+            (b',', _) => return self.go(1, Place::Elements),
+            (b']', Layout::Wrapped) => return self.go(1, Place::Members),
+            (b']', Layout::Script) => return self.go(1, Place::End),
+            (b']', _) => return self.go(1, Place::Top),
+            _ => {}
+        }
+        let end = self.buffer.value_end(0);
+        if self.first_key.is_none() && byte == b'{' {
+            self.first_key = self.key_after(0);
+        }
+        let error = match end {
+            Ok(end) if self.next_is_alike(byte, end) => return Step::Record(end),
+            // Damage can make a value seem to end anywhere, so a parser has the last word on an odd ending.
+            Ok(end) => match serde_json::from_slice::<IgnoredAny>(&self.buffer.held()[..end]) {
+                Ok(_) => return Step::Record(end),
+                Err(error) => Error::from(ErrorKind::BrokenJson).because(error),
+            },
+            Err(kind) => self.explain(kind, usize::MAX),
+        };
+        if !self.resume() {
+            return self.stop(error);
+        }
+        let kind = if error.kind == ErrorKind::CutOff { ErrorKind::BrokenJson } else { error.kind };
+        Step::Fault(Error { kind, ..error })
+    }
+
+    fn next_is_alike(&mut self, opener: u8, end: usize) -> bool {
+        let Some((b',', comma)) = self.buffer.mark(end) else { return false };
+        matches!(opener, b'{' | b'[') && self.buffer.mark(comma + 1).is_some_and(|(next, _)| next == opener)
+    }
+
+    fn key_after(&mut self, brace: usize) -> Option<Vec<u8>> {
+        let (_, start) = self.buffer.mark(brace + 1).filter(|(byte, _)| *byte == b'"')?;
+        let end = self.buffer.value_end(start).ok()?;
+        Some(self.buffer.held()[start..end].to_vec())
+    }
+
+    /// Moves to the next element after a damaged one, if there is any.
+    fn resume(&mut self) -> bool {
+        let Some(key) = self.first_key.clone() else { return false };
+        self.buffer.consume(1);
+        let mut from = 0;
+        while let Some(at) = self.buffer.seek(&key, from, INDENT_BYTES) {
+            from = at + 1;
+            let Some(brace) = self.buffer.held()[..at].trim_ascii_end().strip_suffix(b"{").map(<[u8]>::len) else {
+                continue;
+            };
+            match self.buffer.value_end(brace) {
+                Ok(end) if (self.is_record)(&self.buffer.held()[brace..end]) => {
+                    self.buffer.consume(brace);
+                    return true;
+                }
+                Ok(end) => from = end,
+                Err(_) if self.false_starts == MOST_FALSE_STARTS => return false,
+                Err(_) => self.false_starts += 1,
+            }
+        }
+        false
+    }
+
+    /// Asks the parser what is wrong with the first `length` bytes, where a limit is not the cause.
+    fn explain(&self, kind: ErrorKind, length: usize) -> Error {
+        let held = self.buffer.held();
+        let parsed = matches!(kind, ErrorKind::CutOff | ErrorKind::BrokenJson)
+            .then(|| serde_json::from_slice::<IgnoredAny>(&held[..length.min(held.len())]));
+        parsed.and_then(Result::err).map_or(kind.into(), Error::from)
+    }
+}

@@ -1,0 +1,162 @@
+//! The pictures of an export, which are looked for only when something shows or saves them.
+
+use std::fmt;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use imagesize::{Compression, ImageType};
+use walkdir::WalkDir;
+
+use super::{Source, StoredFile};
+use crate::limits;
+
+/// A lone file may lie in a home folder, so the search beside it is shallow and short.
+const NEIGHBOUR_DEPTH: usize = 2;
+const MOST_NEIGHBOURS: usize = 200_000;
+
+/// How a reader knows a picture's file.
+#[derive(Clone, Debug)]
+pub(crate) enum Locator {
+    /// The file's name starts with this id, or it is `ID/content`.
+    Id(String),
+    /// The file's path ends with this. Beside the chat file, another extension will do.
+    Path(String),
+}
+
+/// The files that came with a chat file.
+#[derive(Default)]
+pub(crate) struct Shelf {
+    files: Vec<StoredFile>,
+    media_zips: Vec<StoredFile>,
+    folder: Option<PathBuf>,
+    sorted: OnceLock<Vec<StoredFile>>,
+}
+
+impl Shelf {
+    pub(super) fn of(files: Vec<StoredFile>, media_zips: Vec<StoredFile>) -> Self {
+        Self { files, media_zips, ..Self::default() }
+    }
+
+    pub(super) fn beside(file: &Path) -> Self {
+        let folder = file.parent().map(|folder| if folder == Path::new("") { Path::new(".") } else { folder });
+        Self { folder: folder.map(Path::to_owned), ..Self::default() }
+    }
+
+    fn starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a StoredFile> {
+        let sorted = self.sorted.get_or_init(|| {
+            let zipped = self.media_zips.iter().flat_map(|zip| zip.entries().unwrap_or_default());
+            let walk = self.folder.iter().flat_map(|folder| WalkDir::new(folder).max_depth(NEIGHBOUR_DEPTH));
+            let neighbours = walk.take(MOST_NEIGHBOURS).flatten().filter(|entry| entry.file_type().is_file());
+            let neighbours = neighbours.flat_map(|entry| StoredFile::on_disk(entry.path()));
+            let mut all: Vec<_> = self.files.iter().cloned().chain(zipped).chain(neighbours).collect();
+            all.sort_by(|a, b| key(a).cmp(key(b)));
+            all
+        });
+        let first = sorted.partition_point(|file| key(file) < prefix);
+        sorted[first..].iter().take_while(move |file| !prefix.is_empty() && key(file).starts_with(prefix))
+    }
+}
+
+/// Grok stores an upload as `ID/content`.
+fn key(file: &StoredFile) -> &str {
+    file.name.strip_suffix("/content").unwrap_or(&file.name).rsplit('/').next().unwrap_or("")
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// An image whose file the export may hold.
+#[derive(Clone)]
+pub struct Picture {
+    pointer: String,
+    locator: Locator,
+    chat_folder: String,
+    shelf: Arc<Shelf>,
+}
+
+impl Picture {
+    pub(crate) fn new(pointer: String, locator: Locator, source: &Source) -> Self {
+        Self { pointer, locator, chat_folder: source.file.folder().to_owned(), shelf: source.shelf.clone() }
+    }
+
+    /// The image's `url` in the messages.
+    pub fn pointer(&self) -> &str {
+        &self.pointer
+    }
+
+    /// Reads the file. `None` if the export lacks it, or its bytes are no picture.
+    pub fn load(&self) -> Option<PictureFile> {
+        match &self.locator {
+            Locator::Id(id) => {
+                let whole_id = |file: &&StoredFile| !key(file)[id.len()..].starts_with(char::is_alphanumeric);
+                self.shelf.starting_with(id).filter(whole_id).find_map(read)
+            }
+            Locator::Path(path) => {
+                let wanted = stem(path.rsplit('/').next()?);
+                let (exact, ending) = (format!("{}{path}", self.chat_folder), format!("/{path}"));
+                let likeness = |file: &StoredFile| {
+                    let name = file.name.strip_prefix("./").filter(|_| !exact.starts_with("./")).unwrap_or(&file.name);
+                    [name == exact, stem(name) == stem(&exact), file.name.ends_with(&ending)].iter().position(|is| *is)
+                };
+                let alike = self.shelf.starting_with(wanted).filter_map(|file| Some((likeness(file)?, file)));
+                read(alike.min_by_key(|(likeness, _)| *likeness)?.1)
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Picture").field(&self.pointer).finish()
+    }
+}
+
+fn read(file: &StoredFile) -> Option<PictureFile> {
+    if file.size > limits::CONVERSATION_BYTES as u64 {
+        return None;
+    }
+    let mut bytes = Vec::new();
+    file.with_bytes(|stream| stream.take(file.size + 1).read_to_end(&mut bytes)).ok()?.ok()?;
+    PictureFile::from_bytes(bytes)
+}
+
+/// A picture's bytes, typed by what they are.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PictureFile {
+    /// The file.
+    pub bytes: Vec<u8>,
+    /// Such as `png`. The media type is `image/` and this.
+    pub extension: &'static str,
+}
+
+impl PictureFile {
+    /// `None` if the bytes are no picture of a known type.
+    pub fn from_bytes(bytes: Vec<u8>) -> Option<Self> {
+        let extension = match imagesize::image_type(&bytes).ok()? {
+            ImageType::Png => "png",
+            ImageType::Jpeg => "jpeg",
+            ImageType::Gif => "gif",
+            ImageType::Webp => "webp",
+            ImageType::Bmp => "bmp",
+            ImageType::Heif(Compression::Av1) => "avif",
+            ImageType::Heif(_) => "heic",
+            _ => return None,
+        };
+        Some(Self { bytes, extension })
+    }
+
+    /// The picture in a base64 `data:` URL.
+    pub fn from_data_url(url: &str) -> Option<Self> {
+        let (_, encoded) = url.strip_prefix("data:")?.split_once(";base64,")?;
+        Self::from_bytes(BASE64_STANDARD.decode(encoded).ok()?)
+    }
+
+    /// The picture as a `data:` URL.
+    pub fn to_data_url(&self) -> String {
+        format!("data:image/{};base64,{}", self.extension, BASE64_STANDARD.encode(&self.bytes))
+    }
+}

@@ -1,0 +1,134 @@
+//! A file on disk, in memory or in a zip, that can be read any number of times.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
+
+use super::blob::Blob;
+use crate::{Error, ErrorKind, limits};
+
+#[derive(Clone)]
+enum Location {
+    Disk(PathBuf),
+    Blob(Blob),
+    Zip { archive: ZipArchive<Blob>, whole: Blob, index: usize },
+}
+
+#[derive(Clone)]
+pub(crate) struct StoredFile {
+    /// Its path with `/`, through any zips. Only for showing and matching: nothing is written by this name.
+    pub name: String,
+    pub size: u64,
+    location: Location,
+}
+
+impl StoredFile {
+    pub(super) fn on_disk(path: &Path) -> io::Result<Self> {
+        let name = path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
+        Ok(Self { name, size: fs::metadata(path)?.len(), location: Location::Disk(path.to_owned()) })
+    }
+
+    pub(super) fn in_blob(name: &str, blob: Blob) -> Self {
+        Self { name: name.to_owned(), size: blob.len(), location: Location::Blob(blob) }
+    }
+
+    pub fn base_name(&self) -> &str {
+        &self.name[self.folder().len()..]
+    }
+
+    /// With its last `/`, or empty.
+    pub fn folder(&self) -> &str {
+        &self.name[..self.name.rfind('/').map_or(0, |slash| slash + 1)]
+    }
+
+    /// False for a paste or a pipe, whose name is only a description.
+    pub fn has_file_name(&self) -> bool {
+        !matches!(self.location, Location::Blob(_))
+    }
+
+    pub(super) fn disk_path(&self) -> Option<&Path> {
+        if let Location::Disk(path) = &self.location { Some(path) } else { None }
+    }
+
+    /// Lends the bytes, since an entry borrows its archive.
+    pub(super) fn with_bytes<T>(&self, take: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        Ok(match &self.location {
+            Location::Disk(path) => take(&mut File::open(path)?),
+            Location::Blob(blob) => take(&mut blob.clone()),
+            Location::Zip { archive, whole, index } => {
+                let mut archive = archive.clone();
+                let entry = archive.by_index(*index).map_err(zip_error)?;
+                let packed = entry.compressed_size().min(whole.len());
+                let allowed = packed.saturating_mul(limits::INFLATION).max(limits::CONVERSATION_BYTES as u64);
+                take(&mut Inflating { entry, allowed })
+            }
+        })
+    }
+
+    /// Lends the text as UTF-8 without a byte order mark. Invalid bytes pass, for the caller's check to refuse.
+    pub fn with_text<T>(&self, take: impl FnOnce(&mut dyn Read) -> Result<T, Error>) -> Result<T, Error> {
+        let decoded = |bytes: &mut dyn Read| {
+            take(&mut DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+        };
+        self.with_bytes(decoded).map_err(Error::reading)?
+    }
+
+    /// The files in this zip, by name.
+    pub(super) fn entries(&self) -> io::Result<Vec<Self>> {
+        let whole = self.seekable()?;
+        let archive = ZipArchive::new(whole.clone()).map_err(zip_error)?;
+        let mut entries = Vec::new();
+        for index in 0..archive.len() {
+            let entry = archive.by_index_data(index).map_err(zip_error)?;
+            if !entry.is_dir() {
+                let name = format!("{}/{}", self.name, String::from_utf8_lossy(entry.name_raw()).replace('\\', "/"));
+                let location = Location::Zip { archive: archive.clone(), whole: whole.clone(), index };
+                entries.push(Self { name, size: entry.size(), location });
+            }
+        }
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(entries)
+    }
+
+    fn seekable(&self) -> io::Result<Blob> {
+        match &self.location {
+            Location::Disk(path) => Blob::of_file(File::open(path)?),
+            Location::Blob(blob) => Ok(blob.clone()),
+            Location::Zip { archive, whole, index } => {
+                let mut archive = archive.clone();
+                let entry = archive.by_index(*index).map_err(zip_error)?;
+                match entry.data_start().filter(|_| entry.compression() == CompressionMethod::Stored) {
+                    Some(start) => Ok(whole.slice(start, entry.compressed_size())),
+                    None => self.with_bytes(|bytes| Blob::spool(bytes))?,
+                }
+            }
+        }
+    }
+}
+
+/// Counts what really comes out of an entry, whatever its header claims.
+struct Inflating<R> {
+    entry: R,
+    allowed: u64,
+}
+
+impl<R: Read> Read for Inflating<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.entry.read(buffer).map_err(|error| zip_error(error.into()))?;
+        let left = self.allowed.checked_sub(count as u64);
+        self.allowed = left.ok_or_else(|| io::Error::other(Error::from(ErrorKind::TooInflated)))?;
+        Ok(count)
+    }
+}
+
+fn zip_error(error: ZipError) -> io::Error {
+    let kind = match error {
+        ZipError::InvalidArchive(_) | ZipError::Io(_) => ErrorKind::BrokenZip,
+        _ => ErrorKind::UnsupportedZip,
+    };
+    io::Error::other(Error::from(kind).because(error))
+}

@@ -1,0 +1,100 @@
+//! `ai-chat-extractor/conversation@2`, as Chatsift or AI Chat Clipper wrote it.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::shared::json::{self, List, Text};
+use super::shared::{Context, Draft, Head, Stamp, Time};
+use super::{Family, Form, Reader};
+use crate::input::Locator;
+use crate::{Error, ErrorKind, NoticeKind, Role, SCHEMA};
+
+pub(super) const READER: Reader = Reader {
+    id: "conversation2",
+    name: "conversation@2 JSON",
+    family: Family::Data,
+    forms: &[
+        Form::Record { claims: |record| record["schema"] == SCHEMA, read },
+        Form::Record { claims: |record| record["schema"] == "ai-chat-extractor/debug-bundle@1", read: read_bundle },
+    ],
+};
+
+#[derive(Deserialize)]
+struct Document<'a> {
+    #[serde(borrow, default)]
+    site: Text<'a>,
+    #[serde(default)]
+    title: Text<'a>,
+    #[serde(default)]
+    url: Text<'a>,
+    #[serde(default)]
+    id: Text<'a>,
+    #[serde(default)]
+    created_at: Time,
+    messages: List<Message<'a>>,
+}
+
+/// `contents` follows from `content`, so it is not read.
+#[derive(Deserialize)]
+struct Message<'a> {
+    #[serde(borrow)]
+    role: Text<'a>,
+    content: Text<'a>,
+    #[serde(default)]
+    created_at: Time,
+    #[serde(default)]
+    model: Text<'a>,
+}
+
+fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let document: Document<'_> = json::parse(record)?;
+    let mut draft = Draft::new(Head {
+        site: document.site.to_string(),
+        title: document.title.to_string(),
+        url: document.url.to_string(),
+        id: document.id.get().map(str::to_owned),
+        created_at: document.created_at.0,
+        updated_at: None,
+    });
+    draft.undated = true;
+    for message in document.messages.iter() {
+        let role = match &*message.role {
+            "user" => Role::User,
+            "assistant" => Role::Assistant,
+            other => {
+                draft.notices.add_named(NoticeKind::UnknownRole, other);
+                continue;
+            }
+        };
+        draft.separate_turn(role, Stamp::new(message.created_at.0, message.model.get()));
+        draft.verbatim(&message.content);
+        locate_saved_pictures(&message.content, &mut draft);
+    }
+    context.emit(draft);
+    Ok(())
+}
+
+/// Pictures that were saved into `NAME.assets/` beside the file.
+pub(super) fn locate_saved_pictures(content: &str, draft: &mut Draft) {
+    if !content.contains(".assets/") {
+        return;
+    }
+    for event in pulldown_cmark::Parser::new(content) {
+        if let pulldown_cmark::Event::Start(pulldown_cmark::Tag::Image { dest_url, .. }) = event
+            && dest_url.split_once(".assets/").is_some_and(|(name, _)| !name.contains('/'))
+        {
+            draft.locate(&dest_url, Locator::Path(dest_url.to_string()));
+        }
+    }
+}
+
+/// The extension's debug file holds the document as an object or as its text.
+fn read_bundle(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    match &json::parse::<Value>(record)?["outputs"]["json"] {
+        Value::Null => Err(ErrorKind::NoChat.into()),
+        Value::String(text) => {
+            read(&json::parse_embedded::<Value>(text).ok_or(ErrorKind::Damaged)?.to_string(), context)
+        }
+        document => read(&document.to_string(), context),
+    }
+}

@@ -1,0 +1,5 @@
+//! LibreChat.
+
+use super::{Family, Reader};
+
+pub(super) const READER: Reader = Reader { id: "librechat", name: "LibreChat", family: Family::App, forms: &[] };

@@ -1,0 +1,132 @@
+//! Table rows, split from their source because the parser drops surplus cells.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::Segment;
+
+pub(super) fn read<'a>(head: &'a str, rows: impl Iterator<Item = &'a str>) -> Segment<'a> {
+    let headers: Vec<_> = cells(head, &[]).into_iter().map(unescape).collect();
+    let rows = rows.map(|line| row(line, headers.len())).collect();
+    Segment::Table { headers, rows }
+}
+
+/// GFM lets a table without outer pipes follow a line of prose; the parser does not.
+pub(super) fn hidden_in_paragraph(content: &str, paragraph: Range<usize>) -> Option<Range<usize>> {
+    let text = &content[paragraph.clone()];
+    if !text.contains('|') {
+        return None;
+    }
+    let mut lines = text.split_inclusive('\n');
+    let mut start = paragraph.start + lines.next()?.len();
+    let mut head = lines.next()?;
+    for line in lines {
+        let (head_cells, rule_cells) = (cells(unquoted(head), &[]), cells(unquoted(line), &[]));
+        if head.contains('|') && line.contains('|') && head_cells.len() == rule_cells.len() && is_rule(&rule_cells) {
+            return Some(start..paragraph.end);
+        }
+        start += head.len();
+        head = line;
+    }
+    None
+}
+
+fn unquoted(line: &str) -> &str {
+    line.trim_start_matches(['>', ' '])
+}
+
+fn is_rule(cells: &[&str]) -> bool {
+    cells.iter().map(|cell| cell.trim_matches(':')).all(|rule| !rule.is_empty() && rule.bytes().all(|b| b == b'-'))
+}
+
+fn row(line: &str, width: usize) -> Vec<Cow<'_, str>> {
+    let mut found = cells(line, &[]);
+    if found.len() > width {
+        let code = code_spans(line);
+        found = cells(line, &code);
+        for padded in [false, true] {
+            if found.len() > width {
+                let mut spans = [code.clone(), maths_spans(line, &code, padded)].concat();
+                spans.sort_by_key(|span| span.start);
+                found = cells(line, &spans);
+            }
+        }
+        while found.len() > width && found.pop_if(|cell| cell.is_empty()).is_some() {}
+    }
+    let surplus = (found.len() > width).then(|| found.split_off(width.saturating_sub(1)).join(" | "));
+    let mut row: Vec<_> = found.into_iter().map(unescape).collect();
+    row.extend(surplus.map(|joined| unescape(joined.trim()).into_owned().into()));
+    row.resize(width, "".into());
+    row
+}
+
+/// Splits at the pipes that are neither escaped nor inside one of the sorted `spans`.
+fn cells<'a>(line: &'a str, spans: &[Range<usize>]) -> Vec<&'a str> {
+    let mut spans = spans.iter().peekable();
+    let mut cells = Vec::new();
+    let mut start = 0;
+    for (pipe, _) in line.match_indices('|') {
+        while spans.next_if(|span| span.end <= pipe).is_some() {}
+        if line[..pipe].ends_with('\\') || spans.peek().is_some_and(|span| span.contains(&pipe)) {
+            continue;
+        }
+        let cell = line[start..pipe].trim();
+        if start > 0 || !cell.is_empty() {
+            cells.push(cell);
+        }
+        start = pipe + 1;
+    }
+    let last = line[start..].trim();
+    if !last.is_empty() || cells.is_empty() {
+        cells.push(last);
+    }
+    cells
+}
+
+fn unescape(cell: &str) -> Cow<'_, str> {
+    if cell.contains("\\|") { cell.replace("\\|", "|").into() } else { cell.into() }
+}
+
+/// The runs of one character, such as backticks, that no backslash escapes.
+fn runs(line: &str, mark: char) -> Vec<Range<usize>> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for (at, _) in line.match_indices(mark).filter(|(at, _)| mark == '`' || !line[..*at].ends_with('\\')) {
+        match runs.last_mut() {
+            Some(run) if run.end == at => run.end += 1,
+            _ => runs.push(at..at + 1),
+        }
+    }
+    runs
+}
+
+fn code_spans(line: &str) -> Vec<Range<usize>> {
+    let runs = runs(line, '`');
+    let mut next_of_length = HashMap::new();
+    let mut closers: Vec<_> = (0..runs.len()).rev().map(|run| next_of_length.insert(runs[run].len(), run)).collect();
+    closers.reverse();
+    let mut spans = Vec::new();
+    let mut run = 0;
+    while run < runs.len() {
+        spans.extend(closers[run].map(|closer| runs[run].start..runs[closer].end));
+        run = closers[run].unwrap_or(run) + 1;
+    }
+    spans
+}
+
+/// Unless `padded`, maths must touch its dollars, which tells it from two prices.
+fn maths_spans(line: &str, code: &[Range<usize>], padded: bool) -> Vec<Range<usize>> {
+    let in_code = |at: usize| code.get(code.partition_point(|span| span.end <= at)).is_some_and(|s| s.contains(&at));
+    let mut spans = Vec::new();
+    let mut opener: Option<usize> = None;
+    for run in runs(line, '$').into_iter().filter(|run| !in_code(run.start)) {
+        opener = match opener {
+            Some(start) if padded || !line[..run.start].ends_with(' ') => {
+                spans.push(start..run.end);
+                None
+            }
+            _ => (padded || !line[run.end..].starts_with(' ')).then_some(run.start),
+        };
+    }
+    spans
+}

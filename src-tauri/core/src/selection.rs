@@ -1,0 +1,171 @@
+//! Which conversations, messages and segment types go on to a writer.
+
+use std::ops::RangeInclusive;
+
+use chrono::NaiveDate;
+use regex::{Regex, RegexBuilder};
+
+use crate::segments::{self, Piece};
+use crate::{Conversation, Message, Role, SegmentType, markdown};
+
+/// Words to look for, in any letter case.
+#[derive(Clone, Debug)]
+pub struct Search(Regex);
+
+impl Search {
+    /// A search for `text` as it stands. `None` if it is blank, or too long to search for.
+    pub fn new(text: &str) -> Option<Self> {
+        let words: Vec<_> = text.split_whitespace().map(regex::escape).collect();
+        let pattern = RegexBuilder::new(&words.join(r"\s+")).case_insensitive(true).build().ok()?;
+        (!words.is_empty()).then_some(Self(pattern))
+    }
+
+    /// Whether `text` has a hit.
+    pub fn is_in(&self, text: &str) -> bool {
+        self.0.is_match(text)
+    }
+
+    /// The byte ranges of the hits in `text`.
+    pub fn hits<'a>(&'a self, text: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
+        self.0.find_iter(text).map(|hit| hit.range())
+    }
+}
+
+/// Chooses conversations. The default takes all.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Only those with this in the title or a message.
+    pub search: Option<Search>,
+    /// Only those with one of these ids, unless it is empty.
+    pub ids: Vec<String>,
+    /// Only those of this site.
+    pub site: Option<String>,
+    /// Only those begun on or after this day, in UTC.
+    pub since: Option<NaiveDate>,
+    /// Only those begun on or before this day, in UTC.
+    pub until: Option<NaiveDate>,
+}
+
+impl Filter {
+    /// Whether the conversation is chosen. One without a date fails every test of dates.
+    pub fn accepts(&self, conversation: &Conversation) -> bool {
+        self.accepts_with(conversation, &conversation.messages)
+    }
+
+    /// The same, for a conversation whose messages are kept apart from it.
+    pub fn accepts_with<'a>(&self, head: &Conversation, messages: impl IntoIterator<Item = &'a Message>) -> bool {
+        let day = head.created_at.map(|time| time.date_naive());
+        (self.ids.is_empty() || head.id.as_ref().is_some_and(|id| self.ids.contains(id)))
+            && self.site.as_ref().is_none_or(|site| *site == head.site)
+            && self.since.is_none_or(|since| day.is_some_and(|day| day >= since))
+            && self.until.is_none_or(|until| day.is_some_and(|day| day <= until))
+            && self.search.as_ref().is_none_or(|search| {
+                search.is_in(&head.title) || messages.into_iter().any(|message| search.is_in(&message.content))
+            })
+    }
+}
+
+/// Chooses within a conversation. The default keeps everything.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Selection {
+    /// The segment types to leave out.
+    pub dropped: Vec<SegmentType>,
+    /// Only the messages of this role.
+    pub role: Option<Role>,
+    /// Only the messages at these indexes, counted before anything is dropped.
+    pub messages: Option<Vec<RangeInclusive<usize>>>,
+}
+
+impl Selection {
+    /// What is kept of a conversation, if anything.
+    pub fn apply(&self, mut conversation: Conversation) -> Option<Conversation> {
+        let messages = std::mem::take(&mut conversation.messages).into_iter().enumerate();
+        conversation.messages = messages.filter_map(|(index, message)| self.keep(index, message)).collect();
+        (!conversation.messages.is_empty()).then_some(conversation)
+    }
+
+    fn keep(&self, index: usize, mut message: Message) -> Option<Message> {
+        let listed = self.messages.as_ref().is_none_or(|ranges| ranges.iter().any(|range| range.contains(&index)));
+        if !listed || self.role.is_some_and(|role| role != message.role) {
+            return None;
+        }
+        // Text that becomes a neighbour of other text can turn into a table or a fence, so look again.
+        const MOST_ROUNDS: usize = 4;
+        for _ in 0..MOST_ROUNDS {
+            let Some(rebuilt) = self.without_dropped(&message) else { break };
+            if rebuilt.is_empty() {
+                return None;
+            }
+            message.content = rebuilt;
+        }
+        Some(message)
+    }
+
+    /// `None` if there is nothing to drop.
+    fn without_dropped(&self, message: &Message) -> Option<String> {
+        if self.dropped.is_empty() {
+            return None;
+        }
+        let pieces = segments::split(message.role, &message.content);
+        let kept: Vec<_> = pieces.iter().filter(|piece| !self.dropped.contains(&piece.segment.kind())).collect();
+        if kept.len() == pieces.len() {
+            return None;
+        }
+        let parts: Vec<_> = kept.into_iter().map(|piece| standing_alone(piece, &message.content)).collect();
+        Some(parts.join("\n\n"))
+    }
+}
+
+/// A block at the margin keeps its source, with its alignment or info string. Others leave their list or quote.
+fn standing_alone(piece: &Piece<'_>, content: &str) -> String {
+    let source = &content[piece.source.clone()];
+    let at_margin = piece.source.start == 0 || content[..piece.source.start].ends_with('\n');
+    match piece.segment.kind() {
+        SegmentType::Code | SegmentType::Table if at_margin && source.starts_with(['`', '~', '|']) => {
+            markdown::closed(source.trim_end()).into_owned()
+        }
+        SegmentType::Text => markdown::closed(source).into_owned(),
+        _ => piece.segment.to_markdown(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn dropping(dropped: &[SegmentType], content: &str) -> Option<String> {
+        let selection = Selection { dropped: dropped.to_vec(), ..Selection::default() };
+        selection.keep(0, Message::new(Role::Assistant, content)).map(|message| message.content)
+    }
+
+    #[test]
+    fn a_message_that_loses_nothing_keeps_its_bytes() {
+        let content = "1. Run:\n\n   ~~~sh  \n   ls\n   ~~~\n\n\n\nDone.";
+        assert_eq!(dropping(&[SegmentType::Image], content).unwrap(), content);
+    }
+
+    #[test]
+    fn kept_blocks_leave_their_list() {
+        let content = "1. Run:\n\n    ```sh\n    ls\n    ```\n\n| a |\n|--:|\n| 1 |";
+        assert_eq!(dropping(&[SegmentType::Text], content).unwrap(), "```sh\nls\n```\n\n| a |\n|--:|\n| 1 |");
+    }
+
+    #[test]
+    fn an_image_outlives_its_reference() {
+        assert_eq!(dropping(&[SegmentType::Text], "![a][m]\n\n[m]: map.png").unwrap(), "![a](map.png)");
+    }
+
+    #[test]
+    fn an_emptied_message_goes() {
+        assert_eq!(dropping(&[SegmentType::Code], "```\nx\n```"), None);
+    }
+
+    #[test]
+    fn a_search_ignores_case_and_line_breaks_and_is_no_pattern() {
+        assert!(Search::new("dag,  ZOË").unwrap().is_in("Dag,\nZoë."));
+        assert!(!Search::new("a.c").unwrap().is_in("abc"));
+        assert!(Search::new("  ").is_none());
+    }
+}

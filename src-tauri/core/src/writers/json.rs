@@ -1,0 +1,118 @@
+//! `ai-chat-extractor/conversation@2`.
+
+use chrono::SecondsFormat;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
+
+use super::WriteOptions;
+use crate::{Conversation, Role, Segment, Timestamp};
+
+/// The value of every document's `schema`.
+pub const SCHEMA: &str = "ai-chat-extractor/conversation@2";
+
+/// One AI chat, as Markdown and as typed segments.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = SCHEMA, deny_unknown_fields)]
+struct Document<'a> {
+    #[schemars(extend("const" = SCHEMA))]
+    schema: &'static str,
+    /// The service's id, or empty.
+    site: &'a str,
+    /// The title, or empty.
+    title: &'a str,
+    /// The chat's address, or empty.
+    url: &'a str,
+    /// When this document was written.
+    exported_at: Time,
+    #[schemars(extend("const" = "markdown"))]
+    content_format: &'static str,
+    /// The length of `messages`.
+    message_count: usize,
+    #[schemars(length(min = 1))]
+    messages: Vec<Message<'a>>,
+    /// The service's id for the chat. Only with details.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String", default)]
+    id: Option<&'a str>,
+    /// When the chat began. Only with details.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Time", default)]
+    created_at: Option<Time>,
+}
+
+/// One prompt, or one whole reply.
+#[derive(Serialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+struct Message<'a> {
+    /// Counts from 0, without gaps.
+    index: usize,
+    role: Role,
+    /// The whole message as Markdown.
+    content: &'a str,
+    /// The same message as typed segments.
+    #[schemars(length(min = 1))]
+    contents: Vec<Segment<'a>>,
+    /// When it was written. Only with details.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Time", default)]
+    created_at: Option<Time>,
+    /// The model that wrote it. Only with details.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String", default)]
+    model: Option<&'a str>,
+}
+
+/// UTC, with milliseconds.
+#[derive(Serialize, JsonSchema)]
+#[schemars(extend("format" = "date-time", "pattern" = r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$"))]
+struct Time(String);
+
+pub(crate) fn time(time: Timestamp) -> String {
+    time.to_rfc3339_opts(SecondsFormat::Millis, true)
+}
+
+fn document<'a>(conversation: &'a Conversation, options: &WriteOptions) -> Document<'a> {
+    let detail = |moment: Option<Timestamp>| moment.filter(|_| options.details).map(time).map(Time);
+    let messages = conversation.messages.iter().enumerate().map(|(index, message)| Message {
+        index,
+        role: message.role,
+        content: &message.content,
+        contents: message.segments(),
+        created_at: detail(message.created_at),
+        model: message.model.as_deref().filter(|_| options.details),
+    });
+    Document {
+        schema: SCHEMA,
+        site: &conversation.site,
+        title: &conversation.title,
+        url: &conversation.url,
+        exported_at: Time(time(options.exported_at)),
+        content_format: "markdown",
+        message_count: conversation.messages.len(),
+        messages: messages.collect(),
+        id: conversation.id.as_deref().filter(|_| options.details),
+        created_at: detail(conversation.created_at),
+    }
+}
+
+const INFALLIBLE: &str = "strings and numbers always serialise";
+
+pub(crate) fn pretty(conversation: &Conversation, options: &WriteOptions) -> String {
+    serde_json::to_string_pretty(&document(conversation, options)).expect(INFALLIBLE) + "\n"
+}
+
+pub(crate) fn line(conversation: &Conversation, options: &WriteOptions) -> Vec<u8> {
+    // Each message stands twice, with some escapes and keys.
+    let expected: usize = conversation.messages.iter().map(|message| message.content.len() * 9 / 4 + 128).sum();
+    let mut line = Vec::with_capacity(expected + 512);
+    serde_json::to_writer(&mut line, &document(conversation, options)).expect(INFALLIBLE);
+    line.push(b'\n');
+    line
+}
+
+/// The JSON Schema of the output.
+pub fn json_schema() -> String {
+    let schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<Document<'_>>();
+    serde_json::to_string_pretty(&schema).expect(INFALLIBLE) + "\n"
+}

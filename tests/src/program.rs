@@ -1,0 +1,61 @@
+//! Runs the built `chatsift`.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+/// A program in the target folder that this test or benchmark was built into.
+pub fn built(name: &str) -> PathBuf {
+    let this = std::env::current_exe().expect("the running program has a path");
+    let found = this
+        .ancestors()
+        .skip(1)
+        .take(2)
+        .map(|folder| folder.join(name).with_extension(std::env::consts::EXE_EXTENSION));
+    found.into_iter().find(|path| path.exists()).unwrap_or_else(|| panic!("{name} is not built; run ./dev test"))
+}
+
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    /// Standard output as JSON lines.
+    pub fn documents(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).expect("a line of JSON")).collect()
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        assert!(self.stderr.contains(words), "{words:?} is not in: {}", self.stderr);
+        self
+    }
+}
+
+pub fn chatsift(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>, stdin: &[u8]) -> Run {
+    let mut command = Command::new(built("chatsift"));
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().expect("chatsift starts");
+    // The program may rightly end before it has read its input.
+    let _ = child.stdin.take().expect("a pipe").write_all(stdin);
+    let output = child.wait_with_output().expect("chatsift ends");
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Run { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+/// `chatsift convert INPUT -f jsonl`, at a fixed time.
+pub fn convert(input: impl AsRef<OsStr>, more: &[&str], stdin: &[u8]) -> Run {
+    let fixed = ["convert", "-f", "jsonl", "--exported-at", "2026-12-25T00:00:00Z"];
+    chatsift(fixed.iter().chain(more).map(OsStr::new).chain([input.as_ref()]), stdin)
+}
