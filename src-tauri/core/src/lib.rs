@@ -23,6 +23,7 @@
 #![warn(missing_docs)]
 
 mod conversation;
+mod correction;
 mod error;
 mod input;
 mod languages;
@@ -32,6 +33,7 @@ mod notice;
 mod pattern;
 mod readers;
 mod reading;
+mod render;
 mod saving;
 mod segments;
 mod selection;
@@ -39,12 +41,14 @@ mod sites;
 mod writers;
 
 pub use conversation::{Branch, Conversation, Identity, Message, Role, Timestamp};
+pub use correction::Correction;
 pub use error::{Error, ErrorKind};
 pub use input::{Input, Inputs, Picture, PictureFile};
 pub use notice::{Notice, NoticeKind, Notices};
 pub use readers::{Family, Reader};
 pub use reading::{Account, Branches, Progress, ReadOptions};
+pub use render::{Renderer, is_web_address};
 pub use saving::{Destination, Encoded, Encoder, Saved, Saver, file_stem, to_json, write_file};
 pub use segments::{Segment, SegmentType};
 pub use selection::{Filter, Search, Selection};
-pub use writers::{Format, Images, SCHEMA, WriteOptions, json_schema};
+pub use writers::{Format, Images, SCHEMA, WriteOptions, json_schema, segment_file, to_html};

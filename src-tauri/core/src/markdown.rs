@@ -1,6 +1,7 @@
-//! Writing Markdown so that it parses back as what was meant.
+//! Markdown's rules, for writing it so that it parses back as what was meant.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
@@ -133,6 +134,20 @@ pub(crate) fn open_fence(text: &str) -> Option<&str> {
 /// `text`, with a fence that it leaves open closed.
 pub(crate) fn closed(text: &str) -> Cow<'_, str> {
     open_fence(text).map_or(text.into(), |closer| format!("{text}\n{closer}").into())
+}
+
+/// Code, links and images, in order and without overlap, each with whether it is a block. Citation
+/// markers and dollars inside them are text.
+pub(crate) fn code_and_links(text: &str) -> Vec<(Range<usize>, bool)> {
+    let mut spans: Vec<(Range<usize>, bool)> = Vec::new();
+    for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
+        let is_block = matches!(event, Event::Start(Tag::CodeBlock(_)));
+        let is_inline = matches!(event, Event::Code(_) | Event::Start(Tag::Link { .. } | Tag::Image { .. }));
+        if (is_block || is_inline) && spans.last().is_none_or(|(last, _)| last.end <= range.start) {
+            spans.push((range, is_block));
+        }
+    }
+    spans
 }
 
 #[cfg(test)]

@@ -122,6 +122,10 @@ impl Notices {
         self.count(kind, Some(&name), 1);
     }
 
+    pub(crate) fn remove(&mut self, kind: NoticeKind) {
+        self.0.retain(|notice| notice.kind != kind);
+    }
+
     /// Adds the counts of `other`.
     pub fn merge(&mut self, other: &Self) {
         for notice in other.iter() {

@@ -1,8 +1,8 @@
 //! Takes a conversation through the writer of a format.
 
 use super::{assets, file_stem};
-use crate::writers::json;
-use crate::{Conversation, Error, Format, Images, Notices, WriteOptions};
+use crate::writers::{html, json, markdown, office, segment_files, sqlite, text};
+use crate::{Conversation, Error, Format, Images, Notices, SegmentType, WriteOptions};
 
 /// Turns conversations into what a [`Saver`](super::Saver) writes.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +19,8 @@ pub struct Encoded {
 }
 
 pub(super) enum Content {
-    Parts(Result<Vec<Part>, Error>),
+    Files(Result<Vec<Part>, Error>),
+    Rows(Box<sqlite::Rows>),
     /// Its pictures' paths depend on the file's name, which is settled in order.
     AwaitsName(Box<Conversation>),
 }
@@ -37,24 +38,47 @@ impl Encoder {
     pub fn encode(&self, mut conversation: Conversation) -> Encoded {
         let mut notices = Notices::default();
         let stem = if self.format.holds_many() { String::new() } else { file_stem(&conversation) };
-        let content = match self.options.images {
-            Images::Files if !conversation.pictures.is_empty() => Content::AwaitsName(conversation.into()),
-            Images::Embed => {
-                assets::embed(&mut conversation, &mut notices);
-                Content::Parts(self.parts(&conversation))
-            }
-            _ => Content::Parts(self.parts(&conversation)),
+        let has_pointers = self.format.points_to_pictures() && !conversation.pictures.is_empty();
+        if has_pointers && self.options.images == Images::Embed {
+            assets::embed(&mut conversation, &mut notices);
+        }
+        let content = if has_pointers && self.options.images == Images::Files {
+            Content::AwaitsName(conversation.into())
+        } else {
+            self.content(conversation)
         };
         Encoded { stem, content, notices }
     }
 
-    pub(super) fn parts(&self, conversation: &Conversation) -> Result<Vec<Part>, Error> {
+    pub(super) fn content(&self, conversation: Conversation) -> Content {
+        let options = &self.options;
         let bytes = match self.format {
-            Format::Json => json::pretty(conversation, &self.options).into_bytes(),
-            Format::Jsonl => json::line(conversation, &self.options),
+            Format::Json => Ok(json::pretty(&conversation, options).into_bytes()),
+            Format::Jsonl => Ok(json::line(&conversation, options)),
+            Format::Md => Ok(markdown::write(&conversation).into_bytes()),
+            Format::Html => Ok(html::to_html(&conversation, options).into_bytes()),
+            Format::Txt => Ok(text::write(&conversation, options).into_bytes()),
+            Format::Docx => office::docx(&conversation, options),
+            Format::Odt => office::odt(&conversation, options),
+            Format::Sqlite => return Content::Rows(sqlite::Rows::of(conversation, options).into()),
+            Format::Code => return segment_parts(&conversation, SegmentType::Code),
+            Format::Csv => return segment_parts(&conversation, SegmentType::Table),
         };
-        Ok(vec![Part { suffix: String::new(), extension: self.format.id(), bytes }])
+        Content::Files(bytes.map(|bytes| vec![Part { suffix: String::new(), extension: self.format.id(), bytes }]))
     }
+}
+
+/// Each file is named by its message's index, and its own place among that message's files.
+fn segment_parts(conversation: &Conversation, kind: SegmentType) -> Content {
+    let mut parts = Vec::new();
+    for (index, message) in conversation.messages.iter().enumerate() {
+        let segments = message.segments();
+        let files = segments.iter().filter(|segment| segment.kind() == kind).filter_map(segment_files::segment_file);
+        for (number, (extension, bytes)) in (1..).zip(files) {
+            parts.push(Part { suffix: format!(" {index}-{number}"), extension, bytes });
+        }
+    }
+    Content::Files(Ok(parts))
 }
 
 /// The document that saving as JSON gives. With [`Images::Files`], the paths are those beside a file named by

@@ -1,6 +1,7 @@
 //! Puts what writers make into files, folders and streams.
 
 mod assets;
+mod database;
 mod encoder;
 mod files;
 mod names;
@@ -10,6 +11,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use assets::Assets;
+use database::Database;
 use encoder::{Content, Part};
 pub use encoder::{Encoded, Encoder, to_json};
 use files::OutputFile;
@@ -17,7 +19,7 @@ pub use files::write_file;
 use names::Names;
 pub use names::file_stem;
 
-use crate::{Error, ErrorKind, Format, Images, Notices, WriteOptions};
+use crate::{Error, ErrorKind, Format, Images, NoticeKind, Notices, WriteOptions};
 
 const BUFFER_BYTES: usize = 256 << 10;
 
@@ -55,6 +57,7 @@ enum Target {
     Stream(BufWriter<Box<dyn Write>>),
     /// Opened at the first write, so that a run without output leaves nothing.
     File(PathBuf, Option<OutputFile>),
+    Database(PathBuf, Option<Database>),
     Folder(Names),
 }
 
@@ -76,7 +79,13 @@ impl Saver {
         inputs: impl IntoIterator<Item = &'a Path>,
     ) -> Result<Self, Error> {
         let inputs: HashSet<PathBuf> = inputs.into_iter().map(Path::to_owned).collect();
+        let file =
+            |path| if format == Format::Sqlite { Target::Database(path, None) } else { Target::File(path, None) };
         let target = match destination {
+            Destination::Stream(_) | Destination::File(_) if format.needs_folder() => {
+                return Err(ErrorKind::WrongDestination.into());
+            }
+            Destination::Stream(_) if format == Format::Sqlite => return Err(ErrorKind::WrongDestination.into()),
             Destination::Stream(stream) => {
                 if options.images == Images::Files {
                     options.images = Images::Keep;
@@ -86,9 +95,14 @@ impl Saver {
             Destination::File(path) if files::is_among(&path, &inputs) => {
                 return Err(Error::from(ErrorKind::OutputIsInput).in_file(path.display()));
             }
-            Destination::File(path) => Target::File(path, None),
+            Destination::File(path) => {
+                if format == Format::Sqlite {
+                    database::exists(&path)?;
+                }
+                file(path)
+            }
             Destination::Folder { path, replace } if format.holds_many() => {
-                Target::File(Names::new(path, replace, inputs).claim("conversations", format.id()), None)
+                file(Names::new(path, replace, inputs).claim("conversations", format.id()))
             }
             Destination::Folder { path, replace } => Target::Folder(Names::new(path, replace, inputs)),
         };
@@ -125,6 +139,10 @@ impl Saver {
                 file.map_or(Ok(()), OutputFile::commit)?;
                 (self.saved.files, self.saved.path) = (1, Some(path));
             }
+            Target::Database(path, database) => {
+                database.map_or(Ok(()), Database::commit)?;
+                (self.saved.files, self.saved.path) = (1, Some(path));
+            }
             Target::Folder(names) if self.saved.files > 1 => self.saved.path = Some(names.into_folder()),
             Target::Folder(_) => {}
         }
@@ -132,34 +150,51 @@ impl Saver {
     }
 
     fn write(&mut self, encoded: Encoded) -> Result<(), Error> {
-        let Encoded { stem, mut content, notices } = encoded;
-        self.saved.notices.merge(&notices);
-        let mut path = match (&mut self.target, &content) {
-            (Target::File(path, _), _) => Some(path.clone()),
-            (Target::Folder(names), Content::AwaitsName(_)) => Some(names.claim(&stem, self.encoder.format.id())),
-            _ => None,
-        };
-        if let (Content::AwaitsName(conversation), Some(path)) = (&mut content, &path) {
-            Assets::beside(path).store(conversation, &mut self.saved.notices)?;
-        }
-        let parts = match content {
-            Content::AwaitsName(conversation) => self.encoder.parts(&conversation)?,
-            Content::Parts(parts) => parts?,
-        };
-        self.saved.conversations += usize::from(!parts.is_empty());
-        for Part { suffix, extension, bytes } in parts {
-            match &mut self.target {
-                Target::Stream(stream) => stream.write_all(&bytes).map_err(stream_error)?,
-                Target::File(_, Some(file)) => file.write(&bytes)?,
-                Target::File(path, file) => file.insert(OutputFile::create(path)?).write(&bytes)?,
-                Target::Folder(names) => {
-                    let path = path.take().unwrap_or_else(|| names.claim(&format!("{stem}{suffix}"), extension));
-                    files::write_one_of_many(&path, &bytes)?;
-                    (self.saved.files, self.saved.path) = (self.saved.files + 1, Some(path));
-                }
+        self.saved.notices.merge(&encoded.notices);
+        self.write_content(&encoded.stem, encoded.content, None)
+    }
+
+    /// `claimed` is the file's path, if its pictures have been saved beside it already.
+    fn write_content(&mut self, stem: &str, content: Content, mut claimed: Option<PathBuf>) -> Result<(), Error> {
+        match (content, &mut self.target) {
+            (Content::AwaitsName(mut conversation), target) => {
+                let path = match target {
+                    Target::File(path, _) | Target::Database(path, _) => path.clone(),
+                    Target::Folder(names) => names.claim(stem, self.encoder.format.id()),
+                    Target::Stream(_) => return Err(ErrorKind::WrongDestination.into()),
+                };
+                Assets::beside(&path).store(&mut conversation, &mut self.saved.notices)?;
+                self.write_content(stem, self.encoder.content(*conversation), Some(path))
+            }
+            (Content::Rows(rows), Target::Database(path, database)) => {
+                let database = if let Some(open) = database { open } else { database.insert(Database::open(path)?) };
+                let stored = database.store(&rows)?;
+                self.saved.conversations += 1;
+                self.saved.notices.add(NoticeKind::OlderCopies, usize::from(!stored));
+                Ok(())
+            }
+            (Content::Rows(_), _) => Err(ErrorKind::WrongDestination.into()),
+            (Content::Files(parts), _) => {
+                let parts = parts?;
+                self.saved.conversations += usize::from(!parts.is_empty());
+                parts.into_iter().try_for_each(|part| self.write_part(stem, part, claimed.take()))
             }
         }
-        Ok(())
+    }
+
+    fn write_part(&mut self, stem: &str, part: Part, claimed: Option<PathBuf>) -> Result<(), Error> {
+        match &mut self.target {
+            Target::Stream(stream) => stream.write_all(&part.bytes).map_err(stream_error),
+            Target::File(_, Some(file)) => file.write(&part.bytes),
+            Target::File(path, file) => file.insert(OutputFile::create(path)?).write(&part.bytes),
+            Target::Database(..) => Err(ErrorKind::WrongDestination.into()),
+            Target::Folder(names) => {
+                let path = claimed.unwrap_or_else(|| names.claim(&format!("{stem}{}", part.suffix), part.extension));
+                files::write_one_of_many(&path, &part.bytes)?;
+                (self.saved.files, self.saved.path) = (self.saved.files + 1, Some(path));
+                Ok(())
+            }
+        }
     }
 }
 

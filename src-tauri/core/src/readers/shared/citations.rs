@@ -1,10 +1,8 @@
 //! Citations as inline links.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser, Tag};
-
+pub(crate) use crate::markdown::code_and_links;
 use crate::{markdown, sites};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,20 +76,6 @@ fn word_end(text: &str, offset: usize) -> usize {
     let end = text.len() - rest.trim_start_matches('*').len();
     // After a row's last pipe, a link would be a cell of its own.
     text[..end].strip_suffix('|').map_or(end, |row| row.trim_end().len())
-}
-
-/// Code, links and images, in order and without overlap, each with whether it is a block. Markers such as `[1]`
-/// inside them are text.
-pub(crate) fn code_and_links(text: &str) -> Vec<(Range<usize>, bool)> {
-    let mut spans: Vec<(Range<usize>, bool)> = Vec::new();
-    for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
-        let is_block = matches!(event, Event::Start(Tag::CodeBlock(_)));
-        let is_inline = matches!(event, Event::Code(_) | Event::Start(Tag::Link { .. } | Tag::Image { .. }));
-        if (is_block || is_inline) && spans.last().is_none_or(|(last, _)| last.end <= range.start) {
-            spans.push((range, is_block));
-        }
-    }
-    spans
 }
 
 /// Turns offsets in code points into offsets in bytes. One past the end gives the end.
