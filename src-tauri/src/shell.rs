@@ -1,0 +1,72 @@
+//! The state that commands share.
+
+use std::path::PathBuf;
+use std::thread;
+
+use chatsift_core::{Error, ErrorKind, Progress};
+use parking_lot::{Mutex, RwLock};
+use tauri::{AppHandle, Manager};
+
+use crate::clipboard::Clipboard;
+use crate::library::Library;
+use crate::settings::Store;
+use crate::wire::Failure;
+
+/// Rendering a formula recurses.
+pub const STACK_BYTES: usize = 64 << 20;
+
+pub struct Shell {
+    pub app: AppHandle,
+    pub library: RwLock<Library>,
+    pub settings: Mutex<Store>,
+    pub clipboard: Clipboard,
+    /// Dropped on the window or given at start, and not yet read. The page never names a path.
+    pub waiting_paths: Mutex<Vec<PathBuf>>,
+    /// The JSON pane's text, which the page fetches in pieces.
+    pub json: Mutex<JsonPane>,
+    pub last_saved: Mutex<Option<PathBuf>>,
+    /// That of the read or save in hand.
+    pub progress: Mutex<Option<Progress>>,
+}
+
+#[derive(Default)]
+pub struct JsonPane {
+    pub request: u32,
+    pub text: String,
+    pub line_starts: Vec<usize>,
+}
+
+impl Shell {
+    pub fn new(app: AppHandle) -> Self {
+        Self {
+            library: RwLock::default(),
+            settings: Mutex::new(Store::load(app.path().app_config_dir().ok())),
+            clipboard: Clipboard::default(),
+            waiting_paths: Mutex::new(std::env::args_os().skip(1).map(PathBuf::from).collect()),
+            json: Mutex::default(),
+            last_saved: Mutex::default(),
+            progress: Mutex::default(),
+            app,
+        }
+    }
+
+    /// Runs long work that the page can watch and cancel.
+    pub fn watched<T>(&self, work: impl FnOnce(&Progress) -> T) -> T {
+        let progress = Progress::default();
+        *self.progress.lock() = Some(progress.clone());
+        let done = work(&progress);
+        *self.progress.lock() = None;
+        done
+    }
+}
+
+/// Runs a command off the window's thread. A panic costs that command.
+pub async fn in_background<T: Send + 'static>(
+    app: AppHandle,
+    work: impl FnOnce(&Shell) -> Result<T, Failure> + Send + 'static,
+) -> Result<T, Failure> {
+    let run =
+        move || thread::Builder::new().stack_size(STACK_BYTES).spawn(move || work(&app.state())).ok()?.join().ok();
+    let done = tauri::async_runtime::spawn_blocking(run).await.ok().flatten();
+    done.unwrap_or_else(|| Err(Error::from(ErrorKind::Internal).into()))
+}
