@@ -1,5 +1,160 @@
-//! LM Studio.
+//! LM Studio's `*.conversation.json`.
 
-use super::{Family, Reader};
+use serde::Deserialize;
 
-pub(super) const READER: Reader = Reader { id: "lm-studio", name: "LM Studio", family: Family::App, forms: &[] };
+use super::api_messages::{Label, holds, write_image};
+use super::shared::json::{self, List, Loose, Text};
+use super::shared::{Context, Draft, Head, Node, Stamp, Time};
+use super::{Family, Form, Reader};
+use crate::{Error, NoticeKind, Role};
+
+pub(super) const READER: Reader = Reader {
+    id: "lm-studio",
+    name: "LM Studio",
+    family: Family::App,
+    forms: &[Form::Record {
+        claims: |record| {
+            holds(&record["messages"], |message| message["versions"].is_array() && message.get("role").is_none())
+                || (record["messages"].is_array() && record.get("perChatPredictionConfig").is_some())
+        },
+        read,
+    }],
+};
+
+/// How the `prefix` of a step marks the reasoning of gpt-oss.
+const ANALYSIS: &str = "<|channel|>analysis";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Chat<'a> {
+    #[serde(borrow, default)]
+    name: Label<'a>,
+    #[serde(default)]
+    created_at: Time,
+    #[serde(default)]
+    system_prompt: Label<'a>,
+    messages: List<Message<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Message<'a> {
+    #[serde(borrow)]
+    versions: List<Version<'a>>,
+    #[serde(default)]
+    currently_selected: Loose<usize>,
+}
+
+/// A prompt has `content`, and a reply has `steps`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Version<'a> {
+    #[serde(borrow)]
+    role: Label<'a>,
+    content: List<Part<'a>>,
+    steps: List<Step<'a>>,
+    sender_info: Loose<Sender<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Sender<'a> {
+    #[serde(borrow)]
+    sender_name: Text<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Step<'a> {
+    #[serde(borrow, rename = "type")]
+    type_name: Label<'a>,
+    content: Loose<List<Part<'a>>>,
+    style: Loose<Style<'a>>,
+    prefix: Label<'a>,
+}
+
+#[derive(Deserialize)]
+struct Style<'a> {
+    #[serde(borrow, rename = "type")]
+    type_name: Text<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Part<'a> {
+    #[serde(borrow, rename = "type")]
+    type_name: Label<'a>,
+    text: Text<'a>,
+    /// Marks the syntax of the model's template.
+    is_structural: Loose<bool>,
+    name: Label<'a>,
+    file_identifier: Label<'a>,
+    file_type: Label<'a>,
+}
+
+fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let chat: Chat<'_> = json::parse(record)?;
+    let head = Head {
+        site: "lm-studio".into(),
+        title: chat.name.to_string(),
+        created_at: chat.created_at.0,
+        ..Head::default()
+    };
+    // The chat goes on from the selected version, and each other version ends a branch.
+    let mut versions = Vec::new();
+    let mut selected = None;
+    for message in chat.messages.iter() {
+        let Some(newest) = message.versions.len().checked_sub(1) else { continue };
+        let first = versions.len();
+        versions.extend(message.versions.iter().map(|version| (version, selected)));
+        selected = Some(first + message.currently_selected.0.map_or(newest, |index| index.min(newest)));
+    }
+    let ids: Vec<_> = (0..versions.len()).map(|index| index.to_string()).collect();
+    let id = |index: usize| &*ids[index];
+    let nodes =
+        versions.iter().zip(&ids).map(|((_, parent), own)| Node { id: own, parent: parent.map(id), time: None });
+    context.emit_tree(&head, &nodes.collect::<Vec<_>>(), selected.map(id), |draft, path| {
+        draft.notices.add(NoticeKind::SystemMessages, usize::from(!chat.system_prompt.is_empty()));
+        path.iter().for_each(|index| write(versions[*index].0, draft));
+    });
+    Ok(())
+}
+
+fn write(version: &Version<'_>, draft: &mut Draft) {
+    let role = match &*version.role {
+        "user" => Role::User,
+        "assistant" => Role::Assistant,
+        "system" => return draft.note(NoticeKind::SystemMessages),
+        "tool" => return draft.note(NoticeKind::ToolMessages),
+        other => return draft.notices.add_named(NoticeKind::UnknownRole, other),
+    };
+    draft.turn(role, Stamp::new(None, version.sender_info.0.as_ref().map(|sender| &*sender.sender_name)));
+    write_parts(&version.content, draft, Draft::text);
+    for step in version.steps.iter() {
+        let is_reasoning = step.style.0.as_ref().is_some_and(|style| &*style.type_name == "thinking")
+            || step.prefix.contains(ANALYSIS);
+        match (&*step.type_name, &step.content.0) {
+            ("contentBlock", Some(parts)) if is_reasoning => write_parts(parts, draft, Draft::thinking),
+            ("contentBlock", Some(parts)) => write_parts(parts, draft, Draft::text),
+            ("toolStatus" | "requestConfirmToolCall", _) => draft.note(NoticeKind::ToolMessages),
+            ("status" | "debugInfoBlock", _) => draft.note(NoticeKind::ServiceMessages),
+            ("citationBlock", _) => draft.note(NoticeKind::Citations),
+            (other, _) => draft.unknown(other),
+        }
+    }
+}
+
+/// Text is stored in the pieces in which it was generated.
+fn write_parts(parts: &[Part<'_>], draft: &mut Draft, write_text: fn(&mut Draft, &str)) {
+    let mut text = String::new();
+    for part in parts.iter().filter(|part| part.is_structural.0 != Some(true)) {
+        match &*part.type_name {
+            "text" => text.push_str(&part.text),
+            "file" if &*part.file_type == "image" => write_image(draft, &part.name, &part.file_identifier),
+            "file" => draft.attachment(part.name.get().unwrap_or(&part.file_identifier), ""),
+            "toolCallRequest" | "toolCallResult" => draft.note(NoticeKind::ToolMessages),
+            other => draft.unknown(other),
+        }
+    }
+    write_text(draft, &text);
+}

@@ -1,0 +1,45 @@
+//! The tagged text that coding agents add to messages.
+
+use crate::{NoticeKind, Notices};
+
+/// The names of tags, by what their text counts as.
+pub(crate) type Wrappers = [(NoticeKind, &'static [&'static str])];
+
+/// `text` without the wrappers that open it, or that end it on lines of their own. A tag in mid-text was typed.
+pub(crate) fn strip<'a>(mut text: &'a str, wrappers: &Wrappers, notices: &mut Notices) -> &'a str {
+    let tags = || wrappers.iter().flat_map(|(kind, tags)| tags.iter().map(move |tag| (*kind, *tag)));
+    for cut in [after_leading, before_trailing] {
+        while let Some((kind, rest)) = tags().find_map(|(kind, tag)| Some((kind, cut(text, tag)?))) {
+            notices.add(kind, 1);
+            text = rest;
+        }
+    }
+    text
+}
+
+fn after_leading<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+    let inside = text.trim_start().strip_prefix('<')?.strip_prefix(tag)?.strip_prefix(['>', ' '])?;
+    Some(inside.split_once(&format!("</{tag}>"))?.1.trim_start_matches(' '))
+}
+
+fn before_trailing<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+    let inside = text.trim_end().strip_suffix('>')?.strip_suffix(tag)?.strip_suffix("</")?;
+    Some(inside.rsplit_once(&format!("\n<{tag}>"))?.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn typed(text: &str) -> &str {
+        strip(text, &[(NoticeKind::HiddenContext, &["note"])], &mut Notices::default()).trim()
+    }
+
+    #[test]
+    fn only_whole_wrappers_at_the_ends_go() {
+        assert_eq!(typed("<note>a</note>\n<note id=\"1\">b</note> Hi\n<note>c</note>\n"), "Hi");
+        for text in ["What is <note>a</note>", "<note> never closes", "<notes>a</notes>", "```\n<note>a</note>\n```"] {
+            assert_eq!(typed(text), text);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! One line of the log.
+
+use serde::Deserialize;
+
+use super::prompt;
+use crate::readers::api_messages::{Content, Label};
+use crate::readers::shared::json::Loose;
+use crate::readers::shared::{Draft, Stamp, Time};
+use crate::{NoticeKind, Notices, Role};
+
+/// The model's name on what Claude Code writes in the assistant's place, such as errors.
+const NO_MODEL: &str = "<synthetic>";
+
+/// A reply spans many lines, most `user` lines hold a tool's result, and most types are bookkeeping.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Line<'a> {
+    #[serde(borrow, rename = "type")]
+    type_name: Label<'a>,
+    subtype: Label<'a>,
+    pub uuid: Label<'a>,
+    pub parent_uuid: Label<'a>,
+    /// Links across a compaction.
+    pub logical_parent_uuid: Label<'a>,
+    pub session_id: Label<'a>,
+    pub timestamp: Time,
+    is_sidechain: Loose<bool>,
+    is_meta: Loose<bool>,
+    is_compact_summary: Loose<bool>,
+    is_api_error_message: Loose<bool>,
+    message: Loose<Message<'a>>,
+    attachment: Loose<Attachment<'a>>,
+    /// The text of a `system` line.
+    content: Label<'a>,
+    pub custom_title: Label<'a>,
+    pub ai_title: Label<'a>,
+    summary: Label<'a>,
+    /// The last line that `summary` covers.
+    pub leaf_uuid: Label<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Message<'a> {
+    #[serde(borrow)]
+    content: Content<'a>,
+    model: Label<'a>,
+}
+
+/// Context for the model, or a prompt that was typed while a tool ran.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Attachment<'a> {
+    #[serde(borrow, rename = "type")]
+    type_name: Label<'a>,
+    command_mode: Label<'a>,
+    is_meta: Loose<bool>,
+    prompt: Content<'a>,
+}
+
+impl Attachment<'_> {
+    fn is_typed(&self) -> bool {
+        &*self.type_name == "queued_command" && &*self.command_mode != "task-notification" && !is_set(&self.is_meta)
+    }
+}
+
+fn is_set(flag: &Loose<bool>) -> bool {
+    flag.0 == Some(true)
+}
+
+impl Line<'_> {
+    pub fn is_sub_agent(&self) -> bool {
+        is_set(&self.is_sidechain)
+    }
+
+    pub fn summary(&self) -> Option<&str> {
+        self.summary.get().filter(|_| &*self.type_name == "summary")
+    }
+
+    fn is_injected(&self) -> bool {
+        is_set(&self.is_meta) || is_set(&self.is_compact_summary)
+    }
+
+    /// Whether this is a prompt to which the person could rewind.
+    pub fn is_prompt(&self) -> bool {
+        let Some(Message { content, .. }) = &self.message.0 else { return false };
+        let is_typed = |text: &str| !prompt::typed(text, &mut Notices::default()).trim().is_empty();
+        &*self.type_name == "user"
+            && !self.is_injected()
+            && (content.texts().any(|text| is_typed(&text)) || content.images().next().is_some())
+    }
+
+    pub fn write(&self, draft: &mut Draft) {
+        draft.turn(Role::User, Stamp::new(self.timestamp.0, None));
+        match (&*self.type_name, &self.message.0, &self.attachment.0) {
+            ("user", ..) if self.is_injected() => draft.note(NoticeKind::HiddenContext),
+            ("user", Some(message), _) => message.content.write(draft, prompt::write),
+            ("assistant", Some(message), _) if is_set(&self.is_api_error_message) || &*message.model == NO_MODEL => {
+                draft.note(NoticeKind::ServiceMessages);
+            }
+            ("assistant", Some(message), _) => {
+                draft.turn(Role::Assistant, Stamp::new(self.timestamp.0, message.model.get()));
+                message.content.write(draft, Draft::text);
+            }
+            ("user" | "assistant", None, _) => draft.unknown(&self.type_name),
+            ("attachment", _, Some(queued)) if queued.is_typed() => queued.prompt.write(draft, prompt::write),
+            ("attachment", ..) => draft.note(NoticeKind::HiddenContext),
+            ("system", ..) if &*self.subtype == "local_command" => prompt::write(draft, &self.content),
+            ("system", ..) if !self.content.is_empty() => draft.note(NoticeKind::ServiceMessages),
+            _ => {}
+        }
+    }
+}

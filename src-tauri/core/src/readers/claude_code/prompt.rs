@@ -1,0 +1,58 @@
+//! What the person typed, apart from what Claude Code wrote in their name.
+
+use std::borrow::Cow;
+
+use crate::readers::api_messages::wrappers::{self, Wrappers};
+use crate::readers::shared::Draft;
+use crate::{NoticeKind, Notices};
+
+const WRAPPERS: &Wrappers = &[
+    (
+        NoticeKind::HiddenContext,
+        &[
+            "system-reminder",
+            "local-command-caveat",
+            "ide_opened_file",
+            "ide_selection",
+            "ide_diagnostics",
+            "session-start-hook",
+            "user-prompt-submit-hook",
+        ],
+    ),
+    (
+        NoticeKind::ToolMessages,
+        &["local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr", "bash-notification"],
+    ),
+    (NoticeKind::SubAgents, &["task-notification", "agent-notification", "teammate-message"]),
+];
+
+/// The tag that stores what was typed after a key that switches the input's mode.
+const MODES: [(&str, char); 2] = [("bash-input", '!'), ("user-memory-input", '#')];
+
+const INTERRUPTIONS: [&str; 2] = ["[Request interrupted by user]", "[Request interrupted by user for tool use]"];
+
+pub(super) fn write(draft: &mut Draft, text: &str) {
+    let text = typed(text, &mut draft.notices);
+    draft.text(&text);
+}
+
+pub(super) fn typed<'a>(text: &'a str, notices: &mut Notices) -> Cow<'a, str> {
+    let text = wrappers::strip(text, WRAPPERS, notices);
+    if INTERRUPTIONS.contains(&text.trim()) {
+        notices.add(NoticeKind::ServiceMessages, 1);
+        return "".into();
+    }
+    command(text.trim()).map_or(text.into(), Cow::from)
+}
+
+/// A slash command or a shell command, as it was typed.
+fn command(text: &str) -> Option<String> {
+    let opener = text.strip_prefix('<').filter(|_| text.ends_with('>'))?;
+    let inside = |tag: &str| Some(text.split_once(&format!("<{tag}>"))?.1.rsplit_once(&format!("</{tag}>"))?.0.trim());
+    if opener.starts_with("command-") {
+        let name = inside("command-name")?.trim_start_matches('/');
+        return Some(format!("/{name} {}", inside("command-args").unwrap_or("")));
+    }
+    let (tag, key) = MODES.iter().find(|(tag, _)| opener.starts_with(tag))?;
+    Some(format!("{key}{}", inside(tag)?))
+}

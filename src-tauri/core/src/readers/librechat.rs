@@ -1,5 +1,0 @@
-//! LibreChat.
-
-use super::{Family, Reader};
-
-pub(super) const READER: Reader = Reader { id: "librechat", name: "LibreChat", family: Family::App, forms: &[] };

@@ -1,0 +1,121 @@
+//! LibreChat's own markup in a reply: citations, artifacts and reasoning.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Deserialize;
+
+use crate::NoticeKind;
+use crate::pattern::pattern;
+use crate::readers::api_messages::Label;
+use crate::readers::shared::Draft;
+use crate::readers::shared::citations::{self, Citation};
+use crate::readers::shared::json::List;
+
+/// A run of anchors, or one of the marks that group them and highlight the cited words. Models write each
+/// private-use character as itself or as its escape.
+static MARKER: LazyLock<Regex> =
+    pattern!(r"(?: ?(?:\x{e200}|\\ue200)?(?:\x{e202}|\\ue202)turn\d+[a-z]+\d+)+|[\x{e200}-\x{e206}]|\\ue20[0-6]");
+static ANCHOR: LazyLock<Regex> = pattern!(r"turn\d+[a-z]+\d+");
+
+static DIRECTIVE: LazyLock<Regex> = pattern!(r"(?ms)^:::(thinking|artifact\{[^\n]*\}) *\n(.*?)\n?^::: *$");
+static ATTRIBUTE: LazyLock<Regex> = pattern!(r#"(\w+)="([^"]*)""#);
+static FENCED: LazyLock<Regex> = pattern!(r"(?s)\A\s*`{3,}([^\n`]*)\n(.*)\n`{3,}\s*\z");
+
+const ARTIFACT_LANGUAGES: [(&str, &str); 5] = [
+    ("text/html", "html"),
+    ("text/markdown", "markdown"),
+    ("image/svg+xml", "svg"),
+    ("application/vnd.mermaid", "mermaid"),
+    ("application/vnd.react", "jsx"),
+];
+
+/// The results of one web search.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Search<'a> {
+    turn: usize,
+    #[serde(borrow)]
+    organic: List<Page<'a>>,
+    top_stories: List<Page<'a>>,
+    images: List<Page<'a>>,
+    videos: List<Page<'a>>,
+    references: List<Page<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Page<'a> {
+    #[serde(borrow)]
+    title: Label<'a>,
+    link: Label<'a>,
+}
+
+/// The pages found so far, by their anchor, such as `turn0search2`.
+#[derive(Default)]
+pub(super) struct Sources<'a>(HashMap<String, &'a Page<'a>>);
+
+impl<'a> Sources<'a> {
+    pub fn add(&mut self, search: &'a Search<'a>) {
+        let Search { turn, organic, top_stories, images, videos, references } = search;
+        let lists =
+            [("search", organic), ("news", top_stories), ("image", images), ("video", videos), ("ref", references)];
+        for (kind, pages) in lists {
+            self.0.extend(pages.iter().enumerate().map(|(index, page)| (format!("turn{turn}{kind}{index}"), page)));
+        }
+    }
+
+    fn cite(&self, text: &str, draft: &mut Draft) -> String {
+        let code = if MARKER.is_match(text) { citations::code_and_links(text) } else { Vec::new() };
+        let mut cited = String::new();
+        let mut copied = 0;
+        for marker in MARKER.find_iter(text).filter(|marker| !is_inside(&code, marker.start())) {
+            cited.push_str(&text[copied..marker.start()]);
+            copied = marker.end();
+            let mut links = Vec::new();
+            for anchor in ANCHOR.find_iter(marker.as_str()) {
+                match self.0.get(anchor.as_str()).and_then(|page| Citation::new(&*page.title, &*page.link)) {
+                    Some(citation) => links.push(citation),
+                    None => draft.note(NoticeKind::Citations),
+                }
+            }
+            citations::push_links(&mut cited, &links);
+        }
+        cited + &text[copied..]
+    }
+}
+
+pub(super) fn write(text: &str, sources: &Sources<'_>, draft: &mut Draft) {
+    let text = sources.cite(text, draft);
+    let code = if text.contains(":::") { citations::code_and_links(&text) } else { Vec::new() };
+    let mut written = 0;
+    for directive in DIRECTIVE.captures_iter(&text) {
+        let (_, [opener, body]) = directive.extract();
+        let whole = directive.get_match();
+        if !is_inside(&code, whole.start()) {
+            draft.text(&text[written..whole.start()]);
+            if opener == "thinking" {
+                draft.thinking(body)
+            } else {
+                write_artifact(opener, body, draft)
+            }
+            written = whole.end();
+        }
+    }
+    draft.text(&text[written..]);
+}
+
+fn is_inside(spans: &[(Range<usize>, bool)], at: usize) -> bool {
+    spans.get(spans.partition_point(|(span, _)| span.end <= at)).is_some_and(|(span, _)| span.start <= at)
+}
+
+fn write_artifact(opener: &str, body: &str, draft: &mut Draft) {
+    let attributes = || ATTRIBUTE.captures_iter(opener).map(|attribute| attribute.extract().1);
+    let attribute = |wanted| attributes().find(|[name, _]| *name == wanted).map_or("", |[_, value]| value);
+    let [stated, body] = FENCED.captures(body).map_or(["", body], |fenced| fenced.extract().1);
+    let by_type = ARTIFACT_LANGUAGES.iter().find(|(media_type, _)| *media_type == attribute("type"));
+    let language = if stated.is_empty() { by_type.map_or("", |(_, language)| language) } else { stated };
+    draft.document(attribute("title"), language, body);
+}

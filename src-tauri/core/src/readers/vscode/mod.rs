@@ -1,0 +1,143 @@
+//! VS Code's chat: the `chat.json` that it exports, and the sessions that it stores in `chatSessions/`.
+
+mod patches;
+mod response;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::api_messages::{Content, Label, holds, write_image};
+use super::shared::json::{self, List, Loose, Members};
+use super::shared::{Context, Draft, Head, Stamp, Time};
+use super::{Family, Form, Reader};
+use crate::{Error, NoticeKind, PictureFile, Role};
+
+pub(super) const READER: Reader = Reader {
+    id: "vscode",
+    name: "VS Code chat",
+    family: Family::App,
+    forms: &[
+        Form::Record { claims: is_session, read },
+        Form::Records {
+            claims: |line| line["kind"] == 0 && line["v"]["requests"].is_array(),
+            read: |log, context| read(&patches::replay(log, context)?, context),
+        },
+    ],
+};
+
+fn is_session(record: &Value) -> bool {
+    (record["requests"].is_array() && record.get("responderUsername").is_some())
+        || holds(&record["requests"], |request| {
+            request["message"]["text"].is_string() && request["response"].is_array()
+        })
+}
+
+/// An export has only `requests`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Session<'a> {
+    #[serde(borrow, default)]
+    session_id: Label<'a>,
+    #[serde(default)]
+    custom_title: Label<'a>,
+    #[serde(default)]
+    computed_title: Label<'a>,
+    #[serde(default)]
+    creation_date: Time,
+    #[serde(default)]
+    last_message_date: Time,
+    requests: List<Request<'a>>,
+}
+
+/// One exchange.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Request<'a> {
+    #[serde(borrow)]
+    message: Content<'a>,
+    variable_data: Loose<Variables<'a>>,
+    response: List<response::Part<'a>>,
+    result: Loose<Outcome>,
+    timestamp: Time,
+    model_id: Label<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Outcome {
+    error_details: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct Variables<'a> {
+    #[serde(borrow)]
+    variables: List<Variable<'a>>,
+}
+
+/// Something that the person attached to a prompt, or that VS Code did.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Variable<'a> {
+    #[serde(borrow)]
+    kind: Label<'a>,
+    id: Label<'a>,
+    name: Label<'a>,
+    /// Pasted text.
+    code: Label<'a>,
+    value: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Encoded<'a> {
+    #[serde(borrow, rename = "$base64")]
+    base64: json::Text<'a>,
+}
+
+impl Variable<'_> {
+    fn write(&self, draft: &mut Draft) {
+        match &*self.kind {
+            _ if self.id.starts_with("vscode.implicit") => draft.note(NoticeKind::HiddenContext),
+            "image" => write_image(draft, &self.name, &self.picture().unwrap_or_default()),
+            "file" | "directory" | "paste" => draft.attachment(self.name.trim_start_matches("file:"), &self.code),
+            _ => draft.note(NoticeKind::HiddenContext),
+        }
+    }
+
+    /// Bytes are stored in base64, or as an object with a member for each.
+    fn picture(&self) -> Option<String> {
+        let value = self.value?.get();
+        if let Ok(Encoded { base64 }) = json::parse(value) {
+            return Some(base64.to_string());
+        }
+        let bytes = json::parse::<Members<'_, u8>>(value).ok()?.0.into_iter().map(|(_, byte)| byte);
+        Some(PictureFile::from_bytes(bytes.collect())?.to_data_url())
+    }
+}
+
+fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let session: Session<'_> = json::parse(record)?;
+    let times = session.requests.iter().map(|request| request.timestamp);
+    let mut draft = Draft::new(Head {
+        site: "github-copilot".into(),
+        title: session.custom_title.get().unwrap_or(&session.computed_title).into(),
+        id: Some(session.session_id.to_string()),
+        created_at: session.creation_date.0,
+        updated_at: times.fold(session.last_message_date, Time::max).0,
+        ..Head::default()
+    });
+    for request in session.requests.iter() {
+        draft.turn(Role::User, Stamp::new(request.timestamp.0, None));
+        let variables = request.variable_data.0.iter().flat_map(|data| data.variables.iter());
+        variables.for_each(|variable| variable.write(&mut draft));
+        draft.text(&request.message.plain());
+        draft.turn(Role::Assistant, Stamp::new(None, request.model_id.get()));
+        response::write(&request.response, &mut draft);
+        if request.result.0.as_ref().is_some_and(|result| result.error_details.is_some()) {
+            draft.note(NoticeKind::ServiceMessages);
+        }
+    }
+    context.emit(draft);
+    Ok(())
+}
