@@ -13,7 +13,7 @@ use crate::input::Locator;
 use crate::readers::shared::Draft;
 use crate::readers::shared::citations::{self, Citation};
 use crate::readers::shared::json::{self, Loose, Text};
-use crate::{NoticeKind, PictureFile, markdown, sites};
+use crate::{NoticeKind, Notices, PictureFile, markdown, sites};
 
 /// The fields of all block types of OpenAI, Anthropic and Gemini. Several types keep their data in an inner object
 /// that is named after the type, and that is read as a block too.
@@ -143,8 +143,18 @@ impl<'a> Block<'a> {
             Kind::Text | Kind::File => {}
             Kind::Thinking => write_reasoning(draft, &self.words()),
             Kind::Image => write_image(draft, "", &self.pointer().unwrap_or_default()),
-            Kind::LeftOut(kind) => draft.note(kind),
-            Kind::Unknown => draft.unknown(self.type_name.get().unwrap_or("object")),
+            Kind::LeftOut(_) | Kind::Unknown => self.count_if_left_out(&mut draft.notices),
+        }
+    }
+
+    /// Counts the block unless it is words or an image.
+    pub fn count_if_left_out(&self, notices: &mut Notices) {
+        match self.kind() {
+            Kind::Text | Kind::Thinking | Kind::Image => {}
+            Kind::LeftOut(kind) => notices.add(kind, 1),
+            Kind::File | Kind::Unknown => {
+                notices.add_named(NoticeKind::UnknownContent, self.type_name.get().unwrap_or("object"));
+            }
         }
     }
 }

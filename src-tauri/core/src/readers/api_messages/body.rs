@@ -54,7 +54,13 @@ impl<'a> Body<'a> {
     }
 
     fn list(&self) -> Result<Option<Vec<Message<'a>>>, Error> {
-        LIST_KEYS.iter().find_map(|key| self.nested(key, '[').transpose()).transpose()
+        let mut list: Option<Vec<_>> = None;
+        for key in LIST_KEYS {
+            if list.as_ref().is_none_or(Vec::is_empty) {
+                list = self.nested(key, '[')?.or(list);
+            }
+        }
+        Ok(list)
     }
 
     /// The reply of a response, or the preferred one of a row that compares two.

@@ -9,6 +9,7 @@ use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::block::{Block, Source};
+use crate::Notices;
 use crate::readers::shared::Draft;
 use crate::readers::shared::json::{Loose, Text};
 
@@ -75,6 +76,11 @@ impl<'a> Content<'a> {
     /// The pointer of each image block.
     pub fn images(&self) -> impl Iterator<Item = Cow<'_, str>> {
         self.blocks().filter(|block| block.is_image()).map(|block| block.pointer().unwrap_or_default())
+    }
+
+    /// Counts the blocks that [`Self::texts`] and [`Self::images`] pass over.
+    pub fn count_others(&self, notices: &mut Notices) {
+        self.blocks().for_each(|block| block.count_if_left_out(notices));
     }
 
     pub(super) fn blocks(&self) -> impl Iterator<Item = &Block<'a>> {

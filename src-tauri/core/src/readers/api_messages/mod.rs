@@ -57,7 +57,8 @@ fn is_record(record: &Value) -> bool {
 }
 
 fn is_body(body: &Value) -> bool {
-    let is_plain_request = body["model"].is_string() && body["input"].is_string() && body.get("output").is_none();
+    let has_answer = ["output", "response", "answer", "completion"].iter().any(|key| body[key].is_string());
+    let is_plain_request = body["model"].is_string() && body["input"].is_string() && !has_answer;
     LIST_KEYS.iter().any(|key| holds(&body[key], is_message)) || is_plain_request || is_response(body)
 }
 

@@ -19,9 +19,9 @@ pub(super) struct Line<'a> {
     type_name: Label<'a>,
     subtype: Label<'a>,
     pub uuid: Label<'a>,
-    pub parent_uuid: Label<'a>,
+    parent_uuid: Label<'a>,
     /// Links across a compaction.
-    pub logical_parent_uuid: Label<'a>,
+    logical_parent_uuid: Label<'a>,
     pub session_id: Label<'a>,
     pub timestamp: Time,
     is_sidechain: Loose<bool>,
@@ -73,6 +73,14 @@ impl Line<'_> {
         is_set(&self.is_sidechain)
     }
 
+    pub fn parent(&self) -> Option<&str> {
+        self.parent_uuid.get().or(self.logical_parent_uuid.get())
+    }
+
+    pub fn is_root(&self) -> bool {
+        !self.uuid.is_empty() && self.parent().is_none() && !self.is_sub_agent()
+    }
+
     pub fn summary(&self) -> Option<&str> {
         self.summary.get().filter(|_| &*self.type_name == "summary")
     }
@@ -102,7 +110,7 @@ impl Line<'_> {
                 draft.turn(Role::Assistant, Stamp::new(self.timestamp.0, message.model.get()));
                 message.content.write(draft, Draft::text);
             }
-            ("user" | "assistant", None, _) => draft.unknown(&self.type_name),
+            ("user" | "assistant", None, _) | (_, Some(_), None) => draft.unknown(&self.type_name),
             ("attachment", _, Some(queued)) if queued.is_typed() => queued.prompt.write(draft, prompt::write),
             ("attachment", ..) => draft.note(NoticeKind::HiddenContext),
             ("system", ..) if &*self.subtype == "local_command" => prompt::write(draft, &self.content),

@@ -48,7 +48,7 @@ impl<'a> Session<'a> {
         for line in lines.iter().filter(|line| !line.is_sub_agent()) {
             // Resuming can write earlier lines again.
             let Some(uuid) = line.uuid.get().filter(|uuid| !session.exchange_of.contains_key(uuid)) else { continue };
-            let parent = line.parent_uuid.get().or(line.logical_parent_uuid.get());
+            let parent = line.parent();
             // Where a link is broken, the line follows the one before it.
             latest = parent.and_then(|parent| session.exchange_of.get(parent).copied()).unwrap_or(latest);
             if line.is_prompt() {
@@ -90,16 +90,25 @@ impl<'a> Session<'a> {
 
 fn read(log: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let lines: Vec<Line<'_>> = json::parse_each(log, context);
-    let session = Session::new(&lines);
+    // Logs may have been joined. A resumed session changes its id too, but links to the lines before it.
+    let mut id = None;
+    let sessions = lines.chunk_by(|before, line| {
+        id = before.session_id.get().map(str::to_owned).or(id.take());
+        !line.is_root() || id.as_deref().is_none_or(|id| id == &*line.session_id)
+    });
+    sessions.for_each(|lines| emit(lines, context));
+    Ok(())
+}
+
+fn emit(lines: &[Line<'_>], context: &mut Context<'_>) {
+    let session = Session::new(lines);
     let sub_agent_lines = lines.iter().filter(|line| line.is_sub_agent()).count();
     if session.exchange_of.is_empty() && sub_agent_lines > 0 {
-        context.notices.add(NoticeKind::SubAgents, sub_agent_lines);
-        return Ok(());
+        return context.notices.add(NoticeKind::SubAgents, sub_agent_lines);
     }
     let nodes: Vec<_> = (0..session.exchanges.len()).map(|index| session.node(index)).collect();
-    context.emit_tree(&session.head(&lines), &nodes, nodes.last().map(|node| node.id), |draft, path| {
+    context.emit_tree(&session.head(lines), &nodes, nodes.last().map(|node| node.id), |draft, path| {
         draft.notices.add(NoticeKind::SubAgents, sub_agent_lines);
         path.iter().flat_map(|index| &session.exchanges[*index].lines).for_each(|line| line.write(draft));
     });
-    Ok(())
 }

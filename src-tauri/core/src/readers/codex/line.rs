@@ -165,12 +165,14 @@ impl Log<'_> {
         let content = payload.content.or(&payload.message).or(&payload.text).or(&payload.raw_content);
         match (&*payload.type_name, &*payload.role) {
             ("message", "user") | ("user_message" | "UserMessage", _) => {
+                content.count_others(self.notices);
                 let texts = content.texts().map(|text| typed(&text, self.notices).to_owned());
                 let text = texts.filter(|text| !markdown::is_blank(text)).collect::<Vec<_>>().join("\n\n");
                 let images = content.images().chain(payload.images.pointers()).chain(payload.local_images.pointers());
                 self.push(channel, Voice::Prompt, &text, images.map(String::from).collect());
             }
             ("message", "assistant") | ("agent_message" | "AgentMessage" | "Plan", _) => {
+                content.count_others(self.notices);
                 content.texts().for_each(|text| self.reply(channel, &text));
             }
             ("message", "developer" | "system") => self.notices.add(NoticeKind::SystemMessages, 1),

@@ -31,7 +31,14 @@ fn is_early_header(line: &Value) -> bool {
 }
 
 fn read(log: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    emit(&json::parse_each(log, context), context);
+    let lines: Vec<Line<'_>> = json::parse_each(log, context);
+    // Logs may have been joined. A fork has its own header first, then a copy of its parent's log.
+    let mut id = None;
+    let sessions = lines.chunk_by(|before, line| {
+        id = before.header().map(|header| header.id.to_string()).or(id.take());
+        before.header().is_some() || line.header().is_none_or(|header| id.as_deref() == Some(&header.id))
+    });
+    sessions.for_each(|lines| emit(lines, context));
     Ok(())
 }
 
@@ -43,7 +50,6 @@ fn read_early(log: &str, context: &mut Context<'_>) -> Result<(), Error> {
 }
 
 fn emit(lines: &[Line<'_>], context: &mut Context<'_>) {
-    // A fork has its own header first, then a copy of its parent's log.
     let header = lines.iter().find_map(Line::header);
     if header.is_some_and(Payload::is_sub_agent) {
         return context.notices.add(NoticeKind::SubAgents, 1);

@@ -22,7 +22,7 @@ pub(super) const READER: Reader = Reader {
         Form::Record { claims: is_session, read },
         Form::Records {
             claims: |line| line["kind"] == 0 && line["v"]["requests"].is_array(),
-            read: |log, context| read(&patches::replay(log, context)?, context),
+            read: |log, context| patches::replay(log, context)?.iter().try_for_each(|session| read(session, context)),
         },
     ],
 };

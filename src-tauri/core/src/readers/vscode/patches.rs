@@ -87,15 +87,18 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// The session's JSON after all changes.
-pub(super) fn replay(log: &str, context: &mut Context<'_>) -> Result<String, Error> {
-    let mut session = Tree::NULL;
-    let patches: Vec<Patch<'_>> = json::parse_each(log, context);
-    let wanted = patches.iter().filter(|patch| patch.path.len() <= DEEPEST_PATH);
-    let misfits = wanted.filter(|patch| session.apply(patch).is_none()).count();
-    if misfits > 0 {
-        let detail = format!("{misfits} of its changes could not be applied");
-        context.errors.push(Error::from(ErrorKind::Damaged).because(detail));
-    }
-    Ok(serde_json::to_string(&session)?)
+/// The JSON of each session after all its changes. There are several if logs were joined.
+pub(super) fn replay(log: &str, context: &mut Context<'_>) -> Result<Vec<String>, Error> {
+    let mut patches: Vec<Patch<'_>> = json::parse_each(log, context);
+    patches.retain(|patch| patch.path.len() <= DEEPEST_PATH);
+    let replay_session = |patches: &[Patch<'_>]| {
+        let mut session = Tree::NULL;
+        let misfits = patches.iter().filter(|patch| session.apply(patch).is_none()).count();
+        if misfits > 0 {
+            let detail = format!("{misfits} of its changes could not be applied");
+            context.errors.push(Error::from(ErrorKind::Damaged).because(detail));
+        }
+        Ok(serde_json::to_string(&session)?)
+    };
+    patches.chunk_by(|_, patch| patch.kind != START).map(replay_session).collect()
 }

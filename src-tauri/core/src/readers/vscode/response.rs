@@ -2,6 +2,7 @@
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::readers::api_messages::{Content, Label};
@@ -40,6 +41,7 @@ pub(super) struct Part<'a> {
     name: Label<'a>,
     /// A file's URI, a place in a file, or a symbol.
     inline_reference: Loose<Value>,
+    tree_data: Option<IgnoredAny>,
 }
 
 impl Part<'_> {
@@ -58,6 +60,7 @@ pub(super) fn write(parts: &[Part<'_>], draft: &mut Draft) {
     let mut passage = Passage::default();
     for part in parts {
         match &*part.kind {
+            "" if part.tree_data.is_some() => draft.note(NoticeKind::Widgets),
             "" | "markdownContent" | "markdownVuln" => passage.text += &part.value.or(&part.content).plain(),
             "inlineReference" => match part.reference() {
                 Some(name) => passage.text += &name,
