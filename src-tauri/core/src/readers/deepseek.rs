@@ -1,6 +1,192 @@
-//! DeepSeek export.
+//! DeepSeek's export: one `conversations.json`, or from its version 3 a file for each chat.
 
-use super::{Family, Reader};
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
-pub(super) const READER: Reader =
-    Reader { id: "deepseek", name: "DeepSeek export", family: Family::Service, forms: &[] };
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::perplexity::markers;
+use super::shared::citations::Citation;
+use super::shared::json::{self, List, Loose, Members, Text};
+use super::shared::{Context, Draft, Head, Node, Stamp, Time};
+use super::{Family, Form, Reader};
+use crate::input::Locator;
+use crate::pattern::pattern;
+use crate::{Error, NoticeKind, Role};
+
+pub(super) const READER: Reader = Reader {
+    id: "deepseek",
+    name: "DeepSeek export",
+    family: Family::Service,
+    forms: &[Form::Record { claims, read }],
+};
+
+/// What the number of a `reference` names is not known, so it gives no key.
+static MARKER: LazyLock<Regex> = pattern!(r"\[(?:citation: ?([0-9]+(?:, ?[0-9]+)*)|reference: ?[0-9]+)\]");
+
+/// A chat without messages has no fragments, but still has `inserted_at`.
+fn claims(record: &Value) -> bool {
+    let has_fragments = |message: &Value| message.get("fragments").is_some();
+    let is_dated = record.get("inserted_at").is_some();
+    match (record["mapping"].as_object(), record["messages"].as_array()) {
+        (Some(mapping), _) => is_dated || mapping.values().any(|node| has_fragments(&node["message"])),
+        (_, Some(messages)) => messages.first().map_or(is_dated, has_fragments),
+        _ => false,
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Chat<'a> {
+    #[serde(borrow)]
+    id: Text<'a>,
+    title: Text<'a>,
+    inserted_at: Time,
+    updated_at: Time,
+    /// The tree before version 3.
+    mapping: Members<'a, Place<'a>>,
+    current_node: Text<'a>,
+    /// The tree from version 3.
+    messages: List<Message<'a>>,
+    current_message_id: Text<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Place<'a> {
+    #[serde(borrow)]
+    parent: Text<'a>,
+    message: Option<Message<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Message<'a> {
+    #[serde(borrow)]
+    id: Text<'a>,
+    parent_id: Text<'a>,
+    /// Absent before version 3, when only the fragments tell.
+    role: Text<'a>,
+    status: Loose<Text<'a>>,
+    model: Loose<Text<'a>>,
+    inserted_at: Time,
+    files: List<File<'a>>,
+    fragments: List<Fragment<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Fragment<'a> {
+    #[serde(borrow, rename = "type")]
+    kind: Text<'a>,
+    /// A string only in the fragments that hold text.
+    content: Option<&'a RawValue>,
+    files: Loose<Vec<File<'a>>>,
+    results: Loose<Vec<SearchResult<'a>>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct File<'a> {
+    #[serde(borrow)]
+    file_name: Text<'a>,
+    content: Loose<Text<'a>>,
+    is_image: Loose<bool>,
+    /// Null for a file that the export lacks.
+    export_path: Text<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct SearchResult<'a> {
+    #[serde(borrow)]
+    title: Text<'a>,
+    url: Text<'a>,
+    cite_index: Text<'a>,
+}
+
+fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let mut chat: Chat<'_> = json::parse(record)?;
+    // Ids count up, while a reply's time is often earlier than its question's.
+    chat.messages.0.sort_by_key(|message| message.id.parse::<u64>().ok());
+    let listed = chat
+        .messages
+        .iter()
+        .map(|message| (Node { id: &message.id, parent: message.parent_id.get(), time: None }, Some(message)));
+    let mapped = chat.mapping.0.iter().map(|(id, Place { parent, message })| {
+        let time = message.as_ref().and_then(|message| message.inserted_at.0);
+        (Node { id, parent: parent.get(), time }, message.as_ref())
+    });
+    let (nodes, messages): (Vec<_>, Vec<_>) = listed.chain(mapped).unzip();
+    let head = Head {
+        site: "deepseek".into(),
+        title: chat.title.to_string(),
+        url: chat.id.get().map(|id| format!("https://chat.deepseek.com/a/chat/s/{id}")).unwrap_or_default(),
+        id: Some(chat.id.to_string()),
+        created_at: chat.inserted_at.0,
+        updated_at: chat.updated_at.0,
+    };
+    let current = chat.current_message_id.get().unwrap_or(&chat.current_node);
+    context.emit_tree(&head, &nodes, Some(current), |draft, path| {
+        path.iter().filter_map(|index| messages[*index]).for_each(|message| message.write(draft));
+    });
+    Ok(())
+}
+
+impl Message<'_> {
+    fn write(&self, draft: &mut Draft) {
+        let stamp = Stamp::new(self.inserted_at.0, self.model.0.as_deref());
+        let is_prompt = |fragment: &Fragment<'_>| matches!(&*fragment.kind, "REQUEST" | "FILE");
+        let mut role = match &*self.role.to_ascii_uppercase() {
+            "USER" => Role::User,
+            "ASSISTANT" => Role::Assistant,
+            "" if self.fragments.first().is_none_or(is_prompt) => Role::User,
+            "" => Role::Assistant,
+            "SYSTEM" => return draft.note(NoticeKind::SystemMessages),
+            _ => return draft.notices.add_named(NoticeKind::UnknownRole, &self.role),
+        };
+        draft.turn(role, stamp.clone());
+        let in_fragments = self.fragments.iter().flat_map(|fragment| fragment.files.0.iter().flatten());
+        self.files.iter().chain(in_fragments).for_each(|file| file.write(draft));
+
+        let results = self.fragments.iter().flat_map(|fragment| fragment.results.0.iter().flatten());
+        let sources: HashMap<_, _> = results.filter_map(|result| Some((result.cite_index.get()?, result))).collect();
+        let source = |key: &str| sources.get(key).and_then(|result| Citation::new(&*result.title, &*result.url));
+        for fragment in self.fragments.iter() {
+            let text = json::parse::<Text<'_>>(fragment.content.map_or("null", RawValue::get));
+            match (&*fragment.kind, text) {
+                ("REQUEST", Ok(text)) => draft.text(&text),
+                (kind @ ("THINK" | "RESPONSE" | "TEMPLATE_RESPONSE"), Ok(text)) => {
+                    if std::mem::replace(&mut role, Role::Assistant) == Role::User {
+                        draft.turn(role, stamp.clone());
+                    }
+                    let text = markers::link(&text, &MARKER, draft, source);
+                    if kind == "THINK" { draft.thinking(&text) } else { draft.text(&text) }
+                }
+                ("FILE", _) if fragment.files.0.is_some() => {}
+                ("TIP" | "CONTENT_RISK" | "PARTIAL_FILE_READ", _) => draft.note(NoticeKind::ServiceMessages),
+                ("SEARCH" | "READ_LINK", _) => draft.note(NoticeKind::ToolMessages),
+                (kind, _) if kind.starts_with("TOOL_") => draft.note(NoticeKind::ToolMessages),
+                (kind, _) => draft.unknown(kind),
+            }
+        }
+        if self.status.0.as_ref().and_then(Text::get).is_some_and(|status| status != "FINISHED") {
+            draft.note(NoticeKind::ServiceMessages);
+        }
+    }
+}
+
+impl File<'_> {
+    fn write(&self, draft: &mut Draft) {
+        match self.export_path.get().filter(|_| self.is_image.0 == Some(true)) {
+            Some(path) => {
+                draft.image(&self.file_name, path);
+                draft.locate(path, Locator::Path(path.to_owned()));
+            }
+            None => draft.attachment(&self.file_name, self.content.0.as_deref().unwrap_or("")),
+        }
+    }
+}

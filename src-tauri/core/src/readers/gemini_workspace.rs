@@ -1,6 +1,175 @@
-//! Gemini in Workspace.
+//! Gemini in Workspace, from Google Takeout: a JSON file named `conversation_N.txt` for each chat.
 
-use super::{Family, Reader};
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
 
-pub(super) const READER: Reader =
-    Reader { id: "gemini-workspace", name: "Gemini in Workspace", family: Family::Service, forms: &[] };
+use super::perplexity::markers;
+use super::shared::citations::Citation;
+use super::shared::json::{self, List, Loose, Members, Text};
+use super::shared::{Context, Draft, Head, Node, Stamp, Time};
+use super::{Family, Form, Reader};
+use crate::input::Locator;
+use crate::{Error, NoticeKind, Role};
+
+pub(super) const READER: Reader = Reader {
+    id: "gemini-workspace",
+    name: "Gemini in Workspace",
+    family: Family::Service,
+    forms: &[Form::Record { claims: |record| record["conversation_turns"].is_array(), read }],
+};
+
+#[derive(Deserialize)]
+struct Chat<'a> {
+    #[serde(borrow, default)]
+    title: Text<'a>,
+    #[serde(default)]
+    creation_time: Time,
+    #[serde(default)]
+    last_modification_time: Time,
+    /// Each holds a turn under the key `user_turn` or `system_turn`, which is the assistant's.
+    conversation_turns: List<Members<'a, &'a RawValue>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Turn<'a> {
+    #[serde(borrow)]
+    prompt: Text<'a>,
+    /// Pieces with `data` or `cards`.
+    text: Value,
+    model_thoughts: List<Thought<'a>>,
+    citations: Loose<Vec<Source<'a>>>,
+    /// The names of files beside the chat's, without their extensions.
+    images: List<Value>,
+    /// Can skip, and repeats for an edited prompt or a retried reply.
+    turn_index: Loose<Text<'a>>,
+    turn_last_modified: Time,
+    turn_deleted_time: Time,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Thought<'a> {
+    #[serde(borrow)]
+    headline: Text<'a>,
+    description: Text<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Source<'a> {
+    #[serde(borrow)]
+    display_text: Text<'a>,
+    url: Text<'a>,
+}
+
+fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let chat: Chat<'_> = json::parse(record)?;
+    let mut turns = Vec::new();
+    let mut places = Vec::new();
+    let mut index = 0;
+    for (key, turn) in chat.conversation_turns.iter().flat_map(|members| &members.0) {
+        let role = match &**key {
+            _ if !turn.get().starts_with('{') => continue,
+            "user_turn" => Role::User,
+            "system_turn" => Role::Assistant,
+            other => {
+                context.notices.add_named(NoticeKind::UnknownRole, other);
+                continue;
+            }
+        };
+        let turn: Turn<'_> = json::parse(turn.get())?;
+        index =
+            turn.turn_index.0.as_ref().and_then(|index| index.parse().ok()).unwrap_or(u64::saturating_add(index, 1));
+        if turn.turn_deleted_time.0.is_some() {
+            context.notices.add(NoticeKind::HiddenContext, 1);
+        } else {
+            places.push((index, role == Role::Assistant));
+            turns.push((turns.len().to_string(), role, turn));
+        }
+    }
+    let nodes = turns.iter().zip(parents(&places)).map(|((id, _, turn), parent)| Node {
+        id,
+        parent: parent.map(|parent| &*turns[parent].0),
+        time: turn.turn_last_modified.0,
+    });
+    let head = Head {
+        site: "google-gemini".into(),
+        title: chat.title.to_string(),
+        created_at: chat.creation_time.0,
+        updated_at: chat.last_modification_time.0,
+        ..Head::default()
+    };
+    context.emit_tree(&head, &nodes.collect::<Vec<_>>(), Some(""), |draft, path| {
+        path.iter().map(|index| &turns[*index]).for_each(|(_, role, turn)| turn.write(*role, draft));
+    });
+    Ok(())
+}
+
+/// Each turn follows the place before its own. Of several turns there, it follows the last that was written before it.
+fn parents<Place: Ord>(places: &[Place]) -> Vec<Option<usize>> {
+    let mut order: Vec<_> = (0..places.len()).collect();
+    order.sort_by_key(|turn| &places[*turn]);
+    let mut parents = vec![None; places.len()];
+    let mut before: &[usize] = &[];
+    for versions in order.chunk_by(|a, b| places[*a] == places[*b]) {
+        for turn in versions {
+            parents[*turn] = before.get(before.partition_point(|earlier| earlier < turn).saturating_sub(1)).copied();
+        }
+        before = versions;
+    }
+    parents
+}
+
+impl Turn<'_> {
+    fn write(&self, role: Role, draft: &mut Draft) {
+        draft.turn(role, Stamp::new(self.turn_last_modified.0, None));
+        for Thought { headline, description } in self.model_thoughts.iter() {
+            draft.thinking(&headline.get().map(|headline| format!("**{}**", headline.trim())).unwrap_or_default());
+            draft.thinking(description);
+        }
+        for piece in self.text.as_array().map_or(std::slice::from_ref(&self.text), Vec::as_slice) {
+            write_piece(piece, draft);
+        }
+        markers::append(
+            draft,
+            self.citations.0.iter().flatten().map(|cited| Citation::new(&*cited.display_text, &*cited.url)),
+        );
+        for image in self.images.iter() {
+            match image.as_str() {
+                Some(name) => {
+                    draft.image("", name);
+                    draft.locate(name, Locator::Id(name.to_owned()));
+                }
+                None => draft.unknown("images"),
+            }
+        }
+        draft.text(&self.prompt);
+    }
+}
+
+fn write_piece(piece: &Value, draft: &mut Draft) {
+    if let Some(text) = piece.as_str().or(piece["data"].as_str()) {
+        draft.text(text);
+    } else if let Some(kind) = piece.as_object().and_then(|piece| piece.keys().find(|key| *key != "cards")) {
+        draft.unknown(kind);
+    }
+    for card in piece["cards"].as_array().into_iter().flatten() {
+        match card["content"].as_str() {
+            Some(text) => draft.verbatim(text),
+            None => draft.note(NoticeKind::Widgets),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeated_place_starts_a_branch() {
+        assert_eq!(parents(&[4, 0, 1]), [Some(2), None, Some(1)]);
+        assert_eq!(parents(&[0, 1, 0, 1, 1]), [None, Some(0), None, Some(2), Some(2)]);
+    }
+}
