@@ -1,1 +1,17 @@
-export {}
+import { mount } from "svelte";
+import "../../src-tauri/core/src/render/segments.css";
+import "../../src-tauri/core/src/writers/page.css";
+import "./app.css";
+import App from "./components/App.svelte";
+import { listenToUser } from "./input";
+import { choices } from "./state/choices.svelte";
+import { library } from "./state/library.svelte";
+import { status } from "./state/status.svelte";
+
+// Every action that fails ends here, so none has to report for itself.
+window.addEventListener("unhandledrejection", (event) => status.fail(event.reason));
+
+await Promise.all([choices.load(), listenToUser()]);
+mount(App, { target: document.body });
+await library.refresh();
+await library.open({ from: "waiting" });

@@ -1,0 +1,86 @@
+<script lang="ts">
+  import { backend } from "../../backend";
+  import { noticeText, t } from "../../i18n";
+  import { status } from "../../state/status.svelte";
+  import Dialog from "../common/Dialog.svelte";
+  import Faults from "../common/Faults.svelte";
+
+  const { problem, news, answer } = $derived(status);
+</script>
+
+{#if problem}
+  <div class="problem" role="alert">
+    {#if "faults" in problem}
+      <Faults faults={problem.faults} most={2} />
+    {:else}
+      <p>{t(problem.phrase)} {problem.detail ?? ""}</p>
+    {/if}
+    <button class="button" onclick={() => (status.problem = null)}>{t("close")}</button>
+  </div>
+{/if}
+
+<div class="news" role="status">
+  {#if news && "saved" in news}
+    <div>
+      <p>
+        {t("saved", { n: news.saved.files, path: news.saved.path })}
+        {#each news.saved.notices as notice (notice)}
+          <small>{notice.leftOut ? `${t("leftOut")}: ` : ""}{noticeText(notice)}</small>
+        {/each}
+      </p>
+      <button class="action accent" data-act="show-saved" onclick={backend.showSaved}>{t("showInFolder")}</button>
+      <button class="action" data-act="dismiss" onclick={() => (status.news = null)}>{t("close")}</button>
+    </div>
+  {:else if news}
+    <div><p>{t(news.phrase)}</p></div>
+  {/if}
+</div>
+
+{#if answer}
+  <Dialog title={t("unsavedTitle")} onclose={() => answer?.(false)}>
+    {#snippet children(close)}
+      <p>{t("unsaved")}</p>
+      <div class="buttons">
+        <button class="button" data-act="keep" onclick={close}>{t("cancel")}</button>
+        <button class="button primary" data-act="discard" onclick={() => answer(true)}>{t("discard")}</button>
+      </div>
+    {/snippet}
+  </Dialog>
+{/if}
+
+<style>
+  .problem {
+    display: flex;
+    gap: 16px;
+    align-items: center;
+    justify-content: space-between;
+    padding: 10px 14px;
+    border-bottom: 1px solid var(--line);
+    background: var(--danger-tint);
+  }
+  .news {
+    position: fixed;
+    inset: auto 0 44px;
+    z-index: 1;
+    display: grid;
+    place-content: center;
+    pointer-events: none;
+  }
+  .news div {
+    display: flex;
+    gap: 8px;
+    align-items: center;
+    max-width: min(620px, 90vw);
+    padding: 9px 14px;
+    border: 1px solid var(--accent);
+    border-radius: 8px;
+    background: var(--card);
+    box-shadow: 0 4px 18px #0003;
+    overflow-wrap: anywhere;
+    pointer-events: auto;
+  }
+  small {
+    display: block;
+    color: var(--quiet);
+  }
+</style>

@@ -1,0 +1,85 @@
+<script lang="ts">
+  import { untrack } from "svelte";
+  import { VList, type VListHandle } from "virtua/svelte";
+  import { indexes } from "../../state/pages";
+  import { shown, type View } from "../../state/shown.svelte";
+  import Heading from "./Heading.svelte";
+  import MessageCard from "./MessageCard.svelte";
+  import SplitDialog from "./SplitDialog.svelte";
+  import Switches from "./Switches.svelte";
+
+  /** How long the list takes to settle on a message before its first mark can be scrolled to. */
+  const SETTLE_MS = 200;
+
+  const { view }: { view: View } = $props();
+  const { key, branch } = $derived(view.overview);
+  const search = $derived(view.search);
+  const count = $derived(view.overview.ticked.length);
+  const messages = $derived(indexes(count));
+
+  let list = $state<VListHandle>();
+  let splitting = $state<number | null>(null);
+  let hit = 0;
+
+  function noteVisible(): void {
+    if (!list) return;
+    const top = list.getScrollOffset();
+    shown.visible = [list.findItemIndex(top), list.findItemIndex(top + list.getViewportSize())];
+  }
+
+  async function goToHit(step: number): Promise<void> {
+    hit = (hit + step) % view.overview.hits.length || 0;
+    const index = view.overview.hits.at(hit);
+    if (index === undefined) return;
+    await view.messages.load(index);
+    list?.scrollToIndex(index);
+    setTimeout(
+      () => document.querySelector(`[data-index="${index}"] mark`)?.scrollIntoView({ block: "nearest" }),
+      SETTLE_MS,
+    );
+  }
+
+  $effect(() => {
+    void [key, branch, search];
+    hit = 0;
+    untrack(() => void goToHit(0));
+  });
+</script>
+
+<header>
+  <Heading overview={view.overview} />
+  <Switches overview={view.overview} {goToHit} />
+</header>
+{#key `${key} ${branch}`}
+  <VList
+    bind:this={list}
+    data={messages}
+    getKey={(index) => index}
+    bufferSize={400}
+    onscroll={noteVisible}
+    onresize={noteVisible}
+    id="messages"
+  >
+    {#snippet children(index)}
+      <MessageCard
+        {key}
+        {index}
+        message={view.messages.at(index)}
+        ticked={view.overview.ticked[index] ?? true}
+        onsplit={() => (splitting = index)}
+      />
+    {/snippet}
+  </VList>
+{/key}
+{#if splitting !== null}
+  <SplitDialog {key} index={splitting} onclose={() => (splitting = null)} />
+{/if}
+
+<style>
+  header {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 8px;
+    padding: 14px 24px 12px;
+  }
+</style>

@@ -1,0 +1,46 @@
+// Saving and copying.
+import { backend } from "../backend";
+import type { SavedFiles, Scope } from "../backend/types";
+import { t } from "../i18n";
+import { choices } from "../state/choices.svelte";
+import { status } from "../state/status.svelte";
+import { outputName, type Output } from "./formats";
+import { photograph } from "./pictures";
+import { print } from "./stage";
+
+export function save(scope: Scope, output: Output): Promise<void> {
+  const title = t("saveAs", { format: outputName(output) });
+  return saving(async () => {
+    if (output !== "pdf" && output !== "png") return backend.save(scope, output, choices.current, title);
+    const page = await backend.page(scope, choices.current);
+    if (output === "pdf") return print(page).then(() => null);
+    const pictures = await photograph(page, (fraction) => {
+      if (status.job) status.job.fraction = fraction;
+      return !status.job?.cancelled;
+    });
+    return pictures && backend.savePictures(scope, pictures, title);
+  });
+}
+
+export function saveSegment(key: number, index: number, segment: number): Promise<void> {
+  return saving(() => backend.saveSegment(key, index, segment, t("save")));
+}
+
+async function saving(write: () => Promise<SavedFiles | null>): Promise<void> {
+  if (status.job?.kind === "saving") return;
+  await status.run("saving", async () => {
+    const saved = await write();
+    if (saved) [status.problem, status.news] = [null, { saved }];
+    else if (status.job?.cancelled) status.tell({ phrase: "saveCancelled" });
+  });
+}
+
+export async function copyJson(key: number): Promise<void> {
+  await backend.copyJson(key, choices.current);
+  status.tell({ phrase: "copied" });
+}
+
+export async function copyMessage(key: number, index: number, segment: number | null = null): Promise<void> {
+  await backend.copyMessage(key, index, segment);
+  status.tell({ phrase: "copied" });
+}

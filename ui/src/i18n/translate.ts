@@ -1,0 +1,21 @@
+import { en, type Phrase } from "./en";
+import { nl } from "./nl";
+import { vi } from "./vi";
+
+export const catalogues = { en, nl, vi };
+export type Language = keyof typeof catalogues;
+export type Values = Record<string, string | number>;
+
+export const languageNames: Record<Language, string> = { en: "English", nl: "Nederlands", vi: "Tiếng Việt" };
+
+/** The first of some language tags that has a catalogue. */
+export function pickLanguage(tags: readonly string[]): Language {
+  const known = (code: string): code is Language => Object.hasOwn(catalogues, code);
+  return tags.map((tag) => tag.toLowerCase().split(/[-_]/)[0] ?? "").find(known) ?? "en";
+}
+
+export function translate(language: Language, phrase: Phrase, values: Values = {}): string {
+  const forms = catalogues[language][phrase].split("|");
+  const form = (values.n === 1 ? forms[0] : forms.at(-1)) ?? "";
+  return form.replace(/\{(\w+)\}/g, (_, name: string) => values[name]?.toLocaleString(language) ?? "");
+}
