@@ -1,0 +1,151 @@
+//! The lines of a text, and which of them lie in a code fence.
+//!
+//! A Markdown parser cannot tell this for a transcript: a fence that one message leaves open would swallow the rest.
+
+use super::label::Label;
+use crate::markdown;
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    /// Without its line end.
+    pub text: &'a str,
+    pub start: usize,
+    /// Where the next line starts.
+    pub end: usize,
+    /// Whether it follows the opening line of a fence, up to and with the closing one.
+    pub fenced: bool,
+}
+
+impl Line<'_> {
+    pub fn is_blank(&self) -> bool {
+        markdown::is_blank(self.text)
+    }
+}
+
+/// A line that opens or closes a fence.
+struct Fence {
+    line: usize,
+    mark: char,
+    length: usize,
+    indent: usize,
+    /// Nothing but marks and space, so that it can close a fence.
+    bare: bool,
+}
+
+impl Fence {
+    fn parse(line: usize, text: &str) -> Option<Self> {
+        if !markdown::may_have_fence(text) {
+            return None;
+        }
+        let after_label = Label::parse(text).map(|label| label.rest).filter(|rest| !rest.is_empty());
+        let own = after_label.unwrap_or(text);
+        let marks = own.trim_start_matches(|c: char| c.is_ascii_digit() || " \t-*+.)".contains(c));
+        let mark = marks.chars().next().filter(|mark| "`~".contains(*mark))?;
+        let info = marks.trim_start_matches(mark);
+        let length = marks.len() - info.len();
+        let bare = text.trim().len() == length;
+        let indent = own.len() - marks.len();
+        (length >= 3 && !(mark == '`' && info.contains('`'))).then_some(Self { line, mark, length, indent, bare })
+    }
+
+    fn fits(&self, opener: &Self) -> bool {
+        self.mark == opener.mark && self.length >= opener.length && self.indent <= opener.indent + 3
+    }
+
+    fn closes(&self, opener: &Self) -> bool {
+        self.bare && self.fits(opener)
+    }
+
+    /// Whether the next closing line belongs to a later block, and none is left over for this one.
+    fn is_abandoned(&self, later: &[Self]) -> bool {
+        matches!(later, [next, closer, rest @ ..]
+            if !next.bare && next.fits(self) && closer.closes(next) && !rest.first().is_some_and(|spare| spare.bare))
+    }
+}
+
+/// A fence that never closes fences nothing.
+pub(super) fn split(text: &str) -> Vec<Line<'_>> {
+    let mut end = 0;
+    let measure = |whole| {
+        let start = end;
+        end += str::len(whole);
+        Line { text: str::trim_end_matches(whole, '\n'), start, end, fenced: false }
+    };
+    let mut lines: Vec<_> = text.split_inclusive('\n').map(measure).collect();
+    let fences: Vec<_> = lines.iter().enumerate().filter_map(|(at, line)| Fence::parse(at, line.text)).collect();
+    // For each mark, the length from which a search for a closing line has failed, and so would fail again.
+    let mut hopeless = [usize::MAX; 2];
+    let mut next = 0;
+    while let Some(opener) = fences.get(next) {
+        next += 1;
+        let hopeless = &mut hopeless[usize::from(opener.mark == '`')];
+        if opener.length >= *hopeless || opener.is_abandoned(&fences[next..]) {
+            continue;
+        }
+        let Some(closer) = fences[next..].iter().position(|fence| fence.closes(opener)) else {
+            *hopeless = opener.length;
+            continue;
+        };
+        let inside = &mut lines[opener.line + 1..=fences[next + closer].line];
+        // A fence in a list ends with its item.
+        let is_inside = |line: &&mut Line<'_>| opener.indent < 4 || !line.text.starts_with(|c| c != ' ' && c != '\t');
+        inside.iter_mut().take_while(is_inside).for_each(|line| line.fenced = true);
+        next += closer + 1;
+    }
+    lines
+}
+
+/// The pieces of `text` from each start to the next.
+pub(super) fn cut<'a>(text: &'a str, starts: &[usize]) -> impl Iterator<Item = &'a str> {
+    let ends = starts.iter().copied().skip(1).chain([text.len()]);
+    starts.iter().zip(ends).map(|(start, end)| &text[*start..end])
+}
+
+pub(super) fn count_filled(text: &str) -> usize {
+    text.lines().filter(|line| !markdown::is_blank(line)).count()
+}
+
+/// The text before its last line that is not blank, and that line.
+pub(super) fn split_last(text: &str) -> (&str, &str) {
+    text.trim_end().rsplit_once('\n').unwrap_or(("", text.trim_end()))
+}
+
+/// A thematic break, such as `---` or `* * *`.
+pub(super) fn is_rule(line: &str) -> bool {
+    ['-', '*', '_']
+        .into_iter()
+        .any(|mark| line.chars().all(|c| c == mark || c.is_whitespace()) && line.matches(mark).count() >= 3)
+}
+
+/// The text without the rule that ends it, if one does.
+pub(super) fn before_rule(text: &str) -> Option<&str> {
+    let (before, last) = split_last(text);
+    is_rule(last).then_some(before)
+}
+
+pub(super) fn unquote(text: &str) -> String {
+    text.split_inclusive('\n').map(markdown::unquote).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outside(text: &str) -> String {
+        split(text).iter().filter(|line| !line.fenced && line.text.len() == 1).map(|line| line.text).collect()
+    }
+
+    #[test]
+    fn only_a_matching_line_closes_a_fence() {
+        assert_eq!(outside("a\n````\nb\n```\nc\n~~~~\n````\nd"), "ad");
+        assert_eq!(outside("- ```sh\n  x\n  ```\na\n```\nb\n```"), "a");
+        assert_eq!(outside("User: ```sh\na\n```\nb"), "b");
+    }
+
+    #[test]
+    fn a_fence_left_open_hides_nothing() {
+        assert_eq!(outside("```\na\n~~~\nb\n~~~\nc"), "ac");
+        assert_eq!(outside("```py\na\n```sh\nb\n```\nc"), "ac");
+        assert_eq!(outside("```md\na\n```sh\nb\n```\n```"), "");
+    }
+}
