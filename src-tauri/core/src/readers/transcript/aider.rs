@@ -10,7 +10,7 @@ use crate::pattern::pattern;
 use crate::readers::shared::{Context, Draft, Head};
 use crate::{NoticeKind, markdown};
 
-pub(super) static SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^# aider chat started at [0-9].*\n?");
+pub(super) static SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^#\s+aider\s+chat\s+started\s+at\s+[0-9].*\n?");
 
 /// aider writes the request of these commands a second time.
 const ECHOED_COMMANDS: &[&str] = &["/ask ", "/code ", "/architect ", "/context ", "/help "];

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Match, Regex};
 
 use super::choice::{self, Choice};
 use super::dialects::{Dialect, Kind, SYSTEM_NAMES, TOOL_NAMES};
 use super::label::{Frame, Style};
 use super::marks::Mark;
-use super::{copied, footnotes, header, lines, markup, rules, site_named};
+use super::{MOST_LINES_ABOVE, copied, footnotes, header, lines, markup, rules, site_named};
 use crate::pattern::pattern;
 use crate::readers::document::locate_saved_pictures;
 use crate::readers::shared::{Context, Draft, Stamp, Time};
@@ -155,7 +155,12 @@ fn drop_separators(bodies: &mut [&str], dialect: &Dialect, style: Style<'_>) {
 
 /// Reads what stands above the first label. Returns the prompt, if one is missing there.
 fn read_top(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut Draft) -> String {
-    let page_top = PAGE_TOP.find_iter(above).last().filter(|_| !header::has_front_matter(above));
+    // In the middle of other text, these words are that text's own.
+    let is_at_edge = |top: Match<'_>| {
+        lines::count_filled(&above[..top.start()]) <= MOST_LINES_ABOVE || markdown::is_blank(&above[top.end()..])
+    };
+    let last_top = PAGE_TOP.find_iter(above).last().filter(|_| !header::has_front_matter(above));
+    let page_top = last_top.filter(|last| PAGE_TOP.find(above).into_iter().chain([*last]).any(is_at_edge));
     let text = match page_top {
         Some(top) if lacks_prompt && SIDEBAR.is_match(&above[top.start()..]) => {
             // Nothing shows where the sidebar ends, so only the last line is safe to take.

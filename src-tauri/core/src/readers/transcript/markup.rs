@@ -47,8 +47,18 @@ pub(crate) struct Rule {
 
 impl Rule {
     /// The pattern must match whole lines. Without a role, the rule applies to both.
-    pub(super) fn new(role: Option<Role>, place: Place, pattern: &str, effect: Effect) -> Self {
-        let pattern = Regex::new(&format!(r"\A(?:{pattern})[ \t]*(?:\n|\z)"));
+    pub(super) fn lines(role: Option<Role>, place: Place, pattern: &str, effect: Effect) -> Self {
+        Self::new(role, place, &format!(r"(?:{pattern})[ \t]*(?:\n|\z)"), effect)
+    }
+
+    /// For the text between two patterns. A block that is never closed runs to the end of the message.
+    pub(super) fn block(role: Role, place: Place, opener: &str, closer: &str, effect: Effect) -> Self {
+        Self::new(Some(role), place, &format!(r"(?:{opener})((?s:.*?))(?:{closer}|\z)[ \t]*\n?"), effect)
+    }
+
+    /// A space also stands for a no-break space, which copied pages have.
+    fn new(role: Option<Role>, place: Place, pattern: &str, effect: Effect) -> Self {
+        let pattern = Regex::new(&format!(r"\A{}", pattern.replace(' ', r"[ \xA0]")));
         Self { role, place, pattern: pattern.expect("a pattern in the program is valid"), effect }
     }
 
@@ -94,19 +104,23 @@ pub(crate) fn write(body: &str, role: Role, rules: &[Rule], draft: &mut Draft) {
     let (mut matched_to, mut is_at_start, mut is_after_match) = (0, true, false);
     for line in lines::split(body) {
         let is_doubled_gap = line.is_blank() && is_after_match && (kept.is_empty() || kept.ends_with("\n\n"));
-        if line.start < matched_to || is_doubled_gap {
+        if line.end <= matched_to || is_doubled_gap {
             continue;
         }
-        let rest = &body[line.start..];
-        let find = || rules().find_map(|rule| Some((rule, rule.find(rest, is_at_start)?)));
-        let found = if line.fenced || line.is_blank() { None } else { find() };
-        is_after_match = found.is_some();
-        if let Some((rule, length)) = found {
-            rule.apply(&rest[..length], &mut kept, draft);
-            matched_to = line.start + length;
-        } else {
-            kept.push_str(&body[line.start..line.end]);
-            is_at_start &= line.is_blank();
+        // A block may end in the middle of a line.
+        while let start = line.start.max(matched_to)
+            && start < line.end
+        {
+            let find = || rules().find_map(|rule| Some((rule, rule.find(&body[start..], is_at_start)?)));
+            let found = if line.fenced || line.is_blank() { None } else { find() };
+            is_after_match = found.is_some();
+            let Some((rule, length)) = found else {
+                kept.push_str(&body[start..line.end]);
+                is_at_start &= line.is_blank();
+                break;
+            };
+            matched_to = start + length;
+            rule.apply(&body[start..matched_to], &mut kept, draft);
         }
     }
     let mut text = &*kept;

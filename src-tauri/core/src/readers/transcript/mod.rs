@@ -18,6 +18,7 @@ pub(super) mod markup;
 pub(super) mod rules;
 mod terminal;
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 pub(super) use dialects::site_named;
@@ -33,9 +34,10 @@ pub(super) const READER: Reader = Reader {
     name: "Labelled transcript",
     family: Family::Paste,
     forms: &[Form::Text {
-        claims: |text| !OTHER_FORMAT.is_match(opening(text)) && layout(text).is_some(),
+        claims: |text| !OTHER_FORMAT.is_match(opening(text)) && layout(&without_colours(text)).is_some(),
         read: |text, context| {
-            layout(text).ok_or(ErrorKind::NoChat)?(text, context);
+            let text = without_colours(text);
+            layout(&text).ok_or(ErrorKind::NoChat)?(&text, context);
             Ok(())
         },
     }],
@@ -58,6 +60,13 @@ const MOST_LINES_ABOVE: usize = 8;
 
 fn opening(text: &str) -> &str {
     &text[..text.floor_char_boundary(OPENING_BYTES)]
+}
+
+static COLOUR: LazyLock<Regex> = pattern!(r"\x1b\[[0-9;]*m");
+
+/// A terminal's log keeps its colour codes, which would hide the labels. In Clipper's layout they are a message's own.
+fn without_colours(text: &str) -> Cow<'_, str> {
+    if clipper::SIGNATURE.is_match(opening(text)) { text.into() } else { COLOUR.replace_all(text, "") }
 }
 
 type ReadLayout = fn(&str, &mut Context<'_>);

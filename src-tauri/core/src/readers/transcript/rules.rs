@@ -8,18 +8,18 @@ use super::markup::Effect::{
 use super::markup::Place::{self, AboveText, Anywhere, End, Start};
 use super::markup::{Rule, Rules};
 use crate::NoticeKind::{HiddenContext, NotExported, OtherBranches, ServiceMessages, ToolMessages, Widgets};
-use crate::Role;
+use crate::Role::{Assistant, User};
 
 fn prompt(place: Place, pattern: &str, effect: Effect) -> Rule {
-    Rule::new(Some(Role::User), place, pattern, effect)
+    Rule::lines(Some(User), place, pattern, effect)
 }
 
 fn reply(place: Place, pattern: &str, effect: Effect) -> Rule {
-    Rule::new(Some(Role::Assistant), place, pattern, effect)
+    Rule::lines(Some(Assistant), place, pattern, effect)
 }
 
 fn both(place: Place, pattern: &str, effect: Effect) -> Rule {
-    Rule::new(None, place, pattern, effect)
+    Rule::lines(None, place, pattern, effect)
 }
 
 /// `Thought for 5s`, in each language. `{}` is the duration.
@@ -47,7 +47,7 @@ const QUOTE: &str = r"((?:\n>.*)*)";
 
 fn folded_thinking() -> Rule {
     let summary = r"<details>\s*<summary>(?:Thought|Thinking|Reasoning)[^<\n]*</summary>";
-    reply(Start, &format!(r"{summary}((?s:.*?))(?:</details>|\z)"), Thinking)
+    Rule::block(Assistant, Start, summary, "</details>", Thinking)
 }
 
 pub(super) static CHATGPT: Rules = LazyLock::new(|| {
@@ -58,7 +58,7 @@ pub(super) static CHATGPT: Rules = LazyLock::new(|| {
         caption(Anywhere),
         prompt(Start, &format!(r"(\S.{{0,200}}\.[[:alnum:]]{{1,5}}) *\n(?:{kinds})"), Attachment),
         prompt(End, "[1-9] ?/ ?[2-9]", Count(OtherBranches)),
-        reply(End, r"Sources|4o(?:[ -]mini)?|o[134](?:-mini|-preview|-pro)?(?:-high)?", Drop),
+        reply(End, r"Sources|4o(?:[- ]mini)?|o[134](?:-mini|-preview|-pro)?(?:-high)?", Drop),
         both(Anywhere, r"ChatGPT can make mistakes\. (?:Check important|Consider checking).*(?:\s*\?\s*\z)?", Drop),
         both(
             End,
@@ -110,22 +110,22 @@ pub(crate) static UNLABELLED_PAGE: Rules = LazyLock::new(|| {
 });
 
 pub(super) static MARKDOWN: Rules = LazyLock::new(|| {
-    vec![
-        folded_thinking(),
-        reply(Anywhere, r#"<details type="tool_calls"(?s:.*?)(?:</details>|\z)"#, Count(ToolMessages)),
-    ]
+    let tool_calls =
+        Rule::block(Assistant, Anywhere, r#"<details type="tool_calls""#, "</details>", Count(ToolMessages));
+    vec![folded_thinking(), tool_calls]
 });
 
 /// ChatGPT Exporter, Claude Exporter and Gemini Exporter.
 pub(crate) static EXPORTER: Rules = LazyLock::new(|| {
-    let to_closer = r"(?s:.*?)(?:\n````|\z)";
+    let fence =
+        |title, effect| Rule::block(Assistant, Anywhere, &format!("````plaintext *\n{title}"), "\n````", effect);
     vec![
         both(Start, &format!("(?:> )?{DATE}"), Drop),
         caption(Start),
         prompt(Anywhere, "> File: (.+)", Attachment),
         reply(Start, &format!(r"> (?:Thinking:|\*\*Thinking steps\*\*) *{QUOTE}"), QuotedThinking),
-        reply(Anywhere, r"````plaintext\nThought process(?:: *)?((?s:.*?))(?:\n````|\z)", Thinking),
-        reply(Anywhere, &format!("````plaintext\n(?:Web Fetch|Web Search|Tool):{to_closer}"), Count(ToolMessages)),
+        fence(r"Thought process\b:? *", Thinking),
+        fence("(?:Web Fetch|Web Search|Tool):", Count(ToolMessages)),
         reply(Anywhere, "<FollowUp .*/>", Count(Widgets)),
         reply(Anywhere, "</?Sequence>|<Step>|</Step>", Drop),
         reply(Anywhere, r#"<Step title="([^"\n]+)">"#, Replace("**$1**")),
@@ -158,22 +158,27 @@ pub(super) static CALLOUTS: Rules = LazyLock::new(|| {
 });
 
 pub(super) static SPECSTORY: Rules = LazyLock::new(|| {
-    let element = |names: &str| format!(r"\s*<(?:{names})[ >](?s:.*?)(?:</(?:{names})>|\z)");
-    let command = r"(?:<command-message>[^<]*</command-message>\s*)?<command-name>([^<]*)</command-name>(?:\s*<command-message>[^<]*</command-message>)?(?:\s*<command-args>((?s:.*?))(?:</command-args>|\z))?";
+    let element = |role, names, kind| {
+        Rule::block(role, Anywhere, &format!("<(?:{names})[ >]"), &format!("</(?:{names})>"), Count(kind))
+    };
+    let message = r"(?:\s*<command-message>[^<]*</command-message>\s*?)?";
+    let arguments = r"(?:\s*<command-args>((?s:.*?))(?:</command-args>|\z))?";
     vec![
-        reply(Anywhere, r"<think><details><summary>.*?</summary>((?s:.*?))(?:</details></think>|\z)", StepThinking),
-        reply(Anywhere, &element("tool-use"), Count(ToolMessages)),
-        reply(Anywhere, r"<details>\s*<summary>Tool use(?s:.*?)(?:</details>|\z)", Count(ToolMessages)),
-        prompt(Anywhere, command, Replace("$1 $2")),
-        prompt(
+        Rule::block(
+            Assistant,
             Anywhere,
-            &element("local-command-stdout|local-command-stderr|bash-stdout|bash-stderr"),
-            Count(ToolMessages),
+            "<think><details><summary>.*?</summary>",
+            r"</details>\s*</think>",
+            StepThinking,
         ),
+        Rule::block(Assistant, Anywhere, r"<details>\s*<summary>Tool use", "</details>", Count(ToolMessages)),
+        element(Assistant, "tool-use", ToolMessages),
+        element(User, "local-command-stdout|local-command-stderr|bash-stdout|bash-stderr", ToolMessages),
+        element(User, "local-command-caveat|system-reminder|ide_opened_file|ide_selection", HiddenContext),
         prompt(
             Anywhere,
-            &element("local-command-caveat|system-reminder|ide_opened_file|ide_selection"),
-            Count(HiddenContext),
+            &format!(r"{message}\s*<command-name>([^<]*)</command-name>{message}{arguments}"),
+            Replace("$1 $2"),
         ),
         prompt(Start, "Caveat: The messages below were generated by the user.*", Count(HiddenContext)),
         prompt(Start, r"\[Request interrupted by user.*\]", Count(ServiceMessages)),
@@ -191,14 +196,18 @@ pub(super) static REVIVALSTACK: Rules = LazyLock::new(|| vec![reply(Anywhere, r"
 
 pub(super) static AIDER: Rules = LazyLock::new(|| {
     let tag = "thinking-content-[0-9a-f]+";
+    let heading = |word| format!(r"(?:-{{3,}}\s*)?► \*\*{word}\*\*");
     vec![
         // The program's own lines end in two spaces, which a quote in an answer does not.
         reply(Anywhere, r">.*  (?:\n>.*)*|> (?:Tokens: |Applied edit to |Commit [0-9a-f]{7} ).*", Count(ToolMessages)),
-        reply(Anywhere, &format!(r"<{tag}>((?s:.*?))(?:</{tag}>|\z)"), Thinking),
-        reply(Anywhere, r"(?:-{3,}\s*)?► \*\*THINKING\*\*((?s:.*?))(?:(?:-{3,}\s*)?► \*\*ANSWER\*\*|\z)", Thinking),
-        reply(
+        Rule::block(Assistant, Anywhere, &format!("<{tag}>"), &format!("</{tag}>"), Thinking),
+        Rule::block(Assistant, Anywhere, &heading("THINKING"), &heading("ANSWER"), Thinking),
+        // A file's name stands above the fence of its edits, or inside it.
+        Rule::block(
+            Assistant,
             Anywhere,
-            r"(?:\S+\n)?```.*\n(?:\S+\n)?<{7} SEARCH(?s:.*?)(?:\n>{7} REPLACE\s*\n```|\z)",
+            r"(?:\S+\n)?```.*\n(?:\S+\n)?<{7} SEARCH",
+            r">{7} REPLACE\s*```+",
             Count(ToolMessages),
         ),
     ]
