@@ -4,6 +4,7 @@ mod branches;
 pub(crate) mod citations;
 mod context;
 mod draft;
+pub(crate) mod html;
 pub(crate) mod json;
 mod reasoning_tags;
 mod time;
