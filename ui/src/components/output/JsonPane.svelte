@@ -58,7 +58,7 @@
       >
         {#snippet children(block)}
           {#each json?.blocks.at(block) ?? [] as { text, clipped }, line (line)}
-            {const [, indent = $derived("", key, colon, value, rest] = PARTS.exec(text) ?? [])}
+            {const [, indent = "", key, colon, value, rest] = $derived(PARTS.exec(text) ?? [])}
             <code style:--indent="{indent.length}ch">
               <b>{key}</b>{colon}<i>{value}</i>{rest}{#if clipped}<small>
                   … {t("clipped", { size: size(clipped) })}
