@@ -2,5 +2,7 @@
 
 pub mod fixtures;
 mod program;
+#[cfg(feature = "window")]
+pub mod window;
 
 pub use program::{Run, built, chatsift, convert};

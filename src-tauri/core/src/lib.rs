@@ -31,6 +31,8 @@ pub mod limits;
 mod markdown;
 mod notice;
 mod pattern;
+#[cfg(test)]
+mod properties;
 mod readers;
 mod reading;
 mod render;

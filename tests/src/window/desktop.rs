@@ -1,0 +1,123 @@
+//! A private X server with a window manager, a session bus and a home folder.
+
+use std::ffi::OsStr;
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+/// Generous, since a busy machine is no fault.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "waited in vain for {what}");
+        std::thread::sleep(Duration::from_millis(40));
+    }
+}
+
+/// A process that ends, with all that it started, when this is dropped.
+pub struct Process(pub Child);
+
+impl Process {
+    pub fn start(command: &mut Command) -> Self {
+        let child = command.process_group(0).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        Self(child.unwrap_or_else(|error| panic!("{:?} does not start: {error}", command.get_program())))
+    }
+
+    pub fn first_line(&mut self) -> String {
+        let mut line = String::new();
+        BufReader::new(self.0.stdout.as_mut().expect("a pipe")).read_line(&mut line).expect("a line");
+        line.trim().to_owned()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // The group may have ended by itself.
+        let _ = Command::new("sh").args(["-c", &format!("kill -TERM -{} 2>/dev/null", self.0.id())]).status();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Desktop {
+    /// In the order in which they must end.
+    services: Vec<Process>,
+    variables: Vec<(&'static str, String)>,
+    home: TempDir,
+}
+
+impl Desktop {
+    pub fn start() -> Self {
+        let home = tempfile::tempdir().expect("a temporary folder");
+        let inside = |name: &str| home.path().join(name).display().to_string();
+        let variables = vec![
+            ("HOME", inside("")),
+            ("XDG_CONFIG_HOME", inside(".config")),
+            ("XDG_DATA_HOME", inside(".data")),
+            ("XDG_CACHE_HOME", inside(".cache")),
+            ("GDK_BACKEND", "x11".into()),
+            ("NO_AT_BRIDGE", "1".into()),
+            ("LC_ALL", "C.UTF-8".into()),
+        ];
+        let mut desktop = Self { services: Vec::new(), variables, home };
+
+        let screen = ["-displayfd", "1", "-screen", "0", "1440x920x24", "-nolisten", "tcp", "-noreset"];
+        let display = desktop.serve("Xvfb", &screen).first_line();
+        desktop.set("DISPLAY", &format!(":{display}"));
+        let bus = desktop.serve("dbus-daemon", &["--session", "--nofork", "--print-address"]).first_line();
+        desktop.set("DBUS_SESSION_BUS_ADDRESS", &bus);
+        desktop.serve("openbox", &[]);
+        wait_for("the window manager", || (!desktop.xdotool(&["get_num_desktops"]).is_empty()).then_some(()));
+        desktop
+    }
+
+    fn serve(&mut self, program: &str, arguments: &[&str]) -> &mut Process {
+        self.services.insert(0, Process::start(self.command(program).args(arguments)));
+        &mut self.services[0]
+    }
+
+    /// Sets a variable for all programs that start from now on.
+    pub fn set(&mut self, name: &'static str, value: &str) {
+        self.variables.push((name, value.to_owned()));
+    }
+
+    pub fn home(&self) -> &Path {
+        self.home.path()
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.envs(self.variables.iter().cloned()).current_dir(self.home());
+        command
+    }
+
+    pub fn output(&self, program: &str, arguments: &[&str]) -> String {
+        let output =
+            self.command(program).args(arguments).output().unwrap_or_else(|error| panic!("{program}: {error}"));
+        String::from_utf8_lossy(&output.stdout).into_owned()
+    }
+
+    pub fn xdotool(&self, arguments: &[&str]) -> String {
+        self.output("xdotool", arguments).trim().to_owned()
+    }
+
+    pub fn find_window(&self, title: &str) -> Option<String> {
+        self.xdotool(&["search", "--onlyvisible", "--name", title]).lines().next().map(str::to_owned)
+    }
+
+    /// Waits for a window, gives it the keyboard, and returns its id.
+    pub fn focus(&self, title: &str) -> String {
+        let window = wait_for(title, || self.find_window(title));
+        self.xdotool(&["windowactivate", "--sync", &window, "sleep", "0.4"]);
+        window
+    }
+}
