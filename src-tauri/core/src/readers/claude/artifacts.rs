@@ -1,0 +1,120 @@
+//! Artifacts and created files, followed through the calls that change them.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use super::record::Citations;
+use super::tags;
+use crate::readers::shared::Draft;
+use crate::readers::shared::json::{self, Text};
+use crate::{NoticeKind, languages, limits};
+
+/// The language of each type of artifact but `application/vnd.ant.code`, which states its own.
+const LANGUAGES: &[(&str, &str)] = &[
+    ("text/markdown", "markdown"),
+    ("text/html", "html"),
+    ("image/svg+xml", "svg"),
+    ("application/vnd.ant.react", "jsx"),
+    ("application/vnd.ant.mermaid", "mermaid"),
+];
+
+const FILE_TOOLS: [&str; 4] = ["create_file", "str_replace", "Write", "Edit"];
+
+/// A call's arguments: a whole text, or an edit. After the first call, type and title are left out.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Call<'a> {
+    #[serde(borrow)]
+    id: Text<'a>,
+    #[serde(alias = "file_path")]
+    path: Text<'a>,
+    title: Text<'a>,
+    r#type: Text<'a>,
+    language: Text<'a>,
+    #[serde(alias = "file_text")]
+    content: Text<'a>,
+    md_citations: Citations<'a>,
+    #[serde(alias = "old_string")]
+    old_str: Text<'a>,
+    #[serde(alias = "new_string")]
+    new_str: Text<'a>,
+}
+
+#[derive(Default)]
+struct Artifact {
+    title: String,
+    language: String,
+    body: String,
+}
+
+#[derive(Default)]
+pub(super) struct Artifacts {
+    /// By id or path.
+    known: HashMap<String, Artifact>,
+    /// Each edit repeats the whole, so a small input could otherwise give a huge output.
+    repeated: usize,
+}
+
+impl Artifacts {
+    /// Shows what a tool call made, or counts it.
+    pub fn call(&mut self, tool: &str, input: &str, draft: &mut Draft) {
+        if tool != "artifacts" && !FILE_TOOLS.contains(&tool) {
+            return draft.note(NoticeKind::ToolMessages);
+        }
+        match json::parse(input) {
+            Ok(call) => self.apply(&call, draft),
+            Err(_) => draft.note(NoticeKind::NotExported),
+        }
+    }
+
+    /// Shows an `<antArtifact>`.
+    pub fn tag(&mut self, attributes: &str, body: &str, draft: &mut Draft) {
+        let [id, title, r#type, language] =
+            ["identifier", "title", "type", "language"].map(|name| Text(tags::attribute(attributes, name)));
+        self.apply(&Call { id, title, r#type, language, content: Text(body.into()), ..Call::default() }, draft);
+    }
+
+    fn apply(&mut self, call: &Call<'_>, draft: &mut Draft) {
+        let Artifact { title, language, body } =
+            self.known.entry(call.path.get().unwrap_or(&call.id).to_owned()).or_default();
+        if let Some(stated) = call.title.get().or(call.path.get()) {
+            stated.clone_into(title);
+        }
+        if let Some(stated) = call.language() {
+            stated.clone_into(language);
+        }
+        if let Some(content) = call.content.get() {
+            content.clone_into(body);
+            let content = call.md_citations.place(content, &mut draft.notices);
+            draft.document(title, language, &content);
+        } else if call.old_str.is_empty() && call.new_str.is_empty() {
+            draft.note(NoticeKind::NotExported);
+        } else {
+            self.repeated += body.len();
+            match (self.repeated <= limits::CONVERSATION_BYTES).then(|| only_match(body, &call.old_str)).flatten() {
+                Some(at) => {
+                    body.replace_range(at..at + call.old_str.len(), &call.new_str);
+                    let body = call.md_citations.place(body, &mut draft.notices);
+                    draft.document(title, language, &body);
+                }
+                None => {
+                    draft.note(NoticeKind::UnappliedEdits);
+                    draft.document(title, "", &call.old_str);
+                    draft.code("", &call.new_str);
+                }
+            }
+        }
+    }
+}
+
+impl Call<'_> {
+    fn language(&self) -> Option<&str> {
+        let of_type = LANGUAGES.iter().find(|(name, _)| *name == &*self.r#type).map(|(_, language)| *language);
+        of_type.or(self.language.get()).or_else(|| languages::of_file(&self.path))
+    }
+}
+
+fn only_match(body: &str, wanted: &str) -> Option<usize> {
+    body.find(wanted).filter(|first| !wanted.is_empty() && body.rfind(wanted) == Some(*first))
+}
