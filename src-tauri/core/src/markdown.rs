@@ -57,7 +57,11 @@ pub(crate) fn unquote(line: &str) -> &str {
 }
 
 pub(crate) fn link(label: &str, url: &str) -> String {
-    format!("[{}]({})", escape(&one_line(label), &['\\', '[', ']', '|']), destination(url).replace('|', "%7C"))
+    format!(
+        "[{}]({})",
+        escape(&one_line(label), &['\\', '[', ']', '|', '`', '<']),
+        destination(url).replace('|', "%7C")
+    )
 }
 
 pub(crate) fn image(alt: &str, url: &str) -> String {

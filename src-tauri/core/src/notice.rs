@@ -22,6 +22,8 @@ pub enum NoticeKind {
     ToolMessages,
     /// Memory, custom instructions and other text that nobody typed or saw.
     HiddenContext,
+    /// Messages that the user deleted, which the export still holds.
+    DeletedMessages,
     /// Messages or logs of sub-agents.
     SubAgents,
     /// Citations for which the input has no address.
@@ -73,6 +75,10 @@ pub enum NoticeKind {
     SlimExport,
     /// Prompts that still begin with a verb of Takeout's, in a language that is not known.
     UnknownPrefix,
+    /// Dates that could have the day or the month first give no time.
+    UnclearDates,
+    /// Text that was read as one message holds a chat's JSON below its first lines.
+    WrappedJson,
     /// Halves of surrogate pairs became U+FFFD.
     BrokenCharacters,
     /// Images whose file is not in the export keep their pointer.
@@ -178,6 +184,7 @@ fn wording(kind: NoticeKind) -> &'static str {
         SystemMessages => "{n} system message{|s}",
         ToolMessages => "{n} tool message{|s}",
         HiddenContext => "{n} piece{|s} of hidden context",
+        DeletedMessages => "{n} deleted message{|s}",
         SubAgents => "{n} sub-agent record{|s}",
         Citations => "{n} citation{|s} without an address",
         Widgets => "{n} widget{|s}",
@@ -196,7 +203,7 @@ fn wording(kind: NoticeKind) -> &'static str {
             "{n} copied code block{ has|s have} no end mark and {stays|stay} text; to get code, paste the page into \
              the window or save it as HTML"
         }
-        MathsWithoutTex => "{n} formula{ has|s have} no TeX in the input and {keeps its|keep their} visible form",
+        MathsWithoutTex => "in {n} place{|s} maths has no TeX in the input and keeps its visible form",
         UnclosedFence => "{n} code fence{ was|s were} never closed and {ends|end} at the next speaker label",
         UnappliedEdits => "{n} edit{|s} to a document could not be applied and {is|are} shown as given",
         NewestBranch => "{n} conversation{ does|s do} not say which branch was on screen; the newest was taken",
@@ -206,6 +213,8 @@ fn wording(kind: NoticeKind) -> &'static str {
         PromptsOnly => "the export holds prompts without their answers",
         SlimExport => "ChatGPT's slim export lacks generated images, canvas documents and code that ran",
         UnknownPrefix => "{n} prompt{|s} may still begin with Takeout's word for \"Prompted\"",
+        UnclearDates => "{n} date{|s} could have the day or the month first, and {is|are} left out",
+        WrappedJson => "the text holds a chat's JSON; to read that, remove the lines and any fence around it",
         BrokenCharacters => "{n} half character{|s} became U+FFFD",
         MissingImages => "{n} image{ is|s are} not in the export and {keeps its|keep their} pointer",
     }

@@ -154,8 +154,7 @@ export const en = {
   "notice.missingTurns": "Turns are missing: a page holds only the part of a long chat that was on screen.",
   "notice.copiedCode":
     "{n} copied code block has no end mark and stays text. To get code, copy from the page itself or save it as HTML.|{n} copied code blocks have no end mark and stay text. To get code, copy from the page itself or save it as HTML.",
-  "notice.mathsWithoutTex":
-    "{n} formula has no TeX in the input and keeps its visible form.|{n} formulas have no TeX in the input and keep their visible form.",
+  "notice.mathsWithoutTex": "In {n} place maths has no TeX in the input and keeps its visible form.|In {n} places maths has no TeX in the input and keeps its visible form.",
   "notice.unclosedFence":
     "{n} code block was never closed and ends at the next speaker label.|{n} code blocks were never closed and end at the next speaker label.",
   "notice.unappliedEdits":
@@ -173,6 +172,7 @@ export const en = {
     "{n} prompt may still begin with Takeout's word for “Prompted”.|{n} prompts may still begin with Takeout's word for “Prompted”.",
   "notice.unclearDates":
     "{n} date could have the day or the month first, and is left out.|{n} dates could have the day or the month first, and are left out.",
+  "notice.wrappedJson": "The text holds a chat's JSON. To read that, remove the lines and any fence around it.",
   "notice.brokenCharacters": "{n} half character became U+FFFD.|{n} half characters became U+FFFD.",
   "notice.missingImages":
     "{n} image is not in the export and keeps its pointer.|{n} images are not in the export and keep their pointer.",

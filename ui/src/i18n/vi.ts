@@ -154,7 +154,7 @@ export const vi: Catalogue = {
   "notice.missingTurns": "Thiếu một số lượt: trang chỉ chứa phần đã hiển thị của cuộc trò chuyện dài.",
   "notice.copiedCode":
     "{n} khối mã được sao chép không có dấu kết thúc nên vẫn là văn bản. Hãy sao chép từ chính trang đó hoặc lưu trang dạng HTML.",
-  "notice.mathsWithoutTex": "{n} công thức không có TeX trong dữ liệu vào nên giữ dạng hiển thị.",
+  "notice.mathsWithoutTex": "Ở {n} chỗ công thức không có TeX trong dữ liệu vào nên giữ dạng hiển thị.",
   "notice.unclosedFence": "{n} khối mã chưa được đóng và kết thúc ở nhãn người nói tiếp theo.",
   "notice.unappliedEdits": "{n} chỉnh sửa tài liệu không áp dụng được và được hiển thị nguyên dạng.",
   "notice.newestBranch": "{n} cuộc trò chuyện không cho biết nhánh nào đã hiển thị; nhánh mới nhất được chọn.",
@@ -165,6 +165,7 @@ export const vi: Catalogue = {
   "notice.slimExport": "Bản xuất rút gọn của ChatGPT thiếu ảnh được tạo, tài liệu canvas và mã đã chạy.",
   "notice.unknownPrefix": "{n} câu hỏi có thể vẫn bắt đầu bằng từ “Prompted” của Takeout.",
   "notice.unclearDates": "{n} ngày không rõ ngày hay tháng đứng trước nên bị bỏ qua.",
+  "notice.wrappedJson": "Văn bản chứa JSON của một cuộc trò chuyện. Để đọc nó, hãy xóa các dòng và khối mã bao quanh.",
   "notice.brokenCharacters": "{n} ký tự bị cắt dở đã thành U+FFFD.",
   "notice.missingImages": "{n} ảnh không có trong tệp xuất nên chỉ giữ tham chiếu.",
   "error.unreadable": "Không đọc được. Hãy kiểm tra đường dẫn và quyền truy cập.",

@@ -13,8 +13,10 @@ use super::{Source, StoredFile};
 use crate::limits;
 
 /// A lone file may lie in a home folder, so the search beside it is shallow and short.
-const NEIGHBOUR_DEPTH: usize = 2;
+const NEIGHBOUR_DEPTH: usize = 3;
 const MOST_NEIGHBOURS: usize = 200_000;
+
+const SIGNATURE_BYTES: u64 = 256;
 
 /// How a reader knows a picture's file.
 #[derive(Clone, Debug)]
@@ -89,6 +91,16 @@ impl Picture {
 
     /// Reads the file. `None` if the export lacks it, or its bytes are no picture.
     pub fn load(&self) -> Option<PictureFile> {
+        self.find(u64::MAX)
+    }
+
+    /// Whether the file is there and starts like a picture. It reads no more than that start.
+    pub(crate) fn exists(&self) -> bool {
+        self.find(SIGNATURE_BYTES).is_some()
+    }
+
+    fn find(&self, most_bytes: u64) -> Option<PictureFile> {
+        let read = |file| read(file, most_bytes);
         match &self.locator {
             Locator::Id(id) => {
                 let whole_id = |file: &&StoredFile| !key(file)[id.len()..].starts_with(char::is_alphanumeric);
@@ -114,12 +126,12 @@ impl fmt::Debug for Picture {
     }
 }
 
-fn read(file: &StoredFile) -> Option<PictureFile> {
+fn read(file: &StoredFile, most_bytes: u64) -> Option<PictureFile> {
     if file.size > limits::CONVERSATION_BYTES as u64 {
         return None;
     }
     let mut bytes = Vec::new();
-    file.with_bytes(|stream| stream.take(file.size + 1).read_to_end(&mut bytes)).ok()?.ok()?;
+    file.with_bytes(|stream| stream.take(most_bytes.min(file.size + 1)).read_to_end(&mut bytes)).ok()?.ok()?;
     PictureFile::from_bytes(bytes)
 }
 

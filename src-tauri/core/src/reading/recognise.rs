@@ -16,6 +16,8 @@ const HEAD_BYTES: u64 = 64 << 10;
 /// A log may open with many lines of bookkeeping, and an export with damaged conversations.
 const MOST_SAMPLES: usize = 200;
 
+const MOST_LINES_ON_TOP: usize = 5;
+
 /// Tells a damaged chat file in a folder from a program's settings with comments in them.
 static CHAT_KEYS: LazyLock<regex::bytes::Regex> = LazyLock::new(|| {
     let keys = r#""(mapping|[a-z_]*messages|role|conversations?|requests|chunks|sessionId|create_time|uuid)""#;
@@ -103,6 +105,16 @@ fn has_several_values(file: &StoredFile) -> bool {
 
 pub(super) fn is_record(json: &[u8]) -> bool {
     json::outline(json).is_ok_and(|outline| claim_record(&outline, None).is_some())
+}
+
+/// A title, a comment or a fence on top makes JSON text. It may also be an answer that shows a request, so this
+/// gives a notice and decides nothing.
+pub(super) fn wraps_json_chat(text: &str) -> bool {
+    let mut below_first_lines = text.match_indices('\n').take(MOST_LINES_ON_TOP).map(|(at, _)| &text.as_bytes()[at..]);
+    let outline =
+        below_first_lines.find(|rest| json::opening(rest).is_some()).and_then(|rest| json::outline(rest).ok());
+    let claimed = |record: &Value| claim_record(record, None).or(claim_part(record, None)).is_some();
+    outline.is_some_and(|top| [&top, &top[0], &top["conversations"][0]].into_iter().any(claimed))
 }
 
 fn forms(forced: Option<&'static Reader>) -> impl Iterator<Item = (&'static Reader, Form)> {

@@ -190,7 +190,10 @@ impl<'a, T> Run<'a, T> {
         }
         let text = markdown::unix_lines(text);
         let claim = claim(&text).ok_or(ErrorKind::NoChat)?;
-        let context = self.read(claim, &text)?;
+        let mut context = self.read(claim, &text)?;
+        if claim.reader.takes_any_text() && recognise::wraps_json_chat(&text) {
+            context.notices.add(NoticeKind::WrappedJson, 1);
+        }
         self.keep(claim, context, 0);
         Ok(())
     }
@@ -199,6 +202,10 @@ impl<'a, T> Run<'a, T> {
         for (number, record) in (batch.first_record..).zip(batch.records) {
             let json = &mut batch.bytes[record.clone().unwrap_or_default()];
             if let Err(mut error) = record.and_then(|_| without_panic(|| self.json(batch.claim, json, number))) {
+                if self.source.in_container && error.kind == ErrorKind::DownloadList {
+                    self.output.account.file_notices.add(NoticeKind::OtherFiles, 1);
+                    continue;
+                }
                 if batch.is_one_of_several {
                     error.conversation = Some(number + 1);
                 }

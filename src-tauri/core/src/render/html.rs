@@ -1,6 +1,6 @@
 //! Segments as HTML, for the preview and the saved page alike.
 //!
-//! It is safe by construction: every tag is made here, and every character of a chat is escaped.
+//! Every tag is made here and every character of a chat is escaped. MathML, which a library makes, is sanitised.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -180,7 +180,7 @@ mod tests {
         ];
         for attack in attacks {
             let page = dom_query::Document::from(html(attack, ""));
-            let live = "script, iframe, b, [onclick], [onerror], [href^=javascript], img:not([src^='data:'])";
+            let live = "script, iframe, p > b, [onclick], [onerror], [href^=javascript], img:not([src^='data:'])";
             assert!(!page.select(live).exists(), "{}", page.html());
         }
     }

@@ -22,6 +22,19 @@ static CANDIDATE: LazyLock<Regex> = pattern!(
         | \$ (?<inline> (?:[^$\\\s]|\\.) (?: (?:[^$\\\n]|\\.)* (?:[^$\\\s]|\\.) )? ) \$"
 );
 
+/// The converter lets markup through, as in `\operatorname{<script>}`.
+static SANITISER: LazyLock<ammonia::Builder<'static>> = LazyLock::new(|| {
+    let tags = "math merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow mspace msqrt \
+                mstyle msub msubsup msup mtable mtd mtext mtr munder munderover menclose b i";
+    let attributes = "accent accentunder depth display displaystyle form height largeop linethickness lspace \
+                      mathvariant maxsize minsize movablelimits notation rspace scriptlevel stretchy style symmetric width";
+    let styles = "border-bottom border-left border-right border-top color padding-left padding-right text-align";
+    let mut builder = ammonia::Builder::empty();
+    builder.tags(tags.split(' ').collect()).generic_attributes(attributes.split(' ').collect());
+    builder.filter_style_properties(styles.split(' ').collect());
+    builder
+});
+
 pub(super) struct Formula {
     pub source: Range<usize>,
     pub tex: String,
@@ -69,7 +82,7 @@ pub(super) fn to_mathml(tex: &str, is_block: bool) -> Option<String> {
     let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
     let display = if is_block { MathDisplay::Block } else { MathDisplay::Inline };
     let convert = || Some(LatexToMathML::new(config).ok()?.convert_with_local_state(tex, display).ok()?.mathml);
-    std::panic::catch_unwind(convert).ok().flatten()
+    std::panic::catch_unwind(convert).ok().flatten().map(|mathml| SANITISER.clean(&mathml).to_string())
 }
 
 #[cfg(test)]
