@@ -2,7 +2,9 @@
 
 pub mod fixtures;
 mod program;
+mod scratch;
 #[cfg(feature = "window")]
 pub mod window;
 
 pub use program::{Run, built, chatsift, convert};
+pub use scratch::{Scratch, zipped};

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 
@@ -22,6 +22,13 @@ pub struct Run {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
 }
 
 impl Run {
@@ -49,9 +56,7 @@ pub fn chatsift(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>, stdin: &
     let mut child = command.spawn().expect("chatsift starts");
     // The program may rightly end before it has read its input.
     let _ = child.stdin.take().expect("a pipe").write_all(stdin);
-    let output = child.wait_with_output().expect("chatsift ends");
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Run { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    child.wait_with_output().expect("chatsift ends").into()
 }
 
 /// `chatsift convert INPUT -f jsonl`, at a fixed time.

@@ -20,8 +20,13 @@ pub fn run(arguments: &Convert) -> Status {
         Some(path) if is_folder(path) => Destination::Folder { path: path.to_owned(), replace: arguments.force },
         Some(path) => Destination::File(path.to_owned()),
     };
-    let by_extension = || Format::of_extension(output.filter(|path| !is_folder(path))?.extension()?.to_str()?);
-    let format = arguments.format.or_else(by_extension).unwrap_or(Format::Json);
+    let extension = output.filter(|path| !is_folder(path)).and_then(|path| path.extension()?.to_str()).unwrap_or("");
+    let format = match arguments.format.or(Format::of_extension(extension)) {
+        None if ["pdf", "png"].iter().any(|drawn| drawn.eq_ignore_ascii_case(extension)) => {
+            return report::wrong_usage("only the window makes PDF and PNG; from a shell, write .html or .odt");
+        }
+        format => format.unwrap_or(Format::Json),
+    };
 
     let inputs = source.open();
     let mut saver = match Saver::new(format, write_options(arguments), destination, inputs.paths()) {
@@ -30,6 +35,13 @@ pub fn run(arguments: &Convert) -> Status {
     };
     let (encoder, filter, selection) = (saver.encoder(), source.filter(), source.selection());
     let options = source.read_options();
+    if output.is_some() {
+        // Stopping between two conversations lets temporary files clean up. Without it, no output is harmed either.
+        let progress = options.progress.clone();
+        let _ = ctrlc::set_handler(move || {
+            if progress.is_cancelled() { std::process::exit(Status::Interrupted as i32) } else { progress.cancel() }
+        });
+    }
     let mut report = Report::start(source, &options.progress, output.is_none());
     let mut chosen = 0;
     let mut written = Ok(());
@@ -46,6 +58,9 @@ pub fn run(arguments: &Convert) -> Status {
         },
     );
     report.end_progress();
+    if options.progress.is_cancelled() {
+        return Status::Interrupted;
+    }
     if chosen == 0 {
         return report.nothing_chosen(&account);
     }

@@ -19,6 +19,7 @@ pub enum Status {
     Failed = 1,
     WrongUsage = 2,
     Damaged = 3,
+    Interrupted = 130,
 }
 
 /// `eprintln!` would panic on a closed pipe, and there is nowhere left to report that.

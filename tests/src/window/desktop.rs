@@ -65,6 +65,7 @@ impl Desktop {
             ("XDG_DATA_HOME", inside(".data")),
             ("XDG_CACHE_HOME", inside(".cache")),
             ("GDK_BACKEND", "x11".into()),
+            ("GTK_PRINT_BACKENDS", "file".into()),
             ("NO_AT_BRIDGE", "1".into()),
             ("LC_ALL", "C.UTF-8".into()),
         ];

@@ -171,6 +171,12 @@ impl<'a> Window<'a> {
         wait_for("the dialog to close", || self.desktop.find_window(title).is_none().then_some(()));
     }
 
+    /// Takes "Print to File" in GTK's print dialog, which writes to the home folder.
+    pub fn print_to_file(&self) {
+        self.desktop.focus("^Print$");
+        self.desktop.xdotool(&["sleep", "1", "key", "Tab", "Home", "sleep", "0.5", "key", "alt+p"]);
+    }
+
     /// Answers a save dialog with a name in the home folder, and waits until the window says that it has saved.
     pub fn save_as(&self, name: &str) -> PathBuf {
         let path = self.desktop.home().join(name);

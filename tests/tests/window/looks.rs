@@ -1,0 +1,82 @@
+use std::fs;
+
+use chatsift_tests::fixtures;
+use chatsift_tests::window::{Desktop, Offer, Window, wait_for};
+
+use crate::tour;
+
+#[track_caller]
+fn assert_accessible(window: &Window<'_>, state: &str) {
+    let axe =
+        fs::read_to_string(fixtures::path("../../ui/node_modules/axe-core/axe.min.js")).expect("axe-core is installed");
+    let violations = window.script(&format!(
+        "if (!window.axe) {{ {axe} }}
+         const {{ violations }} = await axe.run({{ preload: false }});
+         const serious = violations.filter(({{ impact }}) => impact === 'serious' || impact === 'critical');
+         return serious.flatMap(({{ id, nodes }}) => nodes.map(({{ html }}) => `${{id}}: ${{html.slice(0, 160)}}`))"
+    ));
+    assert_eq!(violations, serde_json::json!([]), "{state}");
+    assert_eq!(window.script("return document.getElementById('app').scrollWidth <= innerWidth"), true, "{state}");
+}
+
+fn check_every_state(theme: &str, is_dark: bool) {
+    let mut desktop = Desktop::start();
+    desktop.set("GTK_THEME", theme);
+    let window = Window::open(&desktop, &[]);
+    assert_eq!(window.script("return matchMedia('(prefers-color-scheme: dark)').matches"), is_dark);
+    assert_accessible(&window, "empty");
+
+    window.click("[data-act=sample]");
+    window.mentions(".keyword", "import");
+    window.click("[data-switch=code]");
+    window.click("[data-index='0'] input");
+    let _empty = window.paste(Offer::Text(" "));
+    window.mentions("[role=alert]", "empty");
+    assert_accessible(&window, "loaded");
+    for opener in ["[data-popup=filter]", "[data-popup=options]", "[data-popup=export]", "[data-act=describe]"] {
+        window.click(opener);
+        assert_accessible(&window, opener);
+        window.press(&["Escape"]);
+        wait_for("the focus to return", || (window.texts(&format!("{opener}:focus")).len() == 1).then_some(()));
+    }
+    window.resize(800, 600);
+    assert_accessible(&window, "small");
+    window.click(".panes button:last-child");
+    assert_accessible(&window, "small, with the JSON");
+}
+
+#[test]
+fn the_light_theme_is_accessible() {
+    check_every_state("Adwaita", false);
+}
+
+#[test]
+fn the_dark_theme_is_accessible() {
+    check_every_state("Adwaita:dark", true);
+}
+
+#[test]
+fn language_options_and_size_are_remembered_and_chats_are_not() {
+    let desktop = Desktop::start();
+    let window = tour(&desktop);
+    window.click("[data-popup=options]");
+    window.click("[name=details]");
+    window.press(&["Escape"]);
+    assert_eq!(window.save_json("details.json")["id"], "t1");
+    fs::remove_file(desktop.home().join("details.json")).unwrap();
+    window.choose("footer", "language", "vi");
+    window.mentions("footer", "Đã đọc 4 cuộc trò chuyện");
+    window.choose("footer", "language", "nl");
+    window.resize(1200, 700);
+    window.press(&["alt+F4"]);
+    wait_for("the window to close", || (!window.is_open()).then_some(()));
+    drop(window);
+    assert_eq!(desktop.output("grep", &["-rl", "Tot ziens", "."]), "");
+
+    let window = Window::open(&desktop, &[&fixtures::path("faults/empty.txt")]);
+    window.mentions("[role=alert]", "Het is leeg");
+    wait_for("the size", || (window.script("return innerWidth") == 1200).then_some(()));
+    window.click("[data-act=sample]");
+    window.click("[data-popup=options]");
+    assert_eq!(window.each("[name=details]", "element.checked"), ["true"]);
+}
