@@ -53,7 +53,10 @@ fn show<T, Answer: Future<Output = Option<T>> + Send + 'static>(
     ask: impl FnOnce(AsyncFileDialog) -> Answer + Send + 'static,
 ) -> Option<T> {
     let window = shell.app.get_webview_window(window::LABEL)?;
-    let (title, folder) = (title.to_owned(), shell.settings.lock().last_folder());
+    // Without a folder GTK opens on "Recent", where a typed folder cannot be confirmed.
+    let usual = [shell.app.path().download_dir(), shell.app.path().home_dir()].into_iter().flatten();
+    let folder = shell.settings.lock().last_folder().into_iter().chain(usual).find(|folder| folder.is_dir());
+    let title = title.to_owned();
     let (sender, receiver) = mpsc::channel();
     let create = move || {
         let dialog = AsyncFileDialog::new().set_title(title).set_parent(&window);

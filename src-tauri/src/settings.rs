@@ -44,7 +44,7 @@ impl Store {
     }
 
     pub fn last_folder(&self) -> Option<PathBuf> {
-        self.stored.last_folder.clone().filter(|folder| folder.is_dir())
+        self.stored.last_folder.clone()
     }
 
     pub fn change(&mut self, change: impl FnOnce(&mut Stored)) -> Result<(), Error> {

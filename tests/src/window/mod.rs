@@ -3,6 +3,7 @@
 mod desktop;
 mod driver;
 
+use std::cell::Cell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -25,12 +26,13 @@ pub enum Offer<'a> {
 
 pub struct Window<'a> {
     driver: Driver,
+    clipboard_owner: Cell<Option<Process>>,
     pub desktop: &'a Desktop,
 }
 
 impl<'a> Window<'a> {
     pub fn open(desktop: &'a Desktop, files: &[&Path]) -> Self {
-        let window = Self { driver: Driver::start(desktop, files), desktop };
+        let window = Self { driver: Driver::start(desktop, files), clipboard_owner: Cell::new(None), desktop };
         let ready = || window.driver.script("return !!document.querySelector('#app')").ok().filter(|is| *is == true);
         wait_for("the page", ready);
         window
@@ -112,12 +114,10 @@ impl<'a> Window<'a> {
         self.desktop.xdotool(&["getwindowpid", &self.desktop.focus(TITLE)])
     }
 
-    /// Presses Ctrl+V. The clipboard holds the offer until the result is dropped.
-    #[must_use]
-    pub fn paste(&self, offer: Offer<'_>) -> impl Sized {
-        let owner = self.offer("clipboard", offer);
+    /// Copies in another program, and presses Ctrl+V.
+    pub fn paste(&self, offer: Offer<'_>) {
+        self.clipboard_owner.set(Some(self.offer("clipboard", offer)));
         self.press(&["ctrl+v"]);
-        owner
     }
 
     pub fn clipboard(&self) -> String {

@@ -80,7 +80,7 @@ fn a_branch_is_picked_and_an_exports_picture_is_shown_and_copied() {
     }
 
     window.click("[data-act=clear]");
-    let _zip = window.paste(Offer::Files(&[&fixtures::path("chatgpt/image.zip")]));
+    window.paste(Offer::Files(&[&fixtures::path("chatgpt/image.zip")]));
     wait_for("the picture", || (window.each("[data-segment] img", "element.naturalWidth") == ["32"]).then_some(()));
     let saved = window.save_json("my picture.json");
     let url = saved["messages"][0]["contents"][0]["url"].as_str().unwrap();

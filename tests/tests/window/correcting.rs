@@ -8,7 +8,7 @@ const SPEAKERS: &str = "[data-role] header strong";
 fn a_paste_without_labels_is_put_right() {
     let desktop = Desktop::start();
     let window = Window::open(&desktop, &[]);
-    let _text = window.paste(Offer::Text("Is it far?\n\nTwo miles.\n\nUphill."));
+    window.paste(Offer::Text("Is it far?\n\nTwo miles.\n\nUphill."));
     window.choose("[data-index='0']", "correct", "role");
     window.shows(SPEAKERS, &["User"]);
     for (message, speakers) in [(0, &["User", "Assistant"][..]), (1, &["User", "Assistant", "User"])] {
@@ -24,7 +24,8 @@ fn a_paste_without_labels_is_put_right() {
     window.shows(SPEAKERS, &["User", "Assistant"]);
 
     window.click("[data-act=describe]");
-    window.type_text("The walk\tkimi\n");
+    window.type_text("The walk\tkimi");
+    window.press(&["Return"]);
     window.shows(TITLES, &["The walk"]);
     let saved = window.save_json("walk.json");
     assert_eq!((&saved["title"], &saved["site"]), (&"The walk".into(), &"kimi".into()));
@@ -38,7 +39,7 @@ fn a_paste_without_labels_is_put_right() {
 fn closing_with_unsaved_corrections_asks_first() {
     let desktop = Desktop::start();
     let window = Window::open(&desktop, &[]);
-    let _text = window.paste(Offer::Text("Some words on top.\n\nUser: Hi\nAssistant: Hello"));
+    window.paste(Offer::Text("Some words on top.\n\nUser: Hi\nAssistant: Hello"));
     window.click("[data-act=put-back]");
     window.shows("[data-segment] p", &["Some words on top.", "Hi", "Hello"]);
 

@@ -30,7 +30,7 @@ fn check_every_state(theme: &str, is_dark: bool) {
     window.mentions(".keyword", "import");
     window.click("[data-switch=code]");
     window.click("[data-index='0'] input");
-    let _empty = window.paste(Offer::Text(" "));
+    window.paste(Offer::Text(" "));
     window.mentions("[role=alert]", "empty");
     assert_accessible(&window, "loaded");
     for opener in ["[data-popup=filter]", "[data-popup=options]", "[data-popup=export]", "[data-act=describe]"] {

@@ -29,9 +29,9 @@ fn a_dropped_zip_is_previewed_and_saved_as_the_command_line_would() {
 fn pastes_and_drags_add_up_until_they_are_cleared() {
     let desktop = Desktop::start();
     let window = Window::open(&desktop, &[]);
-    let _text = window.paste(Offer::Text("You said:\nOne?\nChatGPT said:\nYes."));
+    window.paste(Offer::Text("You said:\nOne?\nChatGPT said:\nYes."));
     window.shows(TITLES, &["One?"]);
-    let _file = window.paste(Offer::Files(&[&fixtures::path("claude/claude.json")]));
+    window.paste(Offer::Files(&[&fixtures::path("claude/claude.json")]));
     window.shows(HEADING, &["Counting lines"]);
     window.drop(Offer::Text("User: Two?\nAssistant: No."));
     window.shows(TITLES, &["One?", "Two?", "Counting lines"]);
@@ -49,13 +49,13 @@ fn a_copied_page_keeps_its_maths_and_can_be_read_another_way() {
         <annotation encoding="application/x-tex">y^3</annotation></semantics></math></span></p></div></div>"#;
     let desktop = Desktop::start();
     let window = Window::open(&desktop, &[]);
-    let _page = window.paste(Offer::Page { text: "Cube it.\ny3", html });
+    window.paste(Offer::Page { text: "Cube it.\ny3", html });
     window.shows("[data-segment] msup", &["y3"]);
     assert_eq!(turns(&window.save_json("page.json")), ["user: Cube it.", "assistant: $y^3$"]);
 
     window.choose("header", "reader", "text");
     window.mentions(".note", "No speaker labels");
-    let _other = window.paste(Offer::Page { text: "User: A\nAssistant: B", html: "<p>User: A<br>Assistant: B</p>" });
+    window.paste(Offer::Page { text: "User: A\nAssistant: B", html: "<p>User: A<br>Assistant: B</p>" });
     window.shows("[data-segment] p", &["A", "B"]);
 }
 
@@ -64,9 +64,9 @@ fn a_field_takes_a_short_paste_and_never_a_long_one() {
     let desktop = Desktop::start();
     let window = tour(&desktop);
     window.press(&["ctrl+f"]);
-    let _short = window.paste(Offer::Text("ziens"));
+    window.paste(Offer::Text("ziens"));
     window.shows(TITLES, &["prices: A/B?"]);
-    let _long = window.paste(Offer::Text(&format!("User: Long?\nAssistant: {}", "Very. ".repeat(100_000))));
+    window.paste(Offer::Text(&format!("User: Long?\nAssistant: {}", "Very. ".repeat(100_000))));
     window.mentions("footer", "5 conversations read");
     assert_eq!(window.each("[type=search]", "element.value"), [""]);
 }
@@ -80,7 +80,7 @@ fn bad_input_is_explained_and_leaves_the_rest_open() {
     window.mentions("[role=alert]", "cut-off.zip This zip is damaged or incomplete. Download it again.");
     window.shows(HEADING, &["Prices: a/b?"]);
 
-    let _damaged = window.paste(Offer::Files(&[&fixtures::path("faults/one-damaged.json")]));
+    window.paste(Offer::Files(&[&fixtures::path("faults/one-damaged.json")]));
     window.mentions("footer", "6 conversations read");
     window.click("[data-act=account]");
     window.mentions("dialog", "conversation 2, “Chat 2”");

@@ -60,7 +60,7 @@
   main {
     display: grid;
     flex: 1;
-    grid-template: "list preview output" minmax(0, 1fr) / 272px minmax(0, 1fr) clamp(320px, 26vw, 560px);
+    grid-template: "list preview output" minmax(0, 1fr) / 272px minmax(0, 1fr) clamp(340px, 27vw, 600px);
     min-height: 0;
   }
   section {

@@ -18,6 +18,7 @@ export function save(scope: Scope, output: Output): Promise<void> {
       if (status.job) status.job.fraction = fraction;
       return !status.job?.cancelled;
     });
+    if (status.job) status.job.fraction = null;
     return pictures && backend.savePictures(scope, pictures, title);
   });
 }

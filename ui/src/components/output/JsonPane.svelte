@@ -108,7 +108,7 @@
     font-variant-ligatures: none;
     text-indent: -2ch;
     white-space: pre-wrap;
-    word-break: break-all;
+    overflow-wrap: anywhere;
   }
   b {
     color: var(--code);
