@@ -25,6 +25,8 @@
 mod conversation;
 mod correction;
 mod error;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod input;
 mod languages;
 pub mod limits;

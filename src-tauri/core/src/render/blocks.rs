@@ -245,11 +245,12 @@ impl Blocks {
     }
 }
 
-/// Spans without their look. A link's address follows its words.
+/// Spans without their look. A link's address follows its words, and what is struck out must not read as meant.
 pub(crate) fn plain_text(spans: &[Span]) -> String {
+    let words = |span: &Span| if span.marks.struck { format!("~~{}~~", span.text) } else { span.text.clone() };
     let mut text = String::new();
     for same_link in spans.chunk_by(|a, b| a.marks.link == b.marks.link) {
-        let words: String = same_link.iter().map(|span| span.text.as_str()).collect();
+        let words: String = same_link.iter().map(words).collect();
         text += &words;
         if let Some(url) = same_link[0].marks.link.as_ref().filter(|url| **url != words) {
             text += &format!(" ({url})");

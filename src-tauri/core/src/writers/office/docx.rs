@@ -173,7 +173,7 @@ impl Document {
         self.extensions.insert(file.extension);
         self.pictures.push((format!("word/{name}"), file.bytes));
         format!(
-            r#"<w:r><w:drawing><wp:inline xmlns:wp="{FORMATS}/drawingml/2006/wordprocessingDrawing"><wp:extent {size}/>
+            r#"<w:r><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0" xmlns:wp="{FORMATS}/drawingml/2006/wordprocessingDrawing"><wp:extent {size}/>
 <wp:docPr id="{id}" name="Picture {id}" descr="{alt}"/><a:graphic xmlns:a="{FORMATS}/drawingml/2006/main">
 <a:graphicData uri="{FORMATS}/drawingml/2006/picture"><pic:pic xmlns:pic="{FORMATS}/drawingml/2006/picture">
 <pic:nvPicPr><pic:cNvPr id="{id}" name="Picture {id}"/><pic:cNvPicPr/></pic:nvPicPr>

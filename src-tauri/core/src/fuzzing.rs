@@ -1,0 +1,44 @@
+//! What the fuzzers in `tests/fuzz` run. A panic is a find, also one that the program would catch.
+
+use serde_json::value::RawValue;
+
+use crate::input::json::{Layout, Splitter};
+use crate::{
+    Conversation, Input, Inputs, Message, ReadOptions, Renderer, Role, Segment, WriteOptions, markdown, writers,
+};
+
+/// Any bytes come to an end in every layout, and a valid array gives the parser's elements.
+pub fn splitter(bytes: &[u8]) {
+    let records = |layout| {
+        let mut splitter = Splitter::new(bytes, layout, &|record| record.len() > 8);
+        std::iter::from_fn(|| Some(splitter.next_record()?.map(<[u8]>::to_vec).ok())).collect::<Vec<_>>()
+    };
+    let [array, ..] = [Layout::Array, Layout::Values, Layout::Wrapped, Layout::Script].map(records);
+    if let Ok(elements) = serde_json::from_slice::<Vec<&RawValue>>(bytes) {
+        assert!(array.iter().map(Option::as_deref).eq(elements.iter().map(|raw| Some(raw.get().as_bytes()))));
+    }
+}
+
+/// Any Markdown gives well-formed segments, which can be rendered.
+pub fn segmenter(text: &str) {
+    let message = Message::new(Role::Assistant, markdown::trim(&markdown::unix_lines(text)));
+    let conversation = Conversation { messages: vec![message], ..Conversation::default() };
+    let renderer = Renderer { highlights: false, ..Renderer::new(&conversation) };
+    for (segment, html) in renderer.message(&conversation.messages[0]) {
+        assert!(!html.contains("<script") && !html.contains('\u{fdd0}'));
+        if let Segment::Table { headers, rows } = segment {
+            assert!(rows.iter().all(|row| row.len() == headers.len()));
+        }
+    }
+    writers::text::write(&conversation, &WriteOptions::default());
+}
+
+/// Any input gives an error or messages that keep the contract.
+pub fn readers(bytes: &[u8]) {
+    let input = Input::Bytes { name: "input".to_owned(), bytes: bytes.into() };
+    for conversation in Inputs::open([input]).read_all(&ReadOptions::default()).0 {
+        for Message { content, .. } in conversation.messages {
+            assert!(!markdown::is_blank(&content) && !content.contains('\r'));
+        }
+    }
+}
