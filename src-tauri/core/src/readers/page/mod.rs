@@ -41,8 +41,8 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
         && let Some(conversation) = share::conversation(root)?
     {
         chatgpt::read(&conversation.to_string(), context)?;
-        for conversation in context.conversations.iter_mut().filter(|_| !page.url.is_empty()) {
-            conversation.url.clone_from(&page.url);
+        if let Some(url) = Some(page.url).filter(|url| !url.is_empty()).or_else(|| share::address(root)) {
+            context.conversations.iter_mut().for_each(|conversation| conversation.url.clone_from(&url));
         }
         return Ok(());
     }

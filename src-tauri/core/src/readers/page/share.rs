@@ -8,11 +8,14 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::pattern::pattern;
+use crate::readers::shared::html::{self, Selector, selector};
 use crate::readers::shared::json;
 use crate::{Error, ErrorKind, limits};
 
 static REMIX: LazyLock<Regex> = pattern!(r"__remixContext\s*=\s*");
 static CHUNK: LazyLock<Regex> = pattern!(r"streamController\.enqueue\(\s*");
+static OWN_ADDRESS: Selector =
+    selector!("link[rel=canonical][href*='/share/']", "meta[property='og:url'][content*='/share/']");
 const RESPONSE: &str = "serverResponse";
 
 /// References can loop or multiply, so what they expand to is bounded in depth, and in size as a multiple of theirs.
@@ -39,6 +42,12 @@ pub(super) fn conversation(root: NodeRef<'_>) -> Result<Option<Value>, Error> {
     }
     let response = if response.is_some() { response } else { streamed_response(&stream)? };
     Ok(response.and_then(|mut response| with_mapping(response.get_mut("data")?.take())))
+}
+
+/// The share link, as the page's head states it.
+pub(super) fn address(root: NodeRef<'_>) -> Option<String> {
+    let tag = html::find(root, &OWN_ADDRESS)?;
+    Some(tag.attr("href").or(tag.attr("content"))?.to_string()).filter(|url| url.starts_with("http"))
 }
 
 /// The JSON value at the start of some JavaScript.
@@ -113,7 +122,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::readers::shared::html;
 
     fn shared(script: &str) -> Result<Option<Value>, ErrorKind> {
         conversation(html::parse(&format!("<script>{script}</script>")).unwrap().root()).map_err(|error| error.kind)
