@@ -1,19 +1,42 @@
-//! Markdown in AI Chat Clipper's layout.
+//! Markdown in AI Chat Clipper's layout. What it adds to a message, the transcript reader takes out again.
 
 use super::heading;
-use crate::{Conversation, markdown};
+use crate::{Conversation, Role, markdown};
 
 pub(crate) fn write(conversation: &Conversation) -> String {
     let Conversation { title, site, url, messages, .. } = conversation;
+    let labels = [Role::User, Role::Assistant].map(|role| heading::speaker(conversation, role));
     let mut blocks = Vec::new();
     if !title.is_empty() {
         blocks.push(format!("# {}", title.replace(['\r', '\n'], " ")));
     }
     blocks.push(format!("*Source: [{}]({})*", markdown::one_line(site), markdown::destination(url)));
-    for (index, message) in messages.iter().enumerate() {
+    for message in messages {
         blocks.push(format!("## {}", heading::speaker(conversation, message.role)));
-        let is_last = index + 1 == messages.len();
-        blocks.push(if is_last { message.content.clone() } else { markdown::closed(&message.content).into_owned() });
+        let body = escape_labels(&message.content, &labels);
+        blocks.push(match markdown::open_fence(&body) {
+            Some(closer) => format!("{body}\n{closer}\n<!-- The message left this fence open. -->"),
+            None => body,
+        });
     }
     blocks.join("\n\n") + "\n"
+}
+
+/// Outside code, a line that is a speaker's heading gets a backslash, and so does one that already has some.
+fn escape_labels(content: &str, labels: &[&str]) -> String {
+    let is_label = |line: &str| {
+        line.trim_start_matches('\\').strip_prefix("## ").is_some_and(|name| labels.contains(&name.trim_end()))
+    };
+    if !content.lines().any(is_label) {
+        return content.to_owned();
+    }
+    let mut code = markdown::code_and_links(content).into_iter().filter(|(_, is_block)| *is_block).peekable();
+    let (mut escaped, mut start) = (String::new(), 0);
+    for line in content.split_inclusive('\n') {
+        while code.next_if(|(block, _)| block.end <= start).is_some() {}
+        let is_code = code.peek().is_some_and(|(block, _)| block.contains(&start));
+        escaped.extend([if is_label(line) && !is_code { "\\" } else { "" }, line]);
+        start += line.len();
+    }
+    escaped
 }

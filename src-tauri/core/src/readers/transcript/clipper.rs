@@ -1,7 +1,8 @@
 //! AI Chat Clipper's Markdown, text and context handoff. Chatsift writes the same Markdown, so messages are kept
-//! byte for byte.
+//! byte for byte, but for its escapes.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Parser, Tag};
@@ -60,10 +61,10 @@ fn destination(written: &str) -> String {
     parsed.unwrap_or_else(|| written.to_owned())
 }
 
-/// The places and names of the lines that have a label's shape.
+/// The places and names of the lines that have a label's shape, in fences too.
 fn labels<'a>(lines: &[Line<'a>], frame: Frame) -> Vec<(usize, &'a str)> {
     let name = |line: &Line<'a>| {
-        let Label { style, name, detail, rest } = Label::parse(line.text).filter(|_| !line.fenced)?;
+        let Label { style, name, detail, rest } = Label::parse(line.text)?;
         let is_bare = style == Style { frame, ..Default::default() } && detail.is_empty() && rest.is_empty();
         is_bare.then_some(name)
     };
@@ -71,17 +72,33 @@ fn labels<'a>(lines: &[Line<'a>], frame: Frame) -> Vec<(usize, &'a str)> {
 }
 
 fn read_turns(text: &str, lines: &[Line<'_>], labels: &[(usize, &str)], frame: Frame, draft: &mut Draft) {
-    let names = [(Role::User, "User"), (Role::Assistant, assistant(&draft.head.site, labels))];
-    let is_spaced = |at: usize| (at == 0 || lines[at - 1].is_blank()) && lines.get(at + 1).is_none_or(Line::is_blank);
-    let is_exact = |&(at, name): &(usize, &str)| is_spaced(at) && names.iter().any(|(_, known)| *known == name);
+    let names = ["User", assistant(&draft.head.site, labels)];
+    let is_exact = |&(at, name): &(usize, &str)| {
+        let is_spaced = (at == 0 || lines[at - 1].is_blank()) && lines.get(at + 1).is_none_or(Line::is_blank);
+        let written = lines[at].text.trim_end();
+        is_spaced && names.contains(&name) && (frame == Frame::Dashes || written.strip_prefix("## ") == Some(name))
+    };
     // In a file that nobody has edited, a heading that differs from a label in any way is a message's own.
     let is_untouched = labels.first().is_some_and(is_exact);
     let mut turns = Vec::new();
+    // Up to here, the text is known to leave no fence open.
+    let mut settled = 0;
     for label in labels {
-        match names.iter().find(|(_, known)| known.eq_ignore_ascii_case(label.1)) {
-            Some(_) if is_untouched && !is_exact(label) => draft.note(NoticeKind::UnclearSpeaker),
-            Some((role, _)) => turns.push((*role, lines[label.0])),
-            None => {}
+        let line = lines[label.0];
+        let Some(speaker) = names.iter().position(|name| name.eq_ignore_ascii_case(label.1)) else { continue };
+        if line.start < settled {
+            continue;
+        }
+        // Marks in indented code, or a fence that ended with its list, can seem to reach this line.
+        if line.fenced
+            && let Some(marks) = markdown::open_fence(&text[settled..line.start])
+        {
+            settled = lines[label.0..].iter().find(|line| line.closes(marks)).map_or(text.len(), |line| line.end);
+        } else if is_untouched && !is_exact(label) {
+            draft.note(NoticeKind::UnclearSpeaker);
+        } else {
+            turns.push(([Role::User, Role::Assistant][speaker], line));
+            settled = line.end;
         }
     }
     header::set_aside(&text[..turns.first().map_or(text.len(), |(_, line)| line.start)], draft);
@@ -92,9 +109,24 @@ fn read_turns(text: &str, lines: &[Line<'_>], labels: &[(usize, &str)], frame: F
             draft.note(NoticeKind::UnclosedFence);
         }
         draft.separate_turn(*role, Stamp::default());
-        draft.verbatim(&if frame == Frame::Dashes { restore_quotes(body) } else { body.into() });
+        draft.verbatim(&if frame == Frame::Dashes { restore_quotes(body) } else { unescape(body, &names) });
         locate_saved_pictures(body, draft);
     }
+}
+
+/// Takes out what Chatsift's Markdown adds: the end of a fence that was open, and a backslash before a label.
+fn unescape<'a>(body: &'a str, names: &[&str]) -> Cow<'a, str> {
+    static ESCAPED: LazyLock<Regex> = pattern!(r"(?m)^\\(\\*## (.+))");
+    let closed = body.trim_end().strip_suffix("\n<!-- The message left this fence open. -->").map(lines::split_last);
+    let body =
+        closed.filter(|(open, closer)| markdown::open_fence(open) == Some(closer)).map_or(body, |(open, _)| open);
+    let code = LazyCell::new(|| markdown::code_and_links(body));
+    ESCAPED.replace_all(body, |found: &Captures<'_>| {
+        let start = found.get_match().start();
+        let span = code.get(code.partition_point(|(span, _)| span.end <= start));
+        let is_code = span.is_some_and(|(span, is_block)| *is_block && span.contains(&start));
+        found[usize::from(names.contains(&found[2].trim_end()) && !is_code)].to_owned()
+    })
 }
 
 /// A later Clipper may know a site that Chatsift does not, and then labels its replies with the site's name.

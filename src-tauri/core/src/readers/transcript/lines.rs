@@ -20,6 +20,11 @@ impl Line<'_> {
     pub fn is_blank(&self) -> bool {
         markdown::is_blank(self.text)
     }
+
+    /// Whether it ends a fence outside any list that these marks opened.
+    pub fn closes(&self, marks: &str) -> bool {
+        Fence::parse(0, self.text).zip(Fence::parse(0, marks)).is_some_and(|(own, opener)| own.closes(&opener))
+    }
 }
 
 /// A line that opens or closes a fence.
