@@ -4,38 +4,17 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use regex::Regex;
+
 use super::dialects::{self, DIALECTS, Dialect, Kind};
 use super::label::{Frame, Label, Style};
 use super::marks::{self, Mark};
+use super::speakers::{Turns, add_named_user, drop_false_prompts, keep_main_names};
+use super::vocabulary::{has_label, is_known, uses};
 use super::{MOST_LINES_ABOVE, header, lines, opening};
 use crate::Role;
+use crate::pattern::pattern;
 use crate::readers::shared::Draft;
-
-/// For each name, the dialects that have it.
-static VOCABULARY: LazyLock<HashMap<String, Vec<(usize, Role)>>> = LazyLock::new(|| {
-    let mut vocabulary = HashMap::<_, Vec<_>>::new();
-    for (row, dialect) in DIALECTS.iter().enumerate() {
-        let users = dialect.users.iter().map(|name| (name.to_string(), Role::User));
-        let sites = dialects::site_names().map(|(name, _)| name).filter(|_| dialect.takes_site_names);
-        let assistants = dialect.assistants.iter().map(ToString::to_string).chain(sites);
-        for (name, role) in users.chain(assistants.map(|name| (name, Role::Assistant))) {
-            vocabulary.entry(name).or_default().push((row, role));
-        }
-    }
-    vocabulary
-});
-
-/// The dialects that have a name, as it stands or after a `*`.
-fn uses(key: &str) -> impl Iterator<Item = (usize, Role)> {
-    let endings = key.rmatch_indices(' ').take(2).map(|(at, _)| VOCABULARY.get(&format!("*{}", &key[at..])));
-    VOCABULARY.get(key).or_else(|| endings.flatten().next()).into_iter().flatten().copied()
-}
-
-/// A heading of the first level may be a title that only names the site.
-pub(super) fn has_label(text: &str) -> bool {
-    let labels = text.lines().filter_map(Label::parse);
-    labels.filter(|label| label.style.frame != Frame::Heading(1)).any(|label| VOCABULARY.contains_key(&label.key()))
-}
 
 /// One way to read a text.
 pub(super) struct Choice<'a> {
@@ -47,8 +26,6 @@ pub(super) struct Choice<'a> {
     /// Whether the user's name is known only by its place.
     pub is_guess: bool,
 }
-
-type Turns<'m, 'a> = Vec<(Role, &'m Mark<'a>)>;
 
 pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
     let marks = marks::find(text);
@@ -64,8 +41,8 @@ pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
     let readings = groups.into_iter().filter_map(|((row, style), mut turns)| {
         let dialect = &DIALECTS[row];
         let is_guess = dialect.kind == Kind::Generic && add_named_user(&mut turns, &marks, top);
-        keep_one_name(&mut turns, dialect, Role::User);
-        keep_one_name(&mut turns, dialect, Role::Assistant);
+        keep_main_names(&mut turns, dialect);
+        drop_false_prompts(&mut turns, dialect, text);
         Some(((rank(text, top, dialect, &turns)?, row), style, turns, is_guess))
     });
     let ((_, row), style, turns, is_guess) = readings.min_by_key(|(rank, ..)| *rank)?;
@@ -105,40 +82,6 @@ fn shared_style<'a>(dialect: &Dialect, mark: &Mark<'a>) -> Option<Style<'a>> {
     }
 }
 
-/// VS Code and some scripts label prompts with the user's own name, which then opens the text and takes turns with
-/// the assistant. Tells whether that is a guess.
-fn add_named_user<'m, 'a>(turns: &mut Turns<'m, 'a>, marks: &'m [Mark<'a>], top: usize) -> bool {
-    let Some(&(_, reply)) = turns.first() else { return false };
-    let opener = marks.iter().find(|mark| mark.start == top && mark.label.style == reply.label.style);
-    let Some(opener) = opener.filter(|opener| !VOCABULARY.contains_key(&opener.key)) else { return false };
-    let prompts: Vec<_> =
-        marks.iter().filter(|mark| mark.key == opener.key && mark.label.style == opener.label.style).collect();
-    let is_vscode = !opener.key.contains(' ') && turns.iter().any(|(_, mark)| mark.key == "github copilot");
-    let has_users = turns.iter().any(|(role, _)| *role == Role::User);
-    let takes_turns = !has_users && prompts.last().is_some_and(|last| last.start > reply.start);
-    if dialects::SYSTEM_NAMES.contains(&&*opener.key) || !(is_vscode || takes_turns) {
-        return false;
-    }
-    turns.retain(|(role, _)| *role == Role::Assistant);
-    turns.extend(prompts.into_iter().map(|mark| (Role::User, mark)));
-    turns.sort_by_key(|(_, mark)| mark.start);
-    !is_vscode
-}
-
-/// An answer that compares models has their names as headings, and a story has `She said:`. So where a dialect is
-/// open to many names, a role keeps one: its usual name, else the most frequent, else the first.
-fn keep_one_name(turns: &mut Turns<'_, '_>, dialect: &Dialect, role: Role) {
-    let listed = if role == Role::User { dialect.users } else { dialect.assistants };
-    let usual = if dialect.is_generic() { &listed[..1] } else { listed };
-    let names = || turns.iter().filter(|turn| turn.0 == role).map(|(_, mark)| &*mark.key);
-    let mut counts = HashMap::<_, usize>::new();
-    names().for_each(|name| *counts.entry(name).or_default() += 1);
-    let has_usual = usual.iter().any(|name| counts.contains_key(name));
-    let frequent = names().min_by_key(|name| Reverse(counts[name])).map(str::to_owned);
-    let is_kept = |key: &str| if has_usual { usual.contains(&key) } else { Some(key) == frequent.as_deref() };
-    turns.retain(|(other, mark)| *other != role || is_kept(&mark.key));
-}
-
 /// The least rank is the best reading.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
@@ -166,8 +109,9 @@ fn rank(text: &str, top: usize, dialect: &Dialect, turns: &Turns<'_, '_>) -> Opt
         None if dialect.is_page() => {
             has_both || (speaks_alone(dialect, first) && (role == Role::Assistant || is_at_top))
         }
-        None if dialect.kind == Kind::Doubtful || style.is_indented => has_both && is_at_top,
-        None if has_both => turns.len() > 2 || lines::count_filled(above.get(top..).unwrap_or("")) <= MOST_LINES_ABOVE,
+        None if dialect.kind == Kind::Doubtful => has_both && is_at_top && role == Role::User,
+        None if style.is_indented => has_both && is_at_top,
+        None if has_both => !is_illustration(above.get(top..).unwrap_or(""), turns),
         None => is_at_top && dialect.is_generic() && is_one_sided(text, turns),
     };
     let is_weak = !is_at_top && dialect.is_generic() && (style.is_plain() || !first.label.rest.is_empty());
@@ -181,11 +125,30 @@ fn rank(text: &str, top: usize, dialect: &Dialect, turns: &Turns<'_, '_>) -> Opt
     })
 }
 
+/// Whether the labels are a part of the document that starts `above` them, as in an answer about chat bots.
+fn is_illustration(above: &str, turns: &Turns<'_, '_>) -> bool {
+    static INTRODUCTION: LazyLock<Regex> = pattern!(
+        r"(?i)\b(?:examples?|samples?|for instance|template|like this|such as)\b.*[:*]\z|\A#.*\b(?:example|sample)"
+    );
+    let [(role, first), .., (_, last)] = turns[..] else { return false };
+    let is_system = |label: Label<'_>| dialects::SYSTEM_NAMES.contains(&&*label.key());
+    if above.lines().next().and_then(Label::parse).is_some_and(is_system) {
+        return false;
+    }
+    let is_long = lines::count_filled(above) > MOST_LINES_ABOVE;
+    let is_introduced = INTRODUCTION.is_match(lines::split_last(above).1);
+    let is_sibling = |line| Label::parse(line).is_some_and(|label| label.style == first.label.style);
+    let is_section = matches!(first.label.style.frame, Frame::Heading(_)) && above.lines().any(is_sibling);
+    let is_outweighed = is_long && above.len() > last.start - first.start;
+    (is_long && turns.len() == 2)
+        || (role == Role::User && (is_introduced || is_outweighed || (is_section && turns.len() == 2)))
+}
+
 /// A selection often misses the first label, which leaves a single exchange with only `ChatGPT said:`.
 fn speaks_alone(dialect: &Dialect, mark: &Mark<'_>) -> bool {
     let is_phrase = mark.key.contains(' ') && (mark.label.style.has_colon || mark.key.ends_with(" said"));
     let is_whole = mark.label.rest.is_empty() || dialect.kind == Kind::PageWithPreviews;
-    is_phrase && is_whole && VOCABULARY.contains_key(&mark.key)
+    is_phrase && is_whole && is_known(&mark.key)
 }
 
 /// A chat with one role, as Chatsift's own Markdown may be: that ends in a blank line. Or a clip that names its chat.

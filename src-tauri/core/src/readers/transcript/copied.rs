@@ -25,6 +25,7 @@ const BUTTONS: &[&[&str]] = &[
     &["Code kopieren"],
     &["KopierenBearbeiten"],
     &["Kopieren", "Bearbeiten"],
+    &["Kopiëren", "Bewerken"],
     &["Копировать код"],
     &["复制代码"],
     &["複製程式碼"],
@@ -33,7 +34,7 @@ const BUTTONS: &[&[&str]] = &[
     &["Copy"],
 ];
 
-static LIST_ITEM: LazyLock<Regex> = pattern!(r"\A\s*(?:[-*+•◦▪·]|[0-9]{1,3}[.)]|[a-z][.)]) *\t");
+static LIST_ITEM: LazyLock<Regex> = pattern!(r"\A\s*(?:[-*+•◦▪·●○■–]|[0-9]{1,3}[.)]|[a-z][.)]) *\t");
 
 /// The text with its tables as Markdown, and without button captions.
 pub(crate) fn restore(text: &str, draft: &mut Draft) -> String {
@@ -67,6 +68,8 @@ pub(crate) fn restore(text: &str, draft: &mut Draft) -> String {
                 Some(count) => {
                     draft.note(NoticeKind::CopiedCode);
                     rest = &after[count..];
+                    // The code starts here, whatever tabs it has.
+                    no_table_before = equal_rows(rest).last().map_or(no_table_before, |last| last.end);
                 }
                 None if !is_markdown && !after.is_empty() && is_language(line) => draft.note(NoticeKind::CopiedCode),
                 None => {}

@@ -18,7 +18,7 @@ pub(super) static REVIVALSTACK: LazyLock<Regex> =
     pattern!(r"(?m)^--- *\n(?:.+\n)*?count: .*\n(?:.+\n)*?exporter: [0-9]");
 static NUMBERED_HEADING: LazyLock<Regex> = pattern!(r"(?i)\A## +chat-[0-9]+\s*\z");
 
-/// A prompt is a heading, after a rule. Nothing marks the end of a prompt of several paragraphs.
+/// A prompt is a heading, after `---`. Nothing marks the end of a prompt of several paragraphs.
 pub(super) fn read_perplexity(text: &str, context: &mut Context<'_>) {
     let mut draft = Draft::default();
     let logo = PERPLEXITY.find(text).map_or(0..0, |logo| logo.range());
@@ -34,7 +34,7 @@ pub(super) fn read_perplexity(text: &str, context: &mut Context<'_>) {
         if is_after_rule && !awaits_footnotes && line.text.starts_with("# ") {
             starts.push(line.start);
         }
-        is_after_rule = lines::is_rule(line.text);
+        is_after_rule = line.text.trim_end() == "---";
         let is_footer = line.text.starts_with("[^") || line.text.contains('⁂');
         awaits_footnotes = !is_footer && (awaits_footnotes || footnotes::MARKDOWN.is_match(line.text));
     }

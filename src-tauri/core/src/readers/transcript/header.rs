@@ -16,7 +16,7 @@ static FRONT_MATTER: LazyLock<Regex> =
 static EXPORTERS_LINE: LazyLock<Regex> = pattern!(
     r"(?ix) \A (?:
         \*\*(?:Created|Updated|Exported|Exported\ with|Link|Source|URL|Date|Model|Method)(?::\*\*|\*\*:)
-      | _?Exported\ on\ | <!--.*-->\s*\z | (?:>\ From|Source|URL|Link):\ +<?https?://\S+\s*\z | .{0,40}\[Chat\ Link\]\(
+      | \#\#\ SpecStory\s*\z | _?Exported\ on\ | <!--.*-->\s*\z | (?:>\ From|Source|URL|Link):\ +<?https?://\S+\s*\z | .{0,40}\[Chat\ Link\]\(
     )"
 );
 /// The account's name. It looks like a label, so it counts only beside the lines above.
@@ -66,7 +66,7 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> String {
     let mut named_site = None;
     for (key, value) in members.lines().filter_map(|member| member.split_once(':')) {
         let value = scalar(value.trim());
-        match key {
+        match &*key.to_lowercase() {
             "title" => head.title = value,
             "source" | "url" if ADDRESS.is_match(&value) => head.url = value,
             "source" | "author" => named_site = named_site.or(site_named(&value)),

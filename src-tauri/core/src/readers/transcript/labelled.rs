@@ -19,11 +19,13 @@ use crate::{NoticeKind, Role, markdown};
 static PAGE_TOP: LazyLock<Regex> = pattern!(
     r"(?imx) ^\#*\ *(?: Skip\ to\ content | Chat\ history | Conversation\ with\ Gemini | Ignorer\ et\ passer\ au\ contenu
       | Gå\ vidare\ till\ innehållet | Chatthistorik | Zum\ Inhalt\ springen | Saltar\ al\ contenido | New\ chat
+      | Explore\ GPTs | Conversa\ com\ o\ Gemini | Chatgeschiedenis | Chuyển\ đến\ nội\ dung | Lịch\ sử\ đoạn\ chat
     )\ *$"
 );
 /// Titles of other chats follow this.
 static SIDEBAR: LazyLock<Regex> = pattern!(r"(?im)^(?:New chat|Today|Yesterday|Previous \d+ Days|Chats) *$");
-static DAY: LazyLock<Regex> = pattern!(r"(?i)\A\s*(?:Today|Yesterday|ChatGPT(?: \d\S*)?)\s*\z");
+static DAY: LazyLock<Regex> =
+    pattern!(r"(?i)\A\s*(?:Today|Yesterday|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|ChatGPT(?: \d\S*)?)\s*\z");
 /// SpecStory's `(model time)`.
 static STAMP: LazyLock<Regex> = pattern!(r"\A(?:(\S+) )?(\d{4}-\d\d-\d\d[ T][\d:.]+(?:Z|[+-]\d\d:?\d\d))\z");
 
@@ -117,7 +119,9 @@ fn site(choice: &Choice<'_>, text: &str) -> &'static str {
 /// such turns stand: at the top, and inside a reply.
 fn speakers<'a>(choice: Choice<'a>, draft: &mut Draft) -> Vec<(Speaker, Mark<'a>)> {
     let Choice { dialect, turns, others, is_guess } = choice;
-    if is_guess || dialect.kind == Kind::Doubtful {
+    // The replies may have a label that is not known.
+    let lacks_replies = turns.len() > 1 && turns.iter().all(|(role, _)| *role == Role::User);
+    if is_guess || dialect.kind == Kind::Doubtful || (lacks_replies && dialect.is_generic()) {
         draft.note(NoticeKind::UnclearSpeaker);
     }
     let mut speakers = Vec::new();
@@ -155,9 +159,11 @@ fn drop_separators(bodies: &mut [&str], dialect: &Dialect, style: Style<'_>) {
 
 /// Reads what stands above the first label. Returns the prompt, if one is missing there.
 fn read_top(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut Draft) -> String {
-    // In the middle of other text, these words are that text's own.
+    // Below a sentence or in the middle of other text, these words are that text's own.
     let is_at_edge = |top: Match<'_>| {
-        lines::count_filled(&above[..top.start()]) <= MOST_LINES_ABOVE || markdown::is_blank(&above[top.end()..])
+        let before = &above[..top.start()];
+        let is_first = lines::count_filled(before) <= MOST_LINES_ABOVE && !has_sentence(before);
+        is_first || top.as_str().contains("Gemini") || (!lacks_prompt && markdown::is_blank(&above[top.end()..]))
     };
     let last_top = PAGE_TOP.find_iter(above).last().filter(|_| !header::has_front_matter(above));
     let page_top = last_top.filter(|last| PAGE_TOP.find(above).into_iter().chain([*last]).any(is_at_edge));
@@ -169,8 +175,8 @@ fn read_top(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut Draft)
             draft.note(NoticeKind::UnclearSpeaker);
             prompt.to_owned()
         }
-        Some(top) if lacks_prompt => above[top.end()..].to_owned(),
-        Some(_) => String::new(),
+        Some(top) if SIDEBAR.is_match(&above[top.start()..]) && !has_sentence(&above[top.end()..]) => String::new(),
+        Some(top) => above[top.end()..].to_owned(),
         None if is_copied && DAY.is_match(above) => String::new(),
         None if is_copied && lacks_prompt => above.to_owned(),
         None => header::read(above, draft),
@@ -180,6 +186,11 @@ fn read_top(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut Draft)
     }
     header::set_aside(&text, draft);
     String::new()
+}
+
+/// A page's buttons and its chats' titles are a few words each.
+fn has_sentence(text: &str) -> bool {
+    text.lines().any(|line| line.split_whitespace().count() > 6)
 }
 
 /// Only times with a zone are read: the others are local, and their order of day and month is unknown.

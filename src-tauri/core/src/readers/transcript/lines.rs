@@ -3,6 +3,7 @@
 //! A Markdown parser cannot tell this for a transcript: a fence that one message leaves open would swallow the rest.
 
 use super::label::Label;
+use super::vocabulary::has_label;
 use crate::markdown;
 
 #[derive(Clone, Copy)]
@@ -78,26 +79,47 @@ pub(super) fn split(text: &str) -> Vec<Line<'_>> {
     };
     let mut lines: Vec<_> = text.split_inclusive('\n').map(measure).collect();
     let fences: Vec<_> = lines.iter().enumerate().filter_map(|(at, line)| Fence::parse(at, line.text)).collect();
-    // For each mark, the length from which a search for a closing line has failed, and so would fail again.
-    let mut hopeless = [usize::MAX; 2];
-    let mut next = 0;
-    while let Some(opener) = fences.get(next) {
-        next += 1;
-        let hopeless = &mut hopeless[usize::from(opener.mark == '`')];
-        if opener.length >= *hopeless || opener.is_abandoned(&fences[next..]) {
-            continue;
-        }
-        let Some(closer) = fences[next..].iter().position(|fence| fence.closes(opener)) else {
-            *hopeless = opener.length;
-            continue;
-        };
-        let inside = &mut lines[opener.line + 1..=fences[next + closer].line];
+    for (opener, closer) in pair_up(&fences, &lines) {
+        let (opener, closer) = (&fences[opener], &fences[closer]);
         // A fence in a list ends with its item.
         let is_inside = |line: &&mut Line<'_>| opener.indent < 4 || !line.text.starts_with(|c| c != ' ' && c != '\t');
-        inside.iter_mut().take_while(is_inside).for_each(|line| line.fenced = true);
-        next += closer + 1;
+        lines[opener.line + 1..=closer.line].iter_mut().take_while(is_inside).for_each(|line| line.fenced = true);
     }
     lines
+}
+
+/// The places in `fences` of each block's first and last line.
+fn pair_up(fences: &[Fence], lines: &[Line<'_>]) -> Vec<(usize, usize)> {
+    let mut pairs = Vec::new();
+    // For each mark, the place and the length from which a search for a closing line would fail again.
+    let mut hopeless = [(0, usize::MAX); 2];
+    let (mut next, mut settled) = (0, 0);
+    while let Some(opener) = fences.get(next) {
+        let hopeless = &mut hopeless[usize::from(opener.mark == '`')];
+        let later = &fences[next + 1..];
+        let may_close = next < hopeless.0 || opener.length < hopeless.1;
+        if may_close && !opener.is_abandoned(later) {
+            if let Some(closer) = later.iter().position(|fence| fence.closes(opener)) {
+                pairs.push((next, next + 1 + closer));
+                next += closer + 2;
+                continue;
+            }
+            *hopeless = (next, opener.length);
+        }
+        // A spare closing line shows that an earlier fence was left open, and took the next block's first line for
+        // its end. That is the one with a speaker's label inside.
+        let is_spare = opener.bare && next >= settled;
+        let chain = if is_spare { &pairs[pairs.partition_point(|(first, _)| *first < settled)..] } else { &[] };
+        let chain = &chain[chain.iter().rposition(|(first, _)| !fences[*first].bare).unwrap_or(0)..];
+        let left_open = chain.iter().find(|&&(first, last)| {
+            let inside = &lines[fences[first].line + 1..fences[last].line];
+            last == first + 1 && opener.closes(&fences[last]) && inside.iter().any(|line| has_label(line.text))
+        });
+        settled = if is_spare { next + 1 } else { settled };
+        next = left_open.map_or(next, |(first, _)| *first) + 1;
+        while pairs.pop_if(|(_, last)| *last >= next).is_some() {}
+    }
+    pairs
 }
 
 /// The pieces of `text` from each start to the next.
@@ -152,5 +174,6 @@ mod tests {
         assert_eq!(outside("```\na\n~~~\nb\n~~~\nc"), "ac");
         assert_eq!(outside("```py\na\n```sh\nb\n```\nc"), "ac");
         assert_eq!(outside("```md\na\n```sh\nb\n```\n```"), "");
+        assert_eq!(outside("```\na\n## User\n```\nb\n```\nc\n```\nd\n```\n```sh\ne\n```"), "ac");
     }
 }

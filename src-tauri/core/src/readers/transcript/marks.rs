@@ -8,7 +8,7 @@ use crate::markdown;
 const PREVIEW_LABEL: &str = "You said ";
 /// How much of a preview is compared, and how far below its label the message may repeat it.
 const PREVIEW_LETTERS: usize = 24;
-const PREVIEW_REACH_LETTERS: usize = 1000;
+const PREVIEW_REACH_BYTES: usize = 2000;
 
 #[derive(Clone)]
 pub(super) struct Mark<'a> {
@@ -46,10 +46,26 @@ impl Mark<'_> {
     /// The message that runs to `end`, without the text on the label's line if the lines below repeat that.
     pub fn without_preview<'t>(&self, text: &'t str, end: usize) -> &'t str {
         let below = &text[self.end..end];
-        let near: String = letters(below).take(PREVIEW_REACH_LETTERS).collect();
-        let is_repeated = !markdown::is_blank(below) && near.contains(&start_of(self.label.rest));
-        if is_repeated { below } else { &text[self.body..end] }
+        if repeats(below, self.label.rest) { below } else { &text[self.body..end] }
     }
+
+    pub fn is_bare_or_preview(&self, text: &str) -> bool {
+        self.label.rest.is_empty() || repeats(&text[self.end..], self.label.rest)
+    }
+}
+
+/// Captions and files may come first. A short preview is found inside many words, so it must open a line.
+fn repeats(below: &str, preview: &str) -> bool {
+    let near = &below[..below.floor_char_boundary(PREVIEW_REACH_BYTES)];
+    let start = start_of(preview);
+    let is_found = match start.chars().count() {
+        PREVIEW_LETTERS => letters(near).collect::<String>().contains(&start),
+        _ => [0]
+            .into_iter()
+            .chain(near.match_indices('\n').map(|(at, _)| at))
+            .any(|at| start_of(&near[at..]).starts_with(&start)),
+    };
+    is_found && !markdown::is_blank(near)
 }
 
 fn is_underline(line: &str) -> bool {

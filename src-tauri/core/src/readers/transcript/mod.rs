@@ -16,7 +16,9 @@ mod lines;
 mod marks;
 pub(super) mod markup;
 pub(super) mod rules;
+mod speakers;
 mod terminal;
+mod vocabulary;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -87,6 +89,6 @@ fn layout(text: &str) -> Option<ReadLayout> {
 fn is_signed(text: &str, signature: &Regex) -> bool {
     signature.find(opening(text)).map(|found| &text[..found.start()]).is_some_and(|above| {
         let is_fenced = markdown::open_fence(above).is_some();
-        lines::count_filled(above) <= MOST_LINES_ABOVE && !is_fenced && !choice::has_label(above)
+        lines::count_filled(above) <= MOST_LINES_ABOVE && !is_fenced && !vocabulary::has_label(above)
     })
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{header, lines};
+use super::{header, lines, markup, rules};
 use crate::pattern::pattern;
 use crate::readers::shared::{Context, Draft, Head, Stamp};
 use crate::{NoticeKind, Role};
@@ -14,7 +14,7 @@ use crate::{NoticeKind, Role};
 pub(super) static SIGNATURE: LazyLock<Regex> = pattern!(
     r"(?m)^ *[╭│▐▛✻▗].*(?:Claude Code v[0-9]|Welcome to Claude Code)|\A\s*[>❯][ \u{a0}].*\n(?:(?:  .*)?\n)*(?:⏺ |● (?s:.*)\n  ⎿)"
 );
-static BLOCK: LazyLock<Regex> = pattern!(r"(?m)^(?:[>❯!⏺●∴✻✢✳✶✽](?:[ \u{a0}]|$)|─{20}|╭─)");
+static BLOCK: LazyLock<Regex> = pattern!(r"(?m)^(?:[>❯!⏺●∴✻✢✳✶✽※](?:[ \u{a0}]|$)|─{20}|╭─)");
 static CALL: LazyLock<Regex> = pattern!(r"\A(?:[A-Z][A-Za-z]*(?: [A-Z][a-z]+)?\(|.*\(MCP\))");
 /// Needs no result to be known as a call.
 static WHOLE_CALL: LazyLock<Regex> =
@@ -41,21 +41,21 @@ pub(super) fn read(text: &str, context: &mut Context<'_>) {
             Some('>' | '❯') if is_below_border && blocks.peek().is_some_and(|next| next.starts_with('─')) => {}
             Some('>' | '❯') => {
                 draft.turn(Role::User, Stamp::default());
-                draft.text(own);
+                markup::write(own, Role::User, &rules::TERMINAL, &mut draft);
                 draft.notices.add(NoticeKind::ToolMessages, usize::from(!result.is_empty()));
             }
             Some('⏺' | '●') => {
                 let is_call = is_call(own, result);
                 draft.notices.add(NoticeKind::ToolMessages, usize::from(is_call || !result.is_empty()));
                 draft.turn(Role::Assistant, Stamp::default());
-                draft.text(if is_call { "" } else { own });
+                markup::write(if is_call { "" } else { own }, Role::Assistant, &rules::TERMINAL, &mut draft);
             }
             Some('∴' | '✻') if body.starts_with("Th") => {
                 draft.turn(Role::Assistant, Stamp::default());
                 draft.thinking(own.split_once('\n').map_or("", |(_caption, reasoning)| reasoning));
             }
             Some('!') => draft.note(NoticeKind::ToolMessages),
-            Some('✻' | '✢' | '✳' | '✶' | '✽') => draft.note(NoticeKind::ServiceMessages),
+            Some('✻' | '✢' | '✳' | '✶' | '✽' | '※') => draft.note(NoticeKind::ServiceMessages),
             // A box around a plan or a question.
             Some('╭') if !SIGNATURE.is_match(block) => draft.note(NoticeKind::Widgets),
             // A rule inside a message. Below the last one is the status bar.

@@ -4,6 +4,10 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use super::*;
 use crate::limits;
 
+fn to_markdown(html: &str) -> Result<String, Error> {
+    Ok(writer::join(&Writer::new(Role::Assistant, None).blocks_of([parse(html)?.root()])))
+}
+
 fn check(cases: &[(&str, &str)]) {
     for (html, expected) in cases {
         assert_eq!(to_markdown(html).unwrap(), *expected, "{html}");
