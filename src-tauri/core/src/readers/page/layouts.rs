@@ -51,7 +51,7 @@ pub(super) static LAYOUTS: [Layout; 11] = [
     Layout {
         site: "chatgpt",
         names: &[],
-        marker: selector!(".conversation-item > .author ~ * .conversation-content, .author ~ .conversation-content"),
+        marker: selector!(".conversation-item > .author + * .conversation-content, .author + .conversation-content"),
         inside_answer: none!(),
         user: selector!(".conversation-item:has(> .author.user, > .author > img)"),
         assistant: selector!(".conversation-item:has(> .author)"),
@@ -139,7 +139,7 @@ pub(super) static LAYOUTS: [Layout; 11] = [
         body: selector!(
             "[data-message-author-role=user], [data-message-author-role=assistant], [data-user-message-bubble]",
             ".bg-user-message, [data-markdown-text-style], [class*=MarkdownRoot], .markdown",
-            ".whitespace-pre-wrap, pre, img, iframe",
+            ".whitespace-pre-wrap, .ProseMirror, .cm-content, pre, img, iframe",
         ),
         reasoning: none!(),
         attachment: selector!("[class~='group/file-tile'], div:has(> .truncate.font-semibold)"),

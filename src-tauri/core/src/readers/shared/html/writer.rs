@@ -135,7 +135,7 @@ impl<'a> Writer<'a> {
                 self.paragraph.markup(if node.is_match(&CHECKED) { "[x]" } else { "[ ]" });
                 self.paragraph.gap(Gap::Space);
             }
-            _ if node.is_match(&BUTTON) => {
+            _ if node.is_match(&BUTTON) && !is_in_sentence(node) => {
                 outermost(node, |inner| inner.has_name("img")).for_each(|image| self.image(image));
             }
             _ if self.is_prompt && node.is_match(&TYPED_LINE) => self.typed_line(node),
@@ -210,6 +210,12 @@ impl<'a> Writer<'a> {
             self.paragraph.markup(markdown::link(url, url));
         }
     }
+}
+
+/// Whether words in a button are a part of the sentence that goes on after it. A citation's button has a number.
+fn is_in_sentence(button: NodeRef<'_>) -> bool {
+    let after = button.next_sibling().filter(NodeRef::is_text).map(|text| text.text()).unwrap_or_default();
+    after.trim_start().starts_with(char::is_lowercase) && button.text().trim_start().starts_with(char::is_alphabetic)
 }
 
 /// A prompt's own white space stays. Where even the end tag is indented, it is a formatter's.
