@@ -8,10 +8,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::perplexity::markers;
-use super::shared::citations::Citation;
-use super::shared::json::{self, List, Loose, Members, Text};
-use super::shared::{Context, Draft, Head, Node, Stamp, Time};
+use super::shared::citations::Page;
+use super::shared::json::{self, Extras, Label, List, Loose, Members, Text};
+use super::shared::{Context, Draft, Head, Node, Stamp, Time, markers};
 use super::{Family, Form, Reader};
 use crate::input::Locator;
 use crate::pattern::pattern;
@@ -43,7 +42,7 @@ fn claims(record: &Value) -> bool {
 struct Chat<'a> {
     #[serde(borrow)]
     id: Text<'a>,
-    title: Text<'a>,
+    title: Label<'a>,
     inserted_at: Time,
     updated_at: Time,
     /// The tree before version 3.
@@ -70,10 +69,10 @@ struct Message<'a> {
     parent_id: Text<'a>,
     /// Absent before version 3, when only the fragments tell.
     role: Text<'a>,
-    status: Loose<Text<'a>>,
-    model: Loose<Text<'a>>,
+    status: Label<'a>,
+    model: Label<'a>,
     inserted_at: Time,
-    files: List<File<'a>>,
+    files: Extras<File<'a>>,
     fragments: List<Fragment<'a>>,
 }
 
@@ -84,8 +83,8 @@ struct Fragment<'a> {
     kind: Text<'a>,
     /// A string only in the fragments that hold text.
     content: Option<&'a RawValue>,
-    files: Loose<Vec<File<'a>>>,
-    results: Loose<Vec<SearchResult<'a>>>,
+    files: Extras<File<'a>>,
+    results: Extras<Page<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -93,19 +92,10 @@ struct Fragment<'a> {
 struct File<'a> {
     #[serde(borrow)]
     file_name: Text<'a>,
-    content: Loose<Text<'a>>,
+    content: Label<'a>,
     is_image: Loose<bool>,
     /// Null for a file that the export lacks.
     export_path: Text<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct SearchResult<'a> {
-    #[serde(borrow)]
-    title: Text<'a>,
-    url: Text<'a>,
-    cite_index: Text<'a>,
 }
 
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
@@ -138,23 +128,17 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 impl Message<'_> {
     fn write(&self, draft: &mut Draft) {
-        let stamp = Stamp::new(self.inserted_at.0, self.model.0.as_deref());
+        let stamp = Stamp::new(self.inserted_at.0, self.model.get());
         let is_prompt = |fragment: &Fragment<'_>| matches!(&*fragment.kind, "REQUEST" | "FILE");
-        let mut role = match &*self.role.to_ascii_uppercase() {
-            "USER" => Role::User,
-            "ASSISTANT" => Role::Assistant,
-            "" if self.fragments.first().is_none_or(is_prompt) => Role::User,
-            "" => Role::Assistant,
-            "SYSTEM" => return draft.note(NoticeKind::SystemMessages),
-            _ => return draft.notices.add_named(NoticeKind::UnknownRole, &self.role),
-        };
+        let by_fragments = if self.fragments.first().is_none_or(is_prompt) { Role::User } else { Role::Assistant };
+        let Some(mut role) = self.role.get().map_or(Some(by_fragments), |name| draft.speaker(name)) else { return };
         draft.turn(role, stamp.clone());
-        let in_fragments = self.fragments.iter().flat_map(|fragment| fragment.files.0.iter().flatten());
+        let in_fragments = self.fragments.iter().flat_map(|fragment| fragment.files.iter());
         self.files.iter().chain(in_fragments).for_each(|file| file.write(draft));
 
-        let results = self.fragments.iter().flat_map(|fragment| fragment.results.0.iter().flatten());
+        let results = self.fragments.iter().flat_map(|fragment| fragment.results.iter());
         let sources: HashMap<_, _> = results.filter_map(|result| Some((result.cite_index.get()?, result))).collect();
-        let source = |key: &str| sources.get(key).and_then(|result| Citation::new(&*result.title, &*result.url));
+        let source = |key: &str| sources.get(key)?.citation();
         for fragment in self.fragments.iter() {
             let text = json::parse::<Text<'_>>(fragment.content.map_or("null", RawValue::get));
             match (&*fragment.kind, text) {
@@ -166,14 +150,14 @@ impl Message<'_> {
                     let text = markers::link(&text, &MARKER, draft, source);
                     if kind == "THINK" { draft.thinking(&text) } else { draft.text(&text) }
                 }
-                ("FILE", _) if fragment.files.0.is_some() => {}
+                ("FILE", _) if !fragment.files.is_empty() => {}
                 ("TIP" | "CONTENT_RISK" | "PARTIAL_FILE_READ", _) => draft.note(NoticeKind::ServiceMessages),
                 ("SEARCH" | "READ_LINK", _) => draft.note(NoticeKind::ToolMessages),
                 (kind, _) if kind.starts_with("TOOL_") => draft.note(NoticeKind::ToolMessages),
                 (kind, _) => draft.unknown(kind),
             }
         }
-        if self.status.0.as_ref().and_then(Text::get).is_some_and(|status| status != "FINISHED") {
+        if self.status.get().is_some_and(|status| status != "FINISHED") {
             draft.note(NoticeKind::ServiceMessages);
         }
     }
@@ -186,7 +170,7 @@ impl File<'_> {
                 draft.image(&self.file_name, path);
                 draft.locate(path, Locator::Path(path.to_owned()));
             }
-            None => draft.attachment(&self.file_name, self.content.0.as_deref().unwrap_or("")),
+            None => draft.attachment(&self.file_name, &self.content),
         }
     }
 }

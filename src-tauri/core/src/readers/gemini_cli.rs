@@ -6,10 +6,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::api_messages::wrappers::{self, Wrappers};
-use super::api_messages::{Content, Label, write_image};
-use super::shared::json::{self, List, Loose};
-use super::shared::{Context, Draft, Head, Node, Stamp, Time};
+use super::shared::content::Content;
+use super::shared::images::write_image;
+use super::shared::json::{self, Extras, Label, Loose};
+use super::shared::wrappers::{self, Wrappers};
+use super::shared::{Context, Draft, Head, Stamp, Time};
 use super::{Family, Form, Reader};
 use crate::{Error, NoticeKind, Role};
 
@@ -49,7 +50,7 @@ struct Line<'a> {
     content: Content<'a>,
     /// What was typed, where `content` is what a command expanded to.
     display_content: Content<'a>,
-    thoughts: List<Thought<'a>>,
+    thoughts: Extras<Thought<'a>>,
     tool_calls: Loose<Vec<IgnoredAny>>,
     model: Label<'a>,
 
@@ -128,14 +129,8 @@ impl<'a> Session<'a> {
             return context.notices.add(NoticeKind::SubAgents, 1);
         }
         self.head.site = "gemini-cli".into();
-        let ids: Vec<_> = (0..self.messages.len()).map(|index| index.to_string()).collect();
-        let nodes = self.messages.iter().zip(&ids).map(|((message, parent), id)| Node {
-            id,
-            parent: parent.map(|parent| &*ids[parent]),
-            time: message.timestamp.0,
-        });
-        let current = self.last.map_or("", |last| &ids[last]);
-        context.emit_tree(&self.head, &nodes.collect::<Vec<_>>(), Some(current), |draft, path| {
+        let links = self.messages.iter().map(|(message, parent)| (*parent, message.timestamp.0));
+        context.emit_numbered(&self.head, links, self.last, |draft, path| {
             path.iter().for_each(|index| write(self.messages[*index].0, draft));
         });
     }

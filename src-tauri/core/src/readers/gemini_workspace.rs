@@ -4,10 +4,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::perplexity::markers;
-use super::shared::citations::Citation;
-use super::shared::json::{self, List, Loose, Members, Text};
-use super::shared::{Context, Draft, Head, Node, Stamp, Time};
+use super::shared::citations::Page;
+use super::shared::json::{self, Extras, Label, List, Members, Text};
+use super::shared::{Context, Draft, Head, Stamp, Time, markers};
 use super::{Family, Form, Reader};
 use crate::input::Locator;
 use crate::{Error, NoticeKind, Role};
@@ -22,7 +21,7 @@ pub(super) const READER: Reader = Reader {
 #[derive(Deserialize)]
 struct Chat<'a> {
     #[serde(borrow, default)]
-    title: Text<'a>,
+    title: Label<'a>,
     #[serde(default)]
     creation_time: Time,
     #[serde(default)]
@@ -38,12 +37,12 @@ struct Turn<'a> {
     prompt: Text<'a>,
     /// Pieces with `data` or `cards`.
     text: Value,
-    model_thoughts: List<Thought<'a>>,
-    citations: Loose<Vec<Source<'a>>>,
+    model_thoughts: Extras<Thought<'a>>,
+    citations: Extras<Page<'a>>,
     /// The names of files beside the chat's, without their extensions.
-    images: List<Value>,
+    images: Extras<Value>,
     /// Can skip, and repeats for an edited prompt or a retried reply.
-    turn_index: Loose<Text<'a>>,
+    turn_index: Label<'a>,
     turn_last_modified: Time,
     turn_deleted_time: Time,
 }
@@ -54,14 +53,6 @@ struct Thought<'a> {
     #[serde(borrow)]
     headline: Text<'a>,
     description: Text<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Source<'a> {
-    #[serde(borrow)]
-    display_text: Text<'a>,
-    url: Text<'a>,
 }
 
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
@@ -80,20 +71,15 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
             }
         };
         let turn: Turn<'_> = json::parse(turn.get())?;
-        index =
-            turn.turn_index.0.as_ref().and_then(|index| index.parse().ok()).unwrap_or(u64::saturating_add(index, 1));
+        index = turn.turn_index.parse().unwrap_or(u64::saturating_add(index, 1));
         if turn.turn_deleted_time.0.is_some() {
-            context.notices.add(NoticeKind::HiddenContext, 1);
+            context.notices.add(NoticeKind::DeletedMessages, 1);
         } else {
             places.push((index, role == Role::Assistant));
-            turns.push((turns.len().to_string(), role, turn));
+            turns.push((role, turn));
         }
     }
-    let nodes = turns.iter().zip(parents(&places)).map(|((id, _, turn), parent)| Node {
-        id,
-        parent: parent.map(|parent| &*turns[parent].0),
-        time: turn.turn_last_modified.0,
-    });
+    let links = parents(&places).into_iter().zip(turns.iter().map(|(_, turn)| turn.turn_last_modified.0));
     let head = Head {
         site: "google-gemini".into(),
         title: chat.title.to_string(),
@@ -101,8 +87,8 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         updated_at: chat.last_modification_time.0,
         ..Head::default()
     };
-    context.emit_tree(&head, &nodes.collect::<Vec<_>>(), Some(""), |draft, path| {
-        path.iter().map(|index| &turns[*index]).for_each(|(_, role, turn)| turn.write(*role, draft));
+    context.emit_numbered(&head, links, None, |draft, path| {
+        path.iter().map(|index| &turns[*index]).for_each(|(role, turn)| turn.write(*role, draft));
     });
     Ok(())
 }
@@ -132,10 +118,7 @@ impl Turn<'_> {
         for piece in self.text.as_array().map_or(std::slice::from_ref(&self.text), Vec::as_slice) {
             write_piece(piece, draft);
         }
-        markers::append(
-            draft,
-            self.citations.0.iter().flatten().map(|cited| Citation::new(&*cited.display_text, &*cited.url)),
-        );
+        markers::append(draft, self.citations.iter().map(Page::citation));
         for image in self.images.iter() {
             match image.as_str() {
                 Some(name) => {

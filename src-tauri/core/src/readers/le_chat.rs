@@ -6,13 +6,13 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::open_webui::without_key;
-use super::shared::citations::{self, Citation};
-use super::shared::json::{self, List, Loose, Members, Text};
+use super::shared::citations::{self, Page};
+use super::shared::images::without_key;
+use super::shared::json::{self, Extras, List, Loose, Members, Text};
 use super::shared::{Context, Draft, Head, Stamp, Time};
 use super::{Family, Form, Reader};
 use crate::input::Locator;
-use crate::{Error, NoticeKind, Role, languages};
+use crate::{Error, NoticeKind, languages};
 
 pub(super) const READER: Reader = Reader {
     id: "le-chat",
@@ -33,8 +33,8 @@ struct Message<'a> {
     /// Repeats the chunks' text.
     content: Text<'a>,
     content_chunks: List<&'a RawValue>,
-    files: List<File<'a>>,
-    canvas: List<Canvas<'a>>,
+    files: Extras<File<'a>>,
+    canvas: Extras<Canvas<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -48,17 +48,9 @@ struct Chunk<'a> {
     context: Value,
     reference_ids: List<Text<'a>>,
     /// A search's results, under the ids that references use.
-    public_result: Loose<Members<'a, Loose<Source<'a>>>>,
+    public_result: Loose<Members<'a, Loose<Page<'a>>>>,
     image_url: Value,
     file_reference: Text<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Source<'a> {
-    #[serde(borrow)]
-    title: Text<'a>,
-    url: Text<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -112,13 +104,7 @@ fn read(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 impl Message<'_> {
     fn write(&self, draft: &mut Draft) {
-        let role = match &*self.role {
-            "user" => Role::User,
-            "assistant" => Role::Assistant,
-            "system" => return draft.note(NoticeKind::SystemMessages),
-            "tool" => return draft.note(NoticeKind::ToolMessages),
-            other => return draft.notices.add_named(NoticeKind::UnknownRole, other),
-        };
+        let Some(role) = draft.speaker(&self.role) else { return };
         draft.turn(role, Stamp::new(self.created_at.0, None));
         for File { name, kind } in self.files.iter() {
             if kind.starts_with("image") && !name.is_empty() {
@@ -160,7 +146,7 @@ impl<'a> Chunk<'a> {
 fn write_chunks(chunks: &[Chunk<'_>], draft: &mut Draft) {
     let results = chunks.iter().filter_map(|chunk| chunk.public_result.0.as_ref()).flat_map(|results| &results.0);
     let sources: HashMap<_, _> = results.filter_map(|(id, source)| Some((id, source.0.as_ref()?))).collect();
-    let source = |id| sources.get(id).and_then(|source| Citation::new(&*source.title, &*source.url));
+    let source = |id| sources.get(id)?.citation();
     // A reference or a widget stands in mid-sentence, so the text around it is one passage.
     let is_inline = |chunk: &Chunk<'_>| matches!(&*chunk.kind, "reference" | "custom_element");
     let mut in_reasoning = false;

@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 
-use super::api_messages::{Label, holds, write_image};
-use super::shared::json::{self, List, Loose, Text};
-use super::shared::{Context, Draft, Head, Node, Stamp, Time};
+use super::shared::images::write_image;
+use super::shared::json::{self, Label, List, Loose, Text, holds};
+use super::shared::{Context, Draft, Head, Stamp, Time};
 use super::{Family, Form, Reader};
-use crate::{Error, NoticeKind, Role};
+use crate::{Error, NoticeKind};
 
 pub(super) const READER: Reader = Reader {
     id: "lm-studio",
@@ -109,11 +109,8 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         versions.extend(message.versions.iter().map(|version| (version, selected)));
         selected = Some(first + message.currently_selected.0.map_or(newest, |index| index.min(newest)));
     }
-    let ids: Vec<_> = (0..versions.len()).map(|index| index.to_string()).collect();
-    let id = |index: usize| &*ids[index];
-    let nodes =
-        versions.iter().zip(&ids).map(|((_, parent), own)| Node { id: own, parent: parent.map(id), time: None });
-    context.emit_tree(&head, &nodes.collect::<Vec<_>>(), selected.map(id), |draft, path| {
+    let links = versions.iter().map(|(_, parent)| (*parent, None));
+    context.emit_numbered(&head, links, selected, |draft, path| {
         draft.notices.add(NoticeKind::SystemMessages, usize::from(!chat.system_prompt.is_empty()));
         path.iter().for_each(|index| write(versions[*index].0, draft));
     });
@@ -121,13 +118,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 }
 
 fn write(version: &Version<'_>, draft: &mut Draft) {
-    let role = match &*version.role {
-        "user" => Role::User,
-        "assistant" => Role::Assistant,
-        "system" => return draft.note(NoticeKind::SystemMessages),
-        "tool" => return draft.note(NoticeKind::ToolMessages),
-        other => return draft.notices.add_named(NoticeKind::UnknownRole, other),
-    };
+    let Some(role) = draft.speaker(&version.role) else { return };
     draft.turn(role, Stamp::new(None, version.sender_info.0.as_ref().map(|sender| &*sender.sender_name)));
     write_parts(&version.content, draft, Draft::text);
     for step in version.steps.iter() {

@@ -6,12 +6,11 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::open_webui::tree::{self, Dialect};
-use super::open_webui::without_key;
-use super::perplexity::markers;
-use super::shared::Draft;
 use super::shared::citations::Citation;
+use super::shared::history::{self, Dialect};
+use super::shared::images::without_key;
 use super::shared::json::{self, List, Text};
+use super::shared::{Draft, markers};
 use super::{Family, Form, Reader};
 use crate::pattern::pattern;
 use crate::{Error, NoticeKind, sites};
@@ -20,19 +19,16 @@ pub(super) const READER: Reader = Reader {
     id: "qwen",
     name: "Qwen export",
     family: Family::Service,
-    forms: &[Form::Record { claims, read: |record, context| tree::read(record, &DIALECT, context) }],
+    forms: &[Form::Record {
+        claims: |record| history::is_qwens(record) == Some(true),
+        read: |record, context| history::read(record, &DIALECT, context),
+    }],
 };
 
 const DIALECT: Dialect = Dialect { site: "qwen", address: Some("https://chat.qwen.ai/c/"), write_reply };
 
 /// Counts the search results from 1.
 static MARKER: LazyLock<Regex> = pattern!(r"\[\[([1-9][0-9]{0,2})\]\]");
-
-/// A chat without a reply has no `content_list`, but still has a `chat_type`.
-pub(super) fn claims(record: &Value) -> bool {
-    let is_qwens = |part: &Value| part.get("content_list").is_some() || part.get("chat_type").is_some();
-    tree::messages(record).is_some_and(|mut messages| is_qwens(record) || messages.any(is_qwens))
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

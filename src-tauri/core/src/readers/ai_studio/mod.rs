@@ -9,10 +9,9 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use self::thing::Thing;
-use super::perplexity::markers;
 use super::shared::citations::{self, Citation};
-use super::shared::json::{self, List, Loose, Members, Text};
-use super::shared::{Context, Draft, Head, Stamp, Time};
+use super::shared::json::{self, Extras, List, Loose, Members, Text};
+use super::shared::{Context, Draft, Head, Stamp, Time, markers};
 use super::{Family, Form, Reader};
 use crate::{Error, NoticeKind, Role};
 
@@ -63,8 +62,8 @@ struct Chunk<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Grounding<'a> {
     #[serde(borrow)]
-    corroboration_segments: List<Source<'a>>,
-    grounding_sources: List<Source<'a>>,
+    corroboration_segments: Extras<Source<'a>>,
+    grounding_sources: Extras<Source<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -92,14 +91,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut speaker = None;
     for raw in chunked_prompt.chunks.iter() {
         let chunk: Chunk<'_> = json::parse(raw.get())?;
-        let role = match &*chunk.role {
-            "user" => Role::User,
-            "model" => Role::Assistant,
-            other => {
-                draft.notices.add_named(NoticeKind::UnknownRole, other);
-                continue;
-            }
-        };
+        let Some(role) = draft.speaker(&chunk.role) else { continue };
         // Each upload of a prompt is a chunk of its own.
         if speaker.replace(role) != Some(role) {
             draft.turn(role, Stamp::new(chunk.create_time.0, model));

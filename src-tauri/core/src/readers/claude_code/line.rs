@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::prompt;
-use crate::readers::api_messages::{Content, Label};
-use crate::readers::shared::json::Loose;
+use crate::readers::shared::content::Content;
+use crate::readers::shared::json::{Label, Loose};
 use crate::readers::shared::{Draft, Stamp, Time};
 use crate::{NoticeKind, Notices, Role};
 

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::readers::api_messages::wrappers::{self, Wrappers};
 use crate::readers::shared::Draft;
+use crate::readers::shared::wrappers::{self, Wrappers};
 use crate::{NoticeKind, Notices};
 
 const WRAPPERS: &Wrappers = &[

@@ -3,9 +3,9 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::readers::api_messages::wrappers::{self, Wrappers};
-use crate::readers::api_messages::{Content, Label, is_tool_traffic};
-use crate::readers::shared::json::Loose;
+use crate::readers::shared::content::{Content, is_tool_traffic};
+use crate::readers::shared::json::{Label, Loose};
+use crate::readers::shared::wrappers::{self, Wrappers};
 use crate::readers::shared::{Stamp, Time};
 use crate::{NoticeKind, Notices, markdown};
 

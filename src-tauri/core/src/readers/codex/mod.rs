@@ -7,8 +7,8 @@ use std::collections::{HashMap, HashSet};
 use line::{Channel, Entry, Line, Payload, Voice, Words};
 use serde_json::Value;
 
-use super::api_messages::write_image;
-use super::shared::{Context, Draft, Head, Node, json};
+use super::shared::images::write_image;
+use super::shared::{Context, Draft, Head, json};
 use super::{Family, Form, Reader};
 use crate::{Error, NoticeKind, Notices, Role};
 
@@ -66,13 +66,8 @@ fn emit(lines: &[Line<'_>], context: &mut Context<'_>) {
     let mut entries = line::entries(lines, &mut notices);
     drop_injected(&mut entries, &mut notices);
     let (exchanges, current) = exchanges(&entries);
-    let ids: Vec<_> = (0..exchanges.len()).map(|index| index.to_string()).collect();
-    let nodes = exchanges.iter().zip(&ids).map(|(exchange, id)| Node {
-        id,
-        parent: exchange.parent.map(|parent| &*ids[parent]),
-        time: None,
-    });
-    context.emit_tree(&head, &nodes.collect::<Vec<_>>(), Some(&ids[current]), |draft, path| {
+    let links = exchanges.iter().map(|exchange| (exchange.parent, None));
+    context.emit_numbered(&head, links, Some(current), |draft, path| {
         draft.notices.merge(&notices);
         path.iter().flat_map(|index| &exchanges[*index].words).for_each(|words| write(words, draft));
     });

@@ -37,17 +37,18 @@ pub(super) fn fill(rows: &mut [Row], notices: &mut Notices) {
     let readings: Vec<_> = rows.iter().map(|row| readings(&row.date)).collect();
     let day_first = readings.iter().any(|reading| matches!(reading, (Some(_), None)));
     let month_first = readings.iter().any(|reading| matches!(reading, (None, Some(_))));
-    let mut cause = None;
+    let mut unreadable = None;
     for (row, (by_day, by_month)) in rows.iter_mut().zip(readings) {
         row.time = match (by_day, by_month) {
             (Some(a), Some(b)) if a != b && day_first == month_first => None,
             _ if day_first => by_day.or(by_month),
             _ => by_month.or(by_day),
         };
-        if row.time.is_none() && !row.date.is_empty() {
-            let kind = if by_day.is_some() { "date with day or month first" } else { "date" };
-            notices
-                .add_named(NoticeKind::UnknownContent, cause.get_or_insert_with(|| format!("{kind}, as {}", row.date)));
+        if row.time.is_none() && by_day.is_some() {
+            notices.add(NoticeKind::UnclearDates, 1);
+        } else if row.time.is_none() && !row.date.is_empty() {
+            let example = unreadable.get_or_insert_with(|| format!("date, as {}", row.date));
+            notices.add_named(NoticeKind::UnknownContent, example);
         }
     }
 }

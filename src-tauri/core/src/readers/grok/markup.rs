@@ -8,10 +8,9 @@ use serde_json::Value;
 
 use super::uploads;
 use crate::pattern::pattern;
-use crate::readers::perplexity::markers;
-use crate::readers::shared::Draft;
 use crate::readers::shared::citations::Citation;
 use crate::readers::shared::json::{self, Text};
+use crate::readers::shared::{Draft, markers};
 use crate::{NoticeKind, languages, markdown};
 
 static CARD: LazyLock<Regex> = pattern!(

@@ -3,15 +3,12 @@
 mod markup;
 mod uploads;
 
-use std::borrow::Cow;
-
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::perplexity::markers;
-use super::shared::citations::Citation;
-use super::shared::json::{self, List, Loose, Text};
-use super::shared::{Context, Draft, Head, Node, Stamp, Time};
+use super::shared::citations::Page;
+use super::shared::json::{self, Extras, Label, List, Loose, Text};
+use super::shared::{Context, Draft, Head, Node, Stamp, Time, id_or_number, markers};
 use super::{Family, Form, Reader};
 use crate::{Error, NoticeKind, Role};
 
@@ -39,7 +36,7 @@ struct About<'a> {
     id: Text<'a>,
     /// The id, in 2025.
     conversation_id: Text<'a>,
-    title: Text<'a>,
+    title: Label<'a>,
     create_time: Time,
     modify_time: Time,
     leaf_response_id: Text<'a>,
@@ -64,19 +61,19 @@ struct Response<'a> {
     sender: Text<'a>,
     message: Text<'a>,
     create_time: Time,
-    model: Loose<Text<'a>>,
+    model: Label<'a>,
     /// In 2025, only a prompt's metadata names the model.
     metadata: Loose<Metadata<'a>>,
     thinking_trace: Text<'a>,
-    agent_thinking_traces: List<Trace<'a>>,
-    steps: Loose<Vec<Step<'a>>>,
+    agent_thinking_traces: Extras<Trace<'a>>,
+    steps: Extras<Step<'a>>,
     /// Each string holds a card's JSON.
-    card_attachments_json: Loose<Vec<Text<'a>>>,
+    card_attachments_json: Extras<Text<'a>>,
     web_search_results: Loose<Vec<serde::de::IgnoredAny>>,
-    cited_web_search_results: Loose<Vec<Source<'a>>>,
-    generated_image_urls: List<Text<'a>>,
-    image_attachments: List<Value>,
-    file_attachments: List<Value>,
+    cited_web_search_results: Extras<Page<'a>>,
+    generated_image_urls: Extras<Text<'a>>,
+    image_attachments: Extras<Value>,
+    file_attachments: Extras<Value>,
     error: Value,
 }
 
@@ -92,13 +89,13 @@ struct Model<'a> {
     id: Text<'a>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Trace<'a> {
     #[serde(borrow, default)]
     thinking_trace: Text<'a>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Step<'a> {
     #[serde(borrow, default)]
     tagged_text: StepText<'a>,
@@ -113,20 +110,13 @@ struct StepText<'a> {
     tool_usage_card: Text<'a>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Source<'a> {
-    #[serde(borrow)]
-    title: Text<'a>,
-    url: Text<'a>,
-}
-
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let Chat { conversation: about, responses } = json::parse(record)?;
     let responses: Vec<_> = responses.iter().map(|row| &row.response).collect();
-    let ids = responses.iter().enumerate().map(|(index, response)| {
-        response.id.get().or(response.response_id.get()).map_or_else(|| index.to_string().into(), Cow::from)
-    });
+    let ids = responses
+        .iter()
+        .enumerate()
+        .map(|(index, response)| id_or_number(response.id.get().or(response.response_id.get()), index));
     let ids: Vec<_> = ids.collect();
     let nodes = responses.iter().zip(&ids).enumerate().map(|(index, (response, id))| {
         // Without links the list is the order. Among linked rows, a prompt without one is an edited first prompt.
@@ -162,7 +152,7 @@ impl Response<'_> {
     }
 
     fn write(&self, asked_model: Option<&str>, draft: &mut Draft) {
-        let model = self.model.0.as_ref().and_then(Text::get);
+        let model = self.model.get();
         let (role, model) = match &*self.sender.to_ascii_lowercase() {
             _ if self.is_prompt() => (Role::User, None),
             "assistant" => (Role::Assistant, model.or(asked_model)),
@@ -183,7 +173,7 @@ impl Response<'_> {
     }
 
     fn write_reply(&self, draft: &mut Draft) {
-        let steps = self.steps.0.iter().flatten().map(|step| &step.tagged_text);
+        let steps = self.steps.iter().map(|step| &step.tagged_text);
         let mut traces: Vec<_> = self.thinking_trace.get().into_iter().collect();
         traces.extend(self.agent_thinking_traces.iter().filter_map(|trace| trace.thinking_trace.get()));
         if traces.is_empty() {
@@ -195,11 +185,10 @@ impl Response<'_> {
         let tool_steps = steps.filter(|step| !step.tool_usage_card.is_empty()).count();
         draft.notices.add(NoticeKind::ToolMessages, tool_steps.max(searched.into()));
 
-        let cards = self.card_attachments_json.0.as_deref().unwrap_or_default();
+        let cards = &self.card_attachments_json;
         markup::write_answer(&self.message, cards, draft);
         if cards.is_empty() {
-            let cited = self.cited_web_search_results.0.iter().flatten();
-            markers::append(draft, cited.map(|source| Citation::new(&*source.title, &*source.url)));
+            markers::append(draft, self.cited_web_search_results.iter().map(Page::citation));
         }
         for url in self.generated_image_urls.iter() {
             uploads::locate_generated(url, draft);

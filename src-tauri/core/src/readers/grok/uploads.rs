@@ -26,8 +26,7 @@ pub(super) fn write(id: &Value, draft: &mut Draft) {
 
 /// Only its bytes show that an upload is a picture. Any other becomes an attachment's line.
 pub(super) fn settle(conversation: &mut Conversation) {
-    let others =
-        conversation.pictures.extract_if(.., |file| file.pointer().starts_with(FOLDER) && file.load().is_none());
+    let others = conversation.pictures.extract_if(.., |file| file.pointer().starts_with(FOLDER) && !file.exists());
     let others: HashSet<_> = others.map(|file| file.pointer().to_owned()).collect();
     if others.is_empty() {
         return;

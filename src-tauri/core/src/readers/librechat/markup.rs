@@ -9,10 +9,9 @@ use serde::Deserialize;
 
 use crate::NoticeKind;
 use crate::pattern::pattern;
-use crate::readers::api_messages::Label;
 use crate::readers::shared::Draft;
-use crate::readers::shared::citations::{self, Citation};
-use crate::readers::shared::json::List;
+use crate::readers::shared::citations::{self, Page};
+use crate::readers::shared::json::Extras;
 
 /// A run of anchors, or one of the marks that group them and highlight the cited words. Models write each
 /// private-use character as itself or as its escape.
@@ -38,19 +37,11 @@ const ARTIFACT_LANGUAGES: [(&str, &str); 5] = [
 pub(super) struct Search<'a> {
     turn: usize,
     #[serde(borrow)]
-    organic: List<Page<'a>>,
-    top_stories: List<Page<'a>>,
-    images: List<Page<'a>>,
-    videos: List<Page<'a>>,
-    references: List<Page<'a>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Page<'a> {
-    #[serde(borrow)]
-    title: Label<'a>,
-    link: Label<'a>,
+    organic: Extras<Page<'a>>,
+    top_stories: Extras<Page<'a>>,
+    images: Extras<Page<'a>>,
+    videos: Extras<Page<'a>>,
+    references: Extras<Page<'a>>,
 }
 
 /// The pages found so far, by their anchor, such as `turn0search2`.
@@ -76,7 +67,7 @@ impl<'a> Sources<'a> {
             copied = marker.end();
             let mut links = Vec::new();
             for anchor in ANCHOR.find_iter(marker.as_str()) {
-                match self.0.get(anchor.as_str()).and_then(|page| Citation::new(&*page.title, &*page.link)) {
+                match self.0.get(anchor.as_str()).and_then(|page| page.citation()) {
                     Some(citation) => links.push(citation),
                     None => draft.note(NoticeKind::Citations),
                 }

@@ -9,9 +9,10 @@ use markup::{Search, Sources};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::api_messages::{Content, Label, holds, write_image};
-use super::shared::json::{self, List, Loose};
-use super::shared::{Context, Draft, Head, Node, Stamp, Time};
+use super::shared::content::Content;
+use super::shared::images::write_image;
+use super::shared::json::{self, Extras, Label, List, Loose, holds};
+use super::shared::{Context, Draft, Head, Node, Stamp, Time, id_or_number};
 use super::{Family, Form, Reader};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
@@ -63,9 +64,9 @@ struct Message<'a> {
     text: Content<'a>,
     content: Content<'a>,
     /// Uploads.
-    files: List<File<'a>>,
+    files: Extras<File<'a>>,
     /// What tools made or found.
-    attachments: List<File<'a>>,
+    attachments: Extras<File<'a>>,
     children: List<Message<'a>>,
 }
 
@@ -115,7 +116,7 @@ fn flatten<'a>(messages: &'a [Message<'a>]) -> Vec<Entry<'a>> {
     while let Some((message, holder)) = pending.pop() {
         let index = entries.len();
         pending.extend(message.children.iter().rev().map(|child| (child, Some(index))));
-        let id = message.message_id.get().map_or_else(|| index.to_string().into(), Cow::from);
+        let id = id_or_number(message.message_id.get(), index);
         entries.push(Entry { message, id, holder });
     }
     entries

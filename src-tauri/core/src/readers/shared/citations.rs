@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use serde::Deserialize;
+
+use super::json::Label;
 pub(crate) use crate::markdown::code_and_links;
 use crate::{markdown, sites};
 
@@ -21,6 +24,28 @@ impl<'a> Citation<'a> {
     pub fn link(&self) -> String {
         let title = Some(&*self.title).filter(|title| !markdown::is_blank(title));
         markdown::link(title.or(sites::host(&self.url)).unwrap_or(&self.url), self.url.trim())
+    }
+}
+
+/// A page that a search found, under the names that services give its title and its address.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Page<'a> {
+    #[serde(borrow)]
+    title: Label<'a>,
+    name: Label<'a>,
+    display_text: Label<'a>,
+    url: Label<'a>,
+    link: Label<'a>,
+    /// What markers call it, where that is not its place in the list.
+    pub id: Label<'a>,
+    pub cite_index: Label<'a>,
+}
+
+impl Page<'_> {
+    pub fn citation(&self) -> Option<Citation<'_>> {
+        let title = self.title.get().or(self.name.get()).unwrap_or(&self.display_text);
+        Citation::new(title, self.url.get().unwrap_or(&self.link))
     }
 }
 

@@ -10,6 +10,7 @@ use std::ops::Deref;
 
 use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Context;
@@ -52,6 +53,11 @@ pub(crate) fn parse_each<'a, T: Deserialize<'a>>(json: &'a str, context: &mut Co
         }
     }
     parsed
+}
+
+/// Whether `list` is an array with such an item.
+pub(crate) fn holds(list: &Value, is_item: fn(&Value) -> bool) -> bool {
+    list.as_array().is_some_and(|items| items.iter().any(is_item))
 }
 
 /// A string that borrows where it can. `null` is empty, and a number is its digits.
@@ -126,6 +132,25 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Loose<T> {
     }
 }
 
+/// A name or an id. Logs use one key for different things, so any other value is empty.
+#[derive(Default, Deserialize)]
+pub(crate) struct Label<'a>(#[serde(borrow)] Loose<Text<'a>>);
+
+impl Label<'_> {
+    /// The label, unless it is empty.
+    pub fn get(&self) -> Option<&str> {
+        self.0.0.as_ref()?.get()
+    }
+}
+
+impl Deref for Label<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.get().unwrap_or("")
+    }
+}
+
 /// An array, for which `null` is empty.
 #[derive(Clone, Debug)]
 pub(crate) struct List<T>(pub Vec<T>);
@@ -147,6 +172,38 @@ impl<T> Deref for List<T> {
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self(Option::deserialize(deserializer)?.unwrap_or_default()))
+    }
+}
+
+/// A list of what comes with a message, such as files or sources, whose shape must not cost the conversation. An item
+/// of another shape keeps its place as an empty one, and a lone item stands for a list.
+pub(crate) struct Extras<T>(Vec<T>);
+
+impl<T> Default for Extras<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Deref for Extras<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<'de, T: Default + Deserialize<'de>> Deserialize<'de> for Extras<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let json = <&RawValue>::deserialize(deserializer)?.get();
+        Ok(Self(match json {
+            "null" | "false" | "{}" | "\"\"" => Vec::new(),
+            _ if !json.starts_with('[') => vec![parse(json).unwrap_or_default()],
+            _ => {
+                let items: Vec<&RawValue> = parse(json).unwrap_or_default();
+                items.into_iter().map(|item| parse(item.get()).unwrap_or_default()).collect()
+            }
+        }))
     }
 }
 

@@ -8,8 +8,9 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::api_messages::{Content, Label, holds, write_image};
-use super::shared::json::{self, List, Loose, Members};
+use super::shared::content::Content;
+use super::shared::images::write_image;
+use super::shared::json::{self, Extras, Label, List, Loose, Members, holds};
 use super::shared::{Context, Draft, Head, Stamp, Time};
 use super::{Family, Form, Reader};
 use crate::{Error, NoticeKind, PictureFile, Role};
@@ -73,7 +74,7 @@ struct Outcome {
 #[derive(Deserialize)]
 struct Variables<'a> {
     #[serde(borrow)]
-    variables: List<Variable<'a>>,
+    variables: Extras<Variable<'a>>,
 }
 
 /// Something that the person attached to a prompt, or that VS Code did.

@@ -5,9 +5,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use crate::readers::api_messages::{Content, Label};
 use crate::readers::shared::Draft;
-use crate::readers::shared::json::Loose;
+use crate::readers::shared::content::Content;
+use crate::readers::shared::json::{Label, Loose};
 use crate::{NoticeKind, markdown};
 
 /// The kinds of parts that are left out, by what they count as.

@@ -39,6 +39,12 @@ pub(crate) fn parse(html: &str) -> Result<Document, Error> {
     if source::is_too_deep(html) { Err(ErrorKind::HtmlTooDeep.into()) } else { Ok(Document::from(html)) }
 }
 
+/// The Markdown that a rendered answer came from.
+pub(crate) fn to_markdown(html: &str) -> Result<String, Error> {
+    let document = parse(html)?;
+    Ok(writer::join(&Writer::new(Role::Assistant, None).blocks_of([document.root()])))
+}
+
 /// Adds `nodes` to the draft's turn, and tells whether they held anything. A prompt keeps its characters and white
 /// space; in an answer, what would be taken for Markdown is escaped. What `reasoning` matches becomes thinking.
 pub(crate) fn write(nodes: &[NodeRef<'_>], role: Role, reasoning: Option<&Matcher>, draft: &mut Draft) -> bool {

@@ -8,12 +8,12 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::content::{Content, Label};
-use crate::input::Locator;
+use super::Content;
 use crate::readers::shared::Draft;
 use crate::readers::shared::citations::{self, Citation};
-use crate::readers::shared::json::{self, Loose, Text};
-use crate::{NoticeKind, Notices, PictureFile, markdown, sites};
+use crate::readers::shared::images::write_image;
+use crate::readers::shared::json::{self, Label, Loose, Text};
+use crate::{NoticeKind, Notices, markdown, sites};
 
 /// The fields of all block types of OpenAI, Anthropic and Gemini. Several types keep their data in an inner object
 /// that is named after the type, and that is read as a block too.
@@ -30,8 +30,8 @@ pub(super) struct Block<'a> {
     summary: Content<'a>,
     /// A tool's result, which can be huge, or else text.
     content: Option<&'a RawValue>,
-    citations: Loose<Vec<Source<'a>>>,
-    annotations: Loose<Vec<Source<'a>>>,
+    citations: Loose<Vec<Annotation<'a>>>,
+    annotations: Loose<Vec<Annotation<'a>>>,
 
     source: Content<'a>,
     image: Content<'a>,
@@ -108,7 +108,7 @@ impl<'a> Block<'a> {
         self.citations.0.as_ref().is_some_and(|citations| !citations.is_empty())
     }
 
-    pub fn sources(&self) -> impl Iterator<Item = &Source<'a>> {
+    pub fn sources(&self) -> impl Iterator<Item = &Annotation<'a>> {
         self.citations.0.iter().chain(&self.annotations.0).flatten()
     }
 
@@ -160,37 +160,23 @@ impl<'a> Block<'a> {
 }
 
 /// A reasoning block without words holds only a signature or an encrypted form.
-pub(super) fn write_reasoning(draft: &mut Draft, text: &str) {
+pub(crate) fn write_reasoning(draft: &mut Draft, text: &str) {
     if markdown::is_blank(text) { draft.note(NoticeKind::NotExported) } else { draft.thinking(text) }
-}
-
-/// An image by its address, its path or its bytes in base64. Without any of them it is an attachment.
-pub(crate) fn write_image(draft: &mut Draft, name: &str, pointer: &str) {
-    if pointer.is_empty() {
-        draft.attachment(name, "");
-    } else if pointer.starts_with("data:") || sites::host(pointer).is_some() {
-        draft.image(name, pointer);
-    } else if let Some(picture) = PictureFile::from_data_url(&format!("data:;base64,{pointer}")) {
-        draft.image(name, &picture.to_data_url());
-    } else {
-        draft.image(name, pointer);
-        draft.locate(pointer, Locator::Path(pointer.trim_start_matches("./").trim_start_matches('/').to_owned()));
-    }
 }
 
 /// Anthropic's citation, which covers its whole block, or OpenAI's annotation, which ends at a code point.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Source<'a> {
+pub(crate) struct Annotation<'a> {
     #[serde(borrow)]
     url: Label<'a>,
     source: Label<'a>,
     title: Label<'a>,
     end_index: Loose<usize>,
-    url_citation: Option<Box<Source<'a>>>,
+    url_citation: Option<Box<Annotation<'a>>>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> Annotation<'a> {
     /// Adds a link for each source that the text does not link to already.
     pub fn cite<'t>(text: Cow<'t, str>, sources: impl Iterator<Item = &'a Self>, draft: &mut Draft) -> Cow<'t, str> {
         let mut sources = sources.map(|source| source.url_citation.as_deref().unwrap_or(source)).peekable();

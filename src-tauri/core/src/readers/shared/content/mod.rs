@@ -1,36 +1,19 @@
-//! A message's content, in any of the shapes that it takes.
+//! A message's content, in any of the shapes that APIs give it. Apps and coding agents store the same blocks.
+
+mod block;
 
 use std::borrow::Cow;
 use std::fmt;
-use std::ops::Deref;
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::block::{Block, Source};
+use block::Block;
+pub(crate) use block::{Annotation, is_tool_traffic, write_reasoning};
+
+use super::Draft;
 use crate::Notices;
-use crate::readers::shared::Draft;
-use crate::readers::shared::json::{Loose, Text};
-
-/// A name or an id. Logs use one key for different things, so any other value is empty.
-#[derive(Default, Deserialize)]
-pub(crate) struct Label<'a>(#[serde(borrow)] Loose<Text<'a>>);
-
-impl Label<'_> {
-    /// The label, unless it is empty.
-    pub fn get(&self) -> Option<&str> {
-        self.0.0.as_ref()?.get()
-    }
-}
-
-impl Deref for Label<'_> {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        self.get().unwrap_or("")
-    }
-}
 
 /// Nothing, a string, a block, or a list of strings and blocks. Any JSON is one of these.
 #[derive(Default)]
@@ -52,7 +35,7 @@ impl<'a> Content<'a> {
     }
 
     /// The words of each part that has any.
-    pub fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+    pub fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> + Clone {
         let texts = self.0.iter().map(|part| match part {
             Part::Plain(text) => Cow::from(&**text),
             Part::Block(block) => block.words(),
@@ -83,7 +66,7 @@ impl<'a> Content<'a> {
         self.blocks().for_each(|block| block.count_if_left_out(notices));
     }
 
-    pub(super) fn blocks(&self) -> impl Iterator<Item = &Block<'a>> {
+    fn blocks(&self) -> impl Iterator<Item = &Block<'a>> {
         self.0.iter().filter_map(|part| match part {
             Part::Plain(_) => None,
             Part::Block(block) => Some(&**block),
@@ -106,7 +89,7 @@ impl<'a> Content<'a> {
             after_citation = is_cited;
             match part {
                 Part::Plain(text) => passage.push_str(text),
-                Part::Block(block) if is_text => passage += &Source::cite(block.words(), block.sources(), draft),
+                Part::Block(block) if is_text => passage += &Annotation::cite(block.words(), block.sources(), draft),
                 Part::Block(block) => block.write(draft),
             }
         }

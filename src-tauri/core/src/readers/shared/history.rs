@@ -4,9 +4,10 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::without_key;
-use crate::readers::shared::json::{self, List, Loose, Members, Text};
-use crate::readers::shared::{Context, Draft, Head, Node, Stamp, Time};
+use super::content::Content;
+use super::images::without_key;
+use super::json::{self, Extras, Label, Loose, Members};
+use super::{Context, Draft, Head, Node, Stamp, Time};
 use crate::{Error, NoticeKind, Role};
 
 pub(crate) struct Dialect {
@@ -17,13 +18,15 @@ pub(crate) struct Dialect {
     pub write_reply: fn(&str, &mut Draft) -> Result<(), Error>,
 }
 
-/// The messages in a record's outline, if it is a chat of either dialect. One that a script made through the API may
-/// have the list and no tree.
-pub(crate) fn messages(record: &Value) -> Option<impl Iterator<Item = &Value>> {
+/// Whether a record's outline is a chat of Qwen's, or else of Open WebUI's. `None` if it is neither. A chat that a
+/// script made through the API may have the list and no tree, and one without a reply still has Qwen's `chat_type`.
+pub(crate) fn is_qwens(record: &Value) -> Option<bool> {
     let chat = &record["chat"];
     let tree = record.get("chat").unwrap_or(record)["history"]["messages"].as_object();
     let list = chat["messages"].as_array().filter(|_| chat.get("models").is_some());
-    (tree.is_some() || list.is_some()).then(|| tree.into_iter().flat_map(Map::values).chain(list.into_iter().flatten()))
+    let mut parts = tree.into_iter().flat_map(Map::values).chain(list.into_iter().flatten()).chain([record]);
+    let has_mark = |part: &Value| part.get("content_list").is_some() || part.get("chat_type").is_some();
+    (tree.is_some() || list.is_some()).then(|| parts.any(has_mark))
 }
 
 /// A chat, or the wrapper that holds one under `chat`.
@@ -31,8 +34,8 @@ pub(crate) fn messages(record: &Value) -> Option<impl Iterator<Item = &Value>> {
 #[serde(default)]
 struct Chat<'a> {
     #[serde(borrow)]
-    id: Text<'a>,
-    title: Text<'a>,
+    id: Label<'a>,
+    title: Label<'a>,
     created_at: Time,
     updated_at: Time,
     timestamp: Time,
@@ -46,7 +49,7 @@ struct Chat<'a> {
 #[derive(Deserialize)]
 struct Params<'a> {
     #[serde(borrow)]
-    system: Text<'a>,
+    system: Label<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -54,19 +57,19 @@ struct Params<'a> {
 struct History<'a> {
     #[serde(borrow)]
     messages: Members<'a, &'a RawValue>,
-    current_id: Text<'a>,
+    current_id: Label<'a>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Message<'a> {
     #[serde(borrow)]
-    parent_id: Text<'a>,
-    role: Text<'a>,
-    content: Text<'a>,
+    parent_id: Label<'a>,
+    role: Label<'a>,
+    content: Content<'a>,
     timestamp: Time,
-    model: Loose<Text<'a>>,
-    files: List<File<'a>>,
+    model: Label<'a>,
+    files: Extras<File<'a>>,
     error: Value,
 }
 
@@ -74,10 +77,10 @@ struct Message<'a> {
 #[serde(default)]
 struct File<'a> {
     #[serde(borrow, rename = "type")]
-    kind: Text<'a>,
-    content_type: Loose<Text<'a>>,
-    name: Text<'a>,
-    url: Text<'a>,
+    kind: Label<'a>,
+    content_type: Label<'a>,
+    name: Label<'a>,
+    url: Label<'a>,
     /// The upload's record, which may have its text under `data.content`.
     file: Value,
 }
@@ -122,21 +125,15 @@ pub(crate) fn read(record: &str, dialect: &Dialect, context: &mut Context<'_>) -
 
 impl Message<'_> {
     fn write(&self, json: &str, dialect: &Dialect, draft: &mut Draft) -> Result<(), Error> {
-        let stamp = Stamp::new(self.timestamp.0, self.model.0.as_deref());
-        match &*self.role {
-            "user" => {
-                draft.turn(Role::User, stamp);
-                self.files.iter().for_each(|file| file.write(draft));
-                draft.text(&self.content);
-            }
-            "assistant" => {
-                draft.turn(Role::Assistant, stamp);
-                (dialect.write_reply)(json, draft)?;
-                self.files.iter().for_each(|file| file.write(draft));
-            }
-            "system" | "developer" => draft.note(NoticeKind::SystemMessages),
-            "tool" | "function" => draft.note(NoticeKind::ToolMessages),
-            other => draft.notices.add_named(NoticeKind::UnknownRole, other),
+        let stamp = Stamp::new(self.timestamp.0, self.model.get());
+        let Some(role) = draft.speaker(&self.role) else { return Ok(()) };
+        draft.turn(role, stamp);
+        if role == Role::Assistant {
+            (dialect.write_reply)(json, draft)?;
+        }
+        self.files.iter().for_each(|file| file.write(draft));
+        if role == Role::User {
+            self.content.write(draft, Draft::text);
         }
         if self.error.is_object() || self.error == true || self.error.as_str().is_some_and(|error| !error.is_empty()) {
             draft.note(NoticeKind::ServiceMessages);
@@ -147,8 +144,7 @@ impl Message<'_> {
 
 impl File<'_> {
     fn write(&self, draft: &mut Draft) {
-        let is_image =
-            &*self.kind == "image" || self.content_type.0.as_ref().is_some_and(|kind| kind.starts_with("image/"));
+        let is_image = &*self.kind == "image" || self.content_type.starts_with("image/");
         match self.url.get().filter(|_| is_image) {
             Some(url) => draft.image(&self.name, without_key(url)),
             None => draft.attachment(without_key(&self.name), self.file["data"]["content"].as_str().unwrap_or("")),

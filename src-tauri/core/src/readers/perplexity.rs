@@ -1,15 +1,13 @@
 //! Perplexity's own export, and the two shapes that browser extensions write.
 
-pub(super) mod markers;
-
 use std::borrow::Cow;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::shared::citations::Citation;
-use super::shared::json::{self, List, Loose, Text};
-use super::shared::{Context, Draft, Head, Stamp, Time};
+use super::shared::citations::Page;
+use super::shared::json::{self, Extras, List, Loose, Text};
+use super::shared::{Context, Draft, Head, Stamp, Time, markers};
 use super::{Family, Form, Reader};
 use crate::{Error, NoticeKind, Role, sites};
 
@@ -65,7 +63,7 @@ struct Entry<'a> {
     query_str: Text<'a>,
     answer: Text<'a>,
     /// Absent from the export, whose answers still have their markers.
-    sources: Loose<Vec<Source<'a>>>,
+    sources: Extras<Page<'a>>,
     blocks: List<Block<'a>>,
     /// Signed addresses.
     attachments: Loose<Vec<Text<'a>>>,
@@ -100,16 +98,7 @@ struct Markdown<'a> {
 #[derive(Deserialize)]
 struct WebResults<'a> {
     #[serde(borrow)]
-    web_results: List<Source<'a>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Source<'a> {
-    #[serde(borrow)]
-    title: Text<'a>,
-    name: Text<'a>,
-    url: Text<'a>,
+    web_results: Extras<Page<'a>>,
 }
 
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
@@ -159,14 +148,14 @@ impl Entry<'_> {
 
         draft.turn(Role::Assistant, stamp);
         let searched = self.blocks.iter().find_map(|block| block.web_result_block.0.as_ref());
-        let sources = searched.map(|block| &*block.web_results).or(self.sources.0.as_deref()).unwrap_or_default();
+        let sources = searched.map_or(&self.sources, |block| &block.web_results);
         let answer = self.answer();
         let linked = markers::link(&answer, &markers::PLAIN, draft, |key| markers::numbered(sources, key)?.citation());
         draft.text(&linked);
         if answer.is_empty() {
             draft.note(NoticeKind::NotExported);
         } else if linked == answer {
-            markers::append(draft, sources.iter().map(Source::citation));
+            markers::append(draft, sources.iter().map(Page::citation));
         }
         let steps = self.blocks.iter().filter(|block| block.markdown_block.is_none());
         draft.notices.add(NoticeKind::ToolMessages, steps.count());
@@ -188,11 +177,5 @@ impl Block<'_> {
         let Markdown { answer, chunks } = self.markdown_block.as_ref()?;
         let streamed = || Some(Cow::from(chunks.0.as_ref()?.concat())).filter(|text| !text.is_empty());
         answer.get().map(Cow::from).or_else(streamed)
-    }
-}
-
-impl Source<'_> {
-    fn citation(&self) -> Option<Citation<'_>> {
-        Citation::new(self.title.get().unwrap_or(&self.name), &*self.url)
     }
 }

@@ -5,15 +5,13 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::block::write_image;
-use super::content::Content;
+use super::LIST_KEYS;
 use super::message::Message;
+use crate::readers::shared::content::Content;
+use crate::readers::shared::images::write_image;
 use crate::readers::shared::json::{self, Members, Text};
 use crate::readers::shared::{Context, Draft, Stamp, Time};
 use crate::{Error, ErrorKind, NoticeKind, Role};
-
-/// Keys under which a request or a row keeps its messages.
-pub(crate) const LIST_KEYS: [&str; 5] = ["messages", "conversations", "conversation", "items", "input"];
 
 /// Keys under which a log or a batch keeps a body, requests first.
 const BODY_KEYS: [&str; 6] = ["request", "params", "body", "response", "result", "message"];
@@ -22,8 +20,11 @@ const BODY_DEPTH: usize = 2;
 /// Where a data set's text takes the next of the row's images.
 const IMAGE_PLACEHOLDER: &str = "<image>";
 
-/// Turns the text of a reply into Markdown.
-type ToMarkdown = fn(&str) -> Cow<'_, str>;
+/// What some lists of a format hold in the place of Markdown. One reply that uses it tells for its whole list.
+pub(crate) struct Markup {
+    pub is_used_in: fn(&str) -> bool,
+    pub to_markdown: fn(Role, &str) -> Cow<'_, str>,
+}
 
 /// Rows have any columns, so a member is parsed only when it is wanted, and is absent if it has another type.
 #[derive(Deserialize)]
@@ -77,7 +78,7 @@ impl<'a> Body<'a> {
 }
 
 /// Writes a body and the bodies in it. Tells whether any had a place for messages.
-fn write_body(json: &str, draft: &mut Draft, to_markdown: ToMarkdown, depth: usize) -> Result<bool, Error> {
+fn write_body(json: &str, draft: &mut Draft, markup: Option<&Markup>, depth: usize) -> Result<bool, Error> {
     let body: Body<'_> = json::parse(json)?;
     let time = ["created_at", "created", "timestamp"].iter().find_map(|key| body.get::<Time>(key)?.0);
     let model = body.text("model");
@@ -98,15 +99,15 @@ fn write_body(json: &str, draft: &mut Draft, to_markdown: ToMarkdown, depth: usi
     }
     let images: Content<'_> = body.get("images").or_else(|| body.get("image")).unwrap_or_default();
     let stamp = Stamp { created_at: None, model };
-    write_list(list.as_deref().unwrap_or(&[]), &images, &stamp, draft, to_markdown);
+    write_list(list.as_deref().unwrap_or(&[]), &images, &stamp, draft, markup);
     let reply = body.reply(json, draft)?;
     let stamp = Stamp { created_at: time, ..stamp };
-    write_list(reply.as_deref().unwrap_or(&[]), &Content::default(), &stamp, draft, to_markdown);
+    write_list(reply.as_deref().unwrap_or(&[]), &Content::default(), &stamp, draft, markup);
 
     let mut found = list.is_some() || prompt.is_some() || reply.is_some();
     for inner in BODY_KEYS.iter().filter_map(|key| body.raw(key)) {
         if inner.starts_with('{') && depth < BODY_DEPTH {
-            found |= write_body(inner, draft, to_markdown, depth + 1)?;
+            found |= write_body(inner, draft, markup, depth + 1)?;
         }
     }
     Ok(found)
@@ -118,16 +119,17 @@ fn write_list(
     images: &Content<'_>,
     stamp: &Stamp,
     draft: &mut Draft,
-    to_markdown: ToMarkdown,
+    markup: Option<&Markup>,
 ) {
     let mut images: Vec<_> = images.pointers().collect();
     let texts = messages.iter().flat_map(|message| message.content().texts());
+    let markup = markup.filter(|markup| texts.clone().any(|text| (markup.is_used_in)(&text)));
     let places = texts.map(|text| text.matches(IMAGE_PLACEHOLDER).count());
     let mut unplaced = if images.is_empty() { Vec::new() } else { images.split_off(images.len().min(places.sum())) };
     let mut images = images.into_iter();
     for message in messages {
         message.write(draft, stamp, |draft, role, text| {
-            let text = if role == Role::Assistant { to_markdown(text) } else { text.into() };
+            let text = markup.map_or(text.into(), |markup| (markup.to_markdown)(role, text));
             if role == Role::User {
                 unplaced.drain(..).for_each(|image| write_image(draft, "", &image));
             }
@@ -145,9 +147,9 @@ fn write_list(
 }
 
 /// Reads a record that is a conversation.
-pub(crate) fn read_body(record: &str, context: &mut Context<'_>, to_markdown: ToMarkdown) -> Result<(), Error> {
+pub(crate) fn read_body(record: &str, context: &mut Context<'_>, markup: Option<&Markup>) -> Result<(), Error> {
     let mut draft = Draft::default();
-    if !write_body(record, &mut draft, to_markdown, 0)? {
+    if !write_body(record, &mut draft, markup, 0)? {
         return Err(Error::from(ErrorKind::Damaged).because("it has no list of messages"));
     }
     context.emit(draft);
@@ -155,9 +157,9 @@ pub(crate) fn read_body(record: &str, context: &mut Context<'_>, to_markdown: To
 }
 
 /// Reads an array of messages, or a message a line.
-pub(crate) fn read_messages(records: &str, context: &mut Context<'_>, to_markdown: ToMarkdown) -> Result<(), Error> {
+pub(crate) fn read_messages(records: &str, context: &mut Context<'_>, markup: Option<&Markup>) -> Result<(), Error> {
     let mut draft = Draft::default();
-    write_list(&json::parse_each(records, context), &Content::default(), &Stamp::default(), &mut draft, to_markdown);
+    write_list(&json::parse_each(records, context), &Content::default(), &Stamp::default(), &mut draft, markup);
     context.emit(draft);
     Ok(())
 }

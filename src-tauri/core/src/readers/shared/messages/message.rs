@@ -3,31 +3,11 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::block::{Source, is_tool_traffic, write_image, write_reasoning};
-use super::content::{Content, Label};
-use crate::readers::shared::json::Loose;
+use crate::readers::shared::content::{Annotation, Content, is_tool_traffic, write_reasoning};
+use crate::readers::shared::images::write_image;
+use crate::readers::shared::json::{Label, Loose};
 use crate::readers::shared::{Draft, Stamp, Time};
 use crate::{NoticeKind, Role};
-
-/// What each name of a role stands for, in any letter case: a speaker, or something to leave out.
-const ROLES: [(Result<Role, NoticeKind>, &[&str]); 4] = [
-    (Ok(Role::User), &["user", "human", "prompter"]),
-    (Ok(Role::Assistant), &["assistant", "gpt", "chatgpt", "model", "ai", "bot", "bard", "bing"]),
-    (Err(NoticeKind::SystemMessages), &["system", "developer"]),
-    (
-        Err(NoticeKind::ToolMessages),
-        &[
-            "tool",
-            "tool_call",
-            "tool_response",
-            "function",
-            "function_call",
-            "function_response",
-            "observation",
-            "ipython",
-        ],
-    ),
-];
 
 /// `role` and `content`, ShareGPT's `from` and `value`, or an item of the Responses API, which may have only a `type`.
 #[derive(Default, Deserialize)]
@@ -50,7 +30,7 @@ pub(super) struct Message<'a> {
     images: Content<'a>,
     /// A generated image, in base64.
     result: Label<'a>,
-    annotations: Loose<Vec<Source<'a>>>,
+    annotations: Loose<Vec<Annotation<'a>>>,
     tool_calls: Loose<Vec<IgnoredAny>>,
     function_call: Option<IgnoredAny>,
     audio: Option<IgnoredAny>,
@@ -69,12 +49,7 @@ impl<'a> Message<'a> {
         let time = self.created_at.0.or(self.timestamp.0).or(response.created_at);
         let stamp = Stamp::new(time, self.model.get().or(response.model.as_deref()));
         let Some(name) = self.role.get().or(self.from.get()) else { return self.write_item(draft, stamp) };
-        let known = ROLES.iter().find(|(_, names)| names.iter().any(|known| known.eq_ignore_ascii_case(name.trim())));
-        let role = match known {
-            Some((Ok(role), _)) => *role,
-            Some((Err(kind), _)) => return draft.note(*kind),
-            None => return draft.notices.add_named(NoticeKind::UnknownRole, name),
-        };
+        let Some(role) = draft.speaker(name) else { return };
         draft.turn(role, stamp);
         if role == Role::Assistant {
             draft.thinking(&self.reasoning_content.or(&self.reasoning).or(&self.thinking).plain());
@@ -82,7 +57,7 @@ impl<'a> Message<'a> {
         self.images.pointers().for_each(|pointer| write_image(draft, "", &pointer));
         let mut annotations = self.annotations.0.iter().flatten();
         self.content().write(draft, |draft, text| {
-            let text = Source::cite(text.into(), annotations.by_ref(), draft);
+            let text = Annotation::cite(text.into(), annotations.by_ref(), draft);
             write_text(draft, role, &text);
         });
         let calls = self.tool_calls.0.as_ref().map_or(0, Vec::len) + usize::from(self.function_call.is_some());

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::Draft;
+use super::citations::{self, Citation};
 use crate::NoticeKind;
 use crate::pattern::pattern;
-use crate::readers::shared::Draft;
-use crate::readers::shared::citations::{self, Citation};
 
 /// `[1]` or `[1, 2]`, which may also be the author's own words.
 pub(crate) static PLAIN: LazyLock<Regex> = pattern!(r"\[([1-9][0-9]{0,2}(?:, ?[1-9][0-9]{0,2})*)\]");

@@ -1,4 +1,4 @@
-//! An assistant's message in Open WebUI: Markdown with `<details>` blocks, or from version 0.10 a list of items.
+//! Open WebUI's export. A reply is Markdown with `<details>` blocks, or from version 0.10 a list of items.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -7,12 +7,26 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::shared::citations::Citation;
+use super::shared::history::{self, Dialect};
+use super::shared::images::without_key;
+use super::shared::json::{self, List, Loose, Text};
+use super::shared::{Draft, markers};
+use super::{Family, Form, Reader};
 use crate::pattern::pattern;
-use crate::readers::perplexity::markers;
-use crate::readers::shared::Draft;
-use crate::readers::shared::citations::Citation;
-use crate::readers::shared::json::{self, List, Loose, Text};
 use crate::{Error, NoticeKind, sites};
+
+pub(super) const READER: Reader = Reader {
+    id: "open-webui",
+    name: "Open WebUI",
+    family: Family::App,
+    forms: &[Form::Record {
+        claims: |record| history::is_qwens(record) == Some(false),
+        read: |record, context| history::read(record, &DIALECT, context),
+    }],
+};
+
+const DIALECT: Dialect = Dialect { site: "open-webui", address: None, write_reply };
 
 /// A tool's result stands escaped in an attribute. Code that ran stands fenced in the body.
 static TOOL_BLOCK: LazyLock<Regex> = pattern!(
@@ -53,7 +67,7 @@ struct Origin<'a> {
 /// What each number in a marker stands for. A file has no address.
 type Numbered<'a> = [Option<Citation<'a>>];
 
-pub(super) fn write(message: &str, draft: &mut Draft) -> Result<(), Error> {
+fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
     let reply: Reply<'_> = json::parse(message)?;
     let sources = reply.numbered_sources();
     draft.notices.add(NoticeKind::ToolMessages, usize::from(!sources.is_empty()));
@@ -128,7 +142,7 @@ fn write_item(item: &Value, sources: &Numbered<'_>, draft: &mut Draft) {
         }
         "image_generation_call" => match (field("result"), item["output_format"].as_str().unwrap_or("png")) {
             ("", _) => draft.note(NoticeKind::NotExported),
-            (url, _) if url.contains(':') => draft.image("", super::without_key(url)),
+            (url, _) if url.contains(':') => draft.image("", without_key(url)),
             (base64, format) => draft.image("", &format!("data:image/{format};base64,{base64}")),
         },
         "open_webui:code_interpreter" => {
