@@ -26,6 +26,8 @@ mod qwen;
 mod shared;
 mod sharegpt;
 mod takeout;
+#[cfg(test)]
+mod tests;
 mod transcript;
 mod unlabelled;
 mod vscode;
