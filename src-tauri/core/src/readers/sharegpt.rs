@@ -22,22 +22,30 @@ pub(super) const READER: Reader = Reader {
     ],
 };
 
-/// The first dumps were scraped from ChatGPT's page. Each reply is in the page's box, or in one without attributes.
-static SCRAPED: LazyLock<Regex> = pattern!(
-    r#"(?s)\A(?:[0-9]+ / [0-9]+)?((?:<div[^<>]*>)*<div class="markdown[ "].*|<div><(?:p|pre|ol|ul|table|h[1-6])>.*</div>)\s*\z"#
-);
+/// The first dumps were scraped from ChatGPT's page, and have its box around a reply or its button in code. Other
+/// HTML may be just what the model was asked to write.
+static PAGE_MARK: LazyLock<Regex> =
+    pattern!(r#"\A(?:<div[^<>]*>)*<div class="markdown[ "]|>Copy code</button></div><div"#);
+static BLOCK_TAG: LazyLock<Regex> = pattern!(r"\A<(?:div|p|pre|ol|ul|table|h[1-6])[ >]");
 /// The page's count of a message's versions, which runs into its text.
 static COUNTER: LazyLock<Regex> = pattern!(r"\A([1-9][0-9]?) / ([1-9][0-9]?)");
 /// What a browser extension added.
 static WORD_COUNT: LazyLock<Regex> = pattern!(r"\s*Copy[0-9]+ chars / [0-9]+ words\z");
 
-const PAGE: Markup = Markup { is_used_in: |reply| SCRAPED.is_match(reply), to_markdown };
+const PAGE: Markup = Markup { is_used_in: is_scraped, to_markdown };
 
+fn is_scraped(value: &str) -> bool {
+    let value = without_counter(value);
+    BLOCK_TAG.is_match(value) && PAGE_MARK.is_match(value)
+}
+
+/// Prompts were scraped as plain text.
 fn to_markdown(role: Role, value: &str) -> Cow<'_, str> {
-    let scraped = SCRAPED.captures(value).filter(|_| role == Role::Assistant);
-    match scraped.and_then(|reply| html::to_markdown(&reply[1]).ok()) {
+    let value = without_counter(value);
+    let is_html = role == Role::Assistant && BLOCK_TAG.is_match(value);
+    match is_html.then(|| html::to_markdown(value).ok()).flatten() {
         Some(markdown) => WORD_COUNT.replace(&markdown, "").into_owned().into(),
-        None => without_counter(value).into(),
+        None => value.into(),
     }
 }
 
@@ -47,5 +55,5 @@ fn without_counter(value: &str) -> &str {
     let (whole, [shown, versions]) = counter.extract();
     let rest = &value[whole.len()..];
     let is_possible = (shown.len(), shown) <= (versions.len(), versions) && versions != "1";
-    if is_possible && rest.starts_with(char::is_alphabetic) { rest } else { value }
+    if is_possible && rest.starts_with(|c: char| c.is_alphabetic() || c == '<') { rest } else { value }
 }
