@@ -165,7 +165,7 @@ impl Message<'_> {
 
 impl File<'_> {
     fn write(&self, draft: &mut Draft) {
-        match self.export_path.get().filter(|_| self.is_image.0 == Some(true)) {
+        match self.export_path.get().filter(|_| self.is_image.is_set()) {
             Some(path) => {
                 draft.image(&self.file_name, path);
                 draft.locate(path, Locator::Path(path.to_owned()));

@@ -33,6 +33,7 @@ struct Message<'a> {
     /// Repeats the chunks' text.
     content: Text<'a>,
     content_chunks: List<&'a RawValue>,
+    references: Extras<Page<'a>>,
     files: Extras<File<'a>>,
     canvas: Extras<Canvas<'a>>,
 }
@@ -116,7 +117,7 @@ impl Message<'_> {
             }
         }
         let chunks: Vec<_> = self.content_chunks.iter().map(|chunk| Chunk::parse(chunk)).collect();
-        write_chunks(&chunks, draft);
+        write_chunks(&chunks, &self.references, draft);
         let repeats_content = |chunk: &Chunk<'_>| chunk.is_answer() || chunk.text == self.content;
         if !chunks.iter().any(repeats_content) {
             draft.text(&self.content);
@@ -143,10 +144,12 @@ impl<'a> Chunk<'a> {
     }
 }
 
-fn write_chunks(chunks: &[Chunk<'_>], draft: &mut Draft) {
+fn write_chunks(chunks: &[Chunk<'_>], references: &[Page<'_>], draft: &mut Draft) {
     let results = chunks.iter().filter_map(|chunk| chunk.public_result.0.as_ref()).flat_map(|results| &results.0);
-    let sources: HashMap<_, _> = results.filter_map(|(id, source)| Some((id, source.0.as_ref()?))).collect();
-    let source = |id| sources.get(id)?.citation();
+    let results = results.filter_map(|(id, page)| Some((&**id, page.0.as_ref()?)));
+    let sources: HashMap<_, _> =
+        results.chain(references.iter().filter_map(|page| Some((page.id.get()?, page)))).collect();
+    let source = |id: &Text<'_>| sources.get(&**id)?.citation();
     // A reference or a widget stands in mid-sentence, so the text around it is one passage.
     let is_inline = |chunk: &Chunk<'_>| matches!(&*chunk.kind, "reference" | "custom_element");
     let mut in_reasoning = false;

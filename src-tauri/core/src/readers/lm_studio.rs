@@ -138,7 +138,7 @@ fn write(version: &Version<'_>, draft: &mut Draft) {
 /// Text is stored in the pieces in which it was generated.
 fn write_parts(parts: &[Part<'_>], draft: &mut Draft, write_text: fn(&mut Draft, &str)) {
     let mut text = String::new();
-    for part in parts.iter().filter(|part| part.is_structural.0 != Some(true)) {
+    for part in parts.iter().filter(|part| !part.is_structural.is_set()) {
         match &*part.type_name {
             "text" => text.push_str(&part.text),
             "file" if &*part.file_type == "image" => write_image(draft, &part.name, &part.file_identifier),

@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::shared::citations::Citation;
+use super::shared::content::Content;
 use super::shared::history::{self, Dialect};
 use super::shared::images::without_key;
-use super::shared::json::{self, List, Loose, Text};
+use super::shared::json::{self, Extras, Label, Loose};
 use super::shared::{Draft, markers};
 use super::{Family, Form, Reader};
 use crate::pattern::pattern;
@@ -37,31 +39,36 @@ static TOOL_BLOCK: LazyLock<Regex> = pattern!(
 #[serde(default)]
 struct Reply<'a> {
     #[serde(borrow)]
-    content: Text<'a>,
+    content: Content<'a>,
     /// Items in the manner of OpenAI's Responses API.
-    output: List<Value>,
-    sources: Loose<Vec<Source<'a>>>,
+    output: Extras<Value>,
+    sources: Extras<Source<'a>>,
+    /// The answers of several models made into one, which is shown below them.
+    merged: Value,
     /// The sources, in early versions.
-    citations: Loose<Vec<Source<'a>>>,
+    citations: Extras<Source<'a>>,
 }
 
-/// One search or file, with an entry in `metadata` for each passage that it gave.
+/// One search or file, with an entry in `document`, and mostly one in `metadata`, for each passage that it gave.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Source<'a> {
     #[serde(borrow)]
     source: Loose<Origin<'a>>,
-    metadata: List<Loose<Origin<'a>>>,
+    document: Loose<Vec<IgnoredAny>>,
+    metadata: Extras<Origin<'a>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Origin<'a> {
     #[serde(borrow)]
-    id: Text<'a>,
+    id: Label<'a>,
     /// An address or a file's name.
-    source: Text<'a>,
-    title: Text<'a>,
+    source: Label<'a>,
+    source_url: Label<'a>,
+    url: Label<'a>,
+    title: Label<'a>,
 }
 
 /// What each number in a marker stands for. A file has no address.
@@ -73,12 +80,13 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
     draft.notices.add(NoticeKind::ToolMessages, usize::from(!sources.is_empty()));
     let has_answer =
         reply.output.iter().any(|item| item["type"] == "message" && texts(&item["content"]).next().is_some());
-    if has_answer || !reply.content.contains("<details type=") {
+    if has_answer || !reply.content.plain().contains("<details type=") {
         reply.output.iter().for_each(|item| write_item(item, &sources, draft));
     }
     if !has_answer {
-        write_content(&reply.content, &sources, draft);
+        reply.content.write(draft, |draft, text| write_content(text, &sources, draft));
     }
+    write_content(reply.merged["content"].as_str().unwrap_or(""), &sources, draft);
     Ok(())
 }
 
@@ -87,13 +95,20 @@ impl Reply<'_> {
     fn numbered_sources(&self) -> Vec<Option<Citation<'_>>> {
         let mut seen = HashSet::new();
         let mut numbered = Vec::new();
-        for source in self.sources.0.as_ref().or(self.citations.0.as_ref()).into_iter().flatten() {
-            for passage in source.metadata.iter().map(|passage| passage.0.as_ref()) {
-                let place = passage.and_then(|passage| passage.source.get());
-                let place = place.or(source.source.0.as_ref().map(|origin| &*origin.id)).unwrap_or("");
-                if seen.insert(place) {
+        for source in if self.sources.is_empty() { &self.citations } else { &self.sources }.iter() {
+            let whole = source.source.0.as_ref();
+            for index in 0..source.document.0.as_ref().map_or(source.metadata.len(), Vec::len) {
+                let passage = source.metadata.get(index);
+                let id = passage.and_then(|passage| passage.source.get()).or(whole.and_then(|whole| whole.id.get()));
+                if seen.insert(id) {
+                    let places = [
+                        passage.and_then(|passage| passage.source_url.get()),
+                        id,
+                        whole.and_then(|whole| whole.url.get()),
+                    ];
+                    let url = places.into_iter().flatten().find(|place| sites::host(place).is_some());
                     let title = passage.map_or("", |passage| &passage.title);
-                    numbered.push(sites::host(place).and(Citation::new(title, place)));
+                    numbered.push(url.and_then(|url| Citation::new(title, url)));
                 }
             }
         }

@@ -6,10 +6,10 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::shared::citations::Citation;
+use super::shared::citations::Page;
 use super::shared::history::{self, Dialect};
 use super::shared::images::without_key;
-use super::shared::json::{self, List, Text};
+use super::shared::json::{self, Extras, Label, List, Loose, Text};
 use super::shared::{Draft, markers};
 use super::{Family, Form, Reader};
 use crate::pattern::pattern;
@@ -27,8 +27,8 @@ pub(super) const READER: Reader = Reader {
 
 const DIALECT: Dialect = Dialect { site: "qwen", address: Some("https://chat.qwen.ai/c/"), write_reply };
 
-/// Counts the search results from 1.
-static MARKER: LazyLock<Regex> = pattern!(r"\[\[([1-9][0-9]{0,2})\]\]");
+/// Counts a reply's search results from 1, in the order in which they arrived.
+static MARKER: LazyLock<Regex> = pattern!(r"\[\[([1-9][0-9]{0,2}(?:, ?[1-9][0-9]{0,2})*)\]\]");
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -44,23 +44,50 @@ struct Reply<'a> {
 #[serde(default)]
 struct Phase<'a> {
     #[serde(borrow)]
-    phase: Text<'a>,
-    role: Text<'a>,
+    phase: Label<'a>,
+    role: Label<'a>,
     content: Value,
     function_call: Value,
-    extra: Value,
+    extra: Loose<Extra<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Extra<'a> {
+    #[serde(borrow)]
+    web_search_info: Extras<Page<'a>>,
+    /// Some versions have a search's results here instead.
+    tool_result: Loose<ToolResult<'a>>,
+    /// What a tool drew, each with its address under `image`.
+    image_list: Extras<Value>,
+    summary_thought: Value,
+}
+
+#[derive(Deserialize)]
+struct ToolResult<'a> {
+    #[serde(borrow)]
+    docs: Extras<Page<'a>>,
+}
+
+/// What the markers count. How they count the `docs` of several searches is not known, so those give no links.
+fn sources<'a>(phases: &'a [Phase<'a>]) -> Vec<&'a Page<'a>> {
+    let searches = phases.iter().filter(|phase| phase.is_search()).filter_map(|phase| phase.extra.0.as_ref());
+    let listed = searches.clone().flat_map(|search| search.web_search_info.iter());
+    let unlisted = searches.filter(|search| search.web_search_info.is_empty());
+    let docs: Vec<_> = unlisted.filter_map(|search| search.tool_result.0.as_ref()).collect();
+    match docs[..] {
+        [] => listed.collect(),
+        [only] if listed.clone().next().is_none() => only.docs.iter().collect(),
+        _ => Vec::new(),
+    }
 }
 
 fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
     let Reply { content, reasoning_content, content_list: phases } = json::parse(message)?;
-    let sources: Vec<_> =
-        phases.iter().filter_map(|phase| phase.extra["web_search_info"].as_array()).flatten().collect();
-    let source = |number: &str| {
-        let source = markers::numbered(&sources, number)?;
-        Citation::new(source["title"].as_str().unwrap_or(""), source["url"].as_str()?)
-    };
+    let sources = sources(&phases);
+    let source = |number: &str| markers::numbered(&sources, number)?.citation();
     let has = |names: &[&str]| phases.iter().any(|phase| names.contains(&&*phase.phase) && phase.text().is_some());
-    let has_searched = phases.iter().any(|phase| &*phase.phase == "web_search");
+    let has_searched = phases.iter().any(Phase::is_search);
     let has_reasoning = has(&["think"]) || !reasoning_content.is_empty();
     let write_answer = |text: &str, draft: &mut Draft| {
         // Without a search, `[[1]]` is the author's own.
@@ -77,13 +104,16 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
             ("think" | "answer", None) if phase.content.is_string() || phase.content.is_null() => {}
             ("thinking_summary", _) if has_reasoning => {}
             ("thinking_summary", text) => {
-                let summary = phase.extra["summary_thought"]["content"].as_array().into_iter().flatten();
+                let summary =
+                    phase.extra.0.iter().filter_map(|extra| extra.summary_thought["content"].as_array()).flatten();
                 summary.filter_map(Value::as_str).chain(text).for_each(|text| draft.thinking(text));
             }
             ("image_gen" | "image_edit", Some(url)) if sites::host(url).is_some() => draft.image("", without_key(url)),
             ("video_gen", _) => draft.note(NoticeKind::Recordings),
-            (name, _) if name == "web_search" || &*phase.role == "function" || phase.function_call.is_object() => {
+            _ if phase.is_tool_traffic() => {
                 draft.note(NoticeKind::ToolMessages);
+                let images = phase.extra.0.iter().flat_map(|extra| extra.image_list.iter());
+                images.filter_map(|made| made["image"].as_str()).for_each(|url| draft.image("", without_key(url)));
             }
             (name, _) => draft.unknown(name),
         }
@@ -95,6 +125,14 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
 }
 
 impl Phase<'_> {
+    fn is_search(&self) -> bool {
+        &*self.phase == "web_search"
+    }
+
+    fn is_tool_traffic(&self) -> bool {
+        self.is_search() || self.phase.ends_with("_tool") || &*self.role == "function" || self.function_call.is_object()
+    }
+
     fn text(&self) -> Option<&str> {
         self.content.as_str().filter(|text| !text.is_empty())
     }

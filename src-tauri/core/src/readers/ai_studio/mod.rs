@@ -113,13 +113,13 @@ enum Piece<'a> {
 impl<'a> Chunk<'a> {
     /// The parts give the order, unless their text is not the chunk's: an edit changes only `text`.
     fn pieces(&self, raw: &'a RawValue) -> Result<Vec<Piece<'a>>, Error> {
-        let is_thought = self.is_thought.0 == Some(true);
+        let is_thought = self.is_thought.is_set();
         let mut pieces = Vec::new();
         let mut streamed = String::new();
         for raw in self.parts.iter() {
             let part: Chunk<'a> = json::parse(raw.get())?;
             streamed.push_str(&part.text);
-            match (pieces.last_mut(), is_thought || part.thought.0 == Some(true)) {
+            match (pieces.last_mut(), is_thought || part.thought.is_set()) {
                 _ if part.text.is_empty() => {}
                 (Some(Piece::Text(text)), false) | (Some(Piece::Thought(text)), true) => text.push_str(&part.text),
                 (_, false) => pieces.push(Piece::Text(part.text.to_string())),

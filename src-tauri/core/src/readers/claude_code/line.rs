@@ -28,6 +28,8 @@ pub(super) struct Line<'a> {
     is_meta: Loose<bool>,
     is_compact_summary: Loose<bool>,
     is_api_error_message: Loose<bool>,
+    origin: Loose<Origin<'a>>,
+    prompt_source: Label<'a>,
     message: Loose<Message<'a>>,
     attachment: Loose<Attachment<'a>>,
     /// The text of a `system` line.
@@ -55,22 +57,32 @@ struct Attachment<'a> {
     type_name: Label<'a>,
     command_mode: Label<'a>,
     is_meta: Loose<bool>,
+    origin: Loose<Origin<'a>>,
     prompt: Content<'a>,
+}
+
+/// Who sent a prompt.
+#[derive(Deserialize)]
+struct Origin<'a> {
+    #[serde(borrow)]
+    kind: Label<'a>,
+}
+
+fn is_from_agent(origin: &Loose<Origin<'_>>) -> bool {
+    origin.0.as_ref().is_some_and(|origin| matches!(&*origin.kind, "peer" | "coordinator" | "task-notification"))
 }
 
 impl Attachment<'_> {
     fn is_typed(&self) -> bool {
-        &*self.type_name == "queued_command" && &*self.command_mode != "task-notification" && !is_set(&self.is_meta)
+        let is_injected =
+            &*self.command_mode == "task-notification" || self.is_meta.is_set() || is_from_agent(&self.origin);
+        &*self.type_name == "queued_command" && !is_injected
     }
-}
-
-fn is_set(flag: &Loose<bool>) -> bool {
-    flag.0 == Some(true)
 }
 
 impl Line<'_> {
     pub fn is_sub_agent(&self) -> bool {
-        is_set(&self.is_sidechain)
+        self.is_sidechain.is_set()
     }
 
     pub fn parent(&self) -> Option<&str> {
@@ -86,7 +98,16 @@ impl Line<'_> {
     }
 
     fn is_injected(&self) -> bool {
-        is_set(&self.is_meta) || is_set(&self.is_compact_summary)
+        self.is_meta.is_set()
+            || self.is_compact_summary.is_set()
+            || &*self.prompt_source == "system"
+            || is_from_agent(&self.origin)
+    }
+
+    /// What was typed during a reply can reach the log only inside a note to the model.
+    fn interjection(&self) -> Option<String> {
+        self.origin.0.as_ref().filter(|origin| &*origin.kind == "human")?;
+        prompt::interjection(&self.message.0.as_ref()?.content.plain()).map(str::to_owned)
     }
 
     /// Whether this is a prompt to which the person could rewind.
@@ -101,9 +122,13 @@ impl Line<'_> {
     pub fn write(&self, draft: &mut Draft) {
         draft.turn(Role::User, Stamp::new(self.timestamp.0, None));
         match (&*self.type_name, &self.message.0, &self.attachment.0) {
-            ("user", ..) if self.is_injected() => draft.note(NoticeKind::HiddenContext),
+            ("user", ..) if is_from_agent(&self.origin) => draft.note(NoticeKind::SubAgents),
+            ("user", ..) if self.is_injected() => match self.interjection() {
+                Some(typed) => draft.text(&typed),
+                None => draft.note(NoticeKind::HiddenContext),
+            },
             ("user", Some(message), _) => message.content.write(draft, prompt::write),
-            ("assistant", Some(message), _) if is_set(&self.is_api_error_message) || &*message.model == NO_MODEL => {
+            ("assistant", Some(message), _) if self.is_api_error_message.is_set() || &*message.model == NO_MODEL => {
                 draft.note(NoticeKind::ServiceMessages);
             }
             ("assistant", Some(message), _) => {

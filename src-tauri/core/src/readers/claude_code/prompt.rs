@@ -23,13 +23,22 @@ const WRAPPERS: &Wrappers = &[
         NoticeKind::ToolMessages,
         &["local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr", "bash-notification"],
     ),
-    (NoticeKind::SubAgents, &["task-notification", "agent-notification", "teammate-message"]),
+    (NoticeKind::SubAgents, &["task-notification", "agent-notification", "teammate-message", "cross-session-message"]),
 ];
 
 /// The tag that stores what was typed after a key that switches the input's mode.
 const MODES: [(&str, char); 2] = [("bash-input", '!'), ("user-memory-input", '#')];
 
-const INTERRUPTIONS: [&str; 2] = ["[Request interrupted by user]", "[Request interrupted by user for tool use]"];
+const STATUS_LINES: [&str; 3] =
+    ["[Request interrupted by user]", "[Request interrupted by user for tool use]", "Tool loaded."];
+
+/// What stands before and after a prompt that was typed during a reply.
+const INTERJECTION: (&str, &str) =
+    ("The user sent a new message while you were working:\n", "\n\nThis is how Claude Code surfaces");
+
+pub(super) fn interjection(note: &str) -> Option<&str> {
+    note.strip_prefix(INTERJECTION.0)?.split(INTERJECTION.1).next()
+}
 
 pub(super) fn write(draft: &mut Draft, text: &str) {
     let text = typed(text, &mut draft.notices);
@@ -38,7 +47,7 @@ pub(super) fn write(draft: &mut Draft, text: &str) {
 
 pub(super) fn typed<'a>(text: &'a str, notices: &mut Notices) -> Cow<'a, str> {
     let text = wrappers::strip(text, WRAPPERS, notices);
-    if INTERRUPTIONS.contains(&text.trim()) {
+    if STATUS_LINES.contains(&text.trim()) {
         notices.add(NoticeKind::ServiceMessages, 1);
         return "".into();
     }

@@ -3,25 +3,14 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::prompt::Prompt;
 use crate::readers::shared::content::{Content, is_tool_traffic};
 use crate::readers::shared::json::{Label, Loose};
 use crate::readers::shared::wrappers::{self, Wrappers};
 use crate::readers::shared::{Stamp, Time};
 use crate::{NoticeKind, Notices, markdown};
 
-const WRAPPERS: &Wrappers = &[
-    (
-        NoticeKind::HiddenContext,
-        &["environment_context", "user_instructions", "user_action", "skill", "recommended_plugins", "goal_context"],
-    ),
-    (NoticeKind::ServiceMessages, &["turn_aborted"]),
-    (NoticeKind::ToolMessages, &["user_shell_command"]),
-    (NoticeKind::SubAgents, &["subagent_notification"]),
-];
 const REPLY_WRAPPERS: &Wrappers = &[(NoticeKind::HiddenContext, &["oai-mem-citation"])];
-const INSTRUCTIONS: &str = "# AGENTS.md instructions";
-/// In an IDE, what was typed follows this heading and a list of open files.
-const REQUEST: &str = "## My request for Codex:";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -117,6 +106,8 @@ pub(super) struct Words {
     pub voice: Voice,
     pub text: String,
     pub images: Vec<String>,
+    /// The names of attachments.
+    pub files: Vec<String>,
     pub stamp: Stamp,
 }
 
@@ -164,12 +155,14 @@ impl Log<'_> {
     fn add(&mut self, channel: Channel, payload: &Payload<'_>) {
         let content = payload.content.or(&payload.message).or(&payload.text).or(&payload.raw_content);
         match (&*payload.type_name, &*payload.role) {
+            // As an event this is the reply, but as an item it passes between agents.
+            ("agent_message", _) if channel == Channel::Item => self.notices.add(NoticeKind::SubAgents, 1),
             ("message", "user") | ("user_message" | "UserMessage", _) => {
                 content.count_others(self.notices);
-                let texts = content.texts().map(|text| typed(&text, self.notices).to_owned());
-                let text = texts.filter(|text| !markdown::is_blank(text)).collect::<Vec<_>>().join("\n\n");
+                let Prompt { text, files } = Prompt::new(content, self.notices);
                 let images = content.images().chain(payload.images.pointers()).chain(payload.local_images.pointers());
-                self.push(channel, Voice::Prompt, &text, images.map(String::from).collect());
+                let images = images.map(String::from).collect();
+                self.push(Words { images, files, ..self.words(channel, Voice::Prompt, &text) });
             }
             ("message", "assistant") | ("agent_message" | "AgentMessage" | "Plan", _) => {
                 content.count_others(self.notices);
@@ -181,11 +174,11 @@ impl Log<'_> {
                 let is_opaque = channel == Channel::Item && content.or(&payload.summary).is_empty();
                 self.notices.add(NoticeKind::NotExported, usize::from(is_opaque));
                 for text in payload.summary.texts().chain(content.texts()) {
-                    self.push(channel, Voice::Reasoning, &text, Vec::new());
+                    self.push(self.words(channel, Voice::Reasoning, &text));
                 }
             }
             ("image_generation_call", _) if !payload.result.is_empty() => {
-                self.push(channel, Voice::Reply, "", vec![payload.result.to_string()]);
+                self.push(Words { images: vec![payload.result.to_string()], ..self.words(channel, Voice::Reply, "") });
             }
             ("thread_rolled_back", _) => self.entries.push(Entry::Rollback(payload.num_turns.0.unwrap_or(0))),
             ("error", _) => self.notices.add(NoticeKind::ServiceMessages, 1),
@@ -202,29 +195,24 @@ impl Log<'_> {
     fn reply(&mut self, channel: Channel, text: &str) {
         let text = wrappers::strip(text, REPLY_WRAPPERS, self.notices);
         for piece in text.split("<proposed_plan>\n").flat_map(|piece| piece.split("\n</proposed_plan>")) {
-            self.push(channel, Voice::Reply, piece, Vec::new());
+            self.push(self.words(channel, Voice::Reply, piece));
         }
     }
 
-    fn push(&mut self, channel: Channel, voice: Voice, text: &str, images: Vec<String>) {
-        if !markdown::is_blank(text) || !images.is_empty() {
-            let words = Words { channel, voice, text: text.to_owned(), images, stamp: self.stamp.clone() };
+    fn words(&self, channel: Channel, voice: Voice, text: &str) -> Words {
+        Words {
+            channel,
+            voice,
+            text: text.to_owned(),
+            images: Vec::new(),
+            files: Vec::new(),
+            stamp: self.stamp.clone(),
+        }
+    }
+
+    fn push(&mut self, words: Words) {
+        if !markdown::is_blank(&words.text) || !words.images.is_empty() || !words.files.is_empty() {
             self.entries.push(Entry::Words(words));
         }
     }
-}
-
-fn typed<'a>(text: &'a str, notices: &mut Notices) -> &'a str {
-    let text = wrappers::strip(text, WRAPPERS, notices);
-    let bare = text.trim();
-    let frames_image =
-        bare == "<image>" || bare == "</image>" || (bare.starts_with("<image name=") && bare.ends_with('>'));
-    if frames_image {
-        return "";
-    }
-    let is_instructions = bare.starts_with(INSTRUCTIONS) && bare.ends_with("</INSTRUCTIONS>");
-    let request = bare.split_once(REQUEST).filter(|_| bare.starts_with('#')).map(|(_, request)| request);
-    let request = if is_instructions { Some("") } else { request };
-    notices.add(NoticeKind::HiddenContext, usize::from(request.is_some()));
-    request.map_or(text, |request| request.trim_start_matches(' '))
 }

@@ -1,6 +1,7 @@
 //! Codex CLI's logs: `~/.codex/sessions/YYYY/MM/DD/rollout-*.jsonl`.
 
 mod line;
+mod prompt;
 
 use std::collections::{HashMap, HashSet};
 
@@ -129,6 +130,7 @@ fn exchanges(entries: &[Entry]) -> (Vec<Exchange<'_>>, usize) {
 
 fn write(words: &Words, draft: &mut Draft) {
     draft.turn(if words.voice == Voice::Prompt { Role::User } else { Role::Assistant }, words.stamp.clone());
+    words.files.iter().for_each(|name| draft.attachment(name, ""));
     words.images.iter().for_each(|image| write_image(draft, "", image));
     if words.voice == Voice::Reasoning { draft.thinking(&words.text) } else { draft.text(&words.text) }
 }

@@ -39,23 +39,22 @@ pub(super) struct Search<'a> {
     #[serde(borrow)]
     organic: Extras<Page<'a>>,
     top_stories: Extras<Page<'a>>,
-    images: Extras<Page<'a>>,
-    videos: Extras<Page<'a>>,
     references: Extras<Page<'a>>,
 }
 
-/// The pages found so far, by their anchor, such as `turn0search2`.
-#[derive(Default)]
+/// The pages that one reply found, by their anchor, such as `turn0search2`. Each reply counts its turns anew.
 pub(super) struct Sources<'a>(HashMap<String, &'a Page<'a>>);
 
 impl<'a> Sources<'a> {
-    pub fn add(&mut self, search: &'a Search<'a>) {
-        let Search { turn, organic, top_stories, images, videos, references } = search;
-        let lists =
-            [("search", organic), ("news", top_stories), ("image", images), ("video", videos), ("ref", references)];
-        for (kind, pages) in lists {
-            self.0.extend(pages.iter().enumerate().map(|(index, page)| (format!("turn{turn}{kind}{index}"), page)));
+    pub fn new(searches: impl Iterator<Item = &'a Search<'a>>) -> Self {
+        let mut by_anchor = HashMap::new();
+        for Search { turn, organic, top_stories, references } in searches {
+            for (kind, pages) in [("search", organic), ("news", top_stories), ("ref", references)] {
+                by_anchor
+                    .extend(pages.iter().enumerate().map(|(index, page)| (format!("turn{turn}{kind}{index}"), page)));
+            }
         }
+        Self(by_anchor)
     }
 
     fn cite(&self, text: &str, draft: &mut Draft) -> String {

@@ -99,13 +99,9 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         id: Some(export.conversation_id.to_string()),
         ..Head::default()
     };
-    context.emit_tree(&head, &nodes(&entries, export.branches.0 == Some(true)), None, |draft, path| {
+    context.emit_tree(&head, &nodes(&entries, export.branches.is_set()), None, |draft, path| {
         draft.notices.add(NoticeKind::SystemMessages, usize::from(!options.prompt_prefix.is_empty()));
-        let mut sources = Sources::default();
-        for message in path.iter().map(|index| entries[*index].message) {
-            message.attachments.iter().flat_map(|file| &file.web_search.0).for_each(|search| sources.add(search));
-            write(message, &options, &sources, draft);
-        }
+        path.iter().for_each(|index| write(entries[*index].message, &options, draft));
     });
     Ok(())
 }
@@ -135,10 +131,10 @@ fn nodes<'a>(entries: &'a [Entry<'a>], has_branches: bool) -> Vec<Node<'a>> {
     entries.iter().enumerate().map(node).collect()
 }
 
-fn write(message: &Message<'_>, options: &Options<'_>, sources: &Sources<'_>, draft: &mut Draft) {
+fn write(message: &Message<'_>, options: &Options<'_>, draft: &mut Draft) {
     let role = match message.is_created_by_user.0 {
         Some(true) => Role::User,
-        Some(false) if message.error.0 == Some(true) && message.content.is_empty() => {
+        Some(false) if message.error.is_set() && message.content.is_empty() => {
             return draft.note(NoticeKind::ServiceMessages);
         }
         Some(false) => Role::Assistant,
@@ -146,9 +142,10 @@ fn write(message: &Message<'_>, options: &Options<'_>, sources: &Sources<'_>, dr
     };
     draft.turn(role, Stamp::new(message.created_at.0, message.model.get().or(options.model.get())));
     message.files.iter().for_each(|file| write_file(file, draft));
+    let sources = Sources::new(message.attachments.iter().flat_map(|file| &file.web_search.0));
     let write_text = |draft: &mut Draft, text: &str| match role {
         Role::User => draft.text(text),
-        Role::Assistant => markup::write(text, sources, draft),
+        Role::Assistant => markup::write(text, &sources, draft),
     };
     message.content.write(draft, write_text);
     if message.content.texts().next().is_none() {

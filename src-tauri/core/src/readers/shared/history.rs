@@ -104,7 +104,8 @@ pub(crate) fn read(record: &str, dialect: &Dialect, context: &mut Context<'_>) -
         Some(history) => history.messages.0.iter().map(|(_, message)| message.get()).collect(),
         None => chat.messages.0.iter().flatten().map(|message| message.get()).collect(),
     };
-    let messages = raw.iter().map(|message| json::parse(message)).collect::<Result<Vec<Message<'_>>, _>>()?;
+    let messages = raw.iter().map(|message| json::parse(message).map(Option::unwrap_or_default));
+    let messages = messages.collect::<Result<Vec<Message<'_>>, _>>()?;
     let mut errors = Vec::new();
     let mut write = |draft: &mut Draft, path: &[usize]| {
         draft.notices.add(NoticeKind::SystemMessages, has_system_prompt.into());

@@ -120,6 +120,12 @@ impl<'de> Visitor<'de> for TextVisitor {
 #[derive(Clone, Debug)]
 pub(crate) struct Loose<T>(pub Option<T>);
 
+impl Loose<bool> {
+    pub fn is_set(&self) -> bool {
+        self.0 == Some(true)
+    }
+}
+
 impl<T> Default for Loose<T> {
     fn default() -> Self {
         Self(None)

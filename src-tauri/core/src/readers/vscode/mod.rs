@@ -59,10 +59,17 @@ struct Request<'a> {
     #[serde(borrow)]
     message: Content<'a>,
     variable_data: Loose<Variables<'a>>,
-    response: List<response::Part<'a>>,
+    response: List<Option<response::Part<'a>>>,
     result: Loose<Outcome>,
     timestamp: Time,
     model_id: Label<'a>,
+    /// These two mark a prompt that VS Code wrote, as when a command in the background ends.
+    is_system_initiated: Loose<bool>,
+    request_hidden_from_transcript: Loose<bool>,
+    /// The reply is hidden too.
+    hidden_from_transcript: Loose<bool>,
+    /// Set for an exchange that was undone. With `afterUndoStop`, only some of its edits were.
+    should_be_removed_on_send: Value,
 }
 
 #[derive(Deserialize)]
@@ -79,12 +86,15 @@ struct Variables<'a> {
 
 /// Something that the person attached to a prompt, or that VS Code did.
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 struct Variable<'a> {
     #[serde(borrow)]
     kind: Label<'a>,
     id: Label<'a>,
     name: Label<'a>,
+    /// Early versions have these two in the place of `kind`.
+    is_file: Loose<bool>,
+    is_image: Loose<bool>,
     /// Pasted text.
     code: Label<'a>,
     value: Option<&'a RawValue>,
@@ -96,9 +106,34 @@ struct Encoded<'a> {
     base64: json::Text<'a>,
 }
 
+impl Request<'_> {
+    fn write(&self, draft: &mut Draft) {
+        let undone = &self.should_be_removed_on_send;
+        if undone.is_object() && undone["afterUndoStop"].is_null() {
+            return draft.note(NoticeKind::DeletedMessages);
+        } else if self.hidden_from_transcript.is_set() {
+            return draft.note(NoticeKind::HiddenContext);
+        } else if self.is_system_initiated.is_set() || self.request_hidden_from_transcript.is_set() {
+            draft.note(NoticeKind::HiddenContext);
+        } else {
+            draft.turn(Role::User, Stamp::new(self.timestamp.0, None));
+            let variables = self.variable_data.0.iter().flat_map(|data| data.variables.iter());
+            variables.for_each(|variable| variable.write(draft));
+            draft.text(&self.message.plain());
+        }
+        draft.turn(Role::Assistant, Stamp::new(None, self.model_id.get()));
+        response::write(&self.response, draft);
+        if self.result.0.as_ref().is_some_and(|result| result.error_details.is_some()) {
+            draft.note(NoticeKind::ServiceMessages);
+        }
+    }
+}
+
 impl Variable<'_> {
     fn write(&self, draft: &mut Draft) {
-        match &*self.kind {
+        let flags = [("image", &self.is_image), ("file", &self.is_file)];
+        let flagged = flags.iter().find(|(_, flag)| flag.is_set()).map_or("", |(kind, _)| kind);
+        match self.kind.get().unwrap_or(flagged) {
             _ if self.id.starts_with("vscode.implicit") => draft.note(NoticeKind::HiddenContext),
             "image" => write_image(draft, &self.name, &self.picture().unwrap_or_default()),
             "file" | "directory" | "paste" => draft.attachment(self.name.trim_start_matches("file:"), &self.code),
@@ -128,17 +163,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         updated_at: times.fold(session.last_message_date, Time::max).0,
         ..Head::default()
     });
-    for request in session.requests.iter() {
-        draft.turn(Role::User, Stamp::new(request.timestamp.0, None));
-        let variables = request.variable_data.0.iter().flat_map(|data| data.variables.iter());
-        variables.for_each(|variable| variable.write(&mut draft));
-        draft.text(&request.message.plain());
-        draft.turn(Role::Assistant, Stamp::new(None, request.model_id.get()));
-        response::write(&request.response, &mut draft);
-        if request.result.0.as_ref().is_some_and(|result| result.error_details.is_some()) {
-            draft.note(NoticeKind::ServiceMessages);
-        }
-    }
+    session.requests.iter().for_each(|request| request.write(&mut draft));
     context.emit(draft);
     Ok(())
 }

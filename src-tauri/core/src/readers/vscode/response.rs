@@ -12,8 +12,25 @@ use crate::{NoticeKind, markdown};
 
 /// The kinds of parts that are left out, by what they count as.
 const LEFT_OUT: [(NoticeKind, &[&str]); 3] = [
-    (NoticeKind::ToolMessages, &["toolInvocation", "toolInvocationSerialized", "workspaceEdit", "hook"]),
-    (NoticeKind::ServiceMessages, &["progressMessage", "progressTask", "progressTaskSerialized", "warning", "info"]),
+    (
+        NoticeKind::ToolMessages,
+        &["toolInvocation", "toolInvocationSerialized", "workspaceEdit", "externalEdit", "hook"],
+    ),
+    (
+        NoticeKind::ServiceMessages,
+        &[
+            "progressMessage",
+            "progressTask",
+            "progressTaskSerialized",
+            "warning",
+            "info",
+            "systemNotification",
+            "voiceProgress",
+            "autoModeResolution",
+            "disabledClaudeHooks",
+            "mcpAuthenticationRequired",
+        ],
+    ),
     (
         NoticeKind::Widgets,
         &[
@@ -23,6 +40,7 @@ const LEFT_OUT: [(NoticeKind, &[&str]); 3] = [
             "elicitationSerialized",
             "extensions",
             "multiDiffData",
+            "planReview",
             "pullRequest",
             "questionCarousel",
             "treeData",
@@ -56,9 +74,9 @@ impl Part<'_> {
     }
 }
 
-pub(super) fn write(parts: &[Part<'_>], draft: &mut Draft) {
+pub(super) fn write(parts: &[Option<Part<'_>>], draft: &mut Draft) {
     let mut passage = Passage::default();
-    for part in parts {
+    for part in parts.iter().flatten() {
         match &*part.kind {
             "" if part.tree_data.is_some() => draft.note(NoticeKind::Widgets),
             "" | "markdownContent" | "markdownVuln" => passage.text += &part.value.or(&part.content).plain(),
@@ -79,7 +97,7 @@ pub(super) fn write(parts: &[Part<'_>], draft: &mut Draft) {
                 }
             }
             "codeblockUri" => passage.has_edit = true,
-            "undoStop" | "prepareToolInvocation" | "mcpServersStarting" => {}
+            "undoStop" | "prepareToolInvocation" | "mcpServersStarting" | "mcpServersStartingSlow" => {}
             kind => {
                 match LEFT_OUT.iter().find(|(_, kinds)| kinds.contains(&kind)) {
                     Some((notice, _)) => draft.note(*notice),

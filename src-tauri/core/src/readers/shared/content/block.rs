@@ -88,7 +88,7 @@ impl<'a> Block<'a> {
                 Kind::LeftOut(NoticeKind::HiddenContext)
             }
             name if is_tool_traffic(name) || self.function.is_some() => Kind::LeftOut(NoticeKind::ToolMessages),
-            "" if self.thought.0 == Some(true) => Kind::Thinking,
+            "" if self.thought.is_set() => Kind::Thinking,
             "" if self.media.blocks().any(|media| media.mime_type.starts_with("image/")) => Kind::Image,
             "" if !self.media.is_empty() => Kind::File,
             "" if !self.text.or(&self.value).is_empty() => Kind::Text,
@@ -102,6 +102,10 @@ impl<'a> Block<'a> {
 
     pub fn is_image(&self) -> bool {
         self.kind() == Kind::Image
+    }
+
+    pub fn is_tool_traffic(&self) -> bool {
+        self.kind() == Kind::LeftOut(NoticeKind::ToolMessages)
     }
 
     pub fn is_cited(&self) -> bool {

@@ -61,6 +61,11 @@ impl<'a> Content<'a> {
         self.blocks().filter(|block| block.is_image()).map(|block| block.pointer().unwrap_or_default())
     }
 
+    /// Whether a tool's call or result is among the parts.
+    pub fn has_tool_traffic(&self) -> bool {
+        self.blocks().any(Block::is_tool_traffic)
+    }
+
     /// Counts the blocks that [`Self::texts`] and [`Self::images`] pass over.
     pub fn count_others(&self, notices: &mut Notices) {
         self.blocks().for_each(|block| block.count_if_left_out(notices));

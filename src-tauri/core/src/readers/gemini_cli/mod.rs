@@ -1,16 +1,17 @@
 //! Gemini CLI's logs: `~/.gemini/tmp/PROJECT/chats/session-*.jsonl`, or one object in `.json` before version 0.39.
 
-use std::collections::{HashMap, HashSet};
+mod session;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
+use session::{Message, Session};
 
 use super::shared::content::Content;
 use super::shared::images::write_image;
-use super::shared::json::{self, Extras, Label, Loose};
+use super::shared::json::{self, Extras, Label, List, Loose};
 use super::shared::wrappers::{self, Wrappers};
-use super::shared::{Context, Draft, Head, Stamp, Time};
+use super::shared::{Context, Draft, Stamp, Time};
 use super::{Family, Form, Reader};
 use crate::{Error, NoticeKind, Role};
 
@@ -23,6 +24,8 @@ pub(super) const READER: Reader = Reader {
 
 const WRAPPERS: &Wrappers = &[(NoticeKind::HiddenContext, &["session_context", "hook_context", "state_snapshot"])];
 const NUDGE: &str = "System: Please continue.";
+/// What the program answers in the model's name to a summary of the chat.
+const RECEIPT: &str = "Got it. Thanks for the additional context!";
 /// What follows this in a prompt is the text of the files that it names with `@`.
 const REFERENCED_FILES: &str = "--- Content from referenced files ---";
 
@@ -58,6 +61,12 @@ struct Line<'a> {
     set: Option<Box<Line<'a>>>,
     #[serde(rename = "$rewindTo")]
     rewind_to: Label<'a>,
+    #[serde(rename = "$patch")]
+    patch: Option<Box<Line<'a>>>,
+    /// These three are a patch's. It may also be an update itself.
+    updates: List<Line<'a>>,
+    remove_ids: List<Label<'a>>,
+    order_ids: List<Label<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -68,71 +77,9 @@ struct Thought<'a> {
     description: Content<'a>,
 }
 
-/// The messages as a tree, in which a rewind starts a branch.
-#[derive(Default)]
-struct Session<'a> {
-    head: Head,
-    is_sub_agent: bool,
-    /// Each with the index of its parent.
-    messages: Vec<(&'a Line<'a>, Option<usize>)>,
-    index_of: HashMap<&'a str, usize>,
-    last: Option<usize>,
-}
-
-impl<'a> Session<'a> {
-    fn replay(&mut self, line: &'a Line<'a>) {
-        if let Some(rewound) = self.index_of.get(&*line.rewind_to) {
-            self.last = self.messages[*rewound].1;
-        } else if line.type_name.get().is_some() {
-            self.put(line);
-        } else {
-            self.update(line.set.as_deref().unwrap_or(line));
-        }
-    }
-
-    /// A message is written again each time it grows.
-    fn put(&mut self, message: &'a Line<'a>) -> usize {
-        if let Some(known) = self.index_of.get(&*message.id) {
-            self.messages[*known].0 = message;
-            return *known;
-        }
-        let index = self.messages.len();
-        self.index_of.extend(message.id.get().map(|id| (id, index)));
-        self.messages.push((message, self.last.replace(index)));
-        index
-    }
-
-    fn update(&mut self, header: &'a Line<'a>) {
-        let head = &mut self.head;
-        head.id = head.id.take().or(header.session_id.get().map(str::to_owned));
-        head.created_at = head.created_at.or(header.start_time.0);
-        head.updated_at = head.updated_at.max(header.last_updated.0);
-        if let Some(summary) = header.summary.get() {
-            head.title = summary.to_owned();
-        }
-        self.is_sub_agent |= &*header.kind == "subagent";
-        if let Some(messages) = &header.messages {
-            let mut listed = HashSet::new();
-            let mut last = None;
-            for message in messages {
-                let index = self.put(message);
-                if listed.insert(index) {
-                    self.messages[index].1 = last.replace(index);
-                }
-            }
-            self.last = last;
-        }
-    }
-
-    fn emit(mut self, context: &mut Context<'_>) {
-        if self.is_sub_agent {
-            return context.notices.add(NoticeKind::SubAgents, 1);
-        }
-        self.head.site = "gemini-cli".into();
-        let links = self.messages.iter().map(|(message, parent)| (*parent, message.timestamp.0));
-        context.emit_numbered(&self.head, links, self.last, |draft, path| {
-            path.iter().for_each(|index| write(self.messages[*index].0, draft));
-        });
+impl Line<'_> {
+    fn is_status(&self) -> bool {
+        matches!(&*self.type_name, "info" | "warning" | "error")
     }
 }
 
@@ -149,13 +96,16 @@ fn read(log: &str, context: &mut Context<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-fn write(message: &Line<'_>, draft: &mut Draft) {
+fn write(Message { line: message, content, .. }: Message<'_>, draft: &mut Draft) {
     let stamp = Stamp::new(message.timestamp.0, message.model.get());
     match &*message.type_name {
-        "user" if message.content.plain().trim() == NUDGE => draft.note(NoticeKind::HiddenContext),
+        "user" if content.plain().trim() == NUDGE => draft.note(NoticeKind::HiddenContext),
+        // The pictures and text beside a tool's result are the tool's too.
+        "user" if content.has_tool_traffic() => draft.note(NoticeKind::ToolMessages),
+        "gemini" if content.plain() == RECEIPT => draft.note(NoticeKind::HiddenContext),
         "user" => {
             draft.turn(Role::User, stamp);
-            write_prompt(message, draft);
+            write_prompt(content, &message.display_content.plain(), draft);
         }
         "gemini" => {
             draft.turn(Role::Assistant, stamp);
@@ -165,23 +115,22 @@ fn write(message: &Line<'_>, draft: &mut Draft) {
                 }
                 draft.thinking(&thought.description.plain());
             }
-            message.content.write(draft, Draft::text);
+            content.write(draft, Draft::text);
             draft.notices.add(NoticeKind::ToolMessages, message.tool_calls.0.as_ref().map_or(0, Vec::len));
         }
-        "info" | "warning" | "error" => draft.note(NoticeKind::ServiceMessages),
+        _ if message.is_status() => draft.note(NoticeKind::ServiceMessages),
         other => draft.notices.add_named(NoticeKind::UnknownRole, other),
     }
 }
 
-fn write_prompt(message: &Line<'_>, draft: &mut Draft) {
-    let shown = message.display_content.plain();
-    if !shown.is_empty() && shown != message.content.plain() {
+fn write_prompt(content: &Content<'_>, shown: &str, draft: &mut Draft) {
+    if !shown.is_empty() && shown != content.plain() {
         draft.note(NoticeKind::HiddenContext);
-        message.content.images().for_each(|image| write_image(draft, "", &image));
-        return draft.text(&shown);
+        content.images().for_each(|image| write_image(draft, "", &image));
+        return draft.text(shown);
     }
     let mut in_files = false;
-    message.content.write(draft, |draft, text| {
+    content.write(draft, |draft, text| {
         if !in_files {
             let typed = text.split_once(REFERENCED_FILES).map(|(typed, _)| typed);
             in_files = typed.is_some();
