@@ -46,7 +46,7 @@ struct Chat<'a> {
     inserted_at: Time,
     updated_at: Time,
     /// The tree before version 3.
-    mapping: Members<'a, Place<'a>>,
+    mapping: Members<'a, Option<Place<'a>>>,
     current_node: Text<'a>,
     /// The tree from version 3.
     messages: List<Message<'a>>,
@@ -106,10 +106,12 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         .messages
         .iter()
         .map(|message| (Node { id: &message.id, parent: message.parent_id.get(), time: None }, Some(message)));
-    let mapped = chat.mapping.0.iter().map(|(id, Place { parent, message })| {
-        let time = message.as_ref().and_then(|message| message.inserted_at.0);
-        (Node { id, parent: parent.get(), time }, message.as_ref())
-    });
+    let mapped = chat.mapping.0.iter().filter_map(|(id, place)| Some((id, place.as_ref()?))).map(
+        |(id, Place { parent, message })| {
+            let time = message.as_ref().and_then(|message| message.inserted_at.0);
+            (Node { id, parent: parent.get(), time }, message.as_ref())
+        },
+    );
     let (nodes, messages): (Vec<_>, Vec<_>) = listed.chain(mapped).unzip();
     let head = Head {
         site: "deepseek".into(),

@@ -117,16 +117,14 @@ impl Reply<'_> {
 }
 
 fn write_content(content: &str, sources: &Numbered<'_>, draft: &mut Draft) {
-    let mut written = 0;
-    for block in markers::in_prose(content, &TOOL_BLOCK) {
-        write_text(&content[written..block.get_match().start()], sources, draft);
-        written = block.get_match().end();
+    for (text, block) in markers::split(content, &TOOL_BLOCK) {
+        write_text(text, sources, draft);
+        let Some(block) = block else { break };
         draft.note(NoticeKind::ToolMessages);
         if let (_, ["code_interpreter", code]) = block.extract() {
             draft.verbatim(code);
         }
     }
-    write_text(&content[written..], sources, draft);
 }
 
 fn write_text(text: &str, sources: &Numbered<'_>, draft: &mut Draft) {

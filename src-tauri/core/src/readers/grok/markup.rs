@@ -32,10 +32,9 @@ pub(super) fn write_answer(message: &str, cards: &[Text<'_>], draft: &mut Draft)
     let cards = cards.iter().filter_map(|card| json::parse_embedded::<Value>(card));
     let cards = cards.filter_map(|card| Some((card["id"].as_str()?.to_owned(), card))).collect();
     let message = resolve_cards(message, &cards, draft);
-    let mut written = 0;
-    for artifact in markers::in_prose(&message, &ARTIFACT) {
-        draft.text(&message[written..artifact.get_match().start()]);
-        written = artifact.get_match().end();
+    for (text, artifact) in markers::split(&message, &ARTIFACT) {
+        draft.text(text);
+        let Some(artifact) = artifact else { break };
         let (_, [attributes, body]) = artifact.extract();
         let title = attribute(attributes, "title").unwrap_or("");
         let of_type = attribute(attributes, "contentType").and_then(|kind| kind.rsplit(['/', '-']).next());
@@ -43,7 +42,6 @@ pub(super) fn write_answer(message: &str, cards: &[Text<'_>], draft: &mut Draft)
         let is_fenced = body.trim_start().starts_with("```");
         draft.document(title, if is_fenced { "markdown" } else { language.unwrap_or("") }, body);
     }
-    draft.text(&message[written..]);
 }
 
 /// Pictures take their element's place, and then citations do.

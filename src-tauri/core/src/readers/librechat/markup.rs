@@ -1,7 +1,6 @@
 //! LibreChat's own markup in a reply: citations, artifacts and reasoning.
 
 use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -9,9 +8,9 @@ use serde::Deserialize;
 
 use crate::NoticeKind;
 use crate::pattern::pattern;
-use crate::readers::shared::Draft;
 use crate::readers::shared::citations::{self, Page};
 use crate::readers::shared::json::Extras;
+use crate::readers::shared::{Draft, markers};
 
 /// A run of anchors, or one of the marks that group them and highlight the cited words. Models write each
 /// private-use character as itself or as its escape.
@@ -58,14 +57,12 @@ impl<'a> Sources<'a> {
     }
 
     fn cite(&self, text: &str, draft: &mut Draft) -> String {
-        let code = if MARKER.is_match(text) { citations::code_and_links(text) } else { Vec::new() };
         let mut cited = String::new();
-        let mut copied = 0;
-        for marker in MARKER.find_iter(text).filter(|marker| !is_inside(&code, marker.start())) {
-            cited.push_str(&text[copied..marker.start()]);
-            copied = marker.end();
+        for (before, marker) in markers::split(text, &MARKER) {
+            cited.push_str(before);
+            let Some(marker) = marker else { break };
             let mut links = Vec::new();
-            for anchor in ANCHOR.find_iter(marker.as_str()) {
+            for anchor in ANCHOR.find_iter(&marker[0]) {
                 match self.0.get(anchor.as_str()).and_then(|page| page.citation()) {
                     Some(citation) => links.push(citation),
                     None => draft.note(NoticeKind::Citations),
@@ -73,32 +70,20 @@ impl<'a> Sources<'a> {
             }
             citations::push_links(&mut cited, &links);
         }
-        cited + &text[copied..]
+        cited
     }
 }
 
 pub(super) fn write(text: &str, sources: &Sources<'_>, draft: &mut Draft) {
     let text = sources.cite(text, draft);
-    let code = if text.contains(":::") { citations::code_and_links(&text) } else { Vec::new() };
-    let mut written = 0;
-    for directive in DIRECTIVE.captures_iter(&text) {
-        let (_, [opener, body]) = directive.extract();
-        let whole = directive.get_match();
-        if !is_inside(&code, whole.start()) {
-            draft.text(&text[written..whole.start()]);
-            if opener == "thinking" {
-                draft.thinking(body)
-            } else {
-                write_artifact(opener, body, draft)
-            }
-            written = whole.end();
+    for (before, directive) in markers::split(&text, &DIRECTIVE) {
+        draft.text(before);
+        match directive.map(|directive| directive.extract().1) {
+            Some(["thinking", body]) => draft.thinking(body),
+            Some([opener, body]) => write_artifact(opener, body, draft),
+            None => {}
         }
     }
-    draft.text(&text[written..]);
-}
-
-fn is_inside(spans: &[(Range<usize>, bool)], at: usize) -> bool {
-    spans.get(spans.partition_point(|(span, _)| span.end <= at)).is_some_and(|(span, _)| span.start <= at)
 }
 
 fn write_artifact(opener: &str, body: &str, draft: &mut Draft) {

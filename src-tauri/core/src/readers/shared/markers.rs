@@ -29,6 +29,15 @@ pub(crate) fn in_prose<'t>(text: &'t str, pattern: &Regex) -> Vec<Captures<'t>> 
     matches
 }
 
+/// Each match in prose with the text before it, and then the rest without one.
+pub(crate) fn split<'t>(text: &'t str, pattern: &Regex) -> impl Iterator<Item = (&'t str, Option<Captures<'t>>)> {
+    let mut start = 0;
+    in_prose(text, pattern).into_iter().map(Some).chain([None]).map(move |found| {
+        let place = found.as_ref().map_or(text.len()..text.len(), |found| found.get_match().range());
+        (&text[std::mem::replace(&mut start, place.end)..place.start], found)
+    })
+}
+
 /// Turns each run of markers into links. The pattern's first group holds the keys of the sources, between commas.
 /// A marker without an address is counted and goes, unless it is [`PLAIN`].
 pub(crate) fn link<'t, 's>(
