@@ -23,17 +23,7 @@ fn markdown_of_every_fixture_converts_back() {
             scratch.write("in", document);
             let again = scratch
                 .run("chatsift convert in -f md | chatsift convert - -f jsonl --exported-at 2026-12-25T00:00:00Z");
-            // A fence left open is closed before the next label, which changes `content` alone.
-            let segments = |json: &str| {
-                let mut document: serde_json::Value = serde_json::from_str(json).unwrap_or_default();
-                document["messages"]
-                    .as_array_mut()
-                    .into_iter()
-                    .flatten()
-                    .for_each(|message| message["content"] = "".into());
-                document
-            };
-            assert_eq!(segments(&again.stdout), segments(document), "{}", case.name);
+            assert_eq!(again.stdout.trim_end(), document, "{}", case.name);
         }
     }
 }

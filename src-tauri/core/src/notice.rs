@@ -36,7 +36,7 @@ pub enum NoticeKind {
     ServiceMessages,
     /// Content of which the input holds only a placeholder or an encrypted form.
     NotExported,
-    /// Activity records that are no chat.
+    /// Activity records, posts and tasks that are no chat.
     OtherActivity,
     /// Files in a zip or folder that hold no chat.
     OtherFiles,

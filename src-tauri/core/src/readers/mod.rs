@@ -12,7 +12,6 @@ mod codex;
 mod copilot;
 mod deepseek;
 mod document;
-mod exporter_json;
 mod gemini_cli;
 mod gemini_workspace;
 mod grok;
@@ -29,7 +28,6 @@ mod takeout;
 #[cfg(test)]
 mod tests;
 mod transcript;
-mod unlabelled;
 mod vscode;
 
 use serde::Serialize;
@@ -59,12 +57,12 @@ const READERS: &[Reader] = &[
     claude_code::READER,
     codex::READER,
     gemini_cli::READER,
-    exporter_json::READER,
+    transcript::exporter_json::READER,
     sharegpt::READER,
     api_messages::READER,
     page::READER,
     transcript::READER,
-    unlabelled::READER,
+    transcript::unlabelled::READER,
 ];
 
 /// Where a format comes from.
@@ -111,7 +109,7 @@ impl Reader {
     }
 
     pub(crate) fn takes_any_text(&self) -> bool {
-        self.id == unlabelled::READER.id
+        self.id == transcript::unlabelled::READER.id
     }
 }
 

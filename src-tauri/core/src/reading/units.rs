@@ -48,6 +48,8 @@ struct Batch {
     is_one_of_several: bool,
     bytes: Vec<u8>,
     records: Vec<Result<Range<usize>, Error>>,
+    /// In a file's last batch, how many records stood beside its conversations.
+    other_records: usize,
 }
 
 impl<'a> Job<'a> {
@@ -97,7 +99,7 @@ fn without_panic(work: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> 
 
 impl Batch {
     fn new(claim: Claim, first_record: usize) -> Self {
-        Self { claim, first_record, is_one_of_several: true, bytes: Vec::new(), records: Vec::new() }
+        Self { claim, first_record, is_one_of_several: true, bytes: Vec::new(), records: Vec::new(), other_records: 0 }
     }
 
     fn push(&mut self, record: Result<&[u8], Error>) {
@@ -130,6 +132,7 @@ fn split(
             }
             batch.push(record);
         }
+        batch.other_records = splitter.passed_over;
         Ok(ControlFlow::Continue(()))
     });
     match flow {
@@ -199,6 +202,7 @@ impl<'a, T> Run<'a, T> {
     }
 
     fn batch(&mut self, mut batch: Batch) {
+        self.output.account.file_notices.add(NoticeKind::OtherActivity, batch.other_records);
         for (number, record) in (batch.first_record..).zip(batch.records) {
             let json = &mut batch.bytes[record.clone().unwrap_or_default()];
             if let Err(mut error) = record.and_then(|_| without_panic(|| self.json(batch.claim, json, number))) {

@@ -55,14 +55,16 @@ pub(crate) struct Splitter<'a, R> {
     /// The first key of the first element, by which the next element is found after damage.
     first_key: Option<Vec<u8>>,
     false_starts: usize,
+    /// How many elements a wrapper's other arrays had, such as Grok's `media_posts`.
+    pub passed_over: usize,
     is_record: &'a dyn Fn(&[u8]) -> bool,
 }
 
 impl<'a, R: Read> Splitter<'a, R> {
     /// `is_record` tells a record from a nested object with the same first key. It is asked only after damage.
     pub fn new(stream: R, layout: Layout, is_record: &'a dyn Fn(&[u8]) -> bool) -> Self {
-        let buffer = Buffer::new(stream);
-        Self { buffer, layout, place: Place::Top, by_line: None, first_key: None, false_starts: 0, is_record }
+        let (buffer, place) = (Buffer::new(stream), Place::Top);
+        Self { buffer, layout, place, by_line: None, first_key: None, false_starts: 0, passed_over: 0, is_record }
     }
 
     pub fn consumed(&self) -> u64 {
@@ -164,7 +166,10 @@ impl<'a, R: Read> Splitter<'a, R> {
             } else if first == b'[' && WRAPPER_KEYS.contains(&&self.buffer.held()[..key]) {
                 Ok((value + 1, Place::Elements))
             } else {
-                Ok((self.buffer.value_end(value)?, Place::Members))
+                let end = self.buffer.value_end(value)?;
+                let elements = serde_json::from_slice::<Vec<IgnoredAny>>(&self.buffer.held()[value..end]);
+                self.passed_over += elements.map_or(0, |elements| elements.len());
+                Ok((end, Place::Members))
             }
         };
         match pass() {

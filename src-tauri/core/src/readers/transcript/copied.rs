@@ -37,7 +37,7 @@ const BUTTONS: &[&[&str]] = &[
 static LIST_ITEM: LazyLock<Regex> = pattern!(r"\A\s*(?:[-*+•◦▪·●○■–]|[0-9]{1,3}[.)]|[a-z][.)]) *\t");
 
 /// The text with its tables as Markdown, and without button captions.
-pub(crate) fn restore(text: &str, draft: &mut Draft) -> String {
+pub(super) fn restore(text: &str, draft: &mut Draft) -> String {
     let lines = lines::split(text);
     let is_markdown = markdown::may_have_fence(text);
     let mut restored = String::new();

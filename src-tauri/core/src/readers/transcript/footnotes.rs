@@ -15,7 +15,7 @@ use crate::readers::shared::citations::{Citation, code_and_links};
 /// `[^1]`, and Perplexity's `[^exchange_1]`.
 pub(super) static MARKDOWN: LazyLock<Regex> = pattern!(r"\[\^([0-9]+(?:_[0-9]+)?)\]");
 /// `[1]`, as Perplexity's Copy button writes it.
-pub(crate) static NUMBERED: LazyLock<Regex> = pattern!(r"\[([0-9]+)\]");
+pub(super) static NUMBERED: LazyLock<Regex> = pattern!(r"\[([0-9]+)\]");
 
 /// What follows the marker in a footnote that is a source: a link, or an address after an optional title.
 static SOURCE: LazyLock<Regex> =
@@ -23,7 +23,7 @@ static SOURCE: LazyLock<Regex> =
 
 /// A marker belongs to the next footnote of its name, since some exporters count anew in each message. Footnotes
 /// that are no source, or that no marker cites, stay.
-pub(crate) fn inline<'a>(text: &'a str, marker: &Regex, draft: &mut Draft) -> Cow<'a, str> {
+pub(super) fn inline<'a>(text: &'a str, marker: &Regex, draft: &mut Draft) -> Cow<'a, str> {
     if !marker.is_match(text) {
         return text.into();
     }

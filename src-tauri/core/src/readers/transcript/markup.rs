@@ -8,7 +8,7 @@ use super::lines;
 use crate::readers::shared::Draft;
 use crate::{NoticeKind, Role, markdown};
 
-pub(crate) type Rules = LazyLock<Vec<Rule>>;
+pub(super) type Rules = LazyLock<Vec<Rule>>;
 
 /// Where in a message a rule applies. None applies inside a fence.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub(super) enum Effect {
     Replace(&'static str),
 }
 
-pub(crate) struct Rule {
+pub(super) struct Rule {
     role: Option<Role>,
     place: Place,
     pattern: Regex,
@@ -98,7 +98,7 @@ impl Rule {
 }
 
 /// Adds a message's parts to the turn that the draft has open.
-pub(crate) fn write(body: &str, role: Role, rules: &[Rule], draft: &mut Draft) {
+pub(super) fn write(body: &str, role: Role, rules: &[Rule], draft: &mut Draft) {
     let rules = || rules.iter().filter(|rule| rule.role.is_none_or(|only| only == role));
     let mut kept = String::new();
     let (mut matched_to, mut is_at_start, mut is_after_match) = (0, true, false);

@@ -5,25 +5,27 @@
 mod aider;
 mod choice;
 mod clipper;
-pub(super) mod copied;
+mod copied;
 mod dialects;
 mod exchanges;
-pub(super) mod footnotes;
+pub(super) mod exporter_json;
+mod footnotes;
 mod header;
 mod label;
 mod labelled;
 mod lines;
 mod marks;
-pub(super) mod markup;
-pub(super) mod rules;
+mod markup;
+mod rules;
 mod speakers;
 mod terminal;
+pub(super) mod unlabelled;
 mod vocabulary;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-pub(super) use dialects::site_named;
+use dialects::site_named;
 use regex::Regex;
 
 use super::shared::Context;

@@ -97,7 +97,7 @@ pub(super) static COPILOT: Rules = LazyLock::new(|| {
 });
 
 /// The last lines of pages without labels, by site.
-pub(crate) const FOOTERS: &[(&str, &str)] = &[
+pub(super) const FOOTERS: &[(&str, &str)] = &[
     ("claude", CLAUDE_FOOTER),
     ("deepseek", "AI-generated, for reference only"),
     ("grok", r"How can Grok help\?"),
@@ -105,7 +105,7 @@ pub(crate) const FOOTERS: &[(&str, &str)] = &[
 ];
 
 /// For a text that has one of the [`FOOTERS`].
-pub(crate) static UNLABELLED_PAGE: Rules = LazyLock::new(|| {
+pub(super) static UNLABELLED_PAGE: Rules = LazyLock::new(|| {
     let footers = FOOTERS.iter().map(|(_, footer)| reply(Anywhere, &format!(r"(?:---\s*\n)?(?:{footer})"), Drop));
     let buttons =
         reply(End, r"DeepThink(?: \(R1\))?|Search|Retry|Choose style|Citations:|Prepared using .{1,40}", Drop);
@@ -119,7 +119,7 @@ pub(super) static MARKDOWN: Rules = LazyLock::new(|| {
 });
 
 /// ChatGPT Exporter, Claude Exporter and Gemini Exporter.
-pub(crate) static EXPORTER: Rules = LazyLock::new(|| {
+pub(super) static EXPORTER: Rules = LazyLock::new(|| {
     let fence =
         |title, effect| Rule::block(Assistant, Anywhere, &format!("````plaintext *\n{title}"), "\n````", effect);
     let search = r"\*\*[a-z_]*(?:search|fetch)\*\*\s+\*Request\*\s+````[a-z]*\n[^`]*````\s+\*Response\*\s+````";
@@ -142,7 +142,7 @@ pub(crate) static EXPORTER: Rules = LazyLock::new(|| {
     ]
 });
 
-pub(crate) static SAVEAI: Rules = LazyLock::new(|| {
+pub(super) static SAVEAI: Rules = LazyLock::new(|| {
     vec![
         both(Start, "message time: .*", Drop),
         prompt(Anywhere, r"\[(?:text|image|application|audio|video)/[[:alnum:].+-]+\] (.+)", Attachment),

@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use regex::RegexSet;
 
-use super::shared::{Context, Draft, Stamp};
-use super::transcript::{copied, footnotes, markup, rules};
-use super::{Family, Form, Reader};
+use super::{copied, footnotes, markup, rules};
+use crate::readers::shared::{Context, Draft, Stamp};
+use crate::readers::{Family, Form, Reader};
 use crate::{Error, ErrorKind, NoticeKind, Role, markdown};
 
-pub(super) const READER: Reader = Reader {
+pub(crate) const READER: Reader = Reader {
     id: "text",
     name: "Unlabelled text",
     family: Family::Paste,

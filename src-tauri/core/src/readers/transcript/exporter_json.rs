@@ -3,13 +3,13 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::shared::json::{self, List, Loose, Text};
-use super::shared::{Context, Draft, Stamp, Time};
-use super::transcript::{markup, rules, site_named};
-use super::{Family, Form, Reader};
+use super::{markup, rules, site_named};
+use crate::readers::shared::json::{self, List, Loose, Text};
+use crate::readers::shared::{Context, Draft, Stamp, Time};
+use crate::readers::{Family, Form, Reader};
 use crate::{Error, NoticeKind, Role, markdown, sites};
 
-pub(super) const READER: Reader = Reader {
+pub(crate) const READER: Reader = Reader {
     id: "exporter-json",
     name: "Browser exporter's JSON",
     family: Family::Paste,
