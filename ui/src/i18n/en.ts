@@ -154,7 +154,8 @@ export const en = {
   "notice.missingTurns": "Turns are missing: a page holds only the part of a long chat that was on screen.",
   "notice.copiedCode":
     "{n} copied code block has no end mark and stays text. To get code, copy from the page itself or save it as HTML.|{n} copied code blocks have no end mark and stay text. To get code, copy from the page itself or save it as HTML.",
-  "notice.mathsWithoutTex": "In {n} place maths has no TeX in the input and keeps its visible form.|In {n} places maths has no TeX in the input and keeps its visible form.",
+  "notice.mathsWithoutTex":
+    "In {n} place maths has no TeX in the input and keeps its visible form.|In {n} places maths has no TeX in the input and keeps its visible form.",
   "notice.unclosedFence":
     "{n} code block was never closed and ends at the next speaker label.|{n} code blocks were never closed and end at the next speaker label.",
   "notice.unappliedEdits":

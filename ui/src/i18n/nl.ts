@@ -156,7 +156,8 @@ export const nl: Catalogue = {
   "notice.missingTurns": "Er ontbreken beurten: een pagina bevat alleen het deel van een lange chat dat in beeld was.",
   "notice.copiedCode":
     "{n} gekopieerd codeblok heeft geen eindmarkering en blijft tekst. Kopieer van de pagina zelf of sla die op als HTML.|{n} gekopieerde codeblokken hebben geen eindmarkering en blijven tekst. Kopieer van de pagina zelf of sla die op als HTML.",
-  "notice.mathsWithoutTex": "Op {n} plek heeft wiskunde geen TeX in de invoer en blijft de zichtbare vorm staan.|Op {n} plekken heeft wiskunde geen TeX in de invoer en blijft de zichtbare vorm staan.",
+  "notice.mathsWithoutTex":
+    "Op {n} plek heeft wiskunde geen TeX in de invoer en blijft de zichtbare vorm staan.|Op {n} plekken heeft wiskunde geen TeX in de invoer en blijft de zichtbare vorm staan.",
   "notice.unclosedFence":
     "{n} codeblok is nooit gesloten en eindigt bij het volgende sprekerlabel.|{n} codeblokken zijn nooit gesloten en eindigen bij het volgende sprekerlabel.",
   "notice.unappliedEdits":
@@ -175,7 +176,8 @@ export const nl: Catalogue = {
     "{n} vraag begint misschien nog met Takeouts woord voor ‘Prompted’.|{n} vragen beginnen misschien nog met Takeouts woord voor ‘Prompted’.",
   "notice.unclearDates":
     "Bij {n} datum kan de dag of de maand voorop staan; die is weggelaten.|Bij {n} datums kan de dag of de maand voorop staan; die zijn weggelaten.",
-  "notice.wrappedJson": "De tekst bevat de JSON van een chat. Verwijder de regels en het codeblok eromheen om die te lezen.",
+  "notice.wrappedJson":
+    "De tekst bevat de JSON van een chat. Verwijder de regels en het codeblok eromheen om die te lezen.",
   "notice.brokenCharacters": "{n} half teken is U+FFFD geworden.|{n} halve tekens zijn U+FFFD geworden.",
   "notice.missingImages":
     "{n} afbeelding zit niet in de export en houdt de verwijzing.|{n} afbeeldingen zitten niet in de export en houden de verwijzing.",

@@ -108,7 +108,8 @@ impl Writer {
     fn claude(&mut self, exchanges: usize) -> Value {
         let mut message = |turn: usize| {
             let time = format!("2026-03-01T10:{:02}:00.000000Z", turn % 60);
-            let (sender, text) = if turn % 2 == 0 { ("human", self.prose(25)) } else { ("assistant", self.answer()) };
+            let (sender, text) =
+                if turn.is_multiple_of(2) { ("human", self.prose(25)) } else { ("assistant", self.answer()) };
             let mut blocks = vec![
                 json!({"type": "text", "text": text, "citations": [], "start_timestamp": time, "stop_timestamp": time}),
             ];
