@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
 /// Generous, since a busy machine is no fault.
@@ -43,7 +44,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         // The group may have ended by itself.
-        let _ = Command::new("sh").args(["-c", &format!("kill -TERM -{} 2>/dev/null", self.0.id())]).status();
+        let _ = kill_process_group(Pid::from_child(&self.0), Signal::TERM);
         let _ = self.0.wait();
     }
 }
