@@ -11,6 +11,7 @@ export const backend = {
   openLink: (url: string) => invoke<null>("open_link", { url }),
   showSaved: () => invoke<null>("show_saved"),
   quit: () => invoke<null>("quit"),
+  print: () => invoke<null>("plugin:webview|print"),
 
   open: (opening: wire.Opening) => invoke<wire.Opened | null>("open", { opening }),
   summary: () => invoke<wire.Summary>("summary"),

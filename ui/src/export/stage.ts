@@ -1,6 +1,8 @@
 // Lays out the HTML writer's page outside the window's view. Its style sheets are part of this app too.
+import { backend } from "../backend";
 
 export interface Staged {
+  title: string;
   main: HTMLElement;
   css: string;
 }
@@ -18,11 +20,12 @@ export async function stage(html: string): Promise<Staged> {
   holder.append(main);
   document.body.append(holder);
   await Promise.allSettled([...main.querySelectorAll("img")].map((image) => image.decode()));
-  return { main, css: page.querySelector("style")?.textContent ?? "" };
+  return { title: page.title, main, css: page.querySelector("style")?.textContent ?? "" };
 }
 
 /** The page stays staged, since printing goes on after the dialog has closed. */
 export async function print(html: string): Promise<void> {
-  await stage(html);
-  window.print();
+  // The PDF takes the document's title; the window has its own.
+  document.title = (await stage(html)).title || "Chatsift";
+  await backend.print();
 }
