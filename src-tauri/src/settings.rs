@@ -50,7 +50,7 @@ impl Store {
     pub fn change(&mut self, change: impl FnOnce(&mut Stored)) -> Result<(), Error> {
         change(&mut self.stored);
         match (&self.file, serde_json::to_vec_pretty(&self.stored)) {
-            (Some(file), Ok(json)) => chatsift_core::write_file(file, &json),
+            (Some(file), Ok(json)) => chatsift_core::desktop::write_file(file, &json),
             _ => Ok(()),
         }
     }

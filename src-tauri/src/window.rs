@@ -31,10 +31,11 @@ pub fn on_event(window: &Window, event: &WindowEvent) {
             // With no page to tell, there is nothing to do.
             let _ = window.emit("dropped", ());
         }
-        WindowEvent::CloseRequested { api, .. }
-            if shell.library.read().has_unsaved_corrections() && window.emit("closing", ()).is_ok() =>
-        {
-            api.prevent_close();
+        WindowEvent::CloseRequested { api, .. } => {
+            let is_busy = shell.progress.lock().is_some();
+            if (is_busy || shell.library.read().has_unsaved_corrections()) && window.emit("closing", ()).is_ok() {
+                api.prevent_close();
+            }
         }
         _ => {}
     }

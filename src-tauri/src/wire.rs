@@ -1,6 +1,7 @@
 //! The types that cross to and from the page. `ui/src/backend/types.ts` is generated from them.
 
-use chatsift_core::{Correction, Error, Format, Images, Notices, Reader, Role, SegmentType, Timestamp};
+use chatsift_core::desktop::Correction;
+use chatsift_core::{Error, Format, Images, Notices, Reader, Role, SegmentType, Timestamp};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

@@ -92,13 +92,52 @@ fn a_database_is_refreshed_by_a_newer_export_and_not_by_an_older_one() {
 
     scratch.run("for _ in 1 2; do chatsift convert $TOUR -o a.sqlite; done").exits(0);
     assert_eq!((found("ziens"), found("zoe")), (vec!["Tot ziens".to_owned()], vec!["Dag, Zoë.".to_owned()]));
-    scratch.run("chatsift convert newer.json -o a.sqlite").exits(0);
+    scratch.run("chatsift convert newer.json -o a.sqlite").exits(0).says("1 conversation replaced");
     scratch.run("chatsift convert $TOUR -o a.sqlite").exits(0).says("1 older or equal copy");
     assert_eq!((found("ziens").len(), found("vaarwel").len()), (0, 1));
 
     let counts = "SELECT (SELECT count(*) FROM conversations) || ' ' || count(DISTINCT message_id) || ' ' || group_concat(language) FROM segments";
     assert_eq!(column(&scratch, counts).unwrap(), ["4 10 python,rust"]);
     assert_eq!(column(&scratch, "PRAGMA integrity_check").unwrap(), ["ok"]);
+}
+
+#[test]
+fn a_copy_without_a_time_does_not_replace_one_with_a_time() {
+    let scratch = Scratch::default();
+    scratch
+        .run("chatsift convert $TOUR -o a.sqlite && chatsift convert $TOUR --id t1 --only code --details -o cut.json")
+        .exits(0);
+    scratch
+        .run("chatsift convert cut.json -o a.sqlite")
+        .exits(0)
+        .says("1 older or equal copy")
+        .says("Converted 0 of 1");
+}
+
+#[test]
+fn a_deleted_conversation_leaves_no_rows_behind() {
+    let scratch = Scratch::default();
+    scratch.run("chatsift convert $TOUR -o a.sqlite").exits(0);
+    let delete = "PRAGMA foreign_keys = OFF; DELETE FROM conversations";
+    Connection::open(scratch.path("a.sqlite")).unwrap().execute_batch(delete).unwrap();
+    assert!(column(&scratch, "SELECT role FROM messages UNION SELECT type FROM segments").unwrap().is_empty());
+    scratch.run("chatsift convert $TOUR -o a.sqlite").exits(0);
+}
+
+#[test]
+fn a_branch_that_comes_on_screen_is_not_stored_twice() {
+    let scratch = Scratch::default();
+    let answer =
+        |text| json!({"parent": "q", "message": {"author": {"role": "assistant"}, "content": {"parts": [text]}}});
+    for (time, shown) in [(1_800_000_000, "a"), (1_900_000_000, "b")] {
+        let mapping = json!({"a": answer("Oak."), "b": answer("Elm.")});
+        scratch.write(
+            "in",
+            json!({"id": "c", "update_time": time, "current_node": shown, "mapping": mapping}).to_string(),
+        );
+        scratch.run("chatsift convert in --branches all -o a.sqlite").exits(0);
+    }
+    assert_eq!(column(&scratch, "SELECT content FROM messages ORDER BY content").unwrap(), ["Elm.", "Oak."]);
 }
 
 #[test]

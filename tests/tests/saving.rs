@@ -65,6 +65,30 @@ fn a_link_or_a_device_is_written_through() {
         .exits(0);
     assert_eq!(scratch.read("real").lines().count(), 4);
     assert_eq!(scratch.run("chatsift convert <(cat $TOUR) -f jsonl -o /dev/stdout").exits(0).documents().len(), 4);
+    scratch.run("echo earlier > log && chatsift convert $TOUR -f jsonl -o /dev/stdout >> log").exits(0);
+    assert_eq!(scratch.read("log").lines().count(), 5);
+}
+
+#[test]
+fn a_folder_is_not_fed_its_own_output() {
+    let scratch = Scratch::default();
+    scratch.run("cp $TOUR . && chatsift convert . -o out/").exits(0);
+    scratch.run("chatsift convert . -o out/").exits(2).says("inside an input");
+    assert_eq!(scratch.names("out").len(), 4);
+}
+
+#[test]
+fn a_folder_is_read_through_links_but_without_uploads() {
+    let scratch = Scratch::default();
+    scratch
+        .run("mkdir -p in/my-files in/a_files far && ln -s ../far in/near && ln -s . in/loop && ln -s x in/gone")
+        .exits(0);
+    for name in ["in/a", "in/a_files/b", "in/my-files/c", "far/d"] {
+        scratch.write(&format!("{name}.json"), format!(r#"[{{"role": "user", "content": "{name}"}}]"#));
+    }
+    let read = scratch.run("chatsift convert in -f jsonl").exits(0).documents();
+    let contents: Vec<_> = read.iter().map(|document| &document["messages"][0]["content"]).collect();
+    assert_eq!(contents, ["in/a", "in/my-files/c", "far/d"]);
 }
 
 #[test]

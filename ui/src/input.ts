@@ -39,7 +39,7 @@ function onKey(event: KeyboardEvent): void {
     ? everywhere
     : { ...everywhere, v: paste, z: undo };
   const action = actions[event.key.toLowerCase()];
-  if (!action) return;
+  if (!action || (action === undo && event.shiftKey)) return;
   event.preventDefault();
   action();
 }
@@ -65,6 +65,11 @@ function onClick(event: MouseEvent): void {
   if (event.button < 2) void backend.openLink(link.getAttribute("href") ?? "");
 }
 
+async function close(): Promise<void> {
+  await status.windDown();
+  if (await status.mayDiscard()) await backend.quit();
+}
+
 export async function listenToUser(): Promise<void> {
   window.addEventListener("keydown", onKey);
   window.addEventListener("paste", onPaste);
@@ -75,5 +80,5 @@ export async function listenToUser(): Promise<void> {
   // Text dragged from the preview would be dropped back in as a new chat.
   window.addEventListener("dragstart", (event) => event.preventDefault());
   await backend.on("dropped", () => void library.open({ from: "waiting" }));
-  await backend.on("closing", () => void status.mayDiscard().then((may) => may && backend.quit()));
+  await backend.on("closing", () => void close());
 }

@@ -89,7 +89,7 @@ pub struct List {
 pub struct Source {
     /// Files, zips or folders; - is standard input
     #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
-    inputs: Vec<PathBuf>,
+    pub inputs: Vec<PathBuf>,
     /// Read the input as this format; `chatsift formats` lists them
     #[arg(long, value_name = "FORMAT", ignore_case = true, hide_possible_values = true, value_parser = one_of(Reader::all().iter().map(|reader| (reader.id, reader))))]
     from: Option<&'static Reader>,

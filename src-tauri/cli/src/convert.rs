@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::{self, Path};
 
-use chatsift_core::{Destination, Format, Images, Saver, WriteOptions};
+use chatsift_core::{Destination, Format, Images, Inputs, Saver, WriteOptions};
 
 use crate::arguments::Convert;
 use crate::report::{self, Report, Status};
@@ -29,6 +29,11 @@ pub fn run(arguments: &Convert) -> Status {
     };
 
     let inputs = source.open();
+    if output.is_some_and(|output| output.is_dir() && reads_own_output(arguments, output, &inputs)) {
+        return report::wrong_usage(
+            "the output folder is inside an input and would be read too; choose one outside it",
+        );
+    }
     let mut saver = match Saver::new(format, write_options(arguments), destination, inputs.paths()) {
         Ok(saver) => saver,
         Err(error) => return report::failure(&error),
@@ -36,9 +41,10 @@ pub fn run(arguments: &Convert) -> Status {
     let (encoder, filter, selection) = (saver.encoder(), source.filter(), source.selection());
     let options = source.read_options();
     if output.is_some() {
-        // Stopping between two conversations lets temporary files clean up. Without it, no output is harmed either.
+        // Stopping between two conversations lets temporary files clean up. Without it, no output is harmed either,
+        // so a signal that is ignored, as under `nohup`, stays ignored.
         let progress = options.progress.clone();
-        let _ = ctrlc::set_handler(move || {
+        let _ = ctrlc::try_set_handler(move || {
             if progress.is_cancelled() { std::process::exit(Status::Interrupted as i32) } else { progress.cancel() }
         });
     }
@@ -59,15 +65,26 @@ pub fn run(arguments: &Convert) -> Status {
     );
     report.end_progress();
     if options.progress.is_cancelled() {
-        return Status::Interrupted;
+        return report::interrupted();
     }
     if chosen == 0 {
         return report.nothing_chosen(&account);
     }
     match written.and_then(|()| saver.finish()) {
         Ok(saved) => report.saved(&account, &saved),
-        Err(error) => report::failure(&error),
+        Err(error) => {
+            report::errors(&account);
+            report::failure(&error)
+        }
     }
+}
+
+/// Whether an input folder holds the output folder, whose files a second run would convert again.
+fn reads_own_output(arguments: &Convert, output: &Path, inputs: &Inputs) -> bool {
+    let Ok(output) = output.canonicalize() else { return false };
+    let mut given = arguments.source.inputs.iter().filter_map(|input| input.canonicalize().ok());
+    given.any(|input| output != input && output.starts_with(input))
+        && inputs.paths().any(|path| path.starts_with(&output))
 }
 
 fn is_folder(path: &Path) -> bool {

@@ -46,6 +46,15 @@ pub fn failure(error: &Error) -> Status {
     }
 }
 
+pub fn errors(account: &Account) {
+    account.errors.iter().for_each(|error| say(format_args!("error: {error}")));
+}
+
+pub fn interrupted() -> Status {
+    say("error: interrupted; only files that were already finished are saved");
+    Status::Interrupted
+}
+
 pub fn unprintable(error: &io::Error) -> Status {
     say(format_args!("error: cannot write to standard output: {error}"));
     Status::Failed
@@ -124,7 +133,7 @@ impl Report {
             let hint = if notice.kind == NoticeKind::OtherBranches { " (--branches all keeps them)" } else { "" };
             say(format_args!("{}: {notice}{hint}", if notice.left_out { "left out" } else { "note" }));
         }
-        account.errors.iter().for_each(|error| say(format_args!("error: {error}")));
+        errors(account);
     }
 }
 

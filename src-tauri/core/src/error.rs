@@ -87,7 +87,7 @@ const DETAIL_CHARS: usize = 200;
 impl Error {
     /// Adds what a parser or the system said.
     #[must_use]
-    pub fn because(mut self, detail: impl fmt::Display) -> Self {
+    pub(crate) fn because(mut self, detail: impl fmt::Display) -> Self {
         let detail = detail.to_string();
         // A parser quotes the value at fault, however long, and ends with the position.
         let surplus = detail.chars().count().saturating_sub(DETAIL_CHARS);

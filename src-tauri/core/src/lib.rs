@@ -44,15 +44,23 @@ mod selection;
 mod sites;
 mod writers;
 
+pub use chrono;
 pub use conversation::{Branch, Conversation, Identity, Message, Role, Timestamp};
-pub use correction::Correction;
 pub use error::{Error, ErrorKind};
 pub use input::{Input, Inputs, Picture, PictureFile};
 pub use notice::{Notice, NoticeKind, Notices};
 pub use readers::{Family, Reader};
 pub use reading::{Account, Branches, Progress, ReadOptions};
-pub use render::{Renderer, is_web_address};
-pub use saving::{Destination, Encoded, Encoder, Saved, Saver, file_stem, to_json, write_file};
+pub use saving::{Destination, Encoded, Encoder, Saved, Saver, file_stem, to_json};
 pub use segments::{Segment, SegmentType};
 pub use selection::{Filter, Search, Selection};
-pub use writers::{Format, Images, SCHEMA, WriteOptions, json_schema, segment_file, to_html};
+pub use writers::{Format, Images, SCHEMA, WriteOptions, json_schema, to_html};
+
+/// What only Chatsift's own window needs. It is no part of the library's stable interface.
+#[doc(hidden)]
+pub mod desktop {
+    pub use crate::correction::Correction;
+    pub use crate::render::{Renderer, is_web_address};
+    pub use crate::saving::{preview_json, write_file};
+    pub use crate::writers::segment_file;
+}

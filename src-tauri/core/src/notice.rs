@@ -83,6 +83,8 @@ pub enum NoticeKind {
     BrokenCharacters,
     /// Images whose file is not in the export keep their pointer.
     MissingImages,
+    /// Conversations that took the place of a different copy in a database.
+    ReplacedCopies,
 }
 
 /// One kind of thing, and how often it occurred.
@@ -217,6 +219,7 @@ fn wording(kind: NoticeKind) -> &'static str {
         WrappedJson => "the text holds a chat's JSON; to read that, remove the lines and any fence around it",
         BrokenCharacters => "{n} half character{|s} became U+FFFD",
         MissingImages => "{n} image{ is|s are} not in the export and {keeps its|keep their} pointer",
+        ReplacedCopies => "{n} conversation{|s} replaced a different copy in the database",
     }
 }
 

@@ -26,7 +26,7 @@ impl Search {
     }
 
     /// The byte ranges of the hits in `text`.
-    pub fn hits<'a>(&'a self, text: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
+    pub(crate) fn hits<'a>(&'a self, text: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
         self.0.find_iter(text).map(|hit| hit.range())
     }
 }
@@ -54,6 +54,7 @@ impl Filter {
     }
 
     /// The same, for a conversation whose messages are kept apart from it.
+    #[doc(hidden)]
     pub fn accepts_with<'a>(&self, head: &Conversation, messages: impl IntoIterator<Item = &'a Message>) -> bool {
         let day = head.created_at.map(|time| time.date_naive());
         (self.ids.is_empty() || head.id.as_ref().is_some_and(|id| self.ids.contains(id)))
@@ -109,13 +110,28 @@ impl Selection {
             return None;
         }
         let pieces = segments::split(message.role, &message.content);
-        let kept: Vec<_> = pieces.iter().filter(|piece| !self.dropped.contains(&piece.segment.kind())).collect();
-        if kept.len() == pieces.len() {
+        let is_dropped = |piece: &Piece<'_>| self.dropped.contains(&piece.segment.kind());
+        if !pieces.iter().any(is_dropped) {
             return None;
         }
-        let parts: Vec<_> = kept.into_iter().map(|piece| standing_alone(piece, &message.content)).collect();
+        let mut parts = Vec::new();
+        for neighbours in pieces.split(is_dropped) {
+            match as_written(neighbours, message) {
+                Some(source) => parts.push(source),
+                None => parts.extend(neighbours.iter().map(|piece| standing_alone(piece, &message.content))),
+            }
+        }
         Some(parts.join("\n\n"))
     }
+}
+
+/// The source of some neighbours, with their lists and links, if it gives the same segments by itself.
+fn as_written(neighbours: &[Piece<'_>], message: &Message) -> Option<String> {
+    let source = &message.content[neighbours.first()?.source.start..neighbours.last()?.source.end];
+    let source = markdown::closed(source.trim_end());
+    let again = segments::split(message.role, &source);
+    let is_same = again.iter().map(|piece| &piece.segment).eq(neighbours.iter().map(|piece| &piece.segment));
+    is_same.then(|| source.to_string())
 }
 
 /// A block at the margin keeps its source, with its alignment or info string. Others leave their list or quote.
@@ -150,6 +166,12 @@ mod tests {
     fn kept_blocks_leave_their_list() {
         let content = "1. Run:\n\n    ```sh\n    ls\n    ```\n\n| a |\n|--:|\n| 1 |";
         assert_eq!(dropping(&[SegmentType::Text], content).unwrap(), "```sh\nls\n```\n\n| a |\n|--:|\n| 1 |");
+    }
+
+    #[test]
+    fn neighbours_that_stay_keep_their_source() {
+        let kept = "1. Run:\n\n    ```sh\n    ls\n    ```\n\n    Then see [![a](a.png)](https://e.org) here.";
+        assert_eq!(dropping(&[SegmentType::Thinking], &format!("> **Thinking**\n>\n> Hm.\n\n{kept}")).unwrap(), kept);
     }
 
     #[test]

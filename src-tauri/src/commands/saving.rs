@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use chatsift_core::{Destination, Error, ErrorKind, Format, Images, Notices, PictureFile, Saver, Segment, file_stem};
+use chatsift_core::{Destination, Error, ErrorKind, Format, Notices, PictureFile, Saver, Segment, file_stem};
 use tauri::AppHandle;
 
 use super::write_options;
@@ -53,7 +53,8 @@ pub async fn save_segment(
     in_background(app, move |shell| {
         let version = shell.library.read().version(key)?;
         let segments = version.messages.get(index).ok_or(Failure::Gone)?.segments();
-        let (extension, bytes) = segments.get(segment).and_then(chatsift_core::segment_file).ok_or(Failure::Gone)?;
+        let (extension, bytes) =
+            segments.get(segment).and_then(chatsift_core::desktop::segment_file).ok_or(Failure::Gone)?;
         save_one(shell, &title, &format!("{} {index}", file_stem(&version.head)), extension, &bytes)
     })
     .await
@@ -86,7 +87,7 @@ pub async fn save_pictures(
         }
         let Some(folder) = dialogs::pick_folder(shell, &title) else { return Ok(None) };
         let free = (1..).map(|number| folder.join(format!("{stem} {number:03}.png"))).filter(|path| !path.exists());
-        files.iter().zip(free).try_for_each(|(file, path)| chatsift_core::write_file(&path, &file.bytes))?;
+        files.iter().zip(free).try_for_each(|(file, path)| chatsift_core::desktop::write_file(&path, &file.bytes))?;
         Ok(Some(done(shell, folder, files.len(), Notices::default())))
     })
     .await
@@ -103,7 +104,7 @@ fn save_one(
     if path.canonicalize().is_ok_and(|path| shell.library.read().input_paths().any(|input| input == path)) {
         return Err(Error::from(ErrorKind::OutputIsInput).in_file(path.display()).into());
     }
-    chatsift_core::write_file(&path, bytes)?;
+    chatsift_core::desktop::write_file(&path, bytes)?;
     Ok(Some(done(shell, path, 1, Notices::default())))
 }
 
@@ -114,12 +115,8 @@ fn done(shell: &Shell, path: PathBuf, files: usize, notices: Notices) -> SavedFi
 }
 
 #[tauri::command]
-pub async fn copy_json(app: AppHandle, key: Key, mut choices: Choices) -> Result<(), Failure> {
+pub async fn copy_json(app: AppHandle, key: Key, choices: Choices) -> Result<(), Failure> {
     in_background(app, move |shell| {
-        // The clipboard has no folder beside it.
-        if choices.images == Images::Files {
-            choices.images = Images::Keep;
-        }
         let options = write_options(&choices);
         let chosen = Chosen::new(&shell.library, Scope::Conversation { key }, choices)?.first()?;
         shell.clipboard.write(chatsift_core::to_json(&chosen, &options))

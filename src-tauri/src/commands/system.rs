@@ -32,7 +32,7 @@ pub fn cancel(shell: State<'_, Shell>) {
 
 #[tauri::command]
 pub async fn open_link(app: AppHandle, url: String) -> Result<(), Failure> {
-    if !chatsift_core::is_web_address(&url) {
+    if !chatsift_core::desktop::is_web_address(&url) {
         return Err(Failure::system(url));
     }
     in_background(app, |_| opener::open_browser(url).map_err(Failure::system)).await

@@ -1,6 +1,7 @@
 //! Pages of what is open. The page never gets a whole export.
 
-use chatsift_core::{Message, Renderer, Search, Segment};
+use chatsift_core::desktop::{Renderer, preview_json};
+use chatsift_core::{Message, Search, Segment};
 use tauri::AppHandle;
 
 use super::write_options;
@@ -124,7 +125,7 @@ pub async fn message_source(app: AppHandle, key: Key, index: usize) -> Result<Ve
 pub async fn prepare_json(app: AppHandle, request: u32, key: Key, choices: Choices) -> Result<JsonSize, Failure> {
     in_background(app, move |shell| {
         let version = shell.library.read().version(key)?;
-        let text = version.chosen(&choices).map(|chosen| chatsift_core::to_json(&chosen, &write_options(&choices)));
+        let text = version.chosen(&choices).map(|chosen| preview_json(&chosen, &write_options(&choices)));
         let text = text.unwrap_or_default();
         let line_starts: Vec<_> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let size = JsonSize { lines: line_starts.len() - 1, bytes: text.len() };

@@ -46,7 +46,8 @@ impl Entry {
                 self.history.push((self.shown, std::mem::replace(&mut self.branches[self.shown], next)));
             }
             Edit::Undo => {
-                let (branch, version) = self.history.pop()?;
+                let (branch, mut version) = self.history.pop()?;
+                Arc::make_mut(&mut version).take_ticks(&self.branches[branch]);
                 (self.shown, self.branches[branch]) = (branch, version);
             }
             Edit::Tick { index, ticked } => {

@@ -1,4 +1,5 @@
-use chatsift_core::{Correction, Progress, Reader, SegmentType};
+use chatsift_core::desktop::Correction;
+use chatsift_core::{Progress, Reader, SegmentType};
 use parking_lot::RwLock;
 use serde_json::json;
 
@@ -59,6 +60,16 @@ fn ticks_follow_their_messages_through_a_split_and_its_undoing() {
     edit(&library, key, Edit::Undo);
     assert_eq!(saved(&library, key), ["one\ntwo"]);
     assert!(!library.read().has_unsaved_corrections());
+}
+
+#[test]
+fn a_tick_made_after_a_correction_outlasts_its_undoing() {
+    let library = RwLock::default();
+    let key = open(&library, "User: one\ntwo\nAssistant: three")[0];
+    edit(&library, key, Edit::Correct { correction: Correction::Split { index: 0, line: 1 } });
+    edit(&library, key, Edit::Tick { index: Some(2), ticked: false });
+    edit(&library, key, Edit::Undo);
+    assert_eq!(saved(&library, key), ["one\ntwo"]);
 }
 
 #[test]

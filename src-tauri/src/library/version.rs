@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use chatsift_core::{Conversation, Correction, Message, Role, Selection};
+use chatsift_core::desktop::Correction;
+use chatsift_core::{Conversation, Message, Role, Selection};
 
 use crate::wire::{Choices, Counts};
 
@@ -61,6 +62,18 @@ impl Version {
             _ => {}
         }
         Some(next)
+    }
+
+    /// Ticks are no corrections, and outlast an undo. Only messages that were split or merged keep their own.
+    pub fn take_ticks(&mut self, later: &Self) {
+        if self.ticked.len() == later.ticked.len() {
+            return self.ticked.clone_from(&later.ticked);
+        }
+        let (own, theirs) = (self.messages.iter(), later.messages.iter());
+        let before = own.clone().zip(theirs.clone()).take_while(|(a, b)| a == b).count();
+        let after = own.skip(before).rev().zip(theirs.skip(before).rev()).take_while(|(a, b)| a == b).count();
+        self.ticked[..before].copy_from_slice(&later.ticked[..before]);
+        self.ticked[self.messages.len() - after..].copy_from_slice(&later.ticked[later.ticked.len() - after..]);
     }
 
     /// What is saved of the whole conversation.

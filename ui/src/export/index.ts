@@ -10,9 +10,11 @@ import { print } from "./stage";
 
 export function save(scope: Scope, output: Output): Promise<void> {
   const title = t("saveAs", { format: outputName(output) });
+  // The save may have to wait for a read.
+  const chosen = choices.current;
   return saving(async () => {
-    if (output !== "pdf" && output !== "png") return backend.save(scope, output, choices.current, title);
-    const page = await backend.page(scope, choices.current);
+    if (output !== "pdf" && output !== "png") return backend.save(scope, output, chosen, title);
+    const page = await backend.page(scope, chosen);
     if (output === "pdf") return print(page).then(() => null);
     const pictures = await photograph(page, (fraction) => {
       if (status.job) status.job.fraction = fraction;
@@ -27,13 +29,17 @@ export function saveSegment(key: number, index: number, segment: number): Promis
   return saving(() => backend.saveSegment(key, index, segment, t("save")));
 }
 
+let isSaving = false;
+
 async function saving(write: () => Promise<SavedFiles | null>): Promise<void> {
-  if (status.job?.kind === "saving") return;
+  if (isSaving) return;
+  isSaving = true;
   await status.run("saving", async () => {
     const saved = await write();
     if (saved) [status.problem, status.news] = [null, { saved }];
     else if (status.job?.cancelled) status.tell({ phrase: "saveCancelled" });
   });
+  isSaving = false;
 }
 
 export async function copyJson(key: number): Promise<void> {

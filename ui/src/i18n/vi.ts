@@ -168,6 +168,7 @@ export const vi: Catalogue = {
   "notice.wrappedJson": "Văn bản chứa JSON của một cuộc trò chuyện. Để đọc nó, hãy xóa các dòng và khối mã bao quanh.",
   "notice.brokenCharacters": "{n} ký tự bị cắt dở đã thành U+FFFD.",
   "notice.missingImages": "{n} ảnh không có trong tệp xuất nên chỉ giữ tham chiếu.",
+  "notice.replacedCopies": "{n} cuộc trò chuyện đã thay thế một bản khác trong cơ sở dữ liệu.",
   "error.unreadable": "Không đọc được. Hãy kiểm tra đường dẫn và quyền truy cập.",
   "error.empty": "Không có nội dung. Hãy sao chép một cuộc trò chuyện hoặc chọn tệp khác.",
   "error.binary":

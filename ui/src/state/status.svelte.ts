@@ -43,6 +43,12 @@ class Status {
     void backend.cancel();
   }
 
+  /** Stops a read, and lets a save finish. */
+  windDown(): Promise<void> {
+    if (this.job?.kind === "reading") this.cancel();
+    return this.#queue;
+  }
+
   tell(news: News): void {
     this.news = news;
     if ("phrase" in news) setTimeout(() => this.news === news && (this.news = null), HINT_MS);

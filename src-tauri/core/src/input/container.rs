@@ -24,8 +24,8 @@ static MEDIA: LazyLock<Regex> = pattern!(
     r"(?ix-u) \.( png | jpe?g | gif | webp | avif | heic | bmp | ico | svg | dat | wav | mp3 | m4a | ogg | mp4 | mov
         | webm | pdf | docx? | xlsx? | pptx? | od[tsp] | sqlite | db | css | js | woff2? )$"
 );
-/// What people uploaded to a chat may look like a chat, but is none of theirs.
-static UPLOADS: LazyLock<Regex> = pattern!(r"(?i-u)([_-]files|\.assets|prod-mc-asset-server)/");
+/// The end of the name of a folder that belongs to a chat file or a saved page.
+static COMPANION: LazyLock<Regex> = pattern!(r"(?i-u)([_-]files|\.assets)/");
 /// The privacy portal's zip of uploads, which is opened only for a picture.
 static MEDIA_ZIP: LazyLock<Regex> = pattern!(r"(?i-u)^Files_[\w .-]*\.zip$");
 
@@ -48,11 +48,13 @@ impl Listing {
     pub fn add_folder(&mut self, folder: &Path) {
         let mut files = Vec::new();
         let is_tooling = |name: &std::ffi::OsStr| name == ".git" || name == "node_modules";
-        let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
+        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|entry| !is_tooling(entry.file_name())) {
             let (path, file) = match entry {
                 Ok(entry) if !entry.path().is_file() => continue,
                 Ok(entry) => (entry.path().to_owned(), StoredFile::on_disk(entry.path())),
+                // A link that leads back, or nowhere, hides no chat.
+                Err(error) if error.loop_ancestor().is_some() || error.path().is_some_and(is_broken_link) => continue,
                 Err(error) => (error.path().unwrap_or(folder).to_owned(), Err(error.into())),
             };
             match file {
@@ -80,15 +82,24 @@ impl Listing {
     /// `root` is the length of the container's own path in the files' names.
     fn sort(&mut self, files: Vec<StoredFile>, root: usize, zips_around: usize) {
         let exports: HashSet<_> = files.iter().filter(|file| is_shard(file)).map(StoredFile::folder).collect();
+        let stems: HashSet<_> = files.iter().filter_map(|file| Some(file.name.rsplit_once('.')?.0)).collect();
+        // What people uploaded to a chat may look like a chat, but is none of theirs.
+        let is_upload = |file: &StoredFile| {
+            let has_file_id = file.base_name().starts_with("file-") || file.base_name().starts_with("file_");
+            (has_file_id && exports.iter().any(|export| file.name.starts_with(export)))
+                || file.name.contains("/prod-mc-asset-server/")
+                || COMPANION
+                    .find_iter(&file.name)
+                    .any(|end| end.start() > root && stems.contains(&file.name[..end.start()]))
+        };
         for file in &files {
             let (name, path) = (file.base_name(), file.name.get(root..).unwrap_or(&file.name));
             let beside_shards = exports.contains(file.folder());
-            let chatgpt_upload = !exports.is_empty() && (name.starts_with("file-") || name.starts_with("file_"));
             if name == "export_manifest.json" {
                 self.errors.extend(missing_shards(file, &files));
             }
             let mac_debris = path.contains("__MACOSX/") || name.starts_with("._") || name == ".DS_Store";
-            if mac_debris || MEDIA.is_match(name) || UPLOADS.is_match(path) || chatgpt_upload {
+            if mac_debris || MEDIA.is_match(name) || is_upload(file) {
                 continue;
             }
             if path.contains("subagents/") {
@@ -106,6 +117,10 @@ impl Listing {
         }
         self.all.extend(files);
     }
+}
+
+fn is_broken_link(path: &Path) -> bool {
+    path.is_symlink() && !path.exists()
 }
 
 #[derive(Deserialize)]

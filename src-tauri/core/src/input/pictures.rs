@@ -147,7 +147,7 @@ pub struct PictureFile {
 
 impl PictureFile {
     /// `None` if the bytes are no picture of a known type.
-    pub fn from_bytes(bytes: Vec<u8>) -> Option<Self> {
+    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Option<Self> {
         let extension = match imagesize::image_type(&bytes).ok()? {
             ImageType::Png => "png",
             ImageType::Jpeg => "jpeg",

@@ -17,6 +17,7 @@ use crate::{Conversation, Error, ErrorKind, Identity, Inputs, NoticeKind, Reader
 
 /// Which branches of a conversation are read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Branches {
     /// The one that was on screen, else the newest.
     #[default]

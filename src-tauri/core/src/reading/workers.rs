@@ -9,7 +9,7 @@ const BYTES_IN_FLIGHT: usize = 4 << 20;
 const MOST_WORKERS: usize = 12;
 
 /// Room for recursion at the limits of nesting. Pages that are never touched cost nothing.
-const STACK_BYTES: usize = 256 << 20;
+const STACK_BYTES: usize = if cfg!(debug_assertions) { 256 << 20 } else { 64 << 20 };
 
 /// Takes a job and its size. Breaks when no more results are wanted.
 pub(super) type Submit<'a, Job> = &'a mut dyn FnMut(Job, usize) -> ControlFlow<()>;

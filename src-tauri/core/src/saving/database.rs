@@ -9,7 +9,7 @@ use rusqlite::Connection;
 use tempfile::NamedTempFile;
 
 use super::files::{failed, temporary_beside};
-use crate::writers::sqlite::{Rows, SCHEMA, VERSION};
+use crate::writers::sqlite::{Outcome, Rows, SCHEMA, VERSION};
 use crate::{Error, ErrorKind};
 
 const APPLICATION_ID: [u8; 4] = *b"Sift";
@@ -55,17 +55,16 @@ impl Database {
         Ok(Self { connection, new, path: path.to_owned(), stored: HashMap::new() })
     }
 
-    /// False if the database has a newer copy, or this save had an equal one.
-    pub fn store(&mut self, rows: &Rows) -> Result<bool, Error> {
+    pub fn store(&mut self, rows: &Rows) -> Result<Outcome, Error> {
         // Two different conversations of one save never replace each other.
         let key = match self.stored.get(&rows.key) {
-            Some(digest) if *digest == rows.digest => return Ok(false),
+            Some(digest) if *digest == rows.digest => return Ok(Outcome::Outdated),
             Some(_) => format!("{}{}", rows.key, rows.digest),
             None => rows.key.clone(),
         };
-        let stored = rows.store(&key, &self.connection).map_err(failed(&self.path))?;
+        let outcome = rows.store(&key, &self.connection).map_err(failed(&self.path))?;
         self.stored.insert(key, rows.digest.clone());
-        Ok(stored)
+        Ok(outcome)
     }
 
     pub fn commit(self) -> Result<(), Error> {

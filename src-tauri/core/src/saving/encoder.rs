@@ -5,7 +5,7 @@ use crate::writers::{html, json, markdown, office, segment_files, sqlite, text};
 use crate::{Conversation, Error, Format, Images, Notices, SegmentType, WriteOptions};
 
 /// Turns conversations into what a [`Saver`](super::Saver) writes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Encoder {
     pub(super) format: Format,
     pub(super) options: WriteOptions,
@@ -81,9 +81,17 @@ fn segment_parts(conversation: &Conversation, kind: SegmentType) -> Content {
     Content::Files(Ok(parts))
 }
 
-/// The document that saving as JSON gives. With [`Images::Files`], the paths are those beside a file named by
-/// [`file_stem`], though no picture is copied.
+/// A conversation@2 document. A string has no folder beside it, so [`Images::Files`] is [`Images::Keep`] here.
 pub fn to_json(conversation: &Conversation, options: &WriteOptions) -> String {
+    if options.images == Images::Embed {
+        preview_json(conversation, options)
+    } else {
+        json::pretty(conversation, options)
+    }
+}
+
+/// The document that saving under the name [`file_stem`] would give, though no picture is copied.
+pub fn preview_json(conversation: &Conversation, options: &WriteOptions) -> String {
     if conversation.pictures.is_empty() {
         return json::pretty(conversation, options);
     }

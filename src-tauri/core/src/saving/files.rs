@@ -13,7 +13,7 @@ use crate::Error;
 
 enum Handle {
     Atomic(BufWriter<AtomicWriteFile>),
-    /// A device or a pipe, such as `/dev/null`, must not be replaced by a file.
+    /// A device, a pipe or the log behind `/dev/stdout` must not be replaced.
     Device(File),
 }
 
@@ -25,8 +25,9 @@ pub(super) struct OutputFile {
 impl OutputFile {
     pub fn create(path: &Path) -> Result<Self, Error> {
         let open = || {
-            if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
-                return File::options().write(true).open(path).map(Handle::Device);
+            let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
+            if is_descriptor || fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+                return File::options().append(true).open(path).map(Handle::Device);
             }
             fs::create_dir_all(folder_of(path))?;
             // Writing through a link leaves the link in place.

@@ -13,12 +13,13 @@ use std::path::{Path, PathBuf};
 use assets::Assets;
 use database::Database;
 use encoder::{Content, Part};
-pub use encoder::{Encoded, Encoder, to_json};
+pub use encoder::{Encoded, Encoder, preview_json, to_json};
 use files::OutputFile;
 pub use files::write_file;
 use names::Names;
 pub use names::file_stem;
 
+use crate::writers::sqlite::Outcome;
 use crate::{Error, ErrorKind, Format, Images, NoticeKind, Notices, WriteOptions};
 
 const BUFFER_BYTES: usize = 256 << 10;
@@ -27,7 +28,7 @@ const BUFFER_BYTES: usize = 256 << 10;
 #[non_exhaustive]
 pub enum Destination {
     /// Such as standard output.
-    Stream(Box<dyn Write>),
+    Stream(Box<dyn Write + Send>),
     /// One file, which is replaced atomically. Missing folders are made.
     File(PathBuf),
     /// A file for each conversation, named by its date and title.
@@ -54,7 +55,7 @@ pub struct Saved {
 }
 
 enum Target {
-    Stream(BufWriter<Box<dyn Write>>),
+    Stream(BufWriter<Box<dyn Write + Send>>),
     /// Opened at the first write, so that a run without output leaves nothing.
     File(PathBuf, Option<OutputFile>),
     Database(PathBuf, Option<Database>),
@@ -111,7 +112,7 @@ impl Saver {
 
     /// Does the work that needs no order, on any thread.
     pub fn encoder(&self) -> Encoder {
-        self.encoder
+        self.encoder.clone()
     }
 
     /// Writes the next conversation.
@@ -130,7 +131,7 @@ impl Saver {
         if let Some(only) = self.only.take() {
             self.write(only)?;
         }
-        if self.saved.conversations == 0 {
+        if self.saved.conversations == 0 && !matches!(self.target, Target::Database(_, Some(_))) {
             return Err(ErrorKind::NothingToWrite.into());
         }
         match self.target {
@@ -168,9 +169,10 @@ impl Saver {
             }
             (Content::Rows(rows), Target::Database(path, database)) => {
                 let database = if let Some(open) = database { open } else { database.insert(Database::open(path)?) };
-                let stored = database.store(&rows)?;
-                self.saved.conversations += 1;
-                self.saved.notices.add(NoticeKind::OlderCopies, usize::from(!stored));
+                let outcome = database.store(&rows)?;
+                self.saved.conversations += usize::from(outcome != Outcome::Outdated);
+                self.saved.notices.add(NoticeKind::OlderCopies, usize::from(outcome == Outcome::Outdated));
+                self.saved.notices.add(NoticeKind::ReplacedCopies, usize::from(outcome == Outcome::Replaced));
                 Ok(())
             }
             (Content::Rows(_), _) => Err(ErrorKind::WrongDestination.into()),

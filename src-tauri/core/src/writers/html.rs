@@ -2,7 +2,8 @@
 
 use super::{WriteOptions, heading};
 use crate::render::{self, escape};
-use crate::{Conversation, Message, Renderer, Segment, is_web_address};
+use crate::render::{Renderer, is_web_address};
+use crate::{Conversation, Message, Segment};
 
 const PAGE_STYLE: &str = include_str!("page.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";

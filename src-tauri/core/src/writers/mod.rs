@@ -116,6 +116,7 @@ impl Format {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Images {
     /// Copied to `NAME.assets/` beside the file. On a stream, this is `Keep`.
     #[default]
@@ -127,7 +128,7 @@ pub enum Images {
 }
 
 /// How to write.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct WriteOptions {
     /// Adds ids, times and models where the input has them.

@@ -43,7 +43,13 @@ CREATE VIRTUAL TABLE messages_fts USING fts5 (
     content, content = 'messages', content_rowid = 'id', tokenize = 'unicode61 remove_diacritics 2'
 );
 
+-- Most clients leave foreign keys off, so deleting does not rely on them.
+CREATE TRIGGER conversations_deleted AFTER DELETE ON conversations BEGIN
+    DELETE FROM messages WHERE conversation_id = old.id;
+END;
+
 CREATE TRIGGER messages_deleted AFTER DELETE ON messages BEGIN
+    DELETE FROM segments WHERE message_id = old.id;
     INSERT INTO messages_fts (messages_fts, rowid, content) VALUES ('delete', old.id, old.content);
 END;
 

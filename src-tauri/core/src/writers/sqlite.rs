@@ -21,6 +21,15 @@ pub(crate) struct Rows {
     pub digest: String,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    /// It was added, or was there already.
+    Stored,
+    Replaced,
+    /// The database keeps the copy that it has.
+    Outdated,
+}
+
 #[derive(Default)]
 struct SegmentRow {
     kind: &'static str,
@@ -62,6 +71,10 @@ fn leaf(conversation: &Conversation) -> Option<&str> {
     conversation.branch.as_ref().filter(|branch| !branch.on_screen).map(|branch| branch.leaf.as_str())
 }
 
+fn branch_key(conversation: &Conversation, leaf: Option<&str>) -> String {
+    json!([conversation.site, conversation.id, leaf]).to_string()
+}
+
 impl Rows {
     pub fn of(conversation: Conversation, options: &WriteOptions) -> Self {
         let Conversation { site, id, title, url, messages, .. } = &conversation;
@@ -69,31 +82,43 @@ impl Rows {
         let stamps: Vec<_> = messages.iter().map(stamp).collect();
         let of_messages = digest(stamps.iter().zip(messages).flat_map(|(stamp, message)| [stamp, &*message.content]));
         let key = match conversation.identity() {
-            Some(_) => json!([site, id, leaf(&conversation)]),
-            None => json!([site, id, of_messages]),
+            Some(_) => branch_key(&conversation, leaf(&conversation)),
+            None => json!([site, id, of_messages]).to_string(),
         };
         let rows = |message: &Message| message.segments().into_iter().map(SegmentRow::from).collect();
         Self {
             segments: messages.iter().map(rows).collect(),
             exported_at: time(options.exported_at),
-            key: key.to_string(),
+            key,
             digest: digest([title, url, &of_messages].map(String::as_str)),
             conversation,
         }
     }
 
-    /// Adds the conversation under `key`, or replaces a changed one. False if the database has a newer copy.
-    pub fn store(&self, key: &str, database: &Connection) -> rusqlite::Result<bool> {
+    /// Adds the conversation under `key`, or replaces a changed one. A copy without a time is the older.
+    pub fn store(&self, key: &str, database: &Connection) -> rusqlite::Result<Outcome> {
         let conversation = &self.conversation;
         let updated_at = conversation.updated_at.map(time);
         let mut find = database.prepare_cached("SELECT id, digest, updated_at FROM conversations WHERE key = ?")?;
         let known: Option<(i64, String, Option<String>)> = find.query_row([key], |row| row.try_into()).optional()?;
-        match &known {
-            Some((_, digest, _)) if *digest == self.digest => return Ok(true),
-            Some((_, _, stored)) if updated_at.is_some() && *stored > updated_at => return Ok(false),
-            Some((id, ..)) => drop(database.execute("DELETE FROM conversations WHERE id = ?", [id])?),
-            None => {}
-        }
+        let outcome = match &known {
+            Some((id, digest, stored)) if *digest == self.digest => {
+                if *stored < updated_at {
+                    database
+                        .execute("UPDATE conversations SET updated_at = ? WHERE id = ?", params![updated_at, id])?;
+                }
+                return Ok(Outcome::Stored);
+            }
+            Some((_, _, stored)) if *stored > updated_at => return Ok(Outcome::Outdated),
+            Some((id, ..)) => {
+                // The branch now on screen may be stored as another branch, too.
+                let as_other = conversation.branch.as_ref().map(|branch| branch_key(conversation, Some(&branch.leaf)));
+                let as_other = as_other.filter(|_| leaf(conversation).is_none());
+                database.execute("DELETE FROM conversations WHERE id = ? OR key = ?", params![id, as_other])?;
+                Outcome::Replaced
+            }
+            None => Outcome::Stored,
+        };
         let mut insert = database.prepare_cached(
             "INSERT INTO conversations (id, site, source_id, leaf, title, url, created_at, updated_at, exported_at,
              message_count, key, digest) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -112,7 +137,7 @@ impl Rows {
             key,
             self.digest,
         ])?;
-        self.store_messages(id, database).map(|()| true)
+        self.store_messages(id, database).map(|()| outcome)
     }
 
     fn store_messages(&self, conversation: i64, database: &Connection) -> rusqlite::Result<()> {

@@ -1,20 +1,16 @@
 //! Canvas documents, followed through the calls that create and update them.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex, RegexBuilder};
 use serde::Deserialize;
 
+use super::canvas_update::Update;
 use super::markers;
 use super::record::Message;
-use crate::pattern::pattern;
+use super::searches::Searches;
 use crate::readers::shared::Draft;
-use crate::readers::shared::json::{self, List, Text};
+use crate::readers::shared::json::{self, List, Loose, Text};
 use crate::{Error, NoticeKind, limits};
-
-/// Python's `\1` and `\g<1>` in a replacement.
-static GROUP: LazyLock<Regex> = pattern!(r"\\(?:([1-9])|g<([0-9]+)>)");
 
 /// A call's argument: a new document, or `updates` to one.
 #[derive(Default, Deserialize)]
@@ -27,14 +23,6 @@ struct Call {
     updates: List<Update>,
 }
 
-#[derive(Deserialize)]
-struct Update {
-    /// A Python regular expression.
-    pattern: String,
-    replacement: String,
-    multiple: Option<bool>,
-}
-
 /// Only the tool's answer says which document a call meant.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -42,6 +30,9 @@ struct Target<'a> {
     #[serde(borrow)]
     textdoc_id: Text<'a>,
     textdoc_type: Text<'a>,
+    is_failure: Loose<bool>,
+    from_version: Loose<u64>,
+    version: Loose<u64>,
 }
 
 #[derive(Default)]
@@ -49,6 +40,9 @@ struct Document {
     name: String,
     kind: String,
     body: String,
+    version: Option<u64>,
+    /// The user's own edits raise the version, but are not in the export.
+    is_outdated: bool,
 }
 
 #[derive(Default)]
@@ -64,6 +58,7 @@ impl Canvas {
         &mut self,
         message: &Message<'_>,
         answer: Option<&Message<'_>>,
+        searches: &mut Searches<'_>,
         draft: &mut Draft,
     ) -> Result<(), Error> {
         let argument = message.content.plain_text()?;
@@ -75,6 +70,10 @@ impl Canvas {
             return Ok(());
         };
         let target: Target<'_> = answer.map(|answer| answer.metadata.canvas.or_default()).unwrap_or_default();
+        if target.is_failure.is_set() {
+            draft.note(NoticeKind::ToolMessages);
+            return Ok(());
+        }
         if call.content.is_some() || !target.textdoc_id.is_empty() {
             self.last_id = target.textdoc_id.to_string();
         }
@@ -82,6 +81,8 @@ impl Canvas {
         if let Some(kind) = call.r#type.as_deref().or(target.textdoc_type.get()) {
             kind.clone_into(&mut document.kind);
         }
+        document.is_outdated |= document.version.zip(target.from_version.0).is_some_and(|(known, from)| known != from);
+        document.version = target.version.0;
         let mut changed = call.content.is_some();
         if let Some(body) = call.content {
             (document.name, document.body) = (call.name.unwrap_or_default(), body);
@@ -89,7 +90,9 @@ impl Canvas {
 
         let mut unapplied = Vec::new();
         for update in call.updates.iter() {
-            match update.apply(&document.body, limits::CONVERSATION_BYTES.saturating_sub(self.written)) {
+            document.is_outdated &= !update.replaces_all();
+            let room = limits::CONVERSATION_BYTES.saturating_sub(self.written);
+            match update.apply(&document.body, room).filter(|_| !document.is_outdated) {
                 Some(body) => {
                     self.written += body.len();
                     (document.body, changed) = (body, true);
@@ -98,7 +101,7 @@ impl Canvas {
             }
         }
         if changed {
-            let body = markers::resolve(&document.body, &message.metadata, &mut draft.notices);
+            let body = markers::resolve(&document.body, &message.metadata, searches, &mut draft.notices);
             draft.document(&document.name, language(&document.kind), &body);
         }
         for update in unapplied {
@@ -116,65 +119,5 @@ fn language(kind: &str) -> &str {
         "code/react" => "jsx",
         "code/other" => "",
         _ => kind.strip_prefix("code/").unwrap_or(""),
-    }
-}
-
-impl Update {
-    /// `None` if the pattern does not match, needs more than the `regex` crate has, or gives more than `room` bytes.
-    fn apply(&self, body: &str, room: usize) -> Option<String> {
-        if self.pattern == ".*" {
-            return Some(self.replacement.clone());
-        }
-        if body.len() > room {
-            return None;
-        }
-        let pattern = RegexBuilder::new(&self.pattern).dot_matches_new_line(true).multi_line(true).build().ok()?;
-        let most = if self.multiple == Some(true) { usize::MAX } else { 1 };
-        let mut updated = String::new();
-        let mut copied = None;
-        for found in pattern.captures_iter(body).take(most) {
-            let span = found.get_match().range();
-            updated.push_str(&body[copied.replace(span.end).unwrap_or(0)..span.start]);
-            self.expand(&found, &mut updated, room)?;
-        }
-        Some(updated + &body[copied?..])
-    }
-
-    /// A reference to a group that the pattern lacks is the document's own text.
-    fn expand(&self, found: &Captures<'_>, updated: &mut String, room: usize) -> Option<()> {
-        let mut push = |text: &str| (updated.len() + text.len() <= room).then(|| updated.push_str(text));
-        let mut copied = 0;
-        for reference in GROUP.captures_iter(&self.replacement) {
-            let (_, [number]) = reference.extract();
-            let Some(number) = number.parse().ok().filter(|number| *number < found.len()) else { continue };
-            push(&self.replacement[copied..reference.get_match().start()])?;
-            push(found.get(number).map_or("", |group| group.as_str()))?;
-            copied = reference.get_match().end();
-        }
-        push(&self.replacement[copied..])
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn update(pattern: &str, replacement: &str, multiple: bool) -> Option<String> {
-        let update = Update { pattern: pattern.into(), replacement: replacement.into(), multiple: Some(multiple) };
-        update.apply("a = 1\nb = 2", 40)
-    }
-
-    #[test]
-    fn patterns_work_as_in_python() {
-        assert_eq!(update(r"\d", "$0", false).unwrap(), "a = $0\nb = 2");
-        assert_eq!(update(r"^(\w) = (\d)$", r"\2\g<1>\3", true).unwrap(), "1a\\3\n2b\\3");
-        assert_eq!(update("1.b", "c", false).unwrap(), "a = c = 2");
-    }
-
-    #[test]
-    fn an_update_that_cannot_be_followed_is_refused() {
-        assert_eq!(update("c", "d", false), None);
-        assert_eq!(update("a(?= )", "d", false), None);
-        assert_eq!(update("", "too long", true), None);
     }
 }

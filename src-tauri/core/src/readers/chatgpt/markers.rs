@@ -1,7 +1,8 @@
 //! The markers in a reply, which ChatGPT shows as citations, names, pictures and widgets.
 //!
 //! Since late 2024 a marker is U+E200, a name, arguments that each follow a U+E202, and U+E201. U+E203 to U+E206
-//! stand alone, around cited passages. Before that, and in deep research, a citation is `【6†source】`.
+//! stand alone, around cited passages. Before that, and in deep research, a citation is `【6†source】`. Since
+//! late 2026, it may be a component such as `<Cite ref="turn0search1"/>`.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -12,6 +13,7 @@ use serde_json::Value;
 
 use super::record::Metadata;
 use super::references::{self, Sources};
+use super::searches::Searches;
 use crate::pattern::pattern;
 use crate::readers::shared::citations::{self, Citation};
 use crate::readers::shared::json;
@@ -26,6 +28,7 @@ static MARKER: LazyLock<Regex> = pattern!(
         | \x{e200} [a-z_]* (?: \x{e202} turn [a-z0-9]* )*  # A reply that was stopped inside a marker.
         | [\x{e201}-\x{e206}]
         | 【 (?: [0-9:]+ † | \{"image_fetch" ) [^【】\n]* 】
+        | < (?: Cite \x20 refs? | Entity \x20 [a-z_]+ ) = [^<>\n]* />
         | :contentReference \[ oaicite:[0-9]+ \] \{ index=[0-9]+ \}"#
 );
 
@@ -56,9 +59,14 @@ pub(super) struct Marker<'a> {
 }
 
 /// `text`, with each marker replaced by what it stood for.
-pub(super) fn resolve<'a>(text: &'a str, metadata: &Metadata<'_>, notices: &mut Notices) -> Cow<'a, str> {
+pub(super) fn resolve<'a>(
+    text: &'a str,
+    metadata: &Metadata<'_>,
+    searches: &mut Searches<'_>,
+    notices: &mut Notices,
+) -> Cow<'a, str> {
     // The first bytes of the private characters and of `【`.
-    if memchr::memchr2(0xee, 0xe3, text.as_bytes()).is_none() && !text.contains("[oaicite:") {
+    if memchr::memchr2(0xee, 0xe3, text.as_bytes()).is_none() && !text.contains("[oaicite:") && !text.contains("/>") {
         return text.into();
     }
     let markers: Vec<_> = MARKER.find_iter(text).map(|found| Marker::new(found.as_str(), found.range())).collect();
@@ -69,7 +77,7 @@ pub(super) fn resolve<'a>(text: &'a str, metadata: &Metadata<'_>, notices: &mut 
     let mut resolved = String::with_capacity(text.len());
     let mut after_code = Vec::new();
     let mut copied = 0;
-    for (marker, sources) in markers.iter().zip(references::look_up(text, &markers, metadata)) {
+    for (marker, sources) in markers.iter().zip(references::look_up(text, &markers, metadata, searches)) {
         resolved.push_str(&text[copied..marker.span.start]);
         copied = marker.span.end;
         let around = code.get(code.partition_point(|(span, _)| span.end <= marker.span.start));
@@ -77,7 +85,7 @@ pub(super) fn resolve<'a>(text: &'a str, metadata: &Metadata<'_>, notices: &mut 
         let length = resolved.len();
         if in_code && marker.kind == Kind::Citation && !sources.links.is_empty() {
             after_code.extend(sources.links.into_iter().map(|link| (length, link)));
-        } else if in_code && marker.source.starts_with(['【', ':']) {
+        } else if in_code && marker.source.starts_with(['【', ':', '<']) {
             // Code about markers.
             resolved.push_str(marker.source);
         } else if let Some(loss) = marker.write(sources, &mut resolved) {
@@ -101,14 +109,21 @@ impl<'a> Marker<'a> {
             Some("i" | "image_group") => Kind::Pictures,
             Some(_) => Kind::Widget,
             None if source.starts_with("【{") => Kind::Widget,
-            None if source.starts_with(['【', ':']) => Kind::Citation,
+            None if source.starts_with("<Entity") => Kind::Name,
+            None if source.starts_with(['【', ':', '<']) => Kind::Citation,
             None => Kind::Boundary,
         };
         Self { kind, span, source }
     }
 
     pub fn arguments(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.source.trim_end_matches(CLOSE).split(SEPARATOR).skip(1)
+        // A component's arguments are its quoted values, of which a name has only one that is shown.
+        let (source, separator, step, most) = match self.source.split_once(" value=") {
+            _ if !self.source.starts_with('<') => (self.source.trim_end_matches(CLOSE), SEPARATOR, 1, usize::MAX),
+            Some((_, value)) => (value, '"', 2, 1),
+            None => (self.source, '"', 2, usize::MAX),
+        };
+        source.split(separator).skip(1).step_by(step).take(most)
     }
 
     /// Appends what was on screen. Returns what is lost.
@@ -201,7 +216,7 @@ mod tests {
     /// `‹`, `¦` and `›` stand for the private characters.
     fn resolved(text: &str) -> String {
         let text = text.replace('‹', "\u{e200}").replace('¦', "\u{e202}").replace('›', "\u{e201}");
-        resolve(&text, &Metadata::default(), &mut Notices::default()).into_owned()
+        resolve(&text, &Metadata::default(), &mut Searches::default(), &mut Notices::default()).into_owned()
     }
 
     #[test]
@@ -217,6 +232,10 @@ mod tests {
             "Kettle, Pot"
         );
         assert_eq!(resolved(r#"‹genui¦{"math_block_widget_v2":{"content":"y=x"}}›"#), "$$y=x$$");
+        assert_eq!(
+            resolved(r#"In <Entity category="city" value="Oslo" note="x"/>. <Cite ref="turn0search1"/>"#),
+            "In Oslo."
+        );
         assert_eq!(resolved("It is【28†notes.pdf】."), "It is (notes.pdf).");
     }
 
@@ -229,7 +248,7 @@ mod tests {
 
     #[test]
     fn brackets_that_are_no_marker_stay() {
-        for text in ["【注意】 and 【7】", "Strip `【4:0†source】` first."] {
+        for text in ["【注意】 and 【7】", "Strip `【4:0†source】` first.", "`<Cite ref=\"a\"/>`"] {
             assert_eq!(resolved(text), text);
         }
     }

@@ -1,9 +1,11 @@
 //! ChatGPT's export, from 2023 to the slim one of 2026. The web app and share pages use the same tree.
 
 mod canvas;
+mod canvas_update;
 mod markers;
 mod record;
 mod references;
+mod searches;
 mod thread;
 mod wrappers;
 

@@ -89,6 +89,22 @@ pub(super) struct Message<'a> {
     pub metadata: Metadata<'a>,
 }
 
+impl Message<'_> {
+    pub fn is_hidden(&self) -> bool {
+        self.metadata.is_visually_hidden_from_conversation.is_set()
+    }
+
+    /// Whether `next` takes up its text in mid-word, after "Continue generating".
+    pub fn goes_on_in(&self, next: &Self) -> bool {
+        self.metadata.finish_details.json().contains("max_tokens") && self.is_answer_text() && next.is_answer_text()
+    }
+
+    fn is_answer_text(&self) -> bool {
+        let to_reader = matches!(&*self.recipient, "all" | "");
+        &*self.author.role == "assistant" && &*self.content.content_type == "text" && to_reader && !self.is_hidden()
+    }
+}
+
 fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
     Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
@@ -149,6 +165,14 @@ pub(super) struct Metadata<'a> {
     pub canvas: Raw<'a>,
     /// A [`Widget`].
     pub chatgpt_sdk: Raw<'a>,
+    pub finish_details: Raw<'a>,
+    /// The passage of an answer that a prompt quotes.
+    pub targeted_reply: Raw<'a>,
+    /// Why a tool speaks. `context_stuff` shows the model an upload.
+    pub command: Raw<'a>,
+    pub search_result_groups: Raw<'a>,
+    /// [`Components`].
+    pub model_dil_v2: Raw<'a>,
 }
 
 /// An element of `parts`. A bare string is a part with only a `text`.
@@ -220,6 +244,15 @@ pub(super) struct PythonOutput<'a> {
     /// A chart's pointer.
     #[serde(borrow)]
     pub image_url: Text<'a>,
+}
+
+/// Since late 2026, an answer's parts may be the source of interface components.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Components<'a> {
+    /// The same answer as Markdown with markers.
+    #[serde(borrow)]
+    pub fallback_markdown: Text<'a>,
 }
 
 #[derive(Default, Deserialize)]

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::markers::{Kind, Marker};
 use super::record::Metadata;
+use super::searches::{ResultId, Searches};
 use crate::markdown;
 use crate::readers::shared::citations::{self, Citation};
 use crate::readers::shared::json::{List, Text};
@@ -49,16 +50,9 @@ struct Site<'a> {
     #[serde(borrow)]
     title: Text<'a>,
     url: Text<'a>,
-}
-
-/// What a marker spells `turn0search3`.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ResultId<'a> {
-    #[serde(borrow)]
-    turn_index: Text<'a>,
-    ref_type: Text<'a>,
-    ref_index: Text<'a>,
+    /// Of a picture in a research report, which has no address of its own.
+    clicked_from_title: Text<'a>,
+    clicked_from_url: Text<'a>,
 }
 
 /// An `image_group` nests what an `image_v2` has at the top.
@@ -99,7 +93,12 @@ pub(super) struct Sources<'a> {
 }
 
 /// The sources of each marker.
-pub(super) fn look_up<'a>(text: &str, markers: &[Marker<'_>], metadata: &Metadata<'a>) -> Vec<Sources<'a>> {
+pub(super) fn look_up<'a, 's: 'a>(
+    text: &str,
+    markers: &[Marker<'_>],
+    metadata: &Metadata<'a>,
+    searches: &mut Searches<'s>,
+) -> Vec<Sources<'a>> {
     let mut references: Vec<Reference<'a>> = metadata.content_references.each_or_default();
     references.retain(|reference| !UNMARKED.contains(&&*reference.r#type));
     let paired = pair(text, markers, &references);
@@ -108,6 +107,11 @@ pub(super) fn look_up<'a>(text: &str, markers: &[Marker<'_>], metadata: &Metadat
     if markers.iter().zip(&sources).any(lacks_link) {
         add_by_result_id(markers, &references, &mut sources);
         add_old_citations(text, markers, metadata.citations.each_or_default(), &mut sources);
+        for (marker, sources) in
+            markers.iter().zip(&mut sources).filter(|(marker, sources)| lacks_link((marker, sources)))
+        {
+            sources.links = marker.arguments().filter_map(|id| searches.find(id)).collect();
+        }
     }
     sources
 }
@@ -182,7 +186,7 @@ impl<'a> Reference<'a> {
 
 impl<'a> Page<'a> {
     fn ids(&self) -> impl Iterator<Item = String> {
-        self.refs.iter().map(|id| ["turn", &id.turn_index, &id.ref_type, &id.ref_index].concat())
+        self.refs.iter().map(ResultId::spelt)
     }
 
     fn links(&self) -> impl Iterator<Item = Citation<'a>> {
@@ -192,7 +196,7 @@ impl<'a> Page<'a> {
 
 impl<'a> Site<'a> {
     fn link(&self) -> Option<Citation<'a>> {
-        link(&self.title, &self.url)
+        link(&self.title, &self.url).or_else(|| link(&self.clicked_from_title, &self.clicked_from_url))
     }
 }
 

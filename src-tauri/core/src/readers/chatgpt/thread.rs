@@ -1,11 +1,13 @@
 //! Decides what each message on a branch gives.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use serde_json::value::RawValue;
 
 use super::canvas::Canvas;
-use super::record::{Attachment, Message, Metadata, Part, PythonRun, Thought, Widget, WidgetState};
+use super::record::{Attachment, Components, Message, Metadata, Part, PythonRun, Thought, Widget, WidgetState};
+use super::searches::Searches;
 use super::{markers, wrappers};
 use crate::input::Locator;
 use crate::readers::shared::json::{self, Text};
@@ -20,11 +22,16 @@ const CHART_PLACEHOLDER: &str = "<<ImageDisplayed>>";
 
 /// Writes every message that can be read. The error is that of the first which cannot.
 pub(super) fn write(messages: &[&Message<'_>], draft: &mut Draft) -> Result<(), Error> {
-    let mut thread = Thread { draft, canvas: Canvas::default(), shown: HashSet::new() };
+    let mut thread = Thread { draft, canvas: Canvas::default(), shown: HashSet::new(), searches: Searches::default() };
     let mut outcome = Ok(());
-    for (index, message) in messages.iter().enumerate() {
-        let written = thread.message(message, messages.get(index + 1).copied());
-        outcome = outcome.and(written).and(thread.research_report(message));
+    let mut runs = messages.chunk_by(|message, next| message.goes_on_in(next)).peekable();
+    while let Some(run) = runs.next() {
+        run.iter().for_each(|message| thread.searches.add(message.metadata.search_result_groups));
+        let written = match run {
+            [message] => thread.message(message, runs.peek().map(|next| next[0])).and(thread.research_report(message)),
+            pieces => thread.continued_answer(pieces),
+        };
+        outcome = outcome.and(written);
     }
     // The parser's position counts from the start of a field, which would mislead.
     outcome.map_err(|_| Error::from(ErrorKind::Damaged).because("a message's content is unreadable and left out"))
@@ -35,14 +42,15 @@ struct Thread<'a> {
     canvas: Canvas,
     /// The pictures and reports of the current reply. Tools repeat them in several messages.
     shown: HashSet<String>,
+    searches: Searches<'a>,
 }
 
 impl Thread<'_> {
     fn message(&mut self, message: &Message<'_>, next: Option<&Message<'_>>) -> Result<(), Error> {
         let Message { author, content, metadata, .. } = message;
-        let is_hidden = metadata.is_visually_hidden_from_conversation.0 == Some(true);
+        let is_hidden = message.is_hidden();
         match (&*author.role, message.recipient.get().unwrap_or("all")) {
-            _ if metadata.is_user_system_message.0 == Some(true) => self.leave_out(NoticeKind::HiddenContext),
+            _ if metadata.is_user_system_message.is_set() => self.leave_out(NoticeKind::HiddenContext),
             (role, _) if content.is_blank() && (is_hidden || role == "system") => Ok(()),
             ("system" | "developer", _) => self.leave_out(NoticeKind::SystemMessages),
             ("tool", _) if is_hidden => self.leave_out(NoticeKind::ToolMessages),
@@ -50,6 +58,7 @@ impl Thread<'_> {
             (_, recipient) if is_hidden || recipient == "bio" => self.leave_out(NoticeKind::HiddenContext),
             ("user", _) => {
                 self.shown.clear();
+                self.searches = Searches::default();
                 self.speech(Role::User, message)
             }
             ("assistant", "all") => self.speech(Role::Assistant, message),
@@ -74,7 +83,9 @@ impl Thread<'_> {
     fn speech(&mut self, role: Role, message: &Message<'_>) -> Result<(), Error> {
         let Message { content, metadata, .. } = message;
         self.turn(role, message);
+        let Components { fallback_markdown } = metadata.model_dil_v2.or_default();
         match &*content.content_type {
+            "text" if !markdown::is_blank(&fallback_markdown) => self.prose(role, &fallback_markdown, metadata),
             "text" | "multimodal_text" | "" => {
                 self.parts(role, &content.parts.parse::<Vec<_>>()?, metadata);
                 self.prose(role, &content.text.or_default::<Text<'_>>(), metadata);
@@ -101,6 +112,20 @@ impl Thread<'_> {
         Ok(())
     }
 
+    fn continued_answer(&mut self, pieces: &[&Message<'_>]) -> Result<(), Error> {
+        let mut whole = String::new();
+        let mut outcome = Ok(());
+        for piece in pieces {
+            match piece.content.plain_text() {
+                Ok(text) => whole.push_str(&self.resolved(&text, &piece.metadata)),
+                Err(error) => outcome = Err(error),
+            }
+        }
+        self.turn(Role::Assistant, pieces[0]);
+        self.draft.text(&wrappers::remove(&whole));
+        outcome
+    }
+
     fn parts(&mut self, role: Role, parts: &[Part<'_>], metadata: &Metadata<'_>) {
         let is_image = |part: &&Part<'_>| &*part.content_type == IMAGE_PART;
         let pictured: HashSet<_> =
@@ -114,6 +139,7 @@ impl Thread<'_> {
                 self.draft.attachment(name, "");
             }
         }
+        self.draft.quote(&metadata.targeted_reply.or_default::<Text<'_>>());
         for part in parts {
             match &*part.content_type {
                 "" | "text" | "audio_transcription" => self.prose(role, &part.text, metadata),
@@ -136,13 +162,17 @@ impl Thread<'_> {
         if role == Role::User {
             return self.draft.text(text);
         }
-        let text = markers::resolve(text, metadata, &mut self.draft.notices);
+        let text = self.resolved(text, metadata);
         self.draft.text(&wrappers::remove(&text));
     }
 
     fn thinking(&mut self, text: &str, metadata: &Metadata<'_>) {
-        let text = markers::resolve(text, metadata, &mut self.draft.notices);
+        let text = self.resolved(text, metadata);
         self.draft.thinking(&text);
+    }
+
+    fn resolved<'t>(&mut self, text: &'t str, metadata: &Metadata<'_>) -> Cow<'t, str> {
+        markers::resolve(text, metadata, &mut self.searches, &mut self.draft.notices)
     }
 
     fn image(&mut self, alt: &str, pointer: &str) {
@@ -167,7 +197,7 @@ impl Thread<'_> {
             self.draft.code("python", &call.content.plain_text()?);
         } else if matches!(tool, "canmore.create_textdoc" | "canmore.update_textdoc") {
             self.turn(Role::Assistant, call);
-            self.canvas.apply(call, answer, self.draft)?;
+            self.canvas.apply(call, answer, &mut self.searches, self.draft)?;
         } else {
             self.draft.note(NoticeKind::ToolMessages);
         }
@@ -184,6 +214,8 @@ impl Thread<'_> {
                 }
             }
             (tool, "execution_output") if PYTHON.contains(&tool) => self.python_output(message)?,
+            // The pages of an uploaded PDF come as pictures too.
+            _ if metadata.command.json().contains("context_stuff") => self.draft.note(NoticeKind::ToolMessages),
             // The image generator's name changes with each model.
             (_, "multimodal_text") if content.parts.json().contains(IMAGE_PART) => {
                 self.turn(Role::Assistant, message);

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::record::Citations;
 use super::tags;
 use crate::readers::shared::Draft;
-use crate::readers::shared::json::{self, Text};
+use crate::readers::shared::json::{self, List, Text};
 use crate::{NoticeKind, languages, limits};
 
 /// The language of each type of artifact but `application/vnd.ant.code`, which states its own.
@@ -20,6 +20,7 @@ const LANGUAGES: &[(&str, &str)] = &[
 ];
 
 const FILE_TOOLS: [&str; 4] = ["create_file", "str_replace", "Write", "Edit"];
+const CARD_TOOLS: [&str; 2] = ["visualize:show_widget", "message_compose_v1"];
 
 /// A call's arguments: a whole text, or an edit. After the first call, type and title are left out.
 #[derive(Default, Deserialize)]
@@ -41,6 +42,18 @@ struct Call<'a> {
     new_str: Text<'a>,
 }
 
+/// The arguments of the tools that show a drawing, or drafts of a message.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Card<'a> {
+    #[serde(borrow, alias = "label")]
+    title: Text<'a>,
+    widget_code: Text<'a>,
+    subject: Text<'a>,
+    body: Text<'a>,
+    variants: List<Card<'a>>,
+}
+
 #[derive(Default)]
 struct Artifact {
     title: String,
@@ -59,13 +72,14 @@ pub(super) struct Artifacts {
 impl Artifacts {
     /// Shows what a tool call made, or counts it.
     pub fn call(&mut self, tool: &str, input: &str, draft: &mut Draft) {
-        if tool != "artifacts" && !FILE_TOOLS.contains(&tool) {
+        let shown = if tool == "artifacts" || FILE_TOOLS.contains(&tool) {
+            json::parse(input).map(|call| self.apply(&call, draft))
+        } else if CARD_TOOLS.contains(&tool) {
+            json::parse(input).map(|card: Card<'_>| card.show(draft))
+        } else {
             return draft.note(NoticeKind::ToolMessages);
-        }
-        match json::parse(input) {
-            Ok(call) => self.apply(&call, draft),
-            Err(_) => draft.note(NoticeKind::NotExported),
-        }
+        };
+        draft.notices.add(NoticeKind::NotExported, usize::from(shown.is_err()));
     }
 
     /// Shows an `<antArtifact>`.
@@ -112,6 +126,20 @@ impl Call<'_> {
     fn language(&self) -> Option<&str> {
         let of_type = LANGUAGES.iter().find(|(name, _)| *name == &*self.r#type).map(|(_, language)| *language);
         of_type.or(self.language.get()).or_else(|| languages::of_file(&self.path))
+    }
+}
+
+impl Card<'_> {
+    fn show(&self, draft: &mut Draft) {
+        if let Some(code) = self.widget_code.get() {
+            draft.document(&self.title, "", code);
+        } else if self.variants.is_empty() {
+            draft.note(NoticeKind::NotExported);
+        }
+        for message in self.variants.iter() {
+            draft.document(&message.title, "markdown", &message.subject);
+            draft.verbatim(&message.body);
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use crate::readers::shared::Time;
 use crate::readers::shared::citations::{self, Citation};
-use crate::readers::shared::json::{List, Loose, Text};
+use crate::readers::shared::json::{Label, List, Loose, Text};
 use crate::{NoticeKind, Notices};
 
 #[derive(Default, Deserialize)]
@@ -81,6 +81,10 @@ pub(super) struct Block<'a> {
     /// The tool, and its arguments.
     pub name: Loose<Text<'a>>,
     pub input: Option<&'a RawValue>,
+    /// A call's id, and in a result the id of its call. Older exports have neither.
+    pub id: Label<'a>,
+    pub tool_use_id: Label<'a>,
+    pub is_error: Loose<bool>,
 }
 
 /// What can be said of a block that is no [`Block`].

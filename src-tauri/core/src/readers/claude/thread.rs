@@ -37,8 +37,15 @@ impl Thread<'_> {
         if blocks.iter().filter(is_blank).count() == message.content.len() {
             return self.prose(role, &message.text);
         }
-        for block in &blocks {
-            self.block(role, block);
+        let failed: HashSet<_> =
+            blocks.iter().filter(|block| block.is_error.is_set()).filter_map(|block| block.tool_use_id.get()).collect();
+        for (index, block) in blocks.iter().enumerate() {
+            let error_follows = || blocks.get(index + 1).is_some_and(|result| result.is_error.is_set());
+            if &*block.r#type == "tool_use" && block.id.get().map_or_else(error_follows, |id| failed.contains(id)) {
+                self.draft.note(NoticeKind::ToolMessages);
+            } else {
+                self.block(role, block);
+            }
         }
     }
 

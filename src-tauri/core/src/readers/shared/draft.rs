@@ -96,6 +96,15 @@ impl Draft {
         self.part(markdown::trim(&markdown::unix_lines(text)));
     }
 
+    /// A passage that the message refers to.
+    pub fn quote(&mut self, text: &str) {
+        if !markdown::is_blank(text) {
+            let mut quote = String::new();
+            markdown::push_quoted(&mut quote, markdown::trim(&markdown::unix_lines(text)));
+            self.part(quote.trim_start());
+        }
+    }
+
     /// Reasoning. Records in a row form one block.
     pub fn thinking(&mut self, text: &str) {
         let text = markdown::unix_lines(text);
