@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use memchr::memmem;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 /// The first line of a quote that holds reasoning.
@@ -102,7 +103,8 @@ pub(crate) fn escape<'a>(text: &'a str, special: &[char]) -> Cow<'a, str> {
 }
 
 pub(crate) fn may_have_fence(text: &str) -> bool {
-    text.contains("```") || text.contains("~~~")
+    // `str::contains` is several times slower for a needle of equal bytes.
+    ["```", "~~~"].iter().any(|marks| memmem::find(text.as_bytes(), marks.as_bytes()).is_some())
 }
 
 /// The marks that would close a fence left open at the end of `text`. A fence inside a list or a quote ends with

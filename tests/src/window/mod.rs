@@ -61,14 +61,7 @@ impl<'a> Window<'a> {
     /// Waits until the elements that match have these texts.
     #[track_caller]
     pub fn shows(&self, selector: &str, texts: &[&str]) {
-        let mut last = None;
-        wait_for(&format!("{selector} to show {texts:?}"), || {
-            let shown = self.texts(selector);
-            if last.replace(shown.clone()).is_none_or(|last| last != shown) {
-                println!("{selector} shows {shown:?}");
-            }
-            (shown == texts).then_some(())
-        });
+        wait_for(&format!("{selector} to show {texts:?}"), || (self.texts(selector) == texts).then_some(()));
     }
 
     /// Waits until an element that matches has these words.

@@ -1,11 +1,12 @@
 //! The real window, timed inside the page, from the event to the frame that shows its result.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use chatsift_core::{Input, Inputs, ReadOptions};
+use chatsift_core::{Branches, Input, Inputs, ReadOptions};
 use chatsift_tests::window::{Desktop, Offer, Window};
 
 use crate::exports::{self, Service};
@@ -49,16 +50,21 @@ fn resident_bytes(window: &Window<'_>) -> io::Result<f64> {
     kibibytes.map(|kibibytes: f64| kibibytes * 1024.0).ok_or(io::ErrorKind::InvalidData.into())
 }
 
+/// Of all branches. A message that several of them share counts once.
 fn text_bytes(file: &Path) -> f64 {
-    let mut total = 0;
-    Inputs::open([Input::Path(file.into())]).read(
-        &ReadOptions::default(),
-        |conversation| Some(conversation.messages.iter().map(|message| message.content.len()).sum::<usize>()),
-        |bytes| {
-            total += bytes;
-            ControlFlow::Continue(())
-        },
-    );
+    let mut options = ReadOptions::default();
+    options.branches = Branches::All;
+    let (mut total, mut known) = (0, HashSet::new());
+    Inputs::open([Input::Path(file.into())]).read(&options, Some, |conversation| {
+        if conversation.branch.is_none_or(|branch| branch.number == 1) {
+            known.clear();
+        }
+        for message in conversation.messages {
+            let bytes = message.content.len();
+            total += if known.insert(message) { bytes } else { 0 };
+        }
+        ControlFlow::Continue(())
+    });
     total as f64
 }
 

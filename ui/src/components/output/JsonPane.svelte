@@ -12,6 +12,7 @@
   import { indexes, Pages } from "../../state/pages";
 
   const LINES_A_BLOCK = 20;
+  const BLOCK_HEIGHT = 600;
   /** Indentation, a key, a string value and the rest: only to colour a line. */
   const PARTS = /^( *)("\w+"(?=:))?(: )?(".*?(?=,?$))?(.*)$/s;
 
@@ -51,6 +52,7 @@
       <VList
         bind:this={list}
         data={blocks}
+        itemSize={BLOCK_HEIGHT}
         tabindex={0}
         role="group"
         aria-label={t("willBeSaved")}
@@ -65,7 +67,7 @@
                 </small>{/if}
             </code>
           {:else}
-            <div class="awaited"></div>
+            <div style:height="{BLOCK_HEIGHT}px"></div>
           {/each}
         {/snippet}
       </VList>
@@ -117,8 +119,5 @@
   i {
     color: var(--accent);
     font-style: normal;
-  }
-  .awaited {
-    height: 600px;
   }
 </style>

@@ -10,6 +10,8 @@
 
   /** How long the list takes to settle on a message before its first mark can be scrolled to. */
   const SETTLE_MS = 200;
+  /** Without a guess, the list first lays out as many messages as it has room for lines. */
+  const USUAL_HEIGHT = 500;
 
   const { view }: { view: View } = $props();
   const { key, branch } = $derived(view.overview);
@@ -55,6 +57,7 @@
     bind:this={list}
     data={messages}
     getKey={(index) => index}
+    itemSize={USUAL_HEIGHT}
     bufferSize={400}
     onscroll={noteVisible}
     onresize={noteVisible}

@@ -73,7 +73,8 @@ pub(super) fn resolve<'a>(
     if markers.is_empty() {
         return text.into();
     }
-    let code = if text.contains('`') || text.contains("~~~") { citations::code_and_links(text) } else { Vec::new() };
+    let code =
+        if text.contains('`') || markdown::may_have_fence(text) { citations::code_and_links(text) } else { Vec::new() };
     let mut resolved = String::with_capacity(text.len());
     let mut after_code = Vec::new();
     let mut copied = 0;

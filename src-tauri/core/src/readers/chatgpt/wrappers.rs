@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use memchr::memmem;
 use regex::Regex;
 
 use crate::markdown;
@@ -17,7 +18,7 @@ static SUBJECT: LazyLock<Regex> = pattern!(r#"[{ ]subject="((?:\\.|[^"\\])+)""#)
 
 /// Keeps the boxed text as paragraphs of its own. A closer may be missing. Other `:::` blocks are the author's.
 pub(super) fn remove(text: &str) -> Cow<'_, str> {
-    if !text.contains(COLONS) {
+    if memmem::find(text.as_bytes(), COLONS.as_bytes()).is_none() {
         return text.into();
     }
     let code = citations::code_and_links(text);
