@@ -171,6 +171,7 @@ pub struct MessageView {
 }
 
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct SegmentView {
     #[serde(rename = "type")]
     pub kind: SegmentType,
@@ -178,6 +179,7 @@ pub struct SegmentView {
     pub html: String,
     /// The language of code, or the start of thinking.
     pub label: String,
+    pub label_is_hit: bool,
 }
 
 #[derive(Deserialize, TS)]

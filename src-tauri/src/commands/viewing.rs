@@ -103,7 +103,8 @@ fn view(message: &Message, renderer: &Renderer<'_>) -> MessageView {
             Segment::Thinking { text } => excerpt(text),
             _ => String::new(),
         };
-        SegmentView { kind: segment.kind(), html, label }
+        let label_is_hit = renderer.search.is_some_and(|search| search.is_in(&label));
+        SegmentView { kind: segment.kind(), html, label, label_is_hit }
     };
     let segments = renderer.message(message).into_iter().map(segment).collect();
     MessageView { role: message.role, created_at: message.created_at, model: message.model.clone(), segments }

@@ -29,6 +29,19 @@ fn the_list_is_searched_sorted_and_filtered_by_keyboard_and_mouse() {
 }
 
 #[test]
+fn a_hit_far_down_a_message_is_scrolled_to() {
+    let desktop = Desktop::start();
+    let window = Window::open(&desktop, &[]);
+    let filler = "Words.\n\n".repeat(80);
+    window.paste(Offer::Text(&format!("User: {filler}Assistant: {filler}```zig\nx\n```\n\n{filler}")));
+    window.mentions("[data-role]", "Words.");
+    window.press(&["ctrl+f"]);
+    window.type_text("zig");
+    let in_view = "element.getBoundingClientRect().top > 0 && element.getBoundingClientRect().bottom < innerHeight";
+    wait_for("the hit to be in view", || (window.each("mark", in_view) == ["true"]).then_some(()));
+}
+
+#[test]
 fn the_pane_the_clipboard_and_the_file_hold_the_same_choice() {
     let desktop = Desktop::start();
     let window = tour(&desktop);

@@ -111,7 +111,7 @@ html: string,
 /**
  * The language of code, or the start of thinking.
  */
-label: string, };
+label: string, labelIsHit: boolean, };
 export type Edit = { "action": "correct", correction: Correction, } | { "action": "undo" } | { "action": "tick", index: number | null, ticked: boolean, } | { "action": "showBranch", branch: number, };
 export type Choices = { dropped: Array<SegmentType>, answersOnly: boolean, details: boolean, images: Images, allBranches: boolean, };
 export type Scope = { "of": "conversation", key: number, } | { "of": "message", key: number, index: number, } | { "of": "ticked", keys: Array<number>, };

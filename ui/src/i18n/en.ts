@@ -179,6 +179,11 @@ export const en = {
     "{n} image is not in the export and keeps its pointer.|{n} images are not in the export and keep their pointer.",
   "notice.replacedCopies":
     "{n} conversation replaced a different copy in the database.|{n} conversations replaced a different copy in the database.",
+  "reader.page": "Chat page",
+  "reader.transcript": "Labelled transcript",
+  "reader.text": "Unlabelled text",
+  "reader.exporter-json": "Browser exporter's JSON",
+  "reader.messages": "API messages",
   "error.unreadable": "It cannot be read. Check the path and its permissions.",
   "error.empty": "It is empty. Copy a chat, or choose another file.",
   "error.binary": "This is a binary file, not a chat. Open the export's zip or JSON, or save text as UTF-8.",

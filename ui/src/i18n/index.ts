@@ -1,7 +1,7 @@
 // Words, dates and sizes in the language that is set.
-import type { Fault, Notice } from "../backend/types";
+import type { Fault, Notice, Reader } from "../backend/types";
 import { choices } from "../state/choices.svelte";
-import type { Phrase } from "./en";
+import { en, type Phrase } from "./en";
 import { pickLanguage, translate, type Language, type Values } from "./translate";
 
 export function language(): Language {
@@ -14,6 +14,12 @@ export function t(phrase: Phrase, values?: Values): string {
 
 export function noticeText(notice: Notice): string {
   return t(`notice.${notice.kind}`, { n: notice.count, name: notice.name ?? "?" });
+}
+
+/** Only a name that describes has a translation; a product's name has none. */
+export function readerName({ id, name }: Reader): string {
+  const phrase = `reader.${id}`;
+  return phrase in en ? t(phrase as Phrase) : name;
 }
 
 export function faultPlace({ file, conversation, title }: Fault): string {

@@ -183,6 +183,11 @@ export const nl: Catalogue = {
     "{n} afbeelding zit niet in de export en houdt de verwijzing.|{n} afbeeldingen zitten niet in de export en houden de verwijzing.",
   "notice.replacedCopies":
     "{n} gesprek heeft een andere versie in de database vervangen.|{n} gesprekken hebben een andere versie in de database vervangen.",
+  "reader.page": "Chatpagina",
+  "reader.transcript": "Transcript met sprekers",
+  "reader.text": "Tekst zonder sprekers",
+  "reader.exporter-json": "JSON van een browserextensie",
+  "reader.messages": "API-berichten",
   "error.unreadable": "Niet te lezen. Controleer het pad en de rechten.",
   "error.empty": "Het is leeg. Kopieer een chat of kies een ander bestand.",
   "error.binary": "Dit is een binair bestand, geen chat. Open de zip of JSON van de export, of sla tekst op als UTF-8.",

@@ -169,6 +169,11 @@ export const vi: Catalogue = {
   "notice.brokenCharacters": "{n} ký tự bị cắt dở đã thành U+FFFD.",
   "notice.missingImages": "{n} ảnh không có trong tệp xuất nên chỉ giữ tham chiếu.",
   "notice.replacedCopies": "{n} cuộc trò chuyện đã thay thế một bản khác trong cơ sở dữ liệu.",
+  "reader.page": "Trang trò chuyện",
+  "reader.transcript": "Bản ghi có tên người nói",
+  "reader.text": "Văn bản không có tên người nói",
+  "reader.exporter-json": "JSON của tiện ích trình duyệt",
+  "reader.messages": "Tin nhắn API",
   "error.unreadable": "Không đọc được. Hãy kiểm tra đường dẫn và quyền truy cập.",
   "error.empty": "Không có nội dung. Hãy sao chép một cuộc trò chuyện hoặc chọn tệp khác.",
   "error.binary":

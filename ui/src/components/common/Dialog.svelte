@@ -26,7 +26,6 @@
     border-radius: 12px;
     background: var(--card);
     color: inherit;
-    box-shadow: 0 12px 40px #0004;
   }
   dialog::backdrop {
     background: #0006;

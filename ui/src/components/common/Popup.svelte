@@ -69,7 +69,8 @@
     background: var(--card);
     color: var(--ink);
     font: 13.5px/1.4 var(--sans);
-    box-shadow: 0 6px 24px #0003;
+    /* Without a graphics card, a wide blur takes a second to draw. */
+    box-shadow: 0 2px 4px #0003;
   }
   dialog::backdrop {
     background: none;

@@ -26,7 +26,8 @@
         {/if}
       {/each}
     </div>
-    <div class="buttons"><button class="button" onclick={close}>{t("close")}</button></div>
+    <!-- svelte-ignore a11y_autofocus -->
+    <div class="buttons"><button class="button" autofocus onclick={close}>{t("close")}</button></div>
   {/snippet}
 </Dialog>
 

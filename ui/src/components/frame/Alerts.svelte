@@ -75,7 +75,7 @@
     border: 1px solid var(--accent);
     border-radius: 8px;
     background: var(--card);
-    box-shadow: 0 4px 18px #0003;
+    box-shadow: 0 2px 4px #0003;
     overflow-wrap: anywhere;
     pointer-events: auto;
   }

@@ -3,7 +3,7 @@
   import { save } from "../../export";
   import { outputName } from "../../export/formats";
   import { clearStage } from "../../export/stage";
-  import { t } from "../../i18n";
+  import { readerName, t } from "../../i18n";
   import { MODIFIER, openFiles, paste, saveShown } from "../../input";
   import { choices } from "../../state/choices.svelte";
   import { library } from "../../state/library.svelte";
@@ -13,8 +13,14 @@
   const takenFor = $derived(library.summary?.readers ?? []);
 
   function readings(): MenuItem[] {
-    const items = choices.readers.map(({ id, name }) => {
-      return { id, label: name, chosen: takenFor.some((reader) => reader.id === id), act: () => library.readAgain(id) };
+    const items = choices.readers.map((reader) => {
+      const { id } = reader;
+      return {
+        id,
+        label: readerName(reader),
+        chosen: takenFor.some((taken) => taken.id === id),
+        act: () => library.readAgain(id),
+      };
     });
     // Pastes are what most often needs another reading.
     return [{ id: "any", label: t("recognise"), act: () => library.readAgain(null) }, ...items.reverse()];
@@ -31,7 +37,7 @@
   <button class="button" data-act="open" onclick={openFiles}>{t("open")}<kbd>{MODIFIER} O</kbd></button>
   <button class="button" onclick={paste}>{t("paste")}<kbd>{MODIFIER} V</kbd></button>
   {#if library.summary}
-    {const names = $derived(takenFor.map((reader) => reader.name).join(", "))}
+    {const names = $derived(takenFor.map(readerName).join(", "))}
     <span class="source clipped" title={library.summary.name}>{library.summary.name}</span>
     <Menu name="reader" look="action opens clipped" label="{t('readAs')}: {names}" text={names} items={readings} />
     <button class="action" data-act="clear" onclick={() => library.clear().then(clearStage)}>{t("clear")}</button>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import icon from "../../../../icons/icon.svg";
   import type { Family } from "../../backend/types";
-  import { t } from "../../i18n";
+  import { readerName, t } from "../../i18n";
   import { openFiles, openFolder } from "../../input";
   import { choices } from "../../state/choices.svelte";
   import { library } from "../../state/library.svelte";
@@ -43,9 +43,7 @@
       {#each FAMILIES as family (family)}
         <dt>{t(`family.${family}`)}</dt>
         <dd>
-          {readers(family)
-            .map((reader) => reader.name)
-            .join(", ")}
+          {readers(family).map(readerName).join(", ")}
         </dd>
       {/each}
     </dl>

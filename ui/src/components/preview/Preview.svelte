@@ -8,8 +8,8 @@
   import SplitDialog from "./SplitDialog.svelte";
   import Switches from "./Switches.svelte";
 
-  /** How long the list takes to settle on a message before its first mark can be scrolled to. */
-  const SETTLE_MS = 200;
+  /** How long a message may take to appear once it is scrolled to. */
+  const MOST_FRAMES = 30;
   /** Without a guess, the list first lays out as many messages as it has room for lines. */
   const USUAL_HEIGHT = 500;
 
@@ -35,10 +35,16 @@
     if (index === undefined) return;
     await view.messages.load(index);
     list?.scrollToIndex(index);
-    setTimeout(
-      () => document.querySelector(`[data-index="${index}"] mark`)?.scrollIntoView({ block: "nearest" }),
-      SETTLE_MS,
-    );
+    await showMark(index);
+  }
+
+  async function showMark(index: number): Promise<void> {
+    const card = () => document.querySelector(`[data-index="${index}"]`);
+    for (let frame = 0; frame < MOST_FRAMES && !card(); frame++) await new Promise(requestAnimationFrame);
+    const [top, mark] = [card(), card()?.querySelector("mark")].map((element) => element?.getBoundingClientRect().top);
+    if (!list || top === undefined || mark === undefined) return;
+    // While it measures, the list undoes any scrolling but its own.
+    list.scrollToIndex(index, { offset: Math.max(0, mark - top - list.getViewportSize() / 2) });
   }
 
   $effect(() => {

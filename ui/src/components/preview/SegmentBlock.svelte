@@ -33,7 +33,10 @@
   <span class="type">{t(`type.${type}`)}</span>
   <div class="body">
     <div class="tools">
-      {#if type === "code"}<span class="clipped">{label}</span><span class="spacer"></span>{/if}
+      {#if type === "code"}
+        <svelte:element this={segment.labelIsHit ? "mark" : "span"} class="clipped">{label}</svelte:element>
+        <span class="spacer"></span>
+      {/if}
       <button class="action" data-act="copy-segment" onclick={() => copyMessage(key, index, number)}>
         {t("copy")}
       </button>
@@ -104,6 +107,10 @@
   .block:not(.code):hover .tools,
   .block:not(.code) .tools:focus-within {
     opacity: 1;
+  }
+  mark {
+    background: var(--hit);
+    color: var(--ink);
   }
   details {
     color: var(--quiet);
