@@ -126,6 +126,16 @@ fn a_closed_pipe_ends_the_run_quietly() {
 }
 
 #[test]
+fn a_pictures_address_is_a_path_in_json_and_a_url_in_markdown() {
+    let scratch = Scratch::default();
+    for (file, address) in [("C#%20.json", "\"C#%20.assets/"), ("C#%20.md", "(C%23%2520.assets/")] {
+        scratch.run(&format!("chatsift convert $FIXTURES/chatgpt/image.zip -o '{file}'")).exits(0);
+        assert!(scratch.read(file).contains(address), "{}", scratch.read(file));
+        assert!(scratch.run(&format!("chatsift convert '{file}' -f html")).stdout.contains("<img src=\"data:"));
+    }
+}
+
+#[test]
 fn pictures_are_copied_beside_the_file_and_found_there_again() {
     let scratch = Scratch::default();
     scratch.run("chatsift convert $FIXTURES/chatgpt/image.zip -o 'my chat.json' && chatsift convert 'my chat.json' -o b/c.md").exits(0);

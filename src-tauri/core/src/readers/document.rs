@@ -4,9 +4,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::shared::json::{self, List, Text};
-use super::shared::{Context, Draft, Head, Stamp, Time};
+use super::shared::{Context, Draft, Head, Stamp, Time, saved_pictures};
 use super::{Family, Form, Reader};
-use crate::input::Locator;
 use crate::{Error, ErrorKind, NoticeKind, Role, SCHEMA};
 
 pub(super) const READER: Reader = Reader {
@@ -68,24 +67,10 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         };
         draft.separate_turn(role, Stamp::new(message.created_at.0, message.model.get()));
         draft.verbatim(&message.content);
-        locate_saved_pictures(&message.content, &mut draft);
+        saved_pictures::locate_paths(&message.content, &mut draft);
     }
     context.emit(draft);
     Ok(())
-}
-
-/// Pictures that were saved into `NAME.assets/` beside the file.
-pub(super) fn locate_saved_pictures(content: &str, draft: &mut Draft) {
-    if !content.contains(".assets/") {
-        return;
-    }
-    for event in pulldown_cmark::Parser::new(content) {
-        if let pulldown_cmark::Event::Start(pulldown_cmark::Tag::Image { dest_url, .. }) = event
-            && dest_url.split_once(".assets/").is_some_and(|(name, _)| !name.contains('/'))
-        {
-            draft.locate(&dest_url, Locator::Path(dest_url.to_string()));
-        }
-    }
 }
 
 /// The extension's debug file holds the document as an object or as its text.

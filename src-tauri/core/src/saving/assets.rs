@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::files;
-use crate::{Conversation, Error, NoticeKind, Notices, PictureFile, Segment, segments};
+use crate::{Conversation, Error, Format, NoticeKind, Notices, PictureFile, Segment, segments};
 
 /// The folder of pictures beside a saved file.
 pub(super) struct Assets {
@@ -20,14 +20,15 @@ impl Assets {
         Self { stem: file.file_stem().unwrap_or_default().to_string_lossy().into_owned(), beside: file.to_owned() }
     }
 
-    pub fn store(&self, conversation: &mut Conversation, notices: &mut Notices) -> Result<(), Error> {
+    pub fn store(&self, conversation: &mut Conversation, format: Format, notices: &mut Notices) -> Result<(), Error> {
         replace(conversation, notices, |picture| {
             let url = relative_path(&self.stem, picture);
             let path = self.beside.with_file_name(&url);
             if !path.exists() {
                 files::write_one_of_many(&path, &picture.bytes)?;
             }
-            Ok(url)
+            // A program opens the path; a Markdown viewer takes it for a URL.
+            Ok(if format == Format::Md { url.replace('%', "%25").replace('#', "%23").replace('?', "%3F") } else { url })
         })
     }
 }

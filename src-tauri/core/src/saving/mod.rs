@@ -164,7 +164,7 @@ impl Saver {
                     Target::Folder(names) => names.claim(stem, self.encoder.format.id()),
                     Target::Stream(_) => return Err(ErrorKind::WrongDestination.into()),
                 };
-                Assets::beside(&path).store(&mut conversation, &mut self.saved.notices)?;
+                Assets::beside(&path).store(&mut conversation, self.encoder.format, &mut self.saved.notices)?;
                 self.write_content(stem, self.encoder.content(*conversation), Some(path))
             }
             (Content::Rows(rows), Target::Database(path, database)) => {

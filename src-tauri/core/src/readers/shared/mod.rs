@@ -14,6 +14,7 @@ pub(crate) mod messages;
 mod numbered;
 mod reasoning_tags;
 mod roles;
+pub(crate) mod saved_pictures;
 mod time;
 pub(crate) mod wrappers;
 

@@ -12,8 +12,7 @@ use super::label::{Frame, Label, Style};
 use super::lines::{self, Line};
 use super::{header, site_named};
 use crate::pattern::pattern;
-use crate::readers::document::locate_saved_pictures;
-use crate::readers::shared::{Context, Draft, Stamp};
+use crate::readers::shared::{Context, Draft, Stamp, saved_pictures};
 use crate::{NoticeKind, Role, markdown, sites};
 
 /// The handoff's first line, the source line of the Markdown, or the head of the text.
@@ -110,7 +109,7 @@ fn read_turns(text: &str, lines: &[Line<'_>], labels: &[(usize, &str)], frame: F
         }
         draft.separate_turn(*role, Stamp::default());
         draft.verbatim(&if frame == Frame::Dashes { restore_quotes(body) } else { unescape(body, &names) });
-        locate_saved_pictures(body, draft);
+        saved_pictures::locate_urls(body, draft);
     }
 }
 

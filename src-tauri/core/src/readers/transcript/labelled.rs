@@ -11,8 +11,7 @@ use super::label::{Frame, Style};
 use super::marks::Mark;
 use super::{MOST_LINES_ABOVE, copied, footnotes, header, lines, markup, rules, site_named};
 use crate::pattern::pattern;
-use crate::readers::document::locate_saved_pictures;
-use crate::readers::shared::{Context, Draft, Stamp, Time};
+use crate::readers::shared::{Context, Draft, Stamp, Time, saved_pictures};
 use crate::{NoticeKind, Role, markdown};
 
 /// Lines that only the top of a page has.
@@ -64,7 +63,7 @@ fn read_turns(text: &str, choice: Choice<'_>, draft: &mut Draft) {
         let body = if style.frame == Frame::Callout { lines::unquote(body).into() } else { Cow::from(body) };
         let body = if is_copied || dialect.is_page() { copied::restore(&body, draft).into() } else { body };
         markup::write(&body, role, rules, draft);
-        locate_saved_pictures(&body, draft);
+        saved_pictures::locate_urls(&body, draft);
     };
 
     let opens_with_reply = *opener == Ok(Role::Assistant) && !markdown::is_blank(bodies[0]);
