@@ -11,7 +11,7 @@ use chrono::{DateTime, Datelike, NaiveDate};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
-const EXAMPLES: &str = "\
+pub const EXAMPLES: &str = "\
 Examples:
   chatsift convert export.zip -o chats/                  a JSON file for each conversation
   chatsift convert export.zip -f jsonl | jq .title       one conversation a line

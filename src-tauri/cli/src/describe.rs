@@ -1,11 +1,12 @@
 //! The commands that print something about the program itself.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use chatsift_core::{Format, Reader};
 use clap::CommandFactory;
 
 use crate::arguments::Arguments;
+use crate::manual;
 use crate::report::{self, Status};
 use crate::stdout::Stdout;
 
@@ -26,21 +27,8 @@ pub fn completions(shell: clap_complete::Shell) -> Status {
     print(&script)
 }
 
-/// One page for the whole program: the options of the two main commands follow as sections of their own.
 pub fn man_page() -> Status {
-    let render = || -> io::Result<Vec<u8>> {
-        let command = Arguments::command().disable_help_subcommand(true);
-        let mut page = Vec::new();
-        clap_mangen::Man::new(command.clone()).render(&mut page)?;
-        for subcommand in ["convert", "list"].into_iter().filter_map(|name| command.find_subcommand(name)) {
-            let mut options = Vec::new();
-            clap_mangen::Man::new(subcommand.clone()).render_options_section(&mut options)?;
-            let heading = format!(".SH {} ", subcommand.get_name().to_uppercase());
-            page.extend(String::from_utf8_lossy(&options).replace(".SH ", &heading).bytes());
-        }
-        Ok(page)
-    };
-    render().map_or_else(|error| report::unprintable(&error), |page| print(&page))
+    manual::page().map_or_else(|error| report::unprintable(&error), |page| print(page.as_bytes()))
 }
 
 fn print(bytes: &[u8]) -> Status {

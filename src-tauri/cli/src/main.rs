@@ -4,6 +4,7 @@ mod arguments;
 mod convert;
 mod describe;
 mod list;
+mod manual;
 mod report;
 mod stdout;
 
