@@ -24,7 +24,9 @@ pub fn segmenter(text: &str) {
     let conversation = Conversation { messages: vec![message], ..Conversation::default() };
     let renderer = Renderer { highlights: false, ..Renderer::new(&conversation) };
     for (segment, html) in renderer.message(&conversation.messages[0]) {
-        assert!(!html.contains("<script") && !html.contains('\u{fdd0}'));
+        assert!(!html.contains("<script"));
+        // The stand-in for a formula may come out only if it went in, as itself or as an entity.
+        assert!(!html.contains('\u{fdd0}') || text.contains('\u{fdd0}') || text.contains("&#"));
         if let Segment::Table { headers, rows } = segment {
             assert!(rows.iter().all(|row| row.len() == headers.len()));
         }

@@ -203,6 +203,17 @@ mod tests {
     }
 
     #[test]
+    fn dollars_that_land_in_an_address_or_in_code_stay_as_written() {
+        for (content, kept) in [
+            ("[a](https://e.org/$b c$)", "href=\"https://e.org/$b c$\""),
+            ("[a]\n\n[a]: https://e.org/$b$", "href=\"https://e.org/$b$\""),
+            ("`a $$b\n\nc$$ d`", "<code>a $$b\n\nc$$ d</code>"),
+        ] {
+            assert!(html(content, "").contains(kept), "{}", html(content, ""));
+        }
+    }
+
+    #[test]
     fn a_cell_starts_no_block() {
         assert!(
             html("| # | - |\n|-|-|\n| 1. | **a** |", "").contains("<td dir=\"auto\">1.</td><td dir=\"auto\"><strong>")

@@ -67,7 +67,8 @@ impl Prose {
         let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
         let parser = Parser::new_with_broken_link_callback(&masked, options, Some(defined));
 
-        let mut walk = Walk { formulas: &formulas, events: Vec::new(), links: Vec::new(), in_code: false };
+        let mut walk =
+            Walk { markdown: &markdown, formulas: &formulas, events: Vec::new(), links: Vec::new(), in_code: false };
         TextMergeStream::new(parser.into_offset_iter().map(|(event, range)| literal_marks(event, &masked, range)))
             .for_each(|event| walk.visit(event));
         walk.events
@@ -83,6 +84,13 @@ fn mask(markdown: &str, formulas: &[Formula]) -> String {
         copied = formula.source.end;
     }
     masked + &markdown[copied..]
+}
+
+/// The pieces of masked text, each with the formula that it stands for, if any.
+fn parts<'a>(masked: &'a str, formulas: &'a [Formula]) -> impl Iterator<Item = (&'a str, Option<&'a Formula>)> {
+    masked.split(FORMULA).enumerate().map(|(index, part)| {
+        (part, part.parse().ok().filter(|_| index % 2 == 1).and_then(|number: usize| formulas.get(number)))
+    })
 }
 
 /// `2*3*4` is a product and `~5 to 7~8` is no deletion, whatever Markdown makes of them.
@@ -112,6 +120,7 @@ fn link(url: &str) -> Event<'static> {
 }
 
 struct Walk<'a> {
+    markdown: &'a str,
     formulas: &'a [Formula],
     events: Vec<Event<'static>>,
     /// For each open link or image, the event that ends it.
@@ -123,6 +132,7 @@ impl Walk<'_> {
     fn visit(&mut self, event: Event<'_>) {
         match event {
             Event::Start(Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. }) => {
+                let dest_url = self.unmasked(&dest_url);
                 let shows_address = matches!(link_type, LinkType::Autolink | LinkType::Email);
                 if is_web_address(&dest_url) && self.links.is_empty() {
                     self.events.push(link(&dest_url));
@@ -147,6 +157,8 @@ impl Walk<'_> {
             Event::SoftBreak => self.events.push(Event::HardBreak),
             Event::InlineHtml(tag) if LINE_BREAK.is_match(&tag) => self.events.push(Event::HardBreak),
             Event::Text(text) | Event::InlineHtml(text) if !self.in_code => self.words(&text),
+            Event::Text(code) => self.events.push(Event::Text(self.unmasked(&code).into())),
+            Event::Code(code) => self.events.push(Event::Code(self.unmasked(&code).into())),
             other => {
                 if let Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) = other {
                     self.in_code = !self.in_code;
@@ -156,9 +168,15 @@ impl Walk<'_> {
         }
     }
 
+    /// A formula can hide a backtick or a line end, and so land in code or an address, where it is no formula.
+    fn unmasked(&self, text: &str) -> String {
+        let source = |formula: &Formula| &self.markdown[formula.source.clone()];
+        parts(text, self.formulas).map(|(part, formula)| formula.map_or(part, source)).collect()
+    }
+
     fn words(&mut self, text: &str) {
-        for (index, part) in text.split(FORMULA).enumerate() {
-            match part.parse().ok().filter(|_| index % 2 == 1).and_then(|number: usize| self.formulas.get(number)) {
+        for (part, formula) in parts(text, self.formulas) {
+            match formula {
                 Some(Formula { tex, is_block: true, .. }) => self.events.push(Event::DisplayMath(tex.clone().into())),
                 Some(Formula { tex, .. }) => self.events.push(Event::InlineMath(tex.clone().into())),
                 None => self.with_bare_links(part),
