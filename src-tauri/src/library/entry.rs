@@ -25,13 +25,9 @@ impl Entry {
             branches.iter_mut().for_each(|branch| branch.share_messages(&mut known));
         }
         let shown = branches.iter().position(Version::was_on_screen).unwrap_or(0);
-        Self {
-            branches: branches.into_iter().map(Arc::new).collect(),
-            shown,
-            reading,
-            history: Vec::new(),
-            saved: Vec::new(),
-        }
+        // Collecting from `into_iter` would keep the old vector's far larger allocation.
+        let branches = branches.drain(..).map(Arc::new).collect();
+        Self { branches, shown, reading, history: Vec::new(), saved: Vec::new() }
     }
 
     pub fn version(&self) -> &Arc<Version> {
