@@ -69,6 +69,8 @@ impl<'a> Renderer<'a> {
                 Event::Text(code) if in_code => self.code(fence.split(' ').next().unwrap_or(""), code.trim_end()),
                 Event::Text(text) => self.marked(&text),
                 Event::Code(code) => format!("<code>{}</code>", self.marked(&code)),
+                // The parser's writer would add a newline, which a paragraph shows as well.
+                Event::HardBreak => "<br>".to_owned(),
                 Event::InlineMath(tex) => formula(&tex, false),
                 Event::DisplayMath(tex) => formula(&tex, true),
                 Event::Start(Tag::Paragraph) => "<p dir=\"auto\">".to_owned(),
@@ -188,6 +190,11 @@ mod tests {
     #[test]
     fn words_in_angle_brackets_and_products_stay() {
         assert_eq!(html("Vec<String> is 2*3*4", ""), "<p dir=\"auto\">Vec&lt;String&gt; is 2*3*4</p>\n");
+    }
+
+    #[test]
+    fn a_line_break_shows_once() {
+        assert_eq!(html("a\nb", ""), "<p dir=\"auto\">a<br>b</p>\n");
     }
 
     #[test]
