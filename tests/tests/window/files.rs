@@ -54,6 +54,20 @@ fn one_message_or_one_segment_is_saved_alone() {
 }
 
 #[test]
+fn a_message_taller_than_a_picture_goes_on_in_the_next() {
+    let desktop = Desktop::start();
+    let chat = desktop.home().join("tall.txt");
+    fs::write(&chat, (0..1100).map(|line| format!("line {line}\n")).collect::<String>()).unwrap();
+    let window = Window::open(&desktop, &[&chat]);
+
+    fs::create_dir(desktop.home().join("pictures")).unwrap();
+    window.click("[data-output=png]");
+    let pictures = fixtures::entries(&window.save_as("pictures"));
+    // Both lie wholly inside the message.
+    assert!(pictures.len() == 4 && fs::read(&pictures[1]).unwrap() != fs::read(&pictures[2]).unwrap(), "{pictures:?}");
+}
+
+#[test]
 fn pictures_and_the_pdf_hold_the_whole_conversation() {
     let desktop = Desktop::start();
     let chat = desktop.home().join("long.txt");

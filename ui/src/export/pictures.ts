@@ -36,10 +36,12 @@ async function draw({ main, css }: Staged, parts: Part[], sheet: Extent): Promis
   const [width, height] = [main.offsetWidth, sheet.bottom - sheet.top];
   const content = parts.map((part) => new XMLSerializer().serializeToString(part.element)).join("");
   const shift = (parts[0]?.top ?? 0) - sheet.top;
+  // WebKit drops a margin at the very top of a foreignObject, so a block of its own holds it.
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">
     <style><![CDATA[${css}]]></style><foreignObject width="100%" height="100%">
-    <main xmlns="http://www.w3.org/1999/xhtml" class="chat-page" style="padding-top: 0; margin-top: ${shift}px">${content}</main>
-    </foreignObject></svg>`;
+    <div xmlns="http://www.w3.org/1999/xhtml" style="display: flow-root">
+    <main class="chat-page" style="display: flow-root; padding-top: 0; margin-top: ${shift}px">${content}</main>
+    </div></foreignObject></svg>`;
   const image = new Image();
   image.src = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`;
   await image.decode();
