@@ -68,6 +68,28 @@ fn a_message_taller_than_a_picture_goes_on_in_the_next() {
 }
 
 #[test]
+fn a_wide_table_or_formula_is_printed_whole() {
+    let desktop = Desktop::start();
+    let chat = desktop.home().join("wide.txt");
+    let headers: String = (0..10).map(|column| format!("Heading{column}|")).collect();
+    fs::write(&chat, format!("|{headers}\n|{}\n\n$${}789$$", "-|".repeat(10), "1+".repeat(50))).unwrap();
+    let window = Window::open(&desktop, &[&chat]);
+    window.shows("[data-segment] .type", &["table", "text"]);
+
+    let pdf = print(&desktop, &window);
+    let text = || desktop.output("pdftotext", &[&pdf, "-"]);
+    wait_for("the ends of both", || Some(text()).filter(|text| text.contains("Heading9") && text.contains("789")));
+}
+
+/// Returns the path of a PDF, which may still be growing.
+fn print(desktop: &Desktop, window: &Window<'_>) -> String {
+    window.script("setTimeout(() => document.querySelector('[data-output=pdf]').click())");
+    window.print_to_file();
+    let is_pdf = |path: &std::path::PathBuf| path.extension().is_some_and(|extension| extension == "pdf");
+    wait_for("the PDF", || fixtures::entries(desktop.home()).into_iter().find(is_pdf)).display().to_string()
+}
+
+#[test]
 fn pictures_and_the_pdf_hold_the_whole_conversation() {
     let desktop = Desktop::start();
     let chat = desktop.home().join("long.txt");
@@ -84,10 +106,7 @@ fn pictures_and_the_pdf_hold_the_whole_conversation() {
     window.choose("[data-index='0']", "export", "png");
     assert!(height(&window.save_as("one.png")) < 600);
 
-    window.script("setTimeout(() => document.querySelector('[data-output=pdf]').click())");
-    window.print_to_file();
-    let is_pdf = |path: &std::path::PathBuf| path.extension().is_some_and(|extension| extension == "pdf");
-    let pdf = wait_for("the PDF", || fixtures::entries(desktop.home()).into_iter().find(is_pdf));
-    let text = || desktop.output("pdftotext", &[&pdf.to_string_lossy(), "-"]);
+    let pdf = print(&desktop, &window);
+    let text = || desktop.output("pdftotext", &[&pdf, "-"]);
     wait_for("all messages in the PDF", || (text().matches("Xin chào").count() == 60).then_some(()));
 }

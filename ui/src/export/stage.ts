@@ -1,6 +1,11 @@
 // Lays out the HTML writer's page outside the window's view. Its style sheets are part of this app too.
 import { backend } from "../backend";
 
+/** A table shrinks this far before its words are broken. */
+const LEAST_LEGIBLE = 0.6;
+/** A printed line holds a little less than a staged one. */
+const SLACK = 0.9;
+
 export interface Staged {
   title: string;
   main: HTMLElement;
@@ -20,7 +25,21 @@ export async function stage(html: string): Promise<Staged> {
   holder.append(main);
   document.body.append(holder);
   await Promise.allSettled([...main.querySelectorAll("img")].map((image) => image.decode()));
+  [...main.querySelectorAll<HTMLElement>(".scrolls, p, li")].reverse().forEach(fit);
   return { title: page.title, main, css: page.querySelector("style")?.textContent ?? "" };
+}
+
+/** Neither paper nor a picture can scroll, so a wide table or formula is made to fit. */
+function fit(block: HTMLElement): void {
+  const overflows = (): boolean => block.scrollWidth > block.clientWidth + 1;
+  let scale = 1;
+  const shrink = (least: number): void => {
+    scale *= Math.max(least, (SLACK * block.clientWidth) / block.scrollWidth);
+    block.style.fontSize = `${scale}em`;
+  };
+  if (overflows()) shrink(LEAST_LEGIBLE);
+  if (overflows()) block.querySelector("table")?.style.setProperty("overflow-wrap", "anywhere");
+  if (overflows()) shrink(0);
 }
 
 /** The page stays staged, since printing goes on after the dialog has closed. */

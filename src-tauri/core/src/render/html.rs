@@ -52,7 +52,10 @@ impl<'a> Renderer<'a> {
         message.segments().into_iter().enumerate().map(render).collect()
     }
 
-    fn events(&self, events: Vec<Event<'static>>) -> String {
+    fn events(&self, mut events: Vec<Event<'static>>) -> String {
+        // A block formula ends its own line.
+        events.retain(|event| !matches!(event, Event::Text(text) if text.is_empty()));
+        events.dedup_by(|next, event| matches!((event, next), (Event::DisplayMath(_), Event::HardBreak)));
         let mut fence = String::new();
         let mut in_code = false;
         let safe = events.into_iter().map(|event| {
@@ -141,7 +144,10 @@ fn link(url: &str) -> String {
 
 fn formula(tex: &str, is_block: bool) -> String {
     let dollars = if is_block { "$$" } else { "$" };
-    maths::to_mathml(tex, is_block).unwrap_or_else(|| format!("<code>{dollars}{}{dollars}</code>", escape(tex)))
+    let as_written = || format!("<code>{dollars}{}{dollars}</code>", escape(tex));
+    let html = maths::to_mathml(tex, is_block).unwrap_or_else(as_written);
+    // WebKit lets no `math` element scroll.
+    if is_block { format!("<span class=\"scrolls\" tabindex=\"0\">{html}</span>") } else { html }
 }
 
 /// Escapes one stretch of `text`, and marks the parts of `hits` that fall in it.
@@ -195,6 +201,7 @@ mod tests {
     #[test]
     fn a_line_break_shows_once() {
         assert_eq!(html("a\nb", ""), "<p dir=\"auto\">a<br>b</p>\n");
+        assert!(html("$$a$$\nb", "").contains("</math></span>b"));
     }
 
     #[test]
