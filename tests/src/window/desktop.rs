@@ -67,6 +67,8 @@ impl Desktop {
             ("XDG_CACHE_HOME", inside(".cache")),
             ("GDK_BACKEND", "x11".into()),
             ("GTK_PRINT_BACKENDS", "file".into()),
+            // Under Xvfb, WebKit's compositor runs on Mesa's software driver, which can crash the page.
+            ("WEBKIT_DISABLE_COMPOSITING_MODE", "1".into()),
             ("NO_AT_BRIDGE", "1".into()),
             ("LC_ALL", "C.UTF-8".into()),
         ];
