@@ -43,6 +43,12 @@ pub(crate) fn push_quoted(target: &mut String, text: &str) {
     }
 }
 
+pub(crate) fn quote(text: &str) -> String {
+    let mut quote = String::new();
+    push_quoted(&mut quote, text);
+    quote.trim_start().to_owned()
+}
+
 pub(crate) fn thinking(text: &str) -> String {
     let mut quote = format!("> {THINKING}\n>");
     push_quoted(&mut quote, text);

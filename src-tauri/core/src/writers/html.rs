@@ -1,8 +1,7 @@
 //! One self-contained page.
 
 use super::{WriteOptions, heading};
-use crate::render::{self, escape};
-use crate::render::{Renderer, is_web_address};
+use crate::render::{self, Renderer, escape, is_web_address};
 use crate::{Conversation, Message, Segment};
 
 const PAGE_STYLE: &str = include_str!("page.css");

@@ -118,13 +118,16 @@ impl<'a> Marker<'a> {
     }
 
     pub fn arguments(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        // A component's arguments are its quoted values, of which a name has only one that is shown.
-        let (source, separator, step, most) = match self.source.split_once(" value=") {
-            _ if !self.source.starts_with('<') => (self.source.trim_end_matches(CLOSE), SEPARATOR, 1, usize::MAX),
-            Some((_, value)) => (value, '"', 2, 1),
-            None => (self.source, '"', 2, usize::MAX),
+        let quoted_values = |text: &'a str| text.split('"').skip(1).step_by(2);
+        let arguments: Vec<_> = if !self.source.starts_with('<') {
+            self.source.trim_end_matches(CLOSE).split(SEPARATOR).skip(1).collect()
+        } else if let Some((_, name)) = self.source.split_once(" value=") {
+            // Of a name's attributes, only this one is shown.
+            quoted_values(name).take(1).collect()
+        } else {
+            quoted_values(self.source).collect()
         };
-        source.split(separator).skip(1).step_by(step).take(most)
+        arguments.into_iter()
     }
 
     /// Appends what was on screen. Returns what is lost.

@@ -99,9 +99,7 @@ impl Draft {
     /// A passage that the message refers to.
     pub fn quote(&mut self, text: &str) {
         if !markdown::is_blank(text) {
-            let mut quote = String::new();
-            markdown::push_quoted(&mut quote, markdown::trim(&markdown::unix_lines(text)));
-            self.part(quote.trim_start());
+            self.part(&markdown::quote(markdown::trim(&markdown::unix_lines(text))));
         }
     }
 

@@ -22,9 +22,7 @@ impl Writer<'_> {
     pub(super) fn quote(&mut self, node: NodeRef<'_>) {
         let text = join(&self.blocks_of(node.children_it(false)));
         if !text.is_empty() {
-            let mut quote = String::new();
-            markdown::push_quoted(&mut quote, &text);
-            self.block(Kind::Other, quote.trim_start().to_owned());
+            self.block(Kind::Other, markdown::quote(&text));
         }
     }
 
