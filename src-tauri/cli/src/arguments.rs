@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use chatsift_core::{
-    Branches, Filter, Format, Images, Input, Inputs, ReadOptions, Reader, Role, Search, SegmentType, Selection,
+    Branches, Choice, Filter, Format, Images, Input, Inputs, ReadOptions, Reader, Role, Search, SegmentType, Selection,
     Timestamp,
 };
 use chrono::{DateTime, Datelike, NaiveDate};
@@ -41,8 +41,11 @@ pub enum Command {
     Convert(Convert),
     /// List conversations, a line each
     List(List),
-    /// Print the JSON Schema of the output
-    Schema,
+    /// Print the JSON Schema of an output
+    Schema {
+        #[arg(default_value = "json", ignore_case = true, value_parser = one_of([("json", Format::Json), ("tree", Format::Tree)]))]
+        format: Format,
+    },
     /// Print what can be read and written
     Formats,
     /// Print completions for a shell
@@ -72,7 +75,7 @@ pub struct Convert {
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]
-    pub source: Source,
+    pub reading: Reading,
 }
 
 #[derive(Args)]
@@ -81,12 +84,12 @@ pub struct List {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub source: Source,
+    pub reading: Reading,
 }
 
 /// What to read, and what to choose from it.
 #[derive(Args)]
-pub struct Source {
+pub struct Reading {
     /// Files, zips or folders; - is standard input
     #[arg(required = true, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<PathBuf>,
@@ -96,6 +99,9 @@ pub struct Source {
     /// The branch that was on screen, or each branch as a conversation
     #[arg(long, value_name = "WHICH", default_value = "current", ignore_case = true, value_parser = one_of([("current", Branches::Current), ("all", Branches::All)]))]
     branches: Branches,
+    /// Also give tool calls in the messages, or sub-agents' logs as conversations
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', ignore_case = true, value_parser = one_of([("tools", Extra::Tools), ("sub-agents", Extra::SubAgents)]))]
+    with: Vec<Extra>,
     /// Exit with 3 if the input holds content of an unknown type
     #[arg(long)]
     pub strict: bool,
@@ -103,11 +109,18 @@ pub struct Source {
     #[arg(short, long)]
     pub quiet: bool,
     #[command(flatten, next_help_heading = "Choosing")]
-    choice: Choice,
+    choice: Choosing,
+}
+
+/// What is left out unless it is asked for.
+#[derive(Clone, Copy, PartialEq)]
+enum Extra {
+    Tools,
+    SubAgents,
 }
 
 #[derive(Args)]
-struct Choice {
+struct Choosing {
     /// Conversations with this text in the title or a message, in any letter case
     #[arg(long = "match", value_name = "TEXT", value_parser = |text: &str| Search::new(text).ok_or("give a few words to look for"))]
     search: Option<Search>,
@@ -134,7 +147,7 @@ struct Choice {
     drop: Vec<SegmentType>,
 }
 
-impl Source {
+impl Reading {
     pub fn open(&self) -> Inputs {
         let input = |path: &PathBuf| if path.as_os_str() == "-" { Input::Stdin } else { Input::Path(path.clone()) };
         Inputs::open(self.inputs.iter().map(input))
@@ -144,10 +157,18 @@ impl Source {
         let mut options = ReadOptions::default();
         options.branches = self.branches;
         options.reader = self.from;
+        options.tools = self.with.contains(&Extra::Tools);
+        options.sub_agents = self.with.contains(&Extra::SubAgents);
         options
     }
 
-    pub fn filter(&self) -> Filter {
+    pub fn choice(&self) -> Choice {
+        let mut choice = Choice::default();
+        (choice.filter, choice.selection) = (self.filter(), self.selection());
+        choice
+    }
+
+    fn filter(&self) -> Filter {
         let mut filter = Filter::default();
         filter.search = self.choice.search.clone();
         filter.ids = self.choice.id.clone();
@@ -156,8 +177,8 @@ impl Source {
         filter
     }
 
-    pub fn selection(&self) -> Selection {
-        let Choice { only, drop, role, messages, .. } = &self.choice;
+    fn selection(&self) -> Selection {
+        let Choosing { only, drop, role, messages, .. } = &self.choice;
         let is_dropped = |kind: &SegmentType| drop.contains(kind) || !(only.is_empty() || only.contains(kind));
         let mut selection = Selection::default();
         selection.dropped = SegmentType::ALL.into_iter().filter(is_dropped).collect();

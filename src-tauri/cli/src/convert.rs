@@ -1,6 +1,5 @@
 //! `chatsift convert`.
 
-use std::ops::ControlFlow;
 use std::path::{self, Path};
 
 use chatsift_core::{Destination, Format, Images, Inputs, Saver, WriteOptions};
@@ -10,7 +9,7 @@ use crate::report::{self, Report, Status};
 use crate::stdout::Stdout;
 
 pub fn run(arguments: &Convert) -> Status {
-    let Convert { source, output, .. } = arguments;
+    let Convert { reading, output, .. } = arguments;
     let output = output.as_deref().filter(|path| path.as_os_str() != "-");
     if output.is_none() && arguments.images == Some(Images::Files) {
         return report::wrong_usage("--images files needs -o, to have a place for the pictures");
@@ -28,7 +27,7 @@ pub fn run(arguments: &Convert) -> Status {
         format => format.unwrap_or(Format::Json),
     };
 
-    let inputs = source.open();
+    let inputs = reading.open();
     if output.is_some_and(|output| output.is_dir() && reads_own_output(arguments, output, &inputs)) {
         return report::wrong_usage(
             "the output folder is inside an input and would be read too; choose one outside it",
@@ -38,8 +37,8 @@ pub fn run(arguments: &Convert) -> Status {
         Ok(saver) => saver,
         Err(error) => return report::failure(&error),
     };
-    let (encoder, filter, selection) = (saver.encoder(), source.filter(), source.selection());
-    let options = source.read_options();
+
+    let options = reading.read_options();
     if output.is_some() {
         // Stopping between two conversations lets temporary files clean up. Without it, no output is harmed either,
         // so a signal that is ignored, as under `nohup`, stays ignored.
@@ -48,29 +47,16 @@ pub fn run(arguments: &Convert) -> Status {
             if progress.is_cancelled() { std::process::exit(Status::Interrupted as i32) } else { progress.cancel() }
         });
     }
-    let mut report = Report::start(source, &options.progress, output.is_none());
-    let mut chosen = 0;
-    let mut written = Ok(());
-    let account = inputs.read(
-        &options,
-        |conversation| {
-            let conversation = Some(conversation).filter(|conversation| filter.accepts(conversation))?;
-            Some(encoder.encode(selection.apply(conversation)?))
-        },
-        |encoded| {
-            chosen += 1;
-            written = saver.add(encoded);
-            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        },
-    );
+    let mut report = Report::start(reading, &options.progress, output.is_none());
+    let (account, chosen) = inputs.save(&options, &reading.choice(), &mut saver);
     report.end_progress();
     if options.progress.is_cancelled() {
         return report::interrupted();
     }
-    if chosen == 0 {
+    if chosen == Ok(0) {
         return report.nothing_chosen(&account);
     }
-    match written.and_then(|()| saver.finish()) {
+    match chosen.and_then(|_| saver.finish()) {
         Ok(saved) => report.saved(&account, &saved),
         Err(error) => {
             report::errors(&account);
@@ -82,7 +68,7 @@ pub fn run(arguments: &Convert) -> Status {
 /// Whether an input folder holds the output folder, whose files a second run would convert again.
 fn reads_own_output(arguments: &Convert, output: &Path, inputs: &Inputs) -> bool {
     let Ok(output) = output.canonicalize() else { return false };
-    let mut given = arguments.source.inputs.iter().filter_map(|input| input.canonicalize().ok());
+    let mut given = arguments.reading.inputs.iter().filter_map(|input| input.canonicalize().ok());
     given.any(|input| output != input && output.starts_with(input))
         && inputs.paths().any(|path| path.starts_with(&output))
 }

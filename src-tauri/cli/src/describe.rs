@@ -10,8 +10,9 @@ use crate::manual;
 use crate::report::{self, Status};
 use crate::stdout::Stdout;
 
-pub fn schema() -> Status {
-    print(chatsift_core::json_schema().as_bytes())
+pub fn schema(format: Format) -> Status {
+    let schema = if format == Format::Tree { chatsift_core::tree_schema() } else { chatsift_core::json_schema() };
+    print(schema.as_bytes())
 }
 
 pub fn formats() -> Status {

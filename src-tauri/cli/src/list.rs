@@ -20,17 +20,17 @@ struct Row<'a> {
     message_count: usize,
 }
 
-pub fn run(List { json, source }: &List) -> Status {
-    let (filter, selection, options) = (source.filter(), source.selection(), source.read_options());
-    let inputs = source.open();
-    let mut report = Report::start(source, &options.progress, true);
+pub fn run(List { json, reading }: &List) -> Status {
+    let (choice, options) = (reading.choice(), reading.read_options());
+    let inputs = reading.open();
+    let mut report = Report::start(reading, &options.progress, true);
     let mut output = BufWriter::new(Stdout);
     let mut listed = 0;
     let mut written = Ok(());
     let account = inputs.read(
         &options,
         |conversation| {
-            let chosen = selection.apply(Some(conversation).filter(|conversation| filter.accepts(conversation))?)?;
+            let chosen = choice.apply(conversation)?;
             if *json { json_line(&chosen) } else { Some(plain_line(&chosen)) }
         },
         |line| {

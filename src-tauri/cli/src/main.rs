@@ -17,7 +17,7 @@ fn main() -> ExitCode {
     let status = match Arguments::parse().command {
         Command::Convert(arguments) => convert::run(&arguments),
         Command::List(arguments) => list::run(&arguments),
-        Command::Schema => describe::schema(),
+        Command::Schema { format } => describe::schema(format),
         Command::Formats => describe::formats(),
         Command::Completions { shell } => describe::completions(shell),
         Command::Man => describe::man_page(),

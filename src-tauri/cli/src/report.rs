@@ -8,7 +8,7 @@ use std::time::Duration;
 use chatsift_core::{Account, Error, ErrorKind, Notice, NoticeKind, Notices, Progress, Saved};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::arguments::Source;
+use crate::arguments::Reading;
 
 const BAR_STEPS: u64 = 1000;
 const BAR_INTERVAL: Duration = Duration::from_millis(200);
@@ -68,8 +68,8 @@ pub struct Report {
 
 impl Report {
     /// Shows a progress bar on a terminal, unless the data goes there too.
-    pub fn start(source: &Source, progress: &Progress, uses_stdout: bool) -> Self {
-        let shown = !source.quiet && io::stderr().is_terminal() && !(uses_stdout && io::stdout().is_terminal());
+    pub fn start(reading: &Reading, progress: &Progress, uses_stdout: bool) -> Self {
+        let shown = !reading.quiet && io::stderr().is_terminal() && !(uses_stdout && io::stdout().is_terminal());
         let bar = shown.then(|| {
             let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {eta} left");
             let bar = ProgressBar::new(BAR_STEPS).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
@@ -82,7 +82,7 @@ impl Report {
             });
             bar
         });
-        Self { quiet: source.quiet, strict: source.strict, bar }
+        Self { quiet: reading.quiet, strict: reading.strict, bar }
     }
 
     pub fn end_progress(&mut self) {
@@ -130,7 +130,10 @@ impl Report {
 
     fn explain(&self, account: &Account, notices: &Notices) {
         for notice in notices.iter().filter(|notice| !self.quiet || (self.strict && notice.is_unknown_content())) {
-            let hint = if notice.kind == NoticeKind::OtherBranches { " (--branches all keeps them)" } else { "" };
+            let hint = match notice.kind {
+                NoticeKind::OtherBranches => " (--branches all keeps them)",
+                _ => "",
+            };
             say(format_args!("{}: {notice}{hint}", if notice.left_out { "left out" } else { "note" }));
         }
         errors(account);

@@ -2,8 +2,8 @@
 
 use serde_json::value::RawValue;
 
+use crate::document::Renderer;
 use crate::input::json::{Layout, Splitter};
-use crate::render::Renderer;
 use crate::{Conversation, Input, Inputs, Message, ReadOptions, Role, Segment, WriteOptions, markdown, writers};
 
 /// Any bytes come to an end in every layout, and a valid array gives the parser's elements.

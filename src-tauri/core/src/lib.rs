@@ -22,45 +22,52 @@
 
 #![warn(missing_docs)]
 
-mod conversation;
-mod correction;
-mod error;
+// Each of these folders uses only those above it.
+mod markdown;
+
+mod model;
+
+mod html;
+
+mod input;
+
+mod readers;
+
+mod document;
+
+mod writers;
+
+mod library;
+
+mod pipeline;
+
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod input;
-mod languages;
 pub mod limits;
-mod markdown;
-mod notice;
 mod pattern;
 #[cfg(test)]
 mod properties;
-mod readers;
-mod reading;
-mod render;
-mod saving;
-mod segments;
-mod selection;
-mod sites;
-mod writers;
 
 pub use chrono;
-pub use conversation::{Branch, Conversation, Identity, Message, Role, Timestamp};
-pub use error::{Error, ErrorKind};
-pub use input::{Input, Inputs, Picture, PictureFile};
-pub use notice::{Notice, NoticeKind, Notices};
+pub use input::{Input, Inputs};
+pub use markdown::segments::{Segment, SegmentType};
+pub use model::{
+    Branch, Conversation, Error, ErrorKind, Identity, Message, Notice, NoticeKind, Notices, Picture, PictureFile, Role,
+    SCHEMA, Search, Timestamp,
+};
+pub use pipeline::Choice;
+pub use pipeline::reading::{Account, Branches, Progress, ReadOptions};
+pub use pipeline::saving::{Destination, Encoded, Encoder, Saved, Saver, file_stem, to_json};
+pub use pipeline::selection::{Filter, Selection};
 pub use readers::{Family, Reader};
-pub use reading::{Account, Branches, Progress, ReadOptions};
-pub use saving::{Destination, Encoded, Encoder, Saved, Saver, file_stem, to_json};
-pub use segments::{Segment, SegmentType};
-pub use selection::{Filter, Search, Selection};
-pub use writers::{Format, Images, SCHEMA, WriteOptions, json_schema, to_html};
+pub use writers::{Format, Images, WriteOptions, json_schema, to_html, tree_schema};
 
-/// What only Chatsift's own window needs. It is no part of the library's stable interface.
+/// What only Chatsift's own programs need. It is no part of the library's stable interface.
 #[doc(hidden)]
 pub mod desktop {
-    pub use crate::correction::Correction;
-    pub use crate::render::{Renderer, is_web_address};
-    pub use crate::saving::{preview_json, write_file};
+    pub use crate::document::{Renderer, is_web_address};
+    pub use crate::model::{CopyKey, Tools, Tree};
+    pub use crate::pipeline::correction::Correction;
+    pub use crate::pipeline::saving::{preview_json, write_file};
     pub use crate::writers::segment_file;
 }

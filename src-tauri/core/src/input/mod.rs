@@ -2,6 +2,7 @@
 
 mod blob;
 mod container;
+pub(crate) mod database;
 pub(crate) mod json;
 mod pictures;
 mod stored_file;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 use blob::Blob;
 use container::Listing;
 pub(crate) use pictures::{Locator, Shelf};
-pub use pictures::{Picture, PictureFile};
+
 pub(crate) use stored_file::StoredFile;
 
 use crate::Error;
@@ -54,7 +55,7 @@ impl Input {
 }
 
 /// A file that may hold chats.
-pub(crate) struct Source {
+pub(crate) struct ChatFile {
     pub file: StoredFile,
     /// Where its pictures may be.
     pub shelf: Arc<Shelf>,
@@ -64,11 +65,27 @@ pub(crate) struct Source {
     pub in_container: bool,
 }
 
+impl ChatFile {
+    /// Another file of the same folder or archive, by its path from this one's folder. The path may start with `../`.
+    pub fn neighbour(&self, path: &str) -> Option<StoredFile> {
+        if let Some(own) = self.file.disk_path() {
+            let found = own.with_file_name(path);
+            return found.is_file().then(|| StoredFile::on_disk(&found).ok()).flatten();
+        }
+        let (mut folder, mut path) = (self.file.folder(), path);
+        while let Some(rest) = path.strip_prefix("../") {
+            (folder, path) = (&folder[..=folder.strip_suffix('/')?.rfind('/')?], rest);
+        }
+        let name = format!("{folder}{path}");
+        self.shelf.starting_with(path.rsplit('/').next()?).find(|file| file.name == name).cloned()
+    }
+}
+
 /// The files behind some inputs, listed but not yet read.
 #[derive(Default)]
 pub struct Inputs {
     pub(crate) names: Vec<String>,
-    pub(crate) sources: Vec<Source>,
+    pub(crate) sources: Vec<ChatFile>,
     /// Each with the input that it concerns.
     pub(crate) errors: Vec<(usize, Error)>,
     pub(crate) skipped_files: usize,
@@ -128,7 +145,7 @@ impl Inputs {
             listing.add_zip(&file);
             self.add_listing(number, listing);
         } else {
-            self.sources.push(Source { file, shelf: shelf.into(), input: number, in_container: false });
+            self.sources.push(ChatFile { file, shelf: shelf.into(), input: number, in_container: false });
         }
         Ok(())
     }
@@ -136,7 +153,7 @@ impl Inputs {
     fn add_listing(&mut self, input: usize, listing: Listing) {
         let Listing { chats, all, media_zips, paths, errors, skipped, sub_agent_logs } = listing;
         let shelf = Arc::new(Shelf::of(all, media_zips));
-        let source = |file| Source { file, shelf: shelf.clone(), input, in_container: true };
+        let source = |file| ChatFile { file, shelf: shelf.clone(), input, in_container: true };
         self.sources.extend(chats.into_iter().map(source));
         self.on_disk.extend(paths);
         self.errors.extend(errors.into_iter().map(|error| (input, error)));

@@ -1,22 +1,18 @@
 //! The pictures of an export, which are looked for only when something shows or saves them.
 
-use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use imagesize::{Compression, ImageType};
 use walkdir::WalkDir;
 
-use super::{Source, StoredFile};
-use crate::limits;
+use super::{ChatFile, StoredFile};
+use crate::model::PictureStore;
+use crate::{Picture, PictureFile, limits};
 
 /// A lone file may lie in a home folder, so the search beside it is shallow and short.
 const NEIGHBOUR_DEPTH: usize = 3;
 const MOST_NEIGHBOURS: usize = 200_000;
-
-const SIGNATURE_BYTES: u64 = 256;
 
 /// How a reader knows a picture's file.
 #[derive(Clone, Debug)]
@@ -46,7 +42,7 @@ impl Shelf {
         Self { folder: folder.map(Path::to_owned), ..Self::default() }
     }
 
-    fn starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a StoredFile> {
+    pub(super) fn starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a StoredFile> {
         let sorted = self.sorted.get_or_init(|| {
             let zipped = self.media_zips.iter().flat_map(|zip| zip.entries().unwrap_or_default());
             let walk = self.folder.iter().flat_map(|folder| WalkDir::new(folder).max_depth(NEIGHBOUR_DEPTH));
@@ -70,36 +66,23 @@ fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// An image whose file the export may hold.
-#[derive(Clone)]
-pub struct Picture {
-    pointer: String,
+/// Where one picture may be among the files that came with a chat file.
+struct Shelved {
     locator: Locator,
     chat_folder: String,
     shelf: Arc<Shelf>,
 }
 
-impl Picture {
-    pub(crate) fn new(pointer: String, locator: Locator, source: &Source) -> Self {
-        Self { pointer, locator, chat_folder: source.file.folder().to_owned(), shelf: source.shelf.clone() }
+impl ChatFile {
+    /// The picture behind the images whose `url` is `pointer`.
+    pub fn picture(&self, pointer: &str, locator: Locator) -> Picture {
+        let chat_folder = self.file.folder().to_owned();
+        Picture::new(pointer.to_owned(), Shelved { locator, chat_folder, shelf: self.shelf.clone() })
     }
+}
 
-    /// The image's `url` in the messages.
-    pub fn pointer(&self) -> &str {
-        &self.pointer
-    }
-
-    /// Reads the file. `None` if the export lacks it, or its bytes are no picture.
-    pub fn load(&self) -> Option<PictureFile> {
-        self.find(u64::MAX)
-    }
-
-    /// Whether the file is there and starts like a picture. It reads no more than that start.
-    pub(crate) fn exists(&self) -> bool {
-        self.find(SIGNATURE_BYTES).is_some()
-    }
-
-    fn find(&self, most_bytes: u64) -> Option<PictureFile> {
+impl PictureStore for Shelved {
+    fn read(&self, most_bytes: u64) -> Option<PictureFile> {
         let read = |file| read(file, most_bytes);
         match &self.locator {
             Locator::Id(id) => {
@@ -120,12 +103,6 @@ impl Picture {
     }
 }
 
-impl fmt::Debug for Picture {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Picture").field(&self.pointer).finish()
-    }
-}
-
 fn read(file: &StoredFile, most_bytes: u64) -> Option<PictureFile> {
     if file.size > limits::CONVERSATION_BYTES as u64 {
         return None;
@@ -133,42 +110,4 @@ fn read(file: &StoredFile, most_bytes: u64) -> Option<PictureFile> {
     let mut bytes = Vec::new();
     file.with_bytes(|stream| stream.take(most_bytes.min(file.size + 1)).read_to_end(&mut bytes)).ok()?.ok()?;
     PictureFile::from_bytes(bytes)
-}
-
-/// A picture's bytes, typed by what they are.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct PictureFile {
-    /// The file.
-    pub bytes: Vec<u8>,
-    /// Such as `png`. The media type is `image/` and this.
-    pub extension: &'static str,
-}
-
-impl PictureFile {
-    /// `None` if the bytes are no picture of a known type.
-    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Option<Self> {
-        let extension = match imagesize::image_type(&bytes).ok()? {
-            ImageType::Png => "png",
-            ImageType::Jpeg => "jpeg",
-            ImageType::Gif => "gif",
-            ImageType::Webp => "webp",
-            ImageType::Bmp => "bmp",
-            ImageType::Heif(Compression::Av1) => "avif",
-            ImageType::Heif(_) => "heic",
-            _ => return None,
-        };
-        Some(Self { bytes, extension })
-    }
-
-    /// The picture in a base64 `data:` URL.
-    pub fn from_data_url(url: &str) -> Option<Self> {
-        let (_, encoded) = url.strip_prefix("data:")?.split_once(";base64,")?;
-        Self::from_bytes(BASE64_STANDARD.decode(encoded).ok()?)
-    }
-
-    /// The picture as a `data:` URL.
-    pub fn to_data_url(&self) -> String {
-        format!("data:image/{};base64,{}", self.extension, BASE64_STANDARD.encode(&self.bytes))
-    }
 }

@@ -50,7 +50,7 @@ impl StoredFile {
         !matches!(self.location, Location::Blob(_))
     }
 
-    pub(super) fn disk_path(&self) -> Option<&Path> {
+    pub fn disk_path(&self) -> Option<&Path> {
         if let Location::Disk(path) = &self.location { Some(path) } else { None }
     }
 

@@ -1,8 +1,9 @@
 //! The title and the speakers' headings, which all documents share.
 
 use super::WriteOptions;
-use crate::render::blocks::{Block, Blocks, Span, Style};
-use crate::{Conversation, Message, Role, markdown, sites};
+use crate::document::blocks::{Block, Blocks, Span, Style};
+use crate::readers::sites;
+use crate::{Conversation, Message, Role, markdown};
 
 pub(super) fn speaker(conversation: &Conversation, role: Role) -> &'static str {
     if role == Role::User { "User" } else { sites::label(&conversation.site) }

@@ -1,7 +1,7 @@
 //! One self-contained page.
 
 use super::{WriteOptions, heading};
-use crate::render::{self, Renderer, escape, is_web_address};
+use crate::document::{self, Renderer, escape, is_web_address};
 use crate::{Conversation, Message, Segment};
 
 const PAGE_STYLE: &str = include_str!("page.css");
@@ -15,7 +15,7 @@ pub fn to_html(conversation: &Conversation, options: &WriteOptions) -> String {
     let address = if is_web_address(&conversation.url) { format!("<a href=\"{url}\">{url}</a>") } else { url };
     let source = [site, address].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ");
     let messages: String = conversation.messages.iter().map(|each| message(conversation, each, options)).collect();
-    let style = render::STYLE;
+    let style = document::STYLE;
     format!(
         "<!doctype html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\

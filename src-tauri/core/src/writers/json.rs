@@ -1,15 +1,12 @@
 //! `ai-chat-extractor/conversation@2`.
 
-use chrono::SecondsFormat;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
 use super::WriteOptions;
-use crate::{Conversation, Role, Segment, Timestamp};
-
-/// The value of every document's `schema`.
-pub const SCHEMA: &str = "ai-chat-extractor/conversation@2";
+use crate::model::record::time;
+use crate::{Conversation, Role, SCHEMA, Segment, Timestamp};
 
 /// One AI chat, as Markdown and as typed segments.
 #[derive(Serialize, JsonSchema)]
@@ -68,10 +65,6 @@ struct Message<'a> {
 #[schemars(extend("format" = "date-time", "pattern" = r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$"))]
 struct Time(String);
 
-pub(crate) fn time(time: Timestamp) -> String {
-    time.to_rfc3339_opts(SecondsFormat::Millis, true)
-}
-
 fn document<'a>(conversation: &'a Conversation, options: &WriteOptions) -> Document<'a> {
     let detail = |moment: Option<Timestamp>| moment.filter(|_| options.details).map(time).map(Time);
     let messages = conversation.messages.iter().enumerate().map(|(index, message)| Message {
@@ -96,7 +89,7 @@ fn document<'a>(conversation: &'a Conversation, options: &WriteOptions) -> Docum
     }
 }
 
-const INFALLIBLE: &str = "strings and numbers always serialise";
+pub(super) const INFALLIBLE: &str = "strings and numbers always serialise";
 
 pub(crate) fn pretty(conversation: &Conversation, options: &WriteOptions) -> String {
     serde_json::to_string_pretty(&document(conversation, options)).expect(INFALLIBLE) + "\n"

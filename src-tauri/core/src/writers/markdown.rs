@@ -30,12 +30,10 @@ fn escape_labels(content: &str, labels: &[&str]) -> String {
     if !content.lines().any(is_label) {
         return content.to_owned();
     }
-    let mut code = markdown::code_and_links(content).into_iter().filter(|(_, is_block)| *is_block).peekable();
+    let code = markdown::Spans::of(content);
     let (mut escaped, mut start) = (String::new(), 0);
     for line in content.split_inclusive('\n') {
-        while code.next_if(|(block, _)| block.end <= start).is_some() {}
-        let is_code = code.peek().is_some_and(|(block, _)| block.contains(&start));
-        escaped.extend([if is_label(line) && !is_code { "\\" } else { "" }, line]);
+        escaped.extend([if is_label(line) && !code.in_block(start) { "\\" } else { "" }, line]);
         start += line.len();
     }
     escaped

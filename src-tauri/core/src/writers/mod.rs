@@ -1,116 +1,26 @@
 //! One module for each output format. A writer turns a conversation into bytes; it opens no file.
 
+mod format;
 mod heading;
 pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod markdown;
 pub(crate) mod office;
 pub(crate) mod segment_files;
-pub(crate) mod sqlite;
+
 pub(crate) mod text;
+pub(crate) mod tree;
 
 use chrono::Utc;
+pub use format::Format;
 pub use html::to_html;
-pub use json::{SCHEMA, json_schema};
+pub use json::json_schema;
 pub use segment_files::segment_file;
 use serde::{Deserialize, Serialize};
+pub use tree::tree_schema;
 
-use crate::Timestamp;
-
-/// An output format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Format {
-    /// One pretty-printed conversation@2 document.
-    Json,
-    /// Markdown in AI Chat Clipper's layout, which can be read back.
-    Md,
-    /// A self-contained page.
-    Html,
-    /// Text without markup.
-    Txt,
-    /// Word.
-    Docx,
-    /// OpenDocument text.
-    Odt,
-    /// One compact conversation@2 document a line.
-    Jsonl,
-    /// A database with full-text search, which later saves refresh.
-    Sqlite,
-    /// A file for each code block.
-    Code,
-    /// A file for each table.
-    Csv,
-}
-
-impl Format {
-    /// Every format.
-    pub const ALL: &[Self] = &[
-        Self::Json,
-        Self::Md,
-        Self::Html,
-        Self::Txt,
-        Self::Docx,
-        Self::Odt,
-        Self::Jsonl,
-        Self::Sqlite,
-        Self::Code,
-        Self::Csv,
-    ];
-
-    /// Its name on the command line, which is also its files' extension, but for `code`.
-    pub fn id(self) -> &'static str {
-        self.row().0
-    }
-
-    /// What it is, in a line.
-    pub fn description(self) -> &'static str {
-        self.row().1
-    }
-
-    fn row(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Json => ("json", "conversation@2 JSON"),
-            Self::Jsonl => ("jsonl", "conversation@2 JSON, one conversation a line"),
-            Self::Md => ("md", "Markdown, which converts back"),
-            Self::Html => ("html", "a self-contained page"),
-            Self::Txt => ("txt", "plain text"),
-            Self::Docx => ("docx", "Word"),
-            Self::Odt => ("odt", "OpenDocument text"),
-            Self::Sqlite => ("sqlite", "a database with full-text search"),
-            Self::Code => ("code", "a file for each code block"),
-            Self::Csv => ("csv", "a file for each table"),
-        }
-    }
-
-    /// The format that a file's extension stands for.
-    pub fn of_extension(extension: &str) -> Option<Self> {
-        match extension.to_ascii_lowercase().as_str() {
-            "markdown" => Some(Self::Md),
-            "htm" => Some(Self::Html),
-            "ndjson" => Some(Self::Jsonl),
-            "db" | "sqlite3" => Some(Self::Sqlite),
-            extension => Self::ALL.iter().copied().find(|format| format.id() == extension),
-        }
-    }
-
-    /// Whether one file holds any number of conversations.
-    pub fn holds_many(self) -> bool {
-        matches!(self, Self::Jsonl | Self::Sqlite)
-    }
-
-    /// Whether a conversation gives a file for each of some segments, so that only a folder can take it.
-    pub fn needs_folder(self) -> bool {
-        matches!(self, Self::Code | Self::Csv)
-    }
-
-    /// Whether its images are addresses, which [`Images`] decides. Other formats hold their pictures, or none.
-    pub(crate) fn points_to_pictures(self) -> bool {
-        matches!(self, Self::Json | Self::Jsonl | Self::Md | Self::Sqlite)
-    }
-}
+use crate::model::Tree;
+use crate::{Conversation, Error, SegmentType, Timestamp};
 
 /// What becomes of the pictures that an export holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,4 +53,47 @@ impl Default for WriteOptions {
     fn default() -> Self {
         Self { details: false, images: Images::default(), exported_at: Utc::now() }
     }
+}
+
+/// The bytes of one file, or of one line of a file for all.
+pub(crate) struct Written {
+    /// Tells the files of one conversation apart.
+    pub suffix: String,
+    pub extension: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+/// What a format makes of one branch. A database has rows and no bytes, so it gives nothing here.
+pub(crate) fn write(format: Format, conversation: Conversation, options: &WriteOptions) -> Result<Vec<Written>, Error> {
+    let bytes = match format {
+        Format::Json => json::pretty(&conversation, options).into_bytes(),
+        Format::Jsonl => json::line(&conversation, options),
+        Format::Md => markdown::write(&conversation).into_bytes(),
+        Format::Html => html::to_html(&conversation, options).into_bytes(),
+        Format::Txt => text::write(&conversation, options).into_bytes(),
+        Format::Docx => office::docx(&conversation, options)?,
+        Format::Odt => office::odt(&conversation, options)?,
+        Format::Tree => return Ok(Tree::of_branches([conversation]).iter().map(write_tree).collect()),
+        Format::Code => return Ok(segment_files(&conversation, SegmentType::Code)),
+        Format::Csv => return Ok(segment_files(&conversation, SegmentType::Table)),
+        Format::Sqlite => return Ok(Vec::new()),
+    };
+    Ok(vec![Written { suffix: String::new(), extension: format.extension(), bytes }])
+}
+
+pub(crate) fn write_tree(whole: &Tree) -> Written {
+    Written { suffix: String::new(), extension: Format::Tree.extension(), bytes: tree::line(whole) }
+}
+
+/// Each file is named by its message's index, and its own place among that message's files.
+fn segment_files(conversation: &Conversation, kind: SegmentType) -> Vec<Written> {
+    let mut parts = Vec::new();
+    for (index, message) in conversation.messages.iter().enumerate() {
+        let segments = message.segments();
+        let files = segments.iter().filter(|segment| segment.kind() == kind).filter_map(segment_files::segment_file);
+        for (number, (extension, bytes)) in (1..).zip(files) {
+            parts.push(Written { suffix: format!(" {index}-{number}"), extension, bytes });
+        }
+    }
+    parts
 }

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::Segment;
+use crate::document::blocks::{Blocks, plain_text};
+use crate::markdown::languages;
 use crate::pattern::pattern;
-use crate::render::blocks::{Blocks, plain_text};
-use crate::{Segment, languages};
 
 /// A signed number, or the dash that stands for none.
 static HARMLESS: LazyLock<Regex> = pattern!(r"\A[-+](?:[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)? ?%?)?\z");

@@ -2,7 +2,7 @@
 
 use super::{WriteOptions, heading};
 use crate::Conversation;
-use crate::render::blocks::{Block, Content, Span, Style, plain_text};
+use crate::document::blocks::{Block, Content, Span, Style, plain_text};
 
 const MOST_COLUMNS: usize = 80;
 

@@ -16,6 +16,8 @@ pub(super) struct Buffer<R> {
     start: usize,
     end: usize,
     consumed: u64,
+    /// How many line ends were consumed, if they are counted.
+    pub lines: Option<usize>,
     /// A stream that fails has ended; this says why.
     pub failure: Option<Error>,
     ended: bool,
@@ -23,7 +25,7 @@ pub(super) struct Buffer<R> {
 
 impl<R: Read> Buffer<R> {
     pub fn new(stream: R) -> Self {
-        Self { stream, bytes: Vec::new(), start: 0, end: 0, consumed: 0, failure: None, ended: false }
+        Self { stream, bytes: Vec::new(), start: 0, end: 0, consumed: 0, lines: None, failure: None, ended: false }
     }
 
     pub fn held(&self) -> &[u8] {
@@ -37,7 +39,9 @@ impl<R: Read> Buffer<R> {
     pub fn consume(&mut self, count: usize) -> &[u8] {
         self.start += count;
         self.consumed += count as u64;
-        &self.bytes[self.start - count..self.start]
+        let consumed = &self.bytes[self.start - count..self.start];
+        self.lines = self.lines.map(|lines| lines + memchr::memchr_iter(b'\n', consumed).count());
+        consumed
     }
 
     /// False at the end of the stream.

@@ -67,6 +67,18 @@ impl<'a, R: Read> Splitter<'a, R> {
         Self { buffer, layout, place, by_line: None, first_key: None, false_starts: 0, passed_over: 0, is_record }
     }
 
+    /// Makes [`Self::line`] count.
+    #[must_use]
+    pub fn counting_lines(mut self) -> Self {
+        self.buffer.lines = Some(0);
+        self
+    }
+
+    /// The line in which the last record ends, from 1.
+    pub fn line(&self) -> usize {
+        self.buffer.lines.unwrap_or(0) + 1
+    }
+
     pub fn consumed(&self) -> u64 {
         self.buffer.consumed()
     }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Files, MOST_POINTS, fitted, xml};
 use crate::PictureFile;
-use crate::render::blocks::{Block, Content, Span, Style};
-use crate::render::escape;
+use crate::document::blocks::{Block, Content, Span, Style};
+use crate::document::escape;
 
 const STYLES: &str = include_str!("docx-styles.xml");
 const FORMATS: &str = "http://schemas.openxmlformats.org";

@@ -2,8 +2,8 @@
 
 use super::{Files, fitted, xml};
 use crate::PictureFile;
-use crate::render::blocks::{Block, Content, Span, Style};
-use crate::render::escape;
+use crate::document::blocks::{Block, Content, Span, Style};
+use crate::document::escape;
 
 const STYLES: &str = include_str!("odt-styles.xml");
 const MEDIA_TYPE: &str = "application/vnd.oasis.opendocument.text";

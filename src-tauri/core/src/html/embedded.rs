@@ -1,0 +1,87 @@
+//! Formulas, citations and images.
+
+use dom_query::NodeRef;
+
+use super::paragraph::Gap;
+use super::writer::{Kind, Writer};
+use super::{Selector, find, labels, outermost, selector};
+use crate::markdown::citations::Citation;
+use crate::{NoticeKind, markdown};
+
+/// KaTeX writes a formula up to three times: as MathML, as TeX inside that, and as glyphs.
+pub(super) static FORMULA: Selector = selector!("[data-math], [data-math-source], .katex-display, .katex, math");
+static DISPLAYED: Selector = selector!(".katex-display, .math-block, math[display=block]");
+static TEX: Selector = selector!("annotation[encoding='application/x-tex']");
+static MATHML: Selector = selector!("math");
+
+pub(super) static CITATION: Selector = selector!(
+    "[data-testid=webpage-citation-pill], .citation, [data-pplx-citation-url], source-inline-chip",
+    "a:has(> .ds-markdown-cite), .ds-markdown-cite, a[class~='group/tag']",
+);
+static ADDRESSED: Selector = selector!("a[href^=http], [data-pplx-citation-url]");
+
+/// Frames, and cards that open something which is not in the page.
+pub(super) static WIDGET: Selector = selector!("iframe, canvas, object, .artifact-block-cell, immersive-entry-chip");
+
+static ICON: Selector = selector!("[src*=favicon], [alt=favicon], .icon-sm, .avatar, [data-test-id=new-file-icon]");
+const WIDEST_ICON: u32 = 32;
+/// Takeout's stand-in for a picture from the web.
+const PLACEHOLDER: &str = "image_agent_tag_";
+
+impl Writer<'_> {
+    pub(super) fn formula(&mut self, node: NodeRef<'_>) {
+        let tex = node.attr("data-math").or(node.attr("data-math-source"));
+        let tex = tex.or_else(|| Some(find(node, &TEX)?.text())).unwrap_or_default();
+        let is_displayed = find(node, &DISPLAYED).is_some();
+        let formula = match tex.trim() {
+            "" => {
+                self.notices.add(NoticeKind::MathsWithoutTex, 1);
+                visible_form(node)
+            }
+            tex if !is_displayed => format!("${}$", markdown::one_line(tex)),
+            tex if tex.contains('\n') && !self.in_line => format!("$$\n{tex}\n$$"),
+            tex => format!("$${}$$", markdown::one_line(tex)),
+        };
+        if is_displayed && !self.in_line { self.block(Kind::Other, formula) } else { self.paragraph.markup(formula) }
+    }
+
+    /// A pill may cycle through the names of several sources, and has the address of one. Its host is then the label.
+    pub(super) fn citation(&mut self, node: NodeRef<'_>) {
+        let url = find(node, &ADDRESSED).and_then(|link| link.attr("data-pplx-citation-url").or(link.attr("href")));
+        let names: Vec<_> = labels(node).filter(|label| !label.starts_with(['+', '-'])).collect();
+        let name = if let [name] = &names[..] { name } else { "" };
+        match Citation::new(name, &*url.unwrap_or_default()) {
+            Some(citation) => {
+                self.paragraph.gap(Gap::Space);
+                self.paragraph.markup(format!("({})", citation.link()));
+            }
+            None => self.notices.add(NoticeKind::Citations, 1),
+        }
+    }
+
+    pub(super) fn image(&mut self, node: NodeRef<'_>) {
+        let (url, alt) = (node.attr_or("src", ""), markdown::one_line(&node.attr_or("alt", "")));
+        let url = url.trim();
+        let is_icon =
+            node.is_match(&ICON) || node.attr_or("width", "").parse().is_ok_and(|width: u32| width <= WIDEST_ICON);
+        // Sites lay a picture over blurred copies of itself.
+        if is_icon || (self.follows_picture && self.pictures.last().is_some_and(|last| last == url)) {
+            return;
+        }
+        if url.is_empty() || url == "data:," || url.starts_with(PLACEHOLDER) {
+            self.notices.add(NoticeKind::NotExported, 1);
+            return self.text(&alt);
+        }
+        self.paragraph.markup(markdown::image(&alt, url));
+        self.pictures.push(url.to_owned());
+        self.follows_picture = true;
+    }
+}
+
+/// MathML has the signs in reading order, whereas the glyphs put a denominator first.
+fn visible_form(formula: NodeRef<'_>) -> String {
+    let parts =
+        outermost(find(formula, &MATHML).unwrap_or(formula), |node| node.is_text() || node.has_name("annotation"));
+    let signs: String = parts.filter(NodeRef::is_nonempty_text).map(|part| part.text().to_string()).collect();
+    markdown::one_line(&signs.replace(['\u{200b}', '\u{2061}', '\u{2062}'], ""))
+}

@@ -1,0 +1,115 @@
+use proptest::prelude::*;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::*;
+use crate::limits;
+
+fn check(cases: &[(&str, &str)]) {
+    for (html, expected) in cases {
+        assert_eq!(to_markdown(html).unwrap(), *expected, "{html}");
+    }
+}
+
+#[test]
+fn harmless_marks_are_not_escaped() {
+    for text in [r"a_b * 2 [1] C:\tmp 1 < 2 & ~3! #4", r"$a_1 * b_2 * \{c\}$ and $$x \\ y$$", "-5 is 1. Or not"] {
+        assert_eq!(to_markdown(&html_escape::encode_text(text)).unwrap(), text);
+    }
+}
+
+#[test]
+fn text_that_looks_like_markdown_stays_text() {
+    check(&[
+        ("<p>*a* &lt;b&gt; &amp;amp;</p>", r"\*a\* \<b> \&amp;"),
+        ("<p>1. a<br># b<br>```</p>", "1\\. a  \n\\# b  \n\\```"),
+        ("<h2>1. Start</h2>", "## 1. Start"),
+        ("Go!<a href='https://e.org/(a)'>[b]</a>", r"Go\![\[b\]](<https://e.org/(a)>)"),
+    ]);
+}
+
+#[test]
+fn marks_hug_their_words() {
+    check(&[("a<b> b <i>c</i></b><b><b>d</b></b><i> </i>e", "a **b *c*d** e"), ("<code>`a`</code>", "`` `a` ``")]);
+}
+
+#[test]
+fn lists_keep_numbers_nesting_and_code() {
+    check(&[
+        ("<ol start=9><li>a<ul><li>b</ul><li>c</ol>", "9. a\n   - b\n10. c"),
+        (
+            "<ul><li><p>a<pre>x\n\n y</pre><li><input type=checkbox checked> b</ul>",
+            "- a\n\n  ```\n  x\n\n   y\n  ```\n\n- [x] b",
+        ),
+    ]);
+}
+
+#[test]
+fn cells_keep_their_columns() {
+    check(&[(
+        "<table><tr><th colspan=2>a<tr><td rowspan=2>b|c<td><p>d<p>e<tr><td>- f</table>",
+        "| a |  |\n| --- | --- |\n| b\\|c | d<br>e |\n|  | - f |",
+    )]);
+}
+
+#[test]
+fn code_keeps_its_lines_and_only_a_stated_language() {
+    check(&[
+        (
+            "<pre><div>C++</div><div class=cm-content><div>a</div><div><br></div><div> b</div></div></pre>",
+            "```c++\na\n\n b\n```",
+        ),
+        ("<pre><div>Code snippet<button>Copy</button></div><code>a</code></pre>", "```\na\n```"),
+        ("<pre>run <code>a</code> now</pre>", "```\nrun a now\n```"),
+    ]);
+}
+
+#[test]
+fn nesting_counts_only_what_a_parser_leaves_open() {
+    let repeated = |html: &str| parse(&html.repeat(limits::HTML_DEPTH + 1)).err().map(|error| error.kind);
+    for html in ["<p>a", "<li><p>a", "<tr><td>a<td>b", "<br><img>", "<svg><path/></svg>", "<script>'<div>'</script>"] {
+        assert_eq!(repeated(html), None, "{html}");
+    }
+    for html in ["<div>", "<div/>", "<span><div></span>", "<div title='</div>'>", "<div><b></div>", "<li><dd>"] {
+        assert_eq!(repeated(html), Some(ErrorKind::HtmlTooDeep), "{html}");
+    }
+}
+
+#[test]
+fn markdown_that_opens_with_a_tag_is_not_html() {
+    let markdown = [
+        "<think>a</think>",
+        "<details><summary>a</summary>b</details>",
+        "<img src='a.png' style='height:64px'/>\n\n# Title",
+        "<!-- Generated -->\n\n# Title",
+        "<p align=center>a</p>",
+        "<div style='color:red'>a</div>\n\nb",
+        "<div>\n\n```html\n<div data-message-author-role=user></div>\n```\n\n</div>",
+        "<html></html>\nChatGPT said:\nIt is empty.",
+    ];
+    for text in markdown {
+        assert!(!is_html(text), "{text}");
+    }
+    for text in
+        ["<!-- a --><!DOCTYPE html>a", "<meta charset='utf-8'>a", "<p>a</p>\n<p>b</p>", "<user-query>a</user-query>"]
+    {
+        assert!(is_html(text), "{text}");
+    }
+}
+
+proptest! {
+    #[test]
+    fn escaped_text_reads_back_as_itself(text in r"[-a1é*_`~<>&;#!|=+.:\[\]\\ ]{1,24}") {
+        // These enclose TeX, which is left as it is.
+        prop_assume!(!text.contains(r"\["));
+        let written = to_markdown(&html_escape::encode_text(&text)).unwrap();
+        let mut read = String::new();
+        for event in Parser::new_ext(&written, Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES) {
+            match event {
+                Event::Text(text) => read.push_str(&text),
+                Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph) => {}
+                other => prop_assert!(false, "{other:?} in {written}"),
+            }
+        }
+        prop_assert_eq!(read, markdown::one_line(&text));
+    }
+}

@@ -1,0 +1,228 @@
+//! Walks a tree and collects blocks of Markdown.
+
+use std::mem;
+
+use dom_query::{Matcher, NodeRef};
+
+use super::paragraph::{Gap, Paragraph};
+use super::{BOXES, Selector, code, embedded, outermost, selector};
+use crate::{NoticeKind, Notices, Role, markdown};
+
+/// What no reader of the page takes for a part of a message.
+pub(super) static FURNITURE: Selector = selector!(
+    "head, script, style, template, noscript, svg, textarea, select, mat-icon, [hidden]",
+    ".sr-only, .cdk-visually-hidden, .cm-gutters, .linenumber, br.Apple-interchange-newline",
+    "[data-markdown-copy=exclude], [data-copy=false], [data-footnote-backref], .hide-from-message-actions",
+);
+/// ChatGPT makes buttons of names and files in the middle of a sentence.
+pub(super) static BUTTON: Selector = selector!("button:not([class*=entity], .behavior-btn)", "div[role=button]");
+static CHECKBOX: Selector = selector!("input[type=checkbox], [role=checkbox]");
+static CHECKED: Selector = selector!("[checked], [aria-checked=true]");
+/// Gemini gives each line of a prompt a paragraph.
+static TYPED_LINE: Selector = selector!(".query-text-line");
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Paragraph,
+    /// A list that can follow a paragraph without a blank line.
+    List,
+    Reasoning,
+    Other,
+}
+
+pub(crate) struct Block {
+    pub kind: Kind,
+    pub text: String,
+}
+
+pub(super) fn join(blocks: &[Block]) -> String {
+    blocks.iter().map(|block| &*block.text).collect::<Vec<_>>().join("\n\n")
+}
+
+pub(super) struct Writer<'a> {
+    is_prompt: bool,
+    reasoning: Option<&'a Matcher>,
+    blocks: Vec<Block>,
+    pub paragraph: Paragraph,
+    /// Inside a heading, a cell or a link, where no block can begin.
+    pub in_line: bool,
+    open_marks: Vec<&'static str>,
+    /// The header that stands before the next code block.
+    pub code_header: Option<String>,
+    pub pictures: Vec<String>,
+    /// Whether nothing has been written since the last picture.
+    pub follows_picture: bool,
+    pub notices: Notices,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(role: Role, reasoning: Option<&'a Matcher>) -> Self {
+        Self {
+            is_prompt: role == Role::User,
+            reasoning,
+            blocks: Vec::new(),
+            paragraph: Paragraph::default(),
+            in_line: false,
+            open_marks: Vec::new(),
+            code_header: None,
+            pictures: Vec::new(),
+            follows_picture: false,
+            notices: Notices::default(),
+        }
+    }
+
+    /// The blocks of `nodes`, apart from what is being written.
+    pub fn blocks_of<'n>(&mut self, nodes: impl IntoIterator<Item = NodeRef<'n>>) -> Vec<Block> {
+        let outer = (mem::take(&mut self.blocks), mem::take(&mut self.paragraph));
+        nodes.into_iter().for_each(|node| self.node(node));
+        self.end_paragraph();
+        self.paragraph = outer.1;
+        mem::replace(&mut self.blocks, outer.0)
+    }
+
+    /// The content of `node` as one line, with `line_break` where it had several.
+    pub fn line_of(&mut self, node: NodeRef<'_>, line_break: &str) -> String {
+        let outer = mem::replace(&mut self.in_line, true);
+        let text = join(&self.blocks_of(node.children_it(false)));
+        self.in_line = outer;
+        self.follows_picture = false;
+        text.replace("  \n", line_break).replace("\n\n", line_break).replace('\n', " ")
+    }
+
+    pub fn block(&mut self, kind: Kind, text: String) {
+        self.end_paragraph();
+        if !markdown::is_blank(&text) {
+            self.blocks.push(Block { kind, text });
+        }
+    }
+
+    fn end_paragraph(&mut self) {
+        let text = mem::take(&mut self.paragraph).finish(!self.in_line);
+        let text = if self.is_prompt { as_typed(&text) } else { text };
+        if !markdown::is_blank(&text) {
+            self.blocks.push(Block { kind: Kind::Paragraph, text });
+        }
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.follows_picture &= markdown::is_blank(text);
+        if self.is_prompt { self.paragraph.markup(text) } else { self.paragraph.words(text) }
+    }
+
+    fn children(&mut self, node: NodeRef<'_>) {
+        node.children_it(false).for_each(|child| self.node(child));
+    }
+
+    fn node(&mut self, node: NodeRef<'_>) {
+        let Some(name) = node.node_name() else {
+            let is_between_lines =
+                || !node.is_nonempty_text() && node.parent().is_some_and(|it| it.has_class("query-text"));
+            return if node.is_text() && !is_between_lines() { self.text(&node.text()) } else { self.children(node) };
+        };
+        if let Some(reasoning) = self.reasoning.take_if(|reasoning| node.is_match(reasoning)) {
+            let text = join(&self.blocks_of(node.children_it(false)));
+            self.reasoning = Some(reasoning);
+            return self.block(Kind::Reasoning, text);
+        }
+        match &*name {
+            _ if node.is_match(&FURNITURE) => {}
+            _ if node.is_match(&embedded::CITATION) => self.citation(node),
+            _ if node.is_match(&embedded::FORMULA) => self.formula(node),
+            _ if node.is_match(&embedded::WIDGET) => self.notices.add(NoticeKind::Widgets, 1),
+            _ if code::is_header(node) => self.code_header = code::header(node),
+            _ if node.is_match(&code::BLOCK) => self.code_block(node),
+            _ if node.is_match(&CHECKBOX) => {
+                self.paragraph.markup(if node.is_match(&CHECKED) { "[x]" } else { "[ ]" });
+                self.paragraph.gap(Gap::Space);
+            }
+            _ if node.is_match(&BUTTON) && !is_in_sentence(node) => {
+                outermost(node, |inner| inner.has_name("img")).for_each(|image| self.image(image));
+            }
+            _ if self.is_prompt && node.is_match(&TYPED_LINE) => self.typed_line(node),
+            "audio" | "video" => self.notices.add(NoticeKind::Recordings, 1),
+            "img" => self.image(node),
+            _ if node.is_match(&code::INLINE) => self.inline_code(node),
+            "b" | "strong" => self.marked(node, "**", "**"),
+            "i" | "em" => self.marked(node, "*", "*"),
+            "s" | "del" | "strike" => self.marked(node, "~~", "~~"),
+            "sup" => self.marked(node, "<sup>", "</sup>"),
+            "sub" => self.marked(node, "<sub>", "</sub>"),
+            "br" if self.is_prompt => self.paragraph.markup("\n"),
+            "br" => self.paragraph.gap(Gap::HardBreak),
+            // A browser protects a space next to an element like this when it copies.
+            "span" if node.first_element_child().is_none() && &*node.text() == "\u{a0}" => self.text(" "),
+            "a" => self.link(node),
+            "hr" => self.block(Kind::Other, "---".to_owned()),
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => self.heading(node, name[1..].parse().unwrap_or(1)),
+            "ul" | "ol" => self.list(node, node.children()),
+            "li" => self.list(node, vec![node]),
+            "blockquote" => self.quote(node),
+            "table" => self.table(node),
+            name if BOXES.contains(&name) => {
+                self.edge_of_box();
+                self.children(node);
+                self.edge_of_box();
+            }
+            _ => self.children(node),
+        }
+    }
+
+    fn edge_of_box(&mut self) {
+        if self.in_line { self.paragraph.gap(Gap::HardBreak) } else { self.end_paragraph() }
+    }
+
+    /// The page's template puts one space on each side of the line.
+    fn typed_line(&mut self, node: NodeRef<'_>) {
+        let line = join(&self.blocks_of(node.children_it(false)));
+        let unpadded = line.strip_prefix(' ').filter(|_| node.text().ends_with(' '));
+        self.paragraph.markup(format!("{}\n", unpadded.unwrap_or(&line)));
+    }
+
+    /// Marks cannot span blocks, and go if the element holds any.
+    fn marked(&mut self, node: NodeRef<'_>, opener: &'static str, closer: &str) {
+        if self.open_marks.contains(&opener) {
+            return self.children(node);
+        }
+        let (blocks, start) = (self.blocks.len(), self.paragraph.end());
+        self.open_marks.push(opener);
+        self.children(node);
+        self.open_marks.pop();
+        if self.blocks.len() == blocks {
+            self.paragraph.wrap(start, opener, closer);
+        }
+    }
+
+    fn link(&mut self, node: NodeRef<'_>) {
+        let url = node.attr_or("href", "");
+        let url = url.trim();
+        let is_typed_address = || self.is_prompt && url.contains(node.text().trim()) && !node.text().trim().is_empty();
+        if url.is_empty() || url.starts_with('#') || url.starts_with("javascript:") || is_typed_address() {
+            return self.children(node);
+        }
+        let (blocks, start) = (self.blocks.len(), self.paragraph.end());
+        let outer = mem::replace(&mut self.in_line, true);
+        self.children(node);
+        self.in_line = outer;
+        if self.blocks.len() == blocks {
+            self.paragraph.escape_brackets(start);
+            self.paragraph.wrap(start, "[", &format!("]({})", markdown::destination(url)));
+        } else {
+            self.paragraph.markup(markdown::link(url, url));
+        }
+    }
+}
+
+/// Whether words in a button are a part of the sentence that goes on after it. A citation's button has a number.
+fn is_in_sentence(button: NodeRef<'_>) -> bool {
+    let after = button.next_sibling().filter(NodeRef::is_text).map(|text| text.text()).unwrap_or_default();
+    after.trim_start().starts_with(char::is_lowercase) && button.text().trim_start().starts_with(char::is_alphabetic)
+}
+
+/// A prompt's own white space stays. Where even the end tag is indented, it is a formatter's.
+fn as_typed(text: &str) -> String {
+    let is_indented = |line: &str| line.starts_with([' ', '\t']);
+    let is_formatted = text.starts_with('\n')
+        && text.rsplit('\n').next().is_some_and(|last| is_indented(last) && markdown::is_blank(last))
+        && text.lines().all(|line| line.is_empty() || is_indented(line));
+    if is_formatted { markdown::one_line(text) } else { markdown::trim(text).to_owned() }
+}

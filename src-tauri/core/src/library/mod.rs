@@ -1,0 +1,4 @@
+//! The SQLite database.
+
+pub(crate) mod database;
+pub(crate) mod rows;

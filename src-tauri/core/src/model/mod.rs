@@ -1,0 +1,25 @@
+//! The tree that readers fill, the released view of one of its branches, and how copies merge. Nothing here does I/O.
+
+mod branches;
+mod conversation;
+mod copies;
+mod error;
+mod notice;
+mod part;
+mod picture;
+pub(crate) mod record;
+mod search;
+mod tool_text;
+mod tree;
+mod view;
+
+pub use conversation::{Branch, Conversation, Identity, Message, Role, SCHEMA, Timestamp};
+pub use copies::CopyKey;
+pub use error::{Error, ErrorKind};
+pub use notice::{Notice, NoticeKind, Notices};
+pub use part::{Artifact, Edit, Part, ToolCall};
+pub(crate) use picture::PictureStore;
+pub use picture::{Picture, PictureFile};
+pub use search::Search;
+pub use tree::{Head, Node, Speaker, Tree, Usage};
+pub use view::Tools;

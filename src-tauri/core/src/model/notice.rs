@@ -1,0 +1,272 @@
+//! What was left out by design, and what a user should check, counted by kind.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The kinds of [`Notice`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum NoticeKind {
+    /// Conversations without messages.
+    EmptyConversations,
+    /// Conversations of which a newer or equal copy was read.
+    OlderCopies,
+    /// Edited prompts, retried replies and drafts that were not on screen.
+    OtherBranches,
+    /// System and developer messages.
+    SystemMessages,
+    /// Tool calls, their results, file edits and the output of commands.
+    ToolMessages,
+    /// Memory, custom instructions and other text that nobody typed or saw.
+    HiddenContext,
+    /// Messages that the user deleted, which the export still holds.
+    DeletedMessages,
+    /// Messages or logs of sub-agents.
+    SubAgents,
+    /// Citations for which the input has no address.
+    Citations,
+    /// Interactive widgets and cards.
+    Widgets,
+    /// Sound and video.
+    Recordings,
+    /// The service's own error, safety and status messages.
+    ServiceMessages,
+    /// Content of which the input holds only a placeholder or an encrypted form.
+    NotExported,
+    /// Activity records, posts and tasks that are no chat.
+    OtherActivity,
+    /// Files in a zip or folder that hold no chat.
+    OtherFiles,
+    /// Text before the first label.
+    Preamble,
+    /// Blocks of a type that no reader knows; the notice names it.
+    UnknownContent,
+    /// Messages of a role that no reader knows; the notice names it.
+    UnknownRole,
+
+    /// Text without speaker labels became one assistant message.
+    NoLabels,
+    /// The input does not settle where a turn starts, or who spoke.
+    UnclearSpeaker,
+    /// A page holds only some of its turns.
+    MissingTurns,
+    /// Copied code has no end mark and stays text.
+    CopiedCode,
+    /// Formulas whose TeX is not in the input.
+    MathsWithoutTex,
+    /// A label ended a fence that never closes.
+    UnclosedFence,
+    /// Edits to a document that could not be applied, shown as given.
+    UnappliedEdits,
+    /// The input names a branch that it lacks, so the newest stands in.
+    NewestBranch,
+    /// Exchanges without a conversation link stand alone.
+    UngroupedExchanges,
+    /// The input has no ids, so equal titles form one conversation.
+    GroupedByTitle,
+    /// The service cut answers short.
+    ShortenedAnswers,
+    /// The export holds prompts without their answers.
+    PromptsOnly,
+    /// ChatGPT's slim export lacks generated images, canvas documents and executed code.
+    SlimExport,
+    /// Prompts that still begin with a verb of Takeout's, in a language that is not known.
+    UnknownPrefix,
+    /// Dates that could have the day or the month first give no time.
+    UnclearDates,
+    /// Text that was read as one message holds a chat's JSON below its first lines.
+    WrappedJson,
+    /// Halves of surrogate pairs became U+FFFD.
+    BrokenCharacters,
+    /// Images whose file is not in the export keep their pointer.
+    MissingImages,
+    /// Conversations that took the place of a different copy in a database.
+    ReplacedCopies,
+    /// Copies of a conversation that were merged into it.
+    MergedCopies,
+    /// Conversations that a database holds already, and that a selection did not replace.
+    KeptInDatabase,
+    /// Lines of a page or a transcript that are nobody's words, such as buttons, timers and footers.
+    Furniture,
+    /// Text that stood beside the messages in a file of no known format.
+    PassedOver,
+    /// Conversations in no known format, whose turns were found by their shape.
+    ReadByShape,
+}
+
+impl NoticeKind {
+    /// Whether it tells of something left out, not of something to check.
+    fn is_left_out(self) -> bool {
+        use NoticeKind::*;
+        match self {
+            EmptyConversations | OlderCopies | OtherBranches | SystemMessages | ToolMessages | HiddenContext
+            | DeletedMessages | SubAgents | Citations | Widgets | Recordings | ServiceMessages | NotExported
+            | OtherActivity | OtherFiles | Preamble | UnknownContent | UnknownRole | Furniture | PassedOver => true,
+            NoLabels | UnclearSpeaker | MissingTurns | CopiedCode | MathsWithoutTex | UnclosedFence
+            | UnappliedEdits | NewestBranch | UngroupedExchanges | GroupedByTitle | ShortenedAnswers | PromptsOnly
+            | SlimExport | UnknownPrefix | UnclearDates | WrappedJson | BrokenCharacters | MissingImages
+            | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape => false,
+        }
+    }
+}
+
+/// One kind of thing, and how often it occurred.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Notice {
+    /// What it is about.
+    pub kind: NoticeKind,
+    /// The input's name for an unknown type or role.
+    pub name: Option<String>,
+    /// How often.
+    pub count: usize,
+    /// Whether it tells of something left out, not of something to check.
+    pub left_out: bool,
+}
+
+impl Notice {
+    /// Whether it tells of content that no reader knows.
+    pub fn is_unknown_content(&self) -> bool {
+        matches!(self.kind, NoticeKind::UnknownContent | NoticeKind::UnknownRole)
+    }
+}
+
+/// Notices in a fixed order, one for each kind and name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Notices(Vec<Notice>);
+
+/// Names come from the input, so they are bounded in length and number.
+const NAME_CHARS: usize = 60;
+const MOST_NOTICES: usize = 200;
+
+impl Notices {
+    /// Counts `count` more of a kind.
+    pub fn add(&mut self, kind: NoticeKind, count: usize) {
+        self.count(kind, None, count);
+    }
+
+    pub(crate) fn add_named(&mut self, kind: NoticeKind, name: &str) {
+        let name: String = name.chars().filter(|c| !c.is_control()).take(NAME_CHARS).collect();
+        self.count(kind, Some(&name), 1);
+    }
+
+    pub(crate) fn remove(&mut self, kind: NoticeKind) {
+        self.0.retain(|notice| notice.kind != kind);
+    }
+
+    /// Adds the counts of `other`.
+    pub fn merge(&mut self, other: &Self) {
+        for notice in other.iter() {
+            self.count(notice.kind, notice.name.as_deref(), notice.count);
+        }
+    }
+
+    /// The notices, those of things left out first.
+    pub fn iter(&self) -> impl Iterator<Item = &Notice> {
+        self.0.iter()
+    }
+
+    fn count(&mut self, kind: NoticeKind, name: Option<&str>, count: usize) {
+        if count == 0 {
+            return;
+        }
+        let left_out = kind.is_left_out();
+        let wanted = (!left_out, kind, name);
+        match self.0.binary_search_by(|notice| (!notice.left_out, notice.kind, notice.name.as_deref()).cmp(&wanted)) {
+            Ok(known) => self.0[known].count += count,
+            Err(_) if name.is_some() && self.0.len() >= MOST_NOTICES => self.count(kind, None, count),
+            Err(place) => self.0.insert(place, Notice { kind, name: name.map(str::to_owned), count, left_out }),
+        }
+    }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = if self.count == 1 { 0 } else { 1 };
+        // Braces hold a count, a name, or a singular and a plural.
+        for (index, part) in wording(self.kind).split(['{', '}']).enumerate() {
+            match part {
+                _ if index % 2 == 0 => f.write_str(part)?,
+                "n" => write!(f, "{}", self.count)?,
+                "name" => f.write_str(self.name.as_deref().unwrap_or("other"))?,
+                forms => f.write_str(forms.split('|').nth(plural).unwrap_or(forms))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn wording(kind: NoticeKind) -> &'static str {
+    use NoticeKind::*;
+    match kind {
+        EmptyConversations => "{n} empty conversation{|s}",
+        OlderCopies => "{n} older or equal {copy|copies} of a conversation",
+        OtherBranches => "{n} other branch{|es}",
+        SystemMessages => "{n} system message{|s}",
+        ToolMessages => "{n} tool message{|s}",
+        HiddenContext => "{n} piece{|s} of hidden context",
+        DeletedMessages => "{n} deleted message{|s}",
+        SubAgents => "{n} sub-agent record{|s}",
+        Citations => "{n} citation{|s} without an address",
+        Widgets => "{n} widget{|s}",
+        Recordings => "{n} sound or video recording{|s}",
+        ServiceMessages => "{n} error or status message{|s} of the service",
+        NotExported => "{n} block{|s} that the service did not export in readable form",
+        OtherActivity => "{n} activity record{|s} without a chat",
+        OtherFiles => "{n} file{|s} without a chat",
+        Preamble => "{n} passage{|s} before the first speaker label",
+        UnknownContent => "{n} block{|s} of the unknown type \"{name}\" (please report it)",
+        UnknownRole => "{n} message{|s} with the unknown role \"{name}\"",
+        NoLabels => "no speaker labels were found, so the text is one assistant message",
+        UnclearSpeaker => "in {n} place{|s} the input does not show who spoke or where a turn starts; check the roles",
+        MissingTurns => "turns are missing: a page holds only the part of a long chat that was on screen",
+        CopiedCode => {
+            "{n} copied code block{ has|s have} no end mark and {stays|stay} text; to get code, paste the page into \
+             the window or save it as HTML"
+        }
+        MathsWithoutTex => "in {n} place{|s} maths has no TeX in the input and keeps its visible form",
+        UnclosedFence => "{n} code fence{ was|s were} never closed and {ends|end} at the next speaker label",
+        UnappliedEdits => "{n} edit{|s} to a document could not be applied and {is|are} shown as given",
+        NewestBranch => "{n} conversation{ does|s do} not say which branch was on screen; the newest was taken",
+        UngroupedExchanges => "{n} exchange{ has|s have} no conversation link and {stands|stand} alone",
+        GroupedByTitle => "the export has no ids, so chats with the same title form one conversation",
+        ShortenedAnswers => "the service shortened {n} answer{|s} in its export",
+        PromptsOnly => "the export holds prompts without their answers",
+        SlimExport => "ChatGPT's slim export lacks generated images, canvas documents and code that ran",
+        UnknownPrefix => "{n} prompt{|s} may still begin with Takeout's word for \"Prompted\"",
+        UnclearDates => "{n} date{|s} could have the day or the month first, and {is|are} left out",
+        WrappedJson => "the text holds a chat's JSON; to read that, remove the lines and any fence around it",
+        BrokenCharacters => "{n} half character{|s} became U+FFFD",
+        MissingImages => "{n} image{ is|s are} not in the export and {keeps its|keep their} pointer",
+        ReplacedCopies => "{n} conversation{|s} replaced a different copy in the database",
+        MergedCopies => "{n} {copy|copies} of a conversation {was|were} merged with another",
+        KeptInDatabase => "{n} conversation{ is|s are} in the database already and {stays as it is|stay as they are}",
+        Furniture => "{n} line{|s} of buttons, captions or footers",
+        PassedOver => "{n} piece{|s} of text beside the messages",
+        ReadByShape => {
+            "{n} conversation{ is|s are} in no known format and {was read by its|were read by their} shape; check the roles"
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_add_up_and_are_worded_by_number() {
+        let mut notices = Notices::default();
+        notices.add_named(NoticeKind::UnknownContent, "holo\u{1b}gram");
+        notices.add(NoticeKind::OtherBranches, 1);
+        notices.add(NoticeKind::OtherBranches, 2);
+        notices.add(NoticeKind::Widgets, 0);
+        let worded: Vec<_> = notices.iter().map(Notice::to_string).collect();
+        assert_eq!(worded, ["3 other branches", "1 block of the unknown type \"hologram\" (please report it)"]);
+    }
+}

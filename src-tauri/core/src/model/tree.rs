@@ -1,0 +1,199 @@
+//! A whole conversation: each message once, linked to the one before it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Part;
+use crate::{Notices, Picture, Role, Timestamp};
+
+/// What is known of a conversation besides its messages. Unknown strings are empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Head {
+    /// The service's id, such as `chatgpt`.
+    pub site: String,
+    /// The title that the input gives.
+    pub title: String,
+    /// Where the service shows it.
+    pub url: String,
+    /// The input's id for it.
+    pub id: Option<String>,
+    /// An agent's working folder, or a service's project or custom assistant.
+    pub project: String,
+    /// When it began. If a reader leaves it out, the time of the first message stands in.
+    pub created_at: Option<Timestamp>,
+    /// When it last changed. If a reader leaves it out, the time of the last message stands in.
+    pub updated_at: Option<Timestamp>,
+}
+
+/// Who a message of the tree is from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Speaker {
+    /// The person.
+    User,
+    /// The model.
+    Assistant,
+    /// The system prompt of API messages or of an app.
+    System,
+}
+
+impl Speaker {
+    /// The role in the released view, which has no system messages.
+    pub fn role(self) -> Option<Role> {
+        match self {
+            Self::User => Some(Role::User),
+            Self::Assistant => Some(Role::Assistant),
+            Self::System => None,
+        }
+    }
+}
+
+impl From<Role> for Speaker {
+    fn from(role: Role) -> Self {
+        match role {
+            Role::User => Self::User,
+            Role::Assistant => Self::Assistant,
+        }
+    }
+}
+
+/// The tokens that a response took, as the source counts them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(default)]
+pub struct Usage {
+    /// Input that was neither read from a cache nor written to one.
+    pub input_tokens: u64,
+    /// Output, with reasoning.
+    pub output_tokens: u64,
+    /// Input that was read from a cache.
+    pub cache_read_tokens: u64,
+    /// Input that was written to a cache.
+    pub cache_write_tokens: u64,
+}
+
+impl std::ops::Add for Usage {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            input_tokens: self.input_tokens.saturating_add(other.input_tokens),
+            output_tokens: self.output_tokens.saturating_add(other.output_tokens),
+            cache_read_tokens: self.cache_read_tokens.saturating_add(other.cache_read_tokens),
+            cache_write_tokens: self.cache_write_tokens.saturating_add(other.cache_write_tokens),
+        }
+    }
+}
+
+/// One message as the source stores it. A reply that calls tools often spans several.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Node {
+    /// The source's id for it.
+    pub id: Option<String>,
+    /// The index of the message before it, which is always lower than its own.
+    pub parent: Option<usize>,
+    /// Who it is from.
+    pub speaker: Speaker,
+    /// When it was written.
+    pub created_at: Option<Timestamp>,
+    /// The model that wrote it.
+    pub model: Option<String>,
+    /// What it cost.
+    pub usage: Option<Usage>,
+    /// Set where the source shows a reply apart from a reply before it. Otherwise the two are one.
+    pub stands_apart: bool,
+    /// Empty only if it has usage, or ends one of several branches.
+    pub parts: Vec<Part>,
+    /// At the end of a branch: what was left out on the way to it, and what to check there.
+    pub notices: Notices,
+}
+
+impl Node {
+    pub(crate) fn new(speaker: Speaker, parent: Option<usize>) -> Self {
+        let (id, created_at, model, usage) = (None, None, None, None);
+        let (parts, notices) = Default::default();
+        Self { id, parent, speaker, created_at, model, usage, stands_apart: false, parts, notices }
+    }
+
+    /// Whether the released view shows any of it without being asked for tool calls.
+    pub(crate) fn has_words(&self) -> bool {
+        self.speaker != Speaker::System && self.parts.iter().any(|part| !part.is_tool())
+    }
+}
+
+/// A conversation with all its branches.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tree {
+    /// Its title, address and times.
+    pub head: Head,
+    /// Parents come before children, and the ends of branches stand oldest first.
+    pub nodes: Vec<Node>,
+    /// The index of the last message of the branch that was on screen.
+    pub current: usize,
+    /// The pictures that messages point to and the export may hold.
+    #[serde(skip)]
+    pub pictures: Vec<Picture>,
+    /// Text before the first label of a paste, which belongs to no message.
+    pub preamble: Option<String>,
+    /// The notices that hold for every branch.
+    pub notices: Notices,
+}
+
+impl Tree {
+    /// The indexes of the messages from the first to `end`.
+    pub(crate) fn path(&self, end: usize) -> Vec<usize> {
+        let end = Some(end).filter(|end| *end < self.nodes.len());
+        let mut path: Vec<_> = std::iter::successors(end, |index| self.nodes[*index].parent).collect();
+        path.reverse();
+        path
+    }
+
+    /// The last message of each branch, oldest first. The branch on screen may end where another goes on.
+    pub(crate) fn ends(&self) -> Vec<usize> {
+        let mut is_end = vec![true; self.nodes.len()];
+        self.nodes.iter().filter_map(|node| node.parent).for_each(|parent| is_end[parent] = false);
+        (0..self.nodes.len()).filter(|index| is_end[*index] || *index == self.current).collect()
+    }
+
+    /// Stores the branches that lead to `ends` in that order, and drops any other. Until then, a parent may stand
+    /// after its child.
+    pub(crate) fn keep_branches(&mut self, ends: &[usize]) {
+        let mut unplaced: Vec<_> = std::mem::take(&mut self.nodes).into_iter().map(Some).collect();
+        let mut new_index = vec![None; unplaced.len()];
+        self.nodes.reserve_exact(unplaced.len());
+        for end in ends {
+            let mut climbed = Vec::new();
+            let mut next = Some(*end);
+            while let Some((index, node)) = next.and_then(|index| Some((index, unplaced.get_mut(index)?.take()?))) {
+                next = node.parent;
+                climbed.push((index, node));
+            }
+            for (index, mut node) in climbed.into_iter().rev() {
+                node.parent = node.parent.and_then(|parent| new_index[parent]);
+                new_index[index] = Some(self.nodes.len());
+                self.nodes.push(node);
+            }
+        }
+        self.current = new_index.get(self.current).copied().flatten().unwrap_or(0);
+    }
+
+    /// Gives the head the times of the branch on screen, where it has none of its own.
+    pub(crate) fn fill_times(&mut self) {
+        if self.head.created_at.is_none() || self.head.updated_at.is_none() {
+            let spoken = self.path(self.current).into_iter().map(|index| &self.nodes[index]);
+            let times: Vec<_> = spoken.filter(|node| node.has_words()).filter_map(|node| node.created_at).collect();
+            self.head.created_at = self.head.created_at.or(times.first().copied());
+            self.head.updated_at = self.head.updated_at.or(times.into_iter().max());
+        }
+    }
+
+    /// The notices of the conversation, and those of the branch on screen.
+    pub(crate) fn all_notices(&self) -> Notices {
+        let mut notices = self.notices.clone();
+        self.nodes.get(self.current).into_iter().for_each(|end| notices.merge(&end.notices));
+        notices
+    }
+
+    /// About how much memory its words take.
+    pub(crate) fn text_bytes(&self) -> usize {
+        self.nodes.iter().flat_map(|node| &node.parts).flat_map(Part::texts).map(str::len).sum()
+    }
+}

@@ -1,0 +1,120 @@
+//! Cuts files into jobs of about equal size.
+
+use std::ops::{ControlFlow, Range};
+
+use super::workers::Submit;
+use crate::input::ChatFile;
+use crate::input::json::{Layout, Splitter};
+use crate::readers::kit::ReadDatabase;
+use crate::readers::{Claim, Plan, recognise};
+use crate::{Error, Reader, limits};
+
+/// A file up to this size is one job, so that a folder of small files keeps all cores busy.
+const SMALL_FILE_BYTES: u64 = 512 << 10;
+const BATCH_BYTES: usize = 256 << 10;
+/// Larger, since each job opens the database anew.
+const DATABASE_BATCH_BYTES: usize = 1 << 20;
+/// What a job or a record costs besides its bytes.
+const OVERHEAD_BYTES: usize = 256;
+
+pub(super) struct Job<'a> {
+    pub file: &'a ChatFile,
+    pub work: Work,
+    /// How many bytes of the file this stands for.
+    pub progress: u64,
+}
+
+pub(super) enum Work {
+    /// A whole file, which is not recognised yet.
+    File,
+    Records(Batch),
+    /// The conversations of a database with these keys.
+    Rows(Claim<ReadDatabase>, Vec<String>),
+}
+
+/// Records that follow one another in a file.
+pub(super) struct Batch {
+    pub claim: Claim,
+    pub first_record: usize,
+    /// Whether the file has other records, so that an error must say which one it means.
+    pub is_one_of_several: bool,
+    pub bytes: Vec<u8>,
+    pub records: Vec<Result<Range<usize>, Error>>,
+    /// In a file's last batch, how many records stood beside its conversations.
+    pub other_records: usize,
+}
+
+pub(super) fn plan<'a>(
+    files: &'a [ChatFile],
+    forced: Option<&'static Reader>,
+    submit: Submit<'_, Job<'a>>,
+) -> ControlFlow<()> {
+    for file in files {
+        let size = file.file.size;
+        match (size > SMALL_FILE_BYTES).then(|| recognise::plan(file, forced)) {
+            Some(Ok(Plan::Split(layout, claim))) => split(file, layout, claim, &mut |batch| {
+                let (weight, progress) = (batch.weight(), batch.bytes.len() as u64);
+                submit(Job { file, work: Work::Records(batch), progress }, weight)
+            })?,
+            // A database in an archive would be unpacked for each job.
+            Some(Ok(Plan::Database(claim, keys))) if !keys.is_empty() && file.file.disk_path().is_some() => {
+                let bytes_each = (size as usize / keys.len()).max(1);
+                for keys in keys.chunks((DATABASE_BATCH_BYTES / bytes_each).max(1)) {
+                    let bytes = keys.len() * bytes_each;
+                    submit(Job { file, work: Work::Rows(claim, keys.to_vec()), progress: bytes as u64 }, bytes)?;
+                }
+            }
+            _ => {
+                let weight = size.min(limits::CONVERSATION_BYTES as u64) as usize + OVERHEAD_BYTES;
+                submit(Job { file, work: Work::File, progress: size }, weight)?;
+            }
+        }
+    }
+    ControlFlow::Continue(())
+}
+
+impl Batch {
+    fn new(claim: Claim, first_record: usize) -> Self {
+        Self { claim, first_record, is_one_of_several: true, bytes: Vec::new(), records: Vec::new(), other_records: 0 }
+    }
+
+    fn push(&mut self, record: Result<&[u8], Error>) {
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(record.as_ref().map_or(&[], |record| record));
+        self.records.push(record.map(|record| start..start + record.len()));
+    }
+
+    fn weight(&self) -> usize {
+        self.bytes.len() + self.records.len() * OVERHEAD_BYTES
+    }
+}
+
+pub(super) fn split(
+    file: &ChatFile,
+    layout: Layout,
+    claim: Claim,
+    send: &mut dyn FnMut(Batch) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let mut batch = Batch::new(claim, 0);
+    let flow = file.file.with_text(|text| {
+        let mut splitter = Splitter::new(text, layout, &recognise::is_record);
+        while let Some(record) = splitter.next_record() {
+            if batch.weight() + record.as_ref().map_or(0, |record| record.len()) > BATCH_BYTES && batch.weight() > 0 {
+                let mut next = Batch::new(claim, batch.first_record + batch.records.len());
+                next.bytes.reserve(BATCH_BYTES);
+                if send(std::mem::replace(&mut batch, next)).is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            batch.push(record);
+        }
+        batch.other_records = splitter.passed_over;
+        Ok(ControlFlow::Continue(()))
+    });
+    match flow {
+        Ok(flow) => flow?,
+        Err(error) => batch.push(Err(error)),
+    }
+    batch.is_one_of_several = batch.first_record + batch.records.len() > 1;
+    send(batch)
+}

@@ -1,0 +1,151 @@
+//! Takes inputs through recognition and the readers, on all cores and in order.
+
+mod account;
+mod copies;
+mod jobs;
+mod options;
+mod outbox;
+mod progress;
+mod run;
+mod workers;
+
+use std::ops::ControlFlow;
+
+pub use account::Account;
+use copies::Copies;
+pub use options::{Branches, ReadOptions};
+pub(crate) use outbox::Outbox;
+use outbox::Output;
+pub use progress::Progress;
+use run::{Run, Take};
+
+use crate::model::Tree;
+use crate::readers::kit::Wanted;
+use crate::{Conversation, Error, ErrorKind, Inputs, NoticeKind};
+
+impl Inputs {
+    /// Reads everything into memory. [`Self::read`] does not.
+    pub fn read_all(&self, options: &ReadOptions) -> (Vec<Conversation>, Account) {
+        let mut conversations = Vec::new();
+        let account = self.read(options, Some, |conversation| {
+            conversations.push(conversation);
+            ControlFlow::Continue(())
+        });
+        (conversations, account)
+    }
+
+    /// Streams the conversations. `prepare` runs on several threads, and may pass a conversation over; `consume`
+    /// runs on this one, in the input's order, and may stop the reading.
+    pub fn read<T: Send>(
+        &self,
+        options: &ReadOptions,
+        prepare: impl Fn(Conversation) -> Option<T> + Sync,
+        consume: impl FnMut(T) -> ControlFlow<()>,
+    ) -> Account {
+        let take = |tree: Tree, outbox: &mut Outbox<'_, T>| {
+            for view in options.views(&tree) {
+                let (notices, bytes) = (view.notices.clone(), view.messages.iter().map(|it| it.content.len()).sum());
+                if view.messages.is_empty() {
+                    outbox.account.file_notices.merge(&notices);
+                    outbox.account.file_notices.add(NoticeKind::EmptyConversations, 1);
+                    continue;
+                }
+                outbox.account.read += 1;
+                if let Some(prepared) = prepare(view) {
+                    outbox.account.conversation_notices.merge(&notices);
+                    outbox.push(prepared, bytes);
+                }
+                if !outbox.is_wanted() {
+                    break;
+                }
+            }
+        };
+        self.read_trees_into(options, options.wanted(), &take, consume)
+    }
+
+    /// [`Self::read`] for whole trees, with the branches and tool calls that `options` ask for.
+    #[doc(hidden)]
+    pub fn read_trees<T: Send>(
+        &self,
+        options: &ReadOptions,
+        prepare: impl Fn(Tree) -> Option<T> + Sync,
+        consume: impl FnMut(T) -> ControlFlow<()>,
+    ) -> Account {
+        let take = |tree: Tree, outbox: &mut Outbox<'_, T>| {
+            outbox.account.read += 1;
+            let (notices, bytes) = (tree.all_notices(), tree.text_bytes());
+            if let Some(prepared) = prepare(tree) {
+                outbox.account.conversation_notices.merge(&notices);
+                outbox.push(prepared, bytes);
+            }
+        };
+        self.read_trees_into(options, options.wanted(), &take, consume)
+    }
+
+    pub(crate) fn read_trees_into<T: Send>(
+        &self,
+        options: &ReadOptions,
+        wanted: Wanted,
+        take: &Take<'_, T>,
+        mut consume: impl FnMut(T) -> ControlFlow<()>,
+    ) -> Account {
+        let bytes = self.sources.iter().map(|source| source.file.size).fold(0, u64::saturating_add);
+        if options.keep_copies || !self.may_hold_copies() {
+            options.progress.expect(bytes);
+            return self.read_files(options, wanted, take, consume);
+        }
+        // A copy can stand anywhere, so nothing is handed on until everything has been read.
+        options.progress.expect(bytes.saturating_mul(2));
+        let mut copies = Copies::default();
+        let wanted = Wanted { branches: true, ..wanted };
+        let mut account = self.read_files(options, wanted, &copies::pack, |packed| copies.add(packed));
+        let _ = copies.merge(bytes, take, |output| {
+            options.progress.advance(output.progress);
+            account.merge(output.account);
+            if options.progress.is_cancelled() {
+                ControlFlow::Break(())
+            } else {
+                output.items.into_iter().try_for_each(&mut consume)
+            }
+        });
+        account
+    }
+
+    fn read_files<T: Send>(
+        &self,
+        options: &ReadOptions,
+        wanted: Wanted,
+        take: &Take<'_, T>,
+        mut consume: impl FnMut(T) -> ControlFlow<()>,
+    ) -> Account {
+        let mut account = Account::default();
+        account.file_notices.add(NoticeKind::OtherFiles, self.skipped_files);
+        account.file_notices.add(NoticeKind::SubAgents, self.sub_agent_logs);
+        let mut answered = vec![false; self.names.len()];
+        for (input, error) in &self.errors {
+            answered[*input] = true;
+            account.errors.push(error.clone());
+        }
+        let flow = workers::in_order(
+            |submit| jobs::plan(&self.sources, options.reader, submit),
+            |job, deliver| {
+                let outbox = Outbox::new(job.file.input, deliver);
+                Run { file: job.file, forced: options.reader, wanted, take, outbox }.job(job);
+            },
+            |output: Output<T>| {
+                options.progress.advance(output.progress);
+                if options.progress.is_cancelled() {
+                    return ControlFlow::Break(());
+                }
+                answered[output.input] |= !output.account.readers.is_empty() || !output.account.errors.is_empty();
+                account.merge(output.account);
+                output.items.into_iter().try_for_each(&mut consume)
+            },
+        );
+        if flow.is_continue() && !options.progress.is_cancelled() {
+            let silent = self.names.iter().zip(answered).filter(|(_, answered)| !answered);
+            account.errors.extend(silent.map(|(name, _)| Error::from(ErrorKind::NoChat).in_file(name)));
+        }
+        account
+    }
+}

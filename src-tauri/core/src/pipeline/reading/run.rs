@@ -1,0 +1,187 @@
+//! Takes each record or file of a job through its reader.
+
+use std::io::Read as _;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::jobs::{self, Batch, Job, Work};
+use super::outbox::Outbox;
+use crate::input::ChatFile;
+use crate::input::json::{self, Layout};
+use crate::model::Tree;
+use crate::readers::kit::{Log, ReadDatabase, ReadLog, Wanted};
+use crate::readers::{self, Claim, Context, Plan, Rank, recognise};
+use crate::{Error, ErrorKind, NoticeKind, Reader, limits, markdown};
+
+/// What becomes of each tree, on the worker that read it.
+pub(crate) type Take<'a, T> = dyn Fn(Tree, &mut Outbox<'_, T>) + Sync + 'a;
+
+pub(super) struct Run<'a, 'b, T> {
+    pub file: &'a ChatFile,
+    /// The reader that was named, if any.
+    pub forced: Option<&'static Reader>,
+    pub wanted: Wanted,
+    pub take: &'a Take<'a, T>,
+    pub outbox: Outbox<'b, T>,
+}
+
+fn is_no_chat(kind: ErrorKind) -> bool {
+    matches!(kind, ErrorKind::NoChat | ErrorKind::Empty | ErrorKind::Binary | ErrorKind::OnlyLink)
+}
+
+/// A fault of ours then costs one conversation, like damage.
+pub(super) fn without_panic(work: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(ErrorKind::Internal.into()))
+}
+
+impl<T> Run<'_, '_, T> {
+    pub fn job(mut self, Job { work, progress, .. }: Job<'_>) {
+        let outcome = without_panic(|| match work {
+            Work::File => self.whole(),
+            Work::Records(batch) => {
+                self.batch(batch);
+                Ok(())
+            }
+            Work::Rows(claim, keys) => self.rows(claim, &keys),
+        });
+        match outcome {
+            Err(error) if self.file.in_container && is_no_chat(error.kind) => self.skip_file(),
+            Err(error) => self.fail(error),
+            Ok(()) => {}
+        }
+        self.outbox.send(progress);
+    }
+
+    fn skip_file(&mut self) {
+        self.outbox.account.file_notices.add(NoticeKind::OtherFiles, 1);
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.outbox.account.errors.push(error.in_file(&self.file.file.name));
+    }
+
+    fn whole(&mut self) -> Result<(), Error> {
+        match recognise::plan(self.file, self.forced)? {
+            Plan::Split(layout, claim) => {
+                let _ = jobs::split(self.file, layout, claim, &mut |batch| {
+                    self.batch(batch);
+                    std::ops::ControlFlow::Continue(())
+                });
+                Ok(())
+            }
+            Plan::Whole(claim) => self.json(claim, &mut self.whole_bytes()?),
+            Plan::Log(layout, claim) => self.log(layout, claim),
+            Plan::Database(claim, keys) => self.rows(claim, &keys),
+            Plan::Text => self.text(&self.whole_bytes()?),
+        }
+    }
+
+    fn whole_bytes(&self) -> Result<Vec<u8>, Error> {
+        let (file, limit) = (&self.file.file, limits::CONVERSATION_BYTES as u64);
+        let mut bytes = Vec::new();
+        if file.size <= limit {
+            file.with_text(|text| text.take(limit + 1).read_to_end(&mut bytes).map_err(Error::reading))?;
+        }
+        if file.size.max(bytes.len() as u64) > limit { Err(ErrorKind::TooLarge.into()) } else { Ok(bytes) }
+    }
+
+    fn text(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let Ok(text) = simdutf8::basic::from_utf8(bytes) else {
+            let lossy = String::from_utf8_lossy(bytes);
+            let is_claimed =
+                || recognise::text_claims(&markdown::unix_lines(&lossy), self.file, self.forced).next().is_some();
+            return Err(
+                if !self.file.in_container || is_claimed() { ErrorKind::NotUtf8 } else { ErrorKind::NoChat }.into()
+            );
+        };
+        if markdown::is_blank(text) {
+            return Err(ErrorKind::Empty.into());
+        }
+        let text = markdown::unix_lines(text);
+        let claims = recognise::text_claims(&text, self.file, self.forced);
+        let (claim, found) = readers::read_best(claims, &text, self.file, self.wanted).ok_or(ErrorKind::NoChat)?;
+        let mut context = found?;
+        if claim.rank == Rank::LastResort && recognise::wraps_json_chat(&text) {
+            context.notices.add(NoticeKind::WrappedJson, 1);
+        }
+        self.keep(claim.reader, context);
+        Ok(())
+    }
+
+    fn log(&mut self, layout: Layout, claim: Claim<ReadLog>) -> Result<(), Error> {
+        let mut context = Context::new(self.file, self.wanted);
+        self.file.file.with_text(|text| (claim.read)(&mut Log::new(text, layout), &mut context))?;
+        self.keep(claim.reader, context);
+        Ok(())
+    }
+
+    fn rows(&mut self, claim: Claim<ReadDatabase>, keys: &[String]) -> Result<(), Error> {
+        let database = self.file.database()?;
+        self.outbox.account.add_reader(claim.reader);
+        for key in keys {
+            if !self.outbox.is_wanted() {
+                break;
+            }
+            let mut context = Context::new(self.file, self.wanted);
+            let read = without_panic(|| {
+                // Another program may write meanwhile, and one conversation must come from one moment.
+                let snapshot = database.unchecked_transaction()?;
+                (claim.read)(&snapshot, key, &mut context)
+            });
+            match read {
+                Ok(()) => self.keep(claim.reader, context),
+                Err(error) if error.kind == ErrorKind::DatabaseInUse => return Err(error),
+                Err(error) => self.fail(Error { title: error.title.clone().or_else(|| Some(key.clone())), ..error }),
+            }
+        }
+        Ok(())
+    }
+
+    fn batch(&mut self, mut batch: Batch) {
+        self.outbox.account.file_notices.add(NoticeKind::OtherActivity, batch.other_records);
+        for (number, record) in (batch.first_record..).zip(batch.records) {
+            let json = &mut batch.bytes[record.clone().unwrap_or_default()];
+            if let Err(mut error) = record.and_then(|_| without_panic(|| self.json(batch.claim, json))) {
+                if self.file.in_container && error.kind == ErrorKind::DownloadList {
+                    self.skip_file();
+                    continue;
+                }
+                if batch.is_one_of_several {
+                    error.conversation = Some(number + 1);
+                }
+                error.title = title(json);
+                self.fail(error);
+            }
+        }
+    }
+
+    fn json(&mut self, claim: Claim, json: &mut [u8]) -> Result<(), Error> {
+        self.outbox.account.file_notices.add(NoticeKind::BrokenCharacters, json::mend_surrogates(json));
+        let text = simdutf8::basic::from_utf8(json).map_err(|_| ErrorKind::NotUtf8)?;
+        // Files that were joined by hand can mix formats. Others are asked only if the file's reader finds nothing.
+        let others = std::iter::once_with(|| {
+            let outline = json::outline(text.as_bytes()).unwrap_or_default();
+            recognise::record_claims(&outline, self.forced).collect::<Vec<_>>()
+        });
+        let claims = [claim].into_iter().chain(others.flatten());
+        let (claim, found) = readers::read_best(claims, text, self.file, self.wanted).ok_or(ErrorKind::NoChat)?;
+        self.keep(claim.reader, found?);
+        Ok(())
+    }
+
+    fn keep(&mut self, reader: &'static Reader, context: Context<'_>) {
+        context.errors.into_iter().for_each(|error| self.fail(error));
+        self.outbox.account.add_reader(reader);
+        self.outbox.account.file_notices.merge(&context.notices);
+        for mut tree in context.trees {
+            readers::sites::drop_default_title(&mut tree.head);
+            (self.take)(tree, &mut self.outbox);
+        }
+    }
+}
+
+/// What to call a conversation that could not be read.
+fn title(json: &[u8]) -> Option<String> {
+    let outline = json::outline(json).ok()?;
+    let title = ["title", "name", "conversation_id", "uuid", "id"].iter().find_map(|key| outline[key].as_str());
+    title.filter(|title| !title.is_empty()).map(str::to_owned)
+}

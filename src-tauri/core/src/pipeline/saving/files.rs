@@ -1,0 +1,99 @@
+//! Files that appear whole or not at all.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use tempfile::NamedTempFile;
+
+use super::BUFFER_BYTES;
+use crate::Error;
+
+enum Handle {
+    Atomic(BufWriter<AtomicWriteFile>),
+    /// A device, a pipe or the log behind `/dev/stdout` must not be replaced.
+    Device(File),
+}
+
+pub(super) struct OutputFile {
+    path: PathBuf,
+    handle: Handle,
+}
+
+impl OutputFile {
+    pub fn create(path: &Path) -> Result<Self, Error> {
+        let open = || {
+            let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
+            if is_descriptor || fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+                return File::options().append(true).open(path).map(Handle::Device);
+            }
+            fs::create_dir_all(folder_of(path))?;
+            // Writing through a link leaves the link in place.
+            let file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+            Ok(Handle::Atomic(BufWriter::with_capacity(BUFFER_BYTES, file)))
+        };
+        Ok(Self { path: path.to_owned(), handle: open().map_err(failed(path))? })
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        match &mut self.handle {
+            Handle::Atomic(file) => file.write_all(bytes),
+            Handle::Device(file) => file.write_all(bytes),
+        }
+        .map_err(failed(&self.path))
+    }
+
+    pub fn commit(self) -> Result<(), Error> {
+        let Handle::Atomic(file) = self.handle else { return Ok(()) };
+        file.into_inner().map_err(io::Error::from).and_then(AtomicWriteFile::commit).map_err(failed(&self.path))
+    }
+}
+
+/// Writes or replaces a file atomically, and makes missing folders.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let mut file = OutputFile::create(path)?;
+    file.write(bytes)?;
+    file.commit()
+}
+
+/// Waiting for the disk would take longer than all other work on thousands of files, so only a file that replaces
+/// another does.
+pub(super) fn write_one_of_many(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    if path.exists() {
+        return write_file(path, bytes);
+    }
+    let write = || {
+        let mut file = temporary_beside(path)?;
+        file.as_file_mut().write_all(bytes)?;
+        file.persist_noclobber(path).map(drop).map_err(io::Error::from)
+    };
+    write().map_err(failed(path))
+}
+
+pub(crate) fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(folder_of(path))?;
+    // Unlike the usual temporary file, this one gets the permissions of any new file.
+    tempfile::Builder::new().prefix(".chatsift-").make_in(folder_of(path), |path| File::create_new(path))
+}
+
+/// Whether writing to `path` would replace one of some canonical paths.
+pub(super) fn is_among(path: &Path, paths: &HashSet<PathBuf>) -> bool {
+    // `missing/../a.json` cannot be resolved until the missing folder is made.
+    let mut resolved = PathBuf::from(".");
+    for component in path.components() {
+        if component != std::path::Component::ParentDir || resolved.exists() || !resolved.pop() {
+            resolved.push(component);
+        }
+    }
+    resolved.canonicalize().is_ok_and(|path| paths.contains(&path))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+pub(crate) fn failed<E: std::fmt::Display>(path: &Path) -> impl Fn(E) -> Error {
+    move |error| Error::writing(error).in_file(path.display())
+}

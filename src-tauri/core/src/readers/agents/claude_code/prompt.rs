@@ -1,0 +1,67 @@
+//! What the person typed, apart from what Claude Code wrote in their name.
+
+use std::borrow::Cow;
+
+use crate::readers::kit::Draft;
+use crate::readers::kit::wrappers::{self, Wrappers};
+use crate::{NoticeKind, Notices};
+
+const WRAPPERS: &Wrappers = &[
+    (
+        NoticeKind::HiddenContext,
+        &[
+            "system-reminder",
+            "local-command-caveat",
+            "ide_opened_file",
+            "ide_selection",
+            "ide_diagnostics",
+            "session-start-hook",
+            "user-prompt-submit-hook",
+        ],
+    ),
+    (
+        NoticeKind::ToolMessages,
+        &["local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr", "bash-notification"],
+    ),
+    (NoticeKind::SubAgents, &["task-notification", "agent-notification", "teammate-message", "cross-session-message"]),
+];
+
+/// The tag that stores what was typed after a key that switches the input's mode.
+const MODES: [(&str, char); 2] = [("bash-input", '!'), ("user-memory-input", '#')];
+
+const STATUS_LINES: [&str; 3] =
+    ["[Request interrupted by user]", "[Request interrupted by user for tool use]", "Tool loaded."];
+
+/// What stands before and after a prompt that was typed during a reply.
+const INTERJECTION: (&str, &str) =
+    ("The user sent a new message while you were working:\n", "\n\nThis is how Claude Code surfaces");
+
+pub(super) fn interjection(note: &str) -> Option<&str> {
+    note.strip_prefix(INTERJECTION.0)?.split(INTERJECTION.1).next()
+}
+
+pub(super) fn write(draft: &mut Draft, text: &str) {
+    let text = typed(text, &mut draft.notices);
+    draft.text(&text);
+}
+
+pub(super) fn typed<'a>(text: &'a str, notices: &mut Notices) -> Cow<'a, str> {
+    let text = wrappers::strip(text, WRAPPERS, notices);
+    if STATUS_LINES.contains(&text.trim()) {
+        notices.add(NoticeKind::ServiceMessages, 1);
+        return "".into();
+    }
+    command(text.trim()).map_or(text.into(), Cow::from)
+}
+
+/// A slash command or a shell command, as it was typed.
+fn command(text: &str) -> Option<String> {
+    let opener = text.strip_prefix('<').filter(|_| text.ends_with('>'))?;
+    let inside = |tag: &str| Some(text.split_once(&format!("<{tag}>"))?.1.rsplit_once(&format!("</{tag}>"))?.0.trim());
+    if opener.starts_with("command-") {
+        let name = inside("command-name")?.trim_start_matches('/');
+        return Some(format!("/{name} {}", inside("command-args").unwrap_or("")));
+    }
+    let (tag, key) = MODES.iter().find(|(tag, _)| opener.starts_with(tag))?;
+    Some(format!("{key}{}", inside(tag)?))
+}

@@ -1,0 +1,91 @@
+//! What the person typed, apart from what Codex wrote in their name.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+
+use crate::pattern::pattern;
+use crate::readers::kit::content::Content;
+use crate::readers::kit::json;
+use crate::readers::kit::wrappers::{self, Wrappers};
+use crate::{NoticeKind, Notices, markdown};
+
+const WRAPPERS: &Wrappers = &[
+    (
+        NoticeKind::HiddenContext,
+        &[
+            "environment_context",
+            "user_instructions",
+            "user_action",
+            "skill",
+            "recommended_plugins",
+            "goal_context",
+            "codex_internal_context",
+            "hook_prompt",
+            "in-app-browser-context",
+            "external_codex_apps_open_page",
+        ],
+    ),
+    (NoticeKind::ServiceMessages, &["turn_aborted"]),
+    (NoticeKind::ToolMessages, &["user_shell_command"]),
+    (NoticeKind::SubAgents, &["subagent_notification"]),
+];
+
+static INSTRUCTIONS: LazyLock<Regex> = pattern!(r"(?s)\A# AGENTS\.md instructions.*</INSTRUCTIONS>");
+static IMAGE_FRAME: LazyLock<Regex> = pattern!(r"\A(?:</?image>|<image name=[^\n]*>(?:\s*</image>)?)\z");
+/// An IDE or the desktop app lists files under headings, and then what was typed under this one.
+static REQUEST: LazyLock<Regex> = pattern!(r"(?m)^## My request(?: for Codex)?: *");
+const MENTIONED_FILES: &str = "# Files mentioned by the user:";
+
+#[derive(Default)]
+pub(super) struct Prompt {
+    pub text: String,
+    pub files: Vec<String>,
+}
+
+impl Prompt {
+    pub fn new(content: &Content<'_>, notices: &mut Notices) -> Self {
+        let mut prompt = Self::default();
+        for part in content.texts() {
+            let typed = prompt.typed(&part, notices);
+            if !markdown::is_blank(&typed) {
+                prompt.text.extend([if prompt.text.is_empty() { "" } else { "\n\n" }, &typed]);
+            }
+        }
+        prompt
+    }
+
+    fn typed<'a>(&mut self, text: &'a str, notices: &mut Notices) -> Cow<'a, str> {
+        let text = wrappers::strip(text, WRAPPERS, notices);
+        let bare = text.trim();
+        if IMAGE_FRAME.is_match(bare) {
+            return "".into();
+        }
+        if let Some(instructions) = INSTRUCTIONS.find(bare) {
+            notices.add(NoticeKind::HiddenContext, 1);
+            return wrappers::strip(&bare[instructions.end()..], WRAPPERS, notices).into();
+        }
+        let Some(heading) = REQUEST.find(bare).filter(|_| bare.starts_with('#')) else {
+            return answers(bare).map_or(text.into(), Cow::from);
+        };
+        let context = &bare[..heading.start()];
+        notices.add(NoticeKind::HiddenContext, usize::from(!context.is_empty()));
+        let listed = context.split_once(MENTIONED_FILES).map_or("", |(_, listed)| listed).lines();
+        let names = listed
+            .take_while(|line| !line.starts_with("# "))
+            .filter_map(|line| line.strip_prefix("## ")?.split_once(": "));
+        self.files.extend(names.map(|(name, _)| name.to_owned()));
+        bare[heading.end()..].into()
+    }
+}
+
+/// The answers to questions that Codex asked in a form.
+fn answers(text: &str) -> Option<String> {
+    let list =
+        text.strip_prefix("<send_user_message_question_reply>")?.strip_suffix("</send_user_message_question_reply>")?;
+    let replies: Vec<Value> = json::parse_embedded(list)?;
+    let answers: Option<Vec<_>> = replies.iter().map(|reply| reply["answer"].as_str()).collect();
+    Some(answers?.join("\n\n"))
+}

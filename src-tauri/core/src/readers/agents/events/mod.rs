@@ -1,0 +1,1 @@
+//! What the logs of all agents have in common.

@@ -1,0 +1,1 @@
+//! Agents' chats as text: their Markdown exports and their copied terminals.

@@ -1,0 +1,170 @@
+//! VS Code's chat: the `chat.json` that it exports, and the sessions that it stores in `chatSessions/`.
+
+mod patches;
+mod response;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::readers::kit::content::Content;
+use crate::readers::kit::images::write_image;
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members, holds};
+use crate::readers::kit::{Context, Draft, Head, Stamp, Time};
+use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Error, NoticeKind, PictureFile, Role};
+
+pub(crate) const READER: Reader = Reader {
+    id: "vscode",
+    name: "VS Code chat",
+    family: Family::App,
+    forms: &[
+        Form::Record { rank: Rank::Exact, claims: is_session, read },
+        Form::Records {
+            rank: Rank::Exact,
+            claims: |line| line["kind"] == 0 && line["v"]["requests"].is_array(),
+            read: |log, context| patches::replay(log, context)?.iter().try_for_each(|session| read(session, context)),
+        },
+    ],
+};
+
+fn is_session(record: &Value) -> bool {
+    (record["requests"].is_array() && record.get("responderUsername").is_some())
+        || holds(&record["requests"], |request| {
+            request["message"]["text"].is_string() && request["response"].is_array()
+        })
+}
+
+/// An export has only `requests`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Session<'a> {
+    #[serde(borrow, default)]
+    session_id: Label<'a>,
+    #[serde(default)]
+    custom_title: Label<'a>,
+    #[serde(default)]
+    computed_title: Label<'a>,
+    #[serde(default)]
+    creation_date: Time,
+    #[serde(default)]
+    last_message_date: Time,
+    requests: List<Request<'a>>,
+}
+
+/// One exchange.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Request<'a> {
+    #[serde(borrow)]
+    message: Content<'a>,
+    variable_data: Loose<Variables<'a>>,
+    response: List<Option<response::Part<'a>>>,
+    result: Loose<Outcome>,
+    timestamp: Time,
+    model_id: Label<'a>,
+    /// These two mark a prompt that VS Code wrote, as when a command in the background ends.
+    is_system_initiated: Loose<bool>,
+    request_hidden_from_transcript: Loose<bool>,
+    /// The reply is hidden too.
+    hidden_from_transcript: Loose<bool>,
+    /// Set for an exchange that was undone. With `afterUndoStop`, only some of its edits were.
+    should_be_removed_on_send: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Outcome {
+    error_details: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct Variables<'a> {
+    #[serde(borrow)]
+    variables: Extras<Variable<'a>>,
+}
+
+/// Something that the person attached to a prompt, or that VS Code did.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Variable<'a> {
+    #[serde(borrow)]
+    kind: Label<'a>,
+    id: Label<'a>,
+    name: Label<'a>,
+    /// Early versions have these two in the place of `kind`.
+    is_file: Loose<bool>,
+    is_image: Loose<bool>,
+    /// Pasted text.
+    code: Label<'a>,
+    value: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Encoded<'a> {
+    #[serde(borrow, rename = "$base64")]
+    base64: json::Text<'a>,
+}
+
+impl Request<'_> {
+    fn write(&self, draft: &mut Draft) {
+        let undone = &self.should_be_removed_on_send;
+        if undone.is_object() && undone["afterUndoStop"].is_null() {
+            return draft.note(NoticeKind::DeletedMessages);
+        } else if self.hidden_from_transcript.is_set() {
+            return draft.note(NoticeKind::HiddenContext);
+        } else if self.is_system_initiated.is_set() || self.request_hidden_from_transcript.is_set() {
+            draft.note(NoticeKind::HiddenContext);
+        } else {
+            draft.turn(Role::User, Stamp::new(self.timestamp.0, None));
+            let variables = self.variable_data.0.iter().flat_map(|data| data.variables.iter());
+            variables.for_each(|variable| variable.write(draft));
+            draft.text(&self.message.plain());
+        }
+        draft.turn(Role::Assistant, Stamp::new(None, self.model_id.get()));
+        response::write(&self.response, draft);
+        if self.result.0.as_ref().is_some_and(|result| result.error_details.is_some()) {
+            draft.note(NoticeKind::ServiceMessages);
+        }
+    }
+}
+
+impl Variable<'_> {
+    fn write(&self, draft: &mut Draft) {
+        let flags = [("image", &self.is_image), ("file", &self.is_file)];
+        let flagged = flags.iter().find(|(_, flag)| flag.is_set()).map_or("", |(kind, _)| kind);
+        match self.kind.get().unwrap_or(flagged) {
+            _ if self.id.starts_with("vscode.implicit") => draft.note(NoticeKind::HiddenContext),
+            "image" => write_image(draft, &self.name, &self.picture().unwrap_or_default()),
+            "file" | "directory" | "paste" => draft.attachment(self.name.trim_start_matches("file:"), &self.code),
+            _ => draft.note(NoticeKind::HiddenContext),
+        }
+    }
+
+    /// Bytes are stored in base64, or as an object with a member for each.
+    fn picture(&self) -> Option<String> {
+        let value = self.value?.get();
+        if let Ok(Encoded { base64 }) = json::parse(value) {
+            return Some(base64.to_string());
+        }
+        let bytes = json::parse::<Members<'_, u8>>(value).ok()?.0.into_iter().map(|(_, byte)| byte);
+        Some(PictureFile::from_bytes(bytes.collect())?.to_data_url())
+    }
+}
+
+fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let session: Session<'_> = json::parse(record)?;
+    let times = session.requests.iter().map(|request| request.timestamp);
+    let mut draft = Draft::new(Head {
+        site: "github-copilot".into(),
+        title: session.custom_title.get().unwrap_or(&session.computed_title).into(),
+        id: Some(session.session_id.to_string()),
+        created_at: session.creation_date.0,
+        updated_at: times.fold(session.last_message_date, Time::max).0,
+        ..Head::default()
+    });
+    session.requests.iter().for_each(|request| request.write(&mut draft));
+    context.emit(draft);
+    Ok(())
+}

@@ -1,0 +1,146 @@
+//! The JSON of browser exporters: ChatGPT, Claude and Gemini Exporter, revivalstack's and SaveAI.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::readers::general::transcript::{markup, rules, site_named};
+use crate::readers::kit::json::{self, List, Loose, Text};
+use crate::readers::kit::{Context, Draft, Stamp, Time};
+use crate::readers::sites;
+use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Error, NoticeKind, Role, markdown};
+
+pub(crate) const READER: Reader = Reader {
+    id: "exporter-json",
+    name: "Browser exporter's JSON",
+    family: Family::Paste,
+    forms: &[
+        Form::Record { rank: Rank::Exact, claims: is_chat, read: read_chat },
+        Form::Records {
+            rank: Rank::Exact,
+            claims: |record| record.get("chatGroupId").is_some() && record["contents"].is_array(),
+            read: read_saveai,
+        },
+    ],
+};
+
+fn is_chat(record: &Value) -> bool {
+    let first = &record["messages"][0];
+    let is_revivalstack = record.get("exporter").is_some() && first["author"].is_string();
+    is_revivalstack || (first["role"].is_string() && first.get("say").is_some())
+}
+
+/// The Exporter family describes the chat under `metadata`, and revivalstack at the top.
+#[derive(Deserialize)]
+struct Chat<'a> {
+    #[serde(borrow, default)]
+    metadata: Loose<About<'a>>,
+    messages: List<Message<'a>>,
+}
+
+#[derive(Deserialize)]
+struct About<'a> {
+    #[serde(borrow, default)]
+    title: Loose<Text<'a>>,
+    #[serde(default, alias = "link")]
+    url: Loose<Text<'a>>,
+    /// `claude`, or `Claude Exporter (address)`.
+    #[serde(default, alias = "powered_by")]
+    author: Loose<Text<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Message<'a> {
+    #[serde(borrow, alias = "author")]
+    role: Text<'a>,
+    #[serde(alias = "say")]
+    content: Text<'a>,
+    /// Mostly a local date, which is not read.
+    #[serde(default)]
+    time: Time,
+}
+
+/// SaveAI writes an array of these, without a title.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SavedMessage<'a> {
+    #[serde(borrow)]
+    role: Text<'a>,
+    #[serde(default)]
+    chat_group_id: Loose<Text<'a>>,
+    /// Names the site, not a model.
+    #[serde(default)]
+    model: Loose<Text<'a>>,
+    #[serde(default, rename = "created_at", alias = "createdAt")]
+    created_at: Time,
+    contents: List<Part<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Part<'a> {
+    #[serde(borrow, default, rename = "type")]
+    kind: Text<'a>,
+    #[serde(default)]
+    content: Loose<Text<'a>>,
+}
+
+fn or_empty<'a>(field: &'a Loose<Text<'_>>) -> &'a str {
+    field.0.as_deref().unwrap_or("")
+}
+
+fn read_chat(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let chat: Chat<'_> = json::parse(record)?;
+    let rules: &[_] = if chat.metadata.0.is_some() { &rules::EXPORTER } else { &[] };
+    let about = chat.metadata.0.map_or_else(|| json::parse(record), Ok)?;
+    let named = or_empty(&about.author).split(' ').next().and_then(site_named);
+    let mut draft = Draft::default();
+    draft.head.title = or_empty(&about.title).to_owned();
+    draft.head.url = or_empty(&about.url).to_owned();
+    draft.head.site = sites::of_url(&draft.head.url).map(|site| site.id).or(named).unwrap_or("").to_owned();
+    for message in chat.messages.iter() {
+        if let Some(role) = start_turn(&message.role, message.time, &mut draft) {
+            markup::write(&markdown::unix_lines(&message.content), role, rules, &mut draft);
+        }
+    }
+    context.emit(draft);
+    Ok(())
+}
+
+fn read_saveai(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let messages = json::parse_each::<SavedMessage<'_>>(records, context);
+    for chat in messages.chunk_by(|a, b| a.chat_group_id.0 == b.chat_group_id.0) {
+        let mut draft = Draft::default();
+        draft.head.id = Some(or_empty(&chat[0].chat_group_id).to_owned());
+        draft.head.site = site_named(or_empty(&chat[0].model)).unwrap_or("").to_owned();
+        for message in chat {
+            let Some(role) = start_turn(&message.role, message.created_at, &mut draft) else { continue };
+            for part in message.contents.iter() {
+                match (&*part.kind, &part.content.0) {
+                    ("text" | "markdown", Some(text)) => markup::write(text, role, &rules::SAVEAI, &mut draft),
+                    ("thinking", Some(text)) => draft.thinking(text),
+                    (kind, _) => draft.unknown(kind),
+                }
+            }
+        }
+        context.emit(draft);
+    }
+    Ok(())
+}
+
+/// `None` for a message that is left out.
+fn start_turn(name: &str, time: Time, draft: &mut Draft) -> Option<Role> {
+    let role = match &*name.to_lowercase() {
+        "user" | "prompt" | "human" => Some(Role::User),
+        "assistant" | "response" | "ai" => Some(Role::Assistant),
+        other => {
+            match other {
+                "system" | "developer" => draft.note(NoticeKind::SystemMessages),
+                "tool" => draft.note(NoticeKind::ToolMessages),
+                _ => draft.notices.add_named(NoticeKind::UnknownRole, name),
+            }
+            None
+        }
+    }?;
+    draft.turn(role, Stamp::new(time.0, None));
+    Some(role)
+}

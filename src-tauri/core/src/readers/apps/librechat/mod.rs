@@ -1,0 +1,167 @@
+//! LibreChat's export of one conversation as JSON.
+
+mod markup;
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use markup::{Search, Sources};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::readers::kit::content::Content;
+use crate::readers::kit::images::write_image;
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, holds};
+use crate::readers::kit::{Context, Draft, Head, Link, Stamp, Time, id_or_number};
+use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Error, ErrorKind, NoticeKind, Role};
+
+pub(crate) const READER: Reader = Reader {
+    id: "librechat",
+    name: "LibreChat",
+    family: Family::App,
+    forms: &[Form::Record { rank: Rank::Exact, claims, read }],
+};
+
+const NO_PARENT: &str = "00000000-0000-0000-0000-000000000000";
+
+fn claims(record: &Value) -> bool {
+    let is_message = |message: &Value| message["isCreatedByUser"].is_boolean() && message.get("role").is_none();
+    holds(&record["messages"], is_message)
+        || holds(&record["messagesTree"], is_message)
+        || (record["conversationId"].is_string() && record["exportAt"].is_string())
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Export<'a> {
+    #[serde(borrow)]
+    conversation_id: Label<'a>,
+    title: Label<'a>,
+    /// If false, the messages are those that were on screen.
+    branches: Loose<bool>,
+    options: Loose<Options<'a>>,
+    messages: Option<Vec<Message<'a>>>,
+    messages_tree: Option<Vec<Message<'a>>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Options<'a> {
+    #[serde(borrow)]
+    model: Label<'a>,
+    prompt_prefix: Label<'a>,
+}
+
+/// `sender` is only a name to show, and `content` replaces `text`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Message<'a> {
+    #[serde(borrow)]
+    message_id: Label<'a>,
+    parent_message_id: Label<'a>,
+    is_created_by_user: Loose<bool>,
+    sender: Label<'a>,
+    created_at: Time,
+    model: Label<'a>,
+    error: Loose<bool>,
+    text: Content<'a>,
+    content: Content<'a>,
+    /// Uploads.
+    files: Extras<File<'a>>,
+    /// What tools made or found.
+    attachments: Extras<File<'a>>,
+    children: List<Message<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct File<'a> {
+    #[serde(borrow, rename = "type")]
+    media_type: Label<'a>,
+    filename: Label<'a>,
+    filepath: Label<'a>,
+    text: Label<'a>,
+    web_search: Loose<Search<'a>>,
+}
+
+struct Entry<'a> {
+    message: &'a Message<'a>,
+    id: Cow<'a, str>,
+    /// The entry under whose `children` it stood.
+    holder: Option<usize>,
+}
+
+fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let export: Export<'_> = json::parse(record)?;
+    let messages = export.messages_tree.as_ref().or(export.messages.as_ref());
+    let entries = flatten(messages.ok_or_else(|| Error::from(ErrorKind::Damaged).because("it has no messages"))?);
+    let options = export.options.0.unwrap_or_default();
+    let head = Head {
+        site: "librechat".into(),
+        title: export.title.to_string(),
+        id: Some(export.conversation_id.to_string()),
+        ..Head::default()
+    };
+    let mut draft = context.draft(head);
+    draft.system_prompt(&options.prompt_prefix);
+    let links = nodes(&entries, export.branches.is_set());
+    context.emit_tree(draft, &links, None, |draft, index| write(entries[index].message, &options, draft));
+    Ok(())
+}
+
+fn flatten<'a>(messages: &'a [Message<'a>]) -> Vec<Entry<'a>> {
+    let mut entries = Vec::new();
+    let mut pending: Vec<_> = messages.iter().rev().map(|message| (message, None)).collect();
+    while let Some((message, holder)) = pending.pop() {
+        let index = entries.len();
+        pending.extend(message.children.iter().rev().map(|child| (child, Some(index))));
+        let id = id_or_number(message.message_id.get(), index);
+        entries.push(Entry { message, id, holder });
+    }
+    entries
+}
+
+/// A message whose parent is missing follows the one before it, unless it is an edit of the first prompt.
+fn nodes<'a>(entries: &'a [Entry<'a>], has_branches: bool) -> Vec<Link<'a>> {
+    let ids: HashSet<_> = entries.iter().map(|entry| &*entry.id).collect();
+    let node = |(index, entry): (usize, &'a Entry<'a>)| {
+        let named = &*entry.message.parent_message_id;
+        let is_root = named == NO_PARENT || (named.is_empty() && has_branches);
+        let before = entry.holder.or(index.checked_sub(1).filter(|_| !is_root));
+        let parent = ids.get(named).copied().or(before.map(|before| &*entries[before].id));
+        Link { id: &entry.id, parent, time: entry.message.created_at.0 }
+    };
+    entries.iter().enumerate().map(node).collect()
+}
+
+fn write(message: &Message<'_>, options: &Options<'_>, draft: &mut Draft) {
+    let role = match message.is_created_by_user.0 {
+        Some(true) => Role::User,
+        Some(false) if message.error.is_set() && message.content.is_empty() => {
+            return draft.note(NoticeKind::ServiceMessages);
+        }
+        Some(false) => Role::Assistant,
+        None => return draft.notices.add_named(NoticeKind::UnknownRole, &message.sender),
+    };
+    draft.turn(role, Stamp::new(message.created_at.0, message.model.get().or(options.model.get())));
+    message.files.iter().for_each(|file| write_file(file, draft));
+    let sources = Sources::new(message.attachments.iter().flat_map(|file| &file.web_search.0));
+    let write_text = |draft: &mut Draft, text: &str| match role {
+        Role::User => draft.text(text),
+        Role::Assistant => markup::write(text, &sources, draft),
+    };
+    message.content.write(draft, write_text);
+    if message.content.texts().next().is_none() {
+        message.text.write(draft, write_text);
+    }
+    message.attachments.iter().filter(|file| !file.filename.is_empty()).for_each(|file| write_file(file, draft));
+}
+
+fn write_file(file: &File<'_>, draft: &mut Draft) {
+    if file.media_type.starts_with("image/") {
+        write_image(draft, &file.filename, &file.filepath);
+    } else {
+        draft.attachment(&file.filename, &file.text);
+    }
+}

@@ -1,0 +1,52 @@
+//! Tries the readers that claim something, best first, until one finds a chat in it.
+
+use super::kit::Wanted;
+use super::{Claim, Context, Rank};
+use crate::input::ChatFile;
+use crate::model::Speaker;
+use crate::{Error, ErrorKind, NoticeKind};
+
+/// A reader, and what it found.
+pub(crate) type Attempt<'a> = (Claim, Result<Context<'a>, Error>);
+
+/// The first attempt that finds a prompt. If none does, the first one stands. `None` if there are no claims.
+pub(crate) fn read_best<'a>(
+    claims: impl IntoIterator<Item = Claim>,
+    text: &str,
+    file: &'a ChatFile,
+    wanted: Wanted,
+) -> Option<Attempt<'a>> {
+    let read = |claim: Claim| {
+        let mut context = Context::new(file, wanted);
+        (claim, (claim.read)(text, &mut context).map(|()| context))
+    };
+    let mut claims = claims.into_iter();
+    let first = read(claims.next()?);
+    if first.1.as_ref().is_ok_and(has_prompt) {
+        return Some(first);
+    }
+    // A reader that goes by shape would bring out what a named one left out by design, and pass over damage.
+    let worst_rank = if understood(&first.1) { first.0.rank } else { Rank::General };
+    let is_other = |claim: &Claim| !std::ptr::fn_addr_eq(claim.read, first.0.read);
+    let mut others = claims.take_while(|claim| claim.rank <= worst_rank).filter(is_other).map(read);
+    let better = others.find(|(_, found)| found.as_ref().is_ok_and(has_prompt));
+    Some(better.unwrap_or(first))
+}
+
+fn has_prompt(context: &Context<'_>) -> bool {
+    context.trees.iter().flat_map(|tree| &tree.nodes).any(|node| node.speaker == Speaker::User)
+}
+
+/// Whether the reader knew the input for its own, though it found no prompt.
+fn understood(found: &Result<Context<'_>, Error>) -> bool {
+    use NoticeKind::*;
+    match found {
+        Err(error) => error.kind != ErrorKind::NoChat,
+        Ok(context) => {
+            let mut notices = context.trees.iter().flat_map(|tree| tree.notices.iter()).chain(context.notices.iter());
+            notices.any(|notice| {
+                matches!(notice.kind, HiddenContext | SystemMessages | DeletedMessages | SubAgents | OtherActivity)
+            })
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! What copying does to a rendered page: tables become tabs, and code loses its fence but gains button captions.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::lines::{self, Line};
+use crate::markdown::languages;
+use crate::pattern::pattern;
+use crate::readers::kit::Draft;
+use crate::{NoticeKind, markdown};
+
+/// The buttons above a code block, a line each. Of two that start alike, the longer comes first.
+const BUTTONS: &[&[&str]] = &[
+    &["Copy code"],
+    &["CopyEdit"],
+    &["Copy", "Edit"],
+    &["Copy", "Download", "Run"],
+    &["Copy", "Download"],
+    &["Collapse", "Wrap", "Run", "Copy"],
+    &["Collapse", "Wrap", "Copy"],
+    &["Copier le code"],
+    &["CopierModifier"],
+    &["Copier", "Modifier"],
+    &["Copiar código"],
+    &["Code kopieren"],
+    &["KopierenBearbeiten"],
+    &["Kopieren", "Bearbeiten"],
+    &["Kopiëren", "Bewerken"],
+    &["Копировать код"],
+    &["复制代码"],
+    &["複製程式碼"],
+    &["コードをコピーする"],
+    &["코드 복사"],
+    &["Copy"],
+];
+
+static LIST_ITEM: LazyLock<Regex> = pattern!(r"\A\s*(?:[-*+•◦▪·●○■–]|[0-9]{1,3}[.)]|[a-z][.)]) *\t");
+
+/// The text with its tables as Markdown, and without button captions.
+pub(super) fn restore(text: &str, draft: &mut Draft) -> String {
+    let lines = lines::split(text);
+    let is_markdown = markdown::may_have_fence(text);
+    let mut restored = String::new();
+    let (mut rest, mut no_table_before) = (&lines[..], 0);
+    while let [line, after @ ..] = rest {
+        let rows = if line.start < no_table_before { &[] } else { equal_rows(rest) };
+        if is_table(rows) {
+            push_table(&mut restored, rows);
+            rest = &rest[rows.len()..];
+            restored.push_str(if rest.first().is_some_and(Line::is_blank) { "\n" } else { "\n\n" });
+            continue;
+        }
+        no_table_before = rows.last().map_or(no_table_before, |last| last.end);
+        restored.push_str(&text[line.start..line.end]);
+        rest = after;
+        match after {
+            _ if line.fenced => {}
+            // An editor that converts the page puts the block's header inside the fence.
+            [language, below @ ..] if language.fenced => {
+                if let Some(count) = buttons(language, below).filter(|count| *count > 1 || below[0].text != "Copy") {
+                    if line.text.ends_with('`') {
+                        restored.insert_str(restored.len() - 1, language.text.trim());
+                    }
+                    rest = &below[count..];
+                }
+            }
+            _ => match buttons(line, after) {
+                Some(count) => {
+                    draft.note(NoticeKind::CopiedCode);
+                    rest = &after[count..];
+                    // The code starts here, whatever tabs it has.
+                    no_table_before = equal_rows(rest).last().map_or(no_table_before, |last| last.end);
+                }
+                None if !is_markdown && !after.is_empty() && is_language(line) => draft.note(NoticeKind::CopiedCode),
+                None => {}
+            },
+        }
+    }
+    if lines.iter().any(is_lone_symbol) {
+        draft.note(NoticeKind::MathsWithoutTex);
+    }
+    restored
+}
+
+fn is_language(line: &Line<'_>) -> bool {
+    line.text.len() < 16 && languages::extension(line.text.trim_end()).is_some()
+}
+
+/// A copied formula has each of its mathematical letters on a line of its own.
+fn is_lone_symbol(line: &Line<'_>) -> bool {
+    line.text.len() == 4 && line.text.starts_with(|c| ('\u{1d400}'..='\u{1d7ff}').contains(&c))
+}
+
+/// How many lines below a code block's language are buttons. `Copy` is a common word, so it needs a known language.
+fn buttons(language: &Line<'_>, below: &[Line<'_>]) -> Option<usize> {
+    let gap = usize::from(below.first()?.is_blank() && !language.fenced);
+    let stands_below =
+        |row: &&&[&str]| below[gap..].iter().take(row.len()).map(|line| line.text.trim()).eq(row.iter().copied());
+    let row = BUTTONS.iter().find(stands_below)?;
+    let word = language.text.trim();
+    let is_word = !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase() || "0123456789+#-".contains(c));
+    let is_header = is_language(language) || word == "Code" || (is_word && *row != ["Copy"]);
+    is_header.then_some(gap + row.len())
+}
+
+/// The lines from the first on that have the same number of tabs.
+fn equal_rows<'l, 'a>(lines: &'l [Line<'a>]) -> &'l [Line<'a>] {
+    let tabs = |line: &Line<'_>| {
+        let is_indented_only = line.text.starts_with(char::is_whitespace) && !line.text.trim().contains('\t');
+        let count = line.text.matches('\t').count();
+        (count > 0 && !line.fenced && !is_indented_only && !LIST_ITEM.is_match(line.text)).then_some(count)
+    };
+    let Some(count) = lines.first().and_then(tabs) else { return &[] };
+    &lines[..lines.iter().take_while(|line| tabs(line) == Some(count)).count()]
+}
+
+/// A first cell may be empty, but not in every row: that is indentation.
+fn is_table(rows: &[Line<'_>]) -> bool {
+    rows.len() >= 2 && rows.iter().any(|row| !row.text.starts_with('\t') && row.text.trim().contains('\t'))
+}
+
+fn push_table(text: &mut String, rows: &[Line<'_>]) {
+    let cells: Vec<Vec<_>> = rows.iter().map(|row| row.text.split('\t').map(str::trim).collect()).collect();
+    if !text.is_empty() && !text.ends_with("\n\n") {
+        text.push('\n');
+    }
+    text.push_str(&markdown::table(&cells[0], &cells[1..]));
+}

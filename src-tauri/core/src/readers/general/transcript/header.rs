@@ -1,0 +1,114 @@
+//! What stands above the first turn.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{lines, site_named};
+use crate::pattern::pattern;
+use crate::readers::kit::{Draft, json};
+use crate::readers::sites;
+use crate::{NoticeKind, markdown};
+
+static FRONT_MATTER: LazyLock<Regex> =
+    pattern!(r"\A\s*--- *\n((?:\w[\w -]*:.*\n)(?:(?:[\w \t].*|- .*)?\n)*?)--- *(?:\n|\z)");
+
+/// The lines that exporters put under the title.
+static EXPORTERS_LINE: LazyLock<Regex> = pattern!(
+    r"(?ix) \A (?:
+        \*\*(?:Created|Updated|Exported|Exported\ with|Link|Source|URL|Date|Model|Method)(?::\*\*|\*\*:)
+      | \#\#\ SpecStory\s*\z | _?Exported\ on\ | <!--.*-->\s*\z | (?:>\ From|Source|URL|Link):\ +<?https?://\S+\s*\z | .{0,40}\[Chat\ Link\]\(
+    )"
+);
+/// The account's name. It looks like a label, so it counts only beside the lines above.
+static ACCOUNT_LINE: LazyLock<Regex> = pattern!(r"(?i)\A\*\*User:\*\*");
+static ADDRESS: LazyLock<Regex> = pattern!(r#"https?://[^\s<>()\[\]"]+"#);
+static EXPORTERS_OWN_LINK: LazyLock<Regex> = pattern!(r"(?i)\A(?:\*\*Exported with|<!--)");
+static SPECSTORY_SESSION: LazyLock<Regex> = pattern!(r"\A<!-- (.+?) Session ([\w-]+)");
+static MESSAGE_COUNT: LazyLock<Regex> =
+    pattern!(r"(?m)^(?:description:.* conversation with (\d+) messages|message_count: *(\d+))");
+
+/// The members of the YAML front matter, and the text after it.
+fn split_front_matter(text: &str) -> (&str, &str) {
+    let found = FRONT_MATTER.captures(text).and_then(|found| Some((found.get(1)?.as_str(), found[0].len())));
+    found.map_or(("", text), |(members, length)| (members, &text[length..]))
+}
+
+pub(super) fn has_front_matter(text: &str) -> bool {
+    FRONT_MATTER.is_match(text)
+}
+
+/// How many messages an Obsidian note says it has.
+pub(super) fn message_count(text: &str) -> Option<usize> {
+    MESSAGE_COUNT.captures(split_front_matter(text).0)?.extract::<1>().1[0].parse().ok()
+}
+
+fn title(line: &str) -> Option<&str> {
+    line.strip_prefix("# ")
+}
+
+fn is_furniture(line: &str) -> bool {
+    markdown::is_blank(line) || lines::is_rule(line) || EXPORTERS_LINE.is_match(line)
+}
+
+/// Where the first line starts that is neither front matter, the title nor an exporter's.
+pub(super) fn length(text: &str) -> usize {
+    let rest = split_front_matter(text).1;
+    let mut has_title = false;
+    let is_header =
+        |line: &&str| is_furniture(line) || (title(line).is_some() && !std::mem::replace(&mut has_title, true));
+    text.len() - rest.len() + rest.split_inclusive('\n').take_while(is_header).map(str::len).sum::<usize>()
+}
+
+/// Notes the title, the address and the site, and returns the lines that are no part of a header.
+pub(super) fn read(text: &str, draft: &mut Draft) -> String {
+    let (members, rest) = split_front_matter(text);
+    let head = &mut draft.head;
+    let mut named_site = None;
+    for (key, value) in members.lines().filter_map(|member| member.split_once(':')) {
+        let value = scalar(value.trim());
+        match &*key.to_lowercase() {
+            "title" => head.title = value,
+            "source" | "url" if ADDRESS.is_match(&value) => head.url = value,
+            "source" | "author" => named_site = named_site.or(site_named(&value)),
+            _ => {}
+        }
+    }
+    let is_exporters = rest.lines().any(|line| EXPORTERS_LINE.is_match(line));
+    let (mut has_title, mut left) = (false, String::new());
+    for line in rest.lines() {
+        if let Some(title) = title(line).filter(|_| !has_title) {
+            has_title = true;
+            if head.title.is_empty() {
+                head.title = title.to_owned();
+            }
+        } else if let Some(session) = SPECSTORY_SESSION.captures(line) {
+            named_site = site_named(&session[1]);
+            head.id = Some(session[2].to_owned());
+        } else if EXPORTERS_LINE.is_match(line) {
+            let address = ADDRESS.find(line).filter(|_| head.url.is_empty() && !EXPORTERS_OWN_LINK.is_match(line));
+            head.url.extend(address.map(|address| address.as_str()));
+        } else if !(is_exporters && ACCOUNT_LINE.is_match(line)) {
+            left.extend([line, "\n"]);
+        }
+    }
+    head.site = sites::of_url(&head.url).map(|site| site.id).or(named_site).unwrap_or("").to_owned();
+    left
+}
+
+fn scalar(value: &str) -> String {
+    let between = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
+    match (between('"'), between('\'')) {
+        (Some(inside), _) => json::parse_embedded(value).unwrap_or_else(|| inside.to_owned()),
+        (_, Some(inside)) => inside.replace("''", "'"),
+        _ => value.to_owned(),
+    }
+}
+
+/// Keeps text that belongs to no message where the window can find it.
+pub(super) fn set_aside(text: &str, draft: &mut Draft) {
+    if !text.lines().all(is_furniture) {
+        draft.preamble = Some(markdown::trim(text).to_owned());
+        draft.note(NoticeKind::Preamble);
+    }
+}

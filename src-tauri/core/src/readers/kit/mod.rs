@@ -1,0 +1,34 @@
+//! What readers are built from: the draft that they fill, and the pieces that several formats share.
+
+mod artifacts;
+mod branches;
+pub(crate) mod content;
+mod context;
+mod draft;
+mod form;
+mod found_page;
+pub(crate) mod history;
+mod html;
+pub(crate) mod images;
+pub(crate) mod json;
+mod log;
+pub(crate) mod markers;
+mod reasoning_tags;
+mod roles;
+pub(crate) mod saved_pictures;
+mod time;
+mod tools;
+pub(crate) mod wrappers;
+
+pub(crate) use artifacts::{Artifacts, Heading};
+pub(crate) use branches::{Link, id_or_number};
+pub(crate) use context::{Context, Wanted};
+pub(crate) use draft::{Draft, Stamp};
+pub use form::{Family, Reader};
+pub(crate) use form::{Form, Rank, ReadDatabase, ReadLog, ReadText};
+pub(crate) use found_page::Page;
+pub(crate) use log::Log;
+pub(crate) use time::Time;
+pub(crate) use tools::{Arguments, Outcome};
+
+pub(crate) use crate::model::{Head, Usage};

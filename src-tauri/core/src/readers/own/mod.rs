@@ -1,0 +1,8 @@
+//! What Chatsift itself writes.
+
+mod conversation2;
+mod tree;
+
+use super::Reader;
+
+pub(super) const READERS: &[Reader] = &[conversation2::READER, tree::READER];

@@ -1,0 +1,60 @@
+//! What a chunk holds besides text.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Deserialize;
+
+use crate::NoticeKind;
+use crate::input::Locator;
+use crate::readers::kit::Draft;
+use crate::readers::kit::json::Text;
+
+/// An upload, a generated picture, or code that ran. Its key says which.
+#[derive(Default, Deserialize, PartialEq, Eq, Hash)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Thing<'a> {
+    #[serde(borrow)]
+    id: Text<'a>,
+    #[serde(alias = "name")]
+    display_name: Text<'a>,
+    mime_type: Text<'a>,
+    /// Base64.
+    data: Text<'a>,
+    language: Text<'a>,
+    code: Text<'a>,
+    output: Text<'a>,
+}
+
+impl Thing<'_> {
+    /// Returns whether the key is known.
+    pub fn write(&self, key: &str, draft: &mut Draft) -> bool {
+        let Self { id, display_name: name, mime_type, data, .. } = self;
+        match key {
+            "inlineImage" | "inlineData" | "inlineFile" | "inlineAudio" => match mime_type.split('/').next() {
+                Some("image") if !data.is_empty() => {
+                    draft.image(name, &format!("data:{};base64,{}", &**mime_type, &**data))
+                }
+                Some("audio" | "video") => draft.note(NoticeKind::Recordings),
+                _ => draft.attachment(name, &self.text().unwrap_or_default()),
+            },
+            "driveImage" if !id.is_empty() => {
+                draft.image(name, id);
+                draft.locate(id, Locator::Id(id.to_string()));
+            }
+            "driveImage" | "driveDocument" | "driveVideo" | "driveAudio" | "fileData" => draft.attachment(name, ""),
+            "youtubeVideo" => draft.attachment(&format!("https://www.youtube.com/watch?v={}", &**id), ""),
+            "executableCode" => {
+                draft.code(self.language.to_lowercase().trim_start_matches("language_unspecified"), &self.code)
+            }
+            "codeExecutionResult" => draft.code("", &self.output),
+            "functionCall" | "functionResponse" => draft.note(NoticeKind::ToolMessages),
+            "errorMessage" => draft.note(NoticeKind::ServiceMessages),
+            _ => return false,
+        }
+        true
+    }
+
+    fn text(&self) -> Option<String> {
+        let is_text = self.mime_type.starts_with("text/") || self.mime_type.ends_with("json");
+        String::from_utf8(BASE64_STANDARD.decode(is_text.then_some(&*self.data)?).ok()?).ok()
+    }
+}

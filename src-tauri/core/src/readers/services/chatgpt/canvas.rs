@@ -1,0 +1,138 @@
+//! Canvas documents, followed through the calls that create and update them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::canvas_update::Update;
+use super::markers;
+use super::record::Message;
+use super::searches::Searches;
+use crate::readers::kit::json::{self, List, Loose, Text};
+use crate::readers::kit::{Artifacts, Draft, Heading};
+use crate::{Error, NoticeKind, limits};
+
+/// A call's argument: a new document, or `updates` to one.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Call {
+    name: Option<String>,
+    /// `document`, or `code/` and a language.
+    r#type: Option<String>,
+    content: Option<String>,
+    updates: List<Update>,
+}
+
+/// Only the tool's answer says which document a call meant.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Target<'a> {
+    #[serde(borrow)]
+    textdoc_id: Text<'a>,
+    textdoc_type: Text<'a>,
+    is_failure: Loose<bool>,
+    from_version: Loose<u64>,
+    version: Loose<u64>,
+}
+
+#[derive(Clone, Default)]
+struct Document {
+    name: String,
+    kind: String,
+    /// With its markers.
+    body: Arc<str>,
+    version: Option<u64>,
+    /// The user's own edits raise the version, but are not in the export.
+    is_outdated: bool,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Canvas {
+    shown: Artifacts,
+    documents: HashMap<String, Document>,
+    last_id: String,
+    /// Each update goes through the whole, so a small input could otherwise take hours.
+    written: usize,
+}
+
+impl Canvas {
+    pub fn apply(
+        &mut self,
+        message: &Message<'_>,
+        answer: Option<&Message<'_>>,
+        searches: &mut Searches<'_>,
+        draft: &mut Draft,
+    ) -> Result<(), Error> {
+        let argument = message.content.plain_text()?;
+        let call = json::parse_embedded::<Call>(&argument);
+        let Some(call) = call.filter(|call| call.content.is_some() || !call.updates.is_empty()) else {
+            // A reply that was stopped leaves half of the JSON.
+            draft.note(NoticeKind::UnappliedEdits);
+            draft.code("", &argument);
+            return Ok(());
+        };
+        let target: Target<'_> = answer.map(|answer| answer.metadata.canvas.or_default()).unwrap_or_default();
+        if target.is_failure.is_set() {
+            draft.note(NoticeKind::ToolMessages);
+            return Ok(());
+        }
+        if call.content.is_some() || !target.textdoc_id.is_empty() {
+            self.last_id = target.textdoc_id.to_string();
+        }
+        let document = self.documents.entry(self.last_id.clone()).or_default();
+        if let Some(kind) = call.r#type.as_deref().or(target.textdoc_type.get()) {
+            kind.clone_into(&mut document.kind);
+        }
+        document.is_outdated |= document.version.zip(target.from_version.0).is_some_and(|(known, from)| known != from);
+        document.version = target.version.0;
+        let mut is_rewritten = call.content.is_some();
+        if let Some(body) = call.content {
+            (document.name, document.body) = (call.name.unwrap_or_default(), body.into());
+        }
+
+        let heading = Heading { id: &self.last_id, title: &document.name, language: language(&document.kind) };
+        let mut resolved =
+            |body: &str, notices: &mut _| markers::resolve(body, &message.metadata, searches, notices).into_owned();
+        let mut is_changed = false;
+        let mut unapplied = Vec::new();
+        for update in call.updates.iter() {
+            document.is_outdated &= !update.replaces_all();
+            let room = limits::CONVERSATION_BYTES.saturating_sub(self.written);
+            let Some(body) = update.apply(&document.body, room).filter(|_| !document.is_outdated) else {
+                unapplied.push(update);
+                continue;
+            };
+            // Each update is an edit of its own, since one that spans them all could be as long as the document.
+            if is_changed && !is_rewritten {
+                self.shown.change(&heading, &resolved(&document.body, &mut Default::default()), draft);
+            }
+            self.written += body.len();
+            is_rewritten |= update.replaces_all();
+            (document.body, is_changed) = (body.into(), true);
+        }
+        if is_rewritten || is_changed {
+            let body = resolved(&document.body, &mut draft.notices);
+            if is_rewritten {
+                self.shown.write(&heading, &body, draft)
+            } else {
+                self.shown.change(&heading, &body, draft)
+            }
+        }
+        for update in unapplied {
+            draft.note(NoticeKind::UnappliedEdits);
+            draft.document(&document.name, "", &update.pattern);
+            draft.code("", &update.replacement);
+        }
+        Ok(())
+    }
+}
+
+fn language(kind: &str) -> &str {
+    match kind {
+        "document" => "markdown",
+        "code/react" => "jsx",
+        "code/other" => "",
+        _ => kind.strip_prefix("code/").unwrap_or(""),
+    }
+}

@@ -1,0 +1,154 @@
+//! Artifacts and created files, followed through the calls that change them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::record::Citations;
+use super::tags;
+use crate::markdown::languages;
+use crate::readers::kit::json::{self, List, Text};
+use crate::readers::kit::{Artifacts, Draft, Heading};
+use crate::{NoticeKind, limits};
+
+/// The language of each type of artifact but `application/vnd.ant.code`, which states its own.
+const LANGUAGES: &[(&str, &str)] = &[
+    ("text/markdown", "markdown"),
+    ("text/html", "html"),
+    ("image/svg+xml", "svg"),
+    ("application/vnd.ant.react", "jsx"),
+    ("application/vnd.ant.mermaid", "mermaid"),
+];
+
+const FILE_TOOLS: [&str; 4] = ["create_file", "str_replace", "Write", "Edit"];
+const CARD_TOOLS: [&str; 2] = ["visualize:show_widget", "message_compose_v1"];
+
+/// A call's arguments: a whole text, or an edit. After the first call, type and title are left out.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Call<'a> {
+    #[serde(borrow)]
+    id: Text<'a>,
+    #[serde(alias = "file_path")]
+    path: Text<'a>,
+    title: Text<'a>,
+    r#type: Text<'a>,
+    language: Text<'a>,
+    #[serde(alias = "file_text")]
+    content: Text<'a>,
+    md_citations: Citations<'a>,
+    #[serde(alias = "old_string")]
+    old_str: Text<'a>,
+    #[serde(alias = "new_string")]
+    new_str: Text<'a>,
+}
+
+/// The arguments of the tools that show a drawing, or drafts of a message.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Card<'a> {
+    #[serde(borrow, alias = "label")]
+    title: Text<'a>,
+    widget_code: Text<'a>,
+    subject: Text<'a>,
+    body: Text<'a>,
+    variants: List<Card<'a>>,
+}
+
+#[derive(Clone, Default)]
+struct Artifact {
+    title: String,
+    language: String,
+    /// Without the links of its citations.
+    body: Arc<str>,
+}
+
+/// The artifacts and files of one branch.
+#[derive(Clone, Default)]
+pub(super) struct Workspace {
+    shown: Artifacts,
+    /// By id or path.
+    known: HashMap<String, Artifact>,
+    /// Each edit goes through the whole, so a small input could otherwise take hours.
+    repeated: usize,
+}
+
+impl Workspace {
+    /// Shows what a tool call made, or counts it.
+    pub fn call(&mut self, tool: &str, input: &str, draft: &mut Draft) {
+        let shown = if tool == "artifacts" || FILE_TOOLS.contains(&tool) {
+            json::parse(input).map(|call| self.apply(&call, draft))
+        } else if CARD_TOOLS.contains(&tool) {
+            json::parse(input).map(|card: Card<'_>| card.show(draft))
+        } else {
+            return draft.note(NoticeKind::ToolMessages);
+        };
+        draft.notices.add(NoticeKind::NotExported, usize::from(shown.is_err()));
+    }
+
+    /// Shows an `<antArtifact>`.
+    pub fn tag(&mut self, attributes: &str, body: &str, draft: &mut Draft) {
+        let [id, title, r#type, language] =
+            ["identifier", "title", "type", "language"].map(|name| Text(tags::attribute(attributes, name)));
+        self.apply(&Call { id, title, r#type, language, content: Text(body.into()), ..Call::default() }, draft);
+    }
+
+    fn apply(&mut self, call: &Call<'_>, draft: &mut Draft) {
+        let id = call.path.get().unwrap_or(&call.id);
+        let Artifact { title, language, body } = self.known.entry(id.to_owned()).or_default();
+        if let Some(stated) = call.title.get().or(call.path.get()) {
+            stated.clone_into(title);
+        }
+        if let Some(stated) = call.language() {
+            stated.clone_into(language);
+        }
+        let heading = Heading { id, title, language };
+        if let Some(content) = call.content.get() {
+            *body = content.into();
+            let content = call.md_citations.place(content, &mut draft.notices);
+            self.shown.write(&heading, &content, draft);
+        } else if call.old_str.is_empty() && call.new_str.is_empty() {
+            draft.note(NoticeKind::NotExported);
+        } else {
+            self.repeated += body.len();
+            match (self.repeated <= limits::CONVERSATION_BYTES).then(|| only_match(body, &call.old_str)).flatten() {
+                Some(at) => {
+                    *body = [&body[..at], &call.new_str, &body[at + call.old_str.len()..]].concat().into();
+                    let body = call.md_citations.place(body, &mut draft.notices);
+                    self.shown.change(&heading, &body, draft);
+                }
+                None => {
+                    draft.note(NoticeKind::UnappliedEdits);
+                    draft.document(title, "", &call.old_str);
+                    draft.code("", &call.new_str);
+                }
+            }
+        }
+    }
+}
+
+impl Call<'_> {
+    fn language(&self) -> Option<&str> {
+        let of_type = LANGUAGES.iter().find(|(name, _)| *name == &*self.r#type).map(|(_, language)| *language);
+        of_type.or(self.language.get()).or_else(|| languages::of_file(&self.path))
+    }
+}
+
+impl Card<'_> {
+    fn show(&self, draft: &mut Draft) {
+        if let Some(code) = self.widget_code.get() {
+            draft.document(&self.title, "", code);
+        } else if self.variants.is_empty() {
+            draft.note(NoticeKind::NotExported);
+        }
+        for message in self.variants.iter() {
+            draft.document(&message.title, "markdown", &message.subject);
+            draft.verbatim(&message.body);
+        }
+    }
+}
+
+fn only_match(body: &str, wanted: &str) -> Option<usize> {
+    body.find(wanted).filter(|first| !wanted.is_empty() && body.rfind(wanted) == Some(*first))
+}

@@ -1,0 +1,139 @@
+//! One conversation as Claude stores it.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use crate::markdown::citations::{self, Citation};
+use crate::readers::kit::Time;
+use crate::readers::kit::json::{Label, List, Loose, Text};
+use crate::{NoticeKind, Notices};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Record<'a> {
+    #[serde(borrow)]
+    pub uuid: Text<'a>,
+    pub name: Text<'a>,
+    pub created_at: Time,
+    pub updated_at: Time,
+    /// Only the web app's form has the model and the branch on screen.
+    pub model: Loose<Text<'a>>,
+    pub current_leaf_message_uuid: Text<'a>,
+    pub chat_messages: List<Message<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Message<'a> {
+    #[serde(borrow)]
+    pub uuid: Text<'a>,
+    /// Since May 2026. A first prompt has an id that no message has, or `null`.
+    #[serde(deserialize_with = "present")]
+    pub parent_message_uuid: Option<Text<'a>>,
+    pub sender: Text<'a>,
+    pub created_at: Time,
+    /// [`Block`]s, since 2025. Each is parsed by itself, because a new type may give a known field another shape.
+    pub content: List<&'a RawValue>,
+    /// The blocks run together, with reasoning unmarked and a placeholder for each tool call.
+    pub text: Text<'a>,
+    /// Uploads whose text was extracted. Pasted text has no name.
+    pub attachments: List<File<'a>>,
+    /// The names of all uploads, often those of the attachments again.
+    pub files: Loose<Vec<File<'a>>>,
+}
+
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Text<'de>>, D::Error> {
+    Text::deserialize(deserializer).map(Some)
+}
+
+impl Message<'_> {
+    pub fn is_prompt(&self) -> bool {
+        matches!(&*self.sender, "human" | "user")
+    }
+
+    pub fn parent(&self) -> Option<&str> {
+        self.parent_message_uuid.as_ref()?.get()
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct File<'a> {
+    #[serde(borrow)]
+    pub file_name: Text<'a>,
+    pub extracted_content: Text<'a>,
+}
+
+/// The fields of all types of block.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Block<'a> {
+    #[serde(borrow)]
+    pub r#type: Text<'a>,
+    pub text: Text<'a>,
+    pub citations: Citations<'a>,
+    pub thinking: Text<'a>,
+    pub summaries: Loose<Vec<Summary<'a>>>,
+    /// Of a `document`.
+    pub title: Loose<Text<'a>>,
+    /// The tool, and its arguments.
+    pub name: Loose<Text<'a>>,
+    pub input: Option<&'a RawValue>,
+    /// A call's id, and in a result the id of its call. Older exports have neither.
+    pub id: Label<'a>,
+    pub tool_use_id: Label<'a>,
+    pub is_error: Loose<bool>,
+}
+
+/// What can be said of a block that is no [`Block`].
+#[derive(Default, Deserialize)]
+pub(super) struct BlockType<'a> {
+    #[serde(borrow)]
+    pub r#type: Text<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Summary<'a> {
+    #[serde(borrow)]
+    pub summary: Text<'a>,
+}
+
+/// The citations of a text, which has no markers for them.
+#[derive(Default, Deserialize)]
+pub(super) struct Citations<'a>(#[serde(borrow)] Loose<Vec<Loose<CitedPage<'a>>>>);
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct CitedPage<'a> {
+    /// Where the supported passage ends, in characters.
+    end_index: Loose<usize>,
+    /// The web app has a title and an address, and the export only `details`.
+    #[serde(borrow)]
+    title: Text<'a>,
+    url: Text<'a>,
+    details: Loose<Details<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Details<'a> {
+    #[serde(borrow)]
+    url: Text<'a>,
+}
+
+impl Citations<'_> {
+    /// `text` with a link after each cited passage.
+    pub fn place<'t>(&self, text: &'t str, notices: &mut Notices) -> Cow<'t, str> {
+        let Some(sources) = self.0.0.as_ref().filter(|sources| !sources.is_empty()) else { return text.into() };
+        let byte_offset = citations::byte_offsets(text);
+        let links = sources.iter().flat_map(|source| &source.0).filter_map(|source| {
+            let url = source.url.get().or(source.details.0.as_ref().map(|details| &*details.url))?;
+            Some((source.end_index.0.map_or(text.len(), &byte_offset), Citation::new(&*source.title, url)?))
+        });
+        let links: Vec<_> = links.collect();
+        notices.add(NoticeKind::Citations, sources.len() - links.len());
+        citations::insert_links(text, links).into()
+    }
+}

@@ -1,0 +1,169 @@
+//! Finds the header and its columns, and reads the rows under it.
+
+use csv::{Reader, ReaderBuilder, StringRecord};
+
+use crate::readers::kit::Context;
+use crate::{Error, ErrorKind, NoticeKind, Role, Timestamp, markdown};
+
+#[derive(Clone, Copy)]
+enum Column {
+    Time,
+    Message,
+    Author,
+    Title,
+}
+
+/// Each file's names for the columns, in lower case and without spaces.
+const LAYOUTS: [&[&str]; 3] = [
+    &["time", "message", "author", "conversation"],
+    &["createdat", "messagecontent", "author", "chatname"],
+    // The Windows app's file has only prompts. Its third column tells it from other tables of prompts.
+    &["timestamp", "prompt", "clientapp"],
+];
+const SEPARATORS: [u8; 4] = *b",;\t|";
+const MOST_LINES_ABOVE: usize = 20;
+const MOST_HEADER_BYTES: usize = 4096;
+const SAMPLE_ROWS: usize = 20;
+
+pub(super) struct Row {
+    pub title: String,
+    pub role: Role,
+    pub message: String,
+    /// The time as the file spells it.
+    pub date: String,
+    pub time: Option<Timestamp>,
+}
+
+pub(super) struct Sheet<'a> {
+    above: &'a str,
+    body: &'a str,
+    separator: u8,
+    header: StringRecord,
+    /// Where each name of the layout stands.
+    columns: Vec<usize>,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn find(text: &'a str) -> Option<Self> {
+        let stated = text.trim_start_matches('"').strip_prefix("sep=").and_then(|rest| rest.bytes().next());
+        let mut start = 0;
+        let lines = text.split_inclusive('\n').take(MOST_LINES_ABOVE + 1);
+        for line in lines.take_while(|line| line.len() < MOST_HEADER_BYTES) {
+            let above = &text[..start];
+            start += line.len();
+            for separator in stated.into_iter().chain(SEPARATORS).filter(|mark| line.as_bytes().contains(mark)) {
+                let header = reader(line, separator).into_records().flatten().next().unwrap_or_default();
+                if let Some(columns) = columns(&header) {
+                    return Some(Self { above, body: &text[start..], separator, header, columns });
+                }
+            }
+        }
+        None
+    }
+
+    pub fn has_answers(&self) -> bool {
+        self.columns.len() > Column::Title as usize
+    }
+
+    /// Tells the file from a pasted chat that quotes its first lines.
+    pub fn holds_chats(&self) -> bool {
+        let sample: Vec<_> = self.records().take(SAMPLE_ROWS).collect();
+        let fitting = sample.iter().filter(|record| record.len() > 1 && self.role(record).is_ok()).count();
+        self.titles().next().is_none() || (!markdown::may_have_fence(self.above) && fitting * 2 > sample.len())
+    }
+
+    /// A damaged row costs only itself.
+    pub fn rows(&self, context: &mut Context<'_>) -> Vec<Row> {
+        context.notices.add(NoticeKind::Preamble, usize::from(self.titles().next().is_some()));
+        let lines_above = self.above.lines().count() as u64 + 1;
+        let last_column = self.columns.iter().copied().max().unwrap_or(0);
+        let mut rows = Vec::new();
+        let mut records = self.records().peekable();
+        while let Some(record) = records.next() {
+            let line = lines_above + record.position().map_or(0, csv::Position::line);
+            let mut fail = |kind, cause| context.errors.push(Error::from(kind).because(format!("line {line} {cause}")));
+            let is_last = records.peek().is_none();
+            if is_last && self.leaves_quote_open(&record) {
+                fail(ErrorKind::CutOff, "opens a quote that never closes");
+            } else if is_last && record.len() <= last_column && !self.body.ends_with('\n') {
+                fail(ErrorKind::CutOff, "has too few cells");
+            } else if !record.iter().skip(self.header.len()).all(markdown::is_blank) {
+                fail(ErrorKind::Damaged, "has more cells than the header");
+            } else {
+                match self.role(&record) {
+                    Ok(role) => rows.push(self.row(&record, role)),
+                    Err("") if markdown::is_blank(self.cell(&record, Column::Message)) => {
+                        context.notices.add(NoticeKind::OtherActivity, 1)
+                    }
+                    Err(author) => context.notices.add_named(NoticeKind::UnknownRole, author),
+                }
+            }
+        }
+        rows
+    }
+
+    /// The lines above the header that say something.
+    fn titles(&self) -> impl Iterator<Item = &str> {
+        self.above
+            .lines()
+            .filter(|line| line.contains(char::is_alphanumeric) && !line.trim_matches('"').starts_with("sep="))
+    }
+
+    /// Without empty rows, and without the header that files joined by hand repeat.
+    fn records(&self) -> impl Iterator<Item = StringRecord> {
+        let records = reader(self.body, self.separator).into_records().flatten();
+        records.filter(|record| !record.iter().all(markdown::is_blank) && *record != self.header)
+    }
+
+    /// The parser ends an open quote at the end of the file, so it shows only by swallowing one more row.
+    fn leaves_quote_open(&self, last: &StringRecord) -> bool {
+        let start = last.position().map_or(0, |position| position.byte() as usize);
+        let extended = format!("{}\nrow", self.body.get(start..).unwrap_or(""));
+        reader(&extended, self.separator).into_records().count() == 1
+    }
+
+    fn cell<'r>(&self, record: &'r StringRecord, name: Column) -> &'r str {
+        self.columns.get(name as usize).and_then(|column| record.get(*column)).unwrap_or("")
+    }
+
+    /// The role, or the author that has none.
+    fn role<'r>(&self, record: &'r StringRecord) -> Result<Role, &'r str> {
+        let author = self.cell(record, Column::Author).trim();
+        match &*simplify(author) {
+            _ if !self.has_answers() && !markdown::is_blank(self.cell(record, Column::Message)) => Ok(Role::User),
+            _ if !self.has_answers() => Err(""),
+            "human" | "user" => Ok(Role::User),
+            "ai" | "assistant" | "copilot" | "bot" => Ok(Role::Assistant),
+            _ => Err(author),
+        }
+    }
+
+    fn row(&self, record: &StringRecord, role: Role) -> Row {
+        // A space after each separator shows in the header too. Any other belongs to the message.
+        let is_padded = |name| self.cell(&self.header, name).starts_with(' ');
+        let cell = |name| {
+            let cell = self.cell(record, name);
+            cell.strip_prefix(' ').filter(|_| is_padded(name)).unwrap_or(cell)
+        };
+        Row {
+            title: cell(Column::Title).trim().into(),
+            role,
+            message: cell(Column::Message).into(),
+            date: cell(Column::Time).trim().into(),
+            time: None,
+        }
+    }
+}
+
+fn columns(header: &StringRecord) -> Option<Vec<usize>> {
+    let names: Vec<_> = header.iter().map(simplify).collect();
+    LAYOUTS.iter().find_map(|layout| layout.iter().map(|name| names.iter().position(|found| found == name)).collect())
+}
+
+fn simplify(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
+    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
+}

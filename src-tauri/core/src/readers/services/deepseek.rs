@@ -1,0 +1,179 @@
+//! DeepSeek's export: one `conversations.json`, or from its version 3 a file for each chat.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::input::Locator;
+use crate::pattern::pattern;
+use crate::readers::kit::Page;
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members, Text};
+use crate::readers::kit::{Context, Draft, Head, Link, Stamp, Time, markers};
+use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Error, NoticeKind, Role};
+
+pub(crate) const READER: Reader = Reader {
+    id: "deepseek",
+    name: "DeepSeek export",
+    family: Family::Service,
+    forms: &[Form::Record { rank: Rank::Exact, claims, read }],
+};
+
+/// What the number of a `reference` names is not known, so it gives no key.
+static MARKER: LazyLock<Regex> = pattern!(r"\[(?:citation: ?([0-9]+(?:, ?[0-9]+)*)|reference: ?[0-9]+)\]");
+
+/// A chat without messages has no fragments, but still has `inserted_at`.
+fn claims(record: &Value) -> bool {
+    let has_fragments = |message: &Value| message.get("fragments").is_some();
+    let is_dated = record.get("inserted_at").is_some();
+    match (record["mapping"].as_object(), record["messages"].as_array()) {
+        (Some(mapping), _) => is_dated || mapping.values().any(|node| has_fragments(&node["message"])),
+        (_, Some(messages)) => messages.first().map_or(is_dated, has_fragments),
+        _ => false,
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Chat<'a> {
+    #[serde(borrow)]
+    id: Text<'a>,
+    title: Label<'a>,
+    inserted_at: Time,
+    updated_at: Time,
+    /// The tree before version 3.
+    mapping: Members<'a, Option<Place<'a>>>,
+    current_node: Text<'a>,
+    /// The tree from version 3.
+    messages: List<Message<'a>>,
+    current_message_id: Text<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Place<'a> {
+    #[serde(borrow)]
+    parent: Text<'a>,
+    message: Option<Message<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Message<'a> {
+    #[serde(borrow)]
+    id: Text<'a>,
+    parent_id: Text<'a>,
+    /// Absent before version 3, when only the fragments tell.
+    role: Text<'a>,
+    status: Label<'a>,
+    model: Label<'a>,
+    inserted_at: Time,
+    files: Extras<File<'a>>,
+    fragments: List<Fragment<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Fragment<'a> {
+    #[serde(borrow, rename = "type")]
+    kind: Text<'a>,
+    /// A string only in the fragments that hold text.
+    content: Option<&'a RawValue>,
+    files: Extras<File<'a>>,
+    results: Extras<Page<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct File<'a> {
+    #[serde(borrow)]
+    file_name: Text<'a>,
+    content: Label<'a>,
+    is_image: Loose<bool>,
+    /// Null for a file that the export lacks.
+    export_path: Text<'a>,
+}
+
+fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let mut chat: Chat<'_> = json::parse(record)?;
+    // Ids count up, while a reply's time is often earlier than its question's.
+    chat.messages.0.sort_by_key(|message| message.id.parse::<u64>().ok());
+    let listed = chat
+        .messages
+        .iter()
+        .map(|message| (Link { id: &message.id, parent: message.parent_id.get(), time: None }, Some(message)));
+    let mapped = chat.mapping.0.iter().filter_map(|(id, place)| Some((id, place.as_ref()?))).map(
+        |(id, Place { parent, message })| {
+            let time = message.as_ref().and_then(|message| message.inserted_at.0);
+            (Link { id, parent: parent.get(), time }, message.as_ref())
+        },
+    );
+    let (nodes, messages): (Vec<_>, Vec<_>) = listed.chain(mapped).unzip();
+    let head = Head {
+        site: "deepseek".into(),
+        title: chat.title.to_string(),
+        url: chat.id.get().map(|id| format!("https://chat.deepseek.com/a/chat/s/{id}")).unwrap_or_default(),
+        id: Some(chat.id.to_string()),
+        created_at: chat.inserted_at.0,
+        updated_at: chat.updated_at.0,
+        ..Head::default()
+    };
+    let current = chat.current_message_id.get().unwrap_or(&chat.current_node);
+    context.emit_tree(context.draft(head), &nodes, Some(current), |draft, index| {
+        messages[index].into_iter().for_each(|message| message.write(draft));
+    });
+    Ok(())
+}
+
+impl Message<'_> {
+    fn write(&self, draft: &mut Draft) {
+        let stamp = Stamp::new(self.inserted_at.0, self.model.get());
+        let is_prompt = |fragment: &Fragment<'_>| matches!(&*fragment.kind, "REQUEST" | "FILE");
+        let by_fragments = if self.fragments.first().is_none_or(is_prompt) { Role::User } else { Role::Assistant };
+        let Some(mut role) = self.role.get().map_or(Some(by_fragments), |name| draft.speaker(name)) else { return };
+        draft.turn(role, stamp.clone());
+        let in_fragments = self.fragments.iter().flat_map(|fragment| fragment.files.iter());
+        self.files.iter().chain(in_fragments).for_each(|file| file.write(draft));
+
+        let results = self.fragments.iter().flat_map(|fragment| fragment.results.iter());
+        let sources: HashMap<_, _> = results.filter_map(|result| Some((result.cite_index.get()?, result))).collect();
+        let source = |key: &str| sources.get(key)?.citation();
+        for fragment in self.fragments.iter() {
+            let text = json::parse::<Text<'_>>(fragment.content.map_or("null", RawValue::get));
+            match (&*fragment.kind, text) {
+                ("REQUEST", Ok(text)) => draft.text(&text),
+                (kind @ ("THINK" | "RESPONSE" | "TEMPLATE_RESPONSE"), Ok(text)) => {
+                    if std::mem::replace(&mut role, Role::Assistant) == Role::User {
+                        draft.turn(role, stamp.clone());
+                    }
+                    let text = markers::link(&text, &MARKER, draft, source);
+                    if kind == "THINK" { draft.thinking(&text) } else { draft.text(&text) }
+                }
+                ("FILE", _) if !fragment.files.is_empty() => {}
+                ("TIP" | "CONTENT_RISK" | "PARTIAL_FILE_READ", _) => draft.note(NoticeKind::ServiceMessages),
+                ("SEARCH" | "READ_LINK", _) => draft.note(NoticeKind::ToolMessages),
+                (kind, _) if kind.starts_with("TOOL_") => draft.note(NoticeKind::ToolMessages),
+                (kind, _) => draft.unknown(kind),
+            }
+        }
+        if self.status.get().is_some_and(|status| status != "FINISHED") {
+            draft.note(NoticeKind::ServiceMessages);
+        }
+    }
+}
+
+impl File<'_> {
+    fn write(&self, draft: &mut Draft) {
+        match self.export_path.get().filter(|_| self.is_image.is_set()) {
+            Some(path) => {
+                draft.image(&self.file_name, path);
+                draft.locate(path, Locator::Path(path.to_owned()));
+            }
+            None => draft.attachment(&self.file_name, &self.content),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The elements that Grok puts into its Markdown: cards, artifacts and tool calls.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+
+use super::uploads;
+use crate::markdown::citations::Citation;
+use crate::markdown::languages;
+use crate::pattern::pattern;
+use crate::readers::kit::json::{self, Text};
+use crate::readers::kit::{Draft, markers};
+use crate::{NoticeKind, markdown};
+
+static CARD: LazyLock<Regex> = pattern!(
+    r#"<grok:render\b(?:[^<>]*?\bcard_id="([^"<>]*)")?[^<>]*>(?:[^<]*(?:<argument\b[^<]*</argument>\s*)*</grok:render>)?"#
+);
+static ARTIFACT: LazyLock<Regex> = pattern!(r"(?s)<xaiArtifact\b([^>]*)>(.*?)(?:</xaiArtifact>|\z)");
+static TOOL_CALL: LazyLock<Regex> = pattern!(r"(?s)\s*<xai:tool_usage_card>.*?(?:</xai:tool_usage_card>|\z)");
+
+/// By the `card_id` that an element names.
+type Cards = HashMap<String, Value>;
+
+pub(super) fn write_reasoning(trace: &str, draft: &mut Draft) {
+    draft.notices.add(NoticeKind::ToolMessages, TOOL_CALL.find_iter(trace).count());
+    let trace = resolve_cards(&TOOL_CALL.replace_all(trace, ""), &Cards::new(), draft);
+    draft.thinking(&trace);
+}
+
+pub(super) fn write_answer(message: &str, cards: &[Text<'_>], draft: &mut Draft) {
+    let cards = cards.iter().filter_map(|card| json::parse_embedded::<Value>(card));
+    let cards = cards.filter_map(|card| Some((card["id"].as_str()?.to_owned(), card))).collect();
+    let message = resolve_cards(message, &cards, draft);
+    for (text, artifact) in markers::split(&message, &ARTIFACT) {
+        draft.text(text);
+        let Some(artifact) = artifact else { break };
+        let (_, [attributes, body]) = artifact.extract();
+        let title = attribute(attributes, "title").unwrap_or("");
+        let of_type = attribute(attributes, "contentType").and_then(|kind| kind.rsplit(['/', '-']).next());
+        let language = languages::of_file(title).or(of_type.filter(|kind| languages::extension(kind).is_some()));
+        let is_fenced = body.trim_start().starts_with("```");
+        draft.document(title, if is_fenced { "markdown" } else { language.unwrap_or("") }, body);
+    }
+}
+
+/// Pictures take their element's place, and then citations do.
+fn resolve_cards(text: &str, cards: &Cards, draft: &mut Draft) -> String {
+    let mut shown = String::new();
+    let mut copied = 0;
+    for element in markers::in_prose(text, &CARD) {
+        let card = element.get(1).and_then(|id| cards.get(id.as_str())).unwrap_or(&Value::Null);
+        let found = card["image"]["original"].as_str().or(card["image"]["thumbnail"].as_str());
+        let generated = card["image_chunk"]["imageUrl"].as_str();
+        let kind = attribute(&element[0], "type").unwrap_or("citation");
+        if found.or(generated).is_none() && (kind.contains("citation") || card["url"].is_string()) {
+            continue;
+        }
+        shown.push_str(&text[copied..element.get_match().start()]);
+        copied = element.get_match().end();
+        match generated.or(found) {
+            Some(url) => shown.push_str(&markdown::image(card["image"]["title"].as_str().unwrap_or(""), url)),
+            None if kind.contains("image") => draft.note(NoticeKind::NotExported),
+            None => draft.note(NoticeKind::Widgets),
+        }
+        generated.into_iter().for_each(|url| uploads::locate_generated(url, draft));
+    }
+    shown.push_str(&text[copied..]);
+    let source = |id: &str| {
+        cards.get(id).and_then(|card| Citation::new(card["title"].as_str().unwrap_or(""), card["url"].as_str()?))
+    };
+    markers::link(&shown, &CARD, draft, source).into_owned()
+}
+
+fn attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
+    tag.split_once(&format!(" {name}=\""))?.1.split('"').next()
+}

@@ -1,0 +1,107 @@
+//! The HTML form. Each `outer-cell` is an activity, whose first `content-cell` has lines divided by `<br>`: the verb
+//! and the prompt, any subtitles, the date, and then the answer.
+
+use std::sync::LazyLock;
+
+use dom_query::NodeRef;
+use percent_encoding::percent_decode_str;
+use regex::Regex;
+
+use super::activity::{Activity, Subtitle};
+use super::{dates, emit, is_gemini};
+use crate::html::{self, Selector, selector};
+use crate::pattern::pattern;
+use crate::readers::kit::Context;
+use crate::{Error, ErrorKind, markdown};
+
+static CELL: LazyLock<Regex> = pattern!(r#"<div\s+class=["']?outer-cell"#);
+static PRODUCT: LazyLock<Regex> = pattern!(r#"<p\s+class=["']?mdl-typography--title["']?\s*>([^<]*)"#);
+static CAPTION: LazyLock<Regex> = pattern!(r"\A(?:\d+ generated (?:image|video)s?|Attached \d+ files?)\.\z");
+
+static CONTENT: Selector = selector!(".content-cell");
+static PREVIEW: Selector = selector!(".mdl-typography--text-right [src]");
+static DETAILS: Selector = selector!(".mdl-typography--caption");
+static BLOCK: Selector = selector!("p, div, h1, h2, h3, h4, h5, h6, ul, ol, pre, table, blockquote, hr");
+
+/// Other Google products use the same markup under their own name.
+pub(crate) fn is_activity_page(text: &str) -> bool {
+    html::is_html(text) && CELL.is_match(text) && PRODUCT.captures_iter(text).any(|name| is_gemini(name[1].trim()))
+}
+
+/// Cells are parsed one at a time, so that the tree of a large file is never in memory whole.
+pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let starts: Vec<_> = CELL.find_iter(text).map(|cell| cell.start()).chain([text.len()]).collect();
+    let mut activities = Vec::new();
+    for (start, end) in starts.iter().zip(&starts[1..]) {
+        match activity(&text[*start..*end]) {
+            Ok(activity) => activities.push(activity),
+            Err(error) => context.errors.push(error),
+        }
+    }
+    if activities.is_empty() && context.errors.is_empty() {
+        return Err(ErrorKind::NoChat.into());
+    }
+    emit(&activities, context);
+    context.errors.extend(html::is_cut_off(text).then(|| ErrorKind::CutOff.into()));
+    Ok(())
+}
+
+fn activity(cell: &str) -> Result<Option<Activity>, Error> {
+    if !PRODUCT.captures(cell).is_some_and(|name| is_gemini(name[1].trim())) {
+        return Ok(None);
+    }
+    let document = html::parse(cell)?;
+    let root = document.root();
+    let nodes = html::find(root, &CONTENT).ok_or(ErrorKind::Damaged)?.children();
+    let before_blocks = &nodes[..nodes.iter().position(|node| node.is_match(&BLOCK)).unwrap_or(nodes.len())];
+    let mut lines: Vec<_> = before_blocks.split_inclusive(|node| node.has_name("br")).collect();
+
+    // A prompt may quote a date on a line of its own, but the activity's comes after it.
+    let date = lines.iter().rposition(|line| dates::is_date(&text_of(line))).filter(|at| *at > 0);
+    lines.truncate(date.map_or(lines.len(), |date| date + 1));
+    let answer = &nodes[lines.iter().map(|line| line.len()).sum()..];
+    let has_answer = answer.iter().any(|node| node.is_nonempty_text() || (node.is_element() && !node.has_name("br")));
+
+    let details = html::find(root, &DETAILS).into_iter().flat_map(|details| details.descendants());
+    let previews = html::outermost(root, |node| node.is_match(&PREVIEW));
+    let mut activity = Activity {
+        time: date.and_then(|_| dates::parse(&text_of(lines.pop()?))),
+        links: details.filter_map(|node| Some(node.attr("href")?.to_string())).collect(),
+        drafts: has_answer.then(|| answer.iter().map(|node| node.html().to_string()).collect()).into_iter().collect(),
+        files: previews.filter_map(|preview| file(preview, "src")).collect(),
+        ..Activity::default()
+    };
+    activity.subtitles = take_subtitles(&mut lines);
+    activity.title = lines.iter().map(|line| text_of(line)).collect::<Vec<_>>().join("\n");
+    if let Some((_, body)) = activity.canvas().and(activity.title.split_once('\n')) {
+        activity.subtitles = vec![Subtitle { text: body.to_owned(), file: String::new() }];
+    }
+    Ok(Some(activity))
+}
+
+/// Uploads are links to files, and the line before them counts them, in whatever language.
+fn take_subtitles(lines: &mut Vec<&[NodeRef<'_>]>) -> Vec<Subtitle> {
+    let mut subtitles: Vec<Subtitle> = Vec::new();
+    while let [_, .., line] = lines[..] {
+        let text = markdown::one_line(&text_of(line));
+        let file = line.iter().find_map(|node| file(*node, "href"));
+        let counts_files =
+            subtitles.last().is_some_and(|next| !next.file.is_empty()) && text.contains(&subtitles.len().to_string());
+        if file.is_none() && !counts_files && !CAPTION.is_match(&text) {
+            break;
+        }
+        subtitles.push(Subtitle { text, file: file.unwrap_or_default() });
+        lines.pop();
+    }
+    subtitles.reverse();
+    subtitles
+}
+
+fn file(node: NodeRef<'_>, attribute: &str) -> Option<String> {
+    let path = node.attr(attribute).filter(|path| html::is_relative(path))?;
+    Some(percent_decode_str(&path).decode_utf8_lossy().into_owned())
+}
+
+fn text_of(line: &[NodeRef<'_>]) -> String {
+    line.iter().map(|node| node.text().to_string()).collect::<String>().trim_start_matches('\n').to_owned()
+}

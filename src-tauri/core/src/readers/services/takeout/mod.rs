@@ -1,0 +1,157 @@
+//! Gemini's part of Google Takeout: `MyActivity.json` or `MyActivity.html`, a list of activities, newest first.
+
+mod activity;
+mod cells;
+mod dates;
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use self::activity::{Activity, Subtitle};
+use self::cells::is_activity_page;
+use crate::readers::kit::json::{self, List, Loose, Text};
+use crate::readers::kit::{Context, Head, Time};
+use crate::readers::sites;
+use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Error, NoticeKind};
+
+pub(crate) const READER: Reader = Reader {
+    id: "gemini-takeout",
+    name: "Gemini Takeout",
+    family: Family::Service,
+    forms: &[
+        Form::Records { rank: Rank::Exact, claims, read },
+        Form::Text { rank: Rank::Exact, claims: is_activity_page, read: cells::read },
+    ],
+};
+
+const SITE: &str = "google-gemini";
+
+/// The product's name is translated around this word.
+fn is_gemini(product: &str) -> bool {
+    product.contains("Gemini") || product == "Bard"
+}
+
+/// Other products' records may have an app's or a site's name as their `header`, so `products` decides.
+fn claims(record: &Value) -> bool {
+    let product = record["products"][0].as_str().or(record["header"].as_str());
+    product.is_some_and(is_gemini) && record["title"].is_string() && record["time"].is_string()
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Record<'a> {
+    #[serde(borrow)]
+    title: Text<'a>,
+    #[serde(default)]
+    time: Time,
+    #[serde(default)]
+    products: Loose<Vec<Text<'a>>>,
+    #[serde(default)]
+    title_url: Loose<Text<'a>>,
+    #[serde(default)]
+    details: Loose<Vec<Link<'a>>>,
+    #[serde(default)]
+    subtitles: List<Link<'a>>,
+    #[serde(default)]
+    safe_html_item: List<Answer<'a>>,
+    #[serde(default)]
+    attached_files: Loose<Vec<Text<'a>>>,
+    #[serde(default)]
+    image_file: Loose<Text<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Link<'a> {
+    #[serde(borrow, default)]
+    name: Text<'a>,
+    #[serde(default)]
+    url: Text<'a>,
+}
+
+#[derive(Deserialize)]
+struct Answer<'a> {
+    #[serde(borrow)]
+    html: Text<'a>,
+}
+
+impl Record<'_> {
+    fn into_activity(self) -> Option<Activity> {
+        let owned = |text: Text<'_>| text.0.into_owned();
+        let details = self.details.0.into_iter().flatten().map(|detail| detail.url);
+        let subtitle = |link: Link<'_>| Subtitle { text: owned(link.name), file: owned(link.url) };
+        self.products.0.iter().flatten().next().is_none_or(|product| is_gemini(product)).then(|| Activity {
+            title: owned(self.title),
+            time: self.time.0,
+            links: details.chain(self.title_url.0).map(owned).collect(),
+            subtitles: self.subtitles.0.into_iter().map(subtitle).collect(),
+            drafts: self.safe_html_item.0.into_iter().map(|answer| owned(answer.html)).collect(),
+            files: self.attached_files.0.into_iter().flatten().chain(self.image_file.0).map(owned).collect(),
+        })
+    }
+}
+
+fn read(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let records: Vec<Record<'_>> = json::parse_each(records, context);
+    emit(&records.into_iter().map(Record::into_activity).collect::<Vec<_>>(), context);
+    Ok(())
+}
+
+/// Groups by link alone: nearness in time proves nothing. An exchange from before a chat branched has several
+/// links, and is a part of each. `None` stands for another product's record.
+fn emit(activities: &[Option<Activity>], context: &mut Context<'_>) {
+    let mut chats: Vec<(Head, Vec<&Activity>)> = Vec::new();
+    let mut by_id = HashMap::new();
+    for activity in activities {
+        let Some(activity) = activity.as_ref().filter(|activity| activity.is_chat()) else {
+            context.notices.add(NoticeKind::OtherActivity, 1);
+            continue;
+        };
+        let head = Head { site: SITE.to_owned(), ..Head::default() };
+        let mut links = activity.links.iter().filter_map(|url| Some((url, chat_id(url)?))).peekable();
+        if links.peek().is_none() {
+            chats.push((head.clone(), vec![activity]));
+        }
+        for (url, id) in links {
+            let at = *by_id.entry(id).or_insert_with(|| {
+                chats.push((Head { url: url.clone(), id: Some(id.to_owned()), ..head.clone() }, Vec::new()));
+                chats.len() - 1
+            });
+            if !chats[at].1.last().is_some_and(|last| std::ptr::eq(*last, activity)) {
+                chats[at].1.push(activity);
+            }
+        }
+    }
+    for (head, mut exchanges) in chats {
+        exchanges.reverse();
+        if exchanges.iter().all(|exchange| exchange.time.is_some()) {
+            exchanges.sort_by_key(|exchange| exchange.time);
+        }
+        emit_chat(&head, &exchanges, context);
+    }
+}
+
+/// The id in `https://gemini.google.com/app/ID`, or in a Gem's `…/gem/GEM/ID`.
+fn chat_id(url: &str) -> Option<&str> {
+    sites::of_url(url).filter(|site| site.id == SITE)?;
+    let (path, id) = url.split(['?', '#']).next()?.trim_end_matches('/').rsplit_once('/')?;
+    (path.contains("/app") || path.contains("/gem/")).then_some(id)
+}
+
+/// Nothing marks the draft that was chosen, so the chat runs through the first, and the others are branches.
+fn emit_chat(head: &Head, exchanges: &[&Activity], context: &mut Context<'_>) {
+    let drafts = |(at, exchange): (usize, &&Activity)| (0..exchange.drafts.len().max(1)).map(move |draft| (at, draft));
+    let places: Vec<_> = exchanges.iter().enumerate().flat_map(drafts).collect();
+    let first_draft = |exchange: usize| places.partition_point(|(at, _)| *at < exchange);
+    let links = places.iter().map(|(at, _)| (at.checked_sub(1).map(first_draft), None));
+    let mut draft = context.draft(head.clone());
+    draft.notices.add(NoticeKind::UngroupedExchanges, usize::from(head.id.is_none()));
+    let mut errors = Vec::new();
+    context.emit_numbered(draft, links, Some(first_draft(exchanges.len().saturating_sub(1))), |draft, index| {
+        let (at, answer) = places[index];
+        errors.extend(exchanges[at].write(answer, draft).err());
+    });
+    context.errors.extend(errors);
+}

@@ -1,0 +1,1 @@
+//! What each site's chats look like as text.
