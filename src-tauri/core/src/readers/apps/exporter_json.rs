@@ -8,7 +8,7 @@ use crate::readers::kit::json::{self, List, Loose, Text};
 use crate::readers::kit::{Context, Draft, Stamp, Time};
 use crate::readers::sites;
 use crate::readers::{Family, Form, Rank, Reader};
-use crate::{Error, NoticeKind, Role, markdown};
+use crate::{Error, Role, markdown};
 
 pub(crate) const READER: Reader = Reader {
     id: "exporter-json",
@@ -129,18 +129,7 @@ fn read_saveai(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 /// `None` for a message that is left out.
 fn start_turn(name: &str, time: Time, draft: &mut Draft) -> Option<Role> {
-    let role = match &*name.to_lowercase() {
-        "user" | "prompt" | "human" => Some(Role::User),
-        "assistant" | "response" | "ai" => Some(Role::Assistant),
-        other => {
-            match other {
-                "system" | "developer" => draft.note(NoticeKind::SystemMessages),
-                "tool" => draft.note(NoticeKind::ToolMessages),
-                _ => draft.notices.add_named(NoticeKind::UnknownRole, name),
-            }
-            None
-        }
-    }?;
+    let role = draft.speaker(name)?;
     draft.turn(role, Stamp::new(time.0, None));
     Some(role)
 }

@@ -14,7 +14,7 @@ pub(crate) mod json;
 mod log;
 pub(crate) mod markers;
 mod reasoning_tags;
-mod roles;
+pub(crate) mod roles;
 pub(crate) mod saved_pictures;
 mod time;
 mod tools;

@@ -1,36 +1,147 @@
-//! The names of roles.
+//! The words for who speaks, in the most used languages. All readers look a role's name up here.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use super::Draft;
 use crate::{NoticeKind, Role};
 
-/// What each name of a role stands for, in any letter case: a speaker, or something to leave out.
-const ROLES: [(Result<Role, NoticeKind>, &[&str]); 4] = [
-    (Ok(Role::User), &["user", "human", "prompter"]),
-    (Ok(Role::Assistant), &["assistant", "gpt", "chatgpt", "model", "ai", "bot", "bard", "bing"]),
-    (Err(NoticeKind::SystemMessages), &["system", "developer"]),
+/// Who a word stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Voice {
+    User,
+    Assistant,
+    System,
+    Tool,
+}
+
+/// What kind of word it is, which tells how much it proves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sense {
+    /// It names a party to a chat: `user`, `助手`.
+    Party,
+    /// It is the person as a page or a note addresses them: `you`, `ich`.
+    Pronoun,
+    /// It names a side of an exchange, as a FAQ or a quiz does too: `question`, `ответ`.
+    Side,
+}
+
+/// A row has a line for each group of scripts: English, other Latin, Cyrillic, Arabic and Indic, East Asian.
+/// Words are in lower case, with commas between them.
+const WORDS: &[(Voice, Sense, &str)] = &[
     (
-        Err(NoticeKind::ToolMessages),
-        &[
-            "tool",
-            "tool_call",
-            "tool_response",
-            "function",
-            "function_call",
-            "function_response",
-            "observation",
-            "ipython",
-        ],
+        Voice::User,
+        Sense::Party,
+        "user, human, prompter,
+         usuario, usuaria, humano, usuário, usuária, utilizador, utilisateur, utilisatrice, humain, benutzer, nutzer,
+         nutzerin, mensch, utente, umano, gebruiker, użytkownik, człowiek, kullanıcı, kullanici, insan, pengguna,
+         manusia, người dùng, användare,
+         пользователь, человек, юзер, користувач, людина,
+         المستخدم, مستخدم, کاربر, صارف, उपयोगकर्ता, यूज़र, ব্যবহারকারী,
+         用户, 用戶, 使用者, 人类, 人類, ユーザー, ユーザ, 人間, 사용자, 유저, ผู้ใช้",
+    ),
+    (
+        Voice::User,
+        Sense::Pronoun,
+        "you, me,
+         yo, tú, eu, você, moi, vous, ich, du, io, ik, jij, ja, ty, sen, saya, anda, tôi, bạn,
+         я, вы, ты, ви,
+         أنا, أنت, من, شما, آپ, मैं, आप, আমি, আপনি,
+         我, 你, 您, 私, 僕, 自分, あなた, 나, ฉัน, คุณ",
+    ),
+    (
+        Voice::User,
+        Sense::Side,
+        "prompt, question, query, request,
+         pregunta, consulta, pergunta, requête, frage, anfrage, domanda, vraag, pytanie, soru, pertanyaan, câu hỏi, fråga,
+         вопрос, запрос, промпт, питання, запитання, запит,
+         سؤال, السؤال, سوال, پرسش, प्रश्न, सवाल, প্রশ্ন,
+         问, 問, 问题, 問題, 提问, 提問, 提示词, 質問, プロンプト, 질문, 프롬프트, คำถาม",
+    ),
+    (
+        Voice::Assistant,
+        Sense::Party,
+        "assistant, ai, bot, chatbot, model, agent, llm, gpt, chatgpt, bard, bing,
+         ia, ki, asistente, assistente, assistent, asystent, asistan, asisten, agente, modelo, modèle, modell, modello,
+         yapay zeka, trợ lý,
+         ассистент, помощник, ии, бот, модель, нейросеть, агент, асистент, помічник, ші,
+         المساعد, مساعد, الذكاء الاصطناعي, دستیار, هوش مصنوعی, معاون, सहायक, एआई, সহকারী,
+         助手, 助理, 模型, 机器人, 機器人, 智能体, アシスタント, モデル, エージェント, 어시스턴트, 챗봇, 모델, 에이전트, ผู้ช่วย",
+    ),
+    (
+        Voice::Assistant,
+        Sense::Side,
+        "response, answer, reply, completion,
+         respuesta, resposta, réponse, antwort, risposta, antwoord, odpowiedź, cevap, yanıt, jawaban, trả lời,
+         câu trả lời, svar,
+         ответ, відповідь,
+         جواب, الجواب, إجابة, الإجابة, پاسخ, उत्तर, जवाब, উত্তর,
+         答, 回答, 回复, 回覆, 答案, 応答, 返答, 답변, 응답, คำตอบ",
+    ),
+    (Voice::System, Sense::Party, "system, developer, system prompt, sistema, système, система, 系统, 系統, システム, 시스템"),
+    (
+        Voice::Tool,
+        Sense::Party,
+        "tool, tool call, tool response, tool result, function, function call, function response, observation,
+         ipython, plugin",
     ),
 ];
+
+static MEANINGS: LazyLock<HashMap<&str, (Voice, Sense)>> = LazyLock::new(|| {
+    let row =
+        |&(voice, sense, words): &(_, _, &'static str)| words.split(',').map(move |word| (word.trim(), (voice, sense)));
+    WORDS.iter().flat_map(row).collect()
+});
+
+impl Voice {
+    pub fn role(self) -> Option<Role> {
+        match self {
+            Self::User => Some(Role::User),
+            Self::Assistant => Some(Role::Assistant),
+            Self::System | Self::Tool => None,
+        }
+    }
+}
+
+/// What a whole name means, in any letter case and with `_` or `-` for a space: `Usuario`, `TOOL_CALL`.
+pub(crate) fn meaning(name: &str) -> Option<(Voice, Sense)> {
+    let name = name.trim();
+    MEANINGS.get(name).or_else(|| MEANINGS.get(&*name.to_lowercase().replace(['_', '-'], " "))).copied()
+}
+
+/// Who a whole name stands for, whatever kind of word it is.
+pub(crate) fn voice(name: &str) -> Option<Voice> {
+    meaning(name).map(|(voice, _)| voice)
+}
 
 impl Draft {
     /// The speaker that a role's name stands for. A message of any other role is counted.
     pub fn speaker(&mut self, name: &str) -> Option<Role> {
-        match ROLES.iter().find(|(_, names)| names.iter().any(|known| known.eq_ignore_ascii_case(name.trim()))) {
-            Some((Ok(role), _)) => return Some(*role),
-            Some((Err(kind), _)) => self.note(*kind),
+        let voice = voice(name);
+        match voice {
+            Some(Voice::User | Voice::Assistant) => {}
+            Some(Voice::System) => self.note(NoticeKind::SystemMessages),
+            Some(Voice::Tool) => self.note(NoticeKind::ToolMessages),
             None => self.notices.add_named(NoticeKind::UnknownRole, name),
         }
-        None
+        voice?.role()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_known_however_it_is_spelt() {
+        assert_eq!(meaning(" Пользователь "), Some((Voice::User, Sense::Party)));
+        assert_eq!(meaning("RÉPONSE"), Some((Voice::Assistant, Sense::Side)));
+        assert_eq!(voice("Function_Call"), Some(Voice::Tool));
+        assert_eq!(voice("narrator"), None);
+    }
+
+    #[test]
+    fn no_word_has_two_meanings() {
+        assert_eq!(MEANINGS.len(), WORDS.iter().map(|(_, _, words)| words.split(',').count()).sum::<usize>());
     }
 }
