@@ -1,5 +1,6 @@
 //! The sites that a chat can come from, and their pages.
 
+mod address;
 mod page;
 mod table;
 pub(crate) mod transcripts;

@@ -1,14 +1,17 @@
 //! The services that a conversation's `site` can name.
 
+use super::address;
+
 pub(crate) struct Site {
     pub id: &'static str,
     /// The assistant's heading in AI Chat Clipper's files.
     pub label: &'static str,
-    hosts: &'static [&'static str],
+    /// Where its chats are, in the form of [`address::matches`].
+    addresses: &'static [&'static str],
 }
 
-const fn site(id: &'static str, label: &'static str, hosts: &'static [&'static str]) -> Site {
-    Site { id, label, hosts }
+const fn site(id: &'static str, label: &'static str, addresses: &'static [&'static str]) -> Site {
+    Site { id, label, addresses }
 }
 
 /// AI Chat Clipper's 32 sites, then the programs that only Chatsift reads.
@@ -18,23 +21,23 @@ pub(crate) const SITES: &[Site] = &[
     site("google-gemini", "Google Gemini", &["gemini.google.com"]),
     site("copilot", "Copilot", &["copilot.microsoft.com"]),
     site("copilot-m365", "M365 Copilot", &["m365.cloud.microsoft"]),
-    site("github-copilot", "GitHub Copilot", &["github.com"]),
+    site("github-copilot", "GitHub Copilot", &["github.com/copilot"]),
     site("deepseek", "DeepSeek", &["chat.deepseek.com"]),
-    site("grok", "Grok", &["grok.com", "x.com"]),
+    site("grok", "Grok", &["grok.com", "x.com/i/grok"]),
     site("grok-x", "Grok on X", &[]),
     site("perplexity", "Perplexity", &["perplexity.ai"]),
     site("google-aistudio", "Google AI Studio", &["aistudio.google.com"]),
     site("google-notebooklm", "Google Gemini Notebook", &["notebooklm.google.com"]),
-    site("google-aisearch", "Google Search AI Mode", &[]),
-    site("google-search", "Google Search", &["google.com"]),
-    site("duckduckgo", "DuckDuckGo AI Chat", &["duckduckgo.com"]),
+    site("google-aisearch", "Google Search AI Mode", &["google.com/search?udm=50", "google.com/aimode"]),
+    site("google-search", "Google Search", &["google.com/search"]),
+    site("duckduckgo", "DuckDuckGo AI Chat", &["duck.ai", "duckduckgo.com/chat", "duckduckgo.com?ia=chat"]),
     site("mistral", "Mistral", &["chat.mistral.ai"]),
     site("kimi", "Kimi", &["kimi.ai", "kimi.com", "kimi.moonshot.cn"]),
     site("pi", "Pi", &["pi.ai"]),
     site("poe", "Poe", &["poe.com"]),
     site("meta-ai", "Meta AI", &["meta.ai"]),
     site("yuanbao", "Yuanbao", &["yuanbao.tencent.com"]),
-    site("huggingchat", "HuggingChat", &["huggingface.co"]),
+    site("huggingchat", "HuggingChat", &["huggingface.co/chat", "hf.co/chat"]),
     site("groq", "Groq", &["chat.groq.com"]),
     site("minimax", "MiniMax", &["agent.minimax.io"]),
     site("qwen", "Qwen", &["chat.qwen.ai"]),
@@ -44,7 +47,7 @@ pub(crate) const SITES: &[Site] = &[
     site("z-ai", "Z.ai", &["chat.z.ai"]),
     site("dola", "Dola", &["dola.com"]),
     site("chatglm", "ChatGLM", &["chatglm.cn"]),
-    site("arena", "Arena", &["arena.ai"]),
+    site("arena", "Arena", &["arena.ai", "lmarena.ai"]),
     site("claude-code", "Claude Code", &[]),
     site("codex", "Codex", &[]),
     site("gemini-cli", "Gemini CLI", &[]),
@@ -89,6 +92,5 @@ pub(crate) fn drop_default_title(head: &mut crate::model::Head) {
 
 /// The site that an address belongs to.
 pub(crate) fn of_url(url: &str) -> Option<&'static Site> {
-    let host = crate::markdown::host(url)?;
-    SITES.iter().find(|site| site.hosts.iter().any(|known| known.eq_ignore_ascii_case(host)))
+    SITES.iter().find(|site| site.addresses.iter().any(|known| address::matches(known, url)))
 }
