@@ -8,7 +8,7 @@ use regex::Regex;
 use serde::Deserialize;
 use walkdir::WalkDir;
 
-use super::StoredFile;
+use super::{IsWanted, StoredFile};
 use crate::pattern::pattern;
 use crate::{Error, ErrorKind};
 
@@ -41,11 +41,11 @@ pub(super) struct Listing {
     pub paths: Vec<PathBuf>,
     pub errors: Vec<Error>,
     pub skipped: usize,
-    pub sub_agent_logs: usize,
+    pub has_unwanted: bool,
 }
 
 impl Listing {
-    pub fn add_folder(&mut self, folder: &Path) {
+    pub fn add_folder(&mut self, folder: &Path, is_wanted: IsWanted<'_>) {
         let mut files = Vec::new();
         let is_tooling = |name: &std::ffi::OsStr| name == ".git" || name == "node_modules";
         let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
@@ -62,7 +62,7 @@ impl Listing {
                 Err(error) => self.errors.push(Error::reading(error).in_file(path.display())),
             }
         }
-        self.sort(files, folder.display().to_string().len(), 0);
+        self.sort(files, folder.display().to_string().len(), 0, is_wanted);
     }
 
     pub fn add_zip(&mut self, zip: &StoredFile) {
@@ -74,13 +74,13 @@ impl Listing {
             return self.errors.push(Error::from(ErrorKind::ZipTooDeep).in_file(&zip.name));
         }
         match zip.entries() {
-            Ok(files) => self.sort(files, zip.name.len(), zips_around + 1),
+            Ok(files) => self.sort(files, zip.name.len(), zips_around + 1, &mut |_, _| true),
             Err(error) => self.errors.push(Error::reading(error).in_file(&zip.name)),
         }
     }
 
     /// `root` is the length of the container's own path in the files' names.
-    fn sort(&mut self, files: Vec<StoredFile>, root: usize, zips_around: usize) {
+    fn sort(&mut self, files: Vec<StoredFile>, root: usize, zips_around: usize, is_wanted: IsWanted<'_>) {
         let exports: HashSet<_> = files.iter().filter(|file| is_shard(file)).map(StoredFile::folder).collect();
         let stems: HashSet<_> = files.iter().filter_map(|file| Some(file.name.rsplit_once('.')?.0)).collect();
         // What people uploaded to a chat may look like a chat, but is none of theirs.
@@ -95,16 +95,18 @@ impl Listing {
         for file in &files {
             let (name, path) = (file.base_name(), file.name.get(root..).unwrap_or(&file.name));
             let beside_shards = exports.contains(file.folder());
-            if name == "export_manifest.json" {
-                self.errors.extend(missing_shards(file, &files));
-            }
             let mac_debris = path.contains("__MACOSX/") || name.starts_with("._") || name == ".DS_Store";
             if mac_debris || MEDIA.is_match(name) || is_upload(file) {
                 continue;
             }
-            if path.contains("subagents/") {
-                self.sub_agent_logs += 1;
-            } else if ACCOUNT_FILE.is_match(name) || (name == "chat.html" && beside_shards) {
+            if file.disk_path().is_some_and(|path| path.metadata().is_ok_and(|metadata| !is_wanted(path, &metadata))) {
+                self.has_unwanted = true;
+                continue;
+            }
+            if name == "export_manifest.json" {
+                self.errors.extend(missing_shards(file, &files));
+            }
+            if ACCOUNT_FILE.is_match(name) || (name == "chat.html" && beside_shards) {
                 self.skipped += 1;
             } else if MEDIA_ZIP.is_match(name) {
                 self.media_zips.push(file.clone());

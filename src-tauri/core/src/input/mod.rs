@@ -1,6 +1,7 @@
 //! Files, folders, zips and pasted bytes, as named streams of text.
 
 mod blob;
+mod compression;
 mod container;
 pub(crate) mod database;
 pub(crate) mod json;
@@ -8,7 +9,7 @@ mod pictures;
 mod stored_file;
 
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -81,6 +82,8 @@ impl ChatFile {
     }
 }
 
+pub(crate) type IsWanted<'a> = &'a mut dyn FnMut(&Path, &Metadata) -> bool;
+
 /// The files behind some inputs, listed but not yet read.
 #[derive(Default)]
 pub struct Inputs {
@@ -89,17 +92,24 @@ pub struct Inputs {
     /// Each with the input that it concerns.
     pub(crate) errors: Vec<(usize, Error)>,
     pub(crate) skipped_files: usize,
-    pub(crate) sub_agent_logs: usize,
+    /// The inputs of which a file was not wanted, so that it is no error if they give nothing.
+    pub(crate) partly_unwanted: HashSet<usize>,
     on_disk: HashSet<PathBuf>,
 }
 
 impl Inputs {
     /// Lists the inputs' files. What cannot be opened is reported when they are read.
     pub fn open(inputs: impl IntoIterator<Item = Input>) -> Self {
+        Self::open_where(inputs, &mut |_, _| true)
+    }
+
+    /// Asks `is_wanted` once for each file on disk that could hold chats, before it is opened. An unwanted file is
+    /// neither read nor counted, but can still be found as a picture or a neighbour.
+    pub(crate) fn open_where(inputs: impl IntoIterator<Item = Input>, is_wanted: IsWanted<'_>) -> Self {
         let mut opened = Self::default();
         for (number, input) in inputs.into_iter().enumerate() {
             let name = input.name();
-            if let Err(error) = opened.add(number, &name, input) {
+            if let Err(error) = opened.add(number, &name, input, is_wanted) {
                 opened.errors.push((number, Error::reading(error).in_file(&name)));
             }
             opened.names.push(name);
@@ -121,16 +131,20 @@ impl Inputs {
         })
     }
 
-    fn add(&mut self, number: usize, name: &str, input: Input) -> io::Result<()> {
+    fn add(&mut self, number: usize, name: &str, input: Input, is_wanted: IsWanted<'_>) -> io::Result<()> {
         let mut listing = Listing::default();
         let (file, shelf) = match input {
             Input::Path(path) if path.is_dir() => {
-                listing.add_folder(&path);
+                listing.add_folder(&path, is_wanted);
                 self.add_listing(number, listing);
                 return Ok(());
             }
             Input::Path(path) if fs::metadata(&path)?.is_file() => {
                 self.on_disk.extend(path.canonicalize());
+                if !is_wanted(&path, &fs::metadata(&path)?) {
+                    self.partly_unwanted.insert(number);
+                    return Ok(());
+                }
                 (StoredFile::on_disk(&path)?, Shelf::beside(&path))
             }
             // A pipe, such as a shell's `<(...)`.
@@ -151,14 +165,14 @@ impl Inputs {
     }
 
     fn add_listing(&mut self, input: usize, listing: Listing) {
-        let Listing { chats, all, media_zips, paths, errors, skipped, sub_agent_logs } = listing;
+        let Listing { chats, all, media_zips, paths, errors, skipped, has_unwanted } = listing;
         let shelf = Arc::new(Shelf::of(all, media_zips));
         let source = |file| ChatFile { file, shelf: shelf.clone(), input, in_container: true };
         self.sources.extend(chats.into_iter().map(source));
         self.on_disk.extend(paths);
         self.errors.extend(errors.into_iter().map(|error| (input, error)));
         self.skipped_files += skipped;
-        self.sub_agent_logs += sub_agent_logs;
+        self.partly_unwanted.extend(has_unwanted.then_some(input));
     }
 }
 

@@ -9,7 +9,8 @@ use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::blob::Blob;
-use crate::{Error, ErrorKind, limits};
+use super::compression::{self, Inflating};
+use crate::{Error, ErrorKind};
 
 #[derive(Clone)]
 enum Location {
@@ -36,8 +37,9 @@ impl StoredFile {
         Self { name: name.to_owned(), size: blob.len(), location: Location::Blob(blob) }
     }
 
+    /// Its own name, without `.gz` or `.zst`.
     pub fn base_name(&self) -> &str {
-        &self.name[self.folder().len()..]
+        compression::without_suffix(&self.name[self.folder().len()..])
     }
 
     /// With its last `/`, or empty.
@@ -57,14 +59,13 @@ impl StoredFile {
     /// Lends the bytes, since an entry borrows its archive.
     pub(super) fn with_bytes<T>(&self, take: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
         Ok(match &self.location {
-            Location::Disk(path) => take(&mut File::open(path)?),
-            Location::Blob(blob) => take(&mut blob.clone()),
+            Location::Disk(path) => take(&mut compression::decompressed(File::open(path)?, self.size)?),
+            Location::Blob(blob) => take(&mut compression::decompressed(blob.clone(), self.size)?),
             Location::Zip { archive, whole, index } => {
                 let mut archive = archive.clone();
                 let entry = archive.by_index(*index).map_err(zip_error)?;
                 let packed = entry.compressed_size().min(whole.len());
-                let allowed = packed.saturating_mul(limits::INFLATION).max(limits::CONVERSATION_BYTES as u64);
-                take(&mut Inflating { entry, allowed })
+                take(&mut compression::decompressed(Inflating::new(entry, packed, ErrorKind::BrokenZip), packed)?)
             }
         })
     }
@@ -107,21 +108,6 @@ impl StoredFile {
                 }
             }
         }
-    }
-}
-
-/// Counts what really comes out of an entry, whatever its header claims.
-struct Inflating<R> {
-    entry: R,
-    allowed: u64,
-}
-
-impl<R: Read> Read for Inflating<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.entry.read(buffer).map_err(|error| zip_error(error.into()))?;
-        let left = self.allowed.checked_sub(count as u64);
-        self.allowed = left.ok_or_else(|| io::Error::other(Error::from(ErrorKind::TooInflated)))?;
-        Ok(count)
     }
 }
 

@@ -119,7 +119,12 @@ impl Error {
 
     /// Recovers an error that travelled through `Read`.
     pub(crate) fn reading(error: io::Error) -> Self {
-        error.downcast().unwrap_or_else(|error| Self::from(ErrorKind::Unreadable).because(error))
+        Self::from_stream(error, ErrorKind::Unreadable)
+    }
+
+    /// The same, with the cause to give for an error that is not one of ours.
+    pub(crate) fn from_stream(error: io::Error, cause: ErrorKind) -> Self {
+        error.downcast().unwrap_or_else(|error| Self::from(cause).because(error))
     }
 
     pub(crate) fn writing(error: impl fmt::Display) -> Self {
@@ -130,6 +135,12 @@ impl Error {
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Self {
         Self { kind, file: String::new(), conversation: None, title: None, detail: None }
+    }
+}
+
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        Self::other(error)
     }
 }
 

@@ -120,8 +120,7 @@ impl Inputs {
     ) -> Account {
         let mut account = Account::default();
         account.file_notices.add(NoticeKind::OtherFiles, self.skipped_files);
-        account.file_notices.add(NoticeKind::SubAgents, self.sub_agent_logs);
-        let mut answered = vec![false; self.names.len()];
+        let mut answered: Vec<_> = (0..self.names.len()).map(|input| self.partly_unwanted.contains(&input)).collect();
         for (input, error) in &self.errors {
             answered[*input] = true;
             account.errors.push(error.clone());
