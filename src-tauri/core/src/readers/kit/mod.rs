@@ -18,6 +18,7 @@ pub(crate) mod roles;
 pub(crate) mod saved_pictures;
 mod time;
 mod tools;
+pub(crate) mod unknown;
 pub(crate) mod wrappers;
 
 pub(crate) use artifacts::{Artifacts, Heading};
