@@ -40,7 +40,7 @@ static LINK_OR_UPLOAD: LazyLock<Regex> = LazyLock::new(|| {
 struct Reading {
     lines: BTreeSet<String>,
     notices: BTreeMap<(NoticeKind, Option<String>), usize>,
-    errors: usize,
+    errors: BTreeSet<String>,
 }
 
 impl Reading {
@@ -57,7 +57,7 @@ impl Reading {
                 .iter()
                 .map(|notice| ((notice.kind, notice.name.clone()), notice.count))
                 .collect(),
-            errors: account.errors.len(),
+            errors: account.errors.iter().map(|error| format!("{error:?}")).collect(),
         }
     }
 
@@ -67,7 +67,7 @@ impl Reading {
 
     fn says_more_than(&self, other: &Self) -> bool {
         let is_new = |(notice, count): (_, &usize)| other.notices.get(notice).is_none_or(|before| count > before);
-        self.errors > other.errors || self.notices.iter().any(is_new)
+        !self.errors.is_subset(&other.errors) || self.notices.iter().any(is_new)
     }
 }
 
