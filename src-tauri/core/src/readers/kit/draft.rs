@@ -164,6 +164,28 @@ impl Draft {
         self.nodes[index].usage = Some(self.nodes[index].usage.unwrap_or_default() + usage);
     }
 
+    /// The messages so far, in the order in which they were written.
+    pub fn messages(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// Goes on after the message `last`. Calls that wait for their results go on waiting.
+    pub fn resume_after(&mut self, last: Option<usize>) {
+        (self.last, self.next_turn, self.is_open) = (last, None, false);
+    }
+
+    /// Takes the messages out, so that [`Self::put_back`] can give them another order.
+    pub fn take_messages(&mut self) -> Vec<Node> {
+        self.fork(None, Notices::default());
+        std::mem::take(&mut self.nodes)
+    }
+
+    /// Adds a finished message after the last one.
+    pub fn put_back(&mut self, message: Node) {
+        let parent = self.last.replace(self.nodes.len());
+        self.nodes.push(Node { parent, ..message });
+    }
+
     fn role(&self) -> Role {
         let last = self.last.and_then(|last| self.nodes[last].speaker.role());
         self.next_turn.as_ref().map(|turn| turn.role).or(last).unwrap_or(Role::Assistant)

@@ -17,6 +17,12 @@ pub(crate) fn strip<'a>(mut text: &'a str, wrappers: &Wrappers, notices: &mut No
     text
 }
 
+/// What stands between the first `<tag>` and the last `</tag>`, where an agent wraps what was typed.
+pub(crate) fn inside<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+    let (_, after_opening) = text.split_once(&format!("<{tag}>"))?;
+    Some(after_opening.rsplit_once(&format!("</{tag}>"))?.0.trim())
+}
+
 fn after_leading<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
     let inside = text.trim_start().strip_prefix('<')?.strip_prefix(tag)?.strip_prefix(['>', ' '])?;
     Some(inside.split_once(&format!("</{tag}>"))?.1.trim_start_matches(' '))

@@ -1,14 +1,16 @@
 //! Claude Code's logs: `~/.claude/projects/PROJECT/SESSION.jsonl`.
 
+mod dialogue;
 mod line;
 mod prompt;
-
-use std::collections::HashMap;
+mod thread;
 
 use line::Line;
 use serde_json::Value;
+use thread::Thread;
 
-use crate::readers::kit::{Context, Head, Link, json};
+use super::events::{Session, sub_agent_id, wants_sub_agents};
+use crate::readers::kit::{Context, Log, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -16,7 +18,7 @@ pub(crate) const READER: Reader = Reader {
     id: "claude-code",
     name: "Claude Code log",
     family: Family::Agent,
-    forms: &[Form::Records { rank: Rank::Exact, claims, read }],
+    forms: &[Form::Log { rank: Rank::Exact, claims, read }],
 };
 
 /// A log can open with hundreds of summaries or snapshots.
@@ -26,94 +28,128 @@ fn claims(line: &Value) -> bool {
         || line["type"] == "file-history-snapshot"
 }
 
-/// A prompt and all that follows from it, in the log's order. Parallel tool calls, hooks and retries fork the
-/// lines' links without being branches, so only exchanges form the tree.
-#[derive(Default)]
-struct Exchange<'a> {
-    parent: Option<usize>,
-    lines: Vec<&'a Line<'a>>,
-}
-
-#[derive(Default)]
-struct Session<'a> {
-    /// The first holds what precedes any prompt.
-    exchanges: Vec<Exchange<'a>>,
-    exchange_of: HashMap<&'a str, usize>,
-}
-
-impl<'a> Session<'a> {
-    fn new(lines: &'a [Line<'a>]) -> Self {
-        let mut session = Self { exchanges: vec![Exchange::default()], ..Self::default() };
-        let mut latest = 0;
-        for line in lines.iter().filter(|line| !line.is_sub_agent()) {
-            // Resuming can write earlier lines again.
-            let Some(uuid) = line.uuid.get().filter(|uuid| !session.exchange_of.contains_key(uuid)) else { continue };
-            let parent = line.parent();
-            // Where a link is broken, the line follows the one before it.
-            latest = parent.and_then(|parent| session.exchange_of.get(parent).copied()).unwrap_or(latest);
-            if line.is_prompt() {
-                session.exchanges.push(Exchange { parent: Some(parent.map_or(0, |_| latest)), lines: Vec::new() });
-                latest = session.exchanges.len() - 1;
-            }
-            session.exchanges[latest].lines.push(line);
-            session.exchange_of.insert(uuid, latest);
+fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
+    let mut chat = Chat::new(context);
+    log.each(context, |json, context| {
+        let line: Line<'_> = json::parse(json)?;
+        if chat.ends_before(&line) {
+            std::mem::replace(&mut chat, Chat::new(context)).emit(context);
         }
-        session
-    }
-
-    fn id(&self, exchange: usize) -> &'a str {
-        self.exchanges[exchange].lines.first().map_or("", |line| &line.uuid)
-    }
-
-    fn node(&self, index: usize) -> Link<'a> {
-        let Exchange { parent, lines } = &self.exchanges[index];
-        let time = lines.first().and_then(|line| line.timestamp.0);
-        Link { id: self.id(index), parent: parent.map(|parent| self.id(parent)), time }
-    }
-
-    fn head(&self, lines: &[Line<'_>]) -> Head {
-        let newest = || lines.iter().rev();
-        // A log also holds the summaries of other sessions.
-        let is_own = |line: &&Line<'_>| line.leaf_uuid.get().is_none_or(|leaf| self.exchange_of.contains_key(leaf));
-        let title = newest().find_map(|line| line.custom_title.get());
-        let title = title.or_else(|| newest().find_map(|line| line.ai_title.get()));
-        let title = title.or_else(|| newest().filter(is_own).find_map(Line::summary));
-        Head {
-            site: "claude-code".into(),
-            title: title.unwrap_or("").into(),
-            id: newest().find_map(|line| line.session_id.get()).map(str::to_owned),
-            project: lines.iter().find_map(|line| line.cwd.get()).unwrap_or("").into(),
-            updated_at: lines.iter().filter_map(|line| line.timestamp.0).max(),
-            ..Head::default()
-        }
-    }
-}
-
-fn read(log: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let lines: Vec<Line<'_>> = json::parse_each(log, context);
-    // Logs may have been joined. A resumed session changes its id too, but links to the lines before it.
-    let mut id = None;
-    let sessions = lines.chunk_by(|before, line| {
-        id = before.session_id.get().map(str::to_owned).or(id.take());
-        !line.is_root() || id.as_deref().is_none_or(|id| id == &*line.session_id)
+        chat.add(&line, json, context);
+        Ok(())
     });
-    sessions.for_each(|lines| emit(lines, context));
+    chat.emit(context);
     Ok(())
 }
 
-fn emit(lines: &[Line<'_>], context: &mut Context<'_>) {
-    let session = Session::new(lines);
-    let sub_agent_lines = lines.iter().filter(|line| line.is_sub_agent()).count();
-    if session.exchange_of.is_empty() && sub_agent_lines > 0 {
-        return context.notices.add(NoticeKind::SubAgents, sub_agent_lines);
-    }
-    let nodes: Vec<_> = (0..session.exchanges.len()).map(|index| session.node(index)).collect();
-    let mut draft = context.draft(session.head(lines));
-    draft.notices.add(NoticeKind::SubAgents, sub_agent_lines);
-    context.emit_tree(draft, &nodes, nodes.last().map(|node| node.id), |draft, index| {
-        for line in &session.exchanges[index].lines {
-            draft.identify(&line.uuid);
-            line.write(draft);
+/// The lines of one session: the person's own thread, and those of sub-agents.
+struct Chat {
+    main: Thread,
+    has_main_lines: bool,
+    sub_agents: Vec<SubAgent>,
+    sub_agent_lines: usize,
+    id: Option<String>,
+    titles: Titles,
+}
+
+struct SubAgent {
+    name: String,
+    thread: Thread,
+}
+
+/// Sub-agents run side by side, but never more than this many.
+const MOST_RUNNING_SUB_AGENTS: usize = 64;
+
+impl Chat {
+    fn new(context: &Context<'_>) -> Self {
+        Self {
+            main: Thread::new(context),
+            has_main_lines: false,
+            sub_agents: Vec::new(),
+            sub_agent_lines: 0,
+            id: None,
+            titles: Titles::default(),
         }
-    });
+    }
+
+    /// Logs may have been joined. A resumed session changes its id too, but links to the lines before it.
+    fn ends_before(&self, line: &Line<'_>) -> bool {
+        line.is_root() && self.id.as_deref().is_some_and(|id| id != &*line.session_id)
+    }
+
+    fn add(&mut self, line: &Line<'_>, json: &str, context: &Context<'_>) {
+        if let Some(id) = line.session_id.get().filter(|id| self.id.as_deref() != Some(id)) {
+            self.id = Some(id.to_owned());
+        }
+        self.titles.add(line);
+        if !line.is_sub_agent() {
+            self.has_main_lines |= !line.uuid.is_empty();
+            return self.main.add(line, json);
+        }
+        self.sub_agent_lines += 1;
+        if self.shows_sub_agents(context) {
+            self.thread_of_sub_agent(line, context).add(line, json);
+        }
+    }
+
+    /// A sub-agent's own log can be given by name. Version 1 has their lines in the parent's log.
+    fn shows_sub_agents(&self, context: &Context<'_>) -> bool {
+        if self.has_main_lines { context.wanted.sub_agents } else { wants_sub_agents(context) }
+    }
+
+    /// Version 1 does not name sub-agents, so the links tell them apart, and the first line's id names one.
+    fn thread_of_sub_agent(&mut self, line: &Line<'_>, context: &Context<'_>) -> &mut Thread {
+        let owns_line = |agent: &SubAgent| match line.agent_id.get() {
+            Some(name) => agent.name == name,
+            None => line.parent().is_some_and(|parent| agent.thread.session.has(parent)),
+        };
+        let mut recent = self.sub_agents.iter().enumerate().rev().take(MOST_RUNNING_SUB_AGENTS);
+        let index = recent.find(|(_, agent)| owns_line(agent)).map_or(self.sub_agents.len(), |(index, _)| index);
+        if index == self.sub_agents.len() {
+            let name = line.agent_id.get().unwrap_or(&line.uuid).to_owned();
+            self.sub_agents.push(SubAgent { name, thread: Thread::new(context) });
+        }
+        &mut self.sub_agents[index].thread
+    }
+
+    fn emit(self, context: &mut Context<'_>) {
+        let shows_sub_agents = self.shows_sub_agents(context);
+        let mut session = self.main.session;
+        if self.has_main_lines || self.sub_agent_lines == 0 {
+            session.draft.head.title = self.titles.best(&session);
+            session.draft.head.id.clone_from(&self.id);
+            context.notices.add(NoticeKind::SubAgents, if shows_sub_agents { 0 } else { self.sub_agent_lines });
+            session.emit(context);
+        } else if !shows_sub_agents {
+            context.notices.add(NoticeKind::SubAgents, 1);
+        }
+        for SubAgent { name, thread } in self.sub_agents.into_iter().filter(|_| shows_sub_agents) {
+            let mut session = thread.session;
+            session.draft.head.id = Some(sub_agent_id(self.id.as_deref().unwrap_or(""), &name));
+            session.emit(context);
+        }
+    }
+}
+
+/// The newest title of each kind.
+#[derive(Default)]
+struct Titles {
+    typed: Option<String>,
+    generated: Option<String>,
+    /// Each with the id of the last line that it covers.
+    summaries: Vec<(String, String)>,
+}
+
+impl Titles {
+    fn add(&mut self, line: &Line<'_>) {
+        self.typed = line.custom_title.get().map(str::to_owned).or(self.typed.take());
+        self.generated = line.ai_title.get().map(str::to_owned).or(self.generated.take());
+        self.summaries.extend(line.summary().map(|summary| (summary.to_owned(), line.leaf_uuid.to_string())));
+    }
+
+    /// A log also holds the summaries of other sessions.
+    fn best(self, session: &Session) -> String {
+        let own_summary = self.summaries.into_iter().rfind(|(_, last)| last.is_empty() || session.has(last));
+        self.typed.or(self.generated).or(own_summary.map(|(summary, _)| summary)).unwrap_or_default()
+    }
 }

@@ -1,7 +1,11 @@
 //! What the person typed, apart from what Claude Code wrote in their name.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
+use regex::Regex;
+
+use crate::pattern::pattern;
 use crate::readers::kit::Draft;
 use crate::readers::kit::wrappers::{self, Wrappers};
 use crate::{NoticeKind, Notices};
@@ -36,6 +40,10 @@ const STATUS_LINES: [&str; 3] =
 const INTERJECTION: (&str, &str) =
     ("The user sent a new message while you were working:\n", "\n\nThis is how Claude Code surfaces");
 
+/// From version 2.1.277 a paste stands between these, and the closing tag has the id too.
+static PASTE: LazyLock<Regex> =
+    pattern!(r#"(?s)<pasted_content id="[^"<>]*">\n?(.*?)\n?</pasted_content(?: id="[^"<>]*")?>"#);
+
 pub(super) fn interjection(note: &str) -> Option<&str> {
     note.strip_prefix(INTERJECTION.0)?.split(INTERJECTION.1).next()
 }
@@ -45,23 +53,23 @@ pub(super) fn write(draft: &mut Draft, text: &str) {
     draft.text(&text);
 }
 
-pub(super) fn typed<'a>(text: &'a str, notices: &mut Notices) -> Cow<'a, str> {
+fn typed<'a>(text: &'a str, notices: &mut Notices) -> Cow<'a, str> {
     let text = wrappers::strip(text, WRAPPERS, notices);
     if STATUS_LINES.contains(&text.trim()) {
         notices.add(NoticeKind::ServiceMessages, 1);
         return "".into();
     }
-    command(text.trim()).map_or(text.into(), Cow::from)
+    command(text.trim()).map_or_else(|| PASTE.replace_all(text, "$1"), Cow::from)
 }
 
 /// A slash command or a shell command, as it was typed.
 fn command(text: &str) -> Option<String> {
     let opener = text.strip_prefix('<').filter(|_| text.ends_with('>'))?;
-    let inside = |tag: &str| Some(text.split_once(&format!("<{tag}>"))?.1.rsplit_once(&format!("</{tag}>"))?.0.trim());
+    let inside = |tag| wrappers::inside(text, tag);
     if opener.starts_with("command-") {
         let name = inside("command-name")?.trim_start_matches('/');
         return Some(format!("/{name} {}", inside("command-args").unwrap_or("")));
     }
-    let (tag, key) = MODES.iter().find(|(tag, _)| opener.starts_with(tag))?;
+    let (tag, key) = MODES.into_iter().find(|(tag, _)| opener.starts_with(tag))?;
     Some(format!("{key}{}", inside(tag)?))
 }

@@ -1,1 +1,42 @@
-//! What the logs of all agents have in common.
+//! What the logs of all coding agents share, so that a reader is only its format's field names and quirks.
+//!
+//! A reader makes a [`Session`] and hands it each event of the log in order. It says whose the event is, and gets the
+//! [`Draft`](crate::readers::kit::Draft) to write the event's parts into. Nothing of the line itself is kept, so this
+//! works inside [`Log::each`](crate::readers::kit::Log::each) for a log of any size.
+//!
+//! ```text
+//! let mut session = Session::new("site", context);
+//! session.draft.head.project = folder.into();
+//! let event = Event { id: &line.id, time: line.time.0, ..Event::default() };
+//! session.prompt(event).text(typed);                      // `kit::wrappers` finds what was typed
+//! session.reply(event, model).tool_call(id, name, || …);  // or `text`, `thinking`
+//! session.usage(response_id, usage);
+//! session.aside(event).tool_result(id, "", || …);         // or `note`, `unknown`
+//! session.emit(context);
+//! ```
+//!
+//! | in the log | becomes | by |
+//! |---|---|---|
+//! | a question or a plan that a tool puts to the person | a reply | [`Session::reply`], then [`Question::write`] or `text` |
+//! | their answer, or what they type when they refuse a tool | a prompt | [`Session::answer`] |
+//! | a button's own text | neither | [`Session::aside`], then `note` |
+//! | a prompt that was taken back | another branch | [`Event::follows`], or [`Session::rewind`] |
+//! | a sub-agent's log | a count, or a conversation if one is wanted | [`Session::is_sub_agent`] |
+
+mod question;
+mod session;
+
+pub(super) use question::Question;
+pub(super) use session::{Event, Follows, Session};
+
+use crate::readers::kit::Context;
+
+/// Whether a sub-agent's log becomes a conversation. If not, a reader need not read past its header.
+pub(super) fn wants_sub_agents(context: &Context<'_>) -> bool {
+    context.wanted.sub_agents || !context.file.in_container
+}
+
+/// The id of a sub-agent whose log bears its parent's id, with which it would otherwise be merged.
+pub(super) fn sub_agent_id(parent: &str, agent: &str) -> String {
+    format!("{parent}:{agent}")
+}

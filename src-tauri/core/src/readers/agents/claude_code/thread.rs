@@ -1,0 +1,75 @@
+//! What each kind of line adds to a conversation.
+
+use super::dialogue::Dialogue;
+use super::line::{Line, Message};
+use super::prompt;
+use crate::NoticeKind;
+use crate::readers::agents::events::Session;
+use crate::readers::kit::{Context, Draft};
+
+/// The lines of the person's own conversation, or of one sub-agent's.
+pub(super) struct Thread {
+    pub session: Session,
+    dialogue: Dialogue,
+}
+
+impl Thread {
+    pub fn new(context: &Context<'_>) -> Self {
+        Self { session: Session::new("claude-code", context), dialogue: Dialogue::default() }
+    }
+
+    pub fn add(&mut self, line: &Line<'_>, json: &str) {
+        let (session, event) = (&mut self.session, line.event());
+        if session.has(&line.uuid) {
+            return;
+        }
+        if session.draft.head.project.is_empty() {
+            session.draft.head.project = line.cwd.to_string();
+        }
+        match (&*line.type_name, &line.message.0, &line.attachment.0) {
+            ("user", Some(message), _) => self.add_user_line(line, message, json),
+            ("assistant", Some(message), _) => self.add_assistant_line(line, message, json),
+            ("user" | "assistant", None, _) | (_, Some(_), None) => session.aside(event).unknown(&line.type_name),
+            ("attachment", _, Some(queued)) if queued.is_typed() => {
+                queued.prompt.write(session.answer(event), prompt::write);
+            }
+            ("attachment", ..) => session.aside(event).note(NoticeKind::HiddenContext),
+            ("system", ..) if &*line.subtype == "local_command" => prompt::write(session.answer(event), &line.content),
+            ("system", ..) if !line.content.is_empty() => session.aside(event).note(NoticeKind::ServiceMessages),
+            (_, _, Some(queued)) if !queued.prompt.is_empty() => session.aside(event).unknown(&line.type_name),
+            _ => _ = session.aside(event),
+        }
+    }
+
+    fn add_user_line(&mut self, line: &Line<'_>, message: &Message<'_>, json: &str) {
+        let (session, event, content) = (&mut self.session, line.event(), &message.content);
+        if line.is_from_agent() && !line.is_sub_agent() {
+            session.aside(event).note(NoticeKind::SubAgents);
+        } else if line.is_injected() {
+            match prompt::interjection(&content.plain()).filter(|_| line.is_from_person()) {
+                Some(typed) => session.answer(event).text(typed),
+                None => session.aside(event).note(NoticeKind::HiddenContext),
+            }
+        } else if content.has_tool_traffic() {
+            let draft = session.answer(event);
+            if !self.dialogue.write_answers(json, draft) {
+                content.write(draft, prompt::write);
+            }
+        } else if content.is_empty() {
+            session.aside(event).unknown("user");
+        } else {
+            content.write(session.prompt(event), prompt::write);
+        }
+    }
+
+    fn add_assistant_line(&mut self, line: &Line<'_>, message: &Message<'_>, json: &str) {
+        if line.is_status() {
+            return self.session.aside(line.event()).note(NoticeKind::ServiceMessages);
+        }
+        let draft = self.session.reply(line.event(), message.model.get());
+        if !self.dialogue.write_questions(json, draft) {
+            message.content.write(draft, Draft::text);
+        }
+        self.session.usage(&message.id, message.usage());
+    }
+}

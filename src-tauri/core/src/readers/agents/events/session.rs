@@ -1,0 +1,207 @@
+//! Gathers a log's events into exchanges, and the exchanges into a tree.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::model::Speaker;
+use crate::readers::kit::{Context, Draft, Head, Stamp, Usage};
+use crate::{NoticeKind, Notices, Role, Timestamp};
+
+/// Where an event stands in its log.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Event<'a> {
+    /// Empty if it has none. Copies of a log are merged by it, so it must not depend on the line's number.
+    pub id: &'a str,
+    pub follows: Follows<'a>,
+    pub time: Option<Timestamp>,
+}
+
+/// What an event comes after.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Follows<'a> {
+    /// All that is on screen.
+    #[default]
+    Latest,
+    /// The event with this id. If the log lacks it, `Latest` stands in.
+    Event(&'a str),
+    /// Nothing, as when the first prompt is typed anew.
+    Nothing,
+}
+
+/// A prompt and all that follows from it, in the log's order. Parallel tool calls, hooks and retries fork a log's
+/// links without being branches, so only exchanges form the tree.
+#[derive(Default)]
+struct Exchange {
+    parent: Option<usize>,
+    /// Indexes into the draft's messages.
+    messages: Vec<usize>,
+    notices: Notices,
+}
+
+/// The exchange that holds what precedes any prompt.
+const OPENING: usize = 0;
+
+/// The event that is being written. Only its parts show whether it starts an exchange.
+#[derive(Default)]
+struct Open {
+    id: Option<IdHash>,
+    exchange: usize,
+    first_message: usize,
+    is_prompt: bool,
+    model: Option<String>,
+}
+
+/// A log can have millions of ids, which would fill the memory if they were kept as text.
+type IdHash = u64;
+
+fn hash(id: &str) -> Option<IdHash> {
+    let mut hasher = DefaultHasher::new();
+    id.hash(&mut hasher);
+    (!id.is_empty()).then(|| hasher.finish())
+}
+
+/// One conversation with an agent, in the making.
+pub(crate) struct Session {
+    /// Has the head, and takes the parts of the latest event.
+    pub draft: Draft,
+    /// A sub-agent's session is only counted, unless it is [wanted](super::wants_sub_agents).
+    pub is_sub_agent: bool,
+    exchanges: Vec<Exchange>,
+    exchange_of: HashMap<IdHash, usize>,
+    on_screen: usize,
+    open: Open,
+    /// The latest response, and how much of its usage is counted.
+    response: (Option<IdHash>, Usage),
+}
+
+impl Session {
+    pub fn new(site: &str, context: &Context<'_>) -> Self {
+        Self {
+            draft: context.draft(Head { site: site.into(), ..Head::default() }),
+            is_sub_agent: false,
+            exchanges: vec![Exchange::default()],
+            exchange_of: HashMap::new(),
+            on_screen: OPENING,
+            open: Open::default(),
+            response: Default::default(),
+        }
+    }
+
+    /// Whether an event with this id has come. Resuming a session can write earlier events again.
+    pub fn has(&self, id: &str) -> bool {
+        hash(id).is_some_and(|id| self.open.id == Some(id) || self.exchange_of.contains_key(&id))
+    }
+
+    /// Starts a prompt, to which the person can rewind. One that gets no part leaves no trace.
+    pub fn prompt(&mut self, event: Event<'_>) -> &mut Draft {
+        self.answer(event);
+        self.open.is_prompt = true;
+        &mut self.draft
+    }
+
+    /// Starts what the person typed or chose while the agent worked. It is shown as a prompt, but starts no branch.
+    pub fn answer(&mut self, event: Event<'_>) -> &mut Draft {
+        self.start(event, Role::User, None)
+    }
+
+    /// Starts or continues a reply.
+    pub fn reply(&mut self, event: Event<'_>, model: Option<&str>) -> &mut Draft {
+        self.start(event, Role::Assistant, model)
+    }
+
+    /// Starts an event that is nobody's words, such as a tool's result. Later events may link to it.
+    pub fn aside(&mut self, event: Event<'_>) -> &mut Draft {
+        self.start(event, Role::Assistant, None)
+    }
+
+    /// Counts a response's tokens, after its parts. Lines in a row may repeat them under one id, or raise them as the
+    /// response grows: they count once. With an empty id they always count.
+    pub fn usage(&mut self, response_id: &str, total: Usage) {
+        let id = hash(response_id);
+        let counted = if id.is_some() && id == self.response.0 { self.response.1 } else { Usage::default() };
+        let added = Usage {
+            input_tokens: total.input_tokens.saturating_sub(counted.input_tokens),
+            output_tokens: total.output_tokens.saturating_sub(counted.output_tokens),
+            cache_read_tokens: total.cache_read_tokens.saturating_sub(counted.cache_read_tokens),
+            cache_write_tokens: total.cache_write_tokens.saturating_sub(counted.cache_write_tokens),
+        };
+        self.response = (id, counted + added);
+        // Most responses only call tools. Where those are left out, a message for each would hold nothing else.
+        if !self.draft.keeps_tools()
+            && let Some(reply) = self.earlier_reply_of_same_model()
+        {
+            self.draft.resume_after(Some(reply));
+        }
+        self.draft.usage(added);
+    }
+
+    /// Takes back the last `prompts` prompts with their replies. They stay as another branch.
+    pub fn rewind(&mut self, prompts: usize) {
+        self.close_event();
+        let mut earlier = std::iter::successors(Some(self.on_screen), |exchange| self.exchanges[*exchange].parent);
+        self.on_screen = earlier.nth(prompts).unwrap_or(OPENING);
+    }
+
+    /// Hands over the conversation.
+    pub fn emit(mut self, context: &mut Context<'_>) {
+        if self.is_sub_agent && !super::wants_sub_agents(context) {
+            return context.notices.add(NoticeKind::SubAgents, 1);
+        }
+        self.close_event();
+        let Self { mut draft, exchanges, on_screen, exchange_of, .. } = self;
+        drop(exchange_of);
+        let mut messages: Vec<_> = draft.take_messages().into_iter().map(Some).collect();
+        let links = exchanges.iter().map(|exchange| (exchange.parent, None));
+        context.emit_numbered(draft, links, Some(on_screen), |draft, index| {
+            let exchange = &exchanges[index];
+            draft.notices.merge(&exchange.notices);
+            for message in exchange.messages.iter().filter_map(|index| messages[*index].take()) {
+                draft.put_back(message);
+            }
+        });
+    }
+
+    fn start(&mut self, event: Event<'_>, role: Role, model: Option<&str>) -> &mut Draft {
+        self.close_event();
+        let linked = match event.follows {
+            Follows::Latest => None,
+            Follows::Event(id) => hash(id).and_then(|id| self.exchange_of.get(&id).copied()),
+            Follows::Nothing => Some(OPENING),
+        };
+        let stamp = Stamp::new(event.time, model);
+        self.open.id = hash(event.id);
+        self.open.exchange = linked.unwrap_or(self.on_screen);
+        self.open.model.clone_from(&stamp.model);
+
+        let draft = &mut self.draft;
+        draft.head.updated_at = draft.head.updated_at.max(event.time);
+        draft.resume_after(self.exchanges[self.open.exchange].messages.last().copied());
+        draft.identify(event.id);
+        draft.turn(role, stamp);
+        draft
+    }
+
+    /// Files what the latest event wrote and counted under its exchange.
+    fn close_event(&mut self) {
+        let Open { id, mut exchange, first_message, is_prompt, .. } = std::mem::take(&mut self.open);
+        let messages = self.draft.messages();
+        if is_prompt && messages[first_message..].iter().any(|message| message.speaker == Speaker::User) {
+            self.exchanges.push(Exchange { parent: Some(exchange), ..Exchange::default() });
+            exchange = self.exchanges.len() - 1;
+            self.on_screen = exchange;
+        }
+        self.open = Open { exchange, first_message: messages.len(), ..Open::default() };
+        self.exchanges[exchange].messages.extend(first_message..messages.len());
+        self.exchanges[exchange].notices.merge(&std::mem::take(&mut self.draft.notices));
+        self.exchange_of.extend(id.map(|id| (id, exchange)));
+    }
+
+    /// The exchange's last message, if the latest event wrote none and can share it.
+    fn earlier_reply_of_same_model(&self) -> Option<usize> {
+        let messages = self.draft.messages();
+        let last = *self.exchanges[self.open.exchange].messages.last()?;
+        let wrote_nothing = messages.len() == self.open.first_message;
+        let is_same_model = messages[last].speaker == Speaker::Assistant && messages[last].model == self.open.model;
+        (wrote_nothing && is_same_model).then_some(last)
+    }
+}
