@@ -1,10 +1,13 @@
 //! LM Studio's `*.conversation.json`.
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
+use crate::readers::kit::content::{token_usage, tool_output};
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Label, List, Loose, Text, holds};
-use crate::readers::kit::{Context, Draft, Head, Stamp, Time};
+use crate::readers::kit::roles::{self, Voice};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp, Time};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -15,13 +18,14 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Record {
         rank: Rank::Exact,
         claims: |record| {
-            holds(&record["messages"], |message| message["versions"].is_array() && message.get("role").is_none())
+            holds(&record["messages"], |message| message["versions"][0]["role"].is_string())
                 || (record["messages"].is_array() && record.get("perChatPredictionConfig").is_some())
         },
         read,
     }],
 };
 
+const SYSTEM_PROMPT_SETTING: &str = "llm.prediction.systemPrompt";
 /// How the `prefix` of a step marks the reasoning of gpt-oss.
 const ANALYSIS: &str = "<|channel|>analysis";
 
@@ -34,14 +38,30 @@ struct Chat<'a> {
     created_at: Time,
     #[serde(default)]
     system_prompt: Label<'a>,
+    #[serde(default)]
+    per_chat_prediction_config: Loose<Settings<'a>>,
     messages: List<Message<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Settings<'a> {
+    #[serde(borrow)]
+    fields: Vec<Setting<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Setting<'a> {
+    #[serde(borrow)]
+    key: Label<'a>,
+    value: Label<'a>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Message<'a> {
     #[serde(borrow)]
-    versions: List<Version<'a>>,
+    versions: List<&'a RawValue>,
     #[serde(default)]
     currently_selected: Loose<usize>,
 }
@@ -52,8 +72,8 @@ struct Message<'a> {
 struct Version<'a> {
     #[serde(borrow)]
     role: Label<'a>,
-    content: List<Part<'a>>,
-    steps: List<Step<'a>>,
+    content: List<&'a RawValue>,
+    steps: List<&'a RawValue>,
     sender_info: Loose<Sender<'a>>,
 }
 
@@ -69,9 +89,17 @@ struct Sender<'a> {
 struct Step<'a> {
     #[serde(borrow, rename = "type")]
     type_name: Label<'a>,
-    content: Loose<List<Part<'a>>>,
+    content: Loose<List<&'a RawValue>>,
     style: Loose<Style<'a>>,
     prefix: Label<'a>,
+    #[serde(rename = "genInfo")]
+    generation: Loose<Generation<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Generation<'a> {
+    #[serde(borrow)]
+    stats: &'a RawValue,
 }
 
 #[derive(Deserialize)]
@@ -91,6 +119,10 @@ struct Part<'a> {
     name: Label<'a>,
     file_identifier: Label<'a>,
     file_type: Label<'a>,
+    call_id: Label<'a>,
+    parameters: Option<&'a RawValue>,
+    /// A tool's result.
+    content: Option<&'a RawValue>,
 }
 
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
@@ -104,48 +136,85 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     // The chat goes on from the selected version, and each other version ends a branch.
     let mut versions = Vec::new();
     let mut selected = None;
+    let mut draft = context.draft(head);
     for message in chat.messages.iter() {
-        let Some(newest) = message.versions.len().checked_sub(1) else { continue };
+        let Some(newest) = message.versions.len().checked_sub(1) else {
+            draft.unknown("message");
+            continue;
+        };
         let first = versions.len();
-        versions.extend(message.versions.iter().map(|version| (version, selected)));
+        versions.extend(message.versions.iter().map(|version| (version.get(), selected)));
         selected = Some(first + message.currently_selected.0.map_or(newest, |index| index.min(newest)));
     }
     let links = versions.iter().map(|(_, parent)| (*parent, None));
-    let mut draft = context.draft(head);
-    draft.system_prompt(&chat.system_prompt);
-    context.emit_numbered(draft, links, selected, |draft, index| write(versions[index].0, draft));
+
+    let mut settings = chat.per_chat_prediction_config.0.iter().flat_map(|settings| &settings.fields);
+    let set_prompt = settings.find(|setting| &*setting.key == SYSTEM_PROMPT_SETTING).map(|setting| &*setting.value);
+    draft.system_prompt(chat.system_prompt.get().or(set_prompt).unwrap_or(""));
+    let mut errors = Vec::new();
+    context.emit_numbered(draft, links, selected, |draft, index| {
+        let version = versions[index].0;
+        errors.extend(draft.or_unknown("message", version, |draft| write_version(version, draft)).err());
+    });
+    errors.into_iter().next().map_or(Ok(()), Err)
+}
+
+fn write_version(version: &str, draft: &mut Draft) -> Result<(), Error> {
+    let version: Version<'_> = json::parse(version)?;
+    let is_system_prompt = roles::voice(&version.role) == Some(Voice::System);
+    if is_system_prompt {
+        return write_parts(&version.content, draft, Draft::system_prompt);
+    }
+    let Some(role) = draft.speaker(&version.role) else { return Ok(()) };
+    draft.turn(role, Stamp::new(None, version.sender_info.0.as_ref().map(|sender| &*sender.sender_name)));
+    write_parts(&version.content, draft, Draft::text)?;
+    // Each step of one response, such as its reasoning and its answer, may repeat the response's counts.
+    let mut last_stats = None;
+    for json in version.steps.iter().map(|step| step.get()) {
+        let step: Step<'_> = json::parse(json)?;
+        write_step(&step, draft)?;
+        let stats = step.generation.0.map(|generation| generation.stats.get());
+        if let Some(stats) = stats.filter(|stats| last_stats.replace(*stats) != Some(*stats)) {
+            draft.usage(token_usage(stats));
+        }
+    }
     Ok(())
 }
 
-fn write(version: &Version<'_>, draft: &mut Draft) {
-    let Some(role) = draft.speaker(&version.role) else { return };
-    draft.turn(role, Stamp::new(None, version.sender_info.0.as_ref().map(|sender| &*sender.sender_name)));
-    write_parts(&version.content, draft, Draft::text);
-    for step in version.steps.iter() {
-        let is_reasoning = step.style.0.as_ref().is_some_and(|style| &*style.type_name == "thinking")
-            || step.prefix.contains(ANALYSIS);
-        match (&*step.type_name, &step.content.0) {
-            ("contentBlock", Some(parts)) if is_reasoning => write_parts(parts, draft, Draft::thinking),
-            ("contentBlock", Some(parts)) => write_parts(parts, draft, Draft::text),
-            ("toolStatus" | "requestConfirmToolCall", _) => draft.note(NoticeKind::ToolMessages),
-            ("status" | "debugInfoBlock", _) => draft.note(NoticeKind::ServiceMessages),
-            ("citationBlock", _) => draft.note(NoticeKind::Citations),
-            (other, _) => draft.unknown(other),
+fn write_step(step: &Step<'_>, draft: &mut Draft) -> Result<(), Error> {
+    let is_reasoning =
+        step.style.0.as_ref().is_some_and(|style| &*style.type_name == "thinking") || step.prefix.contains(ANALYSIS);
+    match (&*step.type_name, &step.content.0) {
+        ("contentBlock", Some(parts)) if is_reasoning => write_parts(parts, draft, Draft::thinking)?,
+        ("contentBlock", Some(parts)) => write_parts(parts, draft, Draft::text)?,
+        ("status" | "debugInfoBlock" | "toolStatus" | "requestConfirmToolCall", _) => {
+            draft.note(NoticeKind::ServiceMessages);
         }
+        ("citationBlock", _) => draft.note(NoticeKind::Citations),
+        (other, _) => draft.unknown(other),
     }
+    Ok(())
 }
 
 /// Text is stored in the pieces in which it was generated.
-fn write_parts(parts: &[Part<'_>], draft: &mut Draft, write_text: fn(&mut Draft, &str)) {
+fn write_parts(parts: &[&RawValue], draft: &mut Draft, write_text: fn(&mut Draft, &str)) -> Result<(), Error> {
     let mut text = String::new();
-    for part in parts.iter().filter(|part| !part.is_structural.is_set()) {
+    for json in parts.iter().map(|part| part.get()) {
+        let part: Part<'_> = json::parse(json)?;
         match &*part.type_name {
+            _ if part.is_structural.is_set() => {}
+            "text" if part.text.is_empty() => draft.unknown_if_silent(draft.mark(), "text", json),
             "text" => text.push_str(&part.text),
             "file" if &*part.file_type == "image" => write_image(draft, &part.name, &part.file_identifier),
             "file" => draft.attachment(part.name.get().unwrap_or(&part.file_identifier), ""),
-            "toolCallRequest" | "toolCallResult" => draft.note(NoticeKind::ToolMessages),
+            "toolCallRequest" => {
+                write_text(draft, &std::mem::take(&mut text));
+                draft.tool_call(&part.call_id, &part.name, || Arguments::raw(part.parameters));
+            }
+            "toolCallResult" => draft.tool_result(&part.call_id, &part.name, || tool_output(part.content).into()),
             other => draft.unknown(other),
         }
     }
     write_text(draft, &text);
+    Ok(())
 }

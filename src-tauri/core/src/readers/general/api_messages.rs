@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
+use crate::Role;
 use crate::readers::general::messages::{LIST_KEYS, is_message, read_body, read_messages};
+use crate::readers::general::shape::names;
 use crate::readers::kit::json::holds;
 use crate::readers::{Family, Form, Rank, Reader};
 
@@ -30,7 +32,8 @@ fn is_record(record: &Value) -> bool {
 }
 
 fn is_body(body: &Value) -> bool {
-    let has_answer = ["output", "response", "answer", "completion"].iter().any(|key| body[key].is_string());
+    let is_answer = |key: &str| names::side(&names::plain(key)).is_some_and(|(role, _)| role == Role::Assistant);
+    let has_answer = body.as_object().into_iter().flatten().any(|(key, value)| value.is_string() && is_answer(key));
     let is_plain_request = body["model"].is_string() && body["input"].is_string() && !has_answer;
     LIST_KEYS.iter().any(|key| holds(&body[key], is_message)) || is_plain_request || is_response(body)
 }

@@ -1,14 +1,17 @@
 //! The tree of messages that Open WebUI writes, and Qwen after it.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::content::Content;
+use super::content::{Content, token_usage};
 use super::images::without_key;
 use super::json::{self, Extras, Label, Loose, Members};
+use super::roles::{self, Voice};
 use super::{Context, Draft, Head, Link, Stamp, Time};
-use crate::{Error, NoticeKind, Role};
+use crate::{Error, ErrorKind, NoticeKind, Role};
 
 pub(crate) struct Dialect {
     pub site: &'static str,
@@ -18,15 +21,14 @@ pub(crate) struct Dialect {
     pub write_reply: fn(&str, &mut Draft) -> Result<(), Error>,
 }
 
-/// Whether a record's outline is a chat of Qwen's, or else of Open WebUI's. `None` if it is neither. A chat that a
-/// script made through the API may have the list and no tree, and one without a reply still has Qwen's `chat_type`.
-pub(crate) fn is_qwens(record: &Value) -> Option<bool> {
+/// The messages in a record's outline, if it is such a chat. One that a script made through the API may have the list
+/// and no tree.
+pub(crate) fn messages_of(record: &Value) -> Option<impl Iterator<Item = &Value>> {
     let chat = &record["chat"];
     let tree = record.get("chat").unwrap_or(record)["history"]["messages"].as_object();
     let list = chat["messages"].as_array().filter(|_| chat.get("models").is_some());
-    let mut parts = tree.into_iter().flat_map(Map::values).chain(list.into_iter().flatten()).chain([record]);
-    let has_mark = |part: &Value| part.get("content_list").is_some() || part.get("chat_type").is_some();
-    (tree.is_some() || list.is_some()).then(|| parts.any(has_mark))
+    let messages = tree.into_iter().flat_map(Map::values).chain(list.into_iter().flatten());
+    (tree.is_some() || list.is_some()).then_some(messages)
 }
 
 /// A chat, or the wrapper that holds one under `chat`.
@@ -64,6 +66,7 @@ struct History<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Message<'a> {
     #[serde(borrow)]
+    id: Label<'a>,
     parent_id: Label<'a>,
     role: Label<'a>,
     content: Content<'a>,
@@ -71,6 +74,19 @@ struct Message<'a> {
     model: Label<'a>,
     files: Extras<File<'a>>,
     error: Value,
+    meta: Loose<Meta<'a>>,
+    usage: Option<&'a RawValue>,
+    /// The usage, in early versions.
+    info: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Meta<'a> {
+    /// Set on a prompt that nobody typed, such as a sub-agent's report or a timer.
+    internal: Loose<bool>,
+    #[serde(borrow, rename = "type")]
+    kind: Label<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -108,32 +124,76 @@ pub(crate) fn read(record: &str, dialect: &Dialect, context: &mut Context<'_>) -
     };
     let messages = raw.iter().map(|message| json::parse(message).map(Option::unwrap_or_default));
     let messages = messages.collect::<Result<Vec<Message<'_>>, _>>()?;
+    if messages.is_empty() && chat.history.is_none() && chat.messages.0.is_none() {
+        return Err(Error::from(ErrorKind::Damaged).because("it has no messages"));
+    }
+    // These are counted for all branches, since a branch that has nothing else is never shown.
+    let has_unknown_role = |index: &usize| roles::voice(&messages[*index].role).is_none();
+    for index in (0..messages.len()).filter(has_unknown_role) {
+        draft.notices.add_named(NoticeKind::UnknownRole, &messages[index].role);
+    }
     let mut errors = Vec::new();
-    let mut write =
-        |draft: &mut Draft, index: usize| errors.extend(messages[index].write(raw[index], dialect, draft).err());
+    let mut write = |draft: &mut Draft, index: usize| {
+        if has_unknown_role(&index) {
+            return;
+        }
+        let written =
+            draft.or_unknown("message", raw[index], |draft| messages[index].write(raw[index], dialect, draft));
+        errors.extend(written.err());
+    };
     if let Some(history) = history {
         let nodes = history.messages.0.iter().zip(&messages);
-        let nodes =
+        let links =
             nodes.map(|((id, _), message)| Link { id, parent: message.parent_id.get(), time: message.timestamp.0 });
-        context.emit_tree(draft, &nodes.collect::<Vec<_>>(), Some(&history.current_id), write);
+        let (indexes, links): (Vec<_>, Vec<_>) = with_strays_as_oldest(links.collect()).into_iter().unzip();
+        context.emit_tree(draft, &links, Some(&history.current_id), |draft, link| write(draft, indexes[link]));
     } else {
-        (0..messages.len()).for_each(|index| write(&mut draft, index));
+        for (index, message) in messages.iter().enumerate() {
+            draft.identify(&message.id);
+            write(&mut draft, index);
+        }
         context.emit(draft);
     }
     errors.into_iter().next().map_or(Ok(()), Err)
 }
 
+/// Deleting a message can leave its children behind. However new they are, they must not stand in for the branch on
+/// screen while another branch reaches back to a first message. Each link comes with the index that it had.
+fn with_strays_as_oldest(links: Vec<Link<'_>>) -> Vec<(usize, Link<'_>)> {
+    let mut children: HashMap<_, Vec<_>> = HashMap::new();
+    links.iter().enumerate().for_each(|(index, link)| children.entry(link.parent).or_default().push(index));
+    let mut pending = children.remove(&None).unwrap_or_default();
+    let mut is_stray = vec![!pending.is_empty(); links.len()];
+    while let Some(index) = pending.pop() {
+        is_stray[index] = false;
+        pending.extend(children.remove(&Some(links[index].id)).unwrap_or_default());
+    }
+    let mut links: Vec<_> = links.into_iter().enumerate().collect();
+    links.sort_by_key(|(index, link)| (!is_stray[*index], link.time.filter(|_| is_stray[*index])));
+    links.iter_mut().filter(|(index, _)| is_stray[*index]).for_each(|(_, link)| link.time = None);
+    links
+}
+
 impl Message<'_> {
     fn write(&self, json: &str, dialect: &Dialect, draft: &mut Draft) -> Result<(), Error> {
-        let stamp = Stamp::new(self.timestamp.0, self.model.get());
+        if roles::voice(&self.role) == Some(Voice::System) {
+            draft.system_prompt(&self.content.plain());
+            return Ok(());
+        }
         let Some(role) = draft.speaker(&self.role) else { return Ok(()) };
-        draft.turn(role, stamp);
+        if let Some(meta) = self.meta.0.as_ref().filter(|meta| meta.internal.is_set() && role == Role::User) {
+            draft.note(if &*meta.kind == "subagent" { NoticeKind::SubAgents } else { NoticeKind::HiddenContext });
+            return Ok(());
+        }
+        draft.turn(role, Stamp::new(self.timestamp.0, self.model.get()));
         if role == Role::Assistant {
             (dialect.write_reply)(json, draft)?;
         }
         self.files.iter().for_each(|file| file.write(draft));
         if role == Role::User {
             self.content.write(draft, Draft::text);
+        } else if let Some(usage) = self.usage.or(self.info) {
+            draft.usage(token_usage(usage.get()));
         }
         if self.error.is_object() || self.error == true || self.error.as_str().is_some_and(|error| !error.is_empty()) {
             draft.note(NoticeKind::ServiceMessages);
@@ -149,5 +209,14 @@ impl File<'_> {
             Some(url) => draft.image(&self.name, without_key(url)),
             None => draft.attachment(without_key(&self.name), self.file["data"]["content"].as_str().unwrap_or("")),
         }
+        if !self.has_known_shape() {
+            draft.unknown("file");
+        }
+    }
+
+    fn has_known_shape(&self) -> bool {
+        let (data, text) = (&self.file["data"], &self.file["data"]["content"]);
+        let is_named = [&self.kind, &self.name, &self.url].iter().any(|label| !label.is_empty());
+        is_named && !self.file.is_array() && !data.is_array() && (text.is_string() || text.is_null())
     }
 }

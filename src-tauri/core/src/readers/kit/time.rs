@@ -10,7 +10,7 @@ use crate::Timestamp;
 /// Above this, a number counts milliseconds: as seconds it would be past the year 5000.
 const MOST_SECONDS: f64 = 1e11;
 
-/// Seconds or milliseconds since 1970, ISO 8601 (UTC if it has no zone) or MongoDB's `$date`.
+/// Seconds or milliseconds since 1970, ISO 8601 (UTC if it has no zone), MongoDB's `$date` or Firestore's `seconds`.
 /// An impossible time is no time, never an error.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Time(pub Option<Timestamp>);
@@ -28,7 +28,10 @@ impl Time {
         match value {
             Value::String(text) => Self::parse(text),
             Value::Number(number) => Self::parse(&number.to_string()),
-            Value::Object(_) => value.get("$date").or(value.get("$numberLong")).map_or(Self(None), Self::of),
+            Value::Object(_) => {
+                let inner = ["$date", "$numberLong", "seconds", "_seconds"].iter().find_map(|key| value.get(key));
+                inner.map_or(Self(None), Self::of)
+            }
             _ => Self(None),
         }
     }

@@ -5,13 +5,15 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::pattern::pattern;
 use crate::readers::kit::Page;
+use crate::readers::kit::content::token_usage;
 use crate::readers::kit::history::{self, Dialect};
 use crate::readers::kit::images::without_key;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
-use crate::readers::kit::{Draft, markers};
+use crate::readers::kit::{Arguments, Draft, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, markdown};
 
@@ -21,12 +23,18 @@ pub(crate) const READER: Reader = Reader {
     family: Family::Service,
     forms: &[Form::Record {
         rank: Rank::Exact,
-        claims: |record| history::is_qwens(record) == Some(true),
+        claims,
         read: |record, context| history::read(record, &DIALECT, context),
     }],
 };
 
 const DIALECT: Dialect = Dialect { site: "qwen", address: Some("https://chat.qwen.ai/c/"), write_reply };
+
+/// A chat without a reply has no `content_list`, but still has a `chat_type`.
+fn claims(record: &Value) -> bool {
+    let has_mark = |part: &Value| part.get("content_list").is_some() || part.get("chat_type").is_some();
+    history::messages_of(record).is_some_and(|messages| messages.chain([record]).any(has_mark))
+}
 
 /// Counts a reply's search results from 1, in the order in which they arrived.
 static MARKER: LazyLock<Regex> = pattern!(r"\[\[([1-9][0-9]{0,2}(?:, ?[1-9][0-9]{0,2})*)\]\]");
@@ -38,7 +46,7 @@ struct Reply<'a> {
     #[serde(borrow)]
     content: Text<'a>,
     reasoning_content: Text<'a>,
-    content_list: List<Phase<'a>>,
+    content_list: List<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
@@ -50,6 +58,8 @@ struct Phase<'a> {
     content: Value,
     function_call: Value,
     extra: Loose<Extra<'a>>,
+    /// The reply's tokens up to the end of this phase.
+    usage: Option<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
@@ -84,7 +94,9 @@ fn sources<'a>(phases: &'a [Phase<'a>]) -> Vec<&'a Page<'a>> {
 }
 
 fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
-    let Reply { content, reasoning_content, content_list: phases } = json::parse(message)?;
+    let Reply { content, reasoning_content, content_list } = json::parse(message)?;
+    let phases_json: Vec<_> = content_list.iter().map(|phase| phase.get()).collect();
+    let phases = phases_json.iter().map(|phase| json::parse(phase)).collect::<Result<Vec<Phase<'_>>, _>>()?;
     let sources = sources(&phases);
     let source = |number: &str| markers::numbered(&sources, number)?.citation();
     let has = |names: &[&str]| phases.iter().any(|phase| names.contains(&&*phase.phase) && phase.text().is_some());
@@ -98,12 +110,13 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
     if !has(&["think"]) {
         draft.thinking(&reasoning_content);
     }
-    for phase in phases.iter() {
+    for (phase, json) in phases.iter().zip(&phases_json) {
+        let mark = draft.mark();
         match (&*phase.phase, phase.text()) {
             ("think", Some(text)) => draft.thinking(text),
             ("answer" | "", Some(text)) => write_answer(text, draft),
             ("think" | "answer", None) if phase.content.is_string() || phase.content.is_null() => {}
-            ("thinking_summary", _) if has_reasoning => {}
+            ("thinking_summary", _) if has_reasoning => continue,
             ("thinking_summary", text) => {
                 let summary =
                     phase.extra.0.iter().filter_map(|extra| extra.summary_thought["content"].as_array()).flatten();
@@ -114,17 +127,30 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
             }
             ("video_gen", _) => draft.note(NoticeKind::Recordings),
             _ if phase.is_tool_traffic() => {
-                draft.note(NoticeKind::ToolMessages);
+                phase.write_tool_traffic(json, draft);
                 let images = phase.extra.0.iter().flat_map(|extra| extra.image_list.iter());
                 images.filter_map(|made| made["image"].as_str()).for_each(|url| draft.image("", without_key(url)));
             }
             (name, _) => draft.unknown(name),
         }
+        draft.unknown_if_silent(mark, &phase.phase, json);
     }
     if !has(&["answer", "", "image_gen", "image_edit"]) {
         write_answer(&content, draft);
     }
+    draft.usage(
+        phases.iter().rev().find_map(|phase| phase.usage).map(|usage| token_usage(usage.get())).unwrap_or_default(),
+    );
     Ok(())
+}
+
+/// The JSON of the results in a phase, or nothing.
+fn found_by_tool(phase: &str) -> String {
+    let phase: Value = serde_json::from_str(phase).unwrap_or_default();
+    let mut results = ["web_search_info", "tool_result"].into_iter().map(|key| &phase["extra"][key]);
+    // What a tool drew is shown as a picture, without the key that its address has here.
+    let is_picture = phase["extra"]["image_list"].is_array();
+    results.find(|found| !found.is_null() && !is_picture).map(Value::to_string).unwrap_or_default()
 }
 
 impl Phase<'_> {
@@ -134,6 +160,21 @@ impl Phase<'_> {
 
     fn is_tool_traffic(&self) -> bool {
         self.is_search() || self.phase.ends_with("_tool") || &*self.role == "function" || self.function_call.is_object()
+    }
+
+    /// A phase has a call, a result, or both.
+    fn write_tool_traffic(&self, json: &str, draft: &mut Draft) {
+        let (call, is_call) = (&self.function_call, self.function_call.is_object());
+        let name = call["name"].as_str().unwrap_or(&self.phase);
+        if is_call {
+            let arguments = &call["arguments"];
+            draft.tool_call("", name, || {
+                arguments.as_str().map_or_else(|| Arguments::value(arguments), Arguments::text)
+            });
+        }
+        if !is_call || &*self.role == "function" {
+            draft.tool_result("", name, || self.text().map_or_else(|| found_by_tool(json), str::to_owned).into());
+        }
     }
 
     fn text(&self) -> Option<&str> {

@@ -8,11 +8,12 @@ use std::collections::HashSet;
 use markup::{Search, Sources};
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, holds};
-use crate::readers::kit::{Context, Draft, Head, Link, Stamp, Time, id_or_number};
+use crate::readers::kit::{Context, Draft, Head, Link, Stamp, Time, Usage, id_or_number};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
@@ -26,7 +27,10 @@ pub(crate) const READER: Reader = Reader {
 const NO_PARENT: &str = "00000000-0000-0000-0000-000000000000";
 
 fn claims(record: &Value) -> bool {
-    let is_message = |message: &Value| message["isCreatedByUser"].is_boolean() && message.get("role").is_none();
+    let is_message = |message: &Value| {
+        message["isCreatedByUser"].is_boolean()
+            && ["messageId", "sender", "text"].iter().any(|key| message.get(key).is_some())
+    };
     holds(&record["messages"], is_message)
         || holds(&record["messagesTree"], is_message)
         || (record["conversationId"].is_string() && record["exportAt"].is_string())
@@ -51,6 +55,8 @@ struct Options<'a> {
     #[serde(borrow)]
     model: Label<'a>,
     prompt_prefix: Label<'a>,
+    /// The name that the person gave their assistant.
+    model_label: Label<'a>,
 }
 
 /// `sender` is only a name to show, and `content` replaces `text`.
@@ -66,7 +72,10 @@ struct Message<'a> {
     model: Label<'a>,
     error: Loose<bool>,
     text: Content<'a>,
-    content: Content<'a>,
+    content: Extras<Option<&'a RawValue>>,
+    /// Passages of earlier messages that a prompt refers to.
+    quotes: Content<'a>,
+    token_count: Loose<u64>,
     /// Uploads.
     files: Extras<File<'a>>,
     /// What tools made or found.
@@ -85,6 +94,18 @@ struct File<'a> {
     web_search: Loose<Search<'a>>,
 }
 
+/// The parts of a reply that no API has.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct OwnPart<'a> {
+    #[serde(borrow, rename = "type")]
+    kind: Label<'a>,
+    /// What the person typed while the reply was being written.
+    steer: Content<'a>,
+    created_at: Time,
+    files: Extras<File<'a>>,
+}
+
 struct Entry<'a> {
     message: &'a Message<'a>,
     id: Cow<'a, str>,
@@ -101,13 +122,17 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         site: "librechat".into(),
         title: export.title.to_string(),
         id: Some(export.conversation_id.to_string()),
+        project: options.model_label.to_string(),
         ..Head::default()
     };
     let mut draft = context.draft(head);
     draft.system_prompt(&options.prompt_prefix);
     let links = nodes(&entries, export.branches.is_set());
-    context.emit_tree(draft, &links, None, |draft, index| write(entries[index].message, &options, draft));
-    Ok(())
+    let mut errors = Vec::new();
+    context.emit_tree(draft, &links, None, |draft, index| {
+        errors.extend(write(entries[index].message, &options, draft).err())
+    });
+    errors.into_iter().next().map_or(Ok(()), Err)
 }
 
 fn flatten<'a>(messages: &'a [Message<'a>]) -> Vec<Entry<'a>> {
@@ -135,27 +160,57 @@ fn nodes<'a>(entries: &'a [Entry<'a>], has_branches: bool) -> Vec<Link<'a>> {
     entries.iter().enumerate().map(node).collect()
 }
 
-fn write(message: &Message<'_>, options: &Options<'_>, draft: &mut Draft) {
-    let role = match message.is_created_by_user.0 {
-        Some(true) => Role::User,
-        Some(false) if message.error.is_set() && message.content.is_empty() => {
-            return draft.note(NoticeKind::ServiceMessages);
-        }
-        Some(false) => Role::Assistant,
-        None => return draft.notices.add_named(NoticeKind::UnknownRole, &message.sender),
+fn write(message: &Message<'_>, options: &Options<'_>, draft: &mut Draft) -> Result<(), Error> {
+    let Some(is_prompt) = message.is_created_by_user.0 else {
+        draft.notices.add_named(NoticeKind::UnknownRole, &message.sender);
+        return Ok(());
     };
-    draft.turn(role, Stamp::new(message.created_at.0, message.model.get().or(options.model.get())));
+    if !is_prompt && message.error.is_set() && message.content.is_empty() {
+        draft.note(NoticeKind::ServiceMessages);
+        return Ok(());
+    }
+    let start = draft.mark();
+    let role = if is_prompt { Role::User } else { Role::Assistant };
+    let stamp = Stamp::new(message.created_at.0, message.model.get().or(options.model.get()));
+    draft.turn(role, stamp.clone());
     message.files.iter().for_each(|file| write_file(file, draft));
+    message.quotes.write(draft, Draft::quote);
     let sources = Sources::new(message.attachments.iter().flat_map(|file| &file.web_search.0));
     let write_text = |draft: &mut Draft, text: &str| match role {
         Role::User => draft.text(text),
         Role::Assistant => markup::write(text, &sources, draft),
     };
-    message.content.write(draft, write_text);
-    if message.content.texts().next().is_none() {
+    let mut has_words = false;
+    for json in message.content.iter().flatten().map(|part| part.get()) {
+        let own: OwnPart<'_> = json::parse(json).unwrap_or_default();
+        let part: Content<'_> = json::parse(json)?;
+        has_words |= part.texts().next().is_some();
+        draft.or_unknown(&own.kind, json, |draft| match &*own.kind {
+            "steer" => {
+                write_steering(&own, draft);
+                draft.turn(role, Stamp { created_at: own.created_at.0, ..stamp.clone() });
+            }
+            "activity_label" => draft.note(NoticeKind::Furniture),
+            _ => part.write(draft, write_text),
+        });
+    }
+    if !has_words {
         message.text.write(draft, write_text);
     }
     message.attachments.iter().filter(|file| !file.filename.is_empty()).for_each(|file| write_file(file, draft));
+    if draft.is_silent_since(start) {
+        draft.note(NoticeKind::NotExported);
+    }
+    if !is_prompt {
+        draft.usage(Usage { output_tokens: message.token_count.0.unwrap_or(0), ..Usage::default() });
+    }
+    Ok(())
+}
+
+fn write_steering(part: &OwnPart<'_>, draft: &mut Draft) {
+    draft.turn(Role::User, Stamp::new(part.created_at.0, None));
+    part.files.iter().for_each(|file| write_file(file, draft));
+    part.steer.write(draft, Draft::text);
 }
 
 fn write_file(file: &File<'_>, draft: &mut Draft) {

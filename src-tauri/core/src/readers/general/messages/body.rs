@@ -1,155 +1,151 @@
 //! What holds messages: a request, a response, a line of a batch, a row of a data set, or a bare list.
 
-use std::borrow::Cow;
-
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::LIST_KEYS;
+use super::list::{Markup, write_list};
 use super::message::Message;
-use crate::readers::kit::content::Content;
-use crate::readers::kit::images::write_image;
-use crate::readers::kit::json::{self, Members, Text};
-use crate::readers::kit::{Context, Draft, Stamp, Time};
+use crate::readers::general::shape::fields::{Fields, elements};
+use crate::readers::general::shape::names;
+use crate::readers::kit::content::{Content, token_usage};
+use crate::readers::kit::json;
+use crate::readers::kit::{Context, Draft, Head, Stamp};
 use crate::{Error, ErrorKind, NoticeKind, Role};
+
+// Keys are in their plain form, without capitals or `_`.
 
 /// Keys under which a log or a batch keeps a body, requests first.
 const BODY_KEYS: [&str; 6] = ["request", "params", "body", "response", "result", "message"];
 const BODY_DEPTH: usize = 2;
-
-/// Where a data set's text takes the next of the row's images.
-const IMAGE_PLACEHOLDER: &str = "<image>";
-
-/// What some lists of a format hold in the place of Markdown. One reply that uses it tells for its whole list.
-pub(crate) struct Markup {
-    pub is_used_in: fn(&str) -> bool,
-    pub to_markdown: fn(Role, &str) -> Cow<'_, str>,
-}
-
-/// Rows have any columns, so a member is parsed only when it is wanted, and is absent if it has another type.
-#[derive(Deserialize)]
-struct Body<'a>(#[serde(borrow)] Members<'a, &'a RawValue>);
+/// Keys under which a log or a data set keeps the reply to its messages, as text.
+const REPLY_KEYS: [&str; 5] = ["response", "completion", "output", "reply", "chosen"];
+/// What a request tells the API, which is nobody's words.
+const OPTION_KEYS: [&str; 6] = ["tools", "functions", "toolchoice", "responseformat", "text", "outputtext"];
 
 #[derive(Deserialize)]
 struct Choice<'a> {
     #[serde(borrow)]
-    message: Message<'a>,
+    message: &'a RawValue,
+}
+
+/// Rows have any columns, so a member is parsed only when it is wanted, and is absent if it has another type.
+struct Body<'a> {
+    json: &'a str,
+    fields: Fields<'a>,
 }
 
 impl<'a> Body<'a> {
-    fn raw(&self, key: &str) -> Option<&'a str> {
-        self.0.0.iter().find(|(name, _)| &**name == key).map(|(_, value)| value.get()).filter(|json| *json != "null")
+    fn get<T: Deserialize<'a>>(&self, keys: &[&str]) -> Option<T> {
+        json::parse(self.fields.take(keys)?).ok()
     }
 
-    fn get<T: Deserialize<'a>>(&self, key: &str) -> Option<T> {
-        json::parse(self.raw(key)?).ok()
+    /// The first member of this name that opens with this bracket.
+    fn nested(&self, key: &str, bracket: char) -> Option<&'a str> {
+        self.fields.named(&[key]).find(|field| field.json.starts_with(bracket)).map(|field| field.take())
     }
 
-    fn text(&self, key: &str) -> Option<String> {
-        self.get::<Text<'_>>(key)?.get().map(str::to_owned)
-    }
-
-    /// A member that opens with this bracket. It holds messages, so a fault in it is an error.
-    fn nested<T: Deserialize<'a>>(&self, key: &str, bracket: char) -> Result<Option<T>, Error> {
-        self.raw(key).filter(|json| json.starts_with(bracket)).map(json::parse).transpose()
-    }
-
+    /// The first list that has messages. A fault in it is an error.
     fn list(&self) -> Result<Option<Vec<Message<'a>>>, Error> {
-        let mut list: Option<Vec<_>> = None;
-        for key in LIST_KEYS {
-            if list.as_ref().is_none_or(Vec::is_empty) {
-                list = self.nested(key, '[')?.or(list);
-            }
-        }
-        Ok(list)
+        let mut lists = LIST_KEYS.iter().filter_map(|key| elements(self.nested(key, '[')?)).peekable();
+        let is_present = lists.peek().is_some();
+        let list = lists.find(|list| !list.is_empty()).unwrap_or_default();
+        is_present.then(|| list.into_iter().map(Message::parse).collect()).transpose()
     }
 
     /// The reply of a response, or the preferred one of a row that compares two.
-    fn reply(&self, json: &'a str, draft: &mut Draft) -> Result<Option<Vec<Message<'a>>>, Error> {
-        if let Ok(Some(choices)) = self.nested::<Vec<Choice<'_>>>("choices", '[') {
+    fn reply(&self, draft: &mut Draft) -> Result<Option<Vec<Message<'a>>>, Error> {
+        let choices = self.fields.named(&["choices"]).find_map(|field| Some((field, json::parse(field.json).ok()?)));
+        if let Some((field, choices)) = choices {
+            let choices: Vec<Choice<'_>> = choices;
+            field.mark_used();
             draft.notices.add(NoticeKind::OtherBranches, choices.len().saturating_sub(1));
-            return Ok(Some(choices.into_iter().take(1).map(|choice| choice.message).collect()));
+            return choices
+                .iter()
+                .take(1)
+                .map(|choice| Message::parse(choice.message.get()))
+                .collect::<Result<_, _>>()
+                .map(Some);
         }
-        draft.notices.add(NoticeKind::OtherBranches, usize::from(self.raw("rejected").is_some()));
-        let is_message = self.raw("role").is_some() && self.raw("content").is_some();
-        let message = if is_message { Some(json::parse(json)?) } else { self.nested("chosen", '{')? };
-        Ok(message.map(|message| vec![message]).or_else(|| self.get("output")))
+        draft.notices.add(NoticeKind::OtherBranches, self.fields.take(&["rejected"]).is_some().into());
+        if let Some(message) = if self.is_message() { Some(self.json) } else { self.nested("chosen", '{') } {
+            return Ok(Some(vec![Message::parse(message)?]));
+        }
+        let Some(output) = self.fields.named(&["output"]).next() else { return Ok(None) };
+        let items =
+            elements(output.json).and_then(|items| items.into_iter().map(|item| Message::parse(item).ok()).collect());
+        Ok(items.inspect(|_| output.mark_used()))
+    }
+
+    fn is_message(&self) -> bool {
+        self.fields.has(&["role"]) && self.fields.has(&["content"])
+    }
+
+    /// Adds what the head still lacks.
+    fn describe(&self, head: &mut Head) {
+        let text = |keys: &[&str]| self.fields.text(keys).map(String::from);
+        head.id = head.id.take().or_else(|| text(&["id", "conversationid", "customid", "sessionid", "chatid"]));
+        if head.title.is_empty() {
+            head.title = text(&names::TITLE).or_else(|| text(&["name"])).unwrap_or_default();
+        }
     }
 }
 
 /// Writes a body and the bodies in it. Tells whether any had a place for messages.
 fn write_body(json: &str, draft: &mut Draft, markup: Option<&Markup>, depth: usize) -> Result<bool, Error> {
-    let body: Body<'_> = json::parse(json)?;
-    let time = ["created_at", "created", "timestamp"].iter().find_map(|key| body.get::<Time>(key)?.0);
-    let model = body.text("model");
-    let head = &mut draft.head;
-    head.id = head.id.take().or_else(|| ["id", "conversation_id", "custom_id"].iter().find_map(|key| body.text(key)));
-    head.created_at = head.created_at.or(time);
-    if head.title.is_empty() {
-        head.title = body.text("title").unwrap_or_default();
+    let Some(fields) = Fields::parse(json) else {
+        return json::parse::<json::Members<'_, &RawValue>>(json).map(|_| false);
+    };
+    let body = Body { json, fields };
+    let time = body.fields.time(&["createdat", "created", "timestamp"]);
+    let model = body.fields.text(&["model"]).map(String::from);
+    body.describe(&mut draft.head);
+    draft.head.created_at = draft.head.created_at.or(time);
+    let instructions: Content<'_> = body.get(&["system", "instructions", "systemprompt"]).unwrap_or_default();
+    // A response repeats the instructions of its request.
+    if depth == 0 || !body.fields.has(&["output"]) {
+        draft.system_prompt(&instructions.plain());
     }
-    let instructions = ["system", "instructions"].iter().filter_map(|key| body.get::<Content<'_>>(key));
-    draft.notices.add(NoticeKind::SystemMessages, instructions.filter(|text| !text.is_empty()).count());
 
     let list = body.list()?;
-    let prompt = body.text("input").filter(|_| list.is_none());
+    let prompt = if list.is_none() { body.fields.text(&["input"]) } else { None };
     if let Some(prompt) = &prompt {
         draft.turn(Role::User, Stamp::default());
         draft.text(prompt);
     }
-    let images: Content<'_> = body.get("images").or_else(|| body.get("image")).unwrap_or_default();
+    let images: Content<'_> = body.get(&["images", "image"]).unwrap_or_default();
     let stamp = Stamp { created_at: None, model };
     write_list(list.as_deref().unwrap_or(&[]), &images, &stamp, draft, markup);
-    let reply = body.reply(json, draft)?;
+
+    let reply = body.reply(draft)?;
     let stamp = Stamp { created_at: time, ..stamp };
     write_list(reply.as_deref().unwrap_or(&[]), &Content::default(), &stamp, draft, markup);
+    let last_speaker = list.iter().flatten().last().and_then(|message| names::speaker(message.speaker()));
+    let awaits_reply = reply.is_none() && last_speaker.is_some_and(|(voice, _)| voice.role() == Some(Role::User));
+    if awaits_reply && let Some(text) = body.fields.text(&REPLY_KEYS) {
+        draft.identify("");
+        draft.turn(Role::Assistant, stamp);
+        draft.text(&text);
+    }
 
     let mut found = list.is_some() || prompt.is_some() || reply.is_some();
-    for inner in BODY_KEYS.iter().filter_map(|key| body.raw(key)) {
-        if inner.starts_with('{') && depth < BODY_DEPTH {
+    if depth < BODY_DEPTH {
+        for inner in BODY_KEYS.iter().filter_map(|key| body.nested(key, '{')) {
             found |= write_body(inner, draft, markup, depth + 1)?;
         }
+    }
+    if !body.is_message() {
+        draft.usage(body.fields.take(&["usage"]).map(token_usage).unwrap_or_default());
+        body.fields.named(&OPTION_KEYS).for_each(|option| option.mark_used());
+        draft.notices.add(NoticeKind::PassedOver, body.fields.unused_prose());
     }
     Ok(found)
 }
 
-/// Images for which the text has no placeholder belong to the first prompt.
-fn write_list(
-    messages: &[Message<'_>],
-    images: &Content<'_>,
-    stamp: &Stamp,
-    draft: &mut Draft,
-    markup: Option<&Markup>,
-) {
-    let mut images: Vec<_> = images.pointers().collect();
-    let texts = messages.iter().flat_map(|message| message.content().texts());
-    let markup = markup.filter(|markup| texts.clone().any(|text| (markup.is_used_in)(&text)));
-    let places = texts.map(|text| text.matches(IMAGE_PLACEHOLDER).count());
-    let mut unplaced = if images.is_empty() { Vec::new() } else { images.split_off(images.len().min(places.sum())) };
-    let mut images = images.into_iter();
-    for message in messages {
-        message.write(draft, stamp, |draft, role, text| {
-            let text = markup.map_or(text.into(), |markup| (markup.to_markdown)(role, text));
-            if role == Role::User {
-                unplaced.drain(..).for_each(|image| write_image(draft, "", &image));
-            }
-            let mut rest = &*text;
-            while let Some((before, after)) = rest.split_once(IMAGE_PLACEHOLDER)
-                && let Some(image) = images.next()
-            {
-                draft.text(before);
-                write_image(draft, "", &image);
-                rest = after.trim_start_matches(' ');
-            }
-            draft.text(rest);
-        });
-    }
-}
-
 /// Reads a record that is a conversation.
 pub(crate) fn read_body(record: &str, context: &mut Context<'_>, markup: Option<&Markup>) -> Result<(), Error> {
-    let mut draft = Draft::default();
-    if !write_body(record, &mut draft, markup, 0)? {
+    let mut draft = context.draft(Head::default());
+    if !write_body(record.trim_start(), &mut draft, markup, 0)? {
         return Err(Error::from(ErrorKind::Damaged).because("it has no list of messages"));
     }
     context.emit(draft);
@@ -158,8 +154,20 @@ pub(crate) fn read_body(record: &str, context: &mut Context<'_>, markup: Option<
 
 /// Reads an array of messages, or a message a line.
 pub(crate) fn read_messages(records: &str, context: &mut Context<'_>, markup: Option<&Markup>) -> Result<(), Error> {
-    let mut draft = Draft::default();
-    write_list(&json::parse_each(records, context), &Content::default(), &Stamp::default(), &mut draft, markup);
+    let messages: Vec<Listed<'_>> = json::parse_each(records, context);
+    let messages: Vec<_> = messages.into_iter().map(|Listed(message)| message).collect();
+    let mut draft = context.draft(Head::default());
+    write_list(&messages, &Content::default(), &Stamp::default(), &mut draft, markup);
     context.emit(draft);
     Ok(())
+}
+
+/// A message that is a record of its own, so that a fault in it costs only itself.
+struct Listed<'a>(Message<'a>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Listed<'a> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let message = Message::parse(<&RawValue>::deserialize(deserializer)?.get());
+        message.map(Self).map_err(|error| serde::de::Error::custom(error.detail.unwrap_or_default()))
+    }
 }

@@ -1,9 +1,11 @@
 //! Lists of messages, as APIs and data sets write them. ShareGPT's keys and items mix freely with theirs.
 
 mod body;
+mod list;
 mod message;
 
-pub(crate) use body::{Markup, read_body, read_messages};
+pub(crate) use body::{read_body, read_messages};
+pub(crate) use list::Markup;
 use serde_json::Value;
 
 use crate::readers::kit::json::holds;

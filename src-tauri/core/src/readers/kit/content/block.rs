@@ -1,18 +1,15 @@
 //! One typed part of a message.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
-use pulldown_cmark::{Event, Parser, Tag};
 use serde::Deserialize;
-
 use serde_json::value::RawValue;
 
-use super::Content;
-use crate::markdown::citations::{self, Citation};
+use super::calls::{outcome, tool_output, write_calls};
+use super::{Annotation, Content};
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Label, Loose, Text};
-use crate::readers::kit::{Arguments, Draft, Outcome};
+use crate::readers::kit::{Arguments, Draft};
 use crate::{NoticeKind, Notices, markdown};
 
 /// The fields of all block types of OpenAI, Anthropic and Gemini. Several types keep their data in an inner object
@@ -62,12 +59,21 @@ pub(super) struct Block<'a> {
     id: Label<'a>,
     #[serde(alias = "call_id", alias = "tool_call_id", alias = "toolCallId")]
     tool_use_id: Label<'a>,
-    #[serde(alias = "toolName")]
+    #[serde(alias = "toolName", alias = "tool_name")]
     name: Label<'a>,
     input: Option<&'a RawValue>,
     args: Option<&'a RawValue>,
     arguments: Option<&'a RawValue>,
+    /// What a built-in tool of the Responses API was asked: a search's `action`, `queries` or `code`.
+    action: Option<&'a RawValue>,
+    queries: Option<&'a RawValue>,
+    code: Option<&'a RawValue>,
+    /// LibreChat keeps the call and its result in here.
+    tool_call: Option<&'a RawValue>,
     output: Option<&'a RawValue>,
+    outputs: Option<&'a RawValue>,
+    result: Option<&'a RawValue>,
+    results: Option<&'a RawValue>,
     response: Option<&'a RawValue>,
     is_error: Loose<bool>,
 }
@@ -90,7 +96,7 @@ pub(crate) fn is_tool_traffic(type_name: &str) -> bool {
 impl<'a> Block<'a> {
     fn kind(&self) -> Kind {
         match &*self.type_name {
-            "text" | "Text" | "input_text" | "output_text" | "refusal" => Kind::Text,
+            "text" | "Text" | "input_text" | "output_text" | "refusal" if self.has_place_for_words() => Kind::Text,
             "thinking" | "think" | "reasoning" | "reasoning_text" | "summary_text" => Kind::Thinking,
             "image" | "image_url" | "image_file" | "input_image" | "local_image" => Kind::Image,
             "document" | "file" | "input_file" | "container_upload" => Kind::File,
@@ -113,8 +119,19 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// A block of text without one has its words under a key that is not known.
+    pub fn has_place_for_words(&self) -> bool {
+        self.content.is_some()
+            || [&self.text, &self.value, &self.refusal].iter().any(|words| words.has_place_for_words())
+    }
+
     pub fn is_text(&self) -> bool {
         self.kind() == Kind::Text
+    }
+
+    /// An object without a type may only happen to have a `text`.
+    pub fn is_typed_text(&self) -> bool {
+        self.is_text() && !self.type_name.is_empty()
     }
 
     pub fn is_image(&self) -> bool {
@@ -153,8 +170,19 @@ impl<'a> Block<'a> {
     pub fn write_attachment(&self, draft: &mut Draft) {
         if self.kind() == Kind::File {
             let inner = self.source.or(&self.file).blocks().next().unwrap_or(self);
-            let name = [&self.title, &self.filename, &inner.filename, &inner.url].into_iter().find_map(Label::get);
-            draft.attachment(name.unwrap_or(""), if &*inner.type_name == "text" { &inner.data } else { "" });
+            let names = [&self.title, &self.filename, &inner.filename, &inner.name, &inner.url];
+            let name = names.into_iter().find_map(Label::get);
+            let text = match &*inner.type_name {
+                "text" => inner.data.get().map(String::from),
+                "content" => Some(tool_output(inner.content)),
+                // Only the name of a file's bytes, address or id is kept.
+                "base64" | "url" | "file" => Some(String::new()),
+                _ => self.source.is_empty().then(String::new),
+            };
+            draft.attachment(name.unwrap_or(""), text.as_deref().unwrap_or(""));
+            if text.is_none() {
+                draft.unknown(&self.type_name);
+            }
         }
     }
 
@@ -170,21 +198,30 @@ impl<'a> Block<'a> {
     }
 
     fn write_tool_traffic(&self, draft: &mut Draft) {
+        if let Some(call) = self.tool_call {
+            return write_calls(draft, call.get());
+        }
         let block = self.function_call.as_deref().or(self.function_response.as_deref()).unwrap_or(self);
         let id = block.tool_use_id.get().unwrap_or(&block.id);
-        if self.function_response.is_some() || ["result", "output"].iter().any(|end| self.type_name.ends_with(end)) {
-            let output = || tool_output(block.content.or(block.output).or(block.response));
-            draft.tool_result(id, &block.name, || Outcome { output: output(), is_error: block.is_error.is_set() });
-        } else {
+        let is_result =
+            self.function_response.is_some() || ["result", "output"].iter().any(|end| self.type_name.ends_with(end));
+        let results = [block.content, block.output, block.response, block.outputs, block.result, block.results];
+        let result = results.into_iter().flatten().next();
+        if !is_result {
+            let inputs = [block.input, block.args, block.arguments, block.action, block.queries, block.code];
             let name = block.name.get().unwrap_or(&self.type_name);
-            draft.tool_call(id, name, || Arguments::raw(block.input.or(block.args).or(block.arguments)));
+            draft.tool_call(id, name, || Arguments::raw(inputs.into_iter().flatten().next()));
+        }
+        if is_result || result.is_some() {
+            draft.tool_result(id, &block.name, || outcome(result, block.is_error.is_set()));
         }
     }
 
     /// Counts the block unless it is words or an image.
     pub fn count_if_left_out(&self, notices: &mut Notices) {
         match self.kind() {
-            Kind::Text | Kind::Thinking | Kind::Image => {}
+            Kind::Text => self.text.or(&self.value).count_others(notices),
+            Kind::Thinking | Kind::Image => {}
             Kind::LeftOut(kind) => notices.add(kind, 1),
             Kind::File | Kind::Unknown => {
                 notices.add_named(NoticeKind::UnknownContent, self.type_name.get().unwrap_or("object"));
@@ -193,56 +230,7 @@ impl<'a> Block<'a> {
     }
 }
 
-/// A tool's result as text: a string, the words of blocks of text, or else its JSON.
-pub(crate) fn tool_output(result: Option<&RawValue>) -> String {
-    let json = result.map_or("null", RawValue::get);
-    let content: Content<'_> = json::parse(json).unwrap_or_default();
-    let is_plain = content.blocks().all(|block| block.is_image() || (block.is_text() && !block.type_name.is_empty()));
-    if !is_plain {
-        return json.to_owned();
-    }
-    let pictures = content.images().map(|_| Cow::from("[image]"));
-    content.texts().chain(pictures).collect::<Vec<_>>().join("\n\n")
-}
-
 /// A reasoning block without words holds only a signature or an encrypted form.
 pub(crate) fn write_reasoning(draft: &mut Draft, text: &str) {
     if markdown::is_blank(text) { draft.note(NoticeKind::NotExported) } else { draft.thinking(text) }
-}
-
-/// Anthropic's citation, which covers its whole block, or OpenAI's annotation, which ends at a code point.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Annotation<'a> {
-    #[serde(borrow)]
-    url: Label<'a>,
-    source: Label<'a>,
-    title: Label<'a>,
-    end_index: Loose<usize>,
-    url_citation: Option<Box<Annotation<'a>>>,
-}
-
-impl<'a> Annotation<'a> {
-    /// Adds a link for each source that the text does not link to already.
-    pub fn cite<'t>(text: Cow<'t, str>, sources: impl Iterator<Item = &'a Self>, draft: &mut Draft) -> Cow<'t, str> {
-        let mut sources = sources.map(|source| source.url_citation.as_deref().unwrap_or(source)).peekable();
-        if sources.peek().is_none() {
-            return text;
-        }
-        let linked = Parser::new(&text).filter_map(|event| match event {
-            Event::Start(Tag::Link { dest_url, .. }) => Some(dest_url.into_string()),
-            _ => None,
-        });
-        let linked: HashSet<_> = linked.collect();
-        let byte_offset = citations::byte_offsets(&text);
-        let mut links = Vec::new();
-        for source in sources.filter(|source| !linked.contains(&*source.url)) {
-            let url = source.url.get().or(source.source.get().filter(|source| markdown::host(source).is_some()));
-            match url.and_then(|url| Citation::new(&*source.title, url)) {
-                Some(citation) => links.push((source.end_index.0.map_or(text.len(), &byte_offset), citation)),
-                None => draft.note(NoticeKind::Citations),
-            }
-        }
-        citations::insert_links(&text, links).into()
-    }
 }

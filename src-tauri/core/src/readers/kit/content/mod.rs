@@ -1,6 +1,9 @@
 //! A message's content, in any of the shapes that APIs give it. Apps and coding agents store the same blocks.
 
+mod annotation;
 mod block;
+mod calls;
+mod usage;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -9,8 +12,11 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+pub(crate) use annotation::Annotation;
 use block::Block;
-pub(crate) use block::{Annotation, is_tool_traffic, tool_output, write_reasoning};
+pub(crate) use block::{is_tool_traffic, write_reasoning};
+pub(crate) use calls::{tool_output, write_calls};
+pub(crate) use usage::token_usage;
 
 use super::Draft;
 use crate::Notices;
@@ -71,6 +77,11 @@ impl<'a> Content<'a> {
         self.blocks().for_each(|block| block.count_if_left_out(notices));
     }
 
+    /// Whether there is a string in it, even an empty one, or a `null` in its place.
+    fn has_place_for_words(&self) -> bool {
+        self.0.iter().any(|part| !matches!(part, Part::Block(block) if !block.has_place_for_words()))
+    }
+
     fn blocks(&self) -> impl Iterator<Item = &Block<'a>> {
         self.0.iter().filter_map(|part| match part {
             Part::Plain(_) => None,
@@ -94,7 +105,10 @@ impl<'a> Content<'a> {
             after_citation = is_cited;
             match part {
                 Part::Plain(text) => passage.push_str(text),
-                Part::Block(block) if is_text => passage += &Annotation::cite(block.words(), block.sources(), draft),
+                Part::Block(block) if is_text => {
+                    block.count_if_left_out(&mut draft.notices);
+                    passage += &Annotation::cite(block.words(), block.sources(), draft);
+                }
                 Part::Block(block) => block.write(draft),
             }
         }
@@ -137,7 +151,7 @@ impl<'de: 'a, 'a> Visitor<'de> for Collector<'_, 'a> {
     }
 
     fn visit_unit<E>(self) -> Result<(), E> {
-        Ok(())
+        self.plain("")
     }
 
     fn visit_borrowed_str<E>(self, text: &'de str) -> Result<(), E> {

@@ -1,0 +1,66 @@
+//! A list of messages, with the images that its row keeps apart.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::message::Message;
+use crate::readers::general::shape::{names, strangers};
+use crate::readers::kit::content::Content;
+use crate::readers::kit::images::write_image;
+use crate::readers::kit::roles::Voice;
+use crate::readers::kit::{Draft, Stamp};
+use crate::{NoticeKind, Role};
+
+/// Where a data set's text takes the next of the row's images.
+const IMAGE_PLACEHOLDER: &str = "<image>";
+/// APIs name their roles, so it takes two exchanges to show that an unknown name is one side of the chat.
+const LEAST_MESSAGES_WITH_STRANGER: usize = 4;
+
+/// What some lists of a format hold in the place of Markdown. One reply that uses it tells for its whole list.
+pub(crate) struct Markup {
+    pub is_used_in: fn(&str) -> bool,
+    pub to_markdown: fn(Role, &str) -> Cow<'_, str>,
+}
+
+/// Images for which the text has no placeholder belong to the first prompt.
+pub(super) fn write_list(
+    messages: &[Message<'_>],
+    images: &Content<'_>,
+    stamp: &Stamp,
+    draft: &mut Draft,
+    markup: Option<&Markup>,
+) {
+    let mut images: Vec<_> = images.pointers().collect();
+    let texts = messages.iter().flat_map(|message| message.content().texts());
+    let markup = markup.filter(|markup| texts.clone().any(|text| (markup.is_used_in)(&text)));
+    let places = texts.map(|text| text.matches(IMAGE_PLACEHOLDER).count());
+    let mut unplaced = if images.is_empty() { Vec::new() } else { images.split_off(images.len().min(places.sum())) };
+    let mut images = images.into_iter();
+    let mut ids = HashSet::new();
+    for (message, voice) in messages.iter().zip(voices(messages, draft)) {
+        draft.identify(message.id.get().filter(|id| ids.insert(*id)).unwrap_or(""));
+        message.write(voice, stamp, draft, |draft, role, text| {
+            let text = markup.map_or(text.into(), |markup| (markup.to_markdown)(role, text));
+            if role == Role::User {
+                unplaced.drain(..).for_each(|image| write_image(draft, "", &image));
+            }
+            let mut rest = &*text;
+            while let Some((before, after)) = rest.split_once(IMAGE_PLACEHOLDER)
+                && let Some(image) = images.next()
+            {
+                draft.text(before);
+                write_image(draft, "", &image);
+                rest = after.trim_start_matches(' ');
+            }
+            draft.text(rest);
+        });
+    }
+}
+
+fn voices(messages: &[Message<'_>], draft: &mut Draft) -> Vec<Option<Voice>> {
+    let speakers = messages.iter().map(Message::speaker);
+    let speakers: Vec<_> = speakers.map(|name| (name, names::speaker(name).map(|(voice, _)| voice))).collect();
+    let stranger = strangers::voice(&speakers).filter(|_| messages.len() >= LEAST_MESSAGES_WITH_STRANGER);
+    draft.notices.add(NoticeKind::UnclearSpeaker, stranger.is_some().into());
+    speakers.into_iter().map(|(name, voice)| voice.or(stranger.filter(|_| !name.is_empty()))).collect()
+}

@@ -1,0 +1,184 @@
+//! Apps whose files differ from home-made ones only in their names. A row says where the chats are, and only
+//! their messages are read, so the settings and keys of a backup cannot come out.
+
+use std::borrow::Cow;
+use std::io::Read as _;
+
+use serde_json::Value;
+
+use super::about::{About, Tables};
+use super::fields::{self, Field, Fields};
+use super::list::{List, Setting};
+use super::search::{self, Holder, Place, Visitor};
+use super::write::{Origin, write_list};
+use super::{records_of, threads};
+use crate::input::json::outline;
+use crate::readers::kit::Context;
+use crate::readers::kit::roles::Voice;
+use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Error, ErrorKind, NoticeKind};
+
+pub(crate) const READER: Reader = Reader {
+    id: "chat-app",
+    name: "Chat app's export",
+    family: Family::App,
+    forms: &[
+        Form::Record { rank: Rank::Exact, claims: |record| app_of(record).is_some(), read: read_record },
+        Form::Records { rank: Rank::Exact, claims: JAN.claims, read: read_jan },
+    ],
+};
+
+/// The keys that lead to a value. One that ends in `*` stands for all that begin so.
+type Path = &'static [&'static str];
+
+pub(super) struct App {
+    site: &'static str,
+    claims: fn(&Value) -> bool,
+    /// Where to look for `messages`.
+    chats: &'static [Path],
+    /// Tables that messages refer to by id, other than those beside them.
+    tables: &'static [Path],
+    /// The conversation's key for its system prompt, if that is not a usual one.
+    system_prompt: &'static [&'static str],
+    /// A file beside the messages that describes their conversation.
+    description: Option<&'static str>,
+    /// The JSON that stands for a reply that never came.
+    pub missing_reply: Option<&'static str>,
+}
+
+const fn app(site: &'static str, chats: &'static [Path], claims: fn(&Value) -> bool) -> App {
+    App { site, claims, chats, tables: &[], system_prompt: &[], description: None, missing_reply: None }
+}
+
+const WHOLE_RECORD: &[Path] = &[&[]];
+
+static APPS: [App; 8] = [
+    App {
+        system_prompt: &["prompt"],
+        ..app("chatbot-ui", &[&["history"]], |file| {
+            file["version"].is_number() && file["history"].is_array() && file["folders"].is_array()
+        })
+    },
+    App {
+        missing_reply: Some("\"...\""),
+        ..app("lobehub", &[&["state"], &["data"]], |file| {
+            let has_messages = |mark: &str, key: &str| file[mark].is_string() && file[key]["messages"].is_array();
+            has_messages("exportType", "state") || has_messages("schemaHash", "data")
+        })
+    },
+    app("openrouter", WHOLE_RECORD, |file| file["version"].as_str().is_some_and(|name| name.starts_with("orpg."))),
+    app("deepseek", &[&["data", "biz_data"]], |reply| {
+        ["messages", "chat_messages"].iter().any(|key| reply["data"]["biz_data"][key].is_array())
+    }),
+    app("nextchat", &[&["chat-next-web-store", "sessions"]], |file| file["chat-next-web-store"].is_object()),
+    App {
+        tables: &[&["indexedDB", "message_blocks"], &["localStorage", "persist:cherry-studio", "assistants"]],
+        ..app("cherry-studio", &[&["indexedDB", "topics"]], |file| {
+            file["localStorage"].get("persist:cherry-studio").is_some()
+        })
+    },
+    app("chatbox", &[&["chat-sessions"], &["session:*"]], |file| {
+        ["chat-sessions", "chat-sessions-list"].iter().any(|key| file[key][0].is_object())
+    }),
+    app("llama-cpp", WHOLE_RECORD, |chat| chat["conv"].get("currNode").is_some() && chat["messages"].is_array()),
+];
+
+/// A message a line. Those of OpenAI's Assistants API are the same, but for their `run_id`.
+const JAN: App = App {
+    description: Some("thread.json"),
+    ..app("jan", WHOLE_RECORD, |line| line["object"] == "thread.message" && line.get("run_id").is_none())
+};
+const DESCRIPTION_BYTES: u64 = 1 << 20;
+
+impl App {
+    /// Adds what only the app's row can tell of a conversation.
+    pub fn complete(&self, about: &mut About, holder: Option<&Holder<'_>>, context: &Context<'_>) {
+        about.head.site = self.site.to_owned();
+        if let Some(prompt) = holder.and_then(|holder| holder.fields.text(self.system_prompt)) {
+            about.system_prompt = prompt.into_owned();
+        }
+        let Some(file) = self.description.and_then(|name| context.file.neighbour(name)) else { return };
+        let mut json = String::new();
+        if file.with_text(|text| text.take(DESCRIPTION_BYTES).read_to_string(&mut json).map_err(Error::reading)).is_ok()
+        {
+            let described = About::of(&Fields::parse(json.trim()).unwrap_or_default());
+            if described.head.id == about.head.id {
+                about.fill_from(described);
+            }
+        }
+    }
+}
+
+fn app_of(record: &Value) -> Option<&'static App> {
+    APPS.iter().find(|app| (app.claims)(record))
+}
+
+fn read_record(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let app = app_of(&outline(record.as_bytes())?).ok_or(ErrorKind::NoChat)?;
+    let all_at = |paths: &[Path]| paths.iter().flat_map(|path| values_at(record.trim(), path)).collect::<Vec<_>>();
+    let tables = all_at(app.tables);
+    let origin = Origin { app: Some(app), tables: Tables::of(tables.iter().map(|table| &**table)) };
+    let places = all_at(app.chats);
+    if places.is_empty() {
+        return Err(Error::from(ErrorKind::Damaged).because("it has no messages"));
+    }
+    for chats in places {
+        let passed_over =
+            search::search(&chats, Place::top(Setting::Chats), &mut AppWriter { origin: &origin, context });
+        context.notices.add(NoticeKind::PassedOver, passed_over);
+    }
+    Ok(())
+}
+
+fn read_jan(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let list = List::new(records_of(records, context), false);
+    write_list(&list, Place::top(Setting::Chats), &Origin { app: Some(&JAN), ..Origin::default() }, context);
+    Ok(())
+}
+
+/// On the way, a string that holds JSON stands for that JSON.
+fn values_at<'a>(json: &'a str, path: &[&str]) -> Vec<Cow<'a, str>> {
+    if let Some(inner) = fields::embedded(json) {
+        return values_at(&inner, path).into_iter().map(|value| value.into_owned().into()).collect();
+    }
+    let Some((key, rest)) = path.split_first() else { return vec![json.into()] };
+    let is_meant =
+        |field: &&Field<'_>| key.strip_suffix('*').map_or(field.key == *key, |start| field.key.starts_with(start));
+    let fields = Fields::parse(json).unwrap_or_default();
+    fields.iter().filter(is_meant).flat_map(|field| values_at(field.json, rest)).collect()
+}
+
+struct AppWriter<'w, 'c> {
+    origin: &'w Origin<'w>,
+    context: &'w mut Context<'c>,
+}
+
+const MESSAGE_LISTS: [&str; 2] = ["messages", "chat_messages"];
+/// Chatbox keeps a session's earlier `threads`, and OpenRouter several `rooms` in one file.
+const CHAT_LISTS: [&str; 2] = ["threads", "rooms"];
+
+impl Visitor for AppWriter<'_, '_> {
+    fn list<'a>(&mut self, list: &mut List<'a>, place: Place<'_, 'a>) -> bool {
+        if !MESSAGE_LISTS.contains(&place.keys[0]) {
+            return false;
+        }
+        // OpenRouter calls each model by an id.
+        if list.items.iter().any(|item| item.fields.has(&["characterid"])) {
+            list.take_strangers_for(Voice::Assistant);
+        }
+        self.context.notices.add(NoticeKind::EmptyConversations, threads::of(list).is_empty().into());
+        write_list(list, place, self.origin, self.context);
+        true
+    }
+
+    fn enters(&mut self, field: &Field<'_>) -> bool {
+        // Chatbox moves the messages that follow an edited prompt out of the chat.
+        if field.key == "messageForksHash" {
+            let forks: Value = serde_json::from_str(field.take()).unwrap_or_default();
+            let lists = forks.as_object().into_iter().flatten().filter_map(|(_, fork)| fork["lists"].as_array());
+            let branches = lists.flatten().filter(|list| list["messages"][0].is_object()).count();
+            self.context.notices.add(NoticeKind::OtherBranches, branches);
+        }
+        MESSAGE_LISTS.contains(&&*field.key) || CHAT_LISTS.contains(&&*field.key)
+    }
+}

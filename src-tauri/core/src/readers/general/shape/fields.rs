@@ -1,0 +1,131 @@
+//! An object's members under plain names, with a record of which were used, so that the rest can be counted.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+
+use serde_json::value::RawValue;
+
+use super::{names, prose};
+use crate::Timestamp;
+use crate::readers::kit::Time;
+use crate::readers::kit::json::{self, Members, Text};
+
+/// Where an object that stands for a name has it: `{"$oid": "65f1"}`, `{"id": "gpt-4", "name": "GPT-4"}`.
+const LABEL_KEYS: [&str; 5] = ["oid", "role", "id", "name", "type"];
+
+pub(in crate::readers::general) struct Field<'a> {
+    /// As the file spells it.
+    pub key: Cow<'a, str>,
+    /// The key's [plain](names::plain) form.
+    pub name: String,
+    pub json: &'a str,
+    is_used: Cell<bool>,
+}
+
+/// In the file's order. Members that are `null` are absent.
+#[derive(Default)]
+pub(in crate::readers::general) struct Fields<'a>(Vec<Field<'a>>);
+
+impl<'a> Field<'a> {
+    /// The value's JSON, which now counts as used.
+    pub fn take(&self) -> &'a str {
+        self.mark_used();
+        self.json
+    }
+
+    pub fn mark_used(&self) {
+        self.is_used.set(true);
+    }
+
+    pub fn is_used(&self) -> bool {
+        self.is_used.get()
+    }
+
+    /// The value as a name or an id.
+    pub fn label(&self) -> Option<Cow<'a, str>> {
+        match Fields::parse(self.json) {
+            Some(inner) => inner.named(&LABEL_KEYS).find_map(|field| string(field.json)),
+            None => string(self.json),
+        }
+    }
+}
+
+impl<'a> Fields<'a> {
+    /// `None` unless the JSON is an object.
+    pub fn parse(json: &'a str) -> Option<Self> {
+        let Members(members) = json::parse::<Members<'a, &RawValue>>(json.starts_with('{').then_some(json)?).ok()?;
+        let field = |(Text(key), value): (Text<'a>, &'a RawValue)| {
+            let (name, json) = (names::plain(&key), value.get());
+            (json != "null").then(|| Field { key, name, json, is_used: Cell::new(false) })
+        };
+        Some(Self(members.into_iter().filter_map(field).collect()))
+    }
+
+    /// Puts the members of the objects with these names after its own: `{"type": "ai", "data": {"content": "Hi"}}`
+    /// then has a `type` and a `content`.
+    pub fn unwrapped(self, envelopes: &[&str]) -> Self {
+        let is_envelope = |field: &Field<'_>| field.json.starts_with('{') && envelopes.contains(&&*field.name);
+        let (wrapped, mut own): (Vec<_>, Vec<_>) = self.0.into_iter().partition(is_envelope);
+        own.extend(wrapped.iter().filter_map(|field| Self::parse(field.json)).flat_map(|inner| inner.0));
+        Self(own)
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, Field<'a>> {
+        self.0.iter()
+    }
+
+    /// Those with one of these names, in the order of the names.
+    pub fn named<'s>(&'s self, names: &'s [&str]) -> impl Iterator<Item = &'s Field<'a>> {
+        names.iter().flat_map(|name| self.0.iter().filter(move |field| field.name == *name))
+    }
+
+    pub fn has(&self, names: &[&str]) -> bool {
+        self.named(names).next().is_some()
+    }
+
+    /// The JSON of the first with one of these names.
+    pub fn take(&self, names: &[&str]) -> Option<&'a str> {
+        self.named(names).next().map(Field::take)
+    }
+
+    pub fn label(&self, names: &[&str]) -> Option<Cow<'a, str>> {
+        self.first(names, Field::label)
+    }
+
+    pub fn text(&self, names: &[&str]) -> Option<Cow<'a, str>> {
+        self.first(names, |field| string(field.json))
+    }
+
+    /// A sheet may have the day and the time of day in two columns.
+    pub fn time(&self, names: &[&str]) -> Option<Timestamp> {
+        let in_two = || Time::parse(&format!("{} {}", self.text(&["date"])?, self.text(&["time"])?)).0;
+        self.first(names, |field| json::parse::<Time>(field.take()).ok()?.0).or_else(in_two)
+    }
+
+    /// How many pieces of prose stand in the members that nothing has used.
+    pub fn unused_prose(&self) -> usize {
+        self.0.iter().filter(|field| !field.is_used()).map(|field| prose::count(field.json)).sum()
+    }
+
+    fn first<T>(&self, names: &[&str], read: impl Fn(&Field<'a>) -> Option<T>) -> Option<T> {
+        self.named(names).find_map(|field| read(field).inspect(|_| field.mark_used()))
+    }
+}
+
+/// The text of a string that is not blank, or a whole number's digits.
+pub(super) fn string(json: &str) -> Option<Cow<'_, str>> {
+    json::parse::<Text<'_>>(json).ok().map(|text| text.0).filter(|text| !text.trim().is_empty())
+}
+
+/// The JSON of an array's elements. `None` unless it is an array.
+pub(in crate::readers::general) fn elements(json: &str) -> Option<Vec<&str>> {
+    let elements: Vec<&RawValue> = json::parse(json.starts_with('[').then_some(json)?).ok()?;
+    Some(elements.into_iter().map(RawValue::get).collect())
+}
+
+/// The JSON that a string holds, as browsers' storage and databases' columns do. It has not been through framing, so
+/// it must pass the parser's own limit of depth.
+pub(super) fn embedded(json: &str) -> Option<String> {
+    let inner = string(Some(json).filter(|json| json.starts_with("\"{") || json.starts_with("\"["))?)?;
+    serde_json::from_str::<serde_json::Value>(&inner).is_ok().then(|| inner.into_owned())
+}

@@ -1,0 +1,183 @@
+//! One element of a list, taken as a message, as a question with its answer, or as neither.
+
+use std::borrow::Cow;
+
+use super::fields::{self, Field, Fields};
+use super::names::{self, Naming};
+use super::prose;
+use crate::Role;
+use crate::readers::kit::content::Content;
+use crate::readers::kit::json;
+use crate::readers::kit::roles::Voice;
+
+/// Objects whose members belong to the message that holds them.
+const ENVELOPES: [&str; 8] = ["message", "data", "payload", "kwargs", "metadata", "meta", "extra", "info"];
+/// Keys that are true for one side and false for the other.
+const FLAGS: [(&[&str], Voice, Voice); 2] = [
+    (&["isuser", "ishuman", "fromuser", "isfromuser", "isusermessage"], Voice::User, Voice::Assistant),
+    (&["isbot", "isai", "isassistant", "frombot"], Voice::Assistant, Voice::User),
+];
+
+/// How much the names in an item prove that it is from a chat, the least first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Proof {
+    /// Many tables have them: `input` and `output`.
+    #[default]
+    Vague,
+    /// A list of common questions has them too: `question` and `answer`.
+    Sides,
+    /// They name a party: `bot_response`, `"type": "human"`.
+    Party,
+    /// A key that says who spoke names a party: `"sender": "bot"`.
+    Speaker,
+}
+
+pub(super) struct Turn<'a> {
+    /// As the file has it. Empty where a key tells the side.
+    pub speaker: Cow<'a, str>,
+    pub voice: Option<Voice>,
+    /// The JSON of what was said.
+    pub said: Cow<'a, str>,
+}
+
+#[derive(Default)]
+pub(super) struct Item<'a> {
+    pub json: &'a str,
+    pub fields: Fields<'a>,
+    /// None, one, or a prompt and its reply.
+    pub turns: Vec<Turn<'a>>,
+    pub proof: Proof,
+    /// Whether it has the names of a data set's row, which has nothing to do with the next.
+    pub stands_alone: bool,
+}
+
+impl<'a> Turn<'a> {
+    fn of(voice: Voice, said: impl Into<Cow<'a, str>>) -> Self {
+        Self { speaker: "".into(), voice: Some(voice), said: said.into() }
+    }
+
+    pub fn is_prose(&self) -> bool {
+        let said = wrapped_text(&self.said).map_or(&*self.said, |(text, _)| text);
+        json::parse::<Content<'_>>(said).is_ok_and(|content| prose::is_prose(&content.plain()))
+    }
+}
+
+/// The text in an object such as `{"answer": "Yes.", "sources": []}`, and that object's members. A block of an API
+/// has a `type`, and is no such object.
+pub(super) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
+    let fields = Fields::parse(json).filter(|fields| !fields.has(&["type"]) || fields.has(&["role"]))?;
+    let text = fields.named(&names::TEXT).next().or(best_side(&fields, Role::Assistant).map(|(field, _)| field));
+    let text = text.or(best_side(&fields, Role::User).map(|(field, _)| field))?.take();
+    Some((text, fields))
+}
+
+impl<'a> Item<'a> {
+    pub fn new(json: &'a str) -> Self {
+        let Some(fields) = Fields::parse(json) else {
+            let (turns, proof) = unnamed_turns(json).unwrap_or_default();
+            return Self { json, turns, proof, ..Self::default() };
+        };
+        let mut item = Self { json, fields: fields.unwrapped(&ENVELOPES), ..Self::default() };
+        if !item.holds_messages() {
+            let found = message(&item.fields).or_else(|| pair(&item.fields));
+            (item.turns, item.proof) = found.unwrap_or_default();
+            item.stands_alone = item.turns.len() == 2 && item.fields.has(&["instruction", "completion"]);
+        }
+        item
+    }
+
+    /// A conversation may have a `prompt` or a `type` of its own.
+    fn holds_messages(&self) -> bool {
+        let opens_objects = |json: &str| json.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
+        let mut lists = self.fields.named(&["messages", "conversation", "conversations", "turns"]);
+        lists.any(|list| opens_objects(list.json))
+    }
+
+    pub fn is_dated(&self) -> bool {
+        self.fields.named(&names::TIME).any(|field| field.json.contains(|c: char| c.is_ascii_digit()))
+    }
+}
+
+/// `{"sender": "bot", "text": "Hi"}`. A prompt may have its answer beside it.
+fn message<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Proof)> {
+    let (speaker, voice, proof) = speaker(fields)?;
+    let answer = best_side(fields, Role::Assistant).filter(|(_, naming)| *naming != Naming::Vague);
+    let prompt = best_side(fields, Role::User).filter(|(_, naming)| *naming != Naming::Party);
+    // In `{"sender": "Ann", "message": "Hi", "reply": "Hello"}` the name only tells who asked.
+    if voice != Some(Voice::Assistant) && answer.is_some() && prompt.is_some() {
+        return None;
+    }
+    let by_side = if voice == Some(Voice::User) { prompt } else { best_side(fields, Role::Assistant) };
+    let texts = || fields.named(&names::TEXT).chain(by_side.map(|(field, _)| field));
+    let text = texts().find(|field| !["\"\"", "[]"].contains(&field.json)).or(texts().next());
+    if text.is_none() && proof < Proof::Party {
+        return None;
+    }
+    Some((vec![Turn { speaker, voice, said: text.map_or("null", Field::take).into() }], proof))
+}
+
+fn speaker<'a>(fields: &Fields<'a>) -> Option<(Cow<'a, str>, Option<Voice>, Proof)> {
+    let known = |field: &Field<'a>, party_proof| {
+        let name = field.label()?;
+        let (voice, is_party) = names::speaker(&name)?;
+        field.mark_used();
+        Some((name, Some(voice), if is_party { party_proof } else { Proof::Sides }))
+    };
+    let by_flag = |(keys, if_true, if_false): &(&[&str], Voice, Voice)| match &*names::plain(fields.take(keys)?) {
+        "true" | "1" => Some(("".into(), Some(*if_true), Proof::Speaker)),
+        "false" | "0" => Some(("".into(), Some(*if_false), Proof::Speaker)),
+        _ => None,
+    };
+    // In `{"user": "hello", "bot": "Hi"}`, the person's word is no role even if it spells one.
+    let may_name_speaker = |field: &&Field<'a>| field.name != "user" || fields.has(&names::TEXT);
+    (fields.named(&names::SPEAKER).find_map(|field| known(field, Proof::Speaker)))
+        .or_else(|| FLAGS.iter().find_map(by_flag))
+        .or_else(|| fields.named(&names::MAYBE_SPEAKER).filter(may_name_speaker).find_map(|f| known(f, Proof::Party)))
+        .or_else(|| Some((fields.label(&names::SPEAKER)?, None, Proof::Vague)))
+}
+
+/// `{"question": "Why?", "answer": "So."}`, or one half of that.
+fn pair<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Proof)> {
+    let answer = best_side(fields, Role::Assistant);
+    let mut prompt = best_side(fields, Role::User);
+    // In `{"user": "ann", "message": "Hi", "response": "Hello"}`, `user` is a name. Opposite `bot` it is the prompt.
+    if prompt.is_some_and(|(_, naming)| naming == Naming::Party) && answer.is_none_or(|(_, by)| by != Naming::Party) {
+        prompt = fields.named(&names::TEXT).next().map(|field| (field, Naming::Side)).or(prompt);
+    }
+    let proof = match (prompt, answer) {
+        (None, None) => return None,
+        (_, Some((_, Naming::PartysText | Naming::Party))) | (Some((_, Naming::PartysText)), Some(_)) => Proof::Party,
+        (Some((_, Naming::Side)), Some((_, Naming::Side))) => Proof::Sides,
+        (Some((prompt, _)), Some(_)) if prompt.name == "instruction" => Proof::Sides,
+        _ => Proof::Vague,
+    };
+    let turn = |voice, side: Option<(&Field<'a>, _)>| Some(Turn::of(voice, side?.0.take()));
+    Some(([turn(Voice::User, prompt), turn(Voice::Assistant, answer)].into_iter().flatten().collect(), proof))
+}
+
+/// The member that most clearly holds this side's text. Beside a `question`, a `prompt` is what a program made of it.
+fn best_side<'f, 'a>(fields: &'f Fields<'a>, role: Role) -> Option<(&'f Field<'a>, Naming)> {
+    let of_role = |field: &'f Field<'a>| {
+        let (side, naming) = names::side(&field.name)?;
+        let is_number_for_party = naming != Naming::Side && !field.json.starts_with(['"', '{', '[']);
+        (side == role && !is_number_for_party).then_some((field, naming))
+    };
+    let is_wrapped_party = |field: &Field<'_>, naming| naming == Naming::Party && !field.json.starts_with('"');
+    let sides = fields.iter().filter_map(of_role);
+    sides.min_by_key(|(field, naming)| (is_wrapped_party(field, *naming), *naming, field.name == "prompt"))
+}
+
+/// `"User: Hi"`, `["user", "Hi"]`, or a prompt and its reply as `["Hi", "Hello"]`.
+fn unnamed_turns(json: &str) -> Option<(Vec<Turn<'_>>, Proof)> {
+    let party = |name: &str| names::speaker(name).filter(|(_, is_party)| *is_party).map(|(voice, _)| voice);
+    let Some(elements) = fields::elements(json) else {
+        let line = fields::string(json)?;
+        let (name, text) = line.split_once(": ")?;
+        return Some((vec![Turn::of(party(name)?, serde_json::Value::from(text).to_string())], Proof::Party));
+    };
+    let [first, second] = elements[..] else { return None };
+    match party(&fields::string(first)?) {
+        Some(voice) => Some((vec![Turn::of(voice, second)], Proof::Party)),
+        None => Some((vec![Turn::of(Voice::User, first), Turn::of(Voice::Assistant, second)], Proof::Vague)),
+    }
+}

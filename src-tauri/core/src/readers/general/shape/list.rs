@@ -1,0 +1,118 @@
+//! Decides whether a list is a chat.
+
+use super::item::{Item, Proof, Turn};
+use super::{names, strangers};
+use crate::readers::kit::roles::Voice;
+
+/// Columns of a quiz, or of a list of common questions.
+const QUIZ_KEYS: [&str; 14] = [
+    "options",
+    "choices",
+    "distractors",
+    "correctanswer",
+    "incorrectanswers",
+    "optiona",
+    "option1",
+    "difficulty",
+    "hint",
+    "points",
+    "explanation",
+    "category",
+    "keywords",
+    "tags",
+];
+const LOG_KEYS: [&str; 4] = ["level", "levelname", "severity", "logger"];
+
+/// What the keys that lead to a list say of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Setting {
+    /// The list is the whole file.
+    Top,
+    /// Under `chat_history` and the like.
+    Chats,
+    Unknown,
+}
+
+pub(super) struct List<'a> {
+    pub items: Vec<Item<'a>>,
+    /// Whether its items are an object's members, whose order may mean nothing.
+    pub is_keyed: bool,
+}
+
+impl<'a> List<'a> {
+    pub fn new(elements: impl IntoIterator<Item = &'a str>, is_keyed: bool) -> Self {
+        let mut list = Self { items: elements.into_iter().map(Item::new).collect(), is_keyed };
+        // Among messages, a note such as `{"type": "status", "text": "Saved"}` is not half of a pair.
+        if list.turns().any(|turn| !turn.speaker.is_empty() && turn.voice.is_some()) {
+            let is_stray = |item: &&mut Item<'_>| matches!(&item.turns[..], [only] if only.speaker.is_empty());
+            let strays = list.items.iter_mut().filter(|item| item.proof == Proof::Vague).filter(is_stray);
+            strays.for_each(|item| item.turns.clear());
+        }
+        let speakers: Vec<_> = list.turns().map(|turn| (&*turn.speaker, turn.voice)).collect();
+        if let Some(voice) = strangers::voice(&speakers) {
+            list.take_strangers_for(voice);
+        }
+        list
+    }
+
+    pub fn take_strangers_for(&mut self, voice: Voice) {
+        let turns = self.items.iter_mut().flat_map(|item| &mut item.turns);
+        turns.for_each(|turn| turn.voice = turn.voice.or(Some(voice)));
+    }
+
+    fn turns(&self) -> impl Iterator<Item = &Turn<'a>> {
+        self.items.iter().flat_map(|item| &item.turns)
+    }
+
+    fn of(&self, voice: Voice) -> impl Iterator<Item = &Turn<'a>> {
+        self.turns().filter(move |turn| turn.voice == Some(voice) && turn.said != "null")
+    }
+
+    /// Whether it shows by itself that its file holds chats. The less its names prove, the more else must fit.
+    pub fn is_chat(&self, setting: Setting) -> bool {
+        let has_both_sides = self.of(Voice::User).next().is_some() && self.of(Voice::Assistant).next().is_some();
+        let strangers = self.turns().filter(|turn| turn.voice.is_none()).count();
+        if !has_both_sides || strangers * 2 > self.turns().count() {
+            return false;
+        }
+        let has_prose = |voice| self.of(voice).any(Turn::is_prose);
+        let has_column = |keys: &[&str]| self.items.iter().any(|item| item.fields.has(keys));
+        match self.proof() {
+            Proof::Speaker if self.turns().all(names_its_role) => true,
+            _ if !has_prose(Voice::Assistant) || has_column(&LOG_KEYS) => false,
+            Proof::Speaker | Proof::Party => true,
+            Proof::Sides if self.is_history() => true,
+            _ if has_column(&QUIZ_KEYS) && !self.is_history() => false,
+            Proof::Sides => setting == Setting::Chats || (setting == Setting::Top && has_prose(Voice::User)),
+            Proof::Vague => (setting == Setting::Chats || self.is_history()) && has_prose(Voice::User),
+        }
+    }
+
+    /// Whether it is one more chat in a file that is known to hold some. It may be as little as one `Hi`.
+    pub fn is_further_chat(&self, setting: Setting) -> bool {
+        let has_words = self.of(Voice::User).chain(self.of(Voice::Assistant)).next().is_some();
+        let least_proof = if setting == Setting::Chats { Proof::Sides } else { Proof::Speaker };
+        (has_words && self.proof() >= least_proof) || self.is_chat(setting)
+    }
+
+    /// Whether it has a `role` and a `content`, which need no other proof.
+    pub fn is_from_api(&self) -> bool {
+        let is_message = |item: &Item<'_>| item.fields.has(&["role"]) && item.fields.has(&["content"]);
+        self.items.iter().any(|item| item.proof == Proof::Speaker && is_message(item))
+    }
+
+    fn proof(&self) -> Proof {
+        self.items.iter().map(|item| item.proof).max().unwrap_or_default()
+    }
+
+    /// Whether its items say when, by which model or in which conversation they were written.
+    fn is_history(&self) -> bool {
+        let is_logged = |item: &Item<'_>| item.fields.has(&names::CHAT_ID) || item.fields.has(&names::MODEL);
+        self.items.iter().any(|item| item.is_dated() || is_logged(item))
+    }
+}
+
+/// False for a speaker whose side was only inferred.
+fn names_its_role(turn: &Turn<'_>) -> bool {
+    turn.speaker.is_empty() || turn.voice.is_none() || names::speaker(&turn.speaker).is_some()
+}

@@ -1,0 +1,235 @@
+//! The names that people give the parts of a chat. All are in their [`plain`] form.
+
+use crate::Role;
+use crate::readers::kit::roles::{self, Sense, Voice};
+
+/// Keys that always say who spoke.
+pub(super) const SPEAKER: [&str; 12] = [
+    "role",
+    "sender",
+    "speaker",
+    "author",
+    "from",
+    "who",
+    "sendertype",
+    "senderrole",
+    "sendername",
+    "authorrole",
+    "characterid",
+    "角色",
+];
+/// Keys that say so only if their value is a role's name.
+pub(super) const MAYBE_SPEAKER: [&str; 13] = [
+    "type",
+    "messagetype",
+    "msgtype",
+    "usertype",
+    "kind",
+    "actor",
+    "participant",
+    "source",
+    "origin",
+    "side",
+    "name",
+    "user",
+    "username",
+];
+pub(in crate::readers::general) const TEXT: [&str; 16] = [
+    "contentparts",
+    "content",
+    "text",
+    "message",
+    "parts",
+    "fragments",
+    "blocks",
+    "messagecontent",
+    "messagetext",
+    "msg",
+    "body",
+    "utterance",
+    "value",
+    "contents",
+    "mensaje",
+    "内容",
+];
+pub(super) const TIME: [&str; 14] = [
+    "timestamp",
+    "createdat",
+    "created",
+    "createtime",
+    "datetime",
+    "sentat",
+    "insertedat",
+    "ts",
+    "time",
+    "date",
+    "timestamputc",
+    "starttime",
+    "startedat",
+    "updatedat",
+];
+pub(super) const MODEL: [&str; 5] = ["model", "modelid", "modelname", "frommodel", "modelused"];
+/// What a message or a conversation calls the conversation, the narrowest first.
+pub(super) const CHAT_ID: [&str; 11] = [
+    "conversationid",
+    "convid",
+    "topicid",
+    "threadid",
+    "dialogid",
+    "dialogueid",
+    "sessionid",
+    "chatid",
+    "conversation",
+    "session",
+    "thread",
+];
+pub(in crate::readers::general) const TITLE: [&str; 8] = [
+    "title",
+    "conversationtitle",
+    "chattitle",
+    "sessiontitle",
+    "conversationname",
+    "chatname",
+    "sessionname",
+    "threadname",
+];
+
+/// A key or a file's name that holds one of these speaks of chats.
+const CHAT_WORDS: [&str; 11] = [
+    "chat",
+    "conv",
+    "message",
+    "history",
+    "dialog",
+    "session",
+    "turns",
+    "exchange",
+    "interaction",
+    "transcript",
+    "memory",
+];
+/// What stands under such a name may look like a chat, and is nobody's.
+const OTHER_WORDS: [&str; 12] = [
+    "faq",
+    "quiz",
+    "trivia",
+    "flashcard",
+    "frequentlyasked",
+    "settings",
+    "config",
+    "preset",
+    "template",
+    "fewshot",
+    "intents",
+    "knowledgebase",
+];
+
+/// Assistants by their own names, as in `gemini_response`.
+const ASSISTANTS: [&str; 14] = [
+    "gemini",
+    "claude",
+    "copilot",
+    "deepseek",
+    "grok",
+    "groq",
+    "llama",
+    "ollama",
+    "mistral",
+    "openai",
+    "qwen",
+    "perplexity",
+    "jarvis",
+    "aiassistant",
+];
+const PROMPT_WORDS: [&str; 6] = ["question", "prompt", "query", "input", "request", "instruction"];
+const ANSWER_WORDS: [&str; 5] = ["response", "answer", "reply", "output", "completion"];
+const TEXT_WORDS: [&str; 6] = ["message", "msg", "text", "content", "said", "utterance"];
+
+/// Lower case, with letters and digits only: `User_Input`, `userInput` and `USER INPUT` are `userinput`.
+pub(in crate::readers::general) fn plain(key: &str) -> String {
+    key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+pub(super) fn speaks_of_chats(name: &str) -> bool {
+    CHAT_WORDS.iter().any(|word| name.contains(word))
+}
+
+pub(super) fn speaks_of_other_things(name: &str) -> bool {
+    OTHER_WORDS.iter().any(|word| name.contains(word))
+}
+
+/// How a key names one side of an exchange.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::readers::general) enum Naming {
+    /// `user_input`, `bot_response`
+    PartysText,
+    /// `question`, `answer_text`
+    Side,
+    /// `user`, `bot`
+    Party,
+    /// `input`, `output`, `final_answer`
+    Vague,
+}
+
+/// Whose text stands under a key.
+pub(in crate::readers::general) fn side(name: &str) -> Option<(Role, Naming)> {
+    let stem = TEXT_WORDS.iter().find_map(|word| name.strip_suffix(word)).unwrap_or(name);
+    match (stem, word(stem)) {
+        ("" | "q" | "input" | "request", _) => return Some((Role::User, Naming::Vague)),
+        ("a" | "output" | "result" | "generated", _) => return Some((Role::Assistant, Naming::Vague)),
+        // A table of other things has these too, with a product's or a browser's name.
+        ("model" | "agent", _) if stem == name => return None,
+        ("instruction", _) => return Some((Role::User, Naming::Side)),
+        (_, Some((voice, Sense::Side))) => return Some((voice.role()?, Naming::Side)),
+        (_, Some((voice, _))) if stem == name => return Some((voice.role()?, Naming::Party)),
+        (_, Some((voice, _))) => return Some((voice.role()?, Naming::PartysText)),
+        (_, None) => {}
+    }
+    let before = |words: &[&str]| words.iter().find_map(|word| stem.strip_suffix(word));
+    let (role, qualifier) = match before(&PROMPT_WORDS) {
+        Some(qualifier) => (Role::User, qualifier),
+        None => (Role::Assistant, before(&ANSWER_WORDS)?),
+    };
+    match word(qualifier).map(|(voice, _)| voice) {
+        Some(voice) if voice.role() == Some(role) => Some((role, Naming::PartysText)),
+        // `system_prompt` and `user_answer` are something else.
+        Some(_) => None,
+        None => Some((role, Naming::Vague)),
+    }
+}
+
+/// Who a value such as `Bot`, `HumanMessage` or `user_input` stands for, and whether it names a party to a chat.
+pub(in crate::readers::general) fn speaker(value: &str) -> Option<(Voice, bool)> {
+    let (voice, sense) = roles::meaning(value).or_else(|| compound(&plain(value)))?;
+    Some((voice, sense != Sense::Side))
+}
+
+fn compound(name: &str) -> Option<(Voice, Sense)> {
+    word(name.strip_suffix("message").unwrap_or(name)).or_else(|| match side(name)? {
+        (Role::User, Naming::PartysText) => Some((Voice::User, Sense::Party)),
+        (Role::Assistant, Naming::PartysText) => Some((Voice::Assistant, Sense::Party)),
+        _ => None,
+    })
+}
+
+fn word(name: &str) -> Option<(Voice, Sense)> {
+    roles::meaning(name).or_else(|| ASSISTANTS.contains(&name).then_some((Voice::Assistant, Sense::Party)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_tells_whose_text_it_holds() {
+        let side = |key| side(&plain(key));
+        assert_eq!(side("User_Input"), Some((Role::User, Naming::PartysText)));
+        assert_eq!(side("GEMINI RESPONSE"), Some((Role::Assistant, Naming::PartysText)));
+        assert_eq!(side("answerText"), Some((Role::Assistant, Naming::Side)));
+        assert_eq!(side("Pregunta"), Some((Role::User, Naming::Side)));
+        assert_eq!(side("final_answer"), Some((Role::Assistant, Naming::Vague)));
+        for key in ["user_agent", "user_id", "system_prompt", "user_answer", "model", "response_time"] {
+            assert_eq!(side(key), None, "{key}");
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! CSV of no known format. Each row becomes an object under the header's names, and the rows are read as any list.
+
+use csv::{ReaderBuilder, StringRecord};
+use serde_json::Value;
+
+use super::list::Setting;
+use super::{finds_chat, names, read_elements};
+use crate::readers::kit::{Context, Time};
+use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Error, ErrorKind, NoticeKind, markdown};
+
+pub(crate) const READER: Reader = Reader {
+    id: "csv",
+    name: "CSV of no known format",
+    family: Family::Data,
+    forms: &[Form::Text { rank: Rank::General, claims: |text| Sheet::find(text).is_some(), read }],
+};
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+const MOST_LINES_ABOVE: usize = 10;
+const MOST_NAME_BYTES: usize = 80;
+const SAMPLE_ROWS: usize = 20;
+const SAMPLE_BYTES: usize = 1 << 20;
+
+struct Sheet<'a> {
+    /// A title, or nothing.
+    above: &'a str,
+    /// From the header on.
+    body: &'a str,
+    separator: u8,
+    /// As the file has it, if it has one.
+    header: Option<StringRecord>,
+    /// What each column holds.
+    names: Vec<String>,
+}
+
+fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let sheet = Sheet::find(text).ok_or(ErrorKind::NoChat)?;
+    let is_title = |line: &&str| line.contains(char::is_alphanumeric) && !line.trim_matches('"').starts_with("sep=");
+    context.notices.add(NoticeKind::PassedOver, sheet.above.lines().filter(is_title).count());
+    let lines_above = sheet.above.lines().count() as u64;
+    let mut objects = Vec::new();
+    let mut rows = sheet.rows(sheet.body).peekable();
+    while let Some(row) = rows.next() {
+        let line = lines_above + row.position().map_or(0, csv::Position::line);
+        let mut fail = |kind, cause| context.errors.push(Error::from(kind).because(format!("line {line} {cause}")));
+        if rows.peek().is_none() && sheet.leaves_quote_open(&row) {
+            fail(ErrorKind::CutOff, "opens a quote that never closes");
+        } else if row.len() == 1 {
+            context.notices.add(NoticeKind::PassedOver, 1);
+        } else if let Some(object) = sheet.object(&row) {
+            objects.push(object);
+        } else {
+            fail(ErrorKind::Damaged, "has more cells than the header");
+        }
+    }
+    read_elements(&objects.iter().map(String::as_str).collect::<Vec<_>>(), context)
+}
+
+impl<'a> Sheet<'a> {
+    fn find(text: &'a str) -> Option<Self> {
+        let mut start = 0;
+        for line in text.split_inclusive('\n').take(MOST_LINES_ABOVE + 1) {
+            // A chat that quotes a sheet, or has a table in Markdown, is none.
+            let label = line.split_once(':').and_then(|(label, _)| names::speaker(label));
+            if label.is_some() || line.starts_with('|') || line.starts_with("```") {
+                return None;
+            }
+            let (above, body) = text.split_at(start);
+            let mut separators = SEPARATORS.into_iter().filter(|separator| line.as_bytes().contains(separator));
+            if let Some(sheet) = separators.find_map(|separator| Self::starting_at(above, body, separator)) {
+                return Some(sheet);
+            }
+            start += line.len();
+        }
+        None
+    }
+
+    fn starting_at(above: &'a str, body: &'a str, separator: u8) -> Option<Self> {
+        let sample = &body[..body.floor_char_boundary(SAMPLE_BYTES)];
+        let first_rows: Vec<_> = records(sample, separator).take(SAMPLE_ROWS).collect();
+        let header = first_rows.first()?;
+        let is_known = |name: &str| names::side(name).is_some() || names::speaks_of_chats(name);
+        let may_be_header = header.iter().all(|name| name.len() <= MOST_NAME_BYTES)
+            && header.iter().any(|name| is_known(&names::plain(name)));
+        let by_header = may_be_header.then(|| (Some(header.clone()), header.iter().map(str::to_owned).collect()));
+        let by_cells = std::iter::once_with(|| names_by_cells(&first_rows)).flatten();
+        let sheets = by_header.into_iter().chain(by_cells);
+        sheets.map(|(header, names)| Self { above, body, separator, header, names }).find(|sheet| sheet.is_chat(sample))
+    }
+
+    fn is_chat(&self, sample: &str) -> bool {
+        let rows: Vec<_> = self.rows(sample).take(SAMPLE_ROWS).collect();
+        let full_rows = rows.iter().filter(|row| row.len() >= self.names.len());
+        let objects: Vec<_> = full_rows.filter_map(|row| self.object(row)).collect();
+        objects.len() * 2 > rows.len() && finds_chat(&format!("[{}]", objects.join(",")), Setting::Top)
+    }
+
+    /// Without the header, which files that were joined by hand repeat.
+    fn rows<'t>(&'t self, text: &'t str) -> impl Iterator<Item = StringRecord> + 't {
+        records(text, self.separator).filter(|row| Some(row) != self.header.as_ref())
+    }
+
+    /// The row as JSON, without its empty cells. `None` if it is not clear which cell is in which column.
+    fn object(&self, row: &StringRecord) -> Option<String> {
+        let mut cells: Vec<_> = row.iter().map(str::to_owned).collect();
+        let has_surplus = cells.iter().skip(self.names.len()).any(|cell| !markdown::is_blank(cell));
+        // A script that writes no quotes cuts `Yes, gladly` in two. That can be undone if all text is in the last column.
+        if has_surplus && cells.iter().any(|cell| cell.starts_with(' ')) {
+            let is_text = |name: &String| names::side(&names::plain(name)).is_some();
+            let last = self.names.iter().position(is_text).filter(|first| first + 1 == self.names.len())?;
+            let text = cells.split_off(last).join(&char::from(self.separator).to_string());
+            cells.push(text);
+        }
+        let names = self.names.iter().map(String::as_str).chain(std::iter::repeat(""));
+        let member = |(name, cell): (&str, &String)| {
+            // A space after each separator shows in the header too.
+            let cell = cell.strip_prefix(' ').filter(|_| name.starts_with(' ')).unwrap_or(cell);
+            (!markdown::is_blank(cell)).then(|| format!("{}:{}", Value::from(name), Value::from(cell)))
+        };
+        Some(format!("{{{}}}", names.zip(&cells).filter_map(member).collect::<Vec<_>>().join(",")))
+    }
+
+    /// The parser ends an open quote at the end of the file, so it shows only by swallowing one more row.
+    fn leaves_quote_open(&self, last: &StringRecord) -> bool {
+        let start = last.position().map_or(0, |position| position.byte() as usize);
+        records(&format!("{}\nrow", self.body.get(start..).unwrap_or("")), self.separator).count() == 1
+    }
+}
+
+/// The header and the columns' names of a sheet whose header is missing or unknown: `10:02,User,Hello`. One column
+/// has nothing but roles, and the one with the most text has the messages.
+fn names_by_cells(rows: &[StringRecord]) -> Option<(Option<StringRecord>, Vec<String>)> {
+    let (first, others) = rows.split_first().filter(|(_, others)| !others.is_empty())?;
+    let cell = |row: &'_ StringRecord, column| row.get(column).unwrap_or("").to_owned();
+    let is_party = |cell: String| names::speaker(&cell).is_some_and(|(_, is_party)| is_party);
+    let columns = 0..first.len();
+    let role = columns.clone().find(|column| others.iter().all(|row| is_party(cell(row, *column))))?;
+    let time = columns.clone().find(|column| Time::parse(&cell(&others[0], *column)).0.is_some());
+    let words =
+        |column: &usize| rows.iter().map(|row| cell(row, *column).matches(char::is_alphabetic).count()).sum::<usize>();
+    let text = columns.clone().filter(|column| *column != role && Some(*column) != time).max_by_key(words)?;
+    let name = |column| match column {
+        _ if column == role => "type",
+        _ if column == text => "text",
+        _ if Some(column) == time => "time",
+        _ => "",
+    };
+    let header = (!is_party(cell(first, role))).then(|| first.clone());
+    Some((header, columns.map(|column| name(column).to_owned()).collect()))
+}
+
+/// The rows that are not empty.
+fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
+    let reader =
+        ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
+    reader.into_records().flatten().filter(|row| !row.iter().all(markdown::is_blank))
+}

@@ -1,0 +1,114 @@
+//! Sorts the items of one list into conversations, and puts each in order.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use super::item::Item;
+use super::list::List;
+use super::names;
+use crate::Timestamp;
+use crate::readers::kit::roles::Voice;
+
+const MESSAGE_ID: [&str; 5] = ["messageid", "id", "uuid", "msgid", "oid"];
+const PARENT_ID: [&str; 3] = ["parentid", "parentmessageid", "parent"];
+const PERSON: [&str; 2] = ["userid", "username"];
+
+pub(super) struct Entry<'l, 'a> {
+    pub item: &'l Item<'a>,
+    pub id: Option<Cow<'a, str>>,
+    pub time: Option<Timestamp>,
+}
+
+/// One conversation.
+pub(super) struct Thread<'l, 'a> {
+    /// What its items call it.
+    pub id: Option<Cow<'a, str>>,
+    pub entries: Vec<Entry<'l, 'a>>,
+}
+
+pub(super) fn of<'l, 'a>(list: &'l List<'a>) -> Vec<Thread<'l, 'a>> {
+    let mut threads = grouped(list, thread_key);
+    // A number that is new for each message only looks like a conversation's id.
+    if !threads.iter().any(Thread::has_both_sides) && threads.len() > 1 {
+        threads = grouped(list, |_| None);
+    }
+    for thread in &mut threads {
+        thread.put_in_order(list.is_keyed);
+        thread.drop_repeated_ids();
+    }
+    threads
+}
+
+/// A log of exchanges with many people names the person, if not the conversation.
+fn thread_key<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
+    let person = || item.fields.label(&PERSON).filter(|_| item.turns.len() == 2);
+    item.fields.label(&names::CHAT_ID).or_else(|| item.fields.text(&names::TITLE)).or_else(person)
+}
+
+/// An item without a key belongs with the one before it.
+fn grouped<'l, 'a>(list: &'l List<'a>, key: fn(&Item<'a>) -> Option<Cow<'a, str>>) -> Vec<Thread<'l, 'a>> {
+    let mut threads = Vec::new();
+    let mut by_key = HashMap::new();
+    let mut current = 0;
+    for item in list.items.iter().filter(|item| !item.turns.is_empty()) {
+        match key(item) {
+            _ if item.stands_alone && !item.fields.has(&names::CHAT_ID) => current = threads.len(),
+            Some(key) => current = *by_key.entry(key).or_insert(threads.len()),
+            None => {}
+        }
+        if current == threads.len() {
+            threads.push(Thread { id: key(item).and(item.fields.label(&names::CHAT_ID)), entries: Vec::new() });
+        }
+        let (id, time) = (item.fields.label(&MESSAGE_ID), item.fields.time(&names::TIME));
+        threads[current].entries.push(Entry { item, id, time });
+    }
+    threads
+}
+
+impl Entry<'_, '_> {
+    fn has(&self, voice: Voice) -> bool {
+        self.item.turns.iter().any(|turn| turn.voice == Some(voice))
+    }
+}
+
+impl Thread<'_, '_> {
+    fn has_both_sides(&self) -> bool {
+        [Voice::User, Voice::Assistant].iter().all(|voice| self.entries.iter().any(|entry| entry.has(*voice)))
+    }
+
+    /// The file's order stands, unless the items are keyed or the newest comes first.
+    fn put_in_order(&mut self, is_keyed: bool) {
+        let Some(times) = self.entries.iter().map(|entry| entry.time).collect::<Option<Vec<_>>>() else { return };
+        // One prompt whose clock runs ahead of its reply's is no proof.
+        let is_one_exchange = matches!(&self.entries[..], [first, _] if !first.has(Voice::Assistant));
+        let is_newest_first = times.is_sorted_by(|a, b| a >= b) && times.first() > times.last() && !is_one_exchange;
+        if is_newest_first && !self.entries[0].has(Voice::User) {
+            self.entries.reverse();
+        } else if is_newest_first || is_keyed {
+            self.entries.sort_by_key(|entry| entry.time);
+        }
+    }
+
+    fn drop_repeated_ids(&mut self) {
+        let mut seen = HashSet::new();
+        if !self.entries.iter().filter_map(|entry| entry.id.as_deref()).all(|id| seen.insert(id)) {
+            self.entries.iter_mut().for_each(|entry| entry.id = None);
+        }
+    }
+
+    /// For each entry, the index of the one before it. That is the one above it, unless it names another.
+    pub fn parents(&self) -> Vec<Option<usize>> {
+        let ids = self.entries.iter().enumerate().filter_map(|(index, entry)| Some((entry.id.as_deref()?, index)));
+        let by_id: HashMap<_, _> = ids.collect();
+        let named = |entry: &Entry<'_, '_>| by_id.get(&*entry.item.fields.label(&PARENT_ID)?).copied();
+        // Some apps link only a reply to its prompt. Where prompts are linked too, one without a link is an edit of
+        // the first.
+        let prompts = || self.entries.iter().filter(|entry| entry.has(Voice::User));
+        let links_prompts = prompts().filter(|entry| named(entry).is_some()).count() * 2 >= prompts().count();
+        let parent = |(index, entry): (usize, &Entry<'_, '_>)| {
+            let starts_anew = links_prompts && entry.has(Voice::User) && !entry.item.fields.has(&PARENT_ID);
+            named(entry).filter(|parent| *parent != index).or(index.checked_sub(1).filter(|_| !starts_anew))
+        };
+        self.entries.iter().enumerate().map(parent).collect()
+    }
+}

@@ -1,0 +1,92 @@
+//! Writes a list that was taken for a chat.
+
+use super::about::{About, Tables};
+use super::apps::App;
+use super::fields::Fields;
+use super::item::Item;
+use super::list::List;
+use super::search::Place;
+use super::threads::{self, Thread};
+use super::turn::Speech;
+use super::{names, prose};
+use crate::NoticeKind;
+use crate::readers::kit::Context;
+
+/// Where the lists of one record come from.
+#[derive(Default)]
+pub(super) struct Origin<'a> {
+    pub app: Option<&'static App>,
+    /// The app's tables that do not stand beside the messages.
+    pub tables: Tables<'a>,
+}
+
+/// Finds what messages refer to by id.
+#[derive(Clone, Copy)]
+pub(super) struct Lookup<'l> {
+    pub app: Option<&'static App>,
+    tables: [Option<&'l Tables<'l>>; 2],
+}
+
+impl<'l> Lookup<'l> {
+    pub fn json(&self, id: &str) -> Option<&'l str> {
+        self.tables.iter().flatten().find_map(|tables| tables.get(id))
+    }
+
+    pub fn fields(&self, id: &str) -> Option<Fields<'l>> {
+        Fields::parse(self.json(id)?)
+    }
+}
+
+pub(super) fn write_list<'a>(list: &List<'a>, place: Place<'_, 'a>, origin: &Origin<'_>, context: &mut Context<'_>) {
+    let threads = threads::of(list);
+    let has_references = origin.app.is_some() || threads.iter().any(|thread| thread.id.is_some());
+    let beside = place.holder.filter(|_| has_references).map(|holder| holder.tables());
+    let lookup = Lookup { app: origin.app, tables: [beside, Some(&origin.tables)] };
+    for thread in &threads {
+        let mut about = about_thread(thread, lookup);
+        // What stands beside a list of several conversations describes none of them.
+        if threads.len() == 1 {
+            place.holder.into_iter().for_each(|holder| about.fill_from(holder.about().clone()));
+            place.keys.iter().for_each(|key| about.fill_from(About::of_key(key)));
+        }
+        if let Some(app) = origin.app {
+            app.complete(&mut about, place.holder, context);
+        }
+        write_thread(thread, about, lookup, context);
+    }
+    let has_text = |item: &&Item<'_>| item.turns.is_empty() && item.json.contains('"');
+    let others = list.items.iter().filter(has_text).map(|item| prose::count(item.json).max(1));
+    context.notices.add(NoticeKind::PassedOver, others.sum());
+}
+
+fn about_thread(thread: &Thread<'_, '_>, lookup: Lookup<'_>) -> About {
+    let mut about = About::default();
+    about.head.id = thread.id.as_deref().map(str::to_owned);
+    if let Some(fields) = thread.entries.first().map(|entry| &entry.item.fields) {
+        about.head.title = fields.text(&names::TITLE).unwrap_or_default().into_owned();
+        let assistant = fields.label(&["assistantid"]).and_then(|id| lookup.fields(&id));
+        about.head.project = assistant.and_then(|assistant| assistant.text(&["name"])).unwrap_or_default().into_owned();
+    }
+    if let Some(row) = thread.id.as_deref().and_then(|id| lookup.fields(id)) {
+        about.fill_from(About::of(&row));
+    }
+    about
+}
+
+fn write_thread(thread: &Thread<'_, '_>, about: About, lookup: Lookup<'_>, context: &mut Context<'_>) {
+    let About { head, model, system_prompt, current } = about;
+    let mut draft = context.draft(head);
+    draft.system_prompt(&system_prompt);
+    let entries = &thread.entries;
+    let named = entries.iter().position(|entry| current.is_some() && entry.id.as_deref() == current.as_deref());
+    let links = thread.parents().into_iter().map(|parent| (parent, None));
+    let trees_before = context.trees.len();
+    context.emit_numbered(draft, links, named.or(entries.len().checked_sub(1)), |draft, index| {
+        let entry = &entries[index];
+        draft.identify(entry.id.as_deref().unwrap_or(""));
+        Speech { item: entry.item, time: entry.time, model: model.as_deref(), lookup }.write(draft);
+    });
+    if lookup.app.is_none() {
+        context.notices.add(NoticeKind::ReadByShape, context.trees.len() - trees_before);
+    }
+}

@@ -1,0 +1,78 @@
+//! A tool's call or result, in the shapes that APIs and apps give them.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::Content;
+use crate::readers::kit::json::{self, Extras, Label, Loose};
+use crate::readers::kit::{Arguments, Draft, Outcome};
+
+/// A call as OpenAI lists them beside a message. Apps add the result to it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Call<'a> {
+    #[serde(borrow)]
+    id: Label<'a>,
+    name: Label<'a>,
+    function: Loose<Function<'a>>,
+    args: Option<&'a RawValue>,
+    arguments: Option<&'a RawValue>,
+    parameters: Option<&'a RawValue>,
+    output: Option<&'a RawValue>,
+    result: Option<&'a RawValue>,
+    content: Option<&'a RawValue>,
+    #[serde(rename = "isError")]
+    is_error: Loose<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Function<'a> {
+    #[serde(borrow)]
+    name: Label<'a>,
+    arguments: Option<&'a RawValue>,
+    output: Option<&'a RawValue>,
+}
+
+impl Call<'_> {
+    pub fn write(&self, draft: &mut Draft) {
+        let function = self.function.0.as_ref();
+        let name = function.and_then(|function| function.name.get()).unwrap_or(&self.name);
+        let arguments = function.and_then(|function| function.arguments).or(self.args).or(self.arguments);
+        draft.tool_call(&self.id, name, || Arguments::raw(arguments.or(self.parameters)));
+        let result = function.and_then(|function| function.output).or(self.output).or(self.result).or(self.content);
+        if result.is_some() {
+            draft.tool_result(&self.id, name, || outcome(result, self.is_error.is_set()));
+        }
+    }
+}
+
+/// Adds one call or a list of them, from their JSON or from a string that holds it. A string that holds no JSON is
+/// the input of a call without a name.
+pub(crate) fn write_calls(draft: &mut Draft, calls: &str) {
+    let Ok(text) = json::parse::<String>(calls) else {
+        return json::parse::<Extras<Call<'_>>>(calls).unwrap_or_default().iter().for_each(|call| call.write(draft));
+    };
+    match json::parse_embedded::<serde_json::Value>(&text) {
+        Some(inner) if inner.is_object() || inner.is_array() => write_calls(draft, text.trim()),
+        _ if text.is_empty() => {}
+        _ => draft.tool_call("", "", || Arguments::text(&text)),
+    }
+}
+
+pub(super) fn outcome(result: Option<&RawValue>, is_error: bool) -> Outcome {
+    Outcome { output: tool_output(result), is_error }
+}
+
+/// A tool's result as text: a string, the words of blocks of text, or else its JSON.
+pub(crate) fn tool_output(result: Option<&RawValue>) -> String {
+    let json = result.map_or("null", RawValue::get);
+    let content: Content<'_> = json::parse(json).unwrap_or_default();
+    if !content.blocks().all(|block| block.is_image() || block.is_typed_text()) {
+        return json.to_owned();
+    }
+    let pictures = content.images().map(|_| Cow::from("[image]"));
+    content.texts().chain(pictures).collect::<Vec<_>>().join("\n\n")
+}
