@@ -1,14 +1,14 @@
 //! Markdown's rules, for writing it so that it parses back as what was meant.
 
 pub(crate) mod citations;
+pub(crate) mod fences;
 pub(crate) mod languages;
 pub(crate) mod segments;
 mod spans;
 
 use std::borrow::Cow;
 
-use memchr::memmem;
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+pub(crate) use fences::{closed, fence, may_have_fence, open_fence};
 pub(crate) use spans::Spans;
 
 /// The first line of a quote that holds reasoning.
@@ -28,16 +28,6 @@ pub(crate) fn trim(text: &str) -> &str {
     let text = text.trim_end();
     let leading = text.len() - text.trim_start().len();
     &text[text[..leading].rfind('\n').map_or(0, |newline| newline + 1)..]
-}
-
-/// A fenced block that nothing in `code` can close.
-pub(crate) fn fence(language: &str, code: &str) -> String {
-    let language = language.split_whitespace().next().unwrap_or("");
-    let mark = if language.contains('`') { '~' } else { '`' };
-    let longest = code.split(|c| c != mark).map(str::len).max().unwrap_or(0);
-    let fence = mark.to_string().repeat(3.max(longest + 1));
-    let gap = if language.starts_with(mark) { " " } else { "" };
-    format!("{fence}{gap}{}\n{code}\n{fence}", escape(language, &['\\', '&']))
 }
 
 /// Appends `text` as the lines of a block quote.
@@ -66,6 +56,15 @@ pub(crate) fn unquote(line: &str) -> &str {
         Some(rest) => rest.strip_prefix(' ').unwrap_or(rest),
         None => line,
     }
+}
+
+pub(crate) fn unquote_lines(text: &str) -> String {
+    text.split_inclusive('\n').map(unquote).collect()
+}
+
+/// The text before its last line that is not blank, and that line.
+pub(crate) fn split_last_line(text: &str) -> (&str, &str) {
+    text.trim_end().rsplit_once('\n').unwrap_or(("", text.trim_end()))
 }
 
 /// `__init__.py` must not turn bold by itself, but an underscore inside a word is safe as it stands.
@@ -122,46 +121,6 @@ pub(crate) fn escape<'a>(text: &'a str, special: &[char]) -> Cow<'a, str> {
     text.chars().flat_map(|c| special.contains(&c).then_some('\\').into_iter().chain([c])).collect()
 }
 
-pub(crate) fn may_have_fence(text: &str) -> bool {
-    // `str::contains` is several times slower for a needle of equal bytes.
-    ["```", "~~~"].iter().any(|marks| memmem::find(text.as_bytes(), marks.as_bytes()).is_some())
-}
-
-/// The marks that would close a fence left open at the end of `text`. A fence inside a list or a quote ends with
-/// its container, and needs none.
-pub(crate) fn open_fence(text: &str) -> Option<&str> {
-    if !may_have_fence(text) {
-        return None;
-    }
-    let mut depth = 0;
-    let mut last_block = None;
-    for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
-        match event {
-            Event::Start(tag) => {
-                if depth == 0 {
-                    last_block = matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(_))).then_some(range);
-                }
-                depth += 1;
-            }
-            Event::End(_) => depth -= 1,
-            _ => {}
-        }
-    }
-    let block = text.get(last_block?)?.trim();
-    let mark = block.chars().next()?;
-    let opener = &block[..block.len() - block.trim_start_matches(mark).len()];
-    let closed = block.rsplit_once('\n').is_some_and(|(_, last)| {
-        let closer = last.trim_start_matches(' ');
-        last.len() - closer.len() < 4 && closer.len() >= opener.len() && closer.chars().all(|c| c == mark)
-    });
-    (!closed).then_some(opener)
-}
-
-/// `text`, with a fence that it leaves open closed.
-pub(crate) fn closed(text: &str) -> Cow<'_, str> {
-    open_fence(text).map_or(text.into(), |closer| format!("{text}\n{closer}").into())
-}
-
 /// An address's host, without `www.`.
 pub(crate) fn host(url: &str) -> Option<&str> {
     let authority = url.split_once("://")?.1.split(['/', '?', '#']).next()?;
@@ -172,16 +131,6 @@ pub(crate) fn host(url: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_a_top_level_fence_stays_open() {
-        assert_eq!(open_fence("a\n\n````py\nx\n```"), Some("````"));
-        assert_eq!(open_fence("~~~"), Some("~~~"));
-        assert_eq!(open_fence("```\nx\n    ```"), Some("```"));
-        assert_eq!(open_fence("```\nx\n```"), None);
-        assert_eq!(open_fence("```\nx\n```\n\n---"), None);
-        assert_eq!(open_fence("> ```\n> x"), None);
-    }
 
     #[test]
     fn links_survive_brackets_and_pipes() {

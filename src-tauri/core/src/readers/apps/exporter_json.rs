@@ -3,10 +3,11 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::readers::general::transcript::{markup, rules, site_named};
 use crate::readers::kit::json::{self, List, Loose, Text};
-use crate::readers::kit::{Context, Draft, Stamp, Time};
+use crate::readers::kit::markup::Markup;
+use crate::readers::kit::{Context, Draft, Head, Stamp, Time};
 use crate::readers::sites;
+use crate::readers::sites::transcripts::{exporters, site_named};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, Role, markdown};
 
@@ -90,16 +91,16 @@ fn or_empty<'a>(field: &'a Loose<Text<'_>>) -> &'a str {
 
 fn read_chat(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let chat: Chat<'_> = json::parse(record)?;
-    let rules: &[_] = if chat.metadata.0.is_some() { &rules::EXPORTER } else { &[] };
+    let rules: &[_] = if chat.metadata.0.is_some() { &exporters::EXPORTER_RULES } else { &[] };
     let about = chat.metadata.0.map_or_else(|| json::parse(record), Ok)?;
     let named = or_empty(&about.author).split(' ').next().and_then(site_named);
-    let mut draft = Draft::default();
+    let mut draft = context.draft(Head::default());
     draft.head.title = or_empty(&about.title).to_owned();
     draft.head.url = or_empty(&about.url).to_owned();
     draft.head.site = sites::of_url(&draft.head.url).map(|site| site.id).or(named).unwrap_or("").to_owned();
     for message in chat.messages.iter() {
         if let Some(role) = start_turn(&message.role, message.time, &mut draft) {
-            markup::write(&markdown::unix_lines(&message.content), role, rules, &mut draft);
+            Markup::new(rules).write(&markdown::unix_lines(&message.content), role, &mut draft);
         }
     }
     context.emit(draft);
@@ -109,14 +110,16 @@ fn read_chat(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 fn read_saveai(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let messages = json::parse_each::<SavedMessage<'_>>(records, context);
     for chat in messages.chunk_by(|a, b| a.chat_group_id.0 == b.chat_group_id.0) {
-        let mut draft = Draft::default();
+        let mut draft = context.draft(Head::default());
         draft.head.id = Some(or_empty(&chat[0].chat_group_id).to_owned());
         draft.head.site = site_named(or_empty(&chat[0].model)).unwrap_or("").to_owned();
         for message in chat {
             let Some(role) = start_turn(&message.role, message.created_at, &mut draft) else { continue };
             for part in message.contents.iter() {
                 match (&*part.kind, &part.content.0) {
-                    ("text" | "markdown", Some(text)) => markup::write(text, role, &rules::SAVEAI, &mut draft),
+                    ("text" | "markdown", Some(text)) => {
+                        Markup::new(&exporters::SAVEAI_RULES).write(text, role, &mut draft)
+                    }
                     ("thinking", Some(text)) => draft.thinking(text),
                     (kind, _) => draft.unknown(kind),
                 }

@@ -13,6 +13,7 @@ pub(crate) mod images;
 pub(crate) mod json;
 mod log;
 pub(crate) mod markers;
+pub(crate) mod markup;
 mod reasoning_tags;
 pub(crate) mod roles;
 pub(crate) mod saved_pictures;

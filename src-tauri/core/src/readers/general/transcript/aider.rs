@@ -4,9 +4,16 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lines::{self, Line};
-use super::{exchanges, header, rules};
+use super::{exchanges, header};
+use crate::NoticeKind::ToolMessages;
+use crate::Role::Assistant;
+use crate::markdown::fences::{self, Line};
 use crate::pattern::pattern;
+use crate::readers::kit::markup::{
+    Effect::{Count, Thinking},
+    Place::Anywhere,
+    Rule, Rules,
+};
 use crate::readers::kit::{Context, Draft, Head};
 use crate::{NoticeKind, markdown};
 
@@ -38,7 +45,7 @@ fn read_run(run: &str, has_spaces: bool, draft: &mut Draft) {
             && !line.text.starts_with("#####")
             && (line.text.ends_with("  ") || !has_spaces)
     };
-    let lines = lines::split(run);
+    let lines = fences::lines(run);
     let mut previous = String::new();
     for block in lines.chunk_by(|a, b| is_prompt(a) == is_prompt(b)) {
         let [first, ..] = block else { continue };
@@ -54,10 +61,34 @@ fn read_run(run: &str, has_spaces: bool, draft: &mut Draft) {
             let answer = &run[first.start..block.last().map_or(first.end, |last| last.end)];
             if !answer.lines().all(|line| markdown::is_blank(line) || line.starts_with('>')) {
                 previous.clear();
-                exchanges::write("", answer, &rules::AIDER, draft);
+                exchanges::write("", answer, &RULES, draft);
             } else if !markdown::is_blank(answer) {
                 draft.note(NoticeKind::ToolMessages);
             }
         }
     }
 }
+
+static RULES: Rules = LazyLock::new(|| {
+    let tag = "thinking-content-[0-9a-f]+";
+    let heading = |word| format!(r"(?:-{{3,}}\s*)?► \*\*{word}\*\*");
+    vec![
+        // The program's own lines end in two spaces, which a quote in an answer does not.
+        Rule::lines(
+            Some(Assistant),
+            Anywhere,
+            r">.*  (?:\n>.*)*|> (?:Tokens: |Applied edit to |Commit [0-9a-f]{7} ).*",
+            Count(ToolMessages),
+        ),
+        Rule::block(Assistant, Anywhere, &format!("<{tag}>"), &format!("</{tag}>"), Thinking),
+        Rule::block(Assistant, Anywhere, &heading("THINKING"), &heading("ANSWER"), Thinking),
+        // A file's name stands above the fence of its edits, or inside it.
+        Rule::block(
+            Assistant,
+            Anywhere,
+            r"(?:\S+\n)?```.*\n(?:\S+\n)?<{7} SEARCH",
+            r">{7} REPLACE\s*```+",
+            Count(ToolMessages),
+        ),
+    ]
+});

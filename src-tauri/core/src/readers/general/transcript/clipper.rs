@@ -8,12 +8,12 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Event, Parser, Tag};
 use regex::{Captures, Regex};
 
-use super::label::{Frame, Label, Style};
-use super::lines::{self, Line};
-use super::{header, site_named};
+use super::{header, labelled, lines, marks};
+use crate::markdown::fences::{self, Line};
 use crate::pattern::pattern;
 use crate::readers::kit::{Context, Draft, Stamp, saved_pictures};
 use crate::readers::sites;
+use crate::readers::sites::transcripts::site_named;
 use crate::{NoticeKind, Role, markdown};
 
 /// The handoff's first line, the source line of the Markdown, or the head of the text.
@@ -25,11 +25,26 @@ pub(super) static SIGNATURE: LazyLock<Regex> = pattern!(
 static HANDOFF: LazyLock<Regex> =
     pattern!(r"(?ms)^<<< START OF TRANSCRIPT DATA[^\n]*\n(?:(.*)^<<< END OF TRANSCRIPT DATA|(.*))");
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layout {
+    /// Its labels are like `## User`.
+    Markdown,
+    /// Its labels are like `--- User ---`.
+    Text,
+}
+
+/// A line that has a label's shape.
+struct Candidate<'a> {
+    /// Its place among the lines.
+    at: usize,
+    name: &'a str,
+}
+
 pub(super) fn read(text: &str, context: &mut Context<'_>) {
     let is_handoff = SIGNATURE.find(text).is_some_and(|found| found.as_str().starts_with('['));
     let text = HANDOFF.captures(text).filter(|_| is_handoff).map_or(text, |found| found.extract::<1>().1[0]);
     let Some(signature) = SIGNATURE.captures(text).filter(|found| !found[0].starts_with('[')) else {
-        return super::labelled::read(text, context);
+        return labelled::read(text, context);
     };
     let part = |name| signature.name(name).map(|part| part.as_str());
     let mut draft = Draft::default();
@@ -40,14 +55,14 @@ pub(super) fn read(text: &str, context: &mut Context<'_>) {
     head.url = part("link").map_or_else(|| part("url").unwrap_or("").to_owned(), destination);
 
     let turns = &text[text[..signature.get_match().end()].rfind('\n').map_or(0, |end| end + 1)..];
-    let frame = if part("site").is_some() { Frame::Heading(2) } else { Frame::Dashes };
-    let lines = lines::split(turns);
-    let labels = labels(&lines, frame);
+    let layout = if part("site").is_some() { Layout::Markdown } else { Layout::Text };
+    let lines = fences::transcript_lines(turns, marks::is_label);
+    let labels = candidates(&lines, layout);
     // The text layout has no id, and some sites share a host.
-    let labelled_site = || labels.iter().find_map(|(_, name)| site_named(name));
+    let labelled_site = || labels.iter().find_map(|label| site_named(label.name));
     let site = part("site").or_else(labelled_site).or_else(|| Some(sites::of_url(&head.url)?.id));
     head.site = site.unwrap_or("").to_owned();
-    read_turns(turns, &lines, &labels, frame, &mut draft);
+    read_turns(turns, &lines, &labels, layout, &mut draft);
     context.emit(draft);
 }
 
@@ -61,43 +76,50 @@ fn destination(written: &str) -> String {
     parsed.unwrap_or_else(|| written.to_owned())
 }
 
-/// The places and names of the lines that have a label's shape, in fences too.
-fn labels<'a>(lines: &[Line<'a>], frame: Frame) -> Vec<(usize, &'a str)> {
-    let name = |line: &Line<'a>| {
-        let Label { style, name, detail, rest } = Label::parse(line.text)?;
-        let is_bare = style == Style { frame, ..Default::default() } && detail.is_empty() && rest.is_empty();
-        is_bare.then_some(name)
+/// Those in fences too.
+fn candidates<'a>(lines: &[Line<'a>], layout: Layout) -> Vec<Candidate<'a>> {
+    let name = |line: &'a str| match layout {
+        Layout::Markdown => lines::heading(line).filter(|(level, _)| *level == 2).map(|(_, name)| name),
+        Layout::Text => line.trim_end().strip_prefix("---")?.strip_suffix("---"),
     };
-    lines.iter().enumerate().filter_map(|(at, line)| Some((at, name(line)?))).collect()
+    lines.iter().enumerate().filter_map(|(at, line)| Some(Candidate { at, name: name(line.text)?.trim() })).collect()
 }
 
-fn read_turns(text: &str, lines: &[Line<'_>], labels: &[(usize, &str)], frame: Frame, draft: &mut Draft) {
+/// Whether it is written as Clipper writes a label: with this very name, one space, and a blank line on each side.
+fn is_exact(label: &Candidate<'_>, lines: &[Line<'_>], names: &[&str]) -> bool {
+    let Candidate { at, name } = *label;
+    let is_spaced = (at == 0 || lines[at - 1].is_blank()) && lines.get(at + 1).is_none_or(Line::is_blank);
+    let written = lines[at].text.trim_end();
+    is_spaced && names.contains(&name) && (written.starts_with('-') || written.strip_prefix("## ") == Some(name))
+}
+
+/// Where the block of code ends that holds the first of `lines`, in the message that started at `since`. The parser has
+/// the last word, since marks in indented code, or a fence that ended with its list, can seem to reach that line.
+fn end_of_code(text: &str, since: usize, lines: &[Line<'_>]) -> Option<usize> {
+    let line = lines.first().filter(|line| line.fenced)?;
+    let marks = markdown::open_fence(&text[since..line.start])?;
+    Some(lines.iter().find(|line| line.closes(marks)).map_or(text.len(), |closer| closer.end))
+}
+
+fn read_turns(text: &str, lines: &[Line<'_>], labels: &[Candidate<'_>], layout: Layout, draft: &mut Draft) {
     let names = ["User", assistant(&draft.head.site, labels)];
-    let is_exact = |&(at, name): &(usize, &str)| {
-        let is_spaced = (at == 0 || lines[at - 1].is_blank()) && lines.get(at + 1).is_none_or(Line::is_blank);
-        let written = lines[at].text.trim_end();
-        is_spaced && names.contains(&name) && (frame == Frame::Dashes || written.strip_prefix("## ") == Some(name))
+    let role_of = |name: &str| {
+        [Role::User, Role::Assistant].into_iter().zip(names).find(|(_, own)| own.eq_ignore_ascii_case(name))
     };
     // In a file that nobody has edited, a heading that differs from a label in any way is a message's own.
-    let is_untouched = labels.first().is_some_and(is_exact);
+    let is_untouched = labels.first().is_some_and(|first| is_exact(first, lines, &names));
     let mut turns = Vec::new();
     // Up to here, the text is known to leave no fence open.
     let mut settled = 0;
     for label in labels {
-        let line = lines[label.0];
-        let Some(speaker) = names.iter().position(|name| name.eq_ignore_ascii_case(label.1)) else { continue };
-        if line.start < settled {
-            continue;
-        }
-        // Marks in indented code, or a fence that ended with its list, can seem to reach this line.
-        if line.fenced
-            && let Some(marks) = markdown::open_fence(&text[settled..line.start])
-        {
-            settled = lines[label.0..].iter().find(|line| line.closes(marks)).map_or(text.len(), |line| line.end);
-        } else if is_untouched && !is_exact(label) {
+        let line = lines[label.at];
+        let Some((role, _)) = role_of(label.name).filter(|_| line.start >= settled) else { continue };
+        if let Some(end) = end_of_code(text, settled, &lines[label.at..]) {
+            settled = end;
+        } else if is_untouched && !is_exact(label, lines, &names) {
             draft.note(NoticeKind::UnclearSpeaker);
         } else {
-            turns.push(([Role::User, Role::Assistant][speaker], line));
+            turns.push((role, line));
             settled = line.end;
         }
     }
@@ -109,7 +131,7 @@ fn read_turns(text: &str, lines: &[Line<'_>], labels: &[(usize, &str)], frame: F
             draft.note(NoticeKind::UnclosedFence);
         }
         draft.separate_turn(*role, Stamp::default());
-        draft.verbatim(&if frame == Frame::Dashes { restore_quotes(body) } else { unescape(body, &names) });
+        draft.verbatim(&if layout == Layout::Text { restore_quotes(body) } else { unescape(body, &names) });
         saved_pictures::locate_urls(body, draft);
     }
 }
@@ -117,21 +139,26 @@ fn read_turns(text: &str, lines: &[Line<'_>], labels: &[(usize, &str)], frame: F
 /// Takes out what Chatsift's Markdown adds: the end of a fence that was open, and a backslash before a label.
 fn unescape<'a>(body: &'a str, names: &[&str]) -> Cow<'a, str> {
     static ESCAPED: LazyLock<Regex> = pattern!(r"(?m)^\\(\\*## (.+))");
-    let closed = body.trim_end().strip_suffix("\n<!-- The message left this fence open. -->").map(lines::split_last);
-    let body =
-        closed.filter(|(open, closer)| markdown::open_fence(open) == Some(closer)).map_or(body, |(open, _)| open);
+    let body = reopened(body).unwrap_or(body);
     let code = LazyCell::new(|| markdown::Spans::of(body));
     ESCAPED.replace_all(body, |found: &Captures<'_>| {
-        let start = found.get_match().start();
-        let is_code = code.in_block(start);
-        found[usize::from(names.contains(&found[2].trim_end()) && !is_code)].to_owned()
+        let (whole, [without_backslash, name]) = found.extract();
+        let was_escaped = names.contains(&name.trim_end()) && !code.in_block(found.get_match().start());
+        if was_escaped { without_backslash } else { whole }.to_owned()
     })
 }
 
+/// The message without the closing line, and the comment below it, that were added to a fence that it left open.
+fn reopened(body: &str) -> Option<&str> {
+    let closed = body.trim_end().strip_suffix("\n<!-- The message left this fence open. -->")?;
+    let (open, closer) = markdown::split_last_line(closed);
+    (markdown::open_fence(open) == Some(closer)).then_some(open)
+}
+
 /// A later Clipper may know a site that Chatsift does not, and then labels its replies with the site's name.
-fn assistant<'a>(site: &str, labels: &[(usize, &'a str)]) -> &'a str {
+fn assistant<'a>(site: &str, labels: &[Candidate<'a>]) -> &'a str {
     let usual = sites::label(site);
-    let names = || labels.iter().map(|(_, name)| *name);
+    let names = || labels.iter().map(|label| label.name);
     let spells_site = |name: &&str| name.replace([' ', '.'], "-").eq_ignore_ascii_case(site);
     names().find(spells_site).filter(|_| !names().any(|name| name == usual)).unwrap_or(usual)
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lines::{self, Line};
+use crate::markdown::fences::{self, Line};
 use crate::markdown::languages;
 use crate::pattern::pattern;
 use crate::readers::kit::Draft;
@@ -39,7 +39,7 @@ static LIST_ITEM: LazyLock<Regex> = pattern!(r"\A\s*(?:[-*+•◦▪·●○■�
 
 /// The text with its tables as Markdown, and without button captions.
 pub(super) fn restore(text: &str, draft: &mut Draft) -> String {
-    let lines = lines::split(text);
+    let lines = fences::lines(text);
     let is_markdown = markdown::may_have_fence(text);
     let mut restored = String::new();
     let (mut rest, mut no_table_before) = (&lines[..], 0);

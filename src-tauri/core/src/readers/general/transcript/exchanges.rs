@@ -4,10 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::markup::{self, Rule};
-use super::{footnotes, header, lines, rules};
+use super::{footnotes, header, labelled, lines};
+use crate::markdown::{self, fences};
 use crate::pattern::pattern;
+use crate::readers::kit::markup::{Markup, Rule};
 use crate::readers::kit::{Context, Draft, Stamp};
+use crate::readers::sites::transcripts::exporters;
 use crate::{NoticeKind, Role};
 
 pub(super) static PERPLEXITY: LazyLock<Regex> =
@@ -29,7 +31,7 @@ pub(super) fn read_perplexity(text: &str, context: &mut Context<'_>) {
     let text = HIDDEN_REFERENCES.replace_all(&text[logo.end..], "");
     let mut starts = vec![0];
     let (mut is_after_rule, mut awaits_footnotes) = (false, false);
-    for line in lines::split(&text).iter().filter(|line| !line.fenced && !line.is_blank()) {
+    for line in fences::lines(&text).iter().filter(|line| !line.fenced && !line.is_blank()) {
         // An answer has rules and headings of its own, but its footnotes come before the next prompt.
         if is_after_rule && !awaits_footnotes && line.text.starts_with("# ") {
             starts.push(line.start);
@@ -43,17 +45,17 @@ pub(super) fn read_perplexity(text: &str, context: &mut Context<'_>) {
         let headed = exchange.strip_prefix("# ").map(|rest| rest.split_once('\n').unwrap_or((rest, "")));
         let (prompt, answer) = headed.unwrap_or(("", exchange));
         let answer = footnotes::inline(answer, &footnotes::MARKDOWN, &mut draft);
-        write(prompt, &answer, &rules::PERPLEXITY, &mut draft);
+        write(prompt, &answer, &exporters::PERPLEXITY_RULES, &mut draft);
     }
     context.emit(draft);
 }
 
 /// Under each `## chat-N`, the prompt is a quote and the rest is the answer.
 pub(super) fn read_revivalstack(text: &str, context: &mut Context<'_>) {
-    let lines = lines::split(text);
+    let lines = fences::lines(text);
     let headings = lines.iter().filter(|line| !line.fenced && NUMBERED_HEADING.is_match(line.text));
     let starts: Vec<_> = headings.map(|line| line.start).collect();
-    let Some(&first) = starts.first() else { return super::labelled::read(text, context) };
+    let Some(&first) = starts.first() else { return labelled::read(text, context) };
     let mut draft = Draft::default();
     let front_matter = REVIVALSTACK.find(&text[..first]).map_or(0, |found| found.start());
     header::set_aside(&text[..front_matter], &mut draft);
@@ -62,7 +64,7 @@ pub(super) fn read_revivalstack(text: &str, context: &mut Context<'_>) {
     for exchange in lines::cut(text, &starts) {
         let body = exchange.split_once('\n').map_or("", |(_, body)| body).trim_start_matches('\n');
         let quoted = body.split_inclusive('\n').take_while(|line| line.starts_with('>')).map(str::len).sum();
-        write(&lines::unquote(&body[..quoted]), &body[quoted..], &rules::REVIVALSTACK, &mut draft);
+        write(&markdown::unquote_lines(&body[..quoted]), &body[quoted..], &exporters::REVIVALSTACK_RULES, &mut draft);
     }
     context.emit(draft);
 }
@@ -71,5 +73,5 @@ pub(super) fn write(prompt: &str, answer: &str, rules: &[Rule], draft: &mut Draf
     draft.turn(Role::User, Stamp::default());
     draft.text(prompt);
     draft.turn(Role::Assistant, Stamp::default());
-    markup::write(answer, Role::Assistant, rules, draft);
+    Markup::new(rules).write(answer, Role::Assistant, draft);
 }

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lines;
 use crate::NoticeKind;
 use crate::markdown::citations::Citation;
+use crate::markdown::fences;
 use crate::pattern::pattern;
 use crate::readers::kit::Draft;
 
@@ -27,7 +27,7 @@ pub(super) fn inline<'a>(text: &'a str, marker: &Regex, draft: &mut Draft) -> Co
     if !marker.is_match(text) {
         return text.into();
     }
-    let lines = lines::split(text);
+    let lines = fences::lines(text);
     let mut written: Vec<_> = lines.iter().map(|line| Cow::from(&text[line.start..line.end])).collect();
     let mut sources = HashMap::new();
     for (at, line) in lines.iter().enumerate().rev().filter(|(_, line)| !line.fenced && marker.is_match(line.text)) {

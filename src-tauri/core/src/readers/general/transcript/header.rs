@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{lines, site_named};
+use super::lines;
 use crate::pattern::pattern;
-use crate::readers::kit::{Draft, json};
-use crate::readers::sites;
+use crate::readers::kit::{Draft, Head, json};
+use crate::readers::sites::{self, transcripts::site_named};
 use crate::{NoticeKind, markdown};
 
 static FRONT_MATTER: LazyLock<Regex> =
@@ -16,14 +16,15 @@ static FRONT_MATTER: LazyLock<Regex> =
 /// The lines that exporters put under the title.
 static EXPORTERS_LINE: LazyLock<Regex> = pattern!(
     r"(?ix) \A (?:
-        \*\*(?:Created|Updated|Exported|Exported\ with|Link|Source|URL|Date|Model|Method)(?::\*\*|\*\*:)
-      | \#\#\ SpecStory\s*\z | _?Exported\ on\ | <!--.*-->\s*\z | (?:>\ From|Source|URL|Link):\ +<?https?://\S+\s*\z | .{0,40}\[Chat\ Link\]\(
+        \*\*(?:Created|Updated|Exported|Exported\ with|Link|Source|URL|Date|Model|Method|Turns)(?::\*\*|\*\*:)
+      | \#\#\ SpecStory\s*\z | _?Exported\ on\ | This\ conversation\ was\ generated\ with\ 
+      | <!--.*-->\s*\z | (?:>\ From|Source|URL|Link):\ +<?https?://\S+\s*\z | .{0,40}\[Chat\ Link\]\(
     )"
 );
 /// The account's name. It looks like a label, so it counts only beside the lines above.
 static ACCOUNT_LINE: LazyLock<Regex> = pattern!(r"(?i)\A\*\*User:\*\*");
 static ADDRESS: LazyLock<Regex> = pattern!(r#"https?://[^\s<>()\[\]"]+"#);
-static EXPORTERS_OWN_LINK: LazyLock<Regex> = pattern!(r"(?i)\A(?:\*\*Exported with|<!--)");
+static EXPORTERS_OWN_LINK: LazyLock<Regex> = pattern!(r"(?i)\A(?:\*\*Exported with|<!--|This conversation)");
 static SPECSTORY_SESSION: LazyLock<Regex> = pattern!(r"\A<!-- (.+?) Session ([\w-]+)");
 static MESSAGE_COUNT: LazyLock<Regex> =
     pattern!(r"(?m)^(?:description:.* conversation with (\d+) messages|message_count: *(\d+))");
@@ -60,10 +61,23 @@ pub(super) fn length(text: &str) -> usize {
     text.len() - rest.len() + rest.split_inclusive('\n').take_while(is_header).map(str::len).sum::<usize>()
 }
 
-/// Notes the title, the address and the site, and returns the lines that are no part of a header.
+pub(super) struct Header {
+    /// The title, the address and the site.
+    pub head: Head,
+    /// The lines that are no part of a header.
+    pub other_lines: String,
+}
+
+/// Gives the draft its head, and returns the lines that are no part of a header.
 pub(super) fn read(text: &str, draft: &mut Draft) -> String {
+    let Header { head, other_lines } = parse(text);
+    draft.head = head;
+    other_lines
+}
+
+pub(super) fn parse(text: &str) -> Header {
     let (members, rest) = split_front_matter(text);
-    let head = &mut draft.head;
+    let mut head = Head::default();
     let mut named_site = None;
     for (key, value) in members.lines().filter_map(|member| member.split_once(':')) {
         let value = scalar(value.trim());
@@ -75,7 +89,7 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> String {
         }
     }
     let is_exporters = rest.lines().any(|line| EXPORTERS_LINE.is_match(line));
-    let (mut has_title, mut left) = (false, String::new());
+    let (mut has_title, mut other_lines) = (false, String::new());
     for line in rest.lines() {
         if let Some(title) = title(line).filter(|_| !has_title) {
             has_title = true;
@@ -89,11 +103,11 @@ pub(super) fn read(text: &str, draft: &mut Draft) -> String {
             let address = ADDRESS.find(line).filter(|_| head.url.is_empty() && !EXPORTERS_OWN_LINK.is_match(line));
             head.url.extend(address.map(|address| address.as_str()));
         } else if !(is_exporters && ACCOUNT_LINE.is_match(line)) {
-            left.extend([line, "\n"]);
+            other_lines.extend([line, "\n"]);
         }
     }
     head.site = sites::of_url(&head.url).map(|site| site.id).or(named_site).unwrap_or("").to_owned();
-    left
+    Header { head, other_lines }
 }
 
 fn scalar(value: &str) -> String {

@@ -3,198 +3,213 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::{Match, Regex};
+use regex::Regex;
 
 use super::choice::{self, Choice};
-use super::dialects::{Dialect, Kind, SYSTEM_NAMES, TOOL_NAMES};
-use super::label::{Frame, Style};
 use super::marks::Mark;
-use super::{MOST_LINES_ABOVE, copied, footnotes, header, lines, markup, rules, site_named};
+use super::speaker_line::Frame;
+use super::{copied, footnotes, header, names, previews, scaffolding, top};
+use crate::markdown::{self, fences};
 use crate::pattern::pattern;
-use crate::readers::kit::{Context, Draft, Stamp, Time, saved_pictures};
-use crate::{NoticeKind, Role, markdown};
+use crate::readers::kit::markup::Markup;
+use crate::readers::kit::roles::Voice;
+use crate::readers::kit::{Context, Draft, Head, Stamp, Time, saved_pictures};
+use crate::readers::sites::transcripts::{self, Dialect, Kind, exporters};
+use crate::{NoticeKind, Role};
 
-/// Lines that only the top of a page has.
-static PAGE_TOP: LazyLock<Regex> = pattern!(
-    r"(?imx) ^\#*\ *(?: Skip\ to\ content | Chat\ history | Conversation\ with\ Gemini | Ignorer\ et\ passer\ au\ contenu
-      | Gå\ vidare\ till\ innehållet | Chatthistorik | Zum\ Inhalt\ springen | Saltar\ al\ contenido | New\ chat
-      | Explore\ GPTs | Conversa\ com\ o\ Gemini | Chatgeschiedenis | Chuyển\ đến\ nội\ dung | Lịch\ sử\ đoạn\ chat
-    )\ *$"
-);
-/// Titles of other chats follow this.
-static SIDEBAR: LazyLock<Regex> = pattern!(r"(?im)^(?:New chat|Today|Yesterday|Previous \d+ Days|Chats) *$");
-static DAY: LazyLock<Regex> =
-    pattern!(r"(?i)\A\s*(?:Today|Yesterday|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|ChatGPT(?: \d\S*)?)\s*\z");
 /// SpecStory's `(model time)`.
 static STAMP: LazyLock<Regex> = pattern!(r"\A(?:(\S+) )?(\d{4}-\d\d-\d\d[ T][\d:.]+(?:Z|[+-]\d\d:?\d\d))\z");
 
-/// A turn of the chat, or one that is left out.
-type Speaker = Result<Role, NoticeKind>;
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Speaker {
+    Chat(Role),
+    System,
+    Tool,
+    SubAgent,
+}
 
 pub(super) fn read(text: &str, context: &mut Context<'_>) {
     let Some(choice) = choice::choose(text) else { return };
-    let mut draft = Draft::default();
-    let has_footnotes = choice.dialect.has_footnotes || header::has_front_matter(text);
+    let mut draft = context.draft(Head::default());
+    let has_footnotes = choice.dialect.is_some_and(|dialect| dialect.has_footnotes) || header::has_front_matter(text);
     let linked = if has_footnotes { footnotes::inline(text, &footnotes::MARKDOWN, &mut draft) } else { text.into() };
     match &linked {
-        Cow::Borrowed(_) => read_turns(text, choice, &mut draft),
-        Cow::Owned(text) => choice::choose(text).into_iter().for_each(|choice| read_turns(text, choice, &mut draft)),
+        Cow::Borrowed(_) => read_turns(text, &choice, &mut draft),
+        Cow::Owned(text) => choice::choose(text).iter().for_each(|choice| read_turns(text, choice, &mut draft)),
     }
     context.emit(draft);
 }
 
-fn read_turns(text: &str, choice: Choice<'_>, draft: &mut Draft) {
-    let dialect = choice.dialect;
-    let site = site(&choice, text);
+fn read_turns(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
     let turns = speakers(choice, draft);
-    let Some((opener, first)) = turns.first() else { return };
-    let (above, style) = (&text[..first.start], first.label.style);
+    let Some(&(opener, first)) = turns.first() else { return };
+    let (mut above, style) = (&text[..first.start], first.label.style);
     let ends = turns.iter().skip(1).map(|(_, next)| next.start).chain([text.len()]);
-    let body = |mark: &Mark<'_>, end| match dialect.kind {
-        Kind::PageWithPreviews => mark.without_preview(text, end),
-        _ => &text[mark.body..end],
-    };
-    let mut bodies: Vec<_> = turns.iter().zip(ends).map(|((_, mark), end)| body(mark, end)).collect();
-    drop_separators(&mut bodies, dialect, style);
+    let whole_bodies: Vec<_> = turns.iter().zip(ends).map(|((_, mark), end)| body(choice, mark, text, end)).collect();
+    let mut bodies: Vec<_> = whole_bodies.iter().map(|body| &**body).collect();
+    if choice.dialect.is_some() {
+        scaffolding::drop_rules(&mut bodies);
+    } else {
+        draft.note(NoticeKind::ReadByShape);
+        scaffolding::drop_all(&mut above, &mut bodies, style, draft);
+    }
 
+    let site = site(choice, text);
+    let is_page = choice.dialect.is_some_and(Dialect::is_page);
+    // VS Code copies Markdown, and all others that have plain labels copy what the page shows.
     let is_copied = style.is_plain() && site != "github-copilot";
-    let rules = if is_copied && site == "chatgpt" { &rules::CHATGPT } else { dialect.rules };
-    let write = |role, body: &str, draft: &mut Draft| {
-        let body = if style.frame == Frame::Callout { lines::unquote(body).into() } else { Cow::from(body) };
-        let body = if is_copied || dialect.is_page() { copied::restore(&body, draft).into() } else { body };
-        markup::write(&body, role, rules, draft);
-        saved_pictures::locate_urls(&body, draft);
-    };
+    let site_rules = || transcripts::rules_of_copy(site).filter(|_| style.is_plain());
+    let rules = choice.dialect.map(|dialect| dialect.rules).or_else(site_rules).unwrap_or(&exporters::MARKDOWN_RULES);
+    let role_of = |(speaker, _): &(Speaker, _)| if let Speaker::Chat(role) = speaker { Some(*role) } else { None };
+    let messages: Vec<_> = turns.iter().zip(&bodies).filter_map(|(turn, body)| Some((role_of(turn)?, *body))).collect();
+    let writer = Writer { markup: Markup::learn(rules, &messages), is_rendered: is_copied || is_page };
 
-    let opens_with_reply = *opener == Ok(Role::Assistant) && !markdown::is_blank(bodies[0]);
-    let prompt = read_top(above, opens_with_reply && !dialect.is_exporter(), is_copied, draft);
-    if dialect.is_generic() && !markdown::is_blank(&prompt) {
+    let opens_with_reply = opener == Speaker::Chat(Role::Assistant) && !markdown::is_blank(bodies[0]);
+    let prompt = top::read(above, opens_with_reply && (is_page || choice.dialect.is_none()), is_copied, draft);
+    if !is_page && !markdown::is_blank(&prompt) {
         draft.note(NoticeKind::UnclearSpeaker);
     }
     draft.separate_turn(Role::User, Stamp::default());
-    write(Role::User, &prompt, draft);
+    writer.write(&prompt, Role::User, false, draft);
     if draft.head.site.is_empty() {
         draft.head.site = site.to_owned();
     }
 
-    for (at, ((speaker, mark), body)) in turns.iter().zip(&bodies).enumerate() {
-        let role = match speaker {
-            Ok(role) => *role,
-            Err(kind) => {
-                draft.note(*kind);
-                continue;
+    for (at, (&(speaker, mark), body)) in turns.iter().zip(&bodies).enumerate() {
+        let is_last = at + 1 == turns.len();
+        match speaker {
+            Speaker::System => draft.system_prompt(body),
+            Speaker::SubAgent => draft.note(NoticeKind::SubAgents),
+            Speaker::Tool => write_tool_turn(mark, body, draft),
+            Speaker::Chat(role) => {
+                let is_repeated = at > 0 && turns[at - 1].0 == speaker;
+                // A page has a label for each turn, so one between these two was not copied.
+                if is_repeated && (is_page || style.is_bare()) {
+                    draft.note(NoticeKind::UnclearSpeaker);
+                }
+                if !is_last && markdown::open_fence(body).is_some() {
+                    draft.note(NoticeKind::UnclosedFence);
+                }
+                if is_page || choice.is(Kind::Exporter) {
+                    draft.separate_turn(role, stamp(mark.label.aside(), body));
+                } else {
+                    draft.turn(role, stamp(mark.label.aside(), body));
+                }
+                let is_bare_reply = role == Role::Assistant && style.is_bare();
+                let body =
+                    if is_bare_reply { without_label_in_code(body, mark, first, draft) } else { Cow::from(*body) };
+                writer.write(&body, role, is_last, draft);
             }
-        };
-        let previous = at.checked_sub(1).map(|previous| turns[previous].0);
-        if dialect.is_page() && previous == Some(Ok(role)) {
-            draft.note(NoticeKind::UnclearSpeaker);
         }
-        if at + 1 < turns.len() && markdown::open_fence(body).is_some() {
-            draft.note(NoticeKind::UnclosedFence);
-        }
-        if dialect.kind == Kind::Steps || previous == Some(Err(NoticeKind::ToolMessages)) {
-            draft.turn(role, stamp(mark.label.detail, body));
-        } else {
-            draft.separate_turn(role, stamp(mark.label.detail, body));
-        }
-        write(role, body, draft);
     }
     if header::message_count(above).is_some_and(|count| count != turns.len()) {
         draft.note(NoticeKind::UnclearSpeaker);
     }
 }
 
-/// The site that the assistant's label names, else the dialect's, else the one in an exporter's footer.
+struct Writer<'r> {
+    markup: Markup<'r>,
+    /// Whether the text is what a page showed, not Markdown.
+    is_rendered: bool,
+}
+
+impl Writer<'_> {
+    fn write(&self, body: &str, role: Role, is_last: bool, draft: &mut Draft) {
+        let body = if self.is_rendered { copied::restore(body, draft).into() } else { Cow::from(body) };
+        if is_last {
+            self.markup.write_last(&body, role, draft);
+        } else {
+            self.markup.write(&body, role, draft);
+        }
+        saved_pictures::locate_urls(&body, draft);
+    }
+}
+
+/// The message from a label to `end`, out of the quote that holds it if it is all in one.
+fn body<'a>(choice: &Choice<'_>, mark: &Mark<'a>, text: &'a str, end: usize) -> Cow<'a, str> {
+    if choice.is(Kind::PageWithPreviews) {
+        return previews::body(mark, text, end);
+    }
+    let body = mark.body(text, end);
+    if matches!(mark.label.style.frame, Frame::Callout | Frame::Quote) {
+        markdown::unquote_lines(&body).into()
+    } else {
+        body
+    }
+}
+
+/// The site that the assistant's label names, else the one in an exporter's footer, else the dialect's.
 fn site(choice: &Choice<'_>, text: &str) -> &'static str {
-    let reply = choice.turns.iter().find(|(role, _)| *role == Role::Assistant).map(|(_, mark)| &*mark.key);
-    let named = reply.and_then(|name| site_named(name).or_else(|| site_named(name.split_once(' ')?.0)));
-    let footer = lines::split_last(text).1.strip_prefix("Powered by ").filter(|_| choice.dialect.is_exporter());
-    let credited = footer.and_then(|credit| site_named(credit.trim_start_matches('[').split_once(" Exporter")?.0));
-    // Several pages share their label for the user.
-    named.or(credited).unwrap_or(if reply.is_none() && choice.dialect.is_page() { "" } else { choice.dialect.site })
+    let reply = choice.turns.iter().find(|(role, _)| *role == Role::Assistant).map(|(_, mark)| &*mark.label.key);
+    let named = || reply.and_then(names::site);
+    let Some(dialect) = choice.dialect else { return named().unwrap_or("") };
+    let credit = exporters::CREDIT.captures(markdown::split_last_line(text).1).filter(|_| !dialect.is_page());
+    let credited = || transcripts::site_named(&credit?[1]);
+    match dialect.site {
+        // Several pages share their label for the user.
+        _ if reply.is_none() && dialect.is_page() => "",
+        // Duck.ai labels a reply with another site's model.
+        own if !own.is_empty() && dialect.labels.is_empty() => own,
+        own => named().or_else(credited).unwrap_or(own),
+    }
 }
 
 /// Adds the turns of systems and tools. `System: Linux` may as well be a line of a prompt, so they count only where
 /// such turns stand: at the top, and inside a reply.
-fn speakers<'a>(choice: Choice<'a>, draft: &mut Draft) -> Vec<(Speaker, Mark<'a>)> {
-    let Choice { dialect, turns, others, is_guess } = choice;
-    // The replies may have a label that is not known.
-    let lacks_replies = turns.len() > 1 && turns.iter().all(|(role, _)| *role == Role::User);
-    if is_guess || dialect.kind == Kind::Doubtful || (lacks_replies && dialect.is_generic()) {
-        draft.note(NoticeKind::UnclearSpeaker);
-    }
+fn speakers<'c, 'a>(choice: &'c Choice<'a>, draft: &mut Draft) -> Vec<(Speaker, &'c Mark<'a>)> {
+    let turns = &choice.turns;
     let mut speakers = Vec::new();
-    for mark in others.into_iter().filter(|_| dialect.is_generic() || dialect.kind == Kind::Steps) {
+    for mark in choice.others.iter().filter(|_| choice.dialect.is_none() || choice.is(Kind::Steps)) {
         let next = turns.partition_point(|(_, turn)| turn.start < mark.start);
-        let around = turns.get(next.saturating_sub(1)..=next).filter(|_| next > 0);
-        let is_in_reply = around.is_some_and(|around| around.iter().all(|(role, _)| *role == Role::Assistant));
-        if SYSTEM_NAMES.contains(&&*mark.key) && next == 0 {
-            speakers.push((Err(NoticeKind::SystemMessages), mark));
-        } else if TOOL_NAMES.contains(&&*mark.key) && (is_in_reply || !mark.label.detail.is_empty()) {
-            speakers.push((Err(NoticeKind::ToolMessages), mark));
+        let is_reply = |at: usize| turns.get(at).is_some_and(|(role, _)| *role == Role::Assistant);
+        let is_in_reply = next > 0 && is_reply(next - 1) && is_reply(next);
+        let names_its_tool = next > 0 && !mark.label.aside().is_empty();
+        if mark.is(Voice::System) && next == 0 {
+            speakers.push((Speaker::System, mark));
+        } else if mark.is(Voice::Tool) && (is_in_reply || names_its_tool) {
+            speakers.push((Speaker::Tool, mark));
         } else if next > 0 {
             draft.note(NoticeKind::UnclearSpeaker);
         }
     }
-    let speaker = |role, key: &str| if key.ends_with("sidechain") { Err(NoticeKind::SubAgents) } else { Ok(role) };
-    speakers.extend(turns.into_iter().map(|(role, mark)| (speaker(role, &mark.key), mark)));
+    // SpecStory writes `Agent - sidechain`.
+    let speaker = |role, mark: &Mark<'_>| {
+        if mark.label.written.contains("- sidechain") { Speaker::SubAgent } else { Speaker::Chat(role) }
+    };
+    speakers.extend(turns.iter().map(|(role, mark)| (speaker(*role, mark), mark)));
     speakers.sort_by_key(|(_, mark)| mark.start);
     speakers
 }
 
-/// Removes the rules between turns, and the one at the end of a file that has them.
-fn drop_separators(bodies: &mut [&str], dialect: &Dialect, style: Style<'_>) {
-    let Some((last, others)) = bodies.split_last_mut() else { return };
-    let ruled = others.iter().filter(|body| lines::before_rule(body).is_some()).count();
-    // Chatsift's own Markdown has no separators, so there a rule is the message's own.
-    let may_be_ours = dialect.is_generic() && style == Style { frame: Frame::Heading(2), ..Style::default() };
-    if ruled == 0 || (may_be_ours && ruled < others.len()) {
-        return;
+/// A picture that a tool drew is a part of the reply, as under `#### Plugin (dalle.text2im):`.
+fn write_tool_turn(mark: &Mark<'_>, body: &str, draft: &mut Draft) {
+    let (pictures, output): (Vec<_>, Vec<_>) = body.lines().partition(|line| line.starts_with("!["));
+    let output = output.join("\n");
+    draft.turn(Role::Assistant, Stamp::default());
+    if !markdown::is_blank(&output) {
+        draft.tool_result("", mark.label.aside(), || markdown::trim(&output).into());
     }
-    for body in others.iter_mut().chain([last]) {
-        *body = lines::before_rule(body).unwrap_or(body);
-    }
+    draft.text(&pictures.join("\n\n"));
+    saved_pictures::locate_urls(body, draft);
 }
 
-/// Reads what stands above the first label. Returns the prompt, if one is missing there.
-fn read_top(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut Draft) -> String {
-    // Below a sentence or in the middle of other text, these words are that text's own.
-    let is_at_edge = |top: Match<'_>| {
-        let before = &above[..top.start()];
-        let is_first = lines::count_filled(before) <= MOST_LINES_ABOVE && !has_sentence(before);
-        is_first || top.as_str().contains("Gemini") || (!lacks_prompt && markdown::is_blank(&above[top.end()..]))
-    };
-    let last_top = PAGE_TOP.find_iter(above).last().filter(|_| !header::has_front_matter(above));
-    let page_top = last_top.filter(|last| PAGE_TOP.find(above).into_iter().chain([*last]).any(is_at_edge));
-    let text = match page_top {
-        Some(top) if lacks_prompt && SIDEBAR.is_match(&above[top.start()..]) => {
-            // Nothing shows where the sidebar ends, so only the last line is safe to take.
-            let (unsure, prompt) = lines::split_last(&above[top.end()..]);
-            header::set_aside(unsure, draft);
-            draft.note(NoticeKind::UnclearSpeaker);
-            prompt.to_owned()
-        }
-        Some(top) if SIDEBAR.is_match(&above[top.start()..]) && !has_sentence(&above[top.end()..]) => String::new(),
-        Some(top) => above[top.end()..].to_owned(),
-        None if is_copied && DAY.is_match(above) => String::new(),
-        None if is_copied && lacks_prompt => above.to_owned(),
-        None => header::read(above, draft),
-    };
-    if lacks_prompt {
-        return lines::before_rule(&text).unwrap_or(&text).to_owned();
+/// After "Continue generating", the page of 2023 repeats `ChatGPT` where the reply broke off, in code too. Code that
+/// has the other label as well shows a dialogue.
+fn without_label_in_code<'a>(body: &'a str, own: &Mark<'_>, first: &Mark<'_>, draft: &mut Draft) -> Cow<'a, str> {
+    let lines = fences::lines(body);
+    let is_label = |line: &fences::Line<'_>, mark: &Mark<'_>| line.fenced && line.text.trim_end() == mark.label.written;
+    let count = lines.iter().filter(|line| is_label(line, own)).count();
+    let shows_dialogue = first.label.key != own.label.key && lines.iter().any(|line| is_label(line, first));
+    if count == 0 || shows_dialogue {
+        return body.into();
     }
-    header::set_aside(&text, draft);
-    String::new()
-}
-
-/// A page's buttons and its chats' titles are a few words each.
-fn has_sentence(text: &str) -> bool {
-    text.lines().any(|line| line.split_whitespace().count() > 6)
+    draft.notices.add(NoticeKind::Furniture, count);
+    lines.iter().filter(|line| !is_label(line, own)).map(|line| &body[line.start..line.end]).collect()
 }
 
 /// Only times with a zone are read: the others are local, and their order of day and month is unknown.
-fn stamp(detail: &str, body: &str) -> Stamp {
-    if let Some(found) = STAMP.captures(detail) {
+fn stamp(aside: &str, body: &str) -> Stamp {
+    if let Some(found) = STAMP.captures(aside) {
         return Stamp::new(Time::parse(&found[2]).0, found.get(1).map(|model| model.as_str()));
     }
     let tag = body.trim_start().strip_prefix("<time datetime=\"").and_then(|tag| tag.split_once('"'));

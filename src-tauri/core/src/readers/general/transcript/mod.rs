@@ -1,31 +1,34 @@
 //! Chats as text: copied pages, browser exporters' Markdown, coding agents' transcripts and hand-made files.
 //!
-//! Most mark each turn with a label, and differ only by a row in [`dialects`]. The others have a layout of their own.
+//! Most open each turn with a label. [`marks`] finds the lines that could be one, [`known`] and [`by_shape`] each offer
+//! a reading, [`choice`] takes one, and [`labelled`] writes its messages. A few formats have a layout of their own.
 
 mod aider;
+mod by_shape;
 mod choice;
 mod clipper;
 mod copied;
-mod dialects;
+mod documents;
 mod exchanges;
-
 mod footnotes;
 mod header;
-mod label;
+mod known;
 mod labelled;
 mod lines;
 mod marks;
-pub(crate) mod markup;
-pub(crate) mod rules;
-mod speakers;
+mod names;
+mod previews;
+mod scaffolding;
+mod speaker_line;
 mod terminal;
+mod top;
 pub(super) mod unlabelled;
-mod vocabulary;
+mod words;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-pub(crate) use dialects::site_named;
+use lines::{MOST_LINES_ABOVE, opening};
 use regex::Regex;
 
 use crate::pattern::pattern;
@@ -39,7 +42,7 @@ pub(crate) const READER: Reader = Reader {
     family: Family::Paste,
     forms: &[Form::Text {
         rank: Rank::General,
-        claims: |text| !OTHER_FORMAT.is_match(opening(text)) && layout(&without_colours(text)).is_some(),
+        claims: |text| layout(&without_colours(text)).is_some(),
         read: |text, context| {
             let text = without_colours(text);
             layout(&text).ok_or(ErrorKind::NoChat)?(&text, context);
@@ -47,25 +50,6 @@ pub(crate) const READER: Reader = Reader {
         },
     }],
 };
-
-/// HTML, MHTML and Copilot's CSV, whose messages may hold lines that look like labels.
-static OTHER_FORMAT: LazyLock<Regex> = pattern!(
-    r#"(?isx) \A \s* (?:
-        (?:<!--.*?-->\s*)* <(?:!doctype|\?xml|html|head|body|meta|style|main|div|section|article|span|p)[\s>]
-      | (?:[a-z-]+:[^\n]*\n (?:[\ \t][^\n]*\n)*)* content-type:\s*multipart/
-      | (?:"?(?:conversation|time|timestamp|createdat|author|message|messagecontent|chatname|clientapp)"?[,;\t]){2}
-    )"#
-);
-
-/// How far into a file its signature may lie.
-const OPENING_BYTES: usize = 4096;
-
-/// How many lines someone may have typed above a transcript.
-const MOST_LINES_ABOVE: usize = 8;
-
-fn opening(text: &str) -> &str {
-    &text[..text.floor_char_boundary(OPENING_BYTES)]
-}
 
 static COLOUR: LazyLock<Regex> = pattern!(r"\x1b\[[0-9;]*m");
 
@@ -92,6 +76,6 @@ fn layout(text: &str) -> Option<ReadLayout> {
 fn is_signed(text: &str, signature: &Regex) -> bool {
     signature.find(opening(text)).map(|found| &text[..found.start()]).is_some_and(|above| {
         let is_fenced = markdown::open_fence(above).is_some();
-        lines::count_filled(above) <= MOST_LINES_ABOVE && !is_fenced && !vocabulary::has_label(above)
+        lines::filled(above).count() <= MOST_LINES_ABOVE && !is_fenced && !marks::has_label(above)
     })
 }

@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{header, lines, markup, rules};
+use super::{header, lines};
+use crate::NoticeKind::ToolMessages;
 use crate::pattern::pattern;
+use crate::readers::kit::markup::{Effect::Count, Markup, Place::Anywhere, Rule, Rules};
 use crate::readers::kit::{Context, Draft, Head, Stamp};
 use crate::{NoticeKind, Role};
 
@@ -41,14 +43,14 @@ pub(super) fn read(text: &str, context: &mut Context<'_>) {
             Some('>' | '❯') if is_below_border && blocks.peek().is_some_and(|next| next.starts_with('─')) => {}
             Some('>' | '❯') => {
                 draft.turn(Role::User, Stamp::default());
-                markup::write(own, Role::User, &rules::TERMINAL, &mut draft);
+                Markup::new(&RULES).write(own, Role::User, &mut draft);
                 draft.notices.add(NoticeKind::ToolMessages, usize::from(!result.is_empty()));
             }
             Some('⏺' | '●') => {
                 let is_call = is_call(own, result);
                 draft.notices.add(NoticeKind::ToolMessages, usize::from(is_call || !result.is_empty()));
                 draft.turn(Role::Assistant, Stamp::default());
-                markup::write(if is_call { "" } else { own }, Role::Assistant, &rules::TERMINAL, &mut draft);
+                Markup::new(&RULES).write(if is_call { "" } else { own }, Role::Assistant, &mut draft);
             }
             Some('∴' | '✻') if body.starts_with("Th") => {
                 draft.turn(Role::Assistant, Stamp::default());
@@ -82,3 +84,9 @@ fn unindent(block: &str) -> String {
     let lines = block.lines().map(|line| line.strip_prefix("  ").filter(|_| is_indented).unwrap_or(line));
     lines.flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
+
+/// Claude Code folds a run of tool calls into one line, which has no mark of its own.
+static RULES: Rules = LazyLock::new(|| {
+    let calls = r"(?:Searched for|Read|Listed|Ran|Recalled|Wrote) [0-9]+ .*\(ctrl\+o to expand\)";
+    vec![Rule::lines(None, Anywhere, calls, Count(ToolMessages))]
+});

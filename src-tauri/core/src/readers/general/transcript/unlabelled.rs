@@ -4,8 +4,10 @@ use std::sync::LazyLock;
 
 use regex::RegexSet;
 
-use super::{copied, footnotes, markup, rules};
+use super::{copied, footnotes};
+use crate::readers::kit::markup::Markup;
 use crate::readers::kit::{Context, Draft, Stamp};
+use crate::readers::sites::transcripts::pages;
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind, Role, markdown};
 
@@ -17,7 +19,7 @@ pub(crate) const READER: Reader = Reader {
 };
 
 static FOOTERS: LazyLock<RegexSet> = LazyLock::new(|| {
-    RegexSet::new(rules::FOOTERS.iter().map(|(_, footer)| format!(r"\A(?:{footer})\s*\z")))
+    RegexSet::new(pages::FOOTERS.iter().map(|(_, footer)| format!(r"\A(?:{footer})\s*\z")))
         .expect("a pattern in the program is valid")
 });
 
@@ -37,7 +39,7 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
         Some(site) => {
             draft.head.site = site.to_owned();
             let text = footnotes::inline(&text, &footnotes::NUMBERED, &mut draft);
-            markup::write(&text, Role::Assistant, &rules::UNLABELLED_PAGE, &mut draft);
+            Markup::new(&pages::UNLABELLED_RULES).write_last(&text, Role::Assistant, &mut draft);
         }
         None => draft.text(&text),
     }
@@ -49,5 +51,5 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
 fn site(text: &str) -> Option<&'static str> {
     let last_lines = text.lines().rev().filter(|line| !markdown::is_blank(line)).take(FOOTER_REACH_LINES);
     let mut outside_code = last_lines.take_while(|line| !markdown::may_have_fence(line));
-    outside_code.find_map(|line| FOOTERS.matches(line).iter().next()).map(|row| rules::FOOTERS[row].0)
+    outside_code.find_map(|line| FOOTERS.matches(line).iter().next()).map(|row| pages::FOOTERS[row].0)
 }

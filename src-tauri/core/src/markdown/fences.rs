@@ -1,0 +1,235 @@
+//! Code fences: writing one, and finding those of a text.
+
+use std::borrow::Cow;
+
+use memchr::memmem;
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+
+use super::{escape, is_blank};
+
+/// A block is judged by this many of the fence lines after it, which keeps the time linear.
+const MOST_FENCES_AHEAD: usize = 1000;
+
+/// A fenced block that nothing in `code` can close.
+pub(crate) fn fence(language: &str, code: &str) -> String {
+    let language = language.split_whitespace().next().unwrap_or("");
+    let mark = if language.contains('`') { '~' } else { '`' };
+    let longest = code.split(|c| c != mark).map(str::len).max().unwrap_or(0);
+    let fence = mark.to_string().repeat(3.max(longest + 1));
+    let gap = if language.starts_with(mark) { " " } else { "" };
+    format!("{fence}{gap}{}\n{code}\n{fence}", escape(language, &['\\', '&']))
+}
+
+pub(crate) fn may_have_fence(text: &str) -> bool {
+    // `str::contains` is several times slower for a needle of equal bytes.
+    ["```", "~~~"].iter().any(|marks| memmem::find(text.as_bytes(), marks.as_bytes()).is_some())
+}
+
+/// The marks that would close a fence left open at the end of `text`. A fence inside a list or a quote ends with
+/// its container, and needs none.
+pub(crate) fn open_fence(text: &str) -> Option<&str> {
+    let block = text.get(may_have_fence(text).then(|| last_block_if_fenced(text))??)?.trim();
+    let opener = Fence::parse(block.lines().next()?)?;
+    let closer = block.rsplit_once('\n').and_then(|(_, last)| Fence::parse(last));
+    (!closer.is_some_and(|closer| closer.closes(&opener))).then_some(opener.marks)
+}
+
+fn last_block_if_fenced(text: &str) -> Option<std::ops::Range<usize>> {
+    let (mut depth, mut last_block) = (0, None);
+    for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
+        match event {
+            Event::Start(tag) => {
+                if depth == 0 {
+                    last_block = matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(_))).then_some(range);
+                }
+                depth += 1;
+            }
+            Event::End(_) => depth -= 1,
+            _ => {}
+        }
+    }
+    last_block
+}
+
+/// `text`, with a fence that it leaves open closed.
+pub(crate) fn closed(text: &str) -> Cow<'_, str> {
+    open_fence(text).map_or(text.into(), |closer| format!("{text}\n{closer}").into())
+}
+
+/// A line that opens or closes a block.
+struct Fence<'a> {
+    marks: &'a str,
+    /// In columns.
+    indent: usize,
+    /// Nothing but marks and space, so that it can close a block.
+    is_bare: bool,
+}
+
+impl<'a> Fence<'a> {
+    /// The marks may follow a list's bullet (`- ~~~sh`) or a speaker's label (`**User:** ~~~sh`).
+    fn parse(line: &'a str) -> Option<Self> {
+        let (before, from_marks) = line.split_at(line.find(['`', '~'])?);
+        let info = from_marks.trim_start_matches(from_marks.chars().next()?);
+        let marks = &from_marks[..from_marks.len() - info.len()];
+        let is_code_span = marks.starts_with('`') && info.contains('`');
+        let indent = if before.chars().all(|c| c.is_ascii_digit() || " \t-*+.)".contains(c)) {
+            before.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum()
+        } else if before.trim_end_matches([' ', '*', '_']).ends_with([':', '：']) {
+            0
+        } else {
+            return None;
+        };
+        (marks.len() >= 3 && !is_code_span).then_some(Self {
+            marks,
+            indent,
+            is_bare: is_blank(before) && is_blank(info),
+        })
+    }
+
+    fn fits(&self, opener: &Self) -> bool {
+        self.marks.starts_with(opener.marks) && self.indent <= opener.indent + 3
+    }
+
+    fn closes(&self, opener: &Self) -> bool {
+        self.is_bare && self.fits(opener)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    /// Without its line end.
+    pub text: &'a str,
+    pub start: usize,
+    /// Where the next line starts.
+    pub end: usize,
+    /// Whether it follows the opening line of a block, up to and with the closing one.
+    pub fenced: bool,
+}
+
+impl Line<'_> {
+    pub fn is_blank(&self) -> bool {
+        is_blank(self.text)
+    }
+
+    /// Whether it ends a block outside any list that these marks opened.
+    pub fn closes(&self, marks: &str) -> bool {
+        Fence::parse(self.text).zip(Fence::parse(marks)).is_some_and(|(own, opener)| own.closes(&opener))
+    }
+}
+
+/// The lines of one message. A fence that never closes fences nothing.
+pub(crate) fn lines(text: &str) -> Vec<Line<'_>> {
+    transcript_lines(text, |_| false)
+}
+
+/// The lines of a text in which `is_label` tells where a message may start. A Markdown parser cannot say which of them
+/// are code: a fence that one message leaves open would swallow the rest.
+pub(crate) fn transcript_lines(text: &str, is_label: impl Fn(&str) -> bool) -> Vec<Line<'_>> {
+    let mut lines: Vec<Line<'_>> = Vec::new();
+    for whole in text.split_inclusive('\n') {
+        let start = lines.last().map_or(0, |previous| previous.end);
+        lines.push(Line { text: whole.trim_end_matches('\n'), start, end: start + whole.len(), fenced: false });
+    }
+    if !may_have_fence(text) {
+        return lines;
+    }
+    let (mut fences, mut message) = (Vec::new(), 0);
+    for (at, line) in lines.iter().enumerate() {
+        message += usize::from(!fences.is_empty() && is_label(line.text));
+        fences.extend(Fence::parse(line.text).map(|fence| PlacedFence { fence, line: at, message }));
+    }
+    let mut rest = &fences[..];
+    while let [opener, after_opener @ ..] = rest {
+        let Some(closer) = trusted_closer(&rest[..rest.len().min(MOST_FENCES_AHEAD)]) else {
+            rest = after_opener;
+            continue;
+        };
+        // A block in a list ends with its item.
+        let is_inside =
+            |line: &&mut Line<'_>| opener.fence.indent < 4 || !line.text.starts_with(|c| c != ' ' && c != '\t');
+        lines[opener.line + 1..=rest[closer].line].iter_mut().take_while(is_inside).for_each(|line| line.fenced = true);
+        rest = &rest[closer + 1..];
+    }
+    lines
+}
+
+struct PlacedFence<'a> {
+    fence: Fence<'a>,
+    line: usize,
+    /// Two fences have the same number if no label stands between them.
+    message: usize,
+}
+
+/// The place of the line that closes the first of `fences`. A block that has labels inside shows a dialogue, or was
+/// left open and took a later block's first line for its end. In that case, the later block's last line is left over.
+fn trusted_closer(fences: &[PlacedFence<'_>]) -> Option<usize> {
+    let end = closer(fences)?;
+    let has_labels = fences[0].message != fences[end].message;
+    (!has_labels || message_ends_cleanly(&fences[end..])).then_some(end)
+}
+
+/// Models nest blocks without lengthening the outer fence, so a `~~~sh` inside `~~~md` takes the next `~~~` for itself.
+fn closer(fences: &[PlacedFence<'_>]) -> Option<usize> {
+    let opener = &fences.first()?.fence;
+    let mut open_blocks = 0_usize;
+    fences.iter().position(|PlacedFence { fence, .. }| {
+        if fence.fits(opener) {
+            open_blocks = if fence.is_bare && open_blocks > 0 { open_blocks - 1 } else { open_blocks + 1 };
+        }
+        open_blocks == 0
+    })
+}
+
+/// Whether each block after the closing line `fences[0]` closes, until a label stands outside them all.
+fn message_ends_cleanly(mut fences: &[PlacedFence<'_>]) -> bool {
+    let is_cut_short = fences.len() > MOST_FENCES_AHEAD / 2;
+    while let [last_closer, next, ..] = fences {
+        if next.message != last_closer.message {
+            return true;
+        }
+        let Some(end) = closer(&fences[1..]) else { return false };
+        fences = &fences[1 + end..];
+    }
+    !is_cut_short
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_top_level_fence_stays_open() {
+        assert_eq!(open_fence("a\n\n````py\nx\n```"), Some("````"));
+        assert_eq!(open_fence("~~~"), Some("~~~"));
+        assert_eq!(open_fence("```\nx\n    ```"), Some("```"));
+        assert_eq!(open_fence("```\nx\n```"), None);
+        assert_eq!(open_fence("```\nx\n```\n\n---"), None);
+        assert_eq!(open_fence("> ```\n> x"), None);
+    }
+
+    /// The lines of one letter that are no code. `U` is a label.
+    fn outside(text: &str) -> String {
+        let lines = transcript_lines(text, |line| line == "U");
+        lines.iter().filter(|line| !line.fenced && line.text.len() == 1).map(|line| line.text).collect()
+    }
+
+    #[test]
+    fn only_a_matching_line_closes_a_fence() {
+        assert_eq!(outside("a\n````\nb\n```\nc\n~~~~\n````\nd"), "ad");
+        assert_eq!(outside("- ```sh\n  x\n  ```\na\n```\nb\n```"), "a");
+        assert_eq!(outside("User: ```sh\na\n```\nb"), "b");
+        assert_eq!(outside("```md\na\n```sh\nb\n```\n```"), "");
+    }
+
+    #[test]
+    fn a_fence_left_open_hides_nothing() {
+        assert_eq!(outside("```\na\n~~~\nb\n~~~\nc"), "ac");
+        assert_eq!(outside("```py\na\n```sh\nb\n```\nc"), "ac");
+        assert_eq!(outside("```\na\nU\n```\nb\n```\nc\n```\nd\n```\n```sh\ne\n```"), "aUc");
+    }
+
+    #[test]
+    fn dialogues_in_blocks_stay_code() {
+        assert_eq!(outside("```\nU\n```\na\n```\nU\n```\nb\nU\nc"), "abUc");
+    }
+}

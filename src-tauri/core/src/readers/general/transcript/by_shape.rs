@@ -1,0 +1,193 @@
+//! Learns the labels of a text from the text itself: two shapes that take turns, one of which holds a role word.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::marks::{self, Mark, Turns};
+use super::names::Proof;
+use super::speaker_line::{Frame, Style};
+use super::{documents, header};
+use crate::Role;
+
+/// So many of the commonest shapes are tried for each role, which keeps the time linear.
+const MOST_SHAPES: usize = 8;
+
+/// Names that recur beside a speaker's, and are nobody.
+const FIELDS: &str = "date time timestamp status note notes id name title type password email role topic subject \
+    example tokens duration system tool thinking file files source sources summary context description";
+
+/// The labels that have one name and one style.
+struct Shape<'m, 'a> {
+    /// In order, and never empty.
+    marks: Vec<&'m Mark<'a>>,
+}
+
+impl Shape<'_, '_> {
+    fn first(&self) -> &Mark<'_> {
+        self.marks[0]
+    }
+
+    fn style(&self) -> Style {
+        self.first().label.style
+    }
+
+    fn proof(&self) -> Option<Proof> {
+        self.first().role().and(self.first().meaning).map(|(_, proof)| proof)
+    }
+
+    /// A line that has no markup at all must say clearly what it is: `User`, but not `A` or `user stories`.
+    fn may_be_label(&self) -> bool {
+        let label = &self.first().label;
+        let is_clear = self.proof() > Some(Proof::Hint) && label.key.chars().count() > 1;
+        (is_clear || !label.style.is_bare()) && !FIELDS.split(' ').any(|field| field == label.key)
+    }
+}
+
+/// One way to read a text.
+struct Pair<'s, 'm, 'a> {
+    shapes: [&'s Shape<'m, 'a>; 2],
+    turns: Turns<'m, 'a>,
+    exchanges: usize,
+}
+
+pub(super) fn find<'m, 'a>(text: &str, marks: &'m [Mark<'a>]) -> Option<Turns<'m, 'a>> {
+    let shapes = shapes(marks);
+    let commonest = |role| shapes.iter().filter(move |shape| shape.first().role() == role).take(MOST_SHAPES);
+    let mut candidates = Vec::new();
+    for user in commonest(Some(Role::User)) {
+        candidates.extend(commonest(Some(Role::Assistant)).map(|assistant| [user, assistant]));
+        candidates.extend(unknown_partner(user, &shapes).map(|assistant| [user, assistant]));
+    }
+    for assistant in commonest(Some(Role::Assistant)) {
+        candidates.extend(unknown_partner(assistant, &shapes).map(|user| [user, assistant]));
+    }
+    let top = header::length(text);
+    let strong: Vec<_> =
+        marks.iter().filter(|mark| mark.meaning.is_some_and(|(_, proof)| proof == Proof::Strong)).collect();
+    let pairs = candidates.into_iter().map(|shapes| Pair::new(shapes, &strong, text));
+    let pairs: Vec<_> = pairs.filter(|pair| pair.is_chat(text, top)).collect();
+    let Some(best) = pairs.iter().max_by_key(|pair| (pair.score(), Reverse(pair.starts()))) else {
+        return one_sided(text, top, &shapes);
+    };
+    let outer = pairs.iter().filter(|pair| pair.holds(best, top)).min_by_key(|pair| pair.starts());
+    Some(outer.unwrap_or(best).turns.clone())
+}
+
+/// The commonest first.
+fn shapes<'m, 'a>(marks: &'m [Mark<'a>]) -> Vec<Shape<'m, 'a>> {
+    let mut groups = HashMap::<_, Vec<_>>::new();
+    for mark in marks {
+        groups.entry((mark.label.style, &mark.label.key)).or_default().push(mark);
+    }
+    let mut shapes: Vec<_> = groups.into_values().map(|marks| Shape { marks }).filter(Shape::may_be_label).collect();
+    shapes.sort_by_key(|shape| (Reverse(shape.marks.len()), shape.first().start));
+    shapes
+}
+
+/// The name without a role word that has the markup of `known`, as `Marvin:` has that of `User:`. If a third name is
+/// nearly as common, these are the fields of a form or the people at a meeting.
+fn unknown_partner<'s, 'm, 'a>(known: &Shape<'_, '_>, shapes: &'s [Shape<'m, 'a>]) -> Option<&'s Shape<'m, 'a>> {
+    let is_alike = |shape: &&Shape<'_, '_>| {
+        shape.style().is_like(known.style()) && shape.style().is_indented == known.style().is_indented
+    };
+    let mut unknown = shapes.iter().filter(is_alike).filter(|shape| shape.proof().is_none());
+    let partner = unknown.next()?;
+    let has_rival = unknown.next().is_some_and(|third| third.marks.len() * 3 >= partner.marks.len() * 2);
+    (!has_rival).then_some(partner)
+}
+
+impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
+    fn new(shapes: [&'s Shape<'m, 'a>; 2], strong: &[&'m Mark<'a>], text: &str) -> Self {
+        let [user, assistant] = shapes;
+        let prompts = user.marks.iter().map(|mark| (Role::User, *mark));
+        let mut main: Turns<'_, '_> =
+            prompts.chain(assistant.marks.iter().map(|mark| (Role::Assistant, *mark))).collect();
+        main.sort_by_key(|(_, mark)| mark.start);
+        let stand_in = |mark: &&'m Mark<'a>| {
+            let role = mark.role()?;
+            let usual = if role == Role::User { user } else { assistant };
+            let (own, style) = (mark.label.style, usual.style());
+            (own.is_like(style) && own.is_indented == style.is_indented).then_some((role, *mark))
+        };
+        let mut turns = marks::add_stand_ins(&main, &strong.iter().filter_map(stand_in).collect());
+        marks::drop_odd_labels(&mut turns, text);
+        Self { shapes, exchanges: marks::count_exchanges(&turns), turns }
+    }
+
+    /// Where its first two labels stand.
+    fn starts(&self) -> [Option<usize>; 2] {
+        [0, 1].map(|at| self.turns.get(at).map(|(_, mark)| mark.start))
+    }
+
+    fn has_one_markup(&self) -> bool {
+        self.shapes[0].style().is_like(self.shapes[1].style())
+    }
+
+    /// The lesser and the greater of what its names prove.
+    fn proofs(&self) -> (Option<Proof>, Option<Proof>) {
+        let [user, assistant] = self.shapes.map(Shape::proof);
+        (user.min(assistant), user.max(assistant))
+    }
+
+    /// Many exchanges count for more than good names, up to a point.
+    fn score(&self) -> usize {
+        let weight = |shape: &Shape<'_, '_>| match shape.proof() {
+            None => 2,
+            Some(Proof::Hint) => 3,
+            Some(Proof::Weak) => 4,
+            Some(Proof::Strong) => 5,
+        };
+        let markup = if self.has_one_markup() { 3 } else { 2 };
+        self.exchanges.max(1) * weight(self.shapes[0]) * weight(self.shapes[1]) * markup
+    }
+
+    /// The less the names prove, the more the text must.
+    fn is_chat(&self, text: &str, top: usize) -> bool {
+        let [(opener, first), _, ..] = self.turns[..] else { return false };
+        let is_at_top = first.start <= top;
+        let opens_with_prompt = opener == Role::User;
+        let prompts = self.turns.iter().filter(|(role, _)| *role == Role::User).count();
+        // A last prompt may lack its reply, and so may one in four.
+        let takes_turns = self.exchanges * 4 >= prompts.saturating_sub(1) * 3;
+        let recurs = takes_turns
+            && opens_with_prompt
+            && (self.exchanges >= 2 || (is_at_top && self.turns.len() > 2 && self.exchanges == 1));
+        // Lists, quotes and indented lines name roles for many other reasons.
+        let is_aside = |shape: &&Shape<'_, '_>| {
+            matches!(shape.style().frame, Frame::ListItem | Frame::Quote) || shape.style().is_indented
+        };
+        let is_usual_markup = self.has_one_markup() && !self.shapes.iter().any(is_aside);
+        let is_plausible = match self.proofs() {
+            _ if !is_usual_markup && !recurs && !(is_at_top && self.proofs().0 == Some(Proof::Strong)) => false,
+            (Some(Proof::Strong), _) => prompts > 0 && prompts < self.turns.len(),
+            (Some(Proof::Weak), Some(Proof::Strong)) => {
+                self.exchanges > 0 && (recurs || documents::is_near_top(text, top, first))
+            }
+            (_, Some(Proof::Strong)) => recurs,
+            (Some(Proof::Weak), _) => opens_with_prompt && self.exchanges > 0 && documents::may_be_chat(text, first),
+            (Some(Proof::Hint), _) => recurs && documents::may_be_chat(text, first),
+            (None, _) => false,
+        };
+        is_plausible && !documents::is_settings(text) && !documents::is_illustration(text, top, &self.turns)
+    }
+
+    /// Whether `inner` is a dialogue that one of this pair's messages shows.
+    fn holds(&self, inner: &Self, top: usize) -> bool {
+        let shares_shape = self.shapes.iter().any(|own| inner.shapes.iter().any(|other| std::ptr::eq(*own, *other)));
+        let [start, inner_start] = [self, inner].map(|pair| pair.starts()[0]);
+        let goes_on_below = self.turns.last().map(|(_, last)| last.start) > inner_start;
+        let is_clear = self.has_one_markup() && self.proofs().0 > Some(Proof::Hint);
+        let is_around = start < inner_start && (start <= Some(top) || goes_on_below);
+        is_clear && is_around && !shares_shape && !documents::are_header_fields(&self.turns)
+    }
+}
+
+/// A chat in which one role speaks: under `## User` or `## Assistant`, or in a note that says how many messages it has.
+fn one_sided<'m, 'a>(text: &str, top: usize, shapes: &[Shape<'m, 'a>]) -> Option<Turns<'m, 'a>> {
+    let shape = shapes.iter().find(|shape| shape.first().start <= top && shape.proof() == Some(Proof::Strong))?;
+    let (first, role) = (shape.first(), shape.first().role()?);
+    let is_heading = first.label.key == role.as_str() && shape.style().frame == Frame::Heading(2);
+    let is_whole_file = shape.marks.len() > 1 || first.start == 0 || text.ends_with("\n\n");
+    let is_chat = (is_heading && is_whole_file) || header::message_count(text).is_some();
+    is_chat.then(|| shape.marks.iter().map(|mark| (role, *mark)).collect())
+}

@@ -1,0 +1,81 @@
+//! Signs that a text with labels is some other document: a FAQ, a manual, settings.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::lines::{self, MOST_LINES_ABOVE};
+use super::marks::{Mark, Turns};
+use super::names;
+use super::speaker_line::{Frame, SpeakerLine};
+use crate::Role;
+use crate::pattern::pattern;
+use crate::readers::kit::roles::Voice;
+
+static NAMES_A_CHAT: LazyLock<Regex> = pattern!(
+    r"(?ix) \b(?: chat\w* | conversa\w* | dialog\w* | diálogo | ai | ia | ki | llm | gpt | claude | gemini | copilot
+      | deepseek | чат\w* | диалог\w* | ии )\b | 对话 | 對話 | 聊天 | 会話 | 対話 | 대화"
+);
+static NAMES_OTHER_QUESTIONS: LazyLock<Regex> = pattern!(
+    r"(?ix) \b(?: faqs? | frequent\w* | frecuentes | fréquent\w* | häufig\w* | част\w+ | common | questions | q\ ?&\ ?a
+      | quiz | exam | interview | entrevista | flashcards | api | endpoints? )\b | 常见问题 | 常見問題 | よくある | 面试 | 자주"
+);
+static INTRODUCES_A_SAMPLE: LazyLock<Regex> = pattern!(
+    r"(?ix) \b(?: examples? | samples? | for\ instance | template | like\ this | such\ as )\b .* [:*] \s* \z
+      | \A\#.* (?: \b(?: example | sample | usage | demo\b | scenario | ejemplo | exempl[eo] | beispiel | пример ) | 示例 | 範例 )"
+);
+
+pub(super) fn is_near_top(text: &str, top: usize, first: &Mark<'_>) -> bool {
+    lines::filled(text.get(top..first.start).unwrap_or("")).nth(MOST_LINES_ABOVE).is_none()
+}
+
+/// `Q:` and `A:` make a chat if nothing stands above them, or words that name one. Under `# Shipping` they are a FAQ.
+pub(super) fn may_be_chat(text: &str, first: &Mark<'_>) -> bool {
+    let above = &text[..first.start];
+    let is_introduced = NAMES_A_CHAT.is_match(above) && !NAMES_OTHER_QUESTIONS.is_match(above);
+    lines::filled(above).next().is_none() || (is_introduced && lines::filled(above).nth(MOST_LINES_ABOVE).is_none())
+}
+
+/// YAML and its like: nearly all lines are keys in lower case, and not only `user:` and `model:`.
+pub(super) fn is_settings(text: &str) -> bool {
+    static KEY: LazyLock<Regex> = pattern!(r"\A\s*(?:- )?([a-z_][\w.-]*):(?:\s|\z)");
+    let is_neutral = |line: &&str| line.trim_start().starts_with(['#', '-']) && !KEY.is_match(line);
+    let lines: Vec<_> = lines::filled(lines::opening(text)).filter(|line| !is_neutral(line)).collect();
+    let keys: Vec<_> = lines.iter().filter_map(|line| Some(KEY.captures(line)?.get(1)?.as_str())).collect();
+    let other_keys = keys.iter().filter(|key| names::meaning(key).is_none()).count();
+    keys.len() * 5 >= lines.len() * 4 && other_keys * 4 >= keys.len() && other_keys > 0
+}
+
+/// `**User:** Pat` and `**Model:** GPT-4o` above a transcript say who took part.
+pub(super) fn are_header_fields(turns: &Turns<'_, '_>) -> bool {
+    let has_name = |mark: &Mark<'_>| (1..=5).contains(&mark.label.rest.split_whitespace().count());
+    matches!(turns[..], [(_, first), (_, second)] if has_name(first) && has_name(second) && second.start - first.end < 200)
+        && turns.iter().all(|(_, mark)| !mark.label.rest.trim_end().ends_with(['?', '.', ':']))
+}
+
+/// Whether the labels are a part of the document that starts above them, as in an answer about chat bots.
+pub(super) fn is_illustration(text: &str, top: usize, turns: &Turns<'_, '_>) -> bool {
+    let [(opener, first), .., (_, last)] = turns[..] else { return false };
+    let above = text.get(top..first.start).unwrap_or("");
+    let is_system =
+        |label: SpeakerLine<'_>| names::meaning(&label.key).is_some_and(|(voice, _)| voice == Voice::System);
+    if above.lines().next().and_then(SpeakerLine::parse).is_some_and(is_system) {
+        return false;
+    }
+    let is_single_exchange = turns.len() == 2;
+    let is_far_down = !is_near_top(text, top, first);
+    // With a reply first, what stands above is a prompt whose label is missing.
+    if opener == Role::Assistant {
+        return is_far_down && (is_single_exchange || above.lines().any(|line| line.starts_with("## ")));
+    }
+    let dialogue_bytes = last.start - first.start;
+    let is_introduced = lines::filled(above).rev().take(2).any(|line| INTRODUCES_A_SAMPLE.is_match(line));
+    let is_outweighed = is_far_down && (is_single_exchange || above.len() > dialogue_bytes);
+    is_introduced || is_outweighed || (is_single_exchange && is_one_of_sections(above, first))
+}
+
+/// As `## User` is below `## Admin`.
+fn is_one_of_sections(above: &str, first: &Mark<'_>) -> bool {
+    let is_sibling = |line| SpeakerLine::parse(line).is_some_and(|label| label.style == first.label.style);
+    matches!(first.label.style.frame, Frame::Heading(_)) && above.lines().any(is_sibling)
+}

@@ -1,0 +1,134 @@
+//! What a label's name tells of who speaks.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::words;
+use crate::pattern::pattern;
+use crate::readers::kit::roles::{self, Sense, Voice};
+use crate::readers::sites::transcripts;
+
+/// How well a name shows that its text is a chat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Proof {
+    /// A role word among other words: `Helper AI`, but also `User Story`.
+    Hint,
+    /// A name that other documents have too: `Question`, `Me`, `Model`, `Jan`.
+    Weak,
+    /// `User`, `AI Response`, `Claude Sonnet 4.5`.
+    Strong,
+}
+
+/// Words that go with a role word and change nothing, as in `User Input` and `My Prompt`.
+const FILLERS: &str = "message input output said says asked wrote replied responded turn my the original initial next \
+    final follow up followup feedback instruction instructions clarification correction text reply summary \
+    del de do da la el du của 消息 訊息 输入 輸入 输出 輸出 指令 需求 要求 请求 請求 回应 回應 说 說 的 入力 出力 の";
+
+/// An assistant's or a model's name, with its version: `gpt-4o`, `claude sonnet 4.5`, `o3-mini`.
+static PRODUCT: LazyLock<Regex> = pattern!(
+    r"(?x) \A (?:(?:google|github|microsoft|openai|anthropic|meta)\ )?
+      (?: (?:chat\ ?)?gpt | claude | gemini | grok | deepseek | llama | mi[sx]tral | qwen | gemma | copilot | codex
+        | perplexity | cursor | antigravity | cascade | kiro | kimi | sonnet | opus | o\ mini | 豆包 | 通义千问 | 文心一言 )
+      (?:\ (?:[rv]|[0-9]+[a-z]|opus|sonnet|haiku|pro|flash|mini|small|turbo|thinking|code|cli|chat|oss|preview))* \z"
+);
+
+static SITES: LazyLock<HashMap<String, &str>> =
+    LazyLock::new(|| transcripts::site_names().map(|(name, site)| (words::key(name), site)).collect());
+
+/// The site that a label names, by all its words or by the first.
+pub(super) fn site(key: &str) -> Option<&'static str> {
+    SITES.get(key).or_else(|| SITES.get(key.split_once(' ')?.0)).copied()
+}
+
+pub(super) fn is_site(key: &str) -> bool {
+    SITES.contains_key(key)
+}
+
+pub(super) fn meaning(key: &str) -> Option<(Voice, Proof)> {
+    match key {
+        "q" | "u" | "h" => Some((Voice::User, Proof::Weak)),
+        "a" | "c" => Some((Voice::Assistant, Proof::Weak)),
+        "you" | "you said" | "you asked" => Some((Voice::User, Proof::Strong)),
+        _ => of_word(key).map(|(voice, _, proof)| (voice, proof)).or_else(|| of_compound(key)),
+    }
+}
+
+fn of_word(word: &str) -> Option<(Voice, Sense, Proof)> {
+    if PRODUCT.is_match(word) {
+        return Some((Voice::Assistant, Sense::Party, Proof::Strong));
+    }
+    let Some((voice, sense)) = roles::meaning(word) else {
+        return is_site(word).then_some((Voice::Assistant, Sense::Party, Proof::Weak));
+    };
+    let is_strong = match word {
+        "prompt" | "промпт" | "提示词" | "プロンプト" | "프롬프트" => true,
+        "model" | "agent" => false,
+        _ => sense == Sense::Party,
+    };
+    Some((voice, sense, if is_strong { Proof::Strong } else { Proof::Weak }))
+}
+
+/// A party outranks a side, so `User Response` is the user's.
+fn of_compound(key: &str) -> Option<(Voice, Proof)> {
+    let words: Vec<_> = key.split(' ').flat_map(split_unspaced).filter(|word| !word.is_empty()).collect();
+    let speaks = |(voice, sense, _): &(Voice, Sense, Proof)| voice.role().is_some() && *sense != Sense::Pronoun;
+    let known: Vec<_> = words.iter().filter_map(|word| of_word(word)).filter(speaks).collect();
+    let &(voice, sense, proof) = known.iter().find(|(_, sense, _)| *sense == Sense::Party).or(known.first())?;
+    if known.iter().any(|other| other.1 == sense && other.0 != voice) {
+        return None;
+    }
+    let has_other_words = words.iter().any(|word| !is_known(word));
+    // `Agent` alone may be anyone, but `Agent Response` is an assistant's.
+    let is_confirmed = sense == Sense::Party && known.len() > 1;
+    Some((
+        voice,
+        if has_other_words {
+            Proof::Hint
+        } else if is_confirmed {
+            Proof::Strong
+        } else {
+            proof
+        },
+    ))
+}
+
+fn is_known(word: &str) -> bool {
+    FILLERS.split(' ').any(|filler| filler == word) || of_word(word).is_some_and(|(voice, ..)| voice.role().is_some())
+}
+
+/// Chinese and Japanese write a compound without a space: `用户提问`, `AI回答`.
+fn split_unspaced(word: &str) -> [&str; 2] {
+    let is_unspaced = word.contains(|c| ('\u{3040}'..='\u{9fff}').contains(&c)) && word.chars().count() <= 12;
+    if !is_unspaced || is_known(word) {
+        return [word, ""];
+    }
+    let halves = word.char_indices().skip(1).map(|(at, _)| <[&str; 2]>::from(word.split_at(at)));
+    let known_letters = |halves: &[&str; 2]| -> usize {
+        halves.iter().filter(|half| is_known(half)).map(|half| half.chars().count()).sum()
+    };
+    halves.max_by_key(known_letters).filter(|halves| known_letters(halves) > 1).unwrap_or([word, ""])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_compound_has_the_role_of_its_party() {
+        for key in ["user prompt", "user response", "用户提问"] {
+            assert_eq!(meaning(key), Some((Voice::User, Proof::Strong)), "{key}");
+        }
+        for key in ["agent ai", "ai 助理", "claude response", "gpt 4o mini", "ai回答"] {
+            assert_eq!(meaning(key), Some((Voice::Assistant, Proof::Strong)), "{key}");
+        }
+    }
+
+    #[test]
+    fn other_words_leave_a_hint_or_nothing() {
+        assert_eq!(meaning("user story"), Some((Voice::User, Proof::Hint)));
+        assert_eq!(meaning("user and assistant"), None);
+        assert_eq!(meaning("what you need"), None);
+    }
+}

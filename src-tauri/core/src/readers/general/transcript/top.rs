@@ -1,0 +1,63 @@
+//! What stands above the first label: the top of a page, a header, or a prompt whose label is missing.
+
+use regex::Match;
+
+use super::header;
+use super::lines::{self, MOST_LINES_ABOVE};
+use crate::readers::kit::Draft;
+use crate::readers::sites::transcripts::pages::{DAY_OR_MODEL, END_OF_TOP, PAGE_TOP, SIDEBAR};
+use crate::{NoticeKind, markdown};
+
+/// Returns the prompt, if one is missing above the first label.
+pub(super) fn read(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut Draft) -> String {
+    let text = match page_top(above, lacks_prompt) {
+        Some(top) => below_page_top(above, top, lacks_prompt, draft).to_owned(),
+        None if is_copied && DAY_OR_MODEL.is_match(above) => {
+            draft.note(NoticeKind::Furniture);
+            String::new()
+        }
+        None if is_copied && lacks_prompt => above.to_owned(),
+        None => header::read(above, draft),
+    };
+    if lacks_prompt {
+        return lines::before_rule(&text).unwrap_or(&text).to_owned();
+    }
+    header::set_aside(&text, draft);
+    String::new()
+}
+
+/// The last line such as `Skip to content`. Below a sentence or amid other text, these words are that text's own.
+fn page_top(above: &str, lacks_prompt: bool) -> Option<Match<'_>> {
+    let is_at_edge = |top: Match<'_>| {
+        let before = &above[..top.start()];
+        let is_first = lines::filled(before).count() <= MOST_LINES_ABOVE && !has_sentence(before);
+        let is_last = !lacks_prompt && markdown::is_blank(&above[top.end()..]);
+        is_first || is_last || END_OF_TOP.is_match(top.as_str())
+    };
+    let (first, last) = (PAGE_TOP.find(above)?, PAGE_TOP.find_iter(above).last()?);
+    (!header::has_front_matter(above) && (is_at_edge(first) || is_at_edge(last))).then_some(last)
+}
+
+/// Counts the page's own lines, and returns the rest.
+fn below_page_top<'a>(above: &'a str, top: Match<'_>, lacks_prompt: bool, draft: &mut Draft) -> &'a str {
+    let (furniture, below) = above.split_at(top.end());
+    draft.notices.add(NoticeKind::Furniture, lines::filled(furniture).count());
+    let has_sidebar = SIDEBAR.is_match(&above[top.start()..]);
+    if has_sidebar && lacks_prompt {
+        // Nothing shows where the sidebar ends, so only the last line is safe to take.
+        let (unsure, prompt) = markdown::split_last_line(below);
+        header::set_aside(unsure, draft);
+        draft.note(NoticeKind::UnclearSpeaker);
+        prompt
+    } else if has_sidebar && !has_sentence(below) {
+        draft.notices.add(NoticeKind::Furniture, lines::filled(below).count());
+        ""
+    } else {
+        below
+    }
+}
+
+/// A page's buttons and its chats' titles are a few words each.
+fn has_sentence(text: &str) -> bool {
+    text.lines().any(|line| line.split_whitespace().count() > 6)
+}

@@ -1,0 +1,33 @@
+//! The words of a label, without its marks, numbers and dates.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::pattern::pattern;
+
+/// What people count in a transcript, as in `Turn 3`.
+pub(super) const COUNTED: &str = "turn|message|msg|exchange|round|interaction|entry|iteration|turno|mensaje|mensagem|tour|nachricht|lượt|сообщение|ход|第|回合|轮次|对话|對話|ターン|턴";
+
+/// What stands beside the numbers of a time or a count, as in `1 of 2` and `Mar 3 at 9 AM`.
+static BESIDE_NUMBERS: LazyLock<Regex> = pattern!(
+    r"(?x) \A (?: [ap]m | utc | gmt | [ecmp][sd]t | [ijk]st | ces?t | of | at | no
+      | (?:jan|feb)(?:r?uary)? | mar(?:ch)? | apr(?:il)? | may | june? | july? | aug(?:ust)? | oct(?:ober)?
+      | (?:sept?|nov|dec)(?:ember)? | (?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?
+      | [0-9]+(?:t[0-9]+|z|[ap]m|st|nd|rd|th|[hms])? | [0-9年月日时時分秒轮輪回次]+ | [上下]午[0-9]* ) \z"
+);
+
+/// Emoji, arrows and bullets, and what joins them.
+pub(super) fn is_icon(c: char) -> bool {
+    matches!(c, '\u{200d}' | '\u{fe0f}' | '\u{2139}' | '\u{2190}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}')
+}
+
+/// In lower case and with single spaces: `👤 User_Prompt 2 of 9` gives `user prompt`, and `Q1` gives `q`.
+pub(super) fn key(text: &str) -> String {
+    let has_number = text.contains(|c: char| c.is_ascii_digit());
+    let lower = text.to_lowercase();
+    let is_gap =
+        |c: char| c.is_whitespace() || c.is_ascii_punctuation() || is_icon(c) || "—–·•【】（）：，".contains(c);
+    let words = lower.split(is_gap).filter(|word| !word.is_empty() && !(has_number && BESIDE_NUMBERS.is_match(word)));
+    words.map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit())).collect::<Vec<_>>().join(" ")
+}

@@ -1,1 +1,0 @@
-//! What each site's chats look like as text.

@@ -1,0 +1,186 @@
+//! The Markdown that browser extensions and editors export. A block for each.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{ANY_SITE, Dialect, Kind, Labels, both, caption, prompt, reply};
+use crate::NoticeKind::{HiddenContext, NotExported, ServiceMessages, ToolMessages, Widgets};
+use crate::Role::{Assistant, User};
+use crate::pattern::pattern;
+use crate::readers::kit::markup::Effect::{
+    Attachment, Count, Furniture, QuotedThinking, Replace, StepThinking, Thinking, ToolCall, ToolResult,
+};
+use crate::readers::kit::markup::Place::{AboveText, Anywhere, Foot, Start};
+use crate::readers::kit::markup::{Rule, Rules};
+
+/// The lines of a quote, after its first.
+const QUOTE: &str = r"((?:\n>.*)*)";
+
+fn folded_thinking() -> Rule {
+    let summary = r"<details>\s*<summary>(?:Thought|Thinking|Reasoning)[^<\n]*</summary>";
+    Rule::block(Assistant, Start, summary, "</details>", Thinking)
+}
+
+// Any Markdown, such as Open WebUI's
+
+pub(crate) static MARKDOWN_RULES: Rules = LazyLock::new(|| {
+    let call = r#"<details type="tool_calls"(?:[^>]*? name="(?<name>[^"]*)")?"#;
+    vec![folded_thinking(), Rule::block(Assistant, Anywhere, call, "</details>", ToolCall)]
+});
+
+// ChatGPT Exporter, Claude Exporter and Gemini Exporter
+
+const EXPORTER_LABELS: &[Labels] = &[(&["prompt"], &["response"]), (&["user"], &["assistant", ANY_SITE])];
+
+pub(super) static EXPORTER: Dialect = Dialect {
+    signature: Some(&EXPORTER_SIGNATURE),
+    heading: Some(2),
+    ..Dialect::new(Kind::Exporter, "", EXPORTER_LABELS, &EXPORTER_RULES)
+};
+
+/// Their first pair of labels is known without the header too.
+pub(super) static PROMPT_AND_RESPONSE: Dialect =
+    Dialect { heading: Some(2), ..Dialect::new(Kind::Exporter, "", EXPORTER_LABELS.split_at(1).0, &EXPORTER_RULES) };
+
+static EXPORTER_SIGNATURE: LazyLock<Regex> =
+    pattern!(r"(?im)^(?:\*\*(?:Created|Updated|Exported|Exported with|Link):\*\*|Powered by \[?\w+ Exporter)");
+
+/// Their footer names the site.
+pub(crate) static CREDIT: LazyLock<Regex> = pattern!(r"\APowered by \[?(.+?) Exporter");
+
+pub(crate) static EXPORTER_RULES: Rules = LazyLock::new(|| {
+    let local_time =
+        r"[0-9]{1,4}[./-] ?[0-9]{1,2}[./-] ?[0-9]{1,4}\.?,? (?:\S{2} ?)?[0-9]{1,2}[:.][0-9:.]{2,5}(?:\s?[AaPp][Mm])?";
+    let fence =
+        |title, effect| Rule::block(Assistant, Anywhere, &format!("````plaintext *\n{title}"), "\n````", effect);
+    let search =
+        r"\*\*(?<name>[a-z_]*(?:search|fetch))\*\*\s+\*Request\*\s+````[a-z]*\n[^`]*````\s+\*Response\*\s+````.*";
+    vec![
+        both(Start, &format!("(?:> )?{local_time}"), Furniture),
+        caption(Anywhere),
+        // The page's own hidden labels.
+        prompt(AboveText, "You said", Furniture),
+        reply(Start, r"Gemini said *\n-{3,}|#+ Gemini said", Furniture),
+        prompt(Anywhere, "> File: (.+)", Attachment),
+        prompt(Anywhere, r"\[Attachment: (.+)\]", Attachment),
+        Rule::block(Assistant, Anywhere, search, "\n````", ToolResult),
+        reply(Start, &format!(r"> (?:Thinking:|\*\*Thinking steps\*\*) *{QUOTE}"), QuotedThinking),
+        fence(r"Thought process\b:? *", Thinking),
+        fence("(?<name>Web Fetch|Web Search|Tool): *", ToolResult),
+        reply(Anywhere, "<FollowUp .*/>", Count(Widgets)),
+        reply(Anywhere, "</?Sequence>|<Step>|</Step>", Furniture),
+        reply(Anywhere, r#"<Step title="([^"\n]+)">"#, Replace("**$1**")),
+        both(Foot, r"(?:---\s*\n)?Powered by \[?[A-Za-z]+ Exporter.*\s*\z", Furniture),
+    ]
+});
+
+// Save my Chatbot
+
+pub(super) static SAVE_MY_CHATBOT: Dialect = Dialect {
+    signature: Some(&SAVE_MY_CHATBOT_SIGNATURE),
+    ..Dialect::new(Kind::Exporter, "", &[(&["user"], &["ai answer", ANY_SITE])], &MARKDOWN_RULES)
+};
+
+static SAVE_MY_CHATBOT_SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^Exported on .*SaveMy(?:Chatbot|Phind)");
+
+// SaveAI
+
+pub(super) static SAVEAI: Dialect =
+    Dialect::new(Kind::Exporter, "", &[(&["you asked"], &["* response"])], &SAVEAI_RULES);
+
+pub(crate) static SAVEAI_RULES: Rules = LazyLock::new(|| {
+    vec![
+        both(Start, "message time: .*", Furniture),
+        prompt(Anywhere, r"\[(?:text|image|application|audio|video)/[[:alnum:].+-]+\] (.+)", Attachment),
+        reply(Anywhere, r"Use code with caution\.", Furniture),
+    ]
+});
+
+// Obsidian AI Exporter. People choose its labels.
+
+pub(super) static OBSIDIAN_EXPORTER: Dialect =
+    Dialect { signature: Some(&OBSIDIAN_SIGNATURE), ..Dialect::new(Kind::Exporter, "", &[], &OBSIDIAN_RULES) };
+
+static OBSIDIAN_SIGNATURE: LazyLock<Regex> = pattern!(r"(?m)^message_count:");
+
+static OBSIDIAN_RULES: Rules = LazyLock::new(|| {
+    vec![
+        reply(Anywhere, &format!(r"> \[![A-Za-z]+\]- .*(?i:think|thought|reason).*{QUOTE}"), QuotedThinking),
+        reply(Anywhere, &format!(r"> \[!ABSTRACT\]- .*{QUOTE}"), Count(ToolMessages)),
+    ]
+});
+
+// pionxzh's ChatGPT Exporter
+
+pub(super) static PIONXZH: Dialect = Dialect {
+    heading: Some(4),
+    has_footnotes: true,
+    ..Dialect::new(Kind::Steps, "chatgpt", &[(&["you"], &["chatgpt"])], &PIONXZH_RULES)
+};
+
+static PIONXZH_RULES: Rules = LazyLock::new(|| {
+    vec![
+        both(Start, "<time datetime=.*</time>", Furniture),
+        folded_thinking(),
+        both(Anywhere, r"\[Unsupported Content(?:: .*)?\]", Count(NotExported)),
+    ]
+});
+
+// Cursor
+
+pub(super) static CURSOR: Dialect = Dialect {
+    signature: Some(&CURSOR_SIGNATURE),
+    ..Dialect::new(Kind::Steps, "cursor", &[(&["user"], &["cursor"])], &MARKDOWN_RULES)
+};
+
+static CURSOR_SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^_Exported on .* from Cursor");
+
+// SpecStory
+
+pub(super) static SPECSTORY: Dialect = Dialect {
+    signature: Some(&SPECSTORY_SIGNATURE),
+    ..Dialect::new(Kind::Steps, "", &[(&["user"], &["agent", "assistant"])], &SPECSTORY_RULES)
+};
+
+static SPECSTORY_SIGNATURE: LazyLock<Regex> = pattern!(r"(?i)<!-- Generated by SpecStory|\A## SpecStory\n");
+
+static SPECSTORY_RULES: Rules = LazyLock::new(|| {
+    let element = |names, effect| {
+        Rule::block(User, Anywhere, &format!("<(?<name>{names})(?: [^>]*)?>"), &format!("</(?:{names})>"), effect)
+    };
+    let thought = "<think><details><summary>.*?</summary>";
+    let call = r#"<tool-use(?:[^>]*? data-tool-name="(?<name>[^"]*)")?[^>]*>\s*(?:<details>\s*(?:<summary>Tool use: \*\*[^*]*\*\*</summary>)?)?"#;
+    let bare_call = r"<details>\s*<summary>Tool use:? *(?:\*\*(?<name>[^*]*)\*\*)?(?:</summary>)?";
+    // Before 2025's summer, a step of Cursor's has only its caption.
+    let cursor_step = r"<details>\s*<summary>(?<name>Listed|Searched|Grep search|Read file)";
+    let message = r"(?:\s*<command-message>[^<]*</command-message>\s*?)?";
+    let arguments = r"(?:\s*<command-args>((?s:.*?))(?:</command-args>|\z))?";
+    let command = format!(r"{message}\s*<command-name>([^<]*)</command-name>{message}{arguments}");
+    vec![
+        Rule::block(Assistant, Anywhere, thought, r"</details>\s*</think>", StepThinking),
+        Rule::block(Assistant, Anywhere, call, r"(?:</details>\s*)?</tool-use>", ToolCall),
+        Rule::block(Assistant, Anywhere, bare_call, "</details>", ToolCall),
+        Rule::block(Assistant, Anywhere, cursor_step, "</details>", ToolCall),
+        reply(Anywhere, r"(?<name>Read file): (?<body>\S+)", ToolCall),
+        element("local-command-stdout|local-command-stderr|bash-stdout|bash-stderr", ToolResult),
+        element("local-command-caveat|system-reminder|ide_opened_file|ide_selection", Count(HiddenContext)),
+        prompt(Anywhere, &command, Replace("$1 $2")),
+        prompt(Start, "Caveat: The messages below were generated by the user.*", Count(HiddenContext)),
+        prompt(Start, r"\[Request interrupted by user.*\]", Count(ServiceMessages)),
+    ]
+});
+
+// Perplexity's Export as Markdown
+
+pub(crate) static PERPLEXITY_RULES: Rules = LazyLock::new(|| {
+    vec![
+        reply(Anywhere, "<div [^>\n]*>⁂</div>", Furniture),
+        reply(Anywhere, r"\[\^[0-9_]+\]: https?://\S+", Count(HiddenContext)),
+    ]
+});
+
+// revivalstack's AI Chat Exporter
+
+pub(crate) static REVIVALSTACK_RULES: Rules =
+    LazyLock::new(|| vec![reply(Anywhere, r"___\s*\n###### \[top\]\(.*\)", Furniture)]);

@@ -1,0 +1,130 @@
+//! What is particular to the text of a site or of an exporter: its labels, its furniture and its footer.
+
+pub(crate) mod exporters;
+pub(crate) mod pages;
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::SITES;
+use crate::Role;
+use crate::readers::kit::markup::{Effect, Place, Rule, Rules};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// A page's own phrases. They count in any markup, since editors turn them into headings.
+    Page,
+    /// The same, and the rest of a label's line is a preview that the message repeats.
+    PageWithPreviews,
+    /// Labels stand alone on their lines.
+    Exporter,
+    /// The same, and a reply has a label for each of its steps.
+    Steps,
+    /// The prompts are labelled with the name of the account, which opens the text.
+    Account,
+}
+
+/// Labels in lower case and without marks or numbers: the user's, then the assistant's. `*` stands for any words.
+pub(crate) type Labels = (&'static [&'static str], &'static [&'static str]);
+
+/// Among an assistant's labels, this stands for the name of any site.
+pub(crate) const ANY_SITE: &str = "<site>";
+
+/// The text of one page or exporter.
+pub(crate) struct Dialect {
+    pub kind: Kind,
+    pub site: &'static str,
+    /// A pair for each language. Without any, the labels vary and are found by their shape.
+    pub labels: &'static [Labels],
+    /// Must be above the first label or on the last line.
+    pub signature: Option<&'static LazyLock<Regex>>,
+    /// The level of its labels, if they are always headings.
+    pub heading: Option<usize>,
+    /// Whether its footnotes are citations.
+    pub has_footnotes: bool,
+    pub rules: &'static Rules,
+}
+
+impl Dialect {
+    const fn new(kind: Kind, site: &'static str, labels: &'static [Labels], rules: &'static Rules) -> Self {
+        let has_footnotes = matches!(kind, Kind::Exporter);
+        Self { kind, site, labels, signature: None, heading: None, has_footnotes, rules }
+    }
+
+    pub fn is_page(&self) -> bool {
+        matches!(self.kind, Kind::Page | Kind::PageWithPreviews)
+    }
+}
+
+/// Of two that fit a text equally well, the earlier is taken.
+pub(crate) static DIALECTS: &[&Dialect] = &[
+    &pages::GEMINI,
+    &pages::CLAUDE,
+    &pages::COPILOT,
+    &pages::CHATGPT,
+    &pages::DUCK_AI,
+    &pages::VS_CODE,
+    &exporters::PROMPT_AND_RESPONSE,
+    &exporters::EXPORTER,
+    &exporters::SAVE_MY_CHATBOT,
+    &exporters::SAVEAI,
+    &exporters::OBSIDIAN_EXPORTER,
+    &exporters::PIONXZH,
+    &exporters::CURSOR,
+    &exporters::SPECSTORY,
+];
+
+/// The rules for plain text whose replies are labelled with a site's name, whatever its prompts are labelled with.
+pub(crate) fn rules_of_copy(site: &str) -> Option<&'static Rules> {
+    [&pages::CHATGPT, &pages::VS_CODE].into_iter().find(|dialect| dialect.site == site).map(|dialect| dialect.rules)
+}
+
+/// Names of sites besides their labels.
+const ALIASES: &[(&str, &str)] = &[
+    ("gemini", "google-gemini"),
+    ("bard", "google-gemini"),
+    ("googlesearch", "google-search"),
+    ("le chat", "mistral"),
+    ("codex cli", "codex"),
+];
+
+/// Each name, with its site.
+pub(crate) fn site_names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    SITES.iter().map(|site| (site.label, site.id)).chain(ALIASES.iter().copied())
+}
+
+/// The site that goes by this name, in any letter case.
+pub(crate) fn site_named(name: &str) -> Option<&'static str> {
+    site_names().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, site)| site)
+}
+
+fn prompt(place: Place, pattern: &str, effect: Effect) -> Rule {
+    Rule::lines(Some(Role::User), place, pattern, effect)
+}
+
+fn reply(place: Place, pattern: &str, effect: Effect) -> Rule {
+    Rule::lines(Some(Role::Assistant), place, pattern, effect)
+}
+
+fn both(place: Place, pattern: &str, effect: Effect) -> Rule {
+    Rule::lines(None, place, pattern, effect)
+}
+
+/// `Thought for 5s`, in each language. `{}` is the duration.
+const CAPTIONS: &[&str] = &[
+    "(?:Thought|Reasoned|Worked) for {}",
+    "Thought for a (?:second|few seconds|couple of seconds)",
+    "(?:Raisonnement terminé|Pensé|Réfléchi) pendant ?{}",
+    "Nachgedacht für {}",
+    "Nagedacht gedurende {}",
+    "Myślał przez {}",
+    "思考時間[:：] ?{}",
+    "{} 동안 생각함",
+    "已(?:深度)?思考(?: ?{}|（用时 ?{}）)",
+];
+const DURATION: &str = r"(?:[0-9]+ ?(?i:[hms]|min|sec|se[ck][ou]nd(?:s|es?|en?)?|minute[sn]?|[秒分초분]) ?){1,3}";
+
+fn caption(place: Place) -> Rule {
+    reply(place, &format!("(?:> )?(?:{})", CAPTIONS.join("|").replace("{}", DURATION)), Effect::Furniture)
+}
