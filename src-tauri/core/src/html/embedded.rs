@@ -9,29 +9,25 @@ use crate::markdown::citations::Citation;
 use crate::{NoticeKind, markdown};
 
 /// KaTeX writes a formula up to three times: as MathML, as TeX inside that, and as glyphs.
-pub(super) static FORMULA: Selector = selector!("[data-math], [data-math-source], .katex-display, .katex, math");
-static DISPLAYED: Selector = selector!(".katex-display, .math-block, math[display=block]");
+pub(super) static FORMULA: Selector = selector!("[data-math], .katex-display, .katex, mjx-container, math");
+static DISPLAYED: Selector = selector!(".katex-display, .math-block, math[display=block], mjx-container[display=true]");
 static TEX: Selector = selector!("annotation[encoding='application/x-tex']");
 static MATHML: Selector = selector!("math");
+static KATEX_MATHML: Selector = selector!(".katex-mathml > math:has(> mrow)");
 
-pub(super) static CITATION: Selector = selector!(
-    "[data-testid=webpage-citation-pill], .citation, [data-pplx-citation-url], source-inline-chip",
-    "a:has(> .ds-markdown-cite), .ds-markdown-cite, a[class~='group/tag']",
-);
-static ADDRESSED: Selector = selector!("a[href^=http], [data-pplx-citation-url]");
+/// Shows something that is not in the page.
+pub(super) static WIDGET: Selector = selector!("iframe, canvas, object");
 
-/// Frames, and cards that open something which is not in the page.
-pub(super) static WIDGET: Selector = selector!("iframe, canvas, object, .artifact-block-cell, immersive-entry-chip");
-
-static ICON: Selector = selector!("[src*=favicon], [alt=favicon], .icon-sm, .avatar, [data-test-id=new-file-icon]");
+static ICON: Selector = selector!("[src*=favicon], [alt=favicon], .avatar, .icon-sm");
 const WIDEST_ICON: u32 = 32;
-/// Takeout's stand-in for a picture from the web.
-const PLACEHOLDER: &str = "image_agent_tag_";
 
 impl Writer<'_> {
     pub(super) fn formula(&mut self, node: NodeRef<'_>) {
-        let tex = node.attr("data-math").or(node.attr("data-math-source"));
-        let tex = tex.or_else(|| Some(find(node, &TEX)?.text())).unwrap_or_default();
+        let stated = self.markup.tex_attribute.and_then(|name| node.attr(name)).or(node.attr("data-math"));
+        let annotated = || Some(find(node, &TEX)?.text());
+        // A sanitiser that does not know the annotation's tags leaves its text behind.
+        let left_behind = || Some(find(node, &KATEX_MATHML)?.immediate_text());
+        let tex = stated.or_else(annotated).or_else(left_behind).unwrap_or_default();
         let is_displayed = find(node, &DISPLAYED).is_some();
         let formula = match tex.trim() {
             "" => {
@@ -47,7 +43,11 @@ impl Writer<'_> {
 
     /// A pill may cycle through the names of several sources, and has the address of one. Its host is then the label.
     pub(super) fn citation(&mut self, node: NodeRef<'_>) {
-        let url = find(node, &ADDRESSED).and_then(|link| link.attr("data-pplx-citation-url").or(link.attr("href")));
+        let address = |inner: NodeRef<'_>| {
+            let stated = self.markup.citation_attribute.and_then(|name| inner.attr(name));
+            stated.or_else(|| inner.attr("href").filter(|url| url.starts_with("http")))
+        };
+        let url = [node].into_iter().chain(node.descendants_it()).find_map(address);
         let names: Vec<_> = labels(node).filter(|label| !label.starts_with(['+', '-'])).collect();
         let name = if let [name] = &names[..] { name } else { "" };
         match Citation::new(name, &*url.unwrap_or_default()) {
@@ -68,7 +68,9 @@ impl Writer<'_> {
         if is_icon || (self.follows_picture && self.pictures.last().is_some_and(|last| last == url)) {
             return;
         }
-        if url.is_empty() || url == "data:," || url.starts_with(PLACEHOLDER) {
+        // A bare word such as `image_tag_1` stands in for a picture, and is neither an address nor a file's name.
+        let is_placeholder = url.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if is_placeholder || url == "data:," {
             self.notices.add(NoticeKind::NotExported, 1);
             return self.text(&alt);
         }

@@ -1,13 +1,10 @@
-//! Headings, quotes, lists and tables.
+//! Headings, quotes and lists.
 
 use dom_query::NodeRef;
 
 use super::outermost;
 use super::writer::{Block, Kind, Writer, join};
 use crate::markdown;
-
-/// Spanned cells are written out, so a span is bounded.
-const WIDEST_SPAN: usize = 50;
 
 impl Writer<'_> {
     pub(super) fn heading(&mut self, node: NodeRef<'_>, level: usize) {
@@ -24,6 +21,12 @@ impl Writer<'_> {
         if !text.is_empty() {
             self.block(Kind::Other, markdown::quote(&text));
         }
+    }
+
+    /// The items of a list, also where a framework has put elements of its own around them.
+    pub(super) fn items_of(list: NodeRef<'_>) -> Vec<NodeRef<'_>> {
+        let is_wrapper = |node: &NodeRef<'_>| node.node_name().is_some_and(|name| name.contains('-'));
+        outermost(list, |node| node.id != list.id && !is_wrapper(node)).collect()
     }
 
     /// What stands between the items, such as a nested list, belongs to the item before it.
@@ -45,42 +48,9 @@ impl Writer<'_> {
         let kind = if first.is_none_or(|first| first == 1) && !self.in_line { Kind::List } else { Kind::Other };
         self.block(kind, items.join(if is_loose { "\n\n" } else { "\n" }));
     }
-
-    /// The first row is the header. A cell that spans others is followed by empty ones.
-    pub(super) fn table(&mut self, table: NodeRef<'_>) {
-        let mut rows: Vec<Vec<String>> = Vec::new();
-        // For each column, the first row that no cell above reaches into.
-        let mut free_from: Vec<usize> = Vec::new();
-        for part in outermost(table, |node| node.has_name("tr") || node.has_name("caption")) {
-            if part.has_name("caption") {
-                let caption = join(&self.blocks_of(part.children_it(false)));
-                self.block(Kind::Paragraph, caption);
-                continue;
-            }
-            let mut row = Vec::new();
-            for cell in part.element_children() {
-                while free_from.get(row.len()).is_some_and(|free| *free > rows.len()) {
-                    row.push(String::new());
-                }
-                let span = |name| number(cell, name).unwrap_or(1).clamp(1, WIDEST_SPAN);
-                let columns = row.len()..row.len() + span("colspan");
-                row.push(self.line_of(cell, "<br>"));
-                row.resize(columns.end, String::new());
-                free_from.resize(free_from.len().max(columns.end), 0);
-                free_from[columns].fill(rows.len() + span("rowspan"));
-            }
-            rows.extend(Some(row).filter(|row| !row.is_empty()));
-        }
-        if self.in_line {
-            self.block(Kind::Other, rows.iter().map(|row| row.join(" ")).collect::<Vec<_>>().join("\n\n"));
-        } else if let Some((headers, rows)) = rows.split_first_mut() {
-            headers.resize(free_from.len(), String::new());
-            self.block(Kind::Other, markdown::table(headers, rows));
-        }
-    }
 }
 
-fn number(node: NodeRef<'_>, attribute: &str) -> Option<usize> {
+pub(super) fn number(node: NodeRef<'_>, attribute: &str) -> Option<usize> {
     node.attr(attribute)?.trim().parse().ok()
 }
 

@@ -113,3 +113,62 @@ proptest! {
         prop_assert_eq!(read, markdown::one_line(&text));
     }
 }
+
+#[test]
+fn a_grid_with_aria_roles_is_a_table() {
+    let table = "| a | b |\n| --- | --- |\n| c | d |";
+    let (a, b) =
+        ("<div role=columnheader><button>a</button></div>", "<div role=columnheader>b<button>Sort</button></div>");
+    let cells = "<div role=cell>c</div><div role=gridcell>d</div>";
+    check(&[
+        (&format!("<div role=table>{a}{b}{cells}</div>"), table),
+        (&format!("<div role=grid><div role=row>{a}{b}</div><div role=row>{cells}</div></div>"), table),
+        (&format!("<div role=table>{cells}</div>"), "c\n\nd"),
+    ]);
+}
+
+#[test]
+fn an_invisible_sign_goes_and_invisible_words_stay() {
+    check(&[
+        ("a<span style='margin: 0; opacity: 0;'>-</span>", "a"),
+        ("a<span style='opacity: 0.5'>-</span>", "a-"),
+        ("a <span style='opacity:0'>b</span>", "a b"),
+    ]);
+}
+
+#[test]
+fn a_frame_gives_its_language_and_a_paragraph_stays() {
+    check(&[
+        ("<div><div><span>Python</span><div>Copy</div></div><div><pre>a</pre></div></div>", "```python\na\n```"),
+        (
+            "<div><div>Gleam</div><div class=language-gleam><div class=cm-content>a</div></div></div>",
+            "```gleam\na\n```",
+        ),
+        ("<div><div><code class=language-sh>ls</code></div></div>", "```sh\nls\n```"),
+        ("<div><p>Python</p><pre>a</pre></div>", "Python\n\n```\na\n```"),
+        ("<div><div>Either</div><div>Go</div><pre>a</pre></div>", "Either\n\nGo\n\n```\na\n```"),
+    ]);
+}
+
+#[test]
+fn an_editor_gives_its_lines_in_order_and_reports_those_off_screen() {
+    let monaco = |height: u32| {
+        let html = format!(
+            "<div class=monaco-editor><div class=margin>1 2</div><div class=view-lines style='height: {height}px'>\
+             <div style='top:20px;height:20px'>&nbsp;b</div><div style='top:0px;height:20px'>a</div></div></div>"
+        );
+        let converted = convert(&[parse(&html).unwrap().root()], Role::Assistant, None);
+        (writer::join(&converted.blocks), converted.notices.iter().count())
+    };
+    assert_eq!(monaco(55), ("```\na\n b\n```".to_owned(), 0));
+    assert_eq!(monaco(900).1, 1);
+}
+
+#[test]
+fn a_frameworks_elements_read_as_the_usual_ones() {
+    check(&[
+        ("<ol><x-item><li>a</li></x-item><x-item><li>b</li></x-item></ol>", "1. a\n2. b"),
+        ("<div role=heading aria-level=3>a</div><div>b <div class=inline>c</div> d</div>", "### a\n\nb c d"),
+        ("<span class=katex><span class=katex-mathml><math><mrow><mi>π</mi></mrow>\\pi</math></span></span>", "$\\pi$"),
+    ]);
+}

@@ -2,24 +2,18 @@
 
 use std::mem;
 
-use dom_query::{Matcher, NodeRef};
+use dom_query::NodeRef;
 
 use super::paragraph::{Gap, Paragraph};
-use super::{BOXES, Selector, code, embedded, outermost, selector};
+use super::{BOXES, Markup, Selector, code, embedded, has_words, outermost, selector, structures, style, tables};
 use crate::{NoticeKind, Notices, Role, markdown};
 
-/// What no reader of the page takes for a part of a message.
-pub(super) static FURNITURE: Selector = selector!(
-    "head, script, style, template, noscript, svg, textarea, select, mat-icon, [hidden]",
-    ".sr-only, .cdk-visually-hidden, .cm-gutters, .linenumber, br.Apple-interchange-newline",
-    "[data-markdown-copy=exclude], [data-copy=false], [data-footnote-backref], .hide-from-message-actions",
-);
-/// ChatGPT makes buttons of names and files in the middle of a sentence.
-pub(super) static BUTTON: Selector = selector!("button:not([class*=entity], .behavior-btn)", "div[role=button]");
 static CHECKBOX: Selector = selector!("input[type=checkbox], [role=checkbox]");
 static CHECKED: Selector = selector!("[checked], [aria-checked=true]");
-/// Gemini gives each line of a prompt a paragraph.
-static TYPED_LINE: Selector = selector!(".query-text-line");
+/// The second is how Streamdown draws bold text.
+static BOLD: Selector = selector!("b, strong, [data-streamdown=strong]");
+static ARIA_HEADING: Selector = selector!("div[role=heading], span[role=heading]");
+static INLINE_BOX: Selector = selector!(".inline, .inline-block, .inline-flex");
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -41,7 +35,10 @@ pub(super) fn join(blocks: &[Block]) -> String {
 
 pub(super) struct Writer<'a> {
     is_prompt: bool,
-    reasoning: Option<&'a Matcher>,
+    pub markup: &'a Markup,
+    in_reasoning: bool,
+    /// Whether a button's words belong to the message here.
+    pub reads_buttons: bool,
     blocks: Vec<Block>,
     pub paragraph: Paragraph,
     /// Inside a heading, a cell or a link, where no block can begin.
@@ -56,10 +53,12 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(role: Role, reasoning: Option<&'a Matcher>) -> Self {
+    pub fn new(role: Role, markup: &'a Markup) -> Self {
         Self {
             is_prompt: role == Role::User,
-            reasoning,
+            markup,
+            in_reasoning: false,
+            reads_buttons: false,
             blocks: Vec::new(),
             paragraph: Paragraph::default(),
             in_line: false,
@@ -113,36 +112,39 @@ impl<'a> Writer<'a> {
         node.children_it(false).for_each(|child| self.node(child));
     }
 
+    /// Counts furniture, unless it has no words to lose.
+    pub fn leave_out(&mut self, node: NodeRef<'_>) {
+        self.notices.add(NoticeKind::Furniture, usize::from(has_words(node)));
+    }
+
     fn node(&mut self, node: NodeRef<'_>) {
         let Some(name) = node.node_name() else {
-            let is_between_lines =
-                || !node.is_nonempty_text() && node.parent().is_some_and(|it| it.has_class("query-text"));
-            return if node.is_text() && !is_between_lines() { self.text(&node.text()) } else { self.children(node) };
+            return if node.is_text() { self.text(&node.text()) } else { self.children(node) };
         };
-        if let Some(reasoning) = self.reasoning.take_if(|reasoning| node.is_match(reasoning)) {
-            let text = join(&self.blocks_of(node.children_it(false)));
-            self.reasoning = Some(reasoning);
-            return self.block(Kind::Reasoning, text);
-        }
+        let markup = self.markup;
+        let is_any = |usual: &Selector, own: &Selector| node.is_match(usual) || node.is_match(own);
         match &*name {
-            _ if node.is_match(&FURNITURE) => {}
-            _ if node.is_match(&embedded::CITATION) => self.citation(node),
-            _ if node.is_match(&embedded::FORMULA) => self.formula(node),
-            _ if node.is_match(&embedded::WIDGET) => self.notices.add(NoticeKind::Widgets, 1),
-            _ if code::is_header(node) => self.code_header = code::header(node),
-            _ if node.is_match(&code::BLOCK) => self.code_block(node),
+            _ if !self.in_reasoning && node.is_match(&markup.reasoning) => self.reasoning(node),
+            _ if markup.is_furniture(node) => self.leave_out(node),
+            _ if node.is_match(&markup.citation) => self.citation(node),
+            _ if is_any(&embedded::FORMULA, &markup.formula) => self.formula(node),
+            _ if is_any(&embedded::WIDGET, &markup.widget) => self.notices.add(NoticeKind::Widgets, 1),
+            _ if self.is_header(node) => self.code_header = self.header(node),
+            _ if is_any(&code::BLOCK, &markup.code_block) => self.code_block(node),
             _ if node.is_match(&CHECKBOX) => {
                 self.paragraph.markup(if node.is_match(&CHECKED) { "[x]" } else { "[ ]" });
                 self.paragraph.gap(Gap::Space);
             }
-            _ if node.is_match(&BUTTON) && !is_in_sentence(node) => {
+            _ if markup.is_button(node) && !self.reads_buttons && !is_in_sentence(node) => {
+                self.leave_out(node);
                 outermost(node, |inner| inner.has_name("img")).for_each(|image| self.image(image));
             }
-            _ if self.is_prompt && node.is_match(&TYPED_LINE) => self.typed_line(node),
+            _ if tables::is_grid(node) => self.table(node),
+            _ if !self.is_prompt && node.is_match(&ARIA_HEADING) => self.heading(node, aria_level(node)),
             "audio" | "video" => self.notices.add(NoticeKind::Recordings, 1),
             "img" => self.image(node),
-            _ if node.is_match(&code::INLINE) => self.inline_code(node),
-            "b" | "strong" => self.marked(node, "**", "**"),
+            name if name == "code" || node.is_match(&markup.inline_code) => self.inline_code(node),
+            _ if node.is_match(&BOLD) => self.marked(node, "**", "**"),
             "i" | "em" => self.marked(node, "*", "*"),
             "s" | "del" | "strike" => self.marked(node, "~~", "~~"),
             "sup" => self.marked(node, "<sup>", "</sup>"),
@@ -154,11 +156,11 @@ impl<'a> Writer<'a> {
             "a" => self.link(node),
             "hr" => self.block(Kind::Other, "---".to_owned()),
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => self.heading(node, name[1..].parse().unwrap_or(1)),
-            "ul" | "ol" => self.list(node, node.children()),
+            "ul" | "ol" => self.list(node, Self::items_of(node)),
             "li" => self.list(node, vec![node]),
             "blockquote" => self.quote(node),
             "table" => self.table(node),
-            name if BOXES.contains(&name) => {
+            name if BOXES.contains(&name) && !is_inline_box(node) => {
                 self.edge_of_box();
                 self.children(node);
                 self.edge_of_box();
@@ -171,11 +173,11 @@ impl<'a> Writer<'a> {
         if self.in_line { self.paragraph.gap(Gap::HardBreak) } else { self.end_paragraph() }
     }
 
-    /// The page's template puts one space on each side of the line.
-    fn typed_line(&mut self, node: NodeRef<'_>) {
-        let line = join(&self.blocks_of(node.children_it(false)));
-        let unpadded = line.strip_prefix(' ').filter(|_| node.text().ends_with(' '));
-        self.paragraph.markup(format!("{}\n", unpadded.unwrap_or(&line)));
+    fn reasoning(&mut self, node: NodeRef<'_>) {
+        self.in_reasoning = true;
+        let text = join(&self.blocks_of(node.children_it(false)));
+        self.in_reasoning = false;
+        self.block(Kind::Reasoning, text);
     }
 
     /// Marks cannot span blocks, and go if the element holds any.
@@ -210,6 +212,16 @@ impl<'a> Writer<'a> {
             self.paragraph.markup(markdown::link(url, url));
         }
     }
+}
+
+fn aria_level(heading: NodeRef<'_>) -> usize {
+    structures::number(heading, "aria-level").unwrap_or(2).clamp(1, 6)
+}
+
+/// A `div` in the middle of a sentence, which its style keeps on the line.
+fn is_inline_box(node: NodeRef<'_>) -> bool {
+    let touches_words = [node.prev_sibling(), node.next_sibling()].iter().flatten().any(NodeRef::is_nonempty_text);
+    touches_words && (node.is_match(&INLINE_BOX) || style(node, "display").is_some_and(|it| it.starts_with("inline")))
 }
 
 /// Whether words in a button are a part of the sentence that goes on after it. A citation's button has a number.

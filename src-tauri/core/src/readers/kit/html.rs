@@ -1,17 +1,17 @@
 //! Adds converted HTML to a draft.
 
-use dom_query::{Matcher, NodeRef};
+use dom_query::NodeRef;
 use percent_encoding::percent_decode_str;
 
 use super::Draft;
 use crate::Role;
-use crate::html::{self, Converted, Kind};
+use crate::html::{self, Converted, Kind, Markup};
 use crate::input::Locator;
 
 impl Draft {
-    /// Adds `nodes` to the turn, and tells whether they held anything. What `reasoning` matches becomes thinking.
-    pub fn html(&mut self, nodes: &[NodeRef<'_>], role: Role, reasoning: Option<&Matcher>) -> bool {
-        let Converted { blocks, pictures, notices } = html::convert(nodes, role, reasoning);
+    /// Adds `nodes` to the turn, and tells whether they held anything. `markup` is that of their site.
+    pub fn html(&mut self, nodes: &[NodeRef<'_>], role: Role, markup: Option<&Markup>) -> bool {
+        let Converted { blocks, pictures, notices } = html::convert(nodes, role, markup);
         for block in &blocks {
             if block.kind == Kind::Reasoning { self.thinking(&block.text) } else { self.verbatim(&block.text) }
         }

@@ -1,10 +1,29 @@
 //! The sites that a chat can come from, and their pages.
 
 mod address;
+mod ai_mode;
+mod ai_studio;
+mod arena;
+mod chatgpt;
+mod claude;
+mod copilot;
+mod deepseek;
+mod gemini;
+mod grok;
+mod kimi;
+mod meta_ai;
+mod mistral;
+mod notebooklm;
 mod page;
+mod perplexity;
+mod poe;
+mod qwen;
+mod site;
 mod table;
 pub(crate) mod transcripts;
+mod yuanbao;
 
+pub(crate) use site::Site;
 pub(crate) use table::{SITES, drop_default_title, label, of_url};
 
 use super::Reader;

@@ -8,9 +8,9 @@ use mail_parser::{MessageParser, MimeHeaders, PartType};
 use regex::Regex;
 
 use crate::PictureFile;
-use crate::html;
+use crate::html::{self, Selector, selector};
 use crate::pattern::pattern;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, markdown};
 
 static MHTML: LazyLock<Regex> = pattern!(r"(?i)\A\s*(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?Content-Type:\s*multipart/related");
 /// What Windows puts before HTML on the clipboard.
@@ -18,6 +18,7 @@ static CLIPBOARD_HEADER: LazyLock<Regex> =
     pattern!(r"\AVersion:[\d.]+\n(?:(?:Start|End)\w+:-?\d+\n)+(?:SourceURL:(.*)\n)?");
 /// The comments of "Save page as" and of SingleFile.
 static SAVED_FROM: LazyLock<Regex> = pattern!(r"(?s)\A\s*(?:saved from url=\(\d+\)|Page saved with .*?\surl: )(\S+)");
+static TITLE: Selector = selector!("head > title");
 
 pub(super) fn holds_page(text: &str) -> bool {
     html::is_html(text) || MHTML.is_match(text) || CLIPBOARD_HEADER.is_match(text)
@@ -27,6 +28,7 @@ pub(super) struct Page {
     pub document: Document,
     /// Empty if the file states none on the web.
     pub url: String,
+    pub title: String,
     pub is_cut_off: bool,
 }
 
@@ -47,7 +49,13 @@ impl Page {
             .filter_map(html::comment);
         let saved_from = comments.filter_map(|comment| Some(SAVED_FROM.captures(&comment)?[1].to_owned()));
         let url = url.map(str::to_owned).into_iter().chain(saved_from).find(|url| url.starts_with("http"));
-        Ok(Self { url: url.unwrap_or_default(), is_cut_off: html::is_cut_off(source), document })
+        let title = html::find(document.root(), &TITLE).map(|title| markdown::one_line(&title.text()));
+        Ok(Self {
+            url: url.unwrap_or_default(),
+            title: title.unwrap_or_default(),
+            is_cut_off: html::is_cut_off(source),
+            document,
+        })
     }
 
     /// The first HTML part is the page. Its pictures are other parts, and become `data:` URLs.

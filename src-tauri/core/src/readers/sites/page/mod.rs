@@ -1,25 +1,25 @@
 //! A chat's web page, saved or copied, and the HTML files of browser exporters.
 
+mod common;
 mod container;
-mod layouts;
+mod head;
+mod layout;
 mod numbering;
-mod share;
+mod order;
+mod shape;
 mod turns;
 
-use std::sync::LazyLock;
-
 use dom_query::NodeRef;
-use regex::Regex;
 
 use self::container::Page;
-use self::layouts::{LAYOUTS, Layout};
+pub(super) use self::layout::Layout;
+pub(super) use self::numbering::Numbers;
+use self::turns::Turn;
+use super::SITES;
 use crate::html::{self, Selector, selector};
-use crate::pattern::pattern;
-use crate::readers::kit::{Context, Draft, Head, Stamp};
-use crate::readers::services::chatgpt;
-use crate::readers::sites;
+use crate::readers::kit::{Context, Draft, Stamp};
 use crate::readers::{Family, Form, Rank, Reader};
-use crate::{Error, ErrorKind, NoticeKind, Role, markdown};
+use crate::{Error, ErrorKind, NoticeKind, Role};
 
 pub(crate) const READER: Reader = Reader {
     id: "page",
@@ -28,86 +28,82 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Text { rank: Rank::Likely, claims: container::holds_page, read }],
 };
 
-static TITLE: Selector = selector!("head > title");
-/// The link to the chat in the files of AI Chat Clipper and of pionxzh's exporter.
-static SOURCE: Selector = selector!("body > p.source > a", ".conversation-header h1 > a");
+/// Reads the data in a page with some address, and tells whether there was any.
+pub(super) type ReadData = fn(NodeRef<'_>, &str, &mut Context<'_>) -> Result<bool, Error>;
+
 /// An article that was pasted from a chat has the marks of an answer too, but is a whole page.
 static WHOLE_PAGE: Selector = selector!("head > title, nav");
-static CHAT_ID: LazyLock<Regex> = pattern!(r"/(?:c|chat|chats|chat/s|app)/([\w-]+)/?(?:[?#]|\z)");
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let page = Page::open(text)?;
-    let root = page.document.root();
-    // A tab keeps a share page's data after it has moved on to another chat.
-    if (page.url.is_empty() || page.url.contains("/share/"))
-        && let Some(conversation) = share::conversation(root)?
-    {
-        chatgpt::read(&conversation.to_string(), context)?;
-        if let Some(url) = Some(page.url).filter(|url| !url.is_empty()).or_else(|| share::address(root)) {
-            context.trees.iter_mut().for_each(|tree| tree.head.url.clone_from(&url));
+    for read_data in SITES.iter().filter_map(|site| site.read_data) {
+        if read_data(page.document.root(), &page.url, context)? {
+            return Ok(());
         }
-        return Ok(());
     }
-    let draft = chat(root, &page.url).or_else(|| selection(root, &page.url));
-    context.emit(draft.ok_or(if page.is_cut_off { ErrorKind::CutOff } else { ErrorKind::NoChat })?);
+    context.emit(chat(&page).ok_or(if page.is_cut_off { ErrorKind::CutOff } else { ErrorKind::NoChat })?);
     context.errors.extend(page.is_cut_off.then(|| ErrorKind::CutOff.into()));
     Ok(())
 }
 
-/// Sites share markers, so the address or the title decides before they do.
-fn chat(root: NodeRef<'_>, url: &str) -> Option<Draft> {
-    let title = html::find(root, &TITLE).map(|title| markdown::one_line(&title.text())).unwrap_or_default();
-    let site = sites::of_url(url).map(|site| site.id);
-    let named = LAYOUTS.iter().filter(|layout| site == Some(layout.site) || layout.names.contains(&title.as_str()));
-    let marked = LAYOUTS.iter().filter(|layout| html::find(root, &layout.marker).is_some());
-    let (layout, turns) =
-        named.chain(marked).map(|layout| (layout, turns::find(root, layout))).find(|(_, turns)| !turns.is_empty())?;
+/// The first layout that finds both speakers reads the page. Sites change their markup, so one that finds only
+/// prompts or only replies gives way to the next, and then to the page's shape.
+fn chat(page: &Page) -> Option<Draft> {
+    let root = page.document.root();
+    let mut one_sided = None;
+    for (site, layout) in layouts_for(page) {
+        let turns = turns::find(root, layout);
+        if turns::has(&turns, Role::User) && turns::has(&turns, Role::Assistant) {
+            return Some(by_layout(page, site, layout, &turns));
+        }
+        one_sided = one_sided.or((!turns.is_empty()).then_some((site, layout, turns)));
+    }
+    let selected = selected_answer(root);
+    // Labels inside one answer are a dialogue that it quotes.
+    let trusts_labels = one_sided.is_none() && selected.is_none();
+    shape::read(page, trusts_labels)
+        .or_else(|| one_sided.map(|(site, layout, turns)| by_layout(page, site, layout, &turns)))
+        .or_else(|| selected.and_then(|(site, layout)| selection(page, site, layout)))
+}
 
-    let mut draft = Draft::new(Head { title: own_title(&title, layout).to_owned(), ..head(root, url, layout) });
-    turns::count_other_roles(root, &mut draft);
-    if turns::write(&turns, layout, &mut draft) {
+/// Each layout with the id of its site, which is empty if it is not one site's.
+fn all_layouts() -> impl Iterator<Item = (&'static str, &'static Layout)> {
+    let of_exporters = common::EXPORTERS.iter().map(|(site, layout)| (*site, layout));
+    let of_sites = SITES.iter().flat_map(|site| site.layouts.iter().map(|layout| (site.id, layout)));
+    of_exporters.chain(of_sites).chain(common::SHARED.iter().map(|layout| ("", layout)))
+}
+
+/// Sites share markers, so the address or the title decides before they do.
+fn layouts_for(page: &Page) -> impl Iterator<Item = (&'static str, &'static Layout)> {
+    let named = head::named_site(page).into_iter().flat_map(|site| site.layouts.iter().map(|layout| (site.id, layout)));
+    named.chain(all_layouts().filter(|(_, layout)| html::find(page.document.root(), &layout.marker).is_some()))
+}
+
+fn by_layout(page: &Page, site: &str, layout: &Layout, turns: &[Turn<'_>]) -> Draft {
+    let mut draft = Draft::new(head::of(page, site, layout));
+    turns::take_other_roles(page.document.root(), &mut draft);
+    if turns::write(turns, layout, &mut draft) {
         // Only a whole chat can stand in for another copy of itself.
-        draft.head.id = CHAT_ID.captures(&draft.head.url).map(|found| found[1].to_owned());
+        draft.head.id = head::chat_id(&draft.head.url);
     } else {
         draft.note(NoticeKind::MissingTurns);
     }
-    Some(draft)
+    draft
 }
 
 /// A selection inside one answer shows its site, but no turns.
-fn selection(root: NodeRef<'_>, url: &str) -> Option<Draft> {
-    let is_marked = |layout: &&Layout| html::find(root, &layout.inside_answer).is_some();
-    let layout = LAYOUTS.iter().find(is_marked).filter(|_| html::find(root, &WHOLE_PAGE).is_none())?;
-    let mut draft = Draft::new(head(root, url, layout));
+fn selected_answer(root: NodeRef<'_>) -> Option<(&'static str, &'static Layout)> {
+    if html::find(root, &WHOLE_PAGE).is_some() {
+        return None;
+    }
+    all_layouts().find(|(_, layout)| html::find(root, &layout.inside_answer).is_some())
+}
+
+fn selection(page: &Page, site: &str, layout: &Layout) -> Option<Draft> {
+    let root = page.document.root();
+    let mut draft = Draft::new(head::of(page, site, layout));
     draft.note(NoticeKind::NoLabels);
     draft.turn(Role::Assistant, Stamp::default());
-    draft.html(&[root], Role::Assistant, Some(&layout.reasoning)).then_some(draft)
-}
-
-fn head(root: NodeRef<'_>, url: &str, layout: &Layout) -> Head {
-    let source = html::find(root, &SOURCE);
-    let url = source.and_then(|link| link.attr("href")).map_or(url.to_owned(), |url| url.to_string());
-    // Several of Clipper's sites share a host, and its link's text tells them apart.
-    let stated = source.and_then(|link| sites::SITES.iter().find(|site| site.id == link.text().trim()));
-    let speaker = || {
-        let label = html::labels(html::find(root, &layouts::CLIPPER_SPEAKER)?).next()?;
-        sites::SITES.iter().find(|site| site.label == label)
-    };
-    let site = stated.or_else(|| sites::of_url(&url)).or_else(speaker).map_or(layout.site, |site| site.id);
-    Head { site: site.to_owned(), url, ..Head::default() }
-}
-
-/// The title without the site's name before or after it.
-fn own_title<'a>(title: &'a str, layout: &Layout) -> &'a str {
-    if layout.names.contains(&title) {
-        return "";
-    }
-    let without = |name: &&str| {
-        let beside = |dash| {
-            let before = title.strip_suffix(name).and_then(|rest| rest.strip_suffix(dash));
-            before.or_else(|| title.strip_prefix(name)?.strip_prefix(dash))
-        };
-        [" - ", " | ", " – "].into_iter().find_map(beside)
-    };
-    layout.names.iter().find_map(without).unwrap_or(title)
+    (layout.mend)(root);
+    draft.html(&[root], Role::Assistant, Some(&layout.markup)).then_some(draft)
 }

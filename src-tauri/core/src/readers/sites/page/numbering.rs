@@ -2,21 +2,19 @@
 
 use dom_query::NodeRef;
 
-struct Scheme {
-    attribute: &'static str,
-    prefix: &'static str,
+/// How a page numbers its turns: in which attribute, and after which word.
+pub(crate) struct Numbers {
+    pub attribute: &'static str,
+    pub prefix: &'static str,
     /// The highest number that a chat's first turn can have.
-    first: usize,
-    /// False where retried replies use up numbers.
-    is_consecutive: bool,
+    pub first: usize,
+    /// Whether a number that is skipped shows a missing turn.
+    pub is_consecutive: bool,
 }
 
-const SCHEMES: &[Scheme] = &[
-    Scheme { attribute: "data-testid", prefix: "conversation-turn-", first: 2, is_consecutive: true },
-    Scheme { attribute: "aria-posinset", prefix: "", first: 1, is_consecutive: true },
-    Scheme { attribute: "data-index", prefix: "", first: 0, is_consecutive: true },
-    Scheme { attribute: "data-virtual-list-item-key", prefix: "", first: 1, is_consecutive: false },
-];
+impl Numbers {
+    pub const ARIA: Self = Self { attribute: "aria-posinset", prefix: "", first: 1, is_consecutive: true };
+}
 
 #[derive(Default)]
 pub(super) struct Numbering {
@@ -27,9 +25,9 @@ pub(super) struct Numbering {
 
 impl Numbering {
     /// Takes the next turn, and tells whether any are missing just before it.
-    pub fn skips_to(&mut self, turn: NodeRef<'_>) -> bool {
-        let numbered = |scheme: &'static Scheme| Some((scheme, number(turn, scheme.attribute, scheme.prefix)?));
-        let Some((scheme, position)) = SCHEMES.iter().find_map(numbered) else { return false };
+    pub fn skips_to(&mut self, turn: NodeRef<'_>, schemes: &'static [Numbers]) -> bool {
+        let numbered = |scheme: &'static Numbers| Some((scheme, number(turn, scheme.attribute, scheme.prefix)?));
+        let Some((scheme, position)) = schemes.iter().find_map(numbered) else { return false };
         let skips = match self.last.replace(position) {
             Some(last) => scheme.is_consecutive && position.saturating_sub(last) > 1,
             None => position > scheme.first,

@@ -1,4 +1,4 @@
-//! The turns of a page, as messages.
+//! The turns that a layout finds, as messages.
 
 use std::iter::successors;
 use std::sync::LazyLock;
@@ -6,58 +6,110 @@ use std::sync::LazyLock;
 use dom_query::NodeRef;
 use regex::Regex;
 
-use super::layouts::Layout;
 use super::numbering::Numbering;
-use crate::html::{self, Selector, selector};
+use super::{Layout, order};
+use crate::html::{self, Markup};
 use crate::pattern::pattern;
+use crate::readers::kit::roles::{self, Voice};
 use crate::readers::kit::{Draft, Stamp, Time};
 use crate::{NoticeKind, Role};
 
-/// A turn that is a speaker's heading, with the message after it.
-static SPEAKER: Selector = selector!("h2.role-user, h2.role-assistant");
-static MODEL: Selector = selector!("[data-message-model-slug]");
-static TIME: Selector = selector!("time.time[datetime], time.msg-time[datetime]");
-static CAPTION: LazyLock<Regex> =
-    pattern!(r"\A(?:(?:Thought|Reasoned|Worked) for [\w ]{1,30}|(?:Show |Stopped )?[Tt]hinking|Thoughts)\z");
+static CAPTION: LazyLock<Regex> = pattern!(
+    r"(?x)\A\W*(?: (?:Thought|Reasoned|Worked)\ for\ [\w\ .]{1,30} | (?:Show\ |Stopped\ )?[Tt]hinking(?:\ complete)?
+      | Thoughts | Thought\ [Pp]rocess | Reasoning | 已?(?:深度|完成)?思考(?:过程|已完成|完成)?(?:（用时.{1,9}）)? )\W*\z"
+);
 
-pub(super) fn find<'a>(root: NodeRef<'a>, layout: &Layout) -> Vec<NodeRef<'a>> {
-    html::outermost(root, |node| node.is_match(&layout.user) || node.is_match(&layout.assistant)).collect()
+pub(super) struct Turn<'a> {
+    node: NodeRef<'a>,
+    role: Role,
+}
+
+pub(super) fn find<'a>(root: NodeRef<'a>, layout: &Layout) -> Vec<Turn<'a>> {
+    let nodes = order::outermost(root, |node| node.is_match(&layout.user) || node.is_match(&layout.assistant));
+    let role = |node: NodeRef<'_>| if node.is_match(&layout.user) { Role::User } else { Role::Assistant };
+    nodes.into_iter().map(|node| Turn { node, role: role(node) }).collect()
+}
+
+pub(super) fn has(turns: &[Turn<'_>], role: Role) -> bool {
+    turns.iter().any(|turn| turn.role == role)
 }
 
 /// Tells whether the turns are the whole chat, as far as the page shows.
-pub(super) fn write(turns: &[NodeRef<'_>], layout: &Layout, draft: &mut Draft) -> bool {
+pub(super) fn write(turns: &[Turn<'_>], layout: &Layout, draft: &mut Draft) -> bool {
     let mut numbering = Numbering::default();
-    let mut has_placeholder = false;
-    for &turn in turns {
-        let role = if turn.is_match(&layout.user) { Role::User } else { Role::Assistant };
-        if numbering.skips_to(turn) {
-            draft.separate_turn(role, stamp(turn))
+    let mut has_empty_shell = false;
+    for &Turn { node, role } in turns {
+        let stamp = Stamp::new(time(node, layout), (layout.model)(node).as_deref());
+        if numbering.skips_to(node, layout.numbers) || layout.replies_stand_apart {
+            draft.separate_turn(role, stamp)
         } else {
-            draft.turn(role, stamp(turn))
+            draft.turn(role, stamp)
         }
-        // ChatGPT keeps the empty wrapper of a turn that is off screen.
-        has_placeholder |= turn.has_attr("data-turn") && turn.element_children().iter().all(|child| is_hollow(*child));
-
-        html::outermost(turn, |node| node.is_match(&layout.furniture)).for_each(|node| node.remove_from_parent());
-        let has_files = role == Role::User && take_attachments(turn, layout, draft);
-        draft.html(&parts(turn, role, layout, has_files), role, Some(&layout.reasoning));
+        has_empty_shell |= node.is_match(&layout.shell) && is_hollow(node, &layout.markup);
+        (layout.mend)(node);
+        if node.is_match(&layout.heading) {
+            draft.html(&after_heading(node, layout), role, Some(&layout.markup));
+        } else {
+            write_message(node, role, layout, draft);
+        }
     }
-    numbering.is_complete() && !has_placeholder
+    // One prompt alone may be waiting for its answer.
+    let has_both_sides = has(turns, Role::User) && (has(turns, Role::Assistant) || turns.len() == 1);
+    numbering.is_complete() && !has_empty_shell && has_both_sides
 }
 
-fn is_hollow(node: NodeRef<'_>) -> bool {
-    node.has_class("sr-only") || node.descendants_it().all(|inner| !inner.is_nonempty_text() && !inner.has_name("img"))
+fn is_hollow(turn: NodeRef<'_>, markup: &Markup) -> bool {
+    let is_content = |node: &NodeRef<'_>| node.is_nonempty_text() || node.has_name("img");
+    !html::outermost(turn, |node| is_content(node) || markup.is_furniture(*node)).any(|node| is_content(&node))
 }
 
-fn stamp(turn: NodeRef<'_>) -> Stamp {
-    let time = html::find(turn, &TIME).and_then(|time| Time::parse(&time.attr("datetime")?).0);
-    let model = html::find(turn, &MODEL).and_then(|message| message.attr("data-message-model-slug"));
-    Stamp::new(time, model.as_deref())
+fn time(turn: NodeRef<'_>, layout: &Layout) -> Option<crate::Timestamp> {
+    Time::parse(&html::find(turn, &layout.time)?.attr("datetime")?).0
+}
+
+fn after_heading<'a>(heading: NodeRef<'a>, layout: &Layout) -> Vec<NodeRef<'a>> {
+    let after = successors(heading.next_sibling(), NodeRef::next_sibling);
+    after.take_while(|node| html::find(*node, &layout.heading).is_none()).collect()
+}
+
+fn write_message(turn: NodeRef<'_>, role: Role, layout: &Layout, draft: &mut Draft) {
+    let markup = &layout.markup;
+    let has_files = role == Role::User && take_attachments(turn, layout, draft);
+    let is_part = |node: &NodeRef<'_>| node.is_match(&layout.body) || node.is_match(&markup.reasoning);
+    let parts = html::outermost(turn, |node| is_part(node) || node.is_match(&markup.furniture));
+    let parts: Vec<_> = parts.filter(|node| !node.is_match(&markup.furniture)).collect();
+    let is_body =
+        |part: &NodeRef<'_>| part.is_match(&layout.body) && !(role == Role::Assistant && part.has_name("img"));
+    let has_body = parts.iter().any(is_body);
+    if role == Role::Assistant {
+        // "Thought for 5s" stands at the top of reasoning, or alone in a reply that was stopped.
+        let is_stopped = !has_body && turn.is_match(&layout.shell);
+        html::outermost(turn, |node| is_stopped || node.is_match(&markup.reasoning))
+            .for_each(|it| take_caption(it, draft));
+    }
+    if !has_body && !has_files {
+        draft.html(&[turn], role, Some(markup));
+        return;
+    }
+    draft.html(&parts, role, Some(markup));
+    if parts.first().is_none_or(|first| first.id != turn.id) {
+        parts.iter().for_each(NodeRef::remove_from_parent);
+        count_rest(turn, markup, draft);
+    }
+}
+
+/// Counts the words that a turn holds beside its message.
+fn count_rest(turn: NodeRef<'_>, markup: &Markup, draft: &mut Draft) {
+    let is_piece = |node: &NodeRef<'_>| node.is_text() || markup.is_furniture(*node) || markup.is_button(*node);
+    for piece in html::outermost(turn, is_piece).filter(|piece| html::has_words(*piece)) {
+        let is_passed_over = piece.is_text() && !CAPTION.is_match(&piece.text());
+        draft.note(if is_passed_over { NoticeKind::PassedOver } else { NoticeKind::Furniture });
+    }
 }
 
 /// A card without a name shows a picture, and stays in the page as one.
 fn take_attachments(turn: NodeRef<'_>, layout: &Layout, draft: &mut Draft) -> bool {
-    let cards: Vec<_> = html::outermost(turn, |node| node.is_match(&layout.attachment)).collect();
+    let cards: Vec<_> = html::select(turn, &layout.attachment).collect();
     for card in &cards {
         if let Some(name) = html::labels(*card).next() {
             draft.attachment(&name, "");
@@ -67,44 +119,21 @@ fn take_attachments(turn: NodeRef<'_>, layout: &Layout, draft: &mut Draft) -> bo
     !cards.is_empty()
 }
 
-fn parts<'a>(turn: NodeRef<'a>, role: Role, layout: &Layout, has_files: bool) -> Vec<NodeRef<'a>> {
-    if turn.is_match(&SPEAKER) {
-        let after = successors(turn.next_sibling(), NodeRef::next_sibling);
-        return after.take_while(|node| html::find(*node, &SPEAKER).is_none()).collect();
-    }
-    // Perplexity's prompt is the page's heading, not one that was typed.
-    if turn.has_name("h1") {
-        turn.rename("div");
-    }
-    let mut parts: Vec<_> =
-        html::outermost(turn, |node| node.is_match(&layout.body) || node.is_match(&layout.reasoning)).collect();
-    let has_body =
-        parts.iter().any(|part| part.is_match(&layout.body) && !(role == Role::Assistant && part.has_name("img")));
-    if !has_body && !has_files {
-        parts = vec![turn];
-    }
-    if role == Role::Assistant {
-        drop_captions(turn, layout, has_body);
-    }
-    parts
-}
-
-/// "Thought for 5s" stands at the top of reasoning, or alone in a reply that was stopped.
-fn drop_captions(turn: NodeRef<'_>, layout: &Layout, has_body: bool) {
-    let is_stopped = !has_body && turn.has_attr("data-turn");
-    for place in html::outermost(turn, |node| is_stopped || node.is_match(&layout.reasoning)) {
-        let captions = html::outermost(place, |node| node.is_text() && CAPTION.is_match(node.text().trim()));
-        captions.take(1).for_each(|caption| caption.remove_from_parent());
+/// Takes out the first words of reasoning if they only say that it is reasoning.
+pub(super) fn take_caption(reasoning: NodeRef<'_>, draft: &mut Draft) {
+    if let Some(caption) = Markup::PLAIN.texts(reasoning).next().filter(|first| CAPTION.is_match(&first.text())) {
+        caption.remove_from_parent();
+        draft.note(NoticeKind::Furniture);
     }
 }
 
-pub(super) fn count_other_roles(root: NodeRef<'_>, draft: &mut Draft) {
-    for role in root.descendants_it().filter_map(|node| node.attr("data-message-author-role")) {
-        match &*role {
-            "user" | "assistant" => {}
-            "system" | "developer" => draft.note(NoticeKind::SystemMessages),
-            "tool" => draft.note(NoticeKind::ToolMessages),
-            other => draft.notices.add_named(NoticeKind::UnknownRole, other),
+/// Takes out and counts the messages whose role attribute names neither speaker.
+pub(super) fn take_other_roles(root: NodeRef<'_>, draft: &mut Draft) {
+    for message in root.descendants() {
+        let Some(role) = message.attr("data-message-author-role") else { continue };
+        if roles::voice(&role).and_then(Voice::role).is_none() {
+            draft.speaker(&role);
+            message.remove_from_parent();
         }
     }
 }

@@ -9,7 +9,8 @@ use serde_json::value::RawValue;
 
 use crate::html::{self, Selector, selector};
 use crate::pattern::pattern;
-use crate::readers::kit::json;
+use crate::readers::kit::{Context, json};
+use crate::readers::services::chatgpt;
 use crate::{Error, ErrorKind, limits};
 
 static REMIX: LazyLock<Regex> = pattern!(r"__remixContext\s*=\s*");
@@ -22,8 +23,19 @@ const RESPONSE: &str = "serverResponse";
 const DEEPEST: usize = 100;
 const GROWTH: usize = 64;
 
+/// Tells whether the page is a share page. A tab keeps the data of one after it has moved on to another chat.
+pub(super) fn read(root: NodeRef<'_>, url: &str, context: &mut Context<'_>) -> Result<bool, Error> {
+    let may_be_shared = url.is_empty() || url.contains("/share/");
+    let Some(conversation) = (if may_be_shared { conversation(root)? } else { None }) else { return Ok(false) };
+    chatgpt::read(&conversation.to_string(), context)?;
+    if let Some(url) = Some(url.to_owned()).filter(|url| !url.is_empty()).or_else(|| address(root)) {
+        context.trees.iter_mut().for_each(|tree| tree.head.url.clone_from(&url));
+    }
+    Ok(true)
+}
+
 /// `None` if the page is no share page, or that of a dead link.
-pub(super) fn conversation(root: NodeRef<'_>) -> Result<Option<Value>, Error> {
+fn conversation(root: NodeRef<'_>) -> Result<Option<Value>, Error> {
     let mut stream = String::new();
     let mut response = None;
     for script in root.descendants_it().filter(|node| node.has_name("script")) {
@@ -45,7 +57,7 @@ pub(super) fn conversation(root: NodeRef<'_>) -> Result<Option<Value>, Error> {
 }
 
 /// The share link, as the page's head states it.
-pub(super) fn address(root: NodeRef<'_>) -> Option<String> {
+fn address(root: NodeRef<'_>) -> Option<String> {
     let tag = html::find(root, &OWN_ADDRESS)?;
     Some(tag.attr("href").or(tag.attr("content"))?.to_string()).filter(|url| url.starts_with("http"))
 }

@@ -1,0 +1,31 @@
+//! Google AI Studio.
+
+use super::Site;
+use super::page::Layout;
+use crate::html::{Markup, selector};
+
+pub(super) const SITE: Site = Site {
+    titles: &["Google AI Studio"],
+    layouts: &[PAGE],
+    ..Site::new("google-aistudio", "Google AI Studio", &["aistudio.google.com"])
+};
+
+const PAGE: Layout = Layout {
+    marker: selector!("ms-chat-turn"),
+    inside_answer: selector!("ms-cmark-node"),
+    user: selector!("ms-chat-turn:has([data-turn-role=User], .chat-turn-container.user)"),
+    assistant: selector!("ms-chat-turn"),
+    body: selector!("ms-prompt-chunk"),
+    shell: selector!("ms-chat-turn"),
+    markup: Markup {
+        furniture: selector!(
+            ".author-label, .actions-container, .turn-footer, ms-thought-chunk mat-expansion-panel-header"
+        ),
+        reasoning: selector!("ms-thought-chunk"),
+        code_block: selector!("ms-code-block"),
+        inline_code: selector!(".inline-code"),
+        formula: selector!("ms-katex"),
+        ..Markup::PLAIN
+    },
+    ..Layout::PLAIN
+};

@@ -1,0 +1,37 @@
+//! Claude.
+
+use super::Site;
+use super::page::{Layout, Numbers};
+use crate::html::{Markup, selector};
+
+pub(super) const SITE: Site =
+    Site { titles: &["Claude"], layouts: &[PAGE], ..Site::new("claude", "Claude", &["claude.ai"]) };
+
+/// A step row holds reasoning or a part of the answer, and does not show which, so it stays text.
+const PAGE: Layout = Layout {
+    marker: selector!(".font-claude-response, .font-claude-message, [class*=font-user-message], [data-is-streaming]"),
+    inside_answer: selector!(".font-claude-response-body, .standard-markdown, .code-block__code"),
+    user: selector!(
+        "[data-testid=user-message], .font-user-message",
+        "[data-test-render-count]:has([data-testid=user-message]):not(:has([data-is-streaming]))",
+        "[data-test-render-count]:has([data-testid=file-thumbnail]):not(:has([data-is-streaming]))"
+    ),
+    assistant: selector!(
+        "[data-is-streaming], .font-claude-message",
+        ":is([data-index], [role=article]) .font-claude-response"
+    ),
+    body: selector!(
+        "[data-testid=user-message], .standard-markdown, .progressive-markdown, .font-claude-response-body",
+        ".font-claude-message, .font-claude-response:not(:has(.row-start-1)), .artifact-block-cell, iframe, img"
+    ),
+    attachment: selector!("[data-testid=file-thumbnail]"),
+    numbers: &[Numbers::ARIA, Numbers { attribute: "data-index", prefix: "", first: 0, is_consecutive: true }],
+    markup: Markup {
+        furniture: selector!("[role=group]:has([data-testid=action-bar-copy])"),
+        citation: selector!("a[class~='group/tag']"),
+        widget: selector!(".artifact-block-cell"),
+        code_header: selector!("div.text-text-500:has(+ div pre, + pre)"),
+        ..Markup::PLAIN
+    },
+    ..Layout::PLAIN
+};

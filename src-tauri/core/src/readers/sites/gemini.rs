@@ -1,0 +1,56 @@
+//! Google Gemini.
+
+use dom_query::NodeRef;
+
+use super::Site;
+use super::page::Layout;
+use crate::html::{self, Markup, Selector, selector};
+use crate::markdown;
+
+pub(super) const SITE: Site = Site {
+    titles: &["Google Gemini", "Gemini"],
+    layouts: &[PAGE],
+    ..Site::new("google-gemini", "Google Gemini", &["gemini.google.com", "g.co/gemini"])
+};
+
+/// A shared chat has a reply's container without the element around it.
+const PAGE: Layout = Layout {
+    marker: selector!("user-query, model-response"),
+    inside_answer: selector!(
+        "[data-path-to-node], message-content, response-element, code-block, .markdown-main-panel"
+    ),
+    user: selector!("user-query"),
+    assistant: selector!("model-response, response-container"),
+    body: selector!(".query-text, user-query-file-preview, message-content, .markdown, generated-image"),
+    attachment: selector!("user-query-file-preview"),
+    mend: join_typed_lines,
+    markup: Markup {
+        furniture: selector!(
+            ".thoughts-header, .table-footer, message-actions, .hide-from-message-actions",
+            "[data-test-id=new-file-icon]"
+        ),
+        reasoning: selector!("model-thoughts"),
+        citation: selector!("source-inline-chip"),
+        widget: selector!("immersive-entry-chip"),
+        code_block: selector!("code-block"),
+        ..Markup::PLAIN
+    },
+    ..Layout::PLAIN
+};
+
+/// Each line of a prompt is a paragraph, and the page's template puts one space on each side of it.
+fn join_typed_lines(turn: NodeRef<'_>) {
+    static LINE: Selector = selector!(".query-text-line");
+    for prompt in html::select(turn, &selector!(".query-text:has(.query-text-line)")) {
+        let between_lines = prompt.children().into_iter().filter(|node| node.is_text() && !node.is_nonempty_text());
+        between_lines.for_each(|space| space.remove_from_parent());
+        for line in html::select(prompt, &LINE) {
+            let padded = line.text();
+            let typed = padded.strip_prefix(' ').filter(|_| padded.ends_with(' ')).unwrap_or(&padded);
+            // A line has no line end of its own, so one inside it is a formatter's.
+            let typed = if typed.contains('\n') { markdown::one_line(typed) } else { typed.trim_end().to_owned() };
+            line.set_text(typed + "\n");
+            line.rename("span");
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Grok, also on X: AI Chat Clipper's files from there say `grok` too.
+
+use super::Site;
+use super::page::Layout;
+use crate::html::{Markup, selector};
+
+pub(super) const SITE: Site =
+    Site { titles: &["Grok"], layouts: &[PAGE], ..Site::new("grok", "Grok", &["grok.com", "x.com/i/grok"]) };
+
+const PAGE: Layout = Layout {
+    marker: selector!(
+        ".message-bubble .response-content-markdown, [id^=response-] .message-bubble",
+        "[data-testid=assistant-message]"
+    ),
+    inside_answer: selector!(".response-content-markdown"),
+    user: selector!(
+        "[data-testid=user-message], [id^=response-].items-end .message-bubble, .items-end > .message-bubble"
+    ),
+    assistant: selector!("[data-testid=assistant-message], .message-bubble:not(:has([data-testid=user-message]))"),
+    markup: Markup {
+        furniture: selector!(".auth-notification, .action-buttons"),
+        reasoning: selector!(".thinking-container"),
+        citation: selector!(".citation"),
+        code_block: selector!("[data-testid=code-block]"),
+        inline_code: selector!("span[class~='!font-mono']"),
+        ..Markup::PLAIN
+    },
+    ..Layout::PLAIN
+};

@@ -1,0 +1,97 @@
+//! The message in a turn of a page that no layout fits.
+
+use dom_query::NodeRef;
+
+use super::names::Names;
+use super::{Turn, labels, length};
+use crate::html::{self, Markup, Selector, selector};
+use crate::readers::kit::roles::{Sense, Voice};
+use crate::readers::kit::{Draft, Stamp, Time};
+use crate::readers::sites::page::turns;
+use crate::{NoticeKind, Role};
+
+/// Marks what its names show to be reasoning, for the converter.
+const REASONING: &str = "data-is-reasoning";
+const MARKUP: Markup = Markup { reasoning: selector!("[data-is-reasoning]"), ..Markup::PLAIN };
+
+/// Holds a message's own words, whatever the names inside it say.
+static CONTENT: Selector = selector!("pre, code, table, ul, ol, blockquote, .katex");
+/// What Markdown is rendered as.
+static RENDERED: Selector =
+    selector!("p, pre, code, table, li, h1, h2, h3, h4, h5, h6, strong, b, em, a, img, br, math");
+static TIME: Selector = selector!("time[datetime]");
+
+/// An element that is named like furniture and holds more characters than this is kept.
+const LONGEST_CAPTION: usize = 80;
+
+pub(super) fn write(turn: &Turn<'_>, draft: &mut Draft) {
+    let Some(role) = turn.voice.role() else {
+        return draft.note(if turn.voice == Voice::System {
+            NoticeKind::SystemMessages
+        } else {
+            NoticeKind::ToolMessages
+        });
+    };
+    let time = turn.nodes.iter().find_map(|node| html::find(*node, &TIME)?.attr("datetime"));
+    draft.turn(role, Stamp::new(time.and_then(|time| Time::parse(&time).0), None));
+
+    // The nodes of a turn may be siblings, of which any may be furniture.
+    let Some(first) = turn.nodes.first() else { return };
+    let message = first.tree.new_element("div");
+    turn.nodes.iter().for_each(|node| message.append_child(node));
+    take_label(message, turn.voice, draft);
+    take_furniture(message, role, draft);
+    match unrendered(message) {
+        Some(text) if role == Role::Assistant => draft.text(&text),
+        Some(text) => draft.verbatim(&text),
+        None => drop(draft.html(&[message], role, Some(&MARKUP))),
+    }
+}
+
+/// The speaker's name opens the turn, unless it is all that the turn says.
+fn take_label(message: NodeRef<'_>, voice: Voice, draft: &mut Draft) {
+    let texts: Vec<_> = MARKUP.texts(message).collect();
+    let Some(at) = texts.iter().position(|text| html::has_words(*text)) else { return };
+    let names_speaker = labels::meaning(&texts[at].text()).is_some_and(|(named, _)| named == voice);
+    if names_speaker && labels::ends_element(texts[at]) && at + 1 < texts.len() {
+        texts[..=at].iter().for_each(NodeRef::remove_from_parent);
+        draft.note(NoticeKind::Furniture);
+    }
+}
+
+/// Takes out what is named as an avatar, a time, a tool call or the like, and marks reasoning.
+fn take_furniture(message: NodeRef<'_>, role: Role, draft: &mut Draft) {
+    let whole = length(message);
+    let mut pending = message.element_children();
+    while let Some(node) = pending.pop() {
+        let names = Names::of(node);
+        let is_part = || length(node) < whole;
+        if node.is_match(&CONTENT) {
+            continue;
+        } else if role == Role::Assistant && names.are_of_reasoning() && is_part() {
+            node.set_attr(REASONING, "");
+            turns::take_caption(node, draft);
+        } else if names.meaning() == Some((Voice::Tool, Sense::Party)) && is_part() {
+            node.remove_from_parent();
+            draft.note(NoticeKind::ToolMessages);
+        } else if (names.are_of_furniture() || node.has_name("time")) && is_part() && length(node) <= LONGEST_CAPTION {
+            node.remove_from_parent();
+            draft.notices.add(NoticeKind::Furniture, usize::from(html::has_words(node)));
+        } else if !names.are_of_rendering() {
+            pending.extend(node.element_children());
+        }
+    }
+}
+
+/// A simple exporter puts the author's Markdown into the page as it is: one text, in a `pre` or in a box whose style
+/// keeps its lines. Lines that are all indented are a formatter's.
+fn unrendered(message: NodeRef<'_>) -> Option<String> {
+    let mut texts = MARKUP.texts(message);
+    let text = texts.next().filter(|_| texts.next().is_none())?;
+    let (holder, source) = (text.parent()?, text.text());
+    let is_in_pre = holder.has_name("pre");
+    let is_plain = html::select(message, &RENDERED).all(|node| is_in_pre && node.id == holder.id);
+    let has_own_lines = source.trim().lines().skip(1).any(|line| line.starts_with(|c: char| !c.is_whitespace()));
+    let source = if is_in_pre { &source } else { source.trim() };
+    (is_plain && (is_in_pre || has_own_lines)).then(|| source.to_owned())
+}

@@ -1,0 +1,142 @@
+//! What the names that a page gives an element say about it: its tag, classes, id and `data-` values.
+
+use std::sync::LazyLock;
+
+use dom_query::NodeRef;
+use regex::Regex;
+
+use crate::pattern::pattern;
+use crate::readers::kit::roles::{self, Sense, Voice};
+use crate::readers::sites::SITES;
+
+static WORD: LazyLock<Regex> = pattern!(r"[A-Z]?[a-z]+|[A-Z]+");
+const LONGEST_NAME: usize = 80;
+
+/// Beside a role's word, these make it the name of a message: `user-message`, `turn_ai`.
+const CHAT_WORDS: &[&str] = &["message", "msg", "turn", "bubble", "chat", "speaker", "utterance"];
+/// So do these, though other pages have them too: `user-text`, `bot-row`.
+const BOX_WORDS: &[&str] =
+    &["text", "content", "row", "entry", "block", "container", "wrapper", "section", "box", "role", "from", "is"];
+/// These make it the name of something beside a message: `user-message-avatar`.
+const BESIDE_WORDS: &[&str] = &[
+    "action",
+    "actions",
+    "author",
+    "avatar",
+    "badge",
+    "btn",
+    "button",
+    "buttons",
+    "controls",
+    "count",
+    "date",
+    "footer",
+    "header",
+    "icon",
+    "index",
+    "info",
+    "label",
+    "meta",
+    "metadata",
+    "name",
+    "number",
+    "sender",
+    "time",
+    "timestamp",
+    "toolbar",
+];
+const REASONING_WORDS: &[&str] = &["think", "thinking", "thought", "thoughts", "reasoning"];
+
+/// One name as its words: `Message_botBubble` is `message`, `bot`, `bubble`.
+struct Name(Vec<String>);
+
+impl Name {
+    fn has_any(&self, words: &[&str]) -> bool {
+        self.0.iter().any(|word| words.contains(&word.as_str()))
+    }
+
+    /// Who the name is of. Where two words differ, as in `user-response` or `ai-chat-user`, the user's counts first.
+    fn meaning(&self) -> Option<(Voice, Sense)> {
+        let meanings: Vec<_> = self.0.iter().filter_map(|word| meaning(word)).collect();
+        let is_of_message =
+            meanings.len() == self.0.len() || self.has_any(CHAT_WORDS) || self.0.len() == meanings.len() + self.boxes();
+        let is_of_message = is_of_message && !self.has_any(BESIDE_WORDS);
+        meanings.into_iter().filter(|_| is_of_message).min_by_key(|meaning| precedence(*meaning))
+    }
+
+    fn boxes(&self) -> usize {
+        self.0.iter().filter(|word| BOX_WORDS.contains(&word.as_str())).count()
+    }
+}
+
+/// All names of an element.
+pub(super) struct Names(Vec<Name>);
+
+impl Names {
+    pub fn of(node: NodeRef<'_>) -> Self {
+        let mut names: Vec<String> =
+            node.node_name().filter(|tag| tag.contains('-')).iter().map(|it| it.to_string()).collect();
+        for attribute in node.attrs() {
+            match &*attribute.name.local {
+                // A utility class such as `md:me-2` or `me-2` styles the element, and does not name it.
+                "class" => names
+                    .extend(attribute.value.split_whitespace().filter(|class| !is_utility(class)).map(str::to_owned)),
+                key if key == "id" || (key.starts_with("data-") && !attribute.value.contains(' ')) => {
+                    names.push(attribute.value.to_string());
+                }
+                _ => {}
+            }
+        }
+        let words = |name: &String| Name(WORD.find_iter(name).map(|word| word.as_str().to_lowercase()).collect());
+        Self(names.iter().filter(|name| name.len() <= LONGEST_NAME).map(words).collect())
+    }
+
+    /// Whose message the element is. `<div class="avatar user">` is nobody's.
+    pub fn meaning(&self) -> Option<(Voice, Sense)> {
+        let is_beside = self.0.iter().any(|name| name.0.len() == 1 && name.has_any(BESIDE_WORDS));
+        self.0.iter().filter_map(Name::meaning).filter(|_| !is_beside).min_by_key(|meaning| precedence(*meaning))
+    }
+
+    pub fn has_any(&self, words: &[&str]) -> bool {
+        self.0.iter().any(|name| name.has_any(words))
+    }
+
+    pub fn speak_of_chat(&self) -> bool {
+        self.has_any(CHAT_WORDS)
+    }
+
+    pub fn are_of_furniture(&self) -> bool {
+        self.has_any(BESIDE_WORDS)
+    }
+
+    pub fn are_of_reasoning(&self) -> bool {
+        self.has_any(REASONING_WORDS)
+    }
+
+    /// Whether the element holds rendered Markdown.
+    pub fn are_of_rendering(&self) -> bool {
+        self.0.iter().any(|name| name.has_any(&["markdown", "prose"]) && !name.has_any(&["not"]))
+    }
+}
+
+/// A role's word, or the name of a site's assistant.
+pub(super) fn meaning(word: &str) -> Option<(Voice, Sense)> {
+    let is_assistant = || SITES.iter().any(|site| site.titles.iter().any(|name| name.eq_ignore_ascii_case(word)));
+    roles::meaning(word).or_else(|| is_assistant().then_some((Voice::Assistant, Sense::Party)))
+}
+
+/// A party's name goes before a side's, so `user-response` is the user's and `system-prompt` the system's.
+fn precedence((voice, sense): (Voice, Sense)) -> (bool, u8) {
+    let by_voice = match voice {
+        Voice::Tool => 0,
+        Voice::User => 1,
+        Voice::System => 2,
+        Voice::Assistant => 3,
+    };
+    (sense != Sense::Party, by_voice)
+}
+
+fn is_utility(class: &str) -> bool {
+    let is_spacing = class.split_once('-').is_some_and(|(side, size)| side.len() <= 2 && size.parse::<f32>().is_ok());
+    class.contains([':', '[']) || is_spacing
+}
