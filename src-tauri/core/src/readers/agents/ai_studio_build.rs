@@ -1,0 +1,98 @@
+//! The history of an app that was made in Google AI Studio's Build.
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::readers::kit::images::write_image;
+use crate::readers::kit::json::{self, Label, List, Text};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp, Time};
+use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Error, NoticeKind};
+
+pub(crate) const READER: Reader = Reader {
+    id: "ai-studio-build",
+    name: "Google AI Studio Build",
+    family: Family::Agent,
+    forms: &[
+        Form::Records { rank: Rank::Exact, claims, read },
+        Form::Record { rank: Rank::Exact, claims: claims_drive_file, read: read_drive_file },
+    ],
+};
+
+fn claims(entry: &Value) -> bool {
+    entry["author"].is_string() && entry["payload"]["type"].is_string() && entry["createdTimestamp"].is_object()
+}
+
+/// In Google Drive, the history is JSON text in the only chunk of a prompt.
+fn claims_drive_file(prompt: &Value) -> bool {
+    let Some([chunk]) = prompt["chunkedPrompt"]["chunks"].as_array().map(Vec::as_slice) else { return false };
+    let text = chunk["text"].as_str().unwrap_or("");
+    text.starts_with('[') && text.contains(r#""author""#) && text.contains(r#""payload""#)
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry<'a> {
+    #[serde(borrow, default)]
+    id: Label<'a>,
+    author: Text<'a>,
+    payload: Payload<'a>,
+    #[serde(default)]
+    created_timestamp: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Payload<'a> {
+    #[serde(borrow, rename = "type")]
+    type_name: Label<'a>,
+    text: Text<'a>,
+    /// Each is an object, or JSON text of one.
+    files: List<Value>,
+    file_uploads: List<Value>,
+    /// The files that the model wrote or changed.
+    entries: List<&'a RawValue>,
+}
+
+fn read_drive_file(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let prompt: Value = json::parse(record)?;
+    read(prompt["chunkedPrompt"]["chunks"][0]["text"].as_str().unwrap_or(""), context)
+}
+
+fn read(history: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let mut draft = context.draft(Head { site: "google-aistudio".into(), ..Head::default() });
+    for entry in json::parse_each::<Entry<'_>>(history, context) {
+        let Some(role) = draft.speaker(&entry.author) else { continue };
+        draft.identify(&entry.id);
+        draft.turn(role, Stamp::new(Time::of(&entry.created_timestamp["seconds"]).0, None));
+        entry.payload.write(&mut draft);
+    }
+    context.emit(draft);
+    Ok(())
+}
+
+impl Payload<'_> {
+    fn write(&self, draft: &mut Draft) {
+        match &*self.type_name {
+            "text" => {
+                self.files.iter().chain(&*self.file_uploads).for_each(|file| write_upload(file, draft));
+                draft.text(&self.text);
+            }
+            "thinking" => draft.thinking(&self.text),
+            "generationTable" => {
+                for change in self.entries.iter() {
+                    draft.tool_call("", &self.type_name, || Arguments::raw(Some(change)));
+                }
+            }
+            "fixingErrors" | "error" => draft.note(NoticeKind::ServiceMessages),
+            unknown => draft.unknown(unknown),
+        }
+    }
+}
+
+fn write_upload(file: &Value, draft: &mut Draft) {
+    let file = super::blocks::unpacked(file.clone());
+    let [name, media_type, data] = ["name", "type", "data"].map(|key| file[key].as_str().unwrap_or(""));
+    if media_type.starts_with("image/") { write_image(draft, name, data) } else { draft.attachment(name, "") }
+}

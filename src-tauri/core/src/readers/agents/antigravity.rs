@@ -1,0 +1,187 @@
+//! The transcripts of Google Antigravity, a step a line.
+
+use std::collections::VecDeque;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::blocks::Saying;
+use super::events::{Event, Session};
+use super::store::Location;
+use crate::pattern::pattern;
+use crate::readers::kit::json::{self, Extras, Label, List, Text};
+use crate::readers::kit::{Arguments, Context, Log, Outcome, Time, Usage, wrappers};
+use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Error, NoticeKind, markdown};
+
+pub(crate) const READER: Reader = Reader {
+    id: "antigravity",
+    name: "Google Antigravity",
+    family: Family::Agent,
+    forms: &[Form::Log { rank: Rank::Exact, claims, read }],
+};
+
+const SPEAKING: &[(&str, Saying)] =
+    &[("ask_question", Saying::Questions), ("notify_user", Saying::Argument("Message"))];
+const CONTEXT_STEPS: [&str; 6] = [
+    "CONVERSATION_HISTORY",
+    "CHECKPOINT",
+    "EPHEMERAL_MESSAGE",
+    "SYSTEM_MESSAGE",
+    "KNOWLEDGE_ARTIFACTS",
+    "KNOWLEDGE_GENERATION",
+];
+/// These also occur without a call, as when the person edits a file. Other tools' steps are known by following one.
+const TOOL_STEPS: [&str; 6] = ["GENERIC", "RUN_COMMAND", "CODE_ACTION", "VIEW_FILE", "LIST_DIRECTORY", "GREP_SEARCH"];
+
+static MODEL_CHOICE: LazyLock<Regex> = pattern!(r"changed setting `Model Selection` from .+? to (.+?)\. No need");
+/// What opens each result.
+static TIMES: LazyLock<Regex> = pattern!(r"\A(?:(?:Created|Completed) At: .*\n?)+");
+/// What opens each answer: `A1: Blue`.
+static ANSWER_NUMBER: LazyLock<Regex> = pattern!(r"(?m)^A[0-9]+: ");
+
+fn claims(step: &Value) -> bool {
+    step["step_index"].is_number() && matches!(step["type"].as_str(), Some("USER_INPUT" | "PLANNER_RESPONSE"))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Step<'a> {
+    #[serde(borrow, rename = "type")]
+    type_name: Label<'a>,
+    step_index: Label<'a>,
+    source: Label<'a>,
+    status: Label<'a>,
+    created_at: Time,
+    content: Text<'a>,
+    thinking: Text<'a>,
+    model: Label<'a>,
+    tool_calls: List<Call<'a>>,
+    truncated_fields: Extras<Label<'a>>,
+    input_tokens: Value,
+    output_tokens: Value,
+    cache_read_tokens: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Call<'a> {
+    #[serde(borrow)]
+    name: Label<'a>,
+    args: Option<&'a RawValue>,
+}
+
+/// A call of the latest response. Results have no ids, and come in the calls' order.
+enum Waiting {
+    Tool { id: String },
+    Words,
+}
+
+struct Chat {
+    session: Session,
+    model: Option<String>,
+    waiting: VecDeque<Waiting>,
+}
+
+fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
+    let is_short_form = context.file_name() == Some("transcript.jsonl");
+    if is_short_form && context.file.in_container && context.file.neighbour("transcript_full.jsonl").is_some() {
+        context.notices.add(NoticeKind::OlderCopies, 1);
+        return Ok(());
+    }
+    let mut chat = Chat { session: Session::new("antigravity", context), model: None, waiting: VecDeque::new() };
+    let location = Location::of(context);
+    let id = location.name_inside("brain").filter(|id| location.name_around(".system_generated") == Some(id));
+    chat.session.draft.head.id = id.map(str::to_owned);
+    log.each(context, |line, _| json::parse(line).map(|step| chat.add(&step)));
+    chat.session.emit(context);
+    Ok(())
+}
+
+impl Chat {
+    fn add(&mut self, step: &Step<'_>) {
+        let event = self.session.next_event(&step.step_index, step.created_at.0);
+        match &*step.type_name {
+            "USER_INPUT" => self.add_prompt(step, event),
+            "PLANNER_RESPONSE" => self.add_response(step, event),
+            "ERROR_MESSAGE" => {
+                // A call that cannot be parsed gives this in place of its result.
+                self.waiting.pop_front();
+                self.session.aside(event).note(NoticeKind::ServiceMessages);
+            }
+            name if CONTEXT_STEPS.contains(&name) => self.session.aside(event).note(NoticeKind::HiddenContext),
+            _ => self.add_result(step, event),
+        }
+    }
+
+    fn add_prompt(&mut self, step: &Step<'_>, event: Event<'_>) {
+        self.waiting.clear();
+        if let Some(choice) = MODEL_CHOICE.captures(&step.content) {
+            self.model = Some(choice[1].to_owned());
+        }
+        let draft = self.session.prompt(event);
+        let Some(typed) = wrappers::inside(&step.content, "USER_REQUEST") else {
+            return draft.verbatim(&step.content);
+        };
+        // A review of a plan stands before the request. Without comments it only tells of a button.
+        match step.content.split("<USER_REQUEST>").next().filter(|review| !markdown::is_blank(review)) {
+            Some(review) if review.contains("Comment:") => draft.verbatim(review),
+            Some(_) => draft.note(NoticeKind::ServiceMessages),
+            None => {}
+        }
+        draft.verbatim(typed);
+        let has_metadata = !step.content.trim_end().ends_with("</USER_REQUEST>");
+        draft.notices.add(NoticeKind::HiddenContext, usize::from(has_metadata));
+    }
+
+    fn add_response(&mut self, step: &Step<'_>, event: Event<'_>) {
+        self.waiting.clear();
+        let draft = self.session.reply(event, step.model.get().or(self.model.as_deref()));
+        draft.thinking(&step.thinking);
+        draft.text(&step.content);
+        let is_shortened = step.truncated_fields.iter().any(|field| matches!(&**field, "content" | "thinking"));
+        draft.notices.add(NoticeKind::ShortenedAnswers, usize::from(is_shortened));
+        for (number, call) in step.tool_calls.iter().enumerate() {
+            if Saying::of(&call.name, SPEAKING).is_some_and(|saying| saying.write(&call.arguments(), draft)) {
+                self.waiting.push_back(Waiting::Words);
+            } else {
+                let id = format!("{}.{number}", &*step.step_index);
+                draft.tool_call(&id, &call.name, || Arguments::value(&call.arguments()));
+                self.waiting.push_back(Waiting::Tool { id });
+            }
+        }
+        let counts = [&step.input_tokens, &step.output_tokens, &step.cache_read_tokens, &Value::Null];
+        self.session.usage("", Usage::of(counts));
+    }
+
+    fn add_result(&mut self, step: &Step<'_>, event: Event<'_>) {
+        let output = || TIMES.replace(&step.content, "");
+        let outcome = || Outcome { output: output().into_owned(), is_error: &*step.status == "ERROR" };
+        let call = matches!(&*step.source, "MODEL" | "").then(|| self.waiting.pop_front()).flatten();
+        match call {
+            Some(Waiting::Tool { id }) => self.session.aside(event).tool_result(&id, "", outcome),
+            Some(Waiting::Words) if &*step.type_name == "ASK_QUESTION" || ANSWER_NUMBER.is_match(&step.content) => {
+                self.session.answer(event).verbatim(&ANSWER_NUMBER.replace_all(&output(), "\n"));
+            }
+            Some(Waiting::Words) => self.session.aside(event).note(NoticeKind::ServiceMessages),
+            None if TOOL_STEPS.contains(&&*step.type_name) => {
+                self.session.aside(event).tool_result("", &step.type_name.to_lowercase(), outcome);
+            }
+            None => self.session.aside(event).unknown(&step.type_name),
+        }
+    }
+}
+
+impl Call<'_> {
+    /// The short transcript writes each value as JSON inside a string: `{"Path": "\"a.txt\"", "Lines": "3"}`.
+    fn arguments(&self) -> Value {
+        let arguments: Map<_, _> = self.args.and_then(|args| json::parse_embedded(args.get())).unwrap_or_default();
+        let decoded = |value: &Value| json::parse_embedded::<Value>(value.as_str()?);
+        let is_encoded = arguments.values().filter_map(decoded).any(|value| value.is_string() || value.is_array());
+        let plain = |(key, value)| (key, decoded(&value).filter(|_| is_encoded).unwrap_or(value));
+        Value::Object(arguments.into_iter().map(plain).collect())
+    }
+}

@@ -1,0 +1,82 @@
+//! The event logs of GitHub Copilot CLI. Sub-agents' events stand among the others.
+
+mod thread;
+mod tokens;
+
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use self::thread::{Data, Thread};
+use super::{events, store};
+use crate::Error;
+use crate::readers::kit::json::{self, Label};
+use crate::readers::kit::{Context, Log, Time};
+use crate::readers::{Family, Form, Rank, Reader};
+
+pub(crate) const READER: Reader = Reader {
+    id: "copilot-cli",
+    name: "GitHub Copilot CLI",
+    family: Family::Agent,
+    forms: &[Form::Log { rank: Rank::Exact, claims, read }],
+};
+
+fn claims(line: &Value) -> bool {
+    let is_known = matches!(line["type"].as_str(), Some("session.start" | "user.message" | "assistant.message"));
+    is_known && line["data"].is_object() && line["timestamp"].is_string()
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Line<'a> {
+    #[serde(borrow, rename = "type")]
+    type_name: Label<'a>,
+    id: Label<'a>,
+    timestamp: Time,
+    agent_id: Label<'a>,
+    data: Data<'a>,
+}
+
+fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
+    let mut main = Thread::new(context);
+    main.session.draft.head.title = title(context).unwrap_or_default();
+    let mut sub_agents: Vec<(String, Thread)> = Vec::new();
+    let mut places = HashMap::new();
+    log.each(context, |line, context| {
+        let line: Line<'_> = json::parse(line)?;
+        let Some(agent) = line.agent_id.get().or(line.data.parent_tool_call_id.get()) else {
+            return main.add(&line);
+        };
+        let place = *places.entry(agent.to_owned()).or_insert_with(|| {
+            let is_wanted = !store::skips_sub_agent(true, context);
+            sub_agents.extend(is_wanted.then(|| (agent.to_owned(), main.sub_agent(&line, context))));
+            is_wanted.then(|| sub_agents.len() - 1)
+        });
+        place.map_or(Ok(()), |place| sub_agents[place].1.add(&line))
+    });
+    let parent = main.session.draft.head.clone();
+    main.emit(context);
+    for (agent, mut thread) in sub_agents {
+        let head = &mut thread.session.draft.head;
+        head.id = Some(events::sub_agent_id(parent.id.as_deref().unwrap_or(""), &agent));
+        head.project.clone_from(&parent.project);
+        thread.emit(context);
+    }
+    Ok(())
+}
+
+/// The title is in `workspace.yaml`, as a line such as `name: 'Mend the gate'`. One that runs over several lines is
+/// only the first prompt again.
+fn title(context: &Context<'_>) -> Option<String> {
+    let file = context.file.neighbour("workspace.yaml")?;
+    let lines: Vec<_> = file.with_text(|text| Ok(BufReader::new(text).lines().map_while(Result::ok).collect())).ok()?;
+    let value = ["name: ", "summary: "].iter().find_map(|key| lines.iter().find_map(|line| line.strip_prefix(key)))?;
+    match value.chars().next()? {
+        '|' | '>' => None,
+        '"' => json::parse_embedded(value),
+        '\'' => Some(value[1..].strip_suffix('\'')?.replace("''", "'")),
+        _ => Some(value.to_owned()),
+    }
+}

@@ -1,0 +1,206 @@
+//! A session's messages and their parts, however they are stored.
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::readers::agents::blocks::{self, Saying};
+use crate::readers::agents::events::{Event, Session};
+use crate::readers::kit::content::{tool_output, write_reasoning};
+use crate::readers::kit::images::write_image;
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
+use crate::readers::kit::{Context, Draft, Outcome, Time, Usage};
+use crate::{Error, NoticeKind};
+
+const SPEAKING: &[(&str, Saying)] = &[("question", Saying::Questions)];
+const REFUSAL: &str = "The user rejected permission to use this specific tool call with the following feedback: ";
+/// A time follows these in the title of a session that was never named.
+const DEFAULT_TITLES: [&str; 2] = ["New session - ", "Child session - "];
+
+/// A message without its parts.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Info<'a> {
+    #[serde(borrow)]
+    pub id: Label<'a>,
+    pub role: Label<'a>,
+    time: Value,
+    #[serde(rename = "modelID")]
+    model_id: Label<'a>,
+    /// Set on the reply that a compaction asked for.
+    summary: Loose<bool>,
+    error: Option<&'a RawValue>,
+    tokens: Value,
+
+    // The second engine has these in place of parts.
+    model: Value,
+    text: Text<'a>,
+    files: Extras<Part<'a>>,
+    pub content: List<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Part<'a> {
+    #[serde(borrow, rename = "type")]
+    type_name: Label<'a>,
+    id: Label<'a>,
+    #[serde(alias = "prompt")]
+    text: Text<'a>,
+    /// Set on text that the program wrote for the model.
+    synthetic: Loose<bool>,
+    /// Set on text that a plug-in wrote for the person.
+    ignored: Loose<bool>,
+    mime: Label<'a>,
+    filename: Label<'a>,
+    name: Label<'a>,
+    #[serde(alias = "uri")]
+    url: Label<'a>,
+    #[serde(rename = "callID")]
+    call_id: Label<'a>,
+    tool: Label<'a>,
+    state: State<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct State<'a> {
+    #[serde(borrow)]
+    input: Option<&'a RawValue>,
+    #[serde(alias = "content")]
+    output: Option<&'a RawValue>,
+    error: Option<&'a RawValue>,
+    #[serde(alias = "structured")]
+    metadata: Loose<Metadata>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Metadata {
+    /// For each question, what was chosen or typed.
+    answers: Vec<Vec<String>>,
+    exit: Option<i64>,
+}
+
+pub(super) struct Chat {
+    session: Session,
+    /// `/undo` leaves the messages in place, and names the first that it took back.
+    first_undone: Option<String>,
+    undone_prompts: Option<usize>,
+}
+
+impl Chat {
+    pub fn new(site: &str, info: &Value, context: &Context<'_>) -> Self {
+        let text = |value: &Value| value.as_str().map(str::to_owned);
+        let mut session = Session::new(site, context);
+        session.is_sub_agent = info["parentID"].is_string();
+        let head = &mut session.draft.head;
+        (head.id, head.created_at) = (text(&info["id"]), Time::of(&info["time"]["created"]).0);
+        head.project = text(&info["directory"]).unwrap_or_default();
+        let is_given = |title: &String| !DEFAULT_TITLES.iter().any(|default| title.starts_with(default));
+        head.title = text(&info["title"]).filter(is_given).unwrap_or_default();
+        Self { session, first_undone: text(&info["revert"]["messageID"]), undone_prompts: None }
+    }
+
+    pub fn add<'a>(
+        &mut self,
+        id: &str,
+        role: &str,
+        info: &Info<'_>,
+        parts: impl Iterator<Item = &'a str>,
+    ) -> Result<(), Error> {
+        let mut parts: Vec<Part<'_>> = parts.map(json::parse).collect::<Result<_, _>>()?;
+        let event = self.session.next_event(id, Time::of(&info.time["created"]).0);
+        if self.first_undone.as_deref() == Some(id) {
+            self.undone_prompts = Some(0);
+        }
+        match role {
+            "user" => {
+                parts.sort_by_key(|part| &*part.type_name != "file");
+                let draft = self.session.prompt(event);
+                let messages_before = draft.messages().len();
+                info.files.iter().for_each(|file| file.write_file(draft));
+                draft.verbatim(&info.text);
+                parts.iter().for_each(|part| part.write(draft));
+                let was_typed = draft.messages().len() > messages_before;
+                self.undone_prompts = self.undone_prompts.map(|prompts| prompts + usize::from(was_typed));
+            }
+            "assistant" => self.add_reply(event, info, &parts),
+            "synthetic" | "compaction" => self.session.aside(event).note(NoticeKind::HiddenContext),
+            "shell" => self.session.aside(event).note(NoticeKind::ToolMessages),
+            "agent-switched" | "model-switched" => {}
+            other => _ = self.session.aside(event).speaker(other),
+        }
+        Ok(())
+    }
+
+    pub fn emit(mut self, context: &mut Context<'_>) {
+        self.session.rewind(self.undone_prompts.unwrap_or(0));
+        self.session.emit(context);
+    }
+
+    fn add_reply(&mut self, event: Event<'_>, info: &Info<'_>, parts: &[Part<'_>]) {
+        let model = info.model_id.get().or(info.model["id"].as_str());
+        let draft = self.session.reply(event, model);
+        draft.notices.add(NoticeKind::ServiceMessages, usize::from(info.error.is_some()));
+        draft.notices.add(NoticeKind::HiddenContext, usize::from(info.summary.is_set()));
+        for part in parts.iter().filter(|_| !info.summary.is_set()) {
+            part.write(&mut self.session.draft);
+            if let Some(answer) = part.answer() {
+                self.session.answer_to(event, &answer);
+                self.session.reply(Event { id: &part.id, ..event }, model);
+            }
+        }
+        self.session.usage("", usage(&info.tokens));
+    }
+}
+
+impl Part<'_> {
+    fn write(&self, draft: &mut Draft) {
+        match &*self.type_name {
+            "text" if self.synthetic.is_set() => draft.note(NoticeKind::HiddenContext),
+            "text" if self.ignored.is_set() => draft.note(NoticeKind::ServiceMessages),
+            "text" | "subtask" => draft.text(&self.text),
+            "reasoning" => write_reasoning(draft, &self.text),
+            "file" => self.write_file(draft),
+            "tool" => self.write_tool(draft),
+            "retry" => draft.note(NoticeKind::ServiceMessages),
+            // An `agent` part repeats an `@name` in the prompt's text.
+            "step-start" | "step-finish" | "snapshot" | "patch" | "agent" | "compaction" => {}
+            unknown => draft.unknown(unknown),
+        }
+    }
+
+    fn write_file(&self, draft: &mut Draft) {
+        let name = self.filename.get().unwrap_or(&self.name);
+        if self.mime.starts_with("image/") { write_image(draft, name, &self.url) } else { draft.attachment(name, "") }
+    }
+
+    fn write_tool(&self, draft: &mut Draft) {
+        let State { input, output, error, metadata } = &self.state;
+        let (id, name) = (self.call_id.get().unwrap_or(&self.id), self.tool.get().unwrap_or(&self.name));
+        let spoke = blocks::write_call(draft, SPEAKING, id, name, *input);
+        if let Some(result) = error.or(*output).filter(|_| !spoke) {
+            let exit = metadata.0.as_ref().and_then(|metadata| metadata.exit).unwrap_or(0);
+            let is_error = error.is_some() || exit != 0;
+            draft.tool_result(id, name, || Outcome { output: tool_output(Some(result)), is_error });
+        }
+    }
+
+    /// What the person chose, or typed when they refused the tool.
+    fn answer(&self) -> Option<String> {
+        let answers = self.state.metadata.0.iter().flat_map(|metadata| &metadata.answers);
+        let chosen = answers.map(|choices| choices.join(", ")).reduce(|all, next| all + "\n\n" + &next);
+        chosen.or_else(|| Some(tool_output(self.state.error).split_once(REFUSAL)?.1.to_owned()))
+    }
+}
+
+fn usage(tokens: &Value) -> Usage {
+    let mut usage =
+        Usage::of([&tokens["input"], &tokens["output"], &tokens["cache"]["read"], &tokens["cache"]["write"]]);
+    // Older versions also count the reasoning in the output, and then the total has no room for more.
+    let counted = [usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, usage.cache_write_tokens];
+    let room = tokens["total"].as_u64().map_or(0, |total| counted.into_iter().fold(total, u64::saturating_sub));
+    usage.output_tokens += room.min(tokens["reasoning"].as_u64().unwrap_or(0));
+    usage
+}

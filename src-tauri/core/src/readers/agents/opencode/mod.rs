@@ -1,0 +1,147 @@
+//! OpenCode's sessions: its export, its database, and the tree of files that it kept before version 1.2. Kilo Code has
+//! had the same since 2026.
+
+mod chat;
+
+use std::fs;
+use std::path::Path;
+
+use rusqlite::Connection;
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use self::chat::{Chat, Info};
+use super::store::{self, Location};
+use crate::readers::kit::Context;
+use crate::readers::kit::json::{self, List};
+use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Error, ErrorKind};
+
+pub(crate) const READER: Reader = Reader {
+    id: "opencode",
+    name: "OpenCode",
+    family: Family::Agent,
+    forms: &[
+        Form::Record { rank: Rank::Exact, claims: claims_export, read: read_export },
+        Form::Record { rank: Rank::Exact, claims: is_session, read: read_files },
+        Form::Database { claims: claims_database, list, read: read_database },
+    ],
+};
+
+fn is_session(info: &Value) -> bool {
+    info["id"].as_str().is_some_and(|id| id.starts_with("ses_")) && info["time"]["created"].is_number()
+}
+
+fn claims_export(export: &Value) -> bool {
+    is_session(&export["info"]) && export["messages"].is_array()
+}
+
+fn claims_database(database: &Connection) -> Result<bool, Error> {
+    Ok(store::has_table(database, "session", &["id", "directory", "time_created"])?
+        && store::has_table(database, "message", &["id", "session_id", "data"])?
+        && store::has_table(database, "part", &["id", "message_id", "data"])?)
+}
+
+fn list(database: &Connection) -> Result<Vec<String>, Error> {
+    store::keys(database, "SELECT id FROM session ORDER BY time_created, id")
+}
+
+/// Only the place of a store tells the two programs apart: `kilo/kilo.db`, `kilo/storage/`.
+fn site(context: &Context<'_>) -> &'static str {
+    let is_kilo = context.file_name().is_some_and(|name| name.starts_with("kilo") && name.ends_with(".db"))
+        || Location::of(context).name_around("storage") == Some("kilo");
+    if is_kilo { "kilo-code" } else { "opencode" }
+}
+
+fn read_export(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    #[derive(Deserialize)]
+    struct Export<'a> {
+        info: Value,
+        #[serde(borrow)]
+        messages: List<Message<'a>>,
+    }
+    #[derive(Deserialize)]
+    struct Message<'a> {
+        #[serde(borrow)]
+        info: Info<'a>,
+        parts: List<&'a RawValue>,
+    }
+    let export: Export<'_> = json::parse(record)?;
+    let mut chat = Chat::new(site(context), &export.info, context);
+    for Message { info, parts } in export.messages.iter() {
+        chat.add(&info.id, &info.role, info, parts.iter().map(|part| part.get()))?;
+    }
+    chat.emit(context);
+    Ok(())
+}
+
+fn read_database(database: &Connection, id: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let info = store::one_row(database, "SELECT * FROM session WHERE id = ?", id, |row| {
+        Ok(serde_json::json!({
+            "id": id,
+            "parentID": Some(row.text("parent_id")).filter(|parent| !parent.is_empty()),
+            "title": row.text("title"),
+            "directory": row.text("directory"),
+            "time": {"created": row.count("time_created")},
+            "revert": json::parse_embedded::<Value>(&row.text("revert")),
+        }))
+    })?;
+    let Some(info) = info.filter(|info| !store::skips_sub_agent(info["parentID"].is_string(), context)) else {
+        return Ok(());
+    };
+    let mut chat = Chat::new(site(context), &info, context);
+    let mut has_messages = false;
+    let messages = "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id";
+    store::each_row(database, messages, id, context, |row, context| {
+        has_messages = true;
+        let (id, data, mut parts) = (row.text("id"), row.json("data")?, Vec::new());
+        let query = "SELECT id, data FROM part WHERE message_id = ? ORDER BY id";
+        store::each_row(database, query, &id, context, |part, _| part.json("data").map(|part| parts.push(part)))?;
+        let info: Info<'_> = json::parse(&data)?;
+        chat.add(&id, &info.role, &info, parts.iter().map(String::as_str))
+    })?;
+    // The program's second engine keeps each message whole, in a table of its own.
+    if !has_messages && store::has_table(database, "session_message", &["id", "session_id", "type", "seq", "data"])? {
+        let messages = "SELECT id, type, data FROM session_message WHERE session_id = ? ORDER BY seq";
+        store::each_row(database, messages, id, context, |row, _| {
+            let data = row.json("data")?;
+            let info: Info<'_> = json::parse(&data)?;
+            chat.add(&row.text("id"), &row.text("type"), &info, info.content.iter().map(|part| part.get()))
+        })?;
+    }
+    chat.emit(context);
+    Ok(())
+}
+
+/// Given `storage/session/PROJECT/SESSION.json`, reads `storage/message/SESSION/*` and `storage/part/MESSAGE/*`.
+fn read_files(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let info: Value = json::parse(record)?;
+    let Some(own) = context.file.file.disk_path() else {
+        return Err(Error::from(ErrorKind::NoChat).because("OpenCode's `storage` is read only as an unpacked folder"));
+    };
+    let mut chat = Chat::new(site(context), &info, context);
+    for message in files_of("message", info["id"].as_str().unwrap_or(""), own, context) {
+        let added = json::parse(&message).and_then(|info: Info<'_>| {
+            let parts = files_of("part", &info.id, own, context);
+            chat.add(&info.id, &info.role, &info, parts.iter().map(String::as_str))
+        });
+        context.errors.extend(added.err());
+    }
+    chat.emit(context);
+    Ok(())
+}
+
+/// The JSON of the messages or the parts that belong to `owner`. Their names sort by time.
+fn files_of(kind: &str, owner: &str, session_file: &Path, context: &mut Context<'_>) -> Vec<String> {
+    let is_plain_name = !owner.is_empty() && owner.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let folder = format!("../../{kind}/{owner}");
+    let entries = is_plain_name.then(|| fs::read_dir(session_file.with_file_name(&folder)).ok()).flatten();
+    let mut names: Vec<_> =
+        entries.into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+    names.retain(|name| name.ends_with(".json"));
+    names.sort();
+    let files = names.iter().filter_map(|name| context.file.neighbour(&format!("{folder}/{name}")));
+    let read = files.map(|file| store::json_of(&file).map_err(|error| error.in_file(&file.name)));
+    read.filter_map(|json| json.map_err(|error| context.errors.push(error)).ok()).collect()
+}
