@@ -80,3 +80,14 @@ fn a_large_export_keeps_its_order_and_names_the_damaged_conversation() {
         (0..4000).chain(4001..6000).collect::<Vec<_>>()
     );
 }
+
+#[test]
+fn a_compressed_tar_has_the_limits_of_a_zip() {
+    let scratch = Scratch::default();
+    scratch.write("chats.json", tour());
+    scratch.run("tar czf a.tgz chats.json && tar cf b.tar a.tgz && tar czf c.tgz b.tar").exits(0);
+    scratch.run("chatsift list b.tar").exits(0).says("4 conversations");
+    scratch.run("chatsift list c.tgz").exits(1).says("limit of one zip inside a zip");
+    scratch.run("head -c 4194304 /dev/zero | gzip > zeros; for _ in {0..64}; do cat zeros >> a.tgz; done").exits(0);
+    scratch.run("chatsift list a.tgz").exits(3).says("500 times its packed size");
+}

@@ -12,7 +12,7 @@ pub fn splitter(bytes: &[u8]) {
         let mut splitter = Splitter::new(bytes, layout, &|record| record.len() > 8);
         std::iter::from_fn(|| Some(splitter.next_record()?.map(<[u8]>::to_vec).ok())).collect::<Vec<_>>()
     };
-    let [array, ..] = [Layout::Array, Layout::Values, Layout::Wrapped, Layout::Script].map(records);
+    let [array, ..] = [Layout::Array, Layout::Values, Layout::Wrapped, Layout::After("data = ")].map(records);
     if let Ok(elements) = serde_json::from_slice::<Vec<&RawValue>>(bytes) {
         assert!(array.iter().map(Option::as_deref).eq(elements.iter().map(|raw| Some(raw.get().as_bytes()))));
     }

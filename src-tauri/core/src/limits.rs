@@ -1,9 +1,9 @@
 //! Bounds on input, set above what people bring.
 
-/// One conversation, page or paste.
+/// One conversation, page, paste or line of a log.
 pub const CONVERSATION_BYTES: usize = 256 << 20;
 
-/// How many times its packed size a chat file may inflate, once it is past [`CONVERSATION_BYTES`].
+/// How many times its packed size a chat file or a compressed tar may inflate, once it is past [`CONVERSATION_BYTES`].
 pub const INFLATION: u64 = 500;
 
 /// Nesting of JSON. LibreChat nests two levels a message.

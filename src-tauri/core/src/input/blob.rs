@@ -2,14 +2,27 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 const SPOOL_IN_MEMORY_BYTES: u64 = 4 << 20;
+const CHUNK_BYTES: u64 = 256 << 10;
 
-#[derive(Clone)]
 enum Backing {
     Memory(Arc<[u8]>),
-    File(Arc<Mutex<File>>),
+    /// Opened by the first read, so that a blob which is only kept holds no handle.
+    Disk(Arc<Path>, Option<File>),
+    Temporary(Arc<Mutex<File>>),
+}
+
+impl Clone for Backing {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Memory(bytes) => Self::Memory(bytes.clone()),
+            Self::Disk(path, _) => Self::Disk(path.clone(), None),
+            Self::Temporary(file) => Self::Temporary(file.clone()),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -21,21 +34,8 @@ pub(super) struct Blob {
 }
 
 impl Blob {
-    pub fn of_file(file: File) -> io::Result<Self> {
-        let len = file.metadata()?.len();
-        Ok(Self { backing: Backing::File(Arc::new(Mutex::new(file))), start: 0, len, position: 0 })
-    }
-
-    /// Keeps a stream that cannot seek: in memory if it is short, else in an unnamed temporary file.
-    pub fn spool(mut stream: impl Read) -> io::Result<Self> {
-        let mut head = Vec::new();
-        if (stream.by_ref().take(SPOOL_IN_MEMORY_BYTES).read_to_end(&mut head)? as u64) < SPOOL_IN_MEMORY_BYTES {
-            return Ok(Self::from(Arc::from(head)));
-        }
-        let mut file = tempfile::tempfile()?;
-        file.write_all(&head)?;
-        io::copy(&mut stream, &mut file)?;
-        Self::of_file(file)
+    pub fn on_disk(path: &Path, len: u64) -> Self {
+        Self { backing: Backing::Disk(path.into(), None), start: 0, len, position: 0 }
     }
 
     pub fn len(&self) -> u64 {
@@ -45,6 +45,11 @@ impl Blob {
     pub fn slice(&self, start: u64, len: u64) -> Self {
         let start = start.min(self.len);
         Self { backing: self.backing.clone(), start: self.start + start, len: len.min(self.len - start), position: 0 }
+    }
+
+    /// All from `start` on.
+    pub fn tail(&self, start: u64) -> Self {
+        self.slice(start, u64::MAX)
     }
 }
 
@@ -61,13 +66,15 @@ impl Read for Blob {
             return Ok(0);
         }
         let at = self.start + self.position;
-        let count = match &self.backing {
+        let mut read_from = |mut file: &File| {
+            file.seek(SeekFrom::Start(at))?;
+            file.take(left).read(buffer)
+        };
+        let count = match &mut self.backing {
+            Backing::Disk(_, Some(file)) => read_from(file)?,
+            Backing::Disk(path, closed) => read_from(closed.insert(File::open(path)?))?,
+            Backing::Temporary(file) => read_from(&lock(file))?,
             Backing::Memory(bytes) => bytes[at as usize..].take(left).read(buffer)?,
-            Backing::File(file) => {
-                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
-                file.seek(SeekFrom::Start(at))?;
-                Read::by_ref(&mut *file).take(left).read(buffer)?
-            }
         };
         self.position += count as u64;
         Ok(count)
@@ -83,5 +90,63 @@ impl Seek for Blob {
         };
         self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
         Ok(self.position)
+    }
+}
+
+pub(super) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Keeps streams that cannot seek: the first few megabytes in memory, and the rest in one unnamed temporary file.
+#[derive(Default)]
+pub(super) struct Spool {
+    bytes_in_memory: u64,
+    file: Option<Arc<Mutex<File>>>,
+    file_bytes: u64,
+}
+
+/// What a stream gave, and the fault that ended it, if any.
+pub(super) struct Spooled {
+    pub blob: Blob,
+    pub fault: Option<io::Error>,
+}
+
+impl Spooled {
+    pub fn whole(self) -> io::Result<Blob> {
+        self.fault.map_or(Ok(self.blob), Err)
+    }
+}
+
+impl Spool {
+    /// Fails only if the temporary file does.
+    pub fn keep(&mut self, mut stream: impl Read) -> io::Result<Spooled> {
+        let mut chunk = Vec::new();
+        let room = SPOOL_IN_MEMORY_BYTES - self.bytes_in_memory;
+        let mut fault = stream.by_ref().take(room).read_to_end(&mut chunk).err();
+        if (chunk.len() as u64) < room {
+            self.bytes_in_memory += chunk.len() as u64;
+            return Ok(Spooled { blob: Blob::from(Arc::from(chunk)), fault });
+        }
+        let file = match &self.file {
+            Some(file) => file.clone(),
+            None => self.file.insert(Arc::new(Mutex::new(tempfile::tempfile()?))).clone(),
+        };
+        let start = self.file_bytes;
+        while !chunk.is_empty() {
+            self.append(&file, &chunk)?;
+            chunk.clear();
+            fault = fault.or_else(|| stream.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk).err());
+        }
+        let blob = Blob { backing: Backing::Temporary(file), start, len: self.file_bytes - start, position: 0 };
+        Ok(Spooled { blob, fault })
+    }
+
+    /// The lock is held for one chunk only, since the stream may come from the same file.
+    fn append(&mut self, file: &Mutex<File>, chunk: &[u8]) -> io::Result<()> {
+        let mut file = lock(file);
+        file.seek(SeekFrom::Start(self.file_bytes))?;
+        file.write_all(chunk).map_err(|error| io::Error::other(format!("in the temporary folder: {error}")))?;
+        self.file_bytes += chunk.len() as u64;
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use crate::{Error, ErrorKind, limits};
 
-const MAGIC_BYTES: u64 = 4;
+pub(super) const MAGIC_BYTES: u64 = 4;
 
 /// A name without `.gz` or `.zst`.
 pub(super) fn without_suffix(name: &str) -> &str {
@@ -46,6 +46,11 @@ pub(super) fn decompressed<'a>(mut stream: impl Read + 'a, packed_bytes: u64) ->
     })
 }
 
+pub(super) fn is_past_limit(error: &io::Error) -> bool {
+    let ours = error.get_ref().and_then(|cause| cause.downcast_ref::<Error>());
+    ours.is_some_and(|error| error.kind == ErrorKind::TooInflated)
+}
+
 /// Counts what really comes out of a decoder, whatever a header claims.
 pub(super) struct Inflating<R> {
     decoder: R,
@@ -64,7 +69,9 @@ impl<R> Inflating<R> {
 impl<R: Read> Read for Inflating<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.decoder.read(buffer).map_err(|error| Error::from_stream(error, self.damage))?;
-        self.allowed = self.allowed.checked_sub(count as u64).ok_or(Error::from(ErrorKind::TooInflated))?;
+        let left = self.allowed.checked_sub(count as u64);
+        self.allowed = left.unwrap_or(0);
+        left.ok_or(Error::from(ErrorKind::TooInflated))?;
         Ok(count)
     }
 }

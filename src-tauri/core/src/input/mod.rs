@@ -1,38 +1,49 @@
-//! Files, folders, zips and pasted bytes, as named streams of text.
+//! Files, folders, archives and pasted bytes, as named streams of text.
 
+mod archive;
 mod blob;
 mod compression;
-mod container;
+mod content;
+mod conventions;
 pub(crate) mod database;
 pub(crate) mod json;
+mod listing;
 mod pictures;
 mod stored_file;
 
 use std::collections::HashSet;
 use std::fs::{self, File, Metadata};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use blob::Blob;
-use container::Listing;
+use archive::Archive;
+pub(crate) use archive::is_unsupported_archive;
+use blob::{Blob, Spool};
+pub(crate) use content::Content;
+pub(crate) use conventions::{Conventions, Purpose};
+use listing::{Found, Listing};
 pub(crate) use pictures::{Locator, Shelf};
-
+use regex::Regex;
 pub(crate) use stored_file::StoredFile;
 
-use crate::Error;
+use crate::pattern::pattern;
+use crate::{Error, ErrorKind};
+
+/// A web address where a path should be, such as `https://example.com/c/1` or `example.com/share/1`.
+static ADDRESS: LazyLock<Regex> = pattern!(r"(?i-u)^(https?:/|([\w-]+\.)+[a-z]{2,}/share/)");
 
 /// Something to read.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Input {
-    /// A file, a zip or a folder.
+    /// A file, an archive or a folder.
     Path(PathBuf),
     /// A paste, or a file that is in memory.
     Bytes {
         /// What errors call it.
         name: String,
-        /// Text or a zip.
+        /// Text or an archive.
         bytes: Arc<[u8]>,
     },
     /// Standard input, to its end.
@@ -62,8 +73,9 @@ pub(crate) struct ChatFile {
     pub shelf: Arc<Shelf>,
     /// Which of the inputs it came from.
     pub input: usize,
-    /// In a zip or a folder, what is no chat is skipped instead of refused.
+    /// In an archive or a folder, what is no chat is skipped instead of refused.
     pub in_container: bool,
+    pub purpose: Purpose,
 }
 
 impl ChatFile {
@@ -98,23 +110,20 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// Lists the inputs' files. What cannot be opened is reported when they are read.
-    pub fn open(inputs: impl IntoIterator<Item = Input>) -> Self {
-        Self::open_where(inputs, &mut |_, _| true)
-    }
-
-    /// Asks `is_wanted` once for each file on disk that could hold chats, before it is opened. An unwanted file is
-    /// neither read nor counted, but can still be found as a picture or a neighbour.
-    pub(crate) fn open_where(inputs: impl IntoIterator<Item = Input>, is_wanted: IsWanted<'_>) -> Self {
-        let mut opened = Self::default();
+    pub(crate) fn list(
+        inputs: impl IntoIterator<Item = Input>,
+        conventions: &'static Conventions,
+        is_wanted: IsWanted<'_>,
+    ) -> Self {
+        let mut opener = Opener { opened: Self::default(), conventions, spool: Spool::default(), is_wanted };
         for (number, input) in inputs.into_iter().enumerate() {
             let name = input.name();
-            if let Err(error) = opened.add(number, &name, input, is_wanted) {
-                opened.errors.push((number, Error::reading(error).in_file(&name)));
+            if let Err(error) = opener.add(number, &name, input) {
+                opener.opened.errors.push((number, Error::reading(error).in_file(&name)));
             }
-            opened.names.push(name);
+            opener.opened.names.push(name);
         }
-        opened
+        opener.opened
     }
 
     /// The canonical paths of the files that are read, which no output may replace.
@@ -126,58 +135,82 @@ impl Inputs {
     pub(crate) fn may_hold_copies(&self) -> bool {
         self.sources.windows(2).any(|pair| {
             let (a, b) = (&pair[0], &pair[1]);
-            let shards = container::is_shard(&a.file) && container::is_shard(&b.file);
-            !(shards && a.input == b.input && a.file.folder() == b.file.folder())
+            let shards = a.purpose == Purpose::Shard && b.purpose == Purpose::Shard;
+            !(shards
+                && a.input == b.input
+                && a.file.folder() == b.file.folder()
+                && a.file.base_name() != b.file.base_name())
         })
     }
+}
 
-    fn add(&mut self, number: usize, name: &str, input: Input, is_wanted: IsWanted<'_>) -> io::Result<()> {
-        let mut listing = Listing::default();
-        let (file, shelf) = match input {
-            Input::Path(path) if path.is_dir() => {
-                listing.add_folder(&path, is_wanted);
-                self.add_listing(number, listing);
-                return Ok(());
-            }
-            Input::Path(path) if fs::metadata(&path)?.is_file() => {
-                self.on_disk.extend(path.canonicalize());
-                if !is_wanted(&path, &fs::metadata(&path)?) {
-                    self.partly_unwanted.insert(number);
-                    return Ok(());
-                }
-                (StoredFile::on_disk(&path)?, Shelf::beside(&path))
-            }
-            // A pipe, such as a shell's `<(...)`.
-            Input::Path(path) => (StoredFile::in_blob(name, Blob::spool(File::open(path)?)?), Shelf::default()),
-            Input::Bytes { bytes, .. } => (StoredFile::in_blob(name, Blob::from(bytes)), Shelf::default()),
+struct Opener<'a> {
+    opened: Inputs,
+    conventions: &'static Conventions,
+    spool: Spool,
+    is_wanted: IsWanted<'a>,
+}
+
+impl Opener<'_> {
+    fn add(&mut self, number: usize, name: &str, input: Input) -> io::Result<()> {
+        let file = match input {
+            Input::Path(path) => return self.add_path(number, name, &path),
+            Input::Bytes { bytes, .. } => Blob::from(bytes),
             Input::Stdin => {
-                self.on_disk.extend(Path::new("/dev/stdin").canonicalize());
-                (StoredFile::in_blob(name, Blob::spool(io::stdin().lock())?), Shelf::default())
+                self.opened.on_disk.extend(Path::new("/dev/stdin").canonicalize());
+                self.spool.keep(io::stdin().lock())?.whole()?
             }
         };
-        if starts_like_zip(&file)? {
-            listing.add_zip(&file);
-            self.add_listing(number, listing);
+        self.add_file(number, StoredFile::unnamed(name, file));
+        Ok(())
+    }
+
+    fn add_path(&mut self, number: usize, name: &str, path: &Path) -> io::Result<()> {
+        let metadata = match fs::metadata(path) {
+            Err(_) if ADDRESS.is_match(name) => return Err(Error::from(ErrorKind::OnlyLink).into()),
+            found => found?,
+        };
+        if metadata.is_dir() {
+            let mut listing = Listing::new(self.conventions, &mut self.spool);
+            listing.add_folder(path, self.is_wanted);
+            let found = listing.found;
+            self.add_found(number, found);
+        } else if metadata.is_file() {
+            self.opened.on_disk.extend(path.canonicalize());
+            if (self.is_wanted)(path, &metadata) {
+                self.add_file(number, StoredFile::on_disk_with_size(path, metadata.len()));
+            } else {
+                self.opened.partly_unwanted.insert(number);
+            }
         } else {
-            self.sources.push(ChatFile { file, shelf: shelf.into(), input: number, in_container: false });
+            // A pipe, such as a shell's `<(...)`.
+            let piped = self.spool.keep(File::open(path)?)?.whole()?;
+            self.add_file(number, StoredFile::unnamed(name, piped));
         }
         Ok(())
     }
 
-    fn add_listing(&mut self, input: usize, listing: Listing) {
-        let Listing { chats, all, media_zips, paths, errors, skipped, has_unwanted } = listing;
-        let shelf = Arc::new(Shelf::of(all, media_zips));
-        let source = |file| ChatFile { file, shelf: shelf.clone(), input, in_container: true };
-        self.sources.extend(chats.into_iter().map(source));
-        self.on_disk.extend(paths);
-        self.errors.extend(errors.into_iter().map(|error| (input, error)));
-        self.skipped_files += skipped;
-        self.partly_unwanted.extend(has_unwanted.then_some(input));
+    fn add_file(&mut self, input: usize, file: StoredFile) {
+        if let Some(kind) = Archive::of(&file) {
+            let mut listing = Listing::new(self.conventions, &mut self.spool);
+            listing.add_archive(kind, &file, 0);
+            let found = listing.found;
+            self.add_found(input, found);
+        } else {
+            let shelf = Shelf::beside(&file, self.conventions).into();
+            self.opened.sources.push(ChatFile { file, shelf, input, in_container: false, purpose: Purpose::Unknown });
+        }
     }
-}
 
-fn starts_like_zip(file: &StoredFile) -> io::Result<bool> {
-    let mut magic = Vec::new();
-    file.with_bytes(|bytes| bytes.take(4).read_to_end(&mut magic))??;
-    Ok(magic == b"PK\x03\x04" || magic == b"PK\x05\x06")
+    fn add_found(&mut self, input: usize, found: Found) {
+        let Found { chats, all, upload_archives, paths, errors, skipped, has_unwanted } = found;
+        let shelf = Arc::new(Shelf::of(all, upload_archives, self.conventions));
+        let source = |(file, purpose)| ChatFile { file, shelf: shelf.clone(), input, in_container: true, purpose };
+        let opened = &mut self.opened;
+        opened.sources.extend(chats.into_iter().map(source));
+        opened.on_disk.extend(paths);
+        opened.errors.extend(errors.into_iter().map(|error| (input, error)));
+        opened.skipped_files += skipped;
+        opened.partly_unwanted.extend(has_unwanted.then_some(input));
+    }
 }

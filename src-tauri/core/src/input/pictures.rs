@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use walkdir::WalkDir;
 
-use super::{ChatFile, StoredFile};
+use super::archive::Archive;
+use super::blob::Spool;
+use super::{ChatFile, Conventions, StoredFile};
 use crate::model::PictureStore;
 use crate::{Picture, PictureFile, limits};
 
@@ -17,49 +19,54 @@ const MOST_NEIGHBOURS: usize = 200_000;
 /// How a reader knows a picture's file.
 #[derive(Clone, Debug)]
 pub(crate) enum Locator {
-    /// The file's name starts with this id, or it is `ID/content`.
+    /// The file's name starts with this id.
     Id(String),
     /// The file's path ends with this. Beside the chat file, another extension will do.
     Path(String),
 }
 
 /// The files that came with a chat file.
-#[derive(Default)]
 pub(crate) struct Shelf {
     files: Vec<StoredFile>,
-    media_zips: Vec<StoredFile>,
+    upload_archives: Vec<StoredFile>,
     folder: Option<PathBuf>,
+    conventions: &'static Conventions,
     sorted: OnceLock<Vec<StoredFile>>,
 }
 
 impl Shelf {
-    pub(super) fn of(files: Vec<StoredFile>, media_zips: Vec<StoredFile>) -> Self {
-        Self { files, media_zips, ..Self::default() }
+    pub(super) fn of(
+        files: Vec<StoredFile>,
+        upload_archives: Vec<StoredFile>,
+        conventions: &'static Conventions,
+    ) -> Self {
+        Self { files, upload_archives, folder: None, conventions, sorted: OnceLock::new() }
     }
 
-    pub(super) fn beside(file: &Path) -> Self {
-        let folder = file.parent().map(|folder| if folder == Path::new("") { Path::new(".") } else { folder });
-        Self { folder: folder.map(Path::to_owned), ..Self::default() }
+    pub(super) fn beside(file: &StoredFile, conventions: &'static Conventions) -> Self {
+        let folder = file.disk_path().and_then(Path::parent);
+        let folder = folder.map(|folder| if folder == Path::new("") { Path::new(".") } else { folder });
+        Self { folder: folder.map(Path::to_owned), ..Self::of(Vec::new(), Vec::new(), conventions) }
     }
 
     pub(super) fn starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a StoredFile> {
         let sorted = self.sorted.get_or_init(|| {
-            let zipped = self.media_zips.iter().flat_map(|zip| zip.entries().unwrap_or_default());
+            let mut spool = Spool::default();
+            let packed = self.upload_archives.iter().flat_map(|zip| Archive::Zip.members(zip, &mut spool).files);
             let walk = self.folder.iter().flat_map(|folder| WalkDir::new(folder).max_depth(NEIGHBOUR_DEPTH));
             let neighbours = walk.take(MOST_NEIGHBOURS).flatten().filter(|entry| entry.file_type().is_file());
             let neighbours = neighbours.flat_map(|entry| StoredFile::on_disk(entry.path()));
-            let mut all: Vec<_> = self.files.iter().cloned().chain(zipped).chain(neighbours).collect();
-            all.sort_by(|a, b| key(a).cmp(key(b)));
+            let mut all: Vec<_> = self.files.iter().cloned().chain(packed).chain(neighbours).collect();
+            all.sort_by(|a, b| self.key(a).cmp(self.key(b)));
             all
         });
-        let first = sorted.partition_point(|file| key(file) < prefix);
-        sorted[first..].iter().take_while(move |file| !prefix.is_empty() && key(file).starts_with(prefix))
+        let first = sorted.partition_point(|file| self.key(file) < prefix);
+        sorted[first..].iter().take_while(move |file| !prefix.is_empty() && self.key(file).starts_with(prefix))
     }
-}
 
-/// Grok stores an upload as `ID/content`.
-fn key(file: &StoredFile) -> &str {
-    file.name.strip_suffix("/content").unwrap_or(&file.name).rsplit('/').next().unwrap_or("")
+    fn key<'f>(&self, file: &'f StoredFile) -> &'f str {
+        (self.conventions.picture_name)(&file.name)
+    }
 }
 
 fn stem(name: &str) -> &str {
@@ -86,7 +93,8 @@ impl PictureStore for Shelved {
         let read = |file| read(file, most_bytes);
         match &self.locator {
             Locator::Id(id) => {
-                let whole_id = |file: &&StoredFile| !key(file)[id.len()..].starts_with(char::is_alphanumeric);
+                let whole_id =
+                    |file: &&StoredFile| !self.shelf.key(file)[id.len()..].starts_with(char::is_alphanumeric);
                 self.shelf.starting_with(id).filter(whole_id).find_map(read)
             }
             Locator::Path(path) => {

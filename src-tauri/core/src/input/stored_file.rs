@@ -1,40 +1,49 @@
-//! A file on disk, in memory or in a zip, that can be read any number of times.
+//! A file on disk, in memory or in an archive, that can be read any number of times.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use zip::result::ZipError;
-use zip::{CompressionMethod, ZipArchive};
 
-use super::blob::Blob;
-use super::compression::{self, Inflating};
-use crate::{Error, ErrorKind};
+use super::archive::{PackedTar, ZipEntry};
+use super::blob::{Blob, Spool};
+use super::compression::{self, Compression};
+use crate::Error;
 
 #[derive(Clone)]
-enum Location {
+pub(super) enum Location {
     Disk(PathBuf),
-    Blob(Blob),
-    Zip { archive: ZipArchive<Blob>, whole: Blob, index: usize },
+    /// A paste or a pipe.
+    Unnamed(Blob),
+    Zip(Arc<ZipEntry>),
+    Tar(Blob),
+    /// A member of a compressed tar that can be no chat, by its number. It is unpacked only if it is asked for.
+    StillPacked(Arc<PackedTar>, usize),
 }
 
 #[derive(Clone)]
 pub(crate) struct StoredFile {
-    /// Its path with `/`, through any zips. Only for showing and matching: nothing is written by this name.
+    /// Its path with `/`, through any archives. Only for showing and matching: nothing is written by this name.
     pub name: String,
+    /// Of a `.gz` or `.zst` file, the compressed size.
     pub size: u64,
-    location: Location,
+    pub(super) location: Location,
 }
 
 impl StoredFile {
     pub(super) fn on_disk(path: &Path) -> io::Result<Self> {
-        let name = path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
-        Ok(Self { name, size: fs::metadata(path)?.len(), location: Location::Disk(path.to_owned()) })
+        Ok(Self::on_disk_with_size(path, fs::metadata(path)?.len()))
     }
 
-    pub(super) fn in_blob(name: &str, blob: Blob) -> Self {
-        Self { name: name.to_owned(), size: blob.len(), location: Location::Blob(blob) }
+    pub(super) fn on_disk_with_size(path: &Path, size: u64) -> Self {
+        let name = path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
+        Self { name, size, location: Location::Disk(path.to_owned()) }
+    }
+
+    pub(super) fn unnamed(description: &str, blob: Blob) -> Self {
+        Self { name: description.to_owned(), size: blob.len(), location: Location::Unnamed(blob) }
     }
 
     /// Its own name, without `.gz` or `.zst`.
@@ -49,25 +58,27 @@ impl StoredFile {
 
     /// False for a paste or a pipe, whose name is only a description.
     pub fn has_file_name(&self) -> bool {
-        !matches!(self.location, Location::Blob(_))
+        !matches!(self.location, Location::Unnamed(_))
     }
 
     pub fn disk_path(&self) -> Option<&Path> {
         if let Location::Disk(path) = &self.location { Some(path) } else { None }
     }
 
-    /// Lends the bytes, since an entry borrows its archive.
+    /// Its path, unless it is compressed.
+    pub fn plain_disk_path(&self) -> Option<&Path> {
+        self.disk_path().filter(|_| self.in_place().is_ok_and(|blob| blob.is_some()))
+    }
+
+    /// Lends the bytes, decompressed, since an entry borrows its archive.
     pub(super) fn with_bytes<T>(&self, take: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
-        Ok(match &self.location {
-            Location::Disk(path) => take(&mut compression::decompressed(File::open(path)?, self.size)?),
-            Location::Blob(blob) => take(&mut compression::decompressed(blob.clone(), self.size)?),
-            Location::Zip { archive, whole, index } => {
-                let mut archive = archive.clone();
-                let entry = archive.by_index(*index).map_err(zip_error)?;
-                let packed = entry.compressed_size().min(whole.len());
-                take(&mut compression::decompressed(Inflating::new(entry, packed, ErrorKind::BrokenZip), packed)?)
-            }
-        })
+        let lend = |stored: &mut dyn Read, packed| Ok(take(&mut compression::decompressed(stored, packed)?));
+        match &self.location {
+            Location::Disk(path) => lend(&mut File::open(path)?, self.size),
+            Location::Unnamed(blob) | Location::Tar(blob) => lend(&mut blob.clone(), self.size),
+            Location::Zip(entry) => entry.with_bytes(|bytes| lend(bytes, entry.packed_bytes()))?,
+            Location::StillPacked(tar, number) => lend(&mut tar.member(*number)?, self.size),
+        }
     }
 
     /// Lends the text as UTF-8 without a byte order mark. Invalid bytes pass, for the caller's check to refuse.
@@ -78,43 +89,38 @@ impl StoredFile {
         self.with_bytes(decoded).map_err(Error::reading)?
     }
 
-    /// The files in this zip, by name.
-    pub(super) fn entries(&self) -> io::Result<Vec<Self>> {
-        let whole = self.seekable()?;
-        let archive = ZipArchive::new(whole.clone()).map_err(zip_error)?;
-        let mut entries = Vec::new();
-        for index in 0..archive.len() {
-            let entry = archive.by_index_data(index).map_err(zip_error)?;
-            if !entry.is_dir() {
-                let name = format!("{}/{}", self.name, String::from_utf8_lossy(entry.name_raw()).replace('\\', "/"));
-                let location = Location::Zip { archive: archive.clone(), whole: whole.clone(), index };
-                entries.push(Self { name, size: entry.size(), location });
-            }
-        }
-        entries.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(entries)
+    /// As many of the first `count` bytes as can be read. Reading the file reports what is wrong with it.
+    pub(super) fn first_bytes(&self, count: u64) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let _ = self.with_bytes(|stream| stream.take(count).read_to_end(&mut bytes));
+        bytes
     }
 
-    fn seekable(&self) -> io::Result<Blob> {
-        match &self.location {
-            Location::Disk(path) => Blob::of_file(File::open(path)?),
-            Location::Blob(blob) => Ok(blob.clone()),
-            Location::Zip { archive, whole, index } => {
-                let mut archive = archive.clone();
-                let entry = archive.by_index(*index).map_err(zip_error)?;
-                match entry.data_start().filter(|_| entry.compression() == CompressionMethod::Stored) {
-                    Some(start) => Ok(whole.slice(start, entry.compressed_size())),
-                    None => self.with_bytes(|bytes| Blob::spool(bytes))?,
-                }
+    /// The bytes where they lie, unless they are compressed in any way.
+    pub(super) fn in_place(&self) -> io::Result<Option<Blob>> {
+        let stored = match &self.location {
+            Location::Disk(path) => Blob::on_disk(path, self.size),
+            Location::Unnamed(blob) | Location::Tar(blob) => blob.clone(),
+            Location::StillPacked(tar, number) => tar.member(*number)?,
+            Location::Zip(entry) => match entry.stored()? {
+                Some(blob) => blob,
+                None => return Ok(None),
+            },
+        };
+        let mut magic = Vec::new();
+        stored.slice(0, compression::MAGIC_BYTES).read_to_end(&mut magic)?;
+        Ok(Compression::of(&magic).is_none().then_some(stored))
+    }
+
+    /// The bytes, or as many as there are before damage.
+    pub(super) fn seekable(&self, spool: &mut Spool) -> io::Result<Blob> {
+        match self.in_place()? {
+            Some(blob) => Ok(blob),
+            None => {
+                let spooled = self.with_bytes(|bytes| spool.keep(bytes))??;
+                let is_past_limit = spooled.fault.as_ref().is_some_and(compression::is_past_limit);
+                if is_past_limit { spooled.whole() } else { Ok(spooled.blob) }
             }
         }
     }
-}
-
-fn zip_error(error: ZipError) -> io::Error {
-    let kind = match error {
-        ZipError::InvalidArchive(_) | ZipError::Io(_) => ErrorKind::BrokenZip,
-        _ => ErrorKind::UnsupportedZip,
-    };
-    io::Error::other(Error::from(kind).because(error))
 }

@@ -63,7 +63,7 @@ pub enum ErrorKind {
     WrongDestination,
     #[error("nothing in the selection goes into this format; choose more, or another format")]
     NothingToWrite,
-    #[error("is not in the format that was named; have it recognised instead")]
+    #[error("is not in the format that --from names; leave that out to have it recognised")]
     OtherFormat,
     #[error("is a damaged or incomplete archive; download it again")]
     BrokenArchive,
@@ -75,6 +75,8 @@ pub enum ErrorKind {
     LaterDatabase,
     #[error("is read-only; allow writing to it, or choose another name")]
     ReadOnly,
+    #[error("has bytes that are not UTF-8, which became U+FFFD; check those places")]
+    BadBytes,
 }
 
 /// A fault in the input or in writing.
@@ -106,6 +108,21 @@ impl Error {
         let (head, tail) = (detail.chars().take(DETAIL_CHARS / 2), detail.chars().skip(DETAIL_CHARS / 2 + surplus));
         self.detail = Some(head.chain((surplus > 0).then_some('…')).chain(tail).collect());
         self
+    }
+
+    /// Names the line in which the record at fault ends. A parser's own position counts from the record's start, which
+    /// would mislead.
+    #[must_use]
+    pub(crate) fn in_record(self, line: usize) -> Self {
+        let detail = self.detail.as_deref().unwrap_or("a fault");
+        let cause = [" in the record ", " at line "].iter().find_map(|place| detail.split_once(place));
+        let detail = format!("{} in the record that ends at line {line}", cause.map_or(detail, |(cause, _)| cause));
+        self.because(detail)
+    }
+
+    /// For one record of JSON, where the others may be sound.
+    pub(crate) fn bad_byte() -> Self {
+        Self::from(ErrorKind::NotUtf8).because("a bad byte")
     }
 
     /// Names the file, unless one is named already.

@@ -1,5 +1,7 @@
 //! Tries the readers that claim something, best first, until one finds a chat in it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use super::kit::Wanted;
 use super::{Claim, Context, Rank};
 use crate::input::ChatFile;
@@ -31,6 +33,11 @@ pub(crate) fn read_best<'a>(
     let mut others = claims.take_while(|claim| claim.rank <= worst_rank).filter(is_other).map(read);
     let better = others.find(|(_, found)| found.as_ref().is_ok_and(has_prompt));
     Some(better.unwrap_or(first))
+}
+
+/// A fault of ours then costs one conversation, like damage.
+pub(crate) fn without_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(ErrorKind::Internal.into()))
 }
 
 fn has_prompt(context: &Context<'_>) -> bool {

@@ -6,21 +6,26 @@
 mod agents;
 mod apps;
 mod attempt;
+mod exports;
 mod general;
 pub(crate) mod kit;
 pub(crate) mod own;
+mod plan;
 pub(crate) mod recognise;
 mod services;
 pub(crate) mod sites;
 #[cfg(test)]
 mod tests;
+mod titled_json;
 
 use std::sync::LazyLock;
 
-pub(crate) use attempt::read_best;
+pub(crate) use attempt::{read_best, without_panic};
 pub(crate) use kit::{Context, Form, Rank};
 pub use kit::{Family, Reader};
-pub(crate) use recognise::{Claim, Plan};
+pub(crate) use plan::Plan;
+pub(crate) use recognise::Claim;
+pub(crate) use titled_json::TitledJson;
 
 const FAMILIES: [&[Reader]; 6] =
     [own::READERS, services::READERS, apps::READERS, agents::READERS, sites::READERS, general::READERS];

@@ -4,12 +4,9 @@ use std::io::Read;
 
 use serde::de::IgnoredAny;
 
-use super::brackets::{Brackets, Scanned};
 use super::buffer::Buffer;
+use super::lines::Lines;
 use crate::{Error, ErrorKind};
-
-/// What precedes the data in the `chat.html` of ChatGPT's export.
-pub(crate) const SCRIPT_MARKER: &str = "var jsonData = ";
 
 /// Keys under which an export keeps its array of conversations.
 const WRAPPER_KEYS: [&[u8]; 3] = [b"\"conversations\"", b"\"data\"", b"\"chats\""];
@@ -27,8 +24,8 @@ pub(crate) enum Layout {
     Array,
     /// In an array under a key of a top-level object.
     Wrapped,
-    /// In an array after [`SCRIPT_MARKER`].
-    Script,
+    /// In an array after this text, as in a page's script.
+    After(&'static str),
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +36,7 @@ enum Place {
     End,
 }
 
-enum Step {
+pub(super) enum Step {
     /// The buffer starts with a record of this length.
     Record(usize),
     Fault(Error),
@@ -47,11 +44,12 @@ enum Step {
 }
 
 pub(crate) struct Splitter<'a, R> {
-    buffer: Buffer<R>,
+    pub(super) buffer: Buffer<R>,
     layout: Layout,
     place: Place,
-    /// Whether the values stand one a line, once that is known.
-    by_line: Option<bool>,
+    pub(super) lines: Lines,
+    /// Whether an array stood under one of the [`WRAPPER_KEYS`].
+    has_wrapper: bool,
     /// The first key of the first element, by which the next element is found after damage.
     first_key: Option<Vec<u8>>,
     false_starts: usize,
@@ -63,8 +61,19 @@ pub(crate) struct Splitter<'a, R> {
 impl<'a, R: Read> Splitter<'a, R> {
     /// `is_record` tells a record from a nested object with the same first key. It is asked only after damage.
     pub fn new(stream: R, layout: Layout, is_record: &'a dyn Fn(&[u8]) -> bool) -> Self {
-        let (buffer, place) = (Buffer::new(stream), Place::Top);
-        Self { buffer, layout, place, by_line: None, first_key: None, false_starts: 0, passed_over: 0, is_record }
+        let mut buffer = Buffer::new(stream);
+        buffer.lines = (layout == Layout::Values).then_some(0);
+        Self {
+            buffer,
+            layout,
+            place: Place::Top,
+            lines: Lines::default(),
+            has_wrapper: false,
+            first_key: None,
+            false_starts: 0,
+            passed_over: 0,
+            is_record,
+        }
     }
 
     /// Makes [`Self::line`] count.
@@ -110,7 +119,7 @@ impl<'a, R: Read> Splitter<'a, R> {
         Step::Moved
     }
 
-    fn stop(&mut self, error: Error) -> Step {
+    pub(super) fn stop(&mut self, error: Error) -> Step {
         self.place = Place::End;
         Step::Fault(error)
     }
@@ -120,9 +129,8 @@ impl<'a, R: Read> Splitter<'a, R> {
             (Layout::Values, _) => self.value(byte),
             (Layout::Array, b'[') => self.go(1, Place::Elements),
             (Layout::Wrapped, b'{') => self.go(1, Place::Members),
-            (Layout::Script, _) => {
-                let marker = self.buffer.seek(SCRIPT_MARKER.as_bytes(), 0, 0);
-                match marker.and_then(|_| self.buffer.mark(SCRIPT_MARKER.len())) {
+            (Layout::After(marker), _) => {
+                match self.buffer.seek(marker.as_bytes(), 0, 0).and_then(|_| self.buffer.mark(marker.len())) {
                     Some((b'[', at)) => self.go(at + 1, Place::Elements),
                     _ => self.stop(ErrorKind::NoChat.into()),
                 }
@@ -134,38 +142,10 @@ impl<'a, R: Read> Splitter<'a, R> {
         }
     }
 
-    fn value(&mut self, byte: u8) -> Step {
-        if self.by_line == Some(false) {
-            let end = if matches!(byte, b'{' | b'[') { self.buffer.value_end(0) } else { Err(ErrorKind::BrokenJson) };
-            return end.map_or_else(|kind| self.stop(self.explain(kind, usize::MAX)), Step::Record);
-        }
-        let line = match self.buffer.line_end() {
-            Ok(line) => line,
-            Err(kind) => return self.skip_line(kind.into()),
-        };
-        let scanned = Brackets::default().scan(&self.buffer.held()[..line]);
-        if let (Scanned::Closed(length), b'{' | b'[') = (&scanned, byte) {
-            self.by_line = Some(true);
-            return Step::Record(*length);
-        }
-        // A first line that does not close is the start of a long value, unless a second record follows it.
-        let continues = matches!(self.buffer.held()[..line].trim_ascii_end().last(), Some(b'{' | b'[' | b',' | b':'));
-        if self.by_line.is_none() && (continues || self.buffer.mark(line) != Some((b'{', line + 1))) {
-            self.by_line = Some(false);
-            return Step::Moved;
-        }
-        let kind = if matches!(scanned, Scanned::TooDeep) { ErrorKind::JsonTooDeep } else { ErrorKind::BrokenJson };
-        self.skip_line(self.explain(kind, line))
-    }
-
-    fn skip_line(&mut self, error: Error) -> Step {
-        self.buffer.seek(b"\n", 0, 0);
-        Step::Fault(self.buffer.failure.take().unwrap_or(error))
-    }
-
     fn member(&mut self, byte: u8) -> Step {
         match byte {
-            b'}' => return self.go(1, Place::Top),
+            // A long log is not searched for a wrapper that its first line lacks.
+            b'}' => return self.go(1, if self.has_wrapper { Place::Top } else { Place::End }),
             b',' => return self.go(1, Place::Members),
             _ => {}
         }
@@ -176,6 +156,7 @@ impl<'a, R: Read> Splitter<'a, R> {
             if byte != b'"' || colon != b':' {
                 Err(ErrorKind::BrokenJson)
             } else if first == b'[' && WRAPPER_KEYS.contains(&&self.buffer.held()[..key]) {
+                self.has_wrapper = true;
                 Ok((value + 1, Place::Elements))
             } else {
                 let end = self.buffer.value_end(value)?;
@@ -194,7 +175,7 @@ impl<'a, R: Read> Splitter<'a, R> {
         match (byte, self.layout) {
             (b',', _) => return self.go(1, Place::Elements),
             (b']', Layout::Wrapped) => return self.go(1, Place::Members),
-            (b']', Layout::Script) => return self.go(1, Place::End),
+            (b']', Layout::After(_)) => return self.go(1, Place::End),
             (b']', _) => return self.go(1, Place::Top),
             _ => {}
         }
@@ -253,7 +234,7 @@ impl<'a, R: Read> Splitter<'a, R> {
     }
 
     /// Asks the parser what is wrong with the first `length` bytes, where a limit is not the cause.
-    fn explain(&self, kind: ErrorKind, length: usize) -> Error {
+    pub(super) fn explain(&self, kind: ErrorKind, length: usize) -> Error {
         let held = self.buffer.held();
         let parsed = matches!(kind, ErrorKind::CutOff | ErrorKind::BrokenJson)
             .then(|| serde_json::from_slice::<IgnoredAny>(&held[..length.min(held.len())]));

@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Range};
 
 use super::workers::Submit;
-use crate::input::ChatFile;
 use crate::input::json::{Layout, Splitter};
+use crate::input::{ChatFile, Content};
 use crate::readers::kit::ReadDatabase;
 use crate::readers::{Claim, Plan, recognise};
 use crate::{Error, Reader, limits};
@@ -19,14 +19,16 @@ const OVERHEAD_BYTES: usize = 256;
 
 pub(super) struct Job<'a> {
     pub file: &'a ChatFile,
-    pub work: Work,
+    pub work: Work<'a>,
     /// How many bytes of the file this stands for.
     pub progress: u64,
 }
 
-pub(super) enum Work {
+pub(super) enum Work<'a> {
     /// A whole file, which is not recognised yet.
     File,
+    /// A whole file that is.
+    Planned(Result<Plan, Error>, Content<'a>),
     Records(Batch),
     /// The conversations of a database with these keys.
     Rows(Claim<ReadDatabase>, Vec<String>),
@@ -50,27 +52,40 @@ pub(super) fn plan<'a>(
     submit: Submit<'_, Job<'a>>,
 ) -> ControlFlow<()> {
     for file in files {
-        let size = file.file.size;
-        match (size > SMALL_FILE_BYTES).then(|| recognise::plan(file, forced)) {
-            Some(Ok(Plan::Split(layout, claim))) => split(file, layout, claim, &mut |batch| {
-                let (weight, progress) = (batch.weight(), batch.bytes.len() as u64);
-                submit(Job { file, work: Work::Records(batch), progress }, weight)
-            })?,
-            // A database in an archive would be unpacked for each job.
-            Some(Ok(Plan::Database(claim, keys))) if !keys.is_empty() && file.file.disk_path().is_some() => {
-                let bytes_each = (size as usize / keys.len()).max(1);
-                for keys in keys.chunks((DATABASE_BATCH_BYTES / bytes_each).max(1)) {
-                    let bytes = keys.len() * bytes_each;
-                    submit(Job { file, work: Work::Rows(claim, keys.to_vec()), progress: bytes as u64 }, bytes)?;
-                }
-            }
-            _ => {
-                let weight = size.min(limits::CONVERSATION_BYTES as u64) as usize + OVERHEAD_BYTES;
-                submit(Job { file, work: Work::File, progress: size }, weight)?;
-            }
+        if file.file.size > SMALL_FILE_BYTES {
+            plan_large(file, forced, submit)?;
+        } else {
+            submit(Job { file, work: Work::File, progress: file.file.size }, file.file.size as usize + OVERHEAD_BYTES)?;
         }
     }
     ControlFlow::Continue(())
+}
+
+fn plan_large<'a>(file: &'a ChatFile, forced: Option<&'static Reader>, submit: Submit<'_, Job<'a>>) -> ControlFlow<()> {
+    let (size, content) = (file.file.size, Content::open(&file.file));
+    match Plan::of(file, &content, forced) {
+        Ok(Plan::Split(layout, claim)) => {
+            // A compressed file has more text than its size.
+            let mut bytes_left = size;
+            split(&content, layout, claim, &mut |batch| {
+                let (weight, progress) = (batch.weight(), bytes_left.min(batch.bytes.len() as u64));
+                bytes_left -= progress;
+                submit(Job { file, work: Work::Records(batch), progress }, weight)
+            })
+        }
+        // A database that must be unpacked would be unpacked for each job.
+        Ok(Plan::Database(claim, keys)) if !keys.is_empty() && file.file.plain_disk_path().is_some() => {
+            let bytes_each = (size as usize / keys.len()).max(1);
+            keys.chunks((DATABASE_BATCH_BYTES / bytes_each).max(1)).try_for_each(|keys| {
+                let bytes = keys.len() * bytes_each;
+                submit(Job { file, work: Work::Rows(claim, keys.to_vec()), progress: bytes as u64 }, bytes)
+            })
+        }
+        plan => {
+            let weight = size.min(limits::CONVERSATION_BYTES as u64) as usize + OVERHEAD_BYTES;
+            submit(Job { file, work: Work::Planned(plan, content), progress: size }, weight)
+        }
+    }
 }
 
 impl Batch {
@@ -90,13 +105,13 @@ impl Batch {
 }
 
 pub(super) fn split(
-    file: &ChatFile,
+    content: &Content<'_>,
     layout: Layout,
     claim: Claim,
     send: &mut dyn FnMut(Batch) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let mut batch = Batch::new(claim, 0);
-    let flow = file.file.with_text(|text| {
+    let flow = content.with_text(|text| {
         let mut splitter = Splitter::new(text, layout, &recognise::is_record);
         while let Some(record) = splitter.next_record() {
             if batch.weight() + record.as_ref().map_or(0, |record| record.len()) > BATCH_BYTES && batch.weight() > 0 {

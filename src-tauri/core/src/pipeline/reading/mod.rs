@@ -1,12 +1,14 @@
 //! Takes inputs through recognition and the readers, on all cores and in order.
 
 mod account;
+mod bad_bytes;
 mod copies;
 mod jobs;
 mod options;
 mod outbox;
 mod progress;
 mod run;
+mod whole;
 mod workers;
 
 use std::ops::ControlFlow;
@@ -143,7 +145,8 @@ impl Inputs {
         );
         if flow.is_continue() && !options.progress.is_cancelled() {
             let silent = self.names.iter().zip(answered).filter(|(_, answered)| !answered);
-            account.errors.extend(silent.map(|(name, _)| Error::from(ErrorKind::NoChat).in_file(name)));
+            let cause = if options.reader.is_some() { ErrorKind::OtherFormat } else { ErrorKind::NoChat };
+            account.errors.extend(silent.map(|(name, _)| Error::from(cause).in_file(name)));
         }
         account
     }

@@ -1,16 +1,16 @@
 //! Takes each record or file of a job through its reader.
 
-use std::io::Read as _;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ops::ControlFlow;
 
 use super::jobs::{self, Batch, Job, Work};
 use super::outbox::Outbox;
-use crate::input::ChatFile;
 use crate::input::json::{self, Layout};
+use crate::input::{ChatFile, Content};
 use crate::model::Tree;
 use crate::readers::kit::{Log, ReadDatabase, ReadLog, Wanted};
-use crate::readers::{self, Claim, Context, Plan, Rank, recognise};
-use crate::{Error, ErrorKind, NoticeKind, Reader, limits, markdown};
+pub(super) use crate::readers::without_panic;
+use crate::readers::{self, Claim, Context, Plan, recognise};
+use crate::{Error, ErrorKind, NoticeKind, Reader};
 
 /// What becomes of each tree, on the worker that read it.
 pub(crate) type Take<'a, T> = dyn Fn(Tree, &mut Outbox<'_, T>) + Sync + 'a;
@@ -28,15 +28,14 @@ fn is_no_chat(kind: ErrorKind) -> bool {
     matches!(kind, ErrorKind::NoChat | ErrorKind::Empty | ErrorKind::Binary | ErrorKind::OnlyLink)
 }
 
-/// A fault of ours then costs one conversation, like damage.
-pub(super) fn without_panic(work: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(ErrorKind::Internal.into()))
-}
-
 impl<T> Run<'_, '_, T> {
     pub fn job(mut self, Job { work, progress, .. }: Job<'_>) {
         let outcome = without_panic(|| match work {
-            Work::File => self.whole(),
+            Work::File => {
+                let content = Content::open(&self.file.file);
+                self.follow(Plan::of(self.file, &content, self.forced)?, &content)
+            }
+            Work::Planned(plan, content) => self.follow(plan?, &content),
             Work::Records(batch) => {
                 self.batch(batch);
                 Ok(())
@@ -45,6 +44,7 @@ impl<T> Run<'_, '_, T> {
         });
         match outcome {
             Err(error) if self.file.in_container && is_no_chat(error.kind) => self.skip_file(),
+            Err(error) if error.kind == ErrorKind::NoChat && self.forced.is_some() => self.fail(self.other_format()),
             Err(error) => self.fail(error),
             Ok(()) => {}
         }
@@ -55,61 +55,38 @@ impl<T> Run<'_, '_, T> {
         self.outbox.account.file_notices.add(NoticeKind::OtherFiles, 1);
     }
 
-    fn fail(&mut self, error: Error) {
+    /// The error for a file that the named reader cannot read, with the format that it would be recognised as.
+    fn other_format(&self) -> Error {
+        let (error, content) = (Error::from(ErrorKind::OtherFormat), Content::open(&self.file.file));
+        match Plan::of(self.file, &content, None).ok().and_then(|plan| plan.reader()) {
+            Some(reader) => error.because(format!("it looks like {}", reader.id)),
+            None => error,
+        }
+    }
+
+    pub(super) fn fail(&mut self, error: Error) {
         self.outbox.account.errors.push(error.in_file(&self.file.file.name));
     }
 
-    fn whole(&mut self) -> Result<(), Error> {
-        match recognise::plan(self.file, self.forced)? {
+    pub(super) fn follow(&mut self, plan: Plan, content: &Content<'_>) -> Result<(), Error> {
+        match plan {
             Plan::Split(layout, claim) => {
-                let _ = jobs::split(self.file, layout, claim, &mut |batch| {
+                let _ = jobs::split(content, layout, claim, &mut |batch| {
                     self.batch(batch);
-                    std::ops::ControlFlow::Continue(())
+                    if self.outbox.is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
                 });
                 Ok(())
             }
-            Plan::Whole(claim) => self.json(claim, &mut self.whole_bytes()?),
-            Plan::Log(layout, claim) => self.log(layout, claim),
+            Plan::Whole(layout, claim) => self.whole_json(content, layout, claim),
+            Plan::Log(layout, claim) => self.log(content, layout, claim),
             Plan::Database(claim, keys) => self.rows(claim, &keys),
-            Plan::Text => self.text(&self.whole_bytes()?),
+            Plan::Text => self.whole_text(content),
         }
     }
 
-    fn whole_bytes(&self) -> Result<Vec<u8>, Error> {
-        let (file, limit) = (&self.file.file, limits::CONVERSATION_BYTES as u64);
-        let mut bytes = Vec::new();
-        if file.size <= limit {
-            file.with_text(|text| text.take(limit + 1).read_to_end(&mut bytes).map_err(Error::reading))?;
-        }
-        if file.size.max(bytes.len() as u64) > limit { Err(ErrorKind::TooLarge.into()) } else { Ok(bytes) }
-    }
-
-    fn text(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let Ok(text) = simdutf8::basic::from_utf8(bytes) else {
-            let lossy = String::from_utf8_lossy(bytes);
-            let is_claimed =
-                || recognise::text_claims(&markdown::unix_lines(&lossy), self.file, self.forced).next().is_some();
-            return Err(
-                if !self.file.in_container || is_claimed() { ErrorKind::NotUtf8 } else { ErrorKind::NoChat }.into()
-            );
-        };
-        if markdown::is_blank(text) {
-            return Err(ErrorKind::Empty.into());
-        }
-        let text = markdown::unix_lines(text);
-        let claims = recognise::text_claims(&text, self.file, self.forced);
-        let (claim, found) = readers::read_best(claims, &text, self.file, self.wanted).ok_or(ErrorKind::NoChat)?;
-        let mut context = found?;
-        if claim.rank == Rank::LastResort && recognise::wraps_json_chat(&text) {
-            context.notices.add(NoticeKind::WrappedJson, 1);
-        }
-        self.keep(claim.reader, context);
-        Ok(())
-    }
-
-    fn log(&mut self, layout: Layout, claim: Claim<ReadLog>) -> Result<(), Error> {
+    fn log(&mut self, content: &Content<'_>, layout: Layout, claim: Claim<ReadLog>) -> Result<(), Error> {
         let mut context = Context::new(self.file, self.wanted);
-        self.file.file.with_text(|text| (claim.read)(&mut Log::new(text, layout), &mut context))?;
+        content.with_text(|text| (claim.read)(&mut Log::new(text, layout), &mut context))?;
         self.keep(claim.reader, context);
         Ok(())
     }
@@ -154,13 +131,14 @@ impl<T> Run<'_, '_, T> {
         }
     }
 
-    fn json(&mut self, claim: Claim, json: &mut [u8]) -> Result<(), Error> {
+    pub(super) fn json(&mut self, claim: Claim, json: &mut [u8]) -> Result<(), Error> {
         self.outbox.account.file_notices.add(NoticeKind::BrokenCharacters, json::mend_surrogates(json));
-        let text = simdutf8::basic::from_utf8(json).map_err(|_| ErrorKind::NotUtf8)?;
+        let text = simdutf8::basic::from_utf8(json).map_err(|_| Error::bad_byte())?;
         // Files that were joined by hand can mix formats. Others are asked only if the file's reader finds nothing.
         let others = std::iter::once_with(|| {
             let outline = json::outline(text.as_bytes()).unwrap_or_default();
-            recognise::record_claims(&outline, self.forced).collect::<Vec<_>>()
+            let claims = recognise::record_claims(&outline, self.forced);
+            claims.filter(|claim| recognise::may_claim(claim.rank, self.file)).collect::<Vec<_>>()
         });
         let claims = [claim].into_iter().chain(others.flatten());
         let (claim, found) = readers::read_best(claims, text, self.file, self.wanted).ok_or(ErrorKind::NoChat)?;
@@ -168,7 +146,7 @@ impl<T> Run<'_, '_, T> {
         Ok(())
     }
 
-    fn keep(&mut self, reader: &'static Reader, context: Context<'_>) {
+    pub(super) fn keep(&mut self, reader: &'static Reader, context: Context<'_>) {
         context.errors.into_iter().for_each(|error| self.fail(error));
         self.outbox.account.add_reader(reader);
         self.outbox.account.file_notices.merge(&context.notices);

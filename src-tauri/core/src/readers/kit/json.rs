@@ -46,7 +46,7 @@ pub(crate) fn parse_each<'a, T: Deserialize<'a>>(json: &'a str, context: &mut Co
             Err(error) => {
                 line += memchr::memchr_iter(b'\n', &json.as_bytes()[counted..end]).count();
                 counted = end;
-                context.errors.push(super::log::in_line(error, line));
+                context.errors.push(error.in_record(line));
             }
         }
     }

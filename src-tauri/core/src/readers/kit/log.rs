@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::Context;
 use crate::input::json::{Layout, Splitter, mend_surrogates};
-use crate::{Error, ErrorKind, NoticeKind};
+use crate::{Error, NoticeKind};
 
 /// The lines of a JSONL file, or the elements of an array.
 pub(crate) struct Log<'a>(Splitter<'a, &'a mut dyn Read>);
@@ -26,16 +26,9 @@ impl<'a> Log<'a> {
             let visited = record.and_then(|record| {
                 record.clone_into(&mut bytes);
                 context.notices.add(NoticeKind::BrokenCharacters, mend_surrogates(&mut bytes));
-                visit(simdutf8::basic::from_utf8(&bytes).map_err(|_| ErrorKind::NotUtf8)?, context)
+                visit(simdutf8::basic::from_utf8(&bytes).map_err(|_| Error::bad_byte())?, context)
             });
-            context.errors.extend(visited.err().map(|error| in_line(error, self.0.line())));
+            context.errors.extend(visited.err().map(|error| error.in_record(self.0.line())));
         }
     }
-}
-
-/// The parser's own position counts from the start of the record, which would mislead.
-pub(super) fn in_line(error: Error, line: usize) -> Error {
-    let cause = error.detail.as_deref().and_then(|detail| detail.split(" at line ").next());
-    let detail = format!("{} in the record that ends at line {line}", cause.unwrap_or("a fault"));
-    error.because(detail)
 }

@@ -1,0 +1,156 @@
+//! Sorts the files of a folder or an archive into those worth reading and the rest.
+
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::archive::{Archive, Members, has_archive_name};
+use super::blob::Spool;
+use super::stored_file::Location;
+use super::{Conventions, IsWanted, Purpose, StoredFile, database};
+use crate::{Error, ErrorKind};
+
+/// An archive inside an archive is opened, and one inside that is not.
+const MOST_ARCHIVES_AROUND: usize = 1;
+
+pub(super) struct Listing<'a> {
+    conventions: &'a Conventions,
+    spool: &'a mut Spool,
+    pub found: Found,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub chats: Vec<(StoredFile, Purpose)>,
+    pub all: Vec<StoredFile>,
+    pub upload_archives: Vec<StoredFile>,
+    /// The files that no output may replace.
+    pub paths: Vec<PathBuf>,
+    pub errors: Vec<Error>,
+    pub skipped: usize,
+    pub has_unwanted: bool,
+}
+
+/// A folder or an archive, with all the files below it.
+struct Container<'a> {
+    name: &'a str,
+    files: &'a [StoredFile],
+    /// How many archives its files are in.
+    depth: usize,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(conventions: &'a Conventions, spool: &'a mut Spool) -> Self {
+        Self { conventions, spool, found: Found::default() }
+    }
+
+    pub fn add_folder(&mut self, folder: &Path, is_wanted: IsWanted<'_>) {
+        let (files, metadata) = self.walk(folder);
+        let name = folder.display().to_string();
+        let mut is_wanted = |at: usize| files[at].disk_path().is_some_and(|path| is_wanted(path, &metadata[at]));
+        self.sort(&Container { name: &name, files: &files, depth: 0 }, &mut is_wanted);
+        self.found.all.extend(files);
+    }
+
+    pub fn add_archive(&mut self, kind: Archive, archive: &StoredFile, archives_around: usize) {
+        if archives_around > MOST_ARCHIVES_AROUND {
+            return self.found.errors.push(Error::from(ErrorKind::ZipTooDeep).in_file(&archive.name));
+        }
+        let Members { files, fault } = kind.members(archive, self.spool);
+        self.found.errors.extend(fault);
+        self.sort(&Container { name: &archive.name, files: &files, depth: archives_around + 1 }, &mut |_| true);
+        self.found.all.extend(files);
+    }
+
+    fn walk(&mut self, folder: &Path) -> (Vec<StoredFile>, Vec<Metadata>) {
+        let (mut files, mut all_metadata) = (Vec::new(), Vec::new());
+        let is_tooling = |name: &std::ffi::OsStr| name == ".git" || name == "node_modules";
+        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_tooling(entry.file_name())) {
+            match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
+                Ok((metadata, entry)) if metadata.is_file() => {
+                    files.push(StoredFile::on_disk_with_size(entry.path(), metadata.len()));
+                    all_metadata.push(metadata);
+                }
+                Ok(_) => {}
+                // A link that leads back, or nowhere, hides no chat.
+                Err(error) if error.loop_ancestor().is_some() || error.path().is_some_and(is_broken_link) => {}
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder).to_owned();
+                    self.found.errors.push(Error::reading(error.into()).in_file(path.display()));
+                }
+            }
+        }
+        (files, all_metadata)
+    }
+
+    /// `is_wanted` takes a file's place in the container.
+    fn sort(&mut self, container: &Container<'_>, is_wanted: &mut dyn FnMut(usize) -> bool) {
+        let purposes = (self.conventions.purposes)(container.name, container.files);
+        for (at, (file, purpose)) in container.files.iter().zip(purposes).enumerate() {
+            match purpose {
+                _ if is_debris(file) => {}
+                Purpose::Upload => {}
+                Purpose::Uploads => self.found.upload_archives.push(file.clone()),
+                _ if !is_wanted(at) => self.found.has_unwanted = true,
+                _ => self.add_file(file, purpose, container),
+            }
+        }
+    }
+
+    fn add_file(&mut self, file: &StoredFile, purpose: Purpose, container: &Container<'_>) {
+        let is_still_packed = matches!(file.location, Location::StillPacked(..));
+        let is_certainly_chat = || !is_still_packed && (self.conventions.is_certainly_chat)(file);
+        match purpose {
+            Purpose::LikelyUpload if is_still_packed => return,
+            // A save into the folder that is read may replace it.
+            Purpose::LikelyUpload if database::is_own_on_disk(file) => return self.found.skipped += 1,
+            Purpose::LikelyUpload if !is_certainly_chat() => return,
+            Purpose::LikelyPrivate if !is_certainly_chat() => self.found.skipped += 1,
+            Purpose::Private => self.found.skipped += 1,
+            _ if is_still_packed => self.found.skipped += 1,
+            Purpose::Manifest => {
+                self.found.errors.extend((self.conventions.missing_files)(file, container.files));
+                self.found.skipped += 1;
+            }
+            _ => self.add_readable(file, purpose, container),
+        }
+        self.found.paths.extend(file.disk_path().and_then(|path| path.canonicalize().ok()));
+    }
+
+    fn add_readable(&mut self, file: &StoredFile, purpose: Purpose, container: &Container<'_>) {
+        if let Location::Zip(entry) = &file.location
+            && let Some(obstacle) = entry.obstacle()
+        {
+            let error = obstacle.in_file(container.name);
+            // One error stands for all of a zip's entries.
+            if self.found.errors.last() != Some(&error) {
+                self.found.errors.push(error);
+            }
+        } else if let Some(kind) = self.archive_kind(file) {
+            self.add_archive(kind, file, container.depth);
+        } else {
+            self.found.chats.push((file.clone(), purpose));
+        }
+    }
+
+    /// A `.zip` that starts otherwise is damaged or unpacks itself, unless it is a chat with that title.
+    fn archive_kind(&self, file: &StoredFile) -> Option<Archive> {
+        if !has_archive_name(&file.name) {
+            return None;
+        }
+        let is_named_zip = || file.name.to_ascii_lowercase().ends_with(".zip");
+        Archive::of(file)
+            .or_else(|| (is_named_zip() && !(self.conventions.is_certainly_chat)(file)).then_some(Archive::Zip))
+    }
+}
+
+/// What macOS leaves beside files.
+fn is_debris(file: &StoredFile) -> bool {
+    file.name.contains("/__MACOSX/") || file.base_name().starts_with("._") || file.base_name() == ".DS_Store"
+}
+
+fn is_broken_link(path: &Path) -> bool {
+    path.is_symlink() && !path.exists()
+}

@@ -1,0 +1,96 @@
+//! The files that a reader takes in one piece: text, and JSON whose records belong together.
+
+use std::io::Read as _;
+
+use super::bad_bytes::{BadBytes, blank_bad_records};
+use super::run::Run;
+use crate::input::Content;
+use crate::input::json::Layout;
+use crate::readers::{self, Claim, Rank, TitledJson, recognise};
+use crate::{Error, ErrorKind, NoticeKind, limits, markdown};
+
+/// In a folder, a longer text is read on only if this much of it looks like a chat.
+const TELLING_BYTES: u64 = 1 << 20;
+
+impl<T> Run<'_, '_, T> {
+    pub(super) fn whole_json(&mut self, content: &Content<'_>, layout: Layout, claim: Claim) -> Result<(), Error> {
+        let mut json = self.whole_bytes(content, |_| true)?;
+        blank_bad_records(&mut json, layout).into_iter().for_each(|error| self.fail(error));
+        self.json(claim, &mut json)
+    }
+
+    pub(super) fn whole_text(&mut self, content: &Content<'_>) -> Result<(), Error> {
+        let (file, forced) = (self.file, self.forced);
+        let may_be_chat = |start: &[u8]| {
+            let lines = &start[..memchr::memrchr(b'\n', start).unwrap_or(start.len())];
+            let text = String::from_utf8_lossy(lines);
+            recognise::text_claims(&markdown::unix_lines(&text), file, forced).next().is_some()
+                || TitledJson::find(start).is_some()
+        };
+        let bytes = self.whole_bytes(content, |start| !file.in_container || may_be_chat(start))?;
+        let titled = TitledJson::find(&bytes);
+        if let Some(titled) = &titled
+            && let Some(plan) = titled.plan(forced).filter(|plan| recognise::may_claim(plan.rank(), file))
+        {
+            self.outbox.account.file_notices.add(NoticeKind::Preamble, usize::from(titled.has_title()));
+            return self.follow(plan, &Content::in_memory(titled.json));
+        }
+        self.text(&bytes, titled)
+    }
+
+    /// What can be read of a file. A fault that ends it early is reported.
+    fn whole_bytes(&mut self, content: &Content<'_>, is_worth_more: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>, Error> {
+        let (size, limit) = (self.file.file.size, limits::CONVERSATION_BYTES as u64);
+        let mut bytes = Vec::new();
+        let read = content.with_text(|text| {
+            if (text.take(TELLING_BYTES).read_to_end(&mut bytes).map_err(Error::reading)? as u64) < TELLING_BYTES {
+                return Ok(());
+            }
+            if !is_worth_more(&bytes) {
+                return Err(ErrorKind::NoChat.into());
+            }
+            if size <= limit {
+                text.take(limit + 1 - TELLING_BYTES).read_to_end(&mut bytes).map_err(Error::reading)?;
+            }
+            if size.max(bytes.len() as u64) > limit { Err(ErrorKind::TooLarge.into()) } else { Ok(()) }
+        });
+        match read {
+            Err(error)
+                if matches!(error.kind, ErrorKind::BrokenZip | ErrorKind::BrokenArchive) && !bytes.is_empty() =>
+            {
+                self.fail(error)
+            }
+            read => read?,
+        }
+        Ok(bytes)
+    }
+
+    fn text(&mut self, bytes: &[u8], titled: Option<TitledJson<'_>>) -> Result<(), Error> {
+        let bad_bytes = BadBytes::find(bytes);
+        // A file that was given by name is refused for its encoding even if nothing in it can be recognised.
+        if let Some(bad_bytes) = bad_bytes.as_ref().filter(|_| !self.file.in_container) {
+            bad_bytes.judge(true)?;
+        }
+        let end = bad_bytes.as_ref().and_then(|bad_bytes| bad_bytes.cut_at).unwrap_or(bytes.len());
+        let text =
+            simdutf8::basic::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(&bytes[..end]), Into::into);
+        if markdown::is_blank(&text) {
+            return Err(ErrorKind::Empty.into());
+        }
+        let text = markdown::unix_lines(&text);
+        let claims = recognise::text_claims(&text, self.file, self.forced);
+        let (claim, found) = readers::read_best(claims, &text, self.file, self.wanted).ok_or(ErrorKind::NoChat)?;
+        let mut context = found?;
+        if let Some(bad_bytes) = bad_bytes {
+            let error = bad_bytes.judge(claim.rank == Rank::Exact || context.trees.len() > 1)?;
+            if context.errors.iter().all(|known| known.kind != error.kind) {
+                context.errors.push(error);
+            }
+        }
+        if claim.rank == Rank::LastResort && titled.is_some_and(|titled| titled.chat_plan(None).is_some()) {
+            context.notices.add(NoticeKind::WrappedJson, 1);
+        }
+        self.keep(claim.reader, context);
+        Ok(())
+    }
+}
