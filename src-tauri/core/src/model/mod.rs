@@ -2,8 +2,9 @@
 
 mod branches;
 mod conversation;
-mod copies;
+
 mod error;
+mod merge;
 mod notice;
 mod part;
 mod picture;
@@ -14,7 +15,7 @@ mod tree;
 mod view;
 
 pub use conversation::{Branch, Conversation, Identity, Message, Role, SCHEMA, Timestamp};
-pub use copies::CopyKey;
+pub use merge::CopyKey;
 pub use error::{Error, ErrorKind};
 pub use notice::{Notice, NoticeKind, Notices};
 pub use part::{Artifact, Edit, Part, ToolCall};

@@ -167,7 +167,15 @@ impl Notices {
         }
     }
 
-    /// The notices, those of things left out first.
+    /// Raises each count to that of `other`, for two accounts of the same things.
+pub(crate) fn raise_to(&mut self, other: &Self) {
+for notice in other.iter() {
+let own = self.iter().find(|own| (own.kind, &own.name) == (notice.kind, &notice.name)).map_or(0, |own| own.count);
+self.count(notice.kind, notice.name.as_deref(), notice.count.saturating_sub(own));
+}
+}
+
+/// The notices, those of things left out first.
     pub fn iter(&self) -> impl Iterator<Item = &Notice> {
         self.0.iter()
     }

@@ -48,26 +48,23 @@ impl Tree {
 
 /// The messages of some nodes that follow one another, and what they leave out.
 pub(super) fn write(path: &[&Node], tools: Tools) -> (Vec<Message>, Notices) {
-    let mut view = View { superseded: superseded_edits(path), ..View::default() };
-    for node in path {
-        let Some(role) = node.speaker.role() else {
-            view.notices.add(NoticeKind::SystemMessages, 1);
-            continue;
-        };
-        if node.parts.iter().any(|part| tools.shows(part)) {
-            view.start(role, node);
-        }
-        for part in &node.parts {
-            match part {
-                Part::Tool(call) if tools == Tools::Counted => {
-                    view.notices.add(NoticeKind::ToolMessages, call.message_count());
-                }
-                part => view.part(part),
-            }
-        }
-    }
-    view.messages.retain(|message| !message.content.is_empty());
-    (view.messages, view.notices)
+    View { superseded: superseded_edits(path), ..View::default() }.write(path, tools)
+}
+
+/// The text of the reply that ends at the message `end`. Of earlier messages, only artifacts are followed.
+pub(super) fn last_reply(tree: &Tree, end: usize) -> String {
+let path: Vec<_> = tree.path(end).into_iter().map(|index| &tree.nodes[index]).collect();
+let is_start = |at: &usize| path[*at].stands_apart || path[at - 1].speaker.role() != Some(Role::Assistant);
+let (earlier, reply) = path.split_at((1..path.len()).rfind(is_start).unwrap_or(0));
+let mut view = View { superseded: superseded_edits(reply), ..View::default() };
+for part in earlier.iter().flat_map(|node| &node.parts) {
+match part {
+Part::Artifact(artifact) => drop(view.artifacts.insert(&artifact.id, (artifact.text.clone(), false))),
+Part::Edit(edit) => drop(view.artifacts.get_mut(&*edit.id).map(|(text, _)| edit.apply(text))),
+_ => {}
+}
+}
+view.write(reply, Tools::Counted).0.pop().map(|message| message.content).unwrap_or_default()
 }
 
 /// For each edit in order, whether the same reply edits its artifact again. The whole is shown only after the last.
@@ -106,7 +103,29 @@ struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    fn start(&mut self, role: Role, node: &Node) {
+    fn write(mut self, path: &[&'a Node], tools: Tools) -> (Vec<Message>, Notices) {
+    for node in path {
+        let Some(role) = node.speaker.role() else {
+            self.notices.add(NoticeKind::SystemMessages, 1);
+            continue;
+        };
+        if node.parts.iter().any(|part| tools.shows(part)) {
+            self.start(role, node);
+        }
+        for part in &node.parts {
+            match part {
+                Part::Tool(call) if tools == Tools::Counted => {
+                    self.notices.add(NoticeKind::ToolMessages, call.message_count());
+                }
+                part => self.part(part),
+            }
+        }
+    }
+    self.messages.retain(|message| !message.content.is_empty());
+    (self.messages, self.notices)
+}
+
+fn start(&mut self, role: Role, node: &Node) {
         match self.messages.last_mut() {
             Some(reply) if role == Role::Assistant && reply.role == role && !node.stands_apart => {
                 reply.created_at = reply.created_at.or(node.created_at);

@@ -121,7 +121,7 @@ impl Waiting {
 }
 
 fn merge<T>(group: Group, take: &Take<'_, T>, outbox: &mut Outbox<'_, T>) -> Result<(), Error> {
-    outbox.account.file_notices.add(NoticeKind::OlderCopies, group.len() - 1);
+    outbox.account.file_notices.add(NoticeKind::MergedCopies, group.len() - 1);
     let unpack = |(bytes, pictures): (Vec<u8>, _)| Some(Tree { pictures, ..postcard::from_bytes(&bytes).ok()? });
     let copies = group.into_iter().map(unpack).collect::<Option<_>>();
     take(copies.and_then(Tree::merged).ok_or(ErrorKind::Internal)?, outbox);

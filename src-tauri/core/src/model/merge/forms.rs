@@ -1,0 +1,154 @@
+//! Two forms of one turn: whether one only lacks what the other has, and what holds both.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::turns::{Turn, text_of};
+use crate::Picture;
+use crate::model::{Node, Part};
+use crate::pattern::pattern;
+
+/// An image or a link. The groups are the `!`, the label and the address.
+static LINK: LazyLock<Regex> = pattern!(r"(!?)\[((?:\\.|[^\]\\\n])*)\]\((<[^>\n]*>|[^)\s]*)\)");
+/// Citations, once each link in them is a NUL: `([a](u), [b](v))`.
+static CITATIONS: LazyLock<Regex> = pattern!(r"\(\x00[^\x00]*\x00(?:, \x00[^\x00]*\x00)*\)");
+
+/// The messages that hold both forms. `None` if they truly differ. Between equal forms, `newer` stays.
+pub(super) fn united(newer: &Turn, older: &Turn, pictures: &[Picture]) -> Option<Vec<Node>> {
+    let shares_id = newer.shares_id(older);
+    let is_one_message = shares_id || (newer.millis().is_some() && newer.millis() == older.millis());
+    let whole = || {
+        let forms = [newer, older].map(|turn| Form { nodes: &turn.nodes, text: &turn.text });
+        fuller(forms, is_one_message, pictures)
+    };
+    shares_id.then(|| by_id(&newer.nodes, &older.nodes, pictures)).flatten().or_else(whole)
+}
+
+/// A reply of several messages, of which each copy may lack some: a slim export has no code that ran. If both have
+/// words of their own at the same place, the reply forks there.
+fn by_id(newer: &[Node], older: &[Node], pictures: &[Picture]) -> Option<Vec<Node>> {
+    let mut united = Vec::new();
+    let (mut newer, mut older) = (newer, older);
+    loop {
+        let place_in_older = |node: &Node| older.iter().position(|other| node.id.is_some() && other.id == node.id);
+        let shared = newer.iter().enumerate().find_map(|(place, node)| Some((place, place_in_older(node)?)));
+        let (in_newer, in_older) = shared.unwrap_or((newer.len(), older.len()));
+        let extras = [&older[..in_older], &newer[..in_newer]];
+        if extras.iter().all(|nodes| nodes.iter().any(Node::has_words)) {
+            return None;
+        }
+        united.extend(extras.into_iter().flatten().cloned());
+        if shared.is_none() {
+            return Some(united);
+        }
+        let pair = [&newer[in_newer..=in_newer], &older[in_older..=in_older]];
+        if pair[0][0].is_same(&pair[1][0]) {
+            united.extend_from_slice(pair[0]);
+        } else {
+            let texts = pair.map(|nodes| text_of(&[&nodes[0]]));
+            united.extend(fuller([0, 1].map(|side| Form { nodes: pair[side], text: &texts[side] }), true, pictures)?);
+        }
+        (newer, older) = (&newer[in_newer + 1..], &older[in_older + 1..]);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Form<'a> {
+    nodes: &'a [Node],
+    text: &'a str,
+}
+
+fn fuller([newer, older]: [Form<'_>; 2], is_one_message: bool, pictures: &[Picture]) -> Option<Vec<Node>> {
+    let (kept, lesser) = match (newer.holds(older, is_one_message), older.holds(newer, is_one_message)) {
+        (false, false) => return None,
+        (true, false) => (newer, older),
+        (false, true) => (older, newer),
+        (true, true) => {
+            // Only different addresses are worth opening the pictures for.
+            let found = |form: Form<'_>| if newer.text == older.text { 0 } else { form.pictures_found(pictures) };
+            let worth = |form: Form<'_>| (found(form), form.nodes.iter().any(|node| node.id.is_some()));
+            if worth(older) > worth(newer) { (older, newer) } else { (newer, older) }
+        }
+    };
+    let mut nodes = kept.nodes.to_vec();
+    fill(&mut nodes, lesser.nodes, |node| &mut node.created_at);
+    fill(&mut nodes, lesser.nodes, |node| &mut node.model);
+    fill(&mut nodes, lesser.nodes, |node| &mut node.usage);
+    Some(nodes)
+}
+
+/// Takes a detail from the lesser form, if the kept one has none at all.
+fn fill<T>(kept: &mut [Node], lesser: &[Node], detail: fn(&mut Node) -> &mut Option<T>) {
+    if kept.iter_mut().all(|node| detail(node).is_none()) {
+        let bare = |node: &Node| Node { created_at: node.created_at, model: node.model.clone(), usage: node.usage, ..Node::new(node.speaker, None) };
+        *detail(&mut kept[0]) = lesser.iter().find_map(|node| detail(&mut bare(node)).take());
+    }
+}
+
+impl Form<'_> {
+    /// Whether it has all that `other` has. Whole lines are compared, so that `It is safe.` is not found in
+    /// `It is not safe.` Only a message that is known to be the same may have been copied while it was being written.
+    fn holds(self, other: Self, is_one_message: bool) -> bool {
+        let has_structure = self.tool_texts().is_superset(&other.tool_texts()) && self.artifacts() >= other.artifacts();
+        has_structure && (self.text == other.text || Words::of(self.text).hold(&Words::of(other.text), is_one_message))
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.nodes.iter().flat_map(|node| &node.parts)
+    }
+
+    fn tool_texts(&self) -> HashSet<&str> {
+        self.parts().filter(|part| part.is_tool()).flat_map(Part::texts).filter(|text| !text.is_empty()).collect()
+    }
+
+    /// Later edits need these, so a form that has them as plain text cannot stand in.
+    fn artifacts(&self) -> usize {
+        let is_editable = |part: &&Part| matches!(part, Part::Edit(_)) || matches!(part, Part::Artifact(it) if !it.id.is_empty());
+        self.parts().filter(is_editable).count()
+    }
+
+    fn pictures_found(&self, pictures: &[Picture]) -> usize {
+        let is_found = |url: &str| url.starts_with("data:") || pictures.iter().any(|it| it.pointer() == url && it.exists());
+        let images = LINK.captures_iter(self.text).filter(|link| &link[1] == "!");
+        images.filter(|image| is_found(image[3].trim_matches(['<', '>']))).count()
+    }
+}
+
+/// A text, apart from what copies spell differently: white space, bullets, and where a picture's file is.
+struct Words {
+    lines: Vec<String>,
+    addresses: HashSet<String>,
+    images: usize,
+}
+
+impl Words {
+    fn of(text: &str) -> Self {
+        let (mut addresses, mut images) = (HashSet::new(), 0);
+        let marked = LINK.replace_all(text, |link: &regex::Captures<'_>| {
+            if &link[1] == "!" {
+                images += 1;
+                return String::new();
+            }
+            addresses.insert(link[3].to_owned());
+            format!("\0{}\0", &link[2])
+        });
+        let bare = |line: &str| -> String {
+            let line = line.trim_start_matches([' ', '>']);
+            let line = ["- ", "* ", "+ "].iter().find_map(|bullet| line.strip_prefix(bullet)).unwrap_or(line);
+            line.chars().filter(|c| !c.is_whitespace() && *c != '\0').collect()
+        };
+        let lines = CITATIONS.replace_all(&marked, "").lines().map(bare).filter(|line| !line.is_empty()).collect();
+        Self { lines, addresses, images }
+    }
+
+    fn hold(&self, other: &Self, may_be_cut: bool) -> bool {
+        let mut own = self.lines.iter();
+        let has_lines = other.lines.iter().enumerate().all(|(number, line)| {
+            let is_cut = may_be_cut && number + 1 == other.lines.len();
+            own.any(|own| own == line || (is_cut && own.starts_with(line)))
+        });
+        has_lines && self.images >= other.images && self.addresses.is_superset(&other.addresses)
+    }
+}

@@ -1,0 +1,110 @@
+//! The one rule for copies of a conversation: the result holds every message of each.
+//!
+//! Messages are matched by id, else by time and text. Of two forms of one message the fuller stays, and where they
+//! truly differ both stay, as branches. The newer copy gives the title and the branch on screen.
+
+mod forms;
+mod graft;
+mod keys;
+mod matching;
+mod parts;
+#[cfg(test)]
+mod tests;
+mod turns;
+
+use std::cmp::Reverse;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+pub use keys::CopyKey;
+use turns::Turns;
+
+use super::{Head, Node, Tree};
+use crate::{NoticeKind, Notices, Picture};
+
+impl Tree {
+    /// All copies as one. Their order does not matter. `None` if there are none.
+    pub fn merged(mut copies: Vec<Self>) -> Option<Self> {
+        if copies.len() > 1 {
+            copies.sort_by_cached_key(|copy| Reverse(copy.recency()));
+        }
+        copies.into_iter().reduce(Self::with_older)
+    }
+
+    /// Greater for the newer copy. One without a time is the older, and among equals the one with more words counts.
+    fn recency(&self) -> impl Ord + use<> {
+        let mut hasher = DefaultHasher::new();
+        (&self.head.title, self.current).hash(&mut hasher);
+        self.nodes.iter().for_each(|node| (&node.id, node.parent, &node.parts).hash(&mut hasher));
+        (self.head.updated_at.map(|time| time.timestamp_millis()), self.text_bytes(), hasher.finish())
+    }
+
+    /// This copy, with what only `older` has.
+    pub(crate) fn with_older(mut self, mut older: Self) -> Self {
+        let (own_notices, other_notices) = (self.take_notices(), older.take_notices());
+        let pictures = Picture::united(std::mem::take(&mut self.pictures), std::mem::take(&mut older.pictures));
+        let head = self.head.with_older(&older.head);
+        let preamble = self.preamble.take().or(older.preamble.take());
+        let mut notices = own_notices;
+
+        let is_same = self.nodes.len() == older.nodes.len()
+            && self.nodes.iter().zip(&older.nodes).all(|(own, other)| own.parent == other.parent && own.is_same(other));
+        let mut merged = if is_same {
+            notices.raise_to(&other_notices);
+            self
+        } else {
+            let (own, other) = (Turns::of(&self), Turns::of(&older));
+            let matches = matching::find(&own, &other, &pictures);
+            let overlaps = matches.iter().zip(&other.turns).any(|(found, turn)| found.is_some() && turn.has_words());
+            match (!overlaps).then(|| parts::joined(&self, &older)).flatten() {
+                Some(joined) => {
+                    notices.merge(&other_notices);
+                    joined
+                }
+                None => {
+                    notices.raise_to(&other_notices);
+                    graft::graft(own, other, matches).into_tree()
+                }
+            }
+        };
+        parts::pair_tool_results(&mut merged);
+        Self { head, pictures, preamble, notices, ..merged }
+    }
+
+    /// The notices of the whole. A merge moves the ends of branches, so they cannot stay there.
+    fn take_notices(&mut self) -> Notices {
+        let mut notices = Notices::default();
+        self.nodes.iter_mut().for_each(|node| notices.raise_to(&std::mem::take(&mut node.notices)));
+        notices.merge(&std::mem::take(&mut self.notices));
+        // A fuller copy may have what this one lacks.
+        notices.remove(NoticeKind::SlimExport);
+        notices
+    }
+}
+
+impl Head {
+    fn with_older(&self, older: &Self) -> Self {
+        let known = |own: &String, other: &String| if own.is_empty() { other } else { own }.clone();
+        Self {
+            site: known(&self.site, &older.site),
+            title: known(&self.title, &older.title),
+            url: known(&self.url, &older.url),
+            id: self.id.clone().or(older.id.clone()),
+            project: known(&self.project, &older.project),
+            created_at: self.created_at.into_iter().chain(older.created_at).min(),
+            updated_at: self.updated_at.max(older.updated_at),
+        }
+    }
+}
+
+impl Node {
+    /// Saved files have times to the millisecond, and some exports to the microsecond.
+    fn millis(&self) -> Option<i64> {
+        self.created_at.map(|time| time.timestamp_millis())
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        (&self.id, self.speaker, self.millis(), &self.model, self.usage, self.stands_apart)
+            == (&other.id, other.speaker, other.millis(), &other.model, other.usage, other.stands_apart)
+            && self.parts == other.parts
+    }
+}

@@ -1,0 +1,129 @@
+//! A tree of prompts and whole replies. Copies are compared at this grain, since one may store a reply as several
+//! messages and another as one.
+
+use crate::model::{Node, Part, Speaker, Tools, Tree, view};
+
+pub(super) struct Turn {
+    pub parent: Option<usize>,
+    /// Never empty. Their own `parent` means nothing here.
+    pub nodes: Vec<Node>,
+    /// As the view shows it, without tool calls.
+    pub text: String,
+}
+
+impl Turn {
+    pub fn speaker(&self) -> Speaker {
+        self.nodes[0].speaker
+    }
+
+    pub fn has_words(&self) -> bool {
+        self.nodes.iter().any(Node::has_words)
+    }
+
+    /// The time that the view gives it.
+    pub fn millis(&self) -> Option<i64> {
+        let spoken = self.nodes.iter().filter(|node| node.has_words());
+        spoken.chain(&self.nodes).find_map(Node::millis)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().filter_map(|node| node.id.as_deref())
+    }
+
+    pub fn shares_id(&self, other: &Self) -> bool {
+        let own: std::collections::HashSet<_> = self.ids().collect();
+        other.ids().any(|id| own.contains(id))
+    }
+}
+
+pub(super) struct Turns {
+    pub turns: Vec<Turn>,
+    pub current: usize,
+    /// The ends of the branches, oldest first.
+    pub ends: Vec<usize>,
+}
+
+/// The text of some messages of one speaker.
+pub(super) fn text_of(nodes: &[&Node]) -> String {
+    match nodes {
+        [system] if system.speaker == Speaker::System => system.parts.iter().flat_map(Part::texts).collect(),
+        _ => view::write(nodes, Tools::Counted).0.pop().map(|message| message.content).unwrap_or_default(),
+    }
+}
+
+impl Turns {
+    /// Where a reply forks in its middle, each fork is a turn that repeats the shared start.
+    pub fn of(tree: &Tree) -> Self {
+        let continued = |node: &Node| {
+            let may_go_on = node.speaker == Speaker::Assistant && !node.stands_apart;
+            node.parent.filter(|parent| may_go_on && tree.nodes[*parent].speaker == Speaker::Assistant)
+        };
+        let branch_ends = tree.ends();
+        let mut ends_turn = vec![false; tree.nodes.len()];
+        let before_turns = tree.nodes.iter().filter(|node| continued(node).is_none()).filter_map(|node| node.parent);
+        before_turns.chain(branch_ends.iter().copied()).for_each(|index| ends_turn[index] = true);
+
+        let mut turns = Vec::new();
+        let mut turn_ending_at = vec![0; tree.nodes.len()];
+        for last in (0..tree.nodes.len()).filter(|index| ends_turn[*index]) {
+            let backwards = std::iter::successors(Some(&tree.nodes[last]), |node| Some(&tree.nodes[continued(node)?]));
+            let mut nodes: Vec<_> = backwards.collect();
+            nodes.reverse();
+            // An edit shows the whole artifact, which an earlier turn made.
+            let has_edits = nodes.iter().flat_map(|node| &node.parts).any(|part| matches!(part, Part::Edit(_)));
+            let text = if has_edits { view::last_reply(tree, last) } else { text_of(&nodes) };
+            turn_ending_at[last] = turns.len();
+            let parent = nodes[0].parent.map(|parent| turn_ending_at[parent]);
+            turns.push(Turn { parent, nodes: nodes.into_iter().cloned().collect(), text });
+        }
+        let ends = branch_ends.into_iter().map(|end| turn_ending_at[end]).collect();
+        Self { turns, current: turn_ending_at.get(tree.current).copied().unwrap_or(0), ends }
+    }
+
+    /// The turns that follow each turn, and last those that follow none.
+    pub fn children(&self) -> Vec<Vec<usize>> {
+        let mut children = vec![Vec::new(); self.turns.len() + 1];
+        for (index, turn) in self.turns.iter().enumerate() {
+            children[turn.parent.unwrap_or(self.turns.len())].push(index);
+        }
+        children
+    }
+
+    /// The turns before this one, nearest first.
+    pub fn ancestors(&self, turn: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.turns[turn].parent, |turn| self.turns[*turn].parent)
+    }
+
+    /// Messages that several turns start with are stored once again.
+    pub fn into_tree(mut self) -> Tree {
+        let children = self.children();
+        let mut tree = Tree::default();
+        let mut nodes_after: std::collections::HashMap<Option<usize>, Vec<usize>> = Default::default();
+        let mut last_node = vec![0; self.turns.len()];
+        let mut pending: Vec<_> = children[self.turns.len()].iter().rev().map(|root| (*root, None)).collect();
+        while let Some((turn, mut last)) = pending.pop() {
+            for node in std::mem::take(&mut self.turns[turn].nodes) {
+                let siblings = nodes_after.entry(last).or_default();
+                let index = siblings.iter().copied().find(|known| tree.nodes[*known].is_same(&node)).unwrap_or_else(|| {
+                    siblings.push(tree.nodes.len());
+                    tree.nodes.push(Node { parent: last, ..node });
+                    tree.nodes.len() - 1
+                });
+                last = Some(index);
+            }
+            last_node[turn] = last.unwrap_or(0);
+            pending.extend(children[turn].iter().rev().map(|child| (*child, last)));
+        }
+        tree.current = last_node.get(self.current).copied().unwrap_or(0);
+        let mut ends: Vec<_> = self.ends.iter().map(|end| last_node[*end]).collect();
+        let still_ends: std::collections::HashSet<_> = tree.ends().into_iter().collect();
+        ends.retain(|end| still_ends.contains(end));
+        // A turn that was put between two others leaves no end, but one that found no place there does.
+        ends.splice(..0, tree.ends().into_iter().filter(|end| !ends.contains(end)).collect::<Vec<_>>());
+        if ends.iter().all(|end| tree.nodes[*end].created_at.is_some()) {
+            ends.sort_by_key(|end| tree.nodes[*end].millis());
+        }
+        tree.keep_branches(&ends);
+        tree
+    }
+}
