@@ -44,7 +44,7 @@ impl From<Error> for Failure {
 pub struct Start {
     pub settings: Settings,
     pub readers: &'static [Reader],
-    pub formats: &'static [Format],
+    pub formats: Vec<Format>,
 }
 
 /// `name` is a dialog's title, or what to call a paste, in the user's language.

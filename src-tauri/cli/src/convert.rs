@@ -1,76 +1,108 @@
 //! `chatsift convert`.
 
-use std::path::{self, Path};
+use std::io::{self, IsTerminal};
+use std::path::{self, Path, PathBuf};
 
-use chatsift_core::{Destination, Format, Images, Inputs, Saver, WriteOptions};
+use chatsift_core::{Choice, Destination, Format, Images, Saver, WriteOptions};
 
 use crate::arguments::Convert;
-use crate::report::{self, Report, Status};
-use crate::stdout::Stdout;
+use crate::report::{Failure, Report, counted};
+use crate::{progress, stdout};
 
-pub fn run(arguments: &Convert) -> Status {
-    let Convert { reading, output, .. } = arguments;
-    let output = output.as_deref().filter(|path| path.as_os_str() != "-");
-    if output.is_none() && arguments.images == Some(Images::Files) {
-        return report::wrong_usage("--images files needs -o, to have a place for the pictures");
+pub fn run(arguments: &Convert, report: &mut Report) -> Result<(), Failure> {
+    let output = arguments.output.as_deref().filter(|path| path.as_os_str() != "-");
+    let (format, choice) = (format(arguments, output, report)?, arguments.choosing.choice());
+    if let Some(advice) = wrong_usage(arguments, output, format, &choice) {
+        return Err(Failure::Usage(advice.into()));
     }
     let destination = match output {
-        None => Destination::Stream(Box::new(Stdout)),
+        None => Destination::Stream(stdout::for_chats()),
         Some(path) if is_folder(path) => Destination::Folder { path: path.to_owned(), replace: arguments.force },
         Some(path) => Destination::File(path.to_owned()),
     };
-    let extension = output.filter(|path| !is_folder(path)).and_then(|path| path.extension()?.to_str()).unwrap_or("");
-    let format = match arguments.format.or(Format::of_extension(extension)) {
-        None if ["pdf", "png"].iter().any(|drawn| drawn.eq_ignore_ascii_case(extension)) => {
-            return report::wrong_usage("only the window makes PDF and PNG; from a shell, write .html or .odt");
-        }
-        format => format.unwrap_or(Format::Json),
-    };
-
-    let inputs = reading.open();
+    let chats = arguments.reading.open()?;
+    let inputs = chats.paths();
     if output.is_some_and(|output| output.is_dir() && reads_own_output(arguments, output, &inputs)) {
-        return report::wrong_usage(
-            "the output folder is inside an input and would be read too; choose one outside it",
-        );
+        return Err(Failure::Usage(
+            "the output folder is inside an input and would be read too; choose one outside it".into(),
+        ));
     }
-    let mut saver = match Saver::new(format, write_options(arguments), destination, inputs.paths()) {
-        Ok(saver) => saver,
-        Err(error) => return report::failure(&error),
-    };
-
-    let options = reading.read_options();
+    let mut saver = Saver::new(format, write_options(arguments), destination, inputs.iter().map(PathBuf::as_path))?;
+    let mut options = arguments.reading.options();
+    options.branches = arguments.branching.branches;
     if output.is_some() {
-        // Stopping between two conversations lets temporary files clean up. Without it, no output is harmed either,
-        // so a signal that is ignored, as under `nohup`, stays ignored.
-        let progress = options.progress.clone();
-        let _ = ctrlc::try_set_handler(move || {
-            if progress.is_cancelled() { std::process::exit(Status::Interrupted as i32) } else { progress.cancel() }
-        });
+        progress::stop_on_signal(&options.progress);
     }
-    let mut report = Report::start(reading, &options.progress, output.is_none());
-    let (account, chosen) = inputs.save(&options, &reading.choice(), &mut saver);
-    report.end_progress();
+    let chosen;
+    (report.account, chosen) =
+        progress::shown(report, &options.progress, output.is_none(), || chats.save(&options, &choice, &mut saver));
     if options.progress.is_cancelled() {
-        return report::interrupted();
+        return Err(Failure::Interrupted);
     }
-    if chosen == Ok(0) {
-        return report.nothing_chosen(&account);
+    if chosen? == 0 {
+        return Err(Failure::NothingChosen);
     }
-    match chosen.and_then(|_| saver.finish()) {
-        Ok(saved) => report.saved(&account, &saved),
-        Err(error) => {
-            report::errors(&account);
-            report::failure(&error)
-        }
+    let saved = saver.finish()?;
+    let place = match (&saved.path, saved.files) {
+        (Some(path), 1) => format!(" to {}", path.display()),
+        (Some(path), files) => format!(" to {} in {}", counted(files, "file"), path.display()),
+        (None, _) => String::new(),
+    };
+    (report.conversations, report.notices, report.path) = (saved.conversations, saved.notices, saved.path);
+    report.summary = format!("Converted {}{place}", report.share());
+    Ok(())
+}
+
+fn format(arguments: &Convert, output: Option<&Path>, report: &mut Report) -> Result<Format, Failure> {
+    let extension = output.filter(|path| !is_folder(path)).and_then(|path| path.extension()?.to_str()).unwrap_or("");
+    if let Some(format) = arguments.format.or(Format::of_extension(extension)) {
+        return Ok(format);
     }
+    if ["pdf", "png"].iter().any(|drawn| drawn.eq_ignore_ascii_case(extension)) {
+        return Err(Failure::Usage("only the window makes PDF and PNG; from a shell, write .html or .odt".into()));
+    }
+    if !extension.is_empty() {
+        report.advice = Some(format!(
+            ".{extension} is not the extension of an output, so the file is JSON; `chatsift formats` lists the outputs"
+        ));
+    }
+    Ok(Format::Json)
+}
+
+fn wrong_usage(arguments: &Convert, output: Option<&Path>, format: Format, choice: &Choice) -> Option<&'static str> {
+    let writes_each = output.is_some_and(is_folder) && !format.holds_many();
+    let database_exists = format == Format::Sqlite
+        && output.and_then(|path| path.metadata().ok()).is_some_and(|file| file.is_file() && file.len() > 0);
+    let checks = [
+        (
+            output.is_none() && arguments.images == Some(Images::Files),
+            "--images files needs -o, to have a place for the pictures",
+        ),
+        (
+            output.is_none() && matches!(format, Format::Docx | Format::Odt) && io::stdout().is_terminal(),
+            "this format is binary and would garble the terminal; use -o FILE",
+        ),
+        (
+            (arguments.update || arguments.name.is_some()) && !writes_each,
+            "--update and --name need -o FOLDER/, and a format with a file for each chat",
+        ),
+        (
+            arguments.combine && !format.is_document() && !format.holds_many(),
+            "--combine needs a document (md, obsidian, txt, html, docx or odt); for JSON, use -f jsonl",
+        ),
+        (
+            database_exists && !choice.redaction.is_empty() && !arguments.force,
+            "the database may hold what is redacted; write a new one, or use --force to replace these chats in it",
+        ),
+    ];
+    checks.into_iter().find_map(|(is_wrong, advice)| is_wrong.then_some(advice))
 }
 
 /// Whether an input folder holds the output folder, whose files a second run would convert again.
-fn reads_own_output(arguments: &Convert, output: &Path, inputs: &Inputs) -> bool {
+fn reads_own_output(arguments: &Convert, output: &Path, read: &[PathBuf]) -> bool {
     let Ok(output) = output.canonicalize() else { return false };
     let mut given = arguments.reading.inputs.iter().filter_map(|input| input.canonicalize().ok());
-    given.any(|input| output != input && output.starts_with(input))
-        && inputs.paths().any(|path| path.starts_with(&output))
+    given.any(|input| output != input && output.starts_with(input)) && read.iter().any(|path| path.starts_with(&output))
 }
 
 fn is_folder(path: &Path) -> bool {
@@ -82,5 +114,10 @@ fn write_options(arguments: &Convert) -> WriteOptions {
     options.details = arguments.details;
     options.images = arguments.images.unwrap_or_default();
     options.exported_at = arguments.exported_at.unwrap_or(options.exported_at);
+    options.no_source = arguments.no_source;
+    options.combine = arguments.combine;
+    options.name.clone_from(&arguments.name);
+    options.update = arguments.update;
+    options.replace_stored = arguments.force;
     options
 }

@@ -4,12 +4,12 @@ use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 
 use chatsift_core::Conversation;
-use chrono::SecondsFormat;
 use serde::Serialize;
 
 use crate::arguments::List;
-use crate::report::{self, Report, Status};
-use crate::stdout::Stdout;
+use crate::progress;
+use crate::report::{Failure, Report};
+use crate::stdout::{self, day, field, moment};
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -20,48 +20,39 @@ struct Row<'a> {
     message_count: usize,
 }
 
-pub fn run(List { json, reading }: &List) -> Status {
-    let (choice, options) = (reading.choice(), reading.read_options());
-    let inputs = reading.open();
-    let mut report = Report::start(reading, &options.progress, true);
-    let mut output = BufWriter::new(Stdout);
+pub fn run(List { json, branching, reading, choosing }: &List, report: &mut Report) -> Result<(), Failure> {
+    let (chats, mut options) = (reading.open()?, reading.options());
+    options.branches = branching.branches;
+    let line = |chat_id: &str, conversation: Conversation| {
+        // In the library every chat has an id. For inputs it is the source's alone, as scripts expect.
+        let id = if reading.inputs.is_empty() { Some(chat_id) } else { conversation.id.as_deref() };
+        if *json { json_line(id, &conversation) } else { Some(plain_line(id, &conversation)) }
+    };
+    let mut output = BufWriter::new(stdout::for_chats());
     let mut listed = 0;
     let mut written = Ok(());
-    let account = inputs.read(
-        &options,
-        |conversation| {
-            let chosen = choice.apply(conversation)?;
-            if *json { json_line(&chosen) } else { Some(plain_line(&chosen)) }
-        },
-        |line| {
+    report.account = progress::shown(report, &options.progress, true, || {
+        chats.read(&options, &choosing.choice(), line, |line| {
             listed += 1;
             written = writeln!(output, "{line}");
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        },
-    );
-    report.end_progress();
-    match written.and_then(|()| output.flush()) {
-        Err(error) => report::unprintable(&error),
-        Ok(()) if listed == 0 => report.nothing_chosen(&account),
-        Ok(()) => report.listed(&account, listed),
+        })
+    });
+    written.and_then(|()| output.flush())?;
+    if listed == 0 {
+        return Err(Failure::NothingChosen);
     }
+    report.conversations = listed;
+    report.summary = format!("Listed {}", report.share());
+    Ok(())
 }
 
-fn json_line(conversation: &Conversation) -> Option<String> {
-    let row = Row {
-        id: conversation.id.as_deref(),
-        site: &conversation.site,
-        title: &conversation.title,
-        created_at: conversation.created_at.map(|time| time.to_rfc3339_opts(SecondsFormat::Millis, true)),
-        message_count: conversation.messages.len(),
-    };
-    serde_json::to_string(&row).ok()
+fn json_line(id: Option<&str>, conversation: &Conversation) -> Option<String> {
+    let Conversation { site, title, created_at, messages, .. } = conversation;
+    serde_json::to_string(&Row { id, site, title, created_at: moment(*created_at), message_count: messages.len() }).ok()
 }
 
-/// Tab-separated. A title's own tabs and escape sequences must not reach `cut` or the terminal.
-fn plain_line(conversation: &Conversation) -> String {
-    let day = conversation.created_at.map(|time| time.date_naive().to_string()).unwrap_or_default();
-    let count = conversation.messages.len().to_string();
-    let fields = [&day, &conversation.site, conversation.id.as_deref().unwrap_or(""), &count, &conversation.title];
-    fields.map(|field| if field.is_empty() { "-".to_owned() } else { field.replace(char::is_control, " ") }).join("\t")
+fn plain_line(id: Option<&str>, conversation: &Conversation) -> String {
+    let (day, count) = (day(conversation.created_at), conversation.messages.len().to_string());
+    [&day, &conversation.site, id.unwrap_or(""), &count, &conversation.title].map(field).join("\t")
 }

@@ -1,26 +1,49 @@
 //! The `chatsift` command: translates arguments into calls of the core, and its results into text and a status.
 
+mod add;
 mod arguments;
 mod convert;
 mod describe;
 mod list;
+mod manage;
 mod manual;
+mod mcp;
+mod progress;
 mod report;
+mod search;
+mod stats;
 mod stdout;
 
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
+use report::Report;
 
 fn main() -> ExitCode {
-    let status = match Arguments::parse().command {
-        Command::Convert(arguments) => convert::run(&arguments),
-        Command::List(arguments) => list::run(&arguments),
+    let command = Arguments::parse().command;
+    let mut report = match &command {
+        Command::Convert(arguments) => Report::on(&arguments.reading),
+        Command::List(arguments) => Report::on(&arguments.reading),
+        Command::Add(arguments) => Report::on(&arguments.reading),
+        Command::Search(arguments) => Report::on(&arguments.reading),
+        Command::Stats(arguments) => Report::on(&arguments.reading),
+        Command::Remove(arguments) => Report::new(&arguments.reporting),
+        _ => Report::default(),
+    };
+    let outcome = match command {
+        Command::Convert(arguments) => convert::run(&arguments, &mut report),
+        Command::List(arguments) => list::run(&arguments, &mut report),
+        Command::Add(arguments) => add::run(&arguments, &mut report),
+        Command::Search(arguments) => search::run(&arguments, &mut report),
+        Command::Stats(arguments) => stats::run(&arguments, &mut report),
+        Command::Remove(arguments) => manage::remove(&arguments, &mut report),
+        Command::Sources(arguments) => manage::sources(&arguments),
+        Command::Mcp(library) => library.path().and_then(mcp::serve),
         Command::Schema { format } => describe::schema(format),
         Command::Formats => describe::formats(),
         Command::Completions { shell } => describe::completions(shell),
         Command::Man => describe::man_page(),
     };
-    ExitCode::from(status as u8)
+    ExitCode::from(report.end(outcome) as u8)
 }

@@ -16,7 +16,10 @@ pub fn page() -> io::Result<String> {
     top.render_title(&mut page)?;
     top.render_name_section(&mut page)?;
     synopsis(&mut program).to_writer(&mut page)?;
-    for command in ["convert", "list"].into_iter().filter_map(|name| program.find_subcommand(name)) {
+    for command in ["convert", "list", "add", "search", "stats", "remove", "sources", "mcp"]
+        .into_iter()
+        .filter_map(|name| program.find_subcommand(name))
+    {
         let mut options = Vec::new();
         Man::new(command.clone()).render_options_section(&mut options)?;
         let heading = format!(".SH {} ", command.get_name().to_uppercase());
@@ -55,7 +58,7 @@ mod tests {
     #[test]
     fn the_page_has_every_command_and_refers_to_no_other_page() {
         let page = super::page().unwrap();
-        for part in ["chatsift convert [OPTIONS] <INPUT>...", "chatsift schema", ".SH LIST OPTIONS", "EXIT STATUS"] {
+        for part in ["chatsift convert [OPTIONS] [INPUT]...", "chatsift schema", ".SH LIST OPTIONS", "EXIT STATUS"] {
             assert!(page.contains(part), "{part} is not in {page}");
         }
         assert!(!page.contains("(1)"));

@@ -1,17 +1,13 @@
 //! Everything that goes to standard error, and the exit status.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
-use std::thread;
-use std::time::Duration;
+use std::io::{self, Write};
+use std::path::PathBuf;
 
-use chatsift_core::{Account, Error, ErrorKind, Notice, NoticeKind, Notices, Progress, Saved};
-use indicatif::{ProgressBar, ProgressStyle};
+use chatsift_core::{Account, Error, ErrorKind, Notice, NoticeKind, Notices};
+use serde_json::{Value, json};
 
-use crate::arguments::Reading;
-
-const BAR_STEPS: u64 = 1000;
-const BAR_INTERVAL: Duration = Duration::from_millis(200);
+use crate::arguments::{Reading, Reporting};
 
 #[derive(Clone, Copy)]
 pub enum Status {
@@ -22,131 +18,163 @@ pub enum Status {
     Interrupted = 130,
 }
 
+/// Why a command ends without its result.
+pub enum Failure {
+    Usage(String),
+    Fault(Error),
+    /// No conversation was read, or none of those was chosen.
+    NothingChosen,
+    NothingFound,
+    Interrupted,
+    /// Standard output, the watching of folders or the connection to an assistant failed.
+    System(String),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Usage(match error.kind {
+            ErrorKind::SeveralConversations => {
+                "there are several conversations; use -o FOLDER/ for a file each, -f jsonl for one \
+                stream, --combine for one document, or --id to choose one (`chatsift list` shows the ids)"
+                    .into()
+            }
+            ErrorKind::WrongDestination => "-f code and -f csv need -o FOLDER/, and -f sqlite needs -o FILE".into(),
+            ErrorKind::NoLibrary => format!(
+                "there is no library at {} yet; give an INPUT, or make one with `chatsift add INPUT`",
+                error.file
+            ),
+            _ => return Self::Fault(error),
+        })
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::System(format!("cannot write to standard output: {error}"))
+    }
+}
+
+/// What a command has to say at its end.
+#[derive(Default)]
+pub struct Report {
+    quiet: bool,
+    as_json: bool,
+    strict: bool,
+    pub account: Account,
+    /// Those of saving.
+    pub notices: Notices,
+    /// A remark on the arguments.
+    pub advice: Option<String>,
+    /// How many conversations the result has.
+    pub conversations: usize,
+    /// Where they were written.
+    pub path: Option<PathBuf>,
+    /// A sentence without its full stop.
+    pub summary: String,
+}
+
 /// `eprintln!` would panic on a closed pipe, and there is nowhere left to report that.
 fn say(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-pub fn wrong_usage(advice: &str) -> Status {
-    say(format_args!("error: {advice}"));
-    Status::WrongUsage
-}
-
-pub fn failure(error: &Error) -> Status {
-    match error.kind {
-        ErrorKind::SeveralConversations => wrong_usage(
-            "there are several conversations; use -o FOLDER/ for a file each, -f jsonl for one stream, or --id to \
-             choose one (`chatsift list` shows the ids)",
-        ),
-        ErrorKind::WrongDestination => wrong_usage("-f code and -f csv need -o FOLDER/, and -f sqlite needs -o FILE"),
-        _ => {
-            say(format_args!("error: {error}"));
-            Status::Failed
-        }
-    }
-}
-
-pub fn errors(account: &Account) {
-    account.errors.iter().for_each(|error| say(format_args!("error: {error}")));
-}
-
-pub fn interrupted() -> Status {
-    say("error: interrupted; only files that were already finished are saved");
-    Status::Interrupted
-}
-
-pub fn unprintable(error: &io::Error) -> Status {
-    say(format_args!("error: cannot write to standard output: {error}"));
-    Status::Failed
-}
-
-pub struct Report {
-    quiet: bool,
-    strict: bool,
-    bar: Option<ProgressBar>,
-}
-
 impl Report {
-    /// Shows a progress bar on a terminal, unless the data goes there too.
-    pub fn start(reading: &Reading, progress: &Progress, uses_stdout: bool) -> Self {
-        let shown = !reading.quiet && io::stderr().is_terminal() && !(uses_stdout && io::stdout().is_terminal());
-        let bar = shown.then(|| {
-            let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {eta} left");
-            let bar = ProgressBar::new(BAR_STEPS).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-            let (moving, progress) = (bar.clone(), progress.clone());
-            thread::spawn(move || {
-                while !moving.is_finished() {
-                    thread::sleep(BAR_INTERVAL);
-                    moving.set_position((progress.fraction() * BAR_STEPS as f64) as u64);
-                }
-            });
-            bar
-        });
-        Self { quiet: reading.quiet, strict: reading.strict, bar }
+    pub fn new(reporting: &Reporting) -> Self {
+        Self { quiet: reporting.quiet, as_json: reporting.as_json, ..Self::default() }
     }
 
-    pub fn end_progress(&mut self) {
-        if let Some(bar) = self.bar.take() {
-            bar.finish_and_clear();
-        }
+    pub fn on(reading: &Reading) -> Self {
+        Self { strict: reading.strict, ..Self::new(&reading.reporting) }
     }
 
-    pub fn nothing_chosen(&self, account: &Account) -> Status {
-        self.explain(account, &account.notices());
-        match account.read {
-            0 if account.errors.is_empty() => say("error: the input holds no conversation with messages"),
-            0 => {}
-            read => say(format_args!("error: nothing is selected from the {} read", counted(read, "conversation"))),
-        }
-        Status::Failed
+    pub fn may_show_progress(&self) -> bool {
+        !self.quiet && !self.as_json
     }
 
-    pub fn listed(&self, account: &Account, count: usize) -> Status {
-        self.conclude(account, &account.notices(), &format!("Listed {}", share(count, account)))
+    /// Such as `2 of 9 conversations (ChatGPT export)`.
+    pub fn share(&self) -> String {
+        let formats: Vec<_> = self.account.readers.iter().map(|reader| reader.name).collect();
+        let part =
+            if self.conversations == self.account.read { String::new() } else { format!("{} of ", self.conversations) };
+        format!("{part}{} ({})", counted(self.account.read, "conversation"), formats.join(", "))
     }
 
-    pub fn saved(&self, account: &Account, saved: &Saved) -> Status {
-        let mut notices = account.notices();
-        notices.merge(&saved.notices);
-        let place = match (&saved.path, saved.files) {
-            (Some(path), 1) => format!(" to {}", path.display()),
-            (Some(path), files) => format!(" to {} in {}", counted(files, "file"), path.display()),
-            (None, _) => String::new(),
+    /// Says it all.
+    pub fn end(self, outcome: Result<(), Failure>) -> Status {
+        let mut notices = self.account.notices();
+        notices.merge(&self.notices);
+        let is_unknown = self.strict && notices.iter().any(Notice::is_unknown_content);
+        let (status, last_error) = match &outcome {
+            Ok(()) if is_unknown => {
+                (Status::Damaged, Some("the input holds content of an unknown type, and --strict is set".into()))
+            }
+            Ok(()) if !self.account.errors.is_empty() => (Status::Damaged, None),
+            Ok(()) => (Status::Done, None),
+            Err(Failure::Usage(advice)) => (Status::WrongUsage, Some(advice.clone())),
+            Err(Failure::Fault(_) | Failure::NothingFound) => (Status::Failed, None),
+            Err(Failure::NothingChosen) => (Status::Failed, self.nothing_chosen()),
+            Err(Failure::Interrupted) => {
+                (Status::Interrupted, Some("interrupted; only files that were already finished are saved".into()))
+            }
+            Err(Failure::System(cause)) => (Status::Failed, Some(cause.clone())),
         };
-        self.conclude(account, &notices, &format!("Converted {}{place}", share(saved.conversations, account)))
+        let fault = if let Err(Failure::Fault(error)) = &outcome { Some(error) } else { None };
+        let errors = self.account.errors.iter().chain(fault);
+        if self.as_json {
+            let errors = errors.map(|error| with_text(json!(error), error));
+            let errors: Vec<_> =
+                errors.chain(last_error.map(|text| json!({"kind": "command", "text": text}))).collect();
+            let notices: Vec<_> = notices
+                .iter()
+                .map(|it| {
+                    with_text(json!({"kind": it.kind, "name": it.name, "count": it.count, "left_out": it.left_out}), it)
+                })
+                .collect();
+            let formats: Vec<_> = self.account.readers.iter().map(|reader| reader.id).collect();
+            say(json!({
+                "status": status as u8, "read": self.account.read, "conversations": self.conversations, "formats": formats,
+                "path": self.path.as_ref().map(|path| path.to_string_lossy()), "notices": notices, "errors": errors,
+            }));
+            return status;
+        }
+        // After a failure, notices would only hide its cause.
+        if matches!(outcome, Ok(()) | Err(Failure::NothingChosen | Failure::NothingFound)) {
+            self.say_notices(&notices);
+        }
+        errors.map(Error::to_string).chain(last_error).for_each(|error| say(format_args!("error: {error}")));
+        if !self.quiet && !self.summary.is_empty() {
+            say(format_args!("{}.", self.summary));
+        }
+        status
     }
 
-    fn conclude(&self, account: &Account, notices: &Notices, summary: &str) -> Status {
-        self.explain(account, notices);
-        let unknown = self.strict && notices.iter().any(Notice::is_unknown_content);
-        if unknown {
-            say("error: the input holds content of an unknown type, and --strict is set");
+    fn nothing_chosen(&self) -> Option<String> {
+        match self.account.read {
+            0 => self.account.errors.is_empty().then(|| "the input holds no conversation with messages".into()),
+            read => Some(format!("nothing is selected from the {} read", counted(read, "conversation"))),
         }
-        if !self.quiet {
-            say(format_args!("{summary}."));
-        }
-        if unknown || !account.errors.is_empty() { Status::Damaged } else { Status::Done }
     }
 
-    fn explain(&self, account: &Account, notices: &Notices) {
+    fn say_notices(&self, notices: &Notices) {
         for notice in notices.iter().filter(|notice| !self.quiet || (self.strict && notice.is_unknown_content())) {
             let hint = match notice.kind {
                 NoticeKind::OtherBranches => " (--branches all keeps them)",
+                NoticeKind::KeptInDatabase => " (--force replaces stored chats with the selection)",
+                NoticeKind::RemovedChats => " (`chatsift add --force` takes them back)",
+                NoticeKind::EditedFiles => " (--force writes over them)",
                 _ => "",
             };
             say(format_args!("{}: {notice}{hint}", if notice.left_out { "left out" } else { "note" }));
         }
-        errors(account);
+        self.advice.iter().filter(|_| !self.quiet).for_each(|advice| say(format_args!("note: {advice}")));
     }
 }
 
-/// Such as `2 of 9 conversations (ChatGPT export)`.
-fn share(count: usize, account: &Account) -> String {
-    let formats: Vec<_> = account.readers.iter().map(|reader| reader.name).collect();
-    let part = if count == account.read { String::new() } else { format!("{count} of ") };
-    format!("{part}{} ({})", counted(account.read, "conversation"), formats.join(", "))
+fn with_text(mut data: Value, text: impl Display) -> Value {
+    data["text"] = text.to_string().into();
+    data
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -41,6 +41,7 @@ mod library;
 
 mod pipeline;
 
+mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 pub mod limits;
@@ -50,24 +51,33 @@ mod properties;
 
 pub use chrono;
 pub use input::{Input, Inputs};
+pub use library::{Hit, Library, Place, Query, sources::Source};
 pub use markdown::segments::{Segment, SegmentType};
 pub use model::{
     Branch, Conversation, Error, ErrorKind, Identity, Message, Notice, NoticeKind, Notices, Picture, PictureFile, Role,
     SCHEMA, Search, Timestamp,
 };
+pub use model::{Head, Usage};
 pub use pipeline::Choice;
+pub use pipeline::adding::{Added, Addition};
+pub use pipeline::chats::Chats;
+pub use pipeline::filter::Filter;
+pub use pipeline::finding::Found;
 pub use pipeline::reading::{Account, Branches, Progress, ReadOptions};
+pub use pipeline::redaction::Redaction;
 pub use pipeline::saving::{Destination, Encoded, Encoder, Saved, Saver, file_stem, to_json};
-pub use pipeline::selection::{Filter, Selection};
+pub use pipeline::selection::Selection;
+pub use pipeline::statistics::{Grouping, Statistics, Totals};
 pub use readers::{Family, Reader};
 pub use writers::{Format, Images, WriteOptions, json_schema, to_html, tree_schema};
 
 /// What only Chatsift's own programs need. It is no part of the library's stable interface.
 #[doc(hidden)]
 pub mod desktop {
-    pub use crate::document::{Renderer, is_web_address};
-    pub use crate::model::{CopyKey, Tools, Tree};
+    pub use crate::document::{Renderer, is_web_address, printable};
+    pub use crate::files::write_file;
+    pub use crate::model::{CopyKey, MessageKey, Tools, Tree};
     pub use crate::pipeline::correction::Correction;
-    pub use crate::pipeline::saving::{preview_json, write_file};
+    pub use crate::pipeline::saving::{preview_json, telling_stem, unknown_field};
     pub use crate::writers::segment_file;
 }

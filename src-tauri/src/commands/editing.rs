@@ -7,5 +7,5 @@ use crate::wire::{Edit, Failure, Key};
 
 #[tauri::command]
 pub async fn edit(app: AppHandle, key: Key, edit: Edit) -> Result<(), Failure> {
-    in_background(app, move |shell| shell.library.write().entry_mut(key)?.edit(&edit).ok_or(Failure::Gone)).await
+    in_background(app, move |shell| shell.library.write().edit(key, &edit)).await
 }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use chatsift_core::{Destination, Error, ErrorKind, Format, Notices, PictureFile, Saver, Segment, file_stem};
+use chatsift_core::desktop::telling_stem;
+use chatsift_core::{Destination, Error, ErrorKind, Format, Notices, PictureFile, Saver, Segment};
 use tauri::AppHandle;
 
 use super::write_options;
@@ -22,19 +23,20 @@ pub async fn save(
     in_background(app, move |shell| {
         let chosen = Chosen::new(&shell.library, scope, choices)?;
         chosen.first()?;
-        let destination = if format.needs_folder() || (chosen.versions.len() > 1 && !format.holds_many()) {
+        let destination = if format.needs_folder() || (chosen.branches.len() > 1 && !format.holds_many()) {
             dialogs::pick_folder(shell, &title).map(|path| Destination::Folder { path, replace: false })
         } else {
-            dialogs::save_file(shell, &title, &chosen.stem(), format.id()).map(Destination::File)
+            dialogs::save_file(shell, &title, &chosen.stem(), format.extension()).map(Destination::File)
         };
         let Some(destination) = destination else { return Ok(None) };
-        let saver =
-            Saver::new(format, write_options(&chosen.choices), destination, shell.library.read().input_paths())?;
+        let mut options = write_options(&chosen.choices);
+        options.name = Some("{date} {title}".to_owned());
+        let saver = Saver::new(format, options, destination, shell.library.read().input_paths())?;
         let Some(saved) = shell.watched(|progress| chosen.write(saver, progress))? else { return Ok(None) };
         if chosen.message.is_none() && !format.needs_folder() {
             let mut library = shell.library.write();
-            for (key, version) in &chosen.versions {
-                library.entry_mut(*key).into_iter().for_each(|entry| entry.mark_saved(version.revision));
+            for (key, branch) in &chosen.branches {
+                library.entry_mut(*key).into_iter().for_each(|entry| entry.mark_saved(branch.revision));
             }
         }
         Ok(saved.path.map(|path| done(shell, path, saved.files, saved.notices)))
@@ -52,10 +54,10 @@ pub async fn save_segment(
 ) -> Result<Option<SavedFiles>, Failure> {
     in_background(app, move |shell| {
         let version = shell.library.read().version(key)?;
-        let segments = version.messages.get(index).ok_or(Failure::Gone)?.segments();
+        let segments = version.conversation.messages.get(index).ok_or(Failure::Gone)?.segments();
         let (extension, bytes) =
             segments.get(segment).and_then(chatsift_core::desktop::segment_file).ok_or(Failure::Gone)?;
-        save_one(shell, &title, &format!("{} {index}", file_stem(&version.head)), extension, &bytes)
+        save_one(shell, &title, &format!("{} {index}", telling_stem(&version.conversation)), extension, &bytes)
     })
     .await
 }
@@ -129,7 +131,7 @@ pub async fn copy_json(app: AppHandle, key: Key, choices: Choices) -> Result<(),
 pub async fn copy_message(app: AppHandle, key: Key, index: usize, segment: Option<usize>) -> Result<(), Failure> {
     in_background(app, move |shell| {
         let version = shell.library.read().version(key)?;
-        let message = version.messages.get(index).ok_or(Failure::Gone)?;
+        let message = version.conversation.messages.get(index).ok_or(Failure::Gone)?;
         let text = match segment
             .map(|segment| message.segments().into_iter().nth(segment).ok_or(Failure::Gone))
             .transpose()?

@@ -11,7 +11,9 @@ use crate::wire::{Failure, Start};
 pub fn start(shell: State<'_, Shell>) -> Start {
     // A page that was loaded again numbers its requests anew.
     *shell.json.lock() = Default::default();
-    Start { settings: shell.settings.lock().settings(), readers: Reader::all(), formats: Format::ALL }
+    // The window saves the branches that it shows, so it has no whole tree to give.
+    let formats = Format::ALL.iter().copied().filter(|format| *format != Format::Tree).collect();
+    Start { settings: shell.settings.lock().settings(), readers: Reader::all(), formats }
 }
 
 #[tauri::command]

@@ -5,27 +5,15 @@ use chatsift_core::{Message, Search, Segment};
 use tauri::AppHandle;
 
 use super::write_options;
-use crate::library::{Entry, Version};
+use crate::library::{Chosen, Entry, Glance, Version, excerpt};
 use crate::shell::{JsonPane, in_background};
 use crate::wire::{
-    BranchRow, Choices, Failure, JsonLine, JsonSize, Key, MessageView, Overview, Query, Row, SegmentView,
+    BranchRow, Choices, Failure, JsonLine, JsonSize, Key, MessageView, Overview, Query, Row, Scope, SegmentView,
 };
 
-const EXCERPT_BYTES: usize = 160;
+const SOURCE_LINE_BYTES: usize = 160;
 /// Laying out a line of megabytes would stall the window.
 const JSON_LINE_BYTES: usize = 600;
-
-fn excerpt(text: &str) -> String {
-    let text = text.trim_start_matches(['>', '*', '#', ' ']);
-    text[..text.floor_char_boundary(EXCERPT_BYTES)].replace("**", "").split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// The start of a message's own words.
-fn opening_words(message: Option<&std::sync::Arc<Message>>) -> String {
-    let Some(message) = message else { return String::new() };
-    let text = |segment| if let Segment::Text { text } = segment { Some(text) } else { None };
-    excerpt(message.segments().into_iter().find_map(text).unwrap_or(&message.content))
-}
 
 #[tauri::command]
 pub async fn list(app: AppHandle, query: Query) -> Result<Vec<Key>, Failure> {
@@ -34,46 +22,50 @@ pub async fn list(app: AppHandle, query: Query) -> Result<Vec<Key>, Failure> {
 
 #[tauri::command]
 pub async fn rows(app: AppHandle, keys: Vec<Key>) -> Result<Vec<Row>, Failure> {
-    let row = |key, version: &Version| Row {
+    let row = |key, Glance { head, opening, messages, counts, .. }: &Glance| Row {
         key,
-        title: version.head.title.clone(),
-        opening: opening_words(version.messages.first().filter(|_| version.head.title.is_empty())),
-        created_at: version.head.created_at,
-        messages: version.messages.len(),
-        counts: version.counts.clone(),
+        title: head.title.clone(),
+        opening: opening.clone(),
+        created_at: head.created_at,
+        messages: *messages,
+        counts: counts.clone(),
     };
     in_background(app, move |shell| {
-        keys.into_iter().map(|key| Ok(row(key, &*shell.library.read().version(key)?))).collect()
+        keys.into_iter().map(|key| Ok(row(key, &shell.library.read().entry(key)?.glance))).collect()
     })
     .await
 }
 
 #[tauri::command]
 pub async fn overview(app: AppHandle, key: Key, search: String) -> Result<Overview, Failure> {
-    in_background(app, move |shell| Ok(describe(key, shell.library.read().entry(key)?, Search::new(&search)))).await
+    in_background(app, move |shell| {
+        let library = shell.library.read();
+        Ok(describe(key, library.entry(key)?, &*library.version(key)?, Search::new(&search)))
+    })
+    .await
 }
 
-fn describe(key: Key, entry: &Entry, search: Option<Search>) -> Overview {
-    let Version { head, messages, ticked, counts, revision } = &**entry.version();
-    let branch_row = |branch: &std::sync::Arc<Version>| BranchRow {
-        messages: branch.messages.len(),
-        on_screen: branch.was_on_screen(),
-        ending: opening_words(branch.messages.last()),
+fn describe(key: Key, entry: &Entry, version: &Version, search: Option<Search>) -> Overview {
+    let conversation = &version.conversation;
+    let branch_row = |(place, end): (usize, &usize)| {
+        let (messages, ending) = entry.tree.branch_ending(*end);
+        BranchRow { messages, on_screen: place == entry.on_screen, ending: excerpt(ending) }
     };
-    let is_hit = |index: &usize| search.as_ref().is_some_and(|search| search.is_in(&messages[*index].content));
+    let is_hit =
+        |index: &usize| search.as_ref().is_some_and(|search| search.is_in(&conversation.messages[*index].content));
     Overview {
         key,
-        revision: *revision,
-        title: head.title.clone(),
-        site: head.site.clone(),
-        url: head.url.clone(),
+        revision: version.revision,
+        title: conversation.title.clone(),
+        site: conversation.site.clone(),
+        url: conversation.url.clone(),
         branch: entry.shown,
-        branches: entry.branches.iter().map(branch_row).collect(),
-        counts: counts.clone(),
-        ticked: ticked.clone(),
-        hits: (0..messages.len()).filter(is_hit).collect(),
-        notices: head.notices.clone(),
-        has_preamble: head.preamble.is_some(),
+        branches: entry.ends.iter().enumerate().map(branch_row).collect(),
+        counts: entry.glance.counts.clone(),
+        ticked: entry.snapshot(entry.shown).ticks(version),
+        hits: (0..conversation.messages.len()).filter(is_hit).collect(),
+        notices: conversation.notices.clone(),
+        has_preamble: conversation.preamble.is_some(),
         can_undo: entry.is_corrected(),
     }
 }
@@ -89,9 +81,16 @@ pub async fn messages(
 ) -> Result<Vec<MessageView>, Failure> {
     in_background(app, move |shell| {
         let (version, search) = (shell.library.read().version(key)?, Search::new(&search));
-        let mut renderer = Renderer::new(&version.head);
+        let mut renderer = Renderer::new(&version.conversation);
         (renderer.search, renderer.highlights) = (search.as_ref(), highlights);
-        Ok(version.messages.iter().skip(from).take(count).map(|message| view(message, &renderer)).collect())
+        Ok(version
+            .conversation
+            .messages
+            .iter()
+            .skip(from)
+            .take(count)
+            .map(|message| view(message, &renderer))
+            .collect())
     })
     .await
 }
@@ -115,8 +114,8 @@ fn view(message: &Message, renderer: &Renderer<'_>) -> MessageView {
 pub async fn message_source(app: AppHandle, key: Key, index: usize) -> Result<Vec<String>, Failure> {
     in_background(app, move |shell| {
         let version = shell.library.read().version(key)?;
-        let lines = version.messages.get(index).ok_or(Failure::Gone)?.content.split('\n');
-        Ok(lines.map(|line| line[..line.floor_char_boundary(EXCERPT_BYTES)].to_owned()).collect())
+        let lines = version.conversation.messages.get(index).ok_or(Failure::Gone)?.content.split('\n');
+        Ok(lines.map(|line| line[..line.floor_char_boundary(SOURCE_LINE_BYTES)].to_owned()).collect())
     })
     .await
 }
@@ -125,8 +124,9 @@ pub async fn message_source(app: AppHandle, key: Key, index: usize) -> Result<Ve
 #[tauri::command]
 pub async fn prepare_json(app: AppHandle, request: u32, key: Key, choices: Choices) -> Result<JsonSize, Failure> {
     in_background(app, move |shell| {
-        let version = shell.library.read().version(key)?;
-        let text = version.chosen(&choices).map(|chosen| preview_json(&chosen, &write_options(&choices)));
+        let options = write_options(&choices);
+        let chosen = Chosen::new(&shell.library, Scope::Conversation { key }, choices)?;
+        let text = chosen.all().next().map(|chosen| preview_json(&chosen, &options));
         let text = text.unwrap_or_default();
         let line_starts: Vec<_> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let size = JsonSize { lines: line_starts.len() - 1, bytes: text.len() };

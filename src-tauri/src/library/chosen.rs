@@ -1,20 +1,20 @@
 //! What one save takes from the library. It holds no lock, so the window stays usable meanwhile.
 
-use std::sync::Arc;
-
-use chatsift_core::{Conversation, Error, ErrorKind, Progress, Saved, Saver, file_stem};
+use chatsift_core::desktop::telling_stem;
+use chatsift_core::{Choice, Conversation, Error, ErrorKind, Progress, Role, Saved, Saver};
 use parking_lot::RwLock;
 use rayon::prelude::*;
 
-use super::{Library, Version};
+use super::{Library, Snapshot};
 use crate::wire::{Choices, Failure, Key, Scope};
 
-/// How many conversations are encoded side by side.
-const BATCH: usize = 32;
+/// How much is encoded side by side.
+const BATCH_BYTES: usize = 4 << 20;
+const MOST_IN_BATCH: usize = 32;
 
 /// The branches in a scope, and which of their messages if only one.
 pub struct Chosen {
-    pub versions: Vec<(Key, Arc<Version>)>,
+    pub branches: Vec<(Key, Snapshot)>,
     pub message: Option<usize>,
     pub choices: Choices,
 }
@@ -27,45 +27,51 @@ impl Chosen {
             Scope::Ticked { keys } => (keys, None, choices.all_branches),
         };
         let library = library.read();
-        let mut versions = Vec::new();
+        let mut branches = Vec::new();
         for key in keys {
             let entry = library.entry(key)?;
-            let branches = if all_branches { &entry.branches } else { std::slice::from_ref(entry.version()) };
-            versions.extend(branches.iter().map(|version| (key, version.clone())));
+            let places = if all_branches { 0..entry.ends.len() } else { entry.shown..entry.shown + 1 };
+            branches.extend(places.map(|place| (key, entry.snapshot(place))));
         }
-        Ok(Self { versions, message, choices })
+        Ok(Self { branches, message, choices })
     }
 
-    fn conversation(&self, version: &Version) -> Option<Conversation> {
-        match self.message {
-            Some(index) => version.chosen_message(index, &self.choices),
-            None => version.chosen(&self.choices),
-        }
+    /// One message is saved whether or not it is ticked.
+    pub fn conversation(&self, branch: &Snapshot) -> Option<Conversation> {
+        let version = branch.version();
+        let ticks = branch.ticks(&version);
+        let mut choice = Choice::default();
+        choice.selection.dropped.clone_from(&self.choices.dropped);
+        choice.selection.role = (self.choices.answers_only && self.message.is_none()).then_some(Role::Assistant);
+        choice.apply(version.with(|index| self.message.map_or(ticks.get(index) != Some(&false), |only| only == index)))
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Conversation> {
+        self.branches.iter().filter_map(|(_, branch)| self.conversation(branch))
     }
 
     pub fn first(&self) -> Result<Conversation, Error> {
-        self.versions.iter().find_map(|(_, version)| self.conversation(version)).ok_or(ErrorKind::NothingToWrite.into())
+        self.all().next().ok_or(ErrorKind::NothingToWrite.into())
     }
 
     pub fn stem(&self) -> String {
-        match (&self.versions[..], self.message) {
-            ([(_, version)], Some(index)) => format!("{} {index}", file_stem(&version.head)),
-            ([(_, version)], None) => file_stem(&version.head),
+        // A chat without a title is named by its first words, which must be among those that are saved.
+        let first = || self.all().next().as_ref().map(telling_stem).unwrap_or_default();
+        match (&self.branches[..], self.message) {
+            ([_], Some(index)) => format!("{} {index}", first()),
+            ([_], None) => first(),
             _ => "conversations".to_owned(),
         }
     }
 
     pub fn write(&self, mut saver: Saver, progress: &Progress) -> Result<Option<Saved>, Error> {
         let encoder = saver.encoder();
-        progress.expect(self.versions.len() as u64);
-        for batch in self.versions.chunks(BATCH) {
-            let encode = |(_, version): &(Key, Arc<Version>)| Some(encoder.encode(self.conversation(version)?));
-            batch
-                .par_iter()
-                .filter_map(encode)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .try_for_each(|encoded| saver.add(encoded))?;
+        progress.expect(self.branches.len() as u64);
+        let largest = self.branches.iter().map(|(_, branch)| branch.bytes).max().unwrap_or(0);
+        for batch in self.branches.chunks((BATCH_BYTES / largest.max(1)).clamp(1, MOST_IN_BATCH)) {
+            let encode = |(_, branch): &(Key, Snapshot)| Some(encoder.encode(self.conversation(branch)?));
+            let encoded: Vec<_> = batch.par_iter().filter_map(encode).collect();
+            encoded.into_iter().try_for_each(|encoded| saver.add(encoded))?;
             progress.advance(batch.len() as u64);
             if progress.is_cancelled() {
                 return Ok(None);

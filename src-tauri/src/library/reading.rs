@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use chatsift_core::{Account, Branches, Input, Inputs, NoticeKind, Progress, ReadOptions, Reader};
 use parking_lot::RwLock;
 
-use super::{Entry, Library, Version};
+use super::{Entry, Library};
 use crate::wire::{Key, Opened};
 
 #[derive(Clone)]
@@ -101,22 +101,16 @@ fn add_conversations(library: &RwLock<Library>, inputs: &Inputs, options: &ReadO
     let reading = library.read().readings.len();
     let mut keys = HashSet::new();
     let mut copies = 0;
-    let mut branches = Vec::new();
-    let mut account = inputs.read(
+    let mut account = inputs.read_trees(
         options,
-        |conversation| Some(Version::of(conversation)),
-        |version| {
-            let is_last = version.head.branch.as_ref().is_none_or(|branch| branch.number == branch.count);
-            branches.push(version);
-            if is_last {
-                let entry = Entry::new(std::mem::take(&mut branches), reading);
-                let (key, was_copy) = library.write().add(entry);
-                keys.insert(key);
-                copies += usize::from(was_copy);
-            }
+        |tree| Some((tree.copy_keys(), Entry::new(tree, reading)?)),
+        |(copy_keys, entry)| {
+            let (key, was_copy) = library.write().add(entry, copy_keys);
+            keys.insert(key);
+            copies += usize::from(was_copy);
             ControlFlow::Continue(())
         },
     );
-    account.file_notices.add(NoticeKind::OlderCopies, copies);
+    account.file_notices.add(NoticeKind::MergedCopies, copies);
     (keys.into_iter().collect(), account)
 }

@@ -4,7 +4,7 @@ use parking_lot::RwLock;
 use serde_json::json;
 
 use super::*;
-use crate::wire::{Choices, Edit};
+use crate::wire::{Choices, Scope};
 
 fn open(library: &RwLock<Library>, text: &str) -> Vec<Key> {
     read(library, Material::paste("paste", text, ""), None, &Progress::default()).keys
@@ -18,33 +18,36 @@ fn export(updated: u64, answer: &str) -> String {
 }
 
 fn saved(library: &RwLock<Library>, key: Key) -> Vec<String> {
-    let chosen = library.read().version(key).unwrap().chosen(&Choices::default()).unwrap();
+    let chosen = Chosen::new(library, Scope::Conversation { key }, Choices::default()).unwrap().first().unwrap();
     chosen.messages.into_iter().map(|message| message.content).collect()
 }
 
 fn edit(library: &RwLock<Library>, key: Key, edit: Edit) {
-    library.write().entry_mut(key).unwrap().edit(&edit).unwrap();
+    library.write().edit(key, &edit).unwrap();
 }
 
 #[test]
-fn branches_are_one_entry_and_share_their_messages() {
+fn branches_are_one_entry_and_a_tick_holds_on_all_of_them_and_through_a_merge() {
     let library = RwLock::default();
     let key = open(&library, &export(1_800_000_000, "Oak."))[0];
     assert_eq!(saved(&library, key), ["A tree?", "Oak."]);
-    let library = library.read();
-    let branches = &library.entry(key).unwrap().branches;
-    assert!(Arc::ptr_eq(&branches[0].messages[0], &branches[1].messages[0]));
+    edit(&library, key, Edit::Tick { index: Some(0), ticked: false });
+    edit(&library, key, Edit::ShowBranch { branch: 1 });
+    assert_eq!(saved(&library, key), ["Elm."]);
+    open(&library, &export(1_900_000_000, "Yew."));
+    assert_eq!(saved(&library, key), ["Yew."]);
 }
 
 #[test]
-fn the_newer_copy_wins_unless_the_open_one_is_corrected() {
+fn copies_merge_unless_the_open_one_is_corrected() {
     let library = RwLock::default();
     let key = open(&library, &export(1_800_000_000, "Oak."))[0];
     assert_eq!(open(&library, &export(1_700_000_000, "Ash.")), [key]);
     assert_eq!(open(&library, &export(1_900_000_000, "Yew.")), [key]);
-    assert_eq!(saved(&library, key)[1], "Yew.");
+    assert_eq!((saved(&library, key)[1].as_str(), library.read().entry(key).unwrap().ends.len()), ("Yew.", 4));
 
     edit(&library, key, Edit::Correct { correction: Correction::Merge { index: 1 } });
+    assert_eq!(open(&library, &export(1_900_000_000, "Yew.")), [key]);
     assert_ne!(open(&library, &export(2_000_000_000, "Fir.")), [key]);
     assert_eq!(saved(&library, key), ["A tree?\n\nYew."]);
 }

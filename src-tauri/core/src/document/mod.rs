@@ -12,7 +12,7 @@ pub(crate) use html::{STYLE, escape};
 use std::borrow::Cow;
 
 /// Shows control characters as their Unicode pictures. XML forbids them, and a terminal would obey them.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     let picture = |c: char| match c {
         '\n' | '\t' => None,
         '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(c)),

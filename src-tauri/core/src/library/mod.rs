@@ -1,4 +1,22 @@
-//! The SQLite database.
+//! The SQLite database, which is both an output and the library: its schema, its migration, its sources and search.
 
-pub(crate) mod database;
-pub(crate) mod rows;
+mod entry;
+mod file;
+mod migration;
+mod query;
+mod reading;
+mod removal;
+mod rows;
+mod search;
+mod snippet;
+pub(crate) mod sources;
+mod store;
+mod words;
+
+pub(crate) use entry::{Entry, Keeping, StoredCopy, keys_of};
+pub(crate) use file::{Access, Writer, version_of};
+pub use query::Query;
+pub use reading::Library;
+pub(crate) use reading::Scope;
+pub use snippet::{Hit, Place};
+pub(crate) use store::Outcome;

@@ -1,32 +1,16 @@
-//! A conversation as rows of the tables in `schema.sql`.
+//! One branch as rows of the tables of version 1.
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params};
 use serde_json::json;
 
-use crate::WriteOptions;
 use crate::model::record::{digest, time};
-use crate::{Conversation, Message, Segment};
+use crate::{Conversation, Message, Segment, Timestamp};
 
-pub(crate) const SCHEMA: &str = include_str!("schema.sql");
-/// `user_version`. A change to the schema, or to how keys are made, needs a new one and a migration.
-pub(crate) const VERSION: u32 = 1;
-
-pub(crate) struct Rows {
+pub(super) struct Rows {
     conversation: Conversation,
     /// For each message.
     segments: Vec<Vec<SegmentRow>>,
-    exported_at: String,
-    pub key: String,
-    pub digest: String,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    /// It was added, or was there already.
-    Stored,
-    Replaced,
-    /// The database keeps the copy that it has.
-    Outdated,
+    digest: String,
 }
 
 #[derive(Default)]
@@ -56,78 +40,62 @@ impl From<Segment<'_>> for SegmentRow {
     }
 }
 
-/// A conversation that goes on gets a new leaf, so the branch on screen is not known by its leaf.
-fn leaf(conversation: &Conversation) -> Option<&str> {
-    conversation.branch.as_ref().filter(|branch| !branch.on_screen).map(|branch| branch.leaf.as_str())
-}
-
-fn branch_key(conversation: &Conversation, leaf: Option<&str>) -> String {
-    json!([conversation.site, conversation.id, leaf]).to_string()
-}
-
 impl Rows {
-    pub fn of(conversation: Conversation, options: &WriteOptions) -> Self {
-        let Conversation { site, id, title, url, messages, .. } = &conversation;
+    pub fn of(conversation: Conversation) -> Self {
+        let Conversation { title, url, messages, .. } = &conversation;
         let stamp = |message: &Message| json!([message.role, message.created_at.map(time), message.model]).to_string();
         let stamps: Vec<_> = messages.iter().map(stamp).collect();
         let of_messages = digest(stamps.iter().zip(messages).flat_map(|(stamp, message)| [stamp, &*message.content]));
-        let key = match conversation.identity() {
-            Some(_) => branch_key(&conversation, leaf(&conversation)),
-            None => json!([site, id, of_messages]).to_string(),
-        };
         let rows = |message: &Message| message.segments().into_iter().map(SegmentRow::from).collect();
-        Self {
-            segments: messages.iter().map(rows).collect(),
-            exported_at: time(options.exported_at),
-            key,
-            digest: digest([title, url, &of_messages].map(String::as_str)),
-            conversation,
-        }
+        let (segments, digest) =
+            (messages.iter().map(rows).collect(), digest([title, url, &of_messages].map(String::as_str)));
+        Self { segments, digest, conversation }
     }
 
-    /// Adds the conversation under `key`, or replaces a changed one. A copy without a time is the older.
-    pub fn store(&self, key: &str, database: &Connection) -> rusqlite::Result<Outcome> {
-        let conversation = &self.conversation;
-        let updated_at = conversation.updated_at.map(time);
-        let mut find = database.prepare_cached("SELECT id, digest, updated_at FROM conversations WHERE key = ?")?;
-        let known: Option<(i64, String, Option<String>)> = find.query_row([key], |row| row.try_into()).optional()?;
-        let outcome = match &known {
-            Some((id, digest, stored)) if *digest == self.digest => {
-                if *stored < updated_at {
-                    database
-                        .execute("UPDATE conversations SET updated_at = ? WHERE id = ?", params![updated_at, id])?;
-                }
-                return Ok(Outcome::Stored);
-            }
-            Some((_, _, stored)) if *stored > updated_at => return Ok(Outcome::Outdated),
-            Some((id, ..)) => {
-                // The branch now on screen may be stored as another branch, too.
-                let as_other = conversation.branch.as_ref().map(|branch| branch_key(conversation, Some(&branch.leaf)));
-                let as_other = as_other.filter(|_| leaf(conversation).is_none());
-                database.execute("DELETE FROM conversations WHERE id = ? OR key = ?", params![id, as_other])?;
-                Outcome::Replaced
-            }
-            None => Outcome::Stored,
-        };
-        let mut insert = database.prepare_cached(
+    /// Stores the branch under `id`, or under a new one, which it returns. The messages of an unchanged branch keep
+    /// their rows. `key` is the conversation's own.
+    pub fn store(
+        &self,
+        database: &Connection,
+        id: Option<i64>,
+        key: &str,
+        exported_at: Timestamp,
+    ) -> rusqlite::Result<i64> {
+        let Conversation { site, title, url, created_at, updated_at, messages, branch, .. } = &self.conversation;
+        // A conversation that goes on gets a new leaf, so the branch on screen is not known by its leaf.
+        let leaf = branch.as_ref().filter(|branch| !branch.on_screen).map(|branch| &branch.leaf);
+        let mut find = database.prepare_cached("SELECT 1 FROM conversations WHERE id = ? AND digest = ?")?;
+        let is_unchanged = find.exists(params![id, self.digest])?;
+        let mut store = database.prepare_cached(
             "INSERT INTO conversations (id, site, source_id, leaf, title, url, created_at, updated_at, exported_at,
-             message_count, key, digest) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 message_count, key, digest) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
+             ON CONFLICT (id) DO UPDATE SET site = ?2, source_id = ?3, leaf = ?4, title = ?5, url = ?6, created_at = ?7,
+                 updated_at = ?8, exported_at = ?9, message_count = ?10, digest = ?12",
         )?;
-        let id = insert.insert(params![
-            known.map(|(id, ..)| id),
-            conversation.site,
-            conversation.id,
-            leaf(conversation),
-            conversation.title,
-            conversation.url,
-            conversation.created_at.map(time),
+        let (created_at, updated_at, count) = (created_at.map(time), updated_at.map(time), messages.len() as i64);
+        let (source_id, key) = (&self.conversation.id, json!([key, leaf]).to_string());
+        store.execute(params![
+            id,
+            site,
+            source_id,
+            leaf,
+            title,
+            url,
+            created_at,
             updated_at,
-            self.exported_at,
-            conversation.messages.len() as i64,
+            time(exported_at),
+            count,
             key,
-            self.digest,
+            self.digest
         ])?;
-        self.store_messages(id, database).map(|()| outcome)
+        let stored = id.unwrap_or_else(|| database.last_insert_rowid());
+        if id.is_some() && !is_unchanged {
+            database.prepare_cached("DELETE FROM messages WHERE conversation_id = ?")?.execute([stored])?;
+        }
+        if !is_unchanged {
+            self.store_messages(stored, database)?;
+        }
+        Ok(stored)
     }
 
     fn store_messages(&self, conversation: i64, database: &Connection) -> rusqlite::Result<()> {

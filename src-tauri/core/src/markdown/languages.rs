@@ -98,3 +98,8 @@ pub(crate) fn extension(language: &str) -> Option<&'static str> {
 fn same_name(word: &str) -> Option<&'static str> {
     SAME_NAME.iter().copied().find(|name| *name == word)
 }
+
+/// Whether two names mean one language, as `py` and `Python` do.
+pub(crate) fn are_same(a: &str, b: &str) -> bool {
+    a.eq_ignore_ascii_case(b) || extension(a).is_some_and(|known| extension(b) == Some(known))
+}

@@ -94,7 +94,7 @@ impl Tree {
         let Conversation { site, title, url, id, project, created_at, updated_at, pictures, preamble, notices, .. } =
             view;
         let head = Head { site, title, url, id, project, created_at, updated_at };
-        Some(Self { head, nodes, current, pictures, preamble, notices })
+        Some(Self { head, nodes, current, pictures, preamble, notices, origin: String::new() })
     }
 
     fn prefixes(&self, tools: Tools) -> Vec<Prefix> {

@@ -73,6 +73,12 @@ pub enum ErrorKind {
     DamagedDatabase,
     #[error("is a database of a later version of Chatsift; update Chatsift")]
     LaterDatabase,
+    #[error("does not exist yet; add chats to the library first")]
+    NoLibrary,
+    #[error("has no conversation with this id; nothing was removed")]
+    UnknownId,
+    #[error("is none of the library's sources")]
+    UnknownSource,
     #[error("is read-only; allow writing to it, or choose another name")]
     ReadOnly,
     #[error("has bytes that are not UTF-8, which became U+FFFD; check those places")]

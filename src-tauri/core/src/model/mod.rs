@@ -1,9 +1,11 @@
 //! The tree that readers fill, the released view of one of its branches, and how copies merge. Nothing here does I/O.
 
 mod branches;
+mod browsing;
 mod conversation;
 
 mod error;
+mod flat;
 mod merge;
 mod notice;
 mod part;
@@ -14,9 +16,11 @@ mod tool_text;
 mod tree;
 mod view;
 
+pub use browsing::MessageKey;
 pub use conversation::{Branch, Conversation, Identity, Message, Role, SCHEMA, Timestamp};
-pub use merge::CopyKey;
 pub use error::{Error, ErrorKind};
+pub use merge::CopyKey;
+pub(crate) use merge::DERIVED_ID;
 pub use notice::{Notice, NoticeKind, Notices};
 pub use part::{Artifact, Edit, Part, ToolCall};
 pub(crate) use picture::PictureStore;

@@ -95,6 +95,16 @@ pub enum NoticeKind {
     PassedOver,
     /// Conversations in no known format, whose turns were found by their shape.
     ReadByShape,
+    /// Places where a secret, an address or given text was blacked out.
+    Redacted,
+    /// Conversations that were removed from the library, and are not added again.
+    RemovedChats,
+    /// Files in a refreshed folder that were up to date.
+    UnchangedFiles,
+    /// Files in a refreshed folder that a person has edited, and that were therefore left.
+    EditedFiles,
+    /// Formulas that could not be set, and are shown as TeX.
+    FormulasAsTex,
 }
 
 impl NoticeKind {
@@ -104,11 +114,13 @@ impl NoticeKind {
         match self {
             EmptyConversations | OlderCopies | OtherBranches | SystemMessages | ToolMessages | HiddenContext
             | DeletedMessages | SubAgents | Citations | Widgets | Recordings | ServiceMessages | NotExported
-            | OtherActivity | OtherFiles | Preamble | UnknownContent | UnknownRole | Furniture | PassedOver => true,
+            | OtherActivity | OtherFiles | Preamble | UnknownContent | UnknownRole | Furniture | PassedOver
+            | Redacted | RemovedChats => true,
             NoLabels | UnclearSpeaker | MissingTurns | CopiedCode | MathsWithoutTex | UnclosedFence
             | UnappliedEdits | NewestBranch | UngroupedExchanges | GroupedByTitle | ShortenedAnswers | PromptsOnly
             | SlimExport | UnknownPrefix | UnclearDates | WrappedJson | BrokenCharacters | MissingImages
-            | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape => false,
+            | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape | UnchangedFiles | EditedFiles
+            | FormulasAsTex => false,
         }
     }
 }
@@ -168,14 +180,15 @@ impl Notices {
     }
 
     /// Raises each count to that of `other`, for two accounts of the same things.
-pub(crate) fn raise_to(&mut self, other: &Self) {
-for notice in other.iter() {
-let own = self.iter().find(|own| (own.kind, &own.name) == (notice.kind, &notice.name)).map_or(0, |own| own.count);
-self.count(notice.kind, notice.name.as_deref(), notice.count.saturating_sub(own));
-}
-}
+    pub(crate) fn raise_to(&mut self, other: &Self) {
+        for notice in other.iter() {
+            let own =
+                self.iter().find(|own| (own.kind, &own.name) == (notice.kind, &notice.name)).map_or(0, |own| own.count);
+            self.count(notice.kind, notice.name.as_deref(), notice.count.saturating_sub(own));
+        }
+    }
 
-/// The notices, those of things left out first.
+    /// The notices, those of things left out first.
     pub fn iter(&self) -> impl Iterator<Item = &Notice> {
         self.0.iter()
     }
@@ -255,6 +268,13 @@ fn wording(kind: NoticeKind) -> &'static str {
         ReplacedCopies => "{n} conversation{|s} replaced a different copy in the database",
         MergedCopies => "{n} {copy|copies} of a conversation {was|were} merged with another",
         KeptInDatabase => "{n} conversation{ is|s are} in the database already and {stays as it is|stay as they are}",
+        Redacted => "{n} redacted passage{|s}",
+        RemovedChats => "{n} conversation{|s} that {was|were} removed from the library",
+        UnchangedFiles => "{n} file{ was|s were} up to date",
+        EditedFiles => {
+            "{n} file{ was|s were} edited by hand and {stays as it is|stay as they are}, without the chat's changes"
+        }
+        FormulasAsTex => "{n} formula{|s} could not be set and {is|are} shown as TeX",
         Furniture => "{n} line{|s} of buttons, captions or footers",
         PassedOver => "{n} piece{|s} of text beside the messages",
         ReadByShape => {

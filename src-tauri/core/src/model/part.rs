@@ -43,6 +43,15 @@ impl Part {
         matches!(self, Self::Tool(_))
     }
 
+    /// Whether a view without tool calls shows anything of it.
+    pub(crate) fn is_words(&self) -> bool {
+        match self {
+            Self::Tool(_) => false,
+            Self::Artifact(artifact) => !artifact.title.is_empty() || !artifact.text.trim_start().is_empty(),
+            _ => true,
+        }
+    }
+
     /// All its words, in pieces.
     pub(crate) fn texts(&self) -> [&str; 3] {
         match self {
@@ -87,6 +96,17 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// Where two texts start to differ, and what each has from there until they agree again. The stretch is widened to
+    /// whole words, so that it can be read and searched for.
+    pub(crate) fn difference<'a>(before: &'a str, after: &'a str) -> (usize, &'a str, &'a str) {
+        let same_start = before.bytes().zip(after.bytes()).take_while(|(a, b)| a == b).count();
+        let at = before[..before.floor_char_boundary(same_start)].trim_end_matches(char::is_alphanumeric).len();
+        let (old, new) = (&before[at..], &after[at..]);
+        let same_end = old.bytes().rev().zip(new.bytes().rev()).take_while(|(a, b)| a == b).count();
+        let kept = old[old.ceil_char_boundary(old.len() - same_end)..].trim_start_matches(char::is_alphanumeric).len();
+        (at, &old[..old.len() - kept], &new[..new.len() - kept])
+    }
+
     /// Makes the change, if `text` has the old stretch in its place.
     pub(crate) fn apply(&self, text: &mut String) -> bool {
         let fits = text.get(self.at..).is_some_and(|rest| rest.starts_with(&self.old));
@@ -116,5 +136,30 @@ impl ToolCall {
     /// A call and its result count as one message each.
     pub(crate) fn message_count(&self) -> usize {
         usize::from(self.input.is_some()) + usize::from(self.output.is_some())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn an_edit_holds_only_the_words_that_changed() {
+        assert_eq!(Edit::difference("A green kettle.", "A grey kettle."), (2, "green", "grey"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::properties::seeded(256))]
+
+        #[test]
+        fn an_edit_gives_the_later_text(before in "[aéè \n]{0,8}", after in "[aéè \n]{0,8}") {
+            let (at, old, new) = Edit::difference(&before, &after);
+            let mut text = before.clone();
+            let edit = Edit { at, old: old.into(), new: new.into(), ..Edit::default() };
+            prop_assert!(edit.apply(&mut text));
+            prop_assert_eq!(text, after);
+        }
     }
 }

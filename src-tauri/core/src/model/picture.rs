@@ -29,20 +29,20 @@ impl Picture {
     }
 
     /// The pictures of two copies, each pointer once.
-pub(crate) fn united(mut own: Vec<Self>, other: Vec<Self>) -> Vec<Self> {
-own.extend(other);
-own.sort_by(|a, b| a.pointer.cmp(&b.pointer));
-own.dedup_by(|later, first| {
-let is_same = later.pointer == first.pointer;
-if is_same {
-first.stores.append(&mut later.stores);
-}
-is_same
-});
-own
-}
+    pub(crate) fn united(mut own: Vec<Self>, other: Vec<Self>) -> Vec<Self> {
+        own.extend(other);
+        own.sort_by(|a, b| a.pointer.cmp(&b.pointer));
+        own.dedup_by(|later, first| {
+            let is_same = later.pointer == first.pointer;
+            if is_same {
+                first.stores.append(&mut later.stores);
+            }
+            is_same
+        });
+        own
+    }
 
-/// The image's `url` in the messages.
+    /// The image's `url` in the messages.
     pub fn pointer(&self) -> &str {
         &self.pointer
     }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Part;
-use crate::{Notices, Picture, Role, Timestamp};
+use super::{Part, Tools};
+use crate::{NoticeKind, Notices, Picture, Role, Timestamp};
 
 /// What is known of a conversation besides its messages. Unknown strings are empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +37,13 @@ pub enum Speaker {
 }
 
 impl Speaker {
+    pub(crate) const SYSTEM: &str = "system";
+
+    /// The speaker as outputs spell it.
+    pub fn as_str(self) -> &'static str {
+        self.role().map_or(Self::SYSTEM, Role::as_str)
+    }
+
     /// The role in the released view, which has no system messages.
     pub fn role(self) -> Option<Role> {
         match self {
@@ -115,7 +122,7 @@ impl Node {
 
     /// Whether the released view shows any of it without being asked for tool calls.
     pub(crate) fn has_words(&self) -> bool {
-        self.speaker != Speaker::System && self.parts.iter().any(|part| !part.is_tool())
+        self.speaker != Speaker::System && self.parts.iter().any(Part::is_words)
     }
 }
 
@@ -135,6 +142,8 @@ pub struct Tree {
     pub preamble: Option<String>,
     /// The notices that hold for every branch.
     pub notices: Notices,
+    /// The file that it was read from, with its path inside an archive.
+    pub origin: String,
 }
 
 impl Tree {
@@ -173,6 +182,20 @@ impl Tree {
             }
         }
         self.current = new_index.get(self.current).copied().flatten().unwrap_or(0);
+    }
+
+    /// Drops the other branches unless `keeps_branches`, and the tool calls unless they are shown, and counts both.
+    pub(crate) fn reduce(&mut self, keeps_branches: bool, tools: Tools) {
+        if !keeps_branches {
+            self.notices.add(NoticeKind::OtherBranches, self.ends().len().saturating_sub(1));
+            self.keep_branches(&[self.current]);
+        }
+        for node in self.nodes.iter_mut().filter(|_| tools == Tools::Counted) {
+            for call in node.parts.extract_if(.., |part| part.is_tool()) {
+                self.notices
+                    .add(NoticeKind::ToolMessages, if let Part::Tool(call) = call { call.message_count() } else { 0 });
+            }
+        }
     }
 
     /// Gives the head the times of the branch on screen, where it has none of its own.

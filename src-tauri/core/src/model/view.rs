@@ -51,20 +51,32 @@ pub(super) fn write(path: &[&Node], tools: Tools) -> (Vec<Message>, Notices) {
     View { superseded: superseded_edits(path), ..View::default() }.write(path, tools)
 }
 
+/// The text of each node as a message of its own.
+pub(super) fn each_apart<'a>(nodes: impl Iterator<Item = &'a Node>) -> Vec<String> {
+    let mut view = View::default();
+    let text = |node: &'a Node| {
+        (view.superseded, view.last_thinking) = (superseded_edits(&[node]), None);
+        view.messages = vec![Message::new(Role::Assistant, "")];
+        node.parts.iter().for_each(|part| view.part(part));
+        view.messages.remove(0).content
+    };
+    nodes.map(text).collect()
+}
+
 /// The text of the reply that ends at the message `end`. Of earlier messages, only artifacts are followed.
 pub(super) fn last_reply(tree: &Tree, end: usize) -> String {
-let path: Vec<_> = tree.path(end).into_iter().map(|index| &tree.nodes[index]).collect();
-let is_start = |at: &usize| path[*at].stands_apart || path[at - 1].speaker.role() != Some(Role::Assistant);
-let (earlier, reply) = path.split_at((1..path.len()).rfind(is_start).unwrap_or(0));
-let mut view = View { superseded: superseded_edits(reply), ..View::default() };
-for part in earlier.iter().flat_map(|node| &node.parts) {
-match part {
-Part::Artifact(artifact) => drop(view.artifacts.insert(&artifact.id, (artifact.text.clone(), false))),
-Part::Edit(edit) => drop(view.artifacts.get_mut(&*edit.id).map(|(text, _)| edit.apply(text))),
-_ => {}
-}
-}
-view.write(reply, Tools::Counted).0.pop().map(|message| message.content).unwrap_or_default()
+    let path: Vec<_> = tree.path(end).into_iter().map(|index| &tree.nodes[index]).collect();
+    let is_start = |at: &usize| path[*at].stands_apart || path[at - 1].speaker.role() != Some(Role::Assistant);
+    let (earlier, reply) = path.split_at((1..path.len()).rfind(is_start).unwrap_or(0));
+    let mut view = View { superseded: superseded_edits(reply), ..View::default() };
+    for part in earlier.iter().flat_map(|node| &node.parts) {
+        match part {
+            Part::Artifact(artifact) => drop(view.artifacts.insert(&artifact.id, (artifact.text.clone(), false))),
+            Part::Edit(edit) => drop(view.artifacts.get_mut(&*edit.id).map(|(text, _)| edit.apply(text))),
+            _ => {}
+        }
+    }
+    view.write(reply, Tools::Counted).0.pop().map(|message| message.content).unwrap_or_default()
 }
 
 /// For each edit in order, whether the same reply edits its artifact again. The whole is shown only after the last.
@@ -104,28 +116,28 @@ struct View<'a> {
 
 impl<'a> View<'a> {
     fn write(mut self, path: &[&'a Node], tools: Tools) -> (Vec<Message>, Notices) {
-    for node in path {
-        let Some(role) = node.speaker.role() else {
-            self.notices.add(NoticeKind::SystemMessages, 1);
-            continue;
-        };
-        if node.parts.iter().any(|part| tools.shows(part)) {
-            self.start(role, node);
-        }
-        for part in &node.parts {
-            match part {
-                Part::Tool(call) if tools == Tools::Counted => {
-                    self.notices.add(NoticeKind::ToolMessages, call.message_count());
+        for node in path {
+            let Some(role) = node.speaker.role() else {
+                self.notices.add(NoticeKind::SystemMessages, 1);
+                continue;
+            };
+            if node.parts.iter().any(|part| tools.shows(part)) {
+                self.start(role, node);
+            }
+            for part in &node.parts {
+                match part {
+                    Part::Tool(call) if tools == Tools::Counted => {
+                        self.notices.add(NoticeKind::ToolMessages, call.message_count());
+                    }
+                    part => self.part(part),
                 }
-                part => self.part(part),
             }
         }
+        self.messages.retain(|message| !message.content.is_empty());
+        (self.messages, self.notices)
     }
-    self.messages.retain(|message| !message.content.is_empty());
-    (self.messages, self.notices)
-}
 
-fn start(&mut self, role: Role, node: &Node) {
+    fn start(&mut self, role: Role, node: &Node) {
         match self.messages.last_mut() {
             Some(reply) if role == Role::Assistant && reply.role == role && !node.stands_apart => {
                 reply.created_at = reply.created_at.or(node.created_at);

@@ -1,11 +1,8 @@
 //! Everything that decides what of a tree goes on to a writer.
 
-use std::ops::ControlFlow;
-
 use super::reading::Outbox;
-use super::saving::Subject;
-use crate::model::Tree;
-use crate::{Account, Conversation, Error, Filter, Inputs, ReadOptions, Saver, Selection};
+use crate::model::{Tools, Tree};
+use crate::{Branches, Conversation, Filter, NoticeKind, ReadOptions, Redaction, Selection};
 
 /// Which conversations are wanted, and what of them. The default is everything.
 #[derive(Clone, Debug, Default)]
@@ -15,49 +12,87 @@ pub struct Choice {
     pub filter: Filter,
     /// Which messages and segment types.
     pub selection: Selection,
+    /// What is blacked out in those.
+    pub redaction: Redaction,
 }
 
 impl Choice {
     /// What is kept of a conversation, if anything.
     pub fn apply(&self, conversation: Conversation) -> Option<Conversation> {
-        self.selection.apply(Some(conversation).filter(|conversation| self.filter.accepts(conversation))?)
+        self.within(Some(conversation).filter(|conversation| self.filter.accepts(conversation))?)
     }
 
-    /// What is kept of a tree, for a format that holds trees. A selection applies to views, so it gives a tree of the
-    /// views that `options` ask for.
-    fn apply_to_tree(&self, tree: Tree, options: &ReadOptions) -> Option<Tree> {
-        if self.selection.keeps_everything() {
-            let is_chosen =
-                !self.filter.needs_messages() || options.views(&tree).any(|view| self.filter.accepts(&view));
-            (is_chosen && self.filter.accepts_head(&tree.without_messages())).then_some(tree)
-        } else {
-            Tree::of_branches(options.views(&tree).filter_map(|view| self.apply(view)))
+    fn within(&self, conversation: Conversation) -> Option<Conversation> {
+        self.selection.apply(conversation).map(|conversation| self.redaction.apply(conversation))
+    }
+
+    /// Prepares what is kept of each view that `options` ask for, and keeps the account of them.
+    pub(crate) fn take_views<T>(
+        &self,
+        tree: &Tree,
+        options: &ReadOptions,
+        outbox: &mut Outbox<'_, T>,
+        prepare: impl Fn(Conversation) -> Option<T>,
+    ) {
+        let has_id = self.filter.accepts_id_of(tree);
+        for view in options.views(tree) {
+            if view.messages.is_empty() {
+                outbox.account.file_notices.merge(&view.notices);
+                outbox.account.file_notices.add(NoticeKind::EmptyConversations, 1);
+                continue;
+            }
+            outbox.account.read += 1;
+            let is_wanted = has_id && self.filter.accepts_but_for_id(&view, &view.messages);
+            let Some(chosen) = is_wanted.then(|| self.within(view)).flatten() else { continue };
+            let (notices, bytes) = (chosen.notices.clone(), chosen.messages.iter().map(|it| it.content.len()).sum());
+            if let Some(prepared) = prepare(chosen) {
+                outbox.account.conversation_notices.merge(&notices);
+                outbox.push(prepared, bytes);
+            }
+            if !outbox.is_wanted() {
+                break;
+            }
         }
     }
-}
 
-impl Inputs {
-    /// Reads, chooses and hands each conversation to `saver`, which the caller then finishes. The result says how
-    /// many were chosen, or why saving stopped.
-    pub fn save(&self, options: &ReadOptions, choice: &Choice, saver: &mut Saver) -> (Account, Result<usize, Error>) {
-        let encoder = saver.encoder();
-        let mut chosen = Ok(0);
-        let consume = |encoded| {
-            chosen = saver.add(encoded).and_then(|()| chosen.clone().map(|count| count + 1));
-            if chosen.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        let account = if encoder.takes_trees() {
-            let take = |tree: Tree, outbox: &mut Outbox<'_, _>| {
-                outbox.account.read += 1;
-                let Some(tree) = choice.apply_to_tree(tree, options) else { return };
-                outbox.account.conversation_notices.merge(&tree.all_notices());
-                let bytes = tree.text_bytes();
-                outbox.push(encoder.encode_subject(Subject::Whole(tree)), bytes);
-            };
-            self.read_trees_into(options, encoder.wanted(options), &take, consume)
+    /// Whether the filter takes one of the views that `options` ask for.
+    pub(crate) fn accepts(&self, tree: &Tree, options: &ReadOptions) -> bool {
+        let accepts = |view: Conversation| self.filter.accepts_but_for_id(&view, &view.messages);
+        self.filter.accepts_id_of(tree)
+            && if self.filter.needs_messages() {
+                options.views(tree).any(accepts)
+            } else {
+                accepts(tree.without_messages())
+            }
+    }
+
+    /// What is kept of a whole tree. A selection applies to views, so it gives a tree of those that `options` ask for.
+    pub(crate) fn apply_to_tree(&self, tree: Tree, options: &ReadOptions) -> Option<Tree> {
+        if !self.accepts(&tree, options) {
+            None
+        } else if self.selection.keeps_everything() {
+            Some(self.redaction.apply_to_tree(tree))
         } else {
-            self.read(options, |conversation| Some(encoder.encode(choice.apply(conversation)?)), consume)
-        };
-        (account, chosen)
+            Tree::of_branches(options.views(&tree).filter_map(|view| self.within(view)))
+        }
+    }
+
+    /// What is kept of each branch that `options` ask for, with its system prompts and tool calls as data.
+    pub(crate) fn flat_branches<'a>(
+        &'a self,
+        tree: &'a Tree,
+        options: &'a ReadOptions,
+    ) -> impl Iterator<Item = Option<Tree>> {
+        let tools = options.shown_tools();
+        let ends = if options.branches == Branches::All { tree.distinct_ends(tools).0 } else { vec![tree.current] };
+        let (has_id, others) = (self.filter.accepts_id_of(tree), tree.ends().len().saturating_sub(1));
+        ends.into_iter().map(move |end| {
+            let mut flat = tree.flattened(end, tools);
+            flat.notices.add(NoticeKind::OtherBranches, if options.branches == Branches::All { 0 } else { others });
+            let view = || flat.view(flat.current, if self.filter.needs_messages() { tools } else { Tools::Counted });
+            let is_wanted =
+                has_id && Some(view()).is_some_and(|view| self.filter.accepts_but_for_id(&view, &view.messages));
+            Some(self.redaction.apply_to_tree(self.selection.apply_to_flat(is_wanted.then_some(flat)?)?))
+        })
     }
 }

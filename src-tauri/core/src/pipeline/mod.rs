@@ -1,9 +1,15 @@
-//! The one path that the command line and the window call: read in parallel, merge copies, choose, save.
+//! The one path that the command line, the window and MCP call: read in parallel, merge copies, choose, redact, save.
 
+pub(crate) mod adding;
+pub(crate) mod chats;
 mod choice;
 pub(crate) mod correction;
+pub(crate) mod filter;
+pub(crate) mod finding;
 pub(crate) mod reading;
+pub(crate) mod redaction;
 pub(crate) mod saving;
 pub(crate) mod selection;
+pub(crate) mod statistics;
 
 pub use choice::Choice;

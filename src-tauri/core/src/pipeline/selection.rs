@@ -1,56 +1,11 @@
-//! Which conversations, messages and segment types go on to a writer.
+//! Which messages and segment types go on to a writer.
 
 use std::ops::RangeInclusive;
 
-use chrono::NaiveDate;
-
+use crate::markdown::languages;
 use crate::markdown::segments::{self, Piece};
-use crate::{Conversation, Message, Role, Search, SegmentType, markdown};
-
-/// Chooses conversations. The default takes all.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// Only those with this in the title or a message.
-    pub search: Option<Search>,
-    /// Only those with one of these ids, unless it is empty.
-    pub ids: Vec<String>,
-    /// Only those of this site.
-    pub site: Option<String>,
-    /// Only those begun on or after this day, in UTC.
-    pub since: Option<NaiveDate>,
-    /// Only those begun on or before this day, in UTC.
-    pub until: Option<NaiveDate>,
-}
-
-impl Filter {
-    /// Whether the conversation is chosen. One without a date fails every test of dates.
-    pub fn accepts(&self, conversation: &Conversation) -> bool {
-        self.accepts_with(conversation, &conversation.messages)
-    }
-
-    /// The same, for a conversation whose messages are kept apart from it.
-    #[doc(hidden)]
-    pub fn accepts_with<'a>(&self, head: &Conversation, messages: impl IntoIterator<Item = &'a Message>) -> bool {
-        self.accepts_head(head)
-            && self.search.as_ref().is_none_or(|search| {
-                search.is_in(&head.title) || messages.into_iter().any(|message| search.is_in(&message.content))
-            })
-    }
-
-    /// Whether it passes every test that needs no message.
-    pub(crate) fn accepts_head(&self, head: &Conversation) -> bool {
-        let day = head.created_at.map(|time| time.date_naive());
-        (self.ids.is_empty() || head.id.as_ref().is_some_and(|id| self.ids.contains(id)))
-            && self.site.as_ref().is_none_or(|site| *site == head.site)
-            && self.since.is_none_or(|since| day.is_some_and(|day| day >= since))
-            && self.until.is_none_or(|until| day.is_some_and(|day| day <= until))
-    }
-
-    pub(crate) fn needs_messages(&self) -> bool {
-        self.search.is_some()
-    }
-}
+use crate::model::{Part, Tree};
+use crate::{Conversation, Message, Role, Segment, SegmentType, markdown};
 
 /// Chooses within a conversation. The default keeps everything.
 #[derive(Clone, Debug, Default)]
@@ -62,6 +17,8 @@ pub struct Selection {
     pub role: Option<Role>,
     /// Only the messages at these indexes, counted before anything is dropped.
     pub messages: Option<Vec<RangeInclusive<usize>>>,
+    /// Only code in one of these languages, unless it is empty. A conversation without such code is left out whole.
+    pub languages: Vec<String>,
 }
 
 impl Selection {
@@ -69,16 +26,52 @@ impl Selection {
     pub fn apply(&self, mut conversation: Conversation) -> Option<Conversation> {
         let messages = std::mem::take(&mut conversation.messages).into_iter().enumerate();
         conversation.messages = messages.filter_map(|(index, message)| self.keep(index, message)).collect();
-        (!conversation.messages.is_empty()).then_some(conversation)
+        self.is_enough(&conversation.messages).then_some(conversation)
+    }
+
+    /// The same for a [flattened](Tree::flattened) branch. Tool calls go with their reply.
+    pub(crate) fn apply_to_flat(&self, mut flat: Tree) -> Option<Tree> {
+        let mut kept = Vec::new();
+        let indexes = flat.message_indexes();
+        for (node, index) in flat.nodes.iter_mut().zip(indexes) {
+            let (Some(role), Some(index)) = (node.speaker.role(), index) else { continue };
+            node.parts = Vec::from_iter(node.parts.pop().and_then(|part| match part {
+                Part::Text(text) => {
+                    kept.push(self.keep(index, Message::new(role, text))?);
+                    kept.last().map(|message| Part::Text(message.content.clone()))
+                }
+                call => self.lists(index, role).then_some(call),
+            }));
+        }
+        self.is_enough(&kept).then_some(flat)
+    }
+
+    fn is_enough(&self, kept: &[Message]) -> bool {
+        let has_code = || kept.iter().flat_map(Message::segments).any(|segment| segment.kind() == SegmentType::Code);
+        !kept.is_empty() && (self.languages.is_empty() || has_code())
+    }
+
+    fn lists(&self, index: usize, role: Role) -> bool {
+        let is_listed = self.messages.as_ref().is_none_or(|ranges| ranges.iter().any(|range| range.contains(&index)));
+        is_listed && self.role.is_none_or(|wanted| wanted == role)
+    }
+
+    fn drops(&self, segment: &Segment<'_>) -> bool {
+        let is_other_language = match segment {
+            Segment::Code { language, .. } if !self.languages.is_empty() => !language
+                .as_ref()
+                .is_some_and(|stated| self.languages.iter().any(|wanted| languages::are_same(stated, wanted))),
+            _ => false,
+        };
+        is_other_language || self.dropped.contains(&segment.kind())
     }
 
     pub(crate) fn keeps_everything(&self) -> bool {
-        self.dropped.is_empty() && self.role.is_none() && self.messages.is_none()
+        self.dropped.is_empty() && self.role.is_none() && self.messages.is_none() && self.languages.is_empty()
     }
 
     fn keep(&self, index: usize, mut message: Message) -> Option<Message> {
-        let listed = self.messages.as_ref().is_none_or(|ranges| ranges.iter().any(|range| range.contains(&index)));
-        if !listed || self.role.is_some_and(|role| role != message.role) {
+        if !self.lists(index, message.role) {
             return None;
         }
         // Text that becomes a neighbour of other text can turn into a table or a fence, so look again.
@@ -95,11 +88,11 @@ impl Selection {
 
     /// `None` if there is nothing to drop.
     fn without_dropped(&self, message: &Message) -> Option<String> {
-        if self.dropped.is_empty() {
+        if self.dropped.is_empty() && self.languages.is_empty() {
             return None;
         }
         let pieces = message.pieces();
-        let is_dropped = |piece: &Piece<'_>| self.dropped.contains(&piece.segment.kind());
+        let is_dropped = |piece: &Piece<'_>| self.drops(&piece.segment);
         if !pieces.iter().any(is_dropped) {
             return None;
         }
@@ -139,6 +132,7 @@ fn standing_alone(piece: &Piece<'_>, content: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Search;
 
     fn dropping(dropped: &[SegmentType], content: &str) -> Option<String> {
         let selection = Selection { dropped: dropped.to_vec(), ..Selection::default() };

@@ -20,6 +20,7 @@ mod titled_json;
 
 use std::sync::LazyLock;
 
+pub(crate) use agents::usual_folders;
 pub(crate) use attempt::{read_best, without_panic};
 pub(crate) use kit::{Context, Form, Rank};
 pub use kit::{Family, Reader};

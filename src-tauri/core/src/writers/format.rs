@@ -30,6 +30,10 @@ pub enum Format {
     Csv,
     /// One `chatsift/tree@1` document a line, with every branch and tool call.
     Tree,
+    /// OpenAI's `{"messages": […]}`, a conversation a line.
+    Messages,
+    /// Markdown with front matter, as a note in Obsidian.
+    Obsidian,
 }
 
 impl Format {
@@ -46,6 +50,8 @@ impl Format {
         Self::Code,
         Self::Csv,
         Self::Tree,
+        Self::Messages,
+        Self::Obsidian,
     ];
 
     /// Its name on the command line.
@@ -55,7 +61,11 @@ impl Format {
 
     /// The extension of its files. Those of `code` have their language's.
     pub fn extension(self) -> &'static str {
-        if self == Self::Tree { "jsonl" } else { self.id() }
+        match self {
+            Self::Tree | Self::Messages => "jsonl",
+            Self::Obsidian => "md",
+            _ => self.id(),
+        }
     }
 
     /// What it is, in a line.
@@ -75,6 +85,8 @@ impl Format {
             Self::Sqlite => ("sqlite", "a database with full-text search"),
             Self::Code => ("code", "a file for each code block"),
             Self::Tree => ("tree", "every branch and tool call, one conversation a line"),
+            Self::Messages => ("messages", "OpenAI's messages, one conversation a line"),
+            Self::Obsidian => ("obsidian", "Markdown notes for Obsidian"),
             Self::Csv => ("csv", "a file for each table"),
         }
     }
@@ -92,7 +104,12 @@ impl Format {
 
     /// Whether one file holds any number of conversations.
     pub fn holds_many(self) -> bool {
-        matches!(self, Self::Jsonl | Self::Sqlite | Self::Tree)
+        matches!(self, Self::Jsonl | Self::Sqlite | Self::Tree | Self::Messages)
+    }
+
+    /// Whether it is for people to read, so that several conversations can be combined in one.
+    pub fn is_document(self) -> bool {
+        matches!(self, Self::Md | Self::Obsidian | Self::Html | Self::Txt | Self::Docx | Self::Odt)
     }
 
     /// Whether a conversation gives a file for each of some segments, so that only a folder can take it.
@@ -102,6 +119,9 @@ impl Format {
 
     /// Whether its images are addresses, which [`Images`] decides. Other formats hold their pictures, or none.
     pub(crate) fn points_to_pictures(self) -> bool {
-        matches!(self, Self::Json | Self::Jsonl | Self::Md | Self::Sqlite | Self::Tree)
+        matches!(
+            self,
+            Self::Json | Self::Jsonl | Self::Md | Self::Obsidian | Self::Sqlite | Self::Tree | Self::Messages
+        )
     }
 }

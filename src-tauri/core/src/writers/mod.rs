@@ -5,6 +5,7 @@ mod heading;
 pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod markdown;
+mod messages;
 pub(crate) mod office;
 pub(crate) mod segment_files;
 
@@ -20,7 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use tree::tree_schema;
 
 use crate::model::Tree;
-use crate::{Conversation, Error, SegmentType, Timestamp};
+use crate::{Conversation, Error, Notices, SegmentType, Timestamp};
 
 /// What becomes of the pictures that an export holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,11 +48,32 @@ pub struct WriteOptions {
     pub images: Images,
     /// The time of saving. The default is now.
     pub exported_at: Timestamp,
+    /// Leaves out the chat's address.
+    pub no_source: bool,
+    /// Puts all conversations into one document, if the format [is one](Format::is_document).
+    pub combine: bool,
+    /// How the files in a folder are named, such as `{site}/{date} {title}`. The other fields are `{year}`, `{month}`,
+    /// `{project}` and `{id}`.
+    pub name: Option<String>,
+    /// Refreshes a folder: new conversations are added, changed ones rewritten and renamed ones moved. A file that a
+    /// person has edited is left.
+    pub update: bool,
+    /// Lets a selection or a redaction replace the copy that a database holds.
+    pub replace_stored: bool,
 }
 
 impl Default for WriteOptions {
     fn default() -> Self {
-        Self { details: false, images: Images::default(), exported_at: Utc::now() }
+        Self {
+            details: false,
+            images: Images::default(),
+            exported_at: Utc::now(),
+            no_source: false,
+            combine: false,
+            name: None,
+            update: false,
+            replace_stored: false,
+        }
     }
 }
 
@@ -63,26 +85,33 @@ pub(crate) struct Written {
     pub bytes: Vec<u8>,
 }
 
-/// What a format makes of one branch. A database has rows and no bytes, so it gives nothing here.
-pub(crate) fn write(format: Format, conversation: Conversation, options: &WriteOptions) -> Result<Vec<Written>, Error> {
+/// What a format makes of one branch, or a document of several. Formats that take trees give nothing here.
+pub(crate) fn write(
+    format: Format,
+    chats: &[Conversation],
+    options: &WriteOptions,
+    _notices: &mut Notices,
+) -> Result<Vec<Written>, Error> {
+    let [first, ..] = chats else { return Ok(Vec::new()) };
     let bytes = match format {
-        Format::Json => json::pretty(&conversation, options).into_bytes(),
-        Format::Jsonl => json::line(&conversation, options),
-        Format::Md => markdown::write(&conversation).into_bytes(),
-        Format::Html => html::to_html(&conversation, options).into_bytes(),
-        Format::Txt => text::write(&conversation, options).into_bytes(),
-        Format::Docx => office::docx(&conversation, options)?,
-        Format::Odt => office::odt(&conversation, options)?,
-        Format::Tree => return Ok(Tree::of_branches([conversation]).iter().map(write_tree).collect()),
-        Format::Code => return Ok(segment_files(&conversation, SegmentType::Code)),
-        Format::Csv => return Ok(segment_files(&conversation, SegmentType::Table)),
-        Format::Sqlite => return Ok(Vec::new()),
+        Format::Json => json::pretty(first, options).into_bytes(),
+        Format::Jsonl => json::line(first, options),
+        Format::Md | Format::Obsidian => markdown::write(first).into_bytes(),
+        Format::Html => html::to_html(first, options).into_bytes(),
+        Format::Txt => text::write(first, options).into_bytes(),
+        Format::Docx => office::docx(first, options)?,
+        Format::Odt => office::odt(first, options)?,
+        Format::Code => return Ok(segment_files(first, SegmentType::Code)),
+        Format::Csv => return Ok(segment_files(first, SegmentType::Table)),
+        Format::Sqlite | Format::Tree | Format::Messages => return Ok(Vec::new()),
     };
     Ok(vec![Written { suffix: String::new(), extension: format.extension(), bytes }])
 }
 
-pub(crate) fn write_tree(whole: &Tree) -> Written {
-    Written { suffix: String::new(), extension: Format::Tree.extension(), bytes: tree::line(whole) }
+/// The line of a format that takes trees.
+pub(crate) fn write_tree(format: Format, chat: &Tree) -> Written {
+    let bytes = if format == Format::Messages { messages::line(chat) } else { tree::line(chat) };
+    Written { suffix: String::new(), extension: format.extension(), bytes }
 }
 
 /// Each file is named by its message's index, and its own place among that message's files.

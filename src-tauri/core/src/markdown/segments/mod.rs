@@ -13,6 +13,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::panic;
 
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -129,4 +130,39 @@ pub(crate) fn split(content: &str, is_reply: bool) -> Vec<Piece<'_>> {
         pieces.push(Piece { segment: Segment::Text { text: content }, source: 0..content.len() });
     }
     pieces
+}
+
+/// Each image with its place, in order. Those in table cells and in thinking are among them, though they are no segments.
+pub(crate) fn images(content: &str, is_reply: bool) -> Vec<(Range<usize>, Segment<'_>)> {
+    let mut images = Vec::new();
+    for Piece { segment, source } in split(content, is_reply) {
+        match segment {
+            Segment::Image { .. } => images.push((source, segment)),
+            Segment::Table { .. } | Segment::Thinking { .. } => {
+                let mut events = Parser::new(&content[source.clone()]).into_offset_iter();
+                while let Some((event, place)) = events.next() {
+                    let Event::Start(Tag::Image { dest_url, .. }) = event else { continue };
+                    let inside = events
+                        .by_ref()
+                        .take_while(|(event, inner)| *event != Event::End(TagEnd::Image) || *inner != place);
+                    let words = inside.filter_map(|(event, _)| {
+                        if let Event::Text(words) | Event::Code(words) = event {
+                            Some(words.into_string())
+                        } else {
+                            None
+                        }
+                    });
+                    // A bare pipe would end the cell.
+                    let image = Segment::Image {
+                        url: dest_url.into_string(),
+                        alt: words.collect::<String>().replace('|', "/"),
+                        caption: None,
+                    };
+                    images.push((source.start + place.start..source.start + place.end, image));
+                }
+            }
+            Segment::Text { .. } | Segment::Code { .. } => {}
+        }
+    }
+    images
 }

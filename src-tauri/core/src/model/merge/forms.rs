@@ -82,7 +82,12 @@ fn fuller([newer, older]: [Form<'_>; 2], is_one_message: bool, pictures: &[Pictu
 /// Takes a detail from the lesser form, if the kept one has none at all.
 fn fill<T>(kept: &mut [Node], lesser: &[Node], detail: fn(&mut Node) -> &mut Option<T>) {
     if kept.iter_mut().all(|node| detail(node).is_none()) {
-        let bare = |node: &Node| Node { created_at: node.created_at, model: node.model.clone(), usage: node.usage, ..Node::new(node.speaker, None) };
+        let bare = |node: &Node| Node {
+            created_at: node.created_at,
+            model: node.model.clone(),
+            usage: node.usage,
+            ..Node::new(node.speaker, None)
+        };
         *detail(&mut kept[0]) = lesser.iter().find_map(|node| detail(&mut bare(node)).take());
     }
 }
@@ -105,12 +110,14 @@ impl Form<'_> {
 
     /// Later edits need these, so a form that has them as plain text cannot stand in.
     fn artifacts(&self) -> usize {
-        let is_editable = |part: &&Part| matches!(part, Part::Edit(_)) || matches!(part, Part::Artifact(it) if !it.id.is_empty());
+        let is_editable =
+            |part: &&Part| matches!(part, Part::Edit(_)) || matches!(part, Part::Artifact(it) if !it.id.is_empty());
         self.parts().filter(is_editable).count()
     }
 
     fn pictures_found(&self, pictures: &[Picture]) -> usize {
-        let is_found = |url: &str| url.starts_with("data:") || pictures.iter().any(|it| it.pointer() == url && it.exists());
+        let is_found =
+            |url: &str| url.starts_with("data:") || pictures.iter().any(|it| it.pointer() == url && it.exists());
         let images = LINK.captures_iter(self.text).filter(|link| &link[1] == "!");
         images.filter(|image| is_found(image[3].trim_matches(['<', '>']))).count()
     }

@@ -33,7 +33,8 @@ pub(super) fn graft(mut newer: Turns, older: Turns, matches: Vec<Option<Match>>)
 /// In the older copy `shared` follows `last_added`, and the added turns before that. They are moved in front of it if
 /// the newer copy has nothing there, or if times settle the order. Otherwise they stay a branch of their own.
 fn put_before(turns: &mut Turns, own_turns: usize, last_added: usize, shared: usize) {
-    let mut added: Vec<_> = [last_added].into_iter().chain(turns.ancestors(last_added)).take_while(|turn| *turn >= own_turns).collect();
+    let mut added: Vec<_> =
+        [last_added].into_iter().chain(turns.ancestors(last_added)).take_while(|turn| *turn >= own_turns).collect();
     added.reverse();
     let Some(anchor) = added.first().map(|first| turns.turns[*first].parent) else { return };
     let mut between: Vec<_> = turns.ancestors(shared).take_while(|turn| Some(*turn) != anchor).collect();
@@ -68,7 +69,10 @@ fn by_time(turns: &Turns, first: &[usize], second: &[usize]) -> Option<Vec<usize
     let (first, second) = (timed(first)?, timed(second)?);
     let starts_reply = |chain: &[(i64, usize)]| turns.turns[chain[0].1].speaker() != crate::model::Speaker::User;
     let share_moment = second.iter().any(|(time, _)| first.binary_search_by_key(time, |(time, _)| *time).is_ok());
-    let are_versions = share_moment || starts_reply(&first) || starts_reply(&second) || turns.turns[first[0].1].shares_id(&turns.turns[second[0].1]);
+    let are_versions = share_moment
+        || starts_reply(&first)
+        || starts_reply(&second)
+        || turns.turns[first[0].1].shares_id(&turns.turns[second[0].1]);
     let mut all = [first, second].concat();
     all.sort_by_key(|(time, _)| *time);
     (!are_versions).then(|| all.into_iter().map(|(_, turn)| turn).collect())

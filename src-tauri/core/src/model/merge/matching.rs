@@ -63,7 +63,8 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(newer: &'a Turns, older: &'a Turns) -> Self {
-        let (mut by_id, mut by_time, mut by_text) = <(HashMap<_, Vec<_>>, HashMap<_, Vec<_>>, HashMap<_, Vec<_>>)>::default();
+        let (mut by_id, mut by_time, mut by_text) =
+            <(HashMap<_, Vec<_>>, HashMap<_, Vec<_>>, HashMap<_, Vec<_>>)>::default();
         for (index, turn) in newer.turns.iter().enumerate() {
             turn.ids().for_each(|id| by_id.entry(id).or_default().push(index));
             turn.millis().into_iter().for_each(|time| by_time.entry(time).or_default().push(index));
@@ -94,13 +95,17 @@ impl<'a> Search<'a> {
             without_id.extend(self.by_text.get(&*turn.text).into_iter().flatten().copied().filter(is_repeated));
         }
         let is_first = turn.parent.is_none();
-        found.extend(without_id.into_iter().filter(|other| !are_two_messages(turn, &self.newer.turns[*other], is_first)));
+        found.extend(
+            without_id.into_iter().filter(|other| !are_two_messages(turn, &self.newer.turns[*other], is_first)),
+        );
 
         let siblings = &self.older_children[turn.parent.unwrap_or(self.older.turns.len())];
         found.retain(|other| {
             let text = &self.newer.turns[*other].text;
             let is_a_siblings = *text != turn.text && siblings.iter().any(|it| self.older.turns[*it].text == *text);
-            let is_below = place.anchor.is_none_or(|anchor| anchor != *other && self.subtrees[anchor].contains(&self.subtrees[*other].start));
+            let is_below = place
+                .anchor
+                .is_none_or(|anchor| anchor != *other && self.subtrees[anchor].contains(&self.subtrees[*other].start));
             is_below && !self.is_taken[*other] && !is_a_siblings && self.newer.turns[*other].speaker() == turn.speaker()
         });
         found.sort_by_key(|other| self.newer.turns[*other].text != turn.text);
@@ -124,7 +129,8 @@ impl<'a> Search<'a> {
     fn is_repeated(&self, in_older: usize, in_newer: usize) -> bool {
         let (older, newer) = (&self.older.turns, &self.newer.turns);
         let is_same = |a: usize, b: usize| older[a].has_words() && older[a].text == newer[b].text;
-        let goes_on_alike = || self.older_children[in_older].iter().any(|a| self.children[in_newer].iter().any(|b| is_same(*a, *b)));
+        let goes_on_alike =
+            || self.older_children[in_older].iter().any(|a| self.children[in_newer].iter().any(|b| is_same(*a, *b)));
         is_same(in_older, in_newer) && (older[in_older].text.len() >= TELLING_BYTES || goes_on_alike())
     }
 }
@@ -134,7 +140,11 @@ impl<'a> Search<'a> {
 fn are_two_messages(a: &Turn, b: &Turn, is_first: bool) -> bool {
     let have_other_ids = a.ids().next().is_some() && b.ids().next().is_some() && !a.shares_id(b);
     let apart = a.millis().zip(b.millis()).map_or(0, |(a, b)| (a - b).abs());
-    if have_other_ids { a.text != b.text || apart > 0 } else { is_first && apart > CLOCK_SLACK_MILLIS && a.text.len() < TELLING_BYTES }
+    if have_other_ids {
+        a.text != b.text || apart > 0
+    } else {
+        is_first && apart > CLOCK_SLACK_MILLIS && a.text.len() < TELLING_BYTES
+    }
 }
 
 /// Parents come before their children, so sizes add up backwards and places are handed out forwards.

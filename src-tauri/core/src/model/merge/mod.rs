@@ -16,6 +16,7 @@ use std::cmp::Reverse;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 pub use keys::CopyKey;
+pub(crate) use keys::DERIVED_ID;
 use turns::Turns;
 
 use super::{Head, Node, Tree};

@@ -21,7 +21,8 @@ fn inserted(host: &Tree, guest: &Tree) -> Option<Tree> {
     let (first, last) = (guest_times.iter().flatten().min()?, guest_times.iter().flatten().max()?);
     host_times.iter().flatten().next()?;
     let place = host_times.iter().position(|time| time.is_some_and(|time| time > *first)).unwrap_or(path.len());
-    if host_times[place..].iter().flatten().any(|time| time < last) || host_times.iter().flatten().min() == Some(first) {
+    if host_times[place..].iter().flatten().any(|time| time < last) || host_times.iter().flatten().min() == Some(first)
+    {
         return None;
     }
 
@@ -54,7 +55,9 @@ pub(super) fn pair_tool_results(tree: &mut Tree) {
             {
                 let known = calls.get(&traffic.id).and_then(|(node, part)| tree.nodes[*node].parts.get_mut(*part));
                 match known {
-                    Some(Part::Tool(call)) if traffic.input.is_none() && (call.output.is_none() || call.output == traffic.output) => {
+                    Some(Part::Tool(call))
+                        if traffic.input.is_none() && (call.output.is_none() || call.output == traffic.output) =>
+                    {
                         (call.output, call.is_error) = (traffic.output.clone(), traffic.is_error);
                         continue;
                     }

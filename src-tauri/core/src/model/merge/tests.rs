@@ -13,7 +13,12 @@ fn chat(updated: i64, messages: &[&str]) -> Tree {
         let (marks, seconds) = marks.split_once('@').map_or((marks, None), |(marks, at)| (marks, at.parse().ok()));
         let speaker = if marks.starts_with('u') { Speaker::User } else { Speaker::Assistant };
         let (id, parts) = (marks.split_once('#').map(|(_, id)| id.to_owned()), vec![Part::Text(text.to_owned())]);
-        tree.nodes.push(Node { id, parts, created_at: seconds.and_then(time), ..Node::new(speaker, index.checked_sub(1)) });
+        tree.nodes.push(Node {
+            id,
+            parts,
+            created_at: seconds.and_then(time),
+            ..Node::new(speaker, index.checked_sub(1))
+        });
     }
     tree.head.updated_at = time(updated);
     tree.fill_times();
@@ -38,13 +43,25 @@ fn check(older: &[&str], newer: &[&str], branches: &[&str]) {
 
 #[test]
 fn a_slim_copy_takes_nothing_away() {
-    check(&["u#1 Sum?", "a#2 `code`", "a#3 It is 42."], &["u#1 Sum?", "a#3 It is 42.", "u#4 Ta"], &["Sum? | `code`\n\nIt is 42. | Ta"]);
-    check(&["u Tea?", "a Green ([A](https://a.org)).\n\n![x](p.png)"], &["u Tea?", "a Green."], &["Tea? | Green ([A](https://a.org)).\n\n![x](p.png)"]);
+    check(
+        &["u#1 Sum?", "a#2 `code`", "a#3 It is 42."],
+        &["u#1 Sum?", "a#3 It is 42.", "u#4 Ta"],
+        &["Sum? | `code`\n\nIt is 42. | Ta"],
+    );
+    check(
+        &["u Tea?", "a Green ([A](https://a.org)).\n\n![x](p.png)"],
+        &["u Tea?", "a Green."],
+        &["Tea? | Green ([A](https://a.org)).\n\n![x](p.png)"],
+    );
 }
 
 #[test]
 fn a_reply_saved_as_one_message_is_the_reply_of_several() {
-    check(&["u Sum?", "a One.\n\nTwo.", "u More", "a No."], &["u#1 Sum?", "a#2 One.", "a#3 Two."], &["Sum? | One.\n\nTwo. | More | No."]);
+    check(
+        &["u Sum?", "a One.\n\nTwo.", "u More", "a No."],
+        &["u#1 Sum?", "a#2 One.", "a#3 Two."],
+        &["Sum? | One.\n\nTwo. | More | No."],
+    );
 }
 
 #[test]
@@ -64,7 +81,11 @@ fn three_parts_join_in_any_order_of_arrival() {
 
 #[test]
 fn messages_that_truly_differ_are_branches() {
-    check(&["u Safe?", "a It is safe."], &["u Safe?", "a It is not safe."], &["Safe? | It is not safe.", "Safe? | It is safe."]);
+    check(
+        &["u Safe?", "a It is safe."],
+        &["u Safe?", "a It is not safe."],
+        &["Safe? | It is not safe.", "Safe? | It is safe."],
+    );
     check(&["u#1 Q", "a#2 Old", "u#3 R"], &["u#1 Q", "a#2 New", "u#3 R"], &["Q | New | R", "Q | Old"]);
     check(&["u#1 Q", "a#2 A", "a#3 B"], &["u#1 Q", "a#2 A", "a#4 C"], &["Q | A\n\nC", "Q | A\n\nB"]);
 }
@@ -78,7 +99,9 @@ fn a_reply_that_was_still_being_written_gives_way() {
 fn a_result_in_the_next_part_of_a_log_finds_its_call() {
     let (mut first, mut second) = (chat(2, &["u#1@1 Q", "a#2@2 A"]), chat(4, &["a#3@4 B"]));
     let call = ToolCall { id: "t".into(), ..ToolCall::default() };
-    first.nodes[1].parts.push(Part::Tool(ToolCall { name: "ls".into(), input: Some("{}".into()), ..call.clone() }.into()));
+    first.nodes[1]
+        .parts
+        .push(Part::Tool(ToolCall { name: "ls".into(), input: Some("{}".into()), ..call.clone() }.into()));
     second.nodes[0].parts.insert(0, Part::Tool(ToolCall { output: Some("a.txt".into()), ..call }.into()));
     assert_eq!(shown(&merged(&[&first, &second])), ["Q | A\n\n*[tool: ls]*\n\n```\na.txt\n```\n\nB"]);
 }

@@ -104,11 +104,12 @@ impl Turns {
         while let Some((turn, mut last)) = pending.pop() {
             for node in std::mem::take(&mut self.turns[turn].nodes) {
                 let siblings = nodes_after.entry(last).or_default();
-                let index = siblings.iter().copied().find(|known| tree.nodes[*known].is_same(&node)).unwrap_or_else(|| {
-                    siblings.push(tree.nodes.len());
-                    tree.nodes.push(Node { parent: last, ..node });
-                    tree.nodes.len() - 1
-                });
+                let index =
+                    siblings.iter().copied().find(|known| tree.nodes[*known].is_same(&node)).unwrap_or_else(|| {
+                        siblings.push(tree.nodes.len());
+                        tree.nodes.push(Node { parent: last, ..node });
+                        tree.nodes.len() - 1
+                    });
                 last = Some(index);
             }
             last_node[turn] = last.unwrap_or(0);

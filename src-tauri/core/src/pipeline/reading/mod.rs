@@ -8,6 +8,7 @@ mod options;
 mod outbox;
 mod progress;
 mod run;
+mod stored;
 mod whole;
 mod workers;
 
@@ -19,11 +20,13 @@ pub use options::{Branches, ReadOptions};
 pub(crate) use outbox::Outbox;
 use outbox::Output;
 pub use progress::Progress;
-use run::{Run, Take};
+use run::Run;
+pub(crate) use run::Take;
+pub(crate) use stored::from_library;
 
 use crate::model::Tree;
 use crate::readers::kit::Wanted;
-use crate::{Conversation, Error, ErrorKind, Inputs, NoticeKind};
+use crate::{Choice, Conversation, Error, ErrorKind, Inputs, NoticeKind};
 
 impl Inputs {
     /// Reads everything into memory. [`Self::read`] does not.
@@ -44,24 +47,8 @@ impl Inputs {
         prepare: impl Fn(Conversation) -> Option<T> + Sync,
         consume: impl FnMut(T) -> ControlFlow<()>,
     ) -> Account {
-        let take = |tree: Tree, outbox: &mut Outbox<'_, T>| {
-            for view in options.views(&tree) {
-                let (notices, bytes) = (view.notices.clone(), view.messages.iter().map(|it| it.content.len()).sum());
-                if view.messages.is_empty() {
-                    outbox.account.file_notices.merge(&notices);
-                    outbox.account.file_notices.add(NoticeKind::EmptyConversations, 1);
-                    continue;
-                }
-                outbox.account.read += 1;
-                if let Some(prepared) = prepare(view) {
-                    outbox.account.conversation_notices.merge(&notices);
-                    outbox.push(prepared, bytes);
-                }
-                if !outbox.is_wanted() {
-                    break;
-                }
-            }
-        };
+        let everything = Choice::default();
+        let take = |tree: Tree, outbox: &mut Outbox<'_, T>| everything.take_views(&tree, options, outbox, &prepare);
         self.read_trees_into(options, options.wanted(), &take, consume)
     }
 

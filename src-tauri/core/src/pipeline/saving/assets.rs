@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::{Subject, files};
+use super::Subject;
+use crate::files;
 use crate::markdown::segments;
 use crate::model::Part;
 
@@ -28,10 +30,14 @@ impl Assets {
             let url = relative_path(&self.stem, picture);
             let path = self.beside.with_file_name(&url);
             if !path.exists() {
-                files::write_one_of_many(&path, &picture.bytes)?;
+                files::write_if_new(&path, &picture.bytes)?;
             }
             // A program opens the path; a Markdown viewer takes it for a URL.
-            Ok(if format == Format::Md { url.replace('%', "%25").replace('#', "%23").replace('?', "%3F") } else { url })
+            Ok(if matches!(format, Format::Md | Format::Obsidian) {
+                url.replace('%', "%25").replace('#', "%23").replace('?', "%3F")
+            } else {
+                url
+            })
         })
     }
 }
@@ -51,25 +57,56 @@ pub(super) fn embed(subject: &mut Subject, notices: &mut Notices) {
     let Ok(()) = replace::<Infallible>(subject, notices, |picture| Ok(picture.to_data_url()));
 }
 
+/// How many images point to a file that the export lacks.
+pub(super) fn count_missing(subject: &mut Subject) -> usize {
+    let mut missing = 0;
+    let Ok(()) = each_picture::<Infallible>(subject, |picture| {
+        missing += usize::from(!picture.exists());
+        Ok(None)
+    });
+    missing
+}
+
+/// Removes the pictures of a file that has moved, as far as they are beside its new place too.
+pub(super) fn remove_moved(old: &Path, new: &Path) {
+    let [old, new] = [old, new].map(|file| file.with_extension("assets"));
+    let pictures = fs::read_dir(&old).into_iter().flatten().flatten();
+    // What cannot be removed does no harm.
+    pictures
+        .filter(|picture| old != new && new.join(picture.file_name()).exists())
+        .for_each(|picture| drop(fs::remove_file(picture.path())));
+    let _ = fs::remove_dir(old);
+}
+
 fn replace<E>(
     subject: &mut Subject,
     notices: &mut Notices,
     mut new_url: impl FnMut(&PictureFile) -> Result<String, E>,
 ) -> Result<(), E> {
-    let pictures = subject.pictures().to_vec();
-    let pictures: HashMap<_, _> = pictures.iter().map(|picture| (picture.pointer(), picture)).collect();
-    let mut address = |pointer: &str| {
-        let Some(picture) = pictures.get(pointer) else { return Ok(None) };
+    each_picture(subject, |picture| {
         let file = picture.load();
         notices.add(NoticeKind::MissingImages, usize::from(file.is_none()));
         file.map(|file| new_url(&file)).transpose()
-    };
+    })
+}
+
+/// Visits each image that points into the export, and gives it the address that `visit` returns, if any.
+fn each_picture<E>(
+    subject: &mut Subject,
+    mut visit: impl FnMut(&Picture) -> Result<Option<String>, E>,
+) -> Result<(), E> {
+    if subject.pictures().is_empty() {
+        return Ok(());
+    }
+    let pictures = subject.pictures().to_vec();
+    let pictures: HashMap<_, _> = pictures.iter().map(|picture| (picture.pointer(), picture)).collect();
+    let mut address = |pointer: &str| pictures.get(pointer).map_or(Ok(None), |picture| visit(picture));
     match subject {
         Subject::Branch(conversation) => conversation
             .messages
             .iter_mut()
             .try_for_each(|message| readdress(&mut message.content, message.role == Role::Assistant, &mut address)),
-        Subject::Whole(tree) => {
+        Subject::Tree(tree) | Subject::Stored(tree, ..) => {
             tree.nodes.iter_mut().flat_map(|node| &mut node.parts).try_for_each(|part| match part {
                 Part::Picture { url, .. } => address(url).map(|new| new.into_iter().for_each(|new| *url = new)),
                 Part::Text(text) => readdress(text, false, &mut address),
@@ -85,14 +122,17 @@ fn readdress<E>(
     is_reply: bool,
     address: &mut impl FnMut(&str) -> Result<Option<String>, E>,
 ) -> Result<(), E> {
+    if !text.contains("![") && !text.contains('<') {
+        return Ok(());
+    }
     let mut changed = String::new();
     let mut copied = 0;
-    for piece in segments::split(text, is_reply) {
-        let Segment::Image { url, alt, caption } = piece.segment else { continue };
+    for (place, image) in segments::images(text, is_reply) {
+        let Segment::Image { url, alt, caption } = image else { continue };
         let Some(url) = address(&url)? else { continue };
-        changed.push_str(&text[copied..piece.source.start]);
+        changed.push_str(&text[copied..place.start]);
         changed.push_str(&Segment::Image { url, alt, caption }.to_markdown());
-        copied = piece.source.end;
+        copied = place.end;
     }
     if copied > 0 {
         *text = changed + &text[copied..];
@@ -104,7 +144,14 @@ impl Subject {
     pub(super) fn pictures(&self) -> &[Picture] {
         match self {
             Self::Branch(conversation) => &conversation.pictures,
-            Self::Whole(tree) => &tree.pictures,
+            Self::Tree(tree) | Self::Stored(tree, ..) => &tree.pictures,
+        }
+    }
+
+    pub(super) fn url(&mut self) -> &mut String {
+        match self {
+            Self::Branch(conversation) => &mut conversation.url,
+            Self::Tree(tree) | Self::Stored(tree, ..) => &mut tree.head.url,
         }
     }
 }

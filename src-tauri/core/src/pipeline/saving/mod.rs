@@ -1,30 +1,26 @@
-//! Puts what writers make into files, folders and streams.
+//! Puts what writers make into files, folders, streams and databases.
 
 mod assets;
-
 mod encoder;
-pub(crate) mod files;
+mod folder;
 mod names;
+mod refresh;
 
 use std::collections::HashSet;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use assets::Assets;
-use encoder::Content;
-pub(crate) use encoder::Subject;
+pub(crate) use encoder::Takes;
+use encoder::{Content, Subject};
 pub use encoder::{Encoded, Encoder, preview_json, to_json};
-use files::OutputFile;
-pub use files::write_file;
-use names::Names;
-pub use names::file_stem;
+use folder::Folder;
+pub use names::{file_stem, telling_stem, unknown_field};
 
-use crate::library::database::{self, Database};
-use crate::library::rows::Outcome;
-use crate::writers::Written;
-use crate::{Error, ErrorKind, Format, Images, NoticeKind, Notices, WriteOptions};
-
-const BUFFER_BYTES: usize = 256 << 10;
+use crate::files::{self, BUFFER_BYTES, OutputFile};
+use crate::library::{self, Access, Entry, Outcome, Writer};
+use crate::writers::{self, Written};
+use crate::{Conversation, Error, ErrorKind, Format, Images, NoticeKind, Notices, WriteOptions};
 
 /// Where output goes.
 #[non_exhaustive]
@@ -60,8 +56,8 @@ enum Target {
     Stream(BufWriter<Box<dyn Write + Send>>),
     /// Opened at the first write, so that a run without output leaves nothing.
     File(PathBuf, Option<OutputFile>),
-    Database(PathBuf, Option<Database>),
-    Folder(Names),
+    Database(PathBuf, Option<Writer>),
+    Folder(Folder),
 }
 
 /// Writes conversations to a destination. Dropped without [`Self::finish`], it leaves a single file as it was.
@@ -70,6 +66,8 @@ pub struct Saver {
     target: Target,
     /// A format for one conversation waits to see whether a second comes.
     only: Option<Encoded>,
+    /// The conversations that go into one document.
+    chapters: Vec<Conversation>,
     saved: Saved,
 }
 
@@ -84,6 +82,7 @@ impl Saver {
         let inputs: HashSet<PathBuf> = inputs.into_iter().map(Path::to_owned).collect();
         let file =
             |path| if format == Format::Sqlite { Target::Database(path, None) } else { Target::File(path, None) };
+        options.combine &= format.is_document();
         let target = match destination {
             Destination::Stream(_) | Destination::File(_) if format.needs_folder() => {
                 return Err(ErrorKind::WrongDestination.into());
@@ -100,16 +99,26 @@ impl Saver {
             }
             Destination::File(path) => {
                 if format == Format::Sqlite {
-                    database::exists(&path)?;
+                    library::version_of(&path)?;
                 }
+                files::refuse_read_only(&path)?;
                 file(path)
             }
-            Destination::Folder { path, replace } if format.holds_many() => {
-                file(Names::new(path, replace, inputs).claim("conversations", format.extension()))
+            Destination::Folder { path, replace } if format.holds_many() || options.combine => file(
+                Folder::new(path, replace || options.update, inputs).free_path("conversations", format.extension()),
+            ),
+            Destination::Folder { path, replace } if options.update => {
+                Target::Folder(Folder::new(path, replace, inputs).refreshed()?)
             }
-            Destination::Folder { path, replace } => Target::Folder(Names::new(path, replace, inputs)),
+            Destination::Folder { path, replace } => Target::Folder(Folder::new(path, replace, inputs)),
         };
-        Ok(Self { encoder: Encoder { format, options }, target, only: None, saved: Saved::default() })
+        Ok(Self {
+            encoder: Encoder { format, options },
+            target,
+            only: None,
+            chapters: Vec::new(),
+            saved: Saved::default(),
+        })
     }
 
     /// Does the work that needs no order, on any thread.
@@ -119,7 +128,8 @@ impl Saver {
 
     /// Writes the next conversation.
     pub fn add(&mut self, encoded: Encoded) -> Result<(), Error> {
-        if self.encoder.format.holds_many() || matches!(self.target, Target::Folder(_)) {
+        if self.encoder.format.holds_many() || self.encoder.options.combine || matches!(self.target, Target::Folder(_))
+        {
             return self.write(encoded);
         }
         match self.only.replace(encoded) {
@@ -133,7 +143,14 @@ impl Saver {
         if let Some(only) = self.only.take() {
             self.write(only)?;
         }
-        if self.saved.conversations == 0 && !matches!(self.target, Target::Database(_, Some(_))) {
+        if !self.chapters.is_empty() {
+            let Encoder { format, options } = &self.encoder;
+            let document = writers::write(*format, &self.chapters, options, &mut self.saved.notices)?;
+            document.iter().try_for_each(|written| self.write_bytes(written))?;
+        }
+        let has_looked = matches!(&self.target, Target::Database(_, Some(_)))
+            || (self.encoder.options.update && self.saved.notices.iter().next().is_some());
+        if self.saved.conversations == 0 && !has_looked {
             return Err(ErrorKind::NothingToWrite.into());
         }
         match self.target {
@@ -142,62 +159,81 @@ impl Saver {
                 file.map_or(Ok(()), OutputFile::commit)?;
                 (self.saved.files, self.saved.path) = (1, Some(path));
             }
-            Target::Database(path, database) => {
-                database.map_or(Ok(()), Database::commit)?;
+            Target::Database(path, writer) => {
+                // What was replaced may have been replaced because it held a secret.
+                let has_replaced = self.saved.notices.iter().any(|notice| notice.kind == NoticeKind::ReplacedCopies);
+                writer.map_or(Ok(()), if has_replaced { Writer::commit_without_trace } else { Writer::commit })?;
                 (self.saved.files, self.saved.path) = (1, Some(path));
             }
-            Target::Folder(names) if self.saved.files > 1 => self.saved.path = Some(names.into_folder()),
-            Target::Folder(_) => {}
+            Target::Folder(folder) => folder.finish(&mut self.saved)?,
         }
         Ok(self.saved)
     }
 
     fn write(&mut self, encoded: Encoded) -> Result<(), Error> {
         self.saved.notices.merge(&encoded.notices);
-        self.write_content(&encoded.stem, encoded.content, None)
+        match &mut self.target {
+            Target::Folder(folder) => folder.add(encoded, &self.encoder, &mut self.saved),
+            _ => self.write_content(encoded.content),
+        }
     }
 
-    /// `claimed` is the file's path, if its pictures have been saved beside it already.
-    fn write_content(&mut self, stem: &str, content: Content, mut claimed: Option<PathBuf>) -> Result<(), Error> {
-        match (content, &mut self.target) {
-            (Content::AwaitsName(mut subject), target) => {
-                let path = match target {
-                    Target::File(path, _) | Target::Database(path, _) => path.clone(),
-                    Target::Folder(names) => names.claim(stem, self.encoder.format.extension()),
-                    Target::Stream(_) => return Err(ErrorKind::WrongDestination.into()),
-                };
-                Assets::beside(&path).store(&mut subject, self.encoder.format, &mut self.saved.notices)?;
-                self.write_content(stem, self.encoder.content(*subject), Some(path))
+    fn write_content(&mut self, content: Content) -> Result<(), Error> {
+        match content {
+            Content::AwaitsName(mut subject) => {
+                self.store_pictures(&mut subject)?;
+                let content = self.encoder.content(*subject, &mut self.saved.notices);
+                self.write_content(content)
             }
-            (Content::Rows(rows), Target::Database(path, database)) => {
-                let database = if let Some(open) = database { open } else { database.insert(Database::open(path)?) };
-                let outcome = database.store(&rows)?;
-                self.saved.conversations += usize::from(outcome != Outcome::Outdated);
-                self.saved.notices.add(NoticeKind::OlderCopies, usize::from(outcome == Outcome::Outdated));
-                self.saved.notices.add(NoticeKind::ReplacedCopies, usize::from(outcome == Outcome::Replaced));
+            Content::Chapter(conversation) => {
+                let mut subject = Subject::Branch(*conversation);
+                if self.encoder.format.points_to_pictures() && self.encoder.options.images == Images::Files {
+                    self.store_pictures(&mut subject)?;
+                }
+                self.chapters.extend(if let Subject::Branch(conversation) = subject {
+                    Some(conversation)
+                } else {
+                    None
+                });
+                self.saved.conversations += 1;
                 Ok(())
             }
-            (Content::Rows(_), _) => Err(ErrorKind::WrongDestination.into()),
-            (Content::Files(parts), _) => {
-                let parts = parts?;
-                self.saved.conversations += usize::from(!parts.is_empty());
-                parts.into_iter().try_for_each(|part| self.write_part(stem, part, claimed.take()))
+            Content::Entry(entry) => self.store(*entry),
+            Content::Files(files) => {
+                self.saved.conversations += 1;
+                files?.iter().try_for_each(|written| self.write_bytes(written))
             }
         }
     }
 
-    fn write_part(&mut self, stem: &str, part: Written, claimed: Option<PathBuf>) -> Result<(), Error> {
+    fn store_pictures(&mut self, subject: &mut Subject) -> Result<(), Error> {
+        let (Target::File(path, _) | Target::Database(path, _)) = &self.target else {
+            return Err(ErrorKind::WrongDestination.into());
+        };
+        Assets::beside(path).store(subject, self.encoder.format, &mut self.saved.notices)
+    }
+
+    fn store(&mut self, entry: Entry) -> Result<(), Error> {
+        let Target::Database(path, writer) = &mut self.target else { return Err(ErrorKind::WrongDestination.into()) };
+        let writer = if let Some(open) = writer { open } else { writer.insert(Writer::open(path, Access::Output)?) };
+        let outcome = writer.store(entry)?;
+        self.saved.conversations += usize::from(!matches!(outcome, Outcome::Kept | Outcome::Removed));
+        match outcome {
+            Outcome::New(_) | Outcome::Unchanged(_) => {}
+            Outcome::Merged(_) => self.saved.notices.add(NoticeKind::MergedCopies, 1),
+            Outcome::Replaced(_) => self.saved.notices.add(NoticeKind::ReplacedCopies, 1),
+            Outcome::Kept => self.saved.notices.add(NoticeKind::KeptInDatabase, 1),
+            Outcome::Removed => self.saved.notices.add(NoticeKind::RemovedChats, 1),
+        }
+        Ok(())
+    }
+
+    fn write_bytes(&mut self, written: &Written) -> Result<(), Error> {
         match &mut self.target {
-            Target::Stream(stream) => stream.write_all(&part.bytes).map_err(stream_error),
-            Target::File(_, Some(file)) => file.write(&part.bytes),
-            Target::File(path, file) => file.insert(OutputFile::create(path)?).write(&part.bytes),
-            Target::Database(..) => Err(ErrorKind::WrongDestination.into()),
-            Target::Folder(names) => {
-                let path = claimed.unwrap_or_else(|| names.claim(&format!("{stem}{}", part.suffix), part.extension));
-                files::write_one_of_many(&path, &part.bytes)?;
-                (self.saved.files, self.saved.path) = (self.saved.files + 1, Some(path));
-                Ok(())
-            }
+            Target::Stream(stream) => stream.write_all(&written.bytes).map_err(stream_error),
+            Target::File(_, Some(file)) => file.write(&written.bytes),
+            Target::File(path, file) => file.insert(OutputFile::create(path)?).write(&written.bytes),
+            Target::Database(..) | Target::Folder(_) => Err(ErrorKind::WrongDestination.into()),
         }
     }
 }

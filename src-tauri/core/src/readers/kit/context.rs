@@ -49,6 +49,7 @@ impl<'a> Context<'a> {
     pub fn emit_whole(&mut self, mut tree: Tree) {
         if tree.nodes.iter().any(Node::has_words) {
             tree.fill_times();
+            tree.origin.clone_from(&self.file.file.name);
             self.trees.push(tree);
         } else {
             self.notices.merge(&tree.on_screen(Default::default()).notices);

@@ -5,6 +5,7 @@ use pulldown_cmark::{Event, Parser, Tag};
 
 use super::Draft;
 use crate::input::Locator;
+use crate::model::{Part, Tree};
 
 /// In our JSON, an image's address is a path.
 pub fn locate_paths(content: &str, draft: &mut Draft) {
@@ -22,13 +23,23 @@ fn locate(content: &str, draft: &mut Draft, to_path: fn(&str) -> String) {
     }
 }
 
+/// The address of each saved picture in a tree, with where its file is.
+pub fn in_tree(tree: &Tree) -> Vec<(String, Locator)> {
+    let urls = tree.nodes.iter().flat_map(|node| &node.parts).flat_map(|part| match part {
+        Part::Picture { url, .. } => vec![url.clone()],
+        Part::Text(text) | Part::Thinking(text) => image_urls(text),
+        _ => Vec::new(),
+    });
+    urls.filter_map(|url| locator(&url).map(|locator| (url, locator))).collect()
+}
+
 /// Where the picture with this path is, if Chatsift saved it.
-pub fn locator(path: &str) -> Option<Locator> {
+fn locator(path: &str) -> Option<Locator> {
     path.split_once(".assets/").filter(|(name, _)| !name.contains('/')).map(|_| Locator::Path(path.to_owned()))
 }
 
 /// The addresses of the images in some Markdown, if any may have been saved.
-pub fn image_urls(content: &str) -> Vec<String> {
+fn image_urls(content: &str) -> Vec<String> {
     if !content.contains(".assets/") {
         return Vec::new();
     }

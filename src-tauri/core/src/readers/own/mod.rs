@@ -1,8 +1,9 @@
 //! What Chatsift itself writes.
 
 mod conversation2;
+pub(crate) mod database;
 mod tree;
 
 use super::Reader;
 
-pub(super) const READERS: &[Reader] = &[conversation2::READER, tree::READER];
+pub(super) const READERS: &[Reader] = &[conversation2::READER, tree::READER, database::READER];

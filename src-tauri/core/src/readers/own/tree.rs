@@ -1,8 +1,8 @@
 //! `chatsift/tree@1`, as `-f tree` wrote it.
 
 use crate::Error;
+use crate::model::Tree;
 use crate::model::record::{TREE_SCHEMA, TreeRecord};
-use crate::model::{Part, Tree};
 use crate::readers::kit::{Context, json, saved_pictures};
 use crate::readers::{Family, Form, Rank, Reader};
 
@@ -15,15 +15,8 @@ pub(crate) const READER: Reader = Reader {
 
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut tree = Tree::from(json::parse::<TreeRecord<'_>>(record)?);
-    for part in tree.nodes.iter().flat_map(|node| &node.parts) {
-        let urls = match part {
-            Part::Picture { url, .. } => vec![url.clone()],
-            Part::Text(text) => saved_pictures::image_urls(text),
-            _ => continue,
-        };
-        let saved = urls.iter().filter_map(|url| Some(context.file.picture(url, saved_pictures::locator(url)?)));
-        tree.pictures.extend(saved);
-    }
+    tree.pictures =
+        saved_pictures::in_tree(&tree).into_iter().map(|(url, locator)| context.file.picture(&url, locator)).collect();
     context.emit_whole(tree);
     Ok(())
 }

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use tempfile::NamedTempFile;
 
-use super::BUFFER_BYTES;
-use crate::Error;
+use crate::{Error, ErrorKind};
+
+pub(crate) const BUFFER_BYTES: usize = 256 << 10;
 
 enum Handle {
     Atomic(BufWriter<AtomicWriteFile>),
@@ -17,13 +18,14 @@ enum Handle {
     Device(File),
 }
 
-pub(super) struct OutputFile {
+pub(crate) struct OutputFile {
     path: PathBuf,
     handle: Handle,
 }
 
 impl OutputFile {
     pub fn create(path: &Path) -> Result<Self, Error> {
+        refuse_read_only(path)?;
         let open = || {
             let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
             if is_descriptor || fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
@@ -58,18 +60,27 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     file.commit()
 }
 
-/// Waiting for the disk would take longer than all other work on thousands of files, so only a file that replaces
-/// another does.
-pub(super) fn write_one_of_many(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    if path.exists() {
-        return write_file(path, bytes);
+/// False if the name is taken. Waiting for the disk would take longer than all other work on thousands of files, so
+/// unlike [`write_file`] this does not.
+pub(crate) fn write_if_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
+    let mut file = temporary_beside(path).map_err(failed(path))?;
+    file.as_file_mut().write_all(bytes).map_err(failed(path))?;
+    match file.persist_noclobber(path) {
+        Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        outcome => outcome.map(|_| true).map_err(failed(path)),
     }
-    let write = || {
-        let mut file = temporary_beside(path)?;
-        file.as_file_mut().write_all(bytes)?;
-        file.persist_noclobber(path).map(drop).map_err(io::Error::from)
-    };
-    write().map_err(failed(path))
+}
+
+/// Renaming over a file needs no permission on the file itself, so its owner's wish is checked here.
+pub(crate) fn refuse_read_only(path: &Path) -> Result<(), Error> {
+    let is_read_only = fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().readonly());
+    if is_read_only { Err(Error::from(ErrorKind::ReadOnly).in_file(path.display())) } else { Ok(()) }
+}
+
+/// A temporary file that only its owner can read.
+pub(crate) fn private_beside(path: &Path) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(folder_of(path))?;
+    tempfile::Builder::new().prefix(".chatsift-").tempfile_in(folder_of(path))
 }
 
 pub(crate) fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
@@ -79,7 +90,7 @@ pub(crate) fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
 }
 
 /// Whether writing to `path` would replace one of some canonical paths.
-pub(super) fn is_among(path: &Path, paths: &HashSet<PathBuf>) -> bool {
+pub(crate) fn is_among(path: &Path, paths: &HashSet<PathBuf>) -> bool {
     // `missing/../a.json` cannot be resolved until the missing folder is made.
     let mut resolved = PathBuf::from(".");
     for component in path.components() {

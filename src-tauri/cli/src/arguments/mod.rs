@@ -1,0 +1,194 @@
+//! The command line, and its translation into the core's options.
+
+mod choosing;
+mod reading;
+mod values;
+
+use std::path::PathBuf;
+
+use chatsift_core::{Format, Grouping, Images, Timestamp};
+pub use choosing::{Choosing, Filtering};
+use clap::{Args, Parser, Subcommand, ValueHint};
+pub use reading::{Branching, LibraryPath, Reading, Reporting};
+use values::{name_pattern, one_of, time};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  chatsift convert export.zip -o chats/                  a JSON file for each conversation
+  chatsift convert export.zip -f jsonl | jq .title       one conversation a line
+  chatsift convert export.zip -o chats.sqlite            a database with full-text search
+  chatsift convert export.zip --match tokio -f code -o snippets/
+  chatsift convert page.html --drop thinking -o chat.md
+  chatsift list export.zip --since 2026-01-01
+  chatsift add export.zip --agents                       keep them, and this computer's agents' logs, in the library
+  chatsift search 'postgres docker'                      find a chat in the library
+
+Exit status:
+  0  converted; notices say what was left out by design
+  1  nothing was converted, or writing failed
+  2  wrong usage
+  3  some input was damaged, and everything readable was written";
+
+/// Turns AI chat exports, pages and pastes into data. It never uses the network.
+#[derive(Parser)]
+#[command(name = "chatsift", version, after_help = EXAMPLES, max_term_width = 110)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Convert chats to JSON, documents or a database
+    #[command(after_help = EXAMPLES)]
+    Convert(Convert),
+    /// List conversations, a line each
+    List(List),
+    /// Keep chats in the library, or refresh it from the inputs that it remembers
+    Add(Add),
+    /// Find chats that have all of some words, best first
+    Search(Search),
+    /// Count conversations, messages and tokens
+    Stats(Stats),
+    /// Remove chats from the library for good
+    Remove(Remove),
+    /// Print the inputs that the library remembers
+    Sources(Sources),
+    /// Let an assistant search the library, over standard input and output
+    Mcp(LibraryPath),
+    /// Print the JSON Schema of an output
+    Schema {
+        #[arg(default_value = "json", ignore_case = true, value_parser = one_of([("json", Format::Json), ("tree", Format::Tree)]))]
+        format: Format,
+    },
+    /// Print what can be read and written
+    Formats,
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// A file, or a folder if it is one or ends in / [default: standard output]
+    #[arg(short, long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub output: Option<PathBuf>,
+    /// The output's format [default: by the extension of -o, else json]
+    #[arg(short, long, ignore_case = true, value_parser = one_of(Format::ALL.iter().map(|format| (format.id(), *format))))]
+    pub format: Option<Format>,
+    /// Add ids, times and models where the input has them
+    #[arg(long)]
+    pub details: bool,
+    /// What becomes of the export's pictures [default: files, or keep on standard output]
+    #[arg(long, value_name = "HOW", ignore_case = true, value_parser = one_of([("files", Images::Files), ("embed", Images::Embed), ("keep", Images::Keep)]))]
+    pub images: Option<Images>,
+    /// Write this as exported_at, such as 2026-12-25T09:05:00Z [default: now]
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pub exported_at: Option<Timestamp>,
+    /// Replace files in a folder instead of numbering the new ones; let a selection replace a chat in a database
+    #[arg(long)]
+    pub force: bool,
+    /// Refresh a folder: add new chats, rewrite changed ones and move renamed ones, but leave edited files
+    #[arg(long, conflicts_with = "combine")]
+    pub update: bool,
+    /// Name a folder's files like '{site}/{date} {title}'; there are also {year}, {month}, {project} and {id}
+    #[arg(long, value_name = "PATTERN", value_parser = name_pattern, conflicts_with = "combine")]
+    pub name: Option<String>,
+    /// Put all chats into one document
+    #[arg(long)]
+    pub combine: bool,
+    /// Leave out the chat's address
+    #[arg(long)]
+    pub no_source: bool,
+    #[command(flatten)]
+    pub branching: Branching,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub choosing: Choosing,
+}
+
+#[derive(Args)]
+pub struct List {
+    /// Print JSON lines with id, site, title, created_at and message_count
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub branching: Branching,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub choosing: Choosing,
+}
+
+#[derive(Args)]
+pub struct Add {
+    /// Also add the folders in which coding agents keep their logs on this computer
+    #[arg(long)]
+    pub agents: bool,
+    /// Keep running, and add what changes
+    #[arg(long)]
+    pub watch: bool,
+    /// Read unchanged files too, and take back chats that were removed
+    #[arg(long)]
+    pub force: bool,
+    /// Print the counts as JSON: new, updated and unchanged
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub filtering: Filtering,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// Words in any order, as one argument; it may have "a phrase", -without and a prefix*
+    #[arg(allow_hyphen_values = true)]
+    pub words: String,
+    /// How many chats to show at most; 0 shows all
+    #[arg(long, value_name = "N", default_value = "20")]
+    pub limit: usize,
+    /// Print JSON lines with id, site, title, created_at, hits, found_in, message and snippet
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub choosing: Choosing,
+}
+
+#[derive(Args)]
+pub struct Stats {
+    /// Count apart by any of these
+    #[arg(long, value_name = "KEYS", value_delimiter = ',', ignore_case = true, value_parser = one_of(Grouping::ALL.iter().map(|key| (key.id(), *key))))]
+    pub by: Vec<Grouping>,
+    /// Print JSON lines with those keys, conversations, messages and tokens
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub choosing: Choosing,
+}
+
+#[derive(Args)]
+pub struct Remove {
+    /// The ids that `list` and `search` print
+    #[arg(required = true, value_name = "ID")]
+    pub ids: Vec<String>,
+    #[command(flatten)]
+    pub library: LibraryPath,
+    #[command(flatten)]
+    pub reporting: Reporting,
+}
+
+#[derive(Args)]
+pub struct Sources {
+    /// Stop refreshing this input; its chats stay. May be repeated
+    #[arg(long, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
+    pub forget: Vec<PathBuf>,
+    #[command(flatten)]
+    pub library: LibraryPath,
+}

@@ -1,0 +1,41 @@
+//! A bar for long work, and stopping it with Ctrl+C.
+
+use std::io::{self, IsTerminal};
+use std::thread;
+use std::time::Duration;
+
+use chatsift_core::Progress;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::report::{Report, Status};
+
+const BAR_STEPS: u64 = 1000;
+const BAR_INTERVAL: Duration = Duration::from_millis(200);
+
+/// Shows a bar on a terminal while `work` runs, unless the data goes there too.
+pub fn shown<T>(report: &Report, progress: &Progress, uses_stdout: bool, work: impl FnOnce() -> T) -> T {
+    if !report.may_show_progress() || !io::stderr().is_terminal() || (uses_stdout && io::stdout().is_terminal()) {
+        return work();
+    }
+    let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {eta} left");
+    let bar = ProgressBar::new(BAR_STEPS).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let (moving, progress) = (bar.clone(), progress.clone());
+    thread::spawn(move || {
+        while !moving.is_finished() {
+            thread::sleep(BAR_INTERVAL);
+            moving.set_position((progress.fraction() * BAR_STEPS as f64) as u64);
+        }
+    });
+    let result = work();
+    bar.finish_and_clear();
+    result
+}
+
+/// Stopping between two conversations lets temporary files clean up. Without it, no output is harmed either, so a
+/// signal that is ignored, as under `nohup`, stays ignored. A second signal ends the program at once.
+pub fn stop_on_signal(progress: &Progress) {
+    let progress = progress.clone();
+    let _ = ctrlc::try_set_handler(move || {
+        if progress.is_cancelled() { std::process::exit(Status::Interrupted as i32) } else { progress.cancel() }
+    });
+}

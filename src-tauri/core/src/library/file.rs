@@ -1,0 +1,109 @@
+//! Opens a database of ours for one transaction, and refuses any other file untouched.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use rusqlite::Connection;
+use tempfile::NamedTempFile;
+
+use super::migration;
+use crate::files::{self, failed};
+use crate::input::database::{PATIENCE, SIGNATURE};
+use crate::readers::own::database::{APPLICATION_ID, VERSION};
+use crate::{Error, ErrorKind};
+
+const HEADER_BYTES: u64 = 72;
+
+/// The version that the header of the database at `path` states, or `None` if there is no such file yet. Only the
+/// header is read, since SQLite would change a foreign file that has a journal to replay.
+pub(crate) fn version_of(path: &Path) -> Result<Option<u32>, Error> {
+    let mut header = Vec::new();
+    let refused = |kind| Err(Error::from(kind).in_file(path.display()));
+    match File::open(path).and_then(|file| file.take(HEADER_BYTES).read_to_end(&mut header)) {
+        Ok(0) if path.is_file() => Ok(None),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Error::reading(error).in_file(path.display())),
+        Ok(_) if header.starts_with(SIGNATURE) && header.get(68..) == Some(&APPLICATION_ID.to_be_bytes()) => {
+            let version = header[60..64].iter().fold(0, |version, byte| version << 8 | u32::from(*byte));
+            if version > VERSION { refused(ErrorKind::LaterDatabase) } else { Ok(Some(version)) }
+        }
+        Ok(_) => refused(ErrorKind::ForeignDatabase),
+    }
+}
+
+/// How a database is used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Access {
+    /// An output: one plain file that can be passed on.
+    Output,
+    /// The library: only its owner can read it, and others read while one writes.
+    Library,
+    /// Made for one search, and deleted after it.
+    Scratch,
+}
+
+/// One open transaction. Dropped without a commit, it changes nothing.
+pub(crate) struct Writer {
+    pub(super) connection: Connection,
+    /// A new database gets its name only when it is complete.
+    new: Option<NamedTempFile>,
+    pub(super) path: PathBuf,
+    pub(super) access: Access,
+}
+
+impl Writer {
+    /// A database of version 1 is migrated within the transaction.
+    pub fn open(path: &Path, access: Access) -> Result<Self, Error> {
+        files::refuse_read_only(path)?;
+        let create =
+            || if access == Access::Output { files::temporary_beside(path) } else { files::private_beside(path) };
+        let new = version_of(path)?.is_none().then(create).transpose().map_err(failed(path))?;
+        // A relative name that starts with `file:` would be read as a URI.
+        let file = Path::new(".").join(new.as_ref().map_or(path, NamedTempFile::path));
+        let connection = Connection::open(file).map_err(failed(path))?;
+        let writer = Self { connection, new, path: path.to_owned(), access };
+        writer.begin().map_err(|error| writer.blame(error))?;
+        Ok(writer)
+    }
+
+    fn begin(&self) -> Result<(), Error> {
+        self.connection.busy_timeout(PATIENCE)?;
+        let journal = match (&self.new, self.access) {
+            (Some(_), _) => "PRAGMA journal_mode = MEMORY;",
+            (None, Access::Library) => "PRAGMA journal_mode = WAL;",
+            (None, _) => "",
+        };
+        // With a lesser lock, a viewer's open query would make each later write wait anew.
+        self.connection.execute_batch(&format!(
+            "{journal} PRAGMA foreign_keys = OFF; PRAGMA cache_size = -16000; BEGIN EXCLUSIVE;"
+        ))?;
+        migration::to_current(self)
+    }
+
+    /// Names the file in an error.
+    pub fn blame(&self, error: impl Into<Error>) -> Error {
+        error.into().in_file(self.path.display())
+    }
+
+    pub fn commit(self) -> Result<(), Error> {
+        self.connection.execute_batch("COMMIT").map_err(|error| self.blame(error))?;
+        let Some(new) = self.new else { return Ok(()) };
+        if self.access == Access::Library {
+            self.connection.execute_batch("PRAGMA journal_mode = WAL").map_err(failed(&self.path))?;
+        }
+        drop(self.connection);
+        // An empty file stands for a new database, as it does to SQLite.
+        if fs::metadata(&self.path).is_ok_and(|existing| existing.len() == 0) {
+            fs::remove_file(&self.path).map_err(failed(&self.path))?;
+        }
+        match new.persist_noclobber(&self.path) {
+            Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => {
+                Err(Error::from(ErrorKind::DatabaseInUse)
+                    .because("it made the file meanwhile, and nothing was added")
+                    .in_file(self.path.display()))
+            }
+            outcome => outcome.map(drop).map_err(failed(&self.path)),
+        }
+    }
+}

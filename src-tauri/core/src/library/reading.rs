@@ -1,0 +1,129 @@
+//! A library that is open for reading, which never changes its file.
+
+use std::path::{Path, PathBuf};
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rusqlite::Connection;
+use rusqlite::types::Value;
+use tempfile::TempDir;
+
+use super::sources::{self, Source};
+use super::version_of;
+use crate::input::database::open_read_only;
+use crate::model::Tree;
+use crate::readers::own::database::{self, Pictures, VERSION};
+use crate::{Error, ErrorKind};
+
+/// A database of the current version, open for reading.
+pub struct Library {
+    connection: Mutex<Connection>,
+    pub(crate) path: PathBuf,
+    /// Holds a database that was made for this reader alone.
+    pub(crate) scratch: Option<TempDir>,
+}
+
+/// The tests of a filter that the database can make without loading a conversation. It may pass more than the filter.
+#[derive(Default)]
+pub(crate) struct Scope<'a> {
+    pub ids: &'a [String],
+    pub site: Option<&'a str>,
+    pub project: Option<&'a str>,
+    pub model: Option<&'a str>,
+    /// Days, as `2026-12-25`.
+    pub since: Option<String>,
+    pub until: Option<String>,
+    pub updated_since: Option<String>,
+}
+
+impl Scope<'_> {
+    /// A condition on `trees` and `conversations`, and the values of its parameters.
+    pub(super) fn condition(&self) -> (String, Vec<Value>) {
+        let ids = (!self.ids.is_empty()).then(|| serde_json::json!(self.ids).to_string());
+        // SQLite knows the letter case of ASCII only.
+        let part = |text: Option<&str>| text.filter(|text| text.is_ascii()).map(str::to_lowercase);
+        let tests = [
+            ("EXISTS (SELECT 1 FROM json_each(?) WHERE value IN (chat_id, source_id))", ids),
+            ("site = ?", self.site.map(str::to_owned)),
+            ("instr(lower(project), ?)", part(self.project)),
+            (
+                "EXISTS (SELECT 1 FROM nodes WHERE nodes.conversation_id = trees.conversation_id AND instr(lower(model), ?))",
+                part(self.model),
+            ),
+            ("conversations.created_at >= ?", self.since.clone()),
+            ("substr(conversations.created_at, 1, 10) <= ?", self.until.clone()),
+            ("updated_at >= ?", self.updated_since.clone()),
+        ];
+        let (tests, values): (Vec<_>, Vec<_>) =
+            tests.into_iter().filter_map(|(test, value)| Some((test, Value::Text(value?)))).unzip();
+        (["true"].into_iter().chain(tests).collect::<Vec<_>>().join(" AND "), values)
+    }
+}
+
+impl Library {
+    /// `CHATSIFT_LIBRARY`, else a file in the system's data folder. `None` if the system has no such folder.
+    pub fn default_path() -> Option<PathBuf> {
+        let named = std::env::var_os("CHATSIFT_LIBRARY").filter(|path| !path.is_empty());
+        named.map(PathBuf::from).or_else(|| Some(dirs::data_local_dir()?.join("chatsift").join("library.sqlite")))
+    }
+
+    /// `None` for a database of an earlier version, which is read like any other input.
+    pub(crate) fn open(path: &Path) -> Result<Option<Self>, Error> {
+        version_of(path)?.ok_or_else(|| Error::from(ErrorKind::NoLibrary).in_file(path.display()))?;
+        let open = || {
+            let connection = open_read_only(&Path::new(".").join(path))?;
+            // All that this reader sees is from one moment.
+            connection.execute_batch("BEGIN")?;
+            match database::version(&connection)? {
+                VERSION => Ok(Some(Self { connection: connection.into(), path: path.to_owned(), scratch: None })),
+                later if later > VERSION => Err(ErrorKind::LaterDatabase.into()),
+                _ => Ok(None),
+            }
+        };
+        open().map_err(|error: Error| error.in_file(path.display()))
+    }
+
+    /// The files and folders that a refresh of the library at `path` reads.
+    pub fn sources(path: &Path) -> Result<Vec<Source>, Error> {
+        let Some(library) = Self::open(path)? else { return Ok(Vec::new()) };
+        sources::all(&library.connection()).map_err(|error| library.blame(error))
+    }
+
+    fn connection(&self) -> MutexGuard<'_, Connection> {
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn blame(&self, error: impl Into<Error>) -> Error {
+        error.into().in_file(self.path.display())
+    }
+
+    /// The rows of the conversations in scope, in the order in which they were added, or the last changed first.
+    pub(crate) fn rows(&self, scope: &Scope<'_>, latest_first: bool) -> Result<Vec<i64>, Error> {
+        let (condition, values) = scope.condition();
+        let order = if latest_first { "updated_at DESC, id DESC" } else { "id" };
+        self.ids(
+            &format!(
+                "SELECT id FROM trees JOIN conversations ON id = conversation_id WHERE {condition} ORDER BY {order}"
+            ),
+            values,
+        )
+    }
+
+    pub(super) fn ids(&self, sql: &str, values: Vec<Value>) -> Result<Vec<i64>, Error> {
+        let read = || {
+            self.connection()
+                .prepare(sql)?
+                .query_map(rusqlite::params_from_iter(values), |row| row.get(0))?
+                .collect::<Result<_, _>>()
+        };
+        read().map_err(|error: rusqlite::Error| self.blame(error))
+    }
+
+    pub(crate) fn count(&self) -> Result<usize, Error> {
+        Ok(self.ids("SELECT count(*) FROM trees", Vec::new())?.first().map_or(0, |count| *count as usize))
+    }
+
+    pub(crate) fn load(&self, row: i64) -> Result<Tree, Error> {
+        database::load(&self.connection(), row, Pictures::Stored(&self.path)).map_err(|error| self.blame(error))
+    }
+}

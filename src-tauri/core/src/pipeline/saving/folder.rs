@@ -1,0 +1,152 @@
+//! A folder with a file for each conversation.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::assets::Assets;
+use super::encoder::Content;
+use super::refresh::{Ledger, Standing, is_same_document};
+use super::{Encoded, Encoder, Saved};
+use crate::writers::Written;
+use crate::{Error, ErrorKind, NoticeKind, Notices, files};
+
+pub(super) struct Folder {
+    path: PathBuf,
+    replace: bool,
+    inputs: HashSet<PathBuf>,
+    /// In lower case, since some file systems ignore case.
+    taken: HashSet<String>,
+    last_number: HashMap<String, usize>,
+    /// What earlier saves wrote, if the folder is refreshed.
+    ledger: Option<Ledger>,
+}
+
+/// Makes a file's bytes, given the path that it will have.
+type Make<'a> = dyn FnMut(&Path) -> Result<Vec<u8>, Error> + 'a;
+
+impl Folder {
+    pub fn new(path: PathBuf, replace: bool, inputs: HashSet<PathBuf>) -> Self {
+        Self { path, replace, inputs, taken: HashSet::new(), last_number: HashMap::new(), ledger: None }
+    }
+
+    pub fn refreshed(mut self) -> Result<Self, Error> {
+        let ledger = Ledger::of(&self.path)?;
+        self.taken.extend(ledger.files().map(str::to_lowercase));
+        self.ledger = Some(ledger);
+        Ok(self)
+    }
+
+    /// The next name for this stem that this save has not used: `a.md`, then `a (2).md`.
+    fn next_name(&mut self, stem: &str, extension: &str) -> String {
+        let number = self.last_number.entry(format!("{stem}.{extension}").to_lowercase()).or_default();
+        loop {
+            *number += 1;
+            let name =
+                if *number == 1 { format!("{stem}.{extension}") } else { format!("{stem} ({number}).{extension}") };
+            if self.taken.insert(name.to_lowercase()) {
+                return name;
+            }
+        }
+    }
+
+    fn may_replace(&self, path: &Path) -> bool {
+        self.replace && !files::is_among(path, &self.inputs)
+    }
+
+    pub fn free_path(&mut self, stem: &str, extension: &str) -> PathBuf {
+        loop {
+            let name = self.next_name(stem, extension);
+            let path = self.path.join(name);
+            if path.symlink_metadata().is_err() || self.may_replace(&path) {
+                return path;
+            }
+        }
+    }
+
+    pub fn add(
+        &mut self,
+        Encoded { name, version, content, .. }: Encoded,
+        encoder: &Encoder,
+        saved: &mut Saved,
+    ) -> Result<(), Error> {
+        let mut save = |suffix: &str, extension: &str, make: &mut Make<'_>, saved: &mut Saved| {
+            let stem = format!("{}{suffix}", name.0);
+            let version = version.as_ref().map(|version| version.of_file(suffix, extension));
+            let standing =
+                self.ledger.as_ref().zip(version.as_ref()).map(|(ledger, version)| ledger.standing(version, &stem));
+            let (file, bytes) = match standing {
+                Some(Standing::Unchanged) => return Ok(Some(NoticeKind::UnchangedFiles)),
+                Some(Standing::Newer) => return Ok(Some(NoticeKind::OlderCopies)),
+                Some(Standing::Edited) if !self.replace => return Ok(Some(NoticeKind::EditedFiles)),
+                Some(Standing::Changed(file)) => {
+                    let bytes = make(&self.path.join(&file))?;
+                    files::write_file(&self.path.join(&file), &bytes)?;
+                    (file, bytes)
+                }
+                _ => self.write_new(&stem, extension, make)?,
+            };
+            if let Some((ledger, version)) = self.ledger.as_mut().zip(version) {
+                ledger.record(version, &stem, &file, &bytes)?;
+            }
+            (saved.files, saved.path) = (saved.files + 1, Some(self.path.join(file)));
+            Ok::<_, Error>(None)
+        };
+        let mut left_alone = Vec::new();
+        match content {
+            Content::Files(files) => {
+                for Written { suffix, extension, bytes } in files? {
+                    left_alone.push(save(&suffix, extension, &mut |_| Ok(bytes.clone()), saved)?);
+                }
+            }
+            Content::AwaitsName(subject) => {
+                let mut notices = Notices::default();
+                let mut make = |path: &Path| {
+                    let mut subject = (*subject).clone();
+                    notices = Notices::default();
+                    Assets::beside(path).store(&mut subject, encoder.format, &mut notices)?;
+                    let Content::Files(files) = encoder.content(subject, &mut notices) else {
+                        return Err(ErrorKind::WrongDestination.into());
+                    };
+                    Ok(files?.pop().map(|file| file.bytes).unwrap_or_default())
+                };
+                left_alone.push(save("", encoder.format.extension(), &mut make, saved)?);
+                saved.notices.merge(&notices);
+            }
+            Content::Entry(_) | Content::Chapter(_) => return Err(ErrorKind::WrongDestination.into()),
+        }
+        saved.conversations += usize::from(left_alone.contains(&None));
+        left_alone.into_iter().flatten().for_each(|why| saved.notices.add(why, 1));
+        Ok(())
+    }
+
+    /// Writes under the first name that is free. Another program may take one at any moment.
+    fn write_new(&mut self, stem: &str, extension: &str, make: &mut Make<'_>) -> Result<(String, Vec<u8>), Error> {
+        loop {
+            let name = self.next_name(stem, extension);
+            let path = self.path.join(&name);
+            if path.symlink_metadata().is_err() {
+                let bytes = make(&path)?;
+                if files::write_if_new(&path, &bytes)? {
+                    return Ok((name, bytes));
+                }
+            } else if self.ledger.is_some() {
+                // A save without a ledger may have written this very file.
+                let bytes = make(&path)?;
+                if let Some(existing) = std::fs::read(&path).ok().filter(|existing| is_same_document(existing, &bytes))
+                {
+                    return Ok((name, existing));
+                }
+            } else if self.may_replace(&path) {
+                let bytes = make(&path)?;
+                return files::write_file(&path, &bytes).map(|()| (name, bytes));
+            }
+        }
+    }
+
+    pub fn finish(self, saved: &mut Saved) -> Result<(), Error> {
+        if saved.files != 1 {
+            saved.path = Some(self.path);
+        }
+        self.ledger.map_or(Ok(()), Ledger::compact)
+    }
+}
