@@ -22,6 +22,7 @@ pub(super) struct Line<'a> {
     /// Links across a compaction.
     logical_parent_uuid: Label<'a>,
     pub session_id: Label<'a>,
+    session_kind: Label<'a>,
     pub agent_id: Label<'a>,
     pub cwd: Label<'a>,
     timestamp: Time,
@@ -121,6 +122,10 @@ impl Line<'_> {
 
     pub fn is_sub_agent(&self) -> bool {
         self.is_sidechain.is_set()
+    }
+
+    pub fn is_in_background(&self) -> bool {
+        &*self.session_kind == "bg"
     }
 
     pub fn is_root(&self) -> bool {

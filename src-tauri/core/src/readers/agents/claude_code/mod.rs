@@ -1,5 +1,6 @@
 //! Claude Code's logs: `~/.claude/projects/PROJECT/SESSION.jsonl`.
 
+mod background;
 mod dialogue;
 mod line;
 mod prompt;
@@ -49,6 +50,8 @@ struct Chat {
     sub_agents: Vec<SubAgent>,
     sub_agent_lines: usize,
     id: Option<String>,
+    /// The session of which this is a copy.
+    original_id: Option<String>,
     titles: Titles,
 }
 
@@ -68,6 +71,7 @@ impl Chat {
             sub_agents: Vec::new(),
             sub_agent_lines: 0,
             id: None,
+            original_id: None,
             titles: Titles::default(),
         }
     }
@@ -83,6 +87,9 @@ impl Chat {
         }
         self.titles.add(line);
         if !line.is_sub_agent() {
+            if !self.has_main_lines && line.is_in_background() && !line.uuid.is_empty() {
+                self.original_id = background::original_id(&line.uuid, context.file);
+            }
             self.has_main_lines |= !line.uuid.is_empty();
             return self.main.add(line, json);
         }
@@ -117,8 +124,8 @@ impl Chat {
         let mut session = self.main.session;
         if self.has_main_lines || self.sub_agent_lines == 0 {
             session.draft.head.title = self.titles.best(&session);
-            session.draft.head.id.clone_from(&self.id);
-            context.notices.add(NoticeKind::SubAgents, if shows_sub_agents { 0 } else { self.sub_agent_lines });
+            session.draft.head.id = self.original_id.or(self.id.clone());
+            session.notices.add(NoticeKind::SubAgents, if shows_sub_agents { 0 } else { self.sub_agent_lines });
             session.emit(context);
         } else if !shows_sub_agents {
             context.notices.add(NoticeKind::SubAgents, 1);

@@ -1,25 +1,30 @@
-//! Codex CLI's logs: `~/.codex/sessions/YYYY/MM/DD/rollout-*.jsonl`.
+//! Codex's logs: `~/.codex/sessions/YYYY/MM/DD/rollout-*.jsonl`.
 
+mod directives;
 mod line;
+mod neighbours;
 mod prompt;
+mod thread;
+mod tools;
+mod words;
 
-use std::collections::{HashMap, HashSet};
-
-use line::{Channel, Entry, Line, Payload, Voice, Words};
+use line::{Base, Line, Payload};
 use serde_json::Value;
+use thread::Thread;
 
-use crate::readers::kit::images::write_image;
-use crate::readers::kit::{Context, Draft, Head, json};
+use super::events::wants_sub_agents;
+use crate::input::json::Layout;
+use crate::readers::kit::{Context, Log, json};
 use crate::readers::{Family, Form, Rank, Reader};
-use crate::{Error, NoticeKind, Notices, Role};
+use crate::{Error, NoticeKind};
 
 pub(crate) const READER: Reader = Reader {
     id: "codex",
     name: "Codex CLI log",
     family: Family::Agent,
     forms: &[
-        Form::Records { rank: Rank::Exact, claims, read },
-        Form::Records { rank: Rank::Exact, claims: is_early_header, read: read_early },
+        Form::Log { rank: Rank::Exact, claims, read },
+        Form::Log { rank: Rank::Exact, claims: is_early_header, read: read_early },
     ],
 };
 
@@ -34,107 +39,109 @@ fn is_early_header(line: &Value) -> bool {
         && line.as_object().is_some_and(|header| header.keys().all(is_known))
 }
 
-fn read(log: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let lines: Vec<Line<'_>> = json::parse_each(log, context);
-    // Logs may have been joined. A fork has its own header first, then a copy of its parent's log.
-    let mut id = None;
-    let sessions = lines.chunk_by(|before, line| {
-        id = before.header().map(|header| header.id.to_string()).or(id.take());
-        before.header().is_some() || line.header().is_none_or(|header| id.as_deref() == Some(&header.id))
-    });
-    sessions.for_each(|lines| emit(lines, context));
+fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
+    let mut rollout = Rollout::new(context);
+    log.each(context, |json, context| json::parse(json).map(|line| rollout.add(&line, context)));
+    rollout.emit(context);
     Ok(())
 }
 
 /// The first versions wrote a header and then bare items.
-fn read_early(log: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let payloads = json::parse_each::<Payload<'_>>(log, context).into_iter().enumerate();
-    emit(&payloads.map(|(index, payload)| Line::bare(payload, index == 0)).collect::<Vec<_>>(), context);
+fn read_early(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
+    let mut rollout = Rollout::new(context);
+    log.each(context, |json, context| {
+        let line = Line::bare(json::parse(json)?, rollout.ids.is_empty());
+        rollout.add(&line, context);
+        Ok(())
+    });
+    rollout.emit(context);
     Ok(())
 }
 
-fn emit(lines: &[Line<'_>], context: &mut Context<'_>) {
-    let header = lines.iter().find_map(Line::header);
-    if header.is_some_and(Payload::is_sub_agent) {
-        return context.notices.add(NoticeKind::SubAgents, 1);
+/// One thread's part of a file. There are several if logs were joined.
+struct Rollout {
+    thread: Thread,
+    /// Its own id, then those of the threads that it was forked from.
+    ids: Vec<String>,
+    has_only_headers: bool,
+    /// A sub-agent's log starts with a copy of its parent's lines.
+    first_own_ordinal: u64,
+}
+
+impl Rollout {
+    fn new(context: &Context<'_>) -> Self {
+        Self { thread: Thread::new(context), ids: Vec::new(), has_only_headers: true, first_own_ordinal: 0 }
     }
-    let head = Head {
-        site: "codex".into(),
-        title: lines.iter().rev().find_map(Line::title).unwrap_or("").into(),
-        id: header.map(|header| header.id.to_string()),
-        created_at: header.and_then(|header| header.timestamp.0),
-        updated_at: lines.iter().filter_map(|line| line.timestamp.0).max(),
-        ..Head::default()
-    };
-    let mut notices = Notices::default();
-    let mut entries = line::entries(lines, &mut notices);
-    drop_injected(&mut entries, &mut notices);
-    let (exchanges, current) = exchanges(&entries);
-    let links = exchanges.iter().map(|exchange| (exchange.parent, None));
-    let mut draft = context.draft(head);
-    draft.notices = notices;
-    context.emit_numbered(draft, links, Some(current), |draft, index| {
-        exchanges[index].words.iter().for_each(|words| write(words, draft));
-    });
-}
 
-/// While a log has events for prompts, a user item without one was not typed. A later version may resume the log
-/// and write no more events.
-fn drop_injected(entries: &mut Vec<Entry>, notices: &mut Notices) {
-    let events = entries.iter().map(|entry| entry.words().filter(|words| words.channel != Channel::Item));
-    let prompts = events.clone().flatten().filter(|words| words.voice == Voice::Prompt);
-    let typed: HashSet<_> = prompts.map(|words| words.text.trim().to_owned()).collect();
-    let last_event = events.clone().rposition(|event| event.is_some()).filter(|_| !typed.is_empty());
-    let mut era_of_events = 0..last_event.unwrap_or(0);
-    entries.retain(|entry| {
-        let is_untyped = |words: &Words| words.voice == Voice::Prompt && !typed.contains(words.text.trim());
-        let is_injected = era_of_events.next().is_some() && entry.words().is_some_and(is_untyped);
-        notices.add(NoticeKind::HiddenContext, usize::from(is_injected));
-        !is_injected
-    });
-}
-
-/// A prompt and its reply.
-#[derive(Default)]
-struct Exchange<'a> {
-    parent: Option<usize>,
-    words: Vec<&'a Words>,
-}
-
-/// The exchanges, after one for what precedes any prompt, and the index of the last on screen.
-fn exchanges(entries: &[Entry]) -> (Vec<Exchange<'_>>, usize) {
-    let mut exchanges = vec![Exchange::default()];
-    let mut current = 0;
-    // Words were said as often as the channel that has them most often says.
-    let mut copies: HashMap<(Voice, &str), [usize; Channel::COUNT]> = HashMap::new();
-    for entry in entries {
-        let words = match entry {
-            Entry::Words(words) => words,
-            Entry::Rollback(turns) => {
-                let earlier = std::iter::successors(Some(current), |index| exchanges[*index].parent).nth(*turns);
-                current = earlier.unwrap_or(0);
-                copies = HashMap::new();
-                continue;
-            }
-        };
-        let key = (words.voice, words.text.trim());
-        let counts = copies.get(&key).copied().unwrap_or_default();
-        if counts.iter().all(|count| *count <= counts[words.channel as usize]) {
-            if words.voice == Voice::Prompt {
-                exchanges.push(Exchange { parent: Some(current), words: Vec::new() });
-                current = exchanges.len() - 1;
-                copies = HashMap::new();
-            }
-            exchanges[current].words.push(words);
+    fn add(&mut self, line: &Line<'_>, context: &mut Context<'_>) {
+        if let Some(header) = line.header() {
+            return self.add_header(header, context);
         }
-        copies.entry(key).or_default()[words.channel as usize] += 1;
+        self.has_only_headers = false;
+        let session = &mut self.thread.session;
+        if line.ordinal.0.is_some_and(|ordinal| ordinal < self.first_own_ordinal) {
+            session.notices.add(NoticeKind::HiddenContext, 1);
+        } else if !session.is_sub_agent || wants_sub_agents(context) {
+            self.thread.add(line);
+        }
     }
-    (exchanges, current)
-}
 
-fn write(words: &Words, draft: &mut Draft) {
-    draft.turn(if words.voice == Voice::Prompt { Role::User } else { Role::Assistant }, words.stamp.clone());
-    words.files.iter().for_each(|name| draft.attachment(name, ""));
-    words.images.iter().for_each(|image| write_image(draft, "", image));
-    if words.voice == Voice::Reasoning { draft.thinking(&words.text) } else { draft.text(&words.text) }
+    /// A header can be repeated. An older fork has its own first, and then a copy of its parent's log.
+    fn add_header(&mut self, header: &Payload<'_>, context: &mut Context<'_>) {
+        if self.ids.iter().any(|id| id == &*header.id) {
+            return;
+        }
+        if !self.ids.is_empty() && !self.has_only_headers {
+            std::mem::replace(self, Self::new(context)).emit(context);
+        }
+        self.ids.push(header.id.to_string());
+        if self.ids.len() > 1 {
+            return;
+        }
+        let session = &mut self.thread.session;
+        session.is_sub_agent = header.is_sub_agent();
+        let head = &mut session.draft.head;
+        (head.id, head.created_at) = (Some(header.id.to_string()), header.timestamp.0);
+        head.project = header.cwd.to_string();
+        head.updated_at = head.updated_at.max(head.created_at);
+        self.first_own_ordinal = header.subagent_history_start_ordinal.0.unwrap_or(0);
+        if let Some(base) = header.history_base.0.as_ref().filter(|_| !session.is_sub_agent) {
+            self.add_earlier_files(base, context);
+        }
+    }
+
+    /// Editing a prompt or forking starts a new file, whose header names the part of an earlier one that it keeps.
+    fn add_earlier_files(&mut self, base: &Base, context: &mut Context<'_>) {
+        let (parts, is_whole) = neighbours::earlier_parts(base, context.file);
+        self.thread.session.notices.add(NoticeKind::MissingTurns, usize::from(!is_whole));
+        for part in parts {
+            // Tokens count for the thread that spent them, and not again for its forks.
+            let is_same_thread = part.thread_id == self.ids[0];
+            self.thread.counts_usage = is_same_thread;
+            if is_same_thread {
+                let head = &mut self.thread.session.draft.head;
+                head.created_at = head.created_at.into_iter().chain(part.started_at).min();
+            }
+            let read = part.file.with_text(|text| {
+                Log::new(text, Layout::Values).each(context, |json, _| {
+                    let line: Line<'_> = json::parse(json)?;
+                    if line.ordinal.0.is_none_or(|ordinal| ordinal < part.end_ordinal) {
+                        self.thread.add(&line);
+                    }
+                    Ok(())
+                });
+                Ok(())
+            });
+            context.errors.extend(read.err());
+        }
+        self.thread.counts_usage = true;
+    }
+
+    fn emit(self, context: &mut Context<'_>) {
+        let mut session = self.thread.finish();
+        if let Some(title) = self.ids.first().and_then(|id| neighbours::title(id, context.file)) {
+            session.draft.head.title = title;
+        }
+        session.emit(context);
+    }
 }

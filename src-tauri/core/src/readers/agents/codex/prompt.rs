@@ -39,6 +39,18 @@ static IMAGE_FRAME: LazyLock<Regex> = pattern!(r"\A(?:</?image>|<image name=[^\n
 static REQUEST: LazyLock<Regex> = pattern!(r"(?m)^## My request(?: for Codex)?: *");
 const MENTIONED_FILES: &str = "# Files mentioned by the user:";
 
+/// A command that the person ran with `!`, and what it gave.
+pub(super) fn shell_command(text: &str) -> Option<(&str, &str)> {
+    let (call, result) = text.strip_prefix("<user_shell_command>")?.split_once("<result>")?;
+    Some((wrappers::inside(call, "command")?, result.rsplit_once("</result>")?.0.trim()))
+}
+
+/// Whether the whole text is one element, such as `<new_note>…</new_note>`.
+pub(super) fn is_one_element(text: &str) -> bool {
+    let tag = text.trim().strip_prefix('<').and_then(|rest| rest.split(['>', ' ']).next());
+    tag.is_some_and(|tag| text.trim_end().ends_with(&format!("</{tag}>")))
+}
+
 #[derive(Default)]
 pub(super) struct Prompt {
     pub text: String,

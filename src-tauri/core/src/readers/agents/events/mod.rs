@@ -23,9 +23,11 @@
 //! | a prompt that was taken back | another branch | [`Event::follows`], or [`Session::rewind`] |
 //! | a sub-agent's log | a count, or a conversation if one is wanted | [`Session::is_sub_agent`] |
 
+mod fingerprint;
 mod question;
 mod session;
 
+pub(super) use fingerprint::Fingerprint;
 pub(super) use question::Question;
 pub(super) use session::{Event, Follows, Session};
 

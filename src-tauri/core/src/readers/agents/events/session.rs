@@ -1,8 +1,8 @@
 //! Gathers a log's events into exchanges, and the exchanges into a tree.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::Fingerprint;
 use crate::model::Speaker;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Usage};
 use crate::{NoticeKind, Notices, Role, Timestamp};
@@ -44,20 +44,15 @@ const OPENING: usize = 0;
 /// The event that is being written. Only its parts show whether it starts an exchange.
 #[derive(Default)]
 struct Open {
-    id: Option<IdHash>,
+    id: Option<Fingerprint>,
     exchange: usize,
     first_message: usize,
     is_prompt: bool,
     model: Option<String>,
 }
 
-/// A log can have millions of ids, which would fill the memory if they were kept as text.
-type IdHash = u64;
-
-fn hash(id: &str) -> Option<IdHash> {
-    let mut hasher = DefaultHasher::new();
-    id.hash(&mut hasher);
-    (!id.is_empty()).then(|| hasher.finish())
+fn hash(id: &str) -> Option<Fingerprint> {
+    (!id.is_empty()).then(|| Fingerprint::of(id))
 }
 
 /// One conversation with an agent, in the making.
@@ -66,12 +61,14 @@ pub(crate) struct Session {
     pub draft: Draft,
     /// A sub-agent's session is only counted, unless it is [wanted](super::wants_sub_agents).
     pub is_sub_agent: bool,
+    /// What holds for all branches.
+    pub notices: Notices,
     exchanges: Vec<Exchange>,
-    exchange_of: HashMap<IdHash, usize>,
+    exchange_of: HashMap<Fingerprint, usize>,
     on_screen: usize,
     open: Open,
     /// The latest response, and how much of its usage is counted.
-    response: (Option<IdHash>, Usage),
+    response: (Option<Fingerprint>, Usage),
 }
 
 impl Session {
@@ -79,6 +76,7 @@ impl Session {
         Self {
             draft: context.draft(Head { site: site.into(), ..Head::default() }),
             is_sub_agent: false,
+            notices: Notices::default(),
             exchanges: vec![Exchange::default()],
             exchange_of: HashMap::new(),
             on_screen: OPENING,
@@ -127,9 +125,8 @@ impl Session {
         };
         self.response = (id, counted + added);
         // Most responses only call tools. Where those are left out, a message for each would hold nothing else.
-        if !self.draft.keeps_tools()
-            && let Some(reply) = self.earlier_reply_of_same_model()
-        {
+        let needs_no_message = !self.draft.keeps_tools() || self.open.id.is_none();
+        if needs_no_message && let Some(reply) = self.earlier_reply_of_same_model() {
             self.draft.resume_after(Some(reply));
         }
         self.draft.usage(added);
@@ -148,9 +145,10 @@ impl Session {
             return context.notices.add(NoticeKind::SubAgents, 1);
         }
         self.close_event();
-        let Self { mut draft, exchanges, on_screen, exchange_of, .. } = self;
+        let Self { mut draft, exchanges, on_screen, exchange_of, notices, .. } = self;
         drop(exchange_of);
         let mut messages: Vec<_> = draft.take_messages().into_iter().map(Some).collect();
+        draft.notices = notices;
         let links = exchanges.iter().map(|exchange| (exchange.parent, None));
         context.emit_numbered(draft, links, Some(on_screen), |draft, index| {
             let exchange = &exchanges[index];

@@ -1,7 +1,12 @@
 //! VS Code's chat: the `chat.json` that it exports, and the sessions that it stores in `chatSessions/`.
 
+mod dialogue;
+mod passage;
 mod patches;
 mod response;
+mod tools;
+
+use std::io::Read;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -11,7 +16,7 @@ use serde_json::value::RawValue;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members, holds};
-use crate::readers::kit::{Context, Draft, Head, Stamp, Time};
+use crate::readers::kit::{Context, Draft, Head, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, PictureFile, Role};
 
@@ -21,10 +26,10 @@ pub(crate) const READER: Reader = Reader {
     family: Family::App,
     forms: &[
         Form::Record { rank: Rank::Exact, claims: is_session, read },
-        Form::Records {
+        Form::Log {
             rank: Rank::Exact,
             claims: |line| line["kind"] == 0 && line["v"]["requests"].is_array(),
-            read: |log, context| patches::replay(log, context)?.iter().try_for_each(|session| read(session, context)),
+            read: |log, context| patches::replay(log, context, read),
         },
     ],
 };
@@ -58,12 +63,18 @@ struct Session<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Request<'a> {
     #[serde(borrow)]
+    request_id: Label<'a>,
+    response_id: Label<'a>,
     message: Content<'a>,
     variable_data: Loose<Variables<'a>>,
-    response: List<Option<response::Part<'a>>>,
+    response: Option<List<Option<response::Part<'a>>>>,
     result: Loose<Outcome>,
     timestamp: Time,
     model_id: Label<'a>,
+    prompt_tokens: Loose<u64>,
+    completion_tokens: Loose<u64>,
+    /// The button that the person pressed. VS Code wrote the message for it.
+    confirmation: Label<'a>,
     /// These two mark a prompt that VS Code wrote, as when a command in the background ends.
     is_system_initiated: Loose<bool>,
     request_hidden_from_transcript: Loose<bool>,
@@ -77,6 +88,19 @@ struct Request<'a> {
 #[serde(rename_all = "camelCase")]
 struct Outcome {
     error_details: Option<IgnoredAny>,
+    #[serde(default)]
+    usage: Loose<Tokens>,
+    #[serde(default)]
+    metadata: Loose<Tokens>,
+}
+
+/// Each version keeps these in another place. The prompt's tokens are those of the last call to the model.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Tokens {
+    prompt_tokens: u64,
+    #[serde(alias = "outputTokens")]
+    completion_tokens: u64,
 }
 
 #[derive(Deserialize)]
@@ -116,16 +140,36 @@ impl Request<'_> {
             return draft.note(NoticeKind::HiddenContext);
         } else if self.is_system_initiated.is_set() || self.request_hidden_from_transcript.is_set() {
             draft.note(NoticeKind::HiddenContext);
+        } else if self.confirmation.get().is_some() {
+            draft.note(NoticeKind::Widgets);
         } else {
+            draft.identify(&self.request_id);
             draft.turn(Role::User, Stamp::new(self.timestamp.0, None));
             let variables = self.variable_data.0.iter().flat_map(|data| data.variables.iter());
             variables.for_each(|variable| variable.write(draft));
-            draft.text(&self.message.plain());
+            self.write_message(draft);
         }
-        draft.turn(Role::Assistant, Stamp::new(None, self.model_id.get()));
-        response::write(&self.response, draft);
+        let stamp = Stamp::new(None, self.model_id.get());
+        draft.identify(&self.response_id);
+        draft.turn(Role::Assistant, stamp.clone());
+        response::write(self.response.as_deref().unwrap_or_default(), &stamp, draft);
+        draft.usage(self.usage());
         if self.result.0.as_ref().is_some_and(|result| result.error_details.is_some()) {
             draft.note(NoticeKind::ServiceMessages);
+        }
+    }
+
+    fn write_message(&self, draft: &mut Draft) {
+        self.message.count_others(&mut draft.notices);
+        draft.text(&self.message.plain());
+    }
+
+    fn usage(&self) -> Usage {
+        let in_result = self.result.0.as_ref().and_then(|result| result.usage.0.or(result.metadata.0));
+        Usage {
+            input_tokens: self.prompt_tokens.0.or(in_result.map(|tokens| tokens.prompt_tokens)).unwrap_or(0),
+            output_tokens: self.completion_tokens.0.or(in_result.map(|tokens| tokens.completion_tokens)).unwrap_or(0),
+            ..Usage::default()
         }
     }
 }
@@ -153,13 +197,31 @@ impl Variable<'_> {
     }
 }
 
+/// The file beside `chatSessions/` names the folder that was open.
+fn project_folder(context: &Context<'_>) -> Option<String> {
+    const LONGEST: u64 = 16 << 10;
+    let mut settings = String::new();
+    let file = context
+        .file
+        .neighbour("../workspace.json")
+        .filter(|_| context.file.file.folder().ends_with("chatSessions/"))?;
+    file.with_text(|text| text.take(LONGEST).read_to_string(&mut settings).map_err(Error::reading)).ok()?;
+    let settings: Value = json::parse_embedded(&settings)?;
+    let address = settings["folder"].as_str().or(settings["workspace"].as_str())?;
+    let path =
+        percent_encoding::percent_decode_str(address.strip_prefix("file://").unwrap_or(address)).decode_utf8_lossy();
+    // A Windows path stands as `/c:/code`.
+    Some(path.strip_prefix('/').filter(|path| path.get(1..2) == Some(":")).unwrap_or(&path).to_owned())
+}
+
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let session: Session<'_> = json::parse(record)?;
     let times = session.requests.iter().map(|request| request.timestamp);
-    let mut draft = Draft::new(Head {
+    let mut draft = context.draft(Head {
         site: "github-copilot".into(),
         title: session.custom_title.get().unwrap_or(&session.computed_title).into(),
         id: Some(session.session_id.to_string()),
+        project: project_folder(context).unwrap_or_default(),
         created_at: session.creation_date.0,
         updated_at: times.fold(session.last_message_date, Time::max).0,
         ..Head::default()

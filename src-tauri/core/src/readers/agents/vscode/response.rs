@@ -1,21 +1,20 @@
 //! A reply, which is stored in the pieces in which it arrived.
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
-use crate::readers::kit::Draft;
+use super::dialogue;
+use super::passage::Passage;
+use crate::NoticeKind;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::json::{Label, Loose};
-use crate::{NoticeKind, markdown};
+use crate::readers::kit::{Draft, Stamp};
 
 /// The kinds of parts that are left out, by what they count as.
 const LEFT_OUT: [(NoticeKind, &[&str]); 3] = [
-    (
-        NoticeKind::ToolMessages,
-        &["toolInvocation", "toolInvocationSerialized", "workspaceEdit", "externalEdit", "hook"],
-    ),
+    (NoticeKind::ToolMessages, &["workspaceEdit", "externalEdit", "hook"]),
     (
         NoticeKind::ServiceMessages,
         &[
@@ -40,9 +39,7 @@ const LEFT_OUT: [(NoticeKind, &[&str]); 3] = [
             "elicitationSerialized",
             "extensions",
             "multiDiffData",
-            "planReview",
             "pullRequest",
-            "questionCarousel",
             "treeData",
         ],
     ),
@@ -53,16 +50,36 @@ const LEFT_OUT: [(NoticeKind, &[&str]); 3] = [
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Part<'a> {
     #[serde(borrow)]
-    kind: Label<'a>,
+    pub kind: Label<'a>,
     value: Content<'a>,
-    content: Content<'a>,
+    pub content: Content<'a>,
     name: Label<'a>,
     /// A file's URI, a place in a file, or a symbol.
     inline_reference: Loose<Value>,
     tree_data: Option<IgnoredAny>,
+
+    pub tool_id: Label<'a>,
+    pub tool_call_id: Label<'a>,
+    /// What the chat showed of a call, such as `Reading a.py`.
+    pub invocation_message: Content<'a>,
+    pub tool_specific_data: Option<&'a RawValue>,
+    pub result_details: Option<&'a RawValue>,
+    /// The file that is edited, and its changes.
+    pub uri: Option<&'a RawValue>,
+    pub edits: Option<&'a RawValue>,
+
+    pub questions: Loose<Vec<Value>>,
+    /// The answers to questions, or the verdict on a plan.
+    pub data: Loose<Value>,
 }
 
 impl Part<'_> {
+    fn words(&self, draft: &mut Draft) -> String {
+        let words = self.value.or(&self.content);
+        words.count_others(&mut draft.notices);
+        words.plain().into_owned()
+    }
+
     /// The name that stands in the sentence, as code.
     fn reference(&self) -> Option<String> {
         let target = self.inline_reference.0.as_ref();
@@ -74,12 +91,12 @@ impl Part<'_> {
     }
 }
 
-pub(super) fn write(parts: &[Option<Part<'_>>], draft: &mut Draft) {
+pub(super) fn write(parts: &[Option<Part<'_>>], stamp: &Stamp, draft: &mut Draft) {
     let mut passage = Passage::default();
     for part in parts.iter().flatten() {
         match &*part.kind {
             "" if part.tree_data.is_some() => draft.note(NoticeKind::Widgets),
-            "" | "markdownContent" | "markdownVuln" => passage.text += &part.value.or(&part.content).plain(),
+            "" | "markdownContent" | "markdownVuln" => passage.text += &part.words(draft),
             "inlineReference" => match part.reference() {
                 Some(name) => passage.text += &name,
                 None => draft.note(NoticeKind::Citations),
@@ -87,17 +104,30 @@ pub(super) fn write(parts: &[Option<Part<'_>>], draft: &mut Draft) {
             "thinking" if part.value.is_empty() => passage.end_paragraph(),
             "thinking" => {
                 std::mem::take(&mut passage).write(draft);
-                draft.thinking(&part.value.plain());
+                let reasoning = part.words(draft);
+                draft.thinking(&reasoning);
+            }
+            "toolInvocation" | "toolInvocationSerialized" => {
+                passage.end_paragraph();
+                passage.add_call(part);
+            }
+            "questionCarousel" | "planReview" => {
+                std::mem::take(&mut passage).write(draft);
+                dialogue::write(part, stamp, draft);
             }
             "textEditGroup" | "notebookEditGroup" => {
-                draft.note(NoticeKind::ToolMessages);
                 passage.has_edit = true;
                 if !passage.text.ends_with('\n') {
                     passage.end_paragraph();
                 }
+                passage.add_call(part);
             }
             "codeblockUri" => passage.has_edit = true,
-            "undoStop" | "prepareToolInvocation" | "mcpServersStarting" | "mcpServersStartingSlow" => {}
+            "undoStop"
+            | "clearToPreviousToolInvocation"
+            | "prepareToolInvocation"
+            | "mcpServersStarting"
+            | "mcpServersStartingSlow" => {}
             kind => {
                 match LEFT_OUT.iter().find(|(_, kinds)| kinds.contains(&kind)) {
                     Some((notice, _)) => draft.note(*notice),
@@ -108,38 +138,4 @@ pub(super) fn write(parts: &[Option<Part<'_>>], draft: &mut Draft) {
         }
     }
     passage.write(draft);
-}
-
-#[derive(Default)]
-struct Passage {
-    text: String,
-    has_edit: bool,
-}
-
-impl Passage {
-    fn end_paragraph(&mut self) {
-        self.text.truncate(self.text.trim_end().len());
-        self.text.push_str("\n\n");
-    }
-
-    /// An edit stands between the halves of a fence, which is empty without it.
-    fn write(self, draft: &mut Draft) {
-        let Self { text, has_edit } = self;
-        let mut written = 0;
-        if has_edit {
-            let mut is_empty = true;
-            for (event, range) in Parser::new(&text).into_offset_iter() {
-                match event {
-                    Event::Start(Tag::CodeBlock(_)) => is_empty = true,
-                    Event::Text(code) => is_empty &= markdown::is_blank(&code),
-                    Event::End(TagEnd::CodeBlock) if is_empty => {
-                        draft.text(&text[written..range.start]);
-                        written = range.end;
-                    }
-                    _ => {}
-                }
-            }
-        }
-        draft.text(&text[written..]);
-    }
 }

@@ -1,0 +1,190 @@
+//! The messages of a log as a tree.
+//!
+//! Besides adding messages, Gemini CLI often rewrites the list that the model sees: to compress it, to mask old tool
+//! output, and on resuming. It then records the messages that it keeps again, without thoughts, model or true times,
+//! and often under new ids. The first records are the true ones, and what a rewrite leaves out was still said.
+
+use std::collections::{HashMap, HashSet};
+
+use super::line::Line;
+use super::message::{self, Answered};
+use crate::model::{Node, Speaker};
+use crate::readers::agents::events::Fingerprint;
+use crate::readers::kit::{Context, Draft};
+use crate::{NoticeKind, Notices, Timestamp};
+
+#[derive(Default)]
+struct Message {
+    nodes: Vec<Node>,
+    notices: Notices,
+    parent: Option<usize>,
+    time: Option<Timestamp>,
+    /// Its type and words. A message that only calls or answers a tool has none.
+    words: Option<Fingerprint>,
+    is_from_model: bool,
+    /// The message of which this is a copy. A copy has no nodes.
+    original: Option<usize>,
+}
+
+pub(super) struct History {
+    pub draft: Draft,
+    pub notices: Notices,
+    pub first_id: String,
+    messages: Vec<Message>,
+    index_of: HashMap<Fingerprint, usize>,
+    /// Each list is in the log's order.
+    with_words: HashMap<Fingerprint, Vec<usize>>,
+    answered: Answered,
+    /// What the model sees.
+    listed: Vec<usize>,
+    /// Where the branch on screen ends.
+    last: Option<usize>,
+}
+
+impl History {
+    pub fn new(draft: Draft) -> Self {
+        let (notices, first_id, messages, index_of, with_words, answered, listed) = Default::default();
+        Self { draft, notices, first_id, messages, index_of, with_words, answered, listed, last: None }
+    }
+
+    /// A message is written again each time it grows.
+    pub fn record(&mut self, line: &Line<'_>) {
+        match self.find(&line.id) {
+            Some(index) if self.messages[index].original.is_none() => {
+                self.messages[index] = Message { parent: self.messages[index].parent, ..self.message(line) };
+            }
+            Some(_) => {}
+            None => {
+                let index = self.add(line);
+                self.messages[index].parent = self.last.replace(index);
+                self.listed.push(index);
+            }
+        }
+    }
+
+    /// Takes back a message and all after it.
+    pub fn rewind_to(&mut self, id: &str) {
+        if let Some(index) = self.find(id) {
+            self.last = self.messages[self.original_of(index)].parent;
+            self.listed.retain(|listed| *listed < index);
+        }
+    }
+
+    /// A rewrite that gives the whole new list.
+    pub fn replace(&mut self, list: &[Line<'_>]) {
+        let first_new = self.messages.len();
+        self.listed = list.iter().map(|line| self.find(&line.id).unwrap_or_else(|| self.add(line))).collect();
+        self.follow_rewrite(first_new);
+    }
+
+    /// A rewrite that gives only changes. Its new messages stand before it.
+    pub fn patch(&mut self, patch: &Line<'_>) {
+        self.notices.add(NoticeKind::HiddenContext, 1);
+        let ordered: Vec<_> = patch.order_ids.iter().filter_map(|id| self.find(id)).collect();
+        let removed = patch.remove_ids.iter().filter_map(|id| self.find(id));
+        let moved: HashSet<_> = removed.chain(ordered.iter().copied()).collect();
+        if !moved.is_empty() {
+            self.listed.retain(|index| !moved.contains(index));
+            self.listed.extend(ordered);
+            self.follow_rewrite(self.messages.len());
+        }
+    }
+
+    pub fn emit(self, context: &mut Context<'_>) {
+        let Self { mut draft, mut messages, notices, last, .. } = self;
+        draft.notices = notices;
+        let links: Vec<_> = messages.iter().map(|message| (message.parent, message.time)).collect();
+        context.emit_numbered(draft, links.into_iter(), last, |draft, index| {
+            draft.notices.merge(&messages[index].notices);
+            std::mem::take(&mut messages[index].nodes).into_iter().for_each(|node| draft.put_back(node));
+        });
+    }
+
+    fn find(&self, id: &str) -> Option<usize> {
+        self.index_of.get(&Fingerprint::of(id)).copied()
+    }
+
+    fn original_of(&self, index: usize) -> usize {
+        self.messages[index].original.unwrap_or(index)
+    }
+
+    fn message(&mut self, line: &Line<'_>) -> Message {
+        self.draft.identify(&line.id);
+        message::write(line, &mut self.answered, &mut self.draft);
+        let words = Some(line.bare_words()).filter(|words| !words.is_empty());
+        let notices = std::mem::take(&mut self.draft.notices);
+        let mut nodes = self.draft.take_messages();
+        nodes.shrink_to_fit();
+        Message {
+            nodes,
+            notices,
+            time: line.timestamp.0,
+            words: words.map(|words| Fingerprint::of((&*line.type_name, words))),
+            is_from_model: !line.model.is_empty(),
+            ..Message::default()
+        }
+    }
+
+    /// Stores a new message, which has no parent yet.
+    fn add(&mut self, line: &Line<'_>) -> usize {
+        let (index, message) = (self.messages.len(), self.message(line));
+        if index == 0 {
+            self.first_id = line.id.to_string();
+        }
+        self.index_of.extend(line.id.get().map(|id| (Fingerprint::of(id), index)));
+        message.words.into_iter().for_each(|words| self.with_words.entry(words).or_default().push(index));
+        self.messages.push(message);
+        index
+    }
+
+    /// The messages from `first_new` on stood only in the new list, and join the branch on screen.
+    fn follow_rewrite(&mut self, first_new: usize) {
+        let listed: HashSet<_> = self.listed.iter().copied().collect();
+        let is_known = |index: &usize| self.messages[*index].is_from_model || self.messages[*index].original.is_some();
+        if !listed.iter().any(is_known) {
+            self.empty_copies(&listed);
+        }
+        let last_kept =
+            self.listed.iter().map(|index| self.original_of(*index)).filter(|index| *index < first_new).max();
+        if let Some(last_kept) = last_kept.filter(|kept| self.drops_reply_after(*kept, &listed)) {
+            self.last = Some(last_kept);
+        }
+        for index in first_new..self.messages.len() {
+            self.messages[index].parent = self.last.replace(index);
+        }
+    }
+
+    /// Pairs the listed messages with unlisted ones of the same words, from the end.
+    fn empty_copies(&mut self, listed: &HashSet<usize>) {
+        let (wordless, worded): (Vec<_>, Vec<_>) =
+            self.listed.iter().copied().partition(|index| self.messages[*index].words.is_none());
+        let mut later_original = self.messages.len();
+        for index in worded.into_iter().rev() {
+            let Some(words) = self.messages[index].words else { continue };
+            let is_original = |other: &&usize| !listed.contains(other) && self.messages[**other].original.is_none();
+            let alike = self.with_words.get(&words).map_or(&[][..], Vec::as_slice);
+            let earlier = &alike[..alike.partition_point(|other| *other < later_original.min(index))];
+            if let Some(original) = earlier.iter().rfind(is_original).copied() {
+                self.make_copy(index, original);
+                later_original = original;
+            }
+        }
+        // Calls and results have no words to go by. They are copies if anything is.
+        if later_original < self.messages.len() {
+            wordless.into_iter().for_each(|index| self.make_copy(index, later_original));
+        }
+    }
+
+    fn make_copy(&mut self, index: usize, original: usize) {
+        let Message { parent, time, .. } = self.messages[index];
+        self.messages[index] = Message { parent, time, original: Some(original), ..Message::default() };
+    }
+
+    /// A list that ends before the last reply takes that back, as restoring a checkpoint does.
+    fn drops_reply_after(&self, kept: usize, listed: &HashSet<usize>) -> bool {
+        let upwards = std::iter::successors(self.last, |index| self.messages[*index].parent);
+        let has_text = |index: &usize| self.messages[*index].words.is_some() && !listed.contains(index);
+        let mut dropped = upwards.take_while(|index| *index > kept).filter(has_text);
+        dropped.any(|index| self.messages[index].nodes.iter().any(|node| node.speaker == Speaker::Assistant))
+    }
+}

@@ -1,0 +1,150 @@
+//! One line of the log.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::readers::kit::content::Content;
+use crate::readers::kit::json::{self, Extras, Label, List, Loose};
+use crate::readers::kit::{Time, Usage};
+
+/// The header, a message, or a change to what came before.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Line<'a> {
+    #[serde(borrow)]
+    pub session_id: Label<'a>,
+    pub kind: Label<'a>,
+    pub summary: Label<'a>,
+    pub start_time: Time,
+    pub last_updated: Time,
+    pub messages: Option<Vec<Line<'a>>>,
+
+    pub id: Label<'a>,
+    #[serde(rename = "type")]
+    pub type_name: Label<'a>,
+    pub timestamp: Time,
+    content: Option<&'a RawValue>,
+    /// What was typed, where `content` is what a command expanded to.
+    pub display_content: Content<'a>,
+    pub thoughts: List<Thought<'a>>,
+    pub tool_calls: Extras<Call<'a>>,
+    /// Only a response that came from the model has one.
+    pub model: Label<'a>,
+    tokens: Loose<Tokens>,
+
+    #[serde(rename = "$set")]
+    pub set: Option<Box<Line<'a>>>,
+    #[serde(rename = "$rewindTo")]
+    pub rewind_to: Label<'a>,
+    #[serde(rename = "$patch")]
+    pub patch: Option<Box<Line<'a>>>,
+    /// These two are a patch's.
+    pub remove_ids: List<Label<'a>>,
+    pub order_ids: List<Label<'a>>,
+
+    /// These two are only bookkeeping.
+    directories: Option<&'a RawValue>,
+    memory_scratchpad: Loose<Present>,
+}
+
+/// Any value.
+type Present = serde::de::IgnoredAny;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Thought<'a> {
+    #[serde(borrow)]
+    pub subject: Content<'a>,
+    pub description: Content<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Call<'a> {
+    #[serde(borrow)]
+    pub id: Label<'a>,
+    pub name: Label<'a>,
+    pub args: Option<&'a RawValue>,
+    pub result: Option<&'a RawValue>,
+    pub status: Label<'a>,
+}
+
+/// What tells the parts of a message or a result apart.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Part<'a> {
+    #[serde(borrow)]
+    pub text: Label<'a>,
+    pub thought: Loose<bool>,
+    pub function_response: Option<Response<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Response<'a> {
+    #[serde(borrow)]
+    pub id: Label<'a>,
+    pub name: Label<'a>,
+    pub response: Option<&'a RawValue>,
+}
+
+/// `input` includes `cached`, and `output` does not include `thoughts`.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+struct Tokens {
+    input: u64,
+    output: u64,
+    cached: u64,
+    thoughts: u64,
+    tool: u64,
+}
+
+/// The parts of a list. A string has none.
+pub(super) fn parts(list: Option<&RawValue>) -> Extras<Part<'_>> {
+    list.and_then(|list| json::parse(list.get()).ok()).unwrap_or_default()
+}
+
+impl<'a> Line<'a> {
+    pub fn is_message(&self) -> bool {
+        self.type_name.get().is_some() || self.content.is_some()
+    }
+
+    /// Whether it has none of the fields of a header or of a change to one.
+    pub fn is_unknown(&self) -> bool {
+        let has_label = [&self.session_id, &self.summary, &self.kind].iter().any(|label| label.get().is_some());
+        !has_label && self.last_updated.0.is_none() && self.directories.is_none() && self.memory_scratchpad.0.is_none()
+    }
+
+    pub fn has_content(&self) -> bool {
+        self.content.is_some()
+    }
+
+    pub fn content(&self) -> Content<'a> {
+        self.content.and_then(|content| json::parse(content.get()).ok()).unwrap_or_default()
+    }
+
+    pub fn parts(&self) -> Extras<Part<'a>> {
+        parts(self.content)
+    }
+
+    /// Its words without reasoning and spaces, which a copy may have otherwise.
+    pub fn bare_words(&self) -> String {
+        let (parts, content) = (self.parts(), self.content());
+        let spoken: String = if parts.iter().any(|part| part.thought.is_set()) {
+            parts.iter().filter(|part| !part.thought.is_set()).map(|part| &*part.text).collect()
+        } else {
+            content.texts().collect()
+        };
+        spoken.split_whitespace().collect()
+    }
+
+    pub fn usage(&self) -> Usage {
+        let Tokens { input, output, cached, thoughts, tool } = self.tokens.0.unwrap_or_default();
+        Usage {
+            input_tokens: input.saturating_sub(cached).saturating_add(tool),
+            output_tokens: output.saturating_add(thoughts),
+            cache_read_tokens: cached,
+            cache_write_tokens: 0,
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Tool calls and edits. VS Code stores what it showed of a call, which for most tools is only a caption.
+
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::response::Part;
+use crate::NoticeKind;
+use crate::readers::kit::{Arguments, Draft, Outcome, json};
+
+pub(super) fn write(part: &Part<'_>, draft: &mut Draft) {
+    if !draft.keeps_tools() {
+        return draft.note(NoticeKind::ToolMessages);
+    }
+    if part.kind.ends_with("EditGroup") {
+        let edit = json!({"path": value(part.uri)["path"], "edits": value(part.edits)});
+        return draft.tool_call("", &part.kind, || Arguments::value(&edit));
+    }
+    let (specific, details) = (value(part.tool_specific_data), value(part.result_details));
+    draft.tool_call(&part.tool_call_id, &part.tool_id, || arguments(part, &specific, &details));
+    if let Some(output) = output(&specific, &details) {
+        let exit_code = specific["terminalCommandState"]["exitCode"].as_i64().unwrap_or(0);
+        let is_error = details["isError"] == true || exit_code != 0;
+        draft.tool_result(&part.tool_call_id, &part.tool_id, || Outcome { output, is_error });
+    }
+}
+
+fn value(raw: Option<&RawValue>) -> Value {
+    raw.and_then(|raw| json::parse(raw.get()).ok()).unwrap_or_default()
+}
+
+fn arguments(part: &Part<'_>, specific: &Value, details: &Value) -> Arguments {
+    let command_line = &specific["commandLine"];
+    let command = [&command_line["userEdited"], &command_line["original"], &specific["command"]];
+    if let Some(command) = command.into_iter().find_map(Value::as_str) {
+        Arguments::value(&json!({"command": command}))
+    } else if let Some(input) = details["input"].as_str().or(specific["prompt"].as_str()) {
+        Arguments::text(input)
+    } else if let Some(input) = specific.get("rawInput").or(specific.get("todoList")) {
+        Arguments::value(input)
+    } else {
+        Arguments::text(&part.invocation_message.plain())
+    }
+}
+
+fn output(specific: &Value, details: &Value) -> Option<String> {
+    let whole = [&specific["terminalCommandOutput"]["text"], &specific["result"], &details["output"]];
+    whole.into_iter().find_map(Value::as_str).map(str::to_owned).or_else(|| {
+        let is_text = |piece: &&Value| piece["isText"] != false && piece["type"] != "data";
+        let pieces = details["output"].as_array()?.iter().filter(is_text).filter_map(|piece| piece["value"].as_str());
+        Some(pieces.collect::<Vec<_>>().join("\n"))
+    })
+}
