@@ -87,7 +87,7 @@ pub(super) struct Tables<'a>(HashMap<String, &'a str>);
 impl<'a> Tables<'a> {
     pub fn beside(holder: &Fields<'a>) -> Self {
         // Where conversations hold their own messages, those are read or counted on their own.
-        let only_describes = |table: &&Field<'a>| table.name == "items" || !table.json.contains("\"role\"");
+        let only_describes = |table: &&Field<'a>| !table.json.contains("\"messages");
         holder.named(&TABLES).filter(only_describes).for_each(Field::mark_used);
         Self::of(holder.named(&TABLES).map(|field| field.json))
     }

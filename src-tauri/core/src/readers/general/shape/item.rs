@@ -44,7 +44,7 @@ pub(super) struct Turn<'a> {
 pub(super) struct Item<'a> {
     pub json: &'a str,
     pub fields: Fields<'a>,
-    /// None, one, or a prompt and its reply.
+    /// None, one, or prompts with their replies.
     pub turns: Vec<Turn<'a>>,
     pub proof: Proof,
     /// Whether it has the names of a data set's row, which has nothing to do with the next.
@@ -78,19 +78,25 @@ impl<'a> Item<'a> {
             return Self { json, turns, proof, ..Self::default() };
         };
         let mut item = Self { json, fields: fields.unwrapped(&ENVELOPES), ..Self::default() };
-        if !item.holds_messages() {
-            let found = message(&item.fields).or_else(|| pair(&item.fields));
-            (item.turns, item.proof) = found.unwrap_or_default();
-            item.stands_alone = item.turns.len() == 2 && item.fields.has(&["instruction", "completion"]);
+        (item.turns, item.proof) = message(&item.fields).or_else(|| pair(&item.fields)).unwrap_or_default();
+        if item.is_conversation() {
+            return Self { json, ..Self::default() };
         }
+        item.stands_alone = item.is_pair() && item.fields.has(&["instruction", "completion"]);
         item
     }
 
-    /// A conversation may have a `prompt` or a `type` of its own.
-    fn holds_messages(&self) -> bool {
+    /// An object that holds messages may have a `prompt`, a `user` and a `bot` of its own. A real exchange may have the
+    /// `history` that led to it.
+    fn is_conversation(&self) -> bool {
         let opens_objects = |json: &str| json.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
-        let mut lists = self.fields.named(&["messages", "conversation", "conversations", "turns"]);
-        lists.any(|list| opens_objects(list.json))
+        let is_list = |field: &&Field<'_>| !field.is_used() && opens_objects(field.json);
+        let mut lists = self.fields.iter().filter(is_list).filter(|field| names::speaks_of_chats(&field.name));
+        lists.any(|list| list.name == "messages" || !self.turns.last().is_some_and(Turn::is_prose))
+    }
+
+    pub fn is_pair(&self) -> bool {
+        self.turns.len() > 1
     }
 
     pub fn is_dated(&self) -> bool {
@@ -151,8 +157,23 @@ fn pair<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Proof)> {
         (Some((prompt, _)), Some(_)) if prompt.name == "instruction" => Proof::Sides,
         _ => Proof::Vague,
     };
-    let turn = |voice, side: Option<(&Field<'a>, _)>| Some(Turn::of(voice, side?.0.take()));
-    Some(([turn(Voice::User, prompt), turn(Voice::Assistant, answer)].into_iter().flatten().collect(), proof))
+    let (prompt, answer) = (prompt.map(|(field, _)| field.take()), answer.map(|(field, _)| field.take()));
+    let exchanges = match (prompt.and_then(column), answer.and_then(column)) {
+        (Some(prompts), Some(answers)) => {
+            let rows = 0..prompts.len().max(answers.len());
+            rows.map(|row| [prompts.get(row).copied(), answers.get(row).copied()]).collect()
+        }
+        _ => vec![[prompt, answer]],
+    };
+    let sides = exchanges.into_iter().flat_map(|exchange| [Voice::User, Voice::Assistant].into_iter().zip(exchange));
+    Some((sides.filter_map(|(voice, said)| Some(Turn::of(voice, said?))).collect(), proof))
+}
+
+/// All of one side's texts, where a file keeps each side apart: `["Hi", "Why?"]`, or from pandas `{"0": "Hi"}`.
+fn column(json: &str) -> Option<Vec<&str>> {
+    let by_number = || Fields::parse(json).filter(|cells| cells.iter().all(|cell| cell.key.parse::<u64>().is_ok()));
+    let cells = fields::elements(json).or_else(|| Some(by_number()?.iter().map(|field| field.json).collect()))?;
+    cells.iter().all(|cell| cell.starts_with('"')).then_some(cells)
 }
 
 /// The member that most clearly holds this side's text. Beside a `question`, a `prompt` is what a program made of it.

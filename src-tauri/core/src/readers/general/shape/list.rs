@@ -106,7 +106,7 @@ impl<'a> List<'a> {
     }
 
     /// Whether its items say when, by which model or in which conversation they were written.
-    fn is_history(&self) -> bool {
+    pub fn is_history(&self) -> bool {
         let is_logged = |item: &Item<'_>| item.fields.has(&names::CHAT_ID) || item.fields.has(&names::MODEL);
         self.items.iter().any(|item| item.is_dated() || is_logged(item))
     }

@@ -1,5 +1,5 @@
 //! JSON and CSV of no known format: lists of a role and a text, or of a question and an answer, under their usual
-//! names. A [search](search) finds the lists, [`List`] judges each, and [`write`] sorts it into conversations.
+//! names. A `search` finds the lists, `list` judges each, `threads` sorts it into conversations, and `write` writes them.
 
 mod about;
 pub(super) mod apps;
@@ -23,6 +23,7 @@ use self::item::{Item, Proof};
 use self::list::{List, Setting};
 use self::search::{Place, Visitor};
 use self::write::{Origin, write_list};
+use crate::input::json::outline;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Context, json};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -75,20 +76,36 @@ fn may_be_item(record: &Value) -> bool {
 
 /// The file's name is not known here, and may speak of chats.
 fn holds_chat(record: &Value) -> bool {
-    finds_chat(&record.to_string(), Setting::Chats)
+    finds_chat(&record.to_string(), Setting::Chats) || may_hide_chat(record)
+}
+
+/// An outline has `null` for what nests deeply. If that cuts a list such as `messages`, only reading can tell.
+fn may_hide_chat(outline: &Value) -> bool {
+    let is_cut = |value: &Value| value.as_object().is_some_and(|members| members.values().all(Value::is_null));
+    let is_cut_list = |list: &Value| list.get(0).is_some_and(|first| first.is_null() || is_cut(first));
+    let hides = |(key, member): (&String, &Value)| {
+        let is_cut_chat = is_cut_list(member) && names::speaks_of_chats(&names::plain(key));
+        is_cut_chat || (key == "messages" && is_cut(outline)) || may_hide_chat(member)
+    };
+    match outline {
+        Value::Array(elements) => elements.iter().any(may_hide_chat),
+        Value::Object(members) => members.iter().any(hides),
+        _ => false,
+    }
 }
 
 /// `[["user", "Hi"], ["bot", "Hello"]]` and `["User: Hi", "Bot: Hello"]` do not open as other JSON does.
 fn is_chat_without_objects(text: &str) -> bool {
-    let text = text.trim();
-    text.starts_with('[') && serde_json::from_str::<Value>(text).is_ok() && finds_chat(text, Setting::Top)
+    text.trim_start().starts_with('[')
+        && outline(text.as_bytes()).is_ok_and(|list| finds_chat(&list.to_string(), Setting::Top))
 }
 
 fn finds_chat(json: &str, setting: Setting) -> bool {
     struct Finder(bool);
     impl Visitor for Finder {
         fn list<'a>(&mut self, list: &mut List<'a>, place: Place<'_, 'a>) -> bool {
-            self.0 = self.0 || list.is_chat(place.setting);
+            // Undated messages of only one side may be a program's template.
+            self.0 = self.0 || list.is_chat(place.setting) || (list.is_from_api() && list.is_history());
             self.0
         }
     }

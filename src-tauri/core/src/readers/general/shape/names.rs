@@ -175,7 +175,7 @@ pub(in crate::readers::general) enum Naming {
 pub(in crate::readers::general) fn side(name: &str) -> Option<(Role, Naming)> {
     let stem = TEXT_WORDS.iter().find_map(|word| name.strip_suffix(word)).unwrap_or(name);
     match (stem, word(stem)) {
-        ("" | "q" | "input" | "request", _) => return Some((Role::User, Naming::Vague)),
+        ("" | "message" | "msg" | "q" | "input" | "request" | "past", _) => return Some((Role::User, Naming::Vague)),
         ("a" | "output" | "result" | "generated", _) => return Some((Role::Assistant, Naming::Vague)),
         // A table of other things has these too, with a product's or a browser's name.
         ("model" | "agent", _) if stem == name => return None,

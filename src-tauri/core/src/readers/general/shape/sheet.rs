@@ -78,11 +78,14 @@ impl<'a> Sheet<'a> {
 
     fn starting_at(above: &'a str, body: &'a str, separator: u8) -> Option<Self> {
         let sample = &body[..body.floor_char_boundary(SAMPLE_BYTES)];
+        let is_known = |name: &str| names::side(name).is_some() || names::speaks_of_chats(name);
+        // Most lines with a comma are prose, and this spares them the parser.
+        let mut first_cells = sample.lines().take(2).flat_map(|line| line.split(char::from(separator)));
+        first_cells.find(|cell| cell.len() <= MOST_NAME_BYTES && is_known(&names::plain(cell)))?;
+
         let first_rows: Vec<_> = records(sample, separator).take(SAMPLE_ROWS).collect();
         let header = first_rows.first()?;
-        let is_known = |name: &str| names::side(name).is_some() || names::speaks_of_chats(name);
-        let may_be_header = header.iter().all(|name| name.len() <= MOST_NAME_BYTES)
-            && header.iter().any(|name| is_known(&names::plain(name)));
+        let may_be_header = header.iter().all(|name| name.len() <= MOST_NAME_BYTES);
         let by_header = may_be_header.then(|| (Some(header.clone()), header.iter().map(str::to_owned).collect()));
         let by_cells = std::iter::once_with(|| names_by_cells(&first_rows)).flatten();
         let sheets = by_header.into_iter().chain(by_cells);

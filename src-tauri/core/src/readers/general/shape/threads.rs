@@ -41,7 +41,7 @@ pub(super) fn of<'l, 'a>(list: &'l List<'a>) -> Vec<Thread<'l, 'a>> {
 
 /// A log of exchanges with many people names the person, if not the conversation.
 fn thread_key<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
-    let person = || item.fields.label(&PERSON).filter(|_| item.turns.len() == 2);
+    let person = || item.fields.label(&PERSON).filter(|_| item.is_pair());
     item.fields.label(&names::CHAT_ID).or_else(|| item.fields.text(&names::TITLE)).or_else(person)
 }
 

@@ -30,7 +30,7 @@ pub(super) struct Speech<'s, 'a> {
 impl Speech<'_, '_> {
     pub fn write(&self, draft: &mut Draft) {
         let Item { fields, turns, .. } = self.item;
-        if turns.len() == 2 {
+        if self.item.is_pair() {
             draft.system_prompt(&fields.text(&["system", "systemprompt"]).unwrap_or_default());
         }
         for turn in turns {
@@ -71,7 +71,7 @@ impl Speech<'_, '_> {
         let model = fields.label(&names::MODEL).or_else(|| character?.label(&names::MODEL));
         draft.turn(Role::Assistant, Stamp::new(self.time, model.as_deref().or(self.model)));
         fields.named(&REASONING).for_each(|reasoning| draft.thinking(&plain_text(reasoning.take())));
-        if self.item.turns.len() == 1 {
+        if !self.item.is_pair() {
             self.write_uploads(draft);
         }
         if self.lookup.app.is_some_and(|app| app.missing_reply == Some(&turn.said)) {
