@@ -24,7 +24,16 @@ pub(crate) const READER: Reader = Reader {
     family: Family::App,
     forms: &[
         Form::Record { rank: Rank::Exact, claims: |record| app_of(record).is_some(), read: read_record },
-        Form::Records { rank: Rank::Exact, claims: JAN.claims, read: read_jan },
+        Form::Records {
+            rank: Rank::Exact,
+            claims: JAN.claims,
+            read: |lines, context| read_lines(&JAN, lines, context),
+        },
+        Form::Records {
+            rank: Rank::Exact,
+            claims: LLAMA.claims,
+            read: |lines, context| read_lines(&LLAMA, lines, context),
+        },
     ],
 };
 
@@ -88,6 +97,8 @@ const JAN: App = App {
     description: Some("thread.json"),
     ..app("jan", WHOLE_RECORD, |line| line["object"] == "thread.message" && line.get("run_id").is_none())
 };
+/// From 2026, llama.cpp's page writes a line for the conversation, and then one for each message.
+const LLAMA: App = app("llama-cpp", WHOLE_RECORD, |line| line["type"] == "session" && line.get("currNode").is_some());
 const DESCRIPTION_BYTES: u64 = 1 << 20;
 
 impl App {
@@ -130,9 +141,9 @@ fn read_record(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-fn read_jan(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
+fn read_lines(app: &'static App, records: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let list = List::new(records_of(records, context), false);
-    write_list(&list, Place::top(Setting::Chats), &Origin { app: Some(&JAN), ..Origin::default() }, context);
+    write_list(&list, Place::top(Setting::Chats), &Origin { app: Some(app), ..Origin::default() }, context);
     Ok(())
 }
 
@@ -179,6 +190,13 @@ impl Visitor for AppWriter<'_, '_> {
             let branches = lists.flatten().filter(|list| list["messages"][0].is_object()).count();
             self.context.notices.add(NoticeKind::OtherBranches, branches);
         }
-        MESSAGE_LISTS.contains(&&*field.key) || CHAT_LISTS.contains(&&*field.key)
+        let is_messages = MESSAGE_LISTS.contains(&&*field.key);
+        let has_other_shape = || {
+            Fields::parse(field.json).is_some_and(|members| members.iter().any(|member| !member.json.starts_with('{')))
+        };
+        if is_messages && has_other_shape() {
+            self.context.notices.add_named(NoticeKind::UnknownContent, &field.key);
+        }
+        is_messages || CHAT_LISTS.contains(&&*field.key)
     }
 }

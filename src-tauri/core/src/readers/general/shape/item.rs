@@ -52,7 +52,7 @@ pub(super) struct Item<'a> {
 }
 
 impl<'a> Turn<'a> {
-    fn of(voice: Voice, said: impl Into<Cow<'a, str>>) -> Self {
+    pub fn of(voice: Voice, said: impl Into<Cow<'a, str>>) -> Self {
         Self { speaker: "".into(), voice: Some(voice), said: said.into() }
     }
 
@@ -93,6 +93,12 @@ impl<'a> Item<'a> {
         let is_list = |field: &&Field<'_>| !field.is_used() && opens_objects(field.json);
         let mut lists = self.fields.iter().filter(is_list).filter(|field| names::speaks_of_chats(&field.name));
         lists.any(|list| list.name == "messages" || !self.turns.last().is_some_and(Turn::is_prose))
+    }
+
+    /// Whether it describes the conversation whose messages follow: `{"type": "session", "name": "Lentils"}`.
+    pub fn is_header(&self) -> bool {
+        let kinds = ["session", "sessionstart", "conversation", "chat", "thread", "header", "meta", "metadata"];
+        self.turns.is_empty() && self.fields.text(&["type"]).is_some_and(|kind| kinds.contains(&&*names::plain(&kind)))
     }
 
     pub fn is_pair(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Decides whether a list is a chat.
 
 use super::item::{Item, Proof, Turn};
-use super::{names, strangers};
+use super::{names, prose, strangers};
 use crate::readers::kit::roles::Voice;
 
 /// Columns of a quiz, or of a list of common questions.
@@ -48,11 +48,32 @@ impl<'a> List<'a> {
             let strays = list.items.iter_mut().filter(|item| item.proof == Proof::Vague).filter(is_stray);
             strays.for_each(|item| item.turns.clear());
         }
+        list.find_replies_under_a_name();
         let speakers: Vec<_> = list.turns().map(|turn| (&*turn.speaker, turn.voice)).collect();
         if let Some(voice) = strangers::voice(&speakers) {
             list.take_strangers_for(voice);
         }
         list
+    }
+
+    /// In `{"user": "Is it late?", "basil": "Not at all."}` the assistant's own name is the key. It is the only other
+    /// key with prose, in a list that has prompts and no replies.
+    fn find_replies_under_a_name(&mut self) {
+        let prompts = || self.items.iter().filter(|item| matches!(&item.turns[..], [only] if only.speaker.is_empty()));
+        let is_users =
+            |item: &Item<'_>| item.fields.iter().any(|field| field.is_used() && names::is_users(&field.name));
+        let has_only_prompts = self.turns().all(|turn| turn.voice == Some(Voice::User)) && prompts().all(is_users);
+        if !has_only_prompts || !self.turns().any(Turn::is_prose) {
+            return;
+        }
+        let others = prompts().flat_map(|item| item.fields.iter()).filter(|field| !field.is_used());
+        let mut with_prose = others.filter(|field| field.json.starts_with('"') && prose::count(field.json) > 0);
+        let Some(name) = with_prose.next().map(|field| field.name.clone()) else { return };
+        if with_prose.all(|field| field.name == name) {
+            for item in self.items.iter_mut().filter(|item| !item.turns.is_empty()) {
+                item.turns.extend(item.fields.take(&[&name]).map(|reply| Turn::of(Voice::Assistant, reply)));
+            }
+        }
     }
 
     pub fn take_strangers_for(&mut self, voice: Voice) {

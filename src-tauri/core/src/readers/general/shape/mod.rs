@@ -66,10 +66,11 @@ fn is_row_of_data_set(record: &Value) -> bool {
 /// One record cannot show that its list is a chat, so reading decides.
 fn may_be_item(record: &Value) -> bool {
     let json = record.to_string();
-    let Item { turns, proof, .. } = Item::new(&json);
+    let list = List::new([&*json], false);
+    let Item { turns, proof, .. } = &list.items[0];
     let is_reply = |turn: &item::Turn<'_>| turn.voice == Some(Voice::Assistant) && turn.is_prose();
     match &turns[..] {
-        [only] => (proof == Proof::Speaker && only.said != "null") || (proof >= Proof::Sides && is_reply(only)),
+        [only] => (*proof == Proof::Speaker && only.said != "null") || (*proof >= Proof::Sides && is_reply(only)),
         turns => turns.iter().any(is_reply),
     }
 }

@@ -198,6 +198,11 @@ pub(in crate::readers::general) fn side(name: &str) -> Option<(Role, Naming)> {
     }
 }
 
+/// Whether a key names the person, and not only a kind of text.
+pub(super) fn is_users(name: &str) -> bool {
+    matches!(side(name), Some((Role::User, Naming::Party | Naming::PartysText)))
+}
+
 /// Who a value such as `Bot`, `HumanMessage` or `user_input` stands for, and whether it names a party to a chat.
 pub(in crate::readers::general) fn speaker(value: &str) -> Option<(Voice, bool)> {
     let (voice, sense) = roles::meaning(value).or_else(|| compound(&plain(value)))?;

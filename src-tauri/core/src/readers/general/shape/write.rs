@@ -24,7 +24,7 @@ pub(super) struct Origin<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Lookup<'l> {
     pub app: Option<&'static App>,
-    tables: [Option<&'l Tables<'l>>; 2],
+    tables: [Option<&'l Tables<'l>>; 3],
 }
 
 impl<'l> Lookup<'l> {
@@ -41,11 +41,15 @@ pub(super) fn write_list<'a>(list: &List<'a>, place: Place<'_, 'a>, origin: &Ori
     let threads = threads::of(list);
     let has_references = origin.app.is_some() || threads.iter().any(|thread| thread.id.is_some());
     let beside = place.holder.filter(|_| has_references).map(|holder| holder.tables());
-    let lookup = Lookup { app: origin.app, tables: [beside, Some(&origin.tables)] };
+    let headers: Vec<_> = list.items.iter().filter(|item| item.is_header()).collect();
+    let described: Vec<_> = headers.iter().map(|header| About::of(&header.fields)).collect();
+    let by_header = Tables::of(headers.iter().map(|header| header.json));
+    let lookup = Lookup { app: origin.app, tables: [Some(&by_header), beside, Some(&origin.tables)] };
     for thread in &threads {
         let mut about = about_thread(thread, lookup);
         // What stands beside a list of several conversations describes none of them.
         if threads.len() == 1 {
+            described.first().into_iter().for_each(|header| about.fill_from(header.clone()));
             place.holder.into_iter().for_each(|holder| about.fill_from(holder.about().clone()));
             place.keys.iter().for_each(|key| about.fill_from(About::of_key(key)));
         }
@@ -54,9 +58,10 @@ pub(super) fn write_list<'a>(list: &List<'a>, place: Place<'_, 'a>, origin: &Ori
         }
         write_thread(thread, about, lookup, context);
     }
-    let has_text = |item: &&Item<'_>| item.turns.is_empty() && item.json.contains('"');
+    let has_text = |item: &&Item<'_>| item.turns.is_empty() && !item.is_header() && item.json.contains('"');
     let others = list.items.iter().filter(has_text).map(|item| prose::count(item.json).max(1));
-    context.notices.add(NoticeKind::PassedOver, others.sum());
+    let in_headers = headers.iter().map(|header| header.fields.unused_prose());
+    context.notices.add(NoticeKind::PassedOver, others.chain(in_headers).sum());
 }
 
 fn about_thread(thread: &Thread<'_, '_>, lookup: Lookup<'_>) -> About {
