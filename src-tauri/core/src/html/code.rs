@@ -2,9 +2,10 @@
 
 use dom_query::NodeRef;
 
+use super::markup::is_unseen;
 use super::writer::{Kind, Writer};
-use super::{Selector, outermost, selector};
-use crate::markdown;
+use super::{Selector, has_words, outermost, selector};
+use crate::{NoticeKind, markdown};
 
 /// A block, with its header if that lies inside.
 pub(super) static BLOCK: Selector = selector!("pre, .cm-editor, .cm-content, .CodeMirror, .monaco-editor");
@@ -23,6 +24,8 @@ impl Writer<'_> {
         let mut header = self.code_header.take().or_else(|| self.header(block).filter(|_| !is_bare));
         if is_bare {
             bodies = vec![block];
+        } else {
+            self.count_controls(block);
         }
         for body in bodies {
             let mut around = [body].into_iter().chain(body.first_element_child()).chain([block]);
@@ -30,6 +33,15 @@ impl Writer<'_> {
             let code = self.code_text(body);
             self.fence(&language.unwrap_or_default(), &code);
         }
+    }
+
+    /// Counts what a block says beside its code, apart from the language.
+    fn count_controls(&mut self, block: NodeRef<'_>) {
+        let is_body = |node: &NodeRef<'_>| node.id != block.id && node.is_match(&BODY);
+        let pieces = outermost(block, |node| is_body(node) || self.markup.is_piece(*node));
+        let controls = pieces.filter(|piece| !is_body(piece) && has_words(*piece)).count();
+        let languages = usize::from(self.header(block).is_some());
+        self.notices.add(NoticeKind::Furniture, controls.saturating_sub(languages));
     }
 
     /// A selection that starts inside a block has only its `code` element.
@@ -60,7 +72,7 @@ impl Writer<'_> {
 
     /// The language that a header shows: the first text before the code, if it is one word.
     pub(super) fn header(&self, node: NodeRef<'_>) -> Option<String> {
-        let is_passed_over = |node: &NodeRef<'_>| self.markup.is_button(*node) || super::markup::is_unseen(*node);
+        let is_passed_over = |node: &NodeRef<'_>| self.markup.is_button(*node) || is_unseen(*node);
         let is_stop = |inner: &NodeRef<'_>| inner.is_nonempty_text() || (inner.id != node.id && inner.is_match(&BODY));
         let first = outermost(node, |inner| is_passed_over(inner) || is_stop(inner)).find(is_stop);
         let name = first.filter(NodeRef::is_text)?.text().trim().to_lowercase();

@@ -17,13 +17,16 @@ static KATEX_MATHML: Selector = selector!(".katex-mathml > math:has(> mrow)");
 
 /// Shows something that is not in the page.
 pub(super) static WIDGET: Selector = selector!("iframe, canvas, object");
+/// A drawing with words in it, such as a chart. An icon has none.
+pub(super) static DIAGRAM: Selector = selector!("svg:has(text, foreignObject)");
 
 static ICON: Selector = selector!("[src*=favicon], [alt=favicon], .avatar, .icon-sm");
 const WIDEST_ICON: u32 = 32;
 
 impl Writer<'_> {
     pub(super) fn formula(&mut self, node: NodeRef<'_>) {
-        let stated = self.markup.tex_attribute.and_then(|name| node.attr(name)).or(node.attr("data-math"));
+        let in_attribute = |name| [node].into_iter().chain(node.descendants_it()).find_map(|inner| inner.attr(name));
+        let stated = self.markup.tex_attribute.and_then(in_attribute).or(node.attr("data-math"));
         let annotated = || Some(find(node, &TEX)?.text());
         // A sanitiser that does not know the annotation's tags leaves its text behind.
         let left_behind = || Some(find(node, &KATEX_MATHML)?.immediate_text());

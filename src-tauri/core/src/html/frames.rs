@@ -17,7 +17,9 @@ const CONTROLS: &[&str] =
 
 /// Takes the headers out of the frames below `root`, and puts the language that they state on the code itself.
 /// A frame holds one block of code and nothing but labels: `<div><div>python</div><div><pre>…</pre></div></div>`.
-pub(super) fn strip(root: NodeRef<'_>, markup: &Markup) {
+/// Tells how many of the labels were controls.
+pub(super) fn strip(root: NodeRef<'_>, markup: &Markup) -> usize {
+    let mut controls = 0;
     let blocks: Vec<_> = outermost(root, |node| is_code(*node, markup)).collect();
     for block in blocks.into_iter().filter(|block| !block.is_match(&markup.code_block)) {
         let mut language = stated_language(block).or_else(|| stated_language(block.first_element_child()?));
@@ -26,6 +28,7 @@ pub(super) fn strip(root: NodeRef<'_>, markup: &Markup) {
             let stated = language.clone().or_else(|| stated_language(frame));
             let Some(labels) = labels_beside(framed, stated.as_deref(), markup) else { break };
             language = stated.or_else(|| labels.iter().map(word).find(|word| !CONTROLS.contains(&word.as_str())));
+            controls += labels.iter().map(word).filter(|word| CONTROLS.contains(&word.as_str())).count();
             labels.iter().for_each(NodeRef::remove_from_parent);
             framed = frame;
         }
@@ -33,6 +36,7 @@ pub(super) fn strip(root: NodeRef<'_>, markup: &Markup) {
             block.set_attr("data-language", &language);
         }
     }
+    controls
 }
 
 fn is_code(node: NodeRef<'_>, markup: &Markup) -> bool {

@@ -33,7 +33,7 @@ pub(crate) struct Markup {
 static WORDLESS: Selector = selector!(
     "head, script, style, template, noscript, svg, br.Apple-interchange-newline",
     "mat-icon, .material-icons, [class*=material-symbols], .google-symbols",
-    ".cm-gutters, .CodeMirror-gutter-wrapper, .CodeMirror-measure, .linenumber",
+    ".cm-gutters, .CodeMirror-gutter-wrapper, .CodeMirror-measure, .margin-view-overlays, .linenumber",
 );
 /// Fields, and what shows only on demand or to a screen reader.
 static ASIDE: Selector = selector!(
@@ -68,10 +68,14 @@ impl Markup {
         node.is_match(&BUTTON) && !node.is_match(&self.worded_button)
     }
 
+    /// Whether `node` is counted as one thing when it is left out: a text, a caption or a button.
+    pub fn is_piece(&self, node: NodeRef<'_>) -> bool {
+        node.is_text() || self.is_furniture(node) || self.is_button(node)
+    }
+
     /// The pieces of text at or below `root` that lie in no furniture and no button.
     pub fn texts<'a>(&self, root: NodeRef<'a>) -> impl Iterator<Item = NodeRef<'a>> {
-        outermost(root, |node| node.is_nonempty_text() || self.is_furniture(*node) || self.is_button(*node))
-            .filter(NodeRef::is_text)
+        outermost(root, |node| self.is_piece(*node)).filter(NodeRef::is_nonempty_text)
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) use source::{is_cut_off, is_html};
 use writer::Writer;
 pub(crate) use writer::{Block, Kind};
 
-use crate::{Error, ErrorKind, Notices, Role};
+use crate::{Error, ErrorKind, NoticeKind, Notices, Role};
 
 /// Parses a page or a fragment. Nesting is counted first, because the parser's time grows with its square.
 pub(crate) fn parse(html: &str) -> Result<Document, Error> {
@@ -47,8 +47,8 @@ pub(crate) struct Converted {
 /// The headers of code are taken out of `nodes`.
 pub(crate) fn convert(nodes: &[NodeRef<'_>], role: Role, markup: Option<&Markup>) -> Converted {
     let markup = markup.unwrap_or(&Markup::PLAIN);
-    nodes.iter().for_each(|node| frames::strip(*node, markup));
     let mut writer = Writer::new(role, markup);
+    writer.notices.add(NoticeKind::Furniture, nodes.iter().map(|node| frames::strip(*node, markup)).sum());
     let blocks = nodes.iter().flat_map(|node| writer.blocks_of([*node])).collect();
     Converted { blocks, pictures: writer.pictures, notices: writer.notices }
 }

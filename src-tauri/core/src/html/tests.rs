@@ -154,7 +154,7 @@ fn a_frame_gives_its_language_and_a_paragraph_stays() {
 fn an_editor_gives_its_lines_in_order_and_reports_those_off_screen() {
     let monaco = |height: u32| {
         let html = format!(
-            "<div class=monaco-editor><div class=margin>1 2</div><div class=view-lines style='height: {height}px'>\
+            "<div class=monaco-editor><div class=margin-view-overlays>1 2</div><div class=view-lines style='height: {height}px'>\
              <div style='top:20px;height:20px'>&nbsp;b</div><div style='top:0px;height:20px'>a</div></div></div>"
         );
         let converted = convert(&[parse(&html).unwrap().root()], Role::Assistant, None);

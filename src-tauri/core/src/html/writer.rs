@@ -125,6 +125,7 @@ impl<'a> Writer<'a> {
         let is_any = |usual: &Selector, own: &Selector| node.is_match(usual) || node.is_match(own);
         match &*name {
             _ if !self.in_reasoning && node.is_match(&markup.reasoning) => self.reasoning(node),
+            "svg" if node.is_match(&embedded::DIAGRAM) => self.notices.add(NoticeKind::Widgets, 1),
             _ if markup.is_furniture(node) => self.leave_out(node),
             _ if node.is_match(&markup.citation) => self.citation(node),
             _ if is_any(&embedded::FORMULA, &markup.formula) => self.formula(node),

@@ -30,7 +30,7 @@ const PAGE: Layout = Layout {
             "[data-animation-atomic]:has(pre) + [data-animation-atomic]:not(:has(pre))"
         ),
         code_block: selector!("[data-animation-atomic]:has(pre)"),
-        formula: selector!("[data-xpm-latex]"),
+        formula: selector!("[data-xpm-copy-root], [data-xpm-latex]"),
         tex_attribute: Some("data-xpm-latex"),
         ..Markup::PLAIN
     },

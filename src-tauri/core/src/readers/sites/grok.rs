@@ -7,10 +7,11 @@ use crate::html::{Markup, selector};
 pub(super) const SITE: Site =
     Site { titles: &["Grok"], layouts: &[PAGE], ..Site::new("grok", "Grok", &["grok.com", "x.com/i/grok"]) };
 
+/// Other sites have the same test ids, so those alone are no marker.
 const PAGE: Layout = Layout {
     marker: selector!(
         ".message-bubble .response-content-markdown, [id^=response-] .message-bubble",
-        "[data-testid=assistant-message]"
+        "[data-testid=assistant-message]:is(.message-bubble, :has(.response-content-markdown, [class~='!font-mono']))"
     ),
     inside_answer: selector!(".response-content-markdown"),
     user: selector!(

@@ -7,6 +7,7 @@ mod arena;
 mod chatgpt;
 mod claude;
 mod copilot;
+mod copilot_m365;
 mod deepseek;
 mod gemini;
 mod grok;

@@ -15,10 +15,13 @@ const PAGE: Layout = Layout {
     inside_answer: selector!(".qwen-markdown, .qwen-markdown-paragraph"),
     user: selector!(".qwen-chat-message-user"),
     assistant: selector!(".qwen-chat-message-assistant"),
-    body: selector!(".user-message-content, .response-message-content, .qwen-markdown, img"),
+    body: selector!(
+        ".user-message-content, .response-message-content, .qwen-markdown, .attachment-card-container, img"
+    ),
     markup: Markup {
         furniture: selector!(".response-message-footer, [class*=status-card], .qwen-markdown-table-header"),
         reasoning: selector!(".phase-think"),
+        widget: selector!(".attachment-card-container"),
         citation: selector!(".qwen-markdown-citation"),
         ..Markup::PLAIN
     },

@@ -1,8 +1,8 @@
 //! The services that a conversation's `site` can name.
 
 use super::{
-    Site, address, ai_mode, ai_studio, arena, chatgpt, claude, copilot, deepseek, gemini, grok, kimi, meta_ai, mistral,
-    notebooklm, perplexity, poe, qwen, yuanbao,
+    Site, address, ai_mode, ai_studio, arena, chatgpt, claude, copilot, copilot_m365, deepseek, gemini, grok, kimi,
+    meta_ai, mistral, notebooklm, perplexity, poe, qwen, yuanbao,
 };
 
 /// AI Chat Clipper's 32 sites, then the programs that only Chatsift reads. A site of which more is known than its
@@ -15,7 +15,7 @@ pub(crate) const SITES: &[Site] = &[
     chatgpt::SITE,
     gemini::SITE,
     copilot::SITE,
-    Site::new("copilot-m365", "M365 Copilot", &["m365.cloud.microsoft", "copilot.cloud.microsoft"]),
+    copilot_m365::SITE,
     Site::new("github-copilot", "GitHub Copilot", &["github.com/copilot"]),
     deepseek::SITE,
     Site::new("grok-x", "Grok on X", &[]),

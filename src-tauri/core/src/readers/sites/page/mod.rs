@@ -59,8 +59,9 @@ fn chat(page: &Page) -> Option<Draft> {
         one_sided = one_sided.or((!turns.is_empty()).then_some((site, layout, turns)));
     }
     let selected = selected_answer(root);
-    // Labels inside one answer are a dialogue that it quotes.
-    let trusts_labels = one_sided.is_none() && selected.is_none();
+    // Labels inside one answer are a dialogue that it quotes. A clipboard, which has no title, has its labels in its
+    // plain text too, and an editor's HTML would only spoil the Markdown between them.
+    let trusts_labels = one_sided.is_none() && selected.is_none() && !page.title.is_empty();
     shape::read(page, trusts_labels)
         .or_else(|| one_sided.map(|(site, layout, turns)| by_layout(page, site, layout, &turns)))
         .or_else(|| selected.and_then(|(site, layout)| selection(page, site, layout)))

@@ -100,8 +100,7 @@ fn write_message(turn: NodeRef<'_>, role: Role, layout: &Layout, draft: &mut Dra
 
 /// Counts the words that a turn holds beside its message.
 fn count_rest(turn: NodeRef<'_>, markup: &Markup, draft: &mut Draft) {
-    let is_piece = |node: &NodeRef<'_>| node.is_text() || markup.is_furniture(*node) || markup.is_button(*node);
-    for piece in html::outermost(turn, is_piece).filter(|piece| html::has_words(*piece)) {
+    for piece in html::outermost(turn, |node| markup.is_piece(*node)).filter(|piece| html::has_words(*piece)) {
         let is_passed_over = piece.is_text() && !CAPTION.is_match(&piece.text());
         draft.note(if is_passed_over { NoticeKind::PassedOver } else { NoticeKind::Furniture });
     }

@@ -1,11 +1,13 @@
 //! The message in a turn of a page that no layout fits.
 
+use std::collections::HashSet;
+
 use dom_query::NodeRef;
 
 use super::names::Names;
 use super::{Turn, labels, length};
 use crate::html::{self, Markup, Selector, selector};
-use crate::readers::kit::roles::{Sense, Voice};
+use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Draft, Stamp, Time};
 use crate::readers::sites::page::turns;
 use crate::{NoticeKind, Role};
@@ -39,8 +41,13 @@ pub(super) fn write(turn: &Turn<'_>, draft: &mut Draft) {
     let Some(first) = turn.nodes.first() else { return };
     let message = first.tree.new_element("div");
     turn.nodes.iter().for_each(|node| message.append_child(node));
-    take_label(message, turn.voice, draft);
     take_furniture(message, role, draft);
+    take_label(message, turn.voice, draft);
+    if role == Role::Assistant {
+        take_notes_beside_rendering(message, draft);
+    }
+    // A rule at a turn's end parts it from the next.
+    message.element_children().pop().filter(|last| last.has_name("hr")).inspect(NodeRef::remove_from_parent);
     match unrendered(message) {
         Some(text) if role == Role::Assistant => draft.text(&text),
         Some(text) => draft.verbatim(&text),
@@ -53,7 +60,9 @@ fn take_label(message: NodeRef<'_>, voice: Voice, draft: &mut Draft) {
     let texts: Vec<_> = MARKUP.texts(message).collect();
     let Some(at) = texts.iter().position(|text| html::has_words(*text)) else { return };
     let names_speaker = labels::meaning(&texts[at].text()).is_some_and(|(named, _)| named == voice);
-    if names_speaker && labels::ends_element(texts[at]) && at + 1 < texts.len() {
+    // A reply may open with a heading of its own that says "Answer".
+    let is_rendered = || texts[at].ancestors_it(None).any(|around| Names::of(around).are_of_rendering());
+    if names_speaker && !is_rendered() && labels::ends_element(texts[at]) && at + 1 < texts.len() {
         texts[..=at].iter().for_each(NodeRef::remove_from_parent);
         draft.note(NoticeKind::Furniture);
     }
@@ -71,7 +80,7 @@ fn take_furniture(message: NodeRef<'_>, role: Role, draft: &mut Draft) {
         } else if role == Role::Assistant && names.are_of_reasoning() && is_part() {
             node.set_attr(REASONING, "");
             turns::take_caption(node, draft);
-        } else if names.meaning() == Some((Voice::Tool, Sense::Party)) && is_part() {
+        } else if names.are_of_tool() && node.parent().is_some_and(|parent| parent.id != message.id) {
             node.remove_from_parent();
             draft.note(NoticeKind::ToolMessages);
         } else if (names.are_of_furniture() || node.has_name("time")) && is_part() && length(node) <= LONGEST_CAPTION {
@@ -79,6 +88,23 @@ fn take_furniture(message: NodeRef<'_>, role: Role, draft: &mut Draft) {
             draft.notices.add(NoticeKind::Furniture, usize::from(html::has_words(node)));
         } else if !names.are_of_rendering() {
             pending.extend(node.element_children());
+        }
+    }
+}
+
+/// Where a page names the rendered Markdown of a reply, a short note in a box beside it is the page's: "Encrypted".
+fn take_notes_beside_rendering(message: NodeRef<'_>, draft: &mut Draft) {
+    let is_kept = |node: &NodeRef<'_>| node.has_attr(REASONING) || Names::of(*node).are_of_rendering();
+    let kept: Vec<_> = html::outermost(message, is_kept).collect();
+    if kept.iter().all(|node| node.has_attr(REASONING)) {
+        return;
+    }
+    let around: HashSet<_> = kept.iter().flat_map(|node| node.ancestors_it(None)).map(|node| node.id).collect();
+    for beside in html::outermost(message, |node| !around.contains(&node.id)) {
+        let is_note = !is_kept(&beside) && html::find(beside, &RENDERED).is_none();
+        if is_note && (1..=LONGEST_CAPTION).contains(&length(beside)) {
+            beside.remove_from_parent();
+            draft.note(NoticeKind::PassedOver);
         }
     }
 }

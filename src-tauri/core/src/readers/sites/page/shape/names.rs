@@ -1,5 +1,6 @@
 //! What the names that a page gives an element say about it: its tag, classes, id and `data-` values.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use dom_query::NodeRef;
@@ -113,6 +114,11 @@ impl Names {
         self.has_any(REASONING_WORDS)
     }
 
+    /// `tool-result` and `bash-tool`, but not `has-tool`.
+    pub fn are_of_tool(&self) -> bool {
+        self.0.iter().any(|name| name.has_any(&["tool"]) && !name.has_any(&["has", "with", "no", "tip"]))
+    }
+
     /// Whether the element holds rendered Markdown.
     pub fn are_of_rendering(&self) -> bool {
         self.0.iter().any(|name| name.has_any(&["markdown", "prose"]) && !name.has_any(&["not"]))
@@ -121,8 +127,10 @@ impl Names {
 
 /// A role's word, or the name of a site's assistant.
 pub(super) fn meaning(word: &str) -> Option<(Voice, Sense)> {
-    let is_assistant = || SITES.iter().any(|site| site.titles.iter().any(|name| name.eq_ignore_ascii_case(word)));
-    roles::meaning(word).or_else(|| is_assistant().then_some((Voice::Assistant, Sense::Party)))
+    static ASSISTANTS: LazyLock<HashSet<String>> =
+        LazyLock::new(|| SITES.iter().flat_map(|site| site.titles).map(|name| name.to_lowercase()).collect());
+    roles::meaning(word)
+        .or_else(|| ASSISTANTS.contains(&word.to_lowercase()).then_some((Voice::Assistant, Sense::Party)))
 }
 
 /// A party's name goes before a side's, so `user-response` is the user's and `system-prompt` the system's.
