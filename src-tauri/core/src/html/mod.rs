@@ -12,6 +12,7 @@ mod structures;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod writer;
 
 use dom_query::{Document, NodeRef};

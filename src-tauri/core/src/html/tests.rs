@@ -172,3 +172,11 @@ fn a_frameworks_elements_read_as_the_usual_ones() {
         ("<span class=katex><span class=katex-mathml><math><mrow><mi>π</mi></mrow>\\pi</math></span></span>", "$\\pi$"),
     ]);
 }
+
+#[test]
+fn a_prompt_loses_a_formatters_line_ends_and_keeps_its_own() {
+    let prompt = |html: &str| writer::join(&convert(&[parse(html).unwrap().root()], Role::User, None).blocks);
+    assert_eq!(prompt("<div>\n        <p>what do\n          you see?</p></div>"), "what do you see?");
+    assert_eq!(prompt("<div>\n        <p>if a:\n    b()</p></div>"), "if a:\n    b()");
+    assert_eq!(prompt("<div><p>if a:\n          b()</p></div>"), "if a:\n          b()");
+}

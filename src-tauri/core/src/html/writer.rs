@@ -5,7 +5,9 @@ use std::mem;
 use dom_query::NodeRef;
 
 use super::paragraph::{Gap, Paragraph};
-use super::{BOXES, Markup, Selector, code, embedded, has_words, outermost, selector, structures, style, tables};
+use super::{
+    BOXES, Markup, Selector, code, embedded, has_words, outermost, selector, structures, style, tables, typed,
+};
 use crate::{NoticeKind, Notices, Role, markdown};
 
 static CHECKBOX: Selector = selector!("input[type=checkbox], [role=checkbox]");
@@ -97,7 +99,7 @@ impl<'a> Writer<'a> {
 
     fn end_paragraph(&mut self) {
         let text = mem::take(&mut self.paragraph).finish(!self.in_line);
-        let text = if self.is_prompt { as_typed(&text) } else { text };
+        let text = if self.is_prompt { typed::as_typed(&text) } else { text };
         if !markdown::is_blank(&text) {
             self.blocks.push(Block { kind: Kind::Paragraph, text });
         }
@@ -119,7 +121,11 @@ impl<'a> Writer<'a> {
 
     fn node(&mut self, node: NodeRef<'_>) {
         let Some(name) = node.node_name() else {
-            return if node.is_text() { self.text(&node.text()) } else { self.children(node) };
+            return match node.is_text() {
+                true if self.is_prompt => self.text(&typed::unwrapped(&node.text(), node)),
+                true => self.text(&node.text()),
+                false => self.children(node),
+            };
         };
         let markup = self.markup;
         let is_any = |usual: &Selector, own: &Selector| node.is_match(usual) || node.is_match(own);
@@ -229,13 +235,4 @@ fn is_inline_box(node: NodeRef<'_>) -> bool {
 fn is_in_sentence(button: NodeRef<'_>) -> bool {
     let after = button.next_sibling().filter(NodeRef::is_text).map(|text| text.text()).unwrap_or_default();
     after.trim_start().starts_with(char::is_lowercase) && button.text().trim_start().starts_with(char::is_alphabetic)
-}
-
-/// A prompt's own white space stays. Where even the end tag is indented, it is a formatter's.
-fn as_typed(text: &str) -> String {
-    let is_indented = |line: &str| line.starts_with([' ', '\t']);
-    let is_formatted = text.starts_with('\n')
-        && text.rsplit('\n').next().is_some_and(|last| is_indented(last) && markdown::is_blank(last))
-        && text.lines().all(|line| line.is_empty() || is_indented(line));
-    if is_formatted { markdown::one_line(text) } else { markdown::trim(text).to_owned() }
 }

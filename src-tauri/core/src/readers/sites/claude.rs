@@ -7,7 +7,7 @@ use crate::html::{Markup, selector};
 pub(super) const SITE: Site =
     Site { titles: &["Claude"], layouts: &[PAGE], ..Site::new("claude", "Claude", &["claude.ai"]) };
 
-/// A step row holds reasoning or a part of the answer, and does not show which, so it stays text.
+/// A step row holds reasoning under its status button, or a part of the answer without one.
 const PAGE: Layout = Layout {
     marker: selector!(".font-claude-response, .font-claude-message, [class*=font-user-message], [data-is-streaming]"),
     inside_answer: selector!(".font-claude-response-body, .standard-markdown, .code-block__code"),
@@ -28,6 +28,7 @@ const PAGE: Layout = Layout {
     numbers: &[Numbers::ARIA, Numbers { attribute: "data-index", prefix: "", first: 0, is_consecutive: true }],
     markup: Markup {
         furniture: selector!("[role=group]:has([data-testid=action-bar-copy])"),
+        reasoning: selector!("[class~='group/status'] ~ div .standard-markdown"),
         citation: selector!("a[class~='group/tag']"),
         widget: selector!(".artifact-block-cell"),
         code_header: selector!("div.text-text-500:has(+ div pre, + pre)"),

@@ -19,6 +19,8 @@ static CAPTION: LazyLock<Regex> = pattern!(
       | Thoughts | Thought\ [Pp]rocess | Reasoning | 已?(?:深度|完成)?思考(?:过程|已完成|完成)?(?:（用时.{1,9}）)? )\W*\z"
 );
 
+const LONGEST_FILE_NAME: usize = 255;
+
 pub(super) struct Turn<'a> {
     node: NodeRef<'a>,
     role: Role,
@@ -110,10 +112,16 @@ fn count_rest(turn: NodeRef<'_>, markup: &Markup, draft: &mut Draft) {
 fn take_attachments(turn: NodeRef<'_>, layout: &Layout, draft: &mut Draft) -> bool {
     let cards: Vec<_> = html::select(turn, &layout.attachment).collect();
     for card in &cards {
-        if let Some(name) = html::labels(*card).next() {
-            draft.attachment(&name, "");
-            card.remove_from_parent();
+        let mut labels = html::labels(*card);
+        let Some(first) = labels.next() else { continue };
+        if first.chars().count() > LONGEST_FILE_NAME {
+            // The card of a long paste shows how the text starts, and then a word such as "pasted".
+            draft.attachment(&labels.next().unwrap_or_default(), &first);
+            draft.note(NoticeKind::NotExported);
+        } else {
+            draft.attachment(&first, "");
         }
+        card.remove_from_parent();
     }
     !cards.is_empty()
 }
