@@ -51,6 +51,8 @@ fn nothing_of_an_account_comes_out_whatever_its_shape() {
         ("export/dalle-generations/file-A1b2-chat.json", exact.as_bytes()),
         ("export/survey.json", general),
         ("projects/0b1c0b1c-0b1c-4b1c-8b1c-0b1c0b1c0b1c.json", likely),
+        ("file-A1b2C3d4E5f6G7h8I9j0K1-chat.json", exact.as_bytes()),
+        ("Takeout/My Activity/Gemini Apps/chat-0123456789abcdef.json", exact.as_bytes()),
         ("memories.json", likely),
         ("notes.js", likely),
         ("Takeout/Keep/note.txt", b"User: private\nAssistant: private\n"),

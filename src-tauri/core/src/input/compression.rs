@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
@@ -41,7 +41,9 @@ pub(super) fn decompressed<'a>(mut stream: impl Read + 'a, packed_bytes: u64) ->
     let limited = |decoder| Box::new(Inflating::new(decoder, packed_bytes, ErrorKind::BrokenArchive));
     Ok(match compression {
         None => Box::new(stream),
-        Some(Compression::Gzip) => limited(Box::new(MultiGzDecoder::new(BufReader::new(stream))) as Box<dyn Read>),
+        Some(Compression::Gzip) => {
+            limited(Box::new(GzipMembers(Some(GzDecoder::new(BufReader::new(stream))))) as Box<dyn Read>)
+        }
         Some(Compression::Zstandard) => limited(Box::new(Frames::new(BufReader::new(stream)))),
     })
 }
@@ -73,6 +75,35 @@ impl<R: Read> Read for Inflating<R> {
         self.allowed = left.unwrap_or(0);
         left.ok_or(Error::from(ErrorKind::TooInflated))?;
         Ok(count)
+    }
+}
+
+/// All the members of a gzip stream. The library's own decoder for that refuses the zeros with which BSD's `tar` pads
+/// its output.
+struct GzipMembers<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for GzipMembers<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = self.0.as_mut().filter(|_| !buffer.is_empty()) {
+            let count = member.read(buffer)?;
+            if count > 0 {
+                return Ok(count);
+            }
+            let has_more = skip_zeros(member.get_mut())?;
+            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
+    }
+}
+
+/// False at the end of the stream.
+fn skip_zeros(stream: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        let held = stream.fill_buf()?;
+        match held.iter().take_while(|byte| **byte == 0).count() {
+            0 => return Ok(!held.is_empty()),
+            zeros => stream.consume(zeros),
+        }
     }
 }
 

@@ -57,6 +57,8 @@ static MEDIA: LazyLock<Regex> = pattern!(
 );
 /// ChatGPT puts an id before an upload's name: `file-A1b2-notes.txt`.
 static UPLOAD_ID: LazyLock<Regex> = pattern!(r"^file[-_]");
+/// An id in full needs no export beside it, which a zip that is cut off may have lost.
+static WHOLE_UPLOAD_ID: LazyLock<Regex> = pattern!(r"^(file-[A-Za-z0-9]{22,24}|file_[0-9a-f]{32})-");
 /// A title that starts alike: `file-handling.json`.
 static TITLE_LIKE_UPLOAD_ID: LazyLock<Regex> = pattern!(r"^file[-_][a-z]+[ ._-]");
 const GROK_UPLOADS: &str = "/prod-mc-asset-server/";
@@ -66,8 +68,9 @@ static UPLOADS_ZIP: LazyLock<Regex> = pattern!(r"(?i-u)^Files_[\w .-]*\.zip$");
 static COMPANION: LazyLock<Regex> = pattern!(r"(?i-u)([_-]files|\.assets)/");
 
 /// Google's Takeout holds mail, searches and talks with people. Only what is on Drive is the user's own choice.
-const TAKEOUT: &str = "/Takeout/";
-const TAKEOUT_DRIVE: &str = "/Takeout/Drive/";
+static TAKEOUT_PRODUCT: LazyLock<Regex> = pattern!(r"(?:^|/)Takeout/([^/]+)/");
+/// What was uploaded to Gemini lies beside its activity, with a hash after its name: `notes-0123456789abcdef.txt`.
+static TAKEOUT_UPLOAD: LazyLock<Regex> = pattern!(r"-[0-9a-f]{16}(\.\w+)?$");
 
 fn purposes(container: &str, files: &[StoredFile]) -> Vec<Purpose> {
     let folders_with =
@@ -77,7 +80,7 @@ fn purposes(container: &str, files: &[StoredFile]) -> Vec<Purpose> {
         exports: folders_with(|file| SHARD.is_match(file.base_name()) || MAIN_FILE.is_match(file.base_name()))
             .collect(),
         accounts: folders_with(|file| matches!(file.base_name(), "user.json" | "users.json" | MANIFEST)).collect(),
-        stems: files.iter().filter_map(|file| Some(file.name.rsplit_once('.')?.0)).collect(),
+        names: files.iter().map(|file| file.name.as_str()).collect(),
     };
     files.iter().map(|file| surroundings.purpose(file)).collect()
 }
@@ -89,8 +92,7 @@ struct Surroundings<'a> {
     /// The folders with an export's conversations, and those with its account's data.
     exports: HashSet<&'a str>,
     accounts: HashSet<&'a str>,
-    /// The files' paths without their extensions.
-    stems: HashSet<&'a str>,
+    names: HashSet<&'a str>,
 }
 
 impl Surroundings<'_> {
@@ -99,6 +101,7 @@ impl Surroundings<'_> {
         let beside_export = self.exports.contains(file.folder());
         match name {
             _ if file.name.contains(GROK_UPLOADS) || self.is_in_companion(file) => Purpose::Upload,
+            _ if WHOLE_UPLOAD_ID.is_match(name) => Purpose::Upload,
             _ if UPLOAD_ID.is_match(name) && self.is_below_export(file) => {
                 let may_be_title = file.disk_path().is_some() && TITLE_LIKE_UPLOAD_ID.is_match(name);
                 if may_be_title { Purpose::LikelyUpload } else { Purpose::Upload }
@@ -116,7 +119,8 @@ impl Surroundings<'_> {
             _ if beside_export && self.accounts.contains(file.folder()) && name.ends_with(".json") => {
                 Purpose::PartOfExport
             }
-            _ if file.name.contains(TAKEOUT) && !file.name.contains(TAKEOUT_DRIVE) => Purpose::PartOfExport,
+            _ if is_in_takeout(file) && TAKEOUT_UPLOAD.is_match(name) => Purpose::Upload,
+            _ if is_in_takeout(file) => Purpose::PartOfExport,
             _ => Purpose::Unknown,
         }
     }
@@ -126,10 +130,20 @@ impl Surroundings<'_> {
     }
 
     fn is_in_companion(&self, file: &StoredFile) -> bool {
-        COMPANION
-            .find_iter(&file.name)
-            .any(|end| end.start() > self.root && self.stems.contains(&file.name[..end.start()]))
+        COMPANION.find_iter(&file.name).filter(|end| end.start() > self.root).any(|end| {
+            let owners: &[&str] = if end.as_str() == ".assets/" {
+                &["md", "json", "jsonl", "txt", "html"]
+            } else {
+                &["json", "html", "htm"]
+            };
+            let stem = &file.name[..end.start()];
+            owners.iter().any(|extension| self.names.contains(format!("{stem}.{extension}").as_str()))
+        })
     }
+}
+
+fn is_in_takeout(file: &StoredFile) -> bool {
+    TAKEOUT_PRODUCT.captures(&file.name).is_some_and(|product| &product[1] != "Drive")
 }
 
 /// Grok stores an upload as `ID/content`.

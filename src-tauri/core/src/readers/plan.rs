@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::exports::CHAT_PAGE_MARKER;
 use super::kit::{ReadDatabase, ReadLog};
-use super::recognise::{forms, is_record, may_claim, record_claims};
+use super::recognise::{exact_claim, forms, is_record, may_claim, record_claims};
 use super::{Claim, Form, Rank, without_panic};
 use crate::input::json::{self, Layout, Splitter};
 use crate::input::{ChatFile, Content, StoredFile, database, is_unsupported_archive};
@@ -18,7 +18,8 @@ use crate::{Error, ErrorKind, Reader};
 
 /// A log may open with many lines of bookkeeping, and an export with damaged conversations.
 const MOST_SAMPLES: usize = 200;
-/// After a claim that is not exact, this many more records may bring a better one.
+/// After a likely claim, this many more records may bring an exact one. A general claim ends no search, since a log's
+/// bookkeeping can have that shape.
 const SECOND_OPINIONS: usize = 8;
 
 /// Enough to tell JSON and a database from a picture.
@@ -132,7 +133,6 @@ pub(super) fn plan_json(content: &Content<'_>, forced: Option<&'static Reader>) 
             Err(_) => sample(Layout::Values),
         },
         None if is_chat_page() => Ok(sample(Layout::After(CHAT_PAGE_MARKER)).unwrap_or(Plan::Text)),
-        None if json::opens_list_of_strings(head) => Ok(sample(Layout::Array).unwrap_or(Plan::Text)),
         None => Ok(Plan::Text),
     }
 }
@@ -159,14 +159,24 @@ fn sample(content: &Content<'_>, layout: Layout, forced: Option<&'static Reader>
             && let Some(record) = splitter.next_record()
         {
             samples_left -= 1;
-            match record.and_then(json::outline).map(|outline| plan_by_record(&outline, content, layout, forced)) {
-                Ok(Some(plan)) if plan.rank() == Rank::Exact => return Ok(plan),
-                Ok(Some(plan)) if best.as_ref().is_none_or(|best| plan.rank() < best.rank()) => {
-                    (best, samples_left) = (Some(plan), SECOND_OPINIONS);
+            let outline = match record.and_then(json::outline) {
+                Ok(outline) => outline,
+                Err(fault) => {
+                    faults.push(fault);
+                    continue;
                 }
-                Ok(_) => sound_records += 1,
-                Err(fault) => faults.push(fault),
+            };
+            sound_records += 1;
+            let rank_to_beat = best.as_ref().map_or(Rank::LastResort, Plan::rank);
+            let Some(plan) = (Sample { outline: &outline, content, layout, forced }).plan(rank_to_beat) else {
+                continue;
+            };
+            match plan.rank() {
+                Rank::Exact => return Ok(plan),
+                Rank::Likely => samples_left = SECOND_OPINIONS,
+                Rank::General | Rank::LastResort => {}
             }
+            best = Some(plan);
         }
         let is_mostly_sound = sound_records > faults.len();
         let cause = faults.into_iter().find(|fault| !is_mostly_sound || !is_json_fault(fault));
@@ -174,31 +184,49 @@ fn sample(content: &Content<'_>, layout: Layout, forced: Option<&'static Reader>
     })
 }
 
-/// How the best form that claims a record would read the file.
-fn plan_by_record(
-    outline: &Value,
-    content: &Content<'_>,
+/// One record of a file.
+struct Sample<'a> {
+    outline: &'a Value,
+    content: &'a Content<'a>,
     layout: Layout,
     forced: Option<&'static Reader>,
-) -> Option<Plan> {
-    if outline.is_array()
-        && let Some(claim) = record_claims(outline, forced).next()
-    {
-        return Some(Plan::Split(layout, claim));
+}
+
+impl Sample<'_> {
+    fn plan(&self, rank_to_beat: Rank) -> Option<Plan> {
+        let own = self.by_best_form(rank_to_beat);
+        let is_settled = own.as_ref().map_or(rank_to_beat, Plan::rank) < Rank::General;
+        if is_settled { own } else { self.by_members().or(own) }
     }
-    let may_be_part = matches!(layout, Layout::Array | Layout::Values);
-    forms(forced).filter(|(_, form)| form.claims_json(outline)).find_map(|(reader, form)| match form {
-        Form::Record { rank, read, .. } if !outline.is_array() => {
-            Some(Plan::Split(layout, Claim { reader, rank, read }))
+
+    /// How the best form that claims the record would read the file.
+    fn by_best_form(&self, rank_to_beat: Rank) -> Option<Plan> {
+        let Self { outline, content, layout, forced } = *self;
+        if outline.is_array() {
+            let claim = record_claims(outline, forced).next().filter(|claim| claim.rank < rank_to_beat)?;
+            return Some(Plan::Split(layout, claim));
         }
-        Form::Records { rank, read, .. } if may_be_part => {
-            let (claim, is_array_a_line) =
-                (Claim { reader, rank, read }, layout == Layout::Array && has_several_values(content));
-            Some(if is_array_a_line { Plan::Split(Layout::Values, claim) } else { Plan::Whole(layout, claim) })
-        }
-        Form::Log { rank, read, .. } if may_be_part => Some(Plan::Log(layout, Claim { reader, rank, read })),
-        _ => None,
-    })
+        let may_be_part = matches!(layout, Layout::Array | Layout::Values);
+        let better = forms(forced).take_while(|(_, form)| form.rank() < rank_to_beat);
+        better.filter(|(_, form)| form.claims_json(outline)).find_map(|(reader, form)| match form {
+            Form::Record { rank, read, .. } => Some(Plan::Split(layout, Claim { reader, rank, read })),
+            Form::Records { rank, read, .. } if may_be_part => {
+                let claim = Claim { reader, rank, read };
+                let is_array_a_line = layout == Layout::Array && has_several_values(content);
+                Some(if is_array_a_line { Plan::Split(Layout::Values, claim) } else { Plan::Whole(layout, claim) })
+            }
+            Form::Log { rank, read, .. } if may_be_part => Some(Plan::Log(layout, Claim { reader, rank, read })),
+            _ => None,
+        })
+    }
+
+    /// A script may keep a service's conversations under keys of its own: `{"ID": {…}}` or `{"items": [{…}]}`.
+    fn by_members(&self) -> Option<Plan> {
+        let members = self.outline.as_object().filter(|_| self.layout == Layout::Values)?;
+        let mut candidates = members.values().map(|member| member.get(0).unwrap_or(member)).filter(|it| it.is_object());
+        let claim = candidates.find_map(|candidate| exact_claim(candidate, self.forced))?;
+        Some(Plan::Split(Layout::Members, claim))
+    }
 }
 
 /// A data set may hold an array of messages on each line.

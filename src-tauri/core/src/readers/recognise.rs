@@ -44,6 +44,16 @@ pub(crate) fn record_claims(outline: &Value, forced: Option<&'static Reader>) ->
     })
 }
 
+/// The exact claim to an object as one conversation, if there is any.
+pub(super) fn exact_claim(outline: &Value, forced: Option<&'static Reader>) -> Option<Claim> {
+    forms(forced).find_map(|(reader, form)| match form {
+        Form::Record { rank: rank @ Rank::Exact, claims, read } if claims(outline) => {
+            Some(Claim { reader, rank, read })
+        }
+        _ => None,
+    })
+}
+
 /// In a folder, where most text is no chat, there is no last resort. What else an export holds is an account's data,
 /// whatever its shape.
 pub(crate) fn may_claim(rank: Rank, file: &ChatFile) -> bool {

@@ -13,12 +13,6 @@ pub(crate) use outline::outline;
 pub(crate) use splitter::{Layout, Splitter};
 pub(crate) use surrogates::mend_surrogates;
 
-/// Whether text starts like `["a", "b"]` or `[["a", "b"]]`, as prose can too.
-pub(crate) fn opens_list_of_strings(head: &[u8]) -> bool {
-    let first = head.iter().find(|byte| **byte != b'[' && !byte.is_ascii_whitespace());
-    head.trim_ascii_start().starts_with(b"[") && first == Some(&b'"')
-}
-
 /// JSON is known by its first characters, so that a paste may open with `[` or `{`. Single quotes count, so that
 /// Python's dictionaries are refused as broken JSON.
 pub(crate) fn opening(head: &[u8]) -> Option<u8> {

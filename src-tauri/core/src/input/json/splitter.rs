@@ -24,6 +24,8 @@ pub(crate) enum Layout {
     Array,
     /// In an array under a key of a top-level object.
     Wrapped,
+    /// Under any keys of a top-level object, alone or in arrays, among other things.
+    Members,
     /// In an array after this text, as in a page's script.
     After(&'static str),
 }
@@ -59,7 +61,8 @@ pub(crate) struct Splitter<'a, R> {
 }
 
 impl<'a, R: Read> Splitter<'a, R> {
-    /// `is_record` tells a record from a nested object with the same first key. It is asked only after damage.
+    /// `is_record` tells a record from a nested object with the same first key. It is asked only after damage, and
+    /// in [`Layout::Members`].
     pub fn new(stream: R, layout: Layout, is_record: &'a dyn Fn(&[u8]) -> bool) -> Self {
         let mut buffer = Buffer::new(stream);
         buffer.lines = (layout == Layout::Values).then_some(0);
@@ -128,7 +131,7 @@ impl<'a, R: Read> Splitter<'a, R> {
         match (self.layout, byte) {
             (Layout::Values, _) => self.value(byte),
             (Layout::Array, b'[') => self.go(1, Place::Elements),
-            (Layout::Wrapped, b'{') => self.go(1, Place::Members),
+            (Layout::Wrapped | Layout::Members, b'{') => self.go(1, Place::Members),
             (Layout::After(marker), _) => {
                 match self.buffer.seek(marker.as_bytes(), 0, 0).and_then(|_| self.buffer.mark(marker.len())) {
                     Some((b'[', at)) => self.go(at + 1, Place::Elements),
@@ -145,36 +148,58 @@ impl<'a, R: Read> Splitter<'a, R> {
     fn member(&mut self, byte: u8) -> Step {
         match byte {
             // A long log is not searched for a wrapper that its first line lacks.
-            b'}' => return self.go(1, if self.has_wrapper { Place::Top } else { Place::End }),
-            b',' => return self.go(1, Place::Members),
-            _ => {}
+            b'}' if self.layout == Layout::Wrapped && !self.has_wrapper => self.go(1, Place::End),
+            b'}' => self.go(1, Place::Top),
+            b',' => self.go(1, Place::Members),
+            _ => self
+                .key_and_value(byte)
+                .unwrap_or_else(|kind| self.stop(Error::from(kind).because(format!("at byte {}", self.consumed())))),
         }
-        let mut pass = || {
-            let key = self.buffer.value_end(0)?;
-            let (colon, at) = self.buffer.mark(key).ok_or(ErrorKind::CutOff)?;
-            let (first, value) = self.buffer.mark(at + 1).ok_or(ErrorKind::CutOff)?;
-            if byte != b'"' || colon != b':' {
-                Err(ErrorKind::BrokenJson)
-            } else if first == b'[' && WRAPPER_KEYS.contains(&&self.buffer.held()[..key]) {
-                self.has_wrapper = true;
-                Ok((value + 1, Place::Elements))
-            } else {
-                let end = self.buffer.value_end(value)?;
-                let elements = serde_json::from_slice::<Vec<IgnoredAny>>(&self.buffer.held()[value..end]);
-                self.passed_over += elements.map_or(0, |elements| elements.len());
-                Ok((end, Place::Members))
-            }
+    }
+
+    fn key_and_value(&mut self, byte: u8) -> Result<Step, ErrorKind> {
+        let key = self.buffer.value_end(0)?;
+        let (colon, at) = self.buffer.mark(key).ok_or(ErrorKind::CutOff)?;
+        let (opener, value) = self.buffer.mark(at + 1).ok_or(ErrorKind::CutOff)?;
+        if byte != b'"' || colon != b':' {
+            return Err(ErrorKind::BrokenJson);
+        }
+        let takes_any_key = self.layout == Layout::Members;
+        let holds_records = match opener {
+            b'[' if takes_any_key => self.is_record_at(value + 1),
+            b'[' => WRAPPER_KEYS.contains(&&self.buffer.held()[..key]),
+            _ => false,
         };
-        match pass() {
-            Ok((length, place)) => self.go(length, place),
-            Err(kind) => self.stop(Error::from(kind).because(format!("at byte {}", self.consumed()))),
+        if holds_records {
+            self.has_wrapper = true;
+            return Ok(self.go(value + 1, Place::Elements));
         }
+        let end = self.buffer.value_end(value)?;
+        if takes_any_key && self.is_record_at(value) {
+            self.buffer.consume(value);
+            return Ok(Step::Record(end - value));
+        }
+        self.passed_over += match opener {
+            b'[' => {
+                serde_json::from_slice::<Vec<IgnoredAny>>(&self.buffer.held()[value..end]).map_or(0, |all| all.len())
+            }
+            _ => usize::from(takes_any_key && opener == b'{'),
+        };
+        Ok(self.go(end, Place::Members))
+    }
+
+    /// An object that is damaged may have been one, and so must be reported.
+    fn is_record_at(&mut self, from: usize) -> bool {
+        let Some((b'{', start)) = self.buffer.mark(from) else { return false };
+        let Ok(end) = self.buffer.value_end(start) else { return true };
+        let object = &self.buffer.held()[start..end];
+        (self.is_record)(object) || serde_json::from_slice::<IgnoredAny>(object).is_err()
     }
 
     fn element(&mut self, byte: u8) -> Step {
         match (byte, self.layout) {
             (b',', _) => return self.go(1, Place::Elements),
-            (b']', Layout::Wrapped) => return self.go(1, Place::Members),
+            (b']', Layout::Wrapped | Layout::Members) => return self.go(1, Place::Members),
             (b']', Layout::After(_)) => return self.go(1, Place::End),
             (b']', _) => return self.go(1, Place::Top),
             _ => {}

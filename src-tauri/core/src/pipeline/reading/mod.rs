@@ -118,7 +118,7 @@ impl Inputs {
             |submit| jobs::plan(&self.sources, options.reader, submit),
             |job, deliver| {
                 let outbox = Outbox::new(job.file.input, deliver);
-                Run { file: job.file, forced: options.reader, wanted, take, outbox }.job(job);
+                Run { file: job.file, forced: options.reader, wanted, take, outbox, has_kept: false }.job(job);
             },
             |output: Output<T>| {
                 options.progress.advance(output.progress);

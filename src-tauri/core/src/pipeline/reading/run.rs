@@ -22,6 +22,8 @@ pub(super) struct Run<'a, 'b, T> {
     pub wanted: Wanted,
     pub take: &'a Take<'a, T>,
     pub outbox: Outbox<'b, T>,
+    /// Whether a conversation has been found.
+    pub has_kept: bool,
 }
 
 fn is_no_chat(kind: ErrorKind) -> bool {
@@ -150,6 +152,7 @@ impl<T> Run<'_, '_, T> {
         context.errors.into_iter().for_each(|error| self.fail(error));
         self.outbox.account.add_reader(reader);
         self.outbox.account.file_notices.merge(&context.notices);
+        self.has_kept |= !context.trees.is_empty();
         for mut tree in context.trees {
             readers::sites::drop_default_title(&mut tree.head);
             (self.take)(tree, &mut self.outbox);

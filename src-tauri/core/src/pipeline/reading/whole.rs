@@ -7,7 +7,7 @@ use super::run::Run;
 use crate::input::Content;
 use crate::input::json::Layout;
 use crate::readers::{self, Claim, Rank, TitledJson, recognise};
-use crate::{Error, ErrorKind, NoticeKind, limits, markdown};
+use crate::{Account, Error, ErrorKind, NoticeKind, limits, markdown};
 
 /// In a folder, a longer text is read on only if this much of it looks like a chat.
 const TELLING_BYTES: u64 = 1 << 20;
@@ -32,8 +32,15 @@ impl<T> Run<'_, '_, T> {
         if let Some(titled) = &titled
             && let Some(plan) = titled.plan(forced).filter(|plan| recognise::may_claim(plan.rank(), file))
         {
-            self.outbox.account.file_notices.add(NoticeKind::Preamble, usize::from(titled.has_title()));
-            return self.follow(plan, &Content::in_memory(titled.json));
+            let is_general = plan.rank() == Rank::General;
+            let read = self.follow(plan, &Content::in_memory(titled.json));
+            if self.has_kept || !is_general {
+                self.outbox.account.file_notices.add(NoticeKind::Preamble, usize::from(titled.has_title()));
+                return read;
+            }
+            // Only reading shows that JSON of no known format is no chat. Then it is a part of a text.
+            self.outbox.account = Account::default();
+            return self.text(&bytes, None);
         }
         self.text(&bytes, titled)
     }
