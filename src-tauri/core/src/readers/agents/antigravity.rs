@@ -84,6 +84,8 @@ struct Chat {
     session: Session,
     model: Option<String>,
     waiting: VecDeque<Waiting>,
+    /// The step numbers of the prompts on screen.
+    prompts: Vec<u64>,
 }
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
@@ -92,7 +94,8 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
         context.notices.add(NoticeKind::OlderCopies, 1);
         return Ok(());
     }
-    let mut chat = Chat { session: Session::new("antigravity", context), model: None, waiting: VecDeque::new() };
+    let (model, waiting, prompts) = Default::default();
+    let mut chat = Chat { session: Session::new("antigravity", context), model, waiting, prompts };
     let location = Location::of(context);
     let id = location.name_inside("brain").filter(|id| location.name_around(".system_generated") == Some(id));
     chat.session.draft.head.id = id.map(str::to_owned);
@@ -105,7 +108,13 @@ impl Chat {
     fn add(&mut self, step: &Step<'_>) {
         let event = self.session.next_event(&step.step_index, step.created_at.0);
         match &*step.type_name {
-            "USER_INPUT" => self.add_prompt(step, event),
+            "USER_INPUT" => {
+                let number = step.step_index.parse().ok();
+                number.inspect(|number| self.take_back_from(*number));
+                let messages_before = self.session.draft.messages().len();
+                self.add_prompt(step, event);
+                self.prompts.extend(number.filter(|_| self.session.draft.messages().len() > messages_before));
+            }
             "PLANNER_RESPONSE" => self.add_response(step, event),
             "ERROR_MESSAGE" => {
                 // A call that cannot be parsed gives this in place of its result.
@@ -115,6 +124,12 @@ impl Chat {
             name if CONTEXT_STEPS.contains(&name) => self.session.aside(event).note(NoticeKind::HiddenContext),
             _ => self.add_result(step, event),
         }
+    }
+
+    /// Undoing leaves the steps in the file. Only the next prompt shows it, by taking a number again.
+    fn take_back_from(&mut self, number: u64) {
+        let kept = self.prompts.partition_point(|earlier| *earlier < number);
+        self.session.rewind(self.prompts.drain(kept..).count());
     }
 
     fn add_prompt(&mut self, step: &Step<'_>, event: Event<'_>) {

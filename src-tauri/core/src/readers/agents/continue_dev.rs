@@ -23,6 +23,10 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Record { rank: Rank::Exact, claims, read }],
 };
 
+/// In the edit mode, instructions and files stand between these two, and what was typed follows.
+const EDIT_MODE: (&str, &str) =
+    ("You are an AI assistant designed to help software engineers make multi-file edits", "request below:\n");
+
 fn claims(session: &Value) -> bool {
     let has_items = session["history"][0]["message"].is_object() || session["workspaceDirectory"].is_string();
     session["sessionId"].is_string() && session["history"].is_array() && has_items
@@ -158,6 +162,12 @@ impl Item<'_> {
                 "imageUrl" => {
                     let image: Value = json::parse(block.json)?;
                     write_image(draft, "", image["imageUrl"]["url"].as_str().unwrap_or(""));
+                }
+                _ if block.text.trim_start().starts_with(EDIT_MODE.0) => {
+                    draft.note(NoticeKind::HiddenContext);
+                    draft.verbatim(
+                        block.text.split_once(EDIT_MODE.1).map_or(&block.text, |(_, typed)| typed.trim_start()),
+                    );
                 }
                 _ => block.write(draft)?,
             }

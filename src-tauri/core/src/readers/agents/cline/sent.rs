@@ -12,7 +12,7 @@ use super::{SPEAKING, shown};
 use crate::readers::agents::blocks::{self, Block, Saying};
 use crate::readers::agents::events::{Event, Session};
 use crate::readers::agents::store;
-use crate::readers::kit::content::tool_output;
+use crate::readers::kit::content::{tool_output, write_reasoning};
 use crate::readers::kit::json::{self, Label, List, Loose, Text};
 use crate::readers::kit::wrappers::{self, Wrappers};
 use crate::readers::kit::{Arguments, Context, Log, Outcome, Time, Usage};
@@ -125,7 +125,7 @@ impl Chat {
                 self.session.usage("", usage(&message.metrics));
             }
             "" if &*message.type_name == "reasoning" => {
-                crate::readers::kit::content::write_reasoning(self.session.reply(event, None), &message.text);
+                write_reasoning(self.session.reply(event, None), &message.text);
             }
             other => _ = self.session.aside(event).speaker(other),
         }

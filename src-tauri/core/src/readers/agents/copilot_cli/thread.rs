@@ -18,6 +18,8 @@ use crate::{Error, NoticeKind};
 
 const SPEAKING: &[(&str, Saying)] = &[("ask_user", Saying::Questions), ("exit_plan_mode", Saying::Argument("summary"))];
 const ANSWER_OPENERS: [&str; 2] = ["User selected: ", "User responded: "];
+/// What the program answers for the person, in autopilot.
+const ABSENCE: &str = "The user is not available to respond";
 /// Types that start so hold the program's state, or repeat what other events say.
 const BOOKKEEPING: [&str; 9] = [
     "session.",
@@ -223,8 +225,8 @@ impl Thread {
         }
         let output = output();
         match ANSWER_OPENERS.iter().find_map(|opener| output.strip_prefix(opener)) {
-            Some(answer) => self.session.answer(event).verbatim(answer),
-            None => self.session.aside(event).note(NoticeKind::ServiceMessages),
+            Some(answer) if !answer.starts_with(ABSENCE) => self.session.answer(event).verbatim(answer),
+            _ => self.session.aside(event).note(NoticeKind::ServiceMessages),
         }
     }
 }

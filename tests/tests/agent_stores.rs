@@ -1,0 +1,89 @@
+//! What coding agents' stores give besides words, and how they are read while their programs run.
+
+use std::fs;
+use std::path::Path;
+
+use chatsift_tests::{chatsift, convert, fixtures};
+use serde_json::Value;
+
+/// The first conversation of an input, as a tree.
+fn tree(input: &Path) -> Value {
+    chatsift(["convert".as_ref(), input.as_os_str(), "--format=tree".as_ref()], b"").exits(0).documents().remove(0)
+}
+
+fn messages(tree: &Value) -> impl Iterator<Item = &Value> {
+    tree["messages"].as_array().into_iter().flatten()
+}
+
+#[test]
+fn tokens_are_counted_once_and_cached_ones_apart() {
+    let inputs = [
+        ("antigravity/brain", [70, 20, 30]),
+        ("cline/kilocode.kilo-code", [70, 20, 30]),
+        ("cline/s1.messages.json", [70, 20, 30]),
+        ("continue/agent.json", [70, 20, 30]),
+        ("copilot-cli/session-state", [70, 20, 30]),
+        ("cursor/state.vscdb", [70, 20, 0]),
+        ("goose/export.json", [70, 20, 30]),
+        ("goose/sessions.db", [70, 20, 30]),
+        ("opencode/opencode.db", [70, 20, 30]),
+        ("pi/tree.jsonl", [70, 20, 30]),
+        ("qwen-code/session.jsonl", [70, 20, 35]),
+        ("zed/threads.db", [70, 20, 30]),
+    ];
+    for (input, expected) in inputs {
+        let tree = tree(&fixtures::path(input));
+        let total = |key: &str| messages(&tree).filter_map(|message| message["usage"][key].as_u64()).sum::<u64>();
+        assert_eq!(["input_tokens", "output_tokens", "cache_read_tokens"].map(total), expected, "{input}");
+    }
+}
+
+#[test]
+fn a_chat_has_its_id_and_its_project() {
+    let garden = "/home/ann/garden";
+    let inputs = [
+        ("antigravity/brain", "ag-1", ""),
+        ("cline/kilocode.kilo-code", "k-1", garden),
+        ("continue/agent.json", "co-1", garden),
+        ("copilot-cli/session-state", "cp-1", garden),
+        ("cursor/garden", "00000000-0000-4000-8000-000000000001", "garden"),
+        ("cursor/state.vscdb", "c1", garden),
+        ("goose/20250504_100000.jsonl", "20250504_100000", garden),
+        ("opencode/storage", "ses_5", garden),
+        ("pi/tree.jsonl", "pi-1", garden),
+        ("qwen-code/session.jsonl", "qwen-1", garden),
+        ("zed/threads.db", "z-3", garden),
+    ];
+    for (input, id, project) in inputs {
+        let tree = tree(&fixtures::path(input));
+        assert_eq!((tree["id"].as_str(), tree["project"].as_str().unwrap_or("")), (Some(id), project), "{input}");
+    }
+}
+
+#[test]
+fn a_database_is_read_while_its_program_writes() {
+    let project = tempfile::tempdir().unwrap();
+    let path = project.path().join(".crush").join("crush.db");
+    fs::create_dir(path.parent().unwrap()).unwrap();
+    fs::copy(fixtures::path("crush/crush.db"), &path).unwrap();
+    let writer = rusqlite::Connection::open(&path).unwrap();
+    let say = |text: &str| {
+        let parts = serde_json::json!([{"type": "text", "data": {"text": text}}]).to_string();
+        writer
+            .execute("INSERT INTO messages VALUES (?1, 'cr-1', 'user', ?2, '', 1800000000, 0)", [text, &parts])
+            .unwrap();
+    };
+    writer.execute_batch("PRAGMA journal_mode = WAL").unwrap();
+    say("Only in the journal.");
+    writer.execute_batch("BEGIN IMMEDIATE").unwrap();
+    say("Not yet committed.");
+
+    let run = convert(&path, &[], b"").exits(0);
+    assert!(
+        run.stdout.contains("Only in the journal.") && !run.stdout.contains("Not yet committed."),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(tree(&path)["project"].as_str().map(Path::new), Some(project.path()));
+    writer.execute_batch("COMMIT").unwrap();
+}
