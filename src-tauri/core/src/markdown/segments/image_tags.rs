@@ -3,16 +3,15 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use html_escape::{decode_html_entities, encode_double_quoted_attribute};
+use html_escape::encode_double_quoted_attribute;
 use regex::Regex;
 
+use super::attributes::attribute;
 use super::{Piece, Segment};
 use crate::pattern::pattern;
 
 static TAG: LazyLock<Regex> =
     pattern!(r#"(?s)<!--.*?(?:-->|\z)|<(/?)([A-Za-z][A-Za-z0-9-]*)((?:[ \t\n/](?:[^<>"']|"[^"]*"|'[^']*')*)?)>"#);
-static ATTRIBUTE: LazyLock<Regex> =
-    pattern!(r#"([^ \t\n"'=/>]+)(?:[ \t\n]*=[ \t\n]*(?:"([^"]*)"|'([^']*)'|([^ \t\n"']+)))?"#);
 
 /// Elements that show their content as code.
 const VERBATIM: [&str; 5] = ["code", "pre", "script", "style", "textarea"];
@@ -57,13 +56,8 @@ impl TagFinder {
         if closes || self.verbatim_depth > 0 || !matches!(name.as_str(), "img" | "image") {
             return None;
         }
-        let attribute = |wanted: &str| {
-            let found = ATTRIBUTE.captures_iter(&tag[3]).find(|found| found[1].eq_ignore_ascii_case(wanted))?;
-            let value = found.iter().skip(2).flatten().next()?;
-            Some(decode_html_entities(value.as_str()).into_owned()).filter(|value| !value.is_empty())
-        };
-        let url = attribute("src")?;
-        Some(Segment::Image { url, alt: attribute("alt").unwrap_or_default(), caption: attribute("caption") })
+        let value = |name| attribute(&tag[3], name).map(String::from);
+        Some(Segment::Image { url: value("src")?, alt: value("alt").unwrap_or_default(), caption: value("caption") })
     }
 }
 

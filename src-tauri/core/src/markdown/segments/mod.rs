@@ -2,6 +2,7 @@
 //!
 //! The parser says where fences, tables, images and quotes stand; text is what lies between them, as written.
 
+pub(crate) mod attributes;
 mod gaps;
 mod image_tags;
 mod scan;

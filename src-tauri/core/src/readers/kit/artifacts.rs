@@ -7,6 +7,9 @@ use super::Draft;
 use crate::markdown;
 use crate::model::{Artifact, Edit, Part};
 
+/// Stands in for a missing id. The empty one is that of documents that never change, which an edit must not reach.
+const UNNAMED: &str = "~";
+
 /// The last version of each artifact on one branch, by its id. A clone, for another branch, shares the texts.
 #[derive(Clone, Default)]
 pub(crate) struct Artifacts(HashMap<String, Arc<str>>);
@@ -41,6 +44,7 @@ impl Artifacts {
 
 impl Heading<'_> {
     fn owned(&self) -> (String, String, String) {
-        (self.id.to_owned(), markdown::one_line(self.title), self.language.to_owned())
+        let id = if self.id.is_empty() { UNNAMED } else { self.id };
+        (id.to_owned(), markdown::one_line(self.title), self.language.to_owned())
     }
 }

@@ -3,7 +3,11 @@
 //! Formats rename their fields, and a parser with defaults then sees an empty message. The JSON is looked at only
 //! when nothing came of it, so the net costs next to nothing.
 
+use std::ops::Deref;
+
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::{Draft, json};
 
@@ -11,7 +15,38 @@ use super::{Draft, json};
 const LABELS: &str = "at author branch cwd date id ids kind label language mode model name path reason role sender \
     signature status time timestamp title type url uuid version";
 /// Under a key with one of these words, even `ok` is something that was said.
-const SPEECH: &str = "answer content message parts prompt query response text thinking value";
+const SPEECH: &str = "answer body content message parts prompt query response str text thinking value";
+
+/// A message or a block with its JSON. One of another shape is a default, and costs only itself.
+#[derive(Default)]
+pub(crate) struct Item<'a, T> {
+    pub json: &'a str,
+    value: T,
+    /// Whether it had the shape of a `T`.
+    pub is_understood: bool,
+}
+
+impl<'a, T: Default + Deserialize<'a>> Item<'a, T> {
+    pub fn new(json: &'a str) -> Self {
+        // A derived parser would take a list for the fields in their order.
+        let parsed = json::parse(json).ok().filter(|_| !json.starts_with('['));
+        Self { json, is_understood: parsed.is_some(), value: parsed.unwrap_or_default() }
+    }
+}
+
+impl<T> Deref for Item<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<'de: 'a, 'a, T: Default + Deserialize<'a>> Deserialize<'de> for Item<'a, T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <&RawValue>::deserialize(deserializer).map(|json| Self::new(json.get()))
+    }
+}
 
 /// How much a draft held at one moment.
 #[derive(Clone, Copy)]
@@ -31,6 +66,39 @@ impl Draft {
         let written = write(self);
         self.unknown_if_silent(mark, name, json);
         written
+    }
+
+    /// [`Self::or_unknown`] for an item. One of another shape is not written.
+    pub fn item<T>(&mut self, name: &str, item: &Item<'_, T>, write: impl FnOnce(&mut Self, &T)) {
+        self.or_unknown(name, item.json, |draft| item.is_understood.then(|| write(draft, item)));
+    }
+
+    /// [`Self::item`] for each item of a list.
+    pub fn each_item<'a, T: Default + Deserialize<'a>>(
+        &mut self,
+        name: &str,
+        list: Option<&'a RawValue>,
+        mut write: impl FnMut(&mut Self, &T),
+    ) {
+        self.items(name, list).iter().for_each(|item| self.item(name, item, &mut write));
+    }
+
+    /// The items of a list that holds words. A lone item stands for a list.
+    pub fn items<'a, T: Default + Deserialize<'a>>(
+        &mut self,
+        name: &str,
+        list: Option<&'a RawValue>,
+    ) -> Vec<Item<'a, T>> {
+        match list.map(RawValue::get) {
+            Some(lone) if lone.starts_with('{') => vec![Item::new(lone)],
+            _ => self.field(name, list),
+        }
+    }
+
+    /// A field that holds words. In another shape it is a default, and is counted.
+    pub fn field<'a, T: Default + Deserialize<'a>>(&mut self, name: &str, json: Option<&'a RawValue>) -> T {
+        let Some(json) = json.map(RawValue::get) else { return T::default() };
+        json::parse(json).unwrap_or_else(|_| self.or_unknown(name, json, |_| T::default()))
     }
 
     /// The first half of [`Self::or_unknown`], for a reader that cannot lend the draft to a closure.
@@ -114,7 +182,7 @@ mod tests {
     #[test]
     fn labels_and_settings_are_no_words() {
         assert!(!holds_words(r#"{"content_type": "text", "parts": [" "], "stop": "end_turn", "modelName": "A B"}"#));
-        for json in [r#"{"body": "Hello"}"#, r#"{"newText": ["ok"]}"#, r#"{"a": {"b": "茶"}}"#, r#""ok""#] {
+        for json in [r#"{"words": "Hello"}"#, r#"{"newText": ["ok"]}"#, r#"{"a": {"b": "茶"}}"#, r#""ok""#] {
             assert!(holds_words(json), "{json}");
         }
     }

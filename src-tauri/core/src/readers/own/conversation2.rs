@@ -5,9 +5,10 @@ use serde_json::Value;
 
 use crate::model::SCHEMA;
 use crate::readers::kit::json::{self, List, Text};
+use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time, saved_pictures};
 use crate::readers::{Family, Form, Rank, Reader};
-use crate::{Error, ErrorKind, NoticeKind, Role};
+use crate::{Error, ErrorKind};
 
 pub(crate) const READER: Reader = Reader {
     id: "conversation2",
@@ -35,11 +36,11 @@ struct Document<'a> {
     id: Text<'a>,
     #[serde(default)]
     created_at: Time,
-    messages: List<Message<'a>>,
+    messages: List<Item<'a, Message<'a>>>,
 }
 
 /// `contents` follows from `content`, so it is not read.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Message<'a> {
     #[serde(borrow)]
     role: Text<'a>,
@@ -61,17 +62,12 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         ..Head::default()
     });
     for message in document.messages.iter() {
-        let role = match &*message.role {
-            "user" => Role::User,
-            "assistant" => Role::Assistant,
-            other => {
-                draft.notices.add_named(NoticeKind::UnknownRole, other);
-                continue;
-            }
-        };
-        draft.separate_turn(role, Stamp::new(message.created_at.0, message.model.get()));
-        draft.verbatim(&message.content);
-        saved_pictures::locate_paths(&message.content, &mut draft);
+        draft.item("message", message, |draft, message| {
+            let Some(role) = draft.speaker(&message.role) else { return };
+            draft.separate_turn(role, Stamp::new(message.created_at.0, message.model.get()));
+            draft.verbatim(&message.content);
+            saved_pictures::locate_paths(&message.content, draft);
+        });
     }
     context.emit(draft);
     Ok(())

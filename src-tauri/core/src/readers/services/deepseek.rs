@@ -5,14 +5,16 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
+use super::results;
 use crate::input::Locator;
 use crate::pattern::pattern;
 use crate::readers::kit::Page;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members, Text};
-use crate::readers::kit::{Context, Draft, Head, Link, Stamp, Time, markers};
+use crate::readers::kit::unknown::Item;
+use crate::readers::kit::{Arguments, Context, Draft, Head, Link, Stamp, Time, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
 
@@ -46,10 +48,10 @@ struct Chat<'a> {
     inserted_at: Time,
     updated_at: Time,
     /// The tree before version 3.
-    mapping: Members<'a, Option<Place<'a>>>,
+    mapping: Members<'a, Option<Item<'a, Place<'a>>>>,
     current_node: Text<'a>,
     /// The tree from version 3.
-    messages: List<Message<'a>>,
+    messages: List<Item<'a, Message<'a>>>,
     current_message_id: Text<'a>,
 }
 
@@ -57,23 +59,24 @@ struct Chat<'a> {
 #[serde(default)]
 struct Place<'a> {
     #[serde(borrow)]
-    parent: Text<'a>,
-    message: Option<Message<'a>>,
+    parent: Label<'a>,
+    message: Option<Item<'a, Message<'a>>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Message<'a> {
     #[serde(borrow)]
-    id: Text<'a>,
-    parent_id: Text<'a>,
+    id: Label<'a>,
+    parent_id: Label<'a>,
     /// Absent before version 3, when only the fragments tell.
-    role: Text<'a>,
+    role: Label<'a>,
     status: Label<'a>,
     model: Label<'a>,
     inserted_at: Time,
     files: Extras<File<'a>>,
-    fragments: List<Fragment<'a>>,
+    /// [`Fragment`]s.
+    fragments: Option<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
@@ -92,7 +95,8 @@ struct Fragment<'a> {
 struct File<'a> {
     #[serde(borrow)]
     file_name: Text<'a>,
-    content: Label<'a>,
+    /// The upload's text.
+    content: Option<&'a RawValue>,
     is_image: Loose<bool>,
     /// Null for a file that the export lacks.
     export_path: Text<'a>,
@@ -102,16 +106,14 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut chat: Chat<'_> = json::parse(record)?;
     // Ids count up, while a reply's time is often earlier than its question's.
     chat.messages.0.sort_by_key(|message| message.id.parse::<u64>().ok());
-    let listed = chat
-        .messages
-        .iter()
-        .map(|message| (Link { id: &message.id, parent: message.parent_id.get(), time: None }, Some(message)));
-    let mapped = chat.mapping.0.iter().filter_map(|(id, place)| Some((id, place.as_ref()?))).map(
-        |(id, Place { parent, message })| {
-            let time = message.as_ref().and_then(|message| message.inserted_at.0);
-            (Link { id, parent: parent.get(), time }, message.as_ref())
-        },
-    );
+    let listed = chat.messages.iter().map(|message| {
+        (Link { id: &message.id, parent: message.parent_id.get(), time: None }, (message.json, Some(message)))
+    });
+    let mapped = chat.mapping.0.iter().filter_map(|(id, place)| {
+        let place = place.as_ref()?;
+        let time = place.message.as_ref().and_then(|message| message.inserted_at.0);
+        Some((Link { id, parent: place.parent.get(), time }, (place.json, place.message.as_ref())))
+    });
     let (nodes, messages): (Vec<_>, Vec<_>) = listed.chain(mapped).unzip();
     let head = Head {
         site: "deepseek".into(),
@@ -124,7 +126,8 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     };
     let current = chat.current_message_id.get().unwrap_or(&chat.current_node);
     context.emit_tree(context.draft(head), &nodes, Some(current), |draft, index| {
-        messages[index].into_iter().for_each(|message| message.write(draft));
+        let (json, message) = messages[index];
+        draft.or_unknown("message", json, |draft| message.inspect(|message| message.write(draft)));
     });
     Ok(())
 }
@@ -132,37 +135,56 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 impl Message<'_> {
     fn write(&self, draft: &mut Draft) {
         let stamp = Stamp::new(self.inserted_at.0, self.model.get());
-        let is_prompt = |fragment: &Fragment<'_>| matches!(&*fragment.kind, "REQUEST" | "FILE");
-        let by_fragments = if self.fragments.first().is_none_or(is_prompt) { Role::User } else { Role::Assistant };
+        let fragments = draft.items::<Fragment<'_>>("fragments", self.fragments);
+        let is_prompt = |fragment: &Item<'_, Fragment<'_>>| matches!(&*fragment.kind, "REQUEST" | "FILE");
+        let by_fragments = if fragments.first().is_none_or(is_prompt) { Role::User } else { Role::Assistant };
         let Some(mut role) = self.role.get().map_or(Some(by_fragments), |name| draft.speaker(name)) else { return };
         draft.turn(role, stamp.clone());
-        let in_fragments = self.fragments.iter().flat_map(|fragment| fragment.files.iter());
+        let in_fragments = fragments.iter().flat_map(|fragment| fragment.files.iter());
         self.files.iter().chain(in_fragments).for_each(|file| file.write(draft));
 
-        let results = self.fragments.iter().flat_map(|fragment| fragment.results.iter());
+        let results = fragments.iter().flat_map(|fragment| fragment.results.iter());
         let sources: HashMap<_, _> = results.filter_map(|result| Some((result.cite_index.get()?, result))).collect();
         let source = |key: &str| sources.get(key)?.citation();
-        for fragment in self.fragments.iter() {
-            let text = json::parse::<Text<'_>>(fragment.content.map_or("null", RawValue::get));
-            match (&*fragment.kind, text) {
+        for (place, fragment) in (1_usize..).zip(&fragments) {
+            let kind = &*fragment.kind;
+            let is_tool = matches!(kind, "SEARCH" | "READ_LINK") || kind.starts_with("TOOL_");
+            let is_reply = is_tool || matches!(kind, "THINK" | "RESPONSE" | "TEMPLATE_RESPONSE");
+            if is_reply && std::mem::replace(&mut role, Role::Assistant) == Role::User {
+                draft.turn(role, stamp.clone());
+            }
+            let start = draft.mark();
+            match (kind, json::parse::<Text<'_>>(fragment.content.map_or("null", RawValue::get))) {
+                _ if is_tool => write_tool(&place.to_string(), fragment, draft),
                 ("REQUEST", Ok(text)) => draft.text(&text),
-                (kind @ ("THINK" | "RESPONSE" | "TEMPLATE_RESPONSE"), Ok(text)) => {
-                    if std::mem::replace(&mut role, Role::Assistant) == Role::User {
-                        draft.turn(role, stamp.clone());
-                    }
+                (_, Ok(text)) if is_reply => {
                     let text = markers::link(&text, &MARKER, draft, source);
                     if kind == "THINK" { draft.thinking(&text) } else { draft.text(&text) }
                 }
-                ("FILE", _) if !fragment.files.is_empty() => {}
+                ("FILE", _) if !fragment.files.is_empty() => continue,
                 ("TIP" | "CONTENT_RISK" | "PARTIAL_FILE_READ", _) => draft.note(NoticeKind::ServiceMessages),
-                ("SEARCH" | "READ_LINK", _) => draft.note(NoticeKind::ToolMessages),
-                (kind, _) if kind.starts_with("TOOL_") => draft.note(NoticeKind::ToolMessages),
-                (kind, _) => draft.unknown(kind),
+                _ => draft.unknown(kind),
             }
+            draft.unknown_if_silent(start, kind, fragment.json);
         }
         if self.status.get().is_some_and(|status| status != "FINISHED") {
             draft.note(NoticeKind::ServiceMessages);
         }
+    }
+}
+
+/// One fragment holds both a call's arguments, such as `queries` or a `url`, and what it found. Its place in
+/// the message serves as the call's id.
+fn write_tool(id: &str, fragment: &Item<'_, Fragment<'_>>, draft: &mut Draft) {
+    let members = || json::parse::<Map<String, Value>>(fragment.json).unwrap_or_default();
+    draft.tool_call(id, &fragment.kind, || {
+        let mut arguments = members();
+        arguments.retain(|key, value| !matches!(key.as_str(), "type" | "id" | "results") && !value.is_null());
+        Arguments::value(&arguments.into())
+    });
+    if !fragment.results.is_empty() {
+        draft
+            .tool_result(id, &fragment.kind, || members().get("results").map(results::text).unwrap_or_default().into());
     }
 }
 
@@ -173,7 +195,10 @@ impl File<'_> {
                 draft.image(&self.file_name, path);
                 draft.locate(path, Locator::Path(path.to_owned()));
             }
-            None => draft.attachment(&self.file_name, &self.content),
+            None => {
+                let text: Text<'_> = draft.field("files", self.content);
+                draft.attachment(&self.file_name, &text);
+            }
         }
     }
 }

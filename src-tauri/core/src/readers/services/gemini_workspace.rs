@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 use crate::input::Locator;
 use crate::readers::kit::Page;
 use crate::readers::kit::json::{self, Extras, Label, List, Members, Text};
+use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
@@ -37,7 +38,8 @@ struct Turn<'a> {
     prompt: Text<'a>,
     /// Pieces with `data` or `cards`.
     text: Value,
-    model_thoughts: Extras<Thought<'a>>,
+    /// [`Thought`]s.
+    model_thoughts: Option<&'a RawValue>,
     citations: Extras<Page<'a>>,
     /// The names of files beside the chat's, without their extensions.
     images: Extras<Value>,
@@ -62,15 +64,15 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut index = 0;
     for (key, turn) in chat.conversation_turns.iter().flat_map(|members| &members.0) {
         let role = match &**key {
+            "user_turn" if turn.get() != "null" => Role::User,
+            "system_turn" if turn.get() != "null" => Role::Assistant,
             _ if !turn.get().starts_with('{') => continue,
-            "user_turn" => Role::User,
-            "system_turn" => Role::Assistant,
             other => {
                 context.notices.add_named(NoticeKind::UnknownRole, other);
                 continue;
             }
         };
-        let turn: Turn<'_> = json::parse(turn.get())?;
+        let turn = Item::<Turn<'_>>::new(turn.get());
         index = turn.turn_index.parse().unwrap_or(u64::saturating_add(index, 1));
         if turn.turn_deleted_time.0.is_some() {
             context.notices.add(NoticeKind::DeletedMessages, 1);
@@ -89,7 +91,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     };
     context.emit_numbered(context.draft(head), links, None, |draft, index| {
         let (role, turn) = &turns[index];
-        turn.write(*role, draft);
+        draft.item("turn", turn, |draft, turn| turn.write(*role, draft));
     });
     Ok(())
 }
@@ -112,11 +114,11 @@ fn parents<Place: Ord>(places: &[Place]) -> Vec<Option<usize>> {
 impl Turn<'_> {
     fn write(&self, role: Role, draft: &mut Draft) {
         draft.turn(role, Stamp::new(self.turn_last_modified.0, None));
-        for Thought { headline, description } in self.model_thoughts.iter() {
+        draft.each_item("model_thoughts", self.model_thoughts, |draft, Thought { headline, description }| {
             draft.thinking(&headline.get().map(|headline| format!("**{}**", headline.trim())).unwrap_or_default());
             draft.thinking(description);
-        }
-        for piece in self.text.as_array().map_or(std::slice::from_ref(&self.text), Vec::as_slice) {
+        });
+        for piece in as_list(&self.text) {
             write_piece(piece, draft);
         }
         markers::append(draft, self.citations.iter().map(Page::citation));
@@ -133,13 +135,22 @@ impl Turn<'_> {
     }
 }
 
+/// A lone value stands for a list of one.
+fn as_list(value: &Value) -> &[Value] {
+    match value {
+        Value::Null => &[],
+        Value::Array(items) => items,
+        lone => std::slice::from_ref(lone),
+    }
+}
+
 fn write_piece(piece: &Value, draft: &mut Draft) {
     if let Some(text) = piece.as_str().or(piece["data"].as_str()) {
         draft.text(text);
     } else if let Some(kind) = piece.as_object().and_then(|piece| piece.keys().find(|key| *key != "cards")) {
         draft.unknown(kind);
     }
-    for card in piece["cards"].as_array().into_iter().flatten() {
+    for card in as_list(&piece["cards"]) {
         match card["content"].as_str() {
             Some(text) => draft.verbatim(text),
             None => draft.note(NoticeKind::Widgets),

@@ -10,9 +10,11 @@ mod grok;
 mod le_chat;
 mod perplexity;
 mod qwen;
+mod results;
 mod takeout;
 
 use super::Reader;
+use crate::{Error, ErrorKind};
 
 pub(super) const READERS: &[Reader] = &[
     chatgpt::READER,
@@ -27,3 +29,15 @@ pub(super) const READERS: &[Reader] = &[
     le_chat::READER,
     qwen::READER,
 ];
+
+/// The error for the messages of one conversation that could not be read, if there are any. The parser's own position
+/// counts from the start of a field, and would mislead.
+fn damaged_messages(count: usize, title: &str) -> Option<Error> {
+    let cause = match count {
+        0 => return None,
+        1 => "a message's content is unreadable and left out".to_owned(),
+        _ => format!("the content of {count} messages is unreadable and left out"),
+    };
+    let title = Some(title.to_owned()).filter(|title| !title.is_empty());
+    Some(Error { title, ..Error::from(ErrorKind::Damaged).because(cause) })
+}

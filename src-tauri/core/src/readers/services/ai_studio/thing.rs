@@ -2,14 +2,16 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::NoticeKind;
 use crate::input::Locator;
-use crate::readers::kit::Draft;
-use crate::readers::kit::json::Text;
+use crate::readers::kit::json::{self, Text};
+use crate::readers::kit::{Arguments, Draft};
+use crate::readers::services::results;
 
 /// An upload, a generated picture, or code that ran. Its key says which.
-#[derive(Default, Deserialize, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, Deserialize, PartialEq, Eq, Hash)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Thing<'a> {
     #[serde(borrow)]
@@ -25,9 +27,10 @@ pub(super) struct Thing<'a> {
 }
 
 impl Thing<'_> {
-    /// Returns whether the key is known.
-    pub fn write(&self, key: &str, draft: &mut Draft) -> bool {
+    /// Returns whether the key is known. `source` is the JSON that the thing was parsed from.
+    pub fn write(&self, key: &str, source: &str, draft: &mut Draft) -> bool {
         let Self { id, display_name: name, mime_type, data, .. } = self;
+        let member = |name: &str| json::parse::<Value>(source).unwrap_or_default()[name].clone();
         match key {
             "inlineImage" | "inlineData" | "inlineFile" | "inlineAudio" => match mime_type.split('/').next() {
                 Some("image") if !data.is_empty() => {
@@ -46,11 +49,17 @@ impl Thing<'_> {
                 draft.code(self.language.to_lowercase().trim_start_matches("language_unspecified"), &self.code)
             }
             "codeExecutionResult" => draft.code("", &self.output),
-            "functionCall" | "functionResponse" => draft.note(NoticeKind::ToolMessages),
+            "functionCall" => draft.tool_call(id, name, || Arguments::value(&member("args"))),
+            "functionResponse" => draft.tool_result(id, name, || results::text(&member("response")).into()),
             "errorMessage" => draft.note(NoticeKind::ServiceMessages),
             _ => return false,
         }
         true
+    }
+
+    /// Two calls of one function are two, though they agree in all that a thing keeps.
+    pub fn can_repeat(&self, key: &str) -> bool {
+        *self != Self::default() && !key.starts_with("function")
     }
 
     fn text(&self) -> Option<String> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::canvas_update::Update;
+use super::canvas_stopped::Stopped;
+use super::canvas_update::{Update, WHOLE};
 use super::markers;
 use super::record::Message;
 use super::searches::Searches;
@@ -57,25 +58,22 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
+    /// Shows what a call made, and returns whether it made anything.
     pub fn apply(
         &mut self,
         message: &Message<'_>,
         answer: Option<&Message<'_>>,
         searches: &mut Searches<'_>,
         draft: &mut Draft,
-    ) -> Result<(), Error> {
+    ) -> Result<bool, Error> {
         let argument = message.content.plain_text()?;
         let call = json::parse_embedded::<Call>(&argument);
         let Some(call) = call.filter(|call| call.content.is_some() || !call.updates.is_empty()) else {
-            // A reply that was stopped leaves half of the JSON.
-            draft.note(NoticeKind::UnappliedEdits);
-            draft.code("", &argument);
-            return Ok(());
+            return Ok(self.show_as_given(&argument, draft));
         };
         let target: Target<'_> = answer.map(|answer| answer.metadata.canvas.or_default()).unwrap_or_default();
         if target.is_failure.is_set() {
-            draft.note(NoticeKind::ToolMessages);
-            return Ok(());
+            return Ok(false);
         }
         if call.content.is_some() || !target.textdoc_id.is_empty() {
             self.last_id = target.textdoc_id.to_string();
@@ -124,7 +122,30 @@ impl Canvas {
             draft.document(&document.name, "", &update.pattern);
             draft.code("", &update.replacement);
         }
-        Ok(())
+        Ok(true)
+    }
+
+    /// A call that cannot be parsed changed no document, but what it had written was on screen.
+    fn show_as_given(&self, argument: &str, draft: &mut Draft) -> bool {
+        let start = draft.mark();
+        match Stopped::parse(argument) {
+            None => draft.code("", argument),
+            Some(call) if !call.content.is_empty() => draft.document(&call.name, language(&call.r#type), &call.content),
+            Some(call) => {
+                let (name, kind) = self.documents.get(&self.last_id).map_or(("", ""), |last| (&last.name, &last.kind));
+                for update in call.updates.iter().filter(|update| !update.replacement.is_empty()) {
+                    if update.pattern == WHOLE {
+                        draft.document(name, language(kind), &update.replacement);
+                    } else {
+                        draft.document(name, "", &update.pattern);
+                        draft.code("", &update.replacement);
+                    }
+                }
+            }
+        }
+        let is_shown = !draft.is_silent_since(start);
+        draft.notices.add(NoticeKind::UnappliedEdits, is_shown.into());
+        is_shown
     }
 }
 

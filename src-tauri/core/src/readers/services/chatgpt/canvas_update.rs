@@ -8,6 +8,9 @@ use serde::Deserialize;
 
 use crate::pattern::pattern;
 
+/// The pattern that stands for the whole document.
+pub(super) const WHOLE: &str = ".*";
+
 /// In a replacement: `\1`, `\g<1>` and escaped characters.
 static ESCAPE: LazyLock<Regex> = pattern!(r"\\(?:([1-9nt\\])|g<([0-9]+)>)");
 /// In a pattern: an escape, a count of repeats, or a brace that is neither.
@@ -22,7 +25,7 @@ pub(super) struct Update {
 
 impl Update {
     pub fn replaces_all(&self) -> bool {
-        self.pattern == ".*"
+        self.pattern == WHOLE
     }
 
     /// `None` if the pattern does not match, needs more than the `regex` crate has, or gives more than `room` bytes.

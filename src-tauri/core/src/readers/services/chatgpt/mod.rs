@@ -1,18 +1,25 @@
 //! ChatGPT's export, from 2023 to the slim one of 2026. The web app and share pages use the same tree.
 
 mod canvas;
+mod canvas_stopped;
 mod canvas_update;
+mod codex;
+mod fields;
 mod markers;
 mod record;
 mod references;
 mod searches;
 mod thread;
+mod tools;
 mod wrappers;
+
+use std::cell::LazyCell;
 
 use serde_json::Value;
 
-use self::record::{Entry, Record};
+use self::record::{Entry, Raw, Record};
 use self::thread::Branch;
+use crate::readers::kit::json::Members;
 use crate::readers::kit::{Context, Head, Link, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -21,58 +28,95 @@ pub(crate) const READER: Reader = Reader {
     id: "chatgpt",
     name: "ChatGPT export",
     family: Family::Service,
-    forms: &[Form::Record { rank: Rank::Exact, claims, read }],
+    forms: &[
+        Form::Record { rank: Rank::Exact, claims: has_authors, read },
+        Form::Record { rank: Rank::Exact, claims: codex::claims, read: codex::read },
+        Form::Record { rank: Rank::Likely, claims: has_only_a_head, read },
+    ],
 };
 
-/// DeepSeek's old export has a `mapping` too, but neither authors nor a `create_time`.
-fn claims(record: &Value) -> bool {
+fn has_authors(record: &Value) -> bool {
     let mapped = record["mapping"].as_object().into_iter().flat_map(|mapping| mapping.values());
     let listed = record["linear_conversation"].as_array().into_iter().flatten();
-    let mut messages = mapped.chain(listed).map(|node| &node["message"]).filter(|node| node.is_object()).peekable();
-    let has = |key| record.get(key).is_some();
-    match messages.peek() {
-        Some(_) => messages.any(|message| message["author"].is_object() && message.get("fragments").is_none()),
-        None => has("create_time") && (has("mapping") || has("current_node")) && !has("messages"),
-    }
+    mapped.chain(listed).any(|node| node["message"]["author"].is_object())
 }
 
-pub(crate) fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let record: Record<'_> = json::parse(record)?;
-    let listed: Vec<Entry<'_>> = record.linear_conversation.or_default();
-    let (entries, nodes): (Vec<_>, Vec<_>) = if record.mapping.0.is_empty() {
-        let parents = std::iter::once(None).chain(listed.iter().map(|entry| entry.id.get()));
-        listed.iter().zip(parents).map(|(entry, parent)| (entry, node(&entry.id, parent, entry))).unzip()
-    } else {
-        record.mapping.0.iter().map(|(id, entry)| (entry, node(id, entry.parent.get(), entry))).unzip()
-    };
-    let current = record.current_node.get().or(listed.last().map(|entry| &*entry.id)).unwrap_or("");
-    let is_slim = entries.iter().all(|entry| entry.is_slim());
+/// A conversation without messages.
+fn has_only_a_head(record: &Value) -> bool {
+    let has = |key| record.get(key).is_some();
+    has("create_time") && (has("mapping") || has("current_node"))
+}
 
-    let mut draft = context.draft(head(&record));
-    draft.notices.add(NoticeKind::SlimExport, usize::from(is_slim));
-    let mut damage = None;
-    context.emit_tree_with(draft, &nodes, Some(current), Branch::default(), |draft, branch, step| {
-        let Some(message) = &entries[step.index].message else { return };
-        let next = step.next.and_then(|next| entries[next].message.as_ref());
-        damage = thread::write(message, next, branch, draft).err().or(damage.take());
+pub(crate) fn read(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    // Taking the entries apart first would scan every byte twice, so that is done only after damage.
+    let (head, current_node, entries) = match json::parse::<Record<'_, Entry<'_>>>(json) {
+        Ok(record) => take_apart(record, |entry| entry),
+        Err(_) => take_apart(json::parse(json)?, Entry::salvage),
+    };
+    let links: Vec<_> = entries.iter().map(link).collect();
+    let unparsed = LazyCell::new(|| unparsed_entries(json));
+    let title = head.title.clone();
+
+    let mut draft = context.draft(head);
+    draft.notices.add(NoticeKind::SlimExport, usize::from(entries.iter().all(Entry::is_slim)));
+    let mut damaged = 0;
+    context.emit_tree_with(draft, &links, Some(&current_node), Branch::default(), |draft, branch, step| {
+        let (entry, start) = (&entries[step.index], draft.mark());
+        let next = step.next.and_then(|next| entries[next].message());
+        let failed = entry.message().is_some_and(|message| thread::write(message, next, branch, draft).is_err());
+        if failed || entry.is_damaged {
+            damaged += 1;
+        } else if entry.lacks_known_fields() && draft.is_silent_since(start) {
+            draft.unknown_if_silent(start, "message", unparsed.get(step.index).map_or("", |entry| entry.json()));
+        }
     });
-    context.errors.extend(damage.map(|error| Error { title: record.title.get().map(str::to_owned), ..error }));
+    context.errors.extend(super::damaged_messages(damaged, &title));
     Ok(())
 }
 
-fn node<'a>(id: &'a str, parent: Option<&'a str>, entry: &Entry<'_>) -> Link<'a> {
-    Link { id, parent, time: entry.message.as_ref().and_then(|message| message.create_time.0) }
+/// The head, the id at which the branch on screen ends, and the entries with their ids and parents.
+fn take_apart<'a, Node>(record: Record<'a, Node>, entry: fn(Node) -> Entry<'a>) -> (Head, String, Vec<Entry<'a>>) {
+    let head = head(&record);
+    let mut listed: Vec<_> = listed(&record).into_iter().map(Entry::salvage).collect();
+    let current = record.current_node.get().or(listed.last().map(|entry| &*entry.id)).unwrap_or("").to_owned();
+    let Members(mapped) = record.mapping;
+    if mapped.is_empty() {
+        let mut parent = Default::default();
+        listed.iter_mut().for_each(|entry| entry.parent = std::mem::replace(&mut parent, entry.id.clone()));
+        return (head, current, listed);
+    }
+    let with_id = |(id, node)| {
+        let mut entry = entry(node);
+        entry.id = id;
+        entry
+    };
+    (head, current, mapped.into_iter().map(with_id).collect())
 }
 
-fn head(record: &Record<'_>) -> Head {
+fn listed<'a, Node>(record: &Record<'a, Node>) -> Vec<Raw<'a>> {
+    record.linear_conversation.or_default()
+}
+
+/// The JSON of each entry that [`take_apart`] gives.
+fn unparsed_entries(json: &str) -> Vec<Raw<'_>> {
+    let record: Record<'_, Raw<'_>> = json::parse(json).unwrap_or_default();
+    let mapped: Vec<_> = record.mapping.0.iter().map(|(_, entry)| *entry).collect();
+    if mapped.is_empty() { listed(&record) } else { mapped }
+}
+
+fn link<'a>(entry: &'a Entry<'_>) -> Link<'a> {
+    Link { id: &entry.id, parent: entry.parent.get(), time: entry.message().and_then(|message| message.create_time.0) }
+}
+
+fn head<Node>(record: &Record<'_, Node>) -> Head {
     let id = record.conversation_id.get().or(record.id.get());
     Head {
         site: READER.id.to_owned(),
         title: record.title.to_string(),
         url: id.map(|id| format!("https://chatgpt.com/c/{id}")).unwrap_or_default(),
         id: id.map(str::to_owned),
+        project: record.gizmo_id.get().unwrap_or(&record.conversation_template_id).to_owned(),
         created_at: record.create_time.0,
         updated_at: record.update_time.0,
-        ..Head::default()
     }
 }

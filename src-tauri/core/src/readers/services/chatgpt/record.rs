@@ -1,16 +1,18 @@
 //! One conversation as ChatGPT stores it. Most of its bytes are tool output and search results that nobody reads,
 //! so every large field stays [`Raw`] until it is known to be wanted.
 
-use std::fmt;
-
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, IgnoredAny, MapAccess, Visitor};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use super::fields::Part;
 use crate::Error;
 use crate::readers::kit::Time;
-use crate::readers::kit::json::{self, Loose, Members, Text};
+use crate::readers::kit::json::{self, Label, Loose, Members, Text};
+use crate::readers::services::results;
+
+/// The type of a caption such as "Thought for 5s".
+pub(super) const RECAP: &str = "reasoning_recap";
 
 /// A field that is not parsed yet.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -19,6 +21,10 @@ pub(super) struct Raw<'a>(#[serde(borrow)] Option<&'a RawValue>);
 impl<'a> Raw<'a> {
     pub fn json(self) -> &'a str {
         self.0.map_or("", RawValue::get)
+    }
+
+    pub fn get(self) -> Option<&'a RawValue> {
+        self.0
     }
 
     /// For a message's own words, whose loss must be reported.
@@ -36,16 +42,17 @@ impl<'a> Raw<'a> {
         self.parse().unwrap_or_else(|_| self.or_default::<Vec<Self>>().into_iter().map(Self::or_default).collect())
     }
 
-    fn is_blank(self) -> bool {
+    pub fn is_blank(self) -> bool {
         self.json().bytes().all(|byte| b"[]\",".contains(&byte) || byte.is_ascii_whitespace())
     }
 }
 
+/// `Node` is an [`Entry`], or [`Raw`] for a closer look at one.
 #[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Record<'a> {
+#[serde(default, bound = "Node: Default + Deserialize<'de>")]
+pub(super) struct Record<'a, Node> {
     #[serde(borrow)]
-    pub title: Text<'a>,
+    pub title: Label<'a>,
     /// May 2023 has only this id, and the web app only the other.
     pub id: Text<'a>,
     pub conversation_id: Text<'a>,
@@ -53,7 +60,10 @@ pub(super) struct Record<'a> {
     pub update_time: Time,
     /// The end of the branch on screen. Times do not give the order: they can run backwards.
     pub current_node: Text<'a>,
-    pub mapping: Members<'a, Entry<'a>>,
+    /// A custom GPT, or with `g-p-` a project. The export has no name for either.
+    pub gizmo_id: Label<'a>,
+    pub conversation_template_id: Label<'a>,
+    pub mapping: Members<'a, Node>,
     /// A share page repeats the branch on screen as a list of entries.
     pub linear_conversation: Raw<'a>,
 }
@@ -65,20 +75,67 @@ pub(super) struct Entry<'a> {
     #[serde(borrow)]
     pub id: Text<'a>,
     pub parent: Text<'a>,
-    pub message: Option<Message<'a>>,
+    /// `None` without the field, and `Some(None)` for the root's `null`.
+    #[serde(deserialize_with = "present")]
+    message: Option<Option<Message<'a>>>,
     children: Option<IgnoredAny>,
+    /// Set where only its place in the tree could be read.
+    #[serde(skip)]
+    pub is_damaged: bool,
 }
 
-impl Entry<'_> {
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Place<'a> {
+    #[serde(borrow)]
+    id: Loose<Text<'a>>,
+    parent: Loose<Text<'a>>,
+}
+
+pub(super) fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}
+
+impl<'a> Entry<'a> {
+    /// A damaged entry keeps its place, so that the messages before and after it stay on one branch.
+    pub fn salvage(entry: Raw<'a>) -> Self {
+        entry.parse().unwrap_or_else(|_| {
+            let Place { id, parent } = entry.or_default();
+            Self {
+                id: id.0.unwrap_or_default(),
+                parent: parent.0.unwrap_or_default(),
+                is_damaged: true,
+                ..Self::default()
+            }
+        })
+    }
+
+    pub fn message(&self) -> Option<&Message<'a>> {
+        self.message.as_ref()?.as_ref()
+    }
+
+    /// Whether none of the fields that hold a message's words is there, as if they had other names.
+    pub fn lacks_known_fields(&self) -> bool {
+        match &self.message {
+            None => true,
+            Some(None) => false,
+            Some(Some(Message { content, .. })) => {
+                &*content.content_type != RECAP && content.fields().iter().all(|field| field.0.is_none())
+            }
+        }
+    }
+
     pub fn is_slim(&self) -> bool {
-        self.children.is_none() && self.message.as_ref().is_none_or(|message| message.recipient.is_empty())
+        self.children.is_none() && self.message().is_none_or(|message| message.recipient.is_empty())
     }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Message<'a> {
-    #[serde(borrow, deserialize_with = "null_as_default")]
+    #[serde(borrow)]
+    pub id: Label<'a>,
+    #[serde(deserialize_with = "null_as_default")]
     pub author: Author<'a>,
     pub create_time: Time,
     /// `all`, or the tool that is called. The slim export has none.
@@ -99,7 +156,7 @@ impl Message<'_> {
         self.metadata.finish_details.json().contains("max_tokens") && self.is_answer_text() && next.is_answer_text()
     }
 
-    fn is_answer_text(&self) -> bool {
+    pub fn is_answer_text(&self) -> bool {
         let to_reader = matches!(&*self.recipient, "all" | "");
         &*self.author.role == "assistant" && &*self.content.content_type == "text" && to_reader && !self.is_hidden()
     }
@@ -128,18 +185,35 @@ pub(super) struct Content<'a> {
     /// Of `code` and `execution_output`.
     pub text: Raw<'a>,
     pub language: Raw<'a>,
-    /// [`Thought`]s.
+    /// Of `thoughts`.
     pub thoughts: Raw<'a>,
+    /// The rest are of tools' results: a page that was opened, a list of pages, and what a connector said.
+    title: Raw<'a>,
+    url: Raw<'a>,
+    result: Raw<'a>,
+    output_str: Raw<'a>,
 }
 
 impl<'a> Content<'a> {
+    /// The fields that hold the words of a prompt or a reply.
+    pub fn fields(&self) -> [Raw<'a>; 3] {
+        [self.parts, self.text, self.thoughts]
+    }
+
+    /// All that a tool said, whatever the type.
+    pub fn readable(&self) -> String {
+        let fields = [self.title, self.url, self.parts, self.text, self.result, self.output_str];
+        let said = fields.iter().map(|field| results::readable(field.json())).filter(|text| !text.is_empty());
+        said.collect::<Vec<_>>().join("\n")
+    }
+
     /// A tool call or its result, which is stored now as `text` and now as `parts`.
     pub fn plain_text(&self) -> Result<Text<'a>, Error> {
         if self.parts.is_blank() {
             return self.text.parse();
         }
         let parts: Vec<Part<'_>> = self.parts.parse()?;
-        Ok(parts.into_iter().map(|part| part.text).reduce(|all, next| Text(all.0 + next.0)).unwrap_or_default())
+        Ok(parts.into_iter().map(Part::into_text).reduce(|all, next| Text(all.0 + next.0)).unwrap_or_default())
     }
 
     pub fn is_blank(&self) -> bool {
@@ -155,15 +229,15 @@ pub(super) struct Metadata<'a> {
     pub is_user_system_message: Loose<bool>,
     #[serde(borrow)]
     pub model_slug: Raw<'a>,
-    /// [`Attachment`]s.
+    /// The uploads.
     pub attachments: Raw<'a>,
     pub content_references: Raw<'a>,
     pub citations: Raw<'a>,
-    /// A [`PythonRun`].
+    /// What Python gave, with its charts.
     pub aggregate_result: Raw<'a>,
     /// In the answer to a canvas call, the document that it touched.
     pub canvas: Raw<'a>,
-    /// A [`Widget`].
+    /// An app's widget.
     pub chatgpt_sdk: Raw<'a>,
     pub finish_details: Raw<'a>,
     /// The passage of an answer that a prompt quotes.
@@ -171,102 +245,6 @@ pub(super) struct Metadata<'a> {
     /// Why a tool speaks. `context_stuff` shows the model an upload.
     pub command: Raw<'a>,
     pub search_result_groups: Raw<'a>,
-    /// [`Components`].
+    /// Interface components.
     pub model_dil_v2: Raw<'a>,
-}
-
-/// An element of `parts`. A bare string is a part with only a `text`.
-#[derive(Default, Deserialize)]
-#[serde(default, remote = "Self")]
-pub(super) struct Part<'a> {
-    #[serde(borrow)]
-    pub content_type: Text<'a>,
-    pub text: Text<'a>,
-    /// `file-service://ID` or `sediment://ID`.
-    pub asset_pointer: Text<'a>,
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Part<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(PartVisitor)
-    }
-}
-
-struct PartVisitor;
-
-impl<'de> Visitor<'de> for PartVisitor {
-    type Value = Part<'de>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a part of a message")
-    }
-
-    fn visit_unit<E: de::Error>(self) -> Result<Self::Value, E> {
-        Ok(Part::default())
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(Part { text: Text(text.to_owned().into()), ..Part::default() })
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<Self::Value, A::Error> {
-        Part::deserialize(MapAccessDeserializer::new(members))
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Thought<'a> {
-    #[serde(borrow)]
-    pub summary: Text<'a>,
-    pub content: Text<'a>,
-}
-
-/// An upload. A picture is also a [`Part`], whose pointer has the same id.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Attachment<'a> {
-    #[serde(borrow)]
-    pub id: Text<'a>,
-    pub name: Text<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct PythonRun<'a> {
-    #[serde(borrow)]
-    pub messages: Vec<PythonOutput<'a>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct PythonOutput<'a> {
-    /// A chart's pointer.
-    #[serde(borrow)]
-    pub image_url: Text<'a>,
-}
-
-/// Since late 2026, an answer's parts may be the source of interface components.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct Components<'a> {
-    /// The same answer as Markdown with markers.
-    #[serde(borrow)]
-    pub fallback_markdown: Text<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Widget<'a> {
-    /// A [`WidgetState`], or its JSON as a string.
-    #[serde(borrow)]
-    pub widget_state: Raw<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct WidgetState<'a> {
-    /// Deep research keeps its report here, and often nowhere else.
-    #[serde(borrow)]
-    pub report_message: Option<Message<'a>>,
 }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::record::Citations;
-use super::tags;
 use crate::markdown::languages;
+use crate::markdown::segments::attributes::attribute;
 use crate::readers::kit::json::{self, List, Text};
+use crate::readers::kit::unknown::holds_words;
 use crate::readers::kit::{Artifacts, Draft, Heading};
-use crate::{NoticeKind, limits};
+use crate::{NoticeKind, limits, markdown};
 
 /// The language of each type of artifact but `application/vnd.ant.code`, which states its own.
 const LANGUAGES: &[(&str, &str)] = &[
@@ -22,7 +23,7 @@ const LANGUAGES: &[(&str, &str)] = &[
 ];
 
 const FILE_TOOLS: [&str; 4] = ["create_file", "str_replace", "Write", "Edit"];
-const CARD_TOOLS: [&str; 2] = ["visualize:show_widget", "message_compose_v1"];
+const CARD_TOOLS: [&str; 3] = ["visualize:show_widget", "message_compose_v1", "ask_user_input_v0"];
 
 /// A call's arguments: a whole text, or an edit. After the first call, type and title are left out.
 #[derive(Default, Deserialize)]
@@ -44,7 +45,7 @@ struct Call<'a> {
     new_str: Text<'a>,
 }
 
-/// The arguments of the tools that show a drawing, or drafts of a message.
+/// The arguments of the tools that show a drawing, drafts of a message, or questions to choose an answer to.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Card<'a> {
@@ -54,6 +55,15 @@ struct Card<'a> {
     subject: Text<'a>,
     body: Text<'a>,
     variants: List<Card<'a>>,
+    questions: List<Question<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Question<'a> {
+    #[serde(borrow)]
+    question: Text<'a>,
+    #[serde(default)]
+    options: List<Text<'a>>,
 }
 
 #[derive(Clone, Default)]
@@ -75,22 +85,27 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
-    /// Shows what a tool call made, or counts it.
-    pub fn call(&mut self, tool: &str, input: &str, draft: &mut Draft) {
+    /// Shows what a tool call made. Returns whether the tool is one that makes something.
+    pub fn call(&mut self, tool: &str, input: &str, draft: &mut Draft) -> bool {
         let shown = if tool == "artifacts" || FILE_TOOLS.contains(&tool) {
             json::parse(input).map(|call| self.apply(&call, draft))
         } else if CARD_TOOLS.contains(&tool) {
             json::parse(input).map(|card: Card<'_>| card.show(draft))
         } else {
-            return draft.note(NoticeKind::ToolMessages);
+            return false;
         };
-        draft.notices.add(NoticeKind::NotExported, usize::from(shown.is_err()));
+        match shown {
+            Ok(()) => {}
+            Err(_) if holds_words(input) => draft.unknown(tool),
+            Err(_) => draft.note(NoticeKind::NotExported),
+        }
+        true
     }
 
     /// Shows an `<antArtifact>`.
     pub fn tag(&mut self, attributes: &str, body: &str, draft: &mut Draft) {
-        let [id, title, r#type, language] =
-            ["identifier", "title", "type", "language"].map(|name| Text(tags::attribute(attributes, name)));
+        let [id, title, r#type, language] = ["identifier", "title", "type", "language"]
+            .map(|name| Text(attribute(attributes, name).unwrap_or_default()));
         self.apply(&Call { id, title, r#type, language, content: Text(body.into()), ..Call::default() }, draft);
     }
 
@@ -139,12 +154,18 @@ impl Card<'_> {
     fn show(&self, draft: &mut Draft) {
         if let Some(code) = self.widget_code.get() {
             draft.document(&self.title, "", code);
-        } else if self.variants.is_empty() {
+        } else if self.variants.is_empty() && self.questions.is_empty() {
             draft.note(NoticeKind::NotExported);
         }
         for message in self.variants.iter() {
             draft.document(&message.title, "markdown", &message.subject);
             draft.verbatim(&message.body);
+        }
+        for Question { question, options } in self.questions.iter() {
+            draft.verbatim(question);
+            draft.verbatim(
+                &options.iter().map(|option| format!("- {}\n", markdown::one_line(option))).collect::<String>(),
+            );
         }
     }
 }

@@ -7,21 +7,47 @@ use serde_json::value::RawValue;
 
 use crate::markdown::citations::{self, Citation};
 use crate::readers::kit::Time;
-use crate::readers::kit::json::{Label, List, Loose, Text};
+use crate::readers::kit::json::{self, Label, List, Loose, Text};
+use crate::readers::kit::roles::{self, Voice};
 use crate::{NoticeKind, Notices};
+
+/// `Entry` is a [`Message`], or its JSON for a closer look.
+#[derive(Deserialize)]
+#[serde(bound = "Entry: Deserialize<'de>")]
+pub(super) struct Record<'a, Entry> {
+    #[serde(borrow, default)]
+    pub uuid: Text<'a>,
+    #[serde(default)]
+    pub name: Label<'a>,
+    #[serde(default)]
+    pub created_at: Time,
+    #[serde(default)]
+    pub updated_at: Time,
+    /// Only the web app's form has the model, the project and the branch on screen.
+    #[serde(default)]
+    pub model: Label<'a>,
+    #[serde(default)]
+    pub project: Loose<Project<'a>>,
+    #[serde(default)]
+    pub project_uuid: Label<'a>,
+    #[serde(default)]
+    pub current_leaf_message_uuid: Text<'a>,
+    #[serde(default)]
+    pub chat_messages: List<Entry>,
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Record<'a> {
+pub(super) struct Project<'a> {
     #[serde(borrow)]
-    pub uuid: Text<'a>,
-    pub name: Text<'a>,
-    pub created_at: Time,
-    pub updated_at: Time,
-    /// Only the web app's form has the model and the branch on screen.
-    pub model: Loose<Text<'a>>,
-    pub current_leaf_message_uuid: Text<'a>,
-    pub chat_messages: List<Message<'a>>,
+    uuid: Label<'a>,
+    name: Label<'a>,
+}
+
+impl Project<'_> {
+    pub fn name_or_id(&self) -> &str {
+        self.name.get().unwrap_or(&self.uuid)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -37,20 +63,50 @@ pub(super) struct Message<'a> {
     /// [`Block`]s, since 2025. Each is parsed by itself, because a new type may give a known field another shape.
     pub content: List<&'a RawValue>,
     /// The blocks run together, with reasoning unmarked and a placeholder for each tool call.
-    pub text: Text<'a>,
+    pub text: Option<&'a RawValue>,
     /// Uploads whose text was extracted. Pasted text has no name.
-    pub attachments: List<File<'a>>,
+    pub attachments: Option<&'a RawValue>,
     /// The names of all uploads, often those of the attachments again.
     pub files: Loose<Vec<File<'a>>>,
+    /// Set where only its place in the conversation could be read.
+    #[serde(skip)]
+    pub is_damaged: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Place<'a> {
+    #[serde(borrow)]
+    uuid: Loose<Text<'a>>,
+    parent_message_uuid: Loose<Text<'a>>,
+    sender: Loose<Text<'a>>,
+    created_at: Time,
 }
 
 fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Text<'de>>, D::Error> {
     Text::deserialize(deserializer).map(Some)
 }
 
-impl Message<'_> {
+impl<'a> Message<'a> {
+    /// A damaged message keeps its place, so that those before and after it stay on one branch.
+    pub fn salvage(message: &'a RawValue) -> Self {
+        json::parse(message.get()).unwrap_or_else(|_| {
+            let Place { uuid, parent_message_uuid, sender, created_at } =
+                json::parse(message.get()).unwrap_or_default();
+            let (uuid, sender) = (uuid.0.unwrap_or_default(), sender.0.unwrap_or_default());
+            Self {
+                uuid,
+                parent_message_uuid: parent_message_uuid.0,
+                sender,
+                created_at,
+                is_damaged: true,
+                ..Self::default()
+            }
+        })
+    }
+
     pub fn is_prompt(&self) -> bool {
-        matches!(&*self.sender, "human" | "user")
+        roles::voice(&self.sender) == Some(Voice::User)
     }
 
     pub fn parent(&self) -> Option<&str> {
@@ -63,7 +119,8 @@ impl Message<'_> {
 pub(super) struct File<'a> {
     #[serde(borrow)]
     pub file_name: Text<'a>,
-    pub extracted_content: Text<'a>,
+    /// `None` without the field.
+    pub extracted_content: Option<Text<'a>>,
 }
 
 /// The fields of all types of block.
@@ -75,7 +132,8 @@ pub(super) struct Block<'a> {
     pub text: Text<'a>,
     pub citations: Citations<'a>,
     pub thinking: Text<'a>,
-    pub summaries: Loose<Vec<Summary<'a>>>,
+    /// [`Summary`]s.
+    pub summaries: Option<&'a RawValue>,
     /// Of a `document`.
     pub title: Loose<Text<'a>>,
     /// The tool, and its arguments.
@@ -85,6 +143,8 @@ pub(super) struct Block<'a> {
     pub id: Label<'a>,
     pub tool_use_id: Label<'a>,
     pub is_error: Loose<bool>,
+    /// What a tool gave.
+    pub content: Option<&'a RawValue>,
 }
 
 /// What can be said of a block that is no [`Block`].

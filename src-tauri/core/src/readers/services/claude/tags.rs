@@ -1,6 +1,5 @@
 //! What Claude put inside a reply's text: the tags of 2024, and placeholders for tool calls.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -15,7 +14,6 @@ static TOKEN: LazyLock<Regex> = pattern!(
         | (?<thinking> <antThinking> )
         | <antArtifact (?<attributes> \s (?: "[^"\n]*" | [^<>] )* ) >"#
 );
-static ATTRIBUTE: LazyLock<Regex> = pattern!(r#"([a-z]+)="([^"]*)""#);
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Piece<'a> {
@@ -60,12 +58,6 @@ pub(super) fn split(text: &str) -> Vec<Piece<'_>> {
     }
     pieces.push(Piece::Text(&text[copied..]));
     pieces
-}
-
-/// An attribute's value, or nothing.
-pub(super) fn attribute<'a>(attributes: &'a str, wanted: &str) -> Cow<'a, str> {
-    let mut pairs = ATTRIBUTE.captures_iter(attributes).map(|pair| pair.extract().1);
-    html_escape::decode_html_entities(pairs.find(|[name, _]| *name == wanted).map_or("", |[_, value]| value))
 }
 
 #[cfg(test)]

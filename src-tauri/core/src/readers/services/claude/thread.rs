@@ -1,24 +1,27 @@
 //! Decides what each message on a branch gives.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::value::RawValue;
 
 use super::artifacts::Workspace;
-use super::record::{Block, BlockType, Message};
+use super::record::{Block, BlockType, File, Message, Summary};
 use super::tags::{self, Piece};
-use crate::readers::kit::{Draft, Stamp, json};
+use crate::readers::kit::json::{self, Text};
+use crate::readers::kit::unknown::holds_words;
+use crate::readers::kit::{Arguments, Draft, Outcome, Stamp};
+use crate::readers::services::results;
 use crate::{NoticeKind, Role, markdown};
 
 pub(super) fn write(message: &Message<'_>, model: Option<&str>, artifacts: &mut Workspace, draft: &mut Draft) {
-    let mut thread = Thread { draft, artifacts };
-    let stamp = Stamp::new(message.created_at.0, model);
-    match &*message.sender {
-        _ if message.is_prompt() => thread.message(Role::User, stamp, message),
-        "assistant" => thread.message(Role::Assistant, stamp, message),
-        "system" => thread.draft.note(NoticeKind::SystemMessages),
-        other => thread.draft.notices.add_named(NoticeKind::UnknownRole, other),
+    if let Some(role) = draft.speaker(&message.sender) {
+        Thread { draft, artifacts }.message(role, Stamp::new(message.created_at.0, model), message);
     }
+}
+
+/// Whether a tool writes or reads what Claude remembers of a person, as `memory_user_edits` does.
+fn is_memory(tool: &str) -> bool {
+    tool == "memory" || tool.starts_with("memory_")
 }
 
 struct Thread<'a> {
@@ -29,22 +32,57 @@ struct Thread<'a> {
 impl Thread<'_> {
     fn message(&mut self, role: Role, stamp: Stamp, message: &Message<'_>) {
         self.draft.turn(role, stamp);
-        let blocks: Vec<_> = message.content.iter().filter_map(|block| self.parse_block(block)).collect();
+        let parsed = message.content.iter().filter_map(|json| Some((self.parse_block(json)?, json.get())));
+        let (blocks, sources): (Vec<_>, Vec<_>) = parsed.unzip();
         self.uploads(message, &blocks);
         let is_blank = |block: &&Block<'_>| &*block.r#type == "text" && markdown::is_blank(&block.text);
         if blocks.iter().filter(is_blank).count() == message.content.len() {
-            return self.prose(role, &message.text);
+            let text: Text<'_> = self.draft.field("text", message.text);
+            return self.prose(role, &text);
         }
         let failed: HashSet<_> =
             blocks.iter().filter(|block| block.is_error.is_set()).filter_map(|block| block.tool_use_id.get()).collect();
-        for (index, block) in blocks.iter().enumerate() {
-            let error_follows = || blocks.get(index + 1).is_some_and(|result| result.is_error.is_set());
-            if &*block.r#type == "tool_use" && block.id.get().map_or_else(error_follows, |id| failed.contains(id)) {
-                self.draft.note(NoticeKind::ToolMessages);
-            } else {
-                self.block(role, block);
+        // Since November 2026 a result does not name its tool. Without ids, it answers the last call.
+        let mut tools_by_id = HashMap::new();
+        for (index, (block, json)) in blocks.iter().zip(sources).enumerate() {
+            let (start, name) = (self.draft.mark(), block.name.0.as_ref().and_then(Text::get));
+            match &*block.r#type {
+                "tool_use" => {
+                    let error_follows = || blocks.get(index + 1).is_some_and(|result| result.is_error.is_set());
+                    let has_failed = block.id.get().map_or_else(error_follows, |id| failed.contains(id));
+                    tools_by_id.insert(&*block.id, name.unwrap_or(""));
+                    self.tool_call(name.unwrap_or(""), block, has_failed);
+                }
+                "tool_result" => {
+                    self.tool_result(name.or(tools_by_id.get(&*block.tool_use_id).copied()).unwrap_or(""), block)
+                }
+                // An upload is written with the others, and a budget has no content.
+                "document" | "image" | "token_budget" => {}
+                kind => {
+                    self.block(role, block);
+                    self.draft.unknown_if_silent(start, kind, json);
+                }
             }
         }
+    }
+
+    /// A call that failed made nothing.
+    fn tool_call(&mut self, tool: &str, call: &Block<'_>, has_failed: bool) {
+        if is_memory(tool) {
+            self.draft.note(NoticeKind::HiddenContext);
+        } else if has_failed || !self.artifacts.call(tool, call.input.map_or("", RawValue::get), self.draft) {
+            self.draft.tool_call(&call.id, tool, || Arguments::raw(call.input));
+        }
+    }
+
+    fn tool_result(&mut self, tool: &str, result: &Block<'_>) {
+        if is_memory(tool) {
+            return self.draft.note(NoticeKind::HiddenContext);
+        }
+        self.draft.tool_result(&result.tool_use_id, tool, || Outcome {
+            output: results::readable(result.content.map_or("", RawValue::get)),
+            is_error: result.is_error.is_set(),
+        });
     }
 
     fn parse_block<'a>(&mut self, block: &'a RawValue) -> Option<Block<'a>> {
@@ -54,7 +92,12 @@ impl Thread<'_> {
 
     /// One upload can be an attachment, a file and a block. Two in the same list are two, whatever their names.
     fn uploads(&mut self, message: &Message<'_>, blocks: &[Block<'_>]) {
-        let attachments = message.attachments.iter().map(|file| (&*file.file_name, &*file.extracted_content));
+        let attachments = self.draft.items::<File<'_>>("attachments", message.attachments);
+        for _ in attachments.iter().filter(|file| file.extracted_content.is_none() && holds_words(file.json)) {
+            self.draft.unknown("attachments");
+        }
+        let attachments =
+            attachments.iter().map(|file| (&*file.file_name, file.extracted_content.as_deref().unwrap_or("")));
         let files = message.files.0.iter().flatten().map(|file| (&*file.file_name, ""));
         let documents = blocks.iter().filter(|block| matches!(&*block.r#type, "document" | "image"));
         let documents = documents.map(|block| (block.title.0.as_deref().unwrap_or(""), ""));
@@ -75,18 +118,14 @@ impl Thread<'_> {
                 self.prose(role, &text);
             }
             "thinking" if !markdown::is_blank(&block.thinking) => self.draft.thinking(&block.thinking),
-            "thinking" | "redacted_thinking" => match block.summaries.0.as_deref() {
-                None | Some([]) => self.draft.note(NoticeKind::NotExported),
-                Some(summaries) => summaries.iter().for_each(|summary| self.draft.thinking(&summary.summary)),
-            },
-            "tool_use" => {
-                let (tool, input) = (block.name.0.as_deref().unwrap_or(""), block.input.map_or("", RawValue::get));
-                self.artifacts.call(tool, input, self.draft);
+            "thinking" | "redacted_thinking" => {
+                let start = self.draft.mark();
+                self.draft
+                    .each_item("summaries", block.summaries, |draft, Summary { summary }| draft.thinking(summary));
+                self.draft.notices.add(NoticeKind::NotExported, self.draft.is_silent_since(start).into());
             }
-            "tool_result" => self.draft.note(NoticeKind::ToolMessages),
             "injected_prompt_block" => self.draft.note(NoticeKind::HiddenContext),
             "flag" => self.draft.note(NoticeKind::ServiceMessages),
-            "document" | "image" | "token_budget" => {}
             other => self.draft.unknown(other),
         }
     }

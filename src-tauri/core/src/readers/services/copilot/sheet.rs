@@ -3,6 +3,7 @@
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use crate::readers::kit::Context;
+use crate::readers::kit::roles::{self, Voice};
 use crate::{Error, ErrorKind, NoticeKind, Role, Timestamp, markdown};
 
 #[derive(Clone, Copy)]
@@ -132,9 +133,8 @@ impl<'a> Sheet<'a> {
         match &*simplify(author) {
             _ if !self.has_answers() && !markdown::is_blank(self.cell(record, Column::Message)) => Ok(Role::User),
             _ if !self.has_answers() => Err(""),
-            "human" | "user" => Ok(Role::User),
-            "ai" | "assistant" | "copilot" | "bot" => Ok(Role::Assistant),
-            _ => Err(author),
+            "copilot" => Ok(Role::Assistant),
+            name => roles::voice(name).and_then(Voice::role).ok_or(author),
         }
     }
 

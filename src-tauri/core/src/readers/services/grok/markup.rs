@@ -1,4 +1,4 @@
-//! The elements that Grok puts into its Markdown: cards, artifacts and tool calls.
+//! The elements that Grok puts into its Markdown: cards and artifacts.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::uploads;
 use crate::markdown::citations::Citation;
 use crate::markdown::languages;
+use crate::markdown::segments::attributes::attribute;
 use crate::pattern::pattern;
 use crate::readers::kit::json::{self, Text};
 use crate::readers::kit::{Draft, markers};
@@ -18,15 +19,13 @@ static CARD: LazyLock<Regex> = pattern!(
     r#"<grok:render\b(?:[^<>]*?\bcard_id="([^"<>]*)")?[^<>]*>(?:[^<]*(?:<argument\b[^<]*</argument>\s*)*</grok:render>)?"#
 );
 static ARTIFACT: LazyLock<Regex> = pattern!(r"(?s)<xaiArtifact\b([^>]*)>(.*?)(?:</xaiArtifact>|\z)");
-static TOOL_CALL: LazyLock<Regex> = pattern!(r"(?s)\s*<xai:tool_usage_card>.*?(?:</xai:tool_usage_card>|\z)");
 
 /// By the `card_id` that an element names.
 type Cards = HashMap<String, Value>;
 
-pub(super) fn write_reasoning(trace: &str, draft: &mut Draft) {
-    draft.notices.add(NoticeKind::ToolMessages, TOOL_CALL.find_iter(trace).count());
-    let trace = resolve_cards(&TOOL_CALL.replace_all(trace, ""), &Cards::new(), draft);
-    draft.thinking(&trace);
+pub(super) fn write_thought(thought: &str, draft: &mut Draft) {
+    let thought = resolve_cards(thought, &Cards::new(), draft);
+    draft.thinking(&thought);
 }
 
 pub(super) fn write_answer(message: &str, cards: &[Text<'_>], draft: &mut Draft) {
@@ -37,11 +36,12 @@ pub(super) fn write_answer(message: &str, cards: &[Text<'_>], draft: &mut Draft)
         draft.text(text);
         let Some(artifact) = artifact else { break };
         let (_, [attributes, body]) = artifact.extract();
-        let title = attribute(attributes, "title").unwrap_or("");
-        let of_type = attribute(attributes, "contentType").and_then(|kind| kind.rsplit(['/', '-']).next());
-        let language = languages::of_file(title).or(of_type.filter(|kind| languages::extension(kind).is_some()));
+        let [title, content_type] =
+            ["title", "contentType"].map(|name| attribute(attributes, name).unwrap_or_default());
+        let of_type = content_type.rsplit(['/', '-']).next().filter(|kind| languages::extension(kind).is_some());
+        let language = languages::of_file(&title).or(of_type);
         let is_fenced = body.trim_start().starts_with("```");
-        draft.document(title, if is_fenced { "markdown" } else { language.unwrap_or("") }, body);
+        draft.document(&title, if is_fenced { "markdown" } else { language.unwrap_or("") }, body);
     }
 }
 
@@ -53,7 +53,7 @@ fn resolve_cards(text: &str, cards: &Cards, draft: &mut Draft) -> String {
         let card = element.get(1).and_then(|id| cards.get(id.as_str())).unwrap_or(&Value::Null);
         let found = card["image"]["original"].as_str().or(card["image"]["thumbnail"].as_str());
         let generated = card["image_chunk"]["imageUrl"].as_str();
-        let kind = attribute(&element[0], "type").unwrap_or("citation");
+        let kind = attribute(&element[0], "type").unwrap_or("citation".into());
         if found.or(generated).is_none() && (kind.contains("citation") || card["url"].is_string()) {
             continue;
         }
@@ -71,8 +71,4 @@ fn resolve_cards(text: &str, cards: &Cards, draft: &mut Draft) -> String {
         cards.get(id).and_then(|card| Citation::new(card["title"].as_str().unwrap_or(""), card["url"].as_str()?))
     };
     markers::link(&shown, &CARD, draft, source).into_owned()
-}
-
-fn attribute<'a>(tag: &'a str, name: &str) -> Option<&'a str> {
-    tag.split_once(&format!(" {name}=\""))?.1.split('"').next()
 }

@@ -1,13 +1,18 @@
 //! Grok's export, `prod-grok-backend.json`, in its dialects of 2025 and 2026.
 
 mod markup;
+mod reasoning;
 mod uploads;
 
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
+use self::reasoning::{Reasoning, Step, Trace};
 use crate::readers::kit::Page;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
+use crate::readers::kit::roles::{self, Voice};
+use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Context, Draft, Head, Link, Stamp, Time, id_or_number, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
@@ -27,7 +32,7 @@ pub(crate) const READER: Reader = Reader {
 struct Chat<'a> {
     #[serde(borrow)]
     conversation: About<'a>,
-    responses: List<Row<'a>>,
+    responses: List<Item<'a, Row<'a>>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -43,7 +48,7 @@ struct About<'a> {
     leaf_response_id: Text<'a>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Row<'a> {
     #[serde(borrow)]
     response: Response<'a>,
@@ -54,23 +59,25 @@ struct Row<'a> {
 #[serde(default)]
 struct Response<'a> {
     #[serde(borrow, rename = "_id")]
-    id: Text<'a>,
+    id: Label<'a>,
     /// The id, in 2025.
-    response_id: Text<'a>,
-    parent_response_id: Text<'a>,
+    response_id: Label<'a>,
+    parent_response_id: Label<'a>,
     /// `human`, `assistant` in either case, or a model's name.
-    sender: Text<'a>,
-    message: Text<'a>,
+    sender: Label<'a>,
+    message: Option<&'a RawValue>,
     create_time: Time,
     model: Label<'a>,
     /// In 2025, only a prompt's metadata names the model.
     metadata: Loose<Metadata<'a>>,
-    thinking_trace: Text<'a>,
-    agent_thinking_traces: Extras<Trace<'a>>,
-    steps: Extras<Step<'a>>,
+    thinking_trace: Option<&'a RawValue>,
+    /// [`Trace`]s.
+    agent_thinking_traces: Option<&'a RawValue>,
+    /// [`Step`]s.
+    steps: Option<&'a RawValue>,
     /// Each string holds a card's JSON.
     card_attachments_json: Extras<Text<'a>>,
-    web_search_results: Loose<Vec<serde::de::IgnoredAny>>,
+    web_search_results: Option<&'a RawValue>,
     cited_web_search_results: Extras<Page<'a>>,
     generated_image_urls: Extras<Text<'a>>,
     image_attachments: Extras<Value>,
@@ -90,30 +97,10 @@ struct Model<'a> {
     id: Text<'a>,
 }
 
-#[derive(Default, Deserialize)]
-struct Trace<'a> {
-    #[serde(borrow, default)]
-    thinking_trace: Text<'a>,
-}
-
-#[derive(Default, Deserialize)]
-struct Step<'a> {
-    #[serde(borrow, default)]
-    tagged_text: StepText<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct StepText<'a> {
-    #[serde(borrow)]
-    header: Text<'a>,
-    summary: Text<'a>,
-    tool_usage_card: Text<'a>,
-}
-
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let Chat { conversation: about, responses } = json::parse(record)?;
-    let responses: Vec<_> = responses.iter().map(|row| &row.response).collect();
+    let Chat { conversation: about, responses: rows } = json::parse(record)?;
+    let (rows, unknown_rows): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.is_understood);
+    let responses: Vec<_> = rows.iter().map(|row| &row.response).collect();
     let ids = responses
         .iter()
         .enumerate()
@@ -136,12 +123,14 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         ..Head::default()
     };
     let (links, current) = (nodes.collect::<Vec<_>>(), Some(&*about.leaf_response_id));
-    context.emit_tree_with(context.draft(head), &links, current, None, |draft, asked_model, step| {
+    let mut draft = context.draft(head);
+    unknown_rows.iter().for_each(|row| draft.or_unknown("response", row.json, |_| {}));
+    context.emit_tree_with(draft, &links, current, None, |draft, asked_model, step| {
         let response = responses[step.index];
         if response.is_prompt() {
             *asked_model = response.metadata.0.as_ref().and_then(|metadata| metadata.model.id.get());
         }
-        response.write(*asked_model, draft);
+        draft.item("response", rows[step.index], |draft, _| response.write(*asked_model, draft));
     });
     context.trees.iter_mut().for_each(uploads::settle);
     Ok(())
@@ -149,45 +138,55 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 impl Response<'_> {
     fn is_prompt(&self) -> bool {
-        ["human", "user"].iter().any(|name| self.sender.eq_ignore_ascii_case(name))
+        roles::voice(&self.sender) == Some(Voice::User)
     }
 
     fn write(&self, asked_model: Option<&str>, draft: &mut Draft) {
         let model = self.model.get();
-        let (role, model) = match &*self.sender.to_ascii_lowercase() {
-            _ if self.is_prompt() => (Role::User, None),
-            "assistant" => (Role::Assistant, model.or(asked_model)),
-            name if name.starts_with("grok") || model == Some(&*self.sender) => {
-                (Role::Assistant, model.or(self.sender.get()))
-            }
-            "system" => return draft.note(NoticeKind::SystemMessages),
-            _ => return draft.notices.add_named(NoticeKind::UnknownRole, &self.sender),
+        let is_a_model = self.sender.to_ascii_lowercase().starts_with("grok") || model == Some(&*self.sender);
+        let (role, model) = if is_a_model && roles::voice(&self.sender).is_none() {
+            (Role::Assistant, model.or(self.sender.get()))
+        } else {
+            let Some(role) = draft.speaker(&self.sender) else { return };
+            (role, model.or(asked_model))
         };
         draft.turn(role, Stamp::new(self.create_time.0, model));
+        let message: Text<'_> = draft.field("message", self.message);
         if role == Role::Assistant {
-            self.write_reply(draft);
+            self.write_reasoning(draft);
+            self.write_reply(&message, draft);
         }
         self.image_attachments.iter().chain(self.file_attachments.iter()).for_each(|id| uploads::write(id, draft));
         if role == Role::User {
-            draft.text(&self.message);
+            draft.text(&message);
         }
     }
 
-    fn write_reply(&self, draft: &mut Draft) {
-        let steps = self.steps.iter().map(|step| &step.tagged_text);
-        let mut traces: Vec<_> = self.thinking_trace.get().into_iter().collect();
-        traces.extend(self.agent_thinking_traces.iter().filter_map(|trace| trace.thinking_trace.get()));
-        if traces.is_empty() {
-            traces.extend(steps.clone().flat_map(|step| [step.header.get(), step.summary.get()]).flatten());
+    fn write_reasoning(&self, draft: &mut Draft) {
+        let mut reasoning = Reasoning::default();
+        let trace: Text<'_> = draft.field("thinking_trace", self.thinking_trace);
+        let mut has_trace = reasoning.trace(&trace, draft);
+        for agent in draft.items::<Trace<'_>>("agent_thinking_traces", self.agent_thinking_traces) {
+            let start = draft.mark();
+            if reasoning.trace(&agent.thinking_trace, draft) {
+                has_trace = true;
+            } else {
+                draft.unknown_if_silent(start, "agent_thinking_traces", agent.json);
+            }
         }
-        traces.dedup();
-        traces.iter().for_each(|trace| markup::write_reasoning(trace, draft));
-        let searched = self.web_search_results.0.as_ref().is_some_and(|results| !results.is_empty());
-        let tool_steps = steps.filter(|step| !step.tool_usage_card.is_empty()).count();
-        draft.notices.add(NoticeKind::ToolMessages, tool_steps.max(searched.into()));
+        for step in draft.items::<Step<'_>>("steps", self.steps) {
+            let start = draft.mark();
+            // Beside a trace, steps only say the same in short.
+            if !reasoning.step(&step, has_trace, draft) && !has_trace {
+                draft.unknown_if_silent(start, "steps", step.json);
+            }
+        }
+        reasoning.finish(self.web_search_results, draft);
+    }
 
+    fn write_reply(&self, message: &str, draft: &mut Draft) {
         let cards = &self.card_attachments_json;
-        markup::write_answer(&self.message, cards, draft);
+        markup::write_answer(message, cards, draft);
         if cards.is_empty() {
             markers::append(draft, self.cited_web_search_results.iter().map(Page::citation));
         }

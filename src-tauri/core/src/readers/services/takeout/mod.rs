@@ -12,7 +12,7 @@ use serde_json::Value;
 use self::activity::{Activity, Subtitle};
 use self::cells::is_activity_page;
 use crate::readers::kit::json::{self, List, Loose, Text};
-use crate::readers::kit::{Context, Head, Time};
+use crate::readers::kit::{Context, Head, Log, Time};
 use crate::readers::sites;
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -22,7 +22,7 @@ pub(crate) const READER: Reader = Reader {
     name: "Gemini Takeout",
     family: Family::Service,
     forms: &[
-        Form::Records { rank: Rank::Exact, claims, read },
+        Form::Log { rank: Rank::Exact, claims, read },
         Form::Text { rank: Rank::Exact, claims: is_activity_page, read: cells::read },
     ],
 };
@@ -93,9 +93,12 @@ impl Record<'_> {
     }
 }
 
-fn read(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let records: Vec<Record<'_>> = json::parse_each(records, context);
-    emit(&records.into_iter().map(Record::into_activity).collect::<Vec<_>>(), context);
+fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
+    let mut activities = Vec::new();
+    log.each(context, |record, _| {
+        json::parse::<Record<'_>>(record).map(|record| activities.push(record.into_activity()))
+    });
+    emit(&activities, context);
     Ok(())
 }
 
@@ -116,7 +119,8 @@ fn emit(activities: &[Option<Activity>], context: &mut Context<'_>) {
         }
         for (url, id) in links {
             let at = *by_id.entry(id).or_insert_with(|| {
-                chats.push((Head { url: url.clone(), id: Some(id.to_owned()), ..head.clone() }, Vec::new()));
+                let project = gem_id(url).unwrap_or("").to_owned();
+                chats.push((Head { url: url.clone(), id: Some(id.to_owned()), project, ..head.clone() }, Vec::new()));
                 chats.len() - 1
             });
             if !chats[at].1.last().is_some_and(|last| std::ptr::eq(*last, activity)) {
@@ -138,6 +142,11 @@ fn chat_id(url: &str) -> Option<&str> {
     sites::of_url(url).filter(|site| site.id == SITE)?;
     let (path, id) = url.split(['?', '#']).next()?.trim_end_matches('/').rsplit_once('/')?;
     (path.contains("/app") || path.contains("/gem/")).then_some(id)
+}
+
+/// A Gem is a custom assistant. The export does not name it.
+fn gem_id(url: &str) -> Option<&str> {
+    Some(url.split_once("/gem/")?.1.split_once('/')?.0)
 }
 
 /// Nothing marks the draft that was chosen, so the chat runs through the first, and the others are branches.

@@ -1,0 +1,164 @@
+//! One chunk of a prompt: text or reasoning, and the things that stand among it.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::thing::Thing;
+use crate::markdown::citations::{self, Citation};
+use crate::readers::kit::json::{self, Extras, List, Loose, Members, Text};
+use crate::readers::kit::unknown::Item;
+use crate::readers::kit::{Arguments, Draft, Time, Usage, markers};
+use crate::{NoticeKind, Role};
+
+/// A chunk, or one of its parts. A [`Thing`] stands under a key of its own beside these.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Chunk<'a> {
+    #[serde(borrow)]
+    pub role: Text<'a>,
+    pub text: Text<'a>,
+    is_thought: Loose<bool>,
+    /// The same flag, as a part spells it.
+    thought: Loose<bool>,
+    /// The text again, as it was streamed, with things among it.
+    parts: List<&'a RawValue>,
+    grounding: Loose<Grounding<'a>>,
+    pub create_time: Time,
+    token_count: Loose<u64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Grounding<'a> {
+    #[serde(borrow)]
+    corroboration_segments: Extras<GroundingSource<'a>>,
+    grounding_sources: Extras<GroundingSource<'a>>,
+    web_search_queries: Loose<Vec<String>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct GroundingSource<'a> {
+    /// An offset into the text, in bytes of UTF-8.
+    index: Loose<usize>,
+    #[serde(borrow, alias = "footnoteNumber")]
+    reference_number: Text<'a>,
+    uri: Text<'a>,
+    title: Text<'a>,
+}
+
+enum Piece<'a> {
+    Text(String),
+    Thought(String),
+    Thing(Text<'a>, &'a RawValue),
+}
+
+impl<'a> Chunk<'a> {
+    /// `raw` is the JSON that the chunk was parsed from.
+    pub fn write(&self, role: Role, raw: &'a RawValue, draft: &mut Draft) {
+        let mut pieces = self.pieces(raw, draft);
+        pieces.sort_by_key(|piece| role == Role::User && !matches!(piece, Piece::Thing(..)));
+        write(&pieces, self.grounding.0.as_ref().unwrap_or(&Grounding::default()), draft);
+        // A prompt's count is of that chunk alone, and not of the input of any response.
+        let output_tokens = self.token_count.0.filter(|_| role == Role::Assistant).unwrap_or(0);
+        draft.usage(Usage { output_tokens, ..Usage::default() });
+    }
+
+    /// The parts give the order, unless their text is not the chunk's: an edit changes only `text`.
+    fn pieces(&self, raw: &'a RawValue, draft: &mut Draft) -> Vec<Piece<'a>> {
+        let is_thought = self.is_thought.is_set();
+        let mut pieces = Vec::new();
+        let mut streamed = String::new();
+        for raw in self.parts.iter() {
+            let part: Chunk<'a> = json::parse(raw.get()).unwrap_or_default();
+            let things = things(raw);
+            if part.text.is_empty() && things.is_empty() {
+                draft.or_unknown("parts", raw.get(), |_| {});
+            }
+            streamed.push_str(&part.text);
+            match (pieces.last_mut(), is_thought || part.thought.is_set()) {
+                _ if part.text.is_empty() => {}
+                (Some(Piece::Text(text)), false) | (Some(Piece::Thought(text)), true) => text.push_str(&part.text),
+                (_, false) => pieces.push(Piece::Text(part.text.to_string())),
+                (_, true) => pieces.push(Piece::Thought(part.text.to_string())),
+            }
+            pieces.extend(things);
+        }
+        if !self.text.is_empty() && streamed != *self.text {
+            pieces.retain(|piece| match piece {
+                Piece::Text(_) => false,
+                Piece::Thought(_) => !is_thought,
+                Piece::Thing(..) => true,
+            });
+            let after_thoughts = pieces.iter().take_while(|piece| matches!(piece, Piece::Thought(_))).count();
+            pieces.insert(after_thoughts, if is_thought { Piece::Thought } else { Piece::Text }(self.text.to_string()));
+        }
+        pieces.extend(things(raw));
+        pieces
+    }
+}
+
+/// The members that may be things.
+fn things(chunk: &RawValue) -> Vec<Piece<'_>> {
+    let members: Members<'_, &RawValue> = json::parse(chunk.get()).unwrap_or_default();
+    let is_thing = |(key, value): &(Text<'_>, &RawValue)| match &**key {
+        "parts" | "grounding" | "branchParent" | "branchChildren" | "safetyRatings" => false,
+        "errorMessage" => !matches!(value.get(), "null" | "\"\""),
+        _ => value.get().trim_start_matches(['[', ' ', '\t', '\r', '\n']).starts_with('{'),
+    };
+    members.0.into_iter().filter(is_thing).map(|(key, value)| Piece::Thing(key, value)).collect()
+}
+
+fn write(pieces: &[Piece<'_>], grounding: &Grounding<'_>, draft: &mut Draft) {
+    let Grounding { corroboration_segments: segments, grounding_sources: sources, web_search_queries } = grounding;
+    if let Some(queries) = web_search_queries.0.as_ref().filter(|queries| !queries.is_empty()) {
+        draft.tool_call("", "search", || Arguments::value(&serde_json::json!({ "queries": queries })));
+    }
+    let by_number: HashMap<_, _> = sources.iter().map(|source| (&*source.reference_number, source)).collect();
+    let mut links = Vec::new();
+    for segment in segments.iter() {
+        let source = by_number.get(&*segment.reference_number).copied().unwrap_or(segment);
+        match Citation::new(&*source.title, segment.uri.get().unwrap_or(&source.uri)) {
+            Some(citation) => links.push((segment.index.0.unwrap_or(usize::MAX), citation)),
+            None => draft.note(NoticeKind::Citations),
+        }
+    }
+    let mut texts_left = pieces.iter().filter(|piece| matches!(piece, Piece::Text(_))).count();
+    let has_text = texts_left > 0;
+    let mut start = 0;
+    links.sort_by_key(|(offset, _)| *offset);
+    let mut links = links.into_iter().peekable();
+    // A chunk can repeat a thing that one of its parts has.
+    let mut written = HashSet::new();
+    for piece in pieces {
+        match piece {
+            Piece::Thought(text) => draft.thinking(text),
+            Piece::Text(text) => {
+                texts_left -= 1;
+                let end = if texts_left == 0 { usize::MAX } else { start + text.len() };
+                let inside = std::iter::from_fn(|| links.next_if(|(offset, _)| *offset <= end));
+                draft.text(&citations::insert_links(text, inside.map(|(at, link)| (at - start, link)).collect()));
+                start = end;
+            }
+            Piece::Thing(key, raw) => {
+                let thing = Item::<Thing<'_>>::new(raw.get());
+                if thing.can_repeat(key) && written.contains(&*thing) {
+                    continue;
+                }
+                let start = draft.mark();
+                if thing.write(key, raw.get(), draft) {
+                    written.insert(Thing::clone(&thing));
+                } else if !has_text {
+                    // Beside text, an unknown object without words is more likely a new setting than content.
+                    draft.unknown(key);
+                }
+                draft.unknown_if_silent(start, key, raw.get());
+            }
+        }
+    }
+    let unplaced =
+        sources.iter().filter(|_| segments.is_empty()).map(|source| Citation::new(&*source.title, &*source.uri));
+    markers::append(draft, links.map(|(_, link)| Some(link)).chain(unplaced));
+}
