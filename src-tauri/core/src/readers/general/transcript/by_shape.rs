@@ -7,7 +7,7 @@ use super::marks::{self, Mark, Turns};
 use super::names::Proof;
 use super::speaker_line::{Frame, Style};
 use super::{documents, header};
-use crate::Role;
+use crate::{Role, markdown};
 
 /// So many of the commonest shapes are tried for each role, which keeps the time linear.
 const MOST_SHAPES: usize = 8;
@@ -39,7 +39,11 @@ impl Shape<'_, '_> {
     fn may_be_label(&self) -> bool {
         let label = &self.first().label;
         let is_clear = self.proof() > Some(Proof::Hint) && label.key.chars().count() > 1;
-        (is_clear || !label.style.is_bare()) && !FIELDS.split(' ').any(|field| field == label.key)
+        // As in the style sheet's `user-select: none;`.
+        let is_identifier = self.proof() == Some(Proof::Hint)
+            && !label.written.contains(|c: char| c == ' ' || c.is_uppercase())
+            && label.written.is_ascii();
+        (is_clear || !label.style.is_bare()) && !is_identifier && !FIELDS.split(' ').any(|field| field == label.key)
     }
 }
 
@@ -141,34 +145,41 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         self.exchanges.max(1) * weight(self.shapes[0]) * weight(self.shapes[1]) * markup
     }
 
+    /// Whether prompts and replies alternate more than once. A last prompt may lack its reply, and so may one in four.
+    fn recurs(&self, is_at_top: bool) -> bool {
+        let prompts = self.turns.iter().filter(|(role, _)| *role == Role::User).count();
+        let takes_turns = self.exchanges * 4 >= prompts.saturating_sub(1) * 3;
+        let is_long_enough = self.exchanges >= 2 || (is_at_top && self.exchanges == 1 && self.turns.len() > 2);
+        takes_turns && is_long_enough && self.turns[0].0 == Role::User
+    }
+
+    /// Lists, quotes and indented lines name roles for many other reasons, and so do two lines that look unlike.
+    fn has_usual_markup(&self) -> bool {
+        let is_aside = |style: Style| matches!(style.frame, Frame::ListItem | Frame::Quote) || style.is_indented;
+        self.has_one_markup() && !self.shapes.iter().any(|shape| is_aside(shape.style()))
+    }
+
     /// The less the names prove, the more the text must.
     fn is_chat(&self, text: &str, top: usize) -> bool {
-        let [(opener, first), _, ..] = self.turns[..] else { return false };
-        let is_at_top = first.start <= top;
-        let opens_with_prompt = opener == Role::User;
-        let prompts = self.turns.iter().filter(|(role, _)| *role == Role::User).count();
-        // A last prompt may lack its reply, and so may one in four.
-        let takes_turns = self.exchanges * 4 >= prompts.saturating_sub(1) * 3;
-        let recurs = takes_turns
-            && opens_with_prompt
-            && (self.exchanges >= 2 || (is_at_top && self.turns.len() > 2 && self.exchanges == 1));
-        // Lists, quotes and indented lines name roles for many other reasons.
-        let is_aside = |shape: &&Shape<'_, '_>| {
-            matches!(shape.style().frame, Frame::ListItem | Frame::Quote) || shape.style().is_indented
+        let Some(&(opener, first)) = self.turns.first().filter(|_| marks::has_both_roles(&self.turns)) else {
+            return false;
         };
-        let is_usual_markup = self.has_one_markup() && !self.shapes.iter().any(is_aside);
+        let is_at_top = first.start <= top;
+        let is_in_code = !is_at_top && self.shapes.iter().all(|shape| shape.style().is_indented);
+        let recurs = self.recurs(is_at_top) && !is_in_code;
         let is_plausible = match self.proofs() {
-            _ if !is_usual_markup && !recurs && !(is_at_top && self.proofs().0 == Some(Proof::Strong)) => false,
-            (Some(Proof::Strong), _) => prompts > 0 && prompts < self.turns.len(),
+            _ if !self.has_usual_markup() && !recurs && !markdown::is_blank(&text[..first.start]) => false,
+            (Some(Proof::Strong), _) => true,
             (Some(Proof::Weak), Some(Proof::Strong)) => {
-                self.exchanges > 0 && (recurs || documents::is_near_top(text, top, first))
+                recurs || (self.exchanges > 0 && documents::is_near_top(text, top, first))
             }
-            (_, Some(Proof::Strong)) => recurs,
-            (Some(Proof::Weak), _) => opens_with_prompt && self.exchanges > 0 && documents::may_be_chat(text, first),
+            (_, Some(Proof::Strong)) => recurs && !documents::are_records(&self.turns),
+            (Some(Proof::Weak), _) => opener == Role::User && documents::may_be_chat(text, first),
             (Some(Proof::Hint), _) => recurs && documents::may_be_chat(text, first),
             (None, _) => false,
         };
-        is_plausible && !documents::is_settings(text) && !documents::is_illustration(text, top, &self.turns)
+        let is_settings = || documents::is_settings(text) || documents::is_settings(&text[first.start..]);
+        is_plausible && !is_settings() && !documents::is_illustration(text, top, &self.turns)
     }
 
     /// Whether `inner` is a dialogue that one of this pair's messages shows.

@@ -46,6 +46,11 @@ pub(super) fn is_settings(text: &str) -> bool {
     keys.len() * 5 >= lines.len() * 4 && other_keys * 4 >= keys.len() && other_keys > 0
 }
 
+/// Each label has one word after it, as in `User: ann` and `Host: example.org`.
+pub(super) fn are_records(turns: &Turns<'_, '_>) -> bool {
+    turns.iter().all(|(_, mark)| mark.label.rest.is_ascii() && mark.label.rest.split_whitespace().count() == 1)
+}
+
 /// `**User:** Pat` and `**Model:** GPT-4o` above a transcript say who took part.
 pub(super) fn are_header_fields(turns: &Turns<'_, '_>) -> bool {
     let has_name = |mark: &Mark<'_>| (1..=5).contains(&mark.label.rest.split_whitespace().count());
@@ -71,7 +76,19 @@ pub(super) fn is_illustration(text: &str, top: usize, turns: &Turns<'_, '_>) -> 
     let dialogue_bytes = last.start - first.start;
     let is_introduced = lines::filled(above).rev().take(2).any(|line| INTRODUCES_A_SAMPLE.is_match(line));
     let is_outweighed = is_far_down && (is_single_exchange || above.len() > dialogue_bytes);
-    is_introduced || is_outweighed || (is_single_exchange && is_one_of_sections(above, first))
+    is_introduced
+        || is_outweighed
+        || fills_one_section(text, first, last)
+        || (is_single_exchange && is_one_of_sections(above, first))
+}
+
+/// Whether the dialogue is a lesser section of a longer document, as `## Try it` is between `## Install` and `## Licence`.
+fn fills_one_section(text: &str, first: &Mark<'_>, last: &Mark<'_>) -> bool {
+    let is_section = |line: &&str| line.starts_with("## ");
+    let (above, dialogue, below) = (&text[..first.start], &text[first.start..last.end], &text[last.end..]);
+    let Some((own, next)) = above.lines().rfind(is_section).zip(below.find("\n## ")) else { return false };
+    let is_lesser = above.len() + below.len() - next > (dialogue.len() + next) / 2;
+    is_lesser && !NAMES_A_CHAT.is_match(own) && !dialogue.lines().any(|line| is_section(&line))
 }
 
 /// As `## User` is below `## Admin`.

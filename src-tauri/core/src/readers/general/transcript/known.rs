@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::marks::{self, Mark, Turns};
+use super::marks::{self, Mark, Turns, has_both_roles};
 use super::speaker_line::{Frame, SpeakerLine, Style};
 use super::{documents, header, lines, names, previews};
 use crate::Role;
@@ -81,7 +81,7 @@ pub(super) fn find<'m, 'a>(text: &str, marks: &'m [Mark<'a>]) -> Option<(&'stati
     let readings = groups.into_iter().filter_map(|((row, _), candidates)| {
         let dialect = DIALECTS[row.0];
         let turns = match dialect.kind {
-            Kind::Account => with_account(candidates, marks, top)?,
+            Kind::Account => take_turns(with_account(candidates, marks, top)?, row, text),
             _ => take_turns(candidates, row, text),
         };
         is_transcript(text, top, dialect, &turns).then_some((row, turns))
@@ -126,11 +126,13 @@ fn with_account<'m, 'a>(mut turns: Turns<'m, 'a>, marks: &'m [Mark<'a>], top: us
 
 /// Where a dialect is open to many names, the assistant keeps one: a listed one, else the one that answers first.
 fn take_turns<'m, 'a>(candidates: Turns<'m, 'a>, (place, pair): Row, text: &str) -> Turns<'m, 'a> {
-    let (users, assistants) = DIALECTS[place].labels[pair];
-    let is_listed = |key: &str| users.contains(&key) || assistants.contains(&key);
+    let (_, assistants) = DIALECTS[place].labels[pair];
+    let is_listed = |key: &str| assistants.contains(&key);
     let mut replies = candidates.iter().filter(|(role, _)| *role == Role::Assistant).map(|(_, mark)| &*mark.label.key);
     let main_name = replies.clone().find(|key| is_listed(key)).or(replies.next());
-    let is_main = |(_, mark): &(Role, &Mark<'_>)| is_listed(&mark.label.key) || Some(&*mark.label.key) == main_name;
+    let is_main = |(role, mark): &(Role, &Mark<'_>)| {
+        *role == Role::User || is_listed(&mark.label.key) || Some(&*mark.label.key) == main_name
+    };
     let (main, others) = candidates.iter().copied().partition(is_main);
     let mut turns = marks::add_stand_ins(&main, &others);
     marks::drop_odd_labels(&mut turns, text);
@@ -149,10 +151,6 @@ fn drop_quoted_labels(turns: &mut Turns<'_, '_>, text: &str) {
     }
 }
 
-pub(super) fn has_both_roles(turns: &Turns<'_, '_>) -> bool {
-    turns.windows(2).any(|pair| pair[0].0 != pair[1].0)
-}
-
 fn is_transcript(text: &str, top: usize, dialect: &Dialect, turns: &Turns<'_, '_>) -> bool {
     let Some(&(role, first)) = turns.first() else { return false };
     if dialect.signature.is_some() {
@@ -167,7 +165,7 @@ fn is_transcript(text: &str, top: usize, dialect: &Dialect, turns: &Turns<'_, '_
 /// Below another label, a signature belongs to a file that someone pasted into a message.
 pub(super) fn is_signed(dialect: &Dialect, text: &str, first: &Mark<'_>) -> bool {
     let above = &text[..first.start];
-    let places = [lines::opening(above), markdown::split_last_line(text).1];
+    let places = [lines::opening(&text[..first.end]), markdown::split_last_line(text).1];
     let has_signature = dialect.signature.is_some_and(|signature| places.iter().any(|place| signature.is_match(place)));
     has_signature && !marks::has_label(&header::parse(above).other_lines)
 }

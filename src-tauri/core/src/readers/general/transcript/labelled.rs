@@ -83,8 +83,9 @@ fn read_turns(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
             Speaker::Tool => write_tool_turn(mark, body, draft),
             Speaker::Chat(role) => {
                 let is_repeated = at > 0 && turns[at - 1].0 == speaker;
-                // A page has a label for each turn, so one between these two was not copied.
-                if is_repeated && (is_page || style.is_bare()) {
+                // Between these two, a label was not copied or is not known.
+                let may_repeat = role == Role::Assistant || choice.is(Kind::Steps) || choice.is(Kind::Exporter);
+                if is_repeated && (is_page || style.is_bare() || !may_repeat) {
                     draft.note(NoticeKind::UnclearSpeaker);
                 }
                 if !is_last && markdown::open_fence(body).is_some() {

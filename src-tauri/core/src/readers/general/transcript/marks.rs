@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::lines;
 use super::names::{self, Proof};
 use super::speaker_line::{Frame, SpeakerLine};
+use super::{lines, words};
 use crate::Role;
 use crate::markdown::fences::{self, Line};
 use crate::readers::kit::roles::Voice;
@@ -49,7 +49,13 @@ fn mark<'a>(line: &Line<'a>, next: Option<&Line<'_>>) -> Option<Mark<'a>> {
     if underline.is_some() {
         label.style.frame = Frame::Underlined;
     }
-    Some(Mark { meaning: names::meaning(&label.key), label, start: line.start, end: underline.unwrap_or(line).end })
+    Some(Mark { meaning: meaning(&label), label, start: line.start, end: underline.unwrap_or(line).end })
+}
+
+/// Where the name tells nothing, its aside or its icon may: `Pat (User)`, `Companion (Anthropic)`, `🤖 Marvin`.
+fn meaning(label: &SpeakerLine<'_>) -> Option<(Voice, Proof)> {
+    let of_aside = || names::meaning(&words::key(label.aside())).filter(|(_, proof)| *proof == Proof::Strong);
+    names::meaning(&label.key).or_else(of_aside).or_else(|| names::of_icon(label.style.icon?))
 }
 
 fn is_underline(line: &str) -> bool {
@@ -75,6 +81,10 @@ pub(super) fn has_label(text: &str) -> bool {
 
 /// Labels in the order of the text.
 pub(super) type Turns<'m, 'a> = Vec<(Role, &'m Mark<'a>)>;
+
+pub(super) fn has_both_roles(turns: &Turns<'_, '_>) -> bool {
+    turns.windows(2).any(|pair| pair[0].0 != pair[1].0)
+}
 
 /// How often a reply follows a prompt.
 pub(super) fn count_exchanges(turns: &Turns<'_, '_>) -> usize {

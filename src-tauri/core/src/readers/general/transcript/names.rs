@@ -30,7 +30,7 @@ const FILLERS: &str = "message input output said says asked wrote replied respon
 static PRODUCT: LazyLock<Regex> = pattern!(
     r"(?x) \A (?:(?:google|github|microsoft|openai|anthropic|meta)\ )?
       (?: (?:chat\ ?)?gpt | claude | gemini | grok | deepseek | llama | mi[sx]tral | qwen | gemma | copilot | codex
-        | perplexity | cursor | antigravity | cascade | kiro | kimi | sonnet | opus | o\ mini | 豆包 | 通义千问 | 文心一言 )
+        | openai | anthropic | ollama | perplexity | cursor | antigravity | cascade | kiro | kimi | sonnet | opus | o\ mini | 豆包 | 通义千问 | 文心一言 )
       (?:\ (?:[rv]|[0-9]+[a-z]|opus|sonnet|haiku|pro|flash|mini|small|turbo|thinking|code|cli|chat|oss|preview))* \z"
 );
 
@@ -50,8 +50,19 @@ pub(super) fn meaning(key: &str) -> Option<(Voice, Proof)> {
     match key {
         "q" | "u" | "h" => Some((Voice::User, Proof::Weak)),
         "a" | "c" => Some((Voice::Assistant, Proof::Weak)),
+        "result" | "output" | "resultado" | "результат" | "结果" | "結果" => {
+            Some((Voice::Assistant, Proof::Hint))
+        }
         "you" | "you said" | "you asked" => Some((Voice::User, Proof::Strong)),
         _ => of_word(key).map(|(voice, _, proof)| (voice, proof)).or_else(|| of_compound(key)),
+    }
+}
+
+pub(super) fn of_icon(icon: char) -> Option<(Voice, Proof)> {
+    match icon {
+        '👤' | '🧑' | '👨' | '👩' | '🙋' => Some((Voice::User, Proof::Weak)),
+        '🤖' => Some((Voice::Assistant, Proof::Weak)),
+        _ => None,
     }
 }
 

@@ -15,6 +15,8 @@ static COUNTER_WORDS: LazyLock<Regex> =
     pattern!(&format!(r"\A(?:(?:{}|time|timestamp|date|sub|small|时间|時間)(?: |\z))*\z", words::COUNTED));
 static CLOCK_OR_DATE: LazyLock<Regex> = pattern!(r"[0-9]:[0-9]{2}|[0-9][./-][0-9]{1,2}[./-][0-9]");
 static ANCHOR: LazyLock<Regex> = pattern!(r"\A\s*(?:<a (?:id|name)=[^>]*>\s*</a>|<br */?>|<hr */?>)\s*\z");
+static CLOSING_TAG: LazyLock<Regex> =
+    pattern!(r"(?i)\A\s*</(user|human|assistant|ai|model|prompt|response|details|div)>\s*\z");
 static FOOTER: LazyLock<Regex> = pattern!(
     r"(?ix) \A \W* (?:<sub>)? (?: (?:this\ )? (?:chat|conversation|transcript|log|session|document)\ (?:was\ )? )?
       (?: (?:exported|generated|saved|powered)\ (?:on|at|by|from|with|using) | end\ of\ (?:the\ )?(?:chat|conversation|transcript|log|session)
@@ -42,7 +44,7 @@ pub(super) fn drop_rules(bodies: &mut [&str]) {
 pub(super) fn drop_all(above: &mut &str, bodies: &mut [&str], style: Style, draft: &mut Draft) {
     drop_opening_counters(bodies, draft);
     let Some((last, others)) = bodies.split_last_mut() else { return };
-    *last = without_footer(last, draft);
+    *last = without_closing_tag(without_footer(last, draft));
     // A message may end in `10:30`. A counter is the transcript's own if it stands above many labels.
     let ends_in_counter =
         |body: &&str| is_counter(markdown::split_last_line(lines::before_rule(body).unwrap_or(body)).1);
@@ -52,7 +54,7 @@ pub(super) fn drop_all(above: &mut &str, bodies: &mut [&str], style: Style, draf
     for body in others {
         let own = without_lead_in(body, style, has_counters, draft);
         has_rules |= body[own.len()..].lines().any(lines::is_rule);
-        *body = own;
+        *body = without_closing_tag(own);
     }
     if has_rules {
         *last = lines::before_rule(last).unwrap_or(last);
@@ -94,6 +96,13 @@ fn without_lead_in<'a>(mut body: &'a str, style: Style, has_counters: bool, draf
         }
         body = above;
     }
+}
+
+/// Removes the end of the element that the label opened, as `</user>` is of `<user>`.
+fn without_closing_tag(body: &str) -> &str {
+    let (above, last) = markdown::split_last_line(body);
+    let closes_label = CLOSING_TAG.captures(last).is_some_and(|tag| !above.contains(&format!("<{}", &tag[1])));
+    if closes_label { above } else { body }
 }
 
 /// Removes a few lines below the last rule, if they start like `*Exported from…*`.

@@ -16,7 +16,8 @@ const MOST_WORDS: usize = 5;
 static OPENING: LazyLock<Regex> = pattern!(&format!(
     r"(?ix) \A (?: [\s*_\[【\u{{200d}}\u{{fe0f}}\u{{2190}}-\u{{2bff}}\u{{1f000}}-\u{{1faff}}]
       | </?(?:a|b|strong|span|p|div|h[1-6]|summary|details|font|u)(?:\s[^>]*)?>
-      | (?:(?:{})\s*)? \#? [0-9] (?:[0-9:./,+-]|\s+[0-9]|T[0-9]|Z\b|\s*[ap]m\b)* [\s\]).:|—–·-]+ )*",
+      | (?:(?:{})\s*)? \#? [0-9] (?:[0-9:./,+-]|\s+[0-9]|T[0-9]|Z\b|\s*[ap]m\b)* [\s\]).:|—–·-]+
+      | (?-i:INFO) [\s\]:|-]+ )* <?",
     words::COUNTED
 ));
 /// What stands beside the name: `(Mar 3)`, `[gpt-4o]`, a tag.
@@ -48,7 +49,7 @@ pub(super) enum Emphasis {
     None,
     Italic,
     Bold,
-    /// `[User]`, `【User】`
+    /// `[User]`, `【User】`, `<user>`
     Brackets,
 }
 
@@ -57,7 +58,7 @@ pub(super) enum Emphasis {
 pub(super) struct Style {
     pub frame: Frame,
     pub emphasis: Emphasis,
-    pub has_icon: bool,
+    pub icon: Option<char>,
     /// Whether a time or a count stands before the name.
     pub has_number: bool,
     /// Never set for a heading, which has one only when text follows.
@@ -73,7 +74,7 @@ impl Style {
 
     /// Nothing but the name, as any short line of a message may be.
     pub fn is_bare(self) -> bool {
-        self.is_plain() && !self.has_colon && !self.has_icon
+        self.is_plain() && !self.has_colon && self.icon.is_none()
     }
 
     /// Whether two speakers' labels have the same markup. `## 1. User` and `## 🤖 Bot` do.
@@ -113,7 +114,7 @@ impl<'a> SpeakerLine<'a> {
         let style = Style {
             frame,
             emphasis,
-            has_icon: opening.contains(words::is_icon),
+            icon: opening.chars().find(|c| words::is_icon(*c)),
             has_number: !opening.contains('<') && opening.contains(|c: char| c.is_ascii_digit()),
             has_colon: has_colon && !matches!(frame, Frame::Heading(_)),
             is_indented: line.starts_with([' ', '\t']),
@@ -152,7 +153,7 @@ fn unframe(line: &str) -> (Frame, &str) {
 
 fn emphasis(opening: &str) -> Emphasis {
     let marks = || opening.rsplit('>').next().unwrap_or(opening);
-    if opening.rfind(['[', '【']) > opening.rfind(']') {
+    if opening.rfind(['[', '【']) > opening.rfind(']') || opening.ends_with('<') {
         Emphasis::Brackets
     } else if ["**", "__"].iter().any(|bold| marks().contains(bold))
         || opening.contains("<b>")
@@ -169,10 +170,10 @@ fn emphasis(opening: &str) -> Emphasis {
 /// The label, whether a colon or its like ends it, and the text after it.
 fn split_label(line: &str, emphasis: Emphasis, is_plain: bool) -> Option<(&str, bool, &str)> {
     if emphasis == Emphasis::Brackets {
-        let (label, rest) = line.split_once([']', '】'])?;
-        let is_link = rest.starts_with(['(', '[']);
+        let (label, rest) = line.split_once([']', '】', '>']).unwrap_or((line, ""));
+        let is_link_or_element = rest.starts_with(['(', '[']) || rest.contains("</");
         let rest = rest.trim_start_matches(['*', '_']).trim_start_matches([':', '：']);
-        return (!is_link && label.len() <= LONGEST_LABEL_BYTES).then_some((label, false, rest));
+        return (!is_link_or_element && label.len() <= LONGEST_LABEL_BYTES).then_some((label, false, rest));
     }
     let near = &line[..line.floor_char_boundary(LONGEST_LABEL_BYTES)];
     let colon = find_colon(near);
@@ -201,6 +202,16 @@ fn find_colon(line: &str) -> Option<(usize, usize)> {
         let end = at + c.len_utf8();
         match c {
             '(' | '（' | '[' | '<' => depth += 1,
+            // As in `Prompt 1. Draw a cube`.
+            '.' if depth == 0
+                && line[..at].ends_with(is_digit)
+                && line[end..].starts_with(' ')
+                && line[..at].matches(' ').count() <= 1 =>
+            {
+                return Some((at, end));
+            }
+            // A shell's prompt, as in `You> `.
+            '>' if depth == 0 && line[..at].ends_with(char::is_alphabetic) => return Some((at, end)),
             ')' | '）' | ']' | '>' => depth = depth.saturating_sub(1),
             ':' if line[..at].ends_with(is_digit) && line[end..].starts_with(is_digit) => {}
             ':' if line[end..].starts_with(['/', ':']) => return None,
@@ -240,7 +251,8 @@ mod tests {
     #[test]
     fn a_name_is_found_under_its_marks() {
         let lines = "User|## User:|**User:** |### **User**:|--- User ---|【User】|## 🧑 user _(Mar 3, 09:11)_|User 2:\
-            |## Message 3 — 👤 User (You)|## <a name=\"u_1\"></a>User|User 1 of 2 - 3/4/2026, 9:11:00 AM:|<b>User:</b>";
+            |## Message 3 — 👤 User (You)|## <a name=\"u_1\"></a>User|User 1 of 2 - 3/4/2026, 9:11:00 AM:|<b>User:</b>\
+            |<user>|User>|2026-03-04 09:15:00,120 - INFO - User:";
         for line in lines.split('|') {
             assert_eq!(parts(line), Some(("user".to_owned(), "")), "{line}");
         }

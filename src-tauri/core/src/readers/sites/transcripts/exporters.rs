@@ -136,6 +136,34 @@ pub(super) static CURSOR: Dialect = Dialect {
 
 static CURSOR_SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^_Exported on .* from Cursor");
 
+// Gemini CLI's `/chat share`
+
+pub(super) static GEMINI_CLI: Dialect = Dialect {
+    signature: Some(&GEMINI_CLI_SIGNATURE),
+    heading: Some(2),
+    ..Dialect::new(Kind::Steps, "gemini-cli", &[(&["user"], &["model"])], &GEMINI_CLI_RULES)
+};
+
+static GEMINI_CLI_SIGNATURE: LazyLock<Regex> = pattern!(r"\A\s*(?:🧑.💻 ## USER|## USER 🧑.💻)\n");
+
+static GEMINI_CLI_RULES: Rules = LazyLock::new(|| {
+    let call = r#"(?:\*\*Tool Command\*\*:\n)?```json\n\{\s*"name": "(?<name>[^"]*)",\s*"args": "#;
+    let result = r#"\*\*Tool Response\*\*:\n```json\n\{\s*(?:"id": ".*",\s*)?"name": "(?<name>[^"]*)",\s*"response": "#;
+    let end = r"\n\}\n```";
+    vec![
+        prompt(
+            Start,
+            r"(?:<session_context>\s*)?This is the Gemini CLI\. We are setting up the context(?s:.*)",
+            Count(HiddenContext),
+        ),
+        reply(Start, r"Got it\. Thanks for the context!", Count(ServiceMessages)),
+        // A call's caption follows the text before it without a line break.
+        reply(Anywhere, r"(.+)\*\*Tool Command\*\*:", Replace("$1")),
+        Rule::block(Assistant, Anywhere, call, end, ToolCall),
+        Rule::block(User, Anywhere, result, end, ToolResult),
+    ]
+});
+
 // SpecStory
 
 pub(super) static SPECSTORY: Dialect = Dialect {

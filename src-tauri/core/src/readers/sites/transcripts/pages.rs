@@ -105,7 +105,7 @@ static COPILOT_RULES: Rules = LazyLock::new(|| {
 // GitHub Copilot, from VS Code's Copy All
 
 pub(super) static VS_CODE: Dialect =
-    Dialect::new(Kind::Account, "github-copilot", &[(&[], &["github copilot"])], &VS_CODE_RULES);
+    Dialect::new(Kind::Account, "github-copilot", &[(&[], &["github copilot", "workspace"])], &VS_CODE_RULES);
 
 static VS_CODE_RULES: Rules = LazyLock::new(|| {
     let on_file = r"(?<name>Read|Created|Checked|Edited|Viewed image|Reviewed) (?<body>\[\]\([a-z-]+:.*)";
@@ -113,6 +113,8 @@ static VS_CODE_RULES: Rules = LazyLock::new(|| {
     vec![
         reply(Anywhere, on_file, ToolCall),
         reply(Anywhere, search, ToolCall),
+        reply(Anywhere, r"Ran (?<name>.+?) *\nCompleted with input: (?<body>\{(?:\n .*)*\n?\})", ToolCall),
+        reply(Anywhere, r"(?<name>Read changed files) (?<body>in .*)", ToolCall),
         reply(Anywhere, "(?<name>Ran terminal command): (?<body>.*)", ToolCall),
         reply(Anywhere, r#"Using "(?<name>[A-Z][\w -]+)""#, ToolCall),
         reply(Anywhere, r"(?<name>Replacing) (?<body>[0-9]+ lines? with [0-9]+ lines? in .*)", ToolCall),
