@@ -15,6 +15,7 @@ pub(crate) struct Question {
     #[serde(rename = "question")]
     pub text: String,
     /// Each is a string, or has a `label` and perhaps a `description`.
+    #[serde(alias = "choices")]
     pub options: Option<Vec<Value>>,
 }
 

@@ -40,7 +40,7 @@ pub(crate) const READER: Reader = Reader {
     id: "transcript",
     name: "Labelled transcript",
     family: Family::Paste,
-    forms: &[Form::Text {
+    forms: &[crate::readers::agents::text::FORM, Form::Text {
         rank: Rank::General,
         claims: |text| layout(&without_colours(text)).is_some(),
         read: |text, context| {

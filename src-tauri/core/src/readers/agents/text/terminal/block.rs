@@ -1,0 +1,71 @@
+//! The blocks of a screen.
+
+use regex::Regex;
+use serde_json::json;
+
+use crate::readers::kit::{Arguments, Draft, Stamp};
+use crate::{NoticeKind, Role};
+
+pub(super) struct Block {
+    /// A space for what stands before the first mark, which is the banner.
+    pub mark: char,
+    /// Without the mark, the indentation under it, and the spaces that fill each line.
+    pub body: String,
+}
+
+pub(super) fn all_in(screen: &str, mark: &Regex) -> Vec<Block> {
+    let starts: Vec<_> = mark.find_iter(screen).map(|mark| mark.start()).chain([screen.len()]).collect();
+    let banner = (starts[0] > 0).then(|| Block { mark: ' ', body: screen[..starts[0]].to_owned() });
+    banner.into_iter().chain(starts.windows(2).map(|pair| Block::new(&screen[pair[0]..pair[1]]))).collect()
+}
+
+impl Block {
+    fn new(text: &str) -> Self {
+        let mut chars = text.trim_start_matches(' ').chars();
+        let indent = &text[..text.len() - chars.as_str().len()];
+        let mark = chars.next().unwrap_or(' ');
+        let text = chars.as_str().trim_start_matches([' ', '\u{a0}']);
+        // A terminal that wraps a long prompt itself does not indent it.
+        let all_have = |margin: &&str| text.lines().skip(1).all(|line| line.starts_with(margin) || line.trim().is_empty());
+        let full_margin = format!("{indent}  ");
+        let margin = [full_margin.as_str(), "  "].into_iter().find(all_have).unwrap_or("");
+        let lines = text.lines().map(|line| line.strip_prefix(margin).unwrap_or(line));
+        Self { mark, body: lines.flat_map(|line| [line.trim_end(), "\n"]).collect() }
+    }
+
+    pub fn below_first_line(&self) -> &str {
+        self.body.split_once('\n').map_or("", |(_, below)| below)
+    }
+
+    /// Its own lines, and the result that follows them after a corner such as `⎿`.
+    pub fn split_at_corner(&self, corner: &str) -> (&str, Option<String>) {
+        let own_lines = self.body.split_inclusive('\n').take_while(|line| !line.trim_start().starts_with(corner));
+        let (own, result) = self.body.split_at(own_lines.map(str::len).sum());
+        let Some((_, result)) = result.split_once(corner) else { return (own, None) };
+        // Further lines stand under the first.
+        let margin = " ".repeat(corner.chars().count() + result.chars().take_while(|c| matches!(c, ' ' | '\u{a0}')).count());
+        let lines = result.trim().lines().map(|line| line.strip_prefix(&margin).unwrap_or(line));
+        (own, Some(lines.collect::<Vec<_>>().join("\n")))
+    }
+}
+
+pub(super) fn write_text(role: Role, text: &str, draft: &mut Draft) {
+    draft.turn(role, Stamp::default());
+    draft.text(text);
+}
+
+/// `input` is what the screen shows of the arguments.
+pub(super) fn write_call(name: &str, input: &str, output: Option<&str>, draft: &mut Draft) {
+    const SHELLS: [&str; 3] = ["Bash", "Ran", "shell"];
+    let input = input.trim();
+    draft.turn(Role::Assistant, Stamp::default());
+    draft.tool_call("", name, || {
+        if SHELLS.contains(&name) { Arguments::value(&json!({ "command": input })) } else { Arguments::text(input) }
+    });
+    output.into_iter().for_each(|output| draft.tool_result("", name, || output.into()));
+}
+
+/// Counts the lines of a banner, an input box or a status bar.
+pub(super) fn count_furniture(text: &str, draft: &mut Draft) {
+    draft.notices.add(NoticeKind::Furniture, text.lines().filter(|line| line.contains(char::is_alphanumeric)).count());
+}

@@ -1,0 +1,95 @@
+//! Claude Code's screen. Prose and tool calls have the same bullet.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Screen;
+use super::block::{Block, count_furniture, write_call, write_text};
+use crate::pattern::pattern;
+use crate::readers::agents::text::sections;
+use crate::readers::kit::{Draft, Stamp};
+use crate::{NoticeKind, Role};
+
+pub(super) const SCREEN: Screen =
+    Screen { site: "claude-code", banner: &BANNER, mark: &MARK, prompt: &PROMPT, reply: &REPLY, telltale: &TELLTALE, write };
+
+static BANNER: LazyLock<Regex> = pattern!(r"(?m)^(?: *╭─+╮ *\n)? *[╭│▐▛✻▗].*(?:Claude Code v[0-9]|Welcome to Claude Code)");
+static MARK: LazyLock<Regex> = pattern!(r"(?m)^(?:[>❯!⏺●∴✻✢✳✶✽※](?:[ \u{a0}]|$)|─{20}|╭─)");
+static PROMPT: LazyLock<Regex> = pattern!(r"(?m)^[>❯][ \u{a0}]");
+static REPLY: LazyLock<Regex> = pattern!(r"(?m)^[⏺●] ");
+static TELLTALE: LazyLock<Regex> = pattern!(r"(?m)^(?:⏺ |  ⎿)");
+
+static CALL: LazyLock<Regex> = pattern!(r"\A(?:[A-Z][A-Za-z]*(?: [A-Z][a-z]+)?\(|.*\(MCP\))");
+/// Needs no result to be known as a call.
+static WHOLE_CALL: LazyLock<Regex> =
+    pattern!(r"\A(?:[A-Z][A-Za-z]*(?: [A-Z][a-z]+)?\(.*\)\s*\z|.*\((?:MCP|ctrl\+[or] to expand)\))");
+/// A run of calls is folded into one line, which has no mark of its own.
+static FOLDED_CALLS: LazyLock<Regex> =
+    pattern!(r"(?m)^(?<calls>(?:Searched for|Read|Listed|Ran|Recalled|Wrote) [0-9]+ .*) \(ctrl\+o to expand\)$");
+/// Such as `· Which colour? → Red`.
+static ANSWER: LazyLock<Regex> = pattern!(r"(?m)^ *· ");
+
+fn write(blocks: &[Block], draft: &mut Draft) {
+    let is_rule = |at: Option<usize>| at.and_then(|at| blocks.get(at)).is_some_and(|block| block.mark == '─');
+    for (at, block) in blocks.iter().enumerate() {
+        let (own, result) = block.split_at_corner("⎿");
+        let is_input_box = is_rule(at.checked_sub(1)) && is_rule(Some(at + 1));
+        match block.mark {
+            '>' | '❯' if !is_input_box => {
+                write_prose(Role::User, own, draft);
+                draft.notices.add(NoticeKind::ToolMessages, usize::from(result.is_some()));
+            }
+            '⏺' | '●' => write_bullet(own, result.as_deref(), draft),
+            '∴' | '✻' if own.starts_with("Th") => {
+                draft.turn(Role::Assistant, Stamp::default());
+                draft.thinking(own.split_once('\n').map_or("", |(_caption, reasoning)| reasoning));
+            }
+            '!' => write_call("shell", own, result.as_deref(), draft),
+            '✻' | '✢' | '✳' | '✶' | '✽' | '※' => draft.note(NoticeKind::ServiceMessages),
+            // A box around a plan or a question.
+            '╭' if !BANNER.is_match(&format!("╭{own}")) => draft.note(NoticeKind::Widgets),
+            // A rule inside a message. Below the last one is the status bar.
+            '─' if at + 1 < blocks.len() => draft.text(block.below_first_line()),
+            _ => count_furniture(&block.body, draft),
+        }
+    }
+}
+
+fn write_bullet(own: &str, result: Option<&str>, draft: &mut Draft) {
+    match result {
+        Some(answers) if own.starts_with("User answered Claude's questions") => write_answers(answers, draft),
+        _ if is_call(own, result) => {
+            let call = own.trim_end().strip_suffix(')').filter(|_| CALL.is_match(own));
+            let (name, input) = call.and_then(|call| call.split_once('(')).unwrap_or(("", own));
+            write_call(name.trim(), input, result, draft);
+        }
+        _ => {
+            write_prose(Role::Assistant, own, draft);
+            draft.notices.add(NoticeKind::ServiceMessages, usize::from(result.is_some()));
+        }
+    }
+}
+
+/// Below prose, a result tells of an interruption or an error.
+fn is_call(own: &str, result: Option<&str>) -> bool {
+    let is_caption = |result: &str| own.lines().count() == 1 && !result.contains("Interrupted") && !result.contains("API Error");
+    WHOLE_CALL.is_match(own) || result.is_some_and(|result| is_caption(result) || CALL.is_match(own))
+}
+
+fn write_answers(answers: &str, draft: &mut Draft) {
+    for pair in ANSWER.split(answers) {
+        let (question, answer) = pair.split_once('→').unwrap_or((pair, ""));
+        write_text(Role::Assistant, question.trim(), draft);
+        write_text(Role::User, answer.trim(), draft);
+    }
+}
+
+fn write_prose(role: Role, text: &str, draft: &mut Draft) {
+    let (before, folded) = sections::outside_code(text, &FOLDED_CALLS);
+    write_text(role, before, draft);
+    for calls in folded {
+        write_call("", calls.group("calls").unwrap_or(""), None, draft);
+        write_text(role, calls.body, draft);
+    }
+}

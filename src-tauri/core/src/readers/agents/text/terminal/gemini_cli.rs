@@ -1,0 +1,68 @@
+//! Gemini CLI's screen. Tool calls stand in boxes, and so do the prompts of early versions.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Screen;
+use super::block::{Block, count_furniture, write_call, write_text};
+use crate::pattern::pattern;
+use crate::readers::agents::text::sections;
+use crate::readers::kit::Draft;
+use crate::{NoticeKind, Role};
+
+pub(super) const SCREEN: Screen =
+    Screen { site: "gemini-cli", banner: &BANNER, mark: &MARK, prompt: &PROMPT, reply: &REPLY, telltale: &TELLTALE, write };
+
+/// The logo has no letters, so the tips below it stand for it.
+static BANNER: LazyLock<Regex> = pattern!(
+    r"(?m)^(?:[ █░]+\n)*\s*?^(?:[ ▝▜▄▗▟▀]+Gemini CLI v[0-9]| *Tips for getting started: *\n *1\. (?:Ask questions, edit files|Create GEMINI\.md))"
+);
+static MARK: LazyLock<Regex> = pattern!(r"(?m)^(?: ?(?:[>✦ℹ⚠✕](?:[ \u{a0}]|$)|[╭╰]─|[▀▄─]{20})| {0,2}[✓✔x?⊷]  [A-Z]\w+ )");
+static PROMPT: LazyLock<Regex> = pattern!(r"(?m)^ ?(?:╭─+╮ *\n ?│ +)?>[ \u{a0}]");
+static REPLY: LazyLock<Regex> = pattern!(r"(?m)^ ?✦ ");
+static TELLTALE: LazyLock<Regex> = pattern!(r"(?m)^ ?│ +[✓✔] +[A-Z]\w+ |^[ │]*> +Type your message");
+
+/// In a box, such as `✓  ReadFile a.txt`.
+static CALL: LazyLock<Regex> = pattern!(r"(?m)^ *[✓✔✗x?o⊷-]  +(?<name>[A-Za-z][\w.-]*) ?(?<input>.*)$");
+
+const INPUT_HINT: &str = "Type your message";
+
+fn write(blocks: &[Block], draft: &mut Draft) {
+    // The input box and the status bar are the last things on the screen.
+    let last_reply = blocks.iter().rposition(|block| block.mark == '✦').unwrap_or(0);
+    let has_input_box = blocks[last_reply..].iter().any(|block| block.body.contains(INPUT_HINT));
+    for (at, block) in blocks.iter().enumerate() {
+        match block.mark {
+            '>' if !block.body.starts_with(INPUT_HINT) => write_text(Role::User, &block.body, draft),
+            '✦' => write_text(Role::Assistant, &block.body, draft),
+            '╭' => write_box(&inside_box(block), draft),
+            '✓' | '✔' | 'x' | '?' | '⊷' => write_box(&format!("{}  {}", block.mark, block.body), draft),
+            'ℹ' | '⚠' | '✕' => draft.note(NoticeKind::ServiceMessages),
+            // A reply can go on below a box or a rule without a mark.
+            '╰' | '─' if !(has_input_box && at > last_reply) => write_text(Role::Assistant, block.below_first_line(), draft),
+            _ => count_furniture(&block.body, draft),
+        }
+    }
+}
+
+fn inside_box(block: &Block) -> String {
+    let without_sides = |line: &'_ str| {
+        let line = line.trim().trim_start_matches('│').trim_end_matches('│').trim_end();
+        format!("{}\n", line.strip_prefix(' ').unwrap_or(line))
+    };
+    block.below_first_line().lines().map(without_sides).collect()
+}
+
+fn write_box(inside: &str, draft: &mut Draft) {
+    if let Some(typed) = inside.trim_start().strip_prefix('>').map(str::trim) {
+        let lines: Vec<_> = typed.lines().map(|line| line.strip_prefix("   ").unwrap_or(line)).collect();
+        return if typed.starts_with(INPUT_HINT) { count_furniture(typed, draft) } else { write_text(Role::User, &lines.join("\n"), draft) };
+    }
+    let (before, calls) = sections::anywhere(inside, &CALL);
+    draft.notices.add(NoticeKind::Widgets, usize::from(!before.trim().is_empty()));
+    for call in calls {
+        let output = Some(call.body.trim_matches('\n')).filter(|output| !output.is_empty());
+        write_call(&call.opening["name"], &call.opening["input"], output, draft);
+    }
+}
