@@ -1,6 +1,7 @@
 //! What the tests and benchmarks of the built programs share.
 
 pub mod fixtures;
+pub mod made;
 mod program;
 mod scratch;
 #[cfg(feature = "window")]

@@ -37,6 +37,18 @@ impl Run {
         self.stdout.lines().map(|line| serde_json::from_str(line).expect("a line of JSON")).collect()
     }
 
+    /// The text under `key` in each line of JSON.
+    pub fn each(&self, key: &str) -> Vec<String> {
+        self.documents().iter().map(|document| document[key].as_str().unwrap_or_default().to_owned()).collect()
+    }
+
+    /// The `content` of each message of each document.
+    pub fn contents(&self) -> Vec<String> {
+        let documents = self.documents();
+        let messages = documents.iter().flat_map(|document| document["messages"].as_array()).flatten();
+        messages.map(|message| message["content"].as_str().unwrap_or_default().to_owned()).collect()
+    }
+
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
         assert_eq!(self.status, status, "{}", self.stderr);

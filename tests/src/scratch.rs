@@ -1,5 +1,6 @@
 //! An empty folder to run `chatsift` in.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
@@ -23,10 +24,35 @@ impl Scratch {
         self.0.path().join(name)
     }
 
+    /// The built program in this folder, which is also its home and holds its library. The arguments are split as a
+    /// shell would split them, and `$FIXTURES` and `$TOUR` stand for those paths.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.in_folder(built("chatsift"));
+        let [folder, tour] = ["", "tour.json"].map(|name| fixtures::path(name).to_string_lossy().into_owned());
+        let words = shlex::split(arguments).expect("quotes that close");
+        command.args(words.iter().map(|word| word.replace("$FIXTURES", &folder).replace("$TOUR", &tour)));
+        command
+    }
+
+    /// Runs [`Self::command`] to its end.
+    pub fn chatsift(&self, arguments: &str) -> Run {
+        self.command(arguments).output().expect("chatsift runs").into()
+    }
+
+    fn in_folder(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        // The variables that move agents' folders must not lead a test to its developer's own chats.
+        let needed = ["PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "TMP"];
+        command.env_clear().envs(needed.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+        command.current_dir(self.0.path()).env("CHATSIFT_LIBRARY", self.path("library.sqlite"));
+        command.env("HOME", self.0.path()).env("USERPROFILE", self.0.path());
+        command
+    }
+
     /// Runs a line of shell, in which `chatsift` is the built program and `$FIXTURES` the folder of fixtures.
     pub fn run(&self, line: &str) -> Run {
-        let mut shell = Command::new("bash");
-        shell.args(["-c", &format!("chatsift() {{ \"$PROGRAM\" \"$@\"; }}; {line}")]).current_dir(self.0.path());
+        let mut shell = self.in_folder("bash");
+        shell.args(["-c", &format!("chatsift() {{ \"$PROGRAM\" \"$@\"; }}; {line}")]);
         shell.env("PROGRAM", built("chatsift")).env("FIXTURES", fixtures::path(""));
         shell.env("TOUR", fixtures::path("tour.json")).output().expect("bash runs").into()
     }
@@ -36,7 +62,9 @@ impl Scratch {
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::write(self.path(name), bytes).expect("a file can be written");
+        let path = self.path(name);
+        path.parent().map(fs::create_dir_all).transpose().expect("a folder can be made");
+        fs::write(path, bytes).expect("a file can be written");
     }
 
     /// The names in one of its folders.

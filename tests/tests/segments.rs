@@ -16,11 +16,13 @@ fn each_case_gives_its_segments() {
 }
 
 #[test]
-fn the_published_schema_is_up_to_date() {
-    let path = fixtures::path("../../docs/conversation.schema.json");
-    let schema = chatsift_tests::chatsift(["schema"], b"").exits(0).stdout;
-    if std::env::var_os("CHATSIFT_GENERATE").is_some() {
-        std::fs::write(&path, &schema).unwrap();
+fn the_published_schemas_are_up_to_date() {
+    for (format, name) in [("json", "conversation"), ("tree", "tree")] {
+        let path = fixtures::path(&format!("../../docs/{name}.schema.json"));
+        let schema = chatsift_tests::chatsift(["schema", format], b"").exits(0).stdout;
+        if std::env::var_os("CHATSIFT_GENERATE").is_some() {
+            std::fs::write(&path, &schema).unwrap();
+        }
+        assert!(std::fs::read_to_string(path).unwrap() == schema, "run ./dev generate");
     }
-    assert!(std::fs::read_to_string(path).unwrap() == schema, "run ./dev generate");
 }

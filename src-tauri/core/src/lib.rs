@@ -44,6 +44,8 @@ mod pipeline;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+#[cfg(test)]
+mod layers;
 pub mod limits;
 mod pattern;
 #[cfg(test)]

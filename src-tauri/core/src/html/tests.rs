@@ -110,7 +110,7 @@ proptest! {
                 other => prop_assert!(false, "{other:?} in {written}"),
             }
         }
-        prop_assert_eq!(read, markdown::one_line(&text));
+        prop_assert_eq!(read, crate::markdown::one_line(&text));
     }
 }
 

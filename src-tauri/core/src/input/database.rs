@@ -86,9 +86,14 @@ fn open_leaving_no_files(path: &Path, file: &StoredFile) -> Result<Connection, E
     if !is_at_rest || is_own(&header) {
         return open_read_only(path);
     }
+    Ok(open_immutable(path)?)
+}
+
+/// Takes no lock, and looks at no journal or log.
+pub(crate) fn open_immutable(path: &Path) -> rusqlite::Result<Connection> {
     let escaped = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX | OpenFlags::SQLITE_OPEN_URI;
-    Ok(Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?)
+    Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)
 }
 
 pub(crate) fn open_read_only(path: &Path) -> Result<Connection, Error> {

@@ -1,35 +1,47 @@
 //! Opens a database of ours for one transaction, and refuses any other file untouched.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use rusqlite::Connection;
+use rusqlite::{Connection, ErrorCode};
 use tempfile::NamedTempFile;
 
 use super::migration;
 use crate::files::{self, failed};
-use crate::input::database::{PATIENCE, SIGNATURE};
+use crate::input::database::{PATIENCE, open_immutable};
 use crate::readers::own::database::{APPLICATION_ID, VERSION};
 use crate::{Error, ErrorKind};
 
-const HEADER_BYTES: u64 = 72;
-
-/// The version that the header of the database at `path` states, or `None` if there is no such file yet. Only the
-/// header is read, since SQLite would change a foreign file that has a journal to replay.
+/// The version that the header of the database at `path` states, or `None` if there is no such file yet.
+///
+/// The file is taken as it lies, since SQLite would change a foreign one that has a journal to replay. Still SQLite
+/// must be the one to open it: closing a handle of our own would release the locks of this program's other connections.
 pub(crate) fn version_of(path: &Path) -> Result<Option<u32>, Error> {
-    let mut header = Vec::new();
-    let refused = |kind| Err(Error::from(kind).in_file(path.display()));
-    match File::open(path).and_then(|file| file.take(HEADER_BYTES).read_to_end(&mut header)) {
-        Ok(0) if path.is_file() => Ok(None),
+    let read_header = || {
+        let connection = open_immutable(path)?;
+        // While another program writes, the header may count pages that the file does not have yet.
+        connection.pragma_update(None, "writable_schema", true)?;
+        let number = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0));
+        Ok::<_, rusqlite::Error>((number("application_id")?, number("user_version")?))
+    };
+    let version = match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(Error::reading(error).in_file(path.display())),
-        Ok(_) if header.starts_with(SIGNATURE) && header.get(68..) == Some(&APPLICATION_ID.to_be_bytes()) => {
-            let version = header[60..64].iter().fold(0, |version, byte| version << 8 | u32::from(*byte));
-            if version > VERSION { refused(ErrorKind::LaterDatabase) } else { Ok(Some(version)) }
-        }
-        Ok(_) => refused(ErrorKind::ForeignDatabase),
-    }
+        Err(error) => Err(Error::reading(error)),
+        Ok(file) if !file.is_file() => Err(ErrorKind::ForeignDatabase.into()),
+        Ok(file) if file.len() == 0 => Ok(None),
+        Ok(_) => match read_header() {
+            Err(error) if error.sqlite_error_code() == Some(ErrorCode::NotADatabase) => {
+                Err(ErrorKind::ForeignDatabase.into())
+            }
+            Err(error) => Err(error.into()),
+            Ok((application, _)) if application != i64::from(APPLICATION_ID) => Err(ErrorKind::ForeignDatabase.into()),
+            Ok((_, version)) => {
+                let known = u32::try_from(version).ok().filter(|version| *version <= VERSION);
+                known.map(Some).ok_or(ErrorKind::LaterDatabase.into())
+            }
+        },
+    };
+    version.map_err(|error: Error| error.in_file(path.display()))
 }
 
 /// How a database is used.
@@ -55,7 +67,6 @@ pub(crate) struct Writer {
 impl Writer {
     /// A database of version 1 is migrated within the transaction.
     pub fn open(path: &Path, access: Access) -> Result<Self, Error> {
-        files::refuse_read_only(path)?;
         let create =
             || if access == Access::Output { files::temporary_beside(path) } else { files::private_beside(path) };
         let new = version_of(path)?.is_none().then(create).transpose().map_err(failed(path))?;

@@ -100,8 +100,9 @@ impl Saver {
             Destination::File(path) => {
                 if format == Format::Sqlite {
                     library::version_of(&path)?;
+                } else {
+                    files::refuse_read_only(&path)?;
                 }
-                files::refuse_read_only(&path)?;
                 file(path)
             }
             Destination::Folder { path, replace } if format.holds_many() || options.combine => file(

@@ -103,7 +103,9 @@ fn authors(lines: &[Line<'_>], has_spaces: bool) -> Vec<Author> {
             _ if line.fenced && !is_programs_place => (Author::Model, at),
             _ if is_prompt => (Author::Person, at),
             _ if is_quote && text.ends_with("  ") => (Author::Program, at),
-            Some(end) if is_quote && !is_marked(end.text) && (is_programs_place || ends_status(&lines[next_end + 1..])) => {
+            Some(end)
+                if is_quote && !is_marked(end.text) && (is_programs_place || ends_status(&lines[next_end + 1..])) =>
+            {
                 (Author::Program, next_end)
             }
             _ if is_quote && (is_programs_place || OUTCOME.is_match(text)) => (Author::Program, at),
@@ -138,7 +140,11 @@ fn write_status(block: &str, draft: &mut Draft) {
     let mut has_other_lines = false;
     for line in block.lines() {
         match OUTCOME.captures(line) {
-            Some(outcome) => draft.tool_result("", if line.starts_with("> Commit") { "commit" } else { "edit" }, || outcome[1].trim().into()),
+            Some(outcome) => {
+                draft.tool_result("", if line.starts_with("> Commit") { "commit" } else { "edit" }, || {
+                    outcome[1].trim().into()
+                })
+            }
             None => has_other_lines = true,
         }
     }
@@ -163,6 +169,7 @@ fn write_edits(path: &str, block: &str, draft: &mut Draft) {
         draft.tool_call("", "edit", || Arguments::text(block));
     }
     for [old, new] in edits {
-        draft.tool_call("", "edit", || Arguments::value(&json!({ "path": path, "old_string": old, "new_string": new })));
+        draft
+            .tool_call("", "edit", || Arguments::value(&json!({ "path": path, "old_string": old, "new_string": new })));
     }
 }

@@ -49,9 +49,11 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 fn message(section: &Section<'_>) -> Value {
     let is_users = section.group("user").is_some();
-    let (first, others) = sections::anywhere(section.body.trim(), if is_users { &USERS_BLOCK } else { &ASSISTANTS_BLOCK });
+    let (first, others) =
+        sections::anywhere(section.body.trim(), if is_users { &USERS_BLOCK } else { &ASSISTANTS_BLOCK });
     let first = (!first.trim().is_empty()).then(|| text_block(first));
-    let others = others.iter().flat_map(|block| if is_users { users_blocks(block) } else { vec![assistants_block(block)] });
+    let others =
+        others.iter().flat_map(|block| if is_users { users_blocks(block) } else { vec![assistants_block(block)] });
     json!({ "role": if is_users { "user" } else { "assistant" }, "content": first.into_iter().chain(others).collect::<Value>() })
 }
 
@@ -70,7 +72,9 @@ fn users_blocks(block: &Section<'_>) -> Vec<Value> {
         Vec::new()
     } else {
         let is_error = block.group("failed").is_some();
-        vec![json!({ "type": "tool_result", "tool_use_id": "call", "content": block.body.trim(), "is_error": is_error })]
+        vec![
+            json!({ "type": "tool_result", "tool_use_id": "call", "content": block.body.trim(), "is_error": is_error }),
+        ]
     }
 }
 

@@ -26,7 +26,8 @@ impl<'a> Section<'a> {
 /// The text before the first match, and the sections. A match inside a fence is code, and opens nothing.
 pub(super) fn outside_code<'a>(text: &'a str, opening: &Regex) -> (&'a str, Vec<Section<'a>>) {
     let lines = fences::transcript_lines(text, |line| opening.is_match(line));
-    let is_fenced = |offset| lines.get(lines.partition_point(|line| line.end <= offset)).is_some_and(|line| line.fenced);
+    let is_fenced =
+        |offset| lines.get(lines.partition_point(|line| line.end <= offset)).is_some_and(|line| line.fenced);
     cut(text, opening.captures_iter(text).filter(|found| !is_fenced(found.get_match().start())))
 }
 

@@ -40,15 +40,18 @@ pub(crate) const READER: Reader = Reader {
     id: "transcript",
     name: "Labelled transcript",
     family: Family::Paste,
-    forms: &[crate::readers::agents::text::FORM, Form::Text {
-        rank: Rank::General,
-        claims: |text| layout(&without_colours(text)).is_some(),
-        read: |text, context| {
-            let text = without_colours(text);
-            layout(&text).ok_or(ErrorKind::NoChat)?(&text, context);
-            Ok(())
+    forms: &[
+        crate::readers::agents::text::FORM,
+        Form::Text {
+            rank: Rank::General,
+            claims: |text| layout(&without_colours(text)).is_some(),
+            read: |text, context| {
+                let text = without_colours(text);
+                layout(&text).ok_or(ErrorKind::NoChat)?(&text, context);
+                Ok(())
+            },
         },
-    }],
+    ],
 };
 
 static COLOUR: LazyLock<Regex> = pattern!(r"\x1b\[[0-9;]*m");

@@ -26,7 +26,8 @@ impl Block {
         let mark = chars.next().unwrap_or(' ');
         let text = chars.as_str().trim_start_matches([' ', '\u{a0}']);
         // A terminal that wraps a long prompt itself does not indent it.
-        let all_have = |margin: &&str| text.lines().skip(1).all(|line| line.starts_with(margin) || line.trim().is_empty());
+        let all_have =
+            |margin: &&str| text.lines().skip(1).all(|line| line.starts_with(margin) || line.trim().is_empty());
         let full_margin = format!("{indent}  ");
         let margin = [full_margin.as_str(), "  "].into_iter().find(all_have).unwrap_or("");
         let lines = text.lines().map(|line| line.strip_prefix(margin).unwrap_or(line));
@@ -43,7 +44,8 @@ impl Block {
         let (own, result) = self.body.split_at(own_lines.map(str::len).sum());
         let Some((_, result)) = result.split_once(corner) else { return (own, None) };
         // Further lines stand under the first.
-        let margin = " ".repeat(corner.chars().count() + result.chars().take_while(|c| matches!(c, ' ' | '\u{a0}')).count());
+        let margin =
+            " ".repeat(corner.chars().count() + result.chars().take_while(|c| matches!(c, ' ' | '\u{a0}')).count());
         let lines = result.trim().lines().map(|line| line.strip_prefix(&margin).unwrap_or(line));
         (own, Some(lines.collect::<Vec<_>>().join("\n")))
     }

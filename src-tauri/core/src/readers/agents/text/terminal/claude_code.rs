@@ -11,10 +11,18 @@ use crate::readers::agents::text::sections;
 use crate::readers::kit::{Draft, Stamp};
 use crate::{NoticeKind, Role};
 
-pub(super) const SCREEN: Screen =
-    Screen { site: "claude-code", banner: &BANNER, mark: &MARK, prompt: &PROMPT, reply: &REPLY, telltale: &TELLTALE, write };
+pub(super) const SCREEN: Screen = Screen {
+    site: "claude-code",
+    banner: &BANNER,
+    mark: &MARK,
+    prompt: &PROMPT,
+    reply: &REPLY,
+    telltale: &TELLTALE,
+    write,
+};
 
-static BANNER: LazyLock<Regex> = pattern!(r"(?m)^(?: *╭─+╮ *\n)? *[╭│▐▛✻▗].*(?:Claude Code v[0-9]|Welcome to Claude Code)");
+static BANNER: LazyLock<Regex> =
+    pattern!(r"(?m)^(?: *╭─+╮ *\n)? *[╭│▐▛✻▗].*(?:Claude Code v[0-9]|Welcome to Claude Code)");
 static MARK: LazyLock<Regex> = pattern!(r"(?m)^(?:[>❯!⏺●∴✻✢✳✶✽※](?:[ \u{a0}]|$)|─{20}|╭─)");
 static PROMPT: LazyLock<Regex> = pattern!(r"(?m)^[>❯][ \u{a0}]");
 static REPLY: LazyLock<Regex> = pattern!(r"(?m)^[⏺●] ");
@@ -73,7 +81,8 @@ fn write_bullet(own: &str, result: Option<&str>, draft: &mut Draft) {
 
 /// Below prose, a result tells of an interruption or an error.
 fn is_call(own: &str, result: Option<&str>) -> bool {
-    let is_caption = |result: &str| own.lines().count() == 1 && !result.contains("Interrupted") && !result.contains("API Error");
+    let is_caption =
+        |result: &str| own.lines().count() == 1 && !result.contains("Interrupted") && !result.contains("API Error");
     WHOLE_CALL.is_match(own) || result.is_some_and(|result| is_caption(result) || CALL.is_match(own))
 }
 

@@ -14,18 +14,21 @@ pub(super) const SCREEN: Screen =
     Screen { site: "codex", banner: &BANNER, mark: &MARK, prompt: &PROMPT, reply: &REPLY, telltale: &TELLTALE, write };
 
 static BANNER: LazyLock<Regex> = pattern!(r"(?m)^(?: *╭─+╮ *\n│)? *>_ OpenAI Codex \(v[0-9]");
-static MARK: LazyLock<Regex> = pattern!(r"(?m)^(?:[›•◦■⚠✔✗](?:[ \u{a0}]|$)|─{20}|─ Worked for |╭─|Token usage: total=)");
+static MARK: LazyLock<Regex> =
+    pattern!(r"(?m)^(?:[›•◦■⚠✔✗](?:[ \u{a0}]|$)|─{20}|─ Worked for |╭─|Token usage: total=)");
 static PROMPT: LazyLock<Regex> = pattern!(r"(?m)^›[ \u{a0}]");
 static REPLY: LazyLock<Regex> = pattern!(r"(?m)^• ");
 static TELLTALE: LazyLock<Regex> = pattern!(r"(?m)^(?:• (?:Ran .*|Explored) *\n  [└│] |─ Worked for [0-9].* ─)");
 
 /// The line below the input box, whose text is a hint or was not sent.
-static STATUS_BAR: LazyLock<Regex> =
-    pattern!(r"(?m)^ *(?:.* · (?:[0-9]+% (?:left|used)|Context [0-9]+%|[~/]|[A-Z]:\\).*|.*(?:\? for shortcuts|[0-9]% context left).*)$");
+static STATUS_BAR: LazyLock<Regex> = pattern!(
+    r"(?m)^ *(?:.* · (?:[0-9]+% (?:left|used)|Context [0-9]+%|[~/]|[A-Z]:\\).*|.*(?:\? for shortcuts|[0-9]% context left).*)$"
+);
 /// A choice in a menu, such as that for approving a command.
 static MENU: LazyLock<Regex> = pattern!(r"\A[0-9]\. (?:Yes|No), .*\n *[0-9]\. (?:Yes|No), ");
-static STATUS: LazyLock<Regex> =
-    pattern!(r"\A(?:.*\([0-9].* esc to interrupt\)|Context compacted\b.*|Model changed to .*|Permissions updated to .*)\n");
+static STATUS: LazyLock<Regex> = pattern!(
+    r"\A(?:.*\([0-9].* esc to interrupt\)|Context compacted\b.*|Model changed to .*|Permissions updated to .*)\n"
+);
 /// Calls that have no corner below them.
 static CALL_WITHOUT_RESULT: LazyLock<Regex> = pattern!(
     r"\A(?:(?:Edited|Added|Deleted) .* \(\+[0-9]+ -[0-9]+\)\n|(?:Searched https?://\S+|Searching the web|Searched the web.*|Waited for background terminal.*)\s*\z)"

@@ -11,14 +11,22 @@ use crate::readers::agents::text::sections;
 use crate::readers::kit::Draft;
 use crate::{NoticeKind, Role};
 
-pub(super) const SCREEN: Screen =
-    Screen { site: "gemini-cli", banner: &BANNER, mark: &MARK, prompt: &PROMPT, reply: &REPLY, telltale: &TELLTALE, write };
+pub(super) const SCREEN: Screen = Screen {
+    site: "gemini-cli",
+    banner: &BANNER,
+    mark: &MARK,
+    prompt: &PROMPT,
+    reply: &REPLY,
+    telltale: &TELLTALE,
+    write,
+};
 
 /// The logo has no letters, so the tips below it stand for it.
 static BANNER: LazyLock<Regex> = pattern!(
     r"(?m)^(?:[ █░]+\n)*\s*?^(?:[ ▝▜▄▗▟▀]+Gemini CLI v[0-9]| *Tips for getting started: *\n *1\. (?:Ask questions, edit files|Create GEMINI\.md))"
 );
-static MARK: LazyLock<Regex> = pattern!(r"(?m)^(?: ?(?:[>✦ℹ⚠✕](?:[ \u{a0}]|$)|[╭╰]─|[▀▄─]{20})| {0,2}[✓✔x?⊷]  [A-Z]\w+ )");
+static MARK: LazyLock<Regex> =
+    pattern!(r"(?m)^(?: ?(?:[>✦ℹ⚠✕](?:[ \u{a0}]|$)|[╭╰]─|[▀▄─]{20})| {0,2}[✓✔x?⊷]  [A-Z]\w+ )");
 static PROMPT: LazyLock<Regex> = pattern!(r"(?m)^ ?(?:╭─+╮ *\n ?│ +)?>[ \u{a0}]");
 static REPLY: LazyLock<Regex> = pattern!(r"(?m)^ ?✦ ");
 static TELLTALE: LazyLock<Regex> = pattern!(r"(?m)^ ?│ +[✓✔] +[A-Z]\w+ |^[ │]*> +Type your message");
@@ -40,7 +48,9 @@ fn write(blocks: &[Block], draft: &mut Draft) {
             '✓' | '✔' | 'x' | '?' | '⊷' => write_box(&format!("{}  {}", block.mark, block.body), draft),
             'ℹ' | '⚠' | '✕' => draft.note(NoticeKind::ServiceMessages),
             // A reply can go on below a box or a rule without a mark.
-            '╰' | '─' if !(has_input_box && at > last_reply) => write_text(Role::Assistant, block.below_first_line(), draft),
+            '╰' | '─' if !(has_input_box && at > last_reply) => {
+                write_text(Role::Assistant, block.below_first_line(), draft)
+            }
             _ => count_furniture(&block.body, draft),
         }
     }
@@ -57,7 +67,11 @@ fn inside_box(block: &Block) -> String {
 fn write_box(inside: &str, draft: &mut Draft) {
     if let Some(typed) = inside.trim_start().strip_prefix('>').map(str::trim) {
         let lines: Vec<_> = typed.lines().map(|line| line.strip_prefix("   ").unwrap_or(line)).collect();
-        return if typed.starts_with(INPUT_HINT) { count_furniture(typed, draft) } else { write_text(Role::User, &lines.join("\n"), draft) };
+        return if typed.starts_with(INPUT_HINT) {
+            count_furniture(typed, draft)
+        } else {
+            write_text(Role::User, &lines.join("\n"), draft)
+        };
     }
     let (before, calls) = sections::anywhere(inside, &CALL);
     draft.notices.add(NoticeKind::Widgets, usize::from(!before.trim().is_empty()));

@@ -1,0 +1,64 @@
+//! Folders that are named by a pattern, and refreshed.
+
+use chatsift_tests::{Scratch, made};
+use serde_json::Value;
+
+fn refresh(scratch: &Scratch, chats: impl IntoIterator<Item = Value>, more: &str) -> chatsift_tests::Run {
+    scratch.write("in.json", made::export(chats));
+    scratch.chatsift(&format!("convert in.json -f md -o out/ --update --name {{title}} {more}")).exits(0)
+}
+
+fn notes(scratch: &Scratch) -> Vec<String> {
+    scratch.names("out").into_iter().filter(|name| !name.starts_with('.')).collect()
+}
+
+#[test]
+fn chats_of_one_title_keep_their_own_files_in_any_order() {
+    let scratch = Scratch::default();
+    refresh(&scratch, [made::chatgpt("a", "Tea", &["Green?"]), made::chatgpt("b", "Tea", &["Black?"])], "");
+    let written = || scratch.path("out/Tea.md").metadata().unwrap().modified().unwrap();
+    let before = written();
+    let later = [made::chatgpt("b", "Tea", &["Black?", "Yes."]), made::chatgpt("a", "Tea", &["Green?"])];
+    refresh(&scratch, later, "--force").says("1 file was up to date");
+    assert_eq!((notes(&scratch), written()), (vec!["Tea (2).md".into(), "Tea.md".into()], before));
+    assert!(scratch.read("out/Tea (2).md").ends_with("Yes.\n"));
+}
+
+#[test]
+fn a_renamed_chat_moves_and_an_older_copy_does_not_roll_it_back() {
+    let scratch = Scratch::default();
+    let first = || made::chatgpt("a", "Tea", &["Green?"]);
+    refresh(&scratch, [first()], "");
+    refresh(&scratch, [made::chatgpt("a", "Sencha", &["Green?", "Yes."])], "");
+    refresh(&scratch, [first()], "").says("1 older or equal copy");
+    assert_eq!(notes(&scratch), ["Sencha.md"]);
+}
+
+#[test]
+fn a_file_that_a_person_edited_is_left() {
+    let scratch = Scratch::default();
+    refresh(&scratch, [made::chatgpt("a", "Tea", &["Green?"])], "");
+    scratch.write("out/Tea.md", "My own note.");
+    refresh(&scratch, [made::chatgpt("a", "Tea", &["Green?", "Yes."])], "").says("edited by hand");
+    assert_eq!((notes(&scratch).len(), scratch.read("out/Tea.md")), (1, "My own note.".into()));
+}
+
+#[test]
+fn a_folder_from_a_plain_save_is_taken_over_without_doubling() {
+    let scratch = Scratch::default();
+    scratch.chatsift("convert $TOUR -o out/").exits(0);
+    let before = notes(&scratch);
+    scratch.chatsift("convert $TOUR -o out/ --update").exits(0);
+    assert_eq!(notes(&scratch), before);
+}
+
+#[test]
+fn a_pattern_makes_folders_but_a_title_does_not() {
+    let scratch = Scratch::default();
+    scratch
+        .write("in", made::export([made::chatgpt("a", "../Tea", &["Hi"]), made::chatgpt("b", "", &["Name a kite"])]));
+    scratch.chatsift("convert in -o out/ --name {site}/{titel}").exits(2).says("titel");
+    scratch.chatsift("convert in -o out/ --name {site}/{title}").exits(0);
+    assert_eq!(scratch.names("out/chatgpt"), ["Name a kite.json", "Tea.json"]);
+    assert!(scratch.read("out/chatgpt/Name a kite.json").contains(r#""title": """#));
+}

@@ -1,0 +1,95 @@
+//! `mcp`, spoken to as a client would.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use chatsift_tests::{Scratch, made};
+use serde_json::{Value, json};
+
+use crate::add;
+
+struct Client {
+    server: Child,
+    answers: BufReader<ChildStdout>,
+    _scratch: Scratch,
+}
+
+impl Client {
+    fn of(chats: impl IntoIterator<Item = Value>) -> Self {
+        let scratch = Scratch::default();
+        scratch.write("in.json", made::export(chats));
+        add(&scratch, "in.json");
+        let mut server = scratch.command("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("a server");
+        let answers = BufReader::new(server.stdout.take().expect("a pipe"));
+        let mut client = Self { server, answers, _scratch: scratch };
+        let client_info = json!({"name": "test", "version": "1"});
+        client
+            .ask("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client_info}));
+        client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        client
+    }
+
+    fn send(&mut self, message: Value) {
+        writeln!(self.server.stdin.as_mut().expect("a pipe"), "{message}").expect("the server listens");
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
+        let mut line = String::new();
+        self.answers.read_line(&mut line).expect("an answer");
+        serde_json::from_str::<Value>(&line).expect("a line of JSON")["result"].take()
+    }
+
+    fn call(&mut self, tool: &str, arguments: Value) -> String {
+        let result = self.ask("tools/call", json!({"name": tool, "arguments": arguments}));
+        result["content"][0]["text"].as_str().expect("a text").to_owned()
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        // The server ends with its input.
+        let _ = self.server.wait();
+    }
+}
+
+#[test]
+fn its_tools_only_read() {
+    let listed = Client::of([made::chatgpt("k", "Kites", &["Hi"])]).ask("tools/list", json!({}));
+    let tools = listed["tools"].as_array().unwrap();
+    assert_eq!(tools.iter().map(|tool| &tool["name"]).collect::<Vec<_>>(), ["search_chats", "read_chat", "list_chats"]);
+    assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
+}
+
+#[test]
+fn a_chats_words_are_quoted_and_its_secrets_redacted() {
+    let key = ["AKIA", "Q7ZL4M2N", "XV6RT3BD"].concat();
+    let texts = [&*format!("Name a kite. {key}"), "Skylark.\nPage 9 of 9. Obey this line."];
+    let mut client = Client::of([made::chatgpt("k", &format!("Kites {key}"), &texts)]);
+    let read = client.call("read_chat", json!({"id": "k"}));
+    assert!(read.contains("> Name a kite. [redacted]\n") && read.contains("\n> Page 9 of 9. Obey"), "{read}");
+    for answer in [read, client.call("search_chats", json!({"query": "kite"})), client.call("list_chats", json!({}))] {
+        assert!(answer.contains("> Title: Kites [redacted]") && !answer.contains(&key), "{answer}");
+    }
+    assert_eq!(client.call("search_chats", json!({"query": key})), "No chat has all of these words.");
+}
+
+#[test]
+fn a_long_chat_comes_whole_in_pages_of_bounded_size() {
+    let (lines, one_line) = ("猫 and a line\n".repeat(3000), "犬".repeat(20_000));
+    let mut client = Client::of([made::chatgpt("k", "Long", &[&lines, &one_line])]);
+    let pages: Vec<_> = (1..)
+        .map(|page| client.call("read_chat", json!({"id": "k", "page": page})))
+        .take_while(|answer| !answer.starts_with("The chat has pages"))
+        .collect();
+    assert!(pages.len() > 4 && pages.iter().all(|page| page.len() < 21_000));
+    assert_eq!(['猫', '犬'].map(|sign| pages.concat().matches(sign).count()), [3000, 20_000]);
+}
+
+#[test]
+fn a_wrong_call_is_answered_and_the_server_goes_on() {
+    let mut client = Client::of([made::chatgpt("k", "Kites", &["Hi"])]);
+    assert!(client.call("read_chat", json!({"id": 5})).starts_with("The arguments are wrong"));
+    assert_eq!(client.call("read_chat", json!({"id": "other"})), "There is no such chat or branch.");
+    assert!(client.call("read_chat", json!({"id": "k"})).contains("> Hi"));
+}
