@@ -1,4 +1,5 @@
 //! A program written against the library as released. It must go on compiling and passing, unchanged.
+#![allow(clippy::assertions_on_constants)]
 use std::ops::ControlFlow;
 
 use chatsift_core::*;

@@ -97,7 +97,7 @@ fn first_words(conversation: &Conversation) -> String {
         .filter_map(|segment| if let Segment::Text { text } = segment { Some(text) } else { None })
         .flat_map(str::lines);
     let line = lines.find(|line| line.contains(char::is_alphanumeric) && !line.starts_with("*[")).unwrap_or("chat");
-    let words = safe(&line.replace('`', "").trim_start_matches(['#', ' ']).to_owned());
+    let words = safe(line.replace('`', "").trim_start_matches(['#', ' ']));
     let cut = &words[..words.floor_char_boundary(FIRST_WORDS_BYTES)];
     cut.rsplit_once(' ').filter(|_| cut.len() < words.len()).map_or(cut, |(whole_words, _)| whole_words).to_owned()
 }
