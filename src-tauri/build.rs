@@ -11,7 +11,7 @@ const SOURCES: [&str; 7] = [
     "../ui/package-lock.json",
     "../ui/vite.config.js",
     "../icons/icon.svg",
-    "core/src/render/segments.css",
+    "core/src/document/segments.css",
     "core/src/writers/page.css",
 ];
 

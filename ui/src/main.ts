@@ -1,5 +1,5 @@
 import { mount } from "svelte";
-import "../../src-tauri/core/src/render/segments.css";
+import "../../src-tauri/core/src/document/segments.css";
 import "../../src-tauri/core/src/writers/page.css";
 import "./app.css";
 import App from "./components/App.svelte";

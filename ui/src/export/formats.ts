@@ -5,7 +5,13 @@ import { choices } from "../state/choices.svelte";
 
 export type Output = Format | "pdf" | "png";
 
-const NAMES: Partial<Record<Output, string>> = { md: "Markdown", docx: "Word", sqlite: "SQLite" };
+const NAMES: Partial<Record<Output, string>> = {
+  md: "Markdown",
+  docx: "Word",
+  sqlite: "SQLite",
+  obsidian: "Obsidian",
+  messages: "OpenAI",
+};
 
 export function outputName(output: Output): string {
   return output === "txt" || output === "code" ? t(`format.${output}`) : (NAMES[output] ?? output.toUpperCase());

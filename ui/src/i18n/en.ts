@@ -179,11 +179,31 @@ export const en = {
     "{n} image is not in the export and keeps its pointer.|{n} images are not in the export and keep their pointer.",
   "notice.replacedCopies":
     "{n} conversation replaced a different copy in the database.|{n} conversations replaced a different copy in the database.",
+  "notice.mergedCopies":
+    "{n} copy of a conversation was merged with another.|{n} copies of conversations were merged with others.",
+  "notice.keptInDatabase":
+    "{n} conversation is in the database already and stays as it is.|{n} conversations are in the database already and stay as they are.",
+  "notice.furniture": "{n} line of buttons, captions or footers|{n} lines of buttons, captions or footers",
+  "notice.passedOver": "{n} piece of text beside the messages|{n} pieces of text beside the messages",
+  "notice.readByShape":
+    "{n} conversation is in no known format and was read by its shape. Check the roles.|{n} conversations are in no known format and were read by their shape. Check the roles.",
+  "notice.redacted": "{n} redacted passage|{n} redacted passages",
+  "notice.removedChats":
+    "{n} conversation that was removed from the library|{n} conversations that were removed from the library",
+  "notice.unchangedFiles": "{n} file was up to date.|{n} files were up to date.",
+  "notice.editedFiles":
+    "{n} file was edited by hand and stays as it is.|{n} files were edited by hand and stay as they are.",
+  "notice.formulasAsTex":
+    "{n} formula could not be set and is shown as TeX.|{n} formulas could not be set and are shown as TeX.",
   "reader.page": "Chat page",
   "reader.transcript": "Labelled transcript",
   "reader.text": "Unlabelled text",
   "reader.exporter-json": "Browser exporter's JSON",
   "reader.messages": "API messages",
+  "reader.sqlite": "Chatsift database",
+  "reader.chat-app": "Other chat apps",
+  "reader.json": "Other JSON",
+  "reader.csv": "Other tables",
   "error.unreadable": "It cannot be read. Check the path and its permissions.",
   "error.empty": "It is empty. Copy a chat, or choose another file.",
   "error.binary": "This is a binary file, not a chat. Open the export's zip or JSON, or save text as UTF-8.",
@@ -211,6 +231,16 @@ export const en = {
   "error.severalConversations": "This format holds one conversation. Save to a folder, or as JSONL.",
   "error.wrongDestination": "This format cannot go there. Choose another place.",
   "error.nothingToWrite": "Nothing in the selection goes into this format. Choose more, or another format.",
+  "error.otherFormat": "It is not in that format. Choose “Recognise by content”.",
+  "error.brokenArchive": "This archive is damaged or incomplete. Download it again.",
+  "error.databaseInUse": "Another program has locked it. Close that, or wait for it to finish.",
+  "error.damagedDatabase": "This database is damaged, and was left as it is. Restore a copy, or choose another file.",
+  "error.laterDatabase": "This database is from a later version of Chatsift. Update Chatsift.",
+  "error.noLibrary": "The library does not exist yet. Keep some chats first.",
+  "error.unknownId": "The library no longer has this chat.",
+  "error.unknownSource": "This is none of the library's sources.",
+  "error.readOnly": "It is read-only. Allow writing to it, or choose another name.",
+  "error.badBytes": "It has bytes that are not UTF-8, which became U+FFFD. Check those places.",
 };
 
 export type Phrase = keyof typeof en;

@@ -183,11 +183,32 @@ export const nl: Catalogue = {
     "{n} afbeelding zit niet in de export en houdt de verwijzing.|{n} afbeeldingen zitten niet in de export en houden de verwijzing.",
   "notice.replacedCopies":
     "{n} gesprek heeft een andere versie in de database vervangen.|{n} gesprekken hebben een andere versie in de database vervangen.",
+  "notice.mergedCopies":
+    "{n} kopie van een gesprek is met een andere samengevoegd.|{n} kopieën van gesprekken zijn met andere samengevoegd.",
+  "notice.keptInDatabase":
+    "{n} gesprek staat al in de database en blijft zoals het is.|{n} gesprekken staan al in de database en blijven zoals ze zijn.",
+  "notice.furniture":
+    "{n} regel met knoppen, bijschriften of voetteksten|{n} regels met knoppen, bijschriften of voetteksten",
+  "notice.passedOver": "{n} stuk tekst naast de berichten|{n} stukken tekst naast de berichten",
+  "notice.readByShape":
+    "{n} gesprek heeft geen bekend formaat en is op zijn vorm gelezen. Controleer de rollen.|{n} gesprekken hebben geen bekend formaat en zijn op hun vorm gelezen. Controleer de rollen.",
+  "notice.redacted": "{n} weggelakte passage|{n} weggelakte passages",
+  "notice.removedChats":
+    "{n} gesprek dat uit de bibliotheek is verwijderd|{n} gesprekken die uit de bibliotheek zijn verwijderd",
+  "notice.unchangedFiles": "{n} bestand was al bijgewerkt.|{n} bestanden waren al bijgewerkt.",
+  "notice.editedFiles":
+    "{n} bestand is met de hand bewerkt en blijft zoals het is.|{n} bestanden zijn met de hand bewerkt en blijven zoals ze zijn.",
+  "notice.formulasAsTex":
+    "{n} formule kon niet worden gezet en staat er als TeX.|{n} formules konden niet worden gezet en staan er als TeX.",
   "reader.page": "Chatpagina",
   "reader.transcript": "Transcript met sprekers",
   "reader.text": "Tekst zonder sprekers",
   "reader.exporter-json": "JSON van een browserextensie",
   "reader.messages": "API-berichten",
+  "reader.sqlite": "Chatsift-database",
+  "reader.chat-app": "Andere chatapps",
+  "reader.json": "Andere JSON",
+  "reader.csv": "Andere tabellen",
   "error.unreadable": "Niet te lezen. Controleer het pad en de rechten.",
   "error.empty": "Het is leeg. Kopieer een chat of kies een ander bestand.",
   "error.binary": "Dit is een binair bestand, geen chat. Open de zip of JSON van de export, of sla tekst op als UTF-8.",
@@ -217,4 +238,15 @@ export const nl: Catalogue = {
   "error.severalConversations": "Deze indeling bevat één gesprek. Sla op in een map of als JSONL.",
   "error.wrongDestination": "Deze indeling kan daar niet heen. Kies een andere plek.",
   "error.nothingToWrite": "Niets in de selectie past in deze indeling. Kies meer, of een andere indeling.",
+  "error.otherFormat": "Het heeft dat formaat niet. Kies ‘Herkennen aan de inhoud’.",
+  "error.brokenArchive": "Dit archief is beschadigd of onvolledig. Download het opnieuw.",
+  "error.databaseInUse": "Een ander programma houdt het vast. Sluit dat, of wacht tot het klaar is.",
+  "error.damagedDatabase":
+    "Deze database is beschadigd en is niet aangeraakt. Zet een kopie terug of kies een ander bestand.",
+  "error.laterDatabase": "Deze database is van een latere versie van Chatsift. Werk Chatsift bij.",
+  "error.noLibrary": "De bibliotheek bestaat nog niet. Bewaar eerst een paar chats.",
+  "error.unknownId": "De bibliotheek heeft deze chat niet meer.",
+  "error.unknownSource": "Dit is geen bron van de bibliotheek.",
+  "error.readOnly": "Het is alleen-lezen. Sta schrijven toe of kies een andere naam.",
+  "error.badBytes": "Het bevat bytes die geen UTF-8 zijn; die zijn U+FFFD geworden. Controleer die plaatsen.",
 };

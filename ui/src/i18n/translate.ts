@@ -16,6 +16,7 @@ export function pickLanguage(tags: readonly string[]): Language {
 
 export function translate(language: Language, phrase: Phrase, values: Values = {}): string {
   const forms = catalogues[language][phrase].split("|");
-  const form = (values.n === 1 ? forms[0] : forms.at(-1)) ?? "";
+  const isSingular = forms.length > 1 && new Intl.PluralRules(language).select(Number(values.n)) === "one";
+  const form = (isSingular ? forms[0] : forms.at(-1)) ?? "";
   return form.replace(/\{(\w+)\}/g, (_, name: string) => values[name]?.toLocaleString(language) ?? "");
 }
