@@ -6,8 +6,7 @@ use serde_json::Value;
 use crate::readers::kit::json::{self, List, Loose, Text};
 use crate::readers::kit::markup::Markup;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time};
-use crate::readers::sites;
-use crate::readers::sites::transcripts::{exporters, site_named};
+use crate::readers::sites::{self, exporters};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, Role, markdown};
 
@@ -93,7 +92,7 @@ fn read_chat(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let chat: Chat<'_> = json::parse(record)?;
     let rules: &[_] = if chat.metadata.0.is_some() { &exporters::EXPORTER_RULES } else { &[] };
     let about = chat.metadata.0.map_or_else(|| json::parse(record), Ok)?;
-    let named = or_empty(&about.author).split(' ').next().and_then(site_named);
+    let named = or_empty(&about.author).split(' ').next().and_then(sites::named);
     let mut draft = context.draft(Head::default());
     draft.head.title = or_empty(&about.title).to_owned();
     draft.head.url = or_empty(&about.url).to_owned();
@@ -112,7 +111,7 @@ fn read_saveai(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
     for chat in messages.chunk_by(|a, b| a.chat_group_id.0 == b.chat_group_id.0) {
         let mut draft = context.draft(Head::default());
         draft.head.id = Some(or_empty(&chat[0].chat_group_id).to_owned());
-        draft.head.site = site_named(or_empty(&chat[0].model)).unwrap_or("").to_owned();
+        draft.head.site = sites::named(or_empty(&chat[0].model)).unwrap_or("").to_owned();
         for message in chat {
             let Some(role) = start_turn(&message.role, message.created_at, &mut draft) else { continue };
             for part in message.contents.iter() {

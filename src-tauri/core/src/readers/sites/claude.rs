@@ -1,11 +1,24 @@
 //! Claude.
 
+use std::sync::LazyLock;
+
 use super::Site;
 use super::page::{Layout, Numbers};
+use super::text::{Dialect, Kind, both, caption, prompt, reply};
+use crate::NoticeKind::{ServiceMessages, ToolMessages};
 use crate::html::{Markup, selector};
+use crate::readers::kit::markup::Effect::{Count, CountIfRepeated, Furniture};
+use crate::readers::kit::markup::Place::{Anywhere, End, EndOfMost, Foot, Start};
+use crate::readers::kit::markup::Rules;
 
-pub(super) const SITE: Site =
-    Site { titles: &["Claude"], layouts: &[PAGE], ..Site::new("claude", "Claude", &["claude.ai"]) };
+pub(super) const SITE: Site = Site {
+    titles: &["Claude"],
+    layouts: &[PAGE],
+    dialect: Some(&TEXT),
+    footer: Some(FOOTER),
+    buttons: &["Retry", "Choose style"],
+    ..Site::new("claude", "Claude", &["claude.ai"])
+};
 
 /// A step row holds reasoning under its status button, or a part of the answer without one.
 const PAGE: Layout = Layout {
@@ -36,3 +49,22 @@ const PAGE: Layout = Layout {
     },
     ..Layout::PLAIN
 };
+
+static TEXT: Dialect =
+    Dialect::new(Kind::PageWithPreviews, "claude", &[(&["you said"], &["claude responded"])], &RULES);
+
+const FOOTER: &str = r"Claude (?:is AI and )?can make mistakes\. Please double-check .{0,20}";
+
+static RULES: Rules = LazyLock::new(|| {
+    // The page has each status line twice.
+    let status = r"(?:Created|Read|Edited|Viewed|Ran|Searched|Fetched|Used) .{1,100}";
+    let day = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) [0-9]{1,2}";
+    vec![
+        prompt(End, r"[0-9]{1,2}:[0-9]{2}\s?[AaPp][Mm]", Furniture),
+        prompt(EndOfMost, &format!("[0-9]{{1,2}}:[0-9]{{2}}|{day}"), Furniture),
+        caption(Start),
+        reply(Anywhere, &format!(r"{status}\n\n?{status}"), CountIfRepeated(ToolMessages)),
+        reply(Anywhere, r"Claude['’]s response was interrupted\.?", Count(ServiceMessages)),
+        both(Foot, FOOTER, Furniture),
+    ]
+});

@@ -1,12 +1,19 @@
 //! Microsoft Copilot.
 
+use std::sync::LazyLock;
+
 use super::Site;
 use super::page::Layout;
+use super::text::{Dialect, Kind, reply};
 use crate::html::{Markup, selector};
+use crate::readers::kit::markup::Effect::Furniture;
+use crate::readers::kit::markup::Place::{Anywhere, End, EndApart};
+use crate::readers::kit::markup::Rules;
 
 pub(super) const SITE: Site = Site {
     titles: &["Microsoft Copilot", "Microsoft Copilot: *", "Copilot"],
     layouts: &[PAGE],
+    dialect: Some(&TEXT),
     ..Site::new("copilot", "Copilot", &["copilot.microsoft.com"])
 };
 
@@ -23,3 +30,13 @@ const PAGE: Layout = Layout {
     },
     ..Layout::PLAIN
 };
+
+static TEXT: Dialect = Dialect::new(Kind::PageWithPreviews, "copilot", &[(&["you said"], &["copilot said"])], &RULES);
+
+static RULES: Rules = LazyLock::new(|| {
+    vec![
+        reply(Anywhere, r"Edit in a page(?:\s+(?:Today|Yesterday)\s*\z)?", Furniture),
+        reply(EndApart, "Today|Yesterday", Furniture),
+        reply(End, "Message Copilot", Furniture),
+    ]
+});

@@ -7,6 +7,8 @@ use crate::html::{Markup, selector};
 pub(super) const SITE: Site = Site {
     titles: &["DeepSeek", "DeepSeek - Into the Unknown", "DeepSeek - 探索未至之境"],
     layouts: &[PAGE, OTHER_BUILD],
+    footer: Some("AI-generated, for reference only"),
+    buttons: &[r"DeepThink(?: \(R1\))?", "Search"],
     ..Site::new("deepseek", "DeepSeek", &["chat.deepseek.com"])
 };
 

@@ -1,15 +1,24 @@
 //! Google Gemini.
 
+use std::sync::LazyLock;
+
 use dom_query::NodeRef;
 
 use super::Site;
 use super::page::Layout;
+use super::text::{Dialect, Kind, Labels, both, prompt, reply};
 use crate::html::{self, Markup, Selector, selector};
 use crate::markdown;
+use crate::readers::kit::markup::Effect::Furniture;
+use crate::readers::kit::markup::Place::{AboveText, End, Foot};
+use crate::readers::kit::markup::Rules;
 
 pub(super) const SITE: Site = Site {
     titles: &["Google Gemini", "Gemini"],
     layouts: &[PAGE],
+    dialect: Some(&TEXT),
+    aliases: &["Gemini", "Bard"],
+    headlines: &["Conversation with Gemini", "Conversa com o Gemini"],
     ..Site::new("google-gemini", "Google Gemini", &["gemini.google.com", "g.co/gemini"])
 };
 
@@ -54,3 +63,15 @@ fn join_typed_lines(turn: NodeRef<'_>) {
         }
     }
 }
+
+static TEXT: Dialect = Dialect::new(Kind::PageWithPreviews, "google-gemini", LABELS, &RULES);
+
+const LABELS: &[Labels] = &[(&["you said"], &["gemini said"]), (&["você disse"], &["o gemini disse"])];
+
+static RULES: Rules = LazyLock::new(|| {
+    vec![
+        prompt(End, "Show thinking", Furniture),
+        reply(AboveText, "Show thinking", Furniture),
+        both(Foot, r"Gemini (?:is AI and )?can make mistakes.{0,80}", Furniture),
+    ]
+});

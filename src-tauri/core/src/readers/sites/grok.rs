@@ -4,8 +4,12 @@ use super::Site;
 use super::page::Layout;
 use crate::html::{Markup, selector};
 
-pub(super) const SITE: Site =
-    Site { titles: &["Grok"], layouts: &[PAGE], ..Site::new("grok", "Grok", &["grok.com", "x.com/i/grok"]) };
+pub(super) const SITE: Site = Site {
+    titles: &["Grok"],
+    layouts: &[PAGE],
+    footer: Some(r"How can Grok help\?"),
+    ..Site::new("grok", "Grok", &["grok.com", "x.com/i/grok"])
+};
 
 /// Other sites have the same test ids, so those alone are no marker.
 const PAGE: Layout = Layout {

@@ -7,6 +7,7 @@ use crate::html::{Markup, selector};
 pub(super) const SITE: Site = Site {
     titles: &["Le Chat", "Le Chat - Mistral AI", "Mistral AI"],
     layouts: &[PAGE],
+    aliases: &["Le Chat"],
     ..Site::new("mistral", "Mistral", &["chat.mistral.ai"])
 };
 

@@ -9,7 +9,10 @@ mod claude;
 mod copilot;
 mod copilot_m365;
 mod deepseek;
+mod duck_ai;
+pub(crate) mod exporters;
 mod gemini;
+mod github_copilot;
 mod grok;
 mod kimi;
 mod meta_ai;
@@ -21,11 +24,11 @@ mod poe;
 mod qwen;
 mod site;
 mod table;
-pub(crate) mod transcripts;
+pub(crate) mod text;
 mod yuanbao;
 
 pub(crate) use site::Site;
-pub(crate) use table::{SITES, drop_default_title, label, of_url};
+pub(crate) use table::{SITES, drop_default_title, label, named, names, of_url};
 
 use super::Reader;
 

@@ -9,6 +9,8 @@ use crate::html::{Markup, selector};
 pub(super) const SITE: Site = Site {
     titles: &["Perplexity", "Perplexity AI"],
     layouts: &[PAGE],
+    footer: Some(r"Ask a follow-up\W*|Answer from Perplexity: \S+"),
+    buttons: &["Citations:", "Prepared using .{1,40}"],
     ..Site::new("perplexity", "Perplexity", &["perplexity.ai"])
 };
 

@@ -1,11 +1,14 @@
 //! All that is known of one site.
 
 use super::page::{Layout, ReadData};
+use super::text::Dialect;
 
 pub(crate) struct Site {
     pub id: &'static str,
     /// The assistant's heading in AI Chat Clipper's files.
     pub label: &'static str,
+    /// Its other names in labels and headers.
+    pub(super) aliases: &'static [&'static str],
     /// Where its chats are, in the form of [`address::matches`](super::address::matches).
     pub(super) addresses: &'static [&'static str],
     /// Page titles that name only the site. A final `*` stands for a slogan.
@@ -14,12 +17,35 @@ pub(crate) struct Site {
     pub(super) layouts: &'static [Layout],
     /// Reads a page that holds its chat as data.
     pub(super) read_data: Option<ReadData>,
+    /// The labels and the furniture of text that is copied from its page.
+    pub dialect: Option<&'static Dialect>,
+    /// Lines that only the top of its page has, such as `Skip to content`.
+    pub top_lines: &'static [&'static str],
+    /// Lines that end the top of its page, however long that is.
+    pub headlines: &'static [&'static str],
+    /// A pattern for its page's last line, which tells the site of a text without labels.
+    pub footer: Option<&'static str>,
+    /// Patterns for the captions that end such a text.
+    pub buttons: &'static [&'static str],
 }
 
 impl Site {
     /// A site whose pages, if it has any, are read by their shape.
     pub(super) const fn new(id: &'static str, label: &'static str, addresses: &'static [&'static str]) -> Self {
-        Self { id, label, addresses, titles: &[], layouts: &[], read_data: None }
+        Self {
+            id,
+            label,
+            addresses,
+            titles: &[],
+            layouts: &[],
+            read_data: None,
+            aliases: &[],
+            dialect: None,
+            top_lines: &[],
+            headlines: &[],
+            footer: None,
+            buttons: &[],
+        }
     }
 
     /// Whether a page's title names this site and no chat.

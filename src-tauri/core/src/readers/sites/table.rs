@@ -1,8 +1,8 @@
 //! The services that a conversation's `site` can name.
 
 use super::{
-    Site, address, ai_mode, ai_studio, arena, chatgpt, claude, copilot, copilot_m365, deepseek, gemini, grok, kimi,
-    meta_ai, mistral, notebooklm, perplexity, poe, qwen, yuanbao,
+    Site, address, ai_mode, ai_studio, arena, chatgpt, claude, copilot, copilot_m365, deepseek, duck_ai, gemini,
+    github_copilot, grok, kimi, meta_ai, mistral, notebooklm, perplexity, poe, qwen, yuanbao,
 };
 
 /// AI Chat Clipper's 32 sites, then the programs that only Chatsift reads. A site of which more is known than its
@@ -16,19 +16,15 @@ pub(crate) const SITES: &[Site] = &[
     gemini::SITE,
     copilot::SITE,
     copilot_m365::SITE,
-    Site::new("github-copilot", "GitHub Copilot", &["github.com/copilot"]),
+    github_copilot::SITE,
     deepseek::SITE,
     Site::new("grok-x", "Grok on X", &[]),
     perplexity::SITE,
     ai_studio::SITE,
     notebooklm::SITE,
     ai_mode::SITE,
-    Site::new("google-search", "Google Search", &["google.com/search"]),
-    Site::new(
-        "duckduckgo",
-        "DuckDuckGo AI Chat",
-        &["duck.ai", "duckduckgo.com/chat", "duckduckgo.com/aichat", "duckduckgo.com?ia=chat"],
-    ),
+    Site { aliases: &["GoogleSearch"], ..Site::new("google-search", "Google Search", &["google.com/search"]) },
+    duck_ai::SITE,
     kimi::SITE,
     Site::new("pi", "Pi", &["pi.ai"]),
     poe::SITE,
@@ -48,7 +44,7 @@ pub(crate) const SITES: &[Site] = &[
     Site::new("chatglm", "ChatGLM", &["chatglm.cn"]),
     arena::SITE,
     Site::new("claude-code", "Claude Code", &[]),
-    Site::new("codex", "Codex", &[]),
+    Site { aliases: &["Codex CLI"], ..Site::new("codex", "Codex", &[]) },
     Site::new("gemini-cli", "Gemini CLI", &[]),
     Site::new("cursor", "Cursor", &[]),
     Site::new("aider", "aider", &[]),
@@ -92,4 +88,14 @@ pub(crate) fn drop_default_title(head: &mut crate::model::Head) {
 /// The site that an address belongs to.
 pub(crate) fn of_url(url: &str) -> Option<&'static Site> {
     SITES.iter().find(|site| site.addresses.iter().any(|known| address::matches(known, url)))
+}
+
+/// Each name of each site, with the site's id.
+pub(crate) fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    SITES.iter().flat_map(|site| site.aliases.iter().chain([&site.label]).map(|name| (*name, site.id)))
+}
+
+/// The id of the site that goes by this name, in any letter case.
+pub(crate) fn named(name: &str) -> Option<&'static str> {
+    names().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, id)| id)
 }

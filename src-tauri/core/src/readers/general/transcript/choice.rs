@@ -4,7 +4,7 @@ use super::marks::{self, Mark, Turns};
 use super::{by_shape, documents, header, known};
 use crate::Role;
 use crate::readers::kit::roles::Voice;
-use crate::readers::sites::transcripts::{DIALECTS, Dialect, Kind};
+use crate::readers::sites::text::{DIALECTS, Dialect, Kind};
 
 pub(super) struct Choice<'a> {
     /// `None` for a text that is read by its shape alone.

@@ -13,7 +13,6 @@ use crate::markdown::fences::{self, Line};
 use crate::pattern::pattern;
 use crate::readers::kit::{Context, Draft, Stamp, saved_pictures};
 use crate::readers::sites;
-use crate::readers::sites::transcripts::site_named;
 use crate::{NoticeKind, Role, markdown};
 
 /// The handoff's first line, the source line of the Markdown, or the head of the text.
@@ -59,7 +58,7 @@ pub(super) fn read(text: &str, context: &mut Context<'_>) {
     let lines = fences::transcript_lines(turns, marks::is_label);
     let labels = candidates(&lines, layout);
     // The text layout has no id, and some sites share a host.
-    let labelled_site = || labels.iter().find_map(|label| site_named(label.name));
+    let labelled_site = || labels.iter().find_map(|label| sites::named(label.name));
     let site = part("site").or_else(labelled_site).or_else(|| Some(sites::of_url(&head.url)?.id));
     head.site = site.unwrap_or("").to_owned();
     read_turns(turns, &lines, &labels, layout, &mut draft);

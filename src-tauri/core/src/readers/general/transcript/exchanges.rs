@@ -9,7 +9,7 @@ use crate::markdown::{self, fences};
 use crate::pattern::pattern;
 use crate::readers::kit::markup::{Markup, Rule};
 use crate::readers::kit::{Context, Draft, Stamp};
-use crate::readers::sites::transcripts::exporters;
+use crate::readers::sites::exporters;
 use crate::{NoticeKind, Role};
 
 pub(super) static PERPLEXITY: LazyLock<Regex> =

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::lines;
 use crate::pattern::pattern;
 use crate::readers::kit::{Draft, Head, json};
-use crate::readers::sites::{self, transcripts::site_named};
+use crate::readers::sites;
 use crate::{NoticeKind, markdown};
 
 static FRONT_MATTER: LazyLock<Regex> =
@@ -84,7 +84,7 @@ pub(super) fn parse(text: &str) -> Header {
         match &*key.to_lowercase() {
             "title" => head.title = value,
             "source" | "url" if ADDRESS.is_match(&value) => head.url = value,
-            "source" | "author" => named_site = named_site.or(site_named(&value)),
+            "source" | "author" => named_site = named_site.or(sites::named(&value)),
             _ => {}
         }
     }
@@ -97,7 +97,7 @@ pub(super) fn parse(text: &str) -> Header {
                 head.title = title.to_owned();
             }
         } else if let Some(session) = SPECSTORY_SESSION.captures(line) {
-            named_site = site_named(&session[1]);
+            named_site = sites::named(&session[1]);
             head.id = Some(session[2].to_owned());
         } else if EXPORTERS_LINE.is_match(line) {
             let address = ADDRESS.find(line).filter(|_| head.url.is_empty() && !EXPORTERS_OWN_LINK.is_match(line));

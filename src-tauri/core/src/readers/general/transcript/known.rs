@@ -12,7 +12,7 @@ use super::{documents, header, lines, names, previews};
 use crate::Role;
 use crate::markdown::{self, fences};
 use crate::pattern::pattern;
-use crate::readers::sites::transcripts::{ANY_SITE, DIALECTS, Dialect, Kind};
+use crate::readers::sites::text::{ANY_SITE, DIALECTS, Dialect, Kind};
 
 /// A dialect's place in [`DIALECTS`], and that of one of its pairs of labels.
 type Row = (usize, usize);

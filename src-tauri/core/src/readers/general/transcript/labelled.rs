@@ -14,7 +14,8 @@ use crate::pattern::pattern;
 use crate::readers::kit::markup::Markup;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time, saved_pictures};
-use crate::readers::sites::transcripts::{self, Dialect, Kind, exporters};
+use crate::readers::sites::text::{Dialect, Kind, rules_of_copy};
+use crate::readers::sites::{self, exporters};
 use crate::{NoticeKind, Role};
 
 /// SpecStory's `(model time)`.
@@ -58,7 +59,7 @@ fn read_turns(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
     let is_page = choice.dialect.is_some_and(Dialect::is_page);
     // VS Code copies Markdown, and all others that have plain labels copy what the page shows.
     let is_copied = style.is_plain() && site != "github-copilot";
-    let site_rules = || transcripts::rules_of_copy(site).filter(|_| style.is_plain());
+    let site_rules = || rules_of_copy(site).filter(|_| style.is_plain());
     let rules = choice.dialect.map(|dialect| dialect.rules).or_else(site_rules).unwrap_or(&exporters::MARKDOWN_RULES);
     let role_of = |(speaker, _): &(Speaker, _)| if let Speaker::Chat(role) = speaker { Some(*role) } else { None };
     let messages: Vec<_> = turns.iter().zip(&bodies).filter_map(|(turn, body)| Some((role_of(turn)?, *body))).collect();
@@ -145,7 +146,7 @@ fn site(choice: &Choice<'_>, text: &str) -> &'static str {
     let named = || reply.and_then(names::site);
     let Some(dialect) = choice.dialect else { return named().unwrap_or("") };
     let credit = exporters::CREDIT.captures(markdown::split_last_line(text).1).filter(|_| !dialect.is_page());
-    let credited = || transcripts::site_named(&credit?[1]);
+    let credited = || sites::named(&credit?[1]);
     match dialect.site {
         // Several pages share their label for the user.
         _ if reply.is_none() && dialect.is_page() => "",

@@ -3,7 +3,6 @@
 //! Most open each turn with a label. [`marks`] finds the lines that could be one, [`known`] and [`by_shape`] each offer
 //! a reading, [`choice`] takes one, and [`labelled`] writes its messages. A few formats have a layout of their own.
 
-mod aider;
 mod by_shape;
 mod choice;
 mod clipper;
@@ -20,7 +19,7 @@ mod names;
 mod previews;
 mod scaffolding;
 mod speaker_line;
-mod terminal;
+
 mod top;
 pub(super) mod unlabelled;
 mod words;
@@ -64,10 +63,8 @@ fn without_colours(text: &str) -> Cow<'_, str> {
 type ReadLayout = fn(&str, &mut Context<'_>);
 
 fn layout(text: &str) -> Option<ReadLayout> {
-    let signed: [(&Regex, ReadLayout); 5] = [
+    let signed: [(&Regex, ReadLayout); 3] = [
         (&clipper::SIGNATURE, clipper::read),
-        (&aider::SIGNATURE, aider::read),
-        (&terminal::SIGNATURE, terminal::read),
         (&exchanges::PERPLEXITY, exchanges::read_perplexity),
         (&exchanges::REVIVALSTACK, exchanges::read_revivalstack),
     ];

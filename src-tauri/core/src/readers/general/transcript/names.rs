@@ -8,7 +8,7 @@ use regex::Regex;
 use super::words;
 use crate::pattern::pattern;
 use crate::readers::kit::roles::{self, Sense, Voice};
-use crate::readers::sites::transcripts;
+use crate::readers::sites;
 
 /// How well a name shows that its text is a chat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +35,7 @@ static PRODUCT: LazyLock<Regex> = pattern!(
 );
 
 static SITES: LazyLock<HashMap<String, &str>> =
-    LazyLock::new(|| transcripts::site_names().map(|(name, site)| (words::key(name), site)).collect());
+    LazyLock::new(|| sites::names().map(|(name, site)| (words::key(name), site)).collect());
 
 /// The site that a label names, by all its words or by the first.
 pub(super) fn site(key: &str) -> Option<&'static str> {

@@ -1,12 +1,25 @@
 //! What stands above the first label: the top of a page, a header, or a prompt whose label is missing.
 
-use regex::Match;
+use std::sync::LazyLock;
+
+use regex::{Match, Regex};
 
 use super::header;
 use super::lines::{self, MOST_LINES_ABOVE};
+use crate::pattern::pattern;
 use crate::readers::kit::Draft;
-use crate::readers::sites::transcripts::pages::{DAY_OR_MODEL, END_OF_TOP, PAGE_TOP, SIDEBAR};
+use crate::readers::sites::SITES;
 use crate::{NoticeKind, markdown};
+
+static PAGE_TOP: LazyLock<Regex> = pattern!(&{
+    let lines = SITES.iter().flat_map(|site| site.top_lines.iter().chain(site.headlines));
+    format!("(?im)^#* *(?:{}) *$", lines.copied().collect::<Vec<_>>().join("|"))
+});
+/// Titles of other chats follow this.
+static SIDEBAR: LazyLock<Regex> = pattern!(r"(?im)^(?:New chat|Today|Yesterday|Previous \d+ Days|Chats) *$");
+/// All that some pages have above their first label.
+static DAY_OR_MODEL: LazyLock<Regex> =
+    pattern!(r"(?i)\A\s*(?:Today|Yesterday|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|ChatGPT(?: \d\S*)?)\s*\z");
 
 /// Returns the prompt, if one is missing above the first label.
 pub(super) fn read(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut Draft) -> String {
@@ -32,7 +45,8 @@ fn page_top(above: &str, lacks_prompt: bool) -> Option<Match<'_>> {
         let before = &above[..top.start()];
         let is_first = lines::filled(before).count() <= MOST_LINES_ABOVE && !has_sentence(before);
         let is_last = !lacks_prompt && markdown::is_blank(&above[top.end()..]);
-        is_first || is_last || END_OF_TOP.is_match(top.as_str())
+        let is_headline = SITES.iter().flat_map(|site| site.headlines).any(|line| top.as_str().contains(line));
+        is_first || is_last || is_headline
     };
     let (first, last) = (PAGE_TOP.find(above)?, PAGE_TOP.find_iter(above).last()?);
     (!header::has_front_matter(above) && (is_at_edge(first) || is_at_edge(last))).then_some(last)

@@ -2,16 +2,25 @@
 
 mod share;
 
+use std::sync::LazyLock;
+
 use dom_query::NodeRef;
 
 use super::Site;
 use super::page::{Layout, Numbers};
+use super::text::{Dialect, Kind, Labels, both, caption, prompt, reply};
+use crate::NoticeKind::{OtherBranches, ServiceMessages};
 use crate::html::{self, Markup, selector};
+use crate::readers::kit::markup::Effect::{Attachment, Count, Furniture};
+use crate::readers::kit::markup::Place::{AboveText, Anywhere, End, EndApart, Foot, Start};
+use crate::readers::kit::markup::Rules;
 
 pub(super) const SITE: Site = Site {
     titles: &["ChatGPT"],
     layouts: &[PAGE, PAGE_OF_2023],
     read_data: Some(share::read),
+    dialect: Some(&TEXT),
+    top_lines: TOP_LINES,
     ..Site::new("chatgpt", "ChatGPT", &["chatgpt.com", "chat.openai.com"])
 };
 
@@ -67,3 +76,59 @@ const PAGE_OF_2023: Layout = Layout {
 fn model(turn: NodeRef<'_>) -> Option<String> {
     Some(html::find(turn, &selector!("[data-message-model-slug]"))?.attr("data-message-model-slug")?.to_string())
 }
+
+static TEXT: Dialect = Dialect::new(Kind::Page, "chatgpt", LABELS, &RULES);
+
+/// A custom GPT has its own name for `ChatGPT`.
+const LABELS: &[Labels] = &[
+    (&["you said"], &["chatgpt said", "* said"]),
+    (&["vous avez dit"], &["chatgpt a dit", "* a dit"]),
+    (&["dijiste", "tú dijiste"], &["chatgpt dijo", "chatgpt plus", "* dijo"]),
+    (&["você disse"], &["o chatgpt disse", "chatgpt disse", "* disse"]),
+    (&["je zei"], &["chatgpt zei", "* zei"]),
+    (&["powiedziałeś"], &["chatgpt powiedział", "* powiedział"]),
+    (&["bạn đã nói"], &["chatgpt đã nói", "* đã nói"]),
+    (&["du"], &["chatgpt", "chatgpt sagte", "* sagte"]),
+    (&["hai detto"], &["chatgpt ha detto", "* ha detto"]),
+    (&["du sade"], &["chatgpt sade", "* sade"]),
+    (&["вы сказали"], &["chatgpt сказал", "* сказал"]),
+    (&["您说", "你说"], &["chatgpt 说", "* 说"]),
+    (&["你說", "您說"], &["chatgpt 說", "* 說"]),
+    (&["あなた"], &["chatgpt"]),
+    (&["나의 말"], &["chatgpt의 말", "* 말"]),
+];
+
+static RULES: Rules = LazyLock::new(|| {
+    let kinds = "Zip Archive|Document|Fichier|File|PDF|Spreadsheet|Presentation|Python";
+    let model = "4o(?:[- ]mini)?|o[134](?:-mini|-preview|-pro)?(?:-high)?";
+    vec![
+        reply(AboveText, "ChatGPT", Furniture),
+        reply(Start, "Memory updated|Updated saved memory|記憶已更新|记忆已更新", Count(ServiceMessages)),
+        caption(Anywhere),
+        prompt(Start, &format!(r"(\S.{{0,200}}\.[[:alnum:]]{{1,5}}) *\n(?:{kinds})"), Attachment),
+        // The counter of an edited prompt mostly shows the last version, and nobody types `2/2` for a fraction.
+        prompt(End, "2 ?/ ?2|3 ?/ ?3|4 ?/ ?4|5 ?/ ?5", Count(OtherBranches)),
+        prompt(EndApart, "[1-9] ?/ ?[2-9]", Count(OtherBranches)),
+        reply(End, "Sources", Furniture),
+        reply(Anywhere, &format!(r"Sources\s+(?:{model})\s*\z"), Furniture),
+        reply(EndApart, model, Furniture),
+        both(Foot, r"ChatGPT can make mistakes\. (?:Check important|Consider checking).*(?:\s*\?\s*\z)?", Furniture),
+        both(End, "No file chosen.*|ChatGPT (?:peut faire des erreurs|kann Fehler machen|puede cometer).*", Furniture),
+        both(EndApart, "Ask anything", Furniture),
+    ]
+});
+
+const TOP_LINES: &[&str] = &[
+    "Skip to content",
+    "Ignorer et passer au contenu",
+    "Gå vidare till innehållet",
+    "Zum Inhalt springen",
+    "Saltar al contenido",
+    "Chuyển đến nội dung",
+    "Chat history",
+    "Chatthistorik",
+    "Chatgeschiedenis",
+    "Lịch sử đoạn chat",
+    "New chat",
+    "Explore GPTs",
+];

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{ANY_SITE, Dialect, Kind, Labels, both, caption, prompt, reply};
+use super::text::{ANY_SITE, Dialect, Kind, Labels, both, caption, prompt, reply};
 use crate::NoticeKind::{HiddenContext, NotExported, ServiceMessages, ToolMessages, Widgets};
 use crate::Role::{Assistant, User};
 use crate::pattern::pattern;
@@ -13,6 +13,18 @@ use crate::readers::kit::markup::Effect::{
 };
 use crate::readers::kit::markup::Place::{AboveText, Anywhere, Foot, Start};
 use crate::readers::kit::markup::{Rule, Rules};
+
+pub(super) static DIALECTS: &[&Dialect] = &[
+    &PROMPT_AND_RESPONSE,
+    &EXPORTER,
+    &SAVE_MY_CHATBOT,
+    &SAVEAI,
+    &OBSIDIAN_EXPORTER,
+    &PIONXZH,
+    &CURSOR,
+    &GEMINI_CLI,
+    &SPECSTORY,
+];
 
 /// The lines of a quote, after its first.
 const QUOTE: &str = r"((?:\n>.*)*)";
@@ -33,14 +45,14 @@ pub(crate) static MARKDOWN_RULES: Rules = LazyLock::new(|| {
 
 const EXPORTER_LABELS: &[Labels] = &[(&["prompt"], &["response"]), (&["user"], &["assistant", ANY_SITE])];
 
-pub(super) static EXPORTER: Dialect = Dialect {
+static EXPORTER: Dialect = Dialect {
     signature: Some(&EXPORTER_SIGNATURE),
     heading: Some(2),
     ..Dialect::new(Kind::Exporter, "", EXPORTER_LABELS, &EXPORTER_RULES)
 };
 
 /// Their first pair of labels is known without the header too.
-pub(super) static PROMPT_AND_RESPONSE: Dialect =
+static PROMPT_AND_RESPONSE: Dialect =
     Dialect { heading: Some(2), ..Dialect::new(Kind::Exporter, "", EXPORTER_LABELS.split_at(1).0, &EXPORTER_RULES) };
 
 static EXPORTER_SIGNATURE: LazyLock<Regex> =
@@ -77,7 +89,7 @@ pub(crate) static EXPORTER_RULES: Rules = LazyLock::new(|| {
 
 // Save my Chatbot
 
-pub(super) static SAVE_MY_CHATBOT: Dialect = Dialect {
+static SAVE_MY_CHATBOT: Dialect = Dialect {
     signature: Some(&SAVE_MY_CHATBOT_SIGNATURE),
     ..Dialect::new(Kind::Exporter, "", &[(&["user"], &["ai answer", ANY_SITE])], &MARKDOWN_RULES)
 };
@@ -86,8 +98,7 @@ static SAVE_MY_CHATBOT_SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^Exported on
 
 // SaveAI
 
-pub(super) static SAVEAI: Dialect =
-    Dialect::new(Kind::Exporter, "", &[(&["you asked"], &["* response"])], &SAVEAI_RULES);
+static SAVEAI: Dialect = Dialect::new(Kind::Exporter, "", &[(&["you asked"], &["* response"])], &SAVEAI_RULES);
 
 pub(crate) static SAVEAI_RULES: Rules = LazyLock::new(|| {
     vec![
@@ -99,7 +110,7 @@ pub(crate) static SAVEAI_RULES: Rules = LazyLock::new(|| {
 
 // Obsidian AI Exporter. People choose its labels.
 
-pub(super) static OBSIDIAN_EXPORTER: Dialect =
+static OBSIDIAN_EXPORTER: Dialect =
     Dialect { signature: Some(&OBSIDIAN_SIGNATURE), ..Dialect::new(Kind::Exporter, "", &[], &OBSIDIAN_RULES) };
 
 static OBSIDIAN_SIGNATURE: LazyLock<Regex> = pattern!(r"(?m)^message_count:");
@@ -113,7 +124,7 @@ static OBSIDIAN_RULES: Rules = LazyLock::new(|| {
 
 // pionxzh's ChatGPT Exporter
 
-pub(super) static PIONXZH: Dialect = Dialect {
+static PIONXZH: Dialect = Dialect {
     heading: Some(4),
     has_footnotes: true,
     ..Dialect::new(Kind::Steps, "chatgpt", &[(&["you"], &["chatgpt"])], &PIONXZH_RULES)
@@ -129,7 +140,7 @@ static PIONXZH_RULES: Rules = LazyLock::new(|| {
 
 // Cursor
 
-pub(super) static CURSOR: Dialect = Dialect {
+static CURSOR: Dialect = Dialect {
     signature: Some(&CURSOR_SIGNATURE),
     ..Dialect::new(Kind::Steps, "cursor", &[(&["user"], &["cursor"])], &MARKDOWN_RULES)
 };
@@ -138,7 +149,7 @@ static CURSOR_SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^_Exported on .* from
 
 // Gemini CLI's `/chat share`
 
-pub(super) static GEMINI_CLI: Dialect = Dialect {
+static GEMINI_CLI: Dialect = Dialect {
     signature: Some(&GEMINI_CLI_SIGNATURE),
     heading: Some(2),
     ..Dialect::new(Kind::Steps, "gemini-cli", &[(&["user"], &["model"])], &GEMINI_CLI_RULES)
@@ -166,7 +177,7 @@ static GEMINI_CLI_RULES: Rules = LazyLock::new(|| {
 
 // SpecStory
 
-pub(super) static SPECSTORY: Dialect = Dialect {
+static SPECSTORY: Dialect = Dialect {
     signature: Some(&SPECSTORY_SIGNATURE),
     ..Dialect::new(Kind::Steps, "", &[(&["user"], &["agent", "assistant"])], &SPECSTORY_RULES)
 };

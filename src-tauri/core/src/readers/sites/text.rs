@@ -1,13 +1,10 @@
-//! What is particular to the text of a site or of an exporter: its labels, its furniture and its footer.
-
-pub(crate) mod exporters;
-pub(crate) mod pages;
+//! How a site or an exporter describes its text: its labels, its signature and its furniture.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::SITES;
+use super::{SITES, exporters};
 use crate::Role;
 use crate::readers::kit::markup::{Effect, Place, Rule, Rules};
 
@@ -47,7 +44,7 @@ pub(crate) struct Dialect {
 }
 
 impl Dialect {
-    const fn new(kind: Kind, site: &'static str, labels: &'static [Labels], rules: &'static Rules) -> Self {
+    pub(super) const fn new(kind: Kind, site: &'static str, labels: &'static [Labels], rules: &'static Rules) -> Self {
         let has_footnotes = matches!(kind, Kind::Exporter);
         Self { kind, site, labels, signature: None, heading: None, has_footnotes, rules }
     }
@@ -58,57 +55,24 @@ impl Dialect {
 }
 
 /// Of two that fit a text equally well, the earlier is taken.
-pub(crate) static DIALECTS: &[&Dialect] = &[
-    &pages::GEMINI,
-    &pages::CLAUDE,
-    &pages::COPILOT,
-    &pages::CHATGPT,
-    &pages::DUCK_AI,
-    &pages::VS_CODE,
-    &exporters::PROMPT_AND_RESPONSE,
-    &exporters::EXPORTER,
-    &exporters::SAVE_MY_CHATBOT,
-    &exporters::SAVEAI,
-    &exporters::OBSIDIAN_EXPORTER,
-    &exporters::PIONXZH,
-    &exporters::CURSOR,
-    &exporters::GEMINI_CLI,
-    &exporters::SPECSTORY,
-];
+pub(crate) static DIALECTS: LazyLock<Vec<&Dialect>> =
+    LazyLock::new(|| SITES.iter().filter_map(|site| site.dialect).chain(exporters::DIALECTS.iter().copied()).collect());
 
 /// The rules for plain text whose replies are labelled with a site's name, whatever its prompts are labelled with.
 pub(crate) fn rules_of_copy(site: &str) -> Option<&'static Rules> {
-    [&pages::CHATGPT, &pages::VS_CODE].into_iter().find(|dialect| dialect.site == site).map(|dialect| dialect.rules)
+    let dialect = SITES.iter().find(|known| known.id == site)?.dialect?;
+    matches!(dialect.kind, Kind::Page | Kind::Account).then_some(dialect.rules)
 }
 
-/// Names of sites besides their labels.
-const ALIASES: &[(&str, &str)] = &[
-    ("gemini", "google-gemini"),
-    ("bard", "google-gemini"),
-    ("googlesearch", "google-search"),
-    ("le chat", "mistral"),
-    ("codex cli", "codex"),
-];
-
-/// Each name, with its site.
-pub(crate) fn site_names() -> impl Iterator<Item = (&'static str, &'static str)> {
-    SITES.iter().map(|site| (site.label, site.id)).chain(ALIASES.iter().copied())
-}
-
-/// The site that goes by this name, in any letter case.
-pub(crate) fn site_named(name: &str) -> Option<&'static str> {
-    site_names().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, site)| site)
-}
-
-fn prompt(place: Place, pattern: &str, effect: Effect) -> Rule {
+pub(super) fn prompt(place: Place, pattern: &str, effect: Effect) -> Rule {
     Rule::lines(Some(Role::User), place, pattern, effect)
 }
 
-fn reply(place: Place, pattern: &str, effect: Effect) -> Rule {
+pub(crate) fn reply(place: Place, pattern: &str, effect: Effect) -> Rule {
     Rule::lines(Some(Role::Assistant), place, pattern, effect)
 }
 
-fn both(place: Place, pattern: &str, effect: Effect) -> Rule {
+pub(super) fn both(place: Place, pattern: &str, effect: Effect) -> Rule {
     Rule::lines(None, place, pattern, effect)
 }
 
@@ -126,6 +90,6 @@ const CAPTIONS: &[&str] = &[
 ];
 const DURATION: &str = r"(?:[0-9]+ ?(?i:[hms]|min|sec|se[ck][ou]nd(?:s|es?|en?)?|minute[sn]?|[秒分초분]) ?){1,3}";
 
-fn caption(place: Place) -> Rule {
+pub(crate) fn caption(place: Place) -> Rule {
     reply(place, &format!("(?:> )?(?:{})", CAPTIONS.join("|").replace("{}", DURATION)), Effect::Furniture)
 }

@@ -1,0 +1,36 @@
+//! GitHub Copilot.
+
+use std::sync::LazyLock;
+
+use super::Site;
+use super::text::{Dialect, Kind, reply};
+use crate::NoticeKind::ServiceMessages;
+use crate::readers::kit::markup::Effect::{Count, Furniture, ToolCall};
+use crate::readers::kit::markup::Place::{AboveText, Anywhere};
+use crate::readers::kit::markup::Rules;
+
+pub(super) const SITE: Site =
+    Site { dialect: Some(&TEXT), ..Site::new("github-copilot", "GitHub Copilot", &["github.com/copilot"]) };
+
+/// What VS Code's Copy All gives.
+static TEXT: Dialect =
+    Dialect::new(Kind::Account, "github-copilot", &[(&[], &["github copilot", "workspace"])], &RULES);
+
+static RULES: Rules = LazyLock::new(|| {
+    let on_file = r"(?<name>Read|Created|Checked|Edited|Viewed image|Reviewed) (?<body>\[\]\([a-z-]+:.*)";
+    let search = r"(?<name>Searched) (?<body>(?:for|codebase|text) .*, (?:[0-9]+|no) (?:results?|match(?:es)?))";
+    vec![
+        reply(Anywhere, on_file, ToolCall),
+        reply(Anywhere, search, ToolCall),
+        reply(Anywhere, r"Ran (?<name>.+?) *\nCompleted with input: (?<body>\{(?:\n .*)*\n?\})", ToolCall),
+        reply(Anywhere, r"(?<name>Read changed files) (?<body>in .*)", ToolCall),
+        reply(Anywhere, "(?<name>Ran terminal command): (?<body>.*)", ToolCall),
+        reply(Anywhere, r#"Using "(?<name>[A-Z][\w -]+)""#, ToolCall),
+        reply(Anywhere, r"(?<name>Replacing) (?<body>[0-9]+ lines? with [0-9]+ lines? in .*)", ToolCall),
+        reply(Anywhere, r"(?:Starting|Completed):? (?:\*.+\* )?\([0-9]+/[0-9]+\)(?: \*.+\*)?", Furniture),
+        reply(Anywhere, r"Made changes\.|Created [0-9]+ todos|Updated todo list", Furniture),
+        reply(Anywhere, r"Summarized conversation history|Optimizing tool selection\.\.\.", Count(ServiceMessages)),
+        // Asked who it is, the model opens its reply with its name.
+        reply(AboveText, "GitHub Copilot", Furniture),
+    ]
+});
