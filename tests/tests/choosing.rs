@@ -1,11 +1,10 @@
 //! Choosing conversations, messages and segments in a shell.
-#![cfg(unix)]
 
 use chatsift_tests::Scratch;
 
 /// Each conversation as its id, and for each message its segments' types.
 fn chosen(options: &str) -> Vec<String> {
-    let run = Scratch::default().run(&format!("chatsift convert $TOUR -f jsonl --details {options}")).exits(0);
+    let run = Scratch::default().chatsift(&format!("convert $TOUR -f jsonl --details {options}")).exits(0);
     let text = |value: &serde_json::Value| value.as_str().unwrap_or("").to_owned();
     let each = |list: &serde_json::Value| list.as_array().cloned().unwrap_or_default();
     let types =
@@ -35,12 +34,12 @@ fn by_message_and_role() {
 fn by_text_and_day() {
     assert_eq!(chosen("--match ZOË"), ["t2 text text"]);
     assert_eq!(chosen("--since 2026-02-01 --until 2026-03-01"), ["t2 text text", "t3 text text"]);
-    Scratch::default().run("chatsift convert $TOUR --match absent").exits(1).says("nothing is selected from the 4");
+    Scratch::default().chatsift("convert $TOUR --match absent").exits(1).says("nothing is selected from the 4");
 }
 
 #[test]
 fn the_list_has_a_line_for_each() {
-    let list = |options| Scratch::default().run(&format!("chatsift list $TOUR --id t1 --quiet {options}")).exits(0);
+    let list = |options| Scratch::default().chatsift(&format!("list $TOUR --id t1 --quiet {options}")).exits(0);
     assert_eq!(
         (list("").stdout.as_str(), list("").stderr.as_str()),
         ("2026-01-01\tchatgpt\tt1\t4\tPrices: a/b?\n", "")
@@ -52,8 +51,8 @@ fn the_list_has_a_line_for_each() {
 #[test]
 fn a_reader_can_be_named() {
     let scratch = Scratch::default();
-    assert_eq!(scratch.run("chatsift convert $TOUR --from text -f jsonl").exits(0).documents()[0]["message_count"], 1);
-    scratch.run("chatsift convert $TOUR --from claude").exits(1).says("holds no chat");
-    let formats = scratch.run("chatsift formats").stdout;
+    assert_eq!(scratch.chatsift("convert $TOUR --from text -f jsonl").exits(0).documents()[0]["message_count"], 1);
+    scratch.chatsift("convert $TOUR --from claude").exits(1).says("--from").says("it looks like chatgpt");
+    let formats = scratch.chatsift("formats").stdout;
     assert!(chatsift_core::Reader::all().iter().all(|reader| formats.contains(reader.name)));
 }

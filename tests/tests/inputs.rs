@@ -1,5 +1,4 @@
 //! Folders and archives as people have them: what is read, what is passed over, and what that costs.
-#![cfg(unix)]
 
 use std::fs;
 use std::ops::ControlFlow;
@@ -37,7 +36,7 @@ fn a_name_hides_no_chat() {
         scratch.write(&format!("in/{name}"), own_chat(name));
     }
     scratch.write("in/old/file-handling.json", own_chat("beside an export"));
-    assert_eq!(scratch.run("chatsift convert in -f jsonl").exits(0).documents().len(), names.len() + 1);
+    assert_eq!(scratch.chatsift("convert in -f jsonl").exits(0).documents().len(), names.len() + 1);
 }
 
 #[test]
@@ -60,16 +59,17 @@ fn nothing_of_an_account_comes_out_whatever_its_shape() {
     let scratch = folder_of(&files);
     scratch.write("in.zip", zipped(&files, Deflated));
     for input in ["in", "in.zip"] {
-        let run = scratch.run(&format!("chatsift convert {input} -f jsonl")).exits(0).says("6 files without a chat");
+        let run = scratch.chatsift(&format!("convert {input} -f jsonl")).exits(0).says("6 files without a chat");
         assert!(!run.stdout.contains("private"));
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_database_of_ours_in_the_folder_is_passed_over_and_can_be_saved_into() {
     let scratch = folder_of(&[("tour.json", &fixture("tour.json"))]);
-    scratch.run("chatsift convert in -o in/all.sqlite").exits(0);
-    scratch.run("chatsift convert in -o in/all.sqlite").exits(0).says("1 file without a chat");
+    scratch.chatsift("convert in -o in/all.sqlite").exits(0);
+    scratch.chatsift("convert in -o in/all.sqlite").exits(0).says("1 file without a chat");
     scratch.run("mv in/all.sqlite in/all; rm in/tour.json; chatsift list in").exits(1).says("holds no chat");
 }
 
@@ -79,7 +79,7 @@ fn another_programs_database_is_left_as_it_was() {
     let database = rusqlite::Connection::open(scratch.path("in/100% ?.db")).unwrap();
     database.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE prices (amount)").unwrap();
     drop(database);
-    scratch.run("chatsift list in").exits(0).says("1 file without a chat");
+    scratch.chatsift("list in").exits(0).says("1 file without a chat");
     assert_eq!(scratch.names("in"), ["100% ?.db", "tour.json"]);
 }
 
@@ -97,9 +97,10 @@ fn what_else_lies_in_a_folder_is_counted_and_is_no_error() {
     ]);
     // Past the limit of any reader, so only its start may have been read.
     fs::File::options().write(true).open(scratch.path("in/prices.csv")).unwrap().set_len(300 << 20).unwrap();
-    scratch.run("chatsift list in").exits(0).says("6 files without a chat");
+    scratch.chatsift("list in").exits(0).says("6 files without a chat");
 }
 
+#[cfg(unix)]
 #[test]
 fn no_handle_is_held_for_a_zip_or_its_pictures() {
     let scratch = folder_of(&[("tour.json", &fixture("tour.json"))]);
@@ -110,6 +111,7 @@ fn no_handle_is_held_for_a_zip_or_its_pictures() {
     assert!(!run.stderr.contains("not in the export"), "{}", run.stderr);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_tar_gives_what_a_zip_gives_with_its_pictures() {
     let scratch = Scratch::default();
@@ -126,6 +128,7 @@ fn a_tar_gives_what_a_zip_gives_with_its_pictures() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn an_archive_that_is_cut_anywhere_gives_only_whole_conversations_and_says_so() {
     let (first, second) = (own_chat("first"), own_chat("second"));
@@ -160,7 +163,7 @@ fn a_bad_byte_or_a_cut_character_costs_one_line_of_a_log() {
     scratch.write("cut", &log[..=accents[2]]);
     scratch.write("bad", [&log[..accents[1]], &log[accents[1] + 1..]].concat());
     for (input, place, kept) in [("cut", "line 3", "Thé 1"), ("bad", "line 2", "Thé 2")] {
-        let run = scratch.run(&format!("chatsift convert {input} -f tree")).exits(3).says(place);
+        let run = scratch.chatsift(&format!("convert {input} -f tree")).exits(3).says(place);
         assert!(run.stdout.contains("Thé 0") && run.stdout.contains(kept), "{}", run.stdout);
     }
 }
@@ -168,9 +171,9 @@ fn a_bad_byte_or_a_cut_character_costs_one_line_of_a_log() {
 #[test]
 fn an_address_in_place_of_a_path_is_called_a_link() {
     for address in ["https://chatgpt.com/share/5a5a", "claude.ai/share/5a5a"] {
-        Scratch::default().run(&format!("chatsift convert {address}")).exits(1).says("is only a link");
+        Scratch::default().chatsift(&format!("convert {address}")).exits(1).says("is only a link");
     }
-    Scratch::default().run("chatsift convert notes/share/tea.json").exits(1).says("check the path");
+    Scratch::default().chatsift("convert notes/share/tea.json").exits(1).says("check the path");
 }
 
 #[test]

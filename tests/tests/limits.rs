@@ -1,5 +1,4 @@
 //! Archives, and input past a limit.
-#![cfg(unix)]
 
 use std::fs;
 
@@ -10,6 +9,7 @@ fn tour() -> Vec<u8> {
     fs::read(fixtures::path("tour.json")).expect("the fixture")
 }
 
+#[cfg(unix)]
 #[test]
 fn one_zip_inside_a_zip_is_read_and_two_are_refused() {
     let scratch = Scratch::default();
@@ -19,7 +19,7 @@ fn one_zip_inside_a_zip_is_read_and_two_are_refused() {
         scratch.write("in.zip", &outer);
         assert_eq!(scratch.run("chatsift convert - -f jsonl < in.zip").exits(0).documents().len(), 4);
         scratch.write("in.zip", zipped(&[("b.zip", &outer)], method));
-        scratch.run("chatsift convert in.zip").exits(1).says("limit of one zip inside a zip");
+        scratch.chatsift("convert in.zip").exits(1).says("limit of one zip inside a zip");
     }
 }
 
@@ -30,7 +30,7 @@ fn a_damaged_shard_costs_that_shard() {
     let mut zip = zipped(&[("conversations-000.json", &tour()), ("conversations-001.json", &claude)], Deflated);
     zip[80..120].fill(0xff);
     scratch.write("in.zip", zip);
-    let run = scratch.run("chatsift convert in.zip -f jsonl").exits(3).says("in.zip/conversations-000.json");
+    let run = scratch.chatsift("convert in.zip -f jsonl").exits(3).says("in.zip/conversations-000.json");
     assert_eq!(run.documents()[0]["title"], "Counting lines");
 }
 
@@ -40,7 +40,7 @@ fn account_files_and_uploads_are_never_read() {
     let private = br#"[{"role": "user", "content": "private"}]"#;
     let files = [("conversations.json", &tour()[..]), ("user.json", private), ("file-A1-upload.json", private)];
     scratch.write("in.zip", zipped(&files, Deflated));
-    assert!(!scratch.run("chatsift convert in.zip -f jsonl").exits(0).stdout.contains("private"));
+    assert!(!scratch.chatsift("convert in.zip -f jsonl").exits(0).stdout.contains("private"));
 }
 
 #[test]
@@ -49,11 +49,11 @@ fn nesting_is_read_up_to_its_limit_and_refused_past_it() {
     let nested =
         |levels| format!(r#"[{{"role": "user", "content": "Hi", "x": {}{}}}]"#, "[".repeat(levels), "]".repeat(levels));
     scratch.write("in", nested(19_000));
-    scratch.run("chatsift convert in").exits(0);
+    scratch.chatsift("convert in").exits(0);
     scratch.write("in", nested(21_000));
-    scratch.run("chatsift convert in").exits(1).says("20000 levels of JSON");
+    scratch.chatsift("convert in").exits(1).says("20000 levels of JSON");
     scratch.write("in", format!("<html><div data-message-author-role=\"user\">{}Hi", "<div>".repeat(2000)));
-    scratch.run("chatsift convert in").exits(1).says("1000 levels of HTML");
+    scratch.chatsift("convert in").exits(1).says("1000 levels of HTML");
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn a_paste_past_its_limit_is_refused() {
     let scratch = Scratch::default();
     scratch.write("in", "Words. ".repeat(20_000));
     fs::File::options().write(true).open(scratch.path("in")).unwrap().set_len(257 << 20).unwrap();
-    scratch.run("chatsift convert in").exits(1).says("256 MiB");
+    scratch.chatsift("convert in").exits(1).says("256 MiB");
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_large_export_keeps_its_order_and_names_the_damaged_conversation() {
     let mut chats: Vec<_> = (0..6000).map(chat).collect();
     chats[4000].truncate(50);
     scratch.write("in", format!("[{}]", chats.join(",")));
-    let documents = scratch.run("chatsift convert in -f jsonl").exits(3).says("conversation 4001").documents();
+    let documents = scratch.chatsift("convert in -f jsonl").exits(3).says("conversation 4001").documents();
     let number =
         |document: &serde_json::Value| document["messages"][0]["content"].as_str()?.split(' ').next()?.parse().ok();
     assert_eq!(
@@ -81,13 +81,14 @@ fn a_large_export_keeps_its_order_and_names_the_damaged_conversation() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_compressed_tar_has_the_limits_of_a_zip() {
     let scratch = Scratch::default();
     scratch.write("chats.json", tour());
     scratch.run("tar czf a.tgz chats.json && tar cf b.tar a.tgz && tar czf c.tgz b.tar").exits(0);
-    scratch.run("chatsift list b.tar").exits(0).says("4 conversations");
-    scratch.run("chatsift list c.tgz").exits(1).says("limit of one zip inside a zip");
+    scratch.chatsift("list b.tar").exits(0).says("4 conversations");
+    scratch.chatsift("list c.tgz").exits(1).says("limit of one zip inside a zip");
     scratch.run("head -c 4194304 /dev/zero | gzip > zeros; for _ in {0..64}; do cat zeros >> a.tgz; done").exits(0);
-    scratch.run("chatsift list a.tgz").exits(3).says("500 times its packed size");
+    scratch.chatsift("list a.tgz").exits(3).says("500 times its packed size");
 }

@@ -21,7 +21,8 @@ use clap::Parser;
 use report::Report;
 
 fn main() -> ExitCode {
-    let command = Arguments::parse().command;
+    // The shells of Windows leave `*.json` for the program to expand.
+    let command = Arguments::parse_from(wild::args_os()).command;
     let mut report = match &command {
         Command::Convert(arguments) => Report::on(&arguments.reading),
         Command::List(arguments) => Report::on(&arguments.reading),

@@ -65,7 +65,13 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 pub(crate) fn write_if_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
     let mut file = temporary_beside(path).map_err(failed(path))?;
     file.as_file_mut().write_all(bytes).map_err(failed(path))?;
-    match file.persist_noclobber(path) {
+    name_if_free(file, path)
+}
+
+/// Gives a temporary file beside `path` that name. False if the name is taken.
+pub(crate) fn name_if_free(file: NamedTempFile, path: &Path) -> Result<bool, Error> {
+    let target = file.path().with_file_name(path.file_name().unwrap_or_default());
+    match file.persist_noclobber(target) {
         Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
         outcome => outcome.map(|_| true).map_err(failed(path)),
     }
@@ -79,14 +85,19 @@ pub(crate) fn refuse_read_only(path: &Path) -> Result<(), Error> {
 
 /// A temporary file that only its owner can read.
 pub(crate) fn private_beside(path: &Path) -> io::Result<NamedTempFile> {
-    fs::create_dir_all(folder_of(path))?;
-    tempfile::Builder::new().prefix(".chatsift-").tempfile_in(folder_of(path))
+    tempfile::Builder::new().prefix(".chatsift-").tempfile_in(made_folder_of(path)?)
 }
 
 pub(crate) fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
-    fs::create_dir_all(folder_of(path))?;
     // Unlike the usual temporary file, this one gets the permissions of any new file.
-    tempfile::Builder::new().prefix(".chatsift-").make_in(folder_of(path), |path| File::create_new(path))
+    tempfile::Builder::new().prefix(".chatsift-").make_in(made_folder_of(path)?, |path| File::create_new(path))
+}
+
+/// On Windows, a temporary file with a path past 260 characters can be renamed only if the path is canonical.
+fn made_folder_of(path: &Path) -> io::Result<PathBuf> {
+    let folder = folder_of(path);
+    fs::create_dir_all(folder)?;
+    if cfg!(windows) { folder.canonicalize() } else { Ok(folder.to_owned()) }
 }
 
 /// Whether writing to `path` would replace one of some canonical paths.

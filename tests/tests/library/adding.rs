@@ -98,7 +98,8 @@ fn statistics_count_each_token_once() {
     let scratch = Scratch::default();
     scratch.write("a.jsonl", made::claude_code("a", 2, "ok"));
     add(&scratch, "a.jsonl $TOUR");
-    let wanted = json!({"site": "claude-code", "month": "2026-03", "conversations": 1, "messages": 4, "tokens": 440});
+    let wanted = json!({"site": "claude-code", "month": "2026-03", "conversations": 1, "messages": 4, "tokens": 440,
+        "input_tokens": 400, "output_tokens": 40, "cache_read_tokens": 0, "cache_write_tokens": 0});
     for from in ["", "a.jsonl $TOUR"] {
         let run = scratch.chatsift(&format!("stats {from} --by site,month --json --site claude-code")).exits(0);
         assert_eq!(run.documents(), std::slice::from_ref(&wanted));

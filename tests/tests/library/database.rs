@@ -119,7 +119,7 @@ fn any_other_file_is_refused_untouched() {
         ("theirs.db", "not a Chatsift database"),
         ("text.db", "not a Chatsift database"),
         ("later.db", "later"),
-        ("damaged.db", "is damaged"),
+        ("damaged.db", "damaged database"),
     ];
     for (name, cause) in causes {
         let before = bytes(&scratch, name);

@@ -80,11 +80,7 @@ impl Writer {
 
     fn begin(&self) -> Result<(), Error> {
         self.connection.busy_timeout(PATIENCE)?;
-        let journal = match (&self.new, self.access) {
-            (Some(_), _) => "PRAGMA journal_mode = MEMORY;",
-            (None, Access::Library) => "PRAGMA journal_mode = WAL;",
-            (None, _) => "",
-        };
+        let journal = if self.new.is_some() { "PRAGMA journal_mode = MEMORY;" } else { "" };
         // With a lesser lock, a viewer's open query would make each later write wait anew.
         self.connection.execute_batch(&format!(
             "{journal} PRAGMA foreign_keys = OFF; PRAGMA cache_size = -16000; BEGIN EXCLUSIVE;"
@@ -99,22 +95,21 @@ impl Writer {
 
     pub fn commit(self) -> Result<(), Error> {
         self.connection.execute_batch("COMMIT").map_err(|error| self.blame(error))?;
-        let Some(new) = self.new else { return Ok(()) };
         if self.access == Access::Library {
-            self.connection.execute_batch("PRAGMA journal_mode = WAL").map_err(failed(&self.path))?;
+            // The switch changes the file at once, so it waits for a write that succeeded. If a viewer's open query
+            // is in its way, the next write tries again.
+            let _ = self.connection.execute_batch("PRAGMA busy_timeout = 0; PRAGMA journal_mode = WAL");
         }
+        let Some(new) = self.new else { return Ok(()) };
         drop(self.connection);
         // An empty file stands for a new database, as it does to SQLite.
         if fs::metadata(&self.path).is_ok_and(|existing| existing.len() == 0) {
             fs::remove_file(&self.path).map_err(failed(&self.path))?;
         }
-        match new.persist_noclobber(&self.path) {
-            Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => {
-                Err(Error::from(ErrorKind::DatabaseInUse)
-                    .because("it made the file meanwhile, and nothing was added")
-                    .in_file(self.path.display()))
-            }
-            outcome => outcome.map(drop).map_err(failed(&self.path)),
+        if files::name_if_free(new, &self.path)? {
+            return Ok(());
         }
+        let error = Error::from(ErrorKind::DatabaseInUse).because("it made the file meanwhile, and nothing was added");
+        Err(error.in_file(self.path.display()))
     }
 }

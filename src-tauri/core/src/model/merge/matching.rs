@@ -100,15 +100,20 @@ impl<'a> Search<'a> {
         );
 
         let siblings = &self.older_children[turn.parent.unwrap_or(self.older.turns.len())];
-        found.retain(|other| {
-            let text = &self.newer.turns[*other].text;
-            let is_a_siblings = *text != turn.text && siblings.iter().any(|it| self.older.turns[*it].text == *text);
-            let is_below = place
-                .anchor
-                .is_none_or(|anchor| anchor != *other && self.subtrees[anchor].contains(&self.subtrees[*other].start));
-            is_below && !self.is_taken[*other] && !is_a_siblings && self.newer.turns[*other].speaker() == turn.speaker()
+        let is_below = |other: usize| {
+            let has_below =
+                |anchor: usize| anchor != other && self.subtrees[anchor].contains(&self.subtrees[other].start);
+            place.anchor.is_none_or(has_below)
+        };
+        found.retain(|index| {
+            let other = &self.newer.turns[*index];
+            let is_a_siblings =
+                other.text != turn.text && siblings.iter().any(|it| self.older.turns[*it].text == other.text);
+            // An earlier merge leaves a rewritten message as a short branch, and what followed it only on the other.
+            let is_in_place = is_below(*index) || is_certainly_same(turn, other);
+            is_in_place && !self.is_taken[*index] && !is_a_siblings && other.speaker() == turn.speaker()
         });
-        found.sort_by_key(|other| self.newer.turns[*other].text != turn.text);
+        found.sort_by_key(|other| (!is_below(*other), self.newer.turns[*other].text != turn.text));
         found
     }
 
@@ -133,6 +138,10 @@ impl<'a> Search<'a> {
             || self.older_children[in_older].iter().any(|a| self.children[in_newer].iter().any(|b| is_same(*a, *b)));
         is_same(in_older, in_newer) && (older[in_older].text.len() >= TELLING_BYTES || goes_on_alike())
     }
+}
+
+fn is_certainly_same(a: &Turn, b: &Turn) -> bool {
+    a.shares_id(b) || (a.millis().is_some() && a.millis() == b.millis() && a.text == b.text)
 }
 
 /// Whether ids or times tell apart two turns that share no id. Exporters' clocks may be in any zone, so times alone
