@@ -31,7 +31,7 @@ pub fn segmenter(text: &str) {
             assert!(rows.iter().all(|row| row.len() == headers.len()));
         }
     }
-    writers::text::write(&conversation, &WriteOptions::default());
+    writers::text::write(&[conversation], &WriteOptions::default());
 }
 
 /// Any input gives an error or messages that keep the contract.

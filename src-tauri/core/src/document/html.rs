@@ -1,15 +1,14 @@
-//! Segments as HTML, for the preview and the saved page alike.
+//! Blocks as HTML, for the preview, the clipboard and the saved page alike.
 //!
-//! Every tag is made here and every character of a chat is escaped. MathML, which a library makes, is sanitised.
+//! Every tag is made here, and every character of a chat is escaped.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
-
-use super::prose::Prose;
-use super::{highlight, is_web_address, maths, printable};
-use crate::{Conversation, Message, Search, Segment};
+use super::{
+    Alignment, Block, Container, ContainerKind, Content, Image, Inline, Item, Marker, Script, Span, Table, address,
+    highlight, link_target, maths, printable, task_box,
+};
+use crate::{Conversation, Message, NoticeKind, Notices, Search, Segment};
 
 /// The style of what [`Renderer`] makes, inside an element of the class `segment`.
 pub(crate) const STYLE: &str = include_str!("segments.css");
@@ -18,7 +17,7 @@ pub(crate) fn escape(text: &str) -> String {
     html_escape::encode_quoted_attribute(&printable(text)).into_owned()
 }
 
-/// Turns segments into HTML that runs nothing and loads nothing.
+/// Turns messages into HTML that runs nothing and loads nothing.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Renderer<'a> {
@@ -26,7 +25,7 @@ pub struct Renderer<'a> {
     pub conversation: &'a Conversation,
     /// Its hits are marked.
     pub search: Option<&'a Search>,
-    /// Whether code is coloured. A language's first use takes a moment.
+    /// Whether code is coloured.
     pub highlights: bool,
 }
 
@@ -36,201 +35,263 @@ impl<'a> Renderer<'a> {
         Self { conversation, search: None, highlights: true }
     }
 
-    /// Each segment of a message, with its HTML.
+    /// Each segment of a message, with its HTML. A list that a segment interrupts goes on with its numbers.
     pub fn message<'m>(&self, message: &'m Message) -> Vec<(Segment<'m>, String)> {
-        let prose = Prose::of(&message.content);
-        let render = |(index, segment)| {
-            let html = match &segment {
-                Segment::Text { text } => self.events(prose.text(text, index > 0)),
-                Segment::Thinking { text } => self.events(prose.text(text, false)),
-                Segment::Code { language, text } => self.code(language.as_deref().unwrap_or(""), text),
-                Segment::Image { url, alt, caption } => self.image(url, alt, caption.as_deref()),
-                Segment::Table { headers, rows } => self.table(&prose, headers, rows),
-            };
-            (segment, html)
-        };
-        message.segments().into_iter().enumerate().map(render).collect()
+        let pieces = message.pieces();
+        let mut pages = vec![String::new(); pieces.len()];
+        for blocks in super::blocks_of(message, &pieces).chunk_by(|a, b| a.segment == b.segment) {
+            pages[blocks[0].segment] += &Html::new(self, None).blocks(blocks).page;
+        }
+        let mut rendered: Vec<_> = pieces.into_iter().map(|piece| piece.segment).zip(pages).collect();
+        for (segment, page) in &mut rendered {
+            // Link definitions alone make no block.
+            if let (Segment::Text { text }, true) = (segment, page.is_empty()) {
+                *page = format!("<p class=\"typed\">{}</p>", escape(text));
+            }
+        }
+        rendered
     }
 
-    fn events(&self, mut events: Vec<Event<'static>>) -> String {
-        // A block formula ends its own line.
-        events.retain(|event| !matches!(event, Event::Text(text) if text.is_empty()));
-        events.dedup_by(|next, event| matches!((event, next), (Event::DisplayMath(_), Event::HardBreak)));
-        let mut fence = String::new();
-        let mut in_code = false;
-        let safe = events.into_iter().map(|event| {
-            let html = match event {
-                Event::Start(Tag::CodeBlock(kind)) => {
-                    fence = if let CodeBlockKind::Fenced(info) = kind { info.to_string() } else { String::new() };
-                    in_code = true;
-                    String::new()
+    /// A message in one piece. `name` tells its footnotes from those of the page's other messages.
+    pub fn whole(&self, message: &Message, name: &str, notices: &mut Notices) -> String {
+        let html = Html::new(self, Some(name)).blocks(&super::blocks(message));
+        notices.add(NoticeKind::FormulasAsTex, html.formulas_as_tex);
+        html.page
+    }
+}
+
+struct Html<'a> {
+    renderer: &'a Renderer<'a>,
+    /// The name of a whole message. A single segment has none, and gets no anchors and no frame around thinking.
+    name: Option<&'a str>,
+    page: String,
+    formulas_as_tex: usize,
+}
+
+impl<'a> Html<'a> {
+    fn new(renderer: &'a Renderer<'a>, name: Option<&'a str>) -> Self {
+        Self { renderer, name, page: String::new(), formulas_as_tex: 0 }
+    }
+
+    fn put<const N: usize>(&mut self, markup: [&str; N]) {
+        self.page.extend(markup);
+    }
+
+    fn blocks(mut self, blocks: &[Block]) -> Self {
+        let mut open: &[Container] = &[];
+        for block in blocks {
+            let shared = open.iter().zip(&block.containers).take_while(|(a, b)| a.id == b.id).count();
+            let list_at = |containers: &[Container]| Some(containers.get(shared)?.item()?.list);
+            let stays_in_list = list_at(open).is_some() && list_at(open) == list_at(&block.containers);
+            for (depth, container) in open.iter().enumerate().skip(shared).rev() {
+                self.close(container, stays_in_list && depth == shared);
+            }
+            for depth in shared..block.containers.len() {
+                self.open(block, depth, stays_in_list && depth == shared);
+            }
+            open = &block.containers;
+            self.content(block);
+        }
+        open.iter().rev().for_each(|container| self.close(container, false));
+        self
+    }
+
+    fn open(&mut self, block: &Block, depth: usize, stays_in_list: bool) {
+        let (direction, is_continued) = (direction(block), depth < block.continued);
+        match (&block.containers[depth].kind, self.name) {
+            (ContainerKind::Quote, _) => self.put(["<blockquote", direction, ">"]),
+            (ContainerKind::Thinking, Some(_)) => self.put(["<details open><summary>Thinking</summary>"]),
+            (ContainerKind::Thinking, None) => {}
+            (ContainerKind::Note(label), name) => {
+                let id = name.map(|name| format!(" id=\"{}\"", anchor(name, label))).unwrap_or_default();
+                let label = if is_continued { String::new() } else { escape(label) };
+                self.put(["<div class=\"note\"", &id, direction, "><sup>", &label, "</sup><div>"]);
+            }
+            (ContainerKind::Item(Item { marker, .. }), _) => {
+                match marker {
+                    _ if stays_in_list => {}
+                    Marker::Number(start) => self.put(["<ol start=\"", &start.to_string(), "\"", direction, ">"]),
+                    _ => self.put(["<ul", direction, ">"]),
                 }
-                Event::End(TagEnd::CodeBlock) => {
-                    in_code = false;
-                    String::new()
+                match marker {
+                    _ if is_continued => self.put(["<li class=\"continued\">"]),
+                    Marker::Task { is_done } => self.put(["<li class=\"task\"><span>", task_box(*is_done), "</span>"]),
+                    _ => self.put(["<li>"]),
                 }
-                Event::Text(code) if in_code => self.code(fence.split(' ').next().unwrap_or(""), code.trim_end()),
-                Event::Text(text) => self.marked(&text),
-                Event::Code(code) => format!("<code>{}</code>", self.marked(&code)),
-                // The parser's writer would add a newline, which a paragraph shows as well.
-                Event::HardBreak => "<br>".to_owned(),
-                Event::InlineMath(tex) => formula(&tex, false),
-                Event::DisplayMath(tex) => formula(&tex, true),
-                Event::Start(Tag::Paragraph) => "<p dir=\"auto\">".to_owned(),
-                Event::Start(Tag::Link { dest_url, .. }) => link(&dest_url),
-                Event::Start(Tag::List(None)) => "<ul dir=\"auto\">".to_owned(),
-                Event::Start(Tag::List(Some(start))) => format!("<ol dir=\"auto\" start=\"{start}\">"),
-                other => return other,
-            };
-            Event::InlineHtml(html.into())
-        });
-        let mut html = String::new();
-        pulldown_cmark::html::push_html(&mut html, safe);
-        html
+            }
+        }
+    }
+
+    fn close(&mut self, container: &Container, stays_in_list: bool) {
+        self.page += match container.kind {
+            ContainerKind::Quote => "</blockquote>",
+            ContainerKind::Thinking if self.name.is_some() => "</details>",
+            ContainerKind::Thinking => "",
+            ContainerKind::Note(_) => "</div></div>",
+            ContainerKind::Item(_) if stays_in_list => "</li>",
+            ContainerKind::Item(Item { marker: Marker::Number(_), .. }) => "</li></ol>",
+            ContainerKind::Item(_) => "</li></ul>",
+        };
+    }
+
+    fn content(&mut self, block: &Block) {
+        let direction = direction(block);
+        match &block.content {
+            Content::Paragraph(spans) => self.element("p", direction, spans),
+            Content::Typed(spans) => self.element("p", &format!(" class=\"typed\"{direction}"), spans),
+            Content::Heading { rank, spans } => self.element(["h3", "h4", "h5", "h6"][*rank], direction, spans),
+            Content::Code { language, text } => self.code(language, text),
+            Content::Formula(tex) => {
+                // WebKit lets no `math` element scroll.
+                self.put(["<div class=\"formula scrolls\" tabindex=\"0\" dir=\"ltr\">"]);
+                self.formula(tex, true);
+                self.put(["</div>"]);
+            }
+            Content::Table(table) => self.table(table, direction),
+            Content::Image(image) => self.figure(image),
+            Content::Rule => self.put(["<hr>"]),
+        }
+    }
+
+    fn element(&mut self, name: &str, attributes: &str, spans: &[Span]) {
+        self.put(["<", name, attributes, ">"]);
+        for same_link in spans.chunk_by(|a, b| a.marks.link == b.marks.link) {
+            let target = same_link[0].marks.link.as_deref().and_then(link_target).map(|url| escape(&url));
+            if let Some(url) = &target {
+                self.put(["<a href=\"", url, "\" title=\"", url, "\" rel=\"noreferrer\">"]);
+            }
+            same_link.iter().for_each(|span| self.span(span));
+            self.page.extend(target.map(|_| "</a>"));
+        }
+        self.put(["</", name, ">"]);
+    }
+
+    fn span(&mut self, Span { inline, marks }: &Span) {
+        let elements = [
+            (marks.bold, "strong"),
+            (marks.italic, "em"),
+            (marks.struck, "del"),
+            (marks.script == Some(Script::Sub), "sub"),
+            (marks.script == Some(Script::Super), "sup"),
+            (matches!(inline, Inline::Code(_)), "code"),
+        ];
+        let elements = elements.into_iter().filter_map(|(applies, name)| applies.then_some(name));
+        elements.clone().for_each(|name| self.put(["<", name, ">"]));
+        match inline {
+            Inline::Text(text) | Inline::Code(text) => self.lines(text),
+            Inline::Formula(tex) => self.formula(tex, false),
+            Inline::Image(image) if self.picture(image) => {}
+            Inline::Image(image) if marks.link.is_some() => self.lines(&super::plain_text(&image.description())),
+            Inline::Image(image) => self.element("span", "", &image.description()),
+            Inline::NoteMark(label) => match self.name.filter(|_| marks.link.is_none()) {
+                Some(name) => {
+                    self.put(["<sup><a href=\"#", &anchor(name, label), "\">[", &escape(label), "]</a></sup>"])
+                }
+                None => self.put(["<sup>[", &escape(label), "]</sup>"]),
+            },
+        }
+        elements.rev().for_each(|name| self.put(["</", name, ">"]));
     }
 
     fn hits(&self, text: &str) -> Vec<Range<usize>> {
-        self.search.map(|search| search.hits(text).collect()).unwrap_or_default()
+        self.renderer.search.map(|search| search.hits(text).collect()).unwrap_or_default()
     }
 
-    fn marked(&self, text: &str) -> String {
-        mark(text, 0..text.len(), &self.hits(text))
-    }
-
-    fn code(&self, language: &str, code: &str) -> String {
-        let hits = self.hits(code);
-        let colour = || std::panic::catch_unwind(|| highlight::classes(language, code)).ok().flatten();
-        let mut html = "<pre tabindex=\"0\" dir=\"ltr\"><code>".to_owned();
-        let mut copied = 0;
-        for (range, class) in self.highlights.then(colour).flatten().unwrap_or_default() {
-            html += &mark(code, copied..range.start, &hits);
-            copied = range.end;
-            html += &format!("<span class=\"{class}\">{}</span>", mark(code, range, &hits));
+    /// Line breaks are tags, so that they survive a paste into a program that has no style sheet.
+    fn lines(&mut self, text: &str) {
+        let (hits, mut start) = (self.hits(text), 0);
+        for line in text.split('\n') {
+            self.page += if start > 0 { "<br>" } else { "" };
+            self.marked(text, start..start + line.len(), &hits);
+            start += line.len() + 1;
         }
-        html + &mark(code, copied..code.len(), &hits) + "</code></pre>"
     }
 
-    fn table(&self, prose: &Prose, headers: &[Cow<'_, str>], rows: &[Vec<Cow<'_, str>>]) -> String {
-        let row = |tag: &str, cells: &[Cow<'_, str>]| {
-            let cell = |cell: &Cow<'_, str>| format!("<{tag} dir=\"auto\">{}</{tag}>", self.events(prose.cell(cell)));
-            format!("<tr>{}</tr>", cells.iter().map(cell).collect::<String>())
-        };
-        let (head, body) = (row("th", headers), rows.iter().map(|cells| row("td", cells)).collect::<String>());
-        format!("<div class=\"scrolls\" tabindex=\"0\"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>")
+    /// Escapes one stretch of `text`, and marks the parts of `hits` that fall in it.
+    fn marked(&mut self, text: &str, stretch: Range<usize>, hits: &[Range<usize>]) {
+        let mut copied = stretch.start;
+        let first = hits.partition_point(|hit| hit.end <= stretch.start);
+        for hit in hits[first..].iter().take_while(|hit| hit.start < stretch.end && !stretch.is_empty()) {
+            let (start, end) = (hit.start.max(stretch.start), hit.end.min(stretch.end));
+            self.put([&escape(&text[copied..start]), "<mark>", &escape(&text[start..end]), "</mark>"]);
+            copied = end;
+        }
+        html_escape::encode_text_to_string(&text[copied..stretch.end], &mut self.page);
+    }
+
+    fn code(&mut self, language: &str, code: &str) {
+        self.put(["<pre tabindex=\"0\" dir=\"ltr\""]);
+        match &*escape(language) {
+            "" => self.put(["><code>"]),
+            name => self.put([" data-language=\"", name, "\"><code class=\"language-", name, "\">"]),
+        }
+        let hits = self.hits(code);
+        for (stretch, token) in highlight::stretches(if self.renderer.highlights { language } else { "" }, code) {
+            if let Some(token) = token {
+                self.put(["<span class=\"", token.name(), "\">"]);
+            }
+            self.marked(code, stretch, &hits);
+            self.page.extend(token.map(|_| "</span>"));
+        }
+        self.put(["</code></pre>"]);
+    }
+
+    fn formula(&mut self, tex: &str, is_block: bool) {
+        match maths::set(tex, is_block) {
+            Some(formula) => self.page += &formula.to_html(),
+            None => {
+                self.formulas_as_tex += 1;
+                self.put(["<code>", &escape(&maths::as_written(tex, is_block)), "</code>"]);
+            }
+        }
+    }
+
+    fn table(&mut self, table: &Table, direction: &str) {
+        self.put(["<div class=\"scrolls\" tabindex=\"0\"", direction, "><table><thead>"]);
+        for (index, row) in table.rows.iter().enumerate() {
+            self.put(["<tr>"]);
+            for (cell, alignment) in row.iter().zip(&table.alignments) {
+                let class = match alignment {
+                    Alignment::Center => " class=\"centre\"",
+                    Alignment::Right => " class=\"end\"",
+                    Alignment::Left | Alignment::None => "",
+                };
+                self.element(if index == 0 { "th" } else { "td" }, class, cell);
+            }
+            self.put(["</tr>", if index == 0 { "</thead><tbody>" } else { "" }]);
+        }
+        self.put(["</tbody></table></div>"]);
     }
 
     /// An image that is not in the export is described, never fetched.
-    fn image(&self, url: &str, alt: &str, caption: Option<&str>) -> String {
-        let stored = self.conversation.picture(url).and_then(|picture| picture.load()).map(|file| file.to_data_url());
-        let picture = match stored.as_deref().or(url.starts_with("data:image/").then_some(url)) {
-            Some(source) => format!("<img src=\"{}\" alt=\"{}\">", escape(source), escape(alt)),
-            None => {
-                let address = self.marked(url);
-                let address = if is_web_address(url) { format!("{}{address}</a>", link(url)) } else { address };
-                format!(
-                    "<div class=\"absent\"><span dir=\"auto\">{}</span><small>{address}</small></div>",
-                    self.marked(alt)
-                )
-            }
-        };
-        let caption = caption.map(|text| format!("<figcaption dir=\"auto\">{}</figcaption>", self.marked(text)));
-        format!("<figure>{picture}{}</figure>", caption.unwrap_or_default())
-    }
-}
-
-fn link(url: &str) -> String {
-    format!("<a href=\"{0}\" title=\"{0}\" rel=\"noreferrer\">", escape(url))
-}
-
-fn formula(tex: &str, is_block: bool) -> String {
-    let dollars = if is_block { "$$" } else { "$" };
-    let as_written = || format!("<code>{dollars}{}{dollars}</code>", escape(tex));
-    let html = maths::to_mathml(tex, is_block).unwrap_or_else(as_written);
-    // WebKit lets no `math` element scroll.
-    if is_block { format!("<span class=\"scrolls\" tabindex=\"0\">{html}</span>") } else { html }
-}
-
-/// Escapes one stretch of `text`, and marks the parts of `hits` that fall in it.
-fn mark(text: &str, stretch: Range<usize>, hits: &[Range<usize>]) -> String {
-    let mut html = String::new();
-    let mut copied = stretch.start;
-    let first = hits.partition_point(|hit| hit.end <= stretch.start);
-    for hit in hits[first..].iter().take_while(|hit| hit.start < stretch.end && !stretch.is_empty()) {
-        let (start, end) = (hit.start.max(stretch.start), hit.end.min(stretch.end));
-        html += &format!("{}<mark>{}</mark>", escape(&text[copied..start]), escape(&text[start..end]));
-        copied = end;
-    }
-    html + &escape(&text[copied..stretch.end])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Role;
-
-    fn html(content: &str, search: &str) -> String {
-        let (conversation, search) = (Conversation::default(), Search::new(search));
-        let renderer = Renderer { search: search.as_ref(), ..Renderer::new(&conversation) };
-        renderer.message(&Message::new(Role::Assistant, content)).into_iter().map(|(_, html)| html).collect()
-    }
-
-    #[test]
-    fn a_chat_cannot_make_a_tag_or_an_attribute() {
-        let attacks = [
-            "<script>alert(1)</script>",
-            "a <b onclick=alert(1)>b</b> [c](javascript:alert(1)) <javascript:alert(1)>",
-            "![\"><script>](https://e.org/\"onerror=\"alert(1))",
-            "<img src='data:image/png,\"><script>' caption='<script>'>",
-            "```\"><script>\n</code><script>\n```",
-            "| <script> |\n|-|\n| <iframe src=x> ![a](https://e.org/a.png) |",
-            r#"$\text{<script>}$ $\operatorname{<script>}$ $\color{"><script>} x$ $\nonsense <script>$"#,
-            r#"$$\begin{equation} x \label{"><script>} \tag{<script>} \end{equation} \eqref{"><script>}$$"#,
-        ];
-        for attack in attacks {
-            let page = dom_query::Document::from(html(attack, ""));
-            let live = "script, iframe, p > b, [onclick], [onerror], [href^=javascript], img:not([src^='data:'])";
-            assert!(!page.select(live).exists(), "{}", page.html());
+    fn figure(&mut self, image: &Image) {
+        self.put(["<figure>"]);
+        if !self.picture(image) {
+            self.put(["<div class=\"absent\">"]);
+            let name = if image.alt.is_empty() { "[image]" } else { &image.alt };
+            self.element("span", " dir=\"auto\"", &[Span::plain(name)]);
+            self.element("small", "", &[address(&image.url)]);
+            self.put(["</div>"]);
         }
-    }
-
-    #[test]
-    fn words_in_angle_brackets_and_products_stay() {
-        assert_eq!(html("Vec<String> is 2*3*4", ""), "<p dir=\"auto\">Vec&lt;String&gt; is 2*3*4</p>\n");
-    }
-
-    #[test]
-    fn a_line_break_shows_once() {
-        assert_eq!(html("a\nb", ""), "<p dir=\"auto\">a<br>b</p>\n");
-        assert!(html("$$a$$\nb", "").contains("</math></span>b"));
-    }
-
-    #[test]
-    fn code_is_coloured_and_hits_are_marked_across_colours() {
-        let html = html("```py\nimport os\n```", "RT O");
-        assert!(html.contains("<span class=\"keyword\">impo<mark>rt</mark></span><mark> o</mark>s"), "{html}");
-    }
-
-    #[test]
-    fn maths_becomes_mathml_and_links_resolve_across_segments() {
-        let html = html("\\(x^2\\) [a]\n\n```\nb\n```\n\n[a]: https://e.org", "");
-        assert!(html.contains("<msup>") && html.contains("<a href=\"https://e.org\""), "{html}");
-    }
-
-    #[test]
-    fn dollars_that_land_in_an_address_or_in_code_stay_as_written() {
-        for (content, kept) in [
-            ("[a](https://e.org/$b c$)", "href=\"https://e.org/$b c$\""),
-            ("[a]\n\n[a]: https://e.org/$b$", "href=\"https://e.org/$b$\""),
-            ("`a $$b\n\nc$$ d`", "<code>a $$b\n\nc$$ d</code>"),
-        ] {
-            assert!(html(content, "").contains(kept), "{}", html(content, ""));
+        if let Some(caption) = &image.caption {
+            self.element("figcaption", " dir=\"auto\"", &[Span::plain(caption)]);
         }
+        self.put(["</figure>"]);
     }
 
-    #[test]
-    fn a_cell_starts_no_block() {
-        assert!(
-            html("| # | - |\n|-|-|\n| 1. | **a** |", "").contains("<td dir=\"auto\">1.</td><td dir=\"auto\"><strong>")
-        );
+    /// False if there is no file to show.
+    fn picture(&mut self, Image { url, alt, .. }: &Image) -> bool {
+        let stored = self.renderer.conversation.picture(url).and_then(|picture| picture.load());
+        let source =
+            stored.map(|file| file.to_data_url()).or_else(|| url.starts_with("data:image/").then(|| escape(url)));
+        source.inspect(|source| self.put(["<img src=\"", source, "\" alt=\"", &escape(alt), "\">"])).is_some()
     }
+}
+
+fn direction(block: &Block) -> &'static str {
+    if block.is_right_to_left { " dir=\"rtl\"" } else { "" }
+}
+
+fn anchor(message: &str, label: &str) -> String {
+    escape(&format!("{message}-note-{}", label.replace(char::is_whitespace, "-")))
 }

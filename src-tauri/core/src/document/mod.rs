@@ -1,15 +1,54 @@
-//! Markdown as people read it: one walk, from which both HTML and the blocks of a document are made.
+//! A message as people read it. It is parsed once, into the blocks from which the preview and every document are made.
 
-pub(crate) mod blocks;
-mod highlight;
+mod addresses;
+mod builder;
+pub(crate) mod direction;
+pub(crate) mod highlight;
 mod html;
-mod maths;
+mod mask;
+pub(crate) mod maths;
 mod prose;
-
-pub use html::Renderer;
-pub(crate) use html::{STYLE, escape};
+#[cfg(test)]
+mod tests;
+mod tree;
+mod typed;
+pub(crate) mod xml;
 
 use std::borrow::Cow;
+
+pub use addresses::is_web_address;
+pub(crate) use addresses::{address, link_target};
+use builder::Builder;
+pub use html::Renderer;
+pub(crate) use html::{STYLE, escape};
+pub(crate) use mask::formulas;
+pub(crate) use prose::is_drawn_tag;
+pub(crate) use tree::*;
+pub(crate) use typed::is_attachment;
+
+use crate::markdown::segments::Piece;
+use crate::{Message, Role};
+
+/// A message's blocks, in reading order.
+pub(crate) fn blocks(message: &Message) -> Vec<Block> {
+    blocks_of(message, &message.pieces())
+}
+
+fn blocks_of(message: &Message, pieces: &[Piece<'_>]) -> Vec<Block> {
+    let build = |read: fn(&mut Builder, &str, &[Piece<'_>])| {
+        let mut builder = Builder::default();
+        read(&mut builder, &message.content, pieces);
+        builder.finish()
+    };
+    // The parser's offset iterator has panicked on odd input; the reply is then shown as it was written.
+    let reply = (message.role == Role::Assistant).then(|| std::panic::catch_unwind(|| build(prose::read)).ok());
+    reply.flatten().unwrap_or_else(|| build(typed::read))
+}
+
+/// A table cell's words, without their look.
+pub(crate) fn plain_cell(cell: &str) -> String {
+    plain_text(&prose::cell(cell, &prose::Definitions::default()))
+}
 
 /// Shows control characters as their Unicode pictures. XML forbids them, and a terminal would obey them.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -19,15 +58,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => Some(char::REPLACEMENT_CHARACTER),
         _ => None,
     };
-    if text.chars().any(|c| picture(c).is_some()) {
+    // Without an early end, this pass over the bytes is vectorised.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~' | b'\n' | b'\t'));
+    if !is_plain && text.chars().any(|c| picture(c).is_some()) {
         text.chars().map(|c| picture(c).unwrap_or(c)).collect()
     } else {
         text.into()
     }
-}
-
-/// Only these addresses become links. Any other, such as `javascript:` or `file:`, is shown as text.
-pub fn is_web_address(url: &str) -> bool {
-    let starts_with = |scheme: &str| url.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme));
-    ["https://", "http://", "mailto:"].into_iter().any(starts_with) && !url.contains(char::is_control)
 }

@@ -6,10 +6,9 @@ use pulldown_cmark::{Event, Options, Parser};
 use regex::Regex;
 
 use crate::markdown;
+use crate::markdown::tex::{self, Confidence};
 use crate::pattern::pattern;
 
-/// Formulas that were never rendered. A backslash added to one would change it.
-static TEX: LazyLock<Regex> = pattern!(r"(?s)\$\$.+?\$\$|\$[^\s$](?:[^$\n]*[^\s$])?\$|\\\(.+?\\\)|\\\[.+?\\\]");
 static WHITE_SPACE: LazyLock<Regex> = pattern!(r"[ \t\n\x0c]{2,}|[\t\x0c]");
 /// The group that matches starts at the character which would make the line a block.
 static BLOCK_START: LazyLock<Regex> = pattern!(
@@ -121,7 +120,8 @@ impl Paragraph {
 }
 
 fn escape(text: &str, mut is_literal: Vec<bool>, starts_lines: bool) -> String {
-    TEX.find_iter(text).for_each(|formula| is_literal[formula.range()].fill(false));
+    // A backslash added to a formula that was never rendered would change it.
+    tex::find(text, Confidence::Likely, |_| false).into_iter().for_each(|it| is_literal[it.source].fill(false));
     let mut escaped = vec![false; text.len()];
     for line in BLOCK_START.captures_iter(text).take_while(|_| starts_lines) {
         if let Some(mark) = line.get(1).or(line.get(2)) {

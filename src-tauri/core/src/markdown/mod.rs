@@ -5,6 +5,7 @@ pub(crate) mod fences;
 pub(crate) mod languages;
 pub(crate) mod segments;
 mod spans;
+pub(crate) mod tex;
 
 use std::borrow::Cow;
 
@@ -13,6 +14,9 @@ pub(crate) use spans::Spans;
 
 /// The first line of a quote that holds reasoning.
 pub(crate) const THINKING: &str = "**Thinking**";
+
+/// What stands between the chats of a combined document.
+pub(crate) const NEXT_CHAT: &str = "\n---\n<!-- The next conversation starts here. -->\n\n";
 
 pub(crate) fn is_blank(text: &str) -> bool {
     text.trim_start().is_empty()

@@ -1,7 +1,9 @@
-//! The title and the speakers' headings, which all documents share.
+//! The title, the speakers and the times, which all documents share.
+
+use chrono::Local;
 
 use super::WriteOptions;
-use crate::document::blocks::{Block, Blocks, Span, Style};
+use crate::document::printable;
 use crate::readers::sites;
 use crate::{Conversation, Message, Role, markdown};
 
@@ -9,28 +11,27 @@ pub(super) fn speaker(conversation: &Conversation, role: Role) -> &'static str {
     if role == Role::User { "User" } else { sites::label(&conversation.site) }
 }
 
-/// A message's time and model, if details were asked for.
-pub(super) fn details(message: &Message, options: &WriteOptions) -> Option<String> {
-    let time = message.created_at.map(|time| time.format("%F %R UTC").to_string());
-    let known: Vec<_> = time.into_iter().chain(message.model.clone()).collect();
-    (options.details && !known.is_empty()).then(|| known.join(" · "))
+/// A chat's heading. Among several, one without a title is told by its place.
+pub(super) fn title(chats: &[Conversation], index: usize) -> String {
+    match markdown::one_line(&chats[index].title) {
+        title if title.is_empty() && chats.len() > 1 => format!("Conversation {}", index + 1),
+        title => printable(&title).into_owned(),
+    }
 }
 
-/// The whole conversation. Without `pictures`, each image is a line that describes it.
-pub(super) fn blocks(conversation: &Conversation, options: &WriteOptions, pictures: bool) -> Vec<Block> {
-    let mut blocks = Blocks::default();
-    if !conversation.title.is_empty() {
-        blocks.paragraph(Style::Title, vec![Span::plain(&markdown::one_line(&conversation.title))]);
+/// The title among a file's properties.
+pub(super) fn document_title(chats: &[Conversation]) -> String {
+    if chats.len() == 1 { title(chats, 0) } else { format!("{} conversations", chats.len()) }
+}
+
+/// A message's time in the local zone, and its model, if details were asked for.
+pub(super) fn details(message: &Message, options: &WriteOptions) -> Option<String> {
+    if !options.details {
+        return None;
     }
-    if !conversation.url.is_empty() {
-        blocks.paragraph(Style::Source, vec![Span::plain("Source: "), Span::address(&conversation.url)]);
-    }
-    for message in &conversation.messages {
-        blocks.paragraph(Style::Speaker, vec![Span::plain(speaker(conversation, message.role))]);
-        if let Some(details) = details(message, options) {
-            blocks.paragraph(Style::Source, vec![Span::plain(&details)]);
-        }
-        blocks.message(message, pictures.then_some(conversation));
-    }
-    blocks.finish()
+    let time = message.created_at.map(|time| time.with_timezone(&Local).format("%F %R UTC%:z").to_string());
+    let time = time.map(|time| time.trim_end_matches("+00:00").to_owned());
+    let model = message.model.as_deref().map(|model| printable(&markdown::one_line(model)).into_owned());
+    let known: Vec<_> = time.into_iter().chain(model).collect();
+    (!known.is_empty()).then(|| known.join(" · "))
 }

@@ -1,9 +1,15 @@
 //! Markdown in AI Chat Clipper's layout. What it adds to a message, the transcript reader takes out again.
 
-use super::heading;
-use crate::{Conversation, Role, markdown};
+use chrono::SecondsFormat;
 
-pub(crate) fn write(conversation: &Conversation) -> String {
+use super::{WriteOptions, heading};
+use crate::{Conversation, Message, Role, markdown};
+
+pub(super) fn write(chats: &[Conversation], options: &WriteOptions) -> String {
+    chats.iter().map(|chat| one(chat, options)).collect::<Vec<_>>().join(markdown::NEXT_CHAT)
+}
+
+fn one(conversation: &Conversation, options: &WriteOptions) -> String {
     let Conversation { title, site, url, messages, .. } = conversation;
     let labels = [Role::User, Role::Assistant].map(|role| heading::speaker(conversation, role));
     let mut blocks = Vec::new();
@@ -13,6 +19,7 @@ pub(crate) fn write(conversation: &Conversation) -> String {
     blocks.push(format!("*Source: [{}]({})*", markdown::one_line(site), markdown::destination(url)));
     for message in messages {
         blocks.push(format!("## {}", heading::speaker(conversation, message.role)));
+        blocks.extend(heading::details(message, options).map(|details| details_line(&details, message)));
         let body = escape_labels(&message.content, &labels);
         blocks.push(match markdown::open_fence(&body) {
             Some(closer) => format!("{body}\n{closer}\n<!-- The message left this fence open. -->"),
@@ -20,6 +27,12 @@ pub(crate) fn write(conversation: &Conversation) -> String {
         });
     }
     blocks.join("\n\n") + "\n"
+}
+
+/// The comment tells the line from a message's own words, and has the exact time.
+fn details_line(details: &str, message: &Message) -> String {
+    let time = message.created_at.map(|time| time.to_rfc3339_opts(SecondsFormat::AutoSi, true) + " ");
+    format!("*{}* <!-- details {}-->", markdown::escape(details, &['\\', '*', '<']), time.unwrap_or_default())
 }
 
 /// Outside code, a line that is a speaker's heading gets a backslash, and so does one that already has some.

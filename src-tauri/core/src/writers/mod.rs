@@ -6,9 +6,10 @@ pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod markdown;
 mod messages;
-pub(crate) mod office;
+mod obsidian;
+mod office;
+mod paged;
 pub(crate) mod segment_files;
-
 pub(crate) mod text;
 pub(crate) mod tree;
 
@@ -90,17 +91,18 @@ pub(crate) fn write(
     format: Format,
     chats: &[Conversation],
     options: &WriteOptions,
-    _notices: &mut Notices,
+    notices: &mut Notices,
 ) -> Result<Vec<Written>, Error> {
     let [first, ..] = chats else { return Ok(Vec::new()) };
     let bytes = match format {
         Format::Json => json::pretty(first, options).into_bytes(),
         Format::Jsonl => json::line(first, options),
-        Format::Md | Format::Obsidian => markdown::write(first).into_bytes(),
-        Format::Html => html::to_html(first, options).into_bytes(),
-        Format::Txt => text::write(first, options).into_bytes(),
-        Format::Docx => office::docx(first, options)?,
-        Format::Odt => office::odt(first, options)?,
+        Format::Md => markdown::write(chats, options).into_bytes(),
+        Format::Obsidian => obsidian::write(chats, options).into_bytes(),
+        Format::Html => html::write(chats, options, notices).into_bytes(),
+        Format::Txt => text::write(chats, options).into_bytes(),
+        Format::Docx => office::docx(&paged::Document::of(chats, options, notices))?,
+        Format::Odt => office::odt(&paged::Document::of(chats, options, notices))?,
         Format::Code => return Ok(segment_files(first, SegmentType::Code)),
         Format::Csv => return Ok(segment_files(first, SegmentType::Table)),
         Format::Sqlite | Format::Tree | Format::Messages => return Ok(Vec::new()),

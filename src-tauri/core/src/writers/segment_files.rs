@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::Segment;
-use crate::document::blocks::{Blocks, plain_text};
+use crate::document::plain_cell;
 use crate::markdown::languages;
 use crate::pattern::pattern;
 
@@ -33,7 +33,7 @@ fn csv<'a>(rows: impl Iterator<Item = &'a Vec<Cow<'a, str>>>) -> Option<Vec<u8>>
     let mut writer =
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::from(BYTE_ORDER_MARK));
     for row in rows {
-        writer.write_record(row.iter().map(|cell| inert(plain_text(&Blocks::cell(cell))))).ok()?;
+        writer.write_record(row.iter().map(|cell| inert(plain_cell(cell)))).ok()?;
     }
     writer.into_inner().ok()
 }

@@ -18,6 +18,8 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use tables::alignments;
+
 use crate::markdown;
 
 /// One typed piece of a message.

@@ -4,12 +4,27 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use pulldown_cmark::Alignment;
+
 use super::Segment;
+use crate::markdown::tex::{self, Confidence};
 
 pub(super) fn read<'a>(head: &'a str, rows: impl Iterator<Item = &'a str>) -> Segment<'a> {
     let headers: Vec<_> = cells(head, &[]).into_iter().map(unescape).collect();
     let rows = rows.map(|line| row(line, headers.len())).collect();
     Segment::Table { headers, rows }
+}
+
+/// The alignment of each of a table's columns, from the second line of its source.
+pub(crate) fn alignments(source: &str, columns: usize) -> Vec<Alignment> {
+    let alignment = |rule: &str| match (rule.starts_with(':'), rule.ends_with(':')) {
+        (true, true) => Alignment::Center,
+        (true, false) => Alignment::Left,
+        (false, true) => Alignment::Right,
+        (false, false) => Alignment::None,
+    };
+    let rules = cells(unquoted(source.lines().nth(1).unwrap_or("")), &[]);
+    rules.into_iter().map(alignment).chain(std::iter::repeat(Alignment::None)).take(columns).collect()
 }
 
 /// GFM lets a table without outer pipes follow a line of prose; the parser does not.
@@ -45,9 +60,9 @@ fn row(line: &str, width: usize) -> Vec<Cow<'_, str>> {
     if found.len() > width {
         let code = code_spans(line);
         found = cells(line, &code);
-        for padded in [false, true] {
+        for confidence in [Confidence::Likely, Confidence::Possible] {
             if found.len() > width {
-                let mut spans = [code.clone(), maths_spans(line, &code, padded)].concat();
+                let mut spans = [code.clone(), maths_spans(line, &code, confidence)].concat();
                 spans.sort_by_key(|span| span.start);
                 found = cells(line, &spans);
             }
@@ -88,10 +103,9 @@ fn unescape(cell: &str) -> Cow<'_, str> {
     if cell.contains("\\|") { cell.replace("\\|", "|").into() } else { cell.into() }
 }
 
-/// The runs of one character, such as backticks, that no backslash escapes.
-fn runs(line: &str, mark: char) -> Vec<Range<usize>> {
+fn backtick_runs(line: &str) -> Vec<Range<usize>> {
     let mut runs: Vec<Range<usize>> = Vec::new();
-    for (at, _) in line.match_indices(mark).filter(|(at, _)| mark == '`' || !line[..*at].ends_with('\\')) {
+    for (at, _) in line.match_indices('`') {
         match runs.last_mut() {
             Some(run) if run.end == at => run.end += 1,
             _ => runs.push(at..at + 1),
@@ -101,7 +115,7 @@ fn runs(line: &str, mark: char) -> Vec<Range<usize>> {
 }
 
 fn code_spans(line: &str) -> Vec<Range<usize>> {
-    let runs = runs(line, '`');
+    let runs = backtick_runs(line);
     let mut next_of_length = HashMap::new();
     let mut closers: Vec<_> = (0..runs.len()).rev().map(|run| next_of_length.insert(runs[run].len(), run)).collect();
     closers.reverse();
@@ -114,19 +128,7 @@ fn code_spans(line: &str) -> Vec<Range<usize>> {
     spans
 }
 
-/// Unless `padded`, maths must touch its dollars, which tells it from two prices.
-fn maths_spans(line: &str, code: &[Range<usize>], padded: bool) -> Vec<Range<usize>> {
+fn maths_spans(line: &str, code: &[Range<usize>], confidence: Confidence) -> Vec<Range<usize>> {
     let in_code = |at: usize| code.get(code.partition_point(|span| span.end <= at)).is_some_and(|s| s.contains(&at));
-    let mut spans = Vec::new();
-    let mut opener: Option<usize> = None;
-    for run in runs(line, '$').into_iter().filter(|run| !in_code(run.start)) {
-        opener = match opener {
-            Some(start) if padded || !line[..run.start].ends_with(' ') => {
-                spans.push(start..run.end);
-                None
-            }
-            _ => (padded || !line[run.end..].starts_with(' ')).then_some(run.start),
-        };
-    }
-    spans
+    tex::find(line, confidence, in_code).into_iter().map(|formula| formula.source).collect()
 }

@@ -40,6 +40,18 @@ struct Candidate<'a> {
 }
 
 pub(super) fn read(text: &str, context: &mut Context<'_>) {
+    let mut start = 0;
+    for (end, divider) in text.match_indices(markdown::NEXT_CHAT) {
+        // A message may quote such a document in a fence.
+        if markdown::open_fence(&text[start..end]).is_none() {
+            read_chat(&text[start..end], context);
+            start = end + divider.len();
+        }
+    }
+    read_chat(&text[start..], context);
+}
+
+fn read_chat(text: &str, context: &mut Context<'_>) {
     let is_handoff = SIGNATURE.find(text).is_some_and(|found| found.as_str().starts_with('['));
     let text = HANDOFF.captures(text).filter(|_| is_handoff).map_or(text, |found| found.extract::<1>().1[0]);
     let Some(signature) = SIGNATURE.captures(text).filter(|found| !found[0].starts_with('[')) else {
@@ -129,10 +141,21 @@ fn read_turns(text: &str, lines: &[Line<'_>], labels: &[Candidate<'_>], layout: 
         if next.is_some() && markdown::open_fence(body).is_some() {
             draft.note(NoticeKind::UnclosedFence);
         }
-        draft.separate_turn(*role, Stamp::default());
+        let (stamp, body) = take_details(body);
+        draft.separate_turn(*role, stamp);
         draft.verbatim(&if layout == Layout::Text { restore_quotes(body) } else { unescape(body, &names) });
         saved_pictures::locate_urls(body, draft);
     }
+}
+
+/// The time and the model on the line that `--details` puts above a message, and the message without that line.
+fn take_details(body: &str) -> (Stamp, &str) {
+    static DETAILS: LazyLock<Regex> = pattern!(r"\A\s*\*(?<shown>.+)\* <!-- details (?:(?<time>\S+) )?-->\n");
+    static ESCAPE: LazyLock<Regex> = pattern!(r"\\(.)");
+    let Some(line) = DETAILS.captures(body) else { return (Stamp::default(), body) };
+    let (shown, time) = (ESCAPE.replace_all(&line["shown"], "$1"), line.name("time"));
+    let model = if time.is_some() { shown.split_once(" · ").map(|(_, model)| model) } else { Some(&*shown) };
+    (Stamp::new(time.and_then(|time| time.as_str().parse().ok()), model), &body[line.get_match().end()..])
 }
 
 /// Takes out what Chatsift's Markdown adds: the end of a fence that was open, and a backslash before a label.

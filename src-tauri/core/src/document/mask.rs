@@ -1,0 +1,197 @@
+//! Prepares Markdown for the parser. Formulas, and the segments that are not text, give way to short placeholders, so
+//! that the parser sees the lists and quotes around them and cannot misread what is inside.
+
+use std::cell::LazyCell;
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::direction::is_east_asian;
+use crate::Segment;
+use crate::markdown::segments::Piece;
+use crate::markdown::tex::{self, Confidence};
+use crate::markdown::{self, Spans};
+use crate::pattern::pattern;
+
+/// Noncharacters. A placeholder is a number between the first two.
+const OPENER: char = '\u{fdd0}';
+const CLOSER: char = '\u{fdd1}';
+/// To the parser it is a letter. It is taken out again afterwards.
+const FILLER: char = '\u{fdd2}';
+/// A heading is the one block that can interrupt a paragraph and cannot be continued, as a fence is.
+const BLOCK_MARK: &str = "# ";
+
+static LABEL: LazyLock<Regex> = pattern!(r"\[([^\[\]\n]+)\]");
+
+pub(super) enum Hidden {
+    /// The index of a piece.
+    Cut(usize),
+    Formula {
+        source: String,
+        tex: String,
+        is_block: bool,
+    },
+}
+
+pub(super) struct Masked {
+    pub text: String,
+    hidden: Vec<Hidden>,
+}
+
+impl Masked {
+    pub fn of(content: &str, pieces: &[Piece<'_>]) -> Self {
+        let mut masked = Self { text: String::with_capacity(content.len()), hidden: Vec::new() };
+        masked.hide_cuts(content, pieces);
+        masked.hide_formulas();
+        masked.fill(&bold_beside_punctuation(&masked.text));
+        masked.fill(&unused_definitions(&masked.text, content));
+        masked
+    }
+
+    fn hide(&mut self, hidden: Hidden) {
+        self.text += &format!("{OPENER}{}{CLOSER}", self.hidden.len());
+        self.hidden.push(hidden);
+    }
+
+    fn copy(&mut self, text: &str) {
+        if text.is_ascii() {
+            self.text += text;
+        } else {
+            self.text += &text.replace([OPENER, CLOSER, FILLER], "\u{fffd}");
+        }
+    }
+
+    fn hide_cuts(&mut self, content: &str, pieces: &[Piece<'_>]) {
+        let mut copied = 0;
+        for (index, Piece { segment, source }) in pieces.iter().enumerate() {
+            if matches!(segment, Segment::Text { .. }) {
+                continue;
+            }
+            self.copy(&content[copied..source.start.max(copied)]);
+            if !matches!(segment, Segment::Image { .. }) {
+                self.text += BLOCK_MARK;
+            }
+            self.hide(Hidden::Cut(index));
+            copied = (source.start + without_bare_end(&content[source.clone()]).len()).max(copied);
+        }
+        self.copy(&content[copied..]);
+    }
+
+    fn hide_formulas(&mut self) {
+        let formulas = formulas(&self.text);
+        if formulas.is_empty() {
+            return;
+        }
+        let text = std::mem::take(&mut self.text);
+        let mut copied = 0;
+        for formula in formulas.into_iter().filter(|formula| !text[formula.tex.clone()].contains(OPENER)) {
+            self.text += &text[copied..formula.source.start];
+            copied = formula.source.end;
+            let tex = &text[formula.tex.clone()];
+            // In the middle of a sentence, two dollars do not break the line.
+            let ends_line = text[copied..].trim_start_matches([' ', '*']).chars().next().is_none_or(|c| c == '\n');
+            let is_block = formula.is_display() && (ends_line || tex.contains('\n'));
+            self.hide(Hidden::Formula { source: text[formula.source].to_owned(), tex: unquoted(tex), is_block });
+        }
+        self.text += &text[copied..];
+    }
+
+    /// Puts a filler at each of some rising offsets.
+    fn fill(&mut self, offsets: &[usize]) {
+        if offsets.is_empty() {
+            return;
+        }
+        let text = std::mem::take(&mut self.text);
+        let mut copied = 0;
+        for &offset in offsets {
+            self.text += &text[copied..offset];
+            self.text.push(FILLER);
+            copied = offset;
+        }
+        self.text += &text[copied..];
+    }
+
+    /// Calls `visit` with each stretch of some of the masked text, and with what is hidden after it.
+    pub fn each_part<'a>(&'a self, text: &str, mut visit: impl FnMut(&str, Option<&'a Hidden>)) {
+        if text.is_ascii() {
+            return visit(text, None);
+        }
+        let text = text.replace(FILLER, "");
+        for part in text.split(CLOSER) {
+            let (words, number) = part.split_once(OPENER).unwrap_or((part, ""));
+            let hidden = number.parse().ok().and_then(|number: usize| self.hidden.get(number));
+            let is_cut = matches!(hidden, Some(Hidden::Cut(_)));
+            visit(words.strip_suffix(BLOCK_MARK).filter(|_| is_cut).unwrap_or(words), hidden);
+        }
+    }
+
+    /// A formula can hide a backtick or a line end, and so land in code or an address, where it is no formula.
+    pub fn restored(&self, text: &str) -> String {
+        let mut restored = String::new();
+        self.each_part(text, |words, hidden| {
+            restored += words;
+            if let Some(Hidden::Formula { source, .. }) = hidden {
+                restored += source;
+            }
+        });
+        restored
+    }
+}
+
+/// The formulas of some Markdown, outside its code and links.
+pub(crate) fn formulas(text: &str) -> Vec<tex::Formula> {
+    let verbatim = LazyCell::new(|| Spans::of(text));
+    tex::find(text, Confidence::Sure, |offset| verbatim.at(offset).is_some())
+}
+
+/// A block's source may reach into the indentation or the quote marks of the next line, which are not its own.
+fn without_bare_end(mut source: &str) -> &str {
+    while let Some((above, _)) = source.rsplit_once('\n').filter(|(_, line)| line.trim_matches([' ', '>']).is_empty()) {
+        source = above;
+    }
+    source
+}
+
+fn unquoted(tex: &str) -> String {
+    let mut tex = super::printable(tex).into_owned();
+    while tex.contains('\n') && tex.split('\n').skip(1).all(|line| line.trim_start_matches(' ').starts_with('>')) {
+        tex = markdown::unquote_lines(&tex);
+    }
+    tex.trim().to_owned()
+}
+
+/// Asterisks between punctuation and a letter open or close nothing, and Chinese has no space to put there, as in
+/// `**注意：**这是`. A filler on the side of the punctuation lets them work.
+fn bold_beside_punctuation(text: &str) -> Vec<usize> {
+    let is_punctuation = |c: char| !c.is_alphanumeric() && !c.is_whitespace() && !"*\\".contains(c);
+    let place = |(at, _): (usize, &str)| {
+        let (before, after) = (text[..at].chars().next_back()?, text[at + 2..].chars().next()?);
+        match () {
+            () if !is_east_asian(before) && !is_east_asian(after) => None,
+            () if is_punctuation(before) && after.is_alphanumeric() => Some(at),
+            () if before.is_alphanumeric() && is_punctuation(after) => Some(at + 2),
+            () => None,
+        }
+    };
+    if text.is_ascii() { Vec::new() } else { text.match_indices("**").filter_map(place).collect() }
+}
+
+/// A line such as `[1]: https://…` vanishes as a definition. If nothing refers to it, a filler keeps it text.
+fn unused_definitions(text: &str, content: &str) -> Vec<usize> {
+    if !text.contains("]:") {
+        return Vec::new();
+    }
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for label in LABEL.find_iter(content).filter(|label| !is_definition(content, label)) {
+        *uses.entry(label.as_str().to_lowercase()).or_default() += 1;
+    }
+    // Only the first definition of a label counts.
+    let mut is_used = |label: &regex::Match<'_>| uses.remove(&label.as_str().to_lowercase()).is_some();
+    LABEL.find_iter(text).filter(|label| is_definition(text, label) && !is_used(label)).map(|it| it.start()).collect()
+}
+
+fn is_definition(text: &str, label: &regex::Match<'_>) -> bool {
+    let before = text[..label.start()].trim_end_matches(|c: char| c.is_ascii_digit() || " >-+*.)".contains(c));
+    text[label.end()..].starts_with(':') && (before.is_empty() || before.ends_with('\n'))
+}

@@ -1,0 +1,79 @@
+//! Sets TeX as MathML, from which every document's equations are made.
+
+mod chemistry;
+mod element;
+mod rewrite;
+mod shape;
+
+use std::sync::LazyLock;
+
+pub(crate) use element::Element;
+use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+pub(crate) use shape::{Glyphs, Kind, Shape, combining};
+
+/// The converter recurses, so a formula is bounded.
+const MOST_TEX_BYTES: usize = 4000;
+
+static CONVERTER: LazyLock<Option<LatexToMathML>> = LazyLock::new(|| {
+    LatexToMathML::new(MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() }).ok()
+});
+
+/// A `math` element, or `None` if the TeX is not understood.
+pub(crate) fn set(tex: &str, is_block: bool) -> Option<Element> {
+    if tex.len() > MOST_TEX_BYTES {
+        return None;
+    }
+    let tex = rewrite::for_converter(tex)?;
+    let display = if is_block { MathDisplay::Block } else { MathDisplay::Inline };
+    let convert = || Some(CONVERTER.as_ref()?.convert_with_local_state(&tex, display).ok()?.mathml);
+    Element::parse(&std::panic::catch_unwind(convert).ok()??)
+}
+
+/// How a formula is shown that is not set.
+pub(crate) fn as_written(tex: &str, is_block: bool) -> String {
+    let dollars = if is_block { "$$" } else { "$" };
+    let line_end = if tex.contains('\n') && is_block { "\n" } else { "" };
+    [dollars, line_end, tex, line_end, dollars].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn html(tex: &str) -> String {
+        set(tex, true).unwrap_or_else(|| panic!("{tex} is not set")).to_html()
+    }
+
+    #[test]
+    fn what_models_write_is_set() {
+        let cases = [
+            (r"\boxed{x = 2}", "class=\"box\""),
+            (r"x \tag{1.2}", "(1.2)"),
+            (r"\textcolor{red}{x}", "color:#FF0000"),
+            (r"\sum_{\substack{i<n \\ j>m}} a", "&lt;"),
+            (r"\begin{equation}\begin{split} a &= b \\ &= c \end{split}\end{equation}", "<mtable"),
+            (r"\begin{eqnarray} a &=& b \end{eqnarray}", "<mtable"),
+            (r"\begin{alignat*}{2} a &= b \end{alignat*}", "<mtable"),
+            (r"a &= b \\ c &= d", "<mtable"),
+            (r"\text{if $x_1$ is a_b & 5%}", "<msub>"),
+            (r"50% + y", "<mi>y</mi>"),
+            (r"\ce{2H2 + SO4^2- -> H2O}", "<msub"),
+            (r"\text{速度} = 5", "速度"),
+        ];
+        for (tex, expected) in cases {
+            assert!(html(tex).contains(expected), "{}", html(tex));
+        }
+    }
+
+    #[test]
+    fn no_equation_gets_a_number_that_the_chat_lacks() {
+        assert!(!html(r"\begin{align} a &= b \label{x} \\ c &= d \end{align}").contains("(1)"));
+    }
+
+    #[test]
+    fn nonsense_and_endless_nesting_are_not_set() {
+        for tex in [r"\nonsense x".to_owned(), r"\boxed{".to_owned(), r"\boxed{".repeat(400) + &"}".repeat(400)] {
+            assert!(set(&tex, false).is_none());
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! OpenDocument text: the files of the package.
+
+mod body;
+mod formula;
+
+use body::Body;
+
+use super::{Files, file};
+use crate::document::highlight::Token;
+use crate::document::xml::Xml;
+use crate::document::{Marker, task_box};
+use crate::writers::paged::{Document, INDENT, MARGIN, Paper, bullet};
+
+const STYLES: &str = include_str!("styles.xml");
+const MEDIA_TYPE: &str = "application/vnd.oasis.opendocument.text";
+const OASIS: &str = "urn:oasis:names:tc:opendocument:xmlns";
+const VERSION: &str = "1.3";
+/// The height of a header or a footer, with the space between it and the text.
+const STRIP: f32 = MARGIN / 2.0;
+
+pub(super) fn files(document: &Document) -> Files {
+    let mut body = Body::new(&document.notes);
+    document.chapters.iter().for_each(|chapter| body.chapter(chapter));
+    let (mut content, objects) = body.finish();
+
+    let mut meta = root("office:document-meta");
+    meta.open("office:meta", &[]).open("dc:title", &[]).text(&document.title);
+    let mut files = vec![
+        file("content.xml", &mut content),
+        file("styles.xml", &mut styles(document.paper)),
+        file("meta.xml", &mut meta),
+    ];
+    files.extend(objects);
+    files.push(file("META-INF/manifest.xml", &mut manifest(&files)));
+    files.insert(0, ("mimetype".to_owned(), MEDIA_TYPE.into()));
+    files
+}
+
+fn root(name: &'static str) -> Xml {
+    let space = |name: &str| format!("{OASIS}:{name}:1.0");
+    let mut xml = Xml::default();
+    xml.open(
+        name,
+        &[
+            ("xmlns:office", &space("office")),
+            ("xmlns:style", &space("style")),
+            ("xmlns:text", &space("text")),
+            ("xmlns:table", &space("table")),
+            ("xmlns:config", &space("config")),
+            ("xmlns:draw", &space("drawing")),
+            ("xmlns:fo", &space("xsl-fo-compatible")),
+            ("xmlns:svg", &space("svg-compatible")),
+            ("xmlns:xlink", &"http://www.w3.org/1999/xlink"),
+            ("xmlns:dc", &"http://purl.org/dc/elements/1.1/"),
+            ("xmlns:ooo", &"http://openoffice.org/2004/office"),
+            ("office:version", &VERSION),
+        ],
+    );
+    xml
+}
+
+fn points(length: f32) -> String {
+    format!("{length:.1}pt")
+}
+
+fn manifest(files: &Files) -> Xml {
+    let mut xml = Xml::default();
+    let space = format!("{OASIS}:manifest:1.0");
+    xml.open("manifest:manifest", &[("xmlns:manifest", &space), ("manifest:version", &VERSION)]);
+    let mut entry = |path: &str, media_type: &str| {
+        xml.empty("manifest:file-entry", &[("manifest:full-path", &path), ("manifest:media-type", &media_type)]);
+    };
+    entry("/", MEDIA_TYPE);
+    for (name, _) in files {
+        if let Some(folder) = name.strip_suffix("content.xml").filter(|folder| !folder.is_empty()) {
+            entry(folder, "application/vnd.oasis.opendocument.formula");
+        }
+        match name.rsplit('.').next() {
+            Some("xml") | None => entry(name, "text/xml"),
+            Some(extension) => entry(name, &format!("image/{extension}")),
+        }
+    }
+    xml
+}
+
+fn styles(paper: Paper) -> Xml {
+    let mut xml = root("office:document-styles");
+    xml.open("office:styles", &[]).markup(STYLES);
+    for token in Token::ALL {
+        xml.open("style:style", &[("style:name", &token.name()), ("style:family", &"text")]);
+        xml.empty("style:text-properties", &[("fo:color", &format_args!("#{:06x}", token.colour()))]).close();
+    }
+    for marker in [Marker::Bullet, Marker::Number(1), Marker::Task { is_done: false }, Marker::Task { is_done: true }] {
+        list_style(&mut xml, marker);
+    }
+    xml.close().open("office:automatic-styles", &[]);
+    page_layout(&mut xml, paper);
+    // A chat's first page has the title in its text.
+    xml.close().open("office:master-styles", &[]).markup(concat!(
+        r#"<style:master-page style:name="Standard" style:page-layout-name="Page">"#,
+        r#"<style:header><text:p text:style-name="Header">"#,
+        r#"<text:chapter text:display="name" text:outline-level="1"/></text:p></style:header>"#,
+        r#"<style:header-first><text:p text:style-name="Header"/></style:header-first>"#,
+    ));
+    for footer in ["style:footer", "style:footer-first"] {
+        xml.open(footer, &[]).open("text:p", &[("text:style-name", &"Footer")]);
+        xml.empty("text:page-number", &[("text:select-page", &"current")]).close_through(footer);
+    }
+    xml.markup("</style:master-page>");
+    xml
+}
+
+fn page_layout(xml: &mut Xml, paper: Paper) {
+    xml.open("style:page-layout", &[("style:name", &"Page")]).empty(
+        "style:page-layout-properties",
+        &[
+            ("fo:page-width", &points(paper.width)),
+            ("fo:page-height", &points(paper.height)),
+            ("fo:margin-top", &points(MARGIN - STRIP)),
+            ("fo:margin-bottom", &points(MARGIN - STRIP)),
+            ("fo:margin-left", &points(MARGIN)),
+            ("fo:margin-right", &points(MARGIN)),
+        ],
+    );
+    for (strip, towards_text) in [("style:header-style", "fo:margin-bottom"), ("style:footer-style", "fo:margin-top")] {
+        let size = [("fo:min-height", &points(STRIP) as _), (towards_text, &points(STRIP / 2.0) as _)];
+        xml.open(strip, &[]).empty("style:header-footer-properties", &size).close();
+    }
+    xml.close();
+}
+
+fn list_style_name(marker: Marker) -> &'static str {
+    match marker {
+        Marker::Bullet => "Bullets",
+        Marker::Number(_) => "Numbers",
+        Marker::Task { is_done: false } => "Tasks",
+        Marker::Task { is_done: true } => "DoneTasks",
+    }
+}
+
+fn list_style(xml: &mut Xml, marker: Marker) {
+    xml.open("text:list-style", &[("style:name", &list_style_name(marker))]);
+    for depth in 0..9 {
+        let level = ("text:level", &(depth + 1) as _);
+        let sign = if let Marker::Task { is_done } = marker { task_box(is_done) } else { bullet(depth) };
+        match marker {
+            Marker::Number(_) => {
+                xml.open("text:list-level-style-number", &[level, ("style:num-format", &1), ("style:num-suffix", &".")])
+            }
+            _ => xml.open("text:list-level-style-bullet", &[level, ("text:bullet-char", &sign)]),
+        };
+        xml.open("style:list-level-properties", &[("text:list-level-position-and-space-mode", &"label-alignment")]);
+        xml.empty(
+            "style:list-level-label-alignment",
+            &[
+                ("text:label-followed-by", &"listtab"),
+                ("fo:margin-left", &points((depth + 1) as f32 * INDENT)),
+                ("fo:text-indent", &points(-INDENT)),
+            ],
+        );
+        xml.close().close();
+    }
+    xml.close();
+}
