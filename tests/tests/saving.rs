@@ -23,7 +23,7 @@ fn wrong_usage_gets_advice_and_writes_nothing() {
     scratch.chatsift("convert $TOUR -f code").exits(2).says("-o FOLDER/");
     scratch.chatsift("convert $TOUR -f sqlite").exits(2).says("-o FILE");
     scratch.chatsift("convert $TOUR --images files").exits(2).says("needs -o");
-    scratch.chatsift("convert $TOUR --id t1 -o a.pdf").exits(2).says("window");
+    scratch.chatsift("convert $TOUR --id t1 -o a.png").exits(2).says("window");
     scratch.chatsift("convert $TOUR --since 1/2/2026").exits(2).says("year-month-day");
     scratch.chatsift("convert $TOUR --messages 3-1").exits(2).says("0,2-5");
     assert!(scratch.names("").is_empty());

@@ -58,8 +58,8 @@ fn format(arguments: &Convert, output: Option<&Path>, report: &mut Report) -> Re
     if let Some(format) = arguments.format.or(Format::of_extension(extension)) {
         return Ok(format);
     }
-    if ["pdf", "png"].iter().any(|drawn| drawn.eq_ignore_ascii_case(extension)) {
-        return Err(Failure::Usage("only the window makes PDF and PNG; from a shell, write .html or .odt".into()));
+    if extension.eq_ignore_ascii_case("png") {
+        return Err(Failure::Usage("only the window makes PNG; from a shell, write .pdf or .html".into()));
     }
     if !extension.is_empty() {
         report.advice = Some(format!(
@@ -79,7 +79,9 @@ fn wrong_usage(arguments: &Convert, output: Option<&Path>, format: Format, choic
             "--images files needs -o, to have a place for the pictures",
         ),
         (
-            output.is_none() && matches!(format, Format::Docx | Format::Odt) && io::stdout().is_terminal(),
+            output.is_none()
+                && matches!(format, Format::Docx | Format::Odt | Format::Pdf)
+                && io::stdout().is_terminal(),
             "this format is binary and would garble the terminal; use -o FILE",
         ),
         (
@@ -88,7 +90,7 @@ fn wrong_usage(arguments: &Convert, output: Option<&Path>, format: Format, choic
         ),
         (
             arguments.combine && !format.is_document() && !format.holds_many(),
-            "--combine needs a document (md, obsidian, txt, html, docx or odt); for JSON, use -f jsonl",
+            "--combine needs a document (md, obsidian, txt, html, docx, odt or pdf); for JSON, use -f jsonl",
         ),
         (
             database_exists && !choice.redaction.is_empty() && !arguments.force,

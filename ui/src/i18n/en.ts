@@ -193,6 +193,10 @@ export const en = {
   "notice.unchangedFiles": "{n} file was up to date.|{n} files were up to date.",
   "notice.editedFiles":
     "{n} file was edited by hand and stays as it is.|{n} files were edited by hand and stay as they are.",
+  "notice.missingGlyphs":
+    "{n} character has no font on this system and shows as a box.|{n} characters have no font on this system and show as boxes.",
+  "notice.undrawnImages":
+    "{n} picture is damaged or of a type that PDF cannot hold, and is described.|{n} pictures are damaged or of a type that PDF cannot hold, and are described.",
   "notice.formulasAsTex":
     "{n} formula could not be set and is shown as TeX.|{n} formulas could not be set and are shown as TeX.",
   "reader.page": "Chat page",

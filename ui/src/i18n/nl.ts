@@ -198,6 +198,10 @@ export const nl: Catalogue = {
   "notice.unchangedFiles": "{n} bestand was al bijgewerkt.|{n} bestanden waren al bijgewerkt.",
   "notice.editedFiles":
     "{n} bestand is met de hand bewerkt en blijft zoals het is.|{n} bestanden zijn met de hand bewerkt en blijven zoals ze zijn.",
+  "notice.missingGlyphs":
+    "Voor {n} teken heeft dit systeem geen lettertype; het verschijnt als een vakje.|Voor {n} tekens heeft dit systeem geen lettertype; ze verschijnen als vakjes.",
+  "notice.undrawnImages":
+    "{n} afbeelding is beschadigd of past niet in een PDF, en wordt beschreven.|{n} afbeeldingen zijn beschadigd of passen niet in een PDF, en worden beschreven.",
   "notice.formulasAsTex":
     "{n} formule kon niet worden gezet en staat er als TeX.|{n} formules konden niet worden gezet en staan er als TeX.",
   "reader.page": "Chatpagina",

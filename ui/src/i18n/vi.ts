@@ -179,6 +179,8 @@ export const vi: Catalogue = {
   "notice.removedChats": "{n} cuộc trò chuyện đã bị xóa khỏi thư viện",
   "notice.unchangedFiles": "{n} tệp đã là bản mới nhất.",
   "notice.editedFiles": "{n} tệp đã được sửa tay và được giữ nguyên.",
+  "notice.missingGlyphs": "{n} ký tự không có phông chữ trên máy này và hiện thành ô vuông.",
+  "notice.undrawnImages": "{n} hình bị hỏng hoặc thuộc loại mà PDF không chứa được, nên chỉ được mô tả.",
   "notice.formulasAsTex": "{n} công thức không dựng được và hiện dưới dạng TeX.",
   "reader.page": "Trang trò chuyện",
   "reader.transcript": "Bản ghi có tên người nói",

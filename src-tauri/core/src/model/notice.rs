@@ -105,6 +105,10 @@ pub enum NoticeKind {
     EditedFiles,
     /// Formulas that could not be set, and are shown as TeX.
     FormulasAsTex,
+    /// Characters for which the system has no font, and which a PDF shows as boxes.
+    MissingGlyphs,
+    /// Pictures that a PDF cannot hold, and describes instead.
+    UndrawnImages,
 }
 
 impl NoticeKind {
@@ -120,7 +124,7 @@ impl NoticeKind {
             | UnappliedEdits | NewestBranch | UngroupedExchanges | GroupedByTitle | ShortenedAnswers | PromptsOnly
             | SlimExport | UnknownPrefix | UnclearDates | WrappedJson | BrokenCharacters | MissingImages
             | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape | UnchangedFiles | EditedFiles
-            | FormulasAsTex => false,
+            | FormulasAsTex | MissingGlyphs | UndrawnImages => false,
         }
     }
 }
@@ -275,6 +279,8 @@ fn wording(kind: NoticeKind) -> &'static str {
             "{n} file{ was|s were} edited by hand and {stays as it is|stay as they are}, without the chat's changes"
         }
         FormulasAsTex => "{n} formula{|s} could not be set and {is|are} shown as TeX",
+        MissingGlyphs => "{n} character{ has|s have} no font on this system and {shows as a box|show as boxes}",
+        UndrawnImages => "{n} picture{ is|s are} damaged or of a type that PDF cannot hold, and {is|are} described",
         Furniture => "{n} line{|s} of buttons, captions or footers",
         PassedOver => "{n} piece{|s} of text beside the messages",
         ReadByShape => {

@@ -34,6 +34,8 @@ pub enum Format {
     Messages,
     /// Markdown with front matter, as a note in Obsidian.
     Obsidian,
+    /// PDF, set in the system's fonts.
+    Pdf,
 }
 
 impl Format {
@@ -52,6 +54,7 @@ impl Format {
         Self::Tree,
         Self::Messages,
         Self::Obsidian,
+        Self::Pdf,
     ];
 
     /// Its name on the command line.
@@ -82,6 +85,7 @@ impl Format {
             Self::Txt => ("txt", "plain text"),
             Self::Docx => ("docx", "Word"),
             Self::Odt => ("odt", "OpenDocument text"),
+            Self::Pdf => ("pdf", "PDF"),
             Self::Sqlite => ("sqlite", "a database with full-text search"),
             Self::Code => ("code", "a file for each code block"),
             Self::Tree => ("tree", "every branch and tool call, one conversation a line"),
@@ -109,7 +113,7 @@ impl Format {
 
     /// Whether it is for people to read, so that several conversations can be combined in one.
     pub fn is_document(self) -> bool {
-        matches!(self, Self::Md | Self::Obsidian | Self::Html | Self::Txt | Self::Docx | Self::Odt)
+        matches!(self, Self::Md | Self::Obsidian | Self::Html | Self::Txt | Self::Docx | Self::Odt | Self::Pdf)
     }
 
     /// Whether a conversation gives a file for each of some segments, so that only a folder can take it.

@@ -9,6 +9,7 @@ mod messages;
 mod obsidian;
 mod office;
 mod paged;
+mod pdf;
 pub(crate) mod segment_files;
 pub(crate) mod text;
 pub(crate) mod tree;
@@ -103,6 +104,7 @@ pub(crate) fn write(
         Format::Txt => text::write(chats, options).into_bytes(),
         Format::Docx => office::docx(&paged::Document::of(chats, options, notices))?,
         Format::Odt => office::odt(&paged::Document::of(chats, options, notices))?,
+        Format::Pdf => pdf::write(&paged::Document::of(chats, options, notices), notices)?,
         Format::Code => return Ok(segment_files(first, SegmentType::Code)),
         Format::Csv => return Ok(segment_files(first, SegmentType::Table)),
         Format::Sqlite | Format::Tree | Format::Messages => return Ok(Vec::new()),

@@ -97,7 +97,7 @@ impl Element {
         if self.name == "menclose" {
             // Empty rows follow the content, for a style sheet to draw on.
             self.children.truncate(1);
-            let is_box = self.attribute("notation") == Some("horizontalstrike");
+            let is_box = self.attribute("notation") == Some("updiagonalstrike downdiagonalstrike");
             self.attributes = vec![("notation", if is_box { "box" } else { "updiagonalstrike" }.to_owned())];
         }
         self

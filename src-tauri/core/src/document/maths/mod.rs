@@ -2,6 +2,7 @@
 
 mod chemistry;
 mod element;
+mod operators;
 mod rewrite;
 mod shape;
 
@@ -9,6 +10,7 @@ use std::sync::LazyLock;
 
 pub(crate) use element::Element;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+pub(crate) use operators::Role;
 pub(crate) use shape::{Glyphs, Kind, Shape, combining};
 
 /// The converter recurses, so a formula is bounded.

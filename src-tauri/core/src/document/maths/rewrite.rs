@@ -7,6 +7,7 @@ const MOST_DEPTH: usize = 32;
 /// A command, and what it stands for. `#1` and so on are its arguments.
 const MACROS: &[(&str, &str)] = &[
     ("sout", r"\cancel{#1}"),
+    ("xcancel", r"\cancel{#1}"),
     ("fbox", r"\boxed{\text{#1}}"),
     ("framebox", r"\boxed{\text{#1}}"),
     ("textcolor", r"{\color{#1}#2}"),
@@ -64,8 +65,13 @@ fn environment(name: &str) -> &str {
 
 /// `None` if it nests too deeply or lacks an argument.
 pub(super) fn for_converter(tex: &str) -> Option<String> {
+    rewritten(tex, 0)
+}
+
+/// Rows and columns that stand in no environment get one.
+fn rewritten(tex: &str, depth: usize) -> Option<String> {
     let mut rewriter = Rewriter::default();
-    rewriter.maths(tex, 0)?;
+    rewriter.maths(tex, depth)?;
     let Rewriter { tex, has_rows, has_columns, .. } = rewriter;
     Some(match (has_rows, has_columns) {
         (_, true) => format!(r"\begin{{aligned}}{tex}\end{{aligned}}"),
@@ -127,11 +133,9 @@ impl Rewriter {
                 *rest = &rest[1..];
                 self.tex += r"\operatornamewithlimits";
             }
-            // The converter has no box. A struck-out stretch stands in for one, and `Element` reads it so.
+            // The converter has no box. A stretch that is crossed out twice stands in for one, and `Element` reads it so.
             "boxed" => {
-                self.tex += r"\sout{";
-                self.maths(take_argument(rest)?, depth)?;
-                self.tex += "}";
+                self.tex.extend([r"\xcancel{", &rewritten(take_argument(rest)?, depth)?, "}"]);
             }
             "ce" => self.maths(&chemistry::to_tex(take_argument(rest)?), depth)?,
             _ if UNSEEN.contains(&name) => drop(take_argument(rest)?),

@@ -4,7 +4,7 @@ use super::Element;
 use crate::document::Alignment;
 
 const OPENERS_AND_CLOSERS: &str = "()[]{}⟨⟩⌈⌉⌊⌋⟦⟧";
-const LARGE_OPERATORS: &str = "∑∏∐⋀⋁⋂⋃⨀⨁⨂⨄⨆∫∬∭⨌∮∯∰";
+
 /// What stands for the missing side of `\left.`, and other operators that show nothing.
 const INVISIBLE: [char; 5] = ['\u{2061}', '\u{2062}', '\u{2063}', '\u{2064}', '\u{200b}'];
 
@@ -165,9 +165,9 @@ impl Element {
         matches!(&*self.text, "⏞" | "⏟" | "⎴" | "⎵" | "⏜" | "⏝")
     }
 
-    /// Such as a sum or an integral.
-    pub fn is_large_operator(&self) -> bool {
-        self.name == "mo" && !self.text.is_empty() && LARGE_OPERATORS.contains(&self.text)
+    /// Whether a whole formula has a line of its own.
+    pub fn is_block(&self) -> bool {
+        self.attribute("display").is_some()
     }
 
     /// A cell's.
@@ -179,9 +179,14 @@ impl Element {
         }
     }
 
-    /// The space on one side of an operator in ems, where the converter overrules the usual one.
-    pub fn spacing(&self, side: &str) -> Option<f32> {
-        self.attribute(side).map(ems)
+    /// An attribute, in ems.
+    pub fn length(&self, attribute: &str) -> Option<f32> {
+        self.attribute(attribute).map(ems)
+    }
+
+    /// A cell's padding on one side in ems, where it is not the usual one.
+    pub fn padding(&self, side: &str) -> Option<f32> {
+        self.style(side).map(ems)
     }
 }
 

@@ -7,30 +7,50 @@ use crate::document::direction::is_east_asian;
 use crate::document::{Inline, Span};
 
 /// The fonts are the reader's, so widths are estimates.
-const LETTER_WIDTH: f32 = 5.8;
+const LETTER_WIDTH: f32 = 5.3;
+const SMALL_LETTER_WIDTH: f32 = 4.1;
 /// A longer word, such as an address, may be broken.
 const MOST_WORD_LETTERS: usize = 22;
 const MOST_LINE_LETTERS: usize = 60;
 const PICTURE_LETTERS: usize = 20;
 
-pub(super) fn widths(rows: &[Vec<Vec<Span>>], columns: usize, room: f32) -> Vec<f32> {
-    let (mut least, mut most) = (vec![0.0_f32; columns], vec![0.0_f32; columns]);
-    for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate().take(columns)) {
-        let (word, line) = letters(cell);
-        least[column] = least[column].max(points(word.min(MOST_WORD_LETTERS)));
-        most[column] = most[column].max(points(line.min(MOST_LINE_LETTERS)));
-    }
-    let (all_least, all_most) = (least.iter().sum::<f32>(), most.iter().sum::<f32>());
-    let width = |(least, most): (&f32, &f32)| match () {
-        () if all_most <= room => most * room / all_most,
-        () if all_least >= room => least * room / all_least,
-        () => least + (most - least) * (room - all_least) / (all_most - all_least),
-    };
-    least.iter().zip(&most).map(width).collect()
+pub(super) struct Columns {
+    pub widths: Vec<f32>,
+    /// Whether the type must be small, so that words need not be broken.
+    pub is_small: bool,
 }
 
-fn points(letters: usize) -> f32 {
-    letters.max(2) as f32 * LETTER_WIDTH + 2.0 * CELL_PADDING
+impl Columns {
+    pub fn of(rows: &[Vec<Vec<Span>>], count: usize, room: f32) -> Self {
+        let (mut words, mut lines) = (vec![0; count], vec![0; count]);
+        for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate().take(count)) {
+            let (word, line) = letters(cell);
+            words[column] = words[column].max(word.min(MOST_WORD_LETTERS));
+            lines[column] = lines[column].max(line.min(MOST_LINE_LETTERS));
+        }
+        let is_small = points(&words, LETTER_WIDTH).iter().sum::<f32>() > room;
+        let letter = if is_small { SMALL_LETTER_WIDTH } else { LETTER_WIDTH };
+        Self { widths: shared(room, &points(&words, letter), &points(&lines, letter)), is_small }
+    }
+}
+
+fn points(columns: &[usize], letter: f32) -> Vec<f32> {
+    columns.iter().map(|letters| (letters + 1) as f32 * letter + 2.0 * CELL_PADDING).collect()
+}
+
+/// Each column gets the `least` that its longest word needs, and what is left goes to those that could use `most`.
+fn shared(room: f32, least: &[f32], most: &[f32]) -> Vec<f32> {
+    let (all_least, all_most) = (least.iter().sum::<f32>(), most.iter().sum::<f32>());
+    let width = |(least, most): (&f32, &f32)| {
+        if all_most <= room {
+            most * room / all_most
+        } else if all_least >= room {
+            least * room / all_least
+        } else {
+            least + (most - least) * (room - all_least) / (all_most - all_least)
+        }
+    };
+    least.iter().zip(most).map(width).collect()
 }
 
 /// The length of a cell's longest word, and of all of it.

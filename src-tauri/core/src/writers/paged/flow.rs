@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{CELL_PADDING, Document, INDENT, Look, Paragraph, Part, Picture, Place, Run, Style, Table, columns};
+use super::columns::Columns;
+use super::{CELL_PADDING, Document, INDENT, Look, Paragraph, Part, Picture, Place, Run, Style, Table};
 use crate::document::{
-    self, Alignment, Block, ContainerKind, Content, Image, Inline, Item, Marks, Script, Span, direction, highlight,
-    link_target, maths, plain_text,
+    self, Alignment, Block, ContainerKind, Content, Image, Inline, Item, Marks, Span, direction, highlight,
+    link_target, maths,
 };
 use crate::writers::{WriteOptions, heading};
 use crate::{Conversation, Message, NoticeKind, Notices, PictureFile};
@@ -135,7 +136,7 @@ impl<'a> Flow<'a> {
                 let Some(caption) = &image.caption else { return self.paragraph(body, place, runs) };
                 self.paragraph(body, place.clone(), runs);
                 place.starts_item = false;
-                (Style::Details, vec![plain(caption)])
+                (Style::Caption, vec![plain(caption)])
             }
             Content::Rule => (Style::Rule, Vec::new()),
         };
@@ -160,11 +161,11 @@ impl<'a> Flow<'a> {
         if place.starts_item {
             self.lead(Style::Label, &mut place, "");
         }
-        let widths = columns::widths(&table.rows, table.alignments.len(), room);
+        let Columns { widths, is_small } = Columns::of(&table.rows, table.alignments.len(), room);
         let in_cell = Place { is_right_to_left: place.is_right_to_left, ..Place::default() };
         let mut rows = Vec::new();
         for (index, row) in table.rows.iter().enumerate() {
-            let style = if index == 0 { Style::HeadCell } else { Style::Cell };
+            let style = Style::Cell { is_head: index == 0, is_small };
             let cell = |((spans, width), alignment): ((&Vec<Span>, &f32), &Alignment)| {
                 let runs = self.runs(spans, width - 2.0 * CELL_PADDING);
                 Paragraph { style, place: in_cell.clone(), alignment: *alignment, runs }
@@ -186,7 +187,7 @@ impl<'a> Flow<'a> {
                 Inline::Code(text) => runs.push(Run::Text(text.clone(), Look { marks, is_code: true, token: None })),
                 Inline::Formula(tex) => runs.push(self.formula(tex, false, &marks)),
                 Inline::Image(image) => runs.extend(self.image(image, room)),
-                Inline::NoteMark(label) => runs.push(self.note_mark(label, marks)),
+                Inline::NoteMark(label) => runs.push(self.note_mark(label)),
             }
         }
         runs
@@ -212,10 +213,9 @@ impl<'a> Flow<'a> {
         vec![Run::Picture(Picture { file, alt, width: width * scale, height: height * scale })]
     }
 
-    fn note_mark(&mut self, label: &Rc<str>, marks: Marks) -> Run {
+    fn note_mark(&mut self, label: &Rc<str>) -> Run {
         let Some(known) = self.notes.get_mut(label) else {
-            let text = plain_text(&[Span { inline: Inline::NoteMark(label.clone()), marks: Marks::default() }]);
-            return Run::Text(text, Look { marks: Marks { script: Some(Script::Super), ..marks }, ..Look::default() });
+            return Run::Text(format!("[{label}]"), Look::raised());
         };
         let is_first = known.is_none();
         let index = *known.get_or_insert(self.document.notes.len());

@@ -9,7 +9,7 @@ pub(super) use paper::{MARGIN, Paper};
 use super::{WriteOptions, heading};
 use crate::document::highlight::Token;
 use crate::document::maths::Element;
-use crate::document::{Alignment, Item, Marks};
+use crate::document::{Alignment, Image, Item, Marks, Script, plain_text};
 use crate::{Conversation, Notices, PictureFile};
 
 /// How far each list or quote indents what it holds. All lengths are in points.
@@ -41,8 +41,9 @@ pub(super) enum Part {
 pub(super) enum Style {
     /// From 1 for the title and 2 for a speaker, to 6.
     Heading(usize),
-    /// The address under the title, a message's time, or a caption.
+    /// The address under the title, or a message's time.
     Details,
+    Caption,
     Body,
     /// Body text in a list, which is set closer.
     Item,
@@ -51,8 +52,11 @@ pub(super) enum Style {
     Label,
     Code,
     Formula,
-    Cell,
-    HeadCell,
+    /// A table of many columns has small type.
+    Cell {
+        is_head: bool,
+        is_small: bool,
+    },
     Note,
     Rule,
     /// A low, empty line that keeps two boxes apart.
@@ -127,6 +131,26 @@ impl Document {
     }
 }
 
+impl Part {
+    pub fn paragraph(&self) -> Option<&Paragraph> {
+        if let Self::Paragraph(paragraph) = self { Some(paragraph) } else { None }
+    }
+}
+
+impl Look {
+    /// That of a footnote's mark.
+    pub fn raised() -> Self {
+        Self { marks: Marks { script: Some(Script::Super), ..Marks::default() }, ..Self::default() }
+    }
+}
+
+impl Picture {
+    /// What stands in its place in a format that cannot hold it.
+    pub fn description(&self) -> String {
+        plain_text(&Image { url: String::new(), alt: self.alt.clone(), caption: None }.description())
+    }
+}
+
 impl Style {
     /// The name of its style, where word processors have none of their own for it.
     pub fn name(self) -> &'static str {
@@ -139,8 +163,11 @@ impl Style {
             Self::Label => "Label",
             Self::Code => "Code",
             Self::Formula => "Formula",
-            Self::Cell => "Cell",
-            Self::HeadCell => "HeadCell",
+            Self::Caption => "Caption",
+            Self::Cell { is_head: false, is_small: false } => "Cell",
+            Self::Cell { is_head: true, is_small: false } => "HeadCell",
+            Self::Cell { is_head: false, is_small: true } => "SmallCell",
+            Self::Cell { is_head: true, is_small: true } => "SmallHeadCell",
             Self::Note => "Note",
             Self::Rule => "Rule",
             Self::Gap => "Gap",

@@ -11,7 +11,7 @@ const BRACES: &str = "⏞⏟⎴⎵⏜⏝";
 const ENDS_OF_TERMS: &str = "=≠<>≤≥≈≡∼→⇒⟹⇔+−±∓,;";
 
 pub(super) fn write(xml: &mut Xml, formula: &Element) {
-    let is_block = formula.attribute("display").is_some();
+    let is_block = formula.is_block();
     if is_block {
         xml.open("m:oMathPara", &[]);
     }
@@ -88,7 +88,7 @@ impl Equation<'_> {
     fn element(&mut self, element: &Element) {
         match element.shape() {
             Shape::Glyphs(glyphs) if glyphs.kind == Kind::Function => {
-                let [before, after] = ["lspace", "rspace"].map(|side| element.spacing(side).unwrap_or(0.0));
+                let [before, after] = ["lspace", "rspace"].map(|side| element.length(side).unwrap_or(0.0));
                 self.space(before).glyphs(glyphs).space(after)
             }
             Shape::Glyphs(glyphs) => self.glyphs(glyphs),
@@ -167,7 +167,7 @@ impl Equation<'_> {
                 self.one(name, script);
             }
         }
-        self.close().space(base.spacing("rspace").unwrap_or(0.0))
+        self.close().space(base.length("rspace").unwrap_or(0.0))
     }
 
     /// A function's own space belongs after its scripts.

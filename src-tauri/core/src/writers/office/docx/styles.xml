@@ -69,6 +69,15 @@
   <w:pPr><w:keepNext/><w:spacing w:before="50" w:after="50" w:line="240" w:lineRule="auto"/></w:pPr>
   <w:rPr><w:b/><w:bCs/><w:sz w:val="20"/><w:szCs w:val="20"/></w:rPr>
 </w:style>
+<w:style w:type="paragraph" w:styleId="SmallCell"><w:name w:val="Small Table Cell"/><w:basedOn w:val="Cell"/>
+  <w:rPr><w:sz w:val="15"/><w:szCs w:val="15"/></w:rPr>
+</w:style>
+<w:style w:type="paragraph" w:styleId="SmallHeadCell"><w:name w:val="Small Table Head"/><w:basedOn w:val="HeadCell"/>
+  <w:rPr><w:sz w:val="15"/><w:szCs w:val="15"/></w:rPr>
+</w:style>
+<w:style w:type="paragraph" w:styleId="Caption"><w:name w:val="caption"/><w:basedOn w:val="Normal"/><w:qFormat/>
+  <w:rPr><w:color w:val="5B636D"/><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>
+</w:style>
 <w:style w:type="paragraph" w:styleId="FootnoteText"><w:name w:val="footnote text"/><w:basedOn w:val="Normal"/><w:qFormat/>
   <w:pPr><w:spacing w:before="0" w:after="40" w:line="240" w:lineRule="auto"/></w:pPr>
   <w:rPr><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>

@@ -8,7 +8,7 @@ use crate::writers::office::{Files, file};
 const FONT_POINTS: usize = 11;
 
 pub(super) fn files(folder: &str, formula: &Element) -> Files {
-    let is_block = formula.attribute("display").is_some();
+    let is_block = formula.is_block();
     let mut content = Xml::default();
     let display = if is_block { "block" } else { "inline" };
     content.open("math", &[("xmlns", &"http://www.w3.org/1998/Math/MathML"), ("display", &display)]);

@@ -58,6 +58,15 @@
   <style:paragraph-properties fo:margin-top="0pt" fo:margin-bottom="0pt" fo:line-height="100%"/>
   <style:text-properties fo:font-weight="bold" style:font-weight-asian="bold" style:font-weight-complex="bold" fo:font-size="9.5pt" style:font-size-asian="9.5pt" style:font-size-complex="9.5pt"/>
 </style:style>
+<style:style style:name="SmallCell" style:family="paragraph" style:parent-style-name="Cell">
+  <style:text-properties fo:font-size="7pt" style:font-size-asian="7pt" style:font-size-complex="7pt"/>
+</style:style>
+<style:style style:name="SmallHeadCell" style:family="paragraph" style:parent-style-name="HeadCell">
+  <style:text-properties fo:font-size="7pt" style:font-size-asian="7pt" style:font-size-complex="7pt"/>
+</style:style>
+<style:style style:name="Caption" style:family="paragraph" style:parent-style-name="Standard">
+  <style:text-properties fo:color="#5b636d" fo:font-size="8.5pt" style:font-size-asian="8.5pt" style:font-size-complex="8.5pt"/>
+</style:style>
 <style:style style:name="Footnote" style:family="paragraph" style:parent-style-name="Standard">
   <style:paragraph-properties fo:margin-top="0pt" fo:margin-bottom="2pt" fo:line-height="100%" fo:margin-left="12pt" fo:text-indent="-12pt"/>
   <style:text-properties fo:font-size="8.5pt" style:font-size-asian="8.5pt" style:font-size-complex="8.5pt"/>

@@ -1,0 +1,96 @@
+//! A piece of a page: a formula, a line or the page itself. `y` grows downwards from its baseline.
+
+use std::rc::Rc;
+
+use krilla::geom::{Path, PathBuilder};
+use krilla::image::Image;
+
+use super::shaping::Text;
+
+#[derive(Default)]
+pub(super) struct Frame {
+    pub width: f32,
+    pub above: f32,
+    pub below: f32,
+    /// Each with its `x` and `y`, in the order in which they are painted.
+    pub marks: Vec<(f32, f32, Mark)>,
+}
+
+/// What has a height reaches down from its `y`.
+pub(super) enum Mark {
+    Text(Text),
+    Rectangle {
+        width: f32,
+        height: f32,
+        colour: u32,
+    },
+    /// It is stroked if it has a thickness, and else filled.
+    Path {
+        path: Path,
+        thickness: Option<f32>,
+        colour: u32,
+    },
+    Picture {
+        image: Image,
+        width: f32,
+        height: f32,
+    },
+    Link {
+        url: Rc<str>,
+        width: f32,
+        height: f32,
+    },
+    Frame(Rc<Frame>),
+    Scaled {
+        frame: Box<Frame>,
+        across: f32,
+        down: f32,
+    },
+}
+
+impl Frame {
+    pub fn height(&self) -> f32 {
+        self.above + self.below
+    }
+
+    pub fn mark(&mut self, x: f32, y: f32, mark: Mark) {
+        self.marks.push((x, y, mark));
+    }
+
+    pub fn fill(&mut self, x: f32, y: f32, width: f32, height: f32, colour: u32) {
+        self.mark(x, y, Mark::Rectangle { width, height, colour });
+    }
+
+    /// Adds another frame with its baseline at `y`, and grows to hold it.
+    pub fn put(&mut self, x: f32, y: f32, other: impl Into<Rc<Self>>) {
+        let other = other.into();
+        self.width = self.width.max(x + other.width);
+        self.above = self.above.max(other.above - y);
+        self.below = self.below.max(other.below + y);
+        self.mark(x, y, Mark::Frame(other));
+    }
+
+    /// Adds another frame at its right end. One of negative width moves that end back.
+    pub fn push(&mut self, y: f32, other: Self) {
+        let (start, end) = (self.width, self.width + other.width);
+        self.put(start, y, other);
+        self.width = end;
+    }
+
+    pub fn scaled(self, across: f32, down: f32) -> Self {
+        let (width, above, below) = (self.width * across, self.above * down, self.below * down);
+        Self { width, above, below, marks: vec![(0.0, 0.0, Mark::Scaled { frame: Box::new(self), across, down })] }
+    }
+
+    /// It is made smaller if it does not fit.
+    pub fn within(self, width: f32, height: f32) -> Self {
+        let scale = (width / self.width.max(1.0)).min(height / self.height().max(1.0));
+        if scale < 1.0 { self.scaled(scale, scale) } else { self }
+    }
+
+    pub fn draw(&mut self, thickness: Option<f32>, colour: u32, trace: impl FnOnce(&mut PathBuilder)) {
+        let mut path = PathBuilder::new();
+        trace(&mut path);
+        self.marks.extend(path.finish().map(|path| (0.0, 0.0, Mark::Path { path, thickness, colour })));
+    }
+}

@@ -1,0 +1,33 @@
+//! PDF, set in the system's fonts: words are shaped, broken into lines, stacked as strips and dealt onto pages.
+
+mod fonts;
+mod formula;
+mod frame;
+mod lines;
+mod pages;
+mod paint;
+mod pictures;
+mod shaping;
+mod signs;
+mod strips;
+mod styles;
+
+use shaping::Shaper;
+
+use super::paged::Document;
+use crate::{Error, Notices};
+
+const NO_FONTS: &str = "PDF needs a font, and the system has none; install one, such as DejaVu or Noto";
+
+struct Typesetter<'a> {
+    shaper: Shaper,
+    /// The width of the text on a page.
+    width: f32,
+    notices: &'a mut Notices,
+}
+
+pub(super) fn write(document: &Document, notices: &mut Notices) -> Result<Vec<u8>, Error> {
+    let shaper = Shaper::new().ok_or_else(|| Error::writing(NO_FONTS))?;
+    let pages = Typesetter { shaper, width: document.paper.text_width(), notices }.pages(document);
+    paint::file(document, pages, notices).map_err(Error::writing)
+}
