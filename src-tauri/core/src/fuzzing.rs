@@ -4,7 +4,9 @@ use serde_json::value::RawValue;
 
 use crate::document::Renderer;
 use crate::input::json::{Layout, Splitter};
-use crate::{Conversation, Input, Inputs, Message, ReadOptions, Role, Segment, WriteOptions, markdown, writers};
+use crate::{
+    Conversation, Format, Input, Inputs, Message, Notices, ReadOptions, Role, Segment, WriteOptions, markdown, writers,
+};
 
 /// Any bytes come to an end in every layout, and a valid array gives the parser's elements.
 pub fn splitter(bytes: &[u8]) {
@@ -18,12 +20,11 @@ pub fn splitter(bytes: &[u8]) {
     }
 }
 
-/// Any Markdown gives well-formed segments, which can be rendered.
+/// Any Markdown gives well-formed segments, which every document can show.
 pub fn segmenter(text: &str) {
     let message = Message::new(Role::Assistant, markdown::trim(&markdown::unix_lines(text)));
     let conversation = Conversation { messages: vec![message], ..Conversation::default() };
-    let renderer = Renderer { highlights: false, ..Renderer::new(&conversation) };
-    for (segment, html) in renderer.message(&conversation.messages[0]) {
+    for (segment, html) in Renderer::new(&conversation).message(&conversation.messages[0]) {
         assert!(!html.contains("<script"));
         // The stand-in for a formula may come out only if it went in, as itself or as an entity.
         assert!(!html.contains('\u{fdd0}') || text.contains('\u{fdd0}') || text.contains("&#"));
@@ -31,7 +32,10 @@ pub fn segmenter(text: &str) {
             assert!(rows.iter().all(|row| row.len() == headers.len()));
         }
     }
-    writers::text::write(&[conversation], &WriteOptions::default());
+    let chats = [conversation];
+    for format in Format::ALL.iter().filter(|format| format.is_document()) {
+        assert!(writers::write(*format, &chats, &WriteOptions::default(), &mut Notices::default()).is_ok());
+    }
 }
 
 /// Any input gives an error or messages that keep the contract.

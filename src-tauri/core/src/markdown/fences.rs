@@ -57,7 +57,8 @@ pub(crate) fn closed(text: &str) -> Cow<'_, str> {
 }
 
 /// A line that opens or closes a block.
-struct Fence<'a> {
+#[derive(Clone, Copy)]
+pub(crate) struct Fence<'a> {
     marks: &'a str,
     /// In columns.
     indent: usize,
@@ -67,7 +68,7 @@ struct Fence<'a> {
 
 impl<'a> Fence<'a> {
     /// The marks may follow a list's bullet (`- ~~~sh`) or a speaker's label (`**User:** ~~~sh`).
-    fn parse(line: &'a str) -> Option<Self> {
+    pub fn parse(line: &'a str) -> Option<Self> {
         let (before, from_marks) = line.split_at(line.find(['`', '~'])?);
         let info = from_marks.trim_start_matches(from_marks.chars().next()?);
         let marks = &from_marks[..from_marks.len() - info.len()];
@@ -90,7 +91,7 @@ impl<'a> Fence<'a> {
         self.marks.starts_with(opener.marks) && self.indent <= opener.indent + 3
     }
 
-    fn closes(&self, opener: &Self) -> bool {
+    pub fn closes(&self, opener: &Self) -> bool {
         self.is_bare && self.fits(opener)
     }
 }

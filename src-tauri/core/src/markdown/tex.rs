@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Models write these without any delimiter around them.
-const ENVIRONMENTS: [&str; 6] = ["align", "alignat", "eqnarray", "equation", "gather", "multline"];
+const ENVIRONMENTS: &str = "align alignat aligned array bmatrix cases eqnarray equation gather multline pmatrix";
 
 /// How sure it must be that what stands between two delimiters is maths.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,7 +29,8 @@ enum Delimiter {
     TwoDollars,
     Parenthesis,
     Bracket,
-    Environment,
+    /// An environment, or an answer in a box, that starts a line.
+    Bare,
 }
 
 impl Formula {
@@ -44,7 +45,7 @@ impl Formula {
         let is_padded = (tex.starts_with(char::is_whitespace), tex.ends_with(char::is_whitespace));
         match (confidence, self.delimiter) {
             (Confidence::Likely, Delimiter::Dollar) => is_padded == (false, false),
-            (Confidence::Possible | Confidence::Likely, _) => true,
+            (Confidence::Possible | Confidence::Likely, delimiter) => delimiter != Delimiter::Bare,
             _ if tex.trim().is_empty() => false,
             (_, Delimiter::Dollar) if after.starts_with(|c: char| c.is_ascii_alphanumeric()) => false,
             (_, Delimiter::Dollar) if tex.contains('`') => false,
@@ -57,7 +58,7 @@ impl Formula {
             // Guides rate prices from `$$` to `$$$$`.
             (_, Delimiter::TwoDollars) => reads_as_maths(tex) && !tex.starts_with('$') && !after.starts_with('$'),
             (_, Delimiter::Bracket) => is_padded.0 || tex.contains(['\\', '^', '_', '=', '+', '\n']),
-            (_, Delimiter::Parenthesis | Delimiter::Environment) => true,
+            (_, Delimiter::Parenthesis | Delimiter::Bare) => true,
         }
     }
 }
@@ -103,23 +104,29 @@ fn starting_at(text: &str, start: usize) -> Option<Formula> {
     ];
     let Some((opener, closer, delimiter)) = pairs.into_iter().find(|(opener, ..)| text[start..].starts_with(opener))
     else {
-        return environment(text, start);
+        let starts_line = text[..start].trim_end_matches([' ', '>', '*']).chars().next_back().is_none_or(|c| c == '\n');
+        let source = start..starts_line.then(|| environment_end(text, start).or_else(|| box_end(text, start)))??;
+        return Some(Formula { tex: source.clone(), source, delimiter: Delimiter::Bare });
     };
     let tex = start + opener.len()..closer_at(text, start + opener.len(), opener, closer)?;
     let breaks_line = delimiter == Delimiter::Dollar && text[tex.clone()].contains('\n');
     (!tex.is_empty() && !breaks_line).then(|| Formula { source: start..tex.end + closer.len(), tex, delimiter })
 }
 
-fn environment(text: &str, start: usize) -> Option<Formula> {
+fn box_end(text: &str, start: usize) -> Option<usize> {
+    let line = text[start..].starts_with(r"\boxed{").then(|| text[start..].lines().next())??;
+    let boxed = line.trim_end_matches([' ', '.', '*']);
+    boxed.ends_with('}').then_some(start + boxed.len())
+}
+
+fn environment_end(text: &str, start: usize) -> Option<usize> {
     let rest = text[start..].strip_prefix(r"\begin{")?;
     let name = &rest[..rest.find(|c: char| !c.is_ascii_lowercase() && c != '*')?];
-    let starts_line = text[..start].trim_end_matches([' ', '>']).chars().next_back().is_none_or(|c| c == '\n');
-    if !starts_line || !ENVIRONMENTS.contains(&name.trim_end_matches('*')) {
+    if !ENVIRONMENTS.split(' ').any(|known| known == name.trim_end_matches('*')) {
         return None;
     }
     let closer = format!(r"\end{{{name}}}");
-    let source = start..closer_at(text, start + 1, &format!(r"\begin{{{name}}}"), &closer)? + closer.len();
-    Some(Formula { tex: source.clone(), source, delimiter: Delimiter::Environment })
+    Some(closer_at(text, start + 1, &format!(r"\begin{{{name}}}"), &closer)? + closer.len())
 }
 
 /// The search ends at another opener, so that many which never close take no longer than one.
@@ -150,6 +157,7 @@ mod tests {
         let text = "$a$$b$, $$c\n=\nd$$, \\(e_1\\), $ n $, \\[ f[i](x) \\\\[2pt] \\]\n\\begin{align*}g\\end{align*}";
         let expected = ["a", "b", "c\n=\nd", "e_1", " n ", r" f[i](x) \\[2pt] ", r"\begin{align*}g\end{align*}"];
         assert_eq!(found(text, Confidence::Sure), expected);
+        assert_eq!(found("Use \\boxed{a}\n**\\boxed{\\frac{1}{2}}**.", Confidence::Sure), [r"\boxed{\frac{1}{2}}"]);
     }
 
     #[test]

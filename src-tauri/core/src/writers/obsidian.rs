@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use chrono::Local;
-use pulldown_cmark::{Event, Parser};
+use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::{WriteOptions, heading};
 use crate::markdown::segments::{self, Piece};
@@ -70,25 +70,46 @@ fn body(message: &Message) -> String {
     replaced(&reply, segments::split(&reply, true).into_iter().filter_map(callout)).trim_end().to_owned()
 }
 
-/// Maths gets dollars, and a tag such as the `<T>` of `Vec<T>` gets a backslash, without which it would not show.
+/// Maths gets dollars, and what only Obsidian would take for markup gets a backslash.
 fn prose(content: &str) -> String {
-    let formulas = document::formulas(content);
     let mut changes = Vec::new();
-    for formula in &formulas {
+    for formula in document::formulas(content) {
         let tex = &content[formula.tex.clone()];
-        let dollars = if formula.is_display() { format!("$${tex}$$") } else { format!("${}$", tex.trim()) };
-        changes.push((formula.source.clone(), dollars));
+        let dollars =
+            if formula.is_display() { format!("$${tex}$$") } else { format!("${}$", markdown::one_line(tex)) };
+        changes.push((formula.source, dollars));
+    }
+    let mut is_in_code = false;
+    for (event, place) in Parser::new(content).into_offset_iter() {
+        let needs_escape: fn(&str, &str) -> bool = match event {
+            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
+                is_in_code = !is_in_code;
+                continue;
+            }
+            // The `<T>` of `Vec<T>` would not show.
+            Event::Html(tag) | Event::InlineHtml(tag) if !document::is_drawn_tag(&tag) => {
+                |_, rest| rest.starts_with('<')
+            }
+            Event::Text(_) if !is_in_code => starts_own_markup,
+            _ => continue,
+        };
+        let offsets = content[place.clone()].char_indices().map(|(at, _)| place.start + at);
+        let marks = offsets.filter(|at| needs_escape(&content[..*at], &content[*at..]));
+        changes.extend(marks.map(|at| (at..at + 1, format!("\\{}", &content[at..=at]))));
     }
     let images = segments::images(content, true);
-    for (event, place) in Parser::new(content).into_offset_iter() {
-        if matches!(event, Event::Html(tag) | Event::InlineHtml(tag) if !document::is_drawn_tag(&tag)) {
-            let brackets = content[place.clone()].match_indices('<').map(|(at, _)| place.start + at);
-            changes.extend(brackets.map(|at| (at..at + 1, "\\<".to_owned())));
-        }
-    }
     changes.extend(images.into_iter().map(|(place, _)| (place.clone(), content[place].to_owned())));
     changes.sort_by_key(|(place, _)| (place.start, std::cmp::Reverse(place.end)));
     replaced(content, changes)
+}
+
+/// Whether `rest` starts a tag, a comment, a link to a note or a formula, none of which the chat meant.
+fn starts_own_markup(before: &str, rest: &str) -> bool {
+    let starts_word = before.chars().next_back().is_none_or(char::is_whitespace);
+    let is_tag = starts_word && rest.strip_prefix('#').is_some_and(|name| name.starts_with(char::is_alphabetic));
+    let is_in_address = || before.rsplit(char::is_whitespace).next().is_some_and(|word| word.contains("://"));
+    is_tag
+        || (["$", "%%", "[["].iter().any(|mark| rest.starts_with(mark)) && !before.ends_with('\\') && !is_in_address())
 }
 
 /// A change that starts inside an earlier one is passed over.

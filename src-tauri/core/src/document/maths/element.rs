@@ -115,18 +115,18 @@ impl Element {
 
     pub fn to_html(&self) -> String {
         let mut xml = Xml::default();
-        self.write_html(&mut xml);
+        self.write(&mut xml, true);
         xml.finish()
     }
 
-    fn write_html(&self, xml: &mut Xml) {
-        match self.attribute("notation") {
+    pub fn write(&self, xml: &mut Xml, is_for_browser: bool) {
+        match self.attribute("notation").filter(|_| is_for_browser) {
             // Not every browser draws `menclose`, so the style sheet does.
             Some(notation) => xml.open("mrow", &[("class", &notation)]),
             None => xml.open(self.name, &self.attributes.iter().map(|(key, it)| (*key, it as _)).collect::<Vec<_>>()),
         };
         xml.text(&self.text);
-        self.children.iter().for_each(|child| child.write_html(xml));
+        self.children.iter().for_each(|child| child.write(xml, is_for_browser));
         xml.close();
     }
 }

@@ -2,13 +2,17 @@
 
 mod chemistry;
 mod element;
+mod grouping;
 mod operators;
 mod rewrite;
 mod shape;
+mod tokens;
+mod vocabulary;
 
 use std::sync::LazyLock;
 
 pub(crate) use element::Element;
+pub(crate) use grouping::Operation;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 pub(crate) use operators::Role;
 pub(crate) use shape::{Glyphs, Kind, Shape, combining};
@@ -58,6 +62,10 @@ mod tests {
             (r"\begin{alignat*}{2} a &= b \end{alignat*}", "<mtable"),
             (r"a &= b \\ c &= d", "<mtable"),
             (r"\text{if $x_1$ is a_b & 5%}", "<msub>"),
+            (r"\begin{cases} \displaystyle a & \color{green} b \\ \bf c \end{cases}", "color:#008000"),
+            (r"\begin{array}{@{}*{2}{r}p{1cm}} a \\ \cline{1-1} b \end{array}", "border-top"),
+            (r"\boxed{a &= b \\ c &= d}", "<mtable"),
+            (r"\left< \text{5 \mu m} \right> \sgn x", "<mi>μ</mi>"),
             (r"50% + y", "<mi>y</mi>"),
             (r"\ce{2H2 + SO4^2- -> H2O}", "<msub"),
             (r"\text{速度} = 5", "速度"),

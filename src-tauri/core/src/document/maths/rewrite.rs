@@ -1,67 +1,12 @@
 //! Rewrites the TeX that chat pages accept into the smaller set that the converter knows.
 
 use super::chemistry;
+use super::tokens::{take_argument, take_scope, take_token};
+use super::vocabulary::{
+    COLOURS, FUNCTIONS, MACROS, PLAIN_TEXT_COMMANDS, SWITCHES, TEXT_COMMANDS, UNSEEN, environment,
+};
 
 const MOST_DEPTH: usize = 32;
-
-/// A command, and what it stands for. `#1` and so on are its arguments.
-const MACROS: &[(&str, &str)] = &[
-    ("sout", r"\cancel{#1}"),
-    ("xcancel", r"\cancel{#1}"),
-    ("fbox", r"\boxed{\text{#1}}"),
-    ("framebox", r"\boxed{\text{#1}}"),
-    ("textcolor", r"{\color{#1}#2}"),
-    ("substack", r"\begin{subarray}{c}#1\end{subarray}"),
-    ("tag", r"\qquad\text{(#1)}"),
-    ("eqref", r"\text{(#1)}"),
-    ("ref", r"\text{#1}"),
-    ("cancelto", r"\overset{#1}{\cancel{#2}}"),
-    ("pmb", r"\boldsymbol{#1}"),
-    ("mathbbm", r"\mathbb{#1}"),
-    ("mathds", r"\mathbb{#1}"),
-    ("mathnormal", "{#1}"),
-    ("smash", "{#1}"),
-    ("mathclap", "{#1}"),
-    ("ensuremath", "{#1}"),
-    ("textsubscript", r"{}_{\text{#1}}"),
-    ("textsuperscript", r"{}^{\text{#1}}"),
-    ("abs", r"\left|#1\right|"),
-    ("norm", r"\left\|#1\right\|"),
-    ("set", r"\{#1\}"),
-    ("pod", r"\quad(#1)"),
-    ("pu", r"\mathrm{#1}"),
-    ("dotsb", r"\cdots"),
-    ("dotsc", r"\ldots"),
-    ("dotsm", r"\cdots"),
-    ("varlimsup", r"\limsup"),
-    ("varliminf", r"\liminf"),
-    ("smallsetminus", r"\setminus"),
-    ("centernot", r"\not"),
-    ("cr", r"\\"),
-    ("hfill", r"\quad"),
-    ("euro", r"\text{€}"),
-    ("LaTeX", r"\text{LaTeX}"),
-    ("TeX", r"\text{TeX}"),
-    ("nonumber", ""),
-    ("notag", ""),
-    ("allowbreak", ""),
-];
-
-/// Commands that show nothing, with their argument.
-const UNSEEN: [&str; 3] = ["label", "require", "vspace"];
-const TEXT_COMMANDS: [&str; 7] = ["text", "textbf", "textit", "textrm", "textsf", "texttt", "emph"];
-const PLAIN_TEXT_COMMANDS: [&str; 4] = ["mbox", "hbox", "textnormal", "textup"];
-
-/// The converter would number the rows of these, from 1 in every formula.
-fn environment(name: &str) -> &str {
-    match name.trim_end_matches('*') {
-        "align" | "alignat" | "alignedat" | "flalign" | "split" => "aligned",
-        "equation" | "displaymath" | "gather" | "multline" => "gathered",
-        "eqnarray" | "tabular" => "array",
-        "smallmatrix" => "matrix",
-        _ => name,
-    }
-}
 
 /// `None` if it nests too deeply or lacks an argument.
 pub(super) fn for_converter(tex: &str) -> Option<String> {
@@ -137,6 +82,29 @@ impl Rewriter {
             "boxed" => {
                 self.tex.extend([r"\xcancel{", &rewritten(take_argument(rest)?, depth)?, "}"]);
             }
+            "color" if !rest.starts_with('[') => {
+                let colour = take_argument(rest)?.trim();
+                let known = COLOURS.iter().find(|(name, _)| *name == colour).map(|(_, hex)| *hex);
+                let switch = match known.or(colour.strip_prefix('#')) {
+                    Some(hex) => format!(r"\color[HTML]{{{hex}}}"),
+                    None => format!(r"\color{{{colour}}}"),
+                };
+                self.switch(&switch, rest, depth)?;
+            }
+            _ if is_among(name, SWITCHES) => self.switch(&format!(r"\{name} "), rest, depth)?,
+            _ if is_among(name, FUNCTIONS) => self.tex += &format!(r"\operatorname{{{name}}}"),
+            "left" | "right" if rest.starts_with(['<', '>']) => {
+                let bracket = if take_token(rest)? == "<" { r"\langle " } else { r"\rangle " };
+                self.tex.extend(["\\", name, bracket]);
+            }
+            "hspace" => {
+                *rest = rest.trim_start_matches('*');
+                self.tex += r"\hspace";
+            }
+            "cline" => {
+                take_argument(rest)?;
+                self.tex += r"\hline ";
+            }
             "ce" => self.maths(&chemistry::to_tex(take_argument(rest)?), depth)?,
             _ if UNSEEN.contains(&name) => drop(take_argument(rest)?),
             _ if TEXT_COMMANDS.contains(&name) => self.text(name, take_argument(rest)?, depth)?,
@@ -152,11 +120,20 @@ impl Rewriter {
         Some(())
     }
 
+    /// The converter would let a switch run on into the next cell, so it gets a group.
+    fn switch(&mut self, switch: &str, rest: &mut &str, depth: usize) -> Option<()> {
+        self.tex.extend(["{", switch]);
+        self.maths(take_scope(rest), depth)?;
+        self.tex.push('}');
+        Some(())
+    }
+
     fn begin(&mut self, name: &str, rest: &mut &str) -> Option<()> {
         self.open_environments += 1;
         self.tex += &format!(r"\begin{{{}}}", environment(name));
         match name.trim_end_matches('*') {
             "eqnarray" => self.tex += "{rcl}",
+            "array" | "tabular" => self.tex += &format!("{{{}}}", plain_columns(take_argument(rest)?)?),
             // Their argument counts the columns.
             "alignat" | "alignedat" => drop(take_argument(rest)?),
             _ => {}
@@ -177,6 +154,11 @@ impl Rewriter {
                     rest = after;
                 }
                 ("_" | "%" | "&" | "#" | "$", _) => self.tex.extend(["\\", token]),
+                _ if is_symbol(token, rest) => {
+                    self.tex.push('}');
+                    self.maths(token, depth)?;
+                    self.tex += &format!(r"\{command}{{");
+                }
                 ("^", _) => self.tex += r"\textasciicircum{}",
                 _ => self.tex += token,
             }
@@ -186,30 +168,32 @@ impl Rewriter {
     }
 }
 
-/// A command with its backslash, or one character.
-fn take_token<'a>(rest: &mut &'a str) -> Option<&'a str> {
-    let length = match rest.strip_prefix('\\') {
-        Some(name) => 1 + name.bytes().take_while(u8::is_ascii_alphabetic).count().max(1),
-        None => rest.chars().next()?.len_utf8(),
-    };
-    let token;
-    (token, *rest) = rest.split_at(rest.ceil_char_boundary(length));
-    Some(token)
+fn is_among(name: &str, names: &str) -> bool {
+    names.split(' ').any(|known| known == name)
 }
 
-/// A group without its braces, or one token.
-fn take_argument<'a>(rest: &mut &'a str) -> Option<&'a str> {
-    *rest = rest.trim_start();
-    let (whole, mut depth) = (*rest, 0_usize);
-    loop {
-        match take_token(rest)? {
-            "{" => depth += 1,
-            "}" if depth == 1 => return Some(&whole[1..whole.len() - rest.len() - 1]),
-            "}" => depth = depth.checked_sub(1)?,
-            token if depth == 0 => return Some(token),
-            _ => {}
+/// Whether a token among words is one of maths, as in `\text{5 \mu m}`.
+fn is_symbol(token: &str, rest: &str) -> bool {
+    let name = token.strip_prefix('\\').unwrap_or("");
+    let is_of_text = (name.starts_with("text") && name != "textmu") || is_among(name, "ss ae AE oe OE aa AA");
+    name.len() > 1 && name.is_ascii() && !is_of_text && !is_among(name, SWITCHES) && !rest.starts_with('{')
+}
+
+/// An array's columns without the spacing of `@{}` and the width of `p{2cm}`.
+fn plain_columns(mut columns: &str) -> Option<String> {
+    let mut plain = String::new();
+    while let Some(token) = take_token(&mut columns) {
+        match token {
+            "@" => drop(take_argument(&mut columns)?),
+            "p" => plain += take_argument(&mut columns).map(|_| "l")?,
+            "*" => {
+                let count: u8 = take_argument(&mut columns)?.parse().ok()?;
+                plain += &take_argument(&mut columns)?.repeat(count.into());
+            }
+            _ => plain += token,
         }
     }
+    Some(plain)
 }
 
 fn expanded(template: &str, rest: &mut &str) -> Option<String> {

@@ -128,7 +128,8 @@ impl Element {
 
     fn glyphs(&self) -> Glyphs<'_> {
         let text = self.text.trim_matches(INVISIBLE).trim_end_matches(['\u{fe00}', '\u{fe01}']);
-        let is_one_letter = text.chars().count() == 1 && text.starts_with(char::is_alphabetic);
+        // Letters such as ℝ and 𝐱 bring their own look.
+        let is_one_letter = text.chars().count() == 1 && text.starts_with(|c: char| c.is_alphabetic() && c < 'ℂ');
         let kind = match self.name {
             "mi" if is_one_letter && self.attribute("mathvariant").is_none() => Kind::Variable,
             "mo" if text.starts_with(char::is_alphabetic) => Kind::Function,

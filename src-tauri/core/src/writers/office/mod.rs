@@ -36,6 +36,11 @@ fn package(files: Files) -> zip::result::ZipResult<Vec<u8>> {
     Ok(zip.finish()?.into_inner())
 }
 
+/// A box with a tick is also an emoji, which not every word processor prints. Word's own check boxes have a cross.
+fn task_box(is_done: bool) -> &'static str {
+    if is_done { "☒" } else { "☐" }
+}
+
 fn file(name: &str, xml: &mut Xml) -> (String, Vec<u8>) {
     (name.to_owned(), (DECLARATION.to_owned() + &xml.finish()).into_bytes())
 }

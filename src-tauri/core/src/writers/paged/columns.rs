@@ -2,7 +2,6 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::CELL_PADDING;
 use crate::document::direction::is_east_asian;
 use crate::document::{Inline, Span};
 
@@ -12,6 +11,8 @@ const SMALL_LETTER_WIDTH: f32 = 4.1;
 /// A longer word, such as an address, may be broken.
 const MOST_WORD_LETTERS: usize = 22;
 const MOST_LINE_LETTERS: usize = 60;
+/// A table of a few short columns is hard to read across a whole page.
+const MOST_STRETCH: f32 = 1.6;
 const PICTURE_LETTERS: usize = 20;
 
 pub(super) struct Columns {
@@ -28,14 +29,20 @@ impl Columns {
             words[column] = words[column].max(word.min(MOST_WORD_LETTERS));
             lines[column] = lines[column].max(line.min(MOST_LINE_LETTERS));
         }
-        let is_small = points(&words, LETTER_WIDTH).iter().sum::<f32>() > room;
-        let letter = if is_small { SMALL_LETTER_WIDTH } else { LETTER_WIDTH };
-        Self { widths: shared(room, &points(&words, letter), &points(&lines, letter)), is_small }
+        let is_small = points(&words, false).iter().sum::<f32>() > room;
+
+        Self { widths: shared(room, &points(&words, is_small), &points(&lines, is_small)), is_small }
     }
 }
 
-fn points(columns: &[usize], letter: f32) -> Vec<f32> {
-    columns.iter().map(|letters| (letters + 1) as f32 * letter + 2.0 * CELL_PADDING).collect()
+/// Between a cell's border and its text, on either side.
+pub(crate) fn cell_padding(is_small: bool) -> f32 {
+    if is_small { 2.5 } else { 5.0 }
+}
+
+fn points(columns: &[usize], is_small: bool) -> Vec<f32> {
+    let letter = if is_small { SMALL_LETTER_WIDTH } else { LETTER_WIDTH };
+    columns.iter().map(|letters| (letters + 1) as f32 * letter + 2.0 * cell_padding(is_small)).collect()
 }
 
 /// Each column gets the `least` that its longest word needs, and what is left goes to those that could use `most`.
@@ -43,7 +50,7 @@ fn shared(room: f32, least: &[f32], most: &[f32]) -> Vec<f32> {
     let (all_least, all_most) = (least.iter().sum::<f32>(), most.iter().sum::<f32>());
     let width = |(least, most): (&f32, &f32)| {
         if all_most <= room {
-            most * room / all_most
+            most * (room / all_most).min(MOST_STRETCH)
         } else if all_least >= room {
             least * room / all_least
         } else {
@@ -57,11 +64,11 @@ fn shared(room: f32, least: &[f32], most: &[f32]) -> Vec<f32> {
 fn letters(cell: &[Span]) -> (usize, usize) {
     let of_span = |span: &Span| match &span.inline {
         Inline::Text(text) | Inline::Code(text) => {
-            let words = text.split(|c: char| c.is_whitespace() || is_east_asian(c));
+            let words = text.split(|c: char| c.is_whitespace() || c == '-' || is_east_asian(c));
             (words.map(UnicodeWidthStr::width).max().unwrap_or(0), text.width())
         }
         // Commands and braces take no room.
-        Inline::Formula(tex) => (tex.len() / 2, tex.len() / 2),
+        Inline::Formula(tex) => (tex.len() * 2 / 3 + 1, tex.len() * 2 / 3 + 1),
         Inline::Image(_) => (PICTURE_LETTERS, PICTURE_LETTERS),
         Inline::NoteMark(_) => (1, 1),
     };

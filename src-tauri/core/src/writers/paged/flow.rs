@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::columns::Columns;
-use super::{CELL_PADDING, Document, INDENT, Look, Paragraph, Part, Picture, Place, Run, Style, Table};
+use super::{Document, INDENT, Look, Paragraph, Part, Picture, Place, Run, Style, Table, cell_padding};
 use crate::document::{
     self, Alignment, Block, ContainerKind, Content, Image, Inline, Item, Marks, Span, direction, highlight,
     link_target, maths,
@@ -167,12 +167,12 @@ impl<'a> Flow<'a> {
         for (index, row) in table.rows.iter().enumerate() {
             let style = Style::Cell { is_head: index == 0, is_small };
             let cell = |((spans, width), alignment): ((&Vec<Span>, &f32), &Alignment)| {
-                let runs = self.runs(spans, width - 2.0 * CELL_PADDING);
+                let runs = self.runs(spans, width - 2.0 * cell_padding(is_small));
                 Paragraph { style, place: in_cell.clone(), alignment: *alignment, runs }
             };
             rows.push(row.iter().zip(&widths).zip(&table.alignments).map(cell).collect());
         }
-        self.parts.push(Part::Table(Table { place: place.clone(), widths, rows }));
+        self.parts.push(Part::Table(Table { place: place.clone(), widths, is_small, rows }));
         // Word joins two tables that no paragraph parts, and has no space below one.
         self.lead(Style::Gap, &mut place, "");
     }

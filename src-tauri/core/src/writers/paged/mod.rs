@@ -4,6 +4,7 @@ mod columns;
 mod flow;
 mod paper;
 
+pub(super) use columns::cell_padding;
 pub(super) use paper::{MARGIN, Paper};
 
 use super::{WriteOptions, heading};
@@ -14,8 +15,6 @@ use crate::{Conversation, Notices, PictureFile};
 
 /// How far each list or quote indents what it holds. All lengths are in points.
 pub(super) const INDENT: f32 = 22.0;
-/// Between a cell's border and its text, on either side.
-pub(super) const CELL_PADDING: f32 = 5.0;
 
 pub(super) struct Document {
     pub title: String,
@@ -52,7 +51,7 @@ pub(super) enum Style {
     Label,
     Code,
     Formula,
-    /// A table of many columns has small type.
+
     Cell {
         is_head: bool,
         is_small: bool,
@@ -86,6 +85,8 @@ pub(super) struct Place {
 pub(super) struct Table {
     pub place: Place,
     pub widths: Vec<f32>,
+    /// Whether it has so many columns that its type is small.
+    pub is_small: bool,
     /// The first row is the head.
     pub rows: Vec<Vec<Paragraph>>,
 }

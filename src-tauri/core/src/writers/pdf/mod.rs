@@ -11,6 +11,8 @@ mod shaping;
 mod signs;
 mod strips;
 mod styles;
+#[cfg(test)]
+mod tests;
 
 use shaping::Shaper;
 

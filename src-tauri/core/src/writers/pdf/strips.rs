@@ -8,7 +8,7 @@ use super::frame::Frame;
 use super::lines::Line;
 use super::styles::{LINE, Metrics, WELL};
 use crate::document::{Alignment, Marker, task_box};
-use crate::writers::paged::{CELL_PADDING, Look, Paragraph, Part, Place, Run, Style, Table, bullet};
+use crate::writers::paged::{Look, Paragraph, Part, Place, Run, Style, Table, bullet, cell_padding};
 
 /// Around the text of a shaded paragraph.
 const BOX_PADDING: f32 = 6.0;
@@ -133,8 +133,9 @@ impl Typesetter<'_> {
         strips
     }
 
-    fn row(&mut self, Table { place, widths, .. }: &Table, row: &[Paragraph], is_head: bool) -> Vec<Strip> {
-        let room = |width: f32| (width - 2.0 * CELL_PADDING).max(1.0);
+    fn row(&mut self, Table { place, widths, is_small, .. }: &Table, row: &[Paragraph], is_head: bool) -> Vec<Strip> {
+        let padding = cell_padding(*is_small);
+        let room = |width: f32| (width - 2.0 * padding).max(1.0);
         let lines = |(cell, width): (&Paragraph, &f32)| {
             self.lines(&cell.runs, &Metrics::of(cell.style, false), room(*width), place.is_right_to_left).into()
         };
@@ -146,7 +147,7 @@ impl Typesetter<'_> {
             let top = if strips.is_empty() { ROW_PADDING } else { 0.0 };
             let (mut text, mut notes, mut indent) = (Frame::default(), Vec::new(), place.indent);
             for ((lines, width), cell) in cells.iter_mut().zip(widths).zip(row) {
-                let (x, mut y) = (self.left(place, indent, *width) + CELL_PADDING, top);
+                let (x, mut y) = (self.left(place, indent, *width) + padding, top);
                 while let Some(Line { frame, notes: own }) = (y < MOST_ROW_HEIGHT).then(|| lines.pop_front()).flatten()
                 {
                     y += frame.height();

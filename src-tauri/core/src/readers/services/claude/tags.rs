@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::markdown::fences::Fence;
 use crate::pattern::pattern;
 
 /// An artifact's body is raw and may hold half a fence, so no Markdown parser can tell where the code around it is.
 static TOKEN: LazyLock<Regex> = pattern!(
     r#"(?xmR) (?<placeholder> ```\s* (?: This\ block\ is\ not\ supported\ on\ your | Viewing\ artifacts\ created\ via ) [^`\n]* \s*``` )
-        | ^ [\ \t>]* (?: (?: [-*+] | [0-9]+[.)] ) \ + )? (?<fence> `{3,} | ~{3,} ) (?<info> [^`\r\n]* ) $
+        | ^ [\ \t>]* (?<fence> [-*+.)0-9\ ]* (?: `{3,} | ~{3,} ) [^`\r\n]* ) $
         | `[^`\n]+`
         | (?<thinking> <antThinking> )
         | <antArtifact (?<attributes> \s (?: "[^"\n]*" | [^<>] )* ) >"#
@@ -39,12 +40,12 @@ pub(super) fn split(text: &str) -> Vec<Piece<'_>> {
             at = text.len().min(at + body.len() + closer.len());
             body
         };
-        let piece = match (open_fence, group("fence"), group("attributes")) {
+        let piece = match (open_fence, group("fence").and_then(Fence::parse), group("attributes")) {
             (None, Some(opener), _) => {
                 open_fence = Some(opener);
                 continue;
             }
-            (Some(opener), Some(fence), _) if fence.starts_with(opener) && token["info"].trim().is_empty() => {
+            (Some(opener), Some(fence), _) if fence.closes(&opener) => {
                 open_fence = None;
                 continue;
             }

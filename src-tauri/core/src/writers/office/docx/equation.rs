@@ -1,21 +1,22 @@
 //! A formula as one of Word's own equations.
 
 use crate::document::Alignment;
-use crate::document::maths::{Element, Glyphs, Kind, Shape, combining};
+use crate::document::maths::{Element, Glyphs, Kind, Operation, Shape, combining};
 use crate::document::xml::Xml;
 
 /// Marks that span their base. Any other is an accent on one letter.
 const BARS: [&str; 4] = ["‾", "¯", "_", "\u{332}"];
+const AS_TEXT: &str = "<m:rPr><m:nor/></m:rPr>";
 const BRACES: &str = "⏞⏟⎴⎵⏜⏝";
-/// What a sum or an integral holds ends at one of these.
-const ENDS_OF_TERMS: &str = "=≠<>≤≥≈≡∼→⇒⟹⇔+−±∓,;";
+/// An empty slot would show as a dotted square.
+const NOTHING: Glyphs<'_> = Glyphs { text: "\u{200b}", kind: Kind::Upright };
 
 pub(super) fn write(xml: &mut Xml, formula: &Element) {
     let is_block = formula.is_block();
     if is_block {
         xml.open("m:oMathPara", &[]);
     }
-    Equation { xml, colour: None, is_block }.slot("m:oMath", &formula.children);
+    Equation { xml, colour: None, is_block }.slot("m:oMath", &formula.for_editors().children);
     if is_block {
         xml.close();
     }
@@ -31,10 +32,10 @@ impl Equation<'_> {
     fn slot(&mut self, name: &'static str, row: &[Element]) -> &mut Self {
         self.xml.open(name, &[]);
         if row.iter().all(Element::is_empty) {
-            // An empty slot would show as a dotted square.
-            self.glyphs(Glyphs { text: "\u{200b}", kind: Kind::Upright });
+            self.glyphs(NOTHING);
+        } else {
+            self.row(row);
         }
-        self.row(row);
         self.close()
     }
 
@@ -58,31 +59,35 @@ impl Equation<'_> {
     }
 
     fn row(&mut self, mut row: &[Element]) {
-        while let [element, rest @ ..] = row {
-            row = rest;
-            let (base, below, above, are_limits) = match element.shape() {
-                Shape::Scripts { base, below, above } => (base, below, above, false),
-                Shape::Limits { base, below, above } => (base, below, above, self.is_block),
-                _ => (element, None, None, false),
-            };
-            if !base.is_large_operator() {
-                self.element(element);
-                continue;
-            }
-            let operand;
-            (operand, row) = rest.split_at(operand_length(rest));
-            let hidden = |limit: Option<&Element>| if limit.is_none() { "1" } else { "0" };
-            let place = if are_limits { "undOvr" } else { "subSup" };
-            let hidden = [("m:subHide", hidden(below)), ("m:supHide", hidden(above))];
-            self.open("m:nary", &[("m:chr", &base.text), ("m:limLoc", place), hidden[0], hidden[1]]);
-            for (name, limit) in [("m:sub", below), ("m:sup", above)] {
-                match limit {
-                    Some(limit) => drop(self.one(name, limit)),
-                    None => drop(self.xml.empty(name, &[])),
+        while let [first, rest @ ..] = row {
+            match Operation::take(&mut row) {
+                Some(operation) => self.operation(operation),
+                None => {
+                    self.element(first);
+                    row = rest;
                 }
             }
-            self.slot("m:e", operand).close();
         }
+    }
+
+    fn operation(&mut self, Operation { operator, below, above, is_stacked, operand }: Operation<'_>) {
+        let hidden = |limit: Option<&Element>| if limit.is_none() { "1" } else { "0" };
+        let place = if is_stacked && self.is_block { "undOvr" } else { "subSup" };
+        let properties = [
+            ("m:chr", &*operator.text),
+            ("m:limLoc", place),
+            ("m:subHide", hidden(below)),
+            ("m:supHide", hidden(above)),
+        ];
+        self.open("m:nary", &properties);
+        for (name, limit) in [("m:sub", below), ("m:sup", above)] {
+            if let Some(limit) = limit {
+                self.one(name, limit);
+            } else {
+                self.xml.empty(name, &[]);
+            }
+        }
+        self.slot("m:e", operand).close();
     }
 
     fn element(&mut self, element: &Element) {
@@ -93,6 +98,7 @@ impl Equation<'_> {
             }
             Shape::Glyphs(glyphs) => self.glyphs(glyphs),
             Shape::Space(ems) => self.space(ems),
+            Shape::Row([]) => self.glyphs(NOTHING),
             Shape::Row(row) => return self.row(row),
             Shape::Coloured { colour, row } => {
                 let outer = self.colour.replace(colour);
@@ -135,7 +141,9 @@ impl Equation<'_> {
         }
         let xml = self.xml.open("m:r", &[]).markup(match kind {
             Kind::Variable => "",
-            Kind::Text { .. } => "<m:rPr><m:nor/></m:rPr>",
+            Kind::Text { .. } => AS_TEXT,
+            // LibreOffice would slant these, or take them for its commands.
+            _ if text.starts_with(|c: char| c.is_ascii_alphabetic()) => AS_TEXT,
             Kind::Upright | Kind::Function | Kind::Operator => r#"<m:rPr><m:sty m:val="p"/></m:rPr>"#,
         });
         xml.open("w:rPr", &[]).markup(r#"<w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/>"#);
@@ -234,15 +242,4 @@ impl Equation<'_> {
         }
         self.close()
     }
-}
-
-/// How many elements a sum or an integral holds: those up to the next sign that stands outside their brackets.
-fn operand_length(row: &[Element]) -> usize {
-    let mut depth = 0;
-    let ends_term = |element: &Element| {
-        let sign = if element.name == "mo" { &*element.text } else { "" };
-        depth += i32::from(matches!(sign, "(" | "[" | "{")) - i32::from(matches!(sign, ")" | "]" | "}"));
-        depth < 0 || (depth == 0 && !sign.is_empty() && ENDS_OF_TERMS.contains(sign))
-    };
-    row.iter().position(ends_term).unwrap_or(row.len())
 }

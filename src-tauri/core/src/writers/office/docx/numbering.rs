@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::{root, twips};
 use crate::document::xml::Xml;
-use crate::document::{Item, Marker, task_box};
+use crate::document::{Item, Marker};
+use crate::writers::office::task_box;
 use crate::writers::paged::{INDENT, bullet};
 
 #[derive(Default)]

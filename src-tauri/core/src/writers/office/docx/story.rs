@@ -5,7 +5,7 @@ use unicode_bidi::{Level, ParagraphBidiInfo};
 use super::{FORMATS, Package, Relations, equation, root, twips};
 use crate::document::xml::Xml;
 use crate::document::{Alignment, Script};
-use crate::writers::paged::{INDENT, Look, Paragraph, Part, Picture, Run, Style, Table};
+use crate::writers::paged::{INDENT, Look, Paragraph, Part, Picture, Run, Style, Table, cell_padding};
 
 const EMU_PER_POINT: f32 = 12_700.0;
 /// The border of a shaded paragraph stands this far outside its text.
@@ -161,13 +161,17 @@ impl<'a> Story<'a> {
         }
     }
 
-    fn table(&mut self, Table { place, widths, rows }: &Table) {
+    fn table(&mut self, Table { place, widths, is_small, rows }: &Table) {
         let xml = self.xml.open("w:tbl", &[]).open("w:tblPr", &[]).empty("w:tblStyle", &[("w:val", &"Table")]);
         if place.is_right_to_left {
             xml.empty("w:bidiVisual", &[]);
         }
         xml.empty("w:tblW", &[("w:w", &twips(widths.iter().sum())), ("w:type", &"dxa")]);
-        xml.empty("w:tblInd", &[("w:w", &twips(place.indent)), ("w:type", &"dxa")]).close().open("w:tblGrid", &[]);
+        xml.empty("w:tblInd", &[("w:w", &twips(place.indent)), ("w:type", &"dxa")]).open("w:tblCellMar", &[]);
+        for side in ["w:left", "w:right"] {
+            xml.empty(side, &[("w:w", &twips(cell_padding(*is_small))), ("w:type", &"dxa")]);
+        }
+        xml.close_through("w:tblPr").open("w:tblGrid", &[]);
         widths.iter().fold(xml, |xml, width| xml.empty("w:gridCol", &[("w:w", &twips(*width))])).close();
         for (index, row) in rows.iter().enumerate() {
             self.xml.open("w:tr", &[]).open("w:trPr", &[]).empty("w:cantSplit", &[]);

@@ -35,6 +35,7 @@
   <w:pPr><w:spacing w:before="0" w:after="70"/></w:pPr>
 </w:style>
 <w:style w:type="paragraph" w:styleId="Quote"><w:name w:val="Quote"/><w:basedOn w:val="Normal"/><w:qFormat/>
+  <w:pPr><w:spacing w:before="100" w:after="100"/></w:pPr>
   <w:rPr><w:color w:val="5B636D"/></w:rPr>
 </w:style>
 <w:style w:type="paragraph" w:styleId="Prompt"><w:name w:val="Prompt"/><w:basedOn w:val="Normal"/><w:qFormat/>

@@ -7,7 +7,7 @@ use crate::document::maths::Element;
 use crate::document::xml::Xml;
 use crate::document::{Alignment, Item, Marker, Script};
 use crate::writers::office::Files;
-use crate::writers::paged::{CELL_PADDING, Chapter, INDENT, Look, Paragraph, Part, Picture, Run, Style, Table};
+use crate::writers::paged::{Chapter, INDENT, Look, Paragraph, Part, Picture, Run, Style, Table, cell_padding};
 
 const LINE: &str = "0.5pt solid #d0d4d9";
 /// From the outer edge of a quote's bar to its text.
@@ -34,11 +34,13 @@ pub(super) struct Body<'a> {
 impl<'a> Body<'a> {
     pub fn new(notes: &'a [Vec<Paragraph>]) -> Self {
         let mut styles = Xml::default();
-        for (name, background) in [("Boxed", "transparent"), ("Shaded", "#f1f3f2")] {
+        for (is_head, is_small) in [(false, false), (true, false), (false, true), (true, true)] {
+            let (name, background) =
+                (Style::Cell { is_head, is_small }.name(), if is_head { "#f1f3f2" } else { "transparent" });
             styles.open("style:style", &[("style:name", &name), ("style:family", &"table-cell")]).empty(
                 "style:table-cell-properties",
                 &[
-                    ("fo:padding", &points(CELL_PADDING - 1.0)),
+                    ("fo:padding", &points(cell_padding(is_small) - 1.0)),
                     ("fo:border", &LINE),
                     ("fo:background-color", &background),
                 ],
@@ -165,7 +167,6 @@ impl<'a> Body<'a> {
 
     fn text(&mut self, text: &str, Look { marks, is_code, token }: &Look, follows_word: &mut bool) {
         let looks = [
-            (marks.link.is_some(), "Link"),
             (*is_code, "InlineCode"),
             (marks.bold, "Strong"),
             (marks.italic, "Emphasis"),
@@ -176,7 +177,8 @@ impl<'a> Body<'a> {
         let styles = looks.into_iter().filter_map(|(applies, style)| applies.then_some(style));
         let styles = styles.chain(token.map(|token| token.name()));
         if let Some(url) = &marks.link {
-            self.xml.open("text:a", &[("xlink:type", &"simple"), ("xlink:href", url)]);
+            let look = [("text:style-name", &"Link" as _), ("text:visited-style-name", &"Link" as _)];
+            self.xml.open("text:a", &[("xlink:type", &"simple"), ("xlink:href", url), look[0], look[1]]);
         }
         styles.clone().fold(&mut self.xml, |xml, style| xml.open("text:span", &[("text:style-name", &style)]));
         spaced(&mut self.xml, text, follows_word);
@@ -224,7 +226,7 @@ impl<'a> Body<'a> {
         self.objects.push((name, file.bytes.clone()));
     }
 
-    fn table(&mut self, Table { place, widths, rows }: &Table) {
+    fn table(&mut self, Table { place, widths, is_small, rows }: &Table) {
         self.tables += 1;
         let name = format!("Table{}", self.tables);
         let mode = if place.is_right_to_left { "rl-tb" } else { "lr-tb" };
@@ -251,9 +253,9 @@ impl<'a> Body<'a> {
         if !body.is_empty() {
             self.xml.open("table:table-header-rows", &[]);
         }
-        self.rows(head, "Shaded");
+        self.rows(head, Style::Cell { is_head: true, is_small: *is_small }.name());
         self.xml.close_through("table:table-header-rows");
-        self.rows(body, "Boxed");
+        self.rows(body, Style::Cell { is_head: false, is_small: *is_small }.name());
         self.xml.close();
     }
 
@@ -284,6 +286,9 @@ fn changes(Paragraph { style, place, alignment, .. }: &Paragraph) -> Vec<(&'stat
         }
         changes.push(("fo:margin-left", points(place.indent - if has_bar { BAR_ROOM } else { 0.0 })));
         changes.push(("fo:text-indent", points(if place.starts_item { -INDENT } else { 0.0 })));
+    } else if *style == Style::Code && !place.items.is_empty() {
+        // The shading would start under the list's marker.
+        changes.extend([("fo:margin-left", points(place.indent)), ("fo:text-indent", points(0.0))]);
     }
     if place.is_right_to_left {
         changes.push(("style:writing-mode", "rl-tb".to_owned()));

@@ -2,13 +2,14 @@
 
 mod body;
 mod formula;
+mod star_math;
 
 use body::Body;
 
-use super::{Files, file};
+use super::{Files, file, task_box};
+use crate::document::Marker;
 use crate::document::highlight::Token;
 use crate::document::xml::Xml;
-use crate::document::{Marker, task_box};
 use crate::writers::paged::{Document, INDENT, MARGIN, Paper, bullet};
 
 const STYLES: &str = include_str!("styles.xml");

@@ -34,6 +34,7 @@
   <style:paragraph-properties fo:margin-top="0pt" fo:margin-bottom="3.5pt"/>
 </style:style>
 <style:style style:name="Quotations" style:family="paragraph" style:parent-style-name="Standard">
+  <style:paragraph-properties fo:margin-top="4pt" fo:margin-bottom="4pt"/>
   <style:text-properties fo:color="#5b636d"/>
 </style:style>
 <style:style style:name="Prompt" style:family="paragraph" style:parent-style-name="Standard">
@@ -103,7 +104,7 @@
   <style:text-properties style:text-position="super 65%"/>
 </style:style>
 <style:style style:name="InlineCode" style:family="text">
-  <style:text-properties fo:font-family="'Liberation Mono'" style:font-family-generic="modern" style:font-pitch="fixed" fo:language="zxx" fo:country="none" fo:font-size="92%" fo:background-color="#f3f4f6"/>
+  <style:text-properties fo:font-family="'Liberation Mono'" style:font-family-generic="modern" style:font-pitch="fixed" fo:language="zxx" fo:country="none"  fo:background-color="#f3f4f6"/>
 </style:style>
 <style:style style:name="Link" style:family="text">
   <style:text-properties fo:color="#0f6b5c" style:text-underline-style="solid"/>
