@@ -32,8 +32,12 @@ pub(crate) fn parse(html: &str) -> Result<Document, Error> {
 
 /// The Markdown that a rendered answer came from.
 pub(crate) fn to_markdown(html: &str) -> Result<String, Error> {
-    let document = parse(html)?;
-    Ok(writer::join(&convert(&[document.root()], Role::Assistant, None).blocks))
+    Ok(markdown_of(parse(html)?.root()))
+}
+
+/// The same for what is parsed already.
+pub(crate) fn markdown_of(node: NodeRef<'_>) -> String {
+    writer::join(&convert(&[node], Role::Assistant, None).blocks)
 }
 
 /// What some nodes of a page hold.

@@ -60,6 +60,7 @@ pub(crate) fn closed(text: &str) -> Cow<'_, str> {
 #[derive(Clone, Copy)]
 pub(crate) struct Fence<'a> {
     marks: &'a str,
+    language: &'a str,
     /// In columns.
     indent: usize,
     /// Nothing but marks and space, so that it can close a block.
@@ -82,6 +83,7 @@ impl<'a> Fence<'a> {
         };
         (marks.len() >= 3 && !is_code_span).then_some(Self {
             marks,
+            language: info.trim(),
             indent,
             is_bare: is_blank(before) && is_blank(info),
         })
@@ -166,7 +168,10 @@ struct PlacedFence<'a> {
 fn trusted_closer(fences: &[PlacedFence<'_>]) -> Option<usize> {
     let end = closer(fences)?;
     let has_labels = fences[0].message != fences[end].message;
-    (!has_labels || message_ends_cleanly(&fences[end..])).then_some(end)
+    // A reply that broke off in its code goes on, one prompt later, in a new block of the same language.
+    let language = fences[0].fence.language;
+    let starts_anew = !language.is_empty() && fences[1..end].iter().any(|inner| inner.fence.language == language);
+    (!has_labels || (!starts_anew && message_ends_cleanly(&fences[end..]))).then_some(end)
 }
 
 /// Models nest blocks without lengthening the outer fence, so a `~~~sh` inside `~~~md` takes the next `~~~` for itself.
@@ -225,6 +230,7 @@ mod tests {
     #[test]
     fn a_fence_left_open_hides_nothing() {
         assert_eq!(outside("```\na\n~~~\nb\n~~~\nc"), "ac");
+        assert_eq!(outside("```py\nU\n```py\nU\n```py\na\n```\nU\n```\nb\n```"), "UUU");
         assert_eq!(outside("```py\na\n```sh\nb\n```\nc"), "ac");
         assert_eq!(outside("```\na\nU\n```\nb\n```\nc\n```\nd\n```\n```sh\ne\n```"), "aUc");
     }

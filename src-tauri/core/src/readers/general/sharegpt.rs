@@ -9,7 +9,7 @@ use regex::Regex;
 use crate::Role;
 use crate::html;
 use crate::pattern::pattern;
-use crate::readers::general::messages::{Markup, is_sharegpt, is_turn, read_body, read_messages};
+use crate::readers::general::messages::{Scraped, is_sharegpt, is_turn, read_body, read_messages};
 use crate::readers::{Family, Form, Rank, Reader};
 
 pub(crate) const READER: Reader = Reader {
@@ -40,7 +40,7 @@ static COUNTER: LazyLock<Regex> = pattern!(r"\A([1-9][0-9]?) / ([1-9][0-9]?)");
 /// What a browser extension added.
 static WORD_COUNT: LazyLock<Regex> = pattern!(r"\s*Copy[0-9]+ chars / [0-9]+ words\z");
 
-const PAGE: Markup = Markup { is_used_in: is_scraped, to_markdown };
+const PAGE: Scraped = Scraped { is_used_in: is_scraped, to_markdown };
 
 fn is_scraped(value: &str) -> bool {
     let value = without_counter(value);

@@ -11,6 +11,7 @@ pub(crate) mod history;
 mod html;
 pub(crate) mod images;
 pub(crate) mod json;
+pub(crate) mod lines;
 mod log;
 pub(crate) mod markers;
 pub(crate) mod markup;

@@ -26,7 +26,7 @@ const PAGE: Layout = Layout {
     ),
     body: selector!(".prose, img"),
     replies_stand_apart: true,
-    model: model,
+    model,
     markup: Markup {
         furniture: selector!(".sticky:has(~ * .prose), h2.hidden"),
         code_block: selector!("[data-code-block]"),

@@ -27,6 +27,7 @@ mod table;
 pub(crate) mod text;
 mod yuanbao;
 
+pub(crate) use page::{holds_page, page_as_text};
 pub(crate) use site::Site;
 pub(crate) use table::{SITES, drop_default_title, label, named, names, of_url};
 

@@ -60,8 +60,17 @@ pub(crate) static DIALECTS: LazyLock<Vec<&Dialect>> =
 
 /// The rules for plain text whose replies are labelled with a site's name, whatever its prompts are labelled with.
 pub(crate) fn rules_of_copy(site: &str) -> Option<&'static Rules> {
-    let dialect = SITES.iter().find(|known| known.id == site)?.dialect?;
+    let dialect = dialect_of(site)?;
     matches!(dialect.kind, Kind::Page | Kind::Account).then_some(dialect.rules)
+}
+
+/// Whether a site's plain labels stand above Markdown, as VS Code's do. All others stand above what the page showed.
+pub(crate) fn is_copied_as_markdown(site: &str) -> bool {
+    dialect_of(site).is_some_and(|dialect| dialect.kind == Kind::Account)
+}
+
+fn dialect_of(site: &str) -> Option<&'static Dialect> {
+    SITES.iter().find(|known| known.id == site)?.dialect
 }
 
 pub(super) fn prompt(place: Place, pattern: &str, effect: Effect) -> Rule {

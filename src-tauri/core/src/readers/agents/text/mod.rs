@@ -9,12 +9,7 @@ mod terminal;
 mod top;
 mod windsurf;
 
-use std::borrow::Cow;
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use crate::pattern::pattern;
+use crate::readers::kit::lines::without_colours;
 use crate::readers::kit::{Context, Form, Rank};
 use crate::{Error, ErrorKind};
 
@@ -30,8 +25,6 @@ struct Layout {
 const LAYOUTS: [Layout; 6] =
     [aider::LAYOUT, copilot_cli::LAYOUT, opencode::LAYOUT, windsurf::LAYOUT, cline::LAYOUT, terminal::LAYOUT];
 
-static COLOUR: LazyLock<Regex> = pattern!(r"\x1b\[[0-9;]*m");
-
 fn claims(text: &str) -> bool {
     layout(&without_colours(text)).is_some()
 }
@@ -43,9 +36,4 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 fn layout(text: &str) -> Option<&'static Layout> {
     LAYOUTS.iter().find(|layout| (layout.claims)(text))
-}
-
-/// A terminal's log keeps its colour codes, which would hide the marks.
-fn without_colours(text: &str) -> Cow<'_, str> {
-    COLOUR.replace_all(text, "")
 }

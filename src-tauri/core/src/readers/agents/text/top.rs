@@ -2,24 +2,19 @@
 
 use regex::{Match, Regex};
 
-use crate::readers::kit::{Draft, roles};
+pub(super) use crate::readers::kit::lines::MOST_LINES_ABOVE;
+use crate::readers::kit::{Draft, lines, roles};
 use crate::{NoticeKind, markdown};
-
-/// How far into a file its signature may lie.
-const OPENING_BYTES: usize = 4096;
-
-/// How many lines someone may have typed above a transcript.
-pub(super) const MOST_LINES_ABOVE: usize = 8;
 
 /// Where an export has its signature. Further down, it belongs to a file that a manual or a message shows.
 pub(super) fn signature<'a>(text: &'a str, pattern: &Regex) -> Option<Match<'a>> {
-    let found = pattern.find(&text[..text.floor_char_boundary(OPENING_BYTES)])?;
+    let found = pattern.find(lines::opening(text))?;
     let above = &text[..found.start()];
     (filled_lines(above) <= MOST_LINES_ABOVE && !shows_what_follows(above)).then_some(found)
 }
 
 pub(super) fn filled_lines(text: &str) -> usize {
-    text.lines().filter(|line| !markdown::is_blank(line)).count()
+    lines::filled(text).count()
 }
 
 /// Whether what follows this text stands in a fence, or in a message of another chat.

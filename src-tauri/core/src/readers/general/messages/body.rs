@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::LIST_KEYS;
-use super::list::{Markup, write_list};
+use super::list::{Scraped, write_list};
 use super::message::Message;
 use crate::readers::general::shape::fields::{Fields, elements};
 use crate::readers::general::shape::names;
@@ -92,7 +92,7 @@ impl<'a> Body<'a> {
 }
 
 /// Writes a body and the bodies in it. Tells whether any had a place for messages.
-fn write_body(json: &str, draft: &mut Draft, markup: Option<&Markup>, depth: usize) -> Result<bool, Error> {
+fn write_body(json: &str, draft: &mut Draft, scraped: Option<&Scraped>, depth: usize) -> Result<bool, Error> {
     let Some(fields) = Fields::parse(json) else {
         return json::parse::<json::Members<'_, &RawValue>>(json).map(|_| false);
     };
@@ -115,11 +115,11 @@ fn write_body(json: &str, draft: &mut Draft, markup: Option<&Markup>, depth: usi
     }
     let images: Content<'_> = body.get(&["images", "image"]).unwrap_or_default();
     let stamp = Stamp { created_at: None, model };
-    write_list(list.as_deref().unwrap_or(&[]), &images, &stamp, draft, markup);
+    write_list(list.as_deref().unwrap_or(&[]), &images, &stamp, draft, scraped);
 
     let reply = body.reply(draft)?;
     let stamp = Stamp { created_at: time, ..stamp };
-    write_list(reply.as_deref().unwrap_or(&[]), &Content::default(), &stamp, draft, markup);
+    write_list(reply.as_deref().unwrap_or(&[]), &Content::default(), &stamp, draft, scraped);
     let last_speaker = list.iter().flatten().last().and_then(|message| names::speaker(message.speaker()));
     let awaits_reply = reply.is_none() && last_speaker.is_some_and(|(voice, _)| voice.role() == Some(Role::User));
     if awaits_reply && let Some(text) = body.fields.text(&REPLY_KEYS) {
@@ -131,7 +131,7 @@ fn write_body(json: &str, draft: &mut Draft, markup: Option<&Markup>, depth: usi
     let mut found = list.is_some() || prompt.is_some() || reply.is_some();
     if depth < BODY_DEPTH {
         for inner in BODY_KEYS.iter().filter_map(|key| body.nested(key, '{')) {
-            found |= write_body(inner, draft, markup, depth + 1)?;
+            found |= write_body(inner, draft, scraped, depth + 1)?;
         }
     }
     if !body.is_message() {
@@ -143,31 +143,45 @@ fn write_body(json: &str, draft: &mut Draft, markup: Option<&Markup>, depth: usi
 }
 
 /// Reads a record that is a conversation.
-pub(crate) fn read_body(record: &str, context: &mut Context<'_>, markup: Option<&Markup>) -> Result<(), Error> {
+pub(crate) fn read_body(record: &str, context: &mut Context<'_>, scraped: Option<&Scraped>) -> Result<(), Error> {
     let mut draft = context.draft(Head::default());
-    if !write_body(record.trim_start(), &mut draft, markup, 0)? {
+    if !write_body(record.trim_start(), &mut draft, scraped, 0)? {
         return Err(Error::from(ErrorKind::Damaged).because("it has no list of messages"));
     }
     context.emit(draft);
     Ok(())
 }
 
-/// Reads an array of messages, or a message a line.
-pub(crate) fn read_messages(records: &str, context: &mut Context<'_>, markup: Option<&Markup>) -> Result<(), Error> {
-    let messages: Vec<Listed<'_>> = json::parse_each(records, context);
-    let messages: Vec<_> = messages.into_iter().map(|Listed(message)| message).collect();
-    let mut draft = context.draft(Head::default());
-    write_list(&messages, &Content::default(), &Stamp::default(), &mut draft, markup);
-    context.emit(draft);
+/// Reads an array of messages, or a message a line. A list among them is a conversation of its own.
+pub(crate) fn read_messages(records: &str, context: &mut Context<'_>, scraped: Option<&Scraped>) -> Result<(), Error> {
+    let mut lists = vec![Vec::new()];
+    for listed in json::parse_each(records, context) {
+        match listed {
+            Listed::Message(message) => lists[0].push(*message),
+            Listed::List(messages) => lists.push(messages),
+        }
+    }
+    for messages in lists {
+        let mut draft = context.draft(Head::default());
+        write_list(&messages, &Content::default(), &Stamp::default(), &mut draft, scraped);
+        context.emit(draft);
+    }
     Ok(())
 }
 
-/// A message that is a record of its own, so that a fault in it costs only itself.
-struct Listed<'a>(Message<'a>);
+/// A record of its own, so that a fault in it costs only itself.
+enum Listed<'a> {
+    Message(Box<Message<'a>>),
+    List(Vec<Message<'a>>),
+}
 
 impl<'de: 'a, 'a> Deserialize<'de> for Listed<'a> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let message = Message::parse(<&RawValue>::deserialize(deserializer)?.get());
-        message.map(Self).map_err(|error| serde::de::Error::custom(error.detail.unwrap_or_default()))
+        let json = <&RawValue>::deserialize(deserializer)?.get();
+        let listed = match elements(json) {
+            Some(list) => list.into_iter().map(Message::parse).collect::<Result<_, _>>().map(Self::List),
+            None => Message::parse(json).map(|message| Self::Message(message.into())),
+        };
+        listed.map_err(|error| serde::de::Error::custom(error.detail.unwrap_or_default()))
     }
 }

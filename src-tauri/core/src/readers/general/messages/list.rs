@@ -17,7 +17,7 @@ const IMAGE_PLACEHOLDER: &str = "<image>";
 const LEAST_MESSAGES_WITH_STRANGER: usize = 4;
 
 /// What some lists of a format hold in the place of Markdown. One reply that uses it tells for its whole list.
-pub(crate) struct Markup {
+pub(crate) struct Scraped {
     pub is_used_in: fn(&str) -> bool,
     pub to_markdown: fn(Role, &str) -> Cow<'_, str>,
 }
@@ -28,11 +28,11 @@ pub(super) fn write_list(
     images: &Content<'_>,
     stamp: &Stamp,
     draft: &mut Draft,
-    markup: Option<&Markup>,
+    scraped: Option<&Scraped>,
 ) {
     let mut images: Vec<_> = images.pointers().collect();
     let texts = messages.iter().flat_map(|message| message.content().texts());
-    let markup = markup.filter(|markup| texts.clone().any(|text| (markup.is_used_in)(&text)));
+    let scraped = scraped.filter(|scraped| texts.clone().any(|text| (scraped.is_used_in)(&text)));
     let places = texts.map(|text| text.matches(IMAGE_PLACEHOLDER).count());
     let mut unplaced = if images.is_empty() { Vec::new() } else { images.split_off(images.len().min(places.sum())) };
     let mut images = images.into_iter();
@@ -40,7 +40,7 @@ pub(super) fn write_list(
     for (message, voice) in messages.iter().zip(voices(messages, draft)) {
         draft.identify(message.id.get().filter(|id| ids.insert(*id)).unwrap_or(""));
         message.write(voice, stamp, draft, |draft, role, text| {
-            let text = markup.map_or(text.into(), |markup| (markup.to_markdown)(role, text));
+            let text = scraped.map_or(text.into(), |scraped| (scraped.to_markdown)(role, text));
             if role == Role::User {
                 unplaced.drain(..).for_each(|image| write_image(draft, "", &image));
             }

@@ -5,7 +5,7 @@ mod list;
 mod message;
 
 pub(crate) use body::{read_body, read_messages};
-pub(crate) use list::Markup;
+pub(crate) use list::Scraped;
 use serde_json::Value;
 
 use crate::readers::kit::json::holds;

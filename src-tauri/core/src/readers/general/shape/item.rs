@@ -20,7 +20,7 @@ const FLAGS: [(&[&str], Voice, Voice); 2] = [
 
 /// How much the names in an item prove that it is from a chat, the least first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Proof {
+pub(super) enum Evidence {
     /// Many tables have them: `input` and `output`.
     #[default]
     Vague,
@@ -46,7 +46,7 @@ pub(super) struct Item<'a> {
     pub fields: Fields<'a>,
     /// None, one, or prompts with their replies.
     pub turns: Vec<Turn<'a>>,
-    pub proof: Proof,
+    pub evidence: Evidence,
     /// Whether it has the names of a data set's row, which has nothing to do with the next.
     pub stands_alone: bool,
 }
@@ -74,11 +74,11 @@ pub(super) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
 impl<'a> Item<'a> {
     pub fn new(json: &'a str) -> Self {
         let Some(fields) = Fields::parse(json) else {
-            let (turns, proof) = unnamed_turns(json).unwrap_or_default();
-            return Self { json, turns, proof, ..Self::default() };
+            let (turns, evidence) = unnamed_turns(json).unwrap_or_default();
+            return Self { json, turns, evidence, ..Self::default() };
         };
         let mut item = Self { json, fields: fields.unwrapped(&ENVELOPES), ..Self::default() };
-        (item.turns, item.proof) = message(&item.fields).or_else(|| pair(&item.fields)).unwrap_or_default();
+        (item.turns, item.evidence) = message(&item.fields).or_else(|| pair(&item.fields)).unwrap_or_default();
         if item.is_conversation() {
             return Self { json, ..Self::default() };
         }
@@ -111,8 +111,8 @@ impl<'a> Item<'a> {
 }
 
 /// `{"sender": "bot", "text": "Hi"}`. A prompt may have its answer beside it.
-fn message<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Proof)> {
-    let (speaker, voice, proof) = speaker(fields)?;
+fn message<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Evidence)> {
+    let (speaker, voice, evidence) = speaker(fields)?;
     let answer = best_side(fields, Role::Assistant).filter(|(_, naming)| *naming != Naming::Vague);
     let prompt = best_side(fields, Role::User).filter(|(_, naming)| *naming != Naming::Party);
     // In `{"sender": "Ann", "message": "Hi", "reply": "Hello"}` the name only tells who asked.
@@ -122,46 +122,50 @@ fn message<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Proof)> {
     let by_side = if voice == Some(Voice::User) { prompt } else { best_side(fields, Role::Assistant) };
     let texts = || fields.named(&names::TEXT).chain(by_side.map(|(field, _)| field));
     let text = texts().find(|field| !["\"\"", "[]"].contains(&field.json)).or(texts().next());
-    if text.is_none() && proof < Proof::Party {
+    if text.is_none() && evidence < Evidence::Party {
         return None;
     }
-    Some((vec![Turn { speaker, voice, said: text.map_or("null", Field::take).into() }], proof))
+    Some((vec![Turn { speaker, voice, said: text.map_or("null", Field::take).into() }], evidence))
 }
 
-fn speaker<'a>(fields: &Fields<'a>) -> Option<(Cow<'a, str>, Option<Voice>, Proof)> {
-    let known = |field: &Field<'a>, party_proof| {
+fn speaker<'a>(fields: &Fields<'a>) -> Option<(Cow<'a, str>, Option<Voice>, Evidence)> {
+    let known = |field: &Field<'a>, party_evidence| {
         let name = field.label()?;
         let (voice, is_party) = names::speaker(&name)?;
         field.mark_used();
-        Some((name, Some(voice), if is_party { party_proof } else { Proof::Sides }))
+        Some((name, Some(voice), if is_party { party_evidence } else { Evidence::Sides }))
     };
     let by_flag = |(keys, if_true, if_false): &(&[&str], Voice, Voice)| match &*names::plain(fields.take(keys)?) {
-        "true" | "1" => Some(("".into(), Some(*if_true), Proof::Speaker)),
-        "false" | "0" => Some(("".into(), Some(*if_false), Proof::Speaker)),
+        "true" | "1" => Some(("".into(), Some(*if_true), Evidence::Speaker)),
+        "false" | "0" => Some(("".into(), Some(*if_false), Evidence::Speaker)),
         _ => None,
     };
     // In `{"user": "hello", "bot": "Hi"}`, the person's word is no role even if it spells one.
     let may_name_speaker = |field: &&Field<'a>| field.name != "user" || fields.has(&names::TEXT);
-    (fields.named(&names::SPEAKER).find_map(|field| known(field, Proof::Speaker)))
+    (fields.named(&names::SPEAKER).find_map(|field| known(field, Evidence::Speaker)))
         .or_else(|| FLAGS.iter().find_map(by_flag))
-        .or_else(|| fields.named(&names::MAYBE_SPEAKER).filter(may_name_speaker).find_map(|f| known(f, Proof::Party)))
-        .or_else(|| Some((fields.label(&names::SPEAKER)?, None, Proof::Vague)))
+        .or_else(|| {
+            fields.named(&names::MAYBE_SPEAKER).filter(may_name_speaker).find_map(|f| known(f, Evidence::Party))
+        })
+        .or_else(|| Some((fields.label(&names::SPEAKER)?, None, Evidence::Vague)))
 }
 
 /// `{"question": "Why?", "answer": "So."}`, or one half of that.
-fn pair<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Proof)> {
+fn pair<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Evidence)> {
     let answer = best_side(fields, Role::Assistant);
     let mut prompt = best_side(fields, Role::User);
     // In `{"user": "ann", "message": "Hi", "response": "Hello"}`, `user` is a name. Opposite `bot` it is the prompt.
     if prompt.is_some_and(|(_, naming)| naming == Naming::Party) && answer.is_none_or(|(_, by)| by != Naming::Party) {
         prompt = fields.named(&names::TEXT).next().map(|field| (field, Naming::Side)).or(prompt);
     }
-    let proof = match (prompt, answer) {
+    let evidence = match (prompt, answer) {
         (None, None) => return None,
-        (_, Some((_, Naming::PartysText | Naming::Party))) | (Some((_, Naming::PartysText)), Some(_)) => Proof::Party,
-        (Some((_, Naming::Side)), Some((_, Naming::Side))) => Proof::Sides,
-        (Some((prompt, _)), Some(_)) if prompt.name == "instruction" => Proof::Sides,
-        _ => Proof::Vague,
+        (_, Some((_, Naming::PartysText | Naming::Party))) | (Some((_, Naming::PartysText)), Some(_)) => {
+            Evidence::Party
+        }
+        (Some((_, Naming::Side)), Some((_, Naming::Side))) => Evidence::Sides,
+        (Some((prompt, _)), Some(_)) if prompt.name == "instruction" => Evidence::Sides,
+        _ => Evidence::Vague,
     };
     let (prompt, answer) = (prompt.map(|(field, _)| field.take()), answer.map(|(field, _)| field.take()));
     let exchanges = match (prompt.and_then(column), answer.and_then(column)) {
@@ -172,7 +176,7 @@ fn pair<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Proof)> {
         _ => vec![[prompt, answer]],
     };
     let sides = exchanges.into_iter().flat_map(|exchange| [Voice::User, Voice::Assistant].into_iter().zip(exchange));
-    Some((sides.filter_map(|(voice, said)| Some(Turn::of(voice, said?))).collect(), proof))
+    Some((sides.filter_map(|(voice, said)| Some(Turn::of(voice, said?))).collect(), evidence))
 }
 
 /// All of one side's texts, where a file keeps each side apart: `["Hi", "Why?"]`, or from pandas `{"0": "Hi"}`.
@@ -195,16 +199,16 @@ fn best_side<'f, 'a>(fields: &'f Fields<'a>, role: Role) -> Option<(&'f Field<'a
 }
 
 /// `"User: Hi"`, `["user", "Hi"]`, or a prompt and its reply as `["Hi", "Hello"]`.
-fn unnamed_turns(json: &str) -> Option<(Vec<Turn<'_>>, Proof)> {
+fn unnamed_turns(json: &str) -> Option<(Vec<Turn<'_>>, Evidence)> {
     let party = |name: &str| names::speaker(name).filter(|(_, is_party)| *is_party).map(|(voice, _)| voice);
     let Some(elements) = fields::elements(json) else {
         let line = fields::string(json)?;
         let (name, text) = line.split_once(": ")?;
-        return Some((vec![Turn::of(party(name)?, serde_json::Value::from(text).to_string())], Proof::Party));
+        return Some((vec![Turn::of(party(name)?, serde_json::Value::from(text).to_string())], Evidence::Party));
     };
     let [first, second] = elements[..] else { return None };
     match party(&fields::string(first)?) {
-        Some(voice) => Some((vec![Turn::of(voice, second)], Proof::Party)),
-        None => Some((vec![Turn::of(Voice::User, first), Turn::of(Voice::Assistant, second)], Proof::Vague)),
+        Some(voice) => Some((vec![Turn::of(voice, second)], Evidence::Party)),
+        None => Some((vec![Turn::of(Voice::User, first), Turn::of(Voice::Assistant, second)], Evidence::Vague)),
     }
 }

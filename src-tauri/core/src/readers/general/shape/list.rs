@@ -1,6 +1,6 @@
 //! Decides whether a list is a chat.
 
-use super::item::{Item, Proof, Turn};
+use super::item::{Evidence, Item, Turn};
 use super::{names, prose, strangers};
 use crate::readers::kit::roles::Voice;
 
@@ -45,7 +45,7 @@ impl<'a> List<'a> {
         // Among messages, a note such as `{"type": "status", "text": "Saved"}` is not half of a pair.
         if list.turns().any(|turn| !turn.speaker.is_empty() && turn.voice.is_some()) {
             let is_stray = |item: &&mut Item<'_>| matches!(&item.turns[..], [only] if only.speaker.is_empty());
-            let strays = list.items.iter_mut().filter(|item| item.proof == Proof::Vague).filter(is_stray);
+            let strays = list.items.iter_mut().filter(|item| item.evidence == Evidence::Vague).filter(is_stray);
             strays.for_each(|item| item.turns.clear());
         }
         list.find_replies_under_a_name();
@@ -98,32 +98,32 @@ impl<'a> List<'a> {
         }
         let has_prose = |voice| self.of(voice).any(Turn::is_prose);
         let has_column = |keys: &[&str]| self.items.iter().any(|item| item.fields.has(keys));
-        match self.proof() {
-            Proof::Speaker if self.turns().all(names_its_role) => true,
+        match self.evidence() {
+            Evidence::Speaker if self.turns().all(names_its_role) => true,
             _ if !has_prose(Voice::Assistant) || has_column(&LOG_KEYS) => false,
-            Proof::Speaker | Proof::Party => true,
-            Proof::Sides if self.is_history() => true,
+            Evidence::Speaker | Evidence::Party => true,
+            Evidence::Sides if self.is_history() => true,
             _ if has_column(&QUIZ_KEYS) && !self.is_history() => false,
-            Proof::Sides => setting == Setting::Chats || (setting == Setting::Top && has_prose(Voice::User)),
-            Proof::Vague => (setting == Setting::Chats || self.is_history()) && has_prose(Voice::User),
+            Evidence::Sides => setting == Setting::Chats || (setting == Setting::Top && has_prose(Voice::User)),
+            Evidence::Vague => (setting == Setting::Chats || self.is_history()) && has_prose(Voice::User),
         }
     }
 
     /// Whether it is one more chat in a file that is known to hold some. It may be as little as one `Hi`.
     pub fn is_further_chat(&self, setting: Setting) -> bool {
         let has_words = self.of(Voice::User).chain(self.of(Voice::Assistant)).next().is_some();
-        let least_proof = if setting == Setting::Chats { Proof::Sides } else { Proof::Speaker };
-        (has_words && self.proof() >= least_proof) || self.is_chat(setting)
+        let least_evidence = if setting == Setting::Chats { Evidence::Sides } else { Evidence::Speaker };
+        (has_words && self.evidence() >= least_evidence) || self.is_chat(setting)
     }
 
     /// Whether it has a `role` and a `content`, which need no other proof.
     pub fn is_from_api(&self) -> bool {
         let is_message = |item: &Item<'_>| item.fields.has(&["role"]) && item.fields.has(&["content"]);
-        self.items.iter().any(|item| item.proof == Proof::Speaker && is_message(item))
+        self.items.iter().any(|item| item.evidence == Evidence::Speaker && is_message(item))
     }
 
-    fn proof(&self) -> Proof {
-        self.items.iter().map(|item| item.proof).max().unwrap_or_default()
+    fn evidence(&self) -> Evidence {
+        self.items.iter().map(|item| item.evidence).max().unwrap_or_default()
     }
 
     /// Whether its items say when, by which model or in which conversation they were written.

@@ -19,7 +19,7 @@ mod write;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use self::item::{Item, Proof};
+use self::item::{Evidence, Item};
 use self::list::{List, Setting};
 use self::search::{Place, Visitor};
 use self::write::{Origin, write_list};
@@ -67,10 +67,12 @@ fn is_row_of_data_set(record: &Value) -> bool {
 fn may_be_item(record: &Value) -> bool {
     let json = record.to_string();
     let list = List::new([&*json], false);
-    let Item { turns, proof, .. } = &list.items[0];
+    let Item { turns, evidence, .. } = &list.items[0];
     let is_reply = |turn: &item::Turn<'_>| turn.voice == Some(Voice::Assistant) && turn.is_prose();
     match &turns[..] {
-        [only] => (*proof == Proof::Speaker && only.said != "null") || (*proof >= Proof::Sides && is_reply(only)),
+        [only] => {
+            (*evidence == Evidence::Speaker && only.said != "null") || (*evidence >= Evidence::Sides && is_reply(only))
+        }
         turns => turns.iter().any(is_reply),
     }
 }

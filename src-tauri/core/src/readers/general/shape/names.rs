@@ -4,7 +4,7 @@ use crate::Role;
 use crate::readers::kit::roles::{self, Sense, Voice};
 
 /// Keys that always say who spoke.
-pub(super) const SPEAKER: [&str; 12] = [
+pub(super) const SPEAKER: [&str; 22] = [
     "role",
     "sender",
     "speaker",
@@ -16,7 +16,17 @@ pub(super) const SPEAKER: [&str; 12] = [
     "sendername",
     "authorrole",
     "characterid",
+    "rol",
+    "autor",
+    "remitente",
+    "remetente",
+    "absender",
+    "pengirim",
+    "роль",
     "角色",
+    "发送者",
+    "役割",
+    "역할",
 ];
 /// Keys that say so only if their value is a role's name.
 pub(super) const MAYBE_SPEAKER: [&str; 13] = [
@@ -34,7 +44,7 @@ pub(super) const MAYBE_SPEAKER: [&str; 13] = [
     "user",
     "username",
 ];
-pub(in crate::readers::general) const TEXT: [&str; 16] = [
+pub(in crate::readers::general) const TEXT: [&str; 28] = [
     "contentparts",
     "content",
     "text",
@@ -50,7 +60,19 @@ pub(in crate::readers::general) const TEXT: [&str; 16] = [
     "value",
     "contents",
     "mensaje",
+    "texto",
+    "contenido",
+    "mensagem",
+    "conteudo",
+    "contenu",
+    "nachricht",
+    "pesan",
+    "сообщение",
+    "текст",
     "内容",
+    "消息",
+    "メッセージ",
+    "메시지",
 ];
 pub(super) const TIME: [&str; 14] = [
     "timestamp",

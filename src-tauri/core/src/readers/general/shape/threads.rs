@@ -11,7 +11,7 @@ use crate::readers::kit::roles::Voice;
 
 const MESSAGE_ID: [&str; 5] = ["messageid", "id", "uuid", "msgid", "oid"];
 const PARENT_ID: [&str; 3] = ["parentid", "parentmessageid", "parent"];
-const PERSON: [&str; 2] = ["userid", "username"];
+const PERSON: [&str; 4] = ["userid", "username", "email", "useremail"];
 
 pub(super) struct Entry<'l, 'a> {
     pub item: &'l Item<'a>,

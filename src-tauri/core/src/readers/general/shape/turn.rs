@@ -10,7 +10,7 @@ use crate::readers::kit::content::{Content, token_usage, tool_output, write_call
 use crate::readers::kit::images::{without_key, write_image};
 use crate::readers::kit::json::{self, Extras};
 use crate::readers::kit::roles::Voice;
-use crate::readers::kit::{Draft, Page, Stamp, markers};
+use crate::readers::kit::{Arguments, Draft, Page, Stamp, markers};
 use crate::{NoticeKind, Role, Timestamp};
 
 const REASONING: [&str; 6] = ["reasoningcontent", "thinkingcontent", "reasoning", "thinking", "thoughts", "thought"];
@@ -77,7 +77,12 @@ impl Speech<'_, '_> {
         if self.lookup.app.is_some_and(|app| app.missing_reply == Some(&turn.said)) {
             return draft.note(NoticeKind::NotExported);
         }
-        self.write_words(turn, draft);
+        // A sheet may have the tool's name in one column, and the call's JSON in the place of words.
+        let arguments = fields::embedded(&turn.said);
+        match arguments.and_then(|call| Some((fields.text(&["toolcall", "toolname"])?, call))) {
+            Some((tool, call)) => draft.tool_call("", &tool, || Arguments::raw(json::parse(&call).ok())),
+            None => self.write_words(turn, draft),
+        }
         write_sources(fields, draft);
         // Outside an app, `tools` lists those that the model may call.
         let calls = fields.take(&["toolcalls"]).or_else(|| self.lookup.app.and_then(|_| fields.take(&["tools"])));

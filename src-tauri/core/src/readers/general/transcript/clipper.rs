@@ -8,16 +8,19 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Event, Parser, Tag};
 use regex::{Captures, Regex};
 
-use super::{header, labelled, lines, marks};
+use super::labels::is_label as may_be_label;
+use super::{header, labelled};
+use crate::readers::kit::lines;
+
 use crate::markdown::fences::{self, Line};
 use crate::pattern::pattern;
 use crate::readers::kit::{Context, Draft, Stamp, saved_pictures};
 use crate::readers::sites;
-use crate::{NoticeKind, Role, markdown};
+use crate::{Error, NoticeKind, Role, markdown};
 
 /// The handoff's first line, the source line of the Markdown, or the head of the text.
 pub(super) static SIGNATURE: LazyLock<Regex> = pattern!(
-    r"(?imx) ^\[SYSTEM\ INSTRUCTION:\ CONTEXT\ HANDOFF\]
+    r"(?imx) ^(?<handoff>\[SYSTEM\ INSTRUCTION:\ CONTEXT\ HANDOFF\])
       | ^\*Source:\ +\[(?<site>.*?)\]\((?<link>.*)\)\*\s*\n\#\#\s
       | ^(?:(?<title>.+)\n=+\s*\n)?Source:\ *(?<url>\S*)\s*\n---\ .+\ ---\ *$"
 );
@@ -39,22 +42,21 @@ struct Candidate<'a> {
     name: &'a str,
 }
 
-pub(super) fn read(text: &str, context: &mut Context<'_>) {
+pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut start = 0;
     for (end, divider) in text.match_indices(markdown::NEXT_CHAT) {
         // A message may quote such a document in a fence.
         if markdown::open_fence(&text[start..end]).is_none() {
-            read_chat(&text[start..end], context);
+            read_chat(&text[start..end], context)?;
             start = end + divider.len();
         }
     }
-    read_chat(&text[start..], context);
+    read_chat(&text[start..], context)
 }
 
-fn read_chat(text: &str, context: &mut Context<'_>) {
-    let is_handoff = SIGNATURE.find(text).is_some_and(|found| found.as_str().starts_with('['));
-    let text = HANDOFF.captures(text).filter(|_| is_handoff).map_or(text, |found| found.extract::<1>().1[0]);
-    let Some(signature) = SIGNATURE.captures(text).filter(|found| !found[0].starts_with('[')) else {
+fn read_chat(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let text = handed_off(text).unwrap_or(text);
+    let Some(signature) = SIGNATURE.captures(text).filter(|found| found.name("handoff").is_none()) else {
         return labelled::read(text, context);
     };
     let part = |name| signature.name(name).map(|part| part.as_str());
@@ -65,9 +67,11 @@ fn read_chat(text: &str, context: &mut Context<'_>) {
     head.title.extend(part("title").filter(|_| head.title.is_empty()));
     head.url = part("link").map_or_else(|| part("url").unwrap_or("").to_owned(), destination);
 
-    let turns = &text[text[..signature.get_match().end()].rfind('\n').map_or(0, |end| end + 1)..];
+    // The signature ends on the line of the first label.
+    let first_label = text[..signature.get_match().end()].rfind('\n').map_or(0, |end| end + 1);
+    let turns = &text[first_label..];
     let layout = if part("site").is_some() { Layout::Markdown } else { Layout::Text };
-    let lines = fences::transcript_lines(turns, marks::is_label);
+    let lines = fences::transcript_lines(turns, may_be_label);
     let labels = candidates(&lines, layout);
     // The text layout has no id, and some sites share a host.
     let labelled_site = || labels.iter().find_map(|label| sites::named(label.name));
@@ -75,6 +79,14 @@ fn read_chat(text: &str, context: &mut Context<'_>) {
     head.site = site.unwrap_or("").to_owned();
     read_turns(turns, &lines, &labels, layout, &mut draft);
     context.emit(draft);
+    Ok(())
+}
+
+/// The transcript inside a handoff, which wraps it in instructions for the next assistant.
+fn handed_off(text: &str) -> Option<&str> {
+    SIGNATURE.captures(text)?.name("handoff")?;
+    let (_, [transcript]) = HANDOFF.captures(text)?.extract();
+    Some(transcript)
 }
 
 /// Undoes the escapes of a link's address.

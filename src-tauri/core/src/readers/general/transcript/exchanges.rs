@@ -4,13 +4,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{footnotes, header, labelled, lines};
-use crate::markdown::{self, fences};
+use super::{footnotes, header, labelled, quotes};
+use crate::markdown::fences;
+use crate::readers::kit::lines;
+
 use crate::pattern::pattern;
 use crate::readers::kit::markup::{Markup, Rule};
 use crate::readers::kit::{Context, Draft, Stamp};
 use crate::readers::sites::exporters;
-use crate::{NoticeKind, Role};
+use crate::{Error, NoticeKind, Role};
 
 pub(super) static PERPLEXITY: LazyLock<Regex> =
     pattern!(r#"(?m)^<img src="https://r2cdn\.perplexity\.ai/pplx-full-logo.*"#);
@@ -21,7 +23,7 @@ pub(super) static REVIVALSTACK: LazyLock<Regex> =
 static NUMBERED_HEADING: LazyLock<Regex> = pattern!(r"(?i)\A## +chat-[0-9]+\s*\z");
 
 /// A prompt is a heading, after `---`. Nothing marks the end of a prompt of several paragraphs.
-pub(super) fn read_perplexity(text: &str, context: &mut Context<'_>) {
+pub(super) fn read_perplexity(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut draft = Draft::default();
     let logo = PERPLEXITY.find(text).map_or(0..0, |logo| logo.range());
     let above = header::read(&text[..logo.start], &mut draft);
@@ -48,10 +50,11 @@ pub(super) fn read_perplexity(text: &str, context: &mut Context<'_>) {
         write(prompt, &answer, &exporters::PERPLEXITY_RULES, &mut draft);
     }
     context.emit(draft);
+    Ok(())
 }
 
 /// Under each `## chat-N`, the prompt is a quote and the rest is the answer.
-pub(super) fn read_revivalstack(text: &str, context: &mut Context<'_>) {
+pub(super) fn read_revivalstack(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let lines = fences::lines(text);
     let headings = lines.iter().filter(|line| !line.fenced && NUMBERED_HEADING.is_match(line.text));
     let starts: Vec<_> = headings.map(|line| line.start).collect();
@@ -62,14 +65,14 @@ pub(super) fn read_revivalstack(text: &str, context: &mut Context<'_>) {
     // What the header leaves is the table of contents.
     header::read(&text[front_matter..first], &mut draft);
     for exchange in lines::cut(text, &starts) {
-        let body = exchange.split_once('\n').map_or("", |(_, body)| body).trim_start_matches('\n');
-        let quoted = body.split_inclusive('\n').take_while(|line| line.starts_with('>')).map(str::len).sum();
-        write(&markdown::unquote_lines(&body[..quoted]), &body[quoted..], &exporters::REVIVALSTACK_RULES, &mut draft);
+        let (prompt, answer) = quotes::split(exchange.split_once('\n').map_or("", |(_, body)| body));
+        write(&prompt, answer, &exporters::REVIVALSTACK_RULES, &mut draft);
     }
     context.emit(draft);
+    Ok(())
 }
 
-pub(super) fn write(prompt: &str, answer: &str, rules: &[Rule], draft: &mut Draft) {
+fn write(prompt: &str, answer: &str, rules: &[Rule], draft: &mut Draft) {
     draft.turn(Role::User, Stamp::default());
     draft.text(prompt);
     draft.turn(Role::Assistant, Stamp::default());

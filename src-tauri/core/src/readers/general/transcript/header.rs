@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lines;
 use crate::pattern::pattern;
+use crate::readers::kit::lines;
 use crate::readers::kit::{Draft, Head, json};
 use crate::readers::sites;
 use crate::{NoticeKind, markdown};

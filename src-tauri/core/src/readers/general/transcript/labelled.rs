@@ -5,18 +5,16 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::choice::{self, Choice};
-use super::marks::Mark;
-use super::speaker_line::Frame;
-use super::{copied, footnotes, header, names, previews, scaffolding, top};
+use super::labels::{self, Choice, Mark};
+use super::{copied, footnotes, header, quotes, scaffolding, top};
 use crate::markdown::{self, fences};
 use crate::pattern::pattern;
 use crate::readers::kit::markup::Markup;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time, saved_pictures};
-use crate::readers::sites::text::{Dialect, Kind, rules_of_copy};
-use crate::readers::sites::{self, exporters};
-use crate::{NoticeKind, Role};
+use crate::readers::sites::exporters;
+use crate::readers::sites::text::{self, Kind};
+use crate::{Error, ErrorKind, NoticeKind, Role};
 
 /// SpecStory's `(model time)`.
 static STAMP: LazyLock<Regex> = pattern!(r"\A(?:(\S+) )?(\d{4}-\d\d-\d\d[ T][\d:.]+(?:Z|[+-]\d\d:?\d\d))\z");
@@ -29,130 +27,162 @@ enum Speaker {
     SubAgent,
 }
 
-pub(super) fn read(text: &str, context: &mut Context<'_>) {
-    let Some(choice) = choice::choose(text) else { return };
+struct Turn<'t> {
+    speaker: Speaker,
+    mark: &'t Mark<'t>,
+    body: Cow<'t, str>,
+}
+
+pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let choice = labels::choose(text).ok_or(ErrorKind::NoChat)?;
     let mut draft = context.draft(Head::default());
     let has_footnotes = choice.dialect.is_some_and(|dialect| dialect.has_footnotes) || header::has_front_matter(text);
     let linked = if has_footnotes { footnotes::inline(text, &footnotes::MARKDOWN, &mut draft) } else { text.into() };
     match &linked {
-        Cow::Borrowed(_) => read_turns(text, &choice, &mut draft),
-        Cow::Owned(text) => choice::choose(text).iter().for_each(|choice| read_turns(text, choice, &mut draft)),
+        Cow::Borrowed(_) => write(text, &choice, &mut draft),
+        // The links have moved the labels.
+        Cow::Owned(text) => write(text, &labels::choose(text).ok_or(ErrorKind::NoChat)?, &mut draft),
     }
     context.emit(draft);
+    Ok(())
 }
 
-fn read_turns(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
-    let turns = speakers(choice, draft);
-    let Some(&(opener, first)) = turns.first() else { return };
-    let (mut above, style) = (&text[..first.start], first.label.style);
-    let ends = turns.iter().skip(1).map(|(_, next)| next.start).chain([text.len()]);
-    let whole_bodies: Vec<_> = turns.iter().zip(ends).map(|((_, mark), end)| body(choice, mark, text, end)).collect();
+pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
+    let labels = speakers(choice, draft);
+    let ends = labels.iter().skip(1).map(|(_, next)| next.start).chain([text.len()]);
+    let whole_bodies: Vec<_> = labels.iter().zip(ends).map(|((_, mark), end)| choice.body(mark, text, end)).collect();
     let mut bodies: Vec<_> = whole_bodies.iter().map(|body| &**body).collect();
+    let mut above = &text[..labels[0].1.start];
     if choice.dialect.is_some() {
         scaffolding::drop_rules(&mut bodies);
     } else {
         draft.note(NoticeKind::ReadByShape);
-        scaffolding::drop_all(&mut above, &mut bodies, style, draft);
+        scaffolding::drop_all(&mut above, &mut bodies, choice.first().label.style, draft);
     }
 
-    let site = site(choice, text);
-    let is_page = choice.dialect.is_some_and(Dialect::is_page);
-    // VS Code copies Markdown, and all others that have plain labels copy what the page shows.
-    let is_copied = style.is_plain() && site != "github-copilot";
-    let site_rules = || rules_of_copy(site).filter(|_| style.is_plain());
-    let rules = choice.dialect.map(|dialect| dialect.rules).or_else(site_rules).unwrap_or(&exporters::MARKDOWN_RULES);
-    let role_of = |(speaker, _): &(Speaker, _)| if let Speaker::Chat(role) = speaker { Some(*role) } else { None };
-    let messages: Vec<_> = turns.iter().zip(&bodies).filter_map(|(turn, body)| Some((role_of(turn)?, *body))).collect();
-    let writer = Writer { markup: Markup::learn(rules, &messages), is_rendered: is_copied || is_page };
-
-    let opens_with_reply = opener == Speaker::Chat(Role::Assistant) && !markdown::is_blank(bodies[0]);
-    let prompt = top::read(above, opens_with_reply && (is_page || choice.dialect.is_none()), is_copied, draft);
-    if !is_page && !markdown::is_blank(&prompt) {
-        draft.note(NoticeKind::UnclearSpeaker);
+    let turn = |((speaker, mark), body)| Turn { speaker, mark, body: Cow::Borrowed(body) };
+    let mut turns: Vec<_> = labels.iter().copied().zip(bodies).map(turn).collect();
+    if choice.replies_follow_quotes {
+        turns = turns.into_iter().flat_map(split_at_end_of_quote).collect();
+    } else if choice.dialect.is_none() {
+        unquote_messages(&mut turns);
     }
-    draft.separate_turn(Role::User, Stamp::default());
-    writer.write(&prompt, Role::User, false, draft);
+
+    let site = choice.site(text);
+    let writer = Writer::new(choice, site, &turns);
+    writer.write_top(above, draft);
     if draft.head.site.is_empty() {
         draft.head.site = site.to_owned();
     }
-
-    for (at, (&(speaker, mark), body)) in turns.iter().zip(&bodies).enumerate() {
-        let is_last = at + 1 == turns.len();
-        match speaker {
-            Speaker::System => draft.system_prompt(body),
-            Speaker::SubAgent => draft.note(NoticeKind::SubAgents),
-            Speaker::Tool => write_tool_turn(mark, body, draft),
-            Speaker::Chat(role) => {
-                let is_repeated = at > 0 && turns[at - 1].0 == speaker;
-                // Between these two, a label was not copied or is not known.
-                let may_repeat = role == Role::Assistant || choice.is(Kind::Steps) || choice.is(Kind::Exporter);
-                if is_repeated && (is_page || style.is_bare() || !may_repeat) {
-                    draft.note(NoticeKind::UnclearSpeaker);
-                }
-                if !is_last && markdown::open_fence(body).is_some() {
-                    draft.note(NoticeKind::UnclosedFence);
-                }
-                if is_page || choice.is(Kind::Exporter) {
-                    draft.separate_turn(role, stamp(mark.label.aside(), body));
-                } else {
-                    draft.turn(role, stamp(mark.label.aside(), body));
-                }
-                let is_bare_reply = role == Role::Assistant && style.is_bare();
-                let body =
-                    if is_bare_reply { without_label_in_code(body, mark, first, draft) } else { Cow::from(*body) };
-                writer.write(&body, role, is_last, draft);
-            }
-        }
-    }
+    (0..turns.len()).for_each(|at| writer.write_turn(at, draft));
     if header::message_count(above).is_some_and(|count| count != turns.len()) {
         draft.note(NoticeKind::UnclearSpeaker);
     }
 }
 
-struct Writer<'r> {
-    markup: Markup<'r>,
-    /// Whether the text is what a page showed, not Markdown.
-    is_rendered: bool,
+/// A prompt, and the reply that follows it without a label.
+fn split_at_end_of_quote(turn: Turn<'_>) -> Vec<Turn<'_>> {
+    let (prompt, reply) = quotes::split(&turn.body);
+    if turn.speaker != Speaker::Chat(Role::User) || prompt.is_empty() {
+        return vec![turn];
+    }
+    let reply = Turn { speaker: Speaker::Chat(Role::Assistant), mark: turn.mark, body: reply.to_owned().into() };
+    vec![Turn { body: prompt.into(), ..turn }, reply]
 }
 
-impl Writer<'_> {
-    fn write(&self, body: &str, role: Role, is_last: bool, draft: &mut Draft) {
-        let body = if self.is_rendered { copied::restore(body, draft).into() } else { Cow::from(body) };
+/// Where each message of a role is all one quote, that is how the transcript sets them. A single quote is a message's own.
+fn unquote_messages(turns: &mut [Turn<'_>]) {
+    let is_set_as_quotes = |role| {
+        let mut own = turns.iter().filter(move |turn| turn.speaker == Speaker::Chat(role));
+        own.clone().count() > 1 && own.all(|turn| quotes::is_quote(&turn.body))
+    };
+    let quoted = [Role::User, Role::Assistant].map(|role| is_set_as_quotes(role).then_some(Speaker::Chat(role)));
+    for turn in turns.iter_mut().filter(|turn| quoted.contains(&Some(turn.speaker))) {
+        turn.body = markdown::unquote_lines(&turn.body).into();
+    }
+}
+
+struct Writer<'t> {
+    choice: &'t Choice<'t>,
+    turns: &'t [Turn<'t>],
+    markup: Markup<'static>,
+    /// Whether the text is what a page showed, without any Markdown.
+    is_copied: bool,
+}
+
+impl<'t> Writer<'t> {
+    fn new(choice: &'t Choice<'t>, site: &str, turns: &'t [Turn<'t>]) -> Self {
+        let has_plain_labels = choice.first().label.style.is_plain();
+        let rules_of_site = || text::rules_of_copy(site).filter(|_| has_plain_labels);
+        let rules = choice.dialect.map(|dialect| dialect.rules).or_else(rules_of_site);
+        let message = |turn: &'t Turn<'t>| match turn.speaker {
+            Speaker::Chat(role) => Some((role, &*turn.body)),
+            _ => None,
+        };
+        let messages: Vec<_> = turns.iter().filter_map(message).collect();
+        let markup = Markup::learn(rules.unwrap_or(&exporters::MARKDOWN_RULES), &messages);
+        Self { choice, turns, markup, is_copied: has_plain_labels && !text::is_copied_as_markdown(site) }
+    }
+
+    /// Above a first label that is the assistant's, there may be a prompt: a selection often misses `You said:`.
+    fn write_top(&self, above: &str, draft: &mut Draft) {
+        let Turn { speaker, body, .. } = &self.turns[0];
+        let opens_with_reply = *speaker == Speaker::Chat(Role::Assistant) && !markdown::is_blank(body);
+        let is_export = self.choice.dialect.is_some() && !self.choice.is_page();
+        let prompt = top::read(above, opens_with_reply && !is_export, self.is_copied, draft);
+        if !self.choice.is_page() && !markdown::is_blank(&prompt) {
+            draft.note(NoticeKind::UnclearSpeaker);
+        }
+        draft.separate_turn(Role::User, Stamp::default());
+        self.write_words(&prompt, Role::User, false, draft);
+    }
+
+    fn write_turn(&self, at: usize, draft: &mut Draft) {
+        let Turn { speaker, mark, body } = &self.turns[at];
+        match speaker {
+            Speaker::Chat(role) => self.write_message(at, *role, draft),
+            Speaker::System => draft.system_prompt(body),
+            Speaker::Tool => write_tool_turn(mark, body, draft),
+            Speaker::SubAgent => draft.note(NoticeKind::SubAgents),
+        }
+    }
+
+    fn write_message(&self, at: usize, role: Role, draft: &mut Draft) {
+        let (Turn { speaker, mark, body }, first) = (&self.turns[at], self.choice.first());
+        let is_last = at + 1 == self.turns.len();
+        if at > 0 && self.turns[at - 1].speaker == *speaker && !self.may_speak_twice(role) {
+            draft.note(NoticeKind::UnclearSpeaker);
+        }
+        if !is_last && markdown::open_fence(body).is_some() {
+            draft.note(NoticeKind::UnclosedFence);
+        }
+        // Elsewhere, a repeated label of the assistant's goes on with the same reply.
+        if self.choice.is_page() || self.choice.is(Kind::Exporter) {
+            draft.separate_turn(role, stamp(mark.label.aside(), body));
+        } else {
+            draft.turn(role, stamp(mark.label.aside(), body));
+        }
+        let is_bare_reply = role == Role::Assistant && first.label.style.is_bare();
+        let body = if is_bare_reply { without_label_in_code(body, mark, first, draft) } else { Cow::from(&**body) };
+        self.write_words(&body, role, is_last, draft);
+    }
+
+    /// If not, then a label between two of this role was not copied or is not known.
+    fn may_speak_twice(&self, role: Role) -> bool {
+        let choice = self.choice;
+        let is_from_page = choice.is_page() || choice.first().label.style.is_bare();
+        !is_from_page && (role == Role::Assistant || choice.is(Kind::Steps) || choice.is(Kind::Exporter))
+    }
+
+    fn write_words(&self, body: &str, role: Role, is_last: bool, draft: &mut Draft) {
+        let is_rendered = self.is_copied || self.choice.is_page();
+        let body = if is_rendered { copied::restore(body, draft).into() } else { Cow::from(body) };
         if is_last {
             self.markup.write_last(&body, role, draft);
         } else {
             self.markup.write(&body, role, draft);
         }
         saved_pictures::locate_urls(&body, draft);
-    }
-}
-
-/// The message from a label to `end`, out of the quote that holds it if it is all in one.
-fn body<'a>(choice: &Choice<'_>, mark: &Mark<'a>, text: &'a str, end: usize) -> Cow<'a, str> {
-    if choice.is(Kind::PageWithPreviews) {
-        return previews::body(mark, text, end);
-    }
-    let body = mark.body(text, end);
-    if matches!(mark.label.style.frame, Frame::Callout | Frame::Quote) {
-        markdown::unquote_lines(&body).into()
-    } else {
-        body
-    }
-}
-
-/// The site that the assistant's label names, else the one in an exporter's footer, else the dialect's.
-fn site(choice: &Choice<'_>, text: &str) -> &'static str {
-    let reply = choice.turns.iter().find(|(role, _)| *role == Role::Assistant).map(|(_, mark)| &*mark.label.key);
-    let named = || reply.and_then(names::site);
-    let Some(dialect) = choice.dialect else { return named().unwrap_or("") };
-    let credit = exporters::CREDIT.captures(markdown::split_last_line(text).1).filter(|_| !dialect.is_page());
-    let credited = || sites::named(&credit?[1]);
-    match dialect.site {
-        // Several pages share their label for the user.
-        _ if reply.is_none() && dialect.is_page() => "",
-        // Duck.ai labels a reply with another site's model.
-        own if !own.is_empty() && dialect.labels.is_empty() => own,
-        own => named().or_else(credited).unwrap_or(own),
     }
 }
 

@@ -1,39 +1,32 @@
-//! Chats as text: copied pages, browser exporters' Markdown, coding agents' transcripts and hand-made files.
+//! Chats as text: copied pages, browser exporters' Markdown, programs' logs and hand-made files.
 //!
-//! Most open each turn with a label. [`marks`] finds the lines that could be one, [`known`] and [`by_shape`] each offer
-//! a reading, [`choice`] takes one, and [`labelled`] writes its messages. A few formats have a layout of their own.
+//! Most open each turn with a label. [`labels`] decides which lines those are, and [`labelled`] writes the messages
+//! between them, without [`scaffolding`], the [`top`] of the text and what was [`copied`] from a page's buttons.
+//! [`clipper`] and [`exchanges`] read three exports that have a layout of their own.
 
-mod by_shape;
-mod choice;
 mod clipper;
 mod copied;
-mod documents;
 mod exchanges;
 mod footnotes;
 mod header;
-mod known;
 mod labelled;
-mod lines;
-mod marks;
-mod names;
-mod previews;
+mod labels;
+mod on_page;
+mod quotes;
 mod scaffolding;
-mod speaker_line;
-
 mod top;
 pub(super) mod unlabelled;
 mod words;
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use lines::{MOST_LINES_ABOVE, opening};
 use regex::Regex;
 
-use crate::pattern::pattern;
-use crate::readers::kit::Context;
+use crate::readers::kit::lines::{self, MOST_LINES_ABOVE};
+use crate::readers::kit::{Context, ReadText};
+use crate::readers::sites::holds_page;
 use crate::readers::{Family, Form, Rank, Reader};
-use crate::{ErrorKind, markdown};
+use crate::{Error, markdown};
 
 pub(crate) const READER: Reader = Reader {
     id: "transcript",
@@ -41,41 +34,39 @@ pub(crate) const READER: Reader = Reader {
     family: Family::Paste,
     forms: &[
         crate::readers::agents::text::FORM,
-        Form::Text {
-            rank: Rank::General,
-            claims: |text| layout(&without_colours(text)).is_some(),
-            read: |text, context| {
-                let text = without_colours(text);
-                layout(&text).ok_or(ErrorKind::NoChat)?(&text, context);
-                Ok(())
-            },
-        },
+        Form::Text { rank: Rank::General, claims: holds_page, read: on_page::read },
+        Form::Text { rank: Rank::General, claims, read },
     ],
 };
 
-static COLOUR: LazyLock<Regex> = pattern!(r"\x1b\[[0-9;]*m");
-
-/// A terminal's log keeps its colour codes, which would hide the labels. In Clipper's layout they are a message's own.
-fn without_colours(text: &str) -> Cow<'_, str> {
-    if clipper::SIGNATURE.is_match(opening(text)) { text.into() } else { COLOUR.replace_all(text, "") }
+fn claims(text: &str) -> bool {
+    let text = without_colours(text);
+    !holds_page(&text) && (own_layout(&text).is_some() || labels::choose(&text).is_some())
 }
 
-type ReadLayout = fn(&str, &mut Context<'_>);
+fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let text = without_colours(text);
+    own_layout(&text).unwrap_or(labelled::read)(&text, context)
+}
 
-fn layout(text: &str) -> Option<ReadLayout> {
-    let signed: [(&Regex, ReadLayout); 3] = [
+/// In Clipper's layout, colour codes are a message's own.
+fn without_colours(text: &str) -> Cow<'_, str> {
+    if clipper::SIGNATURE.is_match(lines::opening(text)) { text.into() } else { lines::without_colours(text) }
+}
+
+fn own_layout(text: &str) -> Option<ReadText> {
+    let layouts: [(&Regex, ReadText); 3] = [
         (&clipper::SIGNATURE, clipper::read),
         (&exchanges::PERPLEXITY, exchanges::read_perplexity),
         (&exchanges::REVIVALSTACK, exchanges::read_revivalstack),
     ];
-    let signed = signed.into_iter().find(|(signature, _)| is_signed(text, signature));
-    signed.map(|(_, read)| read).or_else(|| choice::choose(text).map(|_| labelled::read as ReadLayout))
+    layouts.into_iter().find(|(signature, _)| is_signed(text, signature)).map(|(_, read)| read)
 }
 
 /// Further down, in a fence or below a label, a signature belongs to a file that a manual or a message shows.
 fn is_signed(text: &str, signature: &Regex) -> bool {
-    signature.find(opening(text)).map(|found| &text[..found.start()]).is_some_and(|above| {
+    signature.find(lines::opening(text)).map(|found| &text[..found.start()]).is_some_and(|above| {
         let is_fenced = markdown::open_fence(above).is_some();
-        lines::filled(above).count() <= MOST_LINES_ABOVE && !is_fenced && !marks::has_label(above)
+        lines::filled(above).count() <= MOST_LINES_ABOVE && !is_fenced && !labels::has_label(above)
     })
 }

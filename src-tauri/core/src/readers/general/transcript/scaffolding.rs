@@ -4,8 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::speaker_line::Style;
-use super::{lines, words};
+use super::labels::Style;
+use super::words;
+use crate::readers::kit::lines;
+
 use crate::pattern::pattern;
 use crate::readers::kit::Draft;
 use crate::{NoticeKind, markdown};
@@ -13,14 +15,18 @@ use crate::{NoticeKind, markdown};
 /// The words of a counter or a timer, as in `Turn 3` and `<sub>⏱️ 12s</sub>`.
 static COUNTER_WORDS: LazyLock<Regex> =
     pattern!(&format!(r"\A(?:(?:{}|time|timestamp|date|sub|small|时间|時間)(?: |\z))*\z", words::COUNTED));
-static CLOCK_OR_DATE: LazyLock<Regex> = pattern!(r"[0-9]:[0-9]{2}|[0-9][./-][0-9]{1,2}[./-][0-9]");
 static ANCHOR: LazyLock<Regex> = pattern!(r"\A\s*(?:<a (?:id|name)=[^>]*>\s*</a>|<br */?>|<hr */?>)\s*\z");
 static CLOSING_TAG: LazyLock<Regex> =
     pattern!(r"(?i)\A\s*</(user|human|assistant|ai|model|prompt|response|details|div)>\s*\z");
 static FOOTER: LazyLock<Regex> = pattern!(
     r"(?ix) \A \W* (?:<sub>)? (?: (?:this\ )? (?:chat|conversation|transcript|log|session|document)\ (?:was\ )? )?
-      (?: (?:exported|generated|saved|powered)\ (?:on|at|by|from|with|using) | end\ of\ (?:the\ )?(?:chat|conversation|transcript|log|session)
-        | last\ updated ) \b"
+      (?: (?:exported|generated|saved|powered) (?:\ (?:on|at|by|from|with|using) | \W+[0-9]+)
+        | end\ of\ (?:the\ )?(?:chat|conversation|transcript|log|session) | last\ updated ) \b"
+);
+/// A last line that needs no rule above it.
+static END_MARK: LazyLock<Regex> = pattern!(
+    r"(?ix) \A \W* (?: end\ of\ (?:the\ )?(?:chat|conversation|transcript|log|session)
+      | (?:chat|conversation|session)\ ended\ (?:at|on)\ [0-9\W]+ ) \W* \z"
 );
 const MOST_FOOTER_LINES: usize = 3;
 
@@ -29,7 +35,7 @@ fn is_counter(line: &str) -> bool {
         return false;
     }
     let key = words::key(line);
-    COUNTER_WORDS.is_match(&key) && (!key.is_empty() || CLOCK_OR_DATE.is_match(line))
+    if key.is_empty() { words::is_time(line) } else { COUNTER_WORDS.is_match(&key) }
 }
 
 /// Removes the rules between turns, and the one at the end of a file that has them.
@@ -84,14 +90,11 @@ fn without_lead_in<'a>(mut body: &'a str, style: Style, has_counters: bool, draf
         let (above, last) = markdown::split_last_line(body);
         // No message ends in a heading, but in copied text `# done` may be the last line of some code.
         let is_heading = lines::heading(last).is_some_and(|(level, _)| level > 1 || !style.is_plain());
-        if lines::is_rule(last) || ANCHOR.is_match(last) {
-        } else if markdown::is_blank(above) {
-            return body;
-        } else if is_counter(last) && (has_counters || is_heading) {
-            draft.note(NoticeKind::Furniture);
-        } else if is_heading {
-            draft.note(NoticeKind::PassedOver);
-        } else {
+        let is_wordless = lines::is_rule(last) || ANCHOR.is_match(last);
+        let leads_in = (is_heading || (has_counters && is_counter(last))) && !markdown::is_blank(above);
+        if leads_in {
+            draft.note(if is_counter(last) { NoticeKind::Furniture } else { NoticeKind::PassedOver });
+        } else if !is_wordless {
             return body;
         }
         body = above;
@@ -105,8 +108,13 @@ fn without_closing_tag(body: &str) -> &str {
     if closes_label { above } else { body }
 }
 
-/// Removes a few lines below the last rule, if they start like `*Exported from…*`.
+/// Removes `End of chat`, or a few lines below the last rule if they start like `*Exported from…*`.
 fn without_footer<'a>(body: &'a str, draft: &mut Draft) -> &'a str {
+    let (above, last) = markdown::split_last_line(body);
+    if END_MARK.is_match(last) && !markdown::is_blank(above) {
+        draft.note(NoticeKind::Furniture);
+        return lines::before_rule(above).unwrap_or(above);
+    }
     let mut rest = body;
     for count in 1..=MOST_FOOTER_LINES {
         let (above, line) = markdown::split_last_line(rest);

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use regex::{Match, Regex};
 
 use super::header;
-use super::lines::{self, MOST_LINES_ABOVE};
 use crate::pattern::pattern;
 use crate::readers::kit::Draft;
+use crate::readers::kit::lines::{self, MOST_LINES_ABOVE};
 use crate::readers::sites::SITES;
 use crate::{NoticeKind, markdown};
 

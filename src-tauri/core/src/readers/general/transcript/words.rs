@@ -17,17 +17,27 @@ static BESIDE_NUMBERS: LazyLock<Regex> = pattern!(
       | [0-9]+(?:t[0-9]+|z|[ap]m|st|nd|rd|th|[hms])? | [0-9年月日时時分秒轮輪回次]+ | [上下]午[0-9]* ) \z"
 );
 
+/// Beside that of ASCII.
+const PUNCTUATION: [char; 10] = ['—', '–', '·', '•', '【', '】', '（', '）', '：', '，'];
+
 /// Emoji, arrows and bullets, and what joins them.
 pub(super) fn is_icon(c: char) -> bool {
     matches!(c, '\u{200d}' | '\u{fe0f}' | '\u{2139}' | '\u{2190}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}')
 }
 
-/// In lower case and with single spaces: `👤 User_Prompt 2 of 9` gives `user prompt`, and `Q1` gives `q`.
+/// In lower case and with single spaces: `👤 User_Prompt 2 of 9` gives `user prompt`, `Q1` gives `q`, and `A.I.` `ai`.
 pub(super) fn key(text: &str) -> String {
     let has_number = text.contains(|c: char| c.is_ascii_digit());
     let lower = text.to_lowercase();
-    let is_gap =
-        |c: char| c.is_whitespace() || c.is_ascii_punctuation() || is_icon(c) || "—–·•【】（）：，".contains(c);
+    let is_gap = |c: char| c.is_whitespace() || c.is_ascii_punctuation() || is_icon(c) || PUNCTUATION.contains(&c);
     let words = lower.split(is_gap).filter(|word| !word.is_empty() && !(has_number && BESIDE_NUMBERS.is_match(word)));
-    words.map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit())).collect::<Vec<_>>().join(" ")
+    let words: Vec<_> = words.map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit())).collect();
+    let are_initials = text.contains('.') && words.iter().all(|word| word.len() == 1);
+    words.join(if are_initials { "" } else { " " })
+}
+
+/// Nothing but a date or a time of day, as in `Friday 6 March 2026 07:28`.
+pub(super) fn is_time(line: &str) -> bool {
+    static CLOCK_OR_DATE: LazyLock<Regex> = pattern!(r"[0-9]:[0-9]{2}|[0-9][./-][0-9]{1,2}[./-][0-9]");
+    CLOCK_OR_DATE.is_match(line) && key(line).is_empty()
 }

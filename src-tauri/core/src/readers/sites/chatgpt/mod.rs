@@ -52,7 +52,7 @@ const PAGE: Layout = Layout {
     attachment: selector!("[class~='group/file-tile'], div:has(> .truncate.font-semibold)"),
     shell: selector!("[data-turn]"),
     numbers: &[Numbers { attribute: "data-testid", prefix: "conversation-turn-", first: 2, is_consecutive: true }],
-    model: model,
+    model,
     markup: Markup {
         furniture: selector!("[data-markdown-copy=exclude]"),
         citation: selector!("[data-testid=webpage-citation-pill]"),

@@ -20,7 +20,7 @@ static CLIPBOARD_HEADER: LazyLock<Regex> =
 static SAVED_FROM: LazyLock<Regex> = pattern!(r"(?s)\A\s*(?:saved from url=\(\d+\)|Page saved with .*?\surl: )(\S+)");
 static TITLE: Selector = selector!("head > title");
 
-pub(super) fn holds_page(text: &str) -> bool {
+pub(crate) fn holds_page(text: &str) -> bool {
     html::is_html(text) || MHTML.is_match(text) || CLIPBOARD_HEADER.is_match(text)
 }
 

@@ -12,12 +12,13 @@ mod turns;
 use dom_query::NodeRef;
 
 use self::container::Page;
+pub(crate) use self::container::holds_page;
 pub(super) use self::layout::Layout;
 pub(super) use self::numbering::Numbers;
 use self::turns::Turn;
 use super::SITES;
 use crate::html::{self, Selector, selector};
-use crate::readers::kit::{Context, Draft, Stamp};
+use crate::readers::kit::{Context, Draft, Head, Stamp};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
@@ -25,7 +26,7 @@ pub(crate) const READER: Reader = Reader {
     id: "page",
     name: "Chat page",
     family: Family::Paste,
-    forms: &[Form::Text { rank: Rank::Likely, claims: container::holds_page, read }],
+    forms: &[Form::Text { rank: Rank::Likely, claims: holds_page, read }],
 };
 
 /// Reads the data in a page with some address, and tells whether there was any.
@@ -65,6 +66,17 @@ fn chat(page: &Page) -> Option<Draft> {
     shape::read(page, trusts_labels)
         .or_else(|| one_sided.map(|(site, layout, turns)| by_layout(page, site, layout, &turns)))
         .or_else(|| selected.and_then(|(site, layout)| selection(page, site, layout)))
+}
+
+/// The words of a page that has no site's markup, as Markdown, for the reader of transcripts. A clipboard, which has no
+/// title, gives none: its plain text is the better source.
+pub(crate) fn page_as_text(text: &str) -> Option<(Head, String)> {
+    let page = Page::open(text).ok().filter(|page| !page.title.is_empty() && !page.is_cut_off)?;
+    let root = page.document.root();
+    if layouts_for(&page).any(|(_, layout)| !turns::find(root, layout).is_empty()) {
+        return None;
+    }
+    Some((head::of(&page, "", &Layout::PLAIN), shape::text(root)))
 }
 
 /// Each layout with the id of its site, which is empty if it is not one site's.

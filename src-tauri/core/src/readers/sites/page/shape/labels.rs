@@ -3,7 +3,7 @@
 use dom_query::NodeRef;
 
 use super::{Turn, is_outside_chat, names};
-use crate::html::{Selector, selector};
+use crate::html::{Markup, Selector, selector};
 use crate::readers::kit::roles::{Sense, Voice};
 
 /// A role's word in one of these is a sample, a column or a link.
@@ -65,8 +65,10 @@ fn collect<'a>(node: NodeRef<'a>, turns: &mut Vec<Turn<'a>>) -> Opening {
             opening = of_child;
         }
     }
-    let has = |voice| own.iter().any(|turn| turn.voice == voice);
-    if !has(Voice::User) || !has(Voice::Assistant) {
+    // `User` beside `Bot`, with nothing after either, heads the columns of a table.
+    let has_words = |turn: &Turn<'_>| turn.nodes.iter().flat_map(|node| Markup::PLAIN.texts(*node)).nth(1).is_some();
+    let has = |voice| own.iter().any(|turn| turn.voice == voice && has_words(turn));
+    if own.len() < 2 || !has(Voice::User) || !has(Voice::Assistant) {
         return opening;
     }
     turns.truncate(first);

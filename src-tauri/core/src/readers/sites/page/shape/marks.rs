@@ -1,5 +1,7 @@
 //! Turns that the markup marks: by a name that holds the role, or by the side of the screen.
 
+use std::collections::HashSet;
+
 use dom_query::NodeRef;
 
 use super::names::Names;
@@ -18,7 +20,7 @@ static ON_THE_RIGHT: Selector = selector!(
 static TYPED: Selector = selector!("[class*=whitespace-pre], [class*=bubble i], [class*=markdown i], .prose");
 
 /// What an element's own markup says.
-struct Mark {
+struct Clue {
     voice: Voice,
     is_certain: bool,
     /// Whether no turn can lie inside it.
@@ -27,7 +29,16 @@ struct Mark {
 
 /// `<div class="message user">` and `<div data-role="assistant">`.
 pub(super) fn by_names(root: NodeRef<'_>) -> Vec<Turn<'_>> {
-    let turns = marked(root, &named);
+    let mut turns = marked(root, &|node| named(&Names::of(node)));
+    // A word that the prompts have too, as in `bot-chat-user` beside `bot-chat-footer`, is the app's name for itself.
+    let prompts = turns.iter().filter(|turn| turn.voice == Voice::User).flat_map(|turn| &turn.nodes);
+    let app_words: HashSet<_> = prompts.flat_map(|node| Names::of(*node).words_for_assistant()).collect();
+    if !app_words.is_empty() {
+        let closer = marked(root, &|node| named(&Names::of(node).without(&app_words)));
+        if closer.iter().any(|turn| turn.voice == Voice::Assistant) {
+            turns = closer;
+        }
+    }
     // A person's messenger and a forum have a `user` and a `reply` too, so one side alone proves nothing.
     let is_certain = |voice| turns.iter().any(|turn| turn.voice == voice && turn.is_certain);
     let are_certain = is_certain(Voice::User) && is_certain(Voice::Assistant);
@@ -44,22 +55,21 @@ pub(super) fn by_alignment(root: NodeRef<'_>) -> Vec<Turn<'_>> {
     turns
 }
 
-fn named(node: NodeRef<'_>) -> Option<Mark> {
-    let names = Names::of(node);
+fn named(names: &Names) -> Option<Clue> {
     let (voice, sense) = names.meaning()?;
     // `question` and `answer` are a FAQ's words too, but `prompt` and `response` are not.
     let is_of_chat = names.speak_of_chat() || names.has_any(&["prompt", "response"]);
     let is_certain = sense == Sense::Party || (is_of_chat && !names.has_any(&["reply"]));
-    Some(Mark { voice, is_certain, is_whole: false })
+    Some(Clue { voice, is_certain, is_whole: false })
 }
 
-fn aligned(node: NodeRef<'_>) -> Option<Mark> {
+fn aligned(node: NodeRef<'_>) -> Option<Clue> {
     let names = Names::of(node);
     let is_named = names.meaning() == Some((Voice::User, Sense::Party)) && names.speak_of_chat();
     if is_named || (is_on_the_right(node, &names) && html::find(node, &TYPED).is_some()) {
-        return Some(Mark { voice: Voice::User, is_certain: is_named, is_whole: false });
+        return Some(Clue { voice: Voice::User, is_certain: is_named, is_whole: false });
     }
-    names.are_of_rendering().then_some(Mark { voice: Voice::Assistant, is_certain: false, is_whole: true })
+    names.are_of_rendering().then_some(Clue { voice: Voice::Assistant, is_certain: false, is_whole: true })
 }
 
 fn is_on_the_right(node: NodeRef<'_>, names: &Names) -> bool {
@@ -68,14 +78,14 @@ fn is_on_the_right(node: NodeRef<'_>, names: &Names) -> bool {
         || html::style(node, "align-self").is_some_and(|side| side.ends_with("end"))
 }
 
-fn marked<'a>(root: NodeRef<'a>, mark_of: &dyn Fn(NodeRef<'_>) -> Option<Mark>) -> Vec<Turn<'a>> {
+fn marked<'a>(root: NodeRef<'a>, mark_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>) -> Vec<Turn<'a>> {
     let mut turns = Vec::new();
     collect(root, mark_of, &mut turns);
     turns
 }
 
 /// Adds the turns at or below `node`. A marked element is one turn, unless it is a wrapper around other speakers'.
-fn collect<'a>(node: NodeRef<'a>, mark_of: &dyn Fn(NodeRef<'_>) -> Option<Mark>, turns: &mut Vec<Turn<'a>>) {
+fn collect<'a>(node: NodeRef<'a>, mark_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>, turns: &mut Vec<Turn<'a>>) {
     if node.is_text() || node.is_match(&CONTENT) || is_outside_chat(node) {
         return;
     }
@@ -83,7 +93,7 @@ fn collect<'a>(node: NodeRef<'a>, mark_of: &dyn Fn(NodeRef<'_>) -> Option<Mark>,
     if !mark.as_ref().is_some_and(|mark| mark.is_whole) {
         order::children(node).into_iter().for_each(|child| collect(child, mark_of, turns));
     }
-    let Some(Mark { voice, is_certain, .. }) = mark else { return };
+    let Some(Clue { voice, is_certain, .. }) = mark else { return };
     let holds = |inner: Voice| turns[first..].iter().any(|turn| turn.voice == inner);
     let is_wrapper = match voice {
         // A prompt's own parts may be named like a reply's: `<div class="human"><div class="agent-chat-text">`.

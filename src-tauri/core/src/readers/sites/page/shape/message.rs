@@ -71,10 +71,11 @@ fn take_label(message: NodeRef<'_>, voice: Voice, draft: &mut Draft) {
 /// Takes out what is named as an avatar, a time, a tool call or the like, and marks reasoning.
 fn take_furniture(message: NodeRef<'_>, role: Role, draft: &mut Draft) {
     let whole = length(message);
+    let has_picture = |node| html::find(node, &selector!("img")).is_some();
     let mut pending = message.element_children();
     while let Some(node) = pending.pop() {
         let names = Names::of(node);
-        let is_part = || length(node) < whole;
+        let is_part = || length(node) < whole || (has_picture(message) && !has_picture(node));
         if node.is_match(&CONTENT) {
             continue;
         } else if role == Role::Assistant && names.are_of_reasoning() && is_part() {

@@ -53,6 +53,15 @@ pub(super) fn read(page: &Page, trusts_labels: bool) -> Option<Draft> {
     Some(draft)
 }
 
+/// What a page says inside its surroundings, as Markdown. A `pre` that is nearly all of it holds a text file, not code.
+pub(super) fn text(root: NodeRef<'_>) -> String {
+    html::select(root, &SURROUNDINGS).collect::<Vec<_>>().iter().for_each(NodeRef::remove_from_parent);
+    match html::find(root, &selector!("pre")).filter(|pre| length(root) <= length(*pre) + CHARS_AROUND / 2) {
+        Some(pre) if html::find(pre, &selector!("code")).is_none() => pre.text().to_string(),
+        _ => html::markdown_of(root),
+    }
+}
+
 /// Whether no turn lies at or below `node`.
 fn is_outside_chat(node: NodeRef<'_>) -> bool {
     node.is_match(&SURROUNDINGS) || Markup::PLAIN.is_furniture(node) || node.has_name("button")

@@ -1,4 +1,4 @@
-//! What the names that a page gives an element say about it: its tag, classes, id and `data-` values.
+//! What the names that a page gives an element say about it: its tag, classes, id, label and `data-` values.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -82,7 +82,10 @@ impl Names {
                 // A utility class such as `md:me-2` or `me-2` styles the element, and does not name it.
                 "class" => names
                     .extend(attribute.value.split_whitespace().filter(|class| !is_utility(class)).map(str::to_owned)),
-                key if key == "id" || (key.starts_with("data-") && !attribute.value.contains(' ')) => {
+                key if key == "id"
+                    || key == "aria-label"
+                    || (key.starts_with("data-") && !attribute.value.contains(' ')) =>
+                {
                     names.push(attribute.value.to_string());
                 }
                 _ => {}
@@ -96,6 +99,17 @@ impl Names {
     pub fn meaning(&self) -> Option<(Voice, Sense)> {
         let is_beside = self.0.iter().any(|name| name.0.len() == 1 && name.has_any(BESIDE_WORDS));
         self.0.iter().filter_map(Name::meaning).filter(|_| !is_beside).min_by_key(|meaning| precedence(*meaning))
+    }
+
+    /// Those of its words that stand for an assistant.
+    pub fn words_for_assistant(self) -> impl Iterator<Item = String> {
+        let words = self.0.into_iter().flat_map(|name| name.0);
+        words.filter(|word| meaning(word) == Some((Voice::Assistant, Sense::Party)))
+    }
+
+    pub fn without(mut self, words: &HashSet<String>) -> Self {
+        self.0.iter_mut().for_each(|name| name.0.retain(|word| !words.contains(word)));
+        self
     }
 
     pub fn has_any(&self, words: &[&str]) -> bool {

@@ -4,17 +4,19 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lines::{self, MOST_LINES_ABOVE};
 use super::marks::{Mark, Turns};
 use super::names;
 use super::speaker_line::{Frame, SpeakerLine};
 use crate::Role;
 use crate::pattern::pattern;
+use crate::readers::general::transcript::words;
+use crate::readers::kit::lines::{self, MOST_LINES_ABOVE};
 use crate::readers::kit::roles::Voice;
 
 static NAMES_A_CHAT: LazyLock<Regex> = pattern!(
     r"(?ix) \b(?: chat\w* | conversa\w* | dialog\w* | diálogo | ai | ia | ki | llm | gpt | claude | gemini | copilot
-      | deepseek | чат\w* | диалог\w* | ии )\b | 对话 | 對話 | 聊天 | 会話 | 対話 | 대화"
+      | deepseek | prompts | gespräch\w* | sohbet | percakapan | trò\ chuyện | чат\w* | диалог\w* | переписка | ии )\b
+      | 对话 | 對話 | 会话 | 聊天 | 会話 | 対話 | チャット | 대화 | 채팅"
 );
 static NAMES_OTHER_QUESTIONS: LazyLock<Regex> = pattern!(
     r"(?ix) \b(?: faqs? | frequent\w* | frecuentes | fréquent\w* | häufig\w* | част\w+ | common | questions | q\ ?&\ ?a
@@ -29,11 +31,13 @@ pub(super) fn is_near_top(text: &str, top: usize, first: &Mark<'_>) -> bool {
     lines::filled(text.get(top..first.start).unwrap_or("")).nth(MOST_LINES_ABOVE).is_none()
 }
 
-/// `Q:` and `A:` make a chat if nothing stands above them, or words that name one. Under `# Shipping` they are a FAQ.
+/// `Q:` and `A:` make a chat if nothing but a time stands above them, or words that name one. Under `# Shipping` they
+/// are a FAQ.
 pub(super) fn may_be_chat(text: &str, first: &Mark<'_>) -> bool {
     let above = &text[..first.start];
     let is_introduced = NAMES_A_CHAT.is_match(above) && !NAMES_OTHER_QUESTIONS.is_match(above);
-    lines::filled(above).next().is_none() || (is_introduced && lines::filled(above).nth(MOST_LINES_ABOVE).is_none())
+    lines::filled(above).all(|line| lines::is_rule(line) || words::is_time(line))
+        || (is_introduced && lines::filled(above).nth(MOST_LINES_ABOVE).is_none())
 }
 
 /// YAML and its like: nearly all lines are keys in lower case, and not only `user:` and `model:`.

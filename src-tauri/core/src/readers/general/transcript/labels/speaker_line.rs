@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{lines, words};
+use crate::readers::general::transcript::words;
+use crate::readers::kit::lines;
+
 use crate::markdown;
 use crate::pattern::pattern;
 
@@ -12,12 +14,16 @@ use crate::pattern::pattern;
 const LONGEST_LABEL_BYTES: usize = 140;
 const MOST_WORDS: usize = 5;
 
+/// What a program's log puts before each line: `09:15:00 - app - INFO - `, `INFO:root:`, `[Mon Mar 2 09:15:00] `.
+static LOG_PREFIX: LazyLock<Regex> = pattern!(
+    r"(?x) \A [0-9TZ\s\[\]:.,/|+-]* (?:[\w.]+\ -\ )? (?:INFO|DEBUG) [\s\]:|-]+ (?: root: | \S*[._:]\S*\ -\ )?
+      | \A \[ (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [^\]]* [0-9]:[0-9]{2} [^\]]* \] \s*"
+);
 /// What may stand before the name: marks, icons, tags, and a time or a count as in `[09:15] ` and `Message 3 — `.
 static OPENING: LazyLock<Regex> = pattern!(&format!(
-    r"(?ix) \A (?: [\s*_\[【\u{{200d}}\u{{fe0f}}\u{{2190}}-\u{{2bff}}\u{{1f000}}-\u{{1faff}}]
+    r"(?ix) \A (?: [\s*_\\\[【\u{{200d}}\u{{fe0f}}\u{{2190}}-\u{{2bff}}\u{{1f000}}-\u{{1faff}}]
       | </?(?:a|b|strong|span|p|div|h[1-6]|summary|details|font|u)(?:\s[^>]*)?>
-      | (?:(?:{})\s*)? \#? [0-9] (?:[0-9:./,+-]|\s+[0-9]|T[0-9]|Z\b|\s*[ap]m\b)* [\s\]).:|—–·-]+
-      | (?-i:INFO) [\s\]:|-]+ )* <?",
+      | (?:(?:{})\s*)? \#? [0-9] (?:[0-9:./,+-]|\s+[0-9]|T[0-9]|Z\b|\s*[ap]m\b)* [\s\\\]).:|—–·-]+ )* <?",
     words::COUNTED
 ));
 /// What stands beside the name: `(Mar 3)`, `[gpt-4o]`, a tag.
@@ -27,7 +33,7 @@ static BULLET: LazyLock<Regex> = pattern!(r"\A(?:[-*+]|[0-9]{1,3}[.)])\s+");
 
 /// What sets a label apart as a block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) enum Frame {
+pub(crate) enum Frame {
     #[default]
     None,
     Heading(usize),
@@ -44,7 +50,7 @@ pub(super) enum Frame {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) enum Emphasis {
+pub(crate) enum Emphasis {
     #[default]
     None,
     Italic,
@@ -55,7 +61,7 @@ pub(super) enum Emphasis {
 
 /// All labels of a speaker look alike, which tells them from the messages' own headings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Style {
+pub(crate) struct Style {
     pub frame: Frame,
     pub emphasis: Emphasis,
     pub icon: Option<char>,
@@ -84,7 +90,7 @@ impl Style {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct SpeakerLine<'a> {
+pub(crate) struct SpeakerLine<'a> {
     pub style: Style,
     /// The name as it is written, with its asides.
     pub written: &'a str,
@@ -92,34 +98,49 @@ pub(super) struct SpeakerLine<'a> {
     pub key: String,
     /// The text that follows on the same line.
     pub rest: &'a str,
+    /// Whether only a dash parts the two, as it does in many a sentence.
+    pub has_dash: bool,
+}
+
+/// What stands between a label and the text on its line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gap {
+    None,
+    /// Or its like: `You> `, `Prompt 1. `.
+    Colon,
+    Dash,
 }
 
 impl<'a> SpeakerLine<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
-        let (frame, framed) = unframe(line.trim_start());
+        let logged = &line[LOG_PREFIX.find(line).map_or(0, |prefix| prefix.end())..];
+        let (frame, framed) = unframe(logged.trim_start());
         let (opening, named) = framed.split_at(OPENING.find(framed)?.end());
-        if !named.starts_with(char::is_alphabetic) {
+        let icon = opening.chars().find(|c| words::is_icon(*c));
+        let is_icon_alone = icon.is_some() && named.starts_with([':', '：']);
+        if !named.starts_with(char::is_alphabetic) && !is_icon_alone {
             return None;
         }
         let emphasis = emphasis(opening);
         let is_plain = frame == Frame::None && emphasis == Emphasis::None;
-        let (written, has_colon, rest) = split_label(named, emphasis, is_plain)?;
+        let (written, gap, rest) = split_label(named, emphasis, is_plain)?;
         let name = ASIDE.replace_all(written, " ");
         let name = DASH.split(&name).next()?;
         let key = words::key(name);
-        let is_sentence = name.trim_end().ends_with(['.', '?', '!', ',', ';', '。', '？', '！', '{']);
-        if is_sentence || key.is_empty() || key.split(' ').count() > MOST_WORDS {
+        if is_sentence(name) || (key.is_empty() && !is_icon_alone) || key.split(' ').count() > MOST_WORDS {
             return None;
         }
+        let has_colon = gap == Gap::Colon || (gap == Gap::Dash && is_plain);
         let style = Style {
             frame,
             emphasis,
-            icon: opening.chars().find(|c| words::is_icon(*c)),
+            icon,
             has_number: !opening.contains('<') && opening.contains(|c: char| c.is_ascii_digit()),
             has_colon: has_colon && !matches!(frame, Frame::Heading(_)),
             is_indented: line.starts_with([' ', '\t']),
         };
-        Some(Self { style, written: written.trim_end(), key, rest: without_closing_marks(rest, opening, written) })
+        let rest = without_closing_marks(rest, opening, written);
+        Some(Self { style, written: written.trim_end(), key, rest, has_dash: gap == Gap::Dash })
     }
 
     /// What stands in the first brackets after the name: a time, a model.
@@ -132,6 +153,13 @@ impl<'a> SpeakerLine<'a> {
     pub fn spelling(&self) -> &'a str {
         self.written.split(|c: char| !c.is_alphabetic()).next().unwrap_or("")
     }
+}
+
+/// `A.I.` ends in a full stop too.
+fn is_sentence(name: &str) -> bool {
+    let name = name.trim_end();
+    let is_initials = name.len() > 2 && name.split_terminator('.').all(|letter| letter.len() == 1);
+    name.ends_with(['.', '?', '!', ',', ';', '。', '？', '！', '{']) && !is_initials
 }
 
 fn unframe(line: &str) -> (Frame, &str) {
@@ -167,13 +195,13 @@ fn emphasis(opening: &str) -> Emphasis {
     }
 }
 
-/// The label, whether a colon or its like ends it, and the text after it.
-fn split_label(line: &str, emphasis: Emphasis, is_plain: bool) -> Option<(&str, bool, &str)> {
+/// The label, what ends it, and the text after that.
+fn split_label(line: &str, emphasis: Emphasis, is_plain: bool) -> Option<(&str, Gap, &str)> {
     if emphasis == Emphasis::Brackets {
         let (label, rest) = line.split_once([']', '】', '>']).unwrap_or((line, ""));
         let is_link_or_element = rest.starts_with(['(', '[']) || rest.contains("</");
         let rest = rest.trim_start_matches(['*', '_']).trim_start_matches([':', '：']);
-        return (!is_link_or_element && label.len() <= LONGEST_LABEL_BYTES).then_some((label, false, rest));
+        return (!is_link_or_element && label.len() <= LONGEST_LABEL_BYTES).then_some((label, Gap::None, rest));
     }
     let near = &line[..line.floor_char_boundary(LONGEST_LABEL_BYTES)];
     let colon = find_colon(near);
@@ -186,11 +214,11 @@ fn split_label(line: &str, emphasis: Emphasis, is_plain: bool) -> Option<(&str, 
     if let Some(dash) =
         DASH.find(label).filter(|dash| is_outside_brackets(dash.start()) && is_message(&label[dash.end()..]))
     {
-        return Some((&line[..dash.start()], is_plain, &line[dash.end()..]));
+        return Some((&line[..dash.start()], Gap::Dash, &line[dash.end()..]));
     }
     match colon {
-        Some((start, end)) => Some((&line[..start], true, &line[end..])),
-        None => (near.len() == line.len()).then_some((line, false, "")),
+        Some((start, end)) => Some((&line[..start], Gap::Colon, &line[end..])),
+        None => (near.len() == line.len()).then_some((line, Gap::None, "")),
     }
 }
 
@@ -252,7 +280,8 @@ mod tests {
     fn a_name_is_found_under_its_marks() {
         let lines = "User|## User:|**User:** |### **User**:|--- User ---|【User】|## 🧑 user _(Mar 3, 09:11)_|User 2:\
             |## Message 3 — 👤 User (You)|## <a name=\"u_1\"></a>User|User 1 of 2 - 3/4/2026, 9:11:00 AM:|<b>User:</b>\
-            |<user>|User>|2026-03-04 09:15:00,120 - INFO - User:";
+            |<user>|User>|2026-03-04 09:15:00,120 - INFO - User:|INFO:root:User:\
+            |09:15 - app.chat - INFO - User:|[Mon Mar  2 09:15:00 2026] User:";
         for line in lines.split('|') {
             assert_eq!(parts(line), Some(("user".to_owned(), "")), "{line}");
         }

@@ -1,42 +1,54 @@
-//! Small questions about lines.
+//! Small questions about the lines of a transcript.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::markdown;
+use crate::pattern::pattern;
 
 /// How far into a file its signature may lie.
 const OPENING_BYTES: usize = 4096;
 
 /// How many lines someone may have typed above a transcript.
-pub(super) const MOST_LINES_ABOVE: usize = 8;
+pub(crate) const MOST_LINES_ABOVE: usize = 8;
 
-pub(super) fn opening(text: &str) -> &str {
+pub(crate) fn opening(text: &str) -> &str {
     &text[..text.floor_char_boundary(OPENING_BYTES)]
 }
 
+/// A terminal's log keeps its colour codes, which would hide the labels.
+pub(crate) fn without_colours(text: &str) -> Cow<'_, str> {
+    static COLOUR: LazyLock<Regex> = pattern!(r"\x1b\[[0-9;]*m");
+    COLOUR.replace_all(text, "")
+}
+
 /// The pieces of `text` from each start to the next.
-pub(super) fn cut<'a>(text: &'a str, starts: &[usize]) -> impl Iterator<Item = &'a str> {
+pub(crate) fn cut<'a>(text: &'a str, starts: &[usize]) -> impl Iterator<Item = &'a str> {
     let ends = starts.iter().copied().skip(1).chain([text.len()]);
     starts.iter().zip(ends).map(|(start, end)| &text[*start..end])
 }
 
-pub(super) fn filled(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub(crate) fn filled(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.lines().filter(|line| !markdown::is_blank(line))
 }
 
 /// A line across the page, such as `---`, `* * *` or `========`. A few `=` underline a heading instead.
-pub(super) fn is_rule(line: &str) -> bool {
+pub(crate) fn is_rule(line: &str) -> bool {
     let is_made_of =
         |mark, least| line.chars().all(|c| c == mark || c.is_whitespace()) && line.matches(mark).count() >= least;
     ['-', '*', '_', '─', '━', '═'].into_iter().any(|mark| is_made_of(mark, 3)) || is_made_of('=', 8)
 }
 
 /// The text without the rule that ends it, if one does.
-pub(super) fn before_rule(text: &str) -> Option<&str> {
+pub(crate) fn before_rule(text: &str) -> Option<&str> {
     let (before, last) = markdown::split_last_line(text);
     is_rule(last).then_some(before)
 }
 
 /// The level of a heading such as `## Notes`, and its text.
-pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
+pub(crate) fn heading(line: &str) -> Option<(usize, &str)> {
     let text = line.trim_start_matches('#');
     (text.len() < line.len() && text.starts_with(char::is_whitespace))
         .then(|| (line.len() - text.len(), text.trim_start()))

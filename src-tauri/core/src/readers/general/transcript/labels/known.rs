@@ -8,7 +8,9 @@ use regex::Regex;
 
 use super::marks::{self, Mark, Turns, has_both_roles};
 use super::speaker_line::{Frame, SpeakerLine, Style};
-use super::{documents, header, lines, names, previews};
+use super::{documents, header, names, previews};
+use crate::readers::kit::lines;
+
 use crate::Role;
 use crate::markdown::{self, fences};
 use crate::pattern::pattern;
@@ -33,7 +35,7 @@ static ROWS: LazyLock<HashMap<&str, Vec<(Row, Role)>>> = LazyLock::new(|| {
 /// Prose has `She said:` and `As you said:`, and no custom GPT's name ends like these.
 static PRONOUN: LazyLock<Regex> = pattern!(r"(?:\A| )(?:i|you|he|she|it|we|they|er|sie|ele|ela|él|ella|hij|zij)\z");
 
-/// The rows that have a name: as it stands, after a `*`, or as a site's.
+/// The rows that have a name: as it stands (`you said`), by its ending (`garden helper said`), or as a site's (`claude`).
 fn rows_of(key: &str) -> impl Iterator<Item = (Row, Role)> {
     let by_ending = || {
         let mut last_gaps = key.rmatch_indices(' ').take(2).map(|(at, _)| at);
@@ -86,10 +88,11 @@ pub(super) fn find<'m, 'a>(text: &str, marks: &'m [Mark<'a>]) -> Option<(&'stati
         };
         is_transcript(text, top, dialect, &turns).then_some((row, turns))
     });
-    // A reading that starts earlier holds the other as a part of a message.
+    // A signature counts most. Then the reading that starts earlier wins, since it holds the other inside a message.
     let (row, turns) = readings.min_by_key(|(row, turns)| {
-        let is_unsigned = DIALECTS[row.0].signature.is_none();
-        (is_unsigned, turns[0].1.start, !has_both_roles(turns), Reverse(turns.len()), *row)
+        let (is_unsigned, start) = (DIALECTS[row.0].signature.is_none(), turns[0].1.start);
+        let is_one_sided = !has_both_roles(turns);
+        (is_unsigned, start, is_one_sided, Reverse(turns.len()), *row)
     })?;
     Some((DIALECTS[row.0], turns))
 }

@@ -5,13 +5,15 @@ use std::collections::HashMap;
 
 use super::names::{self, Proof};
 use super::speaker_line::{Frame, SpeakerLine};
-use super::{lines, words};
+use crate::readers::general::transcript::words;
+use crate::readers::kit::lines;
+
 use crate::Role;
 use crate::markdown::fences::{self, Line};
 use crate::readers::kit::roles::Voice;
 
 #[derive(Clone)]
-pub(super) struct Mark<'a> {
+pub(crate) struct Mark<'a> {
     pub label: SpeakerLine<'a>,
     pub meaning: Option<(Voice, Proof)>,
     pub start: usize,
@@ -34,6 +36,15 @@ impl<'a> Mark<'a> {
             ("", below) => below.into(),
             (rest, below) => format!("{rest}\n{below}").into(),
         }
+    }
+
+    /// The same below a label such as `- User:`, without the indentation that makes the lines a part of that item.
+    pub fn body_of_item(&self, text: &'a str, end: usize) -> String {
+        let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
+        let below = &text[self.end..end];
+        let usual = lines::filled(below).next().map_or(0, indent);
+        let own_lines = below.split_inclusive('\n').map(|line| &line[indent(line).min(usual)..]);
+        [self.label.rest, "\n"].into_iter().chain(own_lines).collect()
     }
 }
 
@@ -64,7 +75,7 @@ fn is_underline(line: &str) -> bool {
 }
 
 /// Whether a line is likely to start a message, before anything is known of the text.
-pub(super) fn is_label(line: &str) -> bool {
+pub(crate) fn is_label(line: &str) -> bool {
     let label = Some(line).filter(|line| !line.starts_with([' ', '\t'])).and_then(SpeakerLine::parse);
     label
         .and_then(|label| names::meaning(&label.key))
@@ -72,7 +83,7 @@ pub(super) fn is_label(line: &str) -> bool {
 }
 
 /// A heading of the first level may be a title that only names the site.
-pub(super) fn has_label(text: &str) -> bool {
+pub(crate) fn has_label(text: &str) -> bool {
     let is_strong = |label: SpeakerLine<'_>| {
         names::meaning(&label.key).is_some_and(|(voice, proof)| voice.role().is_some() && proof == Proof::Strong)
     };
@@ -111,20 +122,23 @@ pub(super) fn add_stand_ins<'m, 'a>(turns: &Turns<'m, 'a>, stand_ins: &Turns<'m,
 pub(super) fn drop_odd_labels(turns: &mut Turns<'_, '_>, text: &str) {
     let role_at = |at: usize| turns.get(at).map(|(role, _)| *role);
     let is_in_turn = |at: usize| at == 0 || (role_at(at - 1) != role_at(at) && role_at(at + 1) != role_at(at));
-    let is_ruled = |mark: &Mark<'_>| lines::before_rule(&text[..mark.start]).is_some();
-    let is_answered = |at: &usize| role_at(*at) == Some(Role::Assistant) || role_at(at + 1) == Some(Role::Assistant);
-    let certain: Vec<_> = (1..turns.len()).filter(is_answered).map(|at| turns[at].1).collect();
-    let are_ruled = certain.len() > 1 && certain.iter().all(|mark| is_ruled(mark));
+    let follows_rule = |at: usize| lines::before_rule(&text[..turns[at].1.start]).is_some();
+    let is_part_of_exchange = |at: &usize| [role_at(*at), role_at(at + 1)].contains(&Some(Role::Assistant));
+    let certain = || (1..turns.len()).filter(is_part_of_exchange);
+    let all_follow_rules = certain().count() > 1 && certain().all(follows_rule);
 
+    let usual = usual_spellings(turns);
+    let is_respelt = |label: &SpeakerLine<'_>| usual.get(&*label.key).is_some_and(|usual| *usual != label.spelling());
+    let is_odd = |at: usize| is_respelt(&turns[at].1.label) || (all_follow_rules && !follows_rule(at));
+    *turns = (0..turns.len()).filter(|at| is_in_turn(*at) || !is_odd(*at)).map(|at| turns[at]).collect();
+}
+
+/// For each name, the spelling that more than half of its labels have.
+fn usual_spellings<'m>(turns: &Turns<'m, '_>) -> HashMap<&'m str, &'m str> {
     let (mut names, mut spellings) = (HashMap::<_, usize>::new(), HashMap::<_, usize>::new());
-    for (_, Mark { label, .. }) in turns.iter() {
+    for &(_, Mark { label, .. }) in turns {
         *names.entry(&*label.key).or_default() += 1;
         *spellings.entry((&*label.key, label.spelling())).or_default() += 1;
     }
-    let is_usual = |((key, _), count): &((&str, &str), usize)| count * 2 > names[key];
-    let usual: HashMap<_, _> = spellings.into_iter().filter(is_usual).map(|(spelling, _)| spelling).collect();
-    let is_respelt = |mark: &Mark<'_>| usual.get(&*mark.label.key).is_some_and(|usual| *usual != mark.label.spelling());
-
-    let is_kept = |at: &usize| is_in_turn(*at) || !(is_respelt(turns[*at].1) || (are_ruled && !is_ruled(turns[*at].1)));
-    *turns = (0..turns.len()).filter(is_kept).map(|at| turns[at]).collect();
+    spellings.into_iter().filter(|((key, _), count)| count * 2 > names[key]).map(|(spelling, _)| spelling).collect()
 }

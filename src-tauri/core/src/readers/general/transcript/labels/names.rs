@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::words;
 use crate::pattern::pattern;
+use crate::readers::general::transcript::words;
 use crate::readers::kit::roles::{self, Sense, Voice};
 use crate::readers::sites;
 
 /// How well a name shows that its text is a chat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Proof {
+pub(crate) enum Proof {
     /// A role word among other words: `Helper AI`, but also `User Story`.
     Hint,
     /// A name that other documents have too: `Question`, `Me`, `Model`, `Jan`.

@@ -7,6 +7,8 @@ use super::marks::{self, Mark, Turns};
 use super::names::Proof;
 use super::speaker_line::{Frame, Style};
 use super::{documents, header};
+use crate::readers::general::transcript::quotes;
+use crate::readers::kit::roles::{self, Sense};
 use crate::{Role, markdown};
 
 /// So many of the commonest shapes are tried for each role, which keeps the time linear.
@@ -71,7 +73,7 @@ pub(super) fn find<'m, 'a>(text: &str, marks: &'m [Mark<'a>]) -> Option<Turns<'m
     let pairs = candidates.into_iter().map(|shapes| Pair::new(shapes, &strong, text));
     let pairs: Vec<_> = pairs.filter(|pair| pair.is_chat(text, top)).collect();
     let Some(best) = pairs.iter().max_by_key(|pair| (pair.score(), Reverse(pair.starts()))) else {
-        return one_sided(text, top, &shapes);
+        return quoted_prompts(text, top, &shapes).or_else(|| one_sided(text, top, &shapes));
     };
     let outer = pairs.iter().filter(|pair| pair.holds(best, top)).min_by_key(|pair| pair.starts());
     Some(outer.unwrap_or(best).turns.clone())
@@ -146,11 +148,13 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
     }
 
     /// Whether prompts and replies alternate more than once. A last prompt may lack its reply, and so may one in four.
+    /// At the top of the text, a greeting may come first.
     fn recurs(&self, is_at_top: bool) -> bool {
         let prompts = self.turns.iter().filter(|(role, _)| *role == Role::User).count();
         let takes_turns = self.exchanges * 4 >= prompts.saturating_sub(1) * 3;
         let is_long_enough = self.exchanges >= 2 || (is_at_top && self.exchanges == 1 && self.turns.len() > 2);
-        takes_turns && is_long_enough && self.turns[0].0 == Role::User
+        let opens_well = self.turns[0].0 == Role::User || (is_at_top && self.exchanges >= 2);
+        takes_turns && is_long_enough && opens_well
     }
 
     /// Lists, quotes and indented lines name roles for many other reasons, and so do two lines that look unlike.
@@ -169,12 +173,19 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         let recurs = self.recurs(is_at_top) && !is_in_code;
         let is_plausible = match self.proofs() {
             _ if !self.has_usual_markup() && !recurs && !markdown::is_blank(&text[..first.start]) => false,
+            // `User:` and `Assistant:`
             (Some(Proof::Strong), _) => true,
+            // `Me:` and `ChatGPT:`
             (Some(Proof::Weak), Some(Proof::Strong)) => {
                 recurs || (self.exchanges > 0 && documents::is_near_top(text, top, first))
             }
+            // `User:` and `Marvin:`
             (_, Some(Proof::Strong)) => recurs && !documents::are_records(&self.turns),
-            (Some(Proof::Weak), _) => opener == Role::User && documents::may_be_chat(text, first),
+            // `Q:` and `A:`, but not once `Ты — консультант`, with which instructions to a model open
+            (Some(Proof::Weak), _) => {
+                opener == Role::User && (recurs || !first.label.has_dash) && documents::may_be_chat(text, first)
+            }
+            // `My question:` and `Marvin's answer:`
             (Some(Proof::Hint), _) => recurs && documents::may_be_chat(text, first),
             (None, _) => false,
         };
@@ -191,6 +202,29 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         let is_around = start < inner_start && (start <= Some(top) || goes_on_below);
         is_clear && is_around && !shares_shape && !documents::are_header_fields(&self.turns)
     }
+}
+
+/// A chat in which only the prompts have a label. Under `Prompt`, what follows a quote may be the writer's own remark,
+/// so the label must name the person.
+fn quoted_prompts<'m, 'a>(text: &str, top: usize, shapes: &[Shape<'m, 'a>]) -> Option<Turns<'m, 'a>> {
+    let names_person = |shape: &&Shape<'_, '_>| {
+        shape.first().role() == Some(Role::User)
+            && roles::meaning(&shape.first().label.key).is_some_and(|(_, sense)| sense != Sense::Side)
+    };
+    let shape = shapes.iter().find(names_person).filter(|shape| documents::is_near_top(text, top, shape.first()))?;
+    Some(shape.marks.iter().map(|mark| (Role::User, *mark)).collect())
+        .filter(|turns| replies_follow_quotes(text, turns))
+}
+
+/// Whether there are only prompts, each with a quote and then other text, as in `#### User⏎> Why?⏎⏎Because.`. The last
+/// may lack that text.
+pub(super) fn replies_follow_quotes(text: &str, turns: &Turns<'_, '_>) -> bool {
+    let is_exchange = |pair: &[(Role, &Mark<'_>)]| {
+        let body = pair[0].1.body(text, pair[1].1.start);
+        let (prompt, reply) = quotes::split(&body);
+        !markdown::is_blank(&prompt) && reply.contains(char::is_alphanumeric)
+    };
+    turns.len() > 1 && turns.iter().all(|(role, _)| *role == Role::User) && turns.windows(2).all(is_exchange)
 }
 
 /// A chat in which one role speaks: under `## User` or `## Assistant`, or in a note that says how many messages it has.
