@@ -1,5 +1,6 @@
 //! The JSON and JSONL files among the fixtures, also those in folders and zips.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{Cursor, Read};
 use std::path::Path;
@@ -28,6 +29,9 @@ pub fn of_fixtures() -> Vec<Document> {
             documents.extend(records.ok().map(|records| Document { name, records, reader }));
         }
     }
+    // A folder and a file in it may each have a case.
+    let mut seen = HashSet::new();
+    documents.retain(|document| seen.insert(document.records.to_string()));
     documents
 }
 

@@ -31,10 +31,13 @@ use self::documents::Document;
 const SAMPLE: [usize; 2] = [60, 15];
 
 static LABEL_KEY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("(?i)(title|name|label|language|type|kind|role|id|url|uri|path|file|files)$").unwrap());
-static LINK_OR_UPLOAD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\[(\\.|[^\]\\])*\]\([^)]*\)|\*\[attachment.*\]\*|(?m:^> \*\*Thinking\*\*$)").unwrap()
-});
+    LazyLock::new(|| pattern("(?i)(title|name|label|language|type|kind|role|id|url|uri|path|file|files)$"));
+static LINK_OR_UPLOAD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\[(\\.|[^\]\\])*\]\([^)]*\)|\*\[attachment.*\]\*|(?m:^> \*\*Thinking\*\*$)"));
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a pattern in the test is valid")
+}
 
 /// What a user learns from one reading, over all branches.
 struct Reading {

@@ -192,7 +192,7 @@ impl<'a> From<&'a Part> for PartRecord<'a> {
 }
 
 impl PartRecord<'_> {
-    /// `None` for a blank part, and for one of an unknown type, which is counted. A record may be anyone's, so what
+    /// `None` for a blank part, and for one of an unknown type or without its text, which is counted. A record may be anyone's, so what
     /// the model promises of a part is made sure here.
     pub fn into_part(self, notices: &mut Notices) -> Option<Part> {
         let lines = |text: Cow<'_, str>| markdown::unix_lines(&text).into_owned();
@@ -201,6 +201,10 @@ impl PartRecord<'_> {
         let (id, title, language) = (self.id.into_owned(), markdown::one_line(&self.title), self.language.into_owned());
         let name = self.name.unwrap_or_default();
         Some(match &*self.kind {
+            kind @ ("text" | "thinking" | "code") if self.text.is_empty() => {
+                notices.add_named(NoticeKind::UnknownContent, kind);
+                return None;
+            }
             "text" => Part::Text(filled(trimmed(self.text))?),
             "thinking" => Part::Thinking(filled(trimmed(self.text))?),
             "code" => Part::Code { language, text: filled(lines(self.text))? },

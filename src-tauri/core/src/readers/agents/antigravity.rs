@@ -8,8 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::blocks::Saying;
-use super::events::{Event, Session};
+use super::events::{Event, Saying, Session, Speaking};
 use super::store::Location;
 use crate::pattern::pattern;
 use crate::readers::kit::json::{self, Extras, Label, List, Text};
@@ -24,8 +23,7 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Log { rank: Rank::Exact, claims, read }],
 };
 
-const SPEAKING: &[(&str, Saying)] =
-    &[("ask_question", Saying::Questions), ("notify_user", Saying::Argument("Message"))];
+const SPEAKING: &Speaking = &[("ask_question", Saying::Questions), ("notify_user", Saying::Argument("Message"))];
 const CONTEXT_STEPS: [&str; 6] = [
     "CONVERSATION_HISTORY",
     "CHECKPOINT",
@@ -99,7 +97,12 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let location = Location::of(context);
     let id = location.name_inside("brain").filter(|id| location.name_around(".system_generated") == Some(id));
     chat.session.draft.head.id = id.map(str::to_owned);
-    log.each(context, |line, _| json::parse(line).map(|step| chat.add(&step)));
+    log.each(context, |line, _| {
+        let step = json::parse(line)?;
+        chat.add(&step);
+        chat.session.end_record(&step.type_name, line);
+        Ok(())
+    });
     chat.session.emit(context);
     Ok(())
 }
@@ -182,7 +185,7 @@ impl Chat {
                 self.session.answer(event).verbatim(&ANSWER_NUMBER.replace_all(&output(), "\n"));
             }
             Some(Waiting::Words) => self.session.aside(event).note(NoticeKind::ServiceMessages),
-            None if TOOL_STEPS.contains(&&*step.type_name) => {
+            None if TOOL_STEPS.contains(&&*step.type_name) || step.type_name.starts_with("BROWSER_") => {
                 self.session.aside(event).tool_result("", &step.type_name.to_lowercase(), outcome);
             }
             None => self.session.aside(event).unknown(&step.type_name),

@@ -12,7 +12,7 @@ use super::store;
 use crate::readers::kit::content::{Content, tool_output, write_reasoning};
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Extras, Label, List, Text};
-use crate::readers::kit::{Arguments, Context, Draft, Outcome, Usage};
+use crate::readers::kit::{Arguments, Context, Draft, Outcome, Usage, unknown};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -26,6 +26,9 @@ pub(crate) const READER: Reader = Reader {
 /// In the edit mode, instructions and files stand between these two, and what was typed follows.
 const EDIT_MODE: (&str, &str) =
     ("You are an AI assistant designed to help software engineers make multi-file edits", "request below:\n");
+
+/// How the note starts that Continue adds to the code that `@codebase` and `@folder` find.
+const NOTE_ON_FOUND_CODE: &str = "Use the above code to answer the following question.";
 
 fn claims(session: &Value) -> bool {
     let has_items = session["history"][0]["message"].is_object() || session["workspaceDirectory"].is_string();
@@ -46,7 +49,7 @@ struct Stored<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Item<'a> {
     #[serde(borrow)]
-    message: Message<'a>,
+    message: unknown::Item<'a, Message<'a>>,
     /// What the person added with `@`.
     context_items: Extras<ContextItem<'a>>,
     reasoning: Option<Reasoning<'a>>,
@@ -128,7 +131,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     // The extension stores a result twice, in its call's state and as a message. The command line has only the first.
     let mut answered = HashSet::new();
     for item in stored.history.iter() {
-        let Message { id, role, content, tool_call_id, .. } = &item.message;
+        let Message { id, role, content, tool_call_id, .. } = &*item.message;
         let event = session.next_event(id, None);
         match &**role {
             "user" => item.write_prompt(session.prompt(event))?,
@@ -144,6 +147,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
             "system" => session.aside(event).note(NoticeKind::SystemMessages),
             unknown => session.aside(event).notices.add_named(NoticeKind::UnknownRole, unknown),
         }
+        session.end_record("message", item.message.json);
     }
     session.emit(context);
     Ok(())
@@ -156,7 +160,11 @@ impl Item<'_> {
     }
 
     fn write_prompt(&self, draft: &mut Draft) -> Result<(), Error> {
-        self.context_items.iter().for_each(|item| draft.attachment(&item.name, &tool_output(item.content)));
+        for item in self.context_items.iter() {
+            let text = tool_output(item.content);
+            let is_note = &*item.name == "Instructions" && text.starts_with(NOTE_ON_FOUND_CODE);
+            if is_note { draft.note(NoticeKind::HiddenContext) } else { draft.attachment(&item.name, &text) }
+        }
         for block in Block::all_in(self.message.content)? {
             match &*block.type_name {
                 "imageUrl" => {

@@ -3,16 +3,14 @@
 
 use rusqlite::Connection;
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::blocks::{self, Saying};
-use super::events::{Event, Question, Session};
+use super::events::{self, Event, Question, Saying, Session};
 use super::store::{self, Location, Row};
 use crate::readers::kit::content::{tool_output, write_reasoning};
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Label, List, Loose, Text};
-use crate::readers::kit::{Arguments, Context, Outcome};
+use crate::readers::kit::{Context, Outcome};
 use crate::readers::{Family, Form, Reader};
 use crate::{Error, NoticeKind};
 
@@ -91,8 +89,8 @@ fn read(database: &Connection, id: &str, context: &mut Context<'_>) -> Result<()
 
 impl Chat {
     fn add(&mut self, row: Row<'_>, summary_id: &str) -> Result<(), Error> {
-        let (id, parts) = (row.text("id"), row.json("parts")?);
-        let List::<Part<'_>>(mut parts) = json::parse(&parts)?;
+        let (id, json) = (row.text("id"), row.json("parts")?);
+        let List::<Part<'_>>(mut parts) = json::parse(&json)?;
         let event = self.session.next_event(&id, row.time("created_at"));
         if id == summary_id || row.count("is_summary_message") > 0 {
             self.session.aside(event).note(NoticeKind::HiddenContext);
@@ -110,6 +108,7 @@ impl Chat {
             }
         };
         parts.iter().for_each(|part| self.add_part(part, event));
+        self.session.end_record("message", &json);
         Ok(())
     }
 
@@ -125,8 +124,8 @@ impl Chat {
             "binary" => draft.attachment(store::file_name(&data.path), ""),
             "tool_call" => {
                 let speaking = [(QUESTION_TOOL, Saying::Questions)];
-                if blocks::write_call(draft, &speaking, &data.id, &data.name, data.input) {
-                    self.asked = blocks::questions(&blocks::arguments(data.input));
+                if events::write_call(draft, &speaking, &data.id, &data.name, data.input) {
+                    self.asked = Question::all_in(&events::arguments(data.input)).unwrap_or_default();
                 }
             }
             "tool_result" if &*data.name == QUESTION_TOOL && !data.is_error.is_set() => {
@@ -138,10 +137,10 @@ impl Chat {
             }
             "shell_command" => {
                 let is_error = data.exit_code.0.is_some_and(|code| code != 0);
-                draft.verbatim(&format!("!{}", &*data.command));
-                let draft = self.session.aside(Event { id: "", ..event });
-                draft.tool_call("", "bash", || Arguments::value(&serde_json::json!({"command": &*data.command})));
-                draft.tool_result("", "bash", || Outcome { output: tool_output(data.content), is_error });
+                events::write_shell_command(draft, &data.command, || Outcome {
+                    output: tool_output(data.content),
+                    is_error,
+                });
             }
             "finish" if matches!(&*data.reason, "error" | "content_filter") => draft.note(NoticeKind::ServiceMessages),
             "finish" => {}
@@ -153,13 +152,13 @@ impl Chat {
 /// The person's part of a result such as `Q1: Which colour?`, then `User selected: ["b"]` or `User provided: Teal`.
 fn answers(result: &str, asked: &[Question]) -> String {
     let mut questions = asked.iter().enumerate().peekable();
-    let mut options: &[Value] = &[];
+    let mut answered = &Question::default();
     let mut lines = Vec::new();
     for line in result.lines() {
         if let Some((_, question)) = questions.next_if(|(index, _)| line.starts_with(&format!("Q{}: ", index + 1))) {
-            options = question.options.as_deref().unwrap_or_default();
+            answered = question;
         } else if let Some(ids) = line.strip_prefix("User selected: ").and_then(json::parse_embedded::<Vec<String>>) {
-            lines.extend(ids.iter().map(|id| blocks::label_of(id, options).to_owned()));
+            lines.extend(ids.iter().map(|id| answered.label_of(id).to_owned()));
         } else if line != "User skipped this question" {
             let typed = line.strip_prefix("User provided: ").or(line.strip_prefix("User answered: "));
             lines.push(typed.unwrap_or(line).to_owned());

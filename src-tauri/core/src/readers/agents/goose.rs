@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::blocks::{self, Block};
+use super::blocks::Block;
 use super::events::{Event, Session};
 use super::store::{self, Row};
 use crate::readers::kit::content::tool_output;
@@ -154,7 +154,7 @@ impl Chat {
         (head.id, head.created_at) = (text("id"), Time::of(&header["created_at"]).0);
         head.title = text("name").or(text("description")).unwrap_or_default();
         head.project = text("working_dir").unwrap_or_default();
-        let config = blocks::unpacked(header.get("model_config").unwrap_or(&header["model_config_json"]).clone());
+        let config = json::unpacked(header.get("model_config").unwrap_or(&header["model_config_json"]).clone());
         let usage = Usage::of(COUNTS.map(|key| &header[key])).without_cached_input();
         Self { session, model: config["model_name"].as_str().map(str::to_owned), usage }
     }
@@ -185,12 +185,13 @@ impl Chat {
                 return Ok(());
             }
         };
-        Block::all_in(Some(content))?.iter().try_for_each(|block| write_block(block, draft))
+        Block::all_in(Some(content))?.iter().try_for_each(|block| write_block(block, draft))?;
+        self.session.end_record("message", content.get());
+        Ok(())
     }
 
     fn emit(mut self, context: &mut Context<'_>) {
-        self.session.reply(Event::default(), self.model.as_deref());
-        self.session.usage("", self.usage);
+        self.session.usage_apart(self.model.as_deref(), self.usage);
         self.session.emit(context);
     }
 }

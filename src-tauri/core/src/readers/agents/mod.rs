@@ -1,6 +1,5 @@
 //! The logs and stores of coding agents.
 
-mod ai_studio_build;
 mod antigravity;
 mod blocks;
 mod claude_code;
@@ -43,5 +42,4 @@ pub(super) const READERS: &[Reader] = &[
     goose::READER,
     antigravity::READER,
     pi::READER,
-    ai_studio_build::READER,
 ];

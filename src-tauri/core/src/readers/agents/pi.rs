@@ -4,11 +4,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::events::{Event, Follows, Session};
+use super::events::{self, Event, Follows, Session};
 use crate::readers::kit::content::{Content, tool_output};
 use crate::readers::kit::json::{self, Label, Loose, Text};
 use crate::readers::kit::wrappers::{self, Wrappers};
-use crate::readers::kit::{Arguments, Context, Draft, Log, Outcome, Time, Usage};
+use crate::readers::kit::{Context, Draft, Log, Outcome, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -60,7 +60,11 @@ struct Message<'a> {
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut session = Session::new("pi-agent", context);
-    log.each(context, |line, _| json::parse::<Entry<'_>>(line)?.write(&mut session));
+    log.each(context, |line, _| {
+        json::parse::<Entry<'_>>(line)?.write(&mut session)?;
+        session.end_record("message", line);
+        Ok(())
+    });
     session.emit(context);
     Ok(())
 }
@@ -110,10 +114,8 @@ impl<'a> Message<'a> {
             }
             "bashExecution" => {
                 let is_error = self.exit_code.0.is_some_and(|code| code != 0);
-                session.prompt(event).verbatim(&format!("!{}", &*self.command));
-                let draft = session.aside(Event { time: event.time, ..Event::default() });
-                draft.tool_call("", "bash", || Arguments::value(&serde_json::json!({"command": &*self.command})));
-                draft.tool_result("", "bash", || Outcome { output: tool_output(self.output), is_error });
+                let outcome = || Outcome { output: tool_output(self.output), is_error };
+                events::write_shell_command(session.prompt(event), &self.command, outcome);
             }
             "custom" | "hookMessage" | "branchSummary" | "compactionSummary" => {
                 session.aside(event).note(NoticeKind::HiddenContext);

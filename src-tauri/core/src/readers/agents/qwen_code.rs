@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::blocks::{self, Block, Saying};
-use super::events::{self, Event, Follows, Session};
+use super::blocks::Block;
+use super::events::{self, Event, Follows, Saying, Session, Speaking};
 use crate::pattern::pattern;
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::json::{self, Label, Loose};
@@ -24,8 +24,7 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Log { rank: Rank::Exact, claims, read }],
 };
 
-const SPEAKING: &[(&str, Saying)] =
-    &[("ask_user_question", Saying::Questions), ("exit_plan_mode", Saying::Argument("plan"))];
+const SPEAKING: &Speaking = &[("ask_user_question", Saying::Questions), ("exit_plan_mode", Saying::Argument("plan"))];
 const WRAPPERS: &Wrappers = &[(NoticeKind::HiddenContext, &["system-reminder"])];
 /// From this part of a prompt on, all is the text of files that were named with `@`.
 const FILES_FOLLOW: &str = "--- Content from referenced files ---";
@@ -111,13 +110,14 @@ struct Chat {
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut chat = Chat { session: Session::new("qwen-code", context), awaits_expansion: false };
-    log.each(context, |line, _| chat.add(&json::parse(line)?));
+    log.each(context, |line, _| chat.add(line));
     chat.session.emit(context);
     Ok(())
 }
 
 impl Chat {
-    fn add(&mut self, line: &Line<'_>) -> Result<(), Error> {
+    fn add(&mut self, json: &str) -> Result<(), Error> {
+        let line: &Line<'_> = &json::parse(json)?;
         if self.session.draft.head.id.is_none() {
             self.describe(line);
         }
@@ -137,6 +137,7 @@ impl Chat {
             "system" => self.add_system(line, event),
             unknown => self.session.aside(event).unknown(unknown),
         }
+        self.session.end_record(&line.type_name, json);
         Ok(())
     }
 
@@ -172,7 +173,7 @@ impl Chat {
         let draft = &mut self.session.draft;
         match json::parse(part.json).unwrap_or_default() {
             ToolPart { function_call: Some(call), .. } => {
-                blocks::write_call(draft, SPEAKING, &call.id, &call.name, call.args);
+                events::write_call(draft, SPEAKING, &call.id, &call.name, call.args);
             }
             ToolPart { function_response: Some(result), .. } => self.add_result(&result, event),
             _ if &*line.type_name == "tool_result" => draft.note(NoticeKind::ToolMessages),
@@ -201,11 +202,10 @@ impl Chat {
         match (&*line.subtype, &line.system_payload) {
             ("custom_title", Some(payload)) => draft.head.title = payload.custom_title.to_string(),
             ("chat_compression", _) => draft.note(NoticeKind::HiddenContext),
+            ("slash_command", Some(command)) if command.hidden_invocation.is_set() => {}
             ("slash_command", Some(command)) if &*command.phase == "invocation" => {
-                if !command.hidden_invocation.is_set() {
-                    self.awaits_expansion = command.sent_to_model.is_set();
-                    self.session.prompt(event).verbatim(&command.raw_command);
-                }
+                self.awaits_expansion = command.sent_to_model.is_set();
+                self.session.prompt(event).verbatim(&command.raw_command);
             }
             ("slash_command", _) => draft.note(NoticeKind::ServiceMessages),
             _ => {}

@@ -73,7 +73,7 @@ struct SavedMessage<'a> {
     model: Loose<Text<'a>>,
     #[serde(default, rename = "created_at", alias = "createdAt")]
     created_at: Time,
-    contents: List<Part<'a>>,
+    contents: Vec<Part<'a>>,
 }
 
 #[derive(Deserialize)]

@@ -33,6 +33,36 @@ pub(crate) fn parse_embedded<T: DeserializeOwned>(json: &str) -> Option<T> {
     serde_json::from_slice(&json).ok()
 }
 
+/// The list or object that a string holds. Any other value stays as it is.
+pub(crate) fn unpacked(value: Value) -> Value {
+    let packed = value.as_str().filter(|text| text.trim_start().starts_with(['[', '{']));
+    packed.and_then(parse_embedded).unwrap_or(value)
+}
+
+/// For `deserialize_with`: an object, for which `null` is the default. A derived parser would also take a list for
+/// the fields in their order, and so lose what it holds.
+pub(crate) fn object<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(deserializer: D) -> Result<T, D::Error> {
+    deserializer.deserialize_any(ObjectVisitor(PhantomData))
+}
+
+struct ObjectVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Default + Deserialize<'de>> Visitor<'de> for ObjectVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_unit<E>(self) -> Result<T, E> {
+        Ok(T::default())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<T, A::Error> {
+        T::deserialize(de::value::MapAccessDeserializer::new(members))
+    }
+}
+
 /// The elements of an array, or the lines of a log. One that is damaged is reported, and costs only itself.
 pub(crate) fn parse_each<'a, T: Deserialize<'a>>(json: &'a str, context: &mut Context<'_>) -> Vec<T> {
     let layout = if json.trim_start().starts_with('[') { Layout::Array } else { Layout::Values };

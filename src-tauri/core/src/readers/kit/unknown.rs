@@ -49,7 +49,7 @@ impl<'de: 'a, 'a, T: Default + Deserialize<'a>> Deserialize<'de> for Item<'a, T>
 }
 
 /// How much a draft held at one moment.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Mark {
     nodes: usize,
     parts_of_last: usize,

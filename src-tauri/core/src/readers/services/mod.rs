@@ -21,6 +21,8 @@ pub(super) const READERS: &[Reader] = &[
     claude::READER,
     takeout::READER,
     gemini_workspace::READER,
+    // In Drive, the history of Build is a prompt too, so the narrower claim stands first.
+    ai_studio::build::READER,
     ai_studio::READER,
     deepseek::READER,
     grok::READER,

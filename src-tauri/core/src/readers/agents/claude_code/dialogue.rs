@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::prompt;
 use crate::pattern::pattern;
-use crate::readers::agents::events::Question;
+use crate::readers::agents::events::{self, Question};
 use crate::readers::kit::Draft;
 use crate::readers::kit::content::{Content, tool_output};
 use crate::readers::kit::json::{self, Label, Loose};
@@ -110,11 +110,11 @@ impl Dialogue {
 
 impl Asked {
     fn in_call(call: &Block<'_>) -> Option<Self> {
-        let input = call.input?.get();
+        let arguments = || events::arguments(call.input);
         match &*call.name {
-            "AskUserQuestion" => Question::all_in(input).map(Self::Questions),
+            "AskUserQuestion" => Question::all_in(&arguments()).map(Self::Questions),
             "ExitPlanMode" | "exit_plan_mode" => {
-                Some(Self::Plan(json::parse::<Value>(input).ok()?["plan"].as_str().unwrap_or("").to_owned()))
+                Some(Self::Plan(arguments()["plan"].as_str().unwrap_or("").to_owned()))
             }
             _ => None,
         }

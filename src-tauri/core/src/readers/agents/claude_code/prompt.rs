@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::pattern::pattern;
+use crate::readers::agents::events::SHELL;
 use crate::readers::kit::Draft;
 use crate::readers::kit::wrappers::{self, Wrappers};
 use crate::{NoticeKind, Notices};
@@ -33,6 +34,9 @@ const WRAPPERS: &Wrappers = &[
 /// The tag that stores what was typed after a key that switches the input's mode.
 const MODES: [(&str, char); 2] = [("bash-input", '!'), ("user-memory-input", '#')];
 
+/// How the tags start that hold the output of a command of the person's, and the tool's name for that output.
+const OUTPUTS: [(&str, &str); 2] = [("bash", SHELL), ("local-command", "command")];
+
 const STATUS_LINES: [&str; 3] =
     ["[Request interrupted by user]", "[Request interrupted by user for tool use]", "Tool loaded."];
 
@@ -49,8 +53,22 @@ pub(super) fn interjection(note: &str) -> Option<&str> {
 }
 
 pub(super) fn write(draft: &mut Draft, text: &str) {
-    let text = typed(text, &mut draft.notices);
-    draft.text(&text);
+    match command_output(text) {
+        Some((name, output)) => draft.tool_result("", name, || output.into()),
+        None => {
+            let text = typed(text, &mut draft.notices);
+            draft.text(&text);
+        }
+    }
+}
+
+/// The tool's name and the output, for a text such as `<bash-stdout>a.txt</bash-stdout><bash-stderr></bash-stderr>`.
+fn command_output(text: &str) -> Option<(&'static str, String)> {
+    let opener = text.strip_prefix('<')?;
+    let (start, name) = OUTPUTS.into_iter().find(|(start, _)| opener.starts_with(&format!("{start}-std")))?;
+    let streams = ["stdout", "stderr"].map(|stream| wrappers::inside(text, &format!("{start}-{stream}")).unwrap_or(""));
+    let is_only_output = wrappers::strip(text, WRAPPERS, &mut Notices::default()).trim().is_empty();
+    is_only_output.then(|| (name, streams.join("\n").trim().to_owned()))
 }
 
 fn typed<'a>(text: &'a str, notices: &mut Notices) -> Cow<'a, str> {

@@ -39,6 +39,7 @@ impl Thread {
             (_, _, Some(queued)) if !queued.prompt.is_empty() => session.aside(event).unknown(&line.type_name),
             _ => _ = session.aside(event),
         }
+        self.session.end_record(&line.type_name, json);
     }
 
     fn add_user_line(&mut self, line: &Line<'_>, message: &Message<'_>, json: &str) {

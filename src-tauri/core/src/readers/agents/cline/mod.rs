@@ -8,10 +8,10 @@ mod shown;
 use std::sync::LazyLock;
 
 use regex::Regex;
+pub(super) use sent::read_task as read_as_sent;
 use serde_json::Value;
 
-use super::blocks::Saying;
-use super::events::Session;
+use super::events::{Saying, Session, Speaking};
 use super::store::{self, Location};
 use crate::pattern::pattern;
 use crate::readers::kit::{Context, Head};
@@ -29,7 +29,7 @@ pub(crate) const READER: Reader = Reader {
 };
 
 /// The tools through which the model speaks.
-const SPEAKING: &[(&str, Saying)] = &[
+const SPEAKING: &Speaking = &[
     ("attempt_completion", Saying::Argument("result")),
     ("plan_mode_respond", Saying::Argument("response")),
     ("plan_mode_response", Saying::Argument("response")),

@@ -9,8 +9,8 @@ use serde_json::value::RawValue;
 
 use super::markup::{self, Piece};
 use super::{SPEAKING, shown};
-use crate::readers::agents::blocks::{self, Block, Saying};
-use crate::readers::agents::events::{Event, Session};
+use crate::readers::agents::blocks::Block;
+use crate::readers::agents::events::{self, Event, Saying, Session};
 use crate::readers::agents::store;
 use crate::readers::kit::content::{tool_output, write_reasoning};
 use crate::readers::kit::json::{self, Label, List, Loose, Text};
@@ -69,7 +69,7 @@ struct Chat {
     calls: usize,
 }
 
-pub(super) fn read_task(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
+pub(in crate::readers::agents) fn read_task(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     // A crash can leave the other file empty, or as `[]`.
     let is_also_shown = || context.file.neighbour(shown::FILE_NAME).is_some_and(|file| file.size > "[]\n".len() as u64);
     if context.file.in_container && context.file_name() == Some(FILE_NAME) && is_also_shown() {
@@ -77,7 +77,7 @@ pub(super) fn read_task(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<
         return Ok(());
     }
     let mut chat = Chat { session: super::new_task(context), is_task: true, waiting: VecDeque::new(), calls: 0 };
-    log.each(context, |message, _| chat.add(&json::parse(message)?));
+    log.each(context, |message, _| chat.add(message));
     chat.session.emit(context);
     Ok(())
 }
@@ -89,7 +89,7 @@ pub(super) fn read_session(record: &str, context: &mut Context<'_>) -> Result<()
         #[serde(borrow)]
         session_id: Text<'a>,
         agent: Text<'a>,
-        messages: List<Message<'a>>,
+        messages: List<&'a RawValue>,
     }
     let stored: Stored<'_> = json::parse(record)?;
     let mut session = Session::new("cline", context);
@@ -102,13 +102,14 @@ pub(super) fn read_session(record: &str, context: &mut Context<'_>) -> Result<()
         head.created_at = Time::of(&manifest["started_at"]).0;
     }
     let mut chat = Chat { session, is_task: false, waiting: VecDeque::new(), calls: 0 };
-    stored.messages.iter().try_for_each(|message| chat.add(message))?;
+    stored.messages.iter().try_for_each(|message| chat.add(message.get()))?;
     chat.session.emit(context);
     Ok(())
 }
 
 impl Chat {
-    fn add(&mut self, message: &Message<'_>) -> Result<(), Error> {
+    fn add(&mut self, json: &str) -> Result<(), Error> {
+        let message: Message<'_> = json::parse(json)?;
         let event = self.session.next_event(&message.id, message.ts.0);
         let blocks = Block::all_in(message.content)?;
         let is_injected = message.is_summary.is_set()
@@ -129,12 +130,13 @@ impl Chat {
             }
             other => _ = self.session.aside(event).speaker(other),
         }
+        self.session.end_record("message", json);
         Ok(())
     }
 
     fn add_reply_block(&mut self, block: &Block<'_>) -> Result<(), Error> {
         match &*block.type_name {
-            "tool_use" => self.add_call(block.id.get(), &block.name, &blocks::arguments(block.input)),
+            "tool_use" => self.add_call(block.id.get(), &block.name, &events::arguments(block.input)),
             _ if block.is_text() && self.is_task => {
                 for piece in markup::pieces(&block.text) {
                     match piece {
@@ -165,7 +167,9 @@ impl Chat {
         let (mut typed, mut others) = (Vec::new(), Vec::new());
         let mut blocks = blocks.iter().peekable();
         while let Some(block) = blocks.next() {
-            if &*block.type_name == "tool_result" {
+            if block.is_of_other_shape() {
+                self.session.draft.unknown("content");
+            } else if &*block.type_name == "tool_result" {
                 let call = self.take_waiting(|call| call.id == *block.tool_use_id);
                 let output = tool_output(block.content);
                 let output = markup::after_result_header(&output).unwrap_or(&output);
@@ -199,11 +203,14 @@ impl Chat {
     /// Gives the call its result. Returns what the person typed into it.
     fn add_result(&mut self, call: Option<Waiting>, output: &str, is_error: bool) -> Option<String> {
         let is_bare_answer = call.as_ref().is_some_and(|call| call.name == "ask_question") && !is_error;
-        if !call.as_ref().is_some_and(|call| call.spoke) {
+        let typed = markup::typed(output).or_else(|| is_bare_answer.then(|| output.to_owned()));
+        if call.as_ref().is_some_and(|call| call.spoke) {
+            self.session.draft.notices.add(NoticeKind::ServiceMessages, usize::from(typed.is_none()));
+        } else {
             let id = call.as_ref().map_or("", |call| &call.id);
             self.session.draft.tool_result(id, "", || Outcome { output: output.to_owned(), is_error });
         }
-        markup::typed(output).or_else(|| is_bare_answer.then(|| output.to_owned()))
+        typed
     }
 
     fn typed_in(&mut self, text: &str) -> Option<String> {
@@ -218,6 +225,14 @@ impl Chat {
         let typed = markup::typed(text).or_else(|| (!self.is_task).then(|| text.to_owned()));
         draft.notices.add(NoticeKind::HiddenContext, usize::from(typed.is_none()));
         typed.map(|typed| wrappers::strip(&typed, WRAPPERS, &mut draft.notices).to_owned())
+    }
+}
+
+impl Block<'_> {
+    /// Each block has a type, and a result is a string or a list. What was typed may hide in any other.
+    fn is_of_other_shape(&self) -> bool {
+        let is_object = |json: &str| json.starts_with('{');
+        (is_object(self.json) && self.type_name.is_empty()) || self.content.map(RawValue::get).is_some_and(is_object)
     }
 }
 

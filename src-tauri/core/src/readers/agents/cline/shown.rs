@@ -3,8 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::readers::agents::blocks::{self, Saying};
-use crate::readers::agents::events::{Event, Session};
+use crate::readers::agents::events::{Event, Fingerprint, Saying, Session};
 use crate::readers::agents::store;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Extras, Label, Text};
@@ -67,12 +66,19 @@ struct Task {
     call: (String, Option<String>),
     /// The option that was clicked, which the next prompt may repeat.
     chosen: String,
+    /// The latest text of this response. Cline can store it twice as it streams.
+    said: Option<Fingerprint>,
 }
 
 pub(super) fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
-    let (has_begun, model, usage, call, chosen) = Default::default();
-    let mut task = Task { session: super::new_task(context), has_begun, model, usage, call, chosen };
-    log.each(context, |entry, _| json::parse(entry).map(|entry| task.add(&entry)));
+    let (has_begun, model, usage, call, chosen, said) = Default::default();
+    let mut task = Task { session: super::new_task(context), has_begun, model, usage, call, chosen, said };
+    log.each(context, |json, _| {
+        let entry: Entry<'_> = json::parse(json)?;
+        task.add(&entry);
+        task.session.end_record(entry.kind(), json);
+        Ok(())
+    });
     task.end_call();
     task.end_response();
     task.session.emit(context);
@@ -81,7 +87,7 @@ pub(super) fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), E
 
 impl Task {
     fn add(&mut self, entry: &Entry<'_>) {
-        let kind = entry.say.get().unwrap_or(&entry.ask);
+        let kind = entry.kind();
         let event = self.session.next_event(&entry.ts, Time::parse(&entry.ts).0);
         let is_first = !std::mem::replace(&mut self.has_begun, true);
         match kind {
@@ -89,6 +95,7 @@ impl Task {
             "task" | "user_feedback" => self.add_prompt(entry, event),
             "text" if is_first => self.add_prompt(entry, event),
             "api_req_started" | "api_req_finished" => self.add_request(entry),
+            "text" if self.is_repeated(entry) => {}
             "text" | "completion_result" | "plan_completion_result" | "image" => {
                 let draft = self.reply(event);
                 draft.thinking(&entry.reasoning);
@@ -115,15 +122,21 @@ impl Task {
         self.session.reply(event, self.model.as_deref())
     }
 
+    fn is_repeated(&mut self, entry: &Entry<'_>) -> bool {
+        let text = Some(Fingerprint::of(&*entry.text));
+        std::mem::replace(&mut self.said, text) == text && !entry.text.is_empty() && entry.images.is_empty()
+    }
+
     fn add_prompt(&mut self, entry: &Entry<'_>, event: Event<'_>) {
         self.end_response();
-        let chosen = std::mem::take(&mut self.chosen);
+        let repeats_choice = entry.text.get() == Some(&std::mem::take(&mut self.chosen));
+        if repeats_choice && entry.files.is_empty() && entry.images.is_empty() {
+            return;
+        }
         let draft = self.session.prompt(event);
         entry.files.iter().for_each(|path| draft.attachment(store::file_name(path), ""));
         entry.write_images(draft);
-        if *entry.text != chosen {
-            draft.verbatim(&entry.text);
-        }
+        draft.verbatim(if repeats_choice { "" } else { &entry.text });
     }
 
     fn add_request(&mut self, entry: &Entry<'_>) {
@@ -142,16 +155,15 @@ impl Task {
     }
 
     fn end_response(&mut self) {
-        self.reply(Event::default());
-        self.session.usage("", std::mem::take(&mut self.usage));
+        self.said = None;
+        self.session.usage_apart(self.model.as_deref(), std::mem::take(&mut self.usage));
     }
 
     /// The text is JSON, or in older versions the question itself.
     fn add_question(&mut self, entry: &Entry<'_>, event: Event<'_>, saying: Saying) {
-        let mut question = blocks::unpacked((*entry.text).into());
-        if let Some(suggested) = question["suggest"].as_array() {
-            question["options"] =
-                suggested.iter().map(|option| option.get("answer").unwrap_or(option).clone()).collect();
+        let mut question = json::unpacked((*entry.text).into());
+        if let Some(suggested) = question.get("suggest") {
+            question["options"] = suggested.clone();
         }
         let draft = self.reply(event);
         if !saying.write(&question, draft) {
@@ -169,7 +181,7 @@ impl Task {
         self.call.0 = entry.ts.to_string();
         // A command that needs the person's approval has a mark at its end.
         let command = || json!({"command": entry.text.strip_suffix("REQ_APP").unwrap_or(&entry.text)});
-        let mut arguments = if kind == "command" { command() } else { blocks::unpacked((*entry.text).into()) };
+        let mut arguments = if kind == "command" { command() } else { json::unpacked((*entry.text).into()) };
         let tool = arguments.as_object_mut().and_then(|arguments| arguments.remove("tool"));
         let name = tool.as_ref().and_then(Value::as_str).unwrap_or(kind);
         self.reply(event).tool_call(&entry.ts, name, || Arguments::value(&arguments));
@@ -190,6 +202,10 @@ impl Task {
 }
 
 impl Entry<'_> {
+    fn kind(&self) -> &str {
+        self.say.get().unwrap_or(&self.ask)
+    }
+
     fn write_images(&self, draft: &mut Draft) {
         self.images.iter().for_each(|image| write_image(draft, "", image));
     }

@@ -4,8 +4,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::Error;
 use crate::readers::kit::content::Content;
-use crate::readers::kit::json::{Label, Loose};
+use crate::readers::kit::json::{self, Label, Loose};
 use crate::readers::kit::{Time, Usage};
 
 #[derive(Default, Deserialize)]
@@ -20,6 +21,8 @@ pub(super) struct Line<'a> {
     /// The type of a line of the first versions, which have none.
     #[serde(skip)]
     implied_type: &'static str,
+    #[serde(skip)]
+    pub json: &'a str,
 }
 
 /// The fields of the header, of a turn's settings, and of all items and events.
@@ -99,21 +102,26 @@ impl TokenCount {
     }
 
     pub fn usage(&self) -> Usage {
-        let Tokens { input_tokens, cached_input_tokens, cache_write_input_tokens, output_tokens } =
-            self.last_token_usage;
-        Usage {
-            input_tokens: input_tokens.saturating_sub(cached_input_tokens).saturating_sub(cache_write_input_tokens),
-            output_tokens,
-            cache_read_tokens: cached_input_tokens,
-            cache_write_tokens: cache_write_input_tokens,
-        }
+        let tokens = &self.last_token_usage;
+        let usage = Usage {
+            input_tokens: tokens.input_tokens,
+            output_tokens: tokens.output_tokens,
+            cache_read_tokens: tokens.cached_input_tokens,
+            cache_write_tokens: tokens.cache_write_input_tokens,
+        };
+        usage.without_cached_input()
     }
 }
 
 impl<'a> Line<'a> {
-    pub fn bare(payload: Payload<'a>, is_header: bool) -> Self {
+    pub fn parse(json: &'a str) -> Result<Self, Error> {
+        Ok(Self { json, ..json::parse(json)? })
+    }
+
+    /// A line of the first versions, which is a payload by itself.
+    pub fn parse_bare(json: &'a str, is_header: bool) -> Result<Self, Error> {
         let implied_type = if is_header { "session_meta" } else { "response_item" };
-        Self { implied_type, payload: Loose(Some(payload)), ..Self::default() }
+        Ok(Self { json, implied_type, payload: Loose(Some(json::parse(json)?)), ..Self::default() })
     }
 
     pub fn type_name(&self) -> &str {

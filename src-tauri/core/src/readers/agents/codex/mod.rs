@@ -14,7 +14,7 @@ use thread::Thread;
 
 use super::events::wants_sub_agents;
 use crate::input::json::Layout;
-use crate::readers::kit::{Context, Log, json};
+use crate::readers::kit::{Context, Log};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -41,7 +41,7 @@ fn is_early_header(line: &Value) -> bool {
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut rollout = Rollout::new(context);
-    log.each(context, |json, context| json::parse(json).map(|line| rollout.add(&line, context)));
+    log.each(context, |json, context| Line::parse(json).map(|line| rollout.add(&line, context)));
     rollout.emit(context);
     Ok(())
 }
@@ -50,7 +50,7 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
 fn read_early(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut rollout = Rollout::new(context);
     log.each(context, |json, context| {
-        let line = Line::bare(json::parse(json)?, rollout.ids.is_empty());
+        let line = Line::parse_bare(json, rollout.ids.is_empty())?;
         rollout.add(&line, context);
         Ok(())
     });
@@ -124,7 +124,7 @@ impl Rollout {
             }
             let read = part.file.with_text(|text| {
                 Log::new(text, Layout::Values).each(context, |json, _| {
-                    let line: Line<'_> = json::parse(json)?;
+                    let line = Line::parse(json)?;
                     if line.ordinal.0.is_none_or(|ordinal| ordinal < part.end_ordinal) {
                         self.thread.add(&line);
                     }

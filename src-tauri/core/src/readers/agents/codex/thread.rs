@@ -3,10 +3,10 @@
 use super::directives;
 use super::line::{Line, Payload};
 use super::prompt::{self, Prompt};
-use super::tools::Tools;
+use super::tools::{self, Tools};
 use super::words::{Channel, Copies, Typed, Voice};
 use crate::model::Speaker;
-use crate::readers::agents::events::{Event, Session};
+use crate::readers::agents::events::{self, Event, Session};
 use crate::readers::kit::content::is_tool_traffic;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::wrappers::{self, Wrappers};
@@ -58,8 +58,12 @@ impl Thread {
         match (line.type_name(), &payload.item) {
             ("session_meta", _) => {}
             ("turn_context", _) => self.model = payload.model.get().map(str::to_owned),
-            ("compacted", _) => self.session.draft.note(NoticeKind::HiddenContext),
+            ("compacted" | "world_state", _) => self.session.draft.note(NoticeKind::HiddenContext),
             ("inter_agent_communication", _) => self.session.draft.note(NoticeKind::SubAgents),
+            (name @ ("response_item" | "event_msg"), None) if matches!(&*payload.type_name, "" | "item_completed") => {
+                self.session.draft.or_unknown(name, line.json, |_| {});
+            }
+            (name, Some(item)) if item.type_name.is_empty() => self.session.draft.or_unknown(name, line.json, |_| {}),
             ("response_item", _) => self.add_payload(Channel::Item, payload),
             ("event_msg", Some(item)) if &*payload.type_name == "item_completed" => {
                 self.add_payload(Channel::Completed, item);
@@ -112,8 +116,8 @@ impl Thread {
                 self.tools.add(payload, event, self.model.as_deref(), &mut self.session);
             }
             // Other events report progress, or repeat an item.
-            _ if !is_item && !payload.has_words() => {}
-            ("" | "ghost_snapshot", _) if !payload.has_words() => {}
+            _ if !is_item && !payload.has_words() && payload.num_turns.0.is_none() => {}
+            ("ghost_snapshot", _) if !payload.has_words() => {}
             ("item_started", _) => {}
             (name, _) => draft.unknown(name),
         }
@@ -190,9 +194,7 @@ impl Thread {
     fn add_shell_command(&mut self, id: &str, command: &str, output: &str) {
         self.settle_unconfirmed();
         let event = self.event(id);
-        let draft = self.session.answer(event);
-        draft.verbatim(&format!("!{command}"));
-        draft.tool_result("", "shell", || output.into());
+        events::write_shell_command(self.session.answer(event), command, || tools::outcome(output.to_owned()));
     }
 
     /// An item has a plan in tags, where events have it apart from the rest of the reply.
@@ -253,6 +255,6 @@ impl Thread {
 
     /// One item can give several messages, of which only the first has its id.
     fn event<'a>(&self, id: &'a str) -> Event<'a> {
-        Event { id: if self.session.has(id) { "" } else { id }, time: self.time, ..Event::default() }
+        self.session.next_event(id, self.time)
     }
 }

@@ -1,19 +1,26 @@
 //! Tool calls and their results. One tool puts questions to the person.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::line::Payload;
 use crate::NoticeKind;
-use crate::readers::agents::events::{Event, Question, Session};
+use crate::pattern::pattern;
+use crate::readers::agents::events::{self, Event, Question, Session};
 use crate::readers::kit::content::tool_output;
-use crate::readers::kit::json::{self, Text};
+use crate::readers::kit::json;
 use crate::readers::kit::{Arguments, Draft, Outcome};
 
 /// Stands before words that the person added to a choice.
 const NOTE: &str = "user_note: ";
+
+/// The lines above a command's output, if it failed.
+static FAILURE: LazyLock<Regex> =
+    pattern!(r"\A(?:(?:Chunk ID|Wall time): .*\n)*(?:Exit code:|Process exited with code) -?[1-9]");
 
 /// The questions that wait for answers, by the id of their call.
 #[derive(Default)]
@@ -42,7 +49,7 @@ impl Tools {
 
 fn questions(call: &Payload<'_>) -> Option<Vec<Question>> {
     let arguments = call.arguments().filter(|_| &*call.name == "request_user_input")?;
-    Question::all_in(&json::parse::<Text<'_>>(arguments.get()).ok()?)
+    Question::all_in(&events::arguments(Some(arguments)))
 }
 
 /// The output is `{"answers": {"QUESTION_ID": {"answers": ["A choice", "user_note: Typed words"]}}}`.
@@ -54,8 +61,8 @@ fn write_answers(questions: &[Question], output: &str, draft: &mut Draft) {
     answers.iter().for_each(|answer| draft.verbatim(answer.strip_prefix(NOTE).unwrap_or(answer)));
 }
 
-/// A command's output can be JSON text that also holds its exit code.
-fn outcome(output: String) -> Outcome {
+/// A command's exit code stands above its output, or beside it in JSON text.
+pub(super) fn outcome(output: String) -> Outcome {
     #[derive(Deserialize)]
     struct Ran {
         output: String,
@@ -67,6 +74,6 @@ fn outcome(output: String) -> Outcome {
     }
     match output.starts_with('{').then(|| json::parse_embedded::<Ran>(&output)).flatten() {
         Some(ran) => Outcome { output: ran.output, is_error: ran.metadata.exit_code != 0 },
-        None => output.into(),
+        None => Outcome { is_error: FAILURE.is_match(&output), output },
     }
 }

@@ -4,7 +4,6 @@ mod thread;
 mod tokens;
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -36,7 +35,10 @@ struct Line<'a> {
     id: Label<'a>,
     timestamp: Time,
     agent_id: Label<'a>,
+    #[serde(deserialize_with = "json::object")]
     data: Data<'a>,
+    #[serde(skip)]
+    json: &'a str,
 }
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
@@ -44,8 +46,8 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     main.session.draft.head.title = title(context).unwrap_or_default();
     let mut sub_agents: Vec<(String, Thread)> = Vec::new();
     let mut places = HashMap::new();
-    log.each(context, |line, context| {
-        let line: Line<'_> = json::parse(line)?;
+    log.each(context, |json, context| {
+        let line = Line { json, ..json::parse(json)? };
         let Some(agent) = line.agent_id.get().or(line.data.parent_tool_call_id.get()) else {
             return main.add(&line);
         };
@@ -70,9 +72,9 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
 /// The title is in `workspace.yaml`, as a line such as `name: 'Mend the gate'`. One that runs over several lines is
 /// only the first prompt again.
 fn title(context: &Context<'_>) -> Option<String> {
-    let file = context.file.neighbour("workspace.yaml")?;
-    let lines: Vec<_> = file.with_text(|text| Ok(BufReader::new(text).lines().map_while(Result::ok).collect())).ok()?;
-    let value = ["name: ", "summary: "].iter().find_map(|key| lines.iter().find_map(|line| line.strip_prefix(key)))?;
+    let settings = store::sidecar_text(context, "workspace.yaml")?;
+    let value =
+        ["name: ", "summary: "].iter().find_map(|key| settings.lines().find_map(|line| line.strip_prefix(key)))?;
     match value.chars().next()? {
         '|' | '>' => None,
         '"' => json::parse_embedded(value),

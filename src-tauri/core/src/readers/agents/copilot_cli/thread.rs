@@ -8,15 +8,14 @@ use serde_json::value::RawValue;
 
 use super::Line;
 use super::tokens::Tokens;
-use crate::readers::agents::blocks::{self, Saying};
-use crate::readers::agents::events::{Event, Session};
+use crate::readers::agents::events::{self, Event, Saying, Session, Speaking};
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
 use crate::readers::kit::{Context, Draft, Outcome};
 use crate::{Error, NoticeKind};
 
-const SPEAKING: &[(&str, Saying)] = &[("ask_user", Saying::Questions), ("exit_plan_mode", Saying::Argument("summary"))];
+const SPEAKING: &Speaking = &[("ask_user", Saying::Questions), ("exit_plan_mode", Saying::Argument("summary"))];
 const ANSWER_OPENERS: [&str; 2] = ["User selected: ", "User responded: "];
 /// What the program answers for the person, in autopilot.
 const ABSENCE: &str = "The user is not available to respond";
@@ -50,6 +49,7 @@ pub(super) struct Data<'a> {
     is_autopilot_continuation: Loose<bool>,
     attachments: Extras<Attachment<'a>>,
     reasoning_text: Text<'a>,
+    encrypted_content: Option<&'a RawValue>,
     tool_requests: List<Request<'a>>,
     summary: Label<'a>,
     tool_call_id: Label<'a>,
@@ -93,6 +93,8 @@ struct Report<'a> {
     #[serde(borrow)]
     content: Option<&'a RawValue>,
     message: Option<&'a RawValue>,
+    /// The verdict on a request for permission, such as `approved` or `denied-interactively-by-user`.
+    kind: Label<'a>,
     /// What the person typed when they refused a tool.
     feedback: Label<'a>,
 }
@@ -135,18 +137,15 @@ impl Thread {
         match &*line.type_name {
             "user.message" => self.add_prompt(data, event)?,
             "assistant.message" => self.add_reply(data, event)?,
+            "assistant.reasoning" if *data.words()? == self.thought && !self.thought.is_empty() => {}
             "assistant.reasoning" => {
                 self.session.reply(event, self.model.as_deref());
                 self.add_thought(&data.words()?);
             }
-            "session.task_complete" if data.summary.trim() != self.said.trim() => {
-                self.session.reply(event, self.model.as_deref()).text(&data.summary);
-            }
+            "session.task_complete" if !self.said.is_empty() && data.summary.trim() == self.said.trim() => {}
+            "session.task_complete" => self.session.reply(event, self.model.as_deref()).text(&data.summary),
             "tool.execution_complete" => self.add_result(data, event),
-            "permission.completed" => {
-                let feedback = data.result.0.as_ref().map_or("", |result| &result.feedback);
-                self.session.answer(event).verbatim(feedback);
-            }
+            "permission.completed" if !data.is_approval() => self.session.answer(event).verbatim(data.feedback()),
             "session.start" => {
                 let head = &mut self.session.draft.head;
                 (head.id, head.created_at) = (Some(data.session_id.to_string()), event.time);
@@ -163,9 +162,10 @@ impl Thread {
             "session.error" | "session.warning" | "session.info" | "abort" => {
                 self.session.aside(event).note(NoticeKind::ServiceMessages);
             }
-            name if BOOKKEEPING.iter().any(|family| name.starts_with(family)) && data.content.is_none() => {}
+            name if BOOKKEEPING.iter().any(|family| name.starts_with(family)) && !data.has_words() => {}
             unknown => self.session.aside(event).unknown(unknown),
         }
+        self.session.end_record(&line.type_name, line.json);
         Ok(())
     }
 
@@ -193,14 +193,16 @@ impl Thread {
     fn add_reply(&mut self, data: &Data<'_>, event: Event<'_>) -> Result<(), Error> {
         self.model = data.model.get().map(str::to_owned).or(self.model.take());
         self.said = data.words()?.to_string();
-        self.session.reply(event, self.model.as_deref());
+        let is_only_encrypted =
+            data.encrypted_content.is_some() && self.said.is_empty() && data.tool_requests.is_empty();
+        self.session.reply(event, self.model.as_deref()).notices.add(NoticeKind::NotExported, is_only_encrypted.into());
         self.add_thought(&data.reasoning_text);
         self.session.draft.text(&self.said);
         for Request { tool_call_id: id, name, arguments } in data.tool_requests.iter() {
-            if blocks::write_call(&mut self.session.draft, SPEAKING, id, name, *arguments) {
+            if events::write_call(&mut self.session.draft, SPEAKING, id, name, *arguments) {
                 self.asking.insert(id.to_string());
             } else if &**name == "task"
-                && let Some(task) = blocks::arguments(*arguments)["prompt"].as_str()
+                && let Some(task) = events::arguments(*arguments)["prompt"].as_str()
             {
                 self.tasks.insert(id.to_string(), task.to_owned());
             }
@@ -232,6 +234,18 @@ impl Thread {
 }
 
 impl<'a> Data<'a> {
+    fn feedback(&self) -> &str {
+        self.result.0.as_ref().map_or("", |result| &result.feedback)
+    }
+
+    fn is_approval(&self) -> bool {
+        self.result.0.as_ref().is_some_and(|result| result.kind.starts_with("approved"))
+    }
+
+    fn has_words(&self) -> bool {
+        self.content.is_some() || !self.feedback().is_empty()
+    }
+
     fn words(&self) -> Result<Text<'a>, Error> {
         json::parse(self.content.map_or("null", RawValue::get))
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use crate::readers::agents::events::{Event, Session};
+use crate::readers::agents::events::Session;
 use crate::readers::kit::Usage;
 
 #[derive(Default)]
@@ -54,8 +54,7 @@ impl Tokens {
             let total = usage(&metric["usage"]);
             let earlier = self.totals.insert(model.clone(), total).unwrap_or_default();
             if !run.has_records {
-                session.reply(Event::default(), Some(model));
-                session.usage("", growth(earlier, total));
+                session.usage_apart(Some(model), total.since(earlier));
             }
         }
     }
@@ -64,21 +63,11 @@ impl Tokens {
     pub fn end_run(&mut self, model: Option<&str>, session: &mut Session) {
         let run = std::mem::take(&mut self.run);
         let output_tokens = if run.has_records { 0 } else { run.output_tokens };
-        session.reply(Event::default(), model);
-        session.usage("", std::mem::take(&mut self.recorded) + Usage { output_tokens, ..Usage::default() });
+        session.usage_apart(model, std::mem::take(&mut self.recorded) + Usage { output_tokens, ..Usage::default() });
     }
 }
 
 fn usage(counts: &Value) -> Usage {
     let keys = ["inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"];
     Usage::of(keys.map(|key| &counts[key])).without_cached_input()
-}
-
-fn growth(earlier: Usage, later: Usage) -> Usage {
-    Usage {
-        input_tokens: later.input_tokens.saturating_sub(earlier.input_tokens),
-        output_tokens: later.output_tokens.saturating_sub(earlier.output_tokens),
-        cache_read_tokens: later.cache_read_tokens.saturating_sub(earlier.cache_read_tokens),
-        cache_write_tokens: later.cache_write_tokens.saturating_sub(earlier.cache_write_tokens),
-    }
 }

@@ -6,8 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::readers::agents::blocks;
-use crate::readers::agents::events::Session;
+use crate::readers::agents::events::{self, Question, Session};
 use crate::readers::agents::store;
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
@@ -179,8 +178,8 @@ impl Tool<'_> {
         // Bubbles without a call can have this object too, with only a status in it.
         let name = self.name.get()?;
         let input = self.raw_args.filter(|raw| !matches!(raw.get(), r#""""# | r#""{}""#)).or(self.params);
-        if blocks::write_call(draft, super::SPEAKING, &self.tool_call_id, name, input) {
-            return Some(answers(&blocks::arguments(input), &blocks::arguments(self.result)));
+        if events::write_call(draft, super::SPEAKING, &self.tool_call_id, name, input) {
+            return Some(answers(&events::arguments(input), &events::arguments(self.result)));
         }
         if let Some(result) = self.result.or(self.error) {
             let outcome = || Outcome { output: tool_output(Some(result)), is_error: &*self.status == "error" };
@@ -192,13 +191,12 @@ impl Tool<'_> {
 
 /// From `{"answers": [{"questionId": "q", "selectedOptionIds": ["b"], "freeformText": "…"}]}`.
 fn answers(arguments: &Value, result: &Value) -> String {
-    let questions = blocks::questions(arguments);
+    let questions = Question::all_in(arguments).unwrap_or_default();
     let mut words = Vec::new();
     for answer in result["answers"].as_array().into_iter().flatten() {
         let question = questions.iter().find(|question| answer["questionId"] == question.id);
-        let options = question.and_then(|question| question.options.as_deref()).unwrap_or_default();
         let chosen = answer["selectedOptionIds"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        words.extend(chosen.map(|id| blocks::label_of(id, options)));
+        words.extend(chosen.map(|id| question.map_or(id, |question| question.label_of(id))));
         words.extend(answer["freeformText"].as_str().filter(|typed| !typed.is_empty()));
     }
     words.join("\n\n")

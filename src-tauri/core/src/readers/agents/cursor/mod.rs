@@ -4,7 +4,7 @@ mod database;
 mod text;
 mod transcript;
 
-use super::blocks::Saying;
+use super::events::{Saying, Speaking};
 use crate::readers::{Family, Form, Rank, Reader};
 
 pub(crate) const READER: Reader = Reader {
@@ -19,7 +19,7 @@ pub(crate) const READER: Reader = Reader {
 };
 
 /// Transcripts and the database spell the same tools differently.
-const SPEAKING: &[(&str, Saying)] = &[
+const SPEAKING: &Speaking = &[
     ("AskQuestion", Saying::Questions),
     ("ask_question", Saying::Questions),
     ("CreatePlan", Saying::Argument("plan")),

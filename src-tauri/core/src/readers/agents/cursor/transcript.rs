@@ -9,8 +9,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::pattern::pattern;
-use crate::readers::agents::blocks::{self, Block};
-use crate::readers::agents::events::{Event, Session};
+use crate::readers::agents::blocks::Block;
+use crate::readers::agents::events::{self, Event, Session};
 use crate::readers::agents::store::Location;
 use crate::readers::kit::json::{self, Label};
 use crate::readers::kit::{Context, Draft, Log, Time, wrappers};
@@ -49,7 +49,11 @@ struct Message<'a> {
 
 pub(super) fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut session = new_session(context);
-    log.each(context, |line, _| add(&json::parse(line)?, &mut session));
+    log.each(context, |line, _| {
+        add(&json::parse(line)?, &mut session)?;
+        session.end_record("message", line);
+        Ok(())
+    });
     session.emit(context);
     Ok(())
 }
@@ -86,7 +90,7 @@ fn add(line: &Line<'_>, session: &mut Session) -> Result<(), Error> {
     for block in &blocks {
         match &*block.type_name {
             _ if block.is_text() => write_text(draft, &block.text),
-            "tool_use" => _ = blocks::write_call(draft, super::SPEAKING, &block.id, &block.name, block.input),
+            "tool_use" => _ = events::write_call(draft, super::SPEAKING, &block.id, &block.name, block.input),
             _ => block.write(draft)?,
         }
     }

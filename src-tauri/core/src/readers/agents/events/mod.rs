@@ -1,7 +1,7 @@
 //! What the logs of all coding agents share, so that a reader is only its format's field names and quirks.
 //!
 //! A reader makes a [`Session`] and hands it each event of the log in order. It says whose the event is, and gets the
-//! [`Draft`](crate::readers::kit::Draft) to write the event's parts into. Nothing of the line itself is kept, so this
+//! [`Draft`] to write the event's parts into. Nothing of the line itself is kept, so this
 //! works inside [`Log::each`](crate::readers::kit::Log::each) for a log of any size.
 //!
 //! ```text
@@ -12,13 +12,15 @@
 //! session.reply(event, model).tool_call(id, name, || …);  // or `text`, `thinking`
 //! session.usage(response_id, usage);
 //! session.aside(event).tool_result(id, "", || …);         // or `note`, `unknown`
+//! session.end_record(&line.type_name, json);              // counts words that nothing above took
 //! session.emit(context);
 //! ```
 //!
 //! | in the log | becomes | by |
 //! |---|---|---|
-//! | a question or a plan that a tool puts to the person | a reply | [`Session::reply`], then [`Question::write`] or `text` |
+//! | a question or a plan that a tool puts to the person | a reply | [`Session::reply`], then [`write_call`] |
 //! | their answer, or what they type when they refuse a tool | a prompt | [`Session::answer`] |
+//! | a command that they run with `!` | a prompt | [`write_shell_command`] |
 //! | a button's own text | neither | [`Session::aside`], then `note` |
 //! | a prompt that was taken back | another branch | [`Event::follows`], or [`Session::rewind`] |
 //! | a sub-agent's log | a count, or a conversation if one is wanted | [`Session::is_sub_agent`] |
@@ -26,17 +28,27 @@
 mod fingerprint;
 mod question;
 mod session;
+mod tokens;
 
 pub(super) use fingerprint::Fingerprint;
-pub(super) use question::Question;
+pub(super) use question::{Question, Saying, Speaking, arguments, write_call};
 pub(super) use session::{Event, Follows, Session};
 
-use crate::readers::kit::Context;
+use crate::readers::kit::{Context, Draft, Outcome};
 
 /// Whether a sub-agent's log becomes a conversation. If not, a reader need not read past its header.
 pub(super) fn wants_sub_agents(context: &Context<'_>) -> bool {
     context.wanted.sub_agents || !context.file.in_container
 }
+
+/// Adds a command that the person ran with `!` to their prompt, with its output as a tool's result.
+pub(super) fn write_shell_command(draft: &mut Draft, command: &str, outcome: impl FnOnce() -> Outcome) {
+    draft.verbatim(&format!("!{command}"));
+    draft.tool_result("", SHELL, outcome);
+}
+
+/// The tool's name for the output of such a command.
+pub(super) const SHELL: &str = "shell";
 
 /// The id of a sub-agent whose log bears its parent's id, with which it would otherwise be merged.
 pub(super) fn sub_agent_id(parent: &str, agent: &str) -> String {

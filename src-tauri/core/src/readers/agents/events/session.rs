@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Fingerprint;
 use crate::model::Speaker;
+use crate::readers::kit::unknown::{Mark, holds_words};
 use crate::readers::kit::{Context, Draft, Head, Stamp, Usage};
 use crate::{NoticeKind, Notices, Role, Timestamp};
 
@@ -51,6 +52,16 @@ struct Open {
     model: Option<String>,
 }
 
+/// What has come of the log's current record, which may hold several events.
+#[derive(Default)]
+struct Record {
+    /// Whether it was taken for a prompt, an answer or a reply.
+    is_spoken: bool,
+    /// Whether it gave a part or a count before `mark`.
+    has_effect: bool,
+    mark: Mark,
+}
+
 fn hash(id: &str) -> Option<Fingerprint> {
     (!id.is_empty()).then(|| Fingerprint::of(id))
 }
@@ -67,6 +78,7 @@ pub(crate) struct Session {
     exchange_of: HashMap<Fingerprint, usize>,
     on_screen: usize,
     open: Open,
+    record: Record,
     /// The latest response, and how much of its usage is counted.
     response: (Option<Fingerprint>, Usage),
 }
@@ -81,6 +93,7 @@ impl Session {
             exchange_of: HashMap::new(),
             on_screen: OPENING,
             open: Open::default(),
+            record: Record::default(),
             response: Default::default(),
         }
     }
@@ -88,6 +101,11 @@ impl Session {
     /// Whether an event with this id has come. Resuming a session can write earlier events again.
     pub fn has(&self, id: &str) -> bool {
         hash(id).is_some_and(|id| self.open.id == Some(id) || self.exchange_of.contains_key(&id))
+    }
+
+    /// An event that follows the latest. Some agents give one id to several messages: only the first keeps it.
+    pub fn next_event<'a>(&self, id: &'a str, time: Option<Timestamp>) -> Event<'a> {
+        Event { id: if self.has(id) { "" } else { id }, time, ..Event::default() }
     }
 
     /// Starts a prompt, to which the person can rewind. One that gets no part leaves no trace.
@@ -99,11 +117,20 @@ impl Session {
 
     /// Starts what the person typed or chose while the agent worked. It is shown as a prompt, but starts no branch.
     pub fn answer(&mut self, event: Event<'_>) -> &mut Draft {
+        self.record.is_spoken = true;
         self.start(event, Role::User, None)
+    }
+
+    /// Adds the person's answer to a question of `event`, whose id the reply has taken.
+    pub fn answer_to(&mut self, event: Event<'_>, answer: &str) {
+        let id = if event.id.is_empty() { String::new() } else { format!("{}#answer", event.id) };
+        let event = self.next_event(&id, event.time);
+        self.answer(event).verbatim(answer);
     }
 
     /// Starts or continues a reply.
     pub fn reply(&mut self, event: Event<'_>, model: Option<&str>) -> &mut Draft {
+        self.record.is_spoken = true;
         self.start(event, Role::Assistant, model)
     }
 
@@ -117,12 +144,7 @@ impl Session {
     pub fn usage(&mut self, response_id: &str, total: Usage) {
         let id = hash(response_id);
         let counted = if id.is_some() && id == self.response.0 { self.response.1 } else { Usage::default() };
-        let added = Usage {
-            input_tokens: total.input_tokens.saturating_sub(counted.input_tokens),
-            output_tokens: total.output_tokens.saturating_sub(counted.output_tokens),
-            cache_read_tokens: total.cache_read_tokens.saturating_sub(counted.cache_read_tokens),
-            cache_write_tokens: total.cache_write_tokens.saturating_sub(counted.cache_write_tokens),
-        };
+        let added = total.since(counted);
         self.response = (id, counted + added);
         // Most responses only call tools. Where those are left out, a message for each would hold nothing else.
         let needs_no_message = !self.draft.keeps_tools() || self.open.id.is_none();
@@ -130,6 +152,22 @@ impl Session {
             self.draft.resume_after(Some(reply));
         }
         self.draft.usage(added);
+    }
+
+    /// Counts tokens that the log states apart from a response, such as a session's total.
+    pub fn usage_apart(&mut self, model: Option<&str>, usage: Usage) {
+        self.start(Event::default(), Role::Assistant, model);
+        self.usage("", usage);
+    }
+
+    /// Call it after each record. One that was taken for someone's words and gave nothing, though its `json` holds
+    /// words, has them where the reader does not look. It is counted as unknown content under `name`.
+    pub fn end_record(&mut self, name: &str, json: &str) {
+        let Record { is_spoken, has_effect, mark } = self.record;
+        if is_spoken && !has_effect && self.draft.is_silent_since(mark) && holds_words(json) {
+            self.draft.unknown(name);
+        }
+        self.record = Record { mark: self.draft.mark(), ..Record::default() };
     }
 
     /// Takes back the last `prompts` prompts with their replies. They stay as another branch.
@@ -182,6 +220,7 @@ impl Session {
     /// Files what the latest event wrote and counted under its exchange.
     fn close_event(&mut self) {
         let Open { id, mut exchange, first_message, is_prompt, .. } = std::mem::take(&mut self.open);
+        self.record.has_effect |= !self.draft.is_silent_since(self.record.mark);
         let messages = self.draft.messages();
         if is_prompt && messages[first_message..].iter().any(|message| message.speaker == Speaker::User) {
             self.exchanges.push(Exchange { parent: Some(exchange), ..Exchange::default() });
@@ -192,6 +231,7 @@ impl Session {
         self.exchanges[exchange].messages.extend(first_message..messages.len());
         self.exchanges[exchange].notices.merge(&std::mem::take(&mut self.draft.notices));
         self.exchange_of.extend(id.map(|id| (id, exchange)));
+        self.record.mark = self.draft.mark();
     }
 
     /// The exchange's last message, if the latest event wrote none and can share it.

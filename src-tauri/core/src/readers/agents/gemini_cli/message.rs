@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::line::{self, Call, Line};
 use super::prompt;
-use crate::readers::agents::events::{Fingerprint, Question};
+use crate::readers::agents::events::{self, Fingerprint, Question};
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::{Arguments, Draft, Outcome, Stamp, json};
 use crate::{NoticeKind, Role};
@@ -75,7 +75,7 @@ fn write_reply(message: &Line<'_>, stamp: Stamp, answered: &mut Answered, draft:
 /// Gives what the person typed or chose in answer to the call.
 fn write_call(call: &Call<'_>, draft: &mut Draft) -> Vec<String> {
     let arguments = call.args.filter(|_| &*call.name == "ask_user");
-    if let Some(questions) = arguments.and_then(|arguments| Question::all_in(arguments.get())) {
+    if let Some(questions) = arguments.and_then(|arguments| Question::all_in(&events::arguments(Some(arguments)))) {
         questions.iter().for_each(|question| question.write(draft));
         let answers = answers(&output(call.result));
         draft.notices.add(NoticeKind::ToolMessages, usize::from(answers.is_empty()));

@@ -5,13 +5,12 @@ mod line;
 mod message;
 mod prompt;
 
-use std::io::Read;
-
 use history::History;
 use line::Line;
 use serde_json::Value;
 
 use super::events::{sub_agent_id, wants_sub_agents};
+use super::store;
 use crate::readers::kit::{Context, Head, Log, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -23,7 +22,8 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Log { rank: Rank::Exact, claims, read }],
 };
 
-const LONGEST_PATH: u64 = 4096;
+/// The file beside `chats/` that names the folder in which the sessions ran.
+const PROJECT_FILE: &str = "../.project_root";
 
 fn claims(line: &Value) -> bool {
     (line["sessionId"].is_string() && line.get("projectHash").is_some())
@@ -101,16 +101,8 @@ impl Chat {
             head.id = head.id.take().map(|id| sub_agent_id(&id, &first_id));
         }
         if head.project.is_empty() {
-            head.project = project_folder(context).unwrap_or_default();
+            head.project = store::sidecar_text(context, PROJECT_FILE).unwrap_or_default().trim().to_owned();
         }
         self.history.emit(context);
     }
-}
-
-/// The file beside `chats/` that names the folder in which the sessions ran.
-fn project_folder(context: &Context<'_>) -> Option<String> {
-    let mut folder = String::new();
-    let file = context.file.neighbour("../.project_root")?;
-    file.with_text(|text| text.take(LONGEST_PATH).read_to_string(&mut folder).map_err(Error::reading)).ok()?;
-    Some(folder.trim().to_owned())
 }

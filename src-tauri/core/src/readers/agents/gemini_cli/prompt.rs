@@ -7,6 +7,7 @@ use regex::Regex;
 use super::line::Line;
 use crate::NoticeKind;
 use crate::pattern::pattern;
+use crate::readers::agents::events;
 use crate::readers::kit::Draft;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::wrappers::{self, Wrappers};
@@ -44,6 +45,9 @@ pub(super) fn write(message: &Line<'_>, draft: &mut Draft) {
     if draft.head.project.is_empty() && sent.starts_with("<session_context>") {
         draft.head.project = WORKSPACE.captures(&sent).map(|found| found[1].to_owned()).unwrap_or_default();
     }
+    if shown.is_empty() {
+        message.display_content.count_others(&mut draft.notices);
+    }
     if !shown.is_empty() && shown != sent {
         draft.note(NoticeKind::HiddenContext);
         content.images().for_each(|image| write_image(draft, "", &image));
@@ -51,8 +55,7 @@ pub(super) fn write(message: &Line<'_>, draft: &mut Draft) {
     } else if is_note(&sent) {
         draft.note(NoticeKind::HiddenContext);
     } else if let Some((_, [command, output])) = SHELL_COMMAND.captures(&sent).map(|found| found.extract()) {
-        draft.verbatim(&format!("!{command}"));
-        draft.tool_result("", "shell", || output.into());
+        events::write_shell_command(draft, command, || output.into());
     } else {
         let mut is_in_files = false;
         content.write(draft, |draft, text| is_in_files = is_in_files || write_up_to_files(text, draft));

@@ -4,15 +4,14 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::readers::agents::blocks::{self, Saying};
-use crate::readers::agents::events::{Event, Session};
+use crate::readers::agents::events::{self, Event, Saying, Session, Speaking};
 use crate::readers::kit::content::{tool_output, write_reasoning};
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
 use crate::readers::kit::{Context, Draft, Outcome, Time, Usage};
 use crate::{Error, NoticeKind};
 
-const SPEAKING: &[(&str, Saying)] = &[("question", Saying::Questions)];
+const SPEAKING: &Speaking = &[("question", Saying::Questions)];
 const REFUSAL: &str = "The user rejected permission to use this specific tool call with the following feedback: ";
 /// A time follows these in the title of a session that was never named.
 const DEFAULT_TITLES: [&str; 2] = ["New session - ", "Child session - "];
@@ -59,7 +58,10 @@ struct Part<'a> {
     #[serde(rename = "callID")]
     call_id: Label<'a>,
     tool: Label<'a>,
+    #[serde(deserialize_with = "json::object")]
     state: State<'a>,
+    #[serde(skip)]
+    json: &'a str,
 }
 
 #[derive(Default, Deserialize)]
@@ -109,7 +111,8 @@ impl Chat {
         info: &Info<'_>,
         parts: impl Iterator<Item = &'a str>,
     ) -> Result<(), Error> {
-        let mut parts: Vec<Part<'_>> = parts.map(json::parse).collect::<Result<_, _>>()?;
+        let mut parts: Vec<_> =
+            parts.map(|json| Ok(Part { json, ..json::parse(json)? })).collect::<Result<_, Error>>()?;
         let event = self.session.next_event(id, Time::of(&info.time["created"]).0);
         if self.first_undone.as_deref() == Some(id) {
             self.undone_prompts = Some(0);
@@ -160,7 +163,7 @@ impl Part<'_> {
         match &*self.type_name {
             "text" if self.synthetic.is_set() => draft.note(NoticeKind::HiddenContext),
             "text" if self.ignored.is_set() => draft.note(NoticeKind::ServiceMessages),
-            "text" | "subtask" => draft.text(&self.text),
+            name @ ("text" | "subtask") => draft.or_unknown(name, self.json, |draft| draft.text(&self.text)),
             "reasoning" => write_reasoning(draft, &self.text),
             "file" => self.write_file(draft),
             "tool" => self.write_tool(draft),
@@ -179,7 +182,7 @@ impl Part<'_> {
     fn write_tool(&self, draft: &mut Draft) {
         let State { input, output, error, metadata } = &self.state;
         let (id, name) = (self.call_id.get().unwrap_or(&self.id), self.tool.get().unwrap_or(&self.name));
-        let spoke = blocks::write_call(draft, SPEAKING, id, name, *input);
+        let spoke = events::write_call(draft, SPEAKING, id, name, *input);
         if let Some(result) = error.or(*output).filter(|_| !spoke) {
             let exit = metadata.0.as_ref().and_then(|metadata| metadata.exit).unwrap_or(0);
             let is_error = error.is_some() || exit != 0;

@@ -65,7 +65,7 @@ fn read_export(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     struct Message<'a> {
         #[serde(borrow)]
         info: Info<'a>,
-        parts: List<&'a RawValue>,
+        parts: Vec<&'a RawValue>,
     }
     let export: Export<'_> = json::parse(record)?;
     let mut chat = Chat::new(site(context), &export.info, context);

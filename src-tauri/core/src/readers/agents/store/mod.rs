@@ -28,6 +28,14 @@ pub(super) fn sidecar<T: serde::de::DeserializeOwned>(context: &Context<'_>, pat
     json::parse(&json_of(&context.file.neighbour(path)?).ok()?).ok()
 }
 
+/// The text of a small file beside the chat's. Any fault gives `None`.
+pub(super) fn sidecar_text(context: &Context<'_>, path: &str) -> Option<String> {
+    const LONGEST: u64 = 1 << 20;
+    let (file, mut whole) = (context.file.neighbour(path)?, String::new());
+    file.with_text(|text| text.take(LONGEST).read_to_string(&mut whole).map_err(Error::reading)).ok()?;
+    Some(whole)
+}
+
 /// The folders around a file, which often are all that names its chat, its project or its agent.
 pub(super) struct Location(String);
 

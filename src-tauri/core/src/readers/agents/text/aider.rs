@@ -3,6 +3,7 @@
 //! Each line of a prompt starts with `#### `, and what the program says starts with `> `. Both end in two spaces, which
 //! tells them from the headings and quotes of an answer.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -28,6 +29,7 @@ static MARKUP: LazyLock<Regex> = pattern!(
       | (?: (?<above>[^\s`]\S*)\n )? ```.*\n (?: (?<inside>\S+)\n )? (?<edits> <{7}\ SEARCH (?s:.*?) (?: >{7}\ REPLACE\s*```+ | \z ) )
     )"
 );
+static END_OF_REASONING: LazyLock<Regex> = pattern!(r"</thinking-content-[0-9a-f]+>|► \*\*ANSWER\*\*");
 static EDIT: LazyLock<Regex> = pattern!(r"(?ms)^<{7} SEARCH *\n(.*?)^={7} *\n(.*?)^>{7} REPLACE");
 
 /// aider writes the request of these commands a second time.
@@ -62,25 +64,30 @@ fn is_marked(line: &str) -> bool {
     line.starts_with("#### ") || line.starts_with("> ")
 }
 
-fn read_run(run: &str, has_spaces: bool, draft: &mut Draft) {
-    let lines = fences::transcript_lines(run, |line| is_marked(line) && line.ends_with("  "));
+/// What the blocks of a run leave for the later ones.
+#[derive(Default)]
+struct Run<'a> {
+    model: Option<&'a str>,
+    /// The latest prompt, or the latest answer. The other is empty.
+    prompt: String,
+    answer: &'a str,
+    /// The id of the latest edit to each file, whose result is the line `Applied edit to FILE`.
+    edits: HashMap<&'a str, String>,
+    edit_count: usize,
+}
+
+fn read_run(text: &str, has_spaces: bool, draft: &mut Draft) {
+    let lines = fences::transcript_lines(text, |line| is_marked(line) && line.ends_with("  "));
     let authored: Vec<_> = authors(&lines, has_spaces).into_iter().zip(&lines).collect();
-    let (mut last_prompt, mut model) = (String::new(), None);
-    for block in authored.chunk_by(|a, b| a.0 == b.0) {
-        let (author, first) = block[0];
-        let text = &run[first.start..block[block.len() - 1].1.end];
+    let mut run = Run::default();
+    for lines in authored.chunk_by(|a, b| a.0 == b.0) {
+        let (author, first) = lines[0];
+        let block = &text[first.start..lines[lines.len() - 1].1.end];
         match author {
-            Author::Person => last_prompt = write_prompt(text, &last_prompt, draft),
-            Author::Program => {
-                model = MODEL.captures_iter(text).last().map(|found| found.extract::<1>().1[0]).or(model);
-                write_status(text, draft);
-            }
-            Author::Model if text.trim().is_empty() => {}
-            Author::Model => {
-                last_prompt.clear();
-                draft.turn(Role::Assistant, Stamp::new(None, model));
-                write_answer(text, draft);
-            }
+            Author::Person => run.write_prompt(block, draft),
+            Author::Program => run.write_status(block, draft),
+            Author::Model if block.trim().is_empty() => {}
+            Author::Model => run.write_answer(block, draft),
         }
     }
 }
@@ -123,53 +130,65 @@ fn ends_status(after: &[Line<'_>]) -> bool {
     after.iter().find(|line| !line.is_blank()).is_none_or(|line| is_marked(line.text) && line.text.ends_with("  "))
 }
 
-/// Gives the prompt as it was typed.
-fn write_prompt(block: &str, previous: &str, draft: &mut Draft) -> String {
-    let typed = block.lines().map(|line| line.get("#### ".len()..).unwrap_or("").trim_end());
-    let prompt = typed.collect::<Vec<_>>().join("\n");
-    let is_echo = ECHOED_COMMANDS.iter().any(|command| previous.strip_prefix(command) == Some(&prompt));
-    if !is_echo && prompt != "<blank>" {
-        draft.turn(Role::User, Stamp::default());
-        draft.text(&prompt);
+impl<'a> Run<'a> {
+    fn write_prompt(&mut self, block: &str, draft: &mut Draft) {
+        let typed = block.lines().map(|line| line.get("#### ".len()..).unwrap_or("").trim_end());
+        let prompt = typed.collect::<Vec<_>>().join("\n");
+        let is_echo = ECHOED_COMMANDS.iter().any(|command| self.prompt.strip_prefix(command) == Some(&prompt));
+        // In architect mode, one model's answer is the next model's prompt.
+        let answer = END_OF_REASONING.split(std::mem::take(&mut self.answer)).last().unwrap_or("");
+        if !answer.is_empty() && answer.split_whitespace().eq(prompt.split_whitespace()) {
+            draft.note(NoticeKind::HiddenContext);
+        } else if !is_echo && prompt != "<blank>" {
+            draft.turn(Role::User, Stamp::default());
+            draft.text(&prompt);
+        }
+        self.prompt = prompt;
     }
-    prompt
-}
 
-fn write_status(block: &str, draft: &mut Draft) {
-    draft.turn(Role::Assistant, Stamp::default());
-    let mut has_other_lines = false;
-    for line in block.lines() {
-        match OUTCOME.captures(line) {
-            Some(outcome) => {
-                draft.tool_result("", if line.starts_with("> Commit") { "commit" } else { "edit" }, || {
-                    outcome[1].trim().into()
-                })
+    fn write_status(&mut self, block: &'a str, draft: &mut Draft) {
+        self.model = MODEL.captures_iter(block).last().map(|found| found.extract::<1>().1[0]).or(self.model);
+        draft.turn(Role::Assistant, Stamp::default());
+        let mut has_other_lines = false;
+        for line in block.lines() {
+            let Some(outcome) = OUTCOME.captures(line).map(|found| found.extract::<1>().1[0].trim()) else {
+                has_other_lines = true;
+                continue;
+            };
+            match outcome.strip_prefix("Applied edit to ") {
+                Some(path) => {
+                    draft.tool_result(&self.edits.remove(path).unwrap_or_default(), "edit", || outcome.into())
+                }
+                None => draft.tool_result("", "commit", || outcome.into()),
             }
-            None => has_other_lines = true,
+        }
+        draft.notices.add(NoticeKind::ServiceMessages, usize::from(has_other_lines));
+    }
+
+    fn write_answer(&mut self, answer: &'a str, draft: &mut Draft) {
+        (self.prompt, self.answer) = (String::new(), answer);
+        draft.turn(Role::Assistant, Stamp::new(None, self.model));
+        let (text, marked) = sections::outside_code(answer, &MARKUP);
+        draft.text(text);
+        for section in marked {
+            draft.thinking(section.group("stored").or(section.group("shown")).unwrap_or(""));
+            if let Some(edits) = section.group("edits") {
+                self.write_edits(section.group("inside").or(section.group("above")).unwrap_or(""), edits, draft);
+            }
+            draft.text(section.body);
         }
     }
-    draft.notices.add(NoticeKind::ServiceMessages, usize::from(has_other_lines));
-}
 
-fn write_answer(answer: &str, draft: &mut Draft) {
-    let (text, marked) = sections::outside_code(answer, &MARKUP);
-    draft.text(text);
-    for section in marked {
-        draft.thinking(section.group("stored").or(section.group("shown")).unwrap_or(""));
-        if let Some(edits) = section.group("edits") {
-            write_edits(section.group("inside").or(section.group("above")).unwrap_or(""), edits, draft);
+    fn write_edits(&mut self, path: &'a str, block: &str, draft: &mut Draft) {
+        let edit = |[old, new]: [&str; 2]| json!({ "path": path, "old_string": old, "new_string": new });
+        let mut edits: Vec<_> = EDIT.captures_iter(block).map(|found| edit(found.extract().1)).collect();
+        // A block that was cut off stays as it is.
+        edits.extend(edits.is_empty().then(|| block.into()));
+        for arguments in edits {
+            self.edit_count += 1;
+            let id = format!("edit-{}", self.edit_count);
+            draft.tool_call(&id, "edit", || Arguments::value(&arguments));
+            self.edits.insert(path, id);
         }
-        draft.text(section.body);
-    }
-}
-
-fn write_edits(path: &str, block: &str, draft: &mut Draft) {
-    let edits: Vec<_> = EDIT.captures_iter(block).map(|edit| edit.extract().1).collect();
-    if edits.is_empty() {
-        draft.tool_call("", "edit", || Arguments::text(block));
-    }
-    for [old, new] in edits {
-        draft
-            .tool_call("", "edit", || Arguments::value(&json!({ "path": path, "old_string": old, "new_string": new })));
     }
 }

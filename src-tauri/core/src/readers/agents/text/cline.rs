@@ -11,7 +11,7 @@ use super::{Layout, top};
 use crate::input::json::Layout as JsonLayout;
 use crate::pattern::pattern;
 use crate::readers::agents::cline;
-use crate::readers::kit::{Context, Form, Log};
+use crate::readers::kit::{Context, Log};
 use crate::{Error, ErrorKind, NoticeKind};
 
 pub(super) const LAYOUT: Layout = Layout { claims, read };
@@ -38,13 +38,8 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let start = top::signature(text, &SIGNATURE).ok_or(ErrorKind::NoChat)?.start();
     context.notices.add(NoticeKind::Preamble, usize::from(top::filled_lines(&text[..start]) > 0));
     let (_, sections) = sections::anywhere(&text[start..], &LABEL);
-    let messages: Vec<_> = sections.iter().map(message).collect();
-    let read_sent = cline::READER.forms.iter().find_map(|form| match form {
-        Form::Log { claims, read, .. } if messages.iter().any(claims) => Some(read),
-        _ => None,
-    });
-    let lines: String = messages.iter().map(|message| format!("{message}\n")).collect();
-    read_sent.ok_or(ErrorKind::NoChat)?(&mut Log::new(&mut lines.as_bytes(), JsonLayout::Values), context)
+    let lines: String = sections.iter().map(|section| format!("{}\n", message(section))).collect();
+    cline::read_as_sent(&mut Log::new(&mut lines.as_bytes(), JsonLayout::Values), context)
 }
 
 fn message(section: &Section<'_>) -> Value {

@@ -9,7 +9,7 @@ use super::sections;
 use super::{Layout, top};
 use crate::pattern::pattern;
 use crate::readers::agents::events::Question;
-use crate::readers::kit::{Arguments, Context, Draft, Head, Outcome, Stamp};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Outcome, Stamp, json};
 use crate::{Error, ErrorKind, NoticeKind, Role, markdown};
 
 pub(super) const LAYOUT: Layout = Layout { claims: |text| top::signature(text, &SIGNATURE).is_some(), read };
@@ -68,7 +68,8 @@ fn write_call(name: &str, body: &str, is_error: bool, draft: &mut Draft) {
     let caption = rest[..result.as_ref().map_or(rest.len(), |found| found.get_match().start())].trim();
     let output = result.map(|found| found.extract::<1>().1[0]);
 
-    if let Some(questions) = arguments.filter(|_| name == "ask_user").and_then(Question::all_in) {
+    let asked = arguments.filter(|_| name == "ask_user").and_then(json::parse_embedded);
+    if let Some(questions) = asked.and_then(|asked| Question::all_in(&asked)) {
         questions.iter().for_each(|question| question.write(draft));
         draft.turn(Role::User, Stamp::default());
         return match BEFORE_ANSWERS.iter().find_map(|opening| output?.strip_prefix(opening)) {

@@ -32,7 +32,7 @@ pub(super) fn write(part: &Part<'_>, stamp: &Stamp, draft: &mut Draft) {
 fn ask(question: &Value, draft: &mut Draft) {
     let text =
         [&question["message"], &question["message"]["value"], &question["title"]].into_iter().find_map(Value::as_str);
-    let options = question["options"].as_array().cloned();
+    let options = question["options"].as_array().cloned().unwrap_or_default();
     Question { text: text.unwrap_or("").to_owned(), options, ..Question::default() }.write(draft);
 }
 

@@ -6,16 +6,16 @@ mod patches;
 mod response;
 mod tools;
 
-use std::io::Read;
-
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::store;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members, holds};
+use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, PictureFile, Role};
@@ -55,7 +55,7 @@ struct Session<'a> {
     creation_date: Time,
     #[serde(default)]
     last_message_date: Time,
-    requests: List<Request<'a>>,
+    requests: List<Item<'a, Request<'a>>>,
 }
 
 /// One exchange.
@@ -67,7 +67,7 @@ struct Request<'a> {
     response_id: Label<'a>,
     message: Content<'a>,
     variable_data: Loose<Variables<'a>>,
-    response: Option<List<Option<response::Part<'a>>>>,
+    response: List<Item<'a, response::Part<'a>>>,
     result: Loose<Outcome>,
     timestamp: Time,
     model_id: Label<'a>,
@@ -132,7 +132,7 @@ struct Encoded<'a> {
 }
 
 impl Request<'_> {
-    fn write(&self, draft: &mut Draft) {
+    fn write(&self, json: &str, draft: &mut Draft) {
         let undone = &self.should_be_removed_on_send;
         if undone.is_object() && undone["afterUndoStop"].is_null() {
             return draft.note(NoticeKind::DeletedMessages);
@@ -145,21 +145,21 @@ impl Request<'_> {
         } else {
             draft.identify(&self.request_id);
             draft.turn(Role::User, Stamp::new(self.timestamp.0, None));
-            let variables = self.variable_data.0.iter().flat_map(|data| data.variables.iter());
-            variables.for_each(|variable| variable.write(draft));
-            self.write_message(draft);
+            draft.or_unknown("request", json, |draft| self.write_prompt(draft));
         }
         let stamp = Stamp::new(None, self.model_id.get());
         draft.identify(&self.response_id);
         draft.turn(Role::Assistant, stamp.clone());
-        response::write(self.response.as_deref().unwrap_or_default(), &stamp, draft);
+        response::write(&self.response, &stamp, draft);
         draft.usage(self.usage());
         if self.result.0.as_ref().is_some_and(|result| result.error_details.is_some()) {
             draft.note(NoticeKind::ServiceMessages);
         }
     }
 
-    fn write_message(&self, draft: &mut Draft) {
+    fn write_prompt(&self, draft: &mut Draft) {
+        let variables = self.variable_data.0.iter().flat_map(|data| data.variables.iter());
+        variables.for_each(|variable| variable.write(draft));
         self.message.count_others(&mut draft.notices);
         draft.text(&self.message.plain());
     }
@@ -199,19 +199,9 @@ impl Variable<'_> {
 
 /// The file beside `chatSessions/` names the folder that was open.
 fn project_folder(context: &Context<'_>) -> Option<String> {
-    const LONGEST: u64 = 16 << 10;
-    let mut settings = String::new();
-    let file = context
-        .file
-        .neighbour("../workspace.json")
-        .filter(|_| context.file.file.folder().ends_with("chatSessions/"))?;
-    file.with_text(|text| text.take(LONGEST).read_to_string(&mut settings).map_err(Error::reading)).ok()?;
-    let settings: Value = json::parse_embedded(&settings)?;
-    let address = settings["folder"].as_str().or(settings["workspace"].as_str())?;
-    let path =
-        percent_encoding::percent_decode_str(address.strip_prefix("file://").unwrap_or(address)).decode_utf8_lossy();
-    // A Windows path stands as `/c:/code`.
-    Some(path.strip_prefix('/').filter(|path| path.get(1..2) == Some(":")).unwrap_or(&path).to_owned())
+    let is_stored = context.file.file.folder().ends_with("chatSessions/");
+    let settings: Value = is_stored.then(|| store::sidecar(context, "../workspace.json"))??;
+    Some(store::path_of_address(settings["folder"].as_str().or(settings["workspace"].as_str())?))
 }
 
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
@@ -226,7 +216,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         updated_at: times.fold(session.last_message_date, Time::max).0,
         ..Head::default()
     });
-    session.requests.iter().for_each(|request| request.write(&mut draft));
+    session.requests.iter().for_each(|request| request.write(request.json, &mut draft));
     context.emit(draft);
     Ok(())
 }

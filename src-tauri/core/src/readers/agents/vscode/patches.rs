@@ -7,6 +7,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::readers::kit::json::{self, List};
+use crate::readers::kit::unknown::holds_words;
 use crate::readers::kit::{Context, Log, ReadText};
 use crate::{Error, ErrorKind};
 
@@ -144,7 +145,9 @@ pub(super) fn replay(log: &mut Log<'_>, context: &mut Context<'_>, read: ReadTex
         let patch: Patch<'_> = json::parse(json)?;
         let finished = current.take_if(|_| patch.kind == START);
         let replay = current.get_or_insert_with(|| Replay { session: Tree::new(None), misfits: 0 });
-        replay.misfits += usize::from(replay.session.apply(&patch, &unwanted).is_none());
+        // A change may have no value, but then it has no words either.
+        let has_value_elsewhere = patch.value.is_none() && holds_words(json);
+        replay.misfits += usize::from(has_value_elsewhere || replay.session.apply(&patch, &unwanted).is_none());
         finished.map_or(Ok(()), |finished| finished.finish(context, read))
     });
     current.map_or(Ok(()), |last| last.finish(context, read))

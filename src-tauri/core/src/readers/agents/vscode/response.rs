@@ -10,6 +10,7 @@ use super::passage::Passage;
 use crate::NoticeKind;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::json::{Label, Loose};
+use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Draft, Stamp};
 
 /// The kinds of parts that are left out, by what they count as.
@@ -91,11 +92,14 @@ impl Part<'_> {
     }
 }
 
-pub(super) fn write(parts: &[Option<Part<'_>>], stamp: &Stamp, draft: &mut Draft) {
+pub(super) fn write(parts: &[Item<'_, Part<'_>>], stamp: &Stamp, draft: &mut Draft) {
     let mut passage = Passage::default();
-    for part in parts.iter().flatten() {
+    for part in parts {
         match &*part.kind {
             "" if part.tree_data.is_some() => draft.note(NoticeKind::Widgets),
+            "" | "markdownContent" | "markdownVuln" if part.value.or(&part.content).is_empty() => {
+                draft.or_unknown("response", part.json, |_| {});
+            }
             "" | "markdownContent" | "markdownVuln" => passage.text += &part.words(draft),
             "inlineReference" => match part.reference() {
                 Some(name) => passage.text += &name,

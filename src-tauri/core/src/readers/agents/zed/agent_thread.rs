@@ -4,7 +4,7 @@ use rusqlite::Connection;
 use ruzstd::decoding::StreamingDecoder;
 use serde_json::Value;
 
-use crate::readers::agents::events::{Event, Session};
+use crate::readers::agents::events::Session;
 use crate::readers::agents::store::{self, Row};
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::{Arguments, Context, Draft, Outcome, Usage, json};
@@ -41,8 +41,7 @@ fn read_row(row: Row<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     for message in thread["messages"].as_array().ok_or(ErrorKind::Damaged)? {
         add_message(message, model, &mut session);
     }
-    session.reply(Event::default(), model);
-    session.usage("", usage(&thread));
+    session.usage_apart(model, usage(&thread));
     session.emit(context);
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! A prompt that Google AI Studio saved to Drive. The file's name is its only title.
 
+pub(super) mod build;
 mod chunk;
 mod thing;
 

@@ -102,8 +102,11 @@ fn write_entry(draft: &mut Draft, entry: &Entry<'_>) {
     match &*entry.r#type {
         "message" | "" => write_pieces(draft, entry.content),
         "comment" => {
-            if let (Some(path), Some(line)) = (entry.position["path"].as_str(), entry.position["line"].as_u64()) {
-                draft.quote(&format!("{path}:{line}"));
+            match (&entry.position["path"], entry.position["line"].as_u64()) {
+                (Value::String(path), Some(line)) => draft.quote(&format!("{path}:{line}")),
+                (Value::String(path), None) => draft.quote(path),
+                (Value::Null, _) => {}
+                _ => draft.unknown("position"),
             }
             write_pieces(draft, entry.content);
         }

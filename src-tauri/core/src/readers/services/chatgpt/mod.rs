@@ -64,10 +64,12 @@ pub(crate) fn read(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
         let (entry, start) = (&entries[step.index], draft.mark());
         let next = step.next.and_then(|next| entries[next].message());
         let failed = entry.message().is_some_and(|message| thread::write(message, next, branch, draft).is_err());
+        // The last piece of a continued answer writes the earlier ones, and so is never silent.
+        let is_answer = entry.message().is_some_and(|message| message.is_answer_text());
         if failed || entry.is_damaged {
             damaged += 1;
-        } else if entry.lacks_known_fields() && draft.is_silent_since(start) {
-            draft.unknown_if_silent(start, "message", unparsed.get(step.index).map_or("", |entry| entry.json()));
+        } else if entry.lacks_known_fields() && (is_answer || draft.is_silent_since(start)) {
+            draft.or_unknown("message", unparsed.get(step.index).map_or("", |entry| entry.json()), |_| {});
         }
     });
     context.errors.extend(super::damaged_messages(damaged, &title));

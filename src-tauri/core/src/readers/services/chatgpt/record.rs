@@ -135,14 +135,14 @@ impl<'a> Entry<'a> {
 pub(super) struct Message<'a> {
     #[serde(borrow)]
     pub id: Label<'a>,
-    #[serde(deserialize_with = "null_as_default")]
+    #[serde(deserialize_with = "json::object")]
     pub author: Author<'a>,
     pub create_time: Time,
     /// `all`, or the tool that is called. The slim export has none.
     pub recipient: Text<'a>,
-    #[serde(deserialize_with = "null_as_default")]
+    #[serde(deserialize_with = "json::object")]
     pub content: Content<'a>,
-    #[serde(deserialize_with = "null_as_default")]
+    #[serde(deserialize_with = "json::object")]
     pub metadata: Metadata<'a>,
 }
 
@@ -160,10 +160,6 @@ impl Message<'_> {
         let to_reader = matches!(&*self.recipient, "all" | "");
         &*self.author.role == "assistant" && &*self.content.content_type == "text" && to_reader && !self.is_hidden()
     }
-}
-
-fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
-    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 #[derive(Default, Deserialize)]

@@ -50,7 +50,7 @@ struct About<'a> {
 
 #[derive(Default, Deserialize)]
 struct Row<'a> {
-    #[serde(borrow)]
+    #[serde(borrow, deserialize_with = "json::object")]
     response: Response<'a>,
 }
 

@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Label, List, Text};
+use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp, Time};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -37,7 +38,7 @@ struct Entry<'a> {
     #[serde(borrow, default)]
     id: Label<'a>,
     author: Text<'a>,
-    payload: Payload<'a>,
+    payload: Item<'a, Payload<'a>>,
     #[serde(default)]
     created_timestamp: Value,
 }
@@ -66,7 +67,7 @@ fn read(history: &str, context: &mut Context<'_>) -> Result<(), Error> {
         let Some(role) = draft.speaker(&entry.author) else { continue };
         draft.identify(&entry.id);
         draft.turn(role, Stamp::new(Time::of(&entry.created_timestamp["seconds"]).0, None));
-        entry.payload.write(&mut draft);
+        draft.item("payload", &entry.payload, |draft, payload| payload.write(draft));
     }
     context.emit(draft);
     Ok(())
@@ -92,7 +93,7 @@ impl Payload<'_> {
 }
 
 fn write_upload(file: &Value, draft: &mut Draft) {
-    let file = super::blocks::unpacked(file.clone());
+    let file = json::unpacked(file.clone());
     let [name, media_type, data] = ["name", "type", "data"].map(|key| file[key].as_str().unwrap_or(""));
     if media_type.starts_with("image/") { write_image(draft, name, data) } else { draft.attachment(name, "") }
 }
