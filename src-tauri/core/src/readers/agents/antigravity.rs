@@ -56,6 +56,7 @@ struct Step<'a> {
     created_at: Time,
     content: Text<'a>,
     thinking: Text<'a>,
+    error: Label<'a>,
     model: Label<'a>,
     tool_calls: List<Call<'a>>,
     truncated_fields: Extras<Label<'a>>,
@@ -119,11 +120,7 @@ impl Chat {
                 self.prompts.extend(number.filter(|_| self.session.draft.messages().len() > messages_before));
             }
             "PLANNER_RESPONSE" => self.add_response(step, event),
-            "ERROR_MESSAGE" => {
-                // A call that cannot be parsed gives this in place of its result.
-                self.waiting.pop_front();
-                self.session.aside(event).note(NoticeKind::ServiceMessages);
-            }
+            "ERROR_MESSAGE" => self.add_error(step, event),
             name if CONTEXT_STEPS.contains(&name) => self.session.aside(event).note(NoticeKind::HiddenContext),
             _ => self.add_result(step, event),
         }
@@ -173,6 +170,16 @@ impl Chat {
         }
         let counts = [&step.input_tokens, &step.output_tokens, &step.cache_read_tokens, &Value::Null];
         self.session.usage("", Usage::of(counts));
+    }
+
+    /// A call that cannot be parsed gives an error in place of its result.
+    fn add_error(&mut self, step: &Step<'_>, event: Event<'_>) {
+        let draft = self.session.aside(event);
+        let output = || TIMES.replace(step.content.get().unwrap_or(&step.error), "").into_owned();
+        match self.waiting.pop_front() {
+            Some(Waiting::Tool { id }) => draft.tool_result(&id, "", || Outcome { output: output(), is_error: true }),
+            _ => draft.note(NoticeKind::ServiceMessages),
+        }
     }
 
     fn add_result(&mut self, step: &Step<'_>, event: Event<'_>) {

@@ -203,7 +203,7 @@ impl Chat {
             ("custom_title", Some(payload)) => draft.head.title = payload.custom_title.to_string(),
             ("chat_compression", _) => draft.note(NoticeKind::HiddenContext),
             ("slash_command", Some(command)) if command.hidden_invocation.is_set() => {}
-            ("slash_command", Some(command)) if &*command.phase == "invocation" => {
+            ("slash_command", Some(command)) if &*command.phase == "invocation" && !command.raw_command.is_empty() => {
                 self.awaits_expansion = command.sent_to_model.is_set();
                 self.session.prompt(event).verbatim(&command.raw_command);
             }

@@ -138,11 +138,11 @@ fn typed_refusal(output: &str) -> Option<&str> {
 /// The answers in the order of their questions, each with the note that the person added to it.
 fn write_choices(questions: &[Question], details: &Value, output: &str, draft: &mut Draft) {
     let mut has_answer = false;
-    for Question { text, .. } in questions {
+    for question @ Question { text, .. } in questions {
         let answer = match &details["answers"][text] {
             Value::String(answer) => Some(answer.clone()),
             Value::Array(chosen) => Some(chosen.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", ")),
-            _ => quoted_answer(output, text).map(str::to_owned),
+            _ => question.answer_in(output).map(str::to_owned),
         };
         let note = details["annotations"][text]["notes"].as_str().filter(|note| answer.as_deref() != Some(note));
         for words in answer.as_deref().into_iter().chain(note) {
@@ -153,14 +153,6 @@ fn write_choices(questions: &[Question], details: &Value, output: &str, draft: &
     if !has_answer {
         draft.note(NoticeKind::ToolMessages);
     }
-}
-
-/// Finds `Red` in `… "Which colour?"="Red", "Which size?"="Small". You can now continue…`.
-fn quoted_answer<'a>(output: &'a str, question: &str) -> Option<&'a str> {
-    static END: LazyLock<Regex> =
-        pattern!(r#""(?:, "[^\n]*?"="|\. You can now| user notes:| selected preview:|\.?\z)"#);
-    let (_, rest) = output.split_once(&format!("\"{question}\"=\""))?;
-    Some(&rest[..END.find(rest)?.start()])
 }
 
 /// Approval is a button. Its result holds the plan, which is news if the call lacked it or the person edited it.

@@ -29,6 +29,8 @@ impl Thread {
         match (&*line.type_name, &line.message.0, &line.attachment.0) {
             ("user", Some(message), _) => self.add_user_line(line, message, json),
             ("assistant", Some(message), _) => self.add_assistant_line(line, message, json),
+            // A copy of a message as it was sent to the model.
+            ("api-request-blob", ..) => session.aside(event).note(NoticeKind::HiddenContext),
             ("user" | "assistant", None, _) | (_, Some(_), None) => session.aside(event).unknown(&line.type_name),
             ("attachment", _, Some(queued)) if queued.is_typed() => {
                 queued.prompt.write(session.answer(event), prompt::write);

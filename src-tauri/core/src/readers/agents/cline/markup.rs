@@ -17,6 +17,7 @@ static OPENING_TAG: LazyLock<Regex> = pattern!(
         | load_mcp_documentation | fetch_instructions | switch_mode | new_task | new_rule | update_todo_list
         | run_slash_command | use_skill | use_subagents | generate_image | summarize_task | condense | report_bug )>"
 );
+static INTERRUPTION: LazyLock<Regex> = pattern!(r"(?m)^\[Response interrupted by .*\]\s*\z");
 static ARGUMENT: LazyLock<Regex> = pattern!(r"<([a-z][a-z0-9_]*)>");
 static SUGGESTION: LazyLock<Regex> = pattern!(r"(?s)<suggest[^<>]*>(.*?)</suggest>");
 /// `[read_file for 'a.txt'] Result:`. The quoted part can be a command or a question of several lines.
@@ -38,18 +39,23 @@ const LEAD_INS: [&str; 7] = [
 pub(super) enum Piece<'a> {
     Text(&'a str),
     Thinking(&'a str),
+    /// Cline's note on why a reply ends there.
+    Interruption,
     Call(&'a str, Value),
 }
 
 /// The pieces of a reply. A tag that never closes, as in an interrupted reply, runs to the end.
 pub(super) fn pieces(mut text: &str) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
+    let interruption = INTERRUPTION.find(text);
+    text = &text[..interruption.map_or(text.len(), |note| note.start())];
     while let Some((before, name, inside, after)) = next_element(text, &OPENING_TAG) {
         pieces.push(Piece::Text(before));
         pieces.push(if name == "thinking" { Piece::Thinking(inside) } else { Piece::Call(name, arguments(inside)) });
         text = after;
     }
     pieces.push(Piece::Text(text));
+    pieces.extend(interruption.map(|_| Piece::Interruption));
     pieces
 }
 

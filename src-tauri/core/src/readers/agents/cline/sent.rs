@@ -142,6 +142,7 @@ impl Chat {
                     match piece {
                         Piece::Text(text) => self.session.draft.text(text),
                         Piece::Thinking(text) => self.session.draft.thinking(text),
+                        Piece::Interruption => self.session.draft.note(NoticeKind::ServiceMessages),
                         Piece::Call(name, arguments) => self.add_call(None, name, &arguments),
                     }
                 }

@@ -1,9 +1,13 @@
 //! What an agent says to the person through a tool: a question with its choices, a plan, or a closing report.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::markdown;
+use crate::pattern::pattern;
 use crate::readers::kit::json::{self, unpacked};
 use crate::readers::kit::{Arguments, Draft};
 
@@ -43,6 +47,14 @@ impl Question {
         draft.verbatim(&self.text);
         let choices: Vec<_> = self.options.iter().map(|option| choice(option, draft)).collect();
         draft.verbatim(&choices.concat());
+    }
+
+    /// Finds `Red` in a result such as `… "Which colour?"="Red", "Which size?"="Small". You can now continue…`.
+    pub fn answer_in<'a>(&self, output: &'a str) -> Option<&'a str> {
+        static END: LazyLock<Regex> =
+            pattern!(r#""(?:, "[^\n]*?"="|\. You can now| user notes:| selected preview:|\.?\z)"#);
+        let (_, rest) = output.split_once(&format!("\"{}\"=\"", self.text))?;
+        Some(&rest[..END.find(rest)?.start()])
     }
 
     /// The label of the option with this id, or else the id.

@@ -7,7 +7,8 @@ use regex::Regex;
 use super::sections;
 use super::{Layout, top};
 use crate::pattern::pattern;
-use crate::readers::kit::{Arguments, Context, Draft, Head, Outcome, Stamp};
+use crate::readers::agents::events::Question;
+use crate::readers::kit::{Arguments, Context, Draft, Head, Outcome, Stamp, json};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
 pub(super) const LAYOUT: Layout = Layout { claims: |text| top::signature(text, &SIGNATURE).is_some(), read };
@@ -18,8 +19,10 @@ static SIGNATURE: LazyLock<Regex> =
 static LABEL: LazyLock<Regex> =
     pattern!(r"(?m)^--- *\n\s*## (?:(?<user>User)|Assistant(?: \(.*? · (?<model>[^·\n]*?)(?: · [^·\n]*)?\))?) *$");
 
-/// Its output is fenced with three backticks whatever it holds, so it ends only where the next part begins.
-static PART: LazyLock<Regex> = pattern!(r"(?m)^(?:_Thinking:_|\*\*Tool: (?<tool>[^*\n]+)\*\*) *$");
+/// Its output is fenced with three backticks whatever it holds, so it ends only where the next part begins. Early
+/// versions put one more fence around the whole call.
+static PART: LazyLock<Regex> =
+    pattern!(r"(?m)^(?:_Thinking:_|\*\*Tool: (?<tool>[^*\n]+)\*\*|```\nTool: (?<fenced_tool>[\w.-]+)) *$");
 static INPUT: LazyLock<Regex> = pattern!(r"(?s)\A\s*\*\*Input:\*\* *\n```json *\n(.*?)\n``` *(?:\n|\z)");
 static OUTPUT: LazyLock<Regex> = pattern!(r"\A\s*\*\*(Output|Error):\*\* *\n``` *\n");
 
@@ -50,10 +53,12 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
 fn write_reply(body: &str, draft: &mut Draft) {
     let (text, parts) = sections::anywhere(body, &PART);
     draft.text(text);
-    for part in parts {
-        match part.group("tool") {
-            Some(name) => write_call(name, part.body, draft),
-            None => write_thinking(part.body.trim(), draft),
+    for (number, part) in parts.iter().enumerate() {
+        let body = part.body.trim_end();
+        match (part.group("tool"), part.group("fenced_tool")) {
+            (Some(name), _) => write_call(name, body, draft),
+            (_, Some(name)) => write_call(name, body.strip_suffix("```").unwrap_or(body), draft),
+            _ => write_thinking(body.trim_start(), number + 1 < parts.len(), draft),
         }
     }
 }
@@ -63,22 +68,42 @@ fn write_call(name: &str, body: &str, draft: &mut Draft) {
         let (whole, [input]) = found.extract();
         (input, &body[whole.len()..])
     });
-    draft.tool_call("", name, || Arguments::text(input));
+    let mut outcome = None;
     if let Some((opening, [kind])) = OUTPUT.captures(rest).map(|found| found.extract()) {
         let fenced = &rest[opening.len()..];
         let (output, after) = fenced.rsplit_once("```").unwrap_or((fenced, ""));
-        draft.tool_result("", name, || Outcome { output: output.trim_end().into(), is_error: kind == "Error" });
-        rest = after;
+        (outcome, rest) = (Some((output.trim_end(), kind == "Error")), after);
+    }
+    let asked = (name == "question").then(|| json::parse_embedded(input)).flatten();
+    if let Some(questions) = asked.and_then(|asked| Question::all_in(&asked)) {
+        write_dialogue(&questions, outcome.map_or("", |(output, _)| output), draft);
+    } else {
+        draft.tool_call("", name, || Arguments::text(input));
+        if let Some((output, is_error)) = outcome {
+            draft.tool_result("", name, || Outcome { output: output.into(), is_error });
+        }
     }
     draft.text(rest);
 }
 
+fn write_dialogue(questions: &[Question], output: &str, draft: &mut Draft) {
+    questions.iter().for_each(|question| question.write(draft));
+    let answers: Vec<_> = questions.iter().filter_map(|question| question.answer_in(output)).collect();
+    draft.notices.add(NoticeKind::ToolMessages, usize::from(answers.is_empty()));
+    draft.turn(Role::User, Stamp::default());
+    draft.verbatim(&answers.join("\n\n"));
+    draft.turn(Role::Assistant, Stamp::default());
+}
+
 /// Nothing marks where reasoning ends and the answer begins, unless the model ended it with line breaks of its own.
-/// Only the first paragraph is sure to be reasoning.
-fn write_thinking(text: &str, draft: &mut Draft) {
+/// Before a call there is seldom an answer. At the end there is always one, and only the first paragraph is sure to be
+/// reasoning.
+fn write_thinking(text: &str, is_before_call: bool, draft: &mut Draft) {
     let marked = text.split_once("\n\n\n");
-    let (reasoning, answer) = marked.or(text.split_once("\n\n")).unwrap_or((text, ""));
-    draft.notices.add(NoticeKind::UnclearSpeaker, usize::from(marked.is_none() && answer.contains("\n\n")));
+    let guessed = text.split_once("\n\n").filter(|_| !is_before_call);
+    let (reasoning, answer) = marked.or(guessed).unwrap_or((text, ""));
+    let is_unclear = marked.is_none() && if is_before_call { text } else { answer }.contains("\n\n");
+    draft.notices.add(NoticeKind::UnclearSpeaker, usize::from(is_unclear));
     draft.thinking(reasoning);
     draft.text(answer);
 }

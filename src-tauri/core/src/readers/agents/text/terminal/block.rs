@@ -38,6 +38,17 @@ impl Block {
         self.body.split_once('\n').map_or("", |(_, below)| below)
     }
 
+    /// For a block that opens with the top of a box: its lines down to the bottom, without the sides.
+    pub fn inside_box(&self) -> String {
+        let without_sides = |line: &str| {
+            let line = line.trim();
+            let line = line.strip_prefix('│').unwrap_or(line);
+            let line = line.strip_suffix('│').unwrap_or(line).trim_end();
+            format!("{}\n", line.strip_prefix(' ').unwrap_or(line))
+        };
+        self.below_first_line().lines().take_while(|line| !line.starts_with('╰')).map(without_sides).collect()
+    }
+
     /// Its own lines, and the result that follows them after a corner such as `⎿`.
     pub fn split_at_corner(&self, corner: &str) -> (&str, Option<String>) {
         let own_lines = self.body.split_inclusive('\n').take_while(|line| !line.trim_start().starts_with(corner));
@@ -58,7 +69,7 @@ pub(super) fn write_text(role: Role, text: &str, draft: &mut Draft) {
 
 /// `input` is what the screen shows of the arguments.
 pub(super) fn write_call(name: &str, input: &str, output: Option<&str>, draft: &mut Draft) {
-    const SHELLS: [&str; 3] = ["Bash", "Ran", "shell"];
+    const SHELLS: [&str; 4] = ["Bash", "Ran", "Shell", "shell"];
     let input = input.trim();
     draft.turn(Role::Assistant, Stamp::default());
     draft.tool_call("", name, || {

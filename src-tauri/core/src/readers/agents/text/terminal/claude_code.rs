@@ -55,12 +55,19 @@ fn write(blocks: &[Block], draft: &mut Draft) {
             }
             '!' => write_call("shell", own, result.as_deref(), draft),
             '✻' | '✢' | '✳' | '✶' | '✽' | '※' => draft.note(NoticeKind::ServiceMessages),
-            // A box around a plan or a question.
-            '╭' if !BANNER.is_match(&format!("╭{own}")) => draft.note(NoticeKind::Widgets),
+            '╭' if !BANNER.is_match(&format!("╭{own}")) => write_box(&block.inside_box(), draft),
             // A rule inside a message. Below the last one is the status bar.
             '─' if at + 1 < blocks.len() => draft.text(block.below_first_line()),
             _ => count_furniture(&block.body, draft),
         }
+    }
+}
+
+/// A box holds a plan, or else a menu or a request for permission.
+fn write_box(inside: &str, draft: &mut Draft) {
+    match inside.trim_start().strip_prefix("Plan to implement\n") {
+        Some(plan) => write_text(Role::Assistant, plan, draft),
+        None => draft.note(NoticeKind::Widgets),
     }
 }
 

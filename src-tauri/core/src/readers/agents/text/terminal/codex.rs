@@ -7,6 +7,7 @@ use regex::Regex;
 use super::Screen;
 use super::block::{Block, count_furniture, write_call, write_text};
 use crate::pattern::pattern;
+use crate::readers::agents::text::sections;
 use crate::readers::kit::Draft;
 use crate::{NoticeKind, Role};
 
@@ -33,6 +34,9 @@ static STATUS: LazyLock<Regex> = pattern!(
 static CALL_WITHOUT_RESULT: LazyLock<Regex> = pattern!(
     r"\A(?:(?:Edited|Added|Deleted) .* \(\+[0-9]+ -[0-9]+\)\n|(?:Searched https?://\S+|Searching the web|Searched the web.*|Waited for background terminal.*)\s*\z)"
 );
+static QUESTIONS: LazyLock<Regex> = pattern!(r"\AQuestions [0-9]+/[0-9]+ answered.*\n");
+/// Opens a question, its answer, or what the person added to that.
+static IN_QUESTIONS: LazyLock<Regex> = pattern!(r"(?m)^(?:(?<question>• )| +(?:answer|note): )");
 static TIMER: LazyLock<Regex> = pattern!(r"\n\nWorked for [0-9][0-9hms ]*(?:• .*)?\s*\z");
 
 fn write(blocks: &[Block], draft: &mut Draft) {
@@ -41,6 +45,10 @@ fn write(blocks: &[Block], draft: &mut Draft) {
             '›' if MENU.is_match(&block.body) => draft.note(NoticeKind::Widgets),
             '›' if !is_input_box(block) => write_text(Role::User, &block.body, draft),
             '•' | '◦' if STATUS.is_match(&block.body) => draft.note(NoticeKind::ServiceMessages),
+            '•' if QUESTIONS.is_match(&block.body) => write_questions(block.below_first_line(), draft),
+            '•' if block.body.starts_with("Proposed Plan\n") => {
+                write_text(Role::Assistant, block.below_first_line(), draft)
+            }
             '•' | '◦' => write_bullet(block, draft),
             '■' | '⚠' | '✔' | '✗' => draft.note(NoticeKind::ServiceMessages),
             '─' => write_text(Role::Assistant, block.below_first_line(), draft),
@@ -54,11 +62,24 @@ fn is_input_box(block: &Block) -> bool {
     below.lines().count() <= 2 && STATUS_BAR.is_match(below)
 }
 
+fn write_questions(list: &str, draft: &mut Draft) {
+    let (before, items) = sections::anywhere(list, &IN_QUESTIONS);
+    write_text(Role::Assistant, before, draft);
+    for item in items {
+        let role = if item.group("question").is_some() { Role::Assistant } else { Role::User };
+        write_text(role, &item.body.lines().map(str::trim).collect::<Vec<_>>().join("\n"), draft);
+    }
+}
+
 /// A call's output hangs right below it, after `└`. A long command goes on after `│`.
 fn write_bullet(block: &Block, draft: &mut Draft) {
     let (own, result) = block.split_at_corner("└ ");
-    let has_result = result.is_some() && own.lines().skip(1).all(|line| line.starts_with('│'));
-    if has_result {
+    let has_more_lines = own.trim_end().contains('\n');
+    let goes_on_as_command = own.trim_end().lines().skip(1).all(|line| line.starts_with('│'));
+    // A screen that was redrawn can lack the output, or have a blank line above it.
+    let is_command = own.starts_with("Ran ") && (has_more_lines || result.is_some());
+    let hangs_below = result.is_some() && !own.ends_with("\n\n");
+    if goes_on_as_command && (is_command || hangs_below) {
         let (name, input) = own.split_once([' ', '\n']).unwrap_or((own, ""));
         write_call(name, &input.replace("\n│ ", "\n"), result.as_deref(), draft);
     } else if CALL_WITHOUT_RESULT.is_match(&block.body) {

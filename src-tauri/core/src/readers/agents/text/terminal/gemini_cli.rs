@@ -44,7 +44,7 @@ fn write(blocks: &[Block], draft: &mut Draft) {
         match block.mark {
             '>' if !block.body.starts_with(INPUT_HINT) => write_text(Role::User, &block.body, draft),
             '✦' => write_text(Role::Assistant, &block.body, draft),
-            '╭' => write_box(&inside_box(block), draft),
+            '╭' => write_box(&block.inside_box(), draft),
             '✓' | '✔' | 'x' | '?' | '⊷' => write_box(&format!("{}  {}", block.mark, block.body), draft),
             'ℹ' | '⚠' | '✕' => draft.note(NoticeKind::ServiceMessages),
             // A reply can go on below a box or a rule without a mark.
@@ -54,14 +54,6 @@ fn write(blocks: &[Block], draft: &mut Draft) {
             _ => count_furniture(&block.body, draft),
         }
     }
-}
-
-fn inside_box(block: &Block) -> String {
-    let without_sides = |line: &'_ str| {
-        let line = line.trim().trim_start_matches('│').trim_end_matches('│').trim_end();
-        format!("{}\n", line.strip_prefix(' ').unwrap_or(line))
-    };
-    block.below_first_line().lines().map(without_sides).collect()
 }
 
 fn write_box(inside: &str, draft: &mut Draft) {
