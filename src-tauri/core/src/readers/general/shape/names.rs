@@ -29,11 +29,13 @@ pub(super) const SPEAKER: [&str; 22] = [
     "역할",
 ];
 /// Keys that say so only if their value is a role's name.
-pub(super) const MAYBE_SPEAKER: [&str; 13] = [
+pub(super) const MAYBE_SPEAKER: [&str; 15] = [
     "type",
     "messagetype",
     "msgtype",
     "usertype",
+    "eventtype",
+    "event",
     "kind",
     "actor",
     "participant",

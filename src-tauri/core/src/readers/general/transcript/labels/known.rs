@@ -55,7 +55,7 @@ pub(super) fn add_joined_labels<'a>(marks: &mut Vec<Mark<'a>>, text: &'a str) {
     let joined = |line: &fences::Line<'a>| {
         let (_, [name, rest]) = JOINED.captures(line.text)?.extract();
         let label = SpeakerLine { rest, ..SpeakerLine::parse(name)? };
-        Some(Mark { meaning: names::meaning(&label.key), label, start: line.start, end: line.end })
+        Some(Mark::new(label, line.start, line.end))
     };
     let lines = fences::transcript_lines(text, marks::is_label);
     let mut all: Vec<_> = lines.iter().filter(|line| !line.fenced).filter_map(joined).collect();

@@ -22,6 +22,10 @@ pub(crate) struct Mark<'a> {
 }
 
 impl<'a> Mark<'a> {
+    pub fn new(label: SpeakerLine<'a>, start: usize, end: usize) -> Self {
+        Self { meaning: meaning(&label), label, start, end }
+    }
+
     pub fn is(&self, voice: Voice) -> bool {
         self.meaning.is_some_and(|(own, _)| own == voice)
     }
@@ -60,7 +64,7 @@ fn mark<'a>(line: &Line<'a>, next: Option<&Line<'_>>) -> Option<Mark<'a>> {
     if underline.is_some() {
         label.style.frame = Frame::Underlined;
     }
-    Some(Mark { meaning: meaning(&label), label, start: line.start, end: underline.unwrap_or(line).end })
+    Some(Mark::new(label, line.start, underline.unwrap_or(line).end))
 }
 
 /// Where the name tells nothing, its aside or its icon may: `Pat (User)`, `Companion (Anthropic)`, `🤖 Marvin`.

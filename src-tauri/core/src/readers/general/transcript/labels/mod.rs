@@ -2,10 +2,11 @@
 //!
 //! [`marks`] finds the lines that could be one, by their [shape](speaker_line) and their [name](names). [`known`]
 //! offers the reading of a site or an exporter, and [`by_shape`] one that it learns from the text, unless that is one
-//! of the other [`documents`].
+//! of the other [`documents`]. A few labels are [`hidden`] in a line or in code.
 
 mod by_shape;
 mod documents;
+mod hidden;
 mod known;
 mod marks;
 mod names;
@@ -78,6 +79,7 @@ impl<'a> Choice<'a> {
 pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
     let mut marks = marks::find(text);
     known::add_joined_labels(&mut marks, text);
+    hidden::split_exchanges(&mut marks, text);
     let (dialect, turns) = match (known::find(text, &marks), by_shape::find(text, &marks)) {
         (Some((dialect, named)), Some(shaped)) if dialect.signature.is_none() && is_better(text, &shaped, &named) => {
             (None, shaped)
@@ -92,7 +94,8 @@ pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
     };
     let others = other_speakers(&marks, &turns);
     let replies_follow_quotes = dialect.is_none() && by_shape::replies_follow_quotes(text, &turns);
-    let turns = turns.into_iter().map(|(role, mark)| (role, mark.clone())).collect();
+    let mut turns = turns.into_iter().map(|(role, mark)| (role, mark.clone())).collect();
+    hidden::add_labels_in_code(&mut turns, text);
     Some(Choice { dialect, turns, others, replies_follow_quotes })
 }
 

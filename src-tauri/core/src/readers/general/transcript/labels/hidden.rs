@@ -1,0 +1,79 @@
+//! Labels that do not stand where labels do: in the middle of a line, or in code that a reply left open.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::marks::{self, Mark};
+use super::names::Proof;
+use super::speaker_line::SpeakerLine;
+use crate::Role;
+use crate::markdown::{fences, languages};
+use crate::pattern::pattern;
+use crate::readers::general::shape::prose;
+
+/// What a log puts between a prompt and its reply.
+static SEPARATOR: LazyLock<Regex> = pattern!(r"\s*(?:[|,;\t]| - | [-=]> )\s*");
+
+/// Cuts each line such as `User: Hi | Bot: Hello` in two, if that is how the text has most of its replies.
+pub(super) fn split_exchanges(marks: &mut Vec<Mark<'_>>, text: &str) {
+    let exchanges: Vec<_> =
+        marks.iter().enumerate().filter_map(|(at, mark)| Some((at, as_exchange(mark, text)?))).collect();
+    let other_replies = marks.iter().filter(|mark| mark.role() == Some(Role::Assistant)).count();
+    // `User: ann, Model: X200` is a record.
+    let in_prose = exchanges.iter().filter(|(_, [_, reply])| prose::is_prose(reply.label.rest)).count();
+    if exchanges.len() <= other_replies || in_prose * 2 < exchanges.len() {
+        return;
+    }
+    for (at, [prompt, reply]) in exchanges {
+        marks[at] = prompt;
+        marks.push(reply);
+    }
+    marks.sort_by_key(|mark| mark.start);
+}
+
+fn as_exchange<'a>(line: &Mark<'a>, text: &str) -> Option<[Mark<'a>; 2]> {
+    let names = |role, mark: &Mark<'_>| {
+        mark.role() == Some(role)
+            && mark.meaning.is_some_and(|(_, proof)| proof > Proof::Hint)
+            && mark.label.style.has_colon
+    };
+    let rest = Some(line.label.rest).filter(|rest| names(Role::User, line) && rest.contains([':', '：']))?;
+    let rest_start = line.start + text[line.start..line.end].rfind(rest)?;
+    SEPARATOR.find_iter(rest).find_map(|separator| {
+        let label = SpeakerLine::parse(&rest[separator.end()..])?;
+        let reply = Mark::new(label, rest_start + separator.end(), line.end);
+        let label = SpeakerLine { rest: &rest[..separator.start()], ..line.label.clone() };
+        let prompt = Mark { label, end: reply.start, ..line.clone() };
+        names(Role::Assistant, &reply).then_some([prompt, reply])
+    })
+}
+
+/// A reply that broke off in its code may go on, one prompt later, without opening a block anew. Its last line then
+/// seems to close the first block, around two labels. They are added if they are headings or bold, and to the letter
+/// those of the first exchange. A block of text or Markdown may show such a dialogue, and stays whole.
+pub(super) fn add_labels_in_code<'a>(turns: &mut Vec<(Role, Mark<'a>)>, text: &'a str) {
+    let label_of = |role| {
+        let (_, first) = turns.iter().find(|(own, _)| *own == role)?;
+        let stands_out = !first.label.style.is_plain() && first.label.rest.is_empty();
+        stands_out.then(|| (first.clone(), text[first.start..first.end].trim_end()))
+    };
+    let Some((user, assistant)) = label_of(Role::User).zip(label_of(Role::Assistant)) else { return };
+    let (mut is_code, mut prompt) = (false, None);
+    for line in fences::transcript_lines(text, marks::is_label) {
+        let here = |first: &Mark<'a>| Mark { start: line.start, end: line.end, ..first.clone() };
+        if !line.fenced {
+            (is_code, prompt) = (opens_code(line.text), None);
+        } else if is_code && line.text.trim_end() == user.1 {
+            prompt = Some(here(&user.0));
+        } else if let Some(prompt) = prompt.take_if(|_| line.text.trim_end() == assistant.1) {
+            turns.extend([(Role::User, prompt), (Role::Assistant, here(&assistant.0))]);
+        }
+    }
+    turns.sort_by_key(|(_, mark)| mark.start);
+}
+
+fn opens_code(line: &str) -> bool {
+    let extension = line.strip_prefix("```").and_then(|language| languages::extension(language.trim()));
+    extension.is_some_and(|extension| !["md", "txt"].contains(&extension))
+}
