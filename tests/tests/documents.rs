@@ -153,6 +153,15 @@ fn details_show_times_in_the_local_zone() {
 }
 
 #[test]
+fn replies_in_one_note_keep_their_own_footnotes_and_sources() {
+    let reply = |name: &str| format!("# Head\n\nSee[^1] [it][1].\n\n[^1]: {name}\n\n[1]: https://example.org/{name}");
+    let scratch = with_messages(&[("assistant", &reply("a")), ("user", "More"), ("assistant", &reply("b"))]);
+    let note = scratch.run("chatsift convert in -f obsidian").stdout;
+    assert_has(&note, &["\n### Head\n\nSee[^1-1] [it](https://example.org/a).\n\n[^1-1]: a"]);
+    assert_has(&note, &["See[^3-1] [it](https://example.org/b).\n\n[^3-1]: b"]);
+}
+
+#[test]
 fn a_note_for_obsidian_has_its_markup_and_no_other() {
     let reply = "> **Thinking**\n>\n> Hm.\n\n\\(x_1\\) in Vec<T>, #include, $5, a[[0]] and `#a $b`\n\n```\n#c $d\n```";
     let note = with_reply(reply).run("chatsift convert in -f obsidian").stdout;

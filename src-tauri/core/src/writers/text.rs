@@ -37,7 +37,13 @@ fn blocks(blocks: &[Block]) -> String {
     for (index, block) in blocks.iter().enumerate() {
         let (continued, started) = block.containers.split_at(block.continued);
         let starts_item = started.iter().any(|container| container.item().is_some());
-        if index > 0 && !(starts_item && outermost_list(block) == outermost_list(&blocks[index - 1])) {
+        // Items of one list that are only words stand close together.
+        let is_close = |above: &Block| {
+            starts_item
+                && outermost_list(block) == outermost_list(above)
+                && matches!(above.content, Content::Paragraph(_))
+        };
+        if blocks[..index].last().is_some_and(|above| !is_close(above)) {
             push_line(&mut text, &indentation(continued), "");
         }
         if matches!(started.first(), Some(Container { kind: ContainerKind::Thinking, .. })) {

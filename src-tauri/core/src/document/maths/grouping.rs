@@ -1,6 +1,8 @@
 //! A formula as an equation editor wants it. TeX sets any row of signs, but an editor parses it: brackets must pair,
 //! and a sign must have something on either side.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::{Element, Role, Shape};
 
 const OPENERS: &str = "([{⟨⌈⌊";
@@ -22,13 +24,44 @@ impl Element {
             (_, row) if ROWS.contains(&self.name) => row_for_editors(row),
             // A sign on its own, as in `x^+`, is only a character.
             (_, parts) => {
-                parts.iter().map(|part| part.for_editors().as_text_if(|it| it.is_sign() || it.is_loose())).collect()
+                parts.iter().map(|part| part.for_editors().into_text_if(|it| it.is_sign() || it.is_loose())).collect()
             }
         };
         Self { name: self.name, attributes: self.attributes.clone(), children, text: self.text.clone() }
     }
 
-    fn as_text_if(self, applies: impl Fn(&Self) -> bool) -> Self {
+    /// The same, in rows that are at most `ems` wide where a sign allows a break.
+    pub fn lines_for_editors(&self, ems: f32) -> Vec<Self> {
+        let (mut lines, mut line, mut width) = (Vec::new(), Vec::new(), 0.0);
+        for term in self.for_editors().children.chunk_by(|_, next| !next.is_sign()) {
+            let own: f32 = term.iter().map(Self::estimated_width).sum();
+            if width > 0.0 && width + own > ems {
+                lines.push(std::mem::take(&mut line));
+                width = 0.0;
+            }
+            line.extend_from_slice(term);
+            width += own;
+        }
+        lines.into_iter().chain([line]).map(|line| Self::row(completed(line))).collect()
+    }
+
+    /// In ems. The fonts are the reader's.
+    pub fn estimated_width(&self) -> f32 {
+        let width = |part: Option<&Self>| part.map_or(0.0, Self::estimated_width);
+        let parts = self.children.iter().map(Self::estimated_width);
+        match self.shape() {
+            Shape::Glyphs(_) if self.role().is_some() => 0.8,
+            Shape::Glyphs(glyphs) => 0.1 + 0.45 * glyphs.text.width() as f32,
+            Shape::Space(ems) => ems.max(0.0),
+            Shape::Scripts { base, below, above } => width(Some(base)) + 0.6 * width(below).max(width(above)),
+            Shape::Fraction { .. } | Shape::Limits { .. } | Shape::Accent { .. } | Shape::Table(_) => {
+                parts.fold(0.0, f32::max) + 0.2
+            }
+            _ => parts.sum(),
+        }
+    }
+
+    fn into_text_if(self, applies: impl Fn(&Self) -> bool) -> Self {
         if self.children.is_empty() && applies(&self) { Self::token("mtext", &self.text) } else { self }
     }
 
@@ -83,7 +116,7 @@ fn completed(row: Vec<Element>) -> Vec<Element> {
         if !element.is_empty() {
             (follows_operand, follows_sign) = (!is_sign, is_sign);
         }
-        completed.push(element.as_text_if(Element::is_loose));
+        completed.push(element.into_text_if(Element::is_loose));
     }
     completed.extend(follows_sign.then(|| Element::row(Vec::new())));
     completed

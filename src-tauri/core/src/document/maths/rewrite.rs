@@ -56,7 +56,9 @@ impl Rewriter {
                     self.tex += token;
                     rest = without_row_spacing(rest);
                 }
-                _ if token.len() > 2 && token.starts_with('\\') => self.command(&token[1..], &mut rest, depth + 1)?,
+                _ if token.starts_with('\\') && token.ends_with(|c: char| c.is_ascii_alphabetic()) => {
+                    self.command(&token[1..], &mut rest, depth + 1)?
+                }
                 _ => self.tex += token,
             }
         }

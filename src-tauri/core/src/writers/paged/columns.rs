@@ -27,7 +27,7 @@ impl Columns {
         for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate().take(count)) {
             let (word, line) = letters(cell);
             words[column] = words[column].max(word.min(MOST_WORD_LETTERS));
-            lines[column] = lines[column].max(line.min(MOST_LINE_LETTERS));
+            lines[column] = lines[column].max(line.max(word).min(MOST_LINE_LETTERS));
         }
         let is_small = points(&words, false).iter().sum::<f32>() > room;
 
@@ -65,7 +65,9 @@ fn letters(cell: &[Span]) -> (usize, usize) {
     let of_span = |span: &Span| match &span.inline {
         Inline::Text(text) | Inline::Code(text) => {
             let words = text.split(|c: char| c.is_whitespace() || c == '-' || is_east_asian(c));
-            (words.map(UnicodeWidthStr::width).max().unwrap_or(0), text.width())
+            // Capitals are wider.
+            let width = |word: &str| word.width() + word.matches(char::is_uppercase).count() / 2;
+            (words.map(width).max().unwrap_or(0), text.width())
         }
         // Commands and braces take no room.
         Inline::Formula(tex) => (tex.len() * 2 / 3 + 1, tex.len() * 2 / 3 + 1),

@@ -7,7 +7,9 @@ use crate::document::maths::Element;
 use crate::document::xml::Xml;
 use crate::document::{Alignment, Item, Marker, Script};
 use crate::writers::office::Files;
-use crate::writers::paged::{Chapter, INDENT, Look, Paragraph, Part, Picture, Run, Style, Table, cell_padding};
+use crate::writers::paged::{
+    Chapter, Document, INDENT, Look, Paragraph, Part, Picture, Run, Style, Table, cell_padding,
+};
 
 const LINE: &str = "0.5pt solid #d0d4d9";
 /// From the outer edge of a quote's bar to its text.
@@ -27,12 +29,15 @@ pub(super) struct Body<'a> {
     resumed: Vec<usize>,
     starts_page: bool,
     tables: usize,
+    /// That of the text on a page.
+    width: f32,
     /// Pictures and formulas.
     objects: Files,
 }
 
 impl<'a> Body<'a> {
-    pub fn new(notes: &'a [Vec<Paragraph>]) -> Self {
+    pub fn new(document: &'a Document) -> Self {
+        let (notes, width) = (&document.notes, document.paper.text_width());
         let mut styles = Xml::default();
         for (is_head, is_small) in [(false, false), (true, false), (false, true), (true, true)] {
             let (name, background) =
@@ -51,7 +56,7 @@ impl<'a> Body<'a> {
         styles.empty("style:table-row-properties", &[("fo:keep-together", &"always")]).close();
         styles.markup(r#"<style:style style:name="Inline" style:family="graphic" style:parent-style-name="Formula"/>"#);
         let (xml, variants, lists, resumed, objects) = Default::default();
-        Self { xml, styles, variants, notes, lists, resumed, starts_page: false, tables: 0, objects }
+        Self { xml, styles, variants, notes, lists, resumed, starts_page: false, tables: 0, width, objects }
     }
 
     pub fn finish(mut self) -> (Xml, Files) {
@@ -157,7 +162,7 @@ impl<'a> Body<'a> {
                 ("style:family", &"paragraph" as _),
                 ("style:parent-style-name", parent as _),
             ];
-            attributes.extend(starts_page.then_some(("style:master-page-name", &"Standard" as _)));
+            attributes.extend(starts_page.then_some(("style:master-page-name", &"First" as _)));
             let changes: Vec<_> = changes.iter().map(|(key, value)| (*key, value as _)).collect();
             self.styles.open("style:style", &attributes).empty("style:paragraph-properties", &changes).close();
             name.clone()
@@ -213,7 +218,7 @@ impl<'a> Body<'a> {
         self.xml
             .empty("draw:object", &[("xlink:href", &format_args!("./{folder}")), ("xlink:type", &"simple")])
             .close();
-        self.objects.extend(formula::files(&folder, formula));
+        self.objects.extend(formula::files(&folder, formula, self.width));
     }
 
     fn picture(&mut self, Picture { file, alt, width, height }: &Picture) {
@@ -229,13 +234,13 @@ impl<'a> Body<'a> {
     fn table(&mut self, Table { place, widths, is_small, rows }: &Table) {
         self.tables += 1;
         let name = format!("Table{}", self.tables);
-        let mode = if place.is_right_to_left { "rl-tb" } else { "lr-tb" };
+        let (mode, side) = if place.is_right_to_left { ("rl-tb", "right") } else { ("lr-tb", "left") };
         self.styles.open("style:style", &[("style:name", &name), ("style:family", &"table")]).empty(
             "style:table-properties",
             &[
                 ("style:width", &points(widths.iter().sum())),
-                ("fo:margin-left", &points(place.indent)),
-                ("table:align", &"left"),
+                (&format!("fo:margin-{side}"), &points(place.indent)),
+                ("table:align", &side),
                 ("table:border-model", &"collapsing"),
                 ("style:writing-mode", &mode),
             ],

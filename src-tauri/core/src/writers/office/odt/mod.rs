@@ -4,6 +4,8 @@ mod body;
 mod formula;
 mod star_math;
 
+use std::fmt::Display;
+
 use body::Body;
 
 use super::{Files, file, task_box};
@@ -20,7 +22,7 @@ const VERSION: &str = "1.3";
 const STRIP: f32 = MARGIN / 2.0;
 
 pub(super) fn files(document: &Document) -> Files {
-    let mut body = Body::new(&document.notes);
+    let mut body = Body::new(document);
     document.chapters.iter().for_each(|chapter| body.chapter(chapter));
     let (mut content, objects) = body.finish();
 
@@ -28,8 +30,9 @@ pub(super) fn files(document: &Document) -> Files {
     meta.open("office:meta", &[]).open("dc:title", &[]).text(&document.title);
     let mut files = vec![
         file("content.xml", &mut content),
-        file("styles.xml", &mut styles(document.paper)),
+        file("styles.xml", &mut styles(document)),
         file("meta.xml", &mut meta),
+        file("settings.xml", &mut settings(&[("MathBaselineAlignment", "boolean", &true)])),
     ];
     files.extend(objects);
     files.push(file("META-INF/manifest.xml", &mut manifest(&files)));
@@ -84,7 +87,7 @@ fn manifest(files: &Files) -> Xml {
     xml
 }
 
-fn styles(paper: Paper) -> Xml {
+fn styles(document: &Document) -> Xml {
     let mut xml = root("office:document-styles");
     xml.open("office:styles", &[]).markup(STYLES);
     for token in Token::ALL {
@@ -95,19 +98,31 @@ fn styles(paper: Paper) -> Xml {
         list_style(&mut xml, marker);
     }
     xml.close().open("office:automatic-styles", &[]);
-    page_layout(&mut xml, paper);
-    // A chat's first page has the title in its text.
-    xml.close().open("office:master-styles", &[]).markup(concat!(
-        r#"<style:master-page style:name="Standard" style:page-layout-name="Page">"#,
-        r#"<style:header><text:p text:style-name="Header">"#,
-        r#"<text:chapter text:display="name" text:outline-level="1"/></text:p></style:header>"#,
-        r#"<style:header-first><text:p text:style-name="Header"/></style:header-first>"#,
-    ));
-    for footer in ["style:footer", "style:footer-first"] {
-        xml.open(footer, &[]).open("text:p", &[("text:style-name", &"Footer")]);
-        xml.empty("text:page-number", &[("text:select-page", &"current")]).close_through(footer);
+    page_layout(&mut xml, document.paper);
+    xml.close().open("office:master-styles", &[]);
+    // A chat's first page has the title in its text. Without a title, the field would show a speaker.
+    for (name, shows_title) in [("Standard", !document.title.is_empty()), ("First", false)] {
+        let layout = ("style:page-layout-name", &"Page" as _);
+        xml.open("style:master-page", &[("style:name", &name), layout, ("style:next-style-name", &"Standard")]);
+        xml.open("style:header", &[]).open("text:p", &[("text:style-name", &"Header")]);
+        if shows_title {
+            xml.empty("text:chapter", &[("text:display", &"name"), ("text:outline-level", &1)]);
+        }
+        xml.close_through("style:header").open("style:footer", &[]).open("text:p", &[("text:style-name", &"Footer")]);
+        xml.empty("text:page-number", &[("text:select-page", &"current")]).close_through("style:master-page");
     }
-    xml.markup("</style:master-page>");
+    xml
+}
+
+/// Each item has its name, its type and its value.
+fn settings(items: &[(&str, &str, &dyn Display)]) -> Xml {
+    let mut xml = root("office:document-settings");
+    xml.open("office:settings", &[]).open("config:config-item-set", &[("config:name", &"ooo:configuration-settings")]);
+    for (name, kind, value) in items {
+        xml.open("config:config-item", &[("config:name", name), ("config:type", kind)])
+            .text(&value.to_string())
+            .close();
+    }
     xml
 }
 

@@ -22,8 +22,8 @@ fn name(list: &'static str, sign: &str) -> Option<&'static str> {
     words().zip(words().skip(1)).step_by(2).find(|(known, _)| *known == sign).map(|(_, name)| name)
 }
 
-pub(super) fn of(formula: &Element) -> String {
-    row(&formula.for_editors().children)
+pub(super) fn of(lines: &[Element]) -> String {
+    lines.iter().map(|line| row(&line.children)).collect::<Vec<_>>().join(" newline ")
 }
 
 fn row(mut row: &[Element]) -> String {
@@ -76,7 +76,13 @@ fn term(element: &Element) -> String {
         }
         Shape::Fenced { opener, row, closer } => {
             let closer = name(CLOSERS, closer).or(name(OPENERS, closer)).unwrap_or("none");
-            format!("left {} {} right {closer}", name(OPENERS, opener).unwrap_or("none"), group(row))
+            let opener = name(OPENERS, opener).unwrap_or("none");
+            // Brackets that grow turn into hairlines around a low row.
+            if row.iter().any(is_tall) || [opener, closer].contains(&"none") {
+                format!("left {opener} {} right {closer}", group(row))
+            } else {
+                format!("{{\\{opener} {} \\{closer}}}", group(row))
+            }
         }
         // Without `alignc`, a fraction takes on the alignment of a cell around it.
         Shape::Fraction { above, below, has_line: true } => format!("{{alignc {} over {}}}", one(above), one(below)),
@@ -102,6 +108,12 @@ fn term(element: &Element) -> String {
         Shape::Cancelled(row) => format!("{{overstrike {}}}", group(row)),
         Shape::Phantom(row) => format!("{{phantom {}}}", group(row)),
     }
+}
+
+fn is_tall(element: &Element) -> bool {
+    matches!(element.shape(), Shape::Fraction { .. } | Shape::Table(_))
+        || element.is_large_operator()
+        || element.children.iter().any(is_tall)
 }
 
 fn glyphs(Glyphs { text, kind }: Glyphs<'_>, role: Option<Role>) -> String {
@@ -167,15 +179,22 @@ mod tests {
     #[test]
     fn what_the_editor_would_refuse_is_completed() {
         let cases = [
-            (r"(a+b)^2", "{left ( {a + b} right )} ^ {2}"),
-            (r"[0, 1)", r#"left [ {0 "," 1} right )"#),
+            (r"(a+b)^2", r"{{\( {a + b} \)}} ^ {2}"),
+            (r"[0, 1)", r#"{\[ {0 "," 1} \)}"#),
+            (
+                r"\text{a row of words that is long} = \text{and one more of them}",
+                r#""a row of words that is long" newline {} = "and one more of them""#,
+            ),
             (r"= x +", "{} = x + {}"),
             (r"x^+ | y)", r#"{x} ^ {"+"} "|" y ")""#),
             (r"\sum_i a_i = \frac12", "sum from {i} {{a} _ {i}} = {alignc {1} over {2}}"),
-            (r#"\text{a" over "b}"#, r#"{"a” over ”b"}"#),
+            (r#"\text{a" over "b}"#, r#""a” over ”b""#),
         ];
         for (tex, expected) in cases {
-            assert_eq!(super::of(&maths::set(tex, true).unwrap()).replace('\u{a0}', " "), expected);
+            assert_eq!(
+                super::of(&maths::set(tex, true).unwrap().lines_for_editors(20.0)).replace('\u{a0}', " "),
+                expected
+            );
         }
     }
 }
