@@ -109,6 +109,14 @@ pub(crate) fn meaning(name: &str) -> Option<(Voice, Sense)> {
     MEANINGS.get(name).or_else(|| MEANINGS.get(&*name.to_lowercase().replace(['_', '-'], " "))).copied()
 }
 
+/// The same for a key that has been reduced to its letters, as `Câu hỏi` is to `câuhỏi`.
+pub(crate) fn meaning_of_letters(letters: &str) -> Option<(Voice, Sense)> {
+    static BY_LETTERS: LazyLock<HashMap<String, (Voice, Sense)>> = LazyLock::new(|| {
+        MEANINGS.iter().map(|(word, meaning)| (word.matches(char::is_alphanumeric).collect(), *meaning)).collect()
+    });
+    BY_LETTERS.get(letters).copied()
+}
+
 /// Who a whole name stands for, whatever kind of word it is.
 pub(crate) fn voice(name: &str) -> Option<Voice> {
     meaning(name).map(|(voice, _)| voice)

@@ -6,7 +6,7 @@ use crate::html::{Markup, selector};
 
 pub(super) const SITE: Site = Site {
     titles: &["Google AI Studio"],
-    layouts: &[PAGE],
+    layouts: &[PAGE, BUILD],
     ..Site::new("google-aistudio", "Google AI Studio", &["aistudio.google.com"])
 };
 
@@ -26,6 +26,24 @@ const PAGE: Layout = Layout {
         inline_code: selector!(".inline-code"),
         formula: selector!("ms-katex"),
         ..Markup::PLAIN
+    },
+    ..Layout::PLAIN
+};
+
+/// The assistant beside an app's code. Each step of a reply is a turn, and only those with Markdown hold its words.
+const BUILD: Layout = Layout {
+    marker: selector!(".turn-container > .turn.input > ms-cmark-node"),
+    user: selector!(".turn-container > .turn.input"),
+    assistant: selector!(".turn-container > .turn.output"),
+    body: selector!("ms-cmark-node, .generation-table, img"),
+    markup: Markup {
+        furniture: selector!(
+            ".turn-header, ms-expandable-turn .header",
+            ".turn.output > :not(ms-cmark-node, .generation-table, :has(ms-cmark-node, .generation-table))"
+        ),
+        reasoning: selector!("ms-expandable-turn:has(ms-cmark-node)"),
+        widget: selector!(".generation-table"),
+        ..PAGE.markup
     },
     ..Layout::PLAIN
 };

@@ -242,7 +242,7 @@ fn compound(name: &str) -> Option<(Voice, Sense)> {
 }
 
 fn word(name: &str) -> Option<(Voice, Sense)> {
-    roles::meaning(name).or_else(|| ASSISTANTS.contains(&name).then_some((Voice::Assistant, Sense::Party)))
+    roles::meaning_of_letters(name).or_else(|| ASSISTANTS.contains(&name).then_some((Voice::Assistant, Sense::Party)))
 }
 
 #[cfg(test)]
@@ -256,6 +256,8 @@ mod tests {
         assert_eq!(side("GEMINI RESPONSE"), Some((Role::Assistant, Naming::PartysText)));
         assert_eq!(side("answerText"), Some((Role::Assistant, Naming::Side)));
         assert_eq!(side("Pregunta"), Some((Role::User, Naming::Side)));
+        assert_eq!(side("Câu trả lời"), Some((Role::Assistant, Naming::Side)));
+        assert_eq!(side("प्रश्न"), Some((Role::User, Naming::Side)));
         assert_eq!(side("final_answer"), Some((Role::Assistant, Naming::Vague)));
         for key in ["user_agent", "user_id", "system_prompt", "user_answer", "model", "response_time"] {
             assert_eq!(side(key), None, "{key}");

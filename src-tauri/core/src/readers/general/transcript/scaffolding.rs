@@ -8,13 +8,17 @@ use super::labels::Style;
 use super::words;
 use crate::readers::kit::lines;
 
+use crate::NoticeKind;
+use crate::markdown::{self, fences};
 use crate::pattern::pattern;
 use crate::readers::kit::Draft;
-use crate::{NoticeKind, markdown};
 
 /// The words of a counter or a timer, as in `Turn 3` and `<sub>⏱️ 12s</sub>`.
 static COUNTER_WORDS: LazyLock<Regex> =
     pattern!(&format!(r"\A(?:(?:{}|time|timestamp|date|sub|small|时间|時間)(?: |\z))*\z", words::COUNTED));
+/// As in `[Planner] - 2026-03-04 09:15:00`.
+static DATE_AND_TIME: LazyLock<Regex> = pattern!(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9]{2}:[0-9]{2}");
+const MOST_WORDS_IN_STAMP: usize = 2;
 static ANCHOR: LazyLock<Regex> = pattern!(r"\A\s*(?:<a (?:id|name)=[^>]*>\s*</a>|<br */?>|<hr */?>)\s*\z");
 static CLOSING_TAG: LazyLock<Regex> =
     pattern!(r"(?i)\A\s*</(user|human|assistant|ai|model|prompt|response|details|div)>\s*\z");
@@ -35,7 +39,8 @@ fn is_counter(line: &str) -> bool {
         return false;
     }
     let key = words::key(line);
-    if key.is_empty() { words::is_time(line) } else { COUNTER_WORDS.is_match(&key) }
+    let is_stamped = DATE_AND_TIME.is_match(line) && key.split(' ').count() <= MOST_WORDS_IN_STAMP;
+    is_stamped || if key.is_empty() { words::is_time(line) } else { COUNTER_WORDS.is_match(&key) }
 }
 
 /// Removes the rules between turns, and the one at the end of a file that has them.
@@ -51,24 +56,40 @@ pub(super) fn drop_all(above: &mut &str, bodies: &mut [&str], style: Style, draf
     drop_opening_counters(bodies, draft);
     let Some((last, others)) = bodies.split_last_mut() else { return };
     *last = without_closing_tag(without_footer(last, draft));
-    // A message may end in `10:30`. A counter is the transcript's own if it stands above many labels.
-    let ends_in_counter =
-        |body: &&str| is_counter(markdown::split_last_line(lines::before_rule(body).unwrap_or(body)).1);
-    let counted = others.iter().copied().chain([*above]).filter(ends_in_counter).count();
-    let has_counters = counted >= 2 && counted * 3 > others.len();
-    let mut has_rules = false;
+    let has_counters = most_end_in_counter(above, others);
+    let mut lead_ins = Vec::new();
     for body in others {
         let own = without_lead_in(body, style, has_counters, draft);
-        has_rules |= body[own.len()..].lines().any(lines::is_rule);
+        lead_ins.extend(body[own.len()..].lines());
         *body = without_closing_tag(own);
     }
-    if has_rules {
+    if lead_ins.iter().any(|line| lines::is_rule(line)) {
         *last = lines::before_rule(last).unwrap_or(last);
     }
     if is_counter(markdown::split_last_line(above).1) {
         draft.note(NoticeKind::Furniture);
         *above = markdown::split_last_line(above).0;
     }
+    note_sections(bodies, &lead_ins, draft);
+}
+
+/// A message may end in `10:30`. A counter is the transcript's own if it stands above many labels.
+fn most_end_in_counter(above: &str, bodies: &[&str]) -> bool {
+    let ends_in_counter =
+        |text: &&str| is_counter(markdown::split_last_line(lines::before_rule(text).unwrap_or(text)).1);
+    let counted = bodies.iter().copied().chain([above]).filter(ends_in_counter).count();
+    counted >= 2 && counted * 3 > bodies.len()
+}
+
+/// Where turns stand under headings such as `## Step 2`, a `## Summary` in a message may be the writer's own section.
+/// It may as well be the reply's, so it stays, with a notice.
+fn note_sections(bodies: &[&str], lead_ins: &[&str], draft: &mut Draft) {
+    let level = |line: &str| lines::heading(line).map(|(level, _)| level);
+    let Some(of_turns) = lead_ins.iter().filter_map(|line| level(line)).min() else { return };
+    let is_section = |line: &fences::Line<'_>| !line.fenced && level(line.text).is_some_and(|own| own <= of_turns);
+    let unclear = bodies.iter().filter(|body| fences::lines(body).iter().any(is_section)).count();
+    // Where many replies have such headings, they are their own.
+    draft.notices.add(NoticeKind::UnclearSpeaker, if unclear <= 2 { unclear } else { 0 });
 }
 
 /// Removes the time below each label, if most messages open with one.

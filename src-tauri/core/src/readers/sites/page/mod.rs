@@ -69,11 +69,13 @@ fn chat(page: &Page) -> Option<Draft> {
 }
 
 /// The words of a page that has no site's markup, as Markdown, for the reader of transcripts. A clipboard, which has no
-/// title, gives none: its plain text is the better source.
+/// title, gives none: its plain text is the better source. Nor does an app with a box to type in, since nothing in
+/// its words shows where the last reply ends.
 pub(crate) fn page_as_text(text: &str) -> Option<(Head, String)> {
     let page = Page::open(text).ok().filter(|page| !page.title.is_empty() && !page.is_cut_off)?;
     let root = page.document.root();
-    if layouts_for(&page).any(|(_, layout)| !turns::find(root, layout).is_empty()) {
+    let has_site_markup = layouts_for(&page).any(|(_, layout)| !turns::find(root, layout).is_empty());
+    if has_site_markup || html::find(root, &selector!("textarea")).is_some() {
         return None;
     }
     Some((head::of(&page, "", &Layout::PLAIN), shape::text(root)))
