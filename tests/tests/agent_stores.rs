@@ -87,3 +87,17 @@ fn a_database_is_read_while_its_program_writes() {
     assert_eq!(tree(&path)["project"].as_str().map(Path::new), Some(project.path()));
     writer.execute_batch("COMMIT").unwrap();
 }
+
+#[test]
+fn trailing_spaces_do_not_hide_the_marks_of_a_text_form() {
+    let texts =
+        ["aider-architect.md", "cline.md", "copilot-cli.md", "opencode.md", "windsurf.md", "../cursor/transcript.txt"];
+    let words = |text: &str| {
+        let contents = convert("-", &[], text.as_bytes()).exits(0).contents();
+        contents.iter().map(|content| content.split_whitespace().collect()).collect::<Vec<String>>()
+    };
+    for name in texts {
+        let text = fs::read_to_string(fixtures::path("transcript").join(name)).unwrap();
+        assert_eq!(words(&text.replace('\n', " \n")), words(&text), "{name}");
+    }
+}

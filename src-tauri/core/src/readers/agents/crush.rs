@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::events::{self, Event, Question, Saying, Session};
 use super::store::{self, Location, Row};
 use crate::readers::kit::content::{tool_output, write_reasoning};
-use crate::readers::kit::images::write_image;
+use crate::readers::kit::images::{write_image, write_upload};
 use crate::readers::kit::json::{self, Label, List, Loose, Text};
 use crate::readers::kit::{Context, Outcome};
 use crate::readers::{Family, Form, Reader};
@@ -118,10 +118,7 @@ impl Chat {
             "text" => draft.text(&data.text),
             "reasoning" => write_reasoning(draft, &data.thinking),
             "image_url" => write_image(draft, "", &data.url),
-            "binary" if data.media_type.starts_with("image/") => {
-                write_image(draft, store::file_name(&data.path), &data.base64);
-            }
-            "binary" => draft.attachment(store::file_name(&data.path), ""),
+            "binary" => write_upload(draft, store::file_name(&data.path), &data.media_type, &data.base64),
             "tool_call" => {
                 let speaking = [(QUESTION_TOOL, Saying::Questions)];
                 if events::write_call(draft, &speaking, &data.id, &data.name, data.input) {

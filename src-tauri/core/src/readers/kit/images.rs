@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use regex::Regex;
 
 use super::Draft;
@@ -23,6 +24,16 @@ pub(crate) fn write_image(draft: &mut Draft, name: &str, pointer: &str) {
         draft.image(name, pointer);
         draft.locate(pointer, Locator::Path(pointer.trim_start_matches("./").trim_start_matches('/').to_owned()));
     }
+}
+
+/// An upload of any type. An image may be given as for [`write_image`]. Of other files, text in base64 is kept.
+pub(crate) fn write_upload(draft: &mut Draft, name: &str, media_type: &str, data: &str) {
+    if media_type.starts_with("image/") {
+        return write_image(draft, name, data);
+    }
+    let encoded = data.split_once(";base64,").map_or(data, |(_, encoded)| encoded);
+    let bytes = media_type.starts_with("text/").then(|| BASE64_STANDARD.decode(encoded).ok()).flatten();
+    draft.attachment(name, &bytes.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default());
 }
 
 /// An address without its query, if that holds a key with which anyone could fetch a private file.

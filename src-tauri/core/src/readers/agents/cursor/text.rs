@@ -19,7 +19,8 @@ use crate::readers::agents::events::{Event, Session};
 use crate::readers::kit::{Arguments, Context, Draft};
 
 pub(super) fn claims(text: &str) -> bool {
-    text.trim_start().starts_with("user:\n") && text.contains("\n<user_query>") && text.contains("</user_query>")
+    let opens_with_prompt = text.trim_start().lines().next().is_some_and(|line| line.trim_end() == "user:");
+    opens_with_prompt && text.contains("\n<user_query>") && text.contains("</user_query>")
 }
 
 /// What the lines since the last mark are.
@@ -56,8 +57,8 @@ pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
 fn starts<'a>(line: &'a str, current: Section<'_>) -> Option<(Section<'a>, &'a str)> {
     let is_indented = line.is_empty() || line.starts_with([' ', '\t']);
     match (line.split_once(']'), current) {
-        _ if line == "user:" => Some((Section::Prompt, "")),
-        _ if line == "assistant:" => Some((Section::Reply, "")),
+        _ if line.trim_end() == "user:" => Some((Section::Prompt, "")),
+        _ if line.trim_end() == "assistant:" => Some((Section::Reply, "")),
         (_, Section::Prompt) => None,
         (Some(("[Thinking", thought)), _) => Some((Section::Thinking, thought.trim_start())),
         (Some(("[Tool call", name)), _) => Some((Section::Call(name.trim()), "")),

@@ -8,23 +8,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::line::Line;
 use super::message::{self, Answered};
-use crate::model::{Node, Speaker};
+use super::written::{self, Message};
+use crate::model::Speaker;
 use crate::readers::agents::events::Fingerprint;
 use crate::readers::kit::{Context, Draft};
-use crate::{NoticeKind, Notices, Timestamp};
-
-#[derive(Default)]
-struct Message {
-    nodes: Vec<Node>,
-    notices: Notices,
-    parent: Option<usize>,
-    time: Option<Timestamp>,
-    /// Its type and words. A message that only calls or answers a tool has none.
-    words: Option<Fingerprint>,
-    is_from_model: bool,
-    /// The message of which this is a copy. A copy has no nodes.
-    original: Option<usize>,
-}
+use crate::{NoticeKind, Notices};
 
 pub(super) struct History {
     pub draft: Draft,
@@ -91,7 +79,8 @@ impl History {
     }
 
     pub fn emit(self, context: &mut Context<'_>) {
-        let Self { mut draft, mut messages, notices, last, .. } = self;
+        let Self { mut draft, messages, notices, last, .. } = self;
+        let (mut messages, last) = written::folded(messages, last);
         draft.notices = notices;
         let links: Vec<_> = messages.iter().map(|message| (message.parent, message.time)).collect();
         context.emit_numbered(draft, links.into_iter(), last, |draft, index| {
@@ -112,16 +101,11 @@ impl History {
         self.draft.identify(&line.id);
         message::write(line, &mut self.answered, &mut self.draft);
         let words = Some(line.bare_words()).filter(|words| !words.is_empty());
-        let notices = std::mem::take(&mut self.draft.notices);
-        let mut nodes = self.draft.take_messages();
-        nodes.shrink_to_fit();
         Message {
-            nodes,
-            notices,
             time: line.timestamp.0,
             words: words.map(|words| Fingerprint::of((&*line.type_name, words))),
             is_from_model: !line.model.is_empty(),
-            ..Message::default()
+            ..Message::taken_from(&mut self.draft, self.messages.last())
         }
     }
 

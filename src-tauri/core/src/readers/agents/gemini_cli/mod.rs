@@ -4,6 +4,7 @@ mod history;
 mod line;
 mod message;
 mod prompt;
+mod written;
 
 use history::History;
 use line::Line;

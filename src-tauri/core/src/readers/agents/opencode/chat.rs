@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use crate::readers::agents::events::{self, Event, Saying, Session, Speaking};
 use crate::readers::kit::content::{tool_output, write_reasoning};
-use crate::readers::kit::images::write_image;
+use crate::readers::kit::images::write_upload;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
 use crate::readers::kit::{Context, Draft, Outcome, Time, Usage};
 use crate::{Error, NoticeKind};
@@ -175,8 +175,7 @@ impl Part<'_> {
     }
 
     fn write_file(&self, draft: &mut Draft) {
-        let name = self.filename.get().unwrap_or(&self.name);
-        if self.mime.starts_with("image/") { write_image(draft, name, &self.url) } else { draft.attachment(name, "") }
+        write_upload(draft, self.filename.get().unwrap_or(&self.name), &self.mime, &self.url);
     }
 
     fn write_tool(&self, draft: &mut Draft) {

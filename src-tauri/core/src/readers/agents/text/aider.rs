@@ -26,7 +26,7 @@ static MARKUP: LazyLock<Regex> = pattern!(
     r"(?mx) ^(?:
         <thinking-content-[0-9a-f]+> (?<stored> (?s:.*?) ) (?: </thinking-content-[0-9a-f]+> | \z )
       | (?:-{3,}\s*)? ►\ \*\*THINKING\*\* (?<shown> (?s:.*?) ) (?: (?:-{3,}\s*)? ►\ \*\*ANSWER\*\* | \z )
-      | (?: (?<above>[^\s`]\S*)\n )? ```.*\n (?: (?<inside>\S+)\n )? (?<edits> <{7}\ SEARCH (?s:.*?) (?: >{7}\ REPLACE\s*```+ | \z ) )
+      | (?: (?<above>[^\s`]\S*)\ *\n )? ```.*\n (?: (?<inside>\S+)\ *\n )? (?<edits> <{7}\ SEARCH (?s:.*?) (?: >{7}\ REPLACE\s*```+ | \z ) )
     )"
 );
 static END_OF_REASONING: LazyLock<Regex> = pattern!(r"</thinking-content-[0-9a-f]+>|► \*\*ANSWER\*\*");

@@ -21,10 +21,10 @@ const ENVIRONMENT: &str = "\n<environment_details>";
 static SIGNATURE: LazyLock<Regex> = pattern!(r"(?m)^\*\*User:\*\*\s+<(?:task|user_message)>");
 static LABEL: LazyLock<Regex> = pattern!(r"(?m)(?:\A|^--- *\n\s*)\*\*(?:(?<user>User)|Assistant):\*\* *$");
 static USERS_BLOCK: LazyLock<Regex> = pattern!(
-    r"(?mx) ^(?: \[Tool(?<failed>\ \(Error\))?\]$\n? | (?<image>\[Image\])$
-        | (?<text> <environment_details>$ | \[[a-z_]+(?:\ .*)?\]\ Result: | \[TASK\ RESUMPTION\] | \[ERROR\]\ You\ did ) )"
+    r"(?mx) ^(?: \[Tool(?<failed>\ \(Error\))?\]\ *$\n? | (?<image>\[Image\])\ *$
+        | (?<text> <environment_details>\ *$ | \[[a-z_]+(?:\ .*)?\]\ Result: | \[TASK\ RESUMPTION\] | \[ERROR\]\ You\ did ) )"
 );
-static ASSISTANTS_BLOCK: LazyLock<Regex> = pattern!(r"(?m)^\[(?:Tool Use: (?<tool>[\w.-]+)|Reasoning)\]$\n?");
+static ASSISTANTS_BLOCK: LazyLock<Regex> = pattern!(r"(?m)^\[(?:Tool Use: (?<tool>[\w.-]+)|Reasoning)\] *$\n?");
 /// A native call's arguments stand as `Path: a.txt`. These are the ones that hold what the person was shown.
 static SPOKEN_ARGUMENT: LazyLock<Regex> = pattern!(
     r"(?m)^(?<key>Result|Response|Question|Options|Follow_up|Command|Path|Task_progress|Needs_more_exploration): "

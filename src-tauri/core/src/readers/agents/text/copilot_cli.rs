@@ -14,7 +14,7 @@ use crate::{Error, ErrorKind, NoticeKind, Role, markdown};
 
 pub(super) const LAYOUT: Layout = Layout { claims: |text| top::signature(text, &SIGNATURE).is_some(), read };
 
-static SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^# (?:🤖 )?Copilot CLI Session *\n\s*(?:>.*\n)+");
+static SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^#\s(?:🤖\s)?Copilot\sCLI\sSession *\n\s*(?:>.*\n)+");
 static SESSION_ID: LazyLock<Regex> = pattern!(r"\*\*Session ID:\*\* `([\w-]+)`");
 /// Later versions have no emoji. The footer opens a section without a heading.
 static SECTION: LazyLock<Regex> = pattern!(
@@ -22,11 +22,12 @@ static SECTION: LazyLock<Regex> = pattern!(
 );
 
 static ARGUMENTS: LazyLock<Regex> =
-    pattern!(r"(?s)<details>\s*<summary>Arguments</summary>\s*`{3,}json\n(.*?)\n`{3,}\s*</details>");
+    pattern!(r"(?s)<details>\s*<summary>Arguments</summary>\s*`{3,}json *\n(.*?)\n`{3,}\s*</details>");
 static COMMAND: LazyLock<Regex> = pattern!(r"(?ms)^\$ (.*)");
 /// A long output is folded.
-static OUTPUT: LazyLock<Regex> =
-    pattern!(r"(?ms)^(?:<details>\s*<summary>[0-9]+ lines?</summary>\s*)?`{3,}\w*\n(.*)\n`{3,}(?:\s*</details>)?\s*\z");
+static OUTPUT: LazyLock<Regex> = pattern!(
+    r"(?ms)^(?:<details>\s*<summary>[0-9]+ lines?</summary>\s*)?`{3,}\w* *\n(.*)\n`{3,}(?:\s*</details>)?\s*\z"
+);
 
 const STATUS_HEADINGS: [&str; 5] = ["info", "warning", "error", "notification", "conversation compacted"];
 const BEFORE_ANSWERS: [&str; 2] = ["User selected: ", "User responded: "];
@@ -73,7 +74,7 @@ fn write_call(name: &str, body: &str, is_error: bool, draft: &mut Draft) {
         questions.iter().for_each(|question| question.write(draft));
         draft.turn(Role::User, Stamp::default());
         return match BEFORE_ANSWERS.iter().find_map(|opening| output?.strip_prefix(opening)) {
-            Some(answer) => draft.verbatim(answer),
+            Some(answer) => draft.verbatim(answer.trim_end()),
             None => draft.note(NoticeKind::ToolMessages),
         };
     }

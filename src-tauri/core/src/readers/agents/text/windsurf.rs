@@ -14,7 +14,7 @@ use crate::{Error, ErrorKind, Role};
 pub(super) const LAYOUT: Layout = Layout { claims: |text| top::signature(text, &SIGNATURE).is_some(), read };
 
 static SIGNATURE: LazyLock<Regex> =
-    pattern!(r"(?im)^# (?:Cascade )?Chat Conversation\s+Note: [_*]This is purely the output of the chat.*");
+    pattern!(r"(?im)^#\s(?:Cascade\s)?Chat\sConversation\s+Note: [_*]This is purely the output of the chat.*");
 static LABEL: LazyLock<Regex> = pattern!(r"(?im)^### (?:(?<user>User Input)|Planner Response)[ \t]*$");
 
 /// A tool's step is a line in italics, under either label. A model's own italics have other words.

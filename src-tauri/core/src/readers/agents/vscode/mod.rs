@@ -67,7 +67,8 @@ struct Request<'a> {
     response_id: Label<'a>,
     message: Content<'a>,
     variable_data: Loose<Variables<'a>>,
-    response: List<Item<'a, response::Part<'a>>>,
+    /// [`response::Part`]s. Parsed, those of a long session would take much memory at once.
+    response: Option<&'a RawValue>,
     result: Loose<Outcome>,
     timestamp: Time,
     model_id: Label<'a>,
@@ -150,7 +151,7 @@ impl Request<'_> {
         let stamp = Stamp::new(None, self.model_id.get());
         draft.identify(&self.response_id);
         draft.turn(Role::Assistant, stamp.clone());
-        response::write(&self.response, &stamp, draft);
+        response::write(&draft.items("response", self.response), &stamp, draft);
         draft.usage(self.usage());
         if self.result.0.as_ref().is_some_and(|result| result.error_details.is_some()) {
             draft.note(NoticeKind::ServiceMessages);

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::readers::kit::images::write_image;
+use crate::readers::kit::images::write_upload;
 use crate::readers::kit::json::{self, Label, List, Text};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp, Time};
@@ -77,7 +77,7 @@ impl Payload<'_> {
     fn write(&self, draft: &mut Draft) {
         match &*self.type_name {
             "text" => {
-                self.files.iter().chain(&*self.file_uploads).for_each(|file| write_upload(file, draft));
+                self.files.iter().chain(&*self.file_uploads).for_each(|file| write_file(file, draft));
                 draft.text(&self.text);
             }
             "thinking" => draft.thinking(&self.text),
@@ -92,8 +92,8 @@ impl Payload<'_> {
     }
 }
 
-fn write_upload(file: &Value, draft: &mut Draft) {
+fn write_file(file: &Value, draft: &mut Draft) {
     let file = json::unpacked(file.clone());
     let [name, media_type, data] = ["name", "type", "data"].map(|key| file[key].as_str().unwrap_or(""));
-    if media_type.starts_with("image/") { write_image(draft, name, data) } else { draft.attachment(name, "") }
+    write_upload(draft, name, media_type, data);
 }
