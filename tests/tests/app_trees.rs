@@ -63,3 +63,19 @@ fn librechat_names_its_assistant() {
     assert_eq!(column(&tree, "/parts/0/text"), ["Be brief.", "Green?", "Mix two."]);
     assert_eq!(column(&tree, "/usage/output_tokens"), [3]);
 }
+
+#[test]
+fn lobechat_keeps_its_calls_and_tokens() {
+    let tree = tree(&json!({"exportType": "sessions", "version": 7, "state": {"messages": [
+        {"id": "a", "role": "user", "content": "Is it open?"},
+        {
+            "id": "b", "role": "assistant", "content": "I will look.",
+            "tools": [{"id": "c1", "apiName": "search", "arguments": "{\"query\": \"hours\"}"}],
+            "metadata": {"totalInputTokens": 100, "inputCachedTokens": 30, "totalOutputTokens": 5}
+        },
+        {"id": "c", "role": "tool", "tool_call_id": "c1", "content": "Until six."}
+    ]}}));
+    assert_eq!(column(&tree, "/parts/1/name"), ["search"]);
+    assert_eq!(column(&tree, "/parts/1/output"), ["Until six."]);
+    assert_eq!(column(&tree, "/usage/input_tokens"), [70]);
+}

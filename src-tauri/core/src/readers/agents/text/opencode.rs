@@ -25,6 +25,8 @@ static PART: LazyLock<Regex> =
     pattern!(r"(?m)^(?:_Thinking:_|\*\*Tool: (?<tool>[^*\n]+)\*\*|```\nTool: (?<fenced_tool>[\w.-]+)) *$");
 static INPUT: LazyLock<Regex> = pattern!(r"(?s)\A\s*\*\*Input:\*\* *\n```json *\n(.*?)\n``` *(?:\n|\z)");
 static OUTPUT: LazyLock<Regex> = pattern!(r"\A\s*\*\*(Output|Error):\*\* *\n``` *\n");
+static BLANK_LINE: LazyLock<Regex> = pattern!(r"\n *\n");
+static TWO_BLANK_LINES: LazyLock<Regex> = pattern!(r"\n *\n *\n");
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let start = top::signature(text, &SIGNATURE).ok_or(ErrorKind::NoChat)?.start();
@@ -99,10 +101,11 @@ fn write_dialogue(questions: &[Question], output: &str, draft: &mut Draft) {
 /// Before a call there is seldom an answer. At the end there is always one, and only the first paragraph is sure to be
 /// reasoning.
 fn write_thinking(text: &str, is_before_call: bool, draft: &mut Draft) {
-    let marked = text.split_once("\n\n\n");
-    let guessed = text.split_once("\n\n").filter(|_| !is_before_call);
+    let split_at = |gap: &Regex| gap.find(text).map(|gap| (&text[..gap.start()], &text[gap.end()..]));
+    let marked = split_at(&TWO_BLANK_LINES);
+    let guessed = split_at(&BLANK_LINE).filter(|_| !is_before_call);
     let (reasoning, answer) = marked.or(guessed).unwrap_or((text, ""));
-    let is_unclear = marked.is_none() && if is_before_call { text } else { answer }.contains("\n\n");
+    let is_unclear = marked.is_none() && BLANK_LINE.is_match(if is_before_call { text } else { answer });
     draft.notices.add(NoticeKind::UnclearSpeaker, usize::from(is_unclear));
     draft.thinking(reasoning);
     draft.text(answer);

@@ -87,7 +87,9 @@ impl Speech<'_, '_> {
         // Outside an app, `tools` lists those that the model may call.
         let calls = fields.take(&["toolcalls"]).or_else(|| self.lookup.app.and_then(|_| fields.take(&["tools"])));
         write_calls(draft, calls.unwrap_or("null"));
-        draft.usage(fields.take(&USAGE).map(token_usage).unwrap_or_default());
+        // LobeChat has the counts among a message's other data.
+        let in_metadata = || self.lookup.app.and_then(|_| Fields::parse(self.item.json)?.take(&["metadata"]));
+        draft.usage(fields.take(&USAGE).or_else(in_metadata).map(token_usage).unwrap_or_default());
     }
 
     fn write_words(&self, turn: &Turn<'_>, draft: &mut Draft) {

@@ -15,6 +15,7 @@ use crate::readers::kit::{Arguments, Draft, Outcome};
 pub(super) struct Call<'a> {
     #[serde(borrow)]
     id: Label<'a>,
+    #[serde(alias = "apiName")]
     name: Label<'a>,
     function: Loose<Function<'a>>,
     args: Option<&'a RawValue>,

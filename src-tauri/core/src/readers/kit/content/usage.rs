@@ -4,30 +4,33 @@ use serde_json::Value;
 
 use crate::model::Usage;
 
-const INPUT: [&str; 7] = [
+const INPUT: [&str; 8] = [
     "/input_tokens",
     "/prompt_tokens",
     "/inputTokens",
+    "/totalInputTokens",
     "/promptTokenCount",
     "/promptTokensCount",
     "/prompt_eval_count",
     "/prompt_n",
 ];
-const OUTPUT: [&str; 7] = [
+const OUTPUT: [&str; 8] = [
     "/output_tokens",
     "/completion_tokens",
     "/outputTokens",
+    "/totalOutputTokens",
     "/candidatesTokenCount",
     "/predictedTokensCount",
     "/eval_count",
     "/predicted_n",
 ];
 /// Most APIs count these among the input too. Anthropic's does not.
-const CACHED_INPUT: [&str; 5] = [
+const CACHED_INPUT: [&str; 6] = [
     "/prompt_tokens_details/cached_tokens",
     "/input_tokens_details/cached_tokens",
     "/prompt_cache_hit_tokens",
     "/cachedInputTokens",
+    "/inputCachedTokens",
     "/cachedContentTokenCount",
 ];
 
