@@ -1,10 +1,11 @@
-//! What is remembered between runs. Chats never are.
+//! What is remembered between runs, apart from the library.
 
 use std::fs;
 use std::path::PathBuf;
 
 use chatsift_core::{Error, Images};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 use ts_rs::TS;
 
 /// Every field has a default, so that the file of an earlier release still loads.
@@ -16,6 +17,21 @@ pub struct Settings {
     pub details: bool,
     pub images: Images,
     pub all_branches: bool,
+    pub no_source: bool,
+    pub combine: bool,
+    pub update: bool,
+    /// The pattern for the names of a folder's files. Empty for the usual one.
+    pub name: String,
+    pub redact_secrets: bool,
+    pub redact_emails: bool,
+    pub sub_agents: bool,
+    /// Whether all that is opened goes into the library.
+    pub keeps_all: bool,
+    /// In steps of a tenth, up or down.
+    pub zoom: i8,
+    /// `None` follows the window's width.
+    pub panel_width: Option<u16>,
+    pub hides_panel: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -32,10 +48,10 @@ pub struct Store {
 }
 
 impl Store {
-    /// A missing or unreadable file gives the defaults.
+    /// A missing or unreadable file gives the defaults, and a bad value its own default.
     pub fn load(folder: Option<PathBuf>) -> Self {
         let file = folder.map(|folder| folder.join("settings.json"));
-        let stored = file.as_ref().and_then(|file| serde_json::from_slice(&fs::read(file).ok()?).ok());
+        let stored = file.as_ref().and_then(|file| parse(&fs::read_to_string(file).ok()?));
         Self { file, stored: stored.unwrap_or_default() }
     }
 
@@ -56,9 +72,28 @@ impl Store {
     }
 }
 
+fn parse(json: &str) -> Option<Stored> {
+    // Notepad may put a byte order mark first.
+    let mut values: Map<String, Value> = serde_json::from_str(json.trim_start_matches('\u{feff}')).ok()?;
+    values.retain(|key, value| Stored::deserialize(json!({key: value})).is_ok());
+    Stored::deserialize(Value::Object(values)).ok()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_released_file_opens_whole_and_a_bad_value_costs_only_itself() {
+        let released =
+            r#"{"language": "nl", "details": true, "images": "embed", "allBranches": true, "lastFolder": "/a"}"#;
+        let stored = parse(released).unwrap();
+        let expected =
+            Settings { language: Some("nl".into()), details: true, all_branches: true, ..Settings::default() };
+        assert_eq!(stored.settings, Settings { images: Images::Embed, ..expected.clone() });
+        assert_eq!(stored.last_folder, Some("/a".into()));
+        assert_eq!(parse(&released.replace("\"embed\"", "7")).unwrap().settings, expected);
+    }
 
     #[test]
     fn a_file_with_fewer_or_more_keys_loads_and_changes_last() {

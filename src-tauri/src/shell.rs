@@ -1,10 +1,11 @@
 //! The state that commands share.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::thread;
 
 use chatsift_core::{Error, ErrorKind, Progress};
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 use tauri::{AppHandle, Manager};
 
 use crate::clipboard::Clipboard;
@@ -17,7 +18,7 @@ pub const STACK_BYTES: usize = 64 << 20;
 
 pub struct Shell {
     pub app: AppHandle,
-    pub library: RwLock<Library>,
+    pub library: Library,
     pub settings: Mutex<Store>,
     pub clipboard: Clipboard,
     /// Dropped on the window or given at start, and not yet read. The page never names a path.
@@ -27,6 +28,12 @@ pub struct Shell {
     pub last_saved: Mutex<Option<PathBuf>>,
     /// That of the read or save in hand.
     pub progress: Mutex<Option<Progress>>,
+    /// What the page needs to go on where it was if it is loaded again, in a form of its own.
+    pub page_state: Mutex<Option<String>>,
+    #[cfg_attr(windows, expect(dead_code, reason = "WebView2 offers to load a dead page again by itself"))]
+    pub page_deaths: AtomicUsize,
+    /// Whether the page was told of a wish to close, and has not answered.
+    pub awaits_page: AtomicBool,
 }
 
 #[derive(Default)]
@@ -39,13 +46,16 @@ pub struct JsonPane {
 impl Shell {
     pub fn new(app: AppHandle) -> Self {
         Self {
-            library: RwLock::default(),
+            library: Library::new(chatsift_core::Library::default_path()),
             settings: Mutex::new(Store::load(app.path().app_config_dir().ok())),
             clipboard: Clipboard::default(),
             waiting_paths: Mutex::new(std::env::args_os().skip(1).map(PathBuf::from).collect()),
             json: Mutex::default(),
             last_saved: Mutex::default(),
             progress: Mutex::default(),
+            page_state: Mutex::default(),
+            page_deaths: AtomicUsize::default(),
+            awaits_page: AtomicBool::default(),
             app,
         }
     }

@@ -1,25 +1,80 @@
-//! The window itself: its making, drops on it, and closing it.
+//! The window itself: its making, drops on it, its page's death, and closing it.
 
-use tauri::{App, DragDropEvent, Emitter, Manager, Url, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+
+use tauri::menu::{Menu, MenuItem};
+use tauri::{
+    App, AppHandle, DragDropEvent, Emitter, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window,
+    WindowEvent,
+};
 
 use crate::shell::Shell;
 
 pub const LABEL: &str = "main";
+/// A page that dies more often than this is left dead, since loading it again does not help.
+#[cfg(not(windows))]
+const MOST_REVIVALS: usize = 10;
 
 pub fn create(app: &App) -> tauri::Result<()> {
     app.manage(Shell::new(app.handle().clone()));
-    WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+    let window = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title("Chatsift")
         .inner_size(1320.0, 840.0)
         .min_inner_size(800.0, 600.0)
         .prevent_overflow()
+        .general_autofill_enabled(false)
+        .browser_accelerator_keys(false)
         .on_navigation(is_own_page)
-        .build()
-        .map(drop)
+        .build()?;
+    #[cfg(target_os = "linux")]
+    crate::linux::look_after(&window)?;
+    if cfg!(target_os = "macos") {
+        quit_by_closing(app, window)?;
+    }
+    Ok(())
 }
 
 fn is_own_page(url: &Url) -> bool {
     url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost") || url.as_str() == "about:blank"
+}
+
+/// The system's own Quit would skip the question about unsaved work. It is the last item of the first menu.
+fn quit_by_closing(app: &App, window: WebviewWindow) -> tauri::Result<()> {
+    let (menu, quit) = (Menu::default(app.handle())?, MenuItem::new(app, "Quit Chatsift", true, Some("CmdOrCtrl+Q"))?);
+    if let Some(first) = menu.items()?.first().and_then(|item| item.as_submenu()) {
+        first.remove_at(first.items()?.len().saturating_sub(1))?;
+        first.append(&quit)?;
+    }
+    app.set_menu(menu)?;
+    let id = quit.id().clone();
+    app.on_menu_event(move |_, event| {
+        if *event.id() == id {
+            let _ = window.close();
+        }
+    });
+    Ok(())
+}
+
+/// Loads the page again after its process died. The chats are here, and so is what the page asked to have remembered.
+#[cfg(not(windows))]
+pub fn revive(window: &WebviewWindow) {
+    let shell = window.state::<Shell>();
+    let deaths = shell.page_deaths.fetch_add(1, Relaxed) + 1;
+    if deaths > MOST_REVIVALS / 2 {
+        // The chat that was shown may be the cause.
+        *shell.page_state.lock() = None;
+    }
+    if deaths <= MOST_REVIVALS {
+        let _ = window.reload();
+    }
+}
+
+/// Opens files that were dropped on the window or on its icon.
+pub fn hand_over(app: &AppHandle, paths: impl IntoIterator<Item = PathBuf>) {
+    app.state::<Shell>().waiting_paths.lock().extend(paths);
+    // A page that is not there yet asks for them as it starts.
+    let _ = app.emit("dropped", ());
 }
 
 pub fn on_event(window: &Window, event: &WindowEvent) {
@@ -27,13 +82,14 @@ pub fn on_event(window: &Window, event: &WindowEvent) {
     match event {
         WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
             // A link dragged from a browser arrives as a path too.
-            shell.waiting_paths.lock().extend(paths.iter().filter(|path| path.is_absolute()).cloned());
-            // With no page to tell, there is nothing to do.
-            let _ = window.emit("dropped", ());
+            hand_over(window.app_handle(), paths.iter().filter(|path| path.is_absolute()).cloned());
         }
-        WindowEvent::CloseRequested { api, .. } => {
-            let is_busy = shell.progress.lock().is_some();
-            if (is_busy || shell.library.read().has_unsaved_corrections()) && window.emit("closing", ()).is_ok() {
+        WindowEvent::CloseRequested { api, .. } if window.label() == LABEL => {
+            let open = shell.library.open.read();
+            let would_lose =
+                shell.progress.lock().is_some() || open.has_unsaved_corrections() || open.has_unsaved_pastes();
+            // A page that did not answer the last time hangs or is dead, and must not keep the window open.
+            if would_lose && !shell.awaits_page.swap(true, Relaxed) && window.emit("closing", ()).is_ok() {
                 api.prevent_close();
             }
         }

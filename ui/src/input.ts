@@ -1,47 +1,77 @@
 // Keys, pastes, drops and links, wherever in the window they happen.
+import { redo, undo } from "./actions/editing";
+import { closeWindow, open, openFiles, openFolder, paste } from "./actions/opening";
 import { backend } from "./backend";
-import { save } from "./export";
+import { copyShown, saveShown } from "./export";
 import { t } from "./i18n";
-import { library } from "./state/library.svelte";
+import { choices } from "./state/choices.svelte";
 import { shown } from "./state/shown.svelte";
-import { status } from "./state/status.svelte";
 
 /** A text field takes seconds over a megabyte, and so long a text was not meant for it. */
 const MOST_FIELD_CHARS = 2000;
+const [LEAST_ZOOM, MOST_ZOOM] = [-5, 10];
 
 export const MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
 
-export const openFiles = (): Promise<void> => library.open({ from: "files", name: t("openTitle") });
-export const openFolder = (): Promise<void> => library.open({ from: "folder", name: t("openFolder") });
-export const paste = (): Promise<void> => library.open({ from: "clipboard", name: t("clipboard") });
-
-export async function saveShown(): Promise<void> {
-  if (shown.key !== null) await save({ of: "conversation", key: shown.key }, "json");
-}
-
-export async function undo(): Promise<void> {
-  if (!shown.view?.overview.canUndo) return;
-  await shown.edit({ action: "undo" });
-  await library.refresh();
-}
-
-function isField(target: EventTarget | null): boolean {
-  return target instanceof HTMLInputElement && !["checkbox", "radio"].includes(target.type);
+export function isField(target: EventTarget | null): boolean {
+  const isTextInput = target instanceof HTMLInputElement && !["checkbox", "radio"].includes(target.type);
+  return isTextInput || target instanceof HTMLTextAreaElement;
 }
 
 const inDialog = (): boolean => document.querySelector("dialog[open]") !== null;
+const focusSearch = (): void => document.querySelector<HTMLInputElement>("input[type=search]")?.select();
+
+function zoom(by: number): Promise<void> {
+  return choices.set({ zoom: Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, choices.settings.zoom + by)) });
+}
+
+/** Moves the keyboard among the list, the chat and the panel. */
+function focusPane(by: 1 | -1): void {
+  const panes = [...document.querySelectorAll<HTMLElement>("[data-pane]")].filter((pane) => pane.offsetWidth > 0);
+  const here = panes.findIndex((pane) => pane.contains(document.activeElement));
+  const pane = panes.at((Math.max(here, by > 0 ? -1 : 0) + by) % panes.length);
+  pane?.querySelector<HTMLElement>(pane.dataset.pane ?? "")?.focus();
+}
+
+const EVERYWHERE: Record<string, () => unknown> = {
+  "ctrl o": openFiles,
+  "ctrl shift o": openFolder,
+  "ctrl s": () => saveShown(),
+  "ctrl p": () => saveShown("pdf"),
+  "ctrl shift c": () => copyShown("markdown"),
+  "ctrl f": focusSearch,
+  f3: () => shown.step(1),
+  "shift f3": () => shown.step(-1),
+  "ctrl g": () => shown.step(1),
+  "ctrl shift g": () => shown.step(-1),
+  f6: () => focusPane(1),
+  "shift f6": () => focusPane(-1),
+  "ctrl =": () => zoom(1),
+  "ctrl +": () => zoom(1),
+  "ctrl shift +": () => zoom(1),
+  "ctrl -": () => zoom(-1),
+  "ctrl 0": () => choices.set({ zoom: 0 }),
+};
+
+const OUTSIDE_FIELDS: Record<string, () => unknown> = {
+  "ctrl v": paste,
+  "ctrl z": undo,
+  "ctrl shift z": redo,
+  "ctrl y": redo,
+};
+
+function chord({ ctrlKey, metaKey, shiftKey, key, code }: KeyboardEvent): string {
+  // On a Cyrillic or Greek layout, a shortcut is the key in the Latin letter's place.
+  const name = /^[ -~]+$/.test(key) ? key : code.replace(/^Key|^Digit/, "");
+  return [(ctrlKey || metaKey) && "ctrl", shiftKey && "shift", name.toLowerCase()].filter(Boolean).join(" ");
+}
 
 function onKey(event: KeyboardEvent): void {
-  if (!(event.ctrlKey || event.metaKey) || event.altKey || event.repeat || inDialog()) return;
-  const search = (): void => document.querySelector<HTMLInputElement>("input[type=search]")?.select();
-  const everywhere = { o: event.shiftKey ? openFolder : openFiles, s: saveShown, f: search };
-  const actions: Record<string, () => unknown> = isField(event.target)
-    ? everywhere
-    : { ...everywhere, v: paste, z: undo };
-  const action = actions[event.key.toLowerCase()];
-  if (!action || (action === undo && event.shiftKey)) return;
+  if (event.altKey || event.isComposing || inDialog()) return;
+  const action = EVERYWHERE[chord(event)] ?? (isField(event.target) ? undefined : OUTSIDE_FIELDS[chord(event)]);
+  if (!action) return;
   event.preventDefault();
-  action();
+  if (!event.repeat || event.key === "F3") action();
 }
 
 function onPaste(event: ClipboardEvent): void {
@@ -55,7 +85,7 @@ function onPaste(event: ClipboardEvent): void {
 function onDrop(event: DragEvent): void {
   event.preventDefault();
   const [text = "", html = ""] = ["text/plain", "text/html"].map((type) => event.dataTransfer?.getData(type));
-  if (text || html) void library.open({ from: "dragged", name: t("pasted"), text, html });
+  if (text || html) void open({ from: "dragged", name: t("pasted"), text, html });
 }
 
 function onClick(event: MouseEvent): void {
@@ -63,11 +93,6 @@ function onClick(event: MouseEvent): void {
   if (!link) return;
   event.preventDefault();
   if (event.button < 2) void backend.openLink(link.getAttribute("href") ?? "");
-}
-
-async function close(): Promise<void> {
-  await status.windDown();
-  if (await status.mayDiscard()) await backend.quit();
 }
 
 export async function listenToUser(): Promise<void> {
@@ -79,6 +104,8 @@ export async function listenToUser(): Promise<void> {
   window.addEventListener("dragover", (event) => event.preventDefault());
   // Text dragged from the preview would be dropped back in as a new chat.
   window.addEventListener("dragstart", (event) => event.preventDefault());
-  await backend.on("dropped", () => void library.open({ from: "waiting" }));
-  await backend.on("closing", () => void close());
+  // The webview's own menu offers Back and Reload. Only a text field has a use for it.
+  window.addEventListener("contextmenu", (event) => isField(event.target) || event.preventDefault());
+  await backend.on("dropped", () => void open({ from: "waiting" }));
+  await backend.on("closing", () => void closeWindow());
 }

@@ -4,14 +4,12 @@ import "../../src-tauri/core/src/writers/page.css";
 import "./app.css";
 import App from "./components/App.svelte";
 import { listenToUser } from "./input";
-import { choices } from "./state/choices.svelte";
-import { library } from "./state/library.svelte";
+import { begin, prepare } from "./state/session";
 import { status } from "./state/status.svelte";
 
 // Every action that fails ends here, so none has to report for itself.
 window.addEventListener("unhandledrejection", (event) => status.fail(event.reason));
 
-await Promise.all([choices.load(), listenToUser()]);
+const [earlier] = await Promise.all([prepare(), listenToUser()]);
 mount(App, { target: document.body });
-await library.refresh();
-await library.open({ from: "waiting" });
+await begin(earlier);

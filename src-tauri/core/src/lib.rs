@@ -78,8 +78,13 @@ pub use writers::{Format, Images, WriteOptions, json_schema, to_html, tree_schem
 pub mod desktop {
     pub use crate::document::{Renderer, is_web_address, printable};
     pub use crate::files::write_file;
-    pub use crate::model::{CopyKey, MessageKey, Tools, Tree};
-    pub use crate::pipeline::correction::Correction;
+    pub use crate::library::{Index, Words};
+    pub use crate::model::{CopyKey, Fork, Glance, Spot, Step, Stretch, Tools, Tree, Turn, excerpt};
+    pub use crate::pipeline::editing::{Change, Correction, Edited, MessageKey, Passage};
+    pub use crate::pipeline::keeping::{Edits, Keep, Shelf};
+    pub use crate::pipeline::listing::{Listing, Sort};
     pub use crate::pipeline::saving::{preview_json, telling_stem, unknown_field};
+    pub use crate::pipeline::sharing::{Picked, Sharing, to_text};
+    pub use crate::readers::sites::label as site_name;
     pub use crate::writers::segment_file;
 }

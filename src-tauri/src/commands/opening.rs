@@ -1,11 +1,11 @@
 //! Getting chats in.
 
-use chatsift_core::Reader;
-use tauri::AppHandle;
+use chatsift_core::{Input, ReadOptions, Reader};
+use tauri::{AppHandle, Manager};
 
 use crate::clipboard::Pasted;
 use crate::dialogs;
-use crate::library::{self, Material};
+use crate::library::Material;
 use crate::shell::{Shell, in_background};
 use crate::wire::{Failure, Opened, Opening, Summary};
 
@@ -15,12 +15,25 @@ const SAMPLE: &str = include_str!("sample.md");
 #[tauri::command]
 pub async fn open(app: AppHandle, opening: Opening) -> Result<Option<Opened>, Failure> {
     in_background(app, move |shell| {
-        if let Opening::Again { reader } = &opening {
-            let reader = reader.as_deref().and_then(Reader::by_id);
-            return Ok(shell.watched(|progress| library::read_again(&shell.library, reader, progress)));
-        }
-        let read = |material| shell.watched(|progress| library::read(&shell.library, material, None, progress));
-        Ok(material(shell, opening)?.map(read))
+        let mut options = ReadOptions::default();
+        options.sub_agents = shell.settings.lock().settings().sub_agents;
+        let opened = if let Opening::Again { reader } = &opening {
+            options.reader = reader.as_deref().and_then(Reader::by_id);
+            shell.watched(|progress| {
+                options.progress = progress.clone();
+                shell.library.read_again(&options)
+            })
+        } else {
+            let Some(material) = material(shell, opening)? else { return Ok(None) };
+            Some(shell.watched(|progress| {
+                options.progress = progress.clone();
+                shell.library.read(material, &options)
+            }))
+        };
+        // The first search would otherwise wait for all of this.
+        let app = shell.app.clone();
+        std::thread::spawn(move || app.state::<Shell>().library.index_open_chats());
+        Ok(opened)
     })
     .await
 }
@@ -35,20 +48,21 @@ fn material(shell: &Shell, opening: Opening) -> Result<Option<Material>, Failure
             Pasted::Text { text, html } => return Ok(Some(Material::paste(&name, &text, &html))),
         },
         Opening::Dragged { name, text, html } => return Ok(Some(Material::paste(&name, &text, &html))),
-        Opening::Sample { name } => return Ok(Some(Material::paste(&name, SAMPLE, ""))),
+        Opening::Sample { name } => return Ok(Some(Material::Sample(Input::text(name, SAMPLE)))),
+        Opening::Agents => return Ok(Some(Material::Paths(chatsift_core::Library::agents_folders()))),
     };
     Ok((!paths.is_empty()).then_some(Material::Paths(paths)))
 }
 
 #[tauri::command]
 pub async fn summary(app: AppHandle) -> Result<Summary, Failure> {
-    in_background(app, |shell| Ok(shell.library.read().summary())).await
+    in_background(app, |shell| Ok(shell.library.summary())).await
 }
 
 #[tauri::command]
 pub async fn clear(app: AppHandle) -> Result<(), Failure> {
     in_background(app, |shell| {
-        shell.library.write().clear();
+        shell.library.clear();
         *shell.json.lock() = Default::default();
         Ok(())
     })

@@ -1,16 +1,35 @@
-//! Getting chats out: to files and to the clipboard. A save answers `None` if it was cancelled.
+//! Getting chats out to files. A save answers `None` if it was cancelled.
 
 use std::path::PathBuf;
 
-use chatsift_core::desktop::telling_stem;
+use chatsift_core::desktop::segment_file;
 use chatsift_core::{Destination, Error, ErrorKind, Format, Notices, PictureFile, Saver, Segment};
 use tauri::AppHandle;
 
-use super::write_options;
 use crate::dialogs;
-use crate::library::Chosen;
+use crate::library::{Chosen, Piece};
 use crate::shell::{Shell, in_background};
 use crate::wire::{Choices, Failure, Key, SavedFiles, Scope};
+
+/// How many chats in the scope would go out with a key or a password. The page asks before it saves or copies.
+#[tauri::command]
+pub async fn count_with_secrets(
+    app: AppHandle,
+    scope: Scope,
+    format: Option<Format>,
+    choices: Choices,
+) -> Result<usize, Failure> {
+    in_background(app, move |shell| {
+        let chosen = Chosen::new(&shell.library, scope, &choices);
+        Ok(if chosen.may_be_several() {
+            shell.watched(|progress| chosen.count_with_secrets(format, progress))
+        } else {
+            // One chat can be copied while a read goes on, whose progress must stay.
+            chosen.count_with_secrets(format, &chatsift_core::Progress::default())
+        }?)
+    })
+    .await
+}
 
 #[tauri::command]
 pub async fn save(
@@ -21,53 +40,55 @@ pub async fn save(
     title: String,
 ) -> Result<Option<SavedFiles>, Failure> {
     in_background(app, move |shell| {
-        let chosen = Chosen::new(&shell.library, scope, choices)?;
-        chosen.first()?;
-        let destination = if format.needs_folder() || (chosen.branches.len() > 1 && !format.holds_many()) {
-            dialogs::pick_folder(shell, &title).map(|path| Destination::Folder { path, replace: false })
+        let chosen = Chosen::new(&shell.library, scope, &choices);
+        let stem = chosen.stem()?;
+        let destination = if chosen.needs_folder(format) {
+            dialogs::pick_folder(shell, &title).map(|path| Destination::Folder { path, replace: choices.replace })
         } else {
-            dialogs::save_file(shell, &title, &chosen.stem(), format.extension()).map(Destination::File)
+            dialogs::save_file(shell, &title, &stem, format.extension()).map(Destination::File)
         };
         let Some(destination) = destination else { return Ok(None) };
-        let mut options = write_options(&chosen.choices);
-        options.name = Some("{date} {title}".to_owned());
-        let saver = Saver::new(format, options, destination, shell.library.read().input_paths())?;
-        let Some(saved) = shell.watched(|progress| chosen.write(saver, progress))? else { return Ok(None) };
-        if chosen.message.is_none() && !format.needs_folder() {
-            let mut library = shell.library.write();
-            for (key, branch) in &chosen.branches {
-                library.entry_mut(*key).into_iter().for_each(|entry| entry.mark_saved(branch.revision));
-            }
-        }
-        Ok(saved.path.map(|path| done(shell, path, saved.files, saved.notices)))
+        let inputs = shell.library.input_paths();
+        let saver = Saver::new(format, chosen.write_options.clone(), destination, inputs.iter().map(PathBuf::as_path))?;
+        let write = || shell.watched(|progress| chosen.write(saver, progress));
+        // Code files and tables are only a part of a chat.
+        let saved = if format.needs_folder() { write() } else { chosen.marking_saved(write) }?;
+        Ok(saved.and_then(|saved| Some(done(shell, saved.path?, saved.files, saved.notices))))
     })
     .await
 }
 
+/// Saves a code block, a table or a picture as a file of its own.
 #[tauri::command]
-pub async fn save_segment(
+pub async fn save_block(
     app: AppHandle,
     key: Key,
     index: usize,
-    segment: usize,
+    block: usize,
     title: String,
 ) -> Result<Option<SavedFiles>, Failure> {
     in_background(app, move |shell| {
-        let version = shell.library.read().version(key)?;
-        let segments = version.conversation.messages.get(index).ok_or(Failure::Gone)?.segments();
-        let (extension, bytes) =
-            segments.get(segment).and_then(chatsift_core::desktop::segment_file).ok_or(Failure::Gone)?;
-        save_one(shell, &title, &format!("{} {index}", telling_stem(&version.conversation)), extension, &bytes)
+        let shown = shell.library.shown(key)?;
+        let file = match shown.piece(index, block)? {
+            Piece::Segment(Segment::Image { url, .. }) => {
+                super::copying::picture(&shown, &url).map(|file| (file.extension, file.bytes))
+            }
+            Piece::Segment(segment) => segment_file(&segment),
+            _ => None,
+        };
+        let (extension, bytes) = file.ok_or(Failure::Gone)?;
+        let stem = Chosen::new(&shell.library, Scope::Message { key, index }, &Choices::default()).stem()?;
+        save_one(shell, &title, &stem, extension, &bytes)
     })
     .await
 }
 
-/// The HTML writer's page, from which the window makes a PDF or pictures.
+/// The HTML writer's page, from which the window makes pictures.
 #[tauri::command]
 pub async fn page(app: AppHandle, scope: Scope, choices: Choices) -> Result<String, Failure> {
     in_background(app, move |shell| {
-        let options = write_options(&choices);
-        Ok(chatsift_core::to_html(&Chosen::new(&shell.library, scope, choices)?.first()?, &options))
+        let chosen = Chosen::new(&shell.library, scope, &choices);
+        Ok(chatsift_core::to_html(&chosen.first()?, &chosen.write_options))
     })
     .await
 }
@@ -77,11 +98,12 @@ pub async fn page(app: AppHandle, scope: Scope, choices: Choices) -> Result<Stri
 pub async fn save_pictures(
     app: AppHandle,
     scope: Scope,
+    choices: Choices,
     pictures: Vec<String>,
     title: String,
 ) -> Result<Option<SavedFiles>, Failure> {
     in_background(app, move |shell| {
-        let stem = Chosen::new(&shell.library, scope, Choices::default())?.stem();
+        let stem = Chosen::new(&shell.library, scope, &choices).stem()?;
         let files: Option<Vec<_>> = pictures.iter().map(|url| PictureFile::from_data_url(url)).collect();
         let files = files.ok_or(Error::from(ErrorKind::Internal))?;
         if let [only] = &files[..] {
@@ -103,7 +125,7 @@ fn save_one(
     bytes: &[u8],
 ) -> Result<Option<SavedFiles>, Failure> {
     let Some(path) = dialogs::save_file(shell, title, stem, extension) else { return Ok(None) };
-    if path.canonicalize().is_ok_and(|path| shell.library.read().input_paths().any(|input| input == path)) {
+    if path.canonicalize().is_ok_and(|path| shell.library.input_paths().contains(&path)) {
         return Err(Error::from(ErrorKind::OutputIsInput).in_file(path.display()).into());
     }
     chatsift_core::desktop::write_file(&path, bytes)?;
@@ -114,33 +136,4 @@ fn done(shell: &Shell, path: PathBuf, files: usize, notices: Notices) -> SavedFi
     let saved = SavedFiles { path: path.display().to_string(), files, notices };
     *shell.last_saved.lock() = Some(path);
     saved
-}
-
-#[tauri::command]
-pub async fn copy_json(app: AppHandle, key: Key, choices: Choices) -> Result<(), Failure> {
-    in_background(app, move |shell| {
-        let options = write_options(&choices);
-        let chosen = Chosen::new(&shell.library, Scope::Conversation { key }, choices)?.first()?;
-        shell.clipboard.write(chatsift_core::to_json(&chosen, &options))
-    })
-    .await
-}
-
-/// Copies a message as Markdown, or one of its segments. Code and thinking come without their marks.
-#[tauri::command]
-pub async fn copy_message(app: AppHandle, key: Key, index: usize, segment: Option<usize>) -> Result<(), Failure> {
-    in_background(app, move |shell| {
-        let version = shell.library.read().version(key)?;
-        let message = version.conversation.messages.get(index).ok_or(Failure::Gone)?;
-        let text = match segment
-            .map(|segment| message.segments().into_iter().nth(segment).ok_or(Failure::Gone))
-            .transpose()?
-        {
-            None => message.content.clone(),
-            Some(Segment::Code { text, .. } | Segment::Thinking { text }) => text,
-            Some(segment) => segment.to_markdown(),
-        };
-        shell.clipboard.write(text)
-    })
-    .await
 }

@@ -1,7 +1,9 @@
 //! Settings, progress, and the programs around this one.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use chatsift_core::{Format, Reader};
-use tauri::{AppHandle, State};
+use tauri::{AppHandle, Manager, State};
 
 use crate::settings::Settings;
 use crate::shell::{Shell, in_background};
@@ -11,14 +13,36 @@ use crate::wire::{Failure, Start};
 pub fn start(shell: State<'_, Shell>) -> Start {
     // A page that was loaded again numbers its requests anew.
     *shell.json.lock() = Default::default();
-    // The window saves the branches that it shows, so it has no whole tree to give.
-    let formats = Format::ALL.iter().copied().filter(|format| *format != Format::Tree).collect();
-    Start { settings: shell.settings.lock().settings(), readers: Reader::all(), formats }
+    shell.awaits_page.store(false, Relaxed);
+    let settings = shell.settings.lock().settings();
+    zoom(&shell, &settings);
+    Start { settings, readers: Reader::all(), formats: Format::ALL, page_state: shell.page_state.lock().clone() }
+}
+
+fn zoom(shell: &Shell, settings: &Settings) {
+    if let Some(window) = shell.app.get_webview_window(crate::window::LABEL) {
+        // A page at another size is no reason to fail.
+        let _ = window.set_zoom(1.0 + f64::from(settings.zoom.clamp(-5, 10)) / 10.0);
+    }
 }
 
 #[tauri::command]
 pub async fn store_settings(app: AppHandle, settings: Settings) -> Result<(), Failure> {
-    in_background(app, |shell| Ok(shell.settings.lock().change(|stored| stored.settings = settings)?)).await
+    in_background(app, |shell| {
+        zoom(shell, &settings);
+        Ok(shell.settings.lock().change(|stored| stored.settings = settings)?)
+    })
+    .await
+}
+
+#[tauri::command]
+pub fn remember(shell: State<'_, Shell>, state: String) {
+    *shell.page_state.lock() = Some(state);
+}
+
+#[tauri::command]
+pub fn acknowledge_closing(shell: State<'_, Shell>) {
+    shell.awaits_page.store(false, Relaxed);
 }
 
 /// From 0 to 1, while a read or a save is in hand.

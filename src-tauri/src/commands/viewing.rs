@@ -1,73 +1,85 @@
-//! Pages of what is open. The page never gets a whole export.
+//! Pages of the chat that is shown. The page never gets a whole export.
 
-use chatsift_core::desktop::{Renderer, preview_json};
-use chatsift_core::{Message, Search, Segment};
+use chatsift_core::desktop::{Renderer, Spot, Stretch, Tree, Turn, excerpt, preview_json, site_name};
+use chatsift_core::{ErrorKind, Message, Query, Role, Segment, SegmentType};
 use tauri::AppHandle;
 
-use super::write_options;
-use crate::library::{Chosen, Entry, Glance, Version, excerpt};
+use crate::library::{Chosen, Piece, Shown, as_typed};
 use crate::shell::{JsonPane, in_background};
 use crate::wire::{
-    BranchRow, Choices, Failure, JsonLine, JsonSize, Key, MessageView, Overview, Query, Row, Scope, SegmentView,
+    Block, Choices, Counts, Failure, Hits, JsonLine, JsonSize, Key, MessageView, Overview, Scope, Secret, SegmentView,
+    StepView, TurnMark,
 };
 
-const SOURCE_LINE_BYTES: usize = 160;
 /// Laying out a line of megabytes would stall the window.
 const JSON_LINE_BYTES: usize = 600;
 
 #[tauri::command]
-pub async fn list(app: AppHandle, query: Query) -> Result<Vec<Key>, Failure> {
-    in_background(app, move |shell| Ok(shell.library.read().list(&query))).await
-}
-
-#[tauri::command]
-pub async fn rows(app: AppHandle, keys: Vec<Key>) -> Result<Vec<Row>, Failure> {
-    let row = |key, Glance { head, opening, messages, counts, .. }: &Glance| Row {
-        key,
-        title: head.title.clone(),
-        opening: opening.clone(),
-        created_at: head.created_at,
-        messages: *messages,
-        counts: counts.clone(),
-    };
+pub async fn overview(app: AppHandle, key: Key) -> Result<Overview, Failure> {
     in_background(app, move |shell| {
-        keys.into_iter().map(|key| Ok(row(key, &shell.library.read().entry(key)?.glance))).collect()
+        let shown = shell.library.shown(key)?;
+        let tree = &shown.edited.tree;
+        let (counts, tool_calls) = count(&shown);
+        let mark =
+            |turn: &Turn| TurnMark { role: turn.role, ticked: shown.edited.is_ticked(turn), prompt: prompt(turn) };
+        let mut notices = tree.notices.clone();
+        tree.nodes.get(shown.end).into_iter().for_each(|end| notices.merge(&end.notices));
+        let head = tree.head.clone();
+        Ok(Overview {
+            key,
+            revision: shown.revision,
+            site_name: site_name(&head.site),
+            title: head.title,
+            site: head.site,
+            url: head.url,
+            project: head.project,
+            created_at: head.created_at,
+            tokens: tree.tokens() as f64,
+            starred: shown.chat.edits.starred,
+            is_kept: shell.library.kept_as(key).is_some(),
+            is_paste: shell.library.open.read().entry(key).is_ok_and(|entry| entry.pasted.is_some()),
+            counts,
+            tool_calls,
+            turns: shown.turns.iter().map(mark).collect(),
+            notices,
+            has_preamble: tree.preamble.is_some(),
+            can_undo: !shown.chat.edits.changes.is_empty(),
+            can_redo: shell.library.can_redo(key),
+        })
     })
     .await
 }
 
-#[tauri::command]
-pub async fn overview(app: AppHandle, key: Key, search: String) -> Result<Overview, Failure> {
-    in_background(app, move |shell| {
-        let library = shell.library.read();
-        Ok(describe(key, library.entry(key)?, &*library.version(key)?, Search::new(&search)))
-    })
-    .await
-}
-
-fn describe(key: Key, entry: &Entry, version: &Version, search: Option<Search>) -> Overview {
-    let conversation = &version.conversation;
-    let branch_row = |(place, end): (usize, &usize)| {
-        let (messages, ending) = entry.tree.branch_ending(*end);
-        BranchRow { messages, on_screen: place == entry.on_screen, ending: excerpt(ending) }
-    };
-    let is_hit =
-        |index: &usize| search.as_ref().is_some_and(|search| search.is_in(&conversation.messages[*index].content));
-    Overview {
-        key,
-        revision: version.revision,
-        title: conversation.title.clone(),
-        site: conversation.site.clone(),
-        url: conversation.url.clone(),
-        branch: entry.shown,
-        branches: entry.ends.iter().enumerate().map(branch_row).collect(),
-        counts: entry.glance.counts.clone(),
-        ticked: entry.snapshot(entry.shown).ticks(version),
-        hits: (0..conversation.messages.len()).filter(is_hit).collect(),
-        notices: conversation.notices.clone(),
-        has_preamble: conversation.preamble.is_some(),
-        can_undo: entry.is_corrected(),
+/// The segments of each type, and the tool calls.
+fn count(shown: &Shown) -> (Counts, usize) {
+    let (mut counts, mut calls) = (Counts::new(), 0);
+    for piece in shown.turns.iter().flat_map(Shown::pieces) {
+        match piece {
+            Piece::Segment(segment) => *counts.entry(segment.kind()).or_default() += 1,
+            Piece::Attachment(_) => *counts.entry(SegmentType::Text).or_default() += 1,
+            Piece::Steps(spots) => calls += spots.iter().filter(|spot| shown.edited.tree.is_call(**spot)).count(),
+        }
     }
+    (counts, calls)
+}
+
+/// The start of a prompt's own words, for the outline.
+fn prompt(turn: &Turn) -> Option<String> {
+    let words = turn.stretches.iter().find_map(|stretch| match stretch {
+        Stretch::Words(message) if turn.role == Role::User => Some(excerpt(&message.content)),
+        _ => None,
+    });
+    words.or((turn.role == Role::User).then(String::new))
+}
+
+#[tauri::command]
+pub async fn hits(app: AppHandle, key: Key, search: String) -> Result<Hits, Failure> {
+    in_background(app, move |shell| Ok(shell.library.shown(key)?.hits(&search))).await
+}
+
+#[tauri::command]
+pub async fn secrets(app: AppHandle, key: Key) -> Result<Vec<Secret>, Failure> {
+    in_background(app, move |shell| Ok(shell.library.shown(key)?.secrets())).await
 }
 
 #[tauri::command]
@@ -76,46 +88,94 @@ pub async fn messages(
     key: Key,
     from: usize,
     count: usize,
-    search: String,
     highlights: bool,
 ) -> Result<Vec<MessageView>, Failure> {
     in_background(app, move |shell| {
-        let (version, search) = (shell.library.read().version(key)?, Search::new(&search));
-        let mut renderer = Renderer::new(&version.conversation);
-        (renderer.search, renderer.highlights) = (search.as_ref(), highlights);
-        Ok(version
-            .conversation
-            .messages
-            .iter()
-            .skip(from)
-            .take(count)
-            .map(|message| view(message, &renderer))
-            .collect())
+        let shown = shell.library.shown(key)?;
+        let head = shown.edited.tree.without_messages();
+        let mut renderer = Renderer::new(&head);
+        renderer.highlights = highlights;
+        Ok(shown.turns.iter().skip(from).take(count).map(|turn| view(turn, &shown.edited.tree, &renderer)).collect())
     })
     .await
 }
 
-fn view(message: &Message, renderer: &Renderer<'_>) -> MessageView {
-    let segment = |(segment, html): (Segment<'_>, String)| {
-        let label = match &segment {
-            Segment::Code { language, .. } => language.clone().unwrap_or_default(),
-            Segment::Thinking { text } => excerpt(text),
-            _ => String::new(),
-        };
-        let label_is_hit = renderer.search.is_some_and(|search| search.is_in(&label));
-        SegmentView { kind: segment.kind(), html, label, label_is_hit }
-    };
-    let segments = renderer.message(message).into_iter().map(segment).collect();
-    MessageView { role: message.role, created_at: message.created_at, model: message.model.clone(), segments }
+/// The blocks stand in the order of [`Shown::pieces`].
+fn view(turn: &Turn, tree: &Tree, renderer: &Renderer<'_>) -> MessageView {
+    let blocks = turn.stretches.iter().flat_map(|stretch| match stretch {
+        Stretch::Words(message) => segments(message, renderer).into_iter().map(Block::Segment).collect(),
+        Stretch::Attachment(name, message) => {
+            let html = segments(message, renderer).into_iter().map(|segment| segment.html).collect();
+            vec![Block::Attachment { name: name.clone(), html }]
+        }
+        Stretch::Steps(spots) => {
+            vec![Block::Steps { steps: spots.iter().filter_map(|at| step_view(tree, *at)).collect() }]
+        }
+    });
+    let Turn { role, created_at, model, fork, .. } = turn;
+    MessageView {
+        role: *role,
+        created_at: *created_at,
+        model: model.clone(),
+        fork: fork.clone(),
+        blocks: blocks.collect(),
+    }
 }
 
-/// A message's lines, clipped, for choosing where to split it.
+fn segments(message: &Message, renderer: &Renderer<'_>) -> Vec<SegmentView> {
+    let segment = |(segment, html): (Segment<'_>, String)| {
+        let (label, lines) = match &segment {
+            Segment::Code { language, text } => (language.clone().unwrap_or_default(), text.lines().count()),
+            Segment::Thinking { text } => (excerpt(text), 0),
+            Segment::Text { text } => (String::new(), text.lines().count()),
+            _ => (String::new(), 0),
+        };
+        SegmentView { kind: segment.kind(), html, label, lines }
+    };
+    renderer.message(message).into_iter().map(segment).collect()
+}
+
+fn step_view(tree: &Tree, at: Spot) -> Option<StepView> {
+    let step = tree.step(at)?;
+    let diff = step.message.segments().into_iter().find_map(|segment| match segment {
+        Segment::Code { language, text } if language.as_deref() == Some("diff") => Some(text),
+        _ => None,
+    });
+    let changed = |mark: char, header: &str| {
+        diff.iter()
+            .flat_map(|diff| diff.lines())
+            .filter(|line| line.starts_with(mark) && !line.starts_with(header))
+            .count()
+    };
+    let (added, removed, subject) = (changed('+', "+++ "), changed('-', "--- "), excerpt(&step.subject));
+    Some(StepView { at, name: step.name, subject, is_edit: step.is_edit, has_failed: step.has_failed, added, removed })
+}
+
+/// The input and the output of a tool call, or the diff of an edit.
 #[tauri::command]
-pub async fn message_source(app: AppHandle, key: Key, index: usize) -> Result<Vec<String>, Failure> {
+pub async fn step(app: AppHandle, key: Key, at: Spot) -> Result<Vec<SegmentView>, Failure> {
     in_background(app, move |shell| {
-        let version = shell.library.read().version(key)?;
-        let lines = version.conversation.messages.get(index).ok_or(Failure::Gone)?.content.split('\n');
-        Ok(lines.map(|line| line[..line.floor_char_boundary(SOURCE_LINE_BYTES)].to_owned()).collect())
+        let tree = &shell.library.shown(key)?.edited.tree;
+        Ok(segments(&tree.step(at).ok_or(Failure::Gone)?.message, &Renderer::new(&tree.without_messages())))
+    })
+    .await
+}
+
+/// Those of some tool calls that have a word of the search, or one of some texts. The page unfolds them.
+#[tauri::command]
+pub async fn steps_with(
+    app: AppHandle,
+    key: Key,
+    spots: Vec<Spot>,
+    search: String,
+    texts: Vec<String>,
+) -> Result<Vec<bool>, Failure> {
+    in_background(app, move |shell| {
+        let (shown, query): (_, Query) = (shell.library.shown(key)?, as_typed(&search));
+        let has =
+            |content: &str| !query.occurrences(content).is_empty() || texts.iter().any(|text| content.contains(text));
+        let is_hit = |at| shown.edited.tree.step(at).is_some_and(|step| !step.is_edit && has(&step.message.content));
+        Ok(spots.into_iter().map(is_hit).collect())
     })
     .await
 }
@@ -124,10 +184,12 @@ pub async fn message_source(app: AppHandle, key: Key, index: usize) -> Result<Ve
 #[tauri::command]
 pub async fn prepare_json(app: AppHandle, request: u32, key: Key, choices: Choices) -> Result<JsonSize, Failure> {
     in_background(app, move |shell| {
-        let options = write_options(&choices);
-        let chosen = Chosen::new(&shell.library, Scope::Conversation { key }, choices)?;
-        let text = chosen.all().next().map(|chosen| preview_json(&chosen, &options));
-        let text = text.unwrap_or_default();
+        let chosen = Chosen::new(&shell.library, Scope::Conversation { key }, &choices);
+        let text = match chosen.first() {
+            Ok(conversation) => preview_json(&conversation, &chosen.write_options),
+            Err(error) if matches!(error.kind, ErrorKind::NothingToWrite | ErrorKind::UnknownId) => String::new(),
+            Err(error) => return Err(error.into()),
+        };
         let line_starts: Vec<_> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let size = JsonSize { lines: line_starts.len() - 1, bytes: text.len() };
         let mut pane = shell.json.lock();

@@ -1,82 +1,149 @@
-//! What one save takes from the library. It holds no lock, so the window stays usable meanwhile.
+//! What one save or copy takes. It holds no lock, so the window stays usable meanwhile.
 
-use chatsift_core::desktop::telling_stem;
-use chatsift_core::{Choice, Conversation, Error, ErrorKind, Progress, Role, Saved, Saver};
-use parking_lot::RwLock;
-use rayon::prelude::*;
+use chatsift_core::desktop::{Edited, Picked, Sharing, Tools, telling_stem, unknown_field};
+use chatsift_core::{
+    Branches, Choice, Conversation, Error, ErrorKind, Format, Progress, ReadOptions, Saved, Saver, Search, WriteOptions,
+};
 
-use super::{Library, Snapshot};
+use super::Library;
 use crate::wire::{Choices, Failure, Key, Scope};
 
-/// How much is encoded side by side.
-const BATCH_BYTES: usize = 4 << 20;
-const MOST_IN_BATCH: usize = 32;
+const USUAL_NAME: &str = "{date} {title}";
 
-/// The branches in a scope, and which of their messages if only one.
-pub struct Chosen {
-    pub branches: Vec<(Key, Snapshot)>,
-    pub message: Option<usize>,
-    pub choices: Choices,
+/// The chats in a scope, and which of their messages if only one.
+pub struct Chosen<'a> {
+    library: &'a Library,
+    keys: Vec<Key>,
+    message: Option<usize>,
+    options: ReadOptions,
+    choice: Choice,
+    pub write_options: WriteOptions,
 }
 
-impl Chosen {
-    pub fn new(library: &RwLock<Library>, scope: Scope, choices: Choices) -> Result<Self, Failure> {
-        let (keys, message, all_branches) = match scope {
+impl<'a> Chosen<'a> {
+    pub fn new(library: &'a Library, scope: Scope, choices: &Choices) -> Self {
+        let settings = &choices.settings;
+        let (keys, message, is_ticked) = match scope {
             Scope::Conversation { key } => (vec![key], None, false),
             Scope::Message { key, index } => (vec![key], Some(index), false),
-            Scope::Ticked { keys } => (keys, None, choices.all_branches),
+            Scope::Ticked { keys } => (keys, None, true),
         };
-        let library = library.read();
-        let mut branches = Vec::new();
-        for key in keys {
-            let entry = library.entry(key)?;
-            let places = if all_branches { 0..entry.ends.len() } else { entry.shown..entry.shown + 1 };
-            branches.extend(places.map(|place| (key, entry.snapshot(place))));
-        }
-        Ok(Self { branches, message, choices })
-    }
+        let mut options = ReadOptions::default();
+        options.tools = choices.tools;
+        options.branches = if is_ticked && settings.all_branches { Branches::All } else { Branches::Current };
 
-    /// One message is saved whether or not it is ticked.
-    pub fn conversation(&self, branch: &Snapshot) -> Option<Conversation> {
-        let version = branch.version();
-        let ticks = branch.ticks(&version);
         let mut choice = Choice::default();
-        choice.selection.dropped.clone_from(&self.choices.dropped);
-        choice.selection.role = (self.choices.answers_only && self.message.is_none()).then_some(Role::Assistant);
-        choice.apply(version.with(|index| self.message.map_or(ticks.get(index) != Some(&false), |only| only == index)))
+        choice.selection.dropped.clone_from(&choices.dropped);
+        choice.selection.languages.clone_from(&choices.code_languages);
+        choice.selection.role = choices.role.filter(|_| message.is_none());
+        (choice.redaction.secrets, choice.redaction.emails) = (settings.redact_secrets, settings.redact_emails);
+        choice.redaction.texts = choices.redacted_texts.iter().filter_map(|text| Search::new(text)).collect();
+
+        let mut write = WriteOptions::default();
+        (write.details, write.images, write.no_source) = (settings.details, settings.images, settings.no_source);
+        (write.combine, write.replace_stored) = (is_ticked && settings.combine, choices.replace);
+        write.update = is_ticked && settings.update && !settings.combine;
+        let name = Some(settings.name.trim()).filter(|name| !name.is_empty() && unknown_field(name).is_none());
+        write.name = Some(name.unwrap_or(USUAL_NAME).to_owned());
+        Self { library, keys, message, options, choice, write_options: write }
     }
 
-    pub fn all(&self) -> impl Iterator<Item = Conversation> {
-        self.branches.iter().filter_map(|(_, branch)| self.conversation(branch))
+    /// Whether a format gives a file for each of several chats, branches or segments.
+    pub fn needs_folder(&self, format: Format) -> bool {
+        let is_one_file = format.holds_many() || (self.write_options.combine && format.is_document());
+        format.needs_folder() || (self.may_be_several() && !is_one_file)
+    }
+
+    pub fn may_be_several(&self) -> bool {
+        self.keys.len() > 1 || self.options.branches == Branches::All || self.write_options.update
+    }
+
+    /// One message is taken whether or not it is ticked.
+    fn pick(&self, key: Key) -> Result<Picked, Failure> {
+        let chat = if self.keys.len() == 1 { self.library.chat(key) } else { self.library.one_of_many(key) }?;
+        let (changes, branch) = (&chat.edits.changes, self.library.branch(key));
+        let is_changed = !changes.is_empty() || self.message.is_some();
+        if !is_changed && branch.is_none() {
+            return Ok(Picked { tree: std::sync::Arc::unwrap_or_clone(chat.tree), is_changed });
+        }
+        let edited = Edited::new(chat.tree, changes);
+        let (end, tools) =
+            (edited.end_through(branch.as_ref()), if self.options.tools { Tools::Shown } else { Tools::Counted });
+        let mut tree = match self.message {
+            Some(index) => edited.only(self.library.shown(key)?.turn(index)?, tools),
+            None => edited.ticked(tools),
+        };
+        if self.options.branches != Branches::All {
+            tree.current = end;
+        }
+        Ok(Picked { tree, is_changed })
+    }
+
+    fn share<T>(&self, options: &ReadOptions, progress: &Progress, act: impl FnOnce(Sharing<'_, Key>) -> T) -> T {
+        let mut options = options.clone();
+        options.progress = progress.clone();
+        let load = |key: &Key| {
+            self.pick(*key).map_err(|failure| match failure {
+                Failure::Fault { fault } => fault,
+                _ => ErrorKind::UnknownId.into(),
+            })
+        };
+        act(Sharing { items: &self.keys, load: &load, options: &options, choice: &self.choice })
+    }
+
+    /// Calls `consume` with each branch that is chosen, in order.
+    pub fn each(
+        &self,
+        progress: &Progress,
+        consume: impl FnMut(Conversation) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.share(&self.options, progress, |sharing| sharing.each(consume))
     }
 
     pub fn first(&self) -> Result<Conversation, Error> {
-        self.all().next().ok_or(ErrorKind::NothingToWrite.into())
+        let (mut first, progress) = (None, Progress::default());
+        self.each(&progress, |conversation| {
+            first.get_or_insert(conversation);
+            progress.cancel();
+            Ok(())
+        })?;
+        first.ok_or(ErrorKind::NothingToWrite.into())
     }
 
-    pub fn stem(&self) -> String {
-        // A chat without a title is named by its first words, which must be among those that are saved.
-        let first = || self.all().next().as_ref().map(telling_stem).unwrap_or_default();
-        match (&self.branches[..], self.message) {
-            ([_], Some(index)) => format!("{} {index}", first()),
-            ([_], None) => first(),
-            _ => "conversations".to_owned(),
+    /// A name for the file. That of an untitled chat has its first words, which must be among those that are saved.
+    pub fn stem(&self) -> Result<String, Error> {
+        let first = telling_stem(&self.first()?);
+        Ok(match self.message {
+            _ if self.keys.len() > 1 => "conversations".to_owned(),
+            Some(index) => format!("{first} {}", index + 1),
+            None => first,
+        })
+    }
+
+    /// How many of the chats would go out with a key or a password.
+    pub fn count_with_secrets(&self, format: Option<Format>, progress: &Progress) -> Result<usize, Error> {
+        let mut options = self.options.clone();
+        if format == Some(Format::Tree) {
+            (options.branches, options.tools) = (Branches::All, true);
         }
+        self.share(&options, progress, |sharing| sharing.count_with_secrets())
     }
 
+    /// `None` if it was cancelled.
     pub fn write(&self, mut saver: Saver, progress: &Progress) -> Result<Option<Saved>, Error> {
-        let encoder = saver.encoder();
-        progress.expect(self.branches.len() as u64);
-        let largest = self.branches.iter().map(|(_, branch)| branch.bytes).max().unwrap_or(0);
-        for batch in self.branches.chunks((BATCH_BYTES / largest.max(1)).clamp(1, MOST_IN_BATCH)) {
-            let encode = |(_, branch): &(Key, Snapshot)| Some(encoder.encode(self.conversation(branch)?));
-            let encoded: Vec<_> = batch.par_iter().filter_map(encode).collect();
-            encoded.into_iter().try_for_each(|encoded| saver.add(encoded))?;
-            progress.advance(batch.len() as u64);
-            if progress.is_cancelled() {
-                return Ok(None);
-            }
+        self.share(&self.options, progress, |sharing| sharing.save(&mut saver))?;
+        if progress.is_cancelled() { Ok(None) } else { saver.finish().map(Some) }
+    }
+
+    /// Runs a save of whole chats. If that gives something, closing no longer asks about them.
+    pub fn marking_saved<T>(&self, save: impl FnOnce() -> Result<Option<T>, Error>) -> Result<Option<T>, Error> {
+        let changes = |key: &Key| Some((*key, self.library.open.read().entry(*key).ok()?.chat.edits.changes.clone()));
+        let before: Vec<_> = self.keys.iter().filter(|_| self.message.is_none()).filter_map(changes).collect();
+        let saved = save()?;
+        let mut open = self.library.open.write();
+        for (key, changes) in before.into_iter().filter(|_| saved.is_some()) {
+            open.entries.entry(key).and_modify(|entry| entry.saved = Some(changes));
         }
-        saver.finish().map(Some)
+        Ok(saved)
     }
 }

@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
 /// Generous, since a busy machine is no fault.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(90);
 
 #[track_caller]
 pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
@@ -66,9 +66,7 @@ impl Desktop {
             ("XDG_DATA_HOME", inside(".data")),
             ("XDG_CACHE_HOME", inside(".cache")),
             ("GDK_BACKEND", "x11".into()),
-            ("GTK_PRINT_BACKENDS", "file".into()),
-            // Under Xvfb, WebKit's compositor runs on Mesa's software driver, which can crash the page.
-            ("WEBKIT_DISABLE_COMPOSITING_MODE", "1".into()),
+            ("XDG_RUNTIME_DIR", inside("")),
             ("NO_AT_BRIDGE", "1".into()),
             ("LC_ALL", "C.UTF-8".into()),
         ];
@@ -82,6 +80,23 @@ impl Desktop {
         desktop.serve("openbox", &[]);
         wait_for("the window manager", || (!desktop.xdotool(&["get_num_desktops"]).is_empty()).then_some(()));
         desktop
+    }
+
+    /// Starts Weston in a window of the X server. Windows that open from now on do so in Weston.
+    pub fn start_wayland(&mut self) {
+        let arguments =
+            ["--backend=x11-backend.so", "--use-pixman", "--socket=wayland", "--width=1400", "--height=860"];
+        self.serve("weston", &arguments);
+        wait_for("Weston", || self.find_window("^Weston").filter(|_| self.home().join("wayland").exists()));
+        self.set("WAYLAND_DISPLAY", "wayland");
+        self.set("GDK_BACKEND", "wayland");
+    }
+
+    /// The text is on Wayland's clipboard for as long as the result lives.
+    pub fn copy_under_wayland(&self, text: &str) -> Process {
+        let owner = Process::start(self.command("wl-copy").args(["--foreground", "--trim-newline", text]));
+        wait_for("the clipboard", || (self.output("wl-paste", &["--no-newline"]) == text).then_some(()));
+        owner
     }
 
     fn serve(&mut self, program: &str, arguments: &[&str]) -> &mut Process {
@@ -100,6 +115,8 @@ impl Desktop {
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
+        // No variable may lead a test to its developer's own library, agents' logs or display.
+        command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command.envs(self.variables.iter().cloned()).current_dir(self.home());
         command
     }

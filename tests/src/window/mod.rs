@@ -21,7 +21,12 @@ const TITLE: &str = "^Chatsift$";
 pub enum Offer<'a> {
     Files(&'a [&'a Path]),
     Text(&'a str),
-    Page { text: &'a str, html: &'a str },
+    /// As Chromium copies it.
+    Page {
+        text: &'a str,
+        html: &'a str,
+        url: &'a str,
+    },
 }
 
 pub struct Window<'a> {
@@ -76,6 +81,38 @@ impl<'a> Window<'a> {
         wait_for(&format!("a click on {selector}"), || self.driver.element(selector, "click", &json!({})).ok());
     }
 
+    /// Waits until a reading has ended with so many chats open, as in `4 chats`.
+    #[track_caller]
+    pub fn has_read(&self, chats: &str) {
+        self.shows("#app:not([data-busy]) [data-count]", &[&format!("{chats} read")]);
+    }
+
+    /// Waits until an element is scrolled into sight, and nothing covers it.
+    #[track_caller]
+    pub fn sees(&self, selector: &str) {
+        let in_sight =
+            "((box) => element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)))
+                        (element.getBoundingClientRect())";
+        wait_for(&format!("{selector} to be in sight"), || (self.each(selector, in_sight) == ["true"]).then_some(()));
+    }
+
+    /// Takes a button with the keyboard, for one that shows only under the pointer or with the focus.
+    #[track_caller]
+    pub fn activate(&self, selector: &str) {
+        wait_for(selector, || self.each(selector, "element.focus()").pop());
+        self.press(&["Return"]);
+    }
+
+    /// Clicks on the start of an element with the right button.
+    #[track_caller]
+    pub fn right_click(&self, selector: &str) {
+        let start = |axis: &str| {
+            self.each(selector, &format!("Math.round(element.getBoundingClientRect().{axis} + 8)")).remove(0)
+        };
+        let window = self.desktop.focus(TITLE);
+        self.desktop.xdotool(&["mousemove", "--window", &window, &start("x"), &start("y"), "click", "3"]);
+    }
+
     /// Opens a menu inside `scope`, and takes one of its items.
     #[track_caller]
     pub fn choose(&self, scope: &str, menu: &str, item: &str) {
@@ -117,6 +154,10 @@ impl<'a> Window<'a> {
         self.desktop.output("xclip", &["-out", "-selection", "clipboard"])
     }
 
+    pub fn clipboard_as(&self, target: &str) -> String {
+        self.desktop.output("xclip", &["-out", "-selection", "clipboard", "-target", target])
+    }
+
     /// Drags from another program's window and lets go.
     pub fn drop(&self, offer: Offer<'_>) {
         let mut source = self.offer("drag", offer);
@@ -136,7 +177,9 @@ impl<'a> Window<'a> {
         let targets = match offer {
             Offer::Files(paths) => vec![("text/uri-list", paths.iter().map(uri).collect())],
             Offer::Text(text) => plain(text),
-            Offer::Page { text, html } => [plain(text), vec![("text/html", html.to_owned())]].concat(),
+            Offer::Page { text, html, url } => {
+                [plain(text), vec![("text/html", html.to_owned()), ("chromium/x-source-url", url.to_owned())]].concat()
+            }
         };
         let folder = tempfile::tempdir().expect("a temporary folder");
         let mut command = self.desktop.command(built("chatsift-offer"));
@@ -162,12 +205,6 @@ impl<'a> Window<'a> {
         self.desktop.focus(title);
         self.desktop.xdotool(&["key", "Escape"]);
         wait_for("the dialog to close", || self.desktop.find_window(title).is_none().then_some(()));
-    }
-
-    /// Takes "Print to File" in GTK's print dialog, which writes to the home folder.
-    pub fn print_to_file(&self) {
-        self.desktop.focus("^Print$");
-        self.desktop.xdotool(&["sleep", "1", "key", "Tab", "Home", "sleep", "0.5", "key", "alt+p"]);
     }
 
     /// Answers a save dialog with a name in the home folder, and waits until the window says that it has saved.

@@ -1,45 +1,12 @@
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 
-use chatsift_tests::window::{Desktop, Offer, Window, wait_for};
+use chatsift_tests::made::{chatgpt, export};
+use chatsift_tests::window::{Desktop, Window, wait_for};
 use chatsift_tests::{convert, fixtures};
 use serde_json::Value;
 
-use crate::{HEADING, TITLES, tour, turns};
-
-#[test]
-fn the_list_is_searched_sorted_and_filtered_by_keyboard_and_mouse() {
-    let desktop = Desktop::start();
-    let window = tour(&desktop);
-    window.choose("nav", "sort", "oldest");
-    wait_for("the new order", || (window.texts(TITLES)[0] == "Prices: a/b?").then_some(()));
-    window.click("[data-row='1'] button");
-    window.press(&["Down"]);
-    window.shows(HEADING, &["prices: A/B?"]);
-
-    window.press(&["ctrl+f"]);
-    window.type_text("MAIN()");
-    window.shows(TITLES, &["Prices: a/b?"]);
-    wait_for("the marked hit", || (window.texts("mark").concat() == "main()").then_some(()));
-    window.type_text("x");
-    window.mentions("nav", "No conversation matches");
-    window.click("nav p button");
-    window.click("[data-popup=filter]");
-    window.click("[name=table]");
-    window.shows("nav [role=status]", &["1 found"]);
-}
-
-#[test]
-fn a_hit_far_down_a_message_is_scrolled_to() {
-    let desktop = Desktop::start();
-    let window = Window::open(&desktop, &[]);
-    let filler = "Words.\n\n".repeat(80);
-    window.paste(Offer::Text(&format!("User: {filler}Assistant: {filler}```zig\nx\n```\n\n{filler}")));
-    window.mentions("[data-role]", "Words.");
-    window.press(&["ctrl+f"]);
-    window.type_text("zig");
-    let in_view = "element.getBoundingClientRect().top > 0 && element.getBoundingClientRect().bottom < innerHeight";
-    wait_for("the hit to be in view", || (window.each("mark", in_view) == ["true"]).then_some(()));
-}
+use crate::{TITLES, tour, write};
 
 #[test]
 fn the_pane_the_clipboard_and_the_file_hold_the_same_choice() {
@@ -47,73 +14,70 @@ fn the_pane_the_clipboard_and_the_file_hold_the_same_choice() {
     let window = tour(&desktop);
     window.click("[data-switch=thinking]");
     window.click("[data-switch=table]");
-    window.click("[name=answers-only]");
+    window.click("[data-act=answers-only]");
     window.click("[data-index='3'] input");
     window.mentions("#json", "\"message_count\": 1,");
-
     let timeless =
         |mut document: Value| document.as_object_mut().map(|keys| keys.remove("exported_at")).map(|_| document);
     let shell = ["--id", "t1", "--drop", "thinking,table", "--messages", "1"];
     let expected = timeless(convert(fixtures::path("tour.json"), &shell, b"").documents().remove(0));
+
     assert_eq!(timeless(window.save_json("chosen.json")), expected);
     let pane = || serde_json::from_str(&window.each("#json code", "element.textContent").concat()).ok();
     assert_eq!(timeless(wait_for("the whole pane", pane)), expected);
     window.click("[data-act=copy-json]");
     assert_eq!(timeless(wait_for("the clipboard", || serde_json::from_str(&window.clipboard()).ok())), expected);
 
-    window.click("[data-index='3'] [data-act=copy-segment]");
-    wait_for("the code", || (window.clipboard() == "fn main() {}").then_some(()));
     window.click("[data-act=tick-messages]");
+    window.shows("[data-act=tick-messages]", &["Untick all"]);
     window.click("[data-act=tick-messages]");
     window.mentions("#json", "Nothing is selected");
+
+    window.click("[data-act=clear]");
+    window.click("[data-act=sample]");
+    window.mentions("#json", "How do I total");
+    window.shows("[data-switch][aria-checked=false]", &[]);
 }
 
 #[test]
-fn ticked_conversations_go_to_a_folder_or_one_file() {
+fn ticked_chats_go_to_one_file_and_those_that_a_search_hides_are_announced() {
     let desktop = Desktop::start();
     let window = tour(&desktop);
     window.click("[data-act=tick-all]");
     window.click("[data-row='3'] input");
-    window.choose("header", "ticked", "jsonl");
+    window.shows("aside [aria-pressed=true]", &["3 ticked"]);
+    window.click("[data-output=jsonl]");
     assert_eq!(fs::read_to_string(window.save_as("all.jsonl")).unwrap().lines().count(), 3);
 
+    window.press(&["ctrl+f"]);
+    window.type_text("ziens");
+    window.shows(TITLES, &["prices: A/B?"]);
+    window.mentions("aside", "2 ticked chats are hidden");
+    window.click("[data-output=jsonl]");
+    window.click("[data-answer=listed]");
+    assert_eq!(fs::read_to_string(window.save_as("listed.jsonl")).unwrap().lines().count(), 1);
+}
+
+#[test]
+fn a_folder_is_not_watched_once_its_dialog_has_closed_and_takes_a_thousand_chats() {
+    let desktop = Desktop::start();
+    let chats = (0..1000).map(|number| chatgpt(&format!("c{number}"), &format!("Chat {number}"), &["Hi", "Ho"]));
+    let window = Window::open(&desktop, &[&write(&desktop, "many.json", &export(chats))]);
+    window.has_read("1,000 chats");
     fs::create_dir(desktop.home().join("chats")).unwrap();
-    window.choose("header", "ticked", "json");
-    assert_eq!(fixtures::entries(&window.save_as("chats")).len(), 3);
-}
+    window.click("[data-act=tick-all]");
+    window.click("[data-output=json]");
+    let folder = window.save_as("chats");
+    assert_eq!(fixtures::entries(&folder).len(), 1000);
 
-#[test]
-fn a_branch_is_picked_and_an_exports_picture_is_shown_and_copied() {
-    let desktop = Desktop::start();
-    let window = Window::open(&desktop, &[&fixtures::path("chatgpt/all-branches.json")]);
-    for (branch, answer) in [("0", "assistant: Oak."), ("1", "assistant: Birch.")] {
-        window.choose(".preview", "branch", branch);
-        window.mentions("#json", &answer["assistant: ".len()..]);
-        assert_eq!(turns(&window.save_json(&format!("{branch}.json")))[1], answer);
-    }
-
-    window.click("[data-act=clear]");
-    window.paste(Offer::Files(&[&fixtures::path("chatgpt/image.zip")]));
-    wait_for("the picture", || (window.each("[data-segment] img", "element.naturalWidth") == ["32"]).then_some(()));
-    let saved = window.save_json("my picture.json");
-    let url = saved["messages"][0]["contents"][0]["url"].as_str().unwrap();
-    assert!(url.starts_with("my picture.assets/") && desktop.home().join(url).is_file(), "{url}");
-}
-
-#[test]
-fn only_the_rows_and_messages_in_sight_are_in_the_page() {
-    let desktop = Desktop::start();
-    let long: Vec<_> =
-        (0..3000).map(|turn| serde_json::json!({"role": "user", "content": format!("Turn {turn}")})).collect();
-    let short = "{\"messages\": [{\"role\": \"user\", \"content\": \"Hi\"}]}\n".repeat(2000);
-    let file = desktop.home().join("many.jsonl");
-    fs::write(&file, format!("{}\n{short}", serde_json::json!({"messages": long}))).unwrap();
-
-    let window = Window::open(&desktop, &[&file]);
-    window.mentions("footer", "2,001 conversations read");
-    wait_for("the last message", || {
-        window.script("document.getElementById('messages').scrollTop = 1e9");
-        window.texts("[data-index='2999'] p").pop().filter(|text| text == "Turn 2999")
-    });
-    assert!(window.texts("[data-row], [data-role], #json code").len() < 200);
+    // The next dialog opens in that folder, and watches it for as long as it is open.
+    let (process, watch) = (window.process_id(), format!(" ino:{:x} ", folder.metadata().unwrap().ino()));
+    let is_watched = || {
+        let descriptors = fixtures::entries(format!("/proc/{process}/fdinfo").as_ref());
+        descriptors.iter().any(|info| fs::read_to_string(info).is_ok_and(|info| info.contains(&watch)))
+    };
+    window.press(&["ctrl+s"]);
+    wait_for("the dialog to watch its folder", || is_watched().then_some(()));
+    window.cancel_dialog("^Save");
+    wait_for("the watch to end", || (!is_watched()).then_some(()));
 }

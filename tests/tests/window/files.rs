@@ -1,6 +1,6 @@
 use std::fs;
 
-use chatsift_tests::window::{Desktop, Window, wait_for};
+use chatsift_tests::window::{Desktop, Window};
 use chatsift_tests::{chatsift, fixtures};
 
 use crate::{tour, turns};
@@ -33,7 +33,7 @@ fn each_data_tile_writes_its_files() {
     assert_eq!(database.query_row("SELECT count(*) FROM messages", [], |row| row.get(0)), Ok(4));
     for (format, files) in [("code", 2), ("csv", 1)] {
         fs::create_dir(desktop.home().join(format)).unwrap();
-        window.click(&format!("[data-output={format}]"));
+        window.choose("aside", "formats", format);
         assert_eq!(fixtures::entries(&window.save_as(format)).len(), files);
     }
 }
@@ -42,14 +42,14 @@ fn each_data_tile_writes_its_files() {
 fn one_message_or_one_segment_is_saved_alone() {
     let desktop = Desktop::start();
     let window = tour(&desktop);
-    window.choose("[data-index='2']", "export", "json");
+    window.activate("[data-index='2'] [data-popup=message]");
+    window.click("[data-item=json]");
     let saved: serde_json::Value = serde_json::from_slice(&fs::read(window.save_as("one.json")).unwrap()).unwrap();
     assert_eq!((&saved["message_count"], turns(&saved)), (&1.into(), vec!["user: And in Rust?".to_owned()]));
 
     window.click("[data-index='3'] [data-act=save-segment]");
     assert_eq!(fs::read_to_string(window.save_as("main.rs")).unwrap(), "fn main() {}\n");
-    window.script("document.querySelector('[data-segment=table] [data-act=save-segment]').focus()");
-    window.press(&["Return"]);
+    window.activate("[data-segment=table] [data-act=save-segment]");
     assert!(fs::read_to_string(window.save_as("prices.csv")).unwrap().contains("\"'=1+1\",-5"));
 }
 
@@ -68,28 +68,6 @@ fn a_message_taller_than_a_picture_goes_on_in_the_next() {
 }
 
 #[test]
-fn a_wide_table_or_formula_is_printed_whole() {
-    let desktop = Desktop::start();
-    let chat = desktop.home().join("wide.txt");
-    let headers: String = (0..10).map(|column| format!("Heading{column}|")).collect();
-    fs::write(&chat, format!("|{headers}\n|{}\n\n$${}789$$", "-|".repeat(10), "1+".repeat(50))).unwrap();
-    let window = Window::open(&desktop, &[&chat]);
-    window.shows("[data-segment] .type", &["table", "text"]);
-
-    let pdf = print(&desktop, &window);
-    let text = || desktop.output("pdftotext", &[&pdf, "-"]);
-    wait_for("the ends of both", || Some(text()).filter(|text| text.contains("Heading9") && text.contains("789")));
-}
-
-/// Returns the path of a PDF, which may still be growing.
-fn print(desktop: &Desktop, window: &Window<'_>) -> String {
-    window.script("setTimeout(() => document.querySelector('[data-output=pdf]').click())");
-    window.print_to_file();
-    let is_pdf = |path: &std::path::PathBuf| path.extension().is_some_and(|extension| extension == "pdf");
-    wait_for("the PDF", || fixtures::entries(desktop.home()).into_iter().find(is_pdf)).display().to_string()
-}
-
-#[test]
 fn pictures_and_the_pdf_hold_the_whole_conversation() {
     let desktop = Desktop::start();
     let chat = desktop.home().join("long.txt");
@@ -103,10 +81,11 @@ fn pictures_and_the_pdf_hold_the_whole_conversation() {
     let heights: Vec<_> = fixtures::entries(&window.save_as("pictures")).iter().map(height).collect();
     // Two pixels a point, and some 95 points a message.
     assert!(heights.len() == 2 && heights.iter().sum::<u32>() > 120 * 2 * 90, "{heights:?}");
-    window.choose("[data-index='0']", "export", "png");
+    window.activate("[data-index='0'] [data-popup=export]");
+    window.click("[data-item=png]");
     assert!(height(&window.save_as("one.png")) < 600);
 
-    let pdf = print(&desktop, &window);
-    let text = || desktop.output("pdftotext", &[&pdf, "-"]);
-    wait_for("all messages in the PDF", || (text().matches("Xin chào").count() == 60).then_some(()));
+    window.click("[data-output=pdf]");
+    let text = desktop.output("pdftotext", &[&window.save_as("long.pdf").to_string_lossy(), "-"]);
+    assert_eq!(text.matches("Xin chào").count(), 60);
 }

@@ -3,7 +3,7 @@ use std::fs;
 use chatsift_tests::fixtures;
 use chatsift_tests::window::{Desktop, Offer, Window, wait_for};
 
-use crate::tour;
+use crate::{KEY, tour};
 
 #[track_caller]
 fn assert_accessible(window: &Window<'_>, state: &str) {
@@ -33,15 +33,30 @@ fn check_every_state(theme: &str, is_dark: bool) {
     window.paste(Offer::Text(" "));
     window.mentions("[role=alert]", "empty");
     assert_accessible(&window, "loaded");
-    for opener in ["[data-popup=filter]", "[data-popup=options]", "[data-popup=export]", "[data-act=describe]"] {
+    for opener in ["[data-popup=filter]", "[data-popup=options]", "[data-popup=sources]", "[data-popup=outline]"] {
         window.click(opener);
         assert_accessible(&window, opener);
         window.press(&["Escape"]);
         wait_for("the focus to return", || (window.texts(&format!("{opener}:focus")).len() == 1).then_some(()));
     }
+    window.click("[data-act=tick-all]");
+    window.choose(".preview", "chat", "repair");
+    window.mentions("[data-passage]", "How do I");
+    assert_accessible(&window, "repairing, with ticks");
+    window.paste(Offer::Text(&format!("User: My token is {KEY}\nAssistant: Change that token.")));
+    window.mentions("[data-secrets]", "key");
+    window.press(&["ctrl+f"]);
+    window.type_text("token");
+window.press(&["Return"]);
+    window.shows("mark.current", &["token"]);
+    assert_accessible(&window, "searching");
+    window.press(&["ctrl+s"]);
+    window.mentions("dialog", "key or password");
+    assert_accessible(&window, "asking");
+    window.click("[data-answer=cancel]");
     window.resize(800, 600);
     assert_accessible(&window, "small");
-    window.click(".panes button:last-child");
+    window.click("[data-act=show-panel]");
     assert_accessible(&window, "small, with the JSON");
 }
 
@@ -67,6 +82,10 @@ fn language_options_and_size_are_remembered_and_chats_are_not() {
     window.choose("footer", "language", "vi");
     window.mentions("footer", "Đã đọc 4 cuộc trò chuyện");
     window.choose("footer", "language", "nl");
+    window.activate("[role=separator]");
+    window.press(&["Left", "Left", "Left"]);
+    let panel = || window.each("aside", "element.offsetWidth");
+    wait_for("a wider panel", || (panel() == ["382"]).then_some(()));
     window.resize(1200, 700);
     window.press(&["alt+F4"]);
     wait_for("the window to close", || (!window.is_open()).then_some(()));
@@ -79,4 +98,7 @@ fn language_options_and_size_are_remembered_and_chats_are_not() {
     window.click("[data-act=sample]");
     window.click("[data-popup=options]");
     assert_eq!(window.each("[name=details]", "element.checked"), ["true"]);
+    assert_eq!(window.each("aside", "element.offsetWidth"), ["382"]);
+    window.press(&["Escape", "ctrl+plus", "ctrl+plus"]);
+    wait_for("the zoom", || (window.script("return Math.round(12_000 / innerWidth)") == 12).then_some(()));
 }

@@ -37,6 +37,7 @@ fn pastes_and_drags_add_up_until_they_are_cleared() {
     window.shows(TITLES, &["One?", "Two?", "Counting lines"]);
 
     window.click("[data-act=clear]");
+    window.click("[data-answer=discard]");
     window.click("[data-act=sample]");
     window.shows("[data-switch]", &["text 4", "thinking 1", "code 2", "table 1", "image 1"]);
     window.shows(TITLES, &["Reading large CSV files in Python"]);
@@ -49,13 +50,15 @@ fn a_copied_page_keeps_its_maths_and_can_be_read_another_way() {
         <annotation encoding="application/x-tex">y^3</annotation></semantics></math></span></p></div></div>"#;
     let desktop = Desktop::start();
     let window = Window::open(&desktop, &[]);
-    window.paste(Offer::Page { text: "Cube it.\ny3", html });
+    window.paste(Offer::Page { text: "Cube it.\ny3", html, url: "https://chatgpt.com/c/1" });
     window.shows("[data-segment] msup", &["y3"]);
-    assert_eq!(turns(&window.save_json("page.json")), ["user: Cube it.", "assistant: $y^3$"]);
+    let saved = window.save_json("page.json");
+    assert_eq!(saved["url"], "https://chatgpt.com/c/1");
+    assert_eq!(turns(&saved), ["user: Cube it.", "assistant: $y^3$"]);
 
     window.choose("header", "reader", "text");
-    window.mentions(".note", "No speaker labels");
-    window.paste(Offer::Page { text: "User: A\nAssistant: B", html: "<p>User: A<br>Assistant: B</p>" });
+    window.mentions(".notice", "No speaker labels");
+    window.paste(Offer::Page { text: "User: A\nAssistant: B", html: "<p>User: A<br>Assistant: B</p>", url: "" });
     window.shows("[data-segment] p", &["A", "B"]);
 }
 
@@ -67,7 +70,7 @@ fn a_field_takes_a_short_paste_and_never_a_long_one() {
     window.paste(Offer::Text("ziens"));
     window.shows(TITLES, &["prices: A/B?"]);
     window.paste(Offer::Text(&format!("User: Long?\nAssistant: {}", "Very. ".repeat(100_000))));
-    window.mentions("footer", "5 conversations read");
+    window.has_read("5 chats");
     assert_eq!(window.each("[type=search]", "element.value"), [""]);
 }
 
@@ -81,7 +84,7 @@ fn bad_input_is_explained_and_leaves_the_rest_open() {
     window.shows(HEADING, &["Prices: a/b?"]);
 
     window.paste(Offer::Files(&[&fixtures::path("faults/one-damaged.json")]));
-    window.mentions("footer", "6 conversations read");
+    window.has_read("6 chats");
     window.click("[data-act=account]");
     window.mentions("dialog", "conversation 2, “Chat 2”");
 }

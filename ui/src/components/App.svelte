@@ -1,20 +1,26 @@
 <script lang="ts">
   import { backend } from "../backend";
   import { language, t } from "../i18n";
+  import { choices } from "../state/choices.svelte";
+  import { layout } from "../state/layout.svelte";
   import { library } from "../state/library.svelte";
+  import { snapshot } from "../state/session";
   import { shown } from "../state/shown.svelte";
+  import { status } from "../state/status.svelte";
+  import ContextMenu from "./common/ContextMenu.svelte";
   import Alerts from "./frame/Alerts.svelte";
   import StatusBar from "./frame/StatusBar.svelte";
   import TopBar from "./frame/TopBar.svelte";
   import Welcome from "./frame/Welcome.svelte";
   import Sidebar from "./list/Sidebar.svelte";
-  import FileGrid from "./output/FileGrid.svelte";
-  import JsonPane from "./output/JsonPane.svelte";
+  import Panel from "./output/Panel.svelte";
   import Preview from "./preview/Preview.svelte";
 
+  const REMEMBER_AFTER_MS = 200;
+
   let dragging = $state(false);
-  /** A narrow window has room for only one of these. */
-  let pane = $state<"preview" | "output">("preview");
+  const { summary } = $derived(library);
+  const showsPanel = $derived(layout.showsPanel && (shown.view !== null || layout.savesTicked));
 
   void backend.on("tauri://drag-enter", () => (dragging = true));
   void backend.on("tauri://drag-leave", () => (dragging = false));
@@ -23,31 +29,34 @@
   $effect(() => {
     document.documentElement.lang = language();
   });
+
+  $effect(() => {
+    const session = snapshot();
+    const timer = setTimeout(() => backend.remember(JSON.stringify(session)), REMEMBER_AFTER_MS);
+    return () => clearTimeout(timer);
+  });
 </script>
 
-<div id="app">
+<div id="app" data-busy={status.job?.kind}>
   <TopBar />
   <Alerts />
-  {#if library.summary}
-    <main data-pane={pane}>
-      <Sidebar />
-      {#if shown.view}
-        <div class="panes">
-          {#each ["preview", "output"] as const as name (name)}
-            <button aria-pressed={pane === name} onclick={() => (pane = name)}>{t(name)}</button>
-          {/each}
-        </div>
-        <section class="preview" aria-label={t("preview")}><Preview view={shown.view} /></section>
-        <section class="output" aria-label={t("output")}>
-          <JsonPane overview={shown.view.overview} />
-          <FileGrid overview={shown.view.overview} />
-        </section>
-      {/if}
-    </main>
-  {:else}
-    <Welcome />
-  {/if}
+  <main class={{ showsPanel }}>
+    {#if summary && summary.open + summary.kept > 0}
+      <Sidebar {summary} />
+      <section aria-label={t("preview")} class="preview" data-pane="#messages, [data-act=done]">
+        {#if shown.view}
+          <Preview view={shown.view} />
+        {:else if summary[library.query.shelf] === 0}
+          <Welcome />
+        {/if}
+      </section>
+      {#if showsPanel}<Panel width={choices.settings.panelWidth} />{/if}
+    {:else if summary}
+      <Welcome />
+    {/if}
+  </main>
   <StatusBar />
+  <ContextMenu />
   {#if dragging}<div class="drop"><strong>{t("dropHere")}</strong></div>{/if}
 </div>
 
@@ -58,44 +67,21 @@
     height: 100vh;
   }
   main {
-    display: grid;
-    flex: 1;
-    grid-template: "list preview output" minmax(0, 1fr) / 272px minmax(0, 1fr) clamp(340px, 27vw, 600px);
-    min-height: 0;
-  }
-  section {
     display: flex;
-    flex-direction: column;
-    min-width: 0;
+    flex: 1;
     min-height: 0;
   }
   .preview {
-    grid-area: preview;
-  }
-  .output {
-    grid-area: output;
-    border-left: 1px solid var(--line);
-    background: var(--card);
-  }
-  .panes {
-    display: none;
-    grid-area: panes;
-    padding: 0 16px;
-    border-bottom: 1px solid var(--line);
-  }
-  .panes button {
-    padding: 7px 10px;
-    border-radius: 0;
-    color: var(--quiet);
-    outline-offset: -2px;
-  }
-  .panes [aria-pressed="true"] {
-    box-shadow: 0 -2px var(--accent) inset;
-    color: var(--ink);
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    container-type: inline-size;
   }
   .drop {
     position: fixed;
     inset: 8px;
+    z-index: 3;
     display: grid;
     place-content: center;
     border: 2px dashed var(--accent);
@@ -106,18 +92,7 @@
     pointer-events: none;
   }
   @media (max-width: 1099px) {
-    main {
-      grid-template: "list panes" auto "list preview" minmax(0, 1fr) / 240px minmax(0, 1fr);
-    }
-    .panes {
-      display: flex;
-    }
-    .output {
-      grid-area: preview;
-      border: 0;
-    }
-    [data-pane="preview"] .output,
-    [data-pane="output"] .preview {
+    .showsPanel .preview {
       display: none;
     }
   }

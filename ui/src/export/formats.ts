@@ -1,29 +1,28 @@
-// The core's writers, and the two outputs that only a window can make.
+// The core's writers, and the one output that only a window can make.
 import type { Format } from "../backend/types";
 import { t } from "../i18n";
 import { choices } from "../state/choices.svelte";
 
-export type Output = Format | "pdf" | "png";
+export type Output = Format | "png";
 
-const NAMES: Partial<Record<Output, string>> = {
-  md: "Markdown",
-  docx: "Word",
-  sqlite: "SQLite",
-  obsidian: "Obsidian",
-  messages: "OpenAI",
-};
+export const DOCUMENTS: Output[] = ["pdf", "docx", "odt", "html", "md", "txt", "png", "obsidian"];
+export const DATA: Output[] = ["json", "jsonl", "sqlite"];
+
+const NAMES: Partial<Record<Output, string>> = { md: "Markdown", docx: "Word", sqlite: "SQLite", obsidian: "Obsidian" };
 
 export function outputName(output: Output): string {
-  return output === "txt" || output === "code" ? t(`format.${output}`) : (NAMES[output] ?? output.toUpperCase());
+  const isDescribed =
+    output === "txt" || output === "code" || output === "csv" || output === "tree" || output === "messages";
+  return isDescribed ? t(`format.${output}`) : (NAMES[output] ?? output.toUpperCase());
 }
 
-/** Documents first, then data. */
-export function outputs(): Output[] {
-  return choices.formats.flatMap((format): Output[] => (format === "jsonl" ? ["pdf", "png", format] : [format]));
+/** The core's formats that have no tile. */
+export function otherOutputs(): Output[] {
+  return choices.formats.filter((format) => !DOCUMENTS.includes(format) && !DATA.includes(format));
 }
 
 /** Whether there is anything for a format that takes only one type of segment. */
 export function suits(output: Output, has: (type: "code" | "table") => boolean): boolean {
   const type = output === "code" ? "code" : output === "csv" ? "table" : null;
-  return type === null || (has(type) && !choices.dropped.includes(type));
+  return type === null || (has(type) && !choices.switches.dropped.includes(type));
 }

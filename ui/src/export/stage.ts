@@ -1,13 +1,11 @@
 // Lays out the HTML writer's page outside the window's view. Its style sheets are part of this app too.
-import { backend } from "../backend";
 
 /** A table shrinks this far before its words are broken. */
 const LEAST_LEGIBLE = 0.6;
-/** A printed line holds a little less than a staged one. */
+/** Margins and borders do not shrink with the letters. */
 const SLACK = 0.9;
 
 export interface Staged {
-  title: string;
   main: HTMLElement;
   css: string;
 }
@@ -26,10 +24,10 @@ export async function stage(html: string): Promise<Staged> {
   document.body.append(holder);
   await Promise.allSettled([...main.querySelectorAll("img")].map((image) => image.decode()));
   [...main.querySelectorAll<HTMLElement>(".scrolls, p, li")].reverse().forEach(fit);
-  return { title: page.title, main, css: page.querySelector("style")?.textContent ?? "" };
+  return { main, css: page.querySelector("style")?.textContent ?? "" };
 }
 
-/** Neither paper nor a picture can scroll, so a wide table or formula is made to fit. */
+/** A picture cannot scroll, so a wide table or formula is made to fit. */
 function fit(block: HTMLElement): void {
   const overflows = (): boolean => block.scrollWidth > block.clientWidth + 1;
   let scale = 1;
@@ -40,11 +38,4 @@ function fit(block: HTMLElement): void {
   if (overflows()) shrink(LEAST_LEGIBLE);
   if (overflows()) block.querySelector("table")?.style.setProperty("overflow-wrap", "anywhere");
   if (overflows()) shrink(0);
-}
-
-/** The page stays staged, since printing goes on after the dialog has closed. */
-export async function print(html: string): Promise<void> {
-  // The PDF takes the document's title; the window has its own.
-  document.title = (await stage(html)).title || "Chatsift";
-  await backend.print();
 }

@@ -1,15 +1,18 @@
 // Words, dates and sizes in the language that is set.
 import type { Fault, Notice, Reader } from "../backend/types";
-import { choices } from "../state/choices.svelte";
+import { current } from "./current.svelte";
 import { en, type Phrase } from "./en";
-import { pickLanguage, translate, type Language, type Values } from "./translate";
+import { loadWording, translate, type Language, type Values } from "./translate";
 
-export function language(): Language {
-  return pickLanguage([choices.settings.language ?? "", ...navigator.languages]);
+export const language = (): Language => current.wording.language;
+
+/** Null follows the system. */
+export async function setLanguage(setting: string | null): Promise<void> {
+  current.wording = await loadWording(setting, globalThis.navigator?.languages ?? []);
 }
 
 export function t(phrase: Phrase, values?: Values): string {
-  return translate(language(), phrase, values);
+  return translate(current.wording, phrase, values);
 }
 
 export function noticeText(notice: Notice): string {
@@ -27,18 +30,30 @@ export function faultPlace({ file, conversation, title }: Fault): string {
   return [file, number, title && `“${title}”`].filter(Boolean).join(", ");
 }
 
-// Making a format is slow, and a list asks for one in every row.
-const dayFormats = new Map<Language, Intl.DateTimeFormat>();
+const DATE_STYLES = {
+  long: { dateStyle: "long" },
+  day: { day: "numeric", month: "short" },
+  month: { month: "short", year: "numeric" },
+  fullMonth: { month: "long", year: "numeric" },
+  time: { timeStyle: "short" },
+  dayAndTime: { dateStyle: "medium", timeStyle: "short" },
+} satisfies Record<string, Intl.DateTimeFormatOptions>;
 
-/** The day in UTC, which is also what filters and file names use. */
-export function day(time: string): string {
-  const options = { day: "numeric", month: "short", year: "numeric", timeZone: "UTC" } as const;
-  const format = dayFormats.get(language()) ?? new Intl.DateTimeFormat(language(), options);
-  dayFormats.set(language(), format);
-  return format.format(new Date(time));
+// Making a format is slow, and a list asks for one in every row.
+const dateFormats = new Map<string, Intl.DateTimeFormat>();
+
+/** In the user's time zone and order. */
+export function date(time: string | Date, style: keyof typeof DATE_STYLES): string {
+  const { locale } = current.wording;
+  const format = dateFormats.get(`${locale} ${style}`) ?? new Intl.DateTimeFormat(locale, DATE_STYLES[style]);
+  dateFormats.set(`${locale} ${style}`, format);
+  const instant = new Date(time);
+  return Number.isNaN(instant.getTime()) ? "" : format.format(instant);
 }
+
+export const number = (value: number): string => value.toLocaleString(current.wording.locale);
 
 export function size(bytes: number): string {
   const [value, unit] = bytes < 1e6 ? [bytes / 1e3, "kB"] : [bytes / 1e6, "MB"];
-  return `${Math.max(value, 0.1).toLocaleString(language(), { maximumFractionDigits: 1 })} ${unit}`;
+  return `${Math.max(value, 0.1).toLocaleString(current.wording.locale, { maximumFractionDigits: 1 })} ${unit}`;
 }

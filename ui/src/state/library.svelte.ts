@@ -1,86 +1,120 @@
-// The list of open conversations.
+// The list of chats, of those that are open or of those that are kept, and their ticks.
 import { backend } from "../backend";
-import type { Opening, Query, Row, Summary } from "../backend/types";
+import type { Key, List, Query, Row, Shelf, Summary } from "../backend/types";
 import { Pages } from "./pages";
 import { shown } from "./shown.svelte";
-import { status } from "./status.svelte";
 
-const ROWS_A_PAGE = 50;
-const NO_FILTER = { search: "", site: null, since: null, until: null, has: [] };
+/** A row of a search needs its whole chat for the snippet, so a page is little more than a screenful. */
+const ROWS_A_PAGE = 16;
+
+export const NO_FILTER = {
+  site: null,
+  project: null,
+  model: null,
+  language: null,
+  since: null,
+  until: null,
+  has: [],
+  starred: false,
+} satisfies Partial<Query>;
+
+export interface Listed extends List {
+  query: Query;
+  rows: Pages<Row | null>;
+}
 
 class Library {
   summary = $state.raw<Summary | null>(null);
-  query = $state.raw<Query>({ ...NO_FILTER, sort: "newest" });
-  list = $state.raw<{ keys: number[]; rows: Pages<Row> } | null>(null);
-  ticked = $state.raw<ReadonlySet<number>>(new Set());
+  query = $state.raw<Query>({
+    ...NO_FILTER,
+    shelf: "open",
+    search: "",
+    sort: "best",
+    utcOffsetMinutes: -new Date().getTimezoneOffset(),
+  });
+  list = $state.raw<Listed | null>(null);
+  ticks = $state.raw<Record<Shelf, Key[]>>({ open: [], kept: [] });
   /** The rows on screen. */
   visible: [number, number] = [0, 0];
-  #request = 0;
+  #lastTicked: Key | null = null;
+  #listing: Promise<void> | null = null;
+  #isStale = false;
+#asked: Promise<unknown> = Promise.resolve();
 
-  readonly keys: number[] = $derived(this.list?.keys ?? []);
+readonly keys: Key[] = $derived(this.list?.keys ?? []);
+  readonly ticked: ReadonlySet<Key> = $derived(new Set(this.ticks[this.query.shelf]));
+  /** The ticked chats that the search and the filter let through, in the list's order. */
+  readonly tickedInList: Key[] = $derived(this.keys.filter((key) => this.ticked.has(key)));
 
-  open(opening: Opening): Promise<void> {
-    const read = async (): Promise<void> => {
-      const opened = await backend.open(opening);
-      if (!opened) return;
-      status.problem = opened.errors.length > 0 ? { faults: opened.errors } : null;
-      if (opened.cancelled) status.tell({ phrase: "readCancelled" });
-      else if (opened.keys.length === 0) status.problem ??= { phrase: "noMessages" };
-      if (opened.keys.length > 0) this.query = { ...this.query, ...NO_FILTER };
-      if (opened.keys.length > 0 && opening.from === "again") this.ticked = new Set();
-      await this.refresh(opened.keys);
-    };
-    return status.run("reading", read, () => this.refresh());
-  }
-
-  async readAgain(reader: string | null): Promise<void> {
-    if (await status.mayDiscard()) await this.open({ from: "again", reader });
-  }
-
-  async clear(): Promise<void> {
-    if (!(await status.mayDiscard())) return;
-    await status.run("reading", async () => {
-      await backend.clear();
-      [this.ticked, status.problem, status.news] = [new Set(), null, null];
-      await this.resetFilters();
-    });
-  }
-
+  /** The chat that is being read stays, whether or not the new list has it. */
   async ask(change: Partial<Query>): Promise<void> {
     this.query = { ...this.query, ...change };
     this.visible = [0, 0];
-    await this.#relist([]);
+    await (this.#asked = Promise.all([this.#relist(), shown.find(this.query.search)]));
   }
 
-  async resetFilters(): Promise<void> {
-    this.query = { ...this.query, ...NO_FILTER };
-    await this.refresh();
+  /** Shows a shelf without search or filter. */
+  showAll(shelf = this.query.shelf): Promise<void> {
+    return this.ask({ ...NO_FILTER, search: "", shelf });
   }
 
-  /** Shows the first of `wanted`, unless one of them is shown already. */
-  async refresh(wanted: number[] = []): Promise<void> {
-    const [summary] = await Promise.all([backend.summary(), this.#relist(wanted)]);
-    this.summary = summary.conversations > 0 ? summary : null;
+  async switchShelf(shelf: Shelf): Promise<void> {
+    await this.ask({ ...NO_FILTER, shelf });
+    if (this.query.shelf === shelf) await this.showOneOf(this.keys);
   }
 
-  tick(keys: number[], ticked: boolean): void {
-    const changed = new Set(keys);
-    this.ticked = new Set(ticked ? [...this.ticked, ...keys] : [...this.ticked].filter((key) => !changed.has(key)));
+  /** Lists anew after the chats have changed. */
+  async refresh(): Promise<void> {
+    [this.summary] = await Promise.all([backend.summary(), this.#relist()]);
   }
 
-  async #relist(wanted: number[]): Promise<void> {
-    const request = ++this.#request;
-    const keys = await backend.list(this.query);
-    if (request !== this.#request) return;
-    const rows = new Pages<Row>(ROWS_A_PAGE, (from, count, deliver) =>
-      backend.rows(keys.slice(from, from + count)).then(deliver),
-    );
-    await rows.load(...this.visible);
-    if (request !== this.#request) return;
-    this.list = { keys, rows };
-    const preferred = new Set(wanted);
-    const candidates = wanted.length > 0 ? keys.filter((key) => preferred.has(key)) : keys;
-    await shown.show(candidates.find((key) => key === shown.key) ?? candidates[0] ?? null, this.query.search);
+  /** Shows the one of these that is first in the list, unless one of them is shown already. */
+  showOneOf(keys: Key[]): Promise<void> {
+    const wanted: ReadonlySet<Key> = new Set(keys);
+    const isShown = shown.key !== null && wanted.has(shown.key);
+    return shown.show(isShown ? shown.key : (this.keys.find((key) => wanted.has(key)) ?? null));
+  }
+
+  tick(keys: Key[], ticked: boolean, shelf = this.query.shelf): void {
+    const changed: ReadonlySet<Key> = new Set(keys);
+    const others = this.ticks[shelf].filter((key) => !changed.has(key));
+    this.ticks = { ...this.ticks, [shelf]: ticked ? [...others, ...changed] : others };
+  }
+
+  /** With `asRange`, the chats between this one and the last that was ticked go the same way. */
+  toggle(key: Key, asRange: boolean): void {
+    const here = this.keys.indexOf(key);
+    const last = asRange && this.#lastTicked !== null ? this.keys.indexOf(this.#lastTicked) : -1;
+    const range = last < 0 ? [key] : this.keys.slice(Math.min(here, last), Math.max(here, last) + 1);
+    this.tick(range, !this.ticked.has(key));
+    this.#lastTicked = key;
+  }
+
+  /** Resolves when the list and the hits are those of the query. */
+async settled(): Promise<void> { await this.#asked; }
+
+/** One request runs at a time, so fast typing does not pile them up. */
+  #relist(): Promise<void> {
+    this.#isStale = true;
+    return (this.#listing ??= this.#listUntilFresh());
+  }
+
+  async #listUntilFresh(): Promise<void> {
+    try {
+      while (this.#isStale) {
+        this.#isStale = false;
+        const query = this.query;
+        const list = await backend.list(query);
+        if (query !== this.query) continue;
+        const rows = new Pages<Row | null>(ROWS_A_PAGE, (from, count, deliver) =>
+          backend.rows(list.keys.slice(from, from + count), query.search).then(deliver),
+        );
+        await rows.load(...this.visible);
+        if (query === this.query) this.list = { ...list, query, rows };
+      }
+    } finally {
+      this.#listing = null;
+    }
   }
 }
 

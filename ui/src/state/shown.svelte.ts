@@ -1,53 +1,144 @@
-// The conversation in the preview.
+// The chat in the preview, and the hits in it.
 import { backend } from "../backend";
-import type { Edit, MessageView, Overview } from "../backend/types";
+import type { Hits, Key, MessageView, Overview, Secret } from "../backend/types";
+import { choices } from "./choices.svelte";
 import { Pages } from "./pages";
+import { places, type Place } from "./places";
+import { isGone } from "./status.svelte";
 
-const MESSAGES_A_PAGE = 8;
+const MESSAGES_A_PAGE = 6;
+const NO_HITS: Hits = { turns: [], words: [], otherBranch: null };
 
 export interface View {
   overview: Overview;
-  search: string;
   messages: Pages<MessageView>;
 }
 
+/** Where the preview is to scroll: to a place, to the end of a message, or to a message's nth hit. */
+export type Goal = Place | { index: number; toEnd: true } | { index: number; nth: number };
+
 class Shown {
   /** The one that was asked for; `view` follows when it has come. */
-  key = $state<number | null>(null);
+  key = $state<Key | null>(null);
   view = $state.raw<View | null>(null);
+  /** The preview takes it, and sets it back to null. */
+  goal = $state.raw<Goal | null>(null);
   /** The messages on screen. */
-  visible: [number, number] = [0, 0];
+  visible = $state.raw<[number, number]>([0, 0]);
+  isRepairing = $state(false);
+  search = $state("");
+  /** Whether the secrets are marked, in place of the search's words. */
+  marksSecrets = $state(false);
+  /** The place of the current one among `hits.turns`. */
+  hit = $state<number | null>(null);
+  #found = $state.raw(NO_HITS);
+  #secrets = $state.raw<Secret[]>([]);
   #request = 0;
 
-  async show(key: number | null, search: string): Promise<void> {
+  /** Those that a save would give away. */
+  readonly secrets: Secret[] = $derived(
+    this.#secrets.filter(
+      ({ index, isInCall }) =>
+        !choices.settings.redactSecrets &&
+        this.view?.overview.turns[index]?.ticked &&
+        (choices.switches.tools || !isInCall),
+    ),
+  );
+
+  readonly hits: Hits = $derived(
+    this.marksSecrets
+      ? { ...NO_HITS, turns: this.secrets.map(({ index }) => index), words: this.secrets.map(({ text }) => text) }
+      : this.#found,
+  );
+
+  /** Shows a chat at its first hit, or where it was left. The one that is shown already is only brought up to date. */
+  async show(key: Key | null): Promise<void> {
     const request = ++this.#request;
     this.key = key;
-    const view = key === null ? null : await this.#load(key, search);
-    if (request === this.#request) this.view = view;
+    try {
+      if (key === null) this.view = null;
+      else await this.#load(key, () => request === this.#request);
+    } catch (error) {
+      // A save must never take another chat than the one on screen.
+      if (request === this.#request) [this.key, this.view] = [null, null];
+      if (!isGone(error)) throw error;
+    }
   }
 
-  async edit(edit: Edit): Promise<void> {
-    if (!this.view) return;
-    const { overview, search } = this.view;
-    await backend.edit(overview.key, edit);
-    await this.show(this.key, search);
-  }
+  async #load(key: Key, isWanted: () => boolean): Promise<void> {
+    const search = this.search;
+    const [overview, found] = await Promise.all([backend.overview(key), this.#hitsOf(key, search)]);
+    if (!isWanted()) return;
+    const old = this.view?.overview.key === key ? this.view : null;
+    const isSame = old?.overview.revision === overview.revision;
+    const messages = isSame ? old.messages : this.#messagesOf(key);
+    const goal = old ? null : startOf(overview, found);
+    await (goal ? messages.load(goal.index) : messages.load(...this.visible));
+    if (!isWanted()) return;
 
-  async #load(key: number, search: string): Promise<View> {
-    const overview = await backend.overview(key, search);
-    const old = this.view;
-    if (old?.overview.revision === overview.revision && old.search === search) return { ...old, overview };
-    // Colouring a language for the first time takes a moment, so the text goes ahead.
-    const messages = new Pages<MessageView>(MESSAGES_A_PAGE, async (from, count, deliver) => {
-      const plain = await backend.messages(key, from, count, search, false);
+    [this.view, this.#found] = [{ overview, messages }, found];
+    if (!isSame) [this.#secrets, this.marksSecrets, this.hit] = [[], false, goal && "nth" in goal ? 0 : null];
+    if (goal) [this.goal, this.visible, this.isRepairing] = [goal, [goal.index, goal.index], false];
+    if (search !== this.search) await this.#findAgain();
+    if (isSame) return;
+const secrets = await backend.secrets(key);
+if (this.view?.messages === messages) this.#secrets = secrets;
+}
+
+/** Colouring a language for the first time takes a moment, so the text goes ahead. */
+  #messagesOf(key: Key): Pages<MessageView> {
+    return new Pages<MessageView>(MESSAGES_A_PAGE, async (from, count, deliver) => {
+      const plain = await backend.messages(key, from, count, false);
       deliver(plain);
-      const hasCode = plain.some(({ segments }) => segments.some(({ html }) => html.includes("<pre")));
-      if (hasCode && this.key === key) deliver(await backend.messages(key, from, count, search, true));
+      const hasCode = plain.some(({ blocks }) =>
+        blocks.some((block) => "html" in block && block.html.includes("<pre")),
+      );
+      if (hasCode && this.key === key) deliver(await backend.messages(key, from, count, true));
     });
-    const [first, last] = old?.overview.key === key ? this.visible : [overview.hits[0] ?? 0];
-    await messages.load(first, last);
-    return { overview, search, messages };
   }
+
+  async #hitsOf(key: Key, search: string): Promise<Hits> {
+    return search.trim() ? backend.hits(key, search) : NO_HITS;
+  }
+
+  /** Marks the words, and leaves the reader where they are. */
+  async find(search: string): Promise<void> {
+    if (search === this.search) return;
+    this.search = search;
+    await this.#findAgain();
+  }
+
+  async #findAgain(): Promise<void> {
+    const { view, search } = this;
+    if (!view) return;
+    const found = await this.#hitsOf(view.overview.key, search);
+    if (view === this.view && search === this.search) [this.#found, this.hit, this.marksSecrets] = [found, null, false];
+  }
+
+  /** Goes to the next hit or the one before, and round at the ends. */
+  step(by: 1 | -1): void {
+    const { turns } = this.hits;
+    if (turns.length === 0) return;
+    const from = this.hit ?? (by > 0 ? -1 : 0);
+    this.hit = (from + by + turns.length) % turns.length;
+    const index = turns[this.hit] ?? 0;
+    [this.goal, this.isRepairing] = [{ index, nth: this.hit - turns.indexOf(index) }, false];
+  }
+
+  showSecrets(): void {
+    if (!this.marksSecrets) [this.marksSecrets, this.hit] = [true, null];
+    this.step(1);
+  }
+
+  goTo(index: number): void {
+    this.goal = { index, offset: 0 };
+  }
+}
+
+function startOf({ key, turns }: Overview, { turns: [firstHit] }: Hits): Goal {
+  if (firstHit !== undefined) return { index: firstHit, nth: 0 };
+  const place = places.get(key);
+  return place && place.index < turns.length ? place : { index: 0, offset: 0 };
 }
 
 export const shown = new Shown();

@@ -1,26 +1,40 @@
-// Long work, and what the user is told about it.
+// Long work, and what the user is told or asked about it.
 import { backend } from "../backend";
 import type { Failure, Fault, SavedFiles } from "../backend/types";
+import type { Phrase } from "../i18n/en";
 
 const POLL_MS = 120;
 const HINT_MS = 4000;
 
-export type Problem = { faults: Fault[] } | { phrase: "noMessages" | "systemFailure"; detail?: string };
-export type News = { saved: SavedFiles } | { phrase: "copied" | "readCancelled" | "saveCancelled" };
+export type Problem = { faults: Fault[] } | { phrase: Phrase; detail?: string };
+export type News = { saved: SavedFiles } | { phrase: Phrase };
+
+export interface Job {
+  kind: "reading" | "saving" | "keeping" | "removing";
+  /** Null while a dialog is open, and for work that cannot be watched. */
+  fraction: number | null;
+  cancelled: boolean;
+}
+
+export interface Question<Answer extends string = string> {
+  title: string;
+  text: string;
+  /** Each answer's label, besides Cancel. The last is the advised one. */
+  answers: Record<Answer, string>;
+}
 
 class Status {
-  job = $state<{ kind: "reading" | "saving"; fraction: number | null; cancelled: boolean } | null>(null);
+  job = $state<Job | null>(null);
   problem = $state.raw<Problem | null>(null);
   news = $state.raw<News | null>(null);
-  /** Answers the question about unsaved corrections, while that is open. */
-  answer = $state.raw<((discard: boolean) => void) | null>(null);
+  question = $state.raw<(Question & { answer: (answer: string | null) => void }) | null>(null);
   #queue: Promise<void> = Promise.resolve();
 
   /** Runs jobs one after another, so that two dialogs never open at once. */
-  run(kind: "reading" | "saving", work: () => Promise<void>, meanwhile?: () => Promise<void>): Promise<void> {
+  run(kind: Job["kind"], work: (job: Job) => Promise<void>, meanwhile?: () => Promise<void>): Promise<void> {
     const run = async (): Promise<void> => {
       this.job = { kind, fraction: null, cancelled: false };
-      const done = work().finally(() => (this.job = null));
+      const done = work(this.job).finally(() => (this.job = null));
       void this.#watch(meanwhile);
       await done;
     };
@@ -30,12 +44,17 @@ class Status {
   async #watch(meanwhile?: () => Promise<void>): Promise<void> {
     const job = this.job;
     while (job && this.job === job) {
-      await new Promise((resume) => setTimeout(resume, POLL_MS));
+      await pause();
       const fraction = await backend.progress();
       if (fraction === null || this.job !== job) continue;
       job.fraction = fraction;
       await meanwhile?.();
     }
+  }
+
+  /** Waits for work that the shell began for a page before this one. */
+  async outlast(): Promise<void> {
+    while ((await backend.progress()) !== null) await pause();
   }
 
   cancel(): void {
@@ -45,6 +64,7 @@ class Status {
 
   /** Stops a read, and lets a save finish. */
   windDown(): Promise<void> {
+    this.question?.answer(null);
     if (this.job?.kind === "reading") this.cancel();
     return this.#queue;
   }
@@ -54,18 +74,32 @@ class Status {
     if ("phrase" in news) setTimeout(() => this.news === news && (this.news = null), HINT_MS);
   }
 
-  fail(error: unknown): void {
-    const failure = error as Failure | undefined;
-    if (failure?.kind === "fault") this.problem = { faults: [failure.fault] };
-    else if (failure?.kind === "system") this.problem = { phrase: "systemFailure", detail: failure.detail };
-    // What is gone was asked for by a view that has been replaced since.
-    else if (failure?.kind !== "gone") this.problem = { phrase: "systemFailure", detail: String(error) };
+  /** Resolves to null if the user cancels, or another question takes its place. */
+  ask<Answer extends string>(question: Question<Answer>): Promise<Answer | null> {
+    this.question?.answer(null);
+    return new Promise((resolve) => {
+      const answer = (given: string | null): void => {
+        if (this.question?.answer === answer) this.question = null;
+        resolve(given as Answer | null);
+      };
+      this.question = { ...question, answer };
+    });
   }
 
-  async mayDiscard(): Promise<boolean> {
-    if (!(await backend.summary()).hasUnsavedCorrections) return true;
-    return new Promise<boolean>((answer) => (this.answer = answer)).finally(() => (this.answer = null));
+  fail(error: unknown): void {
+    // What is gone was asked for by a view that has been replaced since.
+    if (isGone(error)) return;
+    const failure = error as Failure | undefined;
+    this.news = null;
+    if (failure?.kind === "fault") this.problem = { faults: [failure.fault] };
+    else if (failure?.kind === "refused") this.tell({ phrase: "refused" });
+    else
+      this.problem = { phrase: "systemFailure", detail: failure?.kind === "system" ? failure.detail : String(error) };
   }
 }
+
+const pause = (): Promise<void> => new Promise((resume) => setTimeout(resume, POLL_MS));
+
+export const isGone = (error: unknown): boolean => (error as Failure | undefined)?.kind === "gone";
 
 export const status = new Status();

@@ -1,7 +1,7 @@
 //! A conversation made ready for storing. All that needs no database is done here, on any thread.
 
+use super::Words;
 use super::rows::Rows;
-use super::words;
 use crate::Timestamp;
 use crate::model::record::{self, PartRecord};
 use crate::model::{Tools, Tree};
@@ -41,7 +41,7 @@ pub(crate) struct Entry {
     pub(super) parts: Vec<String>,
     pub(super) digest: String,
     /// The columns of the search index.
-    pub(super) words: [String; 3],
+    pub(super) words: Words,
     /// Those of the branch on screen.
     pub(super) rows: Option<Rows>,
 }
@@ -95,6 +95,6 @@ impl Entry {
         ])
         .to_string();
         let digest = record::digest([&about].into_iter().chain(&parts).map(String::as_str));
-        Self { keys: keys_of(&tree), words: words::columns(&tree), parts, digest, rows: None, keeping, tree }
+        Self { keys: keys_of(&tree), words: Words::of(&tree), parts, digest, rows: None, keeping, tree }
     }
 }

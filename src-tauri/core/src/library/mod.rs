@@ -2,7 +2,9 @@
 
 mod entry;
 mod file;
+mod index;
 mod migration;
+mod notes;
 mod query;
 mod reading;
 mod removal;
@@ -15,6 +17,8 @@ mod words;
 
 pub(crate) use entry::{Entry, Keeping, StoredCopy, keys_of};
 pub(crate) use file::{Access, Writer, version_of};
+pub use index::{Index, Words};
+pub(crate) use notes::Notes;
 pub use query::Query;
 pub use reading::Library;
 pub(crate) use reading::Scope;

@@ -89,7 +89,7 @@ impl Library {
         sources::all(&library.connection()).map_err(|error| library.blame(error))
     }
 
-    fn connection(&self) -> MutexGuard<'_, Connection> {
+    pub(super) fn connection(&self) -> MutexGuard<'_, Connection> {
         self.connection.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

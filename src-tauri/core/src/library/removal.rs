@@ -32,12 +32,16 @@ impl Writer {
             found.extend(rows);
         }
 
-        for id in found.keys() {
-            self.connection.execute("UPDATE copy_keys SET conversation_id = NULL WHERE conversation_id = ?", [id])?;
-            self.delete(&[*id])?;
-        }
-
+        self.remove_rows(&Vec::from_iter(found.keys().copied()))?;
         Ok(found.into_values().collect())
+    }
+
+    /// Their keys stay, so that they are not added again.
+    pub(crate) fn remove_rows(&self, rows: &[i64]) -> rusqlite::Result<()> {
+        for row in rows {
+            self.connection.execute("UPDATE copy_keys SET conversation_id = NULL WHERE conversation_id = ?", [row])?;
+        }
+        self.delete(rows)
     }
 
     /// Commits, and leaves nothing of what was deleted in the file.

@@ -3,6 +3,7 @@
 use rusqlite::{Connection, params};
 use serde_json::json;
 
+use crate::model::Glance;
 use crate::model::record::{digest, time};
 use crate::{Conversation, Message, Segment, Timestamp};
 
@@ -10,6 +11,7 @@ pub(super) struct Rows {
     conversation: Conversation,
     /// For each message.
     segments: Vec<Vec<SegmentRow>>,
+    pub glance: Glance,
     digest: String,
 }
 
@@ -46,10 +48,11 @@ impl Rows {
         let stamp = |message: &Message| json!([message.role, message.created_at.map(time), message.model]).to_string();
         let stamps: Vec<_> = messages.iter().map(stamp).collect();
         let of_messages = digest(stamps.iter().zip(messages).flat_map(|(stamp, message)| [stamp, &*message.content]));
-        let rows = |message: &Message| message.segments().into_iter().map(SegmentRow::from).collect();
-        let (segments, digest) =
-            (messages.iter().map(rows).collect(), digest([title, url, &of_messages].map(String::as_str)));
-        Self { segments, digest, conversation }
+        let digest = digest([title, url, &of_messages].map(String::as_str));
+        let segments: Vec<_> = messages.iter().map(Message::segments).collect();
+        let glance = Glance::with_segments(&conversation, &segments);
+        let segments = segments.into_iter().map(|of_one| of_one.into_iter().map(SegmentRow::from).collect()).collect();
+        Self { segments, glance, digest, conversation }
     }
 
     /// Stores the branch under `id`, or under a new one, which it returns. The messages of an unchanged branch keep

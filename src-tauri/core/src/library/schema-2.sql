@@ -70,6 +70,19 @@ CREATE TABLE pictures (
     UNIQUE (conversation_id, url)
 );
 
+-- What the window's list shows of a conversation, as JSON.
+CREATE TABLE glances (
+    conversation_id INTEGER PRIMARY KEY,
+    glance          TEXT NOT NULL
+);
+
+-- What its owner did to a conversation in the window. The other tables have it as it was read.
+CREATE TABLE notes (
+    conversation_id INTEGER PRIMARY KEY,
+    starred         INTEGER NOT NULL,
+    changes         TEXT NOT NULL       -- JSON: ticks, corrections and redactions, oldest first
+);
+
 -- The files and folders that `add` was given.
 CREATE TABLE sources (
     path            TEXT PRIMARY KEY,
@@ -103,4 +116,6 @@ CREATE TRIGGER trees_deleted AFTER DELETE ON conversations BEGIN
     DELETE FROM copy_keys WHERE conversation_id = old.id;
     DELETE FROM pictures WHERE conversation_id = old.id;
     DELETE FROM found_in WHERE conversation_id = old.id;
+    DELETE FROM glances WHERE conversation_id = old.id;
+    DELETE FROM notes WHERE conversation_id = old.id;
 END;

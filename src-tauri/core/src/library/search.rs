@@ -7,7 +7,7 @@ use super::{Library, Query, Scope};
 use crate::Error;
 
 /// BM25, with what a word weighs in the title, in the messages on screen, and elsewhere.
-const RANK: &str = "bm25(search_index, 12.0, 1.0, 0.3)";
+pub(super) const RANK: &str = "bm25(search_index, 12.0, 1.0, 0.3)";
 
 impl Library {
     /// The rows of the conversations in scope that fit the query, best first.

@@ -14,6 +14,7 @@ const SNIPPET_BYTES: usize = 200;
 
 /// Where a passage was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Place {
@@ -51,8 +52,18 @@ pub struct Hit {
 type Found = (Range<usize>, usize);
 
 impl Query {
+    /// Each place in a text where a wanted term stands, as it is written there.
+    #[doc(hidden)]
+    pub fn occurrences<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        if self.wanted.is_empty() {
+            return Vec::new();
+        }
+        self.find(text).into_iter().map(|(range, _)| &text[range]).collect()
+    }
+
     /// `None` if the tree lacks one of the wanted terms.
-    pub(crate) fn hit(&self, tree: &Tree) -> Option<Hit> {
+    #[doc(hidden)]
+    pub fn hit(&self, tree: &Tree) -> Option<Hit> {
         let in_title = self.find(&tree.head.title);
         let mut terms_seen: HashSet<_> = in_title.iter().map(|(_, term)| *term).collect();
         let mut hit = Hit {
@@ -86,6 +97,17 @@ impl Query {
             }
         }
         (terms_seen.len() == self.wanted.len()).then_some(hit)
+    }
+
+    /// The end of a branch that has a wanted term in a message which the branch to `shown` lacks.
+    #[doc(hidden)]
+    pub fn other_branch(&self, tree: &Tree, shown: usize) -> Option<usize> {
+        let has_term = |index: &usize| {
+            tree.nodes[*index].parts.iter().flat_map(words::texts).any(|text| !self.occurrences(&text).is_empty())
+        };
+        let path = tree.path(shown);
+        let node = (0..tree.nodes.len()).filter(|index| path.binary_search(index).is_err()).find(has_term)?;
+        tree.ends().into_iter().rfind(|end| tree.path(*end).contains(&node))
     }
 
     /// The wanted terms in a text, by where they start.

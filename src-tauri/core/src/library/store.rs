@@ -79,7 +79,7 @@ impl Writer {
             return self.write_pictures(id, &merged).map(|()| Outcome::Unchanged(id));
         }
         for other in other_copies {
-            for table in ["copy_keys", "pictures", "found_in"] {
+            for table in ["copy_keys", "pictures", "found_in", "notes"] {
                 let sql = format!("UPDATE OR IGNORE {table} SET conversation_id = ? WHERE conversation_id = ?");
                 self.connection.execute(&sql, [id, *other])?;
             }
@@ -142,7 +142,7 @@ impl Writer {
 
     /// Fills the tables of version 2.
     pub(super) fn write_tree(&self, id: i64, entry: &Entry) -> rusqlite::Result<()> {
-        let Entry { tree, keeping, digest, words: [title, shown, other], .. } = entry;
+        let Entry { tree, keeping, digest, words, rows, .. } = entry;
         let statement = |sql| self.connection.prepare_cached(sql);
         let (current, shows_tools) = (tree.current as i64, keeping.tools == Tools::Shown);
         statement("INSERT OR REPLACE INTO trees VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
@@ -155,8 +155,8 @@ impl Writer {
             shows_tools,
             digest
         ])?;
-        statement("INSERT OR REPLACE INTO search_index (rowid, title, shown, other) VALUES (?, ?, ?, ?)")?
-            .execute(params![id, title, shown, other])?;
+        words.store(&self.connection, id)?;
+        rows.iter().try_for_each(|rows| super::notes::store_glance(&self.connection, id, &rows.glance))?;
         for key in &entry.keys {
             statement("INSERT OR IGNORE INTO copy_keys VALUES (?, ?)")?.execute(params![key, id])?;
         }

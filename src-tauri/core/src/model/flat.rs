@@ -47,13 +47,9 @@ impl Tree {
     /// For each node on screen, the index of the view's message that it is a part of, or that it comes before if it
     /// has no words.
     pub(crate) fn message_indexes(&self) -> Vec<Option<usize>> {
-        self.message_indexes_to(self.current)
-    }
-
-    pub(super) fn message_indexes_to(&self, end: usize) -> Vec<Option<usize>> {
         let mut indexes = vec![None; self.nodes.len()];
         let (mut count, mut last_speaker) = (0, None);
-        for index in self.path(end) {
+        for index in self.path(self.current) {
             let node = &self.nodes[index];
             let goes_on =
                 node.speaker == Speaker::Assistant && last_speaker == Some(node.speaker) && !node.stands_apart;

@@ -6,6 +6,7 @@ mod conversation;
 
 mod error;
 mod flat;
+mod glance;
 mod merge;
 mod notice;
 mod part;
@@ -16,9 +17,10 @@ mod tool_text;
 mod tree;
 mod view;
 
-pub use browsing::MessageKey;
+pub use browsing::{Fork, Spot, Step, Stretch, Turn};
 pub use conversation::{Branch, Conversation, Identity, Message, Role, SCHEMA, Timestamp};
 pub use error::{Error, ErrorKind};
+pub use glance::{Glance, excerpt};
 pub use merge::CopyKey;
 pub(crate) use merge::DERIVED_ID;
 pub use notice::{Notice, NoticeKind, Notices};

@@ -219,6 +219,9 @@ impl Run<'_> {
                 return Ok(None);
             }
         };
+        if change == Change::Updated {
+            self.writer.add_edits(row, super::keeping::Edits::default())?;
+        }
         self.note(row, change);
         Ok(Some(row))
     }

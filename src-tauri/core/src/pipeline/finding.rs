@@ -40,7 +40,7 @@ impl Chats {
             if found.has_more || options.progress.is_cancelled() {
                 break;
             }
-            let tree = library.load(row)?;
+            let tree = library.load_edited(row)?;
             let id = tree.chat_id();
             let hit = choice.apply_to_tree(tree, &options).and_then(|tree| query.hit(&tree));
             found.hits.extend(hit.map(|hit| Hit { id, ..hit }));
@@ -65,7 +65,7 @@ impl Chats {
             }
         };
         let chosen = |row: i64| {
-            let tree = library.load(row)?;
+            let tree = library.load_edited(row)?;
             Ok(choice.apply(tree.on_screen(options.shown_tools())).map(|view| (tree.chat_id(), view)))
         };
         let rows = library.rows(&choice.filter.scope(), true)?;

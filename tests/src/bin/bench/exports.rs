@@ -157,6 +157,12 @@ pub fn file(path: &Path, service: Service, megabytes: usize) -> io::Result<()> {
     write_array(service, megabytes, BufWriter::new(File::create(path)?))
 }
 
+/// A ChatGPT export of so many conversations.
+pub fn chats(path: &Path, count: usize) -> io::Result<()> {
+    let chats: Vec<_> = conversations(Service::ChatGpt, 1000).take(count).collect();
+    fs::write(path, format!("[{}]", chats.join(",")))
+}
+
 pub fn folder(path: &Path, megabytes: usize) -> io::Result<()> {
     fs::create_dir(path)?;
     let mut numbered = conversations(Service::ChatGpt, megabytes).enumerate();

@@ -1,5 +1,6 @@
 //! `./dev bench`: speed and memory, on exports that it generates. It prints Markdown tables and judges nothing.
 
+mod branches;
 mod command_line;
 mod exports;
 mod window;

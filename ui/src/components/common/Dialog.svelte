@@ -3,17 +3,18 @@
 
   interface Props {
     title: string;
+    isWide?: boolean;
     onclose: () => void;
     /** Gets the function that closes the dialog and gives the focus back. */
     children: Snippet<[() => void]>;
   }
 
-  const { title, onclose, children }: Props = $props();
+  const { title, isWide = false, onclose, children }: Props = $props();
   const id = $props.id();
   let dialog: HTMLDialogElement;
 </script>
 
-<dialog bind:this={dialog} aria-labelledby={id} {onclose} {@attach (element) => element.showModal()}>
+<dialog bind:this={dialog} class={{ isWide }} aria-labelledby={id} {onclose} {@attach (element) => element.showModal()}>
   <h2 {id}>{title}</h2>
   {@render children(() => dialog.close())}
 </dialog>
@@ -26,6 +27,9 @@
     border-radius: 12px;
     background: var(--card);
     color: inherit;
+  }
+  .isWide {
+    width: 100vw;
   }
   dialog::backdrop {
     background: #0006;

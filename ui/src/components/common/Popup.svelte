@@ -1,6 +1,7 @@
-<!-- A button and the panel that drops from it. As a modal dialog, the panel keeps the focus and closes on Escape. -->
+<!-- A button and the panel that drops from it. -->
 <script lang="ts">
   import type { Snippet } from "svelte";
+  import Floating from "./Floating.svelte";
 
   interface Props {
     label: string;
@@ -8,75 +9,32 @@
     text?: string;
     look?: string;
     name: string;
+    tabindex?: number;
     children: Snippet<[() => void]>;
   }
 
-  const MARGIN = 8;
-  const { label, text = label, look = "action opens", name, children }: Props = $props();
-  let anchor = $state.raw<HTMLElement | null>(null);
-  let dialog = $state<HTMLDialogElement>();
+  const { label, text = label, look = "action opens", name, tabindex, children }: Props = $props();
+  let at = $state.raw<DOMRect | null>(null);
+  let button: HTMLButtonElement;
 
-  function place(panel: HTMLDialogElement): void {
-    if (!anchor) return;
-    panel.showModal();
-    const { left, right, top, bottom } = anchor.getBoundingClientRect();
-    const { offsetWidth: width, offsetHeight: height } = panel;
-    const x = left + width + MARGIN < innerWidth ? left : right - width;
-    const y = bottom + height + MARGIN < innerHeight ? bottom + 4 : top - height - 4;
-    panel.style.left = `${Math.max(MARGIN, x)}px`;
-    panel.style.top = `${Math.max(MARGIN, y)}px`;
-  }
-
-  function close(): void {
-    dialog?.close();
-    anchor?.focus();
-    anchor = null;
+  function open(): void {
+    // The dialog gives the focus back to what had it, and WebKit does not focus a button on a click.
+    button.focus();
+    at = button.getBoundingClientRect();
   }
 </script>
 
 <button
+  bind:this={button}
   class={look}
+  {tabindex}
   data-popup={name}
+  title={text === label ? undefined : label}
   aria-label={text === label ? undefined : label}
   aria-haspopup="dialog"
-  aria-expanded={anchor !== null}
-  onclick={(event) => (anchor = event.currentTarget)}
+  aria-expanded={at !== null}
+  onclick={open}
 >
   {text}
 </button>
-{#if anchor}
-  <dialog
-    bind:this={dialog}
-    aria-label={label}
-    onclose={close}
-    onclick={(event) => event.target === dialog && close()}
-    {@attach place}
-  >
-    <div>{@render children(close)}</div>
-  </dialog>
-{/if}
-
-<style>
-  dialog {
-    position: fixed;
-    inset: 0 auto auto 0;
-    max-width: 420px;
-    max-height: calc(100vh - 16px);
-    margin: 0;
-    padding: 0;
-    border: 1px solid var(--line);
-    border-radius: 8px;
-    background: var(--card);
-    color: var(--ink);
-    font: 13.5px/1.4 var(--sans);
-    /* Without a graphics card, a wide blur takes a second to draw. */
-    box-shadow: 0 2px 4px #0003;
-  }
-  dialog::backdrop {
-    background: none;
-  }
-  div {
-    min-width: 150px;
-    padding: 5px;
-  }
-</style>
+{#if at}<Floating {label} {at} onclose={() => (at = null)} {children} />{/if}

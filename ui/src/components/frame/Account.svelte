@@ -11,7 +11,7 @@
   {#snippet children(close)}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
     <div class="scrolls" tabindex="0" role="group" aria-label={t("account")}>
-      <p>{t("read", { n: summary.conversations })}</p>
+      <p>{t("read", { n: summary.open })}</p>
       {#if summary.errors.length > 0}
         <h3>{t("notRead")}</h3>
         <Faults faults={summary.errors} most={500} />

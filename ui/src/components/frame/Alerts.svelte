@@ -5,7 +5,7 @@
   import Dialog from "../common/Dialog.svelte";
   import Faults from "../common/Faults.svelte";
 
-  const { problem, news, answer } = $derived(status);
+  const { problem, news } = $derived(status);
 </script>
 
 {#if problem}
@@ -15,7 +15,7 @@
     {:else}
       <p>{t(problem.phrase)} {problem.detail ?? ""}</p>
     {/if}
-    <button class="button" onclick={() => (status.problem = null)}>{t("close")}</button>
+    <button class="button" data-act="dismiss-problem" onclick={() => (status.problem = null)}>{t("close")}</button>
   </div>
 {/if}
 
@@ -36,17 +36,26 @@
   {/if}
 </div>
 
-{#if answer}
-  <Dialog title={t("unsavedTitle")} onclose={() => answer?.(false)}>
+{#each status.question ? [status.question] : [] as question (question)}
+  {const answers = $derived(Object.entries(question.answers))}
+  <Dialog title={question.title} onclose={() => question.answer(null)}>
     {#snippet children(close)}
-      <p>{t("unsaved")}</p>
+      <p>{question.text}</p>
       <div class="buttons">
-        <button class="button" data-act="keep" onclick={close}>{t("cancel")}</button>
-        <button class="button primary" data-act="discard" onclick={() => answer(true)}>{t("discard")}</button>
+        <button class="button" data-answer="cancel" onclick={close}>{t("cancel")}</button>
+        {#each answers as [answer, label], place (answer)}
+          <button
+            class={["button", { primary: place === answers.length - 1 }]}
+            data-answer={answer}
+            onclick={() => (close(), question.answer(answer))}
+          >
+            {label}
+          </button>
+        {/each}
       </div>
     {/snippet}
   </Dialog>
-{/if}
+{/each}
 
 <style>
   .problem {
@@ -61,7 +70,7 @@
   .news {
     position: fixed;
     inset: auto 0 44px;
-    z-index: 1;
+    z-index: 2;
     display: grid;
     place-content: center;
     pointer-events: none;

@@ -1,44 +1,52 @@
 <script lang="ts">
-  import { language, noticeText, t } from "../../i18n";
+  import { language, setLanguage, t } from "../../i18n";
   import { languageNames } from "../../i18n/translate";
   import { choices } from "../../state/choices.svelte";
   import { library } from "../../state/library.svelte";
+  import { sources } from "../../state/sources.svelte";
   import { status } from "../../state/status.svelte";
-  import Menu, { type MenuItem } from "../common/Menu.svelte";
+  import Menu from "../common/Menu.svelte";
+  import type { MenuItem } from "../common/menu.svelte";
   import Account from "./Account.svelte";
 
   let showsAccount = $state(false);
 
-  const headline = $derived.by(() => {
-    const { notices = [], errors = [] } = library.summary ?? {};
-    const leftOut = notices.filter((notice) => notice.leftOut);
-    const lines = [
-      errors.length > 0 && `${t("notRead")}: ${errors.length}`,
-      notices.length > leftOut.length && `${t("toCheck")}: ${notices.length - leftOut.length}`,
-      leftOut.length > 0 && `${t("leftOut")}: ${leftOut.map(noticeText).join(", ")}`,
-    ];
-    return lines.filter(Boolean).join(" · ");
-  });
+  const { summary } = $derived(library);
+  const { tally } = $derived(sources);
+  const toCheck = $derived(summary?.notices.filter((notice) => !notice.leftOut).length ?? 0);
 
   function languages(): MenuItem[] {
     const item = (code: string | null, label: string): MenuItem => {
-      const chosen = choices.settings.language === code;
-      return { id: code ?? "system", label, chosen, act: () => choices.set({ language: code }) };
+      const act = () => Promise.all([setLanguage(code), choices.set({ language: code })]);
+      return { id: code ?? "system", label, chosen: choices.settings.language === code, act };
     };
     return [item(null, t("systemLanguage")), ...Object.entries(languageNames).map(([code, name]) => item(code, name))];
   }
 </script>
 
+{#snippet account(text: string, look: string)}
+  <button class="action clipped {look}" data-act="account" onclick={() => (showsAccount = true)}>{text}</button>
+{/snippet}
+
 <footer>
   {#if status.job && status.job.fraction !== null}
     <label>{t(status.job.kind)} <progress value={status.job.fraction}></progress></label>
     <button class="action accent" data-act="cancel" onclick={() => status.cancel()}>{t("cancel")}</button>
+  {:else if status.job?.kind === "removing"}
+    <span>{t("removing")}</span>
   {/if}
-  {#if library.summary}
-    <span data-count={library.summary.conversations}>{t("read", { n: library.summary.conversations })}</span>
-    {#if headline}
-      <button class="account clipped" data-act="account" onclick={() => (showsAccount = true)}>{headline}</button>
-    {/if}
+  {#if summary && summary.open > 0}
+    <span data-count={summary.open}>{t("read", { n: summary.open })}</span>
+    {#if summary.errors.length > 0}{@render account(t("notReadCount", { n: summary.errors.length }), "danger")}{/if}
+    {#if toCheck > 0}{@render account(t("toCheckCount", { n: toCheck }), "accent")}{/if}
+    {#if summary.notices.length > toCheck}{@render account(t("whatWasLeftOut"), "")}{/if}
+  {/if}
+  {#if sources.isRefreshing && sources.all.length > 0}
+    <span class="clipped">{t("refreshing")}</span>
+  {:else if tally}
+    <span class="clipped" data-tally>
+      {tally.new + tally.updated > 0 ? t("tally", { added: tally.new, updated: tally.updated }) : t("upToDate")}
+    </span>
   {/if}
   <span class="spacer"></span>
   <span class="offline">{t("offline")}</span>
@@ -49,23 +57,20 @@
     items={languages}
   />
 </footer>
-
-{#if showsAccount && library.summary}
-  <Account summary={library.summary} onclose={() => (showsAccount = false)} />
-{/if}
+{#if showsAccount && summary}<Account {summary} onclose={() => (showsAccount = false)} />{/if}
 
 <style>
   footer {
     display: flex;
     flex: none;
-    gap: 14px;
+    gap: 8px;
     align-items: center;
-    height: 32px;
+    height: 30px;
     padding: 0 8px 0 14px;
     border-top: 1px solid var(--line);
     background: var(--side);
     color: var(--quiet);
-    font-size: 12.5px;
+    font-size: 12px;
     white-space: nowrap;
   }
   label {
@@ -73,12 +78,11 @@
     gap: 8px;
     align-items: center;
   }
-  .account {
-    color: var(--accent);
-    text-decoration: underline;
+  .danger {
+    color: var(--danger);
   }
   @media (max-width: 1099px) {
-    .account ~ .offline {
+    [data-count] ~ .offline {
       display: none;
     }
   }

@@ -1,34 +1,28 @@
 <script lang="ts">
   import icon from "../../../../icons/icon.svg";
-  import { save } from "../../export";
-  import { outputName } from "../../export/formats";
-  import { clearStage } from "../../export/stage";
+  import { clear, openFiles, paste, readAgain } from "../../actions/opening";
+  import { saveShown } from "../../export";
   import { readerName, t } from "../../i18n";
-  import { MODIFIER, openFiles, paste, saveShown } from "../../input";
+  import { MODIFIER } from "../../input";
   import { choices } from "../../state/choices.svelte";
+  import { layout } from "../../state/layout.svelte";
   import { library } from "../../state/library.svelte";
   import { shown } from "../../state/shown.svelte";
-  import Menu, { type MenuItem } from "../common/Menu.svelte";
+  import Menu from "../common/Menu.svelte";
+  import type { MenuItem } from "../common/menu.svelte";
+  import Sources from "./Sources.svelte";
 
   const takenFor = $derived(library.summary?.readers ?? []);
 
   function readings(): MenuItem[] {
-    const items = choices.readers.map((reader) => {
-      const { id } = reader;
-      return {
-        id,
-        label: readerName(reader),
-        chosen: takenFor.some((taken) => taken.id === id),
-        act: () => library.readAgain(id),
-      };
-    });
+    const items = choices.readers.map((reader) => ({
+      id: reader.id,
+      label: readerName(reader),
+      chosen: takenFor.some((taken) => taken.id === reader.id),
+      act: () => readAgain(reader.id),
+    }));
     // Pastes are what most often needs another reading.
-    return [{ id: "any", label: t("recognise"), act: () => library.readAgain(null) }, ...items.reverse()];
-  }
-
-  function formats(): MenuItem[] {
-    const scope = { of: "ticked" as const, keys: [...library.ticked].sort((a, b) => a - b) };
-    return choices.formats.map((id) => ({ id, label: outputName(id), act: () => save(scope, id) }));
+    return [{ id: "any", label: t("recognise"), act: () => readAgain(null) }, ...items.reverse()];
   }
 </script>
 
@@ -36,16 +30,21 @@
   <h1><img src={icon} alt="" /><span>Chatsift</span></h1>
   <button class="button" data-act="open" onclick={openFiles}>{t("open")}<kbd>{MODIFIER} O</kbd></button>
   <button class="button" onclick={paste}>{t("paste")}<kbd>{MODIFIER} V</kbd></button>
-  {#if library.summary}
-    {const names = $derived(takenFor.map(readerName).join(", "))}
+  <Sources />
+  {#if library.summary?.open && library.query.shelf === "open"}
+    {const names = $derived(takenFor.map(readerName))}
     <span class="source clipped" title={library.summary.name}>{library.summary.name}</span>
-    <Menu name="reader" look="action opens clipped" label="{t('readAs')}: {names}" text={names} items={readings} />
-    <button class="action" data-act="clear" onclick={() => library.clear().then(clearStage)}>{t("clear")}</button>
-    <span class="spacer"></span>
-    {#if library.ticked.size > 0}
-      <Menu name="ticked" look="button" label={t("saveTicked", { n: library.ticked.size })} items={formats} />
+    <Menu name="reader" look="action opens clipped" label="{t('readAs')}: {names.join(', ')}" text="{names[0] ?? t('readAs')}{names.length > 1 ? ` +${names.length - 1}` : ''}" items={readings} />
+    <button class="action" data-act="clear" onclick={clear}>{t("clear")}</button>
+  {/if}
+  <span class="spacer"></span>
+  {#if shown.view}
+    {#if !layout.showsPanel}
+      <button class="button" data-act="show-panel" onclick={() => layout.showPanel(true)}>
+        {layout.savesTicked ? t("saveTicked", { n: library.ticked.size }) : t("otherFormats")}
+      </button>
     {/if}
-    <button class="button primary" disabled={!shown.view} onclick={saveShown}>
+    <button class="button primary" data-act="save" onclick={() => saveShown()}>
       {t("saveJson")}<kbd>{MODIFIER} S</kbd>
     </button>
   {/if}
@@ -60,21 +59,21 @@
     height: 48px;
     padding: 0 14px;
     border-bottom: 1px solid var(--line);
-    background: var(--card);
   }
   h1 {
     display: flex;
     flex: none;
     gap: 8px;
     align-items: center;
-    width: 250px;
+    width: calc(var(--list-width) - 22px);
     font-size: 15px;
+    font-weight: 600;
   }
   img {
     width: 24px;
   }
   .source {
-    flex-shrink: 9;
+    flex-shrink: 9; max-width: 16em;
     margin-left: 4px;
     color: var(--quiet);
     font-size: 12.5px;
@@ -82,9 +81,13 @@
   @media (max-width: 1099px) {
     h1 {
       width: auto;
-      margin-right: 8px;
     }
-    kbd {
+    h1 span {
+      position: absolute;
+      clip-path: inset(50%);
+    }
+    kbd,
+    .source {
       display: none;
     }
   }

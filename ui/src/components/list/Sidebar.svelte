@@ -1,80 +1,148 @@
 <script lang="ts">
-  import { tick, untrack } from "svelte";
-  import { VList, type VListHandle } from "virtua/svelte";
-  import { t } from "../../i18n";
+  import { keep } from "../../actions/keeping";
+  import type { Sort, Summary } from "../../backend/types";
+  import { number, t } from "../../i18n";
+  import { layout } from "../../state/layout.svelte";
   import { library } from "../../state/library.svelte";
   import { shown } from "../../state/shown.svelte";
-  import ConversationRow from "./ConversationRow.svelte";
+  import Menu from "../common/Menu.svelte";
+  import type { MenuItem } from "../common/menu.svelte";
+  import Tabs from "../common/Tabs.svelte";
   import Filters from "./Filters.svelte";
+  import Rows from "./Rows.svelte";
 
-  const ROW_HEIGHT = 58;
-  let list = $state<VListHandle>();
-  let element: HTMLElement;
+  const SORTS: Sort[] = ["best", "newest", "oldest", "title", "longest"];
 
-  const current = $derived(library.keys.indexOf(shown.key ?? -1));
+  const { summary }: { summary: Summary } = $props();
+  let rows = $state<Rows>();
 
-  // Another conversation or another query brings the chosen row into view; more rows of a long read do not.
-  $effect(() => {
-    void [shown.key, library.query];
-    untrack(() => current >= 0 && list?.scrollToIndex(current, { align: "nearest" }));
-  });
+  const { query, keys, list } = $derived(library);
+  const isSearching = $derived(query.search.trim() !== "");
+  const sort = $derived(query.sort === "best" && !isSearching ? "newest" : query.sort);
+  const searchLabel = $derived(t("search", { n: summary[query.shelf] }));
+  const allTicked = $derived(keys.length > 0 && library.tickedInList.length === keys.length);
+  const shelves = $derived(
+    (["open", "kept"] as const).map((id) => ({ id, label: `${t(`shelf.${id}`)} ${number(summary[id])}` })),
+  );
 
-  function noteVisible(offset: number): void {
-    library.visible = [offset, offset + element.offsetHeight].map((y) => Math.floor(y / ROW_HEIGHT)) as [
-      number,
-      number,
-    ];
+  function sorts(): MenuItem[] {
+    return SORTS.filter((id) => isSearching || id !== "best").map((id) => ({
+      id,
+      label: t(`sort.${id}`),
+      chosen: id === sort,
+      // Without a search the two are the same, and the next search should be ranked.
+      act: () => library.ask({ sort: id === "newest" && !isSearching ? "best" : id }),
+    }));
   }
 
-  async function move(event: KeyboardEvent): Promise<void> {
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity };
-    const step = (steps as Record<string, number>)[event.key];
-    const key = step && library.keys[Math.max(0, Math.min(library.keys.length - 1, current + step))];
-    if (!key) return;
+  async function onSearchKey(event: KeyboardEvent): Promise<void> {
+    if (event.isComposing || !["ArrowDown", "Enter", "Escape"].includes(event.key)) return;
     event.preventDefault();
-    void shown.show(key, library.query.search);
-    await tick();
-    element.querySelector<HTMLElement>("[aria-current=true]")?.focus({ preventScroll: true });
+    if (event.key === "Escape") return library.ask({ search: "" });
+    await library.settled();
+    layout.focusOnChat();
+    if (event.key === "ArrowDown") {
+// Another chat opens at its first hit by itself.
+if (shown.key === keys[0] && shown.hit === null) shown.step(1);
+await rows?.goTo(0);
+} else if (shown.hits.turns.length > 0 && keys.some((key) => key === shown.key)) shown.step(event.shiftKey ? -1 : 1);
+    else if (keys[0] !== undefined) await shown.show(keys[0]);
+  }
+
+  function tickAll(): void {
+    library.tick(allTicked ? [...library.ticked] : keys, !allTicked);
+    layout.prefersTicked = true;
   }
 </script>
 
-<nav bind:this={element} aria-label={t("conversations")}>
-  <Filters />
-  {#if library.keys.length === 0}
-    <p>
-      {t("noMatch")}
-      <button class="action accent" onclick={() => library.resetFilters()}>{t("resetFilters")}</button>
-    </p>
+<nav aria-label={t("conversations")} data-pane="[type=search]" data-listed={list?.query.search}>
+  <div class="top">
+    <Tabs tabs={shelves} current={query.shelf} onchange={(shelf) => library.switchShelf(shelf)} />
+    <div role="search">
+      <input
+        class="field"
+        type="search"
+        spellcheck="false"
+        autocomplete="off"
+        aria-label={searchLabel}
+        placeholder={searchLabel}
+        value={query.search}
+        oninput={(event) => library.ask({ search: event.currentTarget.value })}
+        onkeydown={onSearchKey}
+      />
+    </div>
+    <div class="line">
+      <Menu name="sort" label="{t('sort')}: {t(`sort.${sort}`)}" text={t(`sort.${sort}`)} items={sorts} />
+      <Filters />
+      <span class="spacer"></span>
+      <span class="clipped" role="status">{t("chats", { n: keys.length })}</span>
+      <button class="action accent" data-act="tick-all" onclick={tickAll}>
+        {t(allTicked ? "tickNone" : "tickAll")}
+      </button>
+    </div>
+  </div>
+  {#if list && keys.length > 0}
+    <!-- Another search or order starts at the top. -->
+    {#key list.query}<Rows bind:this={rows} {list} />{/key}
+  {:else if summary[query.shelf] === 0}
+    <p class="empty">{t(`shelf.${query.shelf}.empty`)}</p>
   {:else}
-    <VList
-      bind:this={list}
-      data={library.keys}
-      getKey={(key) => key}
-      itemSize={ROW_HEIGHT}
-      keepMounted={current < 0 ? [] : [current]}
-      onscroll={noteVisible}
-    >
-      {#snippet children(key, index)}
-        <ConversationRow {key} row={library.list?.rows.at(index)} onkeydown={move} />
-      {/snippet}
-    </VList>
+    <p class="empty">
+      {t("noMatch")}
+      <button class="action accent" data-act="show-all" onclick={() => library.showAll()}>{t("resetFilters")}</button>
+    </p>
+  {/if}
+  {#if summary.open > 0 && !summary.isAllKept && query.shelf === "open"}
+    <div class="keep">
+      <small>{t("notKept")}</small>
+      <button class="button" data-act="keep" onclick={() => keep(null)}>{t("keep")}</button>
+    </div>
   {/if}
 </nav>
 
 <style>
   nav {
     display: flex;
+    flex: none;
     flex-direction: column;
-    grid-area: list;
-    min-height: 0;
+    width: var(--list-width);
     border-right: 1px solid var(--line);
     background: var(--side);
   }
-  p {
+  .top {
     display: grid;
-    gap: 6px;
-    justify-items: center;
-    padding: 24px 12px;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 8px;
+    padding: 10px 10px 4px;
+  }
+  .line {
+    display: flex;
+    align-items: center;
+    margin: -2px -2px 0;
     color: var(--quiet);
+    font-size: 12px;
+  }
+  .empty {
+    display: grid;
+    flex: 1;
+    gap: 6px;
+    place-content: start center;
+    padding: 24px 20px;
+    color: var(--quiet);
+    text-align: center;
+  }
+  .keep {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 4px 8px;
+    align-items: center;
+    justify-content: space-between;
+    padding: 8px 10px 8px 14px;
+    border-top: 1px solid var(--line);
+    font-size: 12.5px;
+  }
+  small {
+    color: var(--quiet);
+    font-size: 12px;
   }
 </style>

@@ -5,14 +5,15 @@
 <script lang="ts">
   import { VList, type VListHandle } from "virtua/svelte";
   import { backend } from "../../backend";
-  import type { JsonLine, JsonSize, Overview } from "../../backend/types";
-  import { copyJson } from "../../export";
+  import type { Choices, JsonLine, JsonSize, Overview } from "../../backend/types";
+  import { copyShown } from "../../export";
   import { size, t } from "../../i18n";
   import { choices } from "../../state/choices.svelte";
   import { indexes, Pages } from "../../state/pages";
 
   const LINES_A_BLOCK = 20;
   const BLOCK_HEIGHT = 600;
+  const WAIT_MS = 40;
   /** Indentation, a key, a string value and the rest: only to colour a line. */
   const PARTS = /^( *)("\w+"(?=:))?(: )?(".*?(?=,?$))?(.*)$/s;
 
@@ -22,9 +23,9 @@
   let topBlock = 0;
   const blocks = $derived(indexes(Math.ceil((json?.lines ?? 0) / LINES_A_BLOCK)));
 
-  async function prepare(key: number): Promise<void> {
+  async function prepare(key: number, chosen: Choices): Promise<void> {
     const mine = ++request;
-    const prepared = await backend.prepareJson(mine, key, choices.current);
+    const prepared = await backend.prepareJson(mine, key, chosen);
     const pages = new Pages<JsonLine[]>(1, async (block, _, deliver) => {
       deliver([await backend.jsonLines(block * LINES_A_BLOCK, LINES_A_BLOCK)]);
     });
@@ -33,15 +34,19 @@
     if (mine === request) json = { ...prepared, key, blocks: pages };
   }
 
-  $effect(() => void prepare(overview.key));
+  $effect(() => {
+    const [key, chosen] = [overview.key, choices.current];
+    // The chat itself is drawn first, and one that the arrow keys only pass is not prepared at all.
+    const timer = setTimeout(() => prepare(key, chosen), WAIT_MS);
+    return () => clearTimeout(timer);
+  });
 </script>
 
 <header>
-  <h2>{t("willBeSaved")}</h2>
-  <span class="spacer"></span>
+  <span class="clipped spacer">{t("willBeSaved")}</span>
   {#if json && json.bytes > 0}
     <small>{size(json.bytes)}</small>
-    <button class="action" data-act="copy-json" onclick={() => copyJson(overview.key)}>{t("copy")}</button>
+    <button class="action" data-act="copy-json" onclick={() => copyShown("json")}>{t("copy")}</button>
   {/if}
 </header>
 <div id="json">
@@ -81,13 +86,10 @@
     flex: none;
     gap: 4px;
     align-items: center;
-    height: 42px;
-    padding: 0 8px 0 14px;
+    height: 23px;
+    margin-right: -6px;
   }
-  h2 {
-    font-size: 13.5px;
-    font-weight: 600;
-  }
+  header,
   small,
   p {
     color: var(--quiet);
@@ -98,6 +100,9 @@
   }
   #json {
     flex: 1;
+    padding: 8px 0;
+    border-radius: 8px;
+    background: var(--side);
     min-height: 0;
   }
   #json :global([tabindex]) {
@@ -105,7 +110,7 @@
   }
   code {
     display: block;
-    padding: 0 10px 0 calc(14px + var(--indent) + 2ch);
+    padding: 0 10px 0 calc(10px + var(--indent) + 2ch);
     font: 11.5px/1.6 var(--mono);
     font-variant-ligatures: none;
     text-indent: -2ch;

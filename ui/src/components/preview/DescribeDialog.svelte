@@ -1,8 +1,8 @@
 <script lang="ts">
+  import { correct } from "../../actions/editing";
   import type { Overview } from "../../backend/types";
   import { t } from "../../i18n";
   import Dialog from "../common/Dialog.svelte";
-  import { correct } from "./correct";
 
   const { overview, onclose }: { overview: Overview; onclose: () => void } = $props();
 

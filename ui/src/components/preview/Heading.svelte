@@ -1,63 +1,90 @@
 <script lang="ts">
+  import { edit, redo, swapAllRoles, undo } from "../../actions/editing";
+  import { keep, remove } from "../../actions/keeping";
   import type { Overview } from "../../backend/types";
-  import { noticeText, t } from "../../i18n";
-  import { undo } from "../../input";
-  import { library } from "../../state/library.svelte";
+  import { copyShown } from "../../export";
+  import { date, t } from "../../i18n";
   import { shown } from "../../state/shown.svelte";
-  import Menu, { type MenuItem } from "../common/Menu.svelte";
-  import { correct } from "./correct";
+  import Menu from "../common/Menu.svelte";
+  import type { MenuItems } from "../common/menu.svelte";
   import DescribeDialog from "./DescribeDialog.svelte";
+  import { markedText, patternSource } from "./marks";
 
   const { overview }: { overview: Overview } = $props();
   let describing = $state(false);
 
-  const branchName = (branch: number) => t("branchOf", { number: branch + 1, n: overview.branches.length });
+  const { key, title, site, siteName, project, createdAt, tokens, turns, url, starred } = $derived(overview);
+  const hits = $derived(shown.hits.turns.length);
+  const facts = $derived([
+    siteName === "Assistant" ? site : siteName,
+    project.split(/[\\/]/).findLast(Boolean),
+    createdAt && date(createdAt, "long"),
+    t("messages", { n: turns.length }),
+    tokens > 0 && t("tokens", { n: tokens }),
+  ]);
 
-  function branches(): MenuItem[] {
-    return overview.branches.map(({ messages, onScreen, ending }, branch) => ({
-      id: String(branch),
-      label: [branchName(branch), t("messages", { n: messages }), onScreen && t("onScreen")]
-        .filter(Boolean)
-        .join(" · "),
-      hint: ending,
-      chosen: branch === overview.branch,
-      act: () => shown.edit({ action: "showBranch", branch }).then(() => library.refresh()),
-    }));
+  function copies(): MenuItems {
+    const styles = ["formatted", "markdown", "json"] as const;
+    return styles.map((id) => ({ id, label: t(`copyAs.${id}`), act: () => copyShown(id) }));
+  }
+
+  function actions(): MenuItems {
+    return [
+      { id: "describe", label: t("describe"), act: () => (describing = true) },
+      { id: "repair", label: t("repair"), act: () => (shown.isRepairing = true) },
+      { id: "swap", label: t("swapRoles"), act: swapAllRoles },
+      overview.canUndo && { id: "undo", label: t("undo"), act: undo },
+      overview.canRedo && { id: "redo", label: t("redo"), act: redo },
+      !overview.isKept && { id: "keep", label: t("keep"), startsGroup: true, act: () => keep(key) },
+      {
+        id: "remove",
+        label: t(key > 0 ? "closeChats" : "removeChats", { n: 1 }),
+        startsGroup: overview.isKept,
+        act: () => remove([key]),
+      },
+    ];
   }
 </script>
 
 <div>
   <div class="line">
-    <h2 class={["clipped", { untitled: !overview.title }]} dir="auto" title={overview.title}>
-      {overview.title || t("untitled")}
-    </h2>
+    <!-- svelte-ignore a11y_missing_content -->
+    <h2
+      class={["clipped", { untitled: !title }]}
+      dir="auto"
+      {title}
+      {@attach markedText(title || t("untitled"), title && patternSource(shown.hits.words))}
+    ></h2>
+    <button
+      class={["action", "star", { starred }]}
+      data-act="star"
+      aria-label={t("star")}
+      title={t("star")}
+      aria-pressed={starred}
+      onclick={() => edit({ action: "star", starred: !starred })}
+    >
+      {starred ? "★" : "☆"}
+    </button>
     <span class="spacer"></span>
     {#if overview.canUndo}<button class="action accent" data-act="undo" onclick={undo}>{t("undo")}</button>{/if}
-    <button class="action" data-act="describe" onclick={() => (describing = true)}>{t("describe")}</button>
-  </div>
-  <div class="line">
-    <p class="clipped">
-      {overview.site}{overview.site && overview.url ? " · " : ""}{#if /^https?:\/\//.test(overview.url)}
-        <a href={overview.url}>{overview.url}</a>
-      {:else}{overview.url}{/if}
-    </p>
-    {#if overview.branches.length > 1}
-      <Menu name="branch" look="action accent opens" label={branchName(overview.branch)} items={branches} />
+    {#if hits > 0}
+      <div class="hits button small">
+        <span role="status" data-hits>
+          {shown.hit === null ? t("hits", { n: hits }) : t("hitOf", { number: shown.hit + 1, n: hits })}
+        </span>
+        <button class="action" aria-label={t("previousHit")} onclick={() => shown.step(-1)}>↑</button>
+        <button class="action" aria-label={t("nextHit")} data-act="next-hit" onclick={() => shown.step(1)}>↓</button>
+      </div>
     {/if}
+    <Menu name="copy" look="button small opens" label={t("copy")} items={copies} />
+    <Menu name="chat" look="button small" label={t("actions")} text="⋯" items={actions} />
   </div>
+  <p class="clipped" title={project}>
+    {facts.filter(Boolean).join(" · ")}{url ? " · " : ""}{#if /^https?:\/\//.test(url)}
+      <a href={url} title={url}>{url.split("/")[2]}</a>
+    {:else}{url}{/if}
+  </p>
 </div>
-{#each overview.notices as notice (notice)}
-  {#if !notice.leftOut}
-    <p class="note">{noticeText(notice)}</p>
-  {:else if notice.kind === "preamble" && overview.hasPreamble}
-    <p class="note">
-      {t("leftOut")}: {noticeText(notice)}
-      <button class="action accent" data-act="put-back" onclick={() => correct({ kind: "restorePreamble" })}>
-        {t("putBack")}
-      </button>
-    </p>
-  {/if}
-{/each}
 {#if describing}<DescribeDialog {overview} onclose={() => (describing = false)} />{/if}
 
 <style>
@@ -68,20 +95,36 @@
   }
   h2 {
     font-size: 19px;
+    font-weight: 600;
   }
   .untitled,
-  .line p {
+  p {
     color: var(--quiet);
+  }
+  p {
+    margin-top: 2px;
+    font-size: 12.5px;
   }
   a {
     color: inherit;
     text-decoration-color: var(--edge);
     outline-offset: -2px;
   }
-  .note {
-    padding: 5px 10px;
+  .star {
+    padding: 0 4px;
+    font-size: 17px;
+  }
+  .star.starred {
+    color: var(--image);
+  }
+  .hits {
+    display: flex;
+    align-items: center;
+    padding: 1px 3px 1px 10px;
     border-radius: 6px;
-    background: var(--note-tint);
-    font-size: 12.5px;
+    white-space: nowrap;
+  }
+  .hits span {
+    margin-right: 3px;
   }
 </style>

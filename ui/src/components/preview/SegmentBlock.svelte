@@ -1,122 +1,181 @@
 <script lang="ts">
   import type { SegmentView } from "../../backend/types";
-  import { copyMessage, saveSegment } from "../../export";
-  import { size, t } from "../../i18n";
+  import { copyBlock, saveBlock, type BlockRef } from "../../export";
+  import { t } from "../../i18n";
+  import Dialog from "../common/Dialog.svelte";
+  import Content from "./Content.svelte";
+  import { draw, isDrawable } from "./drawings";
+  import Fold from "./Fold.svelte";
+  import { htmlHas, markedText, textOf } from "./marks";
+  import Typed from "./Typed.svelte";
 
   interface Props {
-    key: number;
-    index: number;
-    number: number;
+    place: Omit<BlockRef, "text">;
     segment: SegmentView;
+    isPrompt: boolean;
+    pattern: string;
     leftOut: boolean;
   }
 
-  /** Laying out more than this would stall scrolling. */
-  const MOST_HTML_CHARS = 200_000;
+  /** Code and prompts with more lines than this show only their start. */
+  const MOST_LINES = 30;
 
-  const { key, index, number, segment, leftOut }: Props = $props();
-  const { type, html, label } = $derived(segment);
-  let unfolded = $derived(html.includes("<mark>"));
-  let showsLong = $state(false);
+  const { place, segment, isPrompt, pattern, leftOut }: Props = $props();
+  const { type, html, label, lines } = $derived(segment);
+  const ref = $derived({ ...place, text: () => textOf(html) });
+  const hasHit = $derived(htmlHas(html, pattern));
+  const isLong = $derived(lines > MOST_LINES && (type === "code" || isPrompt));
+  const hasPicture = $derived(type === "image" && html.includes("<img"));
+  const source = $derived(type === "code" && isDrawable(label, html) ? textOf(html) : null);
+
+  let showsAll = $derived(hasHit);
+  let showsSource = $derived(hasHit);
+  let drawing = $state<string | null>(null);
+  let enlarged = $state<string | null>(null);
+  let body = $state<HTMLElement>();
+
+  $effect(() => {
+    drawing = null;
+    const drawn = source;
+    // What cannot be drawn stays code.
+    if (drawn !== null)
+      draw(label, drawn).then(
+        (url) => drawn === source && (drawing = url),
+        () => {},
+      );
+  });
+
+  const enlarge = (): unknown => (enlarged = body?.querySelector("img")?.src ?? null);
 </script>
 
-{#snippet content()}
-  {#if html.length > MOST_HTML_CHARS && type !== "image" && !showsLong}
-    <button class="action accent" onclick={() => (showsLong = true)}>{t("showLong")} ({size(html.length)})</button>
-  {:else}
-    <!-- eslint-disable-next-line svelte/no-at-html-tags -- the core's renderer escapes every character of a chat -->
-    <div class="segment">{@html html}</div>
-  {/if}
+{#snippet action(name: string, text: string, onclick: () => unknown)}
+  <button class="action" data-act={name} tabindex={type === "text" ? -1 : 0} {onclick}>{text}</button>
 {/snippet}
 
-<div class={["block", type, { leftOut }]} data-segment={type} style:--colour="var(--{type})">
-  <span class="type">{t(`type.${type}`)}</span>
-  <div class="body">
-    <div class="tools">
+<Typed {type} label={t(`type.${type}`)} {leftOut}>
+  <div bind:this={body} class={[type, { isPrompt }]}>
+    <div class="tools furniture">
       {#if type === "code"}
-        <svelte:element this={segment.labelIsHit ? "mark" : "span"} class="clipped">{label}</svelte:element>
-        <span class="spacer"></span>
+        <span class="clipped spacer" {@attach markedText(label, pattern)}></span>
+        {#if drawing}
+          {@render action("source", t(showsSource ? "drawing" : "source"), () => (showsSource = !showsSource))}
+        {/if}
       {/if}
-      <button class="action" data-act="copy-segment" onclick={() => copyMessage(key, index, number)}>
-        {t("copy")}
-      </button>
-      {#if type === "code" || type === "table"}
-        <button class="action" data-act="save-segment" onclick={() => saveSegment(key, index, number)}>
-          {t("save")}
-        </button>
+      {#if hasPicture || (drawing && !showsSource)}{@render action("enlarge", t("enlarge"), enlarge)}{/if}
+      {@render action("copy-segment", t("copy"), () => copyBlock(ref))}
+      {#if type === "code" || type === "table" || hasPicture}
+        {@render action("save-segment", t("save"), () => saveBlock(ref))}
       {/if}
     </div>
     {#if type === "thinking"}
-      <details bind:open={unfolded}>
-        <summary class="clipped" dir="auto">{unfolded ? t("type.thinking") : label}</summary>
-        {#if unfolded}{@render content()}{/if}
-      </details>
+      <Fold open={hasHit}>
+        {#snippet summary()}{label}{/snippet}
+        <Content {html} {pattern} />
+      </Fold>
     {:else}
-      {@render content()}
+      <!-- The keyboard has the Enlarge button. -->
+      <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions -->
+      <div onclick={(event) => event.target instanceof HTMLImageElement && enlarge()}>
+        {#if drawing && !showsSource}
+          <img class="drawing" src={drawing} alt={t("drawing")} />
+        {:else}
+          <div class={{ cutShort: isLong && !showsAll }}><Content {html} {pattern} /></div>
+          {#if isLong}
+            <button class="action accent unfold furniture" data-act="unfold" onclick={() => (showsAll = !showsAll)}>
+              {showsAll ? t("showLess") : t("showLines", { n: lines })}
+            </button>
+          {/if}
+        {/if}
+      </div>
     {/if}
   </div>
-</div>
+</Typed>
+
+{#if enlarged}
+  <Dialog title={t(drawing ? "drawing" : "picture")} isWide onclose={() => (enlarged = null)}>
+    {#snippet children(close)}
+      <img class="enlarged" src={enlarged} alt="" />
+      <div class="buttons">
+        <button class="button" onclick={close}>{t("close")}</button>
+        <button class="button" onclick={() => (close(), copyBlock(ref))}>{t("copy")}</button>
+        <button class="button primary" data-act="save-picture" onclick={() => (close(), saveBlock(ref))}>
+          {t("save")}
+        </button>
+      </div>
+    {/snippet}
+  </Dialog>
+{/if}
 
 <style>
-  .block {
-    display: grid;
-    grid-template-columns: 68px minmax(0, 1fr);
-    margin: 7px 4px 0 0;
+  .text {
+    font-size: 14.5px;
   }
-  .type {
-    padding-top: 3px;
-    color: var(--colour);
-    font: 500 11px/1.5 var(--mono);
+  .text.isPrompt {
+    padding: 9px 14px;
+    border-radius: 10px;
+    background: var(--bubble);
   }
-  .body {
-    position: relative;
-    padding-left: 12px;
-    border-left: 2px solid var(--colour);
-  }
-  .leftOut .type {
+  .thinking {
     color: var(--quiet);
-    text-decoration: line-through;
   }
-  .leftOut .body {
-    border-left: 2px dashed var(--line);
-    color: var(--quiet);
-    filter: grayscale(1);
+  .code {
+    border-radius: 8px;
+    background: var(--well);
   }
   .tools {
     display: flex;
     align-items: center;
     color: var(--quiet);
-    font-size: 12.5px;
+    font-size: 12px;
   }
   .code .tools {
-    margin-bottom: -6px;
-    padding: 3px 6px 2px 11px;
-    border-radius: 6px 6px 0 0;
-    background: var(--well);
-    isolation: isolate;
+    position: relative;
+    margin-bottom: -8px;
+    padding: 3px 6px 0 11px;
   }
-  .block:not(.code) .tools {
+  :not(.code) > .tools {
     position: absolute;
-    top: -2px;
+    top: -10px;
     right: 0;
+    z-index: 1;
     border: 1px solid var(--line);
     border-radius: 6px;
     background: var(--card);
+  }
+  :not(.code, :hover) > .tools:not(:focus-within) {
     opacity: 0;
   }
-  .block:not(.code):hover .tools,
-  .block:not(.code) .tools:focus-within {
-    opacity: 1;
+  .cutShort {
+    max-height: 22em;
+    overflow: hidden;
   }
-  mark {
-    background: var(--hit);
-    color: var(--ink);
+  .unfold {
+    margin: 2px 5px 4px;
   }
-  details {
-    color: var(--quiet);
+  .image :global(img),
+  .drawing {
+    cursor: zoom-in;
   }
-  summary {
-    line-height: 1.55;
-    cursor: pointer;
+  /* A drawing is made for paper. */
+  .drawing,
+  .enlarged {
+    display: block;
+    width: 100%;
+    border-radius: 6px;
+    background: #fff;
+  }
+  .drawing {
+    width: calc(100% - 16px);
+    max-height: 32em;
+    margin: 10px 8px 0;
+    padding: 8px;
+    object-fit: scale-down;
+  }
+  .code:has(.drawing) {
+    padding-bottom: 8px;
+  }
+  .enlarged {
+    height: calc(100vh - 190px);
+    object-fit: contain;
   }
 </style>

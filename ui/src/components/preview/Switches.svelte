@@ -1,49 +1,64 @@
 <script lang="ts">
+  import { correct } from "../../actions/editing";
   import type { Overview } from "../../backend/types";
-  import { t } from "../../i18n";
+  import { number, t } from "../../i18n";
   import { choices, SEGMENT_TYPES, toggled } from "../../state/choices.svelte";
-  import { shown } from "../../state/shown.svelte";
 
-  const { overview, goToHit }: { overview: Overview; goToHit: (step: number) => void } = $props();
-
-  const allTicked = $derived(overview.ticked.every(Boolean));
-  // A type that is switched off stays in sight, since it also applies to other conversations.
-  const types = $derived(SEGMENT_TYPES.filter((type) => overview.counts[type] || choices.dropped.includes(type)));
+  const { overview }: { overview: Overview } = $props();
+  const { dropped, tools, role } = $derived(choices.switches);
+  const allTicked = $derived(overview.turns.every((turn) => turn.ticked));
+  // A type that is switched off stays in sight, since it also applies to other chats.
+  const types = $derived(SEGMENT_TYPES.filter((type) => overview.counts[type] || dropped.includes(type)));
 </script>
 
 <div class="line" role="group" aria-label={t("include")}>
   {#each types as type (type)}
     <button
-      class="type"
+      class="chip"
       role="switch"
       data-switch={type}
       style:--colour="var(--{type})"
-      aria-checked={!choices.dropped.includes(type)}
-      onclick={() => (choices.dropped = toggled(choices.dropped, type))}
+      aria-checked={!dropped.includes(type)}
+      onclick={() => choices.switch({ dropped: toggled(dropped, type) })}
     >
       {t(`type.${type}`)}
-      {overview.counts[type] ?? 0}
+      {number(overview.counts[type] ?? 0)}
     </button>
   {/each}
-  <label><input type="checkbox" name="answers-only" bind:checked={choices.answersOnly} />{t("answersOnly")}</label>
+  {#if overview.toolCalls > 0 || tools}
+    <button
+      class="chip optional"
+      role="switch"
+      data-switch="tools"
+      style:--colour="var(--text)"
+      aria-checked={tools}
+      onclick={() => choices.switch({ tools: !tools })}
+    >
+      {tools ? "" : "+"}
+      {t("toolCalls")}
+      {number(overview.toolCalls)}
+    </button>
+  {/if}
   <span class="spacer"></span>
-  <button
-    class="action"
-    data-act="tick-messages"
-    onclick={() => shown.edit({ action: "tick", index: null, ticked: !allTicked })}
-  >
-    {t(allTicked ? "tickNone" : "tickAll")}
-  </button>
+  <span class="actions">
+    <button
+      class="action"
+      role="switch"
+      data-act="answers-only"
+      aria-checked={role === "assistant"}
+      onclick={() => choices.switch({ role: role === "assistant" ? null : "assistant" })}
+    >
+      {t("answersOnly")}
+    </button>
+    <button
+      class="action"
+      data-act="tick-messages"
+      onclick={() => correct({ kind: "tick", first: 0, last: overview.turns.length - 1, ticked: !allTicked })}
+    >
+      {t(allTicked ? "tickNone" : "tickAll")}
+    </button>
+  </span>
 </div>
-{#if overview.hits.length > 0}
-  <div class="line hits">
-    {t("hits", { n: overview.hits.length })}
-    {#if overview.hits.length > 1}
-      <button class="action accent" onclick={() => goToHit(-1)}>{t("previousHit")}</button>
-      <button class="action accent" onclick={() => goToHit(1)}>{t("nextHit")}</button>
-    {/if}
-  </div>
-{/if}
 
 <style>
   .line {
@@ -51,30 +66,28 @@
     flex-wrap: wrap;
     gap: 6px;
     align-items: center;
-    font-size: 12.5px;
+    font-size: 12px;
   }
-  .type {
-    padding: 2px 11px;
-    border: 1px solid;
+  .chip {
+    padding: 2px 10px;
+    border: 1px solid transparent;
     border-radius: 20px;
-    background: var(--card);
+    background: color-mix(in srgb, var(--colour) 11%, var(--card));
     color: var(--colour);
-    font-weight: 500;
   }
-  .type[aria-checked="false"] {
-    border-style: dashed;
+  .chip[aria-checked="false"] {
+    border-color: var(--line);
     background: none;
     color: var(--quiet);
+  }
+  .chip[aria-checked="false"]:not(.optional) {
     text-decoration: line-through;
   }
-  label {
-    display: flex;
-    gap: 6px;
-    align-items: center;
-    margin-left: 6px;
+  .actions {
+    margin-right: -6px;
   }
-  label,
-  .hits {
-    color: var(--quiet);
+  .action[aria-checked="true"] {
+    background: var(--tint);
+    color: var(--accent);
   }
 </style>

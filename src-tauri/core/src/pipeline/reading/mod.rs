@@ -4,6 +4,7 @@ mod account;
 mod bad_bytes;
 mod copies;
 mod jobs;
+mod listed;
 mod options;
 mod outbox;
 mod progress;
@@ -16,6 +17,7 @@ use std::ops::ControlFlow;
 
 pub use account::Account;
 use copies::Copies;
+pub(crate) use listed::each_of;
 pub use options::{Branches, ReadOptions};
 pub(crate) use outbox::Outbox;
 use outbox::Output;

@@ -29,7 +29,7 @@ pub(crate) fn from_library<T: Send>(
     progress.expect(rows.len() as u64);
     let _ = workers::in_order(
         |submit| {
-            rows.iter().map(|row| library.load(*row)).try_for_each(|tree| {
+            rows.iter().map(|row| library.load_edited(*row)).try_for_each(|tree| {
                 let bytes = tree.as_ref().map_or(0, Tree::text_bytes);
                 submit(tree, bytes + size_of::<Tree>())
             })

@@ -54,7 +54,7 @@ impl Redaction {
     }
 
     /// Returns how many places it changed.
-    fn text(&self, text: &mut String) -> usize {
+    pub(super) fn text(&self, text: &mut String) -> usize {
         let found = self.find(text);
         if !found.is_empty() {
             let kept_from = [0].into_iter().chain(found.iter().map(|range| range.end));

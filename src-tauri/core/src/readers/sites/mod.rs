@@ -29,7 +29,8 @@ mod yuanbao;
 
 pub(crate) use page::{holds_page, page_as_text};
 pub(crate) use site::Site;
-pub(crate) use table::{SITES, drop_default_title, label, named, names, of_url};
+pub use table::label;
+pub(crate) use table::{SITES, drop_default_title, named, names, of_url};
 
 use super::Reader;
 

@@ -74,7 +74,7 @@ pub(crate) const SITES: &[Site] = &[
 ];
 
 /// What to call the assistant of a site.
-pub(crate) fn label(id: &str) -> &'static str {
+pub fn label(id: &str) -> &'static str {
     SITES.iter().find(|site| site.id == id).map_or("Assistant", |site| site.label)
 }
 

@@ -1,0 +1,20 @@
+import type { Settings } from "./types";
+
+/** What holds until the shell has told the stored settings. */
+export const DEFAULT_SETTINGS: Settings = {
+  language: null,
+  details: false,
+  images: "files",
+  allBranches: false,
+  noSource: false,
+  combine: false,
+  update: false,
+  name: "",
+  redactSecrets: false,
+  redactEmails: false,
+  subAgents: false,
+  keepsAll: false,
+  zoom: 0,
+  panelWidth: null,
+  hidesPanel: false,
+};

@@ -1,0 +1,187 @@
+// A false shell for unit tests and `npm run dev`. It opens three invented chats, or a paste with a message a line.
+import type { Backend } from ".";
+import { DEFAULT_SETTINGS } from "./defaults";
+import type { ShellEvent } from "./tauri";
+import type { Correction, Key, Opening, Role, Row } from "./types";
+
+interface Chat {
+  title: string;
+  isPaste: boolean;
+  starred: boolean;
+  turns: { role: Role; text: string; ticked: boolean }[];
+}
+
+const SECRET = /sk-\w+/;
+const TIME = "2026-03-01T09:00:00Z";
+const EXAMPLES = {
+  Trees: ["Which tree grows fastest?", "A willow is the tree for that."],
+  Keys: ["Is sk-abc123 a safe key?", "Not any more."],
+  Steps: Array.from({ length: 500 }, (_, index) => `Step ${index + 1}`),
+};
+
+/** Each chat's versions, oldest first. */
+const chats = new Map<Key, Chat[]>();
+const handlers = new Map<ShellEvent, () => void>();
+let [lastKey, settings, pageState, json] = [0, DEFAULT_SETTINGS, null as string | null, [""]];
+
+/** Tells the page of an event, as the shell would. */
+export function emit(event: ShellEvent): void {
+  handlers.get(event)?.();
+}
+
+function chat(key: Key): Chat {
+  const found = chats.get(key)?.at(-1);
+  if (!found) throw { kind: "gone" };
+  return found;
+}
+
+function add(title: string, texts: string[], isPaste: boolean): Key {
+  const role = (index: number): Role => (index % 2 === 0 ? "user" : "assistant");
+  const turns = texts.map((text, index) => ({ role: role(index), text, ticked: true }));
+  chats.set(++lastKey, [{ title, isPaste, starred: false, turns }]);
+  return lastKey;
+}
+
+function read(opening: Opening): Key[] {
+  if (opening.from === "dragged") return [add("", opening.text.split("\n"), true)];
+  return Object.entries(EXAMPLES).map(([title, texts]) => add(title, texts, false));
+}
+
+function correct(changed: Chat, correction: Correction): void {
+  if (correction.kind === "describe") changed.title = correction.title;
+  changed.turns.forEach((turn, index) => {
+    const isMeant = "first" in correction && correction.first <= index && index <= correction.last;
+    if (isMeant && correction.kind === "tick") turn.ticked = correction.ticked;
+    if (isMeant && correction.kind === "switchRoles") turn.role = turn.role === "user" ? "assistant" : "user";
+    if (correction.kind === "redactSecrets") turn.text = turn.text.replace(SECRET, "[redacted]");
+    if (correction.kind === "redactText") turn.text = turn.text.replaceAll(correction.text, "[redacted]");
+  });
+}
+
+const onShelf = (isKept: boolean): Key[] => [...chats.keys()].filter((key) => key < 0 === isKept);
+const ticked = (key: Key) => chat(key).turns.filter((turn) => turn.ticked);
+const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+const turnsWith = (key: Key, search: string): number[] =>
+  chat(key).turns.flatMap(({ text }, index) => (search && text.includes(search) ? [index] : []));
+const head = (key: Key) => ({ key, ...chat(key), site: "claude", siteName: "Claude" });
+const tally = (added: number) => ({ new: added, updated: 0, unchanged: 0, notices: [], errors: [] });
+const saved = async (name: string) => ({ path: `/chats/${name}`, files: 1, notices: [] });
+const nothing = async (): Promise<null> => null;
+
+function row(key: Key): Row {
+  const { turns } = chat(key);
+  const found = { titleWords: [], place: null, snippet: [] };
+  return { ...head(key), ...found, opening: turns[0]?.text ?? "", activity: TIME, messages: turns.length };
+}
+
+export const fake: Backend = {
+  start: async () => ({ settings, readers: [], formats: ["json", "md", "html", "jsonl"], pageState }),
+  storeSettings: async (changed) => ((settings = changed), null),
+  remember: async (state) => ((pageState = state), null),
+  progress: nothing,
+  cancel: nothing,
+  openLink: nothing,
+  showSaved: nothing,
+  acknowledgeClosing: nothing,
+  quit: nothing,
+
+  open: async (opening) => (opening.from === "waiting" ? null : { keys: read(opening), errors: [], cancelled: false }),
+  summary: async () => ({
+    open: onShelf(false).length,
+    kept: onShelf(true).length,
+    isAllKept: onShelf(false).every((key) => chats.has(-key)),
+    name: "examples.json",
+    readers: [],
+    notices: [],
+    errors: [],
+    hasUnsavedCorrections: false,
+    hasUnsavedPastes: onShelf(false).some((key) => chat(key).isPaste),
+  }),
+  clear: () => fake.remove(onShelf(false)),
+
+  loadLibrary: nothing,
+  keep: async (only) =>
+    tally((only === null ? onShelf(false) : [only]).map((key) => chats.set(-key, [chat(key)])).length),
+  remove: async (keys) => (keys.forEach((key) => chats.delete(key)), null),
+  sources: async () => [],
+  refreshSources: async () => tally(0),
+  forgetSource: nothing,
+
+  list: async ({ shelf, search, sort }) => {
+    const keys = onShelf(shelf === "kept").filter((key) => !search || turnsWith(key, search).length > 0);
+    return { keys: sort === "oldest" ? keys.reverse() : keys, months: [] };
+  },
+  rows: async (keys) => keys.map((key) => (chats.has(key) ? row(key) : null)),
+  facets: async () => ({ site: ["claude"], project: [], model: [], language: [] }),
+
+  overview: async (key) => ({
+    ...head(key),
+    revision: chats.get(key)?.length ?? 0,
+    url: "",
+    project: "",
+    createdAt: TIME,
+    tokens: 0,
+    isKept: chats.has(-Math.abs(key)),
+    counts: { text: chat(key).turns.length },
+    toolCalls: 0,
+    turns: chat(key).turns.map(({ role, text, ticked }) => ({ role, ticked, prompt: role === "user" ? text : null })),
+    notices: [],
+    hasPreamble: false,
+    canUndo: chats.get(key)?.length !== 1,
+    canRedo: false,
+  }),
+  hits: async (key, search) => ({ turns: turnsWith(key, search), words: [search], otherBranch: null }),
+  secrets: async (key) =>
+    turnsWith(key, "sk-").map((index) => {
+      return { index, isInCall: false, text: SECRET.exec(chat(key).turns[index]?.text ?? "")?.[0] ?? "" };
+    }),
+  messages: async (key, from, count) =>
+    chat(key)
+      .turns.slice(from, from + count)
+      .map(({ role, text }) => ({
+        role,
+        createdAt: TIME,
+        model: null,
+        fork: null,
+        blocks: [{ block: "segment", type: "text", html: `<p>${escaped(text)}</p>`, label: "", lines: 1 }],
+      })),
+  step: async () => [],
+  stepsWith: async (_key, spots) => spots.map(() => false),
+  prepareJson: async (_request, key) => {
+    const messages = ticked(key).map(({ role, text }) => ({ role, content: text }));
+    json = JSON.stringify({ title: chat(key).title, messages }, null, 2).split("\n");
+    return { lines: json.length, bytes: json.join("\n").length };
+  },
+  jsonLines: async (from, count) => json.slice(from, from + count).map((text) => ({ text, clipped: 0 })),
+
+  edit: async (key, _revision, edit) => {
+    const changed = structuredClone(chat(key));
+    if (edit.action === "correct") correct(changed, edit.correction);
+    if (edit.action === "star") changed.starred = edit.starred;
+    if (edit.action === "undo") chats.get(key)?.pop();
+    else chats.get(key)?.push(changed);
+    return null;
+  },
+  passages: async (key) =>
+    chat(key).turns.map(({ text }, index) => ({
+      index,
+      at: { node: index, part: 0, line: 0 },
+      text,
+      isLeftOut: false,
+    })),
+
+  countWithSecrets: async (scope) => {
+    const keys = scope.of === "ticked" ? scope.keys : [scope.key];
+    return keys.filter((key) => ticked(key).some(({ text }) => SECRET.test(text))).length;
+  },
+  save: (_scope, format) => saved(`chat.${format}`),
+  saveBlock: () => saved("block.txt"),
+  page: async () => "<main></main>",
+  savePictures: () => saved("chat.png"),
+
+  copy: nothing,
+  copyBlock: nothing,
+  copyText: nothing,
+
+  on: async (event, handle) => void handlers.set(event, handle),
+};

@@ -1,0 +1,54 @@
+<!-- The chats that a save of the ticked ones takes. -->
+<script lang="ts">
+  import { backend } from "../../backend";
+  import type { Row } from "../../backend/types";
+  import { t } from "../../i18n";
+  import { library } from "../../state/library.svelte";
+
+  const MOST_NAMED = 50;
+
+  let rows = $state.raw<Row[]>([]);
+  const hidden = $derived(library.ticked.size - library.tickedInList.length);
+
+  $effect(() => {
+    let isWanted = true;
+    void backend.rows([...library.ticked].slice(0, MOST_NAMED), "").then((loaded) => {
+      if (isWanted) rows = loaded.filter((row) => row !== null);
+    });
+    return () => (isWanted = false);
+  });
+</script>
+
+<header>
+  <span class="clipped">{t("tickedWillBeSaved")}</span>
+  <button class="action" data-act="untick-all" onclick={() => library.tick([...library.ticked], false)}>
+    {t("tickNone")}
+  </button>
+</header>
+{#if hidden > 0}<p class="notice">{t("hiddenTicks", { n: hidden })}</p>{/if}
+<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+<ul tabindex="0" aria-label={t("tickedWillBeSaved")}>
+  {#each rows as row (row.key)}<li class="clipped" dir="auto">{row.title || row.opening || t("untitled")}</li>{/each}
+  {#if library.ticked.size > MOST_NAMED}<li>{t("andMore", { n: library.ticked.size - MOST_NAMED })}</li>{/if}
+</ul>
+
+<style>
+  header {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    margin-right: -6px;
+    color: var(--quiet);
+    font-size: 12px;
+  }
+  ul {
+    flex: 1;
+    padding: 8px 12px;
+    overflow: auto;
+    border-radius: 8px;
+    background: var(--side);
+    font-size: 13px;
+    line-height: 1.8;
+    list-style: none;
+  }
+</style>

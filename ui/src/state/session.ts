@@ -1,0 +1,55 @@
+// Starts the page. If its process died, the shell still has the chats, and a note of where the user was.
+import { refreshSources } from "../actions/keeping";
+import { open } from "../actions/opening";
+import { backend } from "../backend";
+import type { Key, Query, Shelf } from "../backend/types";
+import { setLanguage } from "../i18n";
+import { choices, type Switches } from "./choices.svelte";
+import { library } from "./library.svelte";
+import { places, type Place } from "./places";
+import { shown } from "./shown.svelte";
+import { status } from "./status.svelte";
+
+interface Session {
+  query: Query;
+  ticks: Record<Shelf, Key[]>;
+  switches: Switches;
+  key: Key | null;
+  /** The message at the top. */
+  index: Place["index"];
+}
+
+export function snapshot(): Session {
+  const { query, ticks } = library;
+  return { query, ticks, switches: choices.switches, key: shown.key, index: shown.visible[0] };
+}
+
+/** Gets what the page needs before it can be drawn, and returns the session of a page before this one. */
+export async function prepare(): Promise<Session | null> {
+  const { readers, formats, settings, pageState } = await backend.start();
+  [choices.readers, choices.formats, choices.settings] = [readers, formats, settings];
+  await setLanguage(settings.language);
+  return pageState === null ? null : (JSON.parse(pageState) as Session);
+}
+
+export async function begin(earlier: Session | null): Promise<void> {
+  if (earlier) return resume(earlier);
+  await Promise.all([open({ from: "waiting" }), openLibrary()]);
+  if (library.summary?.kept) await refreshSources({ isAsked: false });
+}
+
+async function openLibrary(): Promise<void> {
+  // A library that cannot be read must not stand in the way of a drop.
+  await backend.loadLibrary().catch((error: unknown) => status.fail(error));
+  await library.refresh();
+  if (library.summary?.open === 0 && library.summary.kept > 0) await library.switchShelf("kept");
+}
+
+async function resume({ query, ticks, switches, key, index }: Session): Promise<void> {
+  [library.query, library.ticks, choices.switches] = [query, ticks, switches];
+  if (key !== null) places.set(key, { index, offset: 0 });
+  await Promise.all([library.refresh(), shown.show(key)]);
+  await shown.find(query.search);
+  await status.run("reading", () => status.outlast().then(() => library.refresh()));
+  await open({ from: "waiting" });
+}
