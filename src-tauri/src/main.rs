@@ -16,6 +16,7 @@ mod wire;
 use std::process::ExitCode;
 
 use commands::{copying, editing, keeping, listing, opening, saving, system, viewing};
+use tauri::Manager;
 
 /// The system's allocator keeps what each thread has freed for that thread, so opening and clearing would add up.
 #[global_allocator]
@@ -84,9 +85,12 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
         ]);
     #[cfg(target_os = "macos")]
     let builder = builder.on_web_content_process_terminate(|webview| {
-        tauri::Manager::get_webview_window(webview, window::LABEL).iter().for_each(window::revive);
+        webview.get_webview_window(window::LABEL).iter().for_each(window::revive);
     });
-    builder.build(tauri::generate_context!())?.run(on_app_event);
+    let app = builder.build(tauri::generate_context!())?;
+    // On macOS, the files of "Open with" can come before the window is made.
+    app.manage(shell::Shell::new(app.handle().clone()));
+    app.run(on_app_event);
     Ok(())
 }
 

@@ -17,7 +17,6 @@ pub const LABEL: &str = "main";
 const MOST_REVIVALS: usize = 10;
 
 pub fn create(app: &App) -> tauri::Result<()> {
-    app.manage(Shell::new(app.handle().clone()));
     let window = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title("Chatsift")
         .inner_size(1320.0, 840.0)

@@ -31,7 +31,8 @@ afterEach(async () => {
   expect(errors).toEqual([]);
 });
 
-const shows = (selector: string, text: string): Promise<void> => page.locator(selector, { hasText: text }).first().waitFor();
+const shows = (selector: string, text: string): Promise<void> =>
+  page.locator(selector, { hasText: text }).first().waitFor();
 
 test("a search is followed hit by hit, and the chat is saved", async () => {
   await page.keyboard.press("Control+f");

@@ -87,7 +87,11 @@ impl Desktop {
         let arguments =
             ["--backend=x11-backend.so", "--use-pixman", "--socket=wayland", "--width=1400", "--height=860"];
         self.serve("weston", &arguments);
-        wait_for("Weston", || self.find_window("^Weston").filter(|_| self.home().join("wayland").exists()));
+        wait_for("Weston", || {
+            // Its own title is in a form that xdotool does not read.
+            self.xdotool(&["search", "--class", "weston", "set_window", "--name", "Weston"]);
+            self.find_window("^Weston").filter(|_| self.home().join("wayland").exists())
+        });
         self.set("WAYLAND_DISPLAY", "wayland");
         self.set("GDK_BACKEND", "wayland");
     }

@@ -14,8 +14,8 @@ fn kept_chats_come_back_with_their_edits_are_refreshed_and_can_be_removed() {
     window.has_read("2 chats");
     window.choose(".preview", "chat", "describe");
     window.press(&["ctrl+a"]);
-window.type_text("Old oaks");
-window.press(&["Return"]);
+    window.type_text("Old oaks");
+    window.press(&["Return"]);
     window.shows(HEADING, &["Old oaks"]);
     window.click("[data-act=star]");
     window.click("[data-act=keep]");

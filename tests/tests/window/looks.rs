@@ -47,7 +47,7 @@ fn check_every_state(theme: &str, is_dark: bool) {
     window.mentions("[data-secrets]", "key");
     window.press(&["ctrl+f"]);
     window.type_text("token");
-window.press(&["Return"]);
+    window.press(&["Return"]);
     window.shows("mark.current", &["token"]);
     assert_accessible(&window, "searching");
     window.press(&["ctrl+s"]);

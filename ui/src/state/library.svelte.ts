@@ -39,9 +39,9 @@ class Library {
   #lastTicked: Key | null = null;
   #listing: Promise<void> | null = null;
   #isStale = false;
-#asked: Promise<unknown> = Promise.resolve();
+  #asked: Promise<unknown> = Promise.resolve();
 
-readonly keys: Key[] = $derived(this.list?.keys ?? []);
+  readonly keys: Key[] = $derived(this.list?.keys ?? []);
   readonly ticked: ReadonlySet<Key> = $derived(new Set(this.ticks[this.query.shelf]));
   /** The ticked chats that the search and the filter let through, in the list's order. */
   readonly tickedInList: Key[] = $derived(this.keys.filter((key) => this.ticked.has(key)));
@@ -91,9 +91,11 @@ readonly keys: Key[] = $derived(this.list?.keys ?? []);
   }
 
   /** Resolves when the list and the hits are those of the query. */
-async settled(): Promise<void> { await this.#asked; }
+  async settled(): Promise<void> {
+    await this.#asked;
+  }
 
-/** One request runs at a time, so fast typing does not pile them up. */
+  /** One request runs at a time, so fast typing does not pile them up. */
   #relist(): Promise<void> {
     this.#isStale = true;
     return (this.#listing ??= this.#listUntilFresh());

@@ -81,11 +81,11 @@ class Shown {
     if (goal) [this.goal, this.visible, this.isRepairing] = [goal, [goal.index, goal.index], false];
     if (search !== this.search) await this.#findAgain();
     if (isSame) return;
-const secrets = await backend.secrets(key);
-if (this.view?.messages === messages) this.#secrets = secrets;
-}
+    const secrets = await backend.secrets(key);
+    if (this.view?.messages === messages) this.#secrets = secrets;
+  }
 
-/** Colouring a language for the first time takes a moment, so the text goes ahead. */
+  /** Colouring a language for the first time takes a moment, so the text goes ahead. */
   #messagesOf(key: Key): Pages<MessageView> {
     return new Pages<MessageView>(MESSAGES_A_PAGE, async (from, count, deliver) => {
       const plain = await backend.messages(key, from, count, false);

@@ -32,7 +32,9 @@ function holdBack(command: "list" | "overview" | "hits" | "edit"): () => void {
   const original = page.backend[command] as (...values: unknown[]) => Promise<never>;
   let release = (): void => {};
   const released = new Promise<void>((resolve) => (release = resolve));
-  vi.spyOn(page.backend, command).mockImplementationOnce((...values: unknown[]) => released.then(() => original(...values)));
+  vi.spyOn(page.backend, command).mockImplementationOnce((...values: unknown[]) =>
+    released.then(() => original(...values)),
+  );
   return release;
 }
 

@@ -34,7 +34,13 @@
   {#if library.summary?.open && library.query.shelf === "open"}
     {const names = $derived(takenFor.map(readerName))}
     <span class="source clipped" title={library.summary.name}>{library.summary.name}</span>
-    <Menu name="reader" look="action opens clipped" label="{t('readAs')}: {names.join(', ')}" text="{names[0] ?? t('readAs')}{names.length > 1 ? ` +${names.length - 1}` : ''}" items={readings} />
+    <Menu
+      name="reader"
+      look="action opens clipped"
+      label="{t('readAs')}: {names.join(', ')}"
+      text="{names[0] ?? t('readAs')}{names.length > 1 ? ` +${names.length - 1}` : ''}"
+      items={readings}
+    />
     <button class="action" data-act="clear" onclick={clear}>{t("clear")}</button>
   {/if}
   <span class="spacer"></span>
@@ -73,7 +79,8 @@
     width: 24px;
   }
   .source {
-    flex-shrink: 9; max-width: 16em;
+    flex-shrink: 9;
+    max-width: 16em;
     margin-left: 4px;
     color: var(--quiet);
     font-size: 12.5px;

@@ -106,8 +106,12 @@
     border-color: var(--line);
     background: var(--card);
   }
-  .row:has(button:focus-visible) { outline: 2px solid var(--accent); outline-offset: -2px; }
-label { position: relative;
+  .row:has(button:focus-visible) {
+    outline: 2px solid var(--accent);
+    outline-offset: -2px;
+  }
+  label {
+    position: relative;
     flex: none;
     width: 25px;
     height: 25px;
@@ -157,9 +161,11 @@ label { position: relative;
     align-items: baseline;
     min-width: 0;
     padding: 8px 9px 0 8px;
-    outline: none; text-align: left;
+    outline: none;
+    text-align: left;
   }
-  strong { font-weight: 600;
+  strong {
+    font-weight: 600;
   }
   .untitled {
     font-weight: normal;

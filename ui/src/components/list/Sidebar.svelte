@@ -42,10 +42,11 @@
     await library.settled();
     layout.focusOnChat();
     if (event.key === "ArrowDown") {
-// Another chat opens at its first hit by itself.
-if (shown.key === keys[0] && shown.hit === null) shown.step(1);
-await rows?.goTo(0);
-} else if (shown.hits.turns.length > 0 && keys.some((key) => key === shown.key)) shown.step(event.shiftKey ? -1 : 1);
+      // Another chat opens at its first hit by itself.
+      if (shown.key === keys[0] && shown.hit === null) shown.step(1);
+      await rows?.goTo(0);
+    } else if (shown.hits.turns.length > 0 && keys.some((key) => key === shown.key))
+      shown.step(event.shiftKey ? -1 : 1);
     else if (keys[0] !== undefined) await shown.show(keys[0]);
   }
 

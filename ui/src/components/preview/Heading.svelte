@@ -48,7 +48,7 @@
 
 <div>
   <div class="line">
-    <!-- svelte-ignore a11y_missing_content -->
+    
     <h2
       class={["clipped", { untitled: !title }]}
       dir="auto"
