@@ -1,7 +1,7 @@
 //! What the documents show of a chat, and what each format adds.
 #![cfg(unix)]
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 
 use chatsift_tests::Scratch;
 use chatsift_tests::made::{chatgpt, export};
@@ -18,12 +18,16 @@ fn with_reply(content: &str) -> Scratch {
     with_messages(&[("assistant", content)])
 }
 
+fn bytes(scratch: &Scratch, file: &str) -> Vec<u8> {
+    std::fs::read(scratch.path(file)).expect("the file was written")
+}
+
 /// One part of a zipped document, which must be well-formed.
 fn part(scratch: &Scratch, file: &str, name: &str) -> String {
-    let mut zip = zip::ZipArchive::new(std::fs::File::open(scratch.path(file)).unwrap()).unwrap();
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes(scratch, file))).expect("it is a zip");
     let mut xml = String::new();
-    zip.by_name(name).unwrap().read_to_string(&mut xml).unwrap();
-    roxmltree::Document::parse(&xml).unwrap();
+    zip.by_name(name).expect("it has the part").read_to_string(&mut xml).expect("the part is text");
+    roxmltree::Document::parse(&xml).expect("the part is well-formed");
     xml
 }
 
@@ -34,7 +38,7 @@ fn markup(scratch: &Scratch, format: &str, options: &str) -> String {
     match format {
         "docx" => part(scratch, &file, "word/document.xml"),
         "odt" => part(scratch, &file, "content.xml"),
-        _ => String::from_utf8_lossy(&std::fs::read(scratch.path(&file)).unwrap()).into_owned(),
+        _ => String::from_utf8_lossy(&bytes(scratch, &file)).into_owned(),
     }
 }
 

@@ -13,6 +13,9 @@ use crate::{Conversation, Message, NoticeKind, Notices, Search, Segment};
 /// The style of what [`Renderer`] makes, inside an element of the class `segment`.
 pub(crate) const STYLE: &str = include_str!("segments.css");
 
+/// What changes the meaning is styled in place, so that it survives a paste into a program that has no style sheet.
+const TYPED: &str = " class=\"typed\" style=\"white-space: pre-wrap\"";
+
 pub(crate) fn escape(text: &str) -> String {
     html_escape::encode_quoted_attribute(&printable(text)).into_owned()
 }
@@ -46,7 +49,7 @@ impl<'a> Renderer<'a> {
         for (segment, page) in &mut rendered {
             // Link definitions alone make no block.
             if let (Segment::Text { text }, true) = (segment, page.is_empty()) {
-                *page = format!("<p class=\"typed\">{}</p>", escape(text));
+                *page = format!("<p{TYPED}>{}</p>", escape(text));
             }
         }
         rendered
@@ -138,7 +141,7 @@ impl<'a> Html<'a> {
         let direction = direction(block);
         match &block.content {
             Content::Paragraph(spans) => self.element("p", direction, spans),
-            Content::Typed(spans) => self.element("p", &format!(" class=\"typed\"{direction}"), spans),
+            Content::Typed(spans) => self.element("p", &[TYPED, direction].concat(), spans),
             Content::Heading { rank, spans } => self.element(["h3", "h4", "h5", "h6"][*rank], direction, spans),
             Content::Code { language, text } => self.code(language, text),
             Content::Formula(tex) => {
@@ -251,12 +254,13 @@ impl<'a> Html<'a> {
         for (index, row) in table.rows.iter().enumerate() {
             self.put(["<tr>"]);
             for (cell, alignment) in row.iter().zip(&table.alignments) {
-                let class = match alignment {
-                    Alignment::Center => " class=\"centre\"",
-                    Alignment::Right => " class=\"end\"",
+                let style = match alignment {
+                    Alignment::Center => " style=\"text-align: center\"",
+                    Alignment::Right if direction.is_empty() => " style=\"text-align: right\"",
+                    Alignment::Right => " style=\"text-align: left\"",
                     Alignment::Left | Alignment::None => "",
                 };
-                self.element(if index == 0 { "th" } else { "td" }, class, cell);
+                self.element(if index == 0 { "th" } else { "td" }, style, cell);
             }
             self.put(["</tr>", if index == 0 { "</thead><tbody>" } else { "" }]);
         }

@@ -41,8 +41,9 @@ fn a_chat_cannot_make_a_tag_or_an_attribute() {
 fn a_prompt_shows_as_typed() {
     let html =
         whole(Role::User, "*[attachment: a_b.py]*\n\n# __init__\n    x**2 $y$ https://e.org\n1. ```\n   z\n   ```");
-    let typed = "<p class=\"typed\"><em>[attachment: a_b.py]</em></p><p class=\"typed\"># __init__<br>    x**2 $y$ <a ";
-    assert!(html.starts_with(typed) && html.contains("</a><br>1.</p><pre"), "{html}");
+    let p = "<p class=\"typed\" style=\"white-space: pre-wrap\">";
+    let typed = format!("{p}<em>[attachment: a_b.py]</em></p>{p}# __init__<br>    x**2 $y$ <a ");
+    assert!(html.starts_with(&typed) && html.contains("</a><br>1.</p><pre"), "{html}");
 }
 
 #[test]
@@ -83,7 +84,9 @@ fn links_and_notes_resolve_across_segments_and_in_cells() {
     let html = reply("[a]\n\n| [a][b] [^n] |\n|--:|\n\n[a]: https://e.org\n[b]: https://e.org\n\n[^n]: c");
     assert_eq!(html.matches("<a href=\"https://e.org\"").count(), 2, "{html}");
     assert!(
-        ["href=\"#m-note-n\"", "id=\"m-note-n\"", "<th class=\"end\">"].iter().all(|it| html.contains(it)),
+        ["href=\"#m-note-n\"", "id=\"m-note-n\"", "<th style=\"text-align: right\">"]
+            .iter()
+            .all(|it| html.contains(it)),
         "{html}"
     );
 }

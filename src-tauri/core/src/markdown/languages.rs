@@ -95,6 +95,12 @@ pub(crate) fn extension(language: &str) -> Option<&'static str> {
     listed.or_else(|| same_name(language))
 }
 
+/// The same for every name of a language: `yaml` for `yml` too.
+pub(crate) fn usual_extension(language: &str) -> Option<&'static str> {
+    let own = extension(language)?;
+    Some(LANGUAGES.iter().find(|(_, extensions, _)| extensions.contains(&own)).map_or(own, |(_, all, _)| all[0]))
+}
+
 fn same_name(word: &str) -> Option<&'static str> {
     SAME_NAME.iter().copied().find(|name| *name == word)
 }

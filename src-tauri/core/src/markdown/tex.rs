@@ -5,6 +5,9 @@ use std::ops::Range;
 /// Models write these without any delimiter around them.
 const ENVIRONMENTS: &str = "align alignat aligned array bmatrix cases eqnarray equation gather multline pmatrix";
 
+/// The end of a box is looked for this far.
+const MOST_BOX_BYTES: usize = 1000;
+
 /// How sure it must be that what stands between two delimiters is maths.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Confidence {
@@ -114,9 +117,13 @@ fn starting_at(text: &str, start: usize) -> Option<Formula> {
 }
 
 fn box_end(text: &str, start: usize) -> Option<usize> {
-    let line = text[start..].starts_with(r"\boxed{").then(|| text[start..].lines().next())??;
-    let boxed = line.trim_end_matches([' ', '.', '*']);
-    boxed.ends_with('}').then_some(start + boxed.len())
+    let inside = text[start..].strip_prefix(r"\boxed{")?;
+    let mut depth = 1;
+    let closes = |byte: u8| {
+        depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+        depth == 0
+    };
+    Some(text.len() - inside.len() + inside.bytes().take(MOST_BOX_BYTES).position(closes)? + 1)
 }
 
 fn environment_end(text: &str, start: usize) -> Option<usize> {

@@ -39,7 +39,7 @@ impl Token {
 pub(crate) fn stretches(language: &str, code: &str) -> Vec<(Range<usize>, Option<Token>)> {
     let mut lexer = Lexer { code, at: 0, stretches: Vec::new() };
     let name = language.to_ascii_lowercase();
-    match languages::extension(language).unwrap_or(&name) {
+    match languages::usual_extension(language).unwrap_or(&name) {
         "diff" | "patch" => lexer.lines(diff_line),
         "md" => lexer.lines(|line| line.starts_with('#').then_some(Token::Name)),
         "html" | "xml" | "svg" | "vue" | "svelte" | "xaml" => markup::read(&mut lexer),
@@ -225,7 +225,7 @@ mod tests {
             ("rust", "&'a x.type, 'c', 1.5..2", "&'a x.type, <string 'c'>, <constant 1.5>..<constant 2>"),
             ("sh", "echo $# a#b $HOME it's", "<name echo> $# a#b <constant $HOME> it's"),
             ("json", r#"{"a": "b", "c": null}"#, r#"{<name "a">: <string "b">, <name "c">: <constant null>}"#),
-            ("yaml", "- run-on: http://a # b", "- <name run-on>: http://a <comment # b>"),
+            ("yml", "- run-on: http://a # b", "- <name run-on>: http://a <comment # b>"),
             ("sql", "Select 1 -- a", "<keyword Select> <constant 1> <comment -- a>"),
             ("diff", "-a\n+b\n c", "<deleted -a\n><inserted +b\n> c"),
             ("html", "<a b='c'>if</a>", "<<keyword a> <constant b>=<string 'c'>>if</<keyword a>>"),

@@ -130,7 +130,6 @@ const SYNTAXES: &[Syntax] = &[
             mod move mut pub ref return static struct trait type unsafe use where while",
         known_names: "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize Box Option Result Self \
             String Vec",
-
         ..C
     },
     Syntax {
@@ -180,7 +179,6 @@ const SYNTAXES: &[Syntax] = &[
         names: "proto",
         keywords: "enum import message oneof option optional package repeated returns rpc service stream syntax",
         known_names: "bool bytes double float int32 int64 string uint32 uint64",
-
         ..C
     },
     Syntax {
@@ -253,7 +251,6 @@ const SYNTAXES: &[Syntax] = &[
             while",
         known_names: "alias apt awk cargo cat cd chmod cp curl docker echo eval exec exit find git grep kubectl ls make \
             mkdir mv npm npx pip printf python python3 read rm sed set source ssh sudo tar",
-
         ..SHELL
     },
     Syntax {
@@ -275,14 +272,12 @@ const SYNTAXES: &[Syntax] = &[
     Syntax {
         names: "dockerfile docker",
         keywords: "ADD ARG AS CMD COPY ENTRYPOINT ENV EXPOSE FROM HEALTHCHECK LABEL RUN SHELL USER VOLUME WORKDIR",
-
         ..SHELL
     },
     Syntax { names: "cmake", keywords: "else elseif endforeach endfunction endif foreach function if", ..SHELL },
     Syntax {
         names: "nginx",
         keywords: "events http if include listen location proxy_pass return rewrite root server server_name upstream",
-
         ..SHELL
     },
     Syntax {
@@ -362,6 +357,33 @@ const SYNTAXES: &[Syntax] = &[
         line_comments: &["'"],
         ignores_case: true,
         ..PLAIN
+    },
+    Syntax {
+        names: "verilog systemverilog sv",
+        keywords: "always always_comb always_ff assign begin case default else end endcase endmodule for generate if \
+            initial inout input localparam module negedge output parameter posedge",
+        known_names: "integer logic reg signed wire",
+        sigils: &[(b'$', Token::Name), (b'`', Token::Keyword)],
+        ..C
+    },
+    Syntax {
+        names: "vhdl ada",
+        keywords: "architecture begin case component downto else elsif end entity for function generic if in is \
+            library loop map of out port procedure process return signal then to type use variable when with",
+        known_names: "integer std_logic std_logic_vector unsigned",
+        line_comments: &["--"],
+        ignores_case: true,
+        ..PLAIN
+    },
+    Syntax {
+        names: "pascal delphi",
+        keywords: "and array begin case const do else end for function if not of or procedure program record repeat \
+            then to type unit until uses var while",
+        known_names: "boolean char integer real string",
+        block_comment: Some(("{", "}")),
+        quotes: "'",
+        ignores_case: true,
+        ..C
     },
     Syntax {
         names: "asm nasm assembly",

@@ -58,7 +58,7 @@ impl Equation<'_> {
         self
     }
 
-    fn row(&mut self, mut row: &[Element]) {
+    fn row(&mut self, mut row: &[Element]) -> &mut Self {
         while let [first, rest @ ..] = row {
             match Operation::take(&mut row) {
                 Some(operation) => self.operation(operation),
@@ -68,6 +68,7 @@ impl Equation<'_> {
                 }
             }
         }
+        self
     }
 
     fn operation(&mut self, Operation { operator, below, above, is_stacked, operand }: Operation<'_>) {
@@ -99,11 +100,12 @@ impl Equation<'_> {
             Shape::Glyphs(glyphs) => self.glyphs(glyphs),
             Shape::Space(ems) => self.space(ems),
             Shape::Row([]) => self.glyphs(NOTHING),
-            Shape::Row(row) => return self.row(row),
+            Shape::Row(row) => self.row(row),
             Shape::Coloured { colour, row } => {
                 let outer = self.colour.replace(colour);
                 self.row(row);
-                return self.colour = outer;
+                self.colour = outer;
+                self
             }
             Shape::Fenced { opener, row, closer } => {
                 self.open("m:d", &[("m:begChr", opener), ("m:endChr", closer)]).slot("m:e", row).close()
