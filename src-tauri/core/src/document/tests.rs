@@ -106,6 +106,14 @@ fn a_cell_starts_no_block_and_shows_its_picture() {
 }
 
 #[test]
+fn a_bar_inside_a_formula_ends_no_cell() {
+    for formula in [r"\(|x|\)", "$|x|$", "$ |x| $"] {
+        let html = reply(&format!("| a | b |\n|-|-|\n| {formula} | c |"));
+        assert!(html.contains("</math></td><td>c</td>"), "{html}");
+    }
+}
+
+#[test]
 fn most_letters_give_the_direction_and_a_list_has_one() {
     assert!(reply("Python هي لغة برمجة سهلة").starts_with("<p dir=\"rtl\">"));
     assert!(reply("مرحبا is how people say hello there").starts_with("<p>"));

@@ -113,7 +113,7 @@ fn completed(row: Vec<Element>) -> Vec<Element> {
         if is_sign && !follows_operand && !element.is_one_of(PREFIXES) {
             completed.push(Element::row(Vec::new()));
         }
-        if !element.is_empty() {
+        if element.name == "mrow" || !element.is_empty() {
             (follows_operand, follows_sign) = (!is_sign, is_sign);
         }
         completed.push(element.into_text_if(Element::is_loose));
