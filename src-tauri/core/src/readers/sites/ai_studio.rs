@@ -33,13 +33,13 @@ const PAGE: Layout = Layout {
 /// The assistant beside an app's code. Each step of a reply is a turn, and only those with Markdown hold its words.
 const BUILD: Layout = Layout {
     marker: selector!(".turn-container > .turn.input > ms-cmark-node"),
-    user: selector!(".turn-container > .turn.input"),
-    assistant: selector!(".turn-container > .turn.output"),
+    user: selector!(".turn-container > .turn.input:has(ms-cmark-node, img)"),
+    assistant: selector!(".turn-container > .turn"),
     body: selector!("ms-cmark-node, .generation-table, img"),
     markup: Markup {
         furniture: selector!(
             ".turn-header, ms-expandable-turn .header",
-            ".turn.output > :not(ms-cmark-node, .generation-table, :has(ms-cmark-node, .generation-table))"
+            ".snapshot-container, .restored-container, .error-container"
         ),
         reasoning: selector!("ms-expandable-turn:has(ms-cmark-node)"),
         widget: selector!(".generation-table"),

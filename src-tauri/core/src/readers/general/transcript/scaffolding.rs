@@ -70,7 +70,23 @@ pub(super) fn drop_all(above: &mut &str, bodies: &mut [&str], style: Style, draf
         draft.note(NoticeKind::Furniture);
         *above = markdown::split_last_line(above).0;
     }
+    drop_measurements(bodies, draft);
     note_sections(bodies, &lead_ins, draft);
+}
+
+/// Removes what a log adds to each reply, such as a line `Latency: 1.2 s` or ` | Intent: greeting`.
+fn drop_measurements(bodies: &mut [&str], draft: &mut Draft) {
+    static MEASUREMENT: LazyLock<Regex> = pattern!(
+        r"(?ix) (?: \n \W* (?:latency | (?:response\ |elapsed\ )?time(?:\ taken)? | duration | tokens(?:\ used)?) \W+ [0-9].{0,30}
+          | (?: \ \|\ \w[\w\ ]{0,20}:\ [^|\n]{1,30} )+ ) \s* \z"
+    );
+    let start = |body: &str| Some(MEASUREMENT.find(body)?.start()).filter(|start| !markdown::is_blank(&body[..*start]));
+    let count = bodies.iter().filter_map(|body| start(body)).count();
+    // Half of the messages are replies, and a few of those may lack it.
+    if count >= 2 && count * 5 >= bodies.len() * 2 {
+        bodies.iter_mut().for_each(|body| *body = &body[..start(body).unwrap_or(body.len())]);
+        draft.notices.add(NoticeKind::Furniture, count);
+    }
 }
 
 /// A message may end in `10:30`. A counter is the transcript's own if it stands above many labels.

@@ -96,7 +96,13 @@ fn unknown_partner<'s, 'm, 'a>(known: &Shape<'_, '_>, shapes: &'s [Shape<'m, 'a>
     let is_alike = |shape: &&Shape<'_, '_>| {
         shape.style().is_like(known.style()) && shape.style().is_indented == known.style().is_indented
     };
-    let mut unknown = shapes.iter().filter(is_alike).filter(|shape| shape.proof().is_none());
+    // Opposite `User:`, `Q:` is an assistant's name.
+    let is_initial = |shape: &Shape<'_, '_>| {
+        shape.first().label.key.len() == 1
+            && shape.first().role() == known.first().role()
+            && known.proof() == Some(Proof::Strong)
+    };
+    let mut unknown = shapes.iter().filter(is_alike).filter(|shape| shape.proof().is_none() || is_initial(shape));
     let partner = unknown.next()?;
     let has_rival = unknown.next().is_some_and(|third| third.marks.len() * 3 >= partner.marks.len() * 2);
     (!has_rival).then_some(partner)

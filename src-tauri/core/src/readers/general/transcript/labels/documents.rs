@@ -62,6 +62,20 @@ pub(super) fn are_header_fields(turns: &Turns<'_, '_>) -> bool {
         && turns.iter().all(|(_, mark)| !mark.label.rest.trim_end().ends_with(['?', '.', ':']))
 }
 
+/// Among fields such as `**Date:** 3 May`, a first label `**Agent:** Copilot` names the assistant, and is no greeting.
+pub(super) fn drop_assistant_field(marks: &mut Vec<Mark<'_>>) {
+    let Some(at) = marks.iter().position(|mark| mark.role().is_some() && !mark.label.rest.is_empty()) else { return };
+    let [.., above, first] = &marks[..=at] else { return };
+    let follows_field = above.end == first.start && above.label.style == first.label.style && above.role().is_none();
+    let is_name =
+        !first.label.rest.trim_end().ends_with(['.', '?', '!', ':', '。', '？', '！']) && first.label.rest.len() < 60;
+    let precedes_prompts =
+        !marks[..at].iter().any(|mark| mark.role() == Some(Role::User) && mark.label.style == first.label.style);
+    if first.role() == Some(Role::Assistant) && follows_field && is_name && precedes_prompts {
+        marks.remove(at);
+    }
+}
+
 /// Whether the labels are a part of the document that starts above them, as in an answer about chat bots.
 pub(super) fn is_illustration(text: &str, top: usize, turns: &Turns<'_, '_>) -> bool {
     let [(opener, first), .., (_, last)] = turns[..] else { return false };

@@ -80,6 +80,7 @@ pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
     let mut marks = marks::find(text);
     known::add_joined_labels(&mut marks, text);
     hidden::split_exchanges(&mut marks, text);
+    documents::drop_assistant_field(&mut marks);
     let (dialect, turns) = match (known::find(text, &marks), by_shape::find(text, &marks)) {
         (Some((dialect, named)), Some(shaped)) if dialect.signature.is_none() && is_better(text, &shaped, &named) => {
             (None, shaped)
