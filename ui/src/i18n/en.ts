@@ -259,6 +259,8 @@ export const en = {
   "notice.noLabels": "No speaker labels were found, so the text is one assistant message.",
   "notice.unclearSpeaker":
     "In {n} place the input does not show who spoke or where a turn starts. Check the roles.|In {n} places the input does not show who spoke or where a turn starts. Check the roles.",
+  "notice.missingEarlierLog":
+    "Turns are missing: a log goes on from an earlier file that was not found. Open the agent's whole folder.",
   "notice.missingTurns": "Turns are missing: a page holds only the part of a long chat that was on screen.",
   "notice.copiedCode":
     "{n} copied code block has no end mark and stays text. To get code, copy from the page itself or save it as HTML.|{n} copied code blocks have no end mark and stay text. To get code, copy from the page itself or save it as HTML.",

@@ -85,12 +85,31 @@ impl ChatFile {
             let found = own.with_file_name(path);
             return found.is_file().then(|| StoredFile::on_disk(&found).ok()).flatten();
         }
-        let (mut folder, mut path) = (self.file.folder(), path);
+        let name = self.name_in_archive(path)?;
+        self.shelf.starting_with(path.rsplit('/').next()?).find(|file| file.name == name).cloned()
+    }
+
+    /// The [neighbours](Self::neighbour) whose own names are wanted, down to `depth` levels in `folder`. That is empty
+    /// or ends in `/`.
+    pub fn neighbours_in(&self, folder: &str, depth: usize, is_wanted: impl Fn(&str) -> bool) -> Vec<StoredFile> {
+        if let Some(own) = self.file.disk_path() {
+            let entries =
+                walkdir::WalkDir::new(own.with_file_name(".").join(folder)).max_depth(depth).into_iter().flatten();
+            let wanted =
+                entries.filter(|entry| entry.file_name().to_str().is_some_and(&is_wanted) && entry.path().is_file());
+            return wanted.filter_map(|entry| StoredFile::on_disk(entry.path()).ok()).collect();
+        }
+        let Some(folder) = self.name_in_archive(folder) else { return Vec::new() };
+        let is_inside = |name: &str| name.strip_prefix(&folder).is_some_and(|path| path.split('/').count() <= depth);
+        self.shelf.files().iter().filter(|file| is_inside(&file.name) && is_wanted(file.base_name())).cloned().collect()
+    }
+
+    fn name_in_archive(&self, mut path: &str) -> Option<String> {
+        let mut folder = self.file.folder();
         while let Some(rest) = path.strip_prefix("../") {
             (folder, path) = (&folder[..=folder.strip_suffix('/')?.rfind('/')?], rest);
         }
-        let name = format!("{folder}{path}");
-        self.shelf.starting_with(path.rsplit('/').next()?).find(|file| file.name == name).cloned()
+        Some(format!("{folder}{path}"))
     }
 }
 

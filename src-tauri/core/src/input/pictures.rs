@@ -43,6 +43,10 @@ impl Shelf {
         Self { files, upload_archives, folder: None, conventions, sorted: OnceLock::new() }
     }
 
+    pub(super) fn files(&self) -> &[StoredFile] {
+        &self.files
+    }
+
     pub(super) fn beside(file: &StoredFile, conventions: &'static Conventions) -> Self {
         let folder = file.disk_path().and_then(Path::parent);
         let folder = folder.map(|folder| if folder == Path::new("") { Path::new(".") } else { folder });

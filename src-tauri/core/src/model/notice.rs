@@ -109,6 +109,8 @@ pub enum NoticeKind {
     MissingGlyphs,
     /// Pictures that a PDF cannot hold, and describes instead.
     UndrawnImages,
+    /// Logs that go on from an earlier file, which is not among the input.
+    MissingEarlierLog,
 }
 
 impl NoticeKind {
@@ -120,11 +122,11 @@ impl NoticeKind {
             | DeletedMessages | SubAgents | Citations | Widgets | Recordings | ServiceMessages | NotExported
             | OtherActivity | OtherFiles | Preamble | UnknownContent | UnknownRole | Furniture | PassedOver
             | Redacted | RemovedChats => true,
-            NoLabels | UnclearSpeaker | MissingTurns | CopiedCode | MathsWithoutTex | UnclosedFence
-            | UnappliedEdits | NewestBranch | UngroupedExchanges | GroupedByTitle | ShortenedAnswers | PromptsOnly
-            | SlimExport | UnknownPrefix | UnclearDates | WrappedJson | BrokenCharacters | MissingImages
-            | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape | UnchangedFiles | EditedFiles
-            | FormulasAsTex | MissingGlyphs | UndrawnImages => false,
+            NoLabels | UnclearSpeaker | MissingTurns | MissingEarlierLog | CopiedCode | MathsWithoutTex
+            | UnclosedFence | UnappliedEdits | NewestBranch | UngroupedExchanges | GroupedByTitle
+            | ShortenedAnswers | PromptsOnly | SlimExport | UnknownPrefix | UnclearDates | WrappedJson
+            | BrokenCharacters | MissingImages | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape
+            | UnchangedFiles | EditedFiles | FormulasAsTex | MissingGlyphs | UndrawnImages => false,
         }
     }
 }
@@ -251,6 +253,9 @@ fn wording(kind: NoticeKind) -> &'static str {
         NoLabels => "no speaker labels were found, so the text is one assistant message",
         UnclearSpeaker => "in {n} place{|s} the input does not show who spoke or where a turn starts; check the roles",
         MissingTurns => "turns are missing: a page holds only the part of a long chat that was on screen",
+        MissingEarlierLog => {
+            "turns are missing: {n} log{ goes|s go} on from an earlier file that was not found; give the agent's whole folder"
+        }
         CopiedCode => {
             "{n} copied code block{ has|s have} no end mark and {stays|stay} text; to get code, paste the page into \
              the window or save it as HTML"

@@ -1,7 +1,6 @@
 //! Sending a session to the background copies its lines into a new log, under a new id. The copy does not name the
 //! original, but both start with the same line.
 
-use std::fs;
 use std::io::{BufRead, BufReader, Read};
 
 use super::line::Line;
@@ -13,10 +12,8 @@ const OPENING_BYTES: u64 = 4 << 20;
 
 /// The id of the session in the same folder whose first line has this id. Under it, the copy is merged with it.
 pub(super) fn original_id(first_uuid: &str, copy: &ChatFile) -> Option<String> {
-    let folder = fs::read_dir(copy.file.disk_path()?.with_file_name(".")).ok()?;
-    let names = folder.flatten().filter_map(|entry| entry.file_name().into_string().ok());
-    let logs = names.filter(|name| name.ends_with(".jsonl")).filter_map(|name| copy.neighbour(&name));
-    logs.filter_map(|log| id_if_original(&log, first_uuid)).min()
+    let logs = copy.neighbours_in("", 1, |name| name.ends_with(".jsonl"));
+    logs.iter().filter_map(|log| id_if_original(log, first_uuid)).min()
 }
 
 fn id_if_original(log: &StoredFile, first_uuid: &str) -> Option<String> {

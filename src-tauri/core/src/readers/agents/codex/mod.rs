@@ -113,7 +113,7 @@ impl Rollout {
     /// Editing a prompt or forking starts a new file, whose header names the part of an earlier one that it keeps.
     fn add_earlier_files(&mut self, base: &Base, context: &mut Context<'_>) {
         let (parts, is_whole) = neighbours::earlier_parts(base, context.file);
-        self.thread.session.notices.add(NoticeKind::MissingTurns, usize::from(!is_whole));
+        self.thread.session.notices.add(NoticeKind::MissingEarlierLog, usize::from(!is_whole));
         for part in parts {
             // Tokens count for the thread that spent them, and not again for its forks.
             let is_same_thread = part.thread_id == self.ids[0];

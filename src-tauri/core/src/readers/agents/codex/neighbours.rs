@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
 
 use serde::Deserialize;
-use walkdir::WalkDir;
 
 use super::line::{Base, Line};
 use crate::input::{ChatFile, StoredFile};
@@ -69,14 +67,9 @@ fn part(file: StoredFile, base: &Base) -> Option<(Part, Option<Base>)> {
 
 /// Looks beside the log, and then in Codex's folders of logs.
 fn find(file_id: &str, log: &ChatFile) -> Option<StoredFile> {
-    let own_folder = log.file.disk_path()?.with_file_name(".");
-    let is_named = |path: &Path| {
-        let name = path.file_name().and_then(|name| name.to_str()).unwrap_or("");
-        name.starts_with("rollout-") && name.trim_end_matches(".zst").ends_with(&format!("{file_id}.jsonl"))
-    };
-    let others = WAYS_HOME.iter().flat_map(|home| LOG_FOLDERS.map(|(name, depth)| (format!("{home}{name}"), depth)));
-    let folders = std::iter::once((String::new(), 1)).chain(others);
-    let mut entries = folders.flat_map(|(way, depth)| WalkDir::new(own_folder.join(way)).max_depth(depth)).flatten();
-    let found = entries.find(|entry| is_named(entry.path()))?;
-    log.neighbour(found.path().strip_prefix(&own_folder).ok()?.to_str()?)
+    let ending = format!("{file_id}.jsonl");
+    let is_named = |name: &str| name.starts_with("rollout-") && name.trim_end_matches(".zst").ends_with(&ending);
+    let others = WAYS_HOME.iter().flat_map(|home| LOG_FOLDERS.map(|(name, depth)| (format!("{home}{name}/"), depth)));
+    let mut folders = std::iter::once((String::new(), 1)).chain(others);
+    folders.find_map(|(folder, depth)| log.neighbours_in(&folder, depth, is_named).pop())
 }

@@ -96,6 +96,8 @@ fn authors(lines: &[Line<'_>], has_spaces: bool) -> Vec<Author> {
     let mut authors = Vec::with_capacity(lines.len());
     // Where the next line is that ends in two spaces or reports usage.
     let mut next_end = 0;
+    // An answer that was cut off can leave a fence open, which must not take in what follows it.
+    let mut is_in_answer = false;
     while let Some(line) = lines.get(authors.len()) {
         let (at, text) = (authors.len(), line.text);
         if next_end <= at {
@@ -107,7 +109,7 @@ fn authors(lines: &[Line<'_>], has_spaces: bool) -> Vec<Author> {
         let is_prompt = (text.starts_with("#### ") || text == "####") && (text.ends_with("  ") || !has_spaces);
         let is_quote = text.starts_with("> ") || text == ">";
         let (author, last) = match lines.get(next_end) {
-            _ if line.fenced && !is_programs_place => (Author::Model, at),
+            _ if line.fenced && is_in_answer && !is_programs_place => (Author::Model, at),
             _ if is_prompt => (Author::Person, at),
             _ if is_quote && text.ends_with("  ") => (Author::Program, at),
             Some(end)
@@ -120,6 +122,7 @@ fn authors(lines: &[Line<'_>], has_spaces: bool) -> Vec<Author> {
             _ => (Author::Model, at),
         };
         authors.resize(last + 1, author);
+        is_in_answer = author == Author::Model && (is_in_answer || !line.is_blank());
     }
     authors
 }
