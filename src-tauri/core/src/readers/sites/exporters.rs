@@ -168,6 +168,9 @@ static GEMINI_CLI_RULES: Rules = LazyLock::new(|| {
             Count(HiddenContext),
         ),
         reply(Start, r"Got it\. Thanks for the context!", Count(ServiceMessages)),
+        prompt(Start, r"System: Please continue\.\s*\z", Count(HiddenContext)),
+        prompt(Start, r"I ran the following shell command:\n```sh\n((?s:.*?))\n```", Replace("!$1")),
+        Rule::block(User, Anywhere, r"This produced the following result:\n```\n", r"\n```\s*\z", ToolResult),
         // A call's caption follows the text before it without a line break.
         reply(Anywhere, r"(.+)\*\*Tool Command\*\*:", Replace("$1")),
         Rule::block(Assistant, Anywhere, call, end, ToolCall),

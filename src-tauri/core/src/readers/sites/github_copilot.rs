@@ -21,6 +21,9 @@ static RULES: Rules = LazyLock::new(|| {
     let search = r"(?<name>Searched) (?<body>(?:for|codebase|text) .*, (?:[0-9]+|no) (?:results?|match(?:es)?))";
     vec![
         reply(Anywhere, on_file, ToolCall),
+        // In Japanese, the file comes first.
+        reply(Anywhere, r"(?<body>\[\]\([a-z-]+:\S*\) .{0,30}?)(?<name>読み取り|作成)(?:されました)?", ToolCall),
+        reply(Anywhere, r"変更を行いました。|ToDo (?:項目が [0-9]+ 件..されました|リストを更新しました)", Furniture),
         reply(Anywhere, search, ToolCall),
         reply(Anywhere, r"Ran (?<name>.+?) *\nCompleted with input: (?<body>\{(?:\n .*)*\n?\})", ToolCall),
         reply(Anywhere, r"(?<name>Read changed files) (?<body>in .*)", ToolCall),

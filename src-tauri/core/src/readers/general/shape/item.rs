@@ -105,6 +105,12 @@ impl<'a> Item<'a> {
         self.turns.len() > 1
     }
 
+    /// A prompt of several words and its reply, under the names of the two parties, and nothing else.
+    pub fn is_short_exchange(&self) -> bool {
+        let is_all = self.fields.iter().len() == 2 && self.evidence == Evidence::Party;
+        is_all && matches!(&self.turns[..], [prompt, _] if prompt.said.contains(' '))
+    }
+
     pub fn is_dated(&self) -> bool {
         self.fields.named(&names::TIME).any(|field| field.json.contains(|c: char| c.is_ascii_digit()))
     }

@@ -1,5 +1,7 @@
 //! Decides whether a list is a chat.
 
+use std::collections::HashSet;
+
 use super::item::{Evidence, Item, Turn};
 use super::{names, prose, strangers};
 use crate::readers::kit::roles::Voice;
@@ -42,18 +44,31 @@ pub(super) struct List<'a> {
 impl<'a> List<'a> {
     pub fn new(elements: impl IntoIterator<Item = &'a str>, is_keyed: bool) -> Self {
         let mut list = Self { items: elements.into_iter().map(Item::new).collect(), is_keyed };
-        // Among messages, a note such as `{"type": "status", "text": "Saved"}` is not half of a pair.
-        if list.turns().any(|turn| !turn.speaker.is_empty() && turn.voice.is_some()) {
-            let is_stray = |item: &&mut Item<'_>| matches!(&item.turns[..], [only] if only.speaker.is_empty());
-            let strays = list.items.iter_mut().filter(|item| item.evidence == Evidence::Vague).filter(is_stray);
-            strays.for_each(|item| item.turns.clear());
-        }
+        list.drop_strays();
         list.find_replies_under_a_name();
         let speakers: Vec<_> = list.turns().map(|turn| (&*turn.speaker, turn.voice)).collect();
         if let Some(voice) = strangers::voice(&speakers) {
             list.take_strangers_for(voice);
         }
         list
+    }
+
+    /// Among messages, a note such as `{"type": "status", "text": "Saved"}` is not half of a pair. Nor is it among pairs
+    /// that have their text under other keys.
+    fn drop_strays(&mut self) {
+        let has_messages = self.turns().any(|turn| !turn.speaker.is_empty() && turn.voice.is_some());
+        let keys = |item: &Item<'_>| {
+            item.fields.iter().filter(|it| it.is_used()).map(|it| it.name.clone()).collect::<Vec<_>>()
+        };
+        let keys_of_pairs: HashSet<_> = self.items.iter().filter(|item| item.is_pair()).flat_map(keys).collect();
+        for item in self.items.iter_mut().filter(|item| item.evidence == Evidence::Vague) {
+            let is_half = matches!(&item.turns[..], [only] if only.speaker.is_empty());
+            let is_unlike_pairs =
+                || !keys_of_pairs.is_empty() && !keys(item).iter().any(|key| keys_of_pairs.contains(key));
+            if is_half && (has_messages || is_unlike_pairs()) {
+                item.turns.clear();
+            }
+        }
     }
 
     /// In `{"user": "Is it late?", "basil": "Not at all."}` the assistant's own name is the key. It is the only other
@@ -100,6 +115,8 @@ impl<'a> List<'a> {
         let has_column = |keys: &[&str]| self.items.iter().any(|item| item.fields.has(keys));
         match self.evidence() {
             Evidence::Speaker if self.turns().all(names_its_role) => true,
+            // `{"user": "5 plus 6", "ai": "11"}` in `chat_history.json`
+            Evidence::Party if setting == Setting::Chats && self.items.iter().all(Item::is_short_exchange) => true,
             _ if !has_prose(Voice::Assistant) || has_column(&LOG_KEYS) => false,
             Evidence::Speaker | Evidence::Party => true,
             Evidence::Sides if self.is_history() => true,

@@ -73,7 +73,7 @@ fn may_be_item(record: &Value) -> bool {
         [only] => {
             (*evidence == Evidence::Speaker && only.said != "null") || (*evidence >= Evidence::Sides && is_reply(only))
         }
-        turns => turns.iter().any(is_reply),
+        turns => turns.iter().any(is_reply) || list.items[0].is_short_exchange(),
     }
 }
 

@@ -128,9 +128,11 @@ fn without_lead_in<'a>(mut body: &'a str, style: Style, has_counters: bool, draf
         // No message ends in a heading, but in copied text `# done` may be the last line of some code.
         let is_heading = lines::heading(last).is_some_and(|(level, _)| level > 1 || !style.is_plain());
         let is_wordless = lines::is_rule(last) || ANCHOR.is_match(last);
-        let leads_in = (is_heading || (has_counters && is_counter(last))) && !markdown::is_blank(above);
-        if leads_in {
-            draft.note(if is_counter(last) { NoticeKind::Furniture } else { NoticeKind::PassedOver });
+        // Where several exports were joined, the next one's `_Exported on…_` stands here.
+        let is_export_line = last.starts_with("_Exported on ");
+        let leads_in = is_heading || is_export_line || (has_counters && is_counter(last));
+        if leads_in && !markdown::is_blank(above) {
+            draft.note(if is_heading && !is_counter(last) { NoticeKind::PassedOver } else { NoticeKind::Furniture });
         } else if !is_wordless {
             return body;
         }

@@ -45,7 +45,10 @@ impl Shape<'_, '_> {
         let is_identifier = self.proof() == Some(Proof::Hint)
             && !label.written.contains(|c: char| c == ' ' || c.is_uppercase())
             && label.written.is_ascii();
-        (is_clear || !label.style.is_bare()) && !is_identifier && !FIELDS.split(' ').any(|field| field == label.key)
+        // In a log with times, `System:` may be who answers. In a use case, it is the program that is described.
+        let is_logged_system = label.key == "system" && label.style.has_number;
+        let is_field = FIELDS.split(' ').any(|field| field == label.key) && !is_logged_system;
+        (is_clear || !label.style.is_bare()) && !is_identifier && !is_field
     }
 }
 
@@ -196,7 +199,10 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
             (None, _) => false,
         };
         let is_settings = || documents::is_settings(text) || documents::is_settings(&text[first.start..]);
-        is_plausible && !is_settings() && !documents::is_illustration(text, top, &self.turns)
+        is_plausible
+            && !is_settings()
+            && !documents::is_template(&self.turns)
+            && !documents::is_illustration(text, top, &self.turns)
     }
 
     /// Whether `inner` is a dialogue that one of this pair's messages shows.

@@ -55,6 +55,15 @@ pub(super) fn are_records(turns: &Turns<'_, '_>) -> bool {
     turns.iter().all(|(_, mark)| mark.label.rest.is_ascii() && mark.label.rest.split_whitespace().count() == 1)
 }
 
+/// Each label has only a gap to fill after it, as in `User: {question}` and `Bot: {{ answer }}`, or the last has nothing.
+pub(super) fn is_template(turns: &Turns<'_, '_>) -> bool {
+    static GAP: LazyLock<Regex> = pattern!(r"\A(?:\{\{.*\}\}|\$?\{[\w.\\]+\})\s*\z");
+    let is_gap = |at: usize| {
+        GAP.is_match(turns[at].1.label.rest) || (at + 1 == turns.len() && turns[at].1.label.rest.is_empty())
+    };
+    (0..turns.len()).all(is_gap)
+}
+
 /// `**User:** Pat` and `**Model:** GPT-4o` above a transcript say who took part.
 pub(super) fn are_header_fields(turns: &Turns<'_, '_>) -> bool {
     let has_name = |mark: &Mark<'_>| (1..=5).contains(&mark.label.rest.split_whitespace().count());

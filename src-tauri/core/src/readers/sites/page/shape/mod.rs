@@ -79,7 +79,12 @@ fn take_turns(turns: &[Turn<'_>], is_chat_site: bool) -> bool {
     let voices: Vec<_> = turns.iter().map(|turn| turn.voice).filter(|voice| voice.role().is_some()).collect();
     let prompts = voices.iter().filter(|voice| **voice == Voice::User).count();
     let exchanges = voices.windows(2).filter(|pair| pair == &[Voice::User, Voice::Assistant]).count();
-    exchanges > 0 && 2 * exchanges >= prompts && (is_chat_site || turns.iter().any(|turn| turn.is_certain))
+    // The source of a chat app's page has `{{ message }}` in each turn.
+    let is_template = || turns.iter().all(|turn| turn.nodes.iter().any(|node| node.text().contains("{{")));
+    exchanges > 0
+        && 2 * exchanges >= prompts
+        && !is_template()
+        && (is_chat_site || turns.iter().any(|turn| turn.is_certain))
 }
 
 /// The page's own words outside the turns. Links are its navigation.
