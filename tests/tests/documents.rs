@@ -113,6 +113,15 @@ fn the_paper_follows_the_locale() {
     }
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn pdf_on_a_system_without_fonts_says_so_and_writes_nothing() {
+    let scratch = with_reply("Hello");
+    scratch.write("fonts.conf", "<fontconfig><dir>/no/such/folder</dir></fontconfig>");
+    scratch.run("FONTCONFIG_FILE=$PWD/fonts.conf chatsift convert in -o out.pdf").exits(1).says("needs a font");
+    assert!(!scratch.path("out.pdf").exists());
+}
+
 fn two_chats() -> Scratch {
     let scratch = Scratch::default();
     scratch.write("in", export([chatgpt("a", "Tea", &["Which?", "Green."]), chatgpt("b", "Soup", &["And?", "Leek."])]));

@@ -345,6 +345,7 @@ export const en = {
   "error.severalConversations": "This format holds one conversation. Save to a folder, or as JSONL.",
   "error.wrongDestination": "This format cannot go there. Choose another place.",
   "error.nothingToWrite": "Nothing in the selection goes into this format. Choose more, or another format.",
+  "error.noFonts": "PDF needs a font, and this system has none. Install one, such as DejaVu or Noto.",
   "error.otherFormat": "It is not in that format. Choose “Recognise by content”.",
   "error.brokenArchive": "This archive is damaged or incomplete. Download it again.",
   "error.databaseInUse": "Another program has locked it. Close that, or wait for it to finish.",

@@ -63,6 +63,8 @@ pub enum ErrorKind {
     WrongDestination,
     #[error("nothing in the selection goes into this format; choose more, or another format")]
     NothingToWrite,
+    #[error("PDF needs a font, and this system has none; install one, such as DejaVu or Noto")]
+    NoFonts,
     #[error("is not in the format that --from names; leave that out to have it recognised")]
     OtherFormat,
     #[error("is a damaged or incomplete archive; download it again")]

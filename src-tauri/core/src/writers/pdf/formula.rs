@@ -1,5 +1,7 @@
 //! Sets a formula. The proportions are about those of TeX, and lengths are in ems unless a name says otherwise.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::fonts::{Family, Wish};
 use super::frame::{Frame, Mark};
 use super::shaping::{Pen, Shaper};
@@ -134,7 +136,8 @@ impl Setter<'_> {
     }
 
     fn glyphs(&mut self, Glyphs { text, kind }: Glyphs<'_>, setting: Setting) -> Frame {
-        let mut pen = setting.pen();
+        let (plain, kind) = unbolded(text).unwrap_or((text.to_owned(), kind));
+        let (text, mut pen) = (&*plain, setting.pen());
         (pen.wish.is_bold, pen.wish.is_italic) = match kind {
             Kind::Text { is_bold, is_italic } => (is_bold, is_italic),
             _ => (false, kind == Kind::Variable),
@@ -316,6 +319,16 @@ impl Setter<'_> {
         frame.put(0.0, -top / 2.0 - AXIS * em, Frame { above: -gap / 2.0, below: top - gap / 2.0, ..table });
         frame
     }
+}
+
+/// Few fonts have the bold letters of maths, such as 𝐱, so they are taken from the bold face of the others.
+fn unbolded(text: &str) -> Option<(String, Kind)> {
+    let is_italic = match text.chars().next()? {
+        '𝐀'..='𝐳' | '𝚨'..='𝛡' | '𝟎'..='𝟗' => false,
+        '𝑨'..='𝒛' | '𝜜'..='𝝕' => true,
+        _ => return None,
+    };
+    Some((text.nfkc().collect(), Kind::Text { is_bold: true, is_italic }))
 }
 
 /// Moves a frame so that its middle is on the axis.

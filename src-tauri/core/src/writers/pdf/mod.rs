@@ -17,9 +17,7 @@ mod tests;
 use shaping::Shaper;
 
 use super::paged::Document;
-use crate::{Error, Notices};
-
-const NO_FONTS: &str = "PDF needs a font, and the system has none; install one, such as DejaVu or Noto";
+use crate::{Error, ErrorKind, Notices};
 
 struct Typesetter<'a> {
     shaper: Shaper,
@@ -29,7 +27,7 @@ struct Typesetter<'a> {
 }
 
 pub(super) fn write(document: &Document, notices: &mut Notices) -> Result<Vec<u8>, Error> {
-    let shaper = Shaper::new().ok_or_else(|| Error::writing(NO_FONTS))?;
+    let shaper = Shaper::new().ok_or(ErrorKind::NoFonts)?;
     let pages = Typesetter { shaper, width: document.paper.text_width(), notices }.pages(document);
     paint::file(document, pages, notices).map_err(Error::writing)
 }
