@@ -39,7 +39,8 @@ const BUILD: Layout = Layout {
     markup: Markup {
         furniture: selector!(
             ".turn-header, ms-expandable-turn .header",
-            ".snapshot-container, .restored-container, .error-container"
+            // Checkpoints, errors and timers.
+            ".turn > :not(ms-cmark-node, .generation-table, img, :has(ms-cmark-node, .generation-table, img))"
         ),
         reasoning: selector!("ms-expandable-turn:has(ms-cmark-node)"),
         widget: selector!(".generation-table"),

@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use serde_json::value::RawValue;
 
-use super::{names, prose};
+use super::{names, prose, python};
 use crate::Timestamp;
 use crate::readers::kit::Time;
 use crate::readers::kit::json::{self, Members, Text};
@@ -127,5 +127,6 @@ pub(in crate::readers::general) fn elements(json: &str) -> Option<Vec<&str>> {
 /// it must pass the parser's own limit of depth.
 pub(super) fn embedded(json: &str) -> Option<String> {
     let inner = string(Some(json).filter(|json| json.starts_with("\"{") || json.starts_with("\"["))?)?;
-    serde_json::from_str::<serde_json::Value>(&inner).is_ok().then(|| inner.into_owned())
+    let inner = if inner.starts_with("[{'") { python::to_json(&inner)? } else { inner.into_owned() };
+    serde_json::from_str::<serde_json::Value>(&inner).is_ok().then_some(inner)
 }

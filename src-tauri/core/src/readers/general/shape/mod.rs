@@ -9,6 +9,7 @@ mod list;
 pub(super) mod names;
 mod parts;
 pub(super) mod prose;
+mod python;
 mod search;
 pub(super) mod sheet;
 pub(super) mod strangers;

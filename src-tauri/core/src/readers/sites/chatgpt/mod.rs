@@ -103,6 +103,8 @@ static RULES: Rules = LazyLock::new(|| {
     let model = "4o(?:[- ]mini)?|o[134](?:-mini|-preview|-pro)?(?:-high)?";
     vec![
         reply(AboveText, "ChatGPT", Furniture),
+        // What became of a canvas.
+        reply(AboveText, "Edited|Failed to edit", Furniture),
         reply(Start, "Memory updated|Updated saved memory|記憶已更新|记忆已更新", Count(ServiceMessages)),
         caption(Anywhere),
         prompt(Start, &format!(r"(\S.{{0,200}}\.[[:alnum:]]{{1,5}}) *\n(?:{kinds})"), Attachment),

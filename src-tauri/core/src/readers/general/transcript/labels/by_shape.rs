@@ -16,7 +16,8 @@ const MOST_SHAPES: usize = 8;
 
 /// Names that recur beside a speaker's, and are nobody.
 const FIELDS: &str = "date time timestamp status note notes id name title type password email role topic subject \
-    example tokens duration system tool thinking file files source sources summary context description";
+    example tokens duration system tool thinking file files source sources summary context description \
+    section chapter part step phase";
 
 /// The labels that have one name and one style.
 struct Shape<'m, 'a> {
@@ -161,7 +162,7 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
     fn recurs(&self, is_at_top: bool) -> bool {
         let prompts = self.turns.iter().filter(|(role, _)| *role == Role::User).count();
         let takes_turns = self.exchanges * 4 >= prompts.saturating_sub(1) * 3;
-        let is_long_enough = self.exchanges >= 2 || (is_at_top && self.exchanges == 1 && self.turns.len() > 2);
+        let is_long_enough = self.exchanges >= 2 || (is_at_top && self.exchanges == 1 && prompts > 1);
         let opens_well = self.turns[0].0 == Role::User || (is_at_top && self.exchanges >= 2);
         takes_turns && is_long_enough && opens_well
     }

@@ -67,10 +67,11 @@ fn mark<'a>(line: &Line<'a>, next: Option<&Line<'_>>) -> Option<Mark<'a>> {
     Some(Mark::new(label, line.start, underline.unwrap_or(line).end))
 }
 
-/// Where the name tells nothing, its aside or its icon may: `Pat (User)`, `Companion (Anthropic)`, `🤖 Marvin`.
+/// Where the name tells nothing, its ending, its aside or its icon may: `Pat (User)`, `Companion (Anthropic)`, `🤖 Marvin`.
 fn meaning(label: &SpeakerLine<'_>) -> Option<(Voice, Proof)> {
     let of_aside = || names::meaning(&words::key(label.aside())).filter(|(_, proof)| *proof == Proof::Strong);
-    names::meaning(&label.key).or_else(of_aside).or_else(|| names::of_icon(label.style.icon?))
+    let of_ending = || names::of_ending(label.spelling()).filter(|_| !label.key.contains(' '));
+    names::meaning(&label.key).or_else(of_ending).or_else(of_aside).or_else(|| names::of_icon(label.style.icon?))
 }
 
 fn is_underline(line: &str) -> bool {

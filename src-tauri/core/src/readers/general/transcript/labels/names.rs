@@ -58,6 +58,12 @@ pub(super) fn meaning(key: &str) -> Option<(Voice, Proof)> {
     }
 }
 
+/// `EchoBot` and `GardenAI` say what they are, and `Talbot` does not.
+pub(super) fn of_ending(spelling: &str) -> Option<(Voice, Proof)> {
+    let stem = ["Bot", "AI", "GPT", "Assistant"].iter().find_map(|ending| spelling.strip_suffix(ending))?;
+    stem.ends_with(char::is_lowercase).then_some((Voice::Assistant, Proof::Strong))
+}
+
 pub(super) fn of_icon(icon: char) -> Option<(Voice, Proof)> {
     match icon {
         '👤' | '🧑' | '👨' | '👩' | '🙋' => Some((Voice::User, Proof::Weak)),
