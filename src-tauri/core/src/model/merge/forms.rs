@@ -18,7 +18,7 @@ static CITATIONS: LazyLock<Regex> = pattern!(r"\(\x00[^\x00]*\x00(?:, \x00[^\x00
 /// The messages that hold both forms. `None` if they truly differ. Between equal forms, `newer` stays.
 pub(super) fn united(newer: &Turn, older: &Turn, pictures: &[Picture]) -> Option<Vec<Node>> {
     let shares_id = newer.shares_id(older);
-    let is_one_message = shares_id || (newer.millis().is_some() && newer.millis() == older.millis());
+    let is_one_message = newer.is_one_message_with(older);
     let whole = || {
         let forms = [newer, older].map(|turn| Form { nodes: &turn.nodes, text: &turn.text });
         fuller(forms, is_one_message, pictures)

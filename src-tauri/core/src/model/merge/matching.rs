@@ -110,10 +110,12 @@ impl<'a> Search<'a> {
             let is_a_siblings =
                 other.text != turn.text && siblings.iter().any(|it| self.older.turns[*it].text == other.text);
             // An earlier merge leaves a rewritten message as a short branch, and what followed it only on the other.
-            let is_in_place = is_below(*index) || is_certainly_same(turn, other);
+            let is_in_place = is_below(*index) || turn.is_one_message_with(other);
             is_in_place && !self.is_taken[*index] && !is_a_siblings && other.speaker() == turn.speaker()
         });
-        found.sort_by_key(|other| (!is_below(*other), self.newer.turns[*other].text != turn.text));
+        found.sort_by_cached_key(|other| {
+            (!is_below(*other), self.newer.turns[*other].text != turn.text, !self.go_on_alike(index, *other))
+        });
         found
     }
 
@@ -132,16 +134,20 @@ impl<'a> Search<'a> {
 
     /// Whether two turns have the same text, and that is no accident: it is long, or they go on alike.
     fn is_repeated(&self, in_older: usize, in_newer: usize) -> bool {
-        let (older, newer) = (&self.older.turns, &self.newer.turns);
-        let is_same = |a: usize, b: usize| older[a].has_words() && older[a].text == newer[b].text;
-        let goes_on_alike =
-            || self.older_children[in_older].iter().any(|a| self.children[in_newer].iter().any(|b| is_same(*a, *b)));
-        is_same(in_older, in_newer) && (older[in_older].text.len() >= TELLING_BYTES || goes_on_alike())
+        let is_long = self.older.turns[in_older].text.len() >= TELLING_BYTES;
+        self.have_same_words(in_older, in_newer) && (is_long || self.go_on_alike(in_older, in_newer))
     }
-}
 
-fn is_certainly_same(a: &Turn, b: &Turn) -> bool {
-    a.shares_id(b) || (a.millis().is_some() && a.millis() == b.millis() && a.text == b.text)
+    fn go_on_alike(&self, in_older: usize, in_newer: usize) -> bool {
+        let is_in_newer =
+            |next: &usize| self.children[in_newer].iter().any(|other| self.have_same_words(*next, *other));
+        self.older_children[in_older].iter().any(is_in_newer)
+    }
+
+    fn have_same_words(&self, in_older: usize, in_newer: usize) -> bool {
+        let older = &self.older.turns[in_older];
+        older.has_words() && older.text == self.newer.turns[in_newer].text
+    }
 }
 
 /// Whether ids or times tell apart two turns that share no id. Exporters' clocks may be in any zone, so times alone

@@ -35,7 +35,9 @@ impl Tree {
     fn recency(&self) -> impl Ord + use<> {
         let mut hasher = DefaultHasher::new();
         (&self.head.title, self.current).hash(&mut hasher);
-        self.nodes.iter().for_each(|node| (&node.id, node.parent, &node.parts).hash(&mut hasher));
+        for node in &self.nodes {
+            (&node.id, node.parent, node.speaker, node.millis(), &node.model, &node.parts).hash(&mut hasher);
+        }
         (self.head.updated_at.map(|time| time.timestamp_millis()), self.text_bytes(), hasher.finish())
     }
 

@@ -30,6 +30,11 @@ impl Turn {
         self.nodes.iter().filter_map(|node| node.id.as_deref())
     }
 
+    /// Whether an id or a time shows that both are forms of one message.
+    pub fn is_one_message_with(&self, other: &Self) -> bool {
+        self.shares_id(other) || (self.millis().is_some() && self.millis() == other.millis())
+    }
+
     pub fn shares_id(&self, other: &Self) -> bool {
         let own: std::collections::HashSet<_> = self.ids().collect();
         other.ids().any(|id| own.contains(id))
