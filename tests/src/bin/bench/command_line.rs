@@ -1,46 +1,31 @@
-//! `chatsift convert` beside Python's `json.load`, which only parses.
+//! `chatsift convert` beside Python's `json.load`, beside an earlier release, and at scale.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
 
-use chatsift_tests::built;
+use chatsift_tests::{built, made};
 
 use crate::exports::{self, Service};
-use crate::median;
+use crate::timing::{compare, heading, is_installed, json_load};
 
-const ROUNDS: usize = 5;
-const JSON_LOAD: &str = "import json, sys; json.load(open(sys.argv[1], encoding='utf-8'))";
+/// Names a release build of an earlier version.
+const EARLIER_PROGRAM: &str = "RELEASED_CHATSIFT";
 
-/// Wall seconds and peak MiB, from GNU time.
-fn run(folder: &Path, command: &[&str]) -> io::Result<(f64, f64)> {
-    // Each round writes afresh. None of these need exist.
-    let _ = (fs::remove_file(folder.join("out.sqlite")), fs::remove_dir_all(folder.join("out")));
-    let output = File::create(folder.join("stdout"))?;
-    let start = Instant::now();
-    let mut timed = Command::new("time");
-    timed.args(["-f", "%M", "-o", "peak"]).args(command).current_dir(folder).stdout(output).stderr(Stdio::null());
-    if !timed.status()?.success() {
-        return Err(io::Error::other(format!("{command:?} failed")));
-    }
-    let seconds = start.elapsed().as_secs_f64();
-    let kibibytes: f64 = fs::read_to_string(folder.join("peak"))?.trim().parse().map_err(io::Error::other)?;
-    Ok((seconds, kibibytes / 1024.0))
-}
+/// What each job is called, what follows `convert`, and the file of the same size that `json.load` parses.
+const JOBS: [(&str, &str, &str); 8] = [
+    ("ChatGPT export to JSONL", "chatgpt.json -f jsonl", "chatgpt.json"),
+    ("the same from its zip", "chatgpt.zip -f jsonl", "chatgpt.json"),
+    ("the same with a second, small input", "chatgpt.json small.json -f jsonl", "chatgpt.json"),
+    ("the same from a file for each conversation", "files -f jsonl", "chatgpt.json"),
+    ("Claude export to JSONL", "claude.json -f jsonl", "claude.json"),
+    ("ChatGPT export to a folder of JSON files", "chatgpt.json -o out/", "chatgpt.json"),
+    ("ChatGPT export to a folder of HTML pages", "chatgpt.json -f html -o out/", "chatgpt.json"),
+    ("ChatGPT export to SQLite", "chatgpt.json -o out.sqlite", "chatgpt.json"),
+];
 
-/// A command and its yardstick take turns, so that both meet the same load.
-fn compare(folder: &Path, name: &str, command: &[&str], yardstick: &[&str]) -> io::Result<()> {
-    let (mut times, mut ratios, mut peak) = (Vec::new(), Vec::new(), 0.0_f64);
-    for _ in 0..ROUNDS {
-        let (seconds, mebibytes) = run(folder, command)?;
-        ratios.push(seconds / run(folder, yardstick)?.0);
-        times.push(seconds);
-        peak = peak.max(mebibytes);
-    }
-    println!("| {name} | {:.2} | {:.2} | {peak:.0} |", median(times), median(ratios));
-    Ok(())
+fn converting<'a>(program: &'a str, arguments: &'a str) -> Vec<&'a str> {
+    [program, "convert"].into_iter().chain(arguments.split(' ')).collect()
 }
 
 pub fn convert(folder: &Path) -> io::Result<()> {
@@ -48,42 +33,38 @@ pub fn convert(folder: &Path) -> io::Result<()> {
     exports::file(&folder.join("claude.json"), Service::Claude, 100)?;
     exports::zip(&folder.join("chatgpt.zip"), 100, 0)?;
     exports::folder(&folder.join("files"), 100)?;
+    fs::write(folder.join("small.json"), made::export([made::chatgpt("small", "Tea", &["Which tea?", "Green."])]))?;
     let program = built("chatsift").display().to_string();
-    let load = |file| ["python3", "-c", JSON_LOAD, file];
 
-    println!("| 100 MB | seconds | of `json.load` | peak MiB |\n|---|--:|--:|--:|");
-    for (name, input, output, parsed) in [
-        ("ChatGPT export to JSONL", "chatgpt.json", ["-f", "jsonl"], "chatgpt.json"),
-        ("the same from its zip", "chatgpt.zip", ["-f", "jsonl"], "chatgpt.json"),
-        ("the same from a file for each conversation", "files", ["-f", "jsonl"], "chatgpt.json"),
-        ("Claude export to JSONL", "claude.json", ["-f", "jsonl"], "claude.json"),
-        ("ChatGPT export to a folder of JSON files", "chatgpt.json", ["-o", "out/"], "chatgpt.json"),
-        ("ChatGPT export to SQLite", "chatgpt.json", ["-o", "out.sqlite"], "chatgpt.json"),
-    ] {
-        compare(folder, name, &[&program, "convert", input, output[0], output[1]], &load(parsed))?;
+    heading("100 MB", "`json.load`");
+    for (name, arguments, parsed) in JOBS {
+        compare(folder, name, &converting(&program, arguments), &json_load(parsed))?;
     }
-    if Command::new("echomine").arg("--version").output().is_ok() {
-        compare(
-            folder,
-            "`echomine list`",
-            &["echomine", "list", "chatgpt.json", "--format", "json"],
-            &load("chatgpt.json"),
-        )?;
+    let load = json_load("chatgpt.json");
+    if is_installed("echomine") {
+        compare(folder, "`echomine list`", &["echomine", "list", "chatgpt.json", "--format", "json"], &load)?;
     }
-    compare(folder, "`json.load`", &load("chatgpt.json"), &load("chatgpt.json"))
+    compare(folder, "`json.load`", &load, &load)?;
+
+    let Ok(earlier) = std::env::var(EARLIER_PROGRAM) else { return Ok(()) };
+    println!();
+    heading("100 MB", "the earlier release");
+    JOBS.iter()
+        .try_for_each(|(name, job, _)| compare(folder, name, &converting(&program, job), &converting(&earlier, job)))
 }
 
 pub fn scale(folder: &Path) -> io::Result<()> {
     let program = built("chatsift").display().to_string();
-    let to_jsonl = |zip| [&program, "convert", zip, "-f", "jsonl"];
+    let to_jsonl = |input| [&program, "convert", input, "-f", "jsonl"];
     exports::zip(&folder.join("base.zip"), 100, 0)?;
-    println!("| zip to JSONL | seconds | of 100 MB | peak MiB |\n|---|--:|--:|--:|");
+    heading("to JSONL", "a zip of 100 MB");
     for (name, megabytes, media) in
-        [("100 MB", 100, 0), ("1 GB", 1000, 0), ("100 MB behind 4.1 GiB of media", 100, 4200 << 20)]
+        [("a zip of 100 MB", 100, 0), ("a zip of 1 GB", 1000, 0), ("100 MB behind 4.1 GiB of media", 100, 4200 << 20)]
     {
         exports::zip(&folder.join("other.zip"), megabytes, media)?;
         File::open(folder.join("other.zip"))?.sync_all()?;
         compare(folder, name, &to_jsonl("other.zip"), &to_jsonl("base.zip"))?;
     }
-    Ok(())
+    exports::log(&folder.join("log.jsonl"), 0, 1_000_000_000)?;
+    compare(folder, "one Claude Code log of 1 GB", &to_jsonl("log.jsonl"), &to_jsonl("base.zip"))
 }

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use chatsift_core::Timestamp;
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
@@ -105,6 +106,23 @@ impl Writer {
             "update_time": 1_770_000_000, "current_node": parent, "mapping": nodes})
     }
 
+    fn agent_exchange(&mut self) -> Vec<Value> {
+        let reply = |id: String, block: Value| {
+            let usage = json!({"input_tokens": 900, "output_tokens": 80});
+            json!({"role": "assistant", "id": id, "model": "claude-x", "usage": usage, "content": [block]})
+        };
+        let mut messages = vec![json!({"role": "user", "content": self.prose(25)})];
+        for _ in 0..4 + self.below(16) {
+            let (call, input) = (self.uuid(), json!({"command": format!("grep -rn term{} src", self.below(20_000))}));
+            messages.push(reply(self.uuid(), json!({"type": "tool_use", "id": call, "name": "Bash", "input": input})));
+            let lines: Vec<_> = (0..self.below(240)).map(|_| self.prose(10)).collect();
+            let result = json!({"type": "tool_result", "tool_use_id": call, "content": lines.join("\n")});
+            messages.push(json!({"role": "user", "content": [result]}));
+        }
+        messages.push(reply(self.uuid(), json!({"type": "text", "text": self.answer()})));
+        messages
+    }
+
     fn claude(&mut self, exchanges: usize) -> Value {
         let mut message = |turn: usize| {
             let time = format!("2026-03-01T10:{:02}:00.000000Z", turn % 60);
@@ -183,4 +201,29 @@ pub fn zip(path: &Path, megabytes: usize, media_bytes: u64) -> io::Result<()> {
 /// One conversation of about 5,000 messages.
 pub fn long_chat(path: &Path) -> io::Result<()> {
     fs::write(path, Writer::new(1).chatgpt(2500).to_string())
+}
+
+pub fn session_id(session: u64) -> String {
+    Writer::new(session).uuid()
+}
+
+/// A Claude Code log of about `bytes`. For each prompt the agent runs some commands, whose output is most of the log.
+pub fn log(path: &Path, session: u64, bytes: usize) -> io::Result<()> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    let mut output = BufWriter::new(File::create(path)?);
+    let (mut writer, session) = (Writer::new(session), session_id(session));
+    let (mut parent, mut written, mut seconds) = (Value::Null, 0, 0);
+    while written < bytes {
+        for message in writer.agent_exchange() {
+            let time = Timestamp::from_timestamp(1_770_000_000 + seconds, 0);
+            let id = json!(writer.uuid());
+            let line = json!({"parentUuid": parent, "isSidechain": false, "userType": "external", "cwd": "/home/ann/shop",
+                "sessionId": session, "version": "2.1.0", "type": message["role"], "message": message, "uuid": id,
+                "timestamp": time});
+            let line = format!("{line}\n");
+            output.write_all(line.as_bytes())?;
+            (parent, written, seconds) = (id, written + line.len(), seconds + 1);
+        }
+    }
+    output.flush()
 }
