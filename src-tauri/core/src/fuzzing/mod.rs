@@ -1,5 +1,7 @@
 //! What the fuzzers in `tests/fuzz` run. A panic is a find, also one that the program would catch.
 
+pub mod chats;
+
 use serde_json::value::RawValue;
 
 use crate::document::Renderer;
