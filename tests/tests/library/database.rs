@@ -129,3 +129,16 @@ fn any_other_file_is_refused_untouched() {
         assert!(bytes(&scratch, name) == before, "{name} changed");
     }
 }
+
+#[test]
+fn the_indexes_are_written_in_large_pieces() {
+    let scratch = Scratch::default();
+    scratch.write("in", made::export((0..7).map(|id| made::chatgpt(&id.to_string(), "Tea", &["Which?", "Green."]))));
+    scratch.chatsift("add in").exits(0);
+    for index in ["search_index", "messages_fts"] {
+        assert_eq!(
+            column(&scratch, "library.sqlite", &format!("SELECT count(DISTINCT segid) || '' FROM {index}_idx")),
+            ["1"]
+        );
+    }
+}

@@ -80,6 +80,7 @@ impl Writer {
 
     fn begin(&self) -> Result<(), Error> {
         self.connection.busy_timeout(PATIENCE)?;
+        self.connection.set_prepared_statement_cache_capacity(32);
         let journal = if self.new.is_some() { "PRAGMA journal_mode = MEMORY;" } else { "" };
         // With a lesser lock, a viewer's open query would make each later write wait anew.
         self.connection.execute_batch(&format!(

@@ -22,7 +22,11 @@ impl Words {
 
     pub(super) fn store(&self, database: &Connection, row: i64) -> rusqlite::Result<()> {
         let [title, shown, other] = &self.0;
-        let sql = "INSERT OR REPLACE INTO search_index (rowid, title, shown, other) VALUES (?, ?, ?, ?)";
+        // Plain statements, since any that may need undoing makes FTS5 write out all that it holds in memory.
+        if database.prepare_cached("SELECT 1 FROM search_index WHERE rowid = ?")?.exists([row])? {
+            database.prepare_cached("DELETE FROM search_index WHERE rowid = ?")?.execute([row])?;
+        }
+        let sql = "INSERT INTO search_index (rowid, title, shown, other) VALUES (?, ?, ?, ?)";
         database.prepare_cached(sql)?.execute(params![row, title, shown, other]).map(drop)
     }
 }

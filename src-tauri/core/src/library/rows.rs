@@ -69,12 +69,14 @@ impl Rows {
         let leaf = branch.as_ref().filter(|branch| !branch.on_screen).map(|branch| &branch.leaf);
         let mut find = database.prepare_cached("SELECT 1 FROM conversations WHERE id = ? AND digest = ?")?;
         let is_unchanged = find.exists(params![id, self.digest])?;
-        let mut store = database.prepare_cached(
+        // An upsert would make FTS5 write out its index after each conversation, which doubles the time.
+        let mut store = database.prepare_cached(if id.is_none() {
             "INSERT INTO conversations (id, site, source_id, leaf, title, url, created_at, updated_at, exported_at,
-                 message_count, key, digest) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
-             ON CONFLICT (id) DO UPDATE SET site = ?2, source_id = ?3, leaf = ?4, title = ?5, url = ?6, created_at = ?7,
-                 updated_at = ?8, exported_at = ?9, message_count = ?10, digest = ?12",
-        )?;
+                 message_count, key, digest) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
+        } else {
+            "UPDATE conversations SET site = ?2, source_id = ?3, leaf = ?4, title = ?5, url = ?6, created_at = ?7,
+                 updated_at = ?8, exported_at = ?9, message_count = ?10, digest = ?12 WHERE id = ?1"
+        })?;
         let (created_at, updated_at, count) = (created_at.map(time), updated_at.map(time), messages.len() as i64);
         let (source_id, key) = (&self.conversation.id, json!([key, leaf]).to_string());
         store.execute(params![

@@ -118,7 +118,11 @@ impl Writer {
         let (tree, key) = (&entry.tree, &entry.keys[0]);
         if let Some(id) = known {
             self.delete_branch_rows(id)?;
-            self.connection.prepare_cached("DELETE FROM nodes WHERE conversation_id = ?")?.execute([id])?;
+            for table in ["nodes", "trees"] {
+                self.connection
+                    .prepare_cached(&format!("DELETE FROM {table} WHERE conversation_id = ?"))?
+                    .execute([id])?;
+            }
         }
         let only_head = || Rows::of(tree.without_messages());
         let id = match entry.rows.as_ref().filter(|_| self.access != Access::Scratch) {
@@ -145,7 +149,7 @@ impl Writer {
         let Entry { tree, keeping, digest, words, rows, .. } = entry;
         let statement = |sql| self.connection.prepare_cached(sql);
         let (current, shows_tools) = (tree.current as i64, keeping.tools == Tools::Shown);
-        statement("INSERT OR REPLACE INTO trees VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
+        statement("INSERT INTO trees VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
             id,
             tree.chat_id(),
             tree.head.project,
