@@ -83,7 +83,7 @@ pub mod desktop {
     pub use crate::pipeline::editing::{Change, Correction, Edited, MessageKey, Passage};
     pub use crate::pipeline::keeping::{Edits, Keep, Shelf};
     pub use crate::pipeline::listing::{Listing, Sort};
-    pub use crate::pipeline::saving::{preview_json, telling_stem, unknown_field};
+    pub use crate::pipeline::saving::{first_words, preview_json, telling_stem, unknown_field};
     pub use crate::pipeline::sharing::{Picked, Sharing, to_text};
     pub use crate::readers::sites::label as site_name;
     pub use crate::writers::segment_file;

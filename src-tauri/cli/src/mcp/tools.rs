@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use chatsift_core::desktop::{printable, telling_stem};
+use chatsift_core::desktop::{first_words, printable};
 use chatsift_core::{Branches, Chats, Choice, Conversation, Query, ReadOptions};
 use chrono::NaiveDate;
 use rmcp::model::{Tool, ToolAnnotations};
@@ -169,7 +169,8 @@ fn list_chats(chats: &Chats, List { offset, narrowing }: List) -> Answer {
     let limit = narrowing.limit();
     let latest = chats.latest(&narrowing.choice()?, offset, limit + 1).map_err(|error| error.to_string())?;
     let entry = |(id, chat): &(String, Conversation)| {
-        let title = if chat.title.is_empty() { format!("(none) {}", telling_stem(chat)) } else { chat.title.clone() };
+        let title =
+            if chat.title.is_empty() { format!("none; it starts: {}", first_words(chat)) } else { chat.title.clone() };
         format!("\n{}Messages: {}.\n", heading(id, &chat.site, chat.created_at, &title), chat.messages.len())
     };
     let end = if latest.len() > limit {

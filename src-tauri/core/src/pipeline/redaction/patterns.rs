@@ -55,7 +55,7 @@ static SECRET_NAME: LazyLock<Regex> = pattern!(
 static PLACEHOLDER: LazyLock<Regex> = pattern!(
     r"(?xi) ^[$%<\[{~/@]\D | [<{(\[].*[>})\]] | \.\.\. | … | x{4} | \*{3} | •{3} | 1234 | abcdef | redacted
         | your | example | placeholder | change.?(?:me|this) | replace | insert | dummy | sample | fake | here$
-        | passw(?:or)?d | secret | token | api.?key | ^(?: none | null | undefined | true | false | required | optional )$"
+        | passw(?:or)?d | secret | token | api.?key | ^(?: none | null | undefined | true | false | required | optional | string | text )$"
 );
 /// `config.db2` or `DB_URL_2`: a bare value that is code.
 static CODE: LazyLock<Regex> = pattern!(

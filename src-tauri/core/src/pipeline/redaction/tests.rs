@@ -67,6 +67,7 @@ fn placeholders_hashes_ids_and_code_are_no_secrets() {
         "OPENAI_API_KEY=sk-your-openai-api-key-here sk-xxxxxxxxxxxxxxxxxxxxxxxx",
         "postgres://user:password@localhost mysql://root:${DB_PASS}@db http://localhost:8080/a@b",
         "password: string, max_tokens: 4096, primary_key=True, key: \"9fceb02d0ae598e95dc9\"",
+        r#"{"password": "string"}"#,
         "git@github.com:ann/shop logo@2x.png react@18.2.0",
     ];
     for text in harmless {

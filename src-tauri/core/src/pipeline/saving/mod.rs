@@ -15,7 +15,7 @@ pub(crate) use encoder::Takes;
 use encoder::{Content, Subject};
 pub use encoder::{Encoded, Encoder, preview_json, to_json};
 use folder::Folder;
-pub use names::{file_stem, telling_stem, unknown_field};
+pub use names::{file_stem, first_words, telling_stem, unknown_field};
 
 use crate::files::{self, BUFFER_BYTES, OutputFile};
 use crate::library::{self, Access, Entry, Outcome, Writer};

@@ -91,7 +91,8 @@ fn day(conversation: &Conversation) -> String {
     conversation.created_at.map(|time| time.date_naive().to_string()).unwrap_or_default()
 }
 
-fn first_words(conversation: &Conversation) -> String {
+/// What to call a chat that has no title.
+pub fn first_words(conversation: &Conversation) -> String {
     let segments = conversation.messages.iter().take(2).flat_map(|message| message.segments());
     let mut lines = segments
         .filter_map(|segment| if let Segment::Text { text } = segment { Some(text) } else { None })
