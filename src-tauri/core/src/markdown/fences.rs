@@ -1,8 +1,9 @@
 //! Code fences: writing one, and finding those of a text.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use memchr::memmem;
+use memchr::memmem::Finder;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 use super::{escape, is_blank};
@@ -22,7 +23,8 @@ pub(crate) fn fence(language: &str, code: &str) -> String {
 
 pub(crate) fn may_have_fence(text: &str) -> bool {
     // `str::contains` is several times slower for a needle of equal bytes.
-    ["```", "~~~"].iter().any(|marks| memmem::find(text.as_bytes(), marks.as_bytes()).is_some())
+    static MARKS: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| ["```", "~~~"].map(Finder::new));
+    MARKS.iter().any(|marks| marks.find(text.as_bytes()).is_some())
 }
 
 /// The marks that would close a fence left open at the end of `text`. A fence inside a list or a quote ends with

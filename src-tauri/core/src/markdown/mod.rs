@@ -24,7 +24,8 @@ pub(crate) fn is_blank(text: &str) -> bool {
 
 /// Turns CRLF and lone CR into LF.
 pub(crate) fn unix_lines(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
+    let has_return = memchr::memchr(b'\r', text.as_bytes()).is_some();
+    if has_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
 }
 
 /// Removes blank lines at both ends and trailing space. The first line keeps its indentation.
@@ -94,6 +95,9 @@ pub(crate) fn image(alt: &str, url: &str) -> String {
 
 /// An address as it stands between a link's parentheses.
 pub(crate) fn destination(url: &str) -> String {
+    if url.bytes().all(|byte| byte.is_ascii_graphic() && !matches!(byte, b'\\' | b'<' | b'>' | b';' | b'(' | b')')) {
+        return url.to_owned();
+    }
     let url = url.replace(char::is_control, "");
     let url = escape(&url, &['\\', '<', '>']);
     // `&copy;` in a query would be read as an entity.

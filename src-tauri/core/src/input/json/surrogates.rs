@@ -6,7 +6,9 @@ const ESCAPE_BYTES: usize = br"\ud83d".len();
 
 /// Rewrites each unpaired surrogate escape as `\ufffd`, and returns how many there were.
 pub(crate) fn mend_surrogates(json: &mut [u8]) -> usize {
-    let mut escapes: Vec<usize> = memmem::find_iter(json, br"\ud").chain(memmem::find_iter(json, br"\uD")).collect();
+    // With the backslash, the search would stop at every other `\u` too.
+    let letters = memmem::find_iter(json, b"ud").chain(memmem::find_iter(json, b"uD"));
+    let mut escapes: Vec<usize> = letters.filter_map(|at| at.checked_sub(1)).filter(|at| json[*at] == b'\\').collect();
     escapes.sort_unstable();
     let mut mended = 0;
     let mut paired_until = 0;

@@ -5,6 +5,7 @@
 pub(crate) mod attributes;
 mod gaps;
 mod image_tags;
+mod plain;
 mod scan;
 mod tables;
 #[cfg(test)]
@@ -122,17 +123,18 @@ pub(crate) struct Piece<'a> {
 
 /// Only a reply has thinking: in a prompt, the same quote was pasted.
 pub(crate) fn split(content: &str, is_reply: bool) -> Vec<Piece<'_>> {
-    let cuts = if scan::may_find_something(content) {
-        // The parser's offset iterator has panicked on odd input; the message then stays whole, as text.
-        panic::catch_unwind(|| scan::cuts(content, is_reply)).unwrap_or_default()
-    } else {
-        Vec::new()
-    };
+    // The parser's offset iterator has panicked on odd input; the message then stays whole, as text.
+    let parsed = || panic::catch_unwind(|| scan::cuts(content, is_reply)).unwrap_or_default();
+    let cuts = plain::cuts(content).unwrap_or_else(parsed);
     let mut pieces = gaps::fill(content, cuts);
     if pieces.is_empty() {
         pieces.push(Piece { segment: Segment::Text { text: content }, source: 0..content.len() });
     }
     pieces
+}
+
+pub(crate) fn may_have_image(content: &str) -> bool {
+    content.contains("![") || image_tags::may_have_one(content)
 }
 
 /// Each image with its place, in order. Those in table cells and in thinking are among them, though they are no segments.

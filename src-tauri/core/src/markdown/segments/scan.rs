@@ -11,15 +11,6 @@ use crate::markdown;
 /// What the parser took for one table or paragraph may hold a table, whose own rest may hold another.
 const MOST_RESCANS: u8 = 4;
 
-/// Most messages are prose alone, and need no parsing.
-pub(super) fn may_find_something(content: &str) -> bool {
-    content.contains('|')
-        || markdown::may_have_fence(content)
-        || content.contains("![")
-        || content.contains(markdown::THINKING)
-        || image_tags::may_have_one(content)
-}
-
 pub(super) fn cuts(content: &str, is_reply: bool) -> Vec<Piece<'_>> {
     let mut cuts = Scan::new(content, 0..content.len(), is_reply, MOST_RESCANS).run();
     image_tags::absorb_wrappers(content, &mut cuts);

@@ -61,6 +61,35 @@ fn markdown() -> impl Strategy<Value = String> {
     })
 }
 
+/// Lines of which many keep a message plain.
+fn mostly_plain() -> impl Strategy<Value = String> {
+    const LINES: &[&str] = &[
+        "```",
+        "```",
+        "```\n\tx\n\n```",
+        "``` sh x\n```",
+        "````",
+        "",
+        "",
+        "a",
+        "- a",
+        "1.",
+        "> a",
+        "    a",
+        "a | b",
+        "-|-",
+        " <div>",
+        "- <pre>",
+        "a <b",
+        "[a]: b '",
+        "'",
+        "`a",
+        "# a",
+        "===",
+    ];
+    prop::collection::vec(prop::sample::select(LINES), 1..9).prop_map(|lines| lines.join("\n"))
+}
+
 fn words(text: &str) -> Vec<&str> {
     text.match_indices('Q').filter_map(|(at, _)| text[at..].split_inclusive('Z').next()).collect()
 }
@@ -86,6 +115,14 @@ proptest! {
                 Segment::Table { headers, rows } => prop_assert!(rows.iter().all(|row| row.len() == headers.len())),
                 Segment::Code { .. } | Segment::Image { .. } => {}
             }
+        }
+    }
+
+    #[test]
+    fn the_shortcut_cuts_as_the_parser_does(content in prop_oneof![markdown(), mostly_plain()]) {
+        let listed = |cuts: Vec<Piece<'_>>| format!("{cuts:?}");
+        if let Some(cuts) = plain::cuts(&content) {
+            prop_assert_eq!(listed(cuts), listed(scan::cuts(&content, true)));
         }
     }
 

@@ -5,7 +5,10 @@ use std::thread;
 
 use crossbeam_channel::{bounded, unbounded};
 
-const BYTES_IN_FLIGHT: usize = 4 << 20;
+/// How far reading runs ahead, for each worker.
+const BYTES_AHEAD: usize = 1 << 20;
+/// Larger jobs run side by side too, one on each worker, while they have no more than this together.
+const MOST_BYTES_AT_WORK: usize = 128 << 20;
 const MOST_WORKERS: usize = 12;
 
 /// Room for recursion at the limits of nesting. Pages that are never touched cost nothing.
@@ -14,7 +17,7 @@ const STACK_BYTES: usize = if cfg!(debug_assertions) { 256 << 20 } else { 64 << 
 /// Takes a job and its size. Breaks when no more results are wanted.
 pub(crate) type Submit<'a, Job> = &'a mut dyn FnMut(Job, usize) -> ControlFlow<()>;
 
-/// Takes a result of a job. It waits while an earlier one of the same job is not consumed, and breaks when no more
+/// Takes a result of a job. It waits while earlier ones of the same job are not consumed, and breaks when no more
 /// are wanted.
 pub(crate) type Deliver<'a, Done> = &'a mut dyn FnMut(Done) -> ControlFlow<()>;
 
@@ -39,14 +42,15 @@ pub(crate) fn in_order<Job: Send, Done: Send>(
             });
         }
         spawn(scope, move || {
-            let mut in_flight = 0;
+            let (mut jobs_in_flight, mut bytes_in_flight) = (0, 0);
             let _ = produce(&mut |job, bytes| {
-                while in_flight > 0 && in_flight + bytes > BYTES_IN_FLIGHT {
+                while !has_room(workers, jobs_in_flight, bytes_in_flight + bytes) {
                     let Ok(bytes) = released.recv() else { return ControlFlow::Break(()) };
-                    in_flight -= bytes;
+                    (jobs_in_flight, bytes_in_flight) = (jobs_in_flight - 1, bytes_in_flight - bytes);
                 }
-                in_flight += bytes;
-                let (slot, answers) = bounded(1);
+                (jobs_in_flight, bytes_in_flight) = (jobs_in_flight + 1, bytes_in_flight + bytes);
+                // With room for a large result and for the job's end, its worker need not wait for earlier jobs.
+                let (slot, answers) = bounded(2);
                 let sent = slot_sender.send((answers, bytes)).is_ok() && job_sender.send((job, slot)).is_ok();
                 if sent { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
@@ -61,6 +65,23 @@ pub(crate) fn in_order<Job: Send, Done: Send>(
     })
 }
 
+/// Whether another job may start. `bytes` counts it too.
+fn has_room(workers: usize, jobs_in_flight: usize, bytes: usize) -> bool {
+    let has_idle_worker = jobs_in_flight < workers;
+    jobs_in_flight == 0 || bytes <= if has_idle_worker { MOST_BYTES_AT_WORK } else { (workers + 1) * BYTES_AHEAD }
+}
+
 fn spawn<'scope>(scope: &'scope thread::Scope<'scope, '_>, body: impl FnOnce() + Send + 'scope) {
     thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, body).expect("the system can start a thread");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_room;
+
+    #[test]
+    fn large_jobs_keep_every_worker_busy_but_do_not_queue() {
+        assert!(has_room(4, 3, 40 << 20) && !has_room(4, 4, 50 << 20));
+        assert!(has_room(4, 0, 200 << 20) && !has_room(4, 1, 201 << 20));
+    }
 }

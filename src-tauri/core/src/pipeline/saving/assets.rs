@@ -122,7 +122,7 @@ fn readdress<E>(
     is_reply: bool,
     address: &mut impl FnMut(&str) -> Result<Option<String>, E>,
 ) -> Result<(), E> {
-    if !text.contains("![") && !text.contains('<') {
+    if !segments::may_have_image(text) {
         return Ok(());
     }
     let mut changed = String::new();

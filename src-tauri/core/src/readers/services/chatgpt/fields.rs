@@ -59,6 +59,10 @@ impl<'de> Visitor<'de> for PartVisitor {
         Ok(Part { text: Some(Text(text.to_owned().into())), ..Part::default() })
     }
 
+    fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Result<Self::Value, E> {
+        Ok(Part { text: Some(Text(text.into())), ..Part::default() })
+    }
+
     fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<Self::Value, A::Error> {
         Part::deserialize(MapAccessDeserializer::new(members))
     }

@@ -77,7 +77,7 @@ pub(super) struct Entry<'a> {
     pub parent: Text<'a>,
     /// `None` without the field, and `Some(None)` for the root's `null`.
     #[serde(deserialize_with = "present")]
-    message: Option<Option<Message<'a>>>,
+    message: Option<Option<Box<Message<'a>>>>,
     children: Option<IgnoredAny>,
     /// Set where only its place in the tree could be read.
     #[serde(skip)]
@@ -111,7 +111,7 @@ impl<'a> Entry<'a> {
     }
 
     pub fn message(&self) -> Option<&Message<'a>> {
-        self.message.as_ref()?.as_ref()
+        self.message.as_ref()?.as_deref()
     }
 
     /// Whether none of the fields that hold a message's words is there, as if they had other names.
@@ -119,7 +119,8 @@ impl<'a> Entry<'a> {
         match &self.message {
             None => true,
             Some(None) => false,
-            Some(Some(Message { content, .. })) => {
+            Some(Some(message)) => {
+                let content = &message.content;
                 &*content.content_type != RECAP && content.fields().iter().all(|field| field.0.is_none())
             }
         }

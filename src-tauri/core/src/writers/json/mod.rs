@@ -1,5 +1,8 @@
 //! `ai-chat-extractor/conversation@2`.
 
+mod line;
+
+pub(crate) use line::line;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
@@ -93,15 +96,6 @@ pub(super) const INFALLIBLE: &str = "strings and numbers always serialise";
 
 pub(crate) fn pretty(conversation: &Conversation, options: &WriteOptions) -> String {
     serde_json::to_string_pretty(&document(conversation, options)).expect(INFALLIBLE) + "\n"
-}
-
-pub(crate) fn line(conversation: &Conversation, options: &WriteOptions) -> Vec<u8> {
-    // Each message stands twice, with some escapes and keys.
-    let expected: usize = conversation.messages.iter().map(|message| message.content.len() * 9 / 4 + 128).sum();
-    let mut line = Vec::with_capacity(expected + 512);
-    serde_json::to_writer(&mut line, &document(conversation, options)).expect(INFALLIBLE);
-    line.push(b'\n');
-    line
 }
 
 /// The JSON Schema of the output.

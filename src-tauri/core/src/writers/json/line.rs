@@ -1,0 +1,130 @@
+//! A document on one line, byte for byte as serde would write it. Escaping text is most of the work, and serde does
+//! that a byte at a time.
+
+use serde::Serialize;
+use wide::u8x16;
+
+use super::{Document, INFALLIBLE, Message, document};
+use crate::{Conversation, Segment, WriteOptions};
+
+pub(crate) fn line(conversation: &Conversation, options: &WriteOptions) -> Vec<u8> {
+    // Each message stands twice, with some escapes and keys.
+    let expected: usize = conversation.messages.iter().map(|message| message.content.len() * 9 / 4 + 128).sum();
+    let mut line = Line(Vec::with_capacity(expected + 512));
+    line.document(&document(conversation, options));
+    line.0
+}
+
+struct Line(Vec<u8>);
+
+impl Line {
+    fn document(&mut self, document: &Document<'_>) {
+        let Document { schema, site, title, url, exported_at, content_format, message_count, messages, id, created_at } =
+            document;
+        self.raw(r#"{"schema":"#).text(schema).raw(r#","site":"#).text(site);
+        self.raw(r#","title":"#).text(title).raw(r#","url":"#).text(url);
+        self.raw(r#","exported_at":"#).value(exported_at).raw(r#","content_format":"#).text(content_format);
+        self.raw(r#","message_count":"#).value(message_count).raw(r#","messages":"#).list(messages, Self::message);
+        self.if_known(r#","id":"#, id).if_known(r#","created_at":"#, created_at).raw("}\n");
+    }
+
+    fn message(&mut self, Message { index, role, content, contents, created_at, model }: &Message<'_>) {
+        self.raw(r#"{"index":"#).value(index).raw(r#","role":"#).value(role);
+        self.raw(r#","content":"#).text(content).raw(r#","contents":"#).list(contents, Self::segment);
+        self.if_known(r#","created_at":"#, created_at).if_known(r#","model":"#, model).raw("}");
+    }
+
+    fn segment(&mut self, segment: &Segment<'_>) {
+        match segment {
+            Segment::Text { text } => self.raw(r#"{"type":"text","text":"#).text(text).raw("}"),
+            Segment::Code { language, text } => self
+                .raw(r#"{"type":"code""#)
+                .if_known(r#","language":"#, language)
+                .raw(r#","text":"#)
+                .text(text)
+                .raw("}"),
+            rarer => self.value(rarer),
+        };
+    }
+
+    fn raw(&mut self, json: &str) -> &mut Self {
+        self.0.extend_from_slice(json.as_bytes());
+        self
+    }
+
+    fn value(&mut self, value: &impl Serialize) -> &mut Self {
+        serde_json::to_writer(&mut self.0, value).expect(INFALLIBLE);
+        self
+    }
+
+    fn if_known(&mut self, key: &str, value: &Option<impl Serialize>) -> &mut Self {
+        if value.is_some() { self.raw(key).value(value) } else { self }
+    }
+
+    fn list<T>(&mut self, items: &[T], write: fn(&mut Self, &T)) -> &mut Self {
+        self.raw("[");
+        for (index, item) in items.iter().enumerate() {
+            write(self.raw(if index == 0 { "" } else { "," }), item);
+        }
+        self.raw("]")
+    }
+
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.raw("\"");
+        let mut rest = text.as_bytes();
+        while let Some(at) = first_to_escape(rest) {
+            self.0.extend_from_slice(&rest[..at]);
+            match rest[at] {
+                b'\n' => self.raw(r"\n"),
+                b'"' => self.raw(r#"\""#),
+                b'\\' => self.raw(r"\\"),
+                b'\t' => self.raw(r"\t"),
+                b'\r' => self.raw(r"\r"),
+                0x08 => self.raw(r"\b"),
+                0x0c => self.raw(r"\f"),
+                control => self.raw(&format!(r"\u{control:04x}")),
+            };
+            rest = &rest[at + 1..];
+        }
+        self.0.extend_from_slice(rest);
+        self.raw("\"")
+    }
+}
+
+/// Finds a quote, a backslash or a control character, 16 bytes at a time.
+fn first_to_escape(bytes: &[u8]) -> Option<usize> {
+    let (blocks, tail) = bytes.as_chunks::<16>();
+    for (number, block) in blocks.iter().enumerate() {
+        let block = u8x16::from_array(*block);
+        let controls = block.min(u8x16::splat(0x1f)).simd_eq(block);
+        let found = (controls | block.simd_eq(u8x16::splat(b'"')) | block.simd_eq(u8x16::splat(b'\\'))).to_bitmask();
+        if found != 0 {
+            return Some(number * 16 + found.trailing_zeros() as usize);
+        }
+    }
+    tail.iter().position(|byte| matches!(byte, ..0x20 | b'"' | b'\\')).map(|at| blocks.len() * 16 + at)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::{Role, Timestamp};
+
+    proptest! {
+        #![proptest_config(crate::properties::seeded(200))]
+
+        #[test]
+        fn it_is_what_serde_writes(text in r"([a-z ]{0,20}[\x00-\x7f]é?){0,8}", details: bool) {
+            let content = format!("> **Thinking**\n>\n> Hm\n\n{text}\n\n```sh\n{text}\n```\n\n```\n```\n\n![a](b)");
+            let created_at = Timestamp::from_timestamp(1, 0);
+            let reply = crate::Message { created_at, model: Some(text.clone()), ..crate::Message::new(Role::Assistant, content) };
+            let messages = vec![crate::Message::new(Role::User, &text), reply];
+            let conversation = Conversation { id: Some(text.clone()), title: text, created_at, messages, ..Default::default() };
+            let options = WriteOptions { details, ..Default::default() };
+            let by_serde = serde_json::to_string(&document(&conversation, &options)).unwrap() + "\n";
+            prop_assert_eq!(String::from_utf8(line(&conversation, &options)).unwrap(), by_serde);
+        }
+    }
+}
