@@ -9,10 +9,10 @@ use std::collections::{HashMap, HashSet};
 use super::line::Line;
 use super::message::{self, Answered};
 use super::written::{self, Message};
-use crate::model::Speaker;
+use crate::model::{Part, Speaker};
 use crate::readers::agents::events::Fingerprint;
 use crate::readers::kit::{Context, Draft};
-use crate::{NoticeKind, Notices};
+use crate::{NoticeKind, Notices, markdown};
 
 pub(super) struct History {
     pub draft: Draft,
@@ -68,6 +68,7 @@ impl History {
     /// A rewrite that gives only changes. Its new messages stand before it.
     pub fn patch(&mut self, patch: &Line<'_>) {
         self.notices.add(NoticeKind::HiddenContext, 1);
+        patch.updates.iter().for_each(|update| self.complete(update));
         let ordered: Vec<_> = patch.order_ids.iter().filter_map(|id| self.find(id)).collect();
         let removed = patch.remove_ids.iter().filter_map(|id| self.find(id));
         let moved: HashSet<_> = removed.chain(ordered.iter().copied()).collect();
@@ -75,6 +76,18 @@ impl History {
             self.listed.retain(|index| !moved.contains(index));
             self.listed.extend(ordered);
             self.follow_rewrite(self.messages.len());
+        }
+    }
+
+    /// Most updates mask a tool's output, and the first record stays. One that finishes a message's words is taken.
+    fn complete(&mut self, update: &Line<'_>) {
+        let Some(index) = self.find(&update.id) else { return };
+        let words = update.words();
+        let mut parts = self.messages[index].nodes.iter_mut().flat_map(|node| &mut node.parts);
+        if let Some(Part::Text(begun)) = parts.rfind(|part| matches!(part, Part::Text(_)))
+            && words.starts_with(&**begun)
+        {
+            *begun = markdown::trim(&markdown::unix_lines(&words)).to_owned();
         }
     }
 

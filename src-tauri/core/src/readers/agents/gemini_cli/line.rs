@@ -38,7 +38,8 @@ pub(super) struct Line<'a> {
     pub rewind_to: Label<'a>,
     #[serde(rename = "$patch")]
     pub patch: Option<Box<Line<'a>>>,
-    /// These two are a patch's.
+    /// These three are a patch's.
+    pub updates: Extras<Line<'a>>,
     pub remove_ids: List<Label<'a>>,
     pub order_ids: List<Label<'a>>,
 
@@ -129,13 +130,17 @@ impl<'a> Line<'a> {
 
     /// Its words without reasoning and spaces, which a copy may have otherwise.
     pub fn bare_words(&self) -> String {
+        self.words().split_whitespace().collect()
+    }
+
+    /// Its words without reasoning.
+    pub fn words(&self) -> String {
         let (parts, content) = (self.parts(), self.content());
-        let spoken: String = if parts.iter().any(|part| part.thought.is_set()) {
+        if parts.iter().any(|part| part.thought.is_set()) {
             parts.iter().filter(|part| !part.thought.is_set()).map(|part| &*part.text).collect()
         } else {
             content.texts().collect()
-        };
-        spoken.split_whitespace().collect()
+        }
     }
 
     pub fn usage(&self) -> Usage {
