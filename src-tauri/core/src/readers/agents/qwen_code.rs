@@ -208,6 +208,7 @@ impl Chat {
                 self.session.prompt(event).verbatim(&command.raw_command);
             }
             ("slash_command", _) => draft.note(NoticeKind::ServiceMessages),
+            (unknown, Some(command)) if !command.raw_command.is_empty() => draft.unknown(unknown),
             _ => {}
         }
     }

@@ -153,6 +153,19 @@ impl<'a> Payload<'a> {
         !self.words().or(&self.summary).is_empty() || self.item.as_ref().is_some_and(|item| item.has_words())
     }
 
+    /// Whether it says something, or takes something back.
+    pub fn matters(&self) -> bool {
+        self.has_words() || self.num_turns.0.is_some()
+    }
+
+    /// Whether an event, or the item that it completes, does not say what it is.
+    pub fn lacks_type(&self) -> bool {
+        match &*self.type_name {
+            "item_completed" => self.item.as_ref().is_none_or(|item| item.type_name.is_empty()),
+            name => name.is_empty(),
+        }
+    }
+
     pub fn arguments(&self) -> Option<&'a RawValue> {
         self.arguments.or(self.input).or(self.action)
     }

@@ -60,16 +60,17 @@ impl Thread {
             ("turn_context", _) => self.model = payload.model.get().map(str::to_owned),
             ("compacted" | "world_state", _) => self.session.draft.note(NoticeKind::HiddenContext),
             ("inter_agent_communication", _) => self.session.draft.note(NoticeKind::SubAgents),
-            (name @ ("response_item" | "event_msg"), None) if matches!(&*payload.type_name, "" | "item_completed") => {
+            (name @ "response_item", _) if payload.type_name.is_empty() => {
+                // The first versions also have lines of state without a type.
                 self.session.draft.or_unknown(name, line.json, |_| {});
             }
-            (name, Some(item)) if item.type_name.is_empty() => self.session.draft.or_unknown(name, line.json, |_| {}),
+            (name @ "event_msg", _) if payload.lacks_type() => self.session.draft.unknown(name),
             ("response_item", _) => self.add_payload(Channel::Item, payload),
             ("event_msg", Some(item)) if &*payload.type_name == "item_completed" => {
                 self.add_payload(Channel::Completed, item);
             }
             ("event_msg", _) => self.add_payload(Channel::Event, payload),
-            (other, _) if payload.has_words() || payload.arguments().or(payload.output).is_some() => {
+            (other, _) if payload.matters() || payload.arguments().or(payload.output).is_some() => {
                 self.session.draft.unknown(other);
             }
             _ => {}
@@ -116,7 +117,7 @@ impl Thread {
                 self.tools.add(payload, event, self.model.as_deref(), &mut self.session);
             }
             // Other events report progress, or repeat an item.
-            _ if !is_item && !payload.has_words() && payload.num_turns.0.is_none() => {}
+            _ if !is_item && !payload.matters() => {}
             ("ghost_snapshot", _) if !payload.has_words() => {}
             ("item_started", _) => {}
             (name, _) => draft.unknown(name),

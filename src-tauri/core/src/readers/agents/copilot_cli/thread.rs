@@ -243,7 +243,7 @@ impl<'a> Data<'a> {
     }
 
     fn has_words(&self) -> bool {
-        self.content.is_some() || !self.feedback().is_empty()
+        self.content.is_some() || !self.summary.is_empty() || !self.feedback().is_empty()
     }
 
     fn words(&self) -> Result<Text<'a>, Error> {
