@@ -34,6 +34,8 @@ fn main() -> ExitCode {
 
 fn run() -> Result<(), Box<dyn std::error::Error>> {
     #[cfg(target_os = "linux")]
+    linux::choose_drawing();
+    #[cfg(target_os = "linux")]
     if !linux::has_display() {
         return Err("there is no display to open a window on; in a terminal, use `chatsift convert`".into());
     }

@@ -64,8 +64,9 @@ pub fn revive(window: &WebviewWindow) {
         // The chat that was shown may be the cause.
         *shell.page_state.lock() = None;
     }
-    if deaths <= MOST_REVIVALS {
-        let _ = window.reload();
+    // A page that died before it had loaded has no address to reload.
+    if let Some(page) = Url::parse("tauri://localhost").ok().filter(|_| deaths <= MOST_REVIVALS) {
+        let _ = window.navigate(page);
     }
 }
 

@@ -12,6 +12,7 @@ use tempfile::TempDir;
 
 /// Generous, since a busy machine is no fault.
 const PATIENCE: Duration = Duration::from_secs(90);
+const TIME_TO_END: Duration = Duration::from_secs(5);
 
 #[track_caller]
 pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
@@ -45,7 +46,14 @@ impl Drop for Process {
     fn drop(&mut self) {
         // The group may have ended by itself.
         let _ = kill_process_group(Pid::from_child(&self.0), Signal::TERM);
-        let _ = self.0.wait();
+        // Weston can hang as it ends.
+        let start = Instant::now();
+        while matches!(self.0.try_wait(), Ok(None)) {
+            if start.elapsed() > TIME_TO_END {
+                let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
     }
 }
 
@@ -87,11 +95,10 @@ impl Desktop {
         let arguments =
             ["--backend=x11-backend.so", "--use-pixman", "--socket=wayland", "--width=1400", "--height=860"];
         self.serve("weston", &arguments);
-        wait_for("Weston", || {
-            // Its own title is in a form that xdotool does not read.
-            self.xdotool(&["search", "--class", "weston", "set_window", "--name", "Weston"]);
-            self.find_window("^Weston").filter(|_| self.home().join("wayland").exists())
-        });
+        // Its title is in a form that xdotool does not read.
+        let find = || Some(self.xdotool(&["search", "--onlyvisible", "--class", "weston"])).filter(|id| !id.is_empty());
+        let weston = wait_for("Weston", || find().filter(|_| self.home().join("wayland").exists()));
+        self.xdotool(&["windowactivate", "--sync", &weston]);
         self.set("WAYLAND_DISPLAY", "wayland");
         self.set("GDK_BACKEND", "wayland");
     }

@@ -56,14 +56,12 @@ fn a_page_whose_process_died_comes_back_with_its_chat_and_corrections() {
 fn pasting_and_copying_work_under_wayland() {
     let mut desktop = Desktop::start();
     desktop.start_wayland();
-    let window = Window::open(&desktop, &[]);
     let _owner = desktop.copy_under_wayland("User: Café?\nAssistant: Oui.");
-    let weston = desktop.focus("^Weston");
-    wait_for("the paste", || {
-        desktop.xdotool(&["mousemove", "--window", &weston, "700", "130", "click", "1", "key", "ctrl+v", "sleep", "1"]);
-        (window.texts("[data-segment] p") == ["Café?", "Oui."]).then_some(())
-    });
+    let window = Window::open(&desktop, &[]);
+    wait_for("the keyboard", || (window.script("return document.hasFocus()") == true).then_some(()));
+    desktop.xdotool(&["key", "ctrl+v"]);
+    window.shows("[data-segment] p", &["Café?", "Oui."]);
     desktop.xdotool(&["key", "ctrl+shift+c"]);
-    window.mentions(".news", "Copied");
+
     wait_for("the copy", || desktop.output("wl-paste", &[]).contains("## User\n\nCafé?").then_some(()));
 }

@@ -44,6 +44,9 @@ pub struct Keep {
     pub force: bool,
 }
 
+/// A conversation's row and all its edits, unless it was removed from the library.
+pub type KeptAs = Option<(i64, Edits)>;
+
 impl Shelf {
     fn open(&self) -> Result<Option<Library>, Error> {
         if version_of(&self.0)?.is_some() { Library::open(&self.0) } else { Ok(None) }
@@ -85,8 +88,8 @@ impl Shelf {
     }
 
     /// Stores conversations, each merged with the copy that the library has. Their changes follow those of that copy.
-    /// The result has each one's row and all its edits, unless it was removed. If it is cancelled, nothing is stored.
-    pub fn keep(&self, keep: &Keep, progress: &Progress) -> Result<(Added, Vec<Option<(i64, Edits)>>), Error> {
+    /// If it is cancelled, nothing is stored.
+    pub fn keep(&self, keep: &Keep, progress: &Progress) -> Result<(Added, Vec<KeptAs>), Error> {
         let writer = Writer::open(&self.0, Access::Library)?;
         let keeping = Keeping { pictures: true, exported_at: chrono::Utc::now(), ..Keeping::default() };
         let (mut added, mut rows) = (Added::default(), Vec::new());

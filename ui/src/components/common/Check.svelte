@@ -3,15 +3,14 @@
     name: string;
     label: string;
     checked: boolean;
-    type?: "checkbox" | "radio";
-    value?: string;
+
     onchange: (checked: boolean) => unknown;
   }
 
-  const { label, type = "checkbox", onchange, ...input }: Props = $props();
+  const { label, onchange, ...input }: Props = $props();
 </script>
 
-<label><input {type} {...input} onchange={(event) => onchange(event.currentTarget.checked)} />{label}</label>
+<label><input type="checkbox" {...input} onchange={(event) => onchange(event.currentTarget.checked)} />{label}</label>
 
 <style>
   label {

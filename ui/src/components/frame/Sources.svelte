@@ -14,16 +14,6 @@
 <Popup name="sources" look="button opens" label="{t('sources')}{all.length > 0 ? ` ${all.length}` : ''}">
   {#snippet children(close)}
     <div class="form">
-      <p>{t(all.length > 0 ? "sourcesLead" : "noSources")}</p>
-      {#each all as { path, isPresent } (path)}
-        <div class="source" data-source>
-          <span>
-            {path}{#if !isPresent}<small>{t("sourceGone")}</small>{/if}
-          </span>
-          <button class="action" data-act="forget" onclick={() => forgetSource(path)}>{t("forget")}</button>
-        </div>
-      {/each}
-      {#if tally && tally.errors.length > 0}<Faults faults={tally.errors} most={5} />{/if}
       <div class="offers">
         {#if all.length > 0}
           <button
@@ -38,6 +28,16 @@
         <button class="button" onclick={() => (close(), openFolder())}>{t("openFolder")}</button>
         <button class="button" onclick={() => (close(), openAgentsLogs())}>{t("findAgents")}</button>
       </div>
+      <p>{t(all.length > 0 ? "sourcesLead" : "noSources")}</p>
+      {#each all as { path, isPresent } (path)}
+        <div class="source" data-source>
+          <span>
+            {path}{#if !isPresent}<small>{t("sourceGone")}</small>{/if}
+          </span>
+          <button class="action" data-act="forget" onclick={() => forgetSource(path)}>{t("forget")}</button>
+        </div>
+      {/each}
+      {#if tally && tally.errors.length > 0}<Faults faults={tally.errors} most={5} />{/if}
       {#each ["keepsAll", "subAgents"] as const as name (name)}
         <Check {name} label={t(name)} checked={choices.settings[name]} onchange={(on) => choices.set({ [name]: on })} />
       {/each}

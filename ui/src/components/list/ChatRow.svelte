@@ -126,8 +126,7 @@
   }
   input {
     z-index: 1;
-    appearance: none;
-    cursor: pointer;
+    opacity: 0;
   }
   label span {
     display: grid;

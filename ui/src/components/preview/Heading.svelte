@@ -48,7 +48,6 @@
 
 <div>
   <div class="line">
-    
     <h2
       class={["clipped", { untitled: !title }]}
       dir="auto"

@@ -146,7 +146,7 @@
   article {
     max-width: 1040px;
     margin: 0 auto;
-    padding: 10px calc(var(--gutter) + 20px) 6px var(--gutter);
+    padding: 10px max(var(--gutter), 34px) 6px var(--gutter);
   }
   .awaited {
     height: 240px;
