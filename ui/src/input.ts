@@ -92,7 +92,11 @@ function onClick(event: MouseEvent): void {
   const link = event.target instanceof Element ? event.target.closest("a[href]") : null;
   if (!link) return;
   event.preventDefault();
-  if (event.button < 2) void backend.openLink(link.getAttribute("href") ?? "");
+  const address = link.getAttribute("href") ?? "";
+// Two messages can have a footnote of the same name.
+const footnote = () => link.closest("article")?.querySelector(`#${CSS.escape(address.slice(1))}`);
+if (address.startsWith("#")) footnote()?.scrollIntoView({ block: "nearest" });
+else if (event.button < 2) void backend.openLink(address);
 }
 
 export async function listenToUser(): Promise<void> {

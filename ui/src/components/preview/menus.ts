@@ -37,7 +37,7 @@ export function messageActions(key: Key, index: number, message: MessageView, wi
 
 /** Null if the click was on no link, and nothing is selected. */
 export function selectionActions(event: MouseEvent): MenuItems | null {
-  const url = (event.target as Element).closest("a[href]")?.getAttribute("href");
+  const url = (event.target as Element).closest("a[href]:not([href^='#'])")?.getAttribute("href");
   if (url) {
     return [
       { id: "open-link", label: t("openLink"), act: () => backend.openLink(url) },
