@@ -5,6 +5,7 @@
 mod clipboard;
 mod commands;
 mod dialogs;
+mod json_pane;
 mod library;
 #[cfg(target_os = "linux")]
 mod linux;

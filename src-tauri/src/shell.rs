@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use tauri::{AppHandle, Manager};
 
 use crate::clipboard::Clipboard;
+use crate::json_pane::JsonPane;
 use crate::library::Library;
 use crate::settings::Store;
 use crate::wire::Failure;
@@ -34,13 +35,6 @@ pub struct Shell {
     pub page_deaths: AtomicUsize,
     /// Whether the page was told of a wish to close, and has not answered.
     pub awaits_page: AtomicBool,
-}
-
-#[derive(Default)]
-pub struct JsonPane {
-    pub request: u32,
-    pub text: String,
-    pub line_starts: Vec<usize>,
 }
 
 impl Shell {

@@ -93,10 +93,10 @@ function onClick(event: MouseEvent): void {
   if (!link) return;
   event.preventDefault();
   const address = link.getAttribute("href") ?? "";
-// Two messages can have a footnote of the same name.
-const footnote = () => link.closest("article")?.querySelector(`#${CSS.escape(address.slice(1))}`);
-if (address.startsWith("#")) footnote()?.scrollIntoView({ block: "nearest" });
-else if (event.button < 2) void backend.openLink(address);
+  // Two messages can have a footnote of the same name.
+  const footnote = () => link.closest("article")?.querySelector(`#${CSS.escape(address.slice(1))}`);
+  if (address.startsWith("#")) footnote()?.scrollIntoView({ block: "nearest" });
+  else if (event.button < 2) void backend.openLink(address);
 }
 
 export async function listenToUser(): Promise<void> {

@@ -4,15 +4,13 @@ use chatsift_core::desktop::{Renderer, Spot, Stretch, Tree, Turn, excerpt, previ
 use chatsift_core::{ErrorKind, Message, Query, Role, Segment, SegmentType};
 use tauri::AppHandle;
 
+use crate::json_pane::JsonPane;
 use crate::library::{Chosen, Piece, Shown, as_typed};
-use crate::shell::{JsonPane, in_background};
+use crate::shell::in_background;
 use crate::wire::{
     Block, Choices, Counts, Failure, Hits, JsonLine, JsonSize, Key, MessageView, Overview, Scope, Secret, SegmentView,
     StepView, TurnMark,
 };
-
-/// Laying out a line of megabytes would stall the window.
-const JSON_LINE_BYTES: usize = 600;
 
 #[tauri::command]
 pub async fn overview(app: AppHandle, key: Key) -> Result<Overview, Failure> {
@@ -185,16 +183,18 @@ pub async fn steps_with(
 pub async fn prepare_json(app: AppHandle, request: u32, key: Key, choices: Choices) -> Result<JsonSize, Failure> {
     in_background(app, move |shell| {
         let chosen = Chosen::new(&shell.library, Scope::Conversation { key }, &choices);
-        let text = match chosen.first() {
-            Ok(conversation) => preview_json(&conversation, &chosen.write_options),
-            Err(error) if matches!(error.kind, ErrorKind::NothingToWrite | ErrorKind::UnknownId) => String::new(),
+        let mut made = JsonPane::default();
+        made.request = request;
+        match chosen.first() {
+            Ok(conversation) => {
+                preview_json(conversation, &chosen.write_options, &mut made).map_err(Failure::system)?
+            }
+            Err(error) if matches!(error.kind, ErrorKind::NothingToWrite | ErrorKind::UnknownId) => {}
             Err(error) => return Err(error.into()),
-        };
-        let line_starts: Vec<_> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        let size = JsonSize { lines: line_starts.len() - 1, bytes: text.len() };
-        let mut pane = shell.json.lock();
+        }
+        let (size, mut pane) = (made.size(), shell.json.lock());
         if request >= pane.request {
-            *pane = JsonPane { request, text, line_starts };
+            *pane = made;
         }
         Ok(size)
     })
@@ -205,12 +205,7 @@ pub async fn prepare_json(app: AppHandle, request: u32, key: Key, choices: Choic
 pub async fn json_lines(app: AppHandle, from: usize, count: usize) -> Result<Vec<JsonLine>, Failure> {
     in_background(app, move |shell| {
         let pane = shell.json.lock();
-        let clip = |line: &str| {
-            let shown = line.floor_char_boundary(JSON_LINE_BYTES);
-            JsonLine { text: line[..shown].to_owned(), clipped: line.len() - shown }
-        };
-        let start = pane.line_starts.get(from).copied().unwrap_or(pane.text.len());
-        Ok(pane.text[start..].lines().take(count).map(clip).collect())
+        Ok((from..).take(count).map_while(|index| pane.line(index)).collect())
     })
     .await
 }

@@ -6,8 +6,15 @@
   /** Laying out more than this would stall scrolling. */
   const MOST_HTML_CHARS = 200_000;
 
-  const { html, pattern }: { html: string; pattern: string } = $props();
-  let showsLong = $state(false);
+  interface Props {
+    html: string;
+    pattern: string;
+    /** Whether the reader has asked for all of it. */
+    isAsked?: boolean;
+  }
+
+  const { html, pattern, isAsked = false }: Props = $props();
+  let showsLong = $derived(isAsked);
 
   function fill(element: HTMLElement): void {
     // The core's renderer escapes every character of a chat.

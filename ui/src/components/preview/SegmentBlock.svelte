@@ -19,6 +19,7 @@
 
   /** Code and prompts with more lines than this show only their start. */
   const MOST_LINES = 30;
+  const FOLDED_LINES = 12;
 
   const { place, segment, isPrompt, pattern, leftOut }: Props = $props();
   const { type, html, label, lines } = $derived(segment);
@@ -79,7 +80,13 @@
         {#if drawing && !showsSource}
           <img class="drawing" src={drawing} alt={t("drawing")} />
         {:else}
-          <div class={{ cutShort: isLong && !showsAll }}><Content {html} {pattern} /></div>
+          {#if isLong && !showsAll}
+            <div class="cutShort">
+              <Content html={type === "code" ? html.split("\n", FOLDED_LINES).join("\n") : html} {pattern} />
+            </div>
+          {:else}
+            <Content {html} {pattern} isAsked={isLong} />
+          {/if}
           {#if isLong}
             <button class="action accent unfold furniture" data-act="unfold" onclick={() => (showsAll = !showsAll)}>
               {showsAll ? t("showLess") : t("showLines", { n: lines })}

@@ -164,19 +164,21 @@ pub fn to_json(conversation: &Conversation, options: &WriteOptions) -> String {
     preview_json(conversation, &WriteOptions { images, ..options.clone() })
 }
 
-/// The document that saving under the name [`file_stem`] would give, though no picture is copied.
-pub fn preview_json(conversation: &Conversation, options: &WriteOptions) -> String {
-    if !options.no_source && (conversation.pictures.is_empty() || options.images == Images::Keep) {
-        return json::pretty(conversation, options);
-    }
-    let mut subject = Subject::Branch(conversation.clone());
+/// Writes the document that saving under the name [`file_stem`] would give, though no picture is copied.
+pub fn preview_json(
+    conversation: Conversation,
+    options: &WriteOptions,
+    output: impl std::io::Write,
+) -> std::io::Result<()> {
+    let stem = file_stem(&conversation);
+    let mut subject = Subject::Branch(conversation);
     match options.images {
-        Images::Files => assets::point_beside(&file_stem(conversation), &mut subject),
+        Images::Files => assets::point_beside(&stem, &mut subject),
         Images::Embed => assets::embed(&mut subject, &mut Notices::default()),
         Images::Keep => {}
     }
     if options.no_source {
         subject.url().clear();
     }
-    json::pretty(if let Subject::Branch(changed) = &subject { changed } else { conversation }, options)
+    if let Subject::Branch(changed) = &subject { json::write_pretty(changed, options, output) } else { Ok(()) }
 }

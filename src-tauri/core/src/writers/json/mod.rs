@@ -98,6 +98,16 @@ pub(crate) fn pretty(conversation: &Conversation, options: &WriteOptions) -> Str
     serde_json::to_string_pretty(&document(conversation, options)).expect(INFALLIBLE) + "\n"
 }
 
+/// The same as [`pretty`], without holding it whole.
+pub(crate) fn write_pretty(
+    conversation: &Conversation,
+    options: &WriteOptions,
+    mut output: impl std::io::Write,
+) -> std::io::Result<()> {
+    serde_json::to_writer_pretty(&mut output, &document(conversation, options))?;
+    output.write_all(b"\n")
+}
+
 /// The JSON Schema of the output.
 pub fn json_schema() -> String {
     let schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<Document<'_>>();
