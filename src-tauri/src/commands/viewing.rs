@@ -187,7 +187,7 @@ pub async fn prepare_json(app: AppHandle, request: u32, key: Key, choices: Choic
         made.request = request;
         match chosen.first() {
             Ok(conversation) => {
-                preview_json(conversation, &chosen.write_options, &mut made).map_err(Failure::system)?
+                preview_json(&conversation, &chosen.write_options, &mut made).map_err(Failure::system)?
             }
             Err(error) if matches!(error.kind, ErrorKind::NothingToWrite | ErrorKind::UnknownId) => {}
             Err(error) => return Err(error.into()),

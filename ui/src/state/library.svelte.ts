@@ -39,6 +39,8 @@ class Library {
   #lastTicked: Key | null = null;
   #listing: Promise<void> | null = null;
   #isStale = false;
+  #summariesAsked = 0;
+  #summaryShown = 0;
   #asked: Promise<unknown> = Promise.resolve();
 
   readonly keys: Key[] = $derived(this.list?.keys ?? []);
@@ -65,7 +67,9 @@ class Library {
 
   /** Lists anew after the chats have changed. */
   async refresh(): Promise<void> {
-    [this.summary] = await Promise.all([backend.summary(), this.#relist()]);
+    const request = ++this.#summariesAsked;
+    const [summary] = await Promise.all([backend.summary(), this.#relist()]);
+    if (request > this.#summaryShown) [this.summary, this.#summaryShown] = [summary, request];
   }
 
   /** Shows the one of these that is first in the list, unless one of them is shown already. */

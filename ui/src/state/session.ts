@@ -34,15 +34,14 @@ export async function prepare(): Promise<Session | null> {
 
 export async function begin(earlier: Session | null): Promise<void> {
   if (earlier) return resume(earlier);
-  await Promise.all([open({ from: "waiting" }), openLibrary()]);
-  if (library.summary?.kept) await refreshSources({ isAsked: false });
-}
-
-async function openLibrary(): Promise<void> {
   // A library that cannot be read must not stand in the way of a drop.
-  await backend.loadLibrary().catch((error: unknown) => status.fail(error));
+  const loading = backend.loadLibrary().catch((error: unknown) => status.fail(error));
+  await Promise.all([open({ from: "waiting" }), loading]);
+  const { open: opened, kept } = await backend.summary();
+  if (opened === 0 && kept > 0) library.query = { ...library.query, shelf: "kept" };
   await library.refresh();
-  if (library.summary?.open === 0 && library.summary.kept > 0) await library.switchShelf("kept");
+  if (shown.key === null) await library.showOneOf(library.keys);
+  if (kept > 0) await refreshSources({ isAsked: false });
 }
 
 async function resume({ query, ticks, switches, key, index }: Session): Promise<void> {

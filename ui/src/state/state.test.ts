@@ -183,6 +183,15 @@ test("chats are kept only if asked, and removal shows the next", async () => {
   expect([page.library.keys, page.shown.key]).toEqual([[-KEYS, -STEPS], -KEYS]);
 });
 
+test("the window starts in the library, unless something is open", async () => {
+  await page.keep(null);
+  await page.begin(null);
+  expect([page.library.query.shelf, page.shown.key]).toEqual(["open", TREES]);
+  await Promise.all([page.backend.clear(), page.shown.show(null)]);
+  await page.begin(null);
+  expect([page.library.query.shelf, page.shown.key]).toEqual(["kept", -TREES]);
+});
+
 test("a page that is loaded again goes on where the last one was", async () => {
   await page.library.ask({ search: "Step" });
   await page.shown.show(STEPS);

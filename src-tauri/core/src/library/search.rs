@@ -6,8 +6,9 @@ use super::query::expression;
 use super::{Library, Query, Scope};
 use crate::Error;
 
-/// BM25, with what a word weighs in the title, in the messages on screen, and elsewhere.
-pub(super) const RANK: &str = "bm25(search_index, 12.0, 1.0, 0.3)";
+/// BM25, with what a word weighs in the title, in the messages on screen, and elsewhere. That score levels
+/// off, so that a short chat would outrank one with the word in its title. The title therefore scores once more.
+pub(super) const RANK: &str = "bm25(search_index, 12.0, 1.0, 0.3) + bm25(search_index, 12.0, 0.0, 0.0)";
 
 impl Library {
     /// The rows of the conversations in scope that fit the query, best first.

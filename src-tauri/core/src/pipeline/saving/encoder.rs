@@ -1,5 +1,7 @@
 //! Takes a conversation through the writer of a format.
 
+use std::borrow::Cow;
+
 use super::names::Name;
 use super::refresh::Version;
 use super::{assets, file_stem};
@@ -161,24 +163,31 @@ impl Encoder {
 /// A conversation@2 document. A string has no folder beside it, so [`Images::Files`] is [`Images::Keep`] here.
 pub fn to_json(conversation: &Conversation, options: &WriteOptions) -> String {
     let images = if options.images == Images::Embed { Images::Embed } else { Images::Keep };
-    preview_json(conversation, &WriteOptions { images, ..options.clone() })
+    json::pretty(&as_saved(conversation, &WriteOptions { images, ..options.clone() }), options)
 }
 
 /// Writes the document that saving under the name [`file_stem`] would give, though no picture is copied.
 pub fn preview_json(
-    conversation: Conversation,
+    conversation: &Conversation,
     options: &WriteOptions,
     output: impl std::io::Write,
 ) -> std::io::Result<()> {
-    let stem = file_stem(&conversation);
-    let mut subject = Subject::Branch(conversation);
+    json::write_pretty(&as_saved(conversation, options), options, output)
+}
+
+/// With its pictures' addresses and its own as the options want them.
+fn as_saved<'a>(conversation: &'a Conversation, options: &WriteOptions) -> Cow<'a, Conversation> {
+    if !options.no_source && (conversation.pictures.is_empty() || options.images == Images::Keep) {
+        return Cow::Borrowed(conversation);
+    }
+    let mut subject = Subject::Branch(conversation.clone());
     match options.images {
-        Images::Files => assets::point_beside(&stem, &mut subject),
+        Images::Files => assets::point_beside(&file_stem(conversation), &mut subject),
         Images::Embed => assets::embed(&mut subject, &mut Notices::default()),
         Images::Keep => {}
     }
     if options.no_source {
         subject.url().clear();
     }
-    if let Subject::Branch(changed) = &subject { json::write_pretty(changed, options, output) } else { Ok(()) }
+    if let Subject::Branch(changed) = subject { Cow::Owned(changed) } else { Cow::Borrowed(conversation) }
 }
