@@ -52,7 +52,9 @@ fn a_file_that_windows_saved_again_reads_the_same() {
         ];
         let folder = tempfile::tempdir().unwrap();
         let copy = folder.path().join(case.input.file_name().unwrap());
-        let clean = case.run(&case.input);
+        // Some readers learn from the folders around a file, so the clean one is read in the same place.
+        fs::copy(&case.input, &copy).unwrap();
+        let clean = case.run(&copy);
         variants.into_iter().try_for_each(|(name, bytes): (_, Vec<u8>)| {
             fs::write(&copy, bytes).unwrap();
             let run = case.run(&copy);
