@@ -1,5 +1,4 @@
 //! What the documents show of a chat, and what each format adds.
-#![cfg(unix)]
 
 use std::io::{Cursor, Read};
 
@@ -34,7 +33,7 @@ fn part(scratch: &Scratch, file: &str, name: &str) -> String {
 /// The markup of the text, in one of the formats that have any.
 fn markup(scratch: &Scratch, format: &str, options: &str) -> String {
     let file = format!("out.{format}");
-    scratch.run(&format!("chatsift convert in -o {file} --force {options}")).exits(0);
+    scratch.chatsift(&format!("convert in -o {file} --force {options}")).exits(0);
     match format {
         "docx" => part(scratch, &file, "word/document.xml"),
         "odt" => part(scratch, &file, "content.xml"),
@@ -55,7 +54,7 @@ fn a_prompt_is_not_read_as_markdown() {
     for format in ["txt", "html", "docx", "odt"] {
         assert_has(&markup(&scratch, format, ""), &["def __init__(*a, **b):", "x**2 * y**2", "# $c$"]);
     }
-    let note = scratch.run("chatsift convert in -f obsidian").stdout;
+    let note = scratch.chatsift("convert in -f obsidian").stdout;
     assert_has(&note, &["def \\_\\_init\\_\\_(\\*a, \\*\\*b):\n\u{a0}\u{a0}\u{a0}\u{a0}x\\*\\*2", "\n\\# \\$c\\$"]);
 }
 
@@ -91,7 +90,7 @@ fn maths_becomes_equations_and_what_does_not_is_counted() {
     assert_has(&markup(&scratch, "odt", ""), &["<draw:object xlink:href=\"./Formula0\"", r"$\nonsense$"]);
     assert_has(&part(&scratch, "out.odt", "Formula0/content.xml"), &["<mfrac>", "{a} over {b}"]);
     for format in ["html", "docx", "odt", "pdf"] {
-        scratch.run(&format!("chatsift convert in -o other.{format}")).exits(0).says("1 formula could not be set");
+        scratch.chatsift(&format!("convert in -o other.{format}")).exits(0).says("1 formula could not be set");
     }
 }
 
@@ -104,6 +103,7 @@ fn only_a_valid_address_becomes_a_link() {
     assert!(pdf.contains("(https://example.org/c%20d)") && !pdf.contains("HOST") && !pdf.contains("javascript"));
 }
 
+#[cfg(unix)]
 #[test]
 fn the_paper_follows_the_locale() {
     let scratch = with_reply("Hello");
@@ -113,6 +113,7 @@ fn the_paper_follows_the_locale() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 #[cfg(target_os = "linux")]
 fn pdf_on_a_system_without_fonts_says_so_and_writes_nothing() {
@@ -137,9 +138,10 @@ fn chats_combine_in_every_document() {
         assert!(!text.contains("chatgpt.com"), "{format}");
     }
     assert_has(&markup(&scratch, "pdf", "--combine"), &["(2 conversations)", "(Tea)", "(Soup)", "chatgpt.com/c/b"]);
-    assert_has(&scratch.run("chatsift convert in -f obsidian --combine").stdout, &["\n# Tea\n", "\n# Soup\n"]);
+    assert_has(&scratch.chatsift("convert in -f obsidian --combine").stdout, &["\n# Tea\n", "\n# Soup\n"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn combined_markdown_with_details_reads_back() {
     let scratch = two_chats();
@@ -153,6 +155,7 @@ fn combined_markdown_with_details_reads_back() {
     assert!(messages(again).len() == 4 && messages(again)[0][2].is_string());
 }
 
+#[cfg(unix)]
 #[test]
 fn details_show_times_in_the_local_zone() {
     let scratch = two_chats();
@@ -169,7 +172,7 @@ fn details_show_times_in_the_local_zone() {
 fn replies_in_one_note_keep_their_own_footnotes_and_sources() {
     let reply = |name: &str| format!("# Head\n\nSee[^1] [it][1].\n\n[^1]: {name}\n\n[1]: https://example.org/{name}");
     let scratch = with_messages(&[("assistant", &reply("a")), ("user", "More"), ("assistant", &reply("b"))]);
-    let note = scratch.run("chatsift convert in -f obsidian").stdout;
+    let note = scratch.chatsift("convert in -f obsidian").stdout;
     assert_has(&note, &["\n### Head\n\nSee[^1-1] [it](https://example.org/a).\n\n[^1-1]: a"]);
     assert_has(&note, &["See[^3-1] [it](https://example.org/b).\n\n[^3-1]: b"]);
 }
@@ -177,10 +180,10 @@ fn replies_in_one_note_keep_their_own_footnotes_and_sources() {
 #[test]
 fn a_note_for_obsidian_has_its_markup_and_no_other() {
     let reply = "> **Thinking**\n>\n> Hm.\n\n\\(x_1\\) in Vec<T>, #include, $5, a[[0]] and `#a $b`\n\n```\n#c $d\n```";
-    let note = with_reply(reply).run("chatsift convert in -f obsidian").stdout;
+    let note = with_reply(reply).chatsift("convert in -f obsidian").stdout;
     let text = "$x_1$ in Vec\\<T>, \\#include, \\$5, a\\[[0]] and `#a $b`\n\n```\n#c $d\n```";
     assert_has(&note, &["> [!note]- Thinking\n> Hm.\n", text]);
-    let note = two_chats().run("chatsift convert in --id a -f obsidian").stdout;
+    let note = two_chats().chatsift("convert in --id a -f obsidian").stdout;
     assert!(
         note.starts_with("---\ntitle: \"Tea\"\nsite: \"chatgpt\"\nsource: \"https://chatgpt.com/c/a\"\n"),
         "{note}"

@@ -1,5 +1,4 @@
 //! The documents and the data files.
-#![cfg(unix)]
 
 use std::io::Read;
 
@@ -14,6 +13,7 @@ fn with_answer(content: &str) -> Scratch {
     scratch
 }
 
+#[cfg(unix)]
 #[test]
 fn markdown_of_every_fixture_converts_back() {
     for case in fixtures::cases().into_iter().filter(|case| case.status() == 0) {
@@ -29,14 +29,14 @@ fn markdown_of_every_fixture_converts_back() {
 
 #[test]
 fn plain_text_has_no_markup() {
-    let text = with_answer(NESTED).run("chatsift convert in -f txt").stdout;
+    let text = with_answer(NESTED).chatsift("convert in -f txt").stdout;
     let expected = "--- Assistant ---\n\nPlan\n\n3. Three and a link (https://example.org/?a=1&b=2)\n   - inner\n4. Four\n\n| Quoted  twice\n\n\tx < y␛\n";
     assert_eq!(text, expected);
 }
 
 #[test]
 fn the_page_runs_and_loads_nothing() {
-    let page = Scratch::default().run("chatsift convert $TOUR --id t1 -f html").stdout;
+    let page = Scratch::default().chatsift("convert $TOUR --id t1 -f html").stdout;
     assert!(page.contains("&lt;script&gt;alert(1)") && page.contains("<table>") && page.contains("class=\"keyword\""));
     assert!(["<script", "<link", "@import", "url(", "src=\"http", "\u{1b}"].iter().all(|live| !page.contains(live)));
 }
@@ -50,7 +50,7 @@ fn word_processor_files_are_well_formed_and_have_real_structure() {
         ("odt", "content.xml", ["table", "list-item", "a", "image", "h"]),
     ];
     for (format, main, elements) in formats {
-        scratch.run(&format!("chatsift convert in -o out.{format}")).exits(0);
+        scratch.chatsift(&format!("convert in -o out.{format}")).exits(0);
         let mut zip =
             zip::ZipArchive::new(std::fs::File::open(scratch.path(&format!("out.{format}"))).unwrap()).unwrap();
         assert!(zip.index_for_name(main).is_some() && zip.file_names().flatten().any(|name| name.ends_with(".gif")));
@@ -67,11 +67,12 @@ fn word_processor_files_are_well_formed_and_have_real_structure() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn code_and_tables_get_a_file_each() {
     let scratch = Scratch::default();
     scratch.run("chatsift convert $TOUR -f code -o . && chatsift convert $TOUR -f csv -o .").exits(0).says("1 of 4");
     assert_eq!(scratch.names(""), ["1-1.csv", "1-1.py", "3-1.rs"].map(|end| format!("2026-01-01 Prices a b {end}")));
     assert_eq!(scratch.read("2026-01-01 Prices a b 3-1.rs"), "fn main() {}\n");
-    scratch.run("chatsift convert $TOUR --id t2 -f csv -o .").exits(1).says("nothing in the selection");
+    scratch.chatsift("convert $TOUR --id t2 -f csv -o .").exits(1).says("nothing in the selection");
 }
