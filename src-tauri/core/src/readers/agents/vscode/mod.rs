@@ -133,7 +133,12 @@ struct Encoded<'a> {
 }
 
 impl Request<'_> {
-    fn write(&self, json: &str, draft: &mut Draft) {
+    fn has_failed(&self) -> bool {
+        self.result.0.as_ref().is_some_and(|result| result.error_details.is_some())
+    }
+
+    /// A button lets a reply go on. After a failure it starts a new one, and its text stays to keep the two apart.
+    fn write(&self, json: &str, follows_failure: bool, draft: &mut Draft) {
         let undone = &self.should_be_removed_on_send;
         if undone.is_object() && undone["afterUndoStop"].is_null() {
             return draft.note(NoticeKind::DeletedMessages);
@@ -141,7 +146,7 @@ impl Request<'_> {
             return draft.note(NoticeKind::HiddenContext);
         } else if self.is_system_initiated.is_set() || self.request_hidden_from_transcript.is_set() {
             draft.note(NoticeKind::HiddenContext);
-        } else if self.confirmation.get().is_some() {
+        } else if self.confirmation.get().is_some() && !follows_failure {
             draft.note(NoticeKind::Widgets);
         } else {
             draft.identify(&self.request_id);
@@ -153,7 +158,7 @@ impl Request<'_> {
         draft.turn(Role::Assistant, stamp.clone());
         response::write(&draft.items("response", self.response), &stamp, draft);
         draft.usage(self.usage());
-        if self.result.0.as_ref().is_some_and(|result| result.error_details.is_some()) {
+        if self.has_failed() {
             draft.note(NoticeKind::ServiceMessages);
         }
     }
@@ -217,7 +222,11 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         updated_at: times.fold(session.last_message_date, Time::max).0,
         ..Head::default()
     });
-    session.requests.iter().for_each(|request| request.write(request.json, &mut draft));
+    let mut follows_failure = false;
+    for request in session.requests.iter() {
+        request.write(request.json, follows_failure, &mut draft);
+        follows_failure = request.has_failed();
+    }
     context.emit(draft);
     Ok(())
 }
