@@ -20,10 +20,6 @@ use arguments::{Arguments, Command};
 use clap::Parser;
 use report::Report;
 
-/// Workers make many small strings that another thread frees, which the system's allocator does slowly.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     // The shells of Windows leave `*.json` for the program to expand.
     let command = Arguments::parse_from(wild::args_os()).command;

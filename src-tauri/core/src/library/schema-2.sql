@@ -110,8 +110,8 @@ CREATE VIRTUAL TABLE search_index USING fts5 (
 );
 
 -- Larger pieces of the indexes are built in memory, so that fewer must be merged on disk.
-INSERT INTO search_index (search_index, rank) VALUES ('hashsize', 8000000), ('automerge', 8);
-INSERT INTO messages_fts (messages_fts, rank) VALUES ('hashsize', 8000000), ('automerge', 8);
+INSERT INTO search_index (search_index, rank) VALUES ('hashsize', 3000000), ('automerge', 8);
+INSERT INTO messages_fts (messages_fts, rank) VALUES ('hashsize', 3000000), ('automerge', 8);
 
 CREATE TRIGGER trees_deleted AFTER DELETE ON conversations BEGIN
     DELETE FROM trees WHERE conversation_id = old.id;
