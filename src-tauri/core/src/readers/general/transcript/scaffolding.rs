@@ -58,13 +58,16 @@ pub(super) fn drop_all(above: &mut &str, bodies: &mut [&str], style: Style, draf
     *last = without_closing_tag(without_footer(last, draft));
     let has_counters = most_end_in_counter(above, others);
     let mut lead_ins = Vec::new();
-    for body in others {
+    for body in others.iter_mut() {
         let own = without_lead_in(body, style, has_counters, draft);
         lead_ins.extend(body[own.len()..].lines());
         *body = without_closing_tag(own);
     }
     if lead_ins.iter().any(|line| lines::is_rule(line)) {
         *last = lines::before_rule(last).unwrap_or(last);
+        if !others.iter().any(|body| body.lines().any(lines::is_rule)) {
+            *last = without_closing_remark(last, draft);
+        }
     }
     if is_counter(markdown::split_last_line(above).1) {
         draft.note(NoticeKind::Furniture);
@@ -145,6 +148,14 @@ fn without_closing_tag(body: &str) -> &str {
     let (above, last) = markdown::split_last_line(body);
     let closes_label = CLOSING_TAG.captures(last).is_some_and(|tag| !above.contains(&format!("<{}", &tag[1])));
     if closes_label { above } else { body }
+}
+
+/// Where rules stand only between turns, a line in italics below the last is the writer's: `*Kept for the course.*`.
+fn without_closing_remark<'a>(body: &'a str, draft: &mut Draft) -> &'a str {
+    static ITALIC: LazyLock<Regex> = pattern!(r"\A(?:\*[^*]+\*|_[^_]+_)\z");
+    let (above, last) = markdown::split_last_line(body);
+    let own = lines::before_rule(above).filter(|own| ITALIC.is_match(last) && !markdown::is_blank(own));
+    own.inspect(|_| draft.note(NoticeKind::PassedOver)).unwrap_or(body)
 }
 
 /// Removes `End of chat`, or a few lines below the last rule if they start like `*Exported from…*`.

@@ -157,11 +157,12 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         self.exchanges.max(1) * weight(self.shapes[0]) * weight(self.shapes[1]) * markup
     }
 
-    /// Whether prompts and replies alternate more than once. A last prompt may lack its reply, and so may one in four.
+    /// Whether prompts and replies alternate more than once. The last prompts may lack replies, and so may one in four.
     /// At the top of the text, a greeting may come first.
     fn recurs(&self, is_at_top: bool) -> bool {
         let prompts = self.turns.iter().filter(|(role, _)| *role == Role::User).count();
-        let takes_turns = self.exchanges * 4 >= prompts.saturating_sub(1) * 3;
+        let unanswered_at_end = self.turns.iter().rev().take_while(|(role, _)| *role == Role::User).count();
+        let takes_turns = self.exchanges * 4 >= prompts.saturating_sub(unanswered_at_end.max(1)) * 3;
         let is_long_enough = self.exchanges >= 2 || (is_at_top && self.exchanges == 1 && prompts > 1);
         let opens_well = self.turns[0].0 == Role::User || (is_at_top && self.exchanges >= 2);
         takes_turns && is_long_enough && opens_well

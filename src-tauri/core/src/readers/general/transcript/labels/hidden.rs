@@ -15,6 +15,9 @@ use crate::readers::general::shape::prose;
 /// What a log puts between a prompt and its reply.
 static SEPARATOR: LazyLock<Regex> = pattern!(r"\s*(?:[|,;\t]| - | [-=]> )\s*");
 
+/// Each is tried as the start of a label, which is slow on a line of data.
+const MOST_SEPARATORS: usize = 200;
+
 /// Cuts each line such as `User: Hi | Bot: Hello` in two, if that is how the text has most of its replies.
 pub(super) fn split_exchanges(marks: &mut Vec<Mark<'_>>, text: &str) {
     let exchanges: Vec<_> =
@@ -40,7 +43,7 @@ fn as_exchange<'a>(line: &Mark<'a>, text: &str) -> Option<[Mark<'a>; 2]> {
     };
     let rest = Some(line.label.rest).filter(|rest| names(Role::User, line) && rest.contains([':', '：']))?;
     let rest_start = line.start + text[line.start..line.end].rfind(rest)?;
-    SEPARATOR.find_iter(rest).find_map(|separator| {
+    SEPARATOR.find_iter(rest).take(MOST_SEPARATORS).find_map(|separator| {
         let label = SpeakerLine::parse(&rest[separator.end()..])?;
         let reply = Mark::new(label, rest_start + separator.end(), line.end);
         let label = SpeakerLine { rest: &rest[..separator.start()], ..line.label.clone() };
