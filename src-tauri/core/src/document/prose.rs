@@ -49,7 +49,7 @@ pub(super) fn read(builder: &mut Builder, content: &str, pieces: &[Piece<'_>]) {
 fn read_as(scope: Scope, builder: &mut Builder, content: &str, pieces: &[Piece<'_>]) {
     let masked = Masked::of(content, pieces);
     let definitions = Definitions::of(&masked);
-    Walk::new(scope, builder, Source { content, pieces, masked: &masked, definitions: &definitions }).run();
+    Walk::new(scope, builder, Original { content, pieces, masked: &masked, definitions: &definitions }).run();
 }
 
 /// A table's cell, in which `#` or `-` starts no block.
@@ -63,8 +63,8 @@ pub(super) fn cell(cell: &str, definitions: &Definitions) -> Vec<Span> {
     let content = format!("{GUARD}{cell}");
     let pieces = segments::split(&content, false);
     let masked = Masked::of(&content, &pieces);
-    let source = Source { content: &content, pieces: &pieces, masked: &masked, definitions };
-    let mut spans = Walk::new(Scope::Cell, &mut Builder::default(), source).run();
+    let original = Original { content: &content, pieces: &pieces, masked: &masked, definitions };
+    let mut spans = Walk::new(Scope::Cell, &mut Builder::default(), original).run();
     if let Some(Span { inline: Inline::Text(first), .. }) = spans.first_mut() {
         first.drain(..GUARD.len().min(first.len()));
     }
@@ -99,7 +99,7 @@ enum Scope {
 }
 
 #[derive(Clone, Copy)]
-struct Source<'a> {
+struct Original<'a> {
     content: &'a str,
     pieces: &'a [Piece<'a>],
     masked: &'a Masked,
@@ -116,7 +116,7 @@ struct Opened {
 struct Walk<'a> {
     scope: Scope,
     builder: &'a mut Builder,
-    source: Source<'a>,
+    original: Original<'a>,
     /// The first piece that has not been passed.
     next_piece: usize,
     /// The parser gives text in pieces, and an address may run across them.
@@ -130,14 +130,14 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(scope: Scope, builder: &'a mut Builder, source: Source<'a>) -> Self {
+    fn new(scope: Scope, builder: &'a mut Builder, original: Original<'a>) -> Self {
         let (pending, spans, marks, opened, lists) = Default::default();
-        Self { scope, builder, source, next_piece: 0, pending, spans, marks, opened, heading: None, lists }
+        Self { scope, builder, original, next_piece: 0, pending, spans, marks, opened, heading: None, lists }
     }
 
     /// Only a cell has spans left to return.
     fn run(mut self) -> Vec<Span> {
-        let Source { masked, definitions, .. } = self.source;
+        let Original { masked, definitions, .. } = self.original;
         let defined = |link: BrokenLink<'_>| {
             let url = definitions.links.get(&link.reference.to_lowercase())?;
             Some((CowStr::from(url.clone()), CowStr::from("")))
@@ -178,7 +178,7 @@ impl<'a> Walk<'a> {
                 Event::InlineMath(_) | Event::DisplayMath(_) => {}
             }
         }
-        self.cuts_until(self.source.pieces.len());
+        self.cuts_until(self.original.pieces.len());
         self.spans.take()
     }
 
@@ -188,7 +188,7 @@ impl<'a> Walk<'a> {
     }
 
     fn tag(&mut self, tag: &str, range: Range<usize>) {
-        let rest = &self.source.masked.text[range.end..];
+        let rest = &self.original.masked.text[range.end..];
         let is_closed = || rest[..rest.floor_char_boundary(MOST_SCRIPT_BYTES)].contains(&tag.replace('<', "</"));
         let closes = self.marks.script.is_some() && self.marks.script == script(&tag.replace("</", "<"));
         match script(tag) {
@@ -207,8 +207,9 @@ impl<'a> Walk<'a> {
     /// Code that is no segment: it is indented, or stands in a footnote.
     fn code(&mut self, kind: CodeBlockKind<'_>, code: &str) {
         self.end_paragraph();
-        let info = if let CodeBlockKind::Fenced(info) = &kind { self.source.masked.restored(info) } else { "".into() };
-        let code = self.source.masked.restored(code);
+        let info =
+            if let CodeBlockKind::Fenced(info) = &kind { self.original.masked.restored(info) } else { "".into() };
+        let code = self.original.masked.restored(code);
         if !code.trim().is_empty() {
             self.builder.push_code(info.split(' ').next().unwrap_or(""), code.trim_end_matches('\n'));
         }
@@ -223,7 +224,7 @@ impl<'a> Walk<'a> {
             Tag::Heading { level, .. } => self.heading = Some(level as usize),
             Tag::BlockQuote(_) => self.builder.open(ContainerKind::Quote),
             Tag::FootnoteDefinition(label) => {
-                let label = self.source.definitions.notes.get(&label.to_lowercase()).cloned();
+                let label = self.original.definitions.notes.get(&label.to_lowercase()).cloned();
                 self.builder.open(ContainerKind::Note(label.unwrap_or_default()));
             }
             Tag::List(start) => {
@@ -243,7 +244,7 @@ impl<'a> Walk<'a> {
     }
 
     fn start_inline(&mut self, tag: Tag<'_>, range: Range<usize>) {
-        if let Some(mark) = literal_mark(&tag, &self.source.masked.text, range) {
+        if let Some(mark) = literal_mark(&tag, &self.original.masked.text, range) {
             self.pending += mark;
             return self.opened.push(Opened { outer_marks: self.marks.clone(), trailer: mark.to_owned() });
         }
@@ -254,7 +255,7 @@ impl<'a> Walk<'a> {
             Tag::Strong => self.marks.bold = true,
             Tag::Strikethrough => self.marks.struck = true,
             Tag::Link { dest_url, link_type, .. } => {
-                let url = self.source.masked.restored(&dest_url);
+                let url = self.original.masked.restored(&dest_url);
                 let shows_address = matches!(link_type, LinkType::Autolink | LinkType::Email);
                 if link_target(&url).is_some() {
                     self.marks.link = Some(printable(&url).into());
@@ -291,7 +292,7 @@ impl<'a> Walk<'a> {
     /// Turns the pending text into spans, and its placeholders into what they hide.
     fn flush(&mut self) {
         let mut pending = std::mem::take(&mut self.pending);
-        self.source.masked.each_part(&pending, |words, hidden| {
+        self.original.masked.each_part(&pending, |words, hidden| {
             self.spans.words(words, &self.marks);
             match hidden {
                 Some(Hidden::Cut(index)) => self.cuts_until(index + 1),
@@ -325,7 +326,7 @@ impl<'a> Walk<'a> {
 
     /// Adds every cut before the piece with index `end`, also one whose placeholder the parser has swallowed.
     fn cuts_until(&mut self, end: usize) {
-        let Source { content, pieces, definitions, .. } = self.source;
+        let Original { content, pieces, definitions, .. } = self.original;
         let is_text = |piece: &Piece<'_>| matches!(piece.segment, Segment::Text { .. });
         for (index, piece) in pieces.iter().enumerate().take(end).skip(self.next_piece).filter(|it| !is_text(it.1)) {
             self.push_paragraph();
