@@ -34,7 +34,7 @@ pub(super) struct Line {
 
 /// A paragraph as one string, with what each stretch of it stands for.
 #[derive(Default)]
-struct Joined {
+struct Flattened {
     text: String,
     stretches: Vec<(Range<usize>, Stretch)>,
     /// The direction of each byte. Plain English needs none.
@@ -64,19 +64,19 @@ impl Atom {
 impl Typesetter<'_> {
     /// There is always at least one line.
     pub(super) fn lines(&mut self, runs: &[Run], metrics: &Metrics, room: f32, is_right_to_left: bool) -> Vec<Line> {
-        let joined = self.joined(runs, metrics, room, is_right_to_left);
-        let is_japanese = joined.text.contains(|c| matches!(c, '\u{3041}'..='\u{30fa}'));
+        let source = self.source(runs, metrics, room, is_right_to_left);
+        let is_japanese = source.text.contains(|c| matches!(c, '\u{3041}'..='\u{30fa}'));
         let pen = Pen { wish: Wish { is_japanese, ..metrics.pen.wish }, ..metrics.pen };
         let (mut lines, mut last, mut used, mut start) = (Vec::new(), Vec::new(), 0.0, 0);
-        for (end, opportunity) in linebreaks(&joined.text) {
-            let mut words = vec![self.atoms(&joined, start..end, pen)];
+        for (end, opportunity) in linebreaks(&source.text) {
+            let mut words = vec![self.atoms(&source, start..end, pen)];
             // A word that is longer than a line may break after any character.
             if visible_width(&words[0]) > room + SLACK {
-                let places = clusters(&joined.text[start..end]).map(|cluster| {
+                let places = clusters(&source.text[start..end]).map(|cluster| {
                     start += cluster.len();
                     start - cluster.len()..start
                 });
-                words = places.map(|cluster| self.atoms(&joined, cluster, pen)).collect();
+                words = places.map(|cluster| self.atoms(&source, cluster, pen)).collect();
             }
             for word in words {
                 let width = visible_width(&word);
@@ -87,67 +87,67 @@ impl Typesetter<'_> {
                 used += word.iter().map(|atom| atom.width).sum::<f32>();
                 last.extend(word);
             }
-            if opportunity == BreakOpportunity::Mandatory && end < joined.text.len() {
+            if opportunity == BreakOpportunity::Mandatory && end < source.text.len() {
                 lines.push(std::mem::take(&mut last));
                 used = 0.0;
             }
             start = end;
         }
-        lines.into_iter().chain([last]).map(|atoms| line(atoms, &joined, metrics)).collect()
+        lines.into_iter().chain([last]).map(|atoms| line(atoms, &source, metrics)).collect()
     }
 
-    fn joined(&mut self, runs: &[Run], metrics: &Metrics, room: f32, is_right_to_left: bool) -> Joined {
-        let mut joined = Joined::default();
+    fn source(&mut self, runs: &[Run], metrics: &Metrics, room: f32, is_right_to_left: bool) -> Flattened {
+        let mut source = Flattened::default();
         for run in runs {
             match run {
-                Run::Text(text, look) => joined.push(text, Stretch::Words { look: look.clone(), note: None }),
+                Run::Text(text, look) => source.push(text, Stretch::Words { look: look.clone(), note: None }),
                 Run::Formula(element) => {
                     for (index, piece) in
                         formula::pieces(&mut self.shaper, element, metrics.pen).into_iter().enumerate()
                     {
-                        joined.text += if index > 0 { BREAK } else { "" };
-                        joined.push(OBJECT, Stretch::Object(piece.within(room, MOST_FORMULA_HEIGHT).into()));
+                        source.text += if index > 0 { BREAK } else { "" };
+                        source.push(OBJECT, Stretch::Object(piece.within(room, MOST_FORMULA_HEIGHT).into()));
                     }
                 }
                 Run::Picture(picture) => match pictures::frame(picture) {
-                    Some(frame) => joined.push(OBJECT, Stretch::Object(frame.within(room, f32::MAX).into())),
+                    Some(frame) => source.push(OBJECT, Stretch::Object(frame.within(room, f32::MAX).into())),
                     None => {
                         self.notices.add(crate::NoticeKind::UndrawnImages, 1);
-                        joined.push(&picture.description(), Stretch::Words { look: Look::default(), note: None });
+                        source.push(&picture.description(), Stretch::Words { look: Look::default(), note: None });
                     }
                 },
                 Run::NoteMark { index, is_first } => {
                     let stretch = Stretch::Words { look: Look::raised(), note: is_first.then_some(*index) };
-                    joined.push(&(index + 1).to_string(), stretch);
+                    source.push(&(index + 1).to_string(), stretch);
                 }
             }
         }
-        if is_right_to_left || !joined.text.is_ascii() {
+        if is_right_to_left || !source.text.is_ascii() {
             let level = if is_right_to_left { Level::rtl() } else { Level::ltr() };
-            joined.levels = BidiInfo::new(&joined.text, Some(level)).levels;
+            source.levels = BidiInfo::new(&source.text, Some(level)).levels;
         }
-        joined
+        source
     }
 
     /// The atoms of a word and of the spaces after it.
-    fn atoms(&mut self, joined: &Joined, word: Range<usize>, pen: Pen) -> Vec<Atom> {
-        let word = word.start..word.start + joined.text[word].trim_end_matches(['\n', '\u{2028}', '\u{2029}']).len();
-        let spaces = word.start + joined.text[word.clone()].trim_end_matches(' ').len();
-        let first = joined.stretches.partition_point(|(range, _)| range.end <= word.start);
+    fn atoms(&mut self, source: &Flattened, word: Range<usize>, pen: Pen) -> Vec<Atom> {
+        let word = word.start..word.start + source.text[word].trim_end_matches(['\n', '\u{2028}', '\u{2029}']).len();
+        let spaces = word.start + source.text[word.clone()].trim_end_matches(' ').len();
+        let first = source.stretches.partition_point(|(range, _)| range.end <= word.start);
         let mut atoms = Vec::new();
-        for (index, (range, stretch)) in (first..).zip(&joined.stretches[first..]) {
+        for (index, (range, stretch)) in (first..).zip(&source.stretches[first..]) {
             if range.start >= word.end {
                 break;
             }
             let (mut start, last) = (range.start.max(word.start), range.end.min(word.end));
             while start < last {
-                let level = joined.level(start);
-                let end = (start + 1..last).find(|at| *at == spaces || joined.level(*at) != level).unwrap_or(last);
+                let level = source.level(start);
+                let end = (start + 1..last).find(|at| *at == spaces || source.level(*at) != level).unwrap_or(last);
                 let atom = |width, text| Atom { stretch: index, level, width, text };
                 match stretch {
                     Stretch::Object(frame) => atoms.push(atom(frame.width, None)),
                     Stretch::Words { look, .. } => {
-                        let texts = self.shaper.shape(&joined.text[start..end], pen_for(look, pen), level.is_rtl());
+                        let texts = self.shaper.shape(&source.text[start..end], pen_for(look, pen), level.is_rtl());
                         atoms.extend(texts.into_iter().map(|text| atom(text.width(), Some(text))));
                     }
                 }
@@ -158,7 +158,7 @@ impl Typesetter<'_> {
     }
 }
 
-impl Joined {
+impl Flattened {
     fn push(&mut self, text: &str, stretch: Stretch) {
         let start = self.text.len();
         for piece in text.split_inclusive('\t') {
@@ -188,7 +188,7 @@ fn visible_width(word: &[Atom]) -> f32 {
     word.iter().rev().skip_while(|atom| atom.is_space()).map(|atom| atom.width).sum()
 }
 
-fn line(mut atoms: Vec<Atom>, joined: &Joined, metrics: &Metrics) -> Line {
+fn line(mut atoms: Vec<Atom>, source: &Flattened, metrics: &Metrics) -> Line {
     while atoms.pop_if(|atom| atom.is_space()).is_some() {}
     let atoms = joined(atoms);
     let order = BidiInfo::reorder_visual(&atoms.iter().map(|atom| atom.level).collect::<Vec<_>>());
@@ -199,7 +199,7 @@ fn line(mut atoms: Vec<Atom>, joined: &Joined, metrics: &Metrics) -> Line {
     let mut line = Line { frame: Frame { above, below: height - above, ..Frame::default() }, notes: Vec::new() };
     for atom in order.into_iter().filter_map(|index| atoms[index].take()) {
         let (x, frame) = (line.frame.width, &mut line.frame);
-        match (&joined.stretches[atom.stretch].1, atom.text) {
+        match (&source.stretches[atom.stretch].1, atom.text) {
             (Stretch::Words { look, note }, Some(text)) => {
                 words(frame, x, text, look, size);
                 line.notes.extend(*note);
