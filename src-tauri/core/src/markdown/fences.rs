@@ -76,9 +76,13 @@ impl<'a> Fence<'a> {
         let info = from_marks.trim_start_matches(from_marks.chars().next()?);
         let marks = &from_marks[..from_marks.len() - info.len()];
         let is_code_span = marks.starts_with('`') && info.contains('`');
+        // A comment in code (`  # Step 1: ~~~json`) and a sentence (`Then: ~~~json is cut`) have a colon too.
+        let follows_label = before.trim_end_matches([' ', '*', '_']).ends_with([':', '：'])
+            && !before.starts_with([' ', '\t'])
+            && !info.trim().contains(' ');
         let indent = if before.chars().all(|c| c.is_ascii_digit() || " \t-*+.)".contains(c)) {
             before.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum()
-        } else if before.trim_end_matches([' ', '*', '_']).ends_with([':', '：']) {
+        } else if follows_label {
             0
         } else {
             return None;
@@ -226,6 +230,7 @@ mod tests {
         assert_eq!(outside("a\n````\nb\n```\nc\n~~~~\n````\nd"), "ad");
         assert_eq!(outside("- ```sh\n  x\n  ```\na\n```\nb\n```"), "a");
         assert_eq!(outside("User: ```sh\na\n```\nb"), "b");
+        assert_eq!(outside("```py\n  # Step: ```json\nThen: ```json is cut\n```\na\n```\nb\n```\n```\n```"), "a");
         assert_eq!(outside("```md\na\n```sh\nb\n```\n```"), "");
     }
 

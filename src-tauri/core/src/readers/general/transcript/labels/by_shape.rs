@@ -198,6 +198,16 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
             }
             // `My question:` and `Marvin's answer:`
             (Some(Proof::Hint), _) => recurs && documents::may_be_chat(text, first),
+            // `Command:` and `Response:`, but not `Brand:` and `Model:`
+            (None, Some(Proof::Weak)) => {
+                let names_reply =
+                    roles::meaning(&self.shapes[1].first().label.key).is_some_and(|(_, sense)| sense == Sense::Side);
+                names_reply
+                    && recurs
+                    && is_at_top
+                    && documents::may_be_chat(text, first)
+                    && !documents::are_records(&self.turns)
+            }
             (None, _) => false,
         };
         let is_settings = || documents::is_settings(text) || documents::is_settings(&text[first.start..]);
