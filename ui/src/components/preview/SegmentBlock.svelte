@@ -152,6 +152,10 @@
   :not(.code, :hover) > .tools:not(:focus-within) {
     opacity: 0;
   }
+  /* A prompt's words are as good as the whole message, which has a Copy of its own. */
+  .text.isPrompt > .tools {
+    display: none;
+  }
   .cutShort {
     max-height: 22em;
     overflow: hidden;

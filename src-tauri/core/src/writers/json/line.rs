@@ -30,7 +30,7 @@ impl Line {
 
     fn message(&mut self, Message { index, role, content, contents, created_at, model }: &Message<'_>) {
         self.raw(r#"{"index":"#).value(index).raw(r#","role":"#).value(role);
-        self.raw(r#","content":"#).text(content).raw(r#","contents":"#).list(contents, Self::segment);
+        self.raw(r#","content":"#).text(content).raw(r#","contents":"#).list(&contents.segments(), Self::segment);
         self.if_known(r#","created_at":"#, created_at).if_known(r#","model":"#, model).raw("}");
     }
 

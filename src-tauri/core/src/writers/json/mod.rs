@@ -51,8 +51,9 @@ struct Message<'a> {
     /// The whole message as Markdown.
     content: &'a str,
     /// The same message as typed segments.
-    #[schemars(length(min = 1))]
-    contents: Vec<Segment<'a>>,
+    #[serde(serialize_with = "as_segments")]
+    #[schemars(with = "Vec<Segment<'a>>", length(min = 1))]
+    contents: &'a crate::Message,
     /// When it was written. Only with details.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Time", default)]
@@ -61,6 +62,11 @@ struct Message<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String", default)]
     model: Option<&'a str>,
+}
+
+/// A message is cut only as it is written, so that the segments of a whole chat are never held together.
+fn as_segments<S: serde::Serializer>(message: &&crate::Message, serializer: S) -> Result<S::Ok, S::Error> {
+    message.segments().serialize(serializer)
 }
 
 /// UTC, with milliseconds.
@@ -74,7 +80,7 @@ fn document<'a>(conversation: &'a Conversation, options: &WriteOptions) -> Docum
         index,
         role: message.role,
         content: &message.content,
-        contents: message.segments(),
+        contents: message,
         created_at: detail(message.created_at),
         model: message.model.as_deref().filter(|_| options.details),
     });
