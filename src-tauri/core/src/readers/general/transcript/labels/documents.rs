@@ -80,7 +80,9 @@ pub(super) fn drop_assistant_field(marks: &mut Vec<Mark<'_>>) {
         !first.label.rest.trim_end().ends_with(['.', '?', '!', ':', '。', '？', '！']) && first.label.rest.len() < 60;
     let precedes_prompts =
         !marks[..at].iter().any(|mark| mark.role() == Some(Role::User) && mark.label.style == first.label.style);
-    if first.role() == Some(Role::Assistant) && follows_field && is_name && precedes_prompts {
+    // A name that recurs, as in `Ann: Hi`, is the person's.
+    let follows_person = || marks[at..].iter().any(|mark| mark.label.key == above.label.key);
+    if first.role() == Some(Role::Assistant) && follows_field && is_name && precedes_prompts && !follows_person() {
         marks.remove(at);
     }
 }
