@@ -142,3 +142,18 @@ fn the_indexes_are_written_in_large_pieces() {
         );
     }
 }
+
+#[test]
+fn one_damaged_page_is_an_error_and_not_an_empty_library() {
+    let scratch = Scratch::default();
+    scratch.chatsift("add $TOUR").exits(0);
+    let mut damaged = bytes(&scratch, "library.sqlite");
+    // The second page has the rows of `conversations`, at its end.
+    damaged[5000..8192].fill(0xaa);
+    scratch.write("library.sqlite", &damaged);
+    scratch.write("new.json", made::export([made::chatgpt("new", "Tea", &["Which?", "Green."])]));
+    for command in ["list", "search prices", "add new.json"] {
+        scratch.chatsift(command).exits(1).says("damaged database");
+    }
+    assert!(bytes(&scratch, "library.sqlite") == damaged);
+}

@@ -20,7 +20,7 @@ Examples:
   chatsift convert export.zip --match tokio -f code -o snippets/
   chatsift convert page.html --drop thinking -o chat.md
   chatsift list export.zip --since 2026-01-01
-  chatsift add export.zip --agents                       keep them, and this computer's agents' logs, in the library
+  chatsift add export.zip --agents                       keep them in the library, with agents' logs
   chatsift search 'postgres docker'                      find a chat in the library
 
 Exit status:

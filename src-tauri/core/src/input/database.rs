@@ -25,7 +25,7 @@ const USES_LOG: u8 = 2;
 const LOG_SUFFIX: &str = "-wal";
 
 /// How long to wait while another program writes.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
+const PATIENCE: Duration = Duration::from_secs(5);
 
 /// A read-only connection.
 pub(crate) struct Database {
@@ -86,7 +86,9 @@ fn open_leaving_no_files(path: &Path, file: &StoredFile) -> Result<Connection, E
     if !is_at_rest || is_own(&header) {
         return open_read_only(path);
     }
-    Ok(open_immutable(path)?)
+    let connection = open_immutable(path)?;
+    be_careful(&connection)?;
+    Ok(connection)
 }
 
 /// Takes no lock, and looks at no journal or log.
@@ -99,8 +101,14 @@ pub(crate) fn open_immutable(path: &Path) -> rusqlite::Result<Connection> {
 pub(crate) fn open_read_only(path: &Path) -> Result<Connection, Error> {
     let connection =
         Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    connection.busy_timeout(PATIENCE)?;
+    be_careful(&connection)?;
     Ok(connection)
+}
+
+/// Waits for other programs, and checks each page as it is read. Unchecked, a damaged one can pass for an empty one.
+pub(crate) fn be_careful(connection: &Connection) -> rusqlite::Result<()> {
+    connection.busy_timeout(PATIENCE)?;
+    connection.pragma_update(None, "cell_size_check", true)
 }
 
 impl From<rusqlite::Error> for Error {

@@ -5,7 +5,7 @@ use std::path::Path;
 use rusqlite::Connection;
 
 use super::{Access, Writer, version_of};
-use crate::input::database::PATIENCE;
+use crate::input::database::be_careful;
 use crate::{Error, ErrorKind, Library};
 
 impl Library {
@@ -65,7 +65,7 @@ impl Writer {
 /// Earlier updates left words in free pages, and the write-ahead log has old pages too.
 fn scrub(path: &Path) -> Result<(), Error> {
     let connection = Connection::open(Path::new(".").join(path))?;
-    connection.busy_timeout(PATIENCE)?;
+    be_careful(&connection)?;
     connection.execute_batch("VACUUM")?;
     let is_blocked: bool = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
     let blocked = Error::from(ErrorKind::DatabaseInUse)
