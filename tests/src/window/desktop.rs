@@ -86,7 +86,11 @@ impl Desktop {
         let bus = desktop.serve("dbus-daemon", &["--session", "--nofork", "--print-address"]).first_line();
         desktop.set("DBUS_SESSION_BUS_ADDRESS", &bus);
         desktop.serve("openbox", &[]);
-        wait_for("the window manager", || (!desktop.xdotool(&["get_num_desktops"]).is_empty()).then_some(()));
+        // A window that opens while openbox starts can stay unmapped, so this waits until it has acted on a request.
+        wait_for("the window manager", || {
+            desktop.xdotool(&["set_num_desktops", "1"]);
+            (desktop.xdotool(&["get_num_desktops"]) == "1").then_some(())
+        });
         desktop
     }
 
