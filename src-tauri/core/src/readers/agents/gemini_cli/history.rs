@@ -68,6 +68,10 @@ impl History {
     /// A rewrite that gives only changes. Its new messages stand before it.
     pub fn patch(&mut self, patch: &Line<'_>) {
         self.notices.add(NoticeKind::HiddenContext, 1);
+        let is_empty = patch.updates.is_empty() && patch.order_ids.is_empty() && patch.remove_ids.is_empty();
+        if is_empty || patch.updates.iter().any(|update| self.is_unknown_update(update)) {
+            self.notices.add_named(NoticeKind::UnknownContent, "$patch");
+        }
         patch.updates.iter().for_each(|update| self.complete(update));
         let ordered: Vec<_> = patch.order_ids.iter().filter_map(|id| self.find(id)).collect();
         let removed = patch.remove_ids.iter().filter_map(|id| self.find(id));
@@ -77,6 +81,13 @@ impl History {
             self.listed.extend(ordered);
             self.follow_rewrite(self.messages.len());
         }
+    }
+
+    /// Whether an update names no message, or has nothing that is known for one that has words.
+    fn is_unknown_update(&self, update: &Line<'_>) -> bool {
+        let nodes = self.find(&update.id).into_iter().flat_map(|index| &self.messages[index].nodes);
+        let has_words = nodes.flat_map(|node| &node.parts).any(|part| matches!(part, Part::Text(_)));
+        update.id.is_empty() || (has_words && update.tool_calls.is_empty() && update.words().is_empty())
     }
 
     /// Most updates mask a tool's output, and the first record stays. One that finishes a message's words is taken.
