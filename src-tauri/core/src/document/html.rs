@@ -2,13 +2,11 @@
 //!
 //! Every tag is made here, and every character of a chat is escaped.
 
-use std::ops::Range;
-
 use super::{
     Alignment, Block, Container, ContainerKind, Content, Image, Inline, Item, Marker, Script, Span, Table, address,
     highlight, link_target, maths, printable, task_box,
 };
-use crate::{Conversation, Message, NoticeKind, Notices, Search, Segment};
+use crate::{Conversation, Message, NoticeKind, Notices, Segment};
 
 /// The style of what [`Renderer`] makes, inside an element of the class `segment`.
 pub(crate) const STYLE: &str = include_str!("segments.css");
@@ -26,16 +24,14 @@ pub(crate) fn escape(text: &str) -> String {
 pub struct Renderer<'a> {
     /// Has the pictures.
     pub conversation: &'a Conversation,
-    /// Its hits are marked.
-    pub search: Option<&'a Search>,
     /// Whether code is coloured.
     pub highlights: bool,
 }
 
 impl<'a> Renderer<'a> {
-    /// A renderer that colours code and marks nothing.
+    /// A renderer that colours code.
     pub fn new(conversation: &'a Conversation) -> Self {
-        Self { conversation, search: None, highlights: true }
+        Self { conversation, highlights: true }
     }
 
     /// Each segment of a message, with its HTML. A list that a segment interrupts goes on with its numbers.
@@ -196,30 +192,12 @@ impl<'a> Html<'a> {
         elements.rev().for_each(|name| self.put(["</", name, ">"]));
     }
 
-    fn hits(&self, text: &str) -> Vec<Range<usize>> {
-        self.renderer.search.map(|search| search.hits(text).collect()).unwrap_or_default()
-    }
-
     /// Line breaks are tags, so that they survive a paste into a program that has no style sheet.
     fn lines(&mut self, text: &str) {
-        let (hits, mut start) = (self.hits(text), 0);
-        for line in text.split('\n') {
-            self.page += if start > 0 { "<br>" } else { "" };
-            self.marked(text, start..start + line.len(), &hits);
-            start += line.len() + 1;
+        for (number, line) in text.split('\n').enumerate() {
+            self.page += if number > 0 { "<br>" } else { "" };
+            html_escape::encode_text_to_string(line, &mut self.page);
         }
-    }
-
-    /// Escapes one stretch of `text`, and marks the parts of `hits` that fall in it.
-    fn marked(&mut self, text: &str, stretch: Range<usize>, hits: &[Range<usize>]) {
-        let mut copied = stretch.start;
-        let first = hits.partition_point(|hit| hit.end <= stretch.start);
-        for hit in hits[first..].iter().take_while(|hit| hit.start < stretch.end && !stretch.is_empty()) {
-            let (start, end) = (hit.start.max(stretch.start), hit.end.min(stretch.end));
-            self.put([&escape(&text[copied..start]), "<mark>", &escape(&text[start..end]), "</mark>"]);
-            copied = end;
-        }
-        html_escape::encode_text_to_string(&text[copied..stretch.end], &mut self.page);
     }
 
     fn code(&mut self, language: &str, code: &str) {
@@ -228,12 +206,12 @@ impl<'a> Html<'a> {
             "" => self.put(["><code>"]),
             name => self.put([" data-language=\"", name, "\"><code class=\"language-", name, "\">"]),
         }
-        let hits = self.hits(code);
+
         for (stretch, token) in highlight::stretches(if self.renderer.highlights { language } else { "" }, code) {
             if let Some(token) = token {
                 self.put(["<span class=\"", token.name(), "\">"]);
             }
-            self.marked(code, stretch, &hits);
+            html_escape::encode_text_to_string(&code[stretch], &mut self.page);
             self.page.extend(token.map(|_| "</span>"));
         }
         self.put(["</code></pre>"]);

@@ -1,12 +1,11 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{Conversation, Notices, Search};
+use crate::{Conversation, Notices};
 
-fn segments(role: Role, content: &str, search: &str) -> Vec<String> {
-    let (conversation, search) = (Conversation::default(), Search::new(search));
-    let renderer = Renderer { search: search.as_ref(), ..Renderer::new(&conversation) };
-    renderer.message(&Message::new(role, content)).into_iter().map(|(_, html)| html).collect()
+fn segments(role: Role, content: &str) -> Vec<String> {
+    let message = Message::new(role, content);
+    Renderer::new(&Conversation::default()).message(&message).into_iter().map(|(_, html)| html).collect()
 }
 
 fn whole(role: Role, content: &str) -> String {
@@ -65,7 +64,7 @@ fn marks_that_are_meant_to_work_do() {
 #[test]
 fn a_list_goes_on_across_segments() {
     let content = "1. a\n   | b |\n   |---|\n   c\n1. ```\n   d\n   ```\n1. e";
-    let html = segments(Role::Assistant, content, "");
+    let html = segments(Role::Assistant, content);
     assert!(html[1].starts_with("<ol start=\"1\"><li class=\"continued\"><div"), "{html:?}");
     assert!(html[3].starts_with("<ol start=\"2\"><li><pre"), "{html:?}");
     assert_eq!(html[4], "<ol start=\"3\"><li><p>e</p></li></ol>");
@@ -73,9 +72,9 @@ fn a_list_goes_on_across_segments() {
 }
 
 #[test]
-fn code_is_coloured_and_hits_are_marked_across_colours() {
-    let html = segments(Role::Assistant, "```py\nimport os\n```", "RT O").concat();
-    assert!(html.contains("<span class=\"keyword\">impo<mark>rt</mark></span><mark> o</mark>s"), "{html}");
+fn code_is_coloured() {
+    let html = segments(Role::Assistant, "```py\nimport os\n```").concat();
+    assert!(html.contains("<span class=\"keyword\">import</span> os"), "{html}");
     assert!(html.contains("data-language=\"py\""), "{html}");
 }
 
@@ -129,7 +128,7 @@ proptest! {
         let message = Message::new(Role::Assistant, content.as_str());
         // Without the guard that `blocks` has against a panic.
         prose::read(&mut Builder::default(), &content, &message.pieces());
-        for html in [reply(&content), segments(Role::Assistant, &content, "").concat(), whole(Role::User, &content)] {
+        for html in [reply(&content), segments(Role::Assistant, &content).concat(), whole(Role::User, &content)] {
             prop_assert_eq!(html.matches('W').count(), content.matches('W').count(), "{}", html);
             prop_assert!(!html.contains(['\u{fdd0}', '\u{fdd1}', '\u{fdd2}']), "placeholder in {}", html);
         }
