@@ -114,8 +114,8 @@ fn a_signal_during_a_save_leaves_the_old_file_and_no_debris() {
     scratch.write("out.jsonl", "mine");
     for (signal, output) in [("KILL", "out.jsonl"), ("INT", "out.jsonl"), ("INT", "new.sqlite")] {
         let until_writing = "until ls -l /proc/$!/fd | grep -q -e deleted -e chatsift-; do kill -0 $! || exit 9; done";
-        // Tests that were started in the background ignore SIGINT, and so would the program.
-        let program = "env --default-signal=INT $PROGRAM";
+        // Tests that were started in the background or under `nohup` ignore some signals, and so would the program.
+        let program = "env --default-signal $PROGRAM";
         let line = format!("{program} convert in -o {output} & {until_writing}; kill -{signal} $!; wait $!");
         scratch.run(&line).exits(if signal == "KILL" { 137 } else { 130 });
         assert_eq!((scratch.read("out.jsonl"), scratch.names("").len()), ("mine".to_owned(), 2));

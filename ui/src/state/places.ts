@@ -18,5 +18,8 @@ export const places = new Map<Key, Place>(JSON.parse(storage?.getItem(STORED) ??
 export function notePlace(key: Key, place: Place): void {
   places.delete(key);
   places.set(key, place);
-  if (key < 0) storage?.setItem(STORED, JSON.stringify([...places].filter(([key]) => key < 0).slice(-MOST_STORED)));
+}
+
+export function storePlaces(): void {
+  storage?.setItem(STORED, JSON.stringify([...places].filter(([key]) => key < 0).slice(-MOST_STORED)));
 }

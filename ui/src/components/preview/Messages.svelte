@@ -4,7 +4,7 @@
   import { VList, type VListHandle } from "virtua/svelte";
   import { t } from "../../i18n";
   import { indexes } from "../../state/pages";
-  import { notePlace, places } from "../../state/places";
+  import { notePlace, places, storePlaces } from "../../state/places";
   import { shown, type Goal, type View } from "../../state/shown.svelte";
   import { patternSource } from "./marks";
   import Message from "./Message.svelte";
@@ -35,7 +35,9 @@
     if (first !== shown.visible[0] || last !== shown.visible[1]) shown.visible = [first, last];
   }
 
-  function noteRest(): void {
+  /** The reader may leave for another chat before the scrolling has come to rest. */
+  function noteScroll(): void {
+    noteVisible();
     const [index] = shown.visible;
     if (list) notePlace(key, { index, offset: list.getScrollOffset() - list.getItemOffset(index) });
   }
@@ -107,8 +109,8 @@
     getKey={(index) => index}
     itemSize={USUAL_HEIGHT}
     bufferSize={300}
-    onscroll={noteVisible}
-    onscrollend={noteRest}
+    onscroll={noteScroll}
+    onscrollend={storePlaces}
     onresize={noteVisible}
     {onkeydown}
     id="messages"
