@@ -24,10 +24,14 @@ impl Words {
         let [title, shown, other] = &self.0;
         // Plain statements, since any that may need undoing makes FTS5 write out all that it holds in memory.
         if database.prepare_cached("SELECT 1 FROM search_index WHERE rowid = ?")?.exists([row])? {
-            database.prepare_cached("DELETE FROM search_index WHERE rowid = ?")?.execute([row])?;
+            Self::remove(database, row)?;
         }
         let sql = "INSERT INTO search_index (rowid, title, shown, other) VALUES (?, ?, ?, ?)";
         database.prepare_cached(sql)?.execute(params![row, title, shown, other]).map(drop)
+    }
+
+    pub(super) fn remove(database: &Connection, row: i64) -> rusqlite::Result<()> {
+        database.prepare_cached("DELETE FROM search_index WHERE rowid = ?")?.execute([row]).map(drop)
     }
 }
 
@@ -46,7 +50,7 @@ impl Index {
         for (row, words) in chats {
             match words {
                 Some(words) => words.store(&transaction, *row)?,
-                None => drop(transaction.execute("DELETE FROM search_index WHERE rowid = ?", [row])?),
+                None => Words::remove(&transaction, *row)?,
             }
         }
         Ok(transaction.commit()?)
@@ -57,14 +61,14 @@ impl Index {
         let rows = |sql: &str, terms: Option<String>| -> rusqlite::Result<Vec<i64>> {
             self.0.prepare(sql)?.query_map(rusqlite::params_from_iter(terms), |row| row.get(0))?.collect()
         };
-        let matching = format!("SELECT rowid FROM search_index(?) ORDER BY {RANK}");
+        let matching = "SELECT rowid FROM search_index(?)";
         let mut found = if query.wanted.is_empty() {
             rows("SELECT rowid FROM search_index", None)?
         } else {
-            rows(&matching, Some(expression(&query.wanted, " AND ")))?
+            rows(&format!("{matching} ORDER BY {RANK}"), Some(expression(&query.wanted, " AND ")))?
         };
         if !query.unwanted.is_empty() {
-            let unwanted = rows(&matching, Some(expression(&query.unwanted, " OR ")))?;
+            let unwanted = rows(matching, Some(expression(&query.unwanted, " OR ")))?;
             let unwanted: std::collections::HashSet<_> = unwanted.into_iter().collect();
             found.retain(|row| !unwanted.contains(row));
         }

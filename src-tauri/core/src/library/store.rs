@@ -4,7 +4,7 @@ use rusqlite::{OptionalExtension, params};
 
 use super::entry::StoredCopy;
 use super::rows::Rows;
-use super::{Access, Entry, Keeping, Writer};
+use super::{Access, Entry, Keeping, Words, Writer};
 use crate::model::record::time;
 use crate::model::{Tools, Tree};
 use crate::readers::own::database;
@@ -103,7 +103,7 @@ impl Writer {
     pub(super) fn delete(&self, ids: &[i64]) -> rusqlite::Result<()> {
         ids.iter().try_for_each(|id| {
             self.delete_branch_rows(*id)?;
-            self.connection.execute("DELETE FROM search_index WHERE rowid = ?", [id])?;
+            Words::remove(&self.connection, *id)?;
             self.connection.execute("DELETE FROM conversations WHERE id = ?", [id]).map(drop)
         })
     }
