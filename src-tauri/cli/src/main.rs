@@ -20,6 +20,10 @@ use arguments::{Arguments, Command};
 use clap::Parser;
 use report::Report;
 
+/// What one thread allocates, another frees. The systems' own allocators are slow at that.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     // The shells of Windows leave `*.json` for the program to expand.
     let command = Arguments::parse_from(wild::args_os()).command;

@@ -20,6 +20,7 @@
 //!
 //! For an export of any size, stream it with [`Inputs::read`] into a [`Saver`].
 
+#![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
 // Each of these folders uses only those above it.
@@ -37,6 +38,7 @@ mod document;
 
 mod writers;
 
+mod json_text;
 mod library;
 
 mod pipeline;

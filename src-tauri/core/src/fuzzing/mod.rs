@@ -2,10 +2,11 @@
 
 pub mod chats;
 
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::document::Renderer;
-use crate::input::json::{Layout, Splitter};
+use crate::input::json::{Layout, Raw, Splitter, quick};
 use crate::{
     Conversation, Format, Input, Inputs, Message, Notices, ReadOptions, Role, Segment, WriteOptions, markdown, writers,
 };
@@ -19,6 +20,15 @@ pub fn splitter(bytes: &[u8]) {
     let [array, ..] = [Layout::Array, Layout::Values, Layout::Wrapped, Layout::After("data = ")].map(records);
     if let Ok(elements) = serde_json::from_slice::<Vec<&RawValue>>(bytes) {
         assert!(array.iter().map(Option::as_deref).eq(elements.iter().map(|raw| Some(raw.get().as_bytes()))));
+    }
+}
+
+/// What the quick parser accepts, serde_json accepts too, with the same result.
+pub fn quick_json(text: &str) {
+    if let Some(raw) = quick::parse::<Raw<'_>>(text) {
+        assert_eq!(serde_json::from_str(text).ok().map(Raw::json), Some(raw.json()));
+        // Only now is the depth known to be small.
+        assert_eq!(quick::parse::<Value>(text), serde_json::from_str(text).ok());
     }
 }
 

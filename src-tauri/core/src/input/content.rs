@@ -6,11 +6,13 @@ use std::io::Read;
 use super::StoredFile;
 use crate::Error;
 
-const HEAD_BYTES: u64 = 64 << 10;
+const HEAD_BYTES: usize = 64 << 10;
+/// A file up to this size is held whole.
+pub(crate) const SMALL_FILE_BYTES: u64 = 512 << 10;
 
 pub(crate) struct Content<'a> {
-    head: Cow<'a, [u8]>,
-    /// The file, unless the head is all of it.
+    held: Cow<'a, [u8]>,
+    /// The file, unless all of it is held.
     longer: Option<&'a StoredFile>,
     /// What ended the head early.
     pub fault: Option<Error>,
@@ -18,25 +20,36 @@ pub(crate) struct Content<'a> {
 
 impl<'a> Content<'a> {
     pub fn open(file: &'a StoredFile) -> Self {
-        let mut head = Vec::with_capacity(file.size.saturating_add(1).min(HEAD_BYTES) as usize);
-        let fault = file.with_text(|text| text.take(HEAD_BYTES).read_to_end(&mut head).map_err(Error::reading)).err();
-        let is_whole = fault.is_none() && (head.len() as u64) < HEAD_BYTES;
-        Self { head: head.into(), longer: (!is_whole).then_some(file), fault }
+        let expected = if file.size <= SMALL_FILE_BYTES { file.size as usize + 1 } else { HEAD_BYTES };
+        // A compressed file has more text than its size.
+        let (mut held, most) = (Vec::with_capacity(expected), expected.max(HEAD_BYTES));
+        let fault = file.with_text(|text| text.take(most as u64).read_to_end(&mut held).map_err(Error::reading)).err();
+        let is_whole = fault.is_none() && held.len() < most;
+        Self {
+            longer: (!is_whole).then_some(file),
+            fault: fault.filter(|_| held.len() < HEAD_BYTES),
+            held: held.into(),
+        }
     }
 
     pub fn in_memory(text: &'a [u8]) -> Self {
-        Self { head: text.into(), longer: None, fault: None }
+        Self { held: text.into(), longer: None, fault: None }
     }
 
     pub fn head(&self) -> &[u8] {
-        &self.head
+        &self.held[..self.held.len().min(HEAD_BYTES)]
+    }
+
+    /// The text of a small file.
+    pub fn whole(&self) -> Option<&[u8]> {
+        self.longer.is_none().then_some(&self.held)
     }
 
     /// Lends the whole text, from its start.
     pub fn with_text<T>(&self, take: impl FnOnce(&mut dyn Read) -> Result<T, Error>) -> Result<T, Error> {
         match self.longer {
             Some(file) => file.with_text(take),
-            None => take(&mut self.head()),
+            None => take(&mut &*self.held),
         }
     }
 }

@@ -20,7 +20,7 @@ use std::sync::{Arc, LazyLock};
 use archive::Archive;
 pub(crate) use archive::is_unsupported_archive;
 use blob::{Blob, Spool};
-pub(crate) use content::Content;
+pub(crate) use content::{Content, SMALL_FILE_BYTES};
 pub(crate) use conventions::{Conventions, Purpose};
 use listing::{Found, Listing};
 pub(crate) use pictures::{Locator, Shelf};

@@ -15,10 +15,10 @@ const MOST_FENCES_AHEAD: usize = 1000;
 pub(crate) fn fence(language: &str, code: &str) -> String {
     let language = language.split_whitespace().next().unwrap_or("");
     let mark = if language.contains('`') { '~' } else { '`' };
-    let longest = code.split(|c| c != mark).map(str::len).max().unwrap_or(0);
+    let longest = if may_have_fence(code) { code.split(|c| c != mark).map(str::len).max().unwrap_or(0) } else { 0 };
     let fence = mark.to_string().repeat(3.max(longest + 1));
     let gap = if language.starts_with(mark) { " " } else { "" };
-    format!("{fence}{gap}{}\n{code}\n{fence}", escape(language, &['\\', '&']))
+    [&fence, gap, &escape(language, &['\\', '&']), "\n", code, "\n", &fence].concat()
 }
 
 pub(crate) fn may_have_fence(text: &str) -> bool {

@@ -24,8 +24,13 @@ pub(crate) fn is_blank(text: &str) -> bool {
 
 /// Turns CRLF and lone CR into LF.
 pub(crate) fn unix_lines(text: &str) -> Cow<'_, str> {
-    let has_return = memchr::memchr(b'\r', text.as_bytes()).is_some();
-    if has_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
+    let (mut unix, mut copied) = (String::new(), 0);
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        unix.reserve(text.len() - unix.len());
+        unix.extend([&text[copied..at], if text[at + 1..].starts_with('\n') { "" } else { "\n" }]);
+        copied = at + 1;
+    }
+    if copied == 0 { text.into() } else { (unix + &text[copied..]).into() }
 }
 
 /// Removes blank lines at both ends and trailing space. The first line keeps its indentation.
@@ -37,6 +42,7 @@ pub(crate) fn trim(text: &str) -> &str {
 
 /// Appends `text` as the lines of a block quote.
 pub(crate) fn push_quoted(target: &mut String, text: &str) {
+    target.reserve(text.len() + text.len() / 8);
     for line in text.split('\n') {
         target.push_str(if line.is_empty() { "\n>" } else { "\n> " });
         target.push_str(line);
@@ -64,7 +70,9 @@ pub(crate) fn unquote(line: &str) -> &str {
 }
 
 pub(crate) fn unquote_lines(text: &str) -> String {
-    text.split_inclusive('\n').map(unquote).collect()
+    let mut unquoted = String::with_capacity(text.len());
+    unquoted.extend(text.split_inclusive('\n').map(unquote));
+    unquoted
 }
 
 /// The text before its last line that is not blank, and that line.
@@ -82,11 +90,9 @@ pub(crate) fn bold(text: &str) -> String {
 }
 
 pub(crate) fn link(label: &str, url: &str) -> String {
-    format!(
-        "[{}]({})",
-        escape(&one_line(label), &['\\', '[', ']', '|', '`', '<']),
-        destination(url).replace('|', "%7C")
-    )
+    let (label, url) = (one_line(label), destination(url));
+    let url = if url.contains('|') { url.replace('|', "%7C") } else { url };
+    ["[", &escape(&label, &['\\', '[', ']', '|', '`', '<']), "](", &url, ")"].concat()
 }
 
 pub(crate) fn image(alt: &str, url: &str) -> String {
@@ -119,14 +125,23 @@ pub(crate) fn table<Cell: AsRef<str>>(headers: &[Cell], rows: &[Vec<Cell>]) -> S
 }
 
 pub(crate) fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        line.push_str(if line.is_empty() { "" } else { " " });
+        line.push_str(word);
+    }
+    line
 }
 
+/// Puts a backslash before each `special` character. They must be ASCII.
 pub(crate) fn escape<'a>(text: &'a str, special: &[char]) -> Cow<'a, str> {
-    if !text.contains(special) {
-        return text.into();
+    let special = special.iter().fold(0_u128, |set, c| set | 1 << u32::from(*c));
+    let (mut escaped, mut copied) = (String::new(), 0);
+    for (at, _) in text.bytes().enumerate().filter(|(_, byte)| byte.is_ascii() && special >> byte & 1 == 1) {
+        escaped.extend([&text[copied..at], "\\"]);
+        copied = at;
     }
-    text.chars().flat_map(|c| special.contains(&c).then_some('\\').into_iter().chain([c])).collect()
+    if escaped.is_empty() { text.into() } else { (escaped + &text[copied..]).into() }
 }
 
 /// An address's host, without `www.`.
@@ -139,6 +154,11 @@ pub(crate) fn host(url: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_line_end_becomes_a_newline() {
+        assert_eq!(unix_lines("\ra\r\r\nb\n\r"), "\na\n\nb\n\n");
+    }
 
     #[test]
     fn links_survive_brackets_and_pipes() {

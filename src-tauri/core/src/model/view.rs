@@ -224,6 +224,7 @@ impl<'a> View<'a> {
     fn block(&mut self, block: &str) {
         let Some(Message { content, .. }) = self.messages.last_mut().filter(|_| !block.is_empty()) else { return };
         let follows_thinking = self.last_thinking.take().is_some();
+        content.reserve(block.len() + 2);
         if !content.is_empty() {
             let closer = if follows_thinking { None } else { markdown::open_fence(&content[self.last_block..]) };
             if let Some(closer) = closer.map(str::to_owned) {

@@ -41,6 +41,8 @@ const LONG_VALUE_BYTES: u64 = 4 << 20;
 pub(crate) enum Plan {
     /// Each record is a conversation, and goes to a worker.
     Split(Layout, Claim),
+    /// The file is small, and is one record.
+    Single(Claim),
     /// The JSON reader needs the whole file.
     Whole(Layout, Claim),
     /// The reader takes the records one at a time.
@@ -67,7 +69,7 @@ impl Plan {
 
     fn claimant(&self) -> Option<(&'static Reader, Rank)> {
         match self {
-            Self::Split(_, claim) | Self::Whole(_, claim) => Some((claim.reader, claim.rank)),
+            Self::Split(_, claim) | Self::Single(claim) | Self::Whole(_, claim) => Some((claim.reader, claim.rank)),
             Self::Log(_, claim) => Some((claim.reader, claim.rank)),
             Self::Database(claim, _) => Some((claim.reader, claim.rank)),
             Self::Text => None,
@@ -127,13 +129,28 @@ pub(super) fn plan_json(content: &Content<'_>, forced: Option<&'static Reader>) 
     match json::opening(head) {
         _ if !reads_json => Ok(Plan::Text),
         Some(b'[') => sample(Layout::Array),
-        Some(_) => match sample(Layout::Wrapped) {
-            Ok(wrapped) if wrapped.rank() == Rank::Exact => Ok(wrapped),
-            Ok(wrapped) => Ok(sample(Layout::Values).ok().filter(|top| top.rank() < wrapped.rank()).unwrap_or(wrapped)),
-            Err(_) => sample(Layout::Values),
-        },
+        Some(_) => plan_single(content, forced).map_or_else(|| plan_objects(content, forced), Ok),
         None if is_chat_page() => Ok(sample(Layout::After(CHAT_PAGE_MARKER)).unwrap_or(Plan::Text)),
         None => Ok(Plan::Text),
+    }
+}
+
+/// A folder may have thousands of files with one conversation each. An exact claim settles such a file in one pass.
+fn plan_single(content: &Content<'_>, forced: Option<&'static Reader>) -> Option<Plan> {
+    let outline = json::brief_outline(content.whole()?).filter(|outline| !json::is_wrapper(outline))?;
+    match (Sample { outline: &outline, content, layout: Layout::Values, forced }).by_best_form(Rank::Likely)? {
+        Plan::Split(_, claim) => Some(Plan::Single(claim)),
+        _ => None,
+    }
+}
+
+/// The records of a file that starts with an object stand under one of its keys, or at the top.
+fn plan_objects(content: &Content<'_>, forced: Option<&'static Reader>) -> Result<Plan, Error> {
+    let sample = |layout| sample(content, layout, forced);
+    match sample(Layout::Wrapped) {
+        Ok(wrapped) if wrapped.rank() == Rank::Exact => Ok(wrapped),
+        Ok(wrapped) => Ok(sample(Layout::Values).ok().filter(|top| top.rank() < wrapped.rank()).unwrap_or(wrapped)),
+        Err(_) => sample(Layout::Values),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use wide::u8x16;
 
+use crate::json_text::{Block, escaping, is};
 use crate::limits;
 
 pub(super) enum Scanned {
@@ -43,22 +44,27 @@ impl Brackets {
     /// Each mask has one bit for each byte of the block.
     #[inline(always)]
     fn block(&mut self, block: &[u8; 64], length: usize) -> Scanned {
-        let (mut quotes, mut backslashes, mut openers, mut closers) = (0, 0, 0, 0);
-        for (number, lane) in block.as_chunks::<16>().0.iter().enumerate() {
-            let mask =
-                |bytes: u8x16, wanted| u64::from(bytes.simd_eq(u8x16::splat(wanted)).to_bitmask()) << (number * 16);
-            let bytes = u8x16::from_array(*lane);
-            // One bit tells `[` from `{`, and `]` from `}`.
-            let folded = bytes | u8x16::splat(0x20);
-            quotes |= mask(bytes, b'"');
-            backslashes |= mask(bytes, b'\\');
-            openers |= mask(folded, b'{');
-            closers |= mask(folded, b'}');
+        let halves = block.as_chunks().0;
+        let (first, second) = (Block::new(&halves[0]), Block::new(&halves[1]));
+        // One bit tells `[` from `{`, and `]` from `}`.
+        let mask = |wanted, ignored_bits| {
+            let test = |bytes| is(bytes | u8x16::splat(ignored_bits), wanted);
+            first.mask(test) | second.mask(test) << Block::BYTES
+        };
+        let quotes = mask(b'"', 0) & !self.escaped(mask(b'\\', 0), length);
+        if quotes == 0 && self.in_string {
+            return Scanned::Open;
         }
-        let escaped = self.escaped(backslashes, length);
-        let strings = self.strings(quotes & !escaped);
+        let strings = self.strings(quotes);
+        let (openers, closers) = (mask(b'{', 0x20) & !strings, mask(b'}', 0x20) & !strings);
 
-        let mut brackets = (openers | closers) & !strings;
+        // Most blocks can reach neither the end nor the limit, and then the order of their brackets does not matter.
+        let (opened, closed) = (openers.count_ones() as usize, closers.count_ones() as usize);
+        if closed < self.depth && self.depth + opened <= limits::JSON_DEPTH {
+            self.depth = self.depth + opened - closed;
+            return Scanned::Open;
+        }
+        let mut brackets = openers | closers;
         while brackets != 0 {
             let at = brackets.trailing_zeros();
             self.depth = (self.depth + 2 * (openers >> at & 1) as usize).saturating_sub(1);
@@ -76,13 +82,7 @@ impl Brackets {
     /// The bytes that follow a backslash which is not escaped itself.
     fn escaped(&mut self, backslashes: u64, length: usize) -> u64 {
         let carried = u64::from(self.after_backslash);
-        let mut left = backslashes & !carried;
-        let mut escaping = 0;
-        while left != 0 {
-            let first = left & left.wrapping_neg();
-            escaping |= first;
-            left &= !(first | first << 1);
-        }
+        let escaping = escaping(backslashes & !carried);
         self.after_backslash = escaping >> (length - 1) & 1 == 1;
         escaping << 1 | carried
     }

@@ -4,13 +4,16 @@ mod brackets;
 mod buffer;
 mod lines;
 mod outline;
+pub(crate) mod quick;
+mod raw;
 mod splitter;
 mod surrogates;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use outline::outline;
-pub(crate) use splitter::{Layout, Splitter};
+pub(crate) use outline::{brief_outline, outline};
+pub(crate) use raw::Raw;
+pub(crate) use splitter::{Layout, Splitter, is_wrapper};
 pub(crate) use surrogates::mend_surrogates;
 
 /// JSON is known by its first characters, so that a paste may open with `[` or `{`. Single quotes count, so that

@@ -5,17 +5,21 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use super::mend_surrogates;
+use super::{mend_surrogates, quick};
 use crate::Error;
 
 const LEVELS: usize = 6;
 const ITEMS: usize = 8;
 const KEYS: usize = 64;
 const STRING_BYTES: usize = 200;
+/// How many messages a brief outline has.
+const BRIEF_OBJECTS: usize = 3;
 
 /// The record with long arrays, objects and strings cut short, and `null` for what lies deeper than six levels.
 pub(crate) fn outline(record: &[u8]) -> Result<Value, Error> {
-    let parse = |json: &[u8]| Outline { levels: LEVELS }.deserialize(&mut serde_json::Deserializer::from_slice(json));
+    let parse = |json: &[u8]| {
+        Outline { levels: LEVELS, is_brief: false }.deserialize(&mut serde_json::Deserializer::from_slice(json))
+    };
     // Bad characters do not hide a format. Reading reports them.
     let parse_mended = |_| {
         let mut mended = String::from_utf8_lossy(record).into_owned().into_bytes();
@@ -25,9 +29,23 @@ pub(crate) fn outline(record: &[u8]) -> Result<Value, Error> {
     Ok(parse(record).or_else(parse_mended)?)
 }
 
+/// An outline in which the record's own lists and maps end after their first few objects. `None` unless the bytes are
+/// one sound value.
+pub(crate) fn brief_outline(record: &[u8]) -> Option<Value> {
+    quick::parse_with(simdutf8::basic::from_utf8(record).ok()?, Outline { levels: LEVELS, is_brief: true })
+}
+
 #[derive(Clone, Copy)]
 struct Outline {
     levels: usize,
+    is_brief: bool,
+}
+
+impl Outline {
+    fn has_enough<'a>(self, kept: impl Iterator<Item = &'a Value>) -> bool {
+        let is_member_of_record = self.levels + 2 == LEVELS;
+        self.is_brief && is_member_of_record && kept.filter(|kept| kept.is_object()).count() == BRIEF_OBJECTS
+    }
 }
 
 impl<'de> DeserializeSeed<'de> for Outline {
@@ -35,7 +53,7 @@ impl<'de> DeserializeSeed<'de> for Outline {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
         match self.levels.checked_sub(1) {
-            Some(levels) => deserializer.deserialize_any(Self { levels }),
+            Some(levels) => deserializer.deserialize_any(Self { levels, ..self }),
             None => deserializer.deserialize_ignored_any(IgnoredAny).map(|_| Value::Null),
         }
     }
@@ -74,7 +92,7 @@ impl<'de> Visitor<'de> for Outline {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
         let mut kept = Vec::new();
-        while kept.len() < ITEMS {
+        while kept.len() < ITEMS && !self.has_enough(kept.iter()) {
             match items.next_element_seed(self)? {
                 Some(item) => kept.push(item),
                 None => return Ok(kept.into()),
@@ -85,7 +103,7 @@ impl<'de> Visitor<'de> for Outline {
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Value, A::Error> {
         let mut kept = Map::new();
-        while kept.len() < KEYS {
+        while kept.len() < KEYS && !self.has_enough(kept.values()) {
             match members.next_key()? {
                 Some(key) => kept.insert(key, members.next_value_seed(self)?),
                 None => return Ok(kept.into()),

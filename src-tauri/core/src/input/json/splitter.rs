@@ -3,17 +3,23 @@
 use std::io::Read;
 
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::buffer::Buffer;
 use super::lines::Lines;
 use crate::{Error, ErrorKind};
 
 /// Keys under which an export keeps its array of conversations.
-const WRAPPER_KEYS: [&[u8]; 3] = [b"\"conversations\"", b"\"data\"", b"\"chats\""];
+const WRAPPER_KEYS: [&str; 3] = ["conversations", "data", "chats"];
 
 /// After damage, each place that looks like a record's start but never closes costs a long scan.
 const MOST_FALSE_STARTS: usize = 16;
 const INDENT_BYTES: usize = 64;
+
+/// Whether [`Layout::Wrapped`] would find an array in a value.
+pub(crate) fn is_wrapper(outline: &Value) -> bool {
+    WRAPPER_KEYS.iter().any(|key| outline[key].is_array())
+}
 
 /// Where the records stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -167,7 +173,7 @@ impl<'a, R: Read> Splitter<'a, R> {
         let takes_any_key = self.layout == Layout::Members;
         let holds_records = match opener {
             b'[' if takes_any_key => self.is_record_at(value + 1),
-            b'[' => WRAPPER_KEYS.contains(&&self.buffer.held()[..key]),
+            b'[' => WRAPPER_KEYS.iter().any(|wrapper| wrapper.as_bytes() == &self.buffer.held()[1..key - 1]),
             _ => false,
         };
         if holds_records {

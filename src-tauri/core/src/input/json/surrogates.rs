@@ -1,14 +1,27 @@
 //! JavaScript cuts strings between the halves of an emoji, and writes the half that is left.
 
-use memchr::memmem;
+use std::sync::LazyLock;
+
+use memchr::arch::all::packedpair::HeuristicFrequencyRank;
+use memchr::memmem::{Finder, FinderBuilder};
 
 const ESCAPE_BYTES: usize = br"\ud83d".len();
 
+static STARTS: LazyLock<[Finder<'_>; 2]> =
+    LazyLock::new(|| [r"\ud", r"\uD"].map(|start| FinderBuilder::new().build_forward_with_ranker(CommonU, start)));
+
+/// A search looks for the two rarest bytes first. `\u` is common in JSON, and `ud` in words.
+struct CommonU;
+
+impl HeuristicFrequencyRank for CommonU {
+    fn rank(&self, byte: u8) -> u8 {
+        u8::from(byte == b'u')
+    }
+}
+
 /// Rewrites each unpaired surrogate escape as `\ufffd`, and returns how many there were.
 pub(crate) fn mend_surrogates(json: &mut [u8]) -> usize {
-    // With the backslash, the search would stop at every other `\u` too.
-    let letters = memmem::find_iter(json, b"ud").chain(memmem::find_iter(json, b"uD"));
-    let mut escapes: Vec<usize> = letters.filter_map(|at| at.checked_sub(1)).filter(|at| json[*at] == b'\\').collect();
+    let mut escapes: Vec<usize> = STARTS.iter().flat_map(|start| start.find_iter(json)).collect();
     escapes.sort_unstable();
     let mut mended = 0;
     let mut paired_until = 0;

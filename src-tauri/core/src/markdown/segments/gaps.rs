@@ -33,20 +33,19 @@ fn text(content: &str, gap: Range<usize>) -> Option<Piece<'_>> {
         let (rest_of_line, below) = text.split_once('\n').unwrap_or((text, ""));
         text = if rest_of_line.split_whitespace().all(is_marker) { below } else { text.trim_start() };
     }
-    while let Some(line) = text.split_inclusive('\n').next().filter(|line| is_bare(line)) {
-        text = &text[line.len()..];
-    }
+    let bare = text.len() - text.trim_start_matches(is_bare_mark).len();
+    text = if bare == text.len() { "" } else { &text[text[..bare].rfind('\n').map_or(0, |newline| newline + 1)..] };
     let start = end - text.len();
-    while let Some((above, _)) = text.rsplit_once('\n').filter(|(_, line)| is_bare(line)) {
-        text = above;
-    }
+    let words = text.trim_end_matches(is_bare_mark).len();
+    text = &text[..text[words..].find('\n').map_or(text.len(), |newline| words + newline)];
     text = text.trim_end();
     end = start + text.len();
     (!text.is_empty()).then_some(Piece { segment: Segment::Text { text }, source: start..end })
 }
 
-fn is_bare(line: &str) -> bool {
-    line.chars().all(|c| c == '>' || c.is_whitespace())
+/// A line of only these is dropped from both ends of a text.
+fn is_bare_mark(c: char) -> bool {
+    c == '>' || c.is_whitespace()
 }
 
 fn is_marker(word: &str) -> bool {

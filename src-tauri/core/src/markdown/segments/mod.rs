@@ -124,8 +124,8 @@ pub(crate) struct Piece<'a> {
 /// Only a reply has thinking: in a prompt, the same quote was pasted.
 pub(crate) fn split(content: &str, is_reply: bool) -> Vec<Piece<'_>> {
     // The parser's offset iterator has panicked on odd input; the message then stays whole, as text.
-    let parsed = || panic::catch_unwind(|| scan::cuts(content, is_reply)).unwrap_or_default();
-    let cuts = plain::cuts(content).unwrap_or_else(parsed);
+    let cuts = || plain::cuts(content, is_reply).unwrap_or_else(|| scan::cuts(content, is_reply));
+    let cuts = panic::catch_unwind(cuts).unwrap_or_default();
     let mut pieces = gaps::fill(content, cuts);
     if pieces.is_empty() {
         pieces.push(Piece { segment: Segment::Text { text: content }, source: 0..content.len() });

@@ -1,45 +1,61 @@
-//! Most messages are prose and plain fences at the margin, which can be cut without the parser. A property test
-//! checks that both give the same.
+//! Most messages are prose, plain fences and quoted thinking, all at the margin. The parser need not see those, and is
+//! given only the prose that may hold a table or an image. A property test checks that the result is the same.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 use memchr::{memchr, memchr_iter, memchr2};
 
-use super::{Piece, Segment, image_tags};
+use super::{Piece, Segment, image_tags, scan};
 use crate::markdown;
 
 const FENCE: &str = "```";
 
 static NEXT_FENCE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(FENCE));
-/// What may start another kind of fence, an image or thinking.
-static MARKS: LazyLock<[Finder<'_>; 3]> = LazyLock::new(|| ["~~~", "![", markdown::THINKING].map(Finder::new));
+static NEXT_THINKING: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(markdown::THINKING));
+static TILDES: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("~~~"));
+static IMAGE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("!["));
 
-/// The code blocks of `content`. `None` if it may hold anything else to cut out, or anything that changes what a
-/// fence means.
-pub(super) fn cuts(content: &str) -> Option<Vec<Piece<'_>>> {
-    let mut cuts = Vec::new();
-    let mut position = 0;
-    while let Some(opener) = next_fence(content, position) {
-        let prose = &content[position..opener];
-        if may_hold_a_cut(prose) || may_swallow_a_fence(prose) {
+/// What is cut out of `content`. `None` if it may hold anything that changes what a block at the margin means.
+pub(super) fn cuts(content: &str, is_reply: bool) -> Option<Vec<Piece<'_>>> {
+    let next = |finder: &Finder<'_>, from: usize| finder.find(&content.as_bytes()[from..]).map(|at| from + at);
+    // An image may get its address from a definition anywhere in the message.
+    if next(&IMAGE, 0).is_some() && content.contains("]:") {
+        return None;
+    }
+    let (mut fence, mut thinking) = (next(&NEXT_FENCE, 0), is_reply.then(|| next(&NEXT_THINKING, 0)).flatten());
+    let (mut cuts, mut position) = (Vec::new(), 0);
+    while let Some(mark) = fence.into_iter().chain(thinking).min() {
+        let block = if fence == Some(mark) { code_at(content, mark)? } else { thinking_at(content, mark)? };
+        if may_swallow_a_block(content.get(position..block.source.start)?) {
             return None;
         }
-        let block = block_at(content, opener)?;
+        cut_prose(content, position..block.source.start, &mut cuts)?;
         position = block.source.end;
         cuts.push(block);
+        for (mark, finder) in [(&mut fence, &NEXT_FENCE), (&mut thinking, &NEXT_THINKING)] {
+            *mark = mark.and_then(|mark| if mark < position { next(finder, position) } else { Some(mark) });
+        }
     }
-    let has_odd_bytes = !cuts.is_empty() && memchr2(b'\0', b'\r', content.as_bytes()).is_some();
-    (!may_hold_a_cut(&content[position..]) && !has_odd_bytes).then_some(cuts)
+    if position > 0 && memchr2(b'\0', b'\r', content.as_bytes()).is_some() {
+        return None;
+    }
+    cut_prose(content, position..content.len(), &mut cuts)?;
+    image_tags::absorb_wrappers(content, &mut cuts);
+    Some(cuts)
 }
 
-fn next_fence(content: &str, from: usize) -> Option<usize> {
-    NEXT_FENCE.find(&content.as_bytes()[from..]).map(|at| from + at)
-}
-
-fn may_hold_a_cut(prose: &str) -> bool {
+fn cut_prose<'a>(content: &'a str, range: Range<usize>, cuts: &mut Vec<Piece<'a>>) -> Option<()> {
+    let prose = &content[range.clone()];
+    if TILDES.find(prose.as_bytes()).is_some() || image_tags::may_have_one(prose) {
+        return None;
+    }
     let has_table = || memchr(b'|', prose.as_bytes()).is_some() && prose.split(['\n', '\r']).any(is_table_rule);
-    MARKS.iter().any(|mark| mark.find(prose.as_bytes()).is_some()) || image_tags::may_have_one(prose) || has_table()
+    if IMAGE.find(prose.as_bytes()).is_some() || has_table() {
+        cuts.extend(scan::cuts_within(content, range));
+    }
+    Some(())
 }
 
 /// Such as `| --- | :-: |`, also in a quote.
@@ -48,7 +64,7 @@ fn is_table_rule(line: &str) -> bool {
 }
 
 /// A block of HTML can, and so can the title in a link's definition.
-fn may_swallow_a_fence(prose: &str) -> bool {
+fn may_swallow_a_block(prose: &str) -> bool {
     let bytes = prose.as_bytes();
     let starts_line =
         |at: usize| matches!(prose[..at].trim_end_matches([' ', '\t']).bytes().next_back(), None | Some(b'\n'));
@@ -56,11 +72,11 @@ fn may_swallow_a_fence(prose: &str) -> bool {
 }
 
 /// The block that opens here, if it is at the margin and the next three backticks close it.
-fn block_at(content: &str, opener: usize) -> Option<Piece<'_>> {
+fn code_at(content: &str, opener: usize) -> Option<Piece<'_>> {
     let starts_line = |at: usize| at == 0 || content.as_bytes()[at - 1] == b'\n';
     let (info, _) = content[opener + FENCE.len()..].split_once('\n')?;
     let body = opener + FENCE.len() + info.len() + 1;
-    let closer = next_fence(content, body)?;
+    let closer = body + NEXT_FENCE.find(&content.as_bytes()[body..])?;
     let end = closer + FENCE.len();
     let is_bare_closer = starts_line(closer) && matches!(content.as_bytes().get(end), None | Some(b'\n'));
     if !starts_line(opener) || !is_bare_closer || info.contains(['`', '\\', '&']) {
@@ -69,4 +85,16 @@ fn block_at(content: &str, opener: usize) -> Option<Piece<'_>> {
     let language = info.split_whitespace().next().map(str::to_owned);
     let text = content[body..closer].strip_suffix('\n').unwrap_or_default().to_owned();
     Some(Piece { segment: Segment::Code { language, text }, source: opener..end })
+}
+
+/// The quote that has this heading, if each of its lines starts at the margin, and blank lines stand around it.
+fn thinking_at(content: &str, heading: usize) -> Option<Piece<'_>> {
+    let before =
+        content[..heading].strip_suffix("> ").filter(|before| before.is_empty() || before.ends_with("\n\n"))?;
+    let bytes = content.as_bytes();
+    let mut line_starts = memchr_iter(b'\n', &bytes[heading..]).map(|newline| heading + newline + 1);
+    let end = line_starts.find(|start| bytes.get(*start) != Some(&b'>')).unwrap_or(content.len());
+    let segment =
+        scan::thinking(&content[before.len()..end]).filter(|_| matches!(bytes.get(end), None | Some(b'\n')))?;
+    Some(Piece { segment, source: before.len()..end })
 }

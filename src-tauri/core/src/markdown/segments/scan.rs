@@ -17,6 +17,19 @@ pub(super) fn cuts(content: &str, is_reply: bool) -> Vec<Piece<'_>> {
     cuts
 }
 
+/// The cuts of a stretch without thinking, which is parsed as if it stood alone.
+pub(super) fn cuts_within(content: &str, range: Range<usize>) -> Vec<Piece<'_>> {
+    Scan::new(content, range, false, MOST_RESCANS).run()
+}
+
+/// The reasoning in a block quote, if it has the heading and some words.
+pub(super) fn thinking(quote: &str) -> Option<Segment<'static>> {
+    let (_, rest) =
+        quote.split_once('\n').filter(|(first, _)| markdown::unquote(first).trim_end() == markdown::THINKING)?;
+    let text = markdown::trim(&markdown::unquote_lines(rest)).to_owned();
+    (!text.is_empty()).then_some(Segment::Thinking { text })
+}
+
 struct Scan<'a> {
     content: &'a str,
     /// Where the parsed text starts in `content`.
@@ -88,17 +101,11 @@ impl<'a> Scan<'a> {
     }
 
     fn thinking(&mut self, source: &Range<usize>) -> bool {
-        let Some((first, rest)) = self.content[source.clone()].split_once('\n') else { return false };
-        if !self.has_thinking || markdown::unquote(first).trim_end() != markdown::THINKING {
+        let Some(segment) = self.has_thinking.then(|| thinking(&self.content[source.clone()])).flatten() else {
             return false;
-        }
-        let unquoted: String = rest.split_inclusive('\n').map(markdown::unquote).collect();
-        let text = markdown::trim(&unquoted);
-        if text.is_empty() {
-            return false;
-        }
+        };
         self.inside(|_, _| {});
-        self.cuts.push(Piece { segment: Segment::Thinking { text: text.to_owned() }, source: source.clone() });
+        self.cuts.push(Piece { segment, source: source.clone() });
         true
     }
 

@@ -86,6 +86,17 @@ fn mostly_plain() -> impl Strategy<Value = String> {
         "`a",
         "# a",
         "===",
+        "> **Thinking**\n>\n> a",
+        "\n> **Thinking**\n> a\n",
+        ">",
+        "> - a",
+        "> ```",
+        "> <pre>",
+        "![a](b)",
+        "![a]",
+        "a <p>",
+        "b</p>",
+        "|a|\n|-|",
     ];
     prop::collection::vec(prop::sample::select(LINES), 1..9).prop_map(|lines| lines.join("\n"))
 }
@@ -119,10 +130,9 @@ proptest! {
     }
 
     #[test]
-    fn the_shortcut_cuts_as_the_parser_does(content in prop_oneof![markdown(), mostly_plain()]) {
-        let listed = |cuts: Vec<Piece<'_>>| format!("{cuts:?}");
-        if let Some(cuts) = plain::cuts(&content) {
-            prop_assert_eq!(listed(cuts), listed(scan::cuts(&content, true)));
+    fn the_shortcut_cuts_as_the_parser_does(content in prop_oneof![markdown(), mostly_plain()], is_reply: bool) { let listed = |cuts: Vec<Piece<'_>>| format!("{cuts:?}");
+        if let Some(cuts) = plain::cuts(&content, is_reply) {
+            prop_assert_eq!(listed(cuts), listed(scan::cuts(&content, is_reply)));
         }
     }
 

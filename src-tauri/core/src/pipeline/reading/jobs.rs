@@ -4,13 +4,11 @@ use std::ops::{ControlFlow, Range};
 
 use super::workers::Submit;
 use crate::input::json::{Layout, Splitter};
-use crate::input::{ChatFile, Content};
+use crate::input::{ChatFile, Content, SMALL_FILE_BYTES};
 use crate::readers::kit::ReadDatabase;
 use crate::readers::{Claim, Plan, recognise};
 use crate::{Error, Reader, limits};
 
-/// A file up to this size is one job, so that a folder of small files keeps all cores busy.
-const SMALL_FILE_BYTES: u64 = 512 << 10;
 const BATCH_BYTES: usize = 256 << 10;
 /// Larger, since each job opens the database anew.
 const DATABASE_BATCH_BYTES: usize = 1 << 20;
@@ -55,6 +53,7 @@ pub(super) fn plan<'a>(
         if file.file.size > SMALL_FILE_BYTES {
             plan_large(file, forced, submit)?;
         } else {
+            // One job each, so that a folder of small files keeps all cores busy.
             submit(Job { file, work: Work::File, progress: file.file.size }, file.file.size as usize + OVERHEAD_BYTES)?;
         }
     }
@@ -91,6 +90,12 @@ fn plan_large<'a>(file: &'a ChatFile, forced: Option<&'static Reader>, submit: S
 impl Batch {
     fn new(claim: Claim, first_record: usize) -> Self {
         Self { claim, first_record, is_one_of_several: true, bytes: Vec::new(), records: Vec::new(), other_records: 0 }
+    }
+
+    pub fn of_one(claim: Claim, record: &[u8]) -> Self {
+        let mut batch = Self { is_one_of_several: false, ..Self::new(claim, 0) };
+        batch.push(Ok(record));
+        batch
     }
 
     fn push(&mut self, record: Result<&[u8], Error>) {

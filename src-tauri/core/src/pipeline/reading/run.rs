@@ -79,6 +79,10 @@ impl<T> Run<'_, '_, T> {
                 });
                 Ok(())
             }
+            Plan::Single(claim) => {
+                self.batch(Batch::of_one(claim, content.whole().unwrap_or_default().trim_ascii()));
+                Ok(())
+            }
             Plan::Whole(layout, claim) => self.whole_json(content, layout, claim),
             Plan::Log(layout, claim) => self.log(content, layout, claim),
             Plan::Database(claim, keys) => self.rows(claim, &keys),

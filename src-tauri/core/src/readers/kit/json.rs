@@ -1,6 +1,6 @@
 //! Parsing records into borrowed types, with tolerance where exports change.
 //!
-//! Several of these types go through `RawValue`, so they work inside [`parse`] but not in an untagged or
+//! Several of these types go through [`Raw`], so they work inside [`parse`] but not in an untagged or
 //! internally tagged enum, a flattened field or `serde_json::from_value`.
 
 use std::borrow::Cow;
@@ -11,11 +11,11 @@ use std::ops::Deref;
 use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::Context;
 use crate::Error;
-use crate::input::json::{Layout, Splitter, mend_surrogates};
+pub(crate) use crate::input::json::Raw;
+use crate::input::json::{Layout, Splitter, mend_surrogates, quick};
 
 /// Parses a record, or a raw part of one. Framing has bounded its depth already.
 pub(crate) fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Error> {
@@ -24,6 +24,32 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Error> {
     let value = T::deserialize(&mut deserializer)?;
     deserializer.end()?;
     Ok(value)
+}
+
+/// The same as [`parse`], but faster, for the formats whose files are huge. It compiles two parsers for the type.
+pub(crate) fn parse_quickly<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Error> {
+    quick::parse(json).map_or_else(|| parse(json), Ok)
+}
+
+impl<'a> Raw<'a> {
+    /// For a message's own words, whose loss must be reported.
+    pub fn parse<T: Deserialize<'a> + Default>(self) -> Result<T, Error> {
+        self.get().map_or_else(|| Ok(T::default()), parse_quickly)
+    }
+
+    /// For a field that may change its shape.
+    pub fn or_default<T: Deserialize<'a> + Default>(self) -> T {
+        self.parse().unwrap_or_default()
+    }
+
+    /// The elements of an array. One of another shape is a default, so that the rest keep their places.
+    pub fn each_or_default<T: Deserialize<'a> + Default>(self) -> Vec<T> {
+        self.parse().unwrap_or_else(|_| self.or_default::<Vec<Self>>().into_iter().map(Self::or_default).collect())
+    }
+
+    pub fn is_blank(self) -> bool {
+        self.json().bytes().all(|byte| b"[]\",".contains(&byte) || byte.is_ascii_whitespace())
+    }
 }
 
 /// Parses JSON that stood inside a string or a page, and so has not been through framing.
@@ -162,18 +188,24 @@ impl<T> Default for Loose<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Loose<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(parse::<Option<T>>(<&RawValue>::deserialize(deserializer)?.get()).ok().flatten()))
+        Ok(Self(Raw::deserialize(deserializer)?.get().and_then(|json| parse(json).ok())))
     }
 }
 
 /// A name or an id. Logs use one key for different things, so any other value is empty.
-#[derive(Default, Deserialize)]
-pub(crate) struct Label<'a>(#[serde(borrow)] Loose<Text<'a>>);
+#[derive(Default)]
+pub(crate) struct Label<'a>(Text<'a>);
 
 impl Label<'_> {
     /// The label, unless it is empty.
     pub fn get(&self) -> Option<&str> {
-        self.0.0.as_ref()?.get()
+        self.0.get()
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Label<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(Raw::deserialize(deserializer)?.or_default()))
     }
 }
 
@@ -181,7 +213,7 @@ impl Deref for Label<'_> {
     type Target = str;
 
     fn deref(&self) -> &str {
-        self.get().unwrap_or("")
+        &self.0
     }
 }
 
@@ -229,13 +261,13 @@ impl<T> Deref for Extras<T> {
 
 impl<'de, T: Default + Deserialize<'de>> Deserialize<'de> for Extras<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let json = <&RawValue>::deserialize(deserializer)?.get();
+        let json = Raw::deserialize(deserializer)?.json();
         Ok(Self(match json {
-            "null" | "false" | "{}" | "\"\"" => Vec::new(),
+            "" | "false" | "{}" | "\"\"" => Vec::new(),
             _ if !json.starts_with('[') => vec![parse(json).unwrap_or_default()],
             _ => {
-                let items: Vec<&RawValue> = parse(json).unwrap_or_default();
-                items.into_iter().map(|item| parse(item.get()).unwrap_or_default()).collect()
+                let items: Vec<Raw<'_>> = parse(json).unwrap_or_default();
+                items.into_iter().map(|item| parse(item.json()).unwrap_or_default()).collect()
             }
         }))
     }

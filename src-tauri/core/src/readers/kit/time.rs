@@ -3,8 +3,8 @@
 use chrono::{DateTime, Datelike, NaiveDateTime};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
+use super::json::Raw;
 use crate::Timestamp;
 
 /// Above this, a number counts milliseconds: as seconds it would be past the year 5000.
@@ -45,11 +45,12 @@ fn from_number(number: f64) -> Option<Timestamp> {
 impl<'de> Deserialize<'de> for Time {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         // As a `Value`, a number such as 1e999 would fail the whole conversation.
-        let json = <&RawValue>::deserialize(deserializer)?.get();
-        Ok(match json.as_bytes().first() {
-            Some(b'n') => Self(None),
-            _ if json.contains(['{', '\\']) => Self::of(&serde_json::from_str(json).unwrap_or_default()),
-            _ => Self::parse(json.trim_matches('"')),
+        let json = Raw::deserialize(deserializer)?.json();
+        Ok(match json.as_bytes() {
+            [] => Self(None),
+            [b'"', ..] if !json.contains('\\') => Self::parse(json.trim_matches('"')),
+            [b'"' | b'{', ..] => Self::of(&serde_json::from_str(json).unwrap_or_default()),
+            _ => Self::parse(json),
         })
     }
 }

@@ -9,7 +9,8 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{Draft, json};
+use super::Draft;
+use super::json::{self, Raw};
 
 /// The last words of keys whose values only label something, as in `content_type`, `modelName` or `created_at`.
 const LABELS: &str = "at author branch cwd date id ids kind label language mode model name path reason role sender \
@@ -87,17 +88,18 @@ impl Draft {
     pub fn items<'a, T: Default + Deserialize<'a>>(
         &mut self,
         name: &str,
-        list: Option<&'a RawValue>,
+        list: impl Into<Raw<'a>>,
     ) -> Vec<Item<'a, T>> {
-        match list.map(RawValue::get) {
+        let list = list.into();
+        match list.get() {
             Some(lone) if lone.starts_with('{') => vec![Item::new(lone)],
             _ => self.field(name, list),
         }
     }
 
     /// A field that holds words. In another shape it is a default, and is counted.
-    pub fn field<'a, T: Default + Deserialize<'a>>(&mut self, name: &str, json: Option<&'a RawValue>) -> T {
-        let Some(json) = json.map(RawValue::get) else { return T::default() };
+    pub fn field<'a, T: Default + Deserialize<'a>>(&mut self, name: &str, json: impl Into<Raw<'a>>) -> T {
+        let Some(json) = json.into().get() else { return T::default() };
         json::parse(json).unwrap_or_else(|_| self.or_unknown(name, json, |_| T::default()))
     }
 

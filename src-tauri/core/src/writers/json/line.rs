@@ -2,9 +2,9 @@
 //! that a byte at a time.
 
 use serde::Serialize;
-use wide::u8x16;
 
 use super::{Document, INFALLIBLE, Message, document};
+use crate::json_text::copy_plain;
 use crate::{Conversation, Segment, WriteOptions};
 
 pub(crate) fn line(conversation: &Conversation, options: &WriteOptions) -> Vec<u8> {
@@ -30,13 +30,23 @@ impl Line {
 
     fn message(&mut self, Message { index, role, content, contents, created_at, model }: &Message<'_>) {
         self.raw(r#"{"index":"#).value(index).raw(r#","role":"#).value(role);
-        self.raw(r#","content":"#).text(content).raw(r#","contents":"#).list(&contents.segments(), Self::segment);
+        let start = self.raw(r#","content":"#).0.len();
+        let escaped = start..self.text(content).0.len();
+        match &contents.segments()[..] {
+            // Most messages have nothing to cut out, and need not be escaped again.
+            [Segment::Text { text }] if text.len() == content.len() => {
+                self.raw(r#","contents":[{"type":"text","text":"#).0.extend_from_within(escaped);
+                self.raw("}]")
+            }
+            segments => self.raw(r#","contents":"#).list(segments, Self::segment),
+        };
         self.if_known(r#","created_at":"#, created_at).if_known(r#","model":"#, model).raw("}");
     }
 
     fn segment(&mut self, segment: &Segment<'_>) {
         match segment {
             Segment::Text { text } => self.raw(r#"{"type":"text","text":"#).text(text).raw("}"),
+            Segment::Thinking { text } => self.raw(r#"{"type":"thinking","text":"#).text(text).raw("}"),
             Segment::Code { language, text } => self
                 .raw(r#"{"type":"code""#)
                 .if_known(r#","language":"#, language)
@@ -47,6 +57,7 @@ impl Line {
         };
     }
 
+    #[inline(always)]
     fn raw(&mut self, json: &str) -> &mut Self {
         self.0.extend_from_slice(json.as_bytes());
         self
@@ -70,11 +81,10 @@ impl Line {
     }
 
     fn text(&mut self, text: &str) -> &mut Self {
-        self.raw("\"");
+        self.0.push(b'"');
         let mut rest = text.as_bytes();
-        while let Some(at) = first_to_escape(rest) {
-            self.0.extend_from_slice(&rest[..at]);
-            match rest[at] {
+        while let [special, after @ ..] = &rest[copy_plain(rest, &mut self.0)..] {
+            match special {
                 b'\n' => self.raw(r"\n"),
                 b'"' => self.raw(r#"\""#),
                 b'\\' => self.raw(r"\\"),
@@ -84,25 +94,10 @@ impl Line {
                 0x0c => self.raw(r"\f"),
                 control => self.raw(&format!(r"\u{control:04x}")),
             };
-            rest = &rest[at + 1..];
+            rest = after;
         }
-        self.0.extend_from_slice(rest);
         self.raw("\"")
     }
-}
-
-/// Finds a quote, a backslash or a control character, 16 bytes at a time.
-fn first_to_escape(bytes: &[u8]) -> Option<usize> {
-    let (blocks, tail) = bytes.as_chunks::<16>();
-    for (number, block) in blocks.iter().enumerate() {
-        let block = u8x16::from_array(*block);
-        let controls = block.min(u8x16::splat(0x1f)).simd_eq(block);
-        let found = (controls | block.simd_eq(u8x16::splat(b'"')) | block.simd_eq(u8x16::splat(b'\\'))).to_bitmask();
-        if found != 0 {
-            return Some(number * 16 + found.trailing_zeros() as usize);
-        }
-    }
-    tail.iter().position(|byte| matches!(byte, ..0x20 | b'"' | b'\\')).map(|at| blocks.len() * 16 + at)
 }
 
 #[cfg(test)]

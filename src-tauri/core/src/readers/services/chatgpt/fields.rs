@@ -6,8 +6,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::record::{Message, Raw, present};
-use crate::readers::kit::json::Text;
+use super::record::{Message, present};
+use crate::readers::kit::json::{Raw, Text};
 
 /// An element of `parts`. A bare string is a part with only a `text`.
 #[derive(Default, Deserialize)]

@@ -17,9 +17,9 @@ use std::cell::LazyCell;
 
 use serde_json::Value;
 
-use self::record::{Entry, Raw, Record};
+use self::record::{Entry, Record};
 use self::thread::Branch;
-use crate::readers::kit::json::Members;
+use crate::readers::kit::json::{Members, Raw};
 use crate::readers::kit::{Context, Head, Link, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -49,7 +49,7 @@ fn has_only_a_head(record: &Value) -> bool {
 
 pub(crate) fn read(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
     // Taking the entries apart first would scan every byte twice, so that is done only after damage.
-    let (head, current_node, entries) = match json::parse::<Record<'_, Entry<'_>>>(json) {
+    let (head, current_node, entries) = match json::parse_quickly::<Record<'_, Entry<'_>>>(json) {
         Ok(record) => take_apart(record, |entry| entry),
         Err(_) => take_apart(json::parse(json)?, Entry::salvage),
     };

@@ -3,49 +3,15 @@
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
 
 use super::fields::Part;
 use crate::Error;
 use crate::readers::kit::Time;
-use crate::readers::kit::json::{self, Label, Loose, Members, Text};
+use crate::readers::kit::json::{self, Label, Loose, Members, Raw, Text};
 use crate::readers::services::results;
 
 /// The type of a caption such as "Thought for 5s".
 pub(super) const RECAP: &str = "reasoning_recap";
-
-/// A field that is not parsed yet.
-#[derive(Clone, Copy, Default, Deserialize)]
-pub(super) struct Raw<'a>(#[serde(borrow)] Option<&'a RawValue>);
-
-impl<'a> Raw<'a> {
-    pub fn json(self) -> &'a str {
-        self.0.map_or("", RawValue::get)
-    }
-
-    pub fn get(self) -> Option<&'a RawValue> {
-        self.0
-    }
-
-    /// For a message's own words, whose loss must be reported.
-    pub fn parse<T: Deserialize<'a> + Default>(self) -> Result<T, Error> {
-        self.0.map_or_else(|| Ok(T::default()), |raw| json::parse(raw.get()))
-    }
-
-    /// For a field that may change its shape.
-    pub fn or_default<T: Deserialize<'a> + Default>(self) -> T {
-        self.parse().unwrap_or_default()
-    }
-
-    /// The elements of an array. One of another shape is a default, so that the rest keep their places.
-    pub fn each_or_default<T: Deserialize<'a> + Default>(self) -> Vec<T> {
-        self.parse().unwrap_or_else(|_| self.or_default::<Vec<Self>>().into_iter().map(Self::or_default).collect())
-    }
-
-    pub fn is_blank(self) -> bool {
-        self.json().bytes().all(|byte| b"[]\",".contains(&byte) || byte.is_ascii_whitespace())
-    }
-}
 
 /// `Node` is an [`Entry`], or [`Raw`] for a closer look at one.
 #[derive(Default, Deserialize)]
@@ -121,7 +87,7 @@ impl<'a> Entry<'a> {
             Some(None) => false,
             Some(Some(message)) => {
                 let content = &message.content;
-                &*content.content_type != RECAP && content.fields().iter().all(|field| field.0.is_none())
+                &*content.content_type != RECAP && content.fields().iter().all(|field| field.get().is_none())
             }
         }
     }

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::record::Raw;
 use crate::markdown::citations::Citation;
-use crate::readers::kit::json::{List, Text};
+use crate::readers::kit::json::{List, Raw, Text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -7,12 +7,12 @@ use serde_json::value::RawValue;
 
 use super::canvas::Canvas;
 use super::fields::{Attachment, Components, Part, Thought, Widget, WidgetState};
-use super::record::{Message, Metadata, RECAP, Raw};
+use super::record::{Message, Metadata, RECAP};
 use super::searches::Searches;
 use super::tools::Waiting;
 use super::{markers, wrappers};
 use crate::input::Locator;
-use crate::readers::kit::json::{self, Text};
+use crate::readers::kit::json::{self, Raw, Text};
 use crate::readers::kit::roles::{self, Voice};
 use crate::readers::kit::unknown::holds_words;
 use crate::readers::kit::{Draft, Stamp};
@@ -99,11 +99,11 @@ impl<'a> Thread<'_, 'a> {
             "text" if !markdown::is_blank(&fallback_markdown) => self.prose(role, &fallback_markdown, metadata),
             "text" | "multimodal_text" | "" => {
                 self.parts(role, &content.parts.parse::<Vec<_>>()?, metadata);
-                let text: Text<'_> = self.draft.field("text", content.text.get());
+                let text: Text<'_> = self.draft.field("text", content.text);
                 self.prose(role, &text, metadata);
             }
             "thoughts" => {
-                for thought in self.draft.items::<Thought<'_>>("thoughts", content.thoughts.get()) {
+                for thought in self.draft.items::<Thought<'_>>("thoughts", content.thoughts) {
                     let (Thought { summary, content }, start) = (&*thought, self.draft.mark());
                     self.thinking(if markdown::is_blank(content) { summary } else { content }, metadata);
                     self.draft.unknown_if_silent(start, "thoughts", thought.json);
@@ -160,7 +160,7 @@ impl<'a> Thread<'_, 'a> {
                 self.draft.attachment(name, "");
             }
         }
-        let quoted: Text<'_> = self.draft.field("targeted_reply", metadata.targeted_reply.get());
+        let quoted: Text<'_> = self.draft.field("targeted_reply", metadata.targeted_reply);
         self.draft.quote(&quoted);
         for part in parts {
             match &*part.content_type {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use memchr::memmem;
+use memchr::memmem::Finder;
 use regex::Regex;
 
 use crate::markdown;
@@ -11,13 +11,14 @@ use crate::pattern::pattern;
 
 const COLONS: &str = ":::";
 
+static NEXT_COLONS: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(COLONS));
 static OPENER: LazyLock<Regex> = pattern!(r#"\A:::(?:writing|contextList)(?-u:\b)(?:\{(?:"[^"]*"|[^}])*\})? *"#);
 /// An e-mail's subject is on screen, unlike the other attributes.
 static SUBJECT: LazyLock<Regex> = pattern!(r#"[{ ]subject="((?:\\.|[^"\\])+)""#);
 
 /// Keeps the boxed text as paragraphs of its own. A closer may be missing. Other `:::` blocks are the author's.
 pub(super) fn remove(text: &str) -> Cow<'_, str> {
-    if memmem::find(text.as_bytes(), COLONS.as_bytes()).is_none() {
+    if NEXT_COLONS.find(text.as_bytes()).is_none() {
         return text.into();
     }
     let code = markdown::Spans::of(text);

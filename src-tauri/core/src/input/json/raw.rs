@@ -1,0 +1,63 @@
+//! A value that is checked, but not parsed yet.
+
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, Visitor};
+use serde_json::value::RawValue;
+
+/// The name under which [`Raw`] asks a parser for a value's text.
+pub(super) const RAW: &str = "Raw JSON";
+
+/// Like serde_json's `RawValue`, which would check the text a second time under [`quick`](super::quick). A missing
+/// value and `null` are both empty.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Raw<'a>(&'a str);
+
+impl<'a> Raw<'a> {
+    pub fn json(self) -> &'a str {
+        self.0
+    }
+
+    /// The JSON, unless it is empty.
+    pub fn get(self) -> Option<&'a str> {
+        Some(self.0).filter(|json| !json.is_empty())
+    }
+
+    fn new(json: &'a str) -> Self {
+        Self(if json == "null" { "" } else { json })
+    }
+}
+
+impl<'a> From<Option<&'a RawValue>> for Raw<'a> {
+    fn from(value: Option<&'a RawValue>) -> Self {
+        Self::new(value.map_or("", RawValue::get))
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Raw<'a> {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_newtype_struct(RAW, RawVisitor)
+    }
+}
+
+struct RawVisitor;
+
+impl<'de> Visitor<'de> for RawVisitor {
+    type Value = Raw<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any JSON")
+    }
+
+    /// The quick parser knows the name, and answers with the text.
+    #[inline]
+    fn visit_borrowed_str<E>(self, json: &'de str) -> Result<Self::Value, E> {
+        Ok(Raw::new(json))
+    }
+
+    /// serde_json does not.
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        <&RawValue>::deserialize(deserializer).map(|value| Raw::new(value.get()))
+    }
+}
