@@ -5,6 +5,7 @@
 mod clipboard;
 mod commands;
 mod dialogs;
+mod drops;
 mod json_pane;
 mod library;
 #[cfg(target_os = "linux")]
@@ -101,6 +102,6 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
 fn on_app_event(_app: &tauri::AppHandle, _event: tauri::RunEvent) {
     #[cfg(target_os = "macos")]
     if let tauri::RunEvent::Opened { urls } = _event {
-        window::hand_over(_app, urls.iter().filter_map(|url| url.to_file_path().ok()));
+        drops::hand_over(_app, urls.iter().filter_map(|url| url.to_file_path().ok()));
     }
 }

@@ -1,14 +1,13 @@
-//! The window itself: its making, drops on it, its page's death, and closing it.
+//! The window itself: its making, its page's death, and closing it.
 
-use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use tauri::menu::{Menu, MenuItem};
 use tauri::{
-    App, AppHandle, DragDropEvent, Emitter, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window,
-    WindowEvent,
+    App, DragDropEvent, Emitter, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window, WindowEvent,
 };
 
+use crate::drops;
 use crate::shell::Shell;
 
 pub const LABEL: &str = "main";
@@ -17,15 +16,17 @@ pub const LABEL: &str = "main";
 const MOST_REVIVALS: usize = 10;
 
 pub fn create(app: &App) -> tauri::Result<()> {
-    let window = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+    let builder = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title("Chatsift")
         .inner_size(1320.0, 840.0)
         .min_inner_size(800.0, 600.0)
         .prevent_overflow()
         .general_autofill_enabled(false)
         .browser_accelerator_keys(false)
-        .on_navigation(is_own_page)
-        .build()?;
+        .on_navigation(is_own_page);
+    let window = if cfg!(windows) { builder.disable_drag_drop_handler() } else { builder }.build()?;
+    #[cfg(windows)]
+    drops::windows::take_posted_files(&window)?;
     #[cfg(target_os = "linux")]
     crate::linux::look_after(&window)?;
     if cfg!(target_os = "macos") {
@@ -70,20 +71,10 @@ pub fn revive(window: &WebviewWindow) {
     }
 }
 
-/// Opens files that were dropped on the window or on its icon.
-pub fn hand_over(app: &AppHandle, paths: impl IntoIterator<Item = PathBuf>) {
-    app.state::<Shell>().waiting_paths.lock().extend(paths);
-    // A page that is not there yet asks for them as it starts.
-    let _ = app.emit("dropped", ());
-}
-
 pub fn on_event(window: &Window, event: &WindowEvent) {
     let shell = window.state::<Shell>();
     match event {
-        WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
-            // A link dragged from a browser arrives as a path too.
-            hand_over(window.app_handle(), paths.iter().filter(|path| path.is_absolute()).cloned());
-        }
+        WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => drops::on_drop(window.app_handle(), paths),
         WindowEvent::CloseRequested { api, .. } if window.label() == LABEL => {
             let open = shell.library.open.read();
             let would_lose =

@@ -81,3 +81,23 @@ test("ticked chats are saved from the panel, also in a small window and another 
   await page.click("[data-answer=anyway]");
   await shows(".news", "Gespeichert unter /chats/chat.jsonl");
 });
+
+test("under WebView2, dropped text opens, and dropped files are posted to the shell", async () => {
+  await page.addInitScript(() => {
+    const post = (_: string, files: FileList) => (document.body.dataset.posted = files[0]?.name);
+    Object.assign(window, { chrome: { webview: { postMessageWithAdditionalObjects: post } } });
+  });
+  await page.reload();
+  await page.waitForSelector("[data-act=sample]");
+  const dataTransfer = await page.evaluateHandle(() => new DataTransfer());
+  await dataTransfer.evaluate((dragged) => dragged.setData("text/plain", "Dragged in"));
+  await page.dispatchEvent("body", "dragenter", { dataTransfer });
+  await page.waitForSelector(".drop");
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+  await shows("[data-segment] p", "Dragged in");
+  expect(await page.locator(".drop").count()).toBe(0);
+
+  await dataTransfer.evaluate((dragged) => dragged.items.add(new File([], "export.zip")));
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+  expect(await page.getAttribute("body", "data-posted")).toBe("export.zip");
+});

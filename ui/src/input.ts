@@ -5,6 +5,7 @@ import { backend } from "./backend";
 import { copyShown, saveShown } from "./export";
 import { t } from "./i18n";
 import { choices } from "./state/choices.svelte";
+import { layout } from "./state/layout.svelte";
 import { shown } from "./state/shown.svelte";
 
 /** A text field takes seconds over a megabyte, and so long a text was not meant for it. */
@@ -81,13 +82,6 @@ function onPaste(event: ClipboardEvent): void {
   if (!inDialog()) void paste();
 }
 
-/** Files do not come this way: the shell takes those. */
-function onDrop(event: DragEvent): void {
-  event.preventDefault();
-  const [text = "", html = ""] = ["text/plain", "text/html"].map((type) => event.dataTransfer?.getData(type));
-  if (text || html) void open({ from: "dragged", name: t("pasted"), text, html });
-}
-
 function onClick(event: MouseEvent): void {
   const link = event.target instanceof Element ? event.target.closest("a[href]") : null;
   if (!link) return;
@@ -102,14 +96,16 @@ function onClick(event: MouseEvent): void {
 export async function listenToUser(): Promise<void> {
   window.addEventListener("keydown", onKey);
   window.addEventListener("paste", onPaste);
-  window.addEventListener("drop", onDrop);
   window.addEventListener("click", onClick);
   window.addEventListener("auxclick", onClick);
-  window.addEventListener("dragover", (event) => event.preventDefault());
   // Text dragged from the preview would be dropped back in as a new chat.
   window.addEventListener("dragstart", (event) => event.preventDefault());
   // The webview's own menu offers Back and Reload. Only a text field has a use for it.
   window.addEventListener("contextmenu", (event) => isField(event.target) || event.preventDefault());
-  await backend.on("dropped", () => void open({ from: "waiting" }));
+  await backend.onDrags({
+    hover: (isOver) => (layout.isDraggedOver = isOver),
+    droppedFiles: () => void open({ from: "waiting" }),
+    droppedText: (dragged) => void open({ from: "dragged", name: t("pasted"), ...dragged }),
+  });
   await backend.on("closing", () => void closeWindow());
 }

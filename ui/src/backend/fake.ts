@@ -1,4 +1,5 @@
 // A false shell for unit tests and `npm run dev`. It opens three invented chats, or a paste with a message a line.
+import { listenInPage } from "./drags";
 import type { Backend } from ".";
 import { DEFAULT_SETTINGS } from "./defaults";
 import type { ShellEvent } from "./tauri";
@@ -184,4 +185,5 @@ export const fake: Backend = {
   copyText: nothing,
 
   on: async (event, handle) => void handlers.set(event, handle),
+  onDrags: async (drags) => listenInPage(drags),
 };

@@ -1,10 +1,11 @@
 // The only module that knows Tauri. A command that fails rejects with a `Failure`.
 import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
+import { listenInPage, type DraggedText, type Drags } from "./drags";
 import type * as wire from "./types";
 import type { Choices, Key, SavedFiles, Scope } from "./types";
 
-export type ShellEvent = "dropped" | "closing" | "tauri://drag-enter" | "tauri://drag-leave";
+export type ShellEvent = "closing";
 
 export const tauri = {
   start: () => invoke<wire.Start>("start"),
@@ -62,4 +63,14 @@ export const tauri = {
   copyText: (text: string) => invoke<null>("copy_text", { text }),
 
   on: async (event: ShellEvent, handle: () => void) => void (await listen(event, handle)),
+  onDrags: async (drags: Drags) => {
+    listenInPage(drags);
+    await Promise.all([
+      listen("tauri://drag-enter", () => drags.hover(true)),
+      listen("tauri://drag-leave", () => drags.hover(false)),
+      listen("tauri://drag-drop", () => drags.hover(false)),
+      listen("dropped", drags.droppedFiles),
+      listen<DraggedText>("dropped-text", ({ payload }) => drags.droppedText(payload)),
+    ]);
+  },
 };

@@ -18,13 +18,8 @@
 
   const REMEMBER_AFTER_MS = 200;
 
-  let dragging = $state(false);
   const { summary } = $derived(library);
   const showsPanel = $derived(layout.showsPanel && (shown.view !== null || layout.savesTicked));
-
-  void backend.on("tauri://drag-enter", () => (dragging = true));
-  void backend.on("tauri://drag-leave", () => (dragging = false));
-  void backend.on("dropped", () => (dragging = false));
 
   $effect(() => {
     document.documentElement.lang = language();
@@ -57,7 +52,7 @@
   </main>
   <StatusBar />
   <ContextMenu />
-  {#if dragging}<div class="drop"><strong>{t("dropHere")}</strong></div>{/if}
+  {#if layout.isDraggedOver}<div class="drop"><strong>{t("dropHere")}</strong></div>{/if}
 </div>
 
 <style>

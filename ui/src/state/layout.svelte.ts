@@ -1,4 +1,4 @@
-// The panel for saving: whether it is in sight, and what it saves.
+// Whether the panel for saving is in sight and what it saves, and whether a drag covers the window.
 import { MediaQuery } from "svelte/reactivity";
 import { choices } from "./choices.svelte";
 import { library } from "./library.svelte";
@@ -7,6 +7,7 @@ const narrow = new MediaQuery("max-width: 1099px");
 
 class Layout {
   prefersTicked = $state(false);
+  isDraggedOver = $state(false);
   /** A narrow window has room for the preview or the panel. */
   #coversPreview = $state(false);
 
