@@ -103,7 +103,7 @@ impl Chat {
             }
             "assistant" | "tool" => self.session.reply(event, Some(&row.text("model"))),
             other => {
-                self.session.aside(event).speaker(other);
+                self.session.aside(event).other_role(other);
                 return Ok(());
             }
         };

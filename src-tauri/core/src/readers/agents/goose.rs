@@ -181,7 +181,7 @@ impl Chat {
             "user" => self.session.prompt(event),
             "assistant" => self.session.reply(event, self.model.as_deref()),
             other => {
-                self.session.aside(event).speaker(other);
+                self.session.aside(event).other_role(other);
                 return Ok(());
             }
         };

@@ -125,14 +125,20 @@ pub(crate) fn voice(name: &str) -> Option<Voice> {
 impl Draft {
     /// The speaker that a role's name stands for. A message of any other role is counted.
     pub fn speaker(&mut self, name: &str) -> Option<Role> {
-        let voice = voice(name);
-        match voice {
-            Some(Voice::User | Voice::Assistant) => {}
+        let role = voice(name).and_then(Voice::role);
+        if role.is_none() {
+            self.other_role(name);
+        }
+        role
+    }
+
+    /// Counts a message that is left out because its role is not one of the format's two speakers.
+    pub fn other_role(&mut self, name: &str) {
+        match voice(name) {
             Some(Voice::System) => self.note(NoticeKind::SystemMessages),
             Some(Voice::Tool) => self.note(NoticeKind::ToolMessages),
-            None => self.notices.add_named(NoticeKind::UnknownRole, name),
+            _ => self.notices.add_named(NoticeKind::UnknownRole, name),
         }
-        voice?.role()
     }
 }
 

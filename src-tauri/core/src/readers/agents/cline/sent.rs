@@ -128,7 +128,7 @@ impl Chat {
             "" if &*message.type_name == "reasoning" => {
                 write_reasoning(self.session.reply(event, None), &message.text);
             }
-            other => _ = self.session.aside(event).speaker(other),
+            other => self.session.aside(event).other_role(other),
         }
         self.session.end_record("message", json);
         Ok(())

@@ -83,7 +83,7 @@ fn add(line: &Line<'_>, session: &mut Session) -> Result<(), Error> {
             return Ok(());
         }
         (other, _) => {
-            session.draft.speaker(other);
+            session.draft.other_role(other);
             return Ok(());
         }
     };

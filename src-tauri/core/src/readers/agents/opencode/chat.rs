@@ -132,7 +132,7 @@ impl Chat {
             "synthetic" | "compaction" => self.session.aside(event).note(NoticeKind::HiddenContext),
             "shell" => self.session.aside(event).note(NoticeKind::ToolMessages),
             "agent-switched" | "model-switched" => {}
-            other => _ = self.session.aside(event).speaker(other),
+            other => self.session.aside(event).other_role(other),
         }
         Ok(())
     }

@@ -139,7 +139,7 @@ pub(super) fn take_other_roles(root: NodeRef<'_>, draft: &mut Draft) {
     for message in root.descendants() {
         let Some(role) = message.attr("data-message-author-role") else { continue };
         if roles::voice(&role).and_then(Voice::role).is_none() {
-            draft.speaker(&role);
+            draft.other_role(&role);
             message.remove_from_parent();
         }
     }
