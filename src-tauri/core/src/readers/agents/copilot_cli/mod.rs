@@ -22,6 +22,10 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Log { rank: Rank::Exact, claims, read }],
 };
 
+const ANSWER_OPENERS: [&str; 2] = ["User selected: ", "User responded: "];
+/// What the program answers for the person, in autopilot.
+const ABSENCE: &str = "The user is not available to respond";
+
 fn claims(line: &Value) -> bool {
     let is_known = matches!(line["type"].as_str(), Some("session.start" | "user.message" | "assistant.message"));
     is_known && line["data"].is_object() && line["timestamp"].is_string()
@@ -67,6 +71,11 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
         thread.emit(context);
     }
     Ok(())
+}
+
+/// What the person chose or typed, in the result of a question.
+pub(super) fn answer_in(output: &str) -> Option<&str> {
+    ANSWER_OPENERS.iter().find_map(|opener| output.strip_prefix(opener)).filter(|answer| !answer.starts_with(ABSENCE))
 }
 
 /// The title is in `workspace.yaml`, as a line such as `name: 'Mend the gate'`. One that runs over several lines is

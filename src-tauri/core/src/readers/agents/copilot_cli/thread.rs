@@ -16,9 +16,6 @@ use crate::readers::kit::{Context, Draft, Outcome};
 use crate::{Error, NoticeKind};
 
 const SPEAKING: &Speaking = &[("ask_user", Saying::Questions), ("exit_plan_mode", Saying::Argument("summary"))];
-const ANSWER_OPENERS: [&str; 2] = ["User selected: ", "User responded: "];
-/// What the program answers for the person, in autopilot.
-const ABSENCE: &str = "The user is not available to respond";
 /// Types that start so hold the program's state, or repeat what other events say.
 const BOOKKEEPING: [&str; 9] = [
     "session.",
@@ -225,10 +222,9 @@ impl Thread {
             let outcome = || Outcome { output: output(), is_error: data.success.0 == Some(false) };
             return self.session.aside(event).tool_result(&data.tool_call_id, "", outcome);
         }
-        let output = output();
-        match ANSWER_OPENERS.iter().find_map(|opener| output.strip_prefix(opener)) {
-            Some(answer) if !answer.starts_with(ABSENCE) => self.session.answer(event).verbatim(answer),
-            _ => self.session.aside(event).note(NoticeKind::ServiceMessages),
+        match super::answer_in(&output()) {
+            Some(answer) => self.session.answer(event).verbatim(answer),
+            None => self.session.aside(event).note(NoticeKind::ServiceMessages),
         }
     }
 }

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::sections;
 use super::{Layout, top};
 use crate::pattern::pattern;
+use crate::readers::agents::copilot_cli::answer_in;
 use crate::readers::agents::events::Question;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Outcome, Stamp, json};
 use crate::{Error, ErrorKind, NoticeKind, Role, markdown};
@@ -30,7 +31,6 @@ static OUTPUT: LazyLock<Regex> = pattern!(
 );
 
 const STATUS_HEADINGS: [&str; 5] = ["info", "warning", "error", "notification", "conversation compacted"];
-const BEFORE_ANSWERS: [&str; 2] = ["User selected: ", "User responded: "];
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let signature = top::signature(text, &SIGNATURE).ok_or(ErrorKind::NoChat)?;
@@ -73,7 +73,7 @@ fn write_call(name: &str, body: &str, is_error: bool, draft: &mut Draft) {
     if let Some(questions) = asked.and_then(|asked| Question::all_in(&asked)) {
         questions.iter().for_each(|question| question.write(draft));
         draft.turn(Role::User, Stamp::default());
-        return match BEFORE_ANSWERS.iter().find_map(|opening| output?.strip_prefix(opening)) {
+        return match output.and_then(answer_in) {
             Some(answer) => draft.verbatim(answer.trim_end()),
             None => draft.note(NoticeKind::ToolMessages),
         };
