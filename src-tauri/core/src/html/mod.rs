@@ -30,14 +30,11 @@ pub(crate) fn parse(html: &str) -> Result<Document, Error> {
     if source::is_too_deep(html) { Err(ErrorKind::HtmlTooDeep.into()) } else { Ok(Document::from(html)) }
 }
 
-/// The Markdown that a rendered answer came from.
-pub(crate) fn to_markdown(html: &str) -> Result<String, Error> {
-    Ok(markdown_of(parse(html)?.root()))
-}
-
-/// The same for what is parsed already.
-pub(crate) fn markdown_of(node: NodeRef<'_>) -> String {
-    writer::join(&convert(&[node], Role::Assistant, None).blocks)
+/// The Markdown that a rendered answer came from. What that cannot hold is added to `notices`.
+pub(crate) fn to_markdown(node: NodeRef<'_>, notices: &mut Notices) -> String {
+    let converted = convert(&[node], Role::Assistant, &Markup::PLAIN);
+    notices.merge(&converted.notices);
+    writer::join(&converted.blocks)
 }
 
 /// What some nodes of a page hold.
@@ -50,8 +47,7 @@ pub(crate) struct Converted {
 
 /// A prompt keeps its characters and white space; in an answer, what would be taken for Markdown is escaped.
 /// The headers of code are taken out of `nodes`.
-pub(crate) fn convert(nodes: &[NodeRef<'_>], role: Role, markup: Option<&Markup>) -> Converted {
-    let markup = markup.unwrap_or(&Markup::PLAIN);
+pub(crate) fn convert(nodes: &[NodeRef<'_>], role: Role, markup: &Markup) -> Converted {
     let mut writer = Writer::new(role, markup);
     writer.notices.add(NoticeKind::Furniture, nodes.iter().map(|node| frames::strip(*node, markup)).sum());
     let blocks = nodes.iter().flat_map(|node| writer.blocks_of([*node])).collect();

@@ -4,16 +4,20 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use super::*;
 use crate::limits;
 
+fn answer(html: &str) -> String {
+    to_markdown(parse(html).unwrap().root(), &mut Notices::default())
+}
+
 fn check(cases: &[(&str, &str)]) {
     for (html, expected) in cases {
-        assert_eq!(to_markdown(html).unwrap(), *expected, "{html}");
+        assert_eq!(answer(html), *expected, "{html}");
     }
 }
 
 #[test]
 fn harmless_marks_are_not_escaped() {
     for text in [r"a_b * 2 [1] C:\tmp 1 < 2 & ~3! #4", r"$a_1 * b_2 * \{c\}$ and $$x \\ y$$", "-5 is 1. Or not"] {
-        assert_eq!(to_markdown(&html_escape::encode_text(text)).unwrap(), text);
+        assert_eq!(answer(&html_escape::encode_text(text)), text);
     }
 }
 
@@ -101,7 +105,7 @@ proptest! {
     fn escaped_text_reads_back_as_itself(text in r"[-a1é*_`~<>&;#!|=+.:\[\]\\ ]{1,24}") {
         // These enclose TeX, which is left as it is.
         prop_assume!(!text.contains(r"\["));
-        let written = to_markdown(&html_escape::encode_text(&text)).unwrap();
+        let written = answer(&html_escape::encode_text(&text));
         let mut read = String::new();
         for event in Parser::new_ext(&written, Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES) {
             match event {
@@ -157,7 +161,7 @@ fn an_editor_gives_its_lines_in_order_and_reports_those_off_screen() {
             "<div class=monaco-editor><div class=margin-view-overlays>1 2</div><div class=view-lines style='height: {height}px'>\
              <div style='top:20px;height:20px'>&nbsp;b</div><div style='top:0px;height:20px'>a</div></div></div>"
         );
-        let converted = convert(&[parse(&html).unwrap().root()], Role::Assistant, None);
+        let converted = convert(&[parse(&html).unwrap().root()], Role::Assistant, &Markup::PLAIN);
         (writer::join(&converted.blocks), converted.notices.iter().count())
     };
     assert_eq!(monaco(55), ("```\na\n b\n```".to_owned(), 0));
@@ -175,7 +179,7 @@ fn a_frameworks_elements_read_as_the_usual_ones() {
 
 #[test]
 fn a_prompt_loses_a_formatters_line_ends_and_keeps_its_own() {
-    let prompt = |html: &str| writer::join(&convert(&[parse(html).unwrap().root()], Role::User, None).blocks);
+    let prompt = |html: &str| writer::join(&convert(&[parse(html).unwrap().root()], Role::User, &Markup::PLAIN).blocks);
     assert_eq!(prompt("<div>\n        <p>what do\n          you see?</p></div>"), "what do you see?");
     assert_eq!(prompt("<div>\n        <p>if a:\n    b()</p></div>"), "if a:\n    b()");
     assert_eq!(prompt("<div><p>if a:\n          b()</p></div>"), "if a:\n          b()");

@@ -6,11 +6,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::Role;
-use crate::html;
 use crate::pattern::pattern;
 use crate::readers::general::messages::{Scraped, is_sharegpt, is_turn, read_body, read_messages};
 use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Notices, Role, html};
 
 pub(crate) const READER: Reader = Reader {
     id: "sharegpt",
@@ -48,11 +47,11 @@ fn is_scraped(value: &str) -> bool {
 }
 
 /// Prompts were scraped as plain text.
-fn to_markdown(role: Role, value: &str) -> Cow<'_, str> {
+fn to_markdown<'t>(role: Role, value: &'t str, notices: &mut Notices) -> Cow<'t, str> {
     let value = without_counter(value);
     let is_html = role == Role::Assistant && BLOCK_TAG.is_match(value);
-    match is_html.then(|| html::to_markdown(value).ok()).flatten() {
-        Some(markdown) => WORD_COUNT.replace(&markdown, "").into_owned().into(),
+    match is_html.then(|| html::parse(value).ok()).flatten() {
+        Some(page) => WORD_COUNT.replace(&html::to_markdown(page.root(), notices), "").into_owned().into(),
         None => value.into(),
     }
 }

@@ -10,7 +10,7 @@ use crate::input::Locator;
 
 impl Draft {
     /// Adds `nodes` to the turn, and tells whether they held anything. `markup` is that of their site.
-    pub fn html(&mut self, nodes: &[NodeRef<'_>], role: Role, markup: Option<&Markup>) -> bool {
+    pub fn html(&mut self, nodes: &[NodeRef<'_>], role: Role, markup: &Markup) -> bool {
         let Converted { blocks, pictures, notices } = html::convert(nodes, role, markup);
         for block in &blocks {
             if block.kind == Kind::Reasoning { self.thinking(&block.text) } else { self.verbatim(&block.text) }

@@ -27,7 +27,7 @@ mod table;
 pub(crate) mod text;
 mod yuanbao;
 
-pub(crate) use page::{holds_page, page_as_text};
+pub(crate) use page::{PageText, holds_page, page_as_text};
 pub(crate) use site::Site;
 pub use table::label;
 pub(crate) use table::{SITES, drop_default_title, named, names, of_url};

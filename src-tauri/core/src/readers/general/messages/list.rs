@@ -9,7 +9,7 @@ use crate::readers::kit::content::Content;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Draft, Stamp};
-use crate::{NoticeKind, Role};
+use crate::{NoticeKind, Notices, Role};
 
 /// Where a data set's text takes the next of the row's images.
 const IMAGE_PLACEHOLDER: &str = "<image>";
@@ -19,7 +19,7 @@ const LEAST_MESSAGES_WITH_STRANGER: usize = 4;
 /// What some lists of a format hold in the place of Markdown. One reply that uses it tells for its whole list.
 pub(crate) struct Scraped {
     pub is_used_in: fn(&str) -> bool,
-    pub to_markdown: fn(Role, &str) -> Cow<'_, str>,
+    pub to_markdown: for<'t> fn(Role, &'t str, &mut Notices) -> Cow<'t, str>,
 }
 
 /// Images for which the text has no placeholder belong to the first prompt.
@@ -40,7 +40,7 @@ pub(super) fn write_list(
     for (message, voice) in messages.iter().zip(voices(messages, draft)) {
         draft.identify(message.id.get().filter(|id| ids.insert(*id)).unwrap_or(""));
         message.write(voice, stamp, draft, |draft, role, text| {
-            let text = scraped.map_or(text.into(), |scraped| (scraped.to_markdown)(role, text));
+            let text = scraped.map_or(text.into(), |scraped| (scraped.to_markdown)(role, text, &mut draft.notices));
             if role == Role::User {
                 unplaced.drain(..).for_each(|image| write_image(draft, "", &image));
             }

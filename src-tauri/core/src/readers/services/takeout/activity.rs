@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::html;
+use crate::html::{self, Markup};
 use crate::input::Locator;
 use crate::readers::kit::{Draft, Stamp};
 use crate::{Error, NoticeKind, Role, Timestamp, markdown};
@@ -86,7 +86,7 @@ impl Activity {
 
         draft.separate_turn(Role::Assistant, stamp());
         if let Some(answer) = self.drafts.get(answer) {
-            draft.html(&[html::parse(answer)?.root()], Role::Assistant, None);
+            draft.html(&[html::parse(answer)?.root()], Role::Assistant, &Markup::PLAIN);
         }
         unnamed.iter().filter(|_| are_generated).for_each(|file| file.write(draft));
         Ok(())

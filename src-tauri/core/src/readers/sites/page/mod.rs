@@ -20,7 +20,7 @@ use super::SITES;
 use crate::html::{self, Selector, selector};
 use crate::readers::kit::{Context, Draft, Head, Stamp};
 use crate::readers::{Family, Form, Rank, Reader};
-use crate::{Error, ErrorKind, NoticeKind, Role};
+use crate::{Error, ErrorKind, NoticeKind, Notices, Role};
 
 pub(crate) const READER: Reader = Reader {
     id: "page",
@@ -68,17 +68,25 @@ fn chat(page: &Page) -> Option<Draft> {
         .or_else(|| selected.and_then(|(site, layout)| selection(page, site, layout)))
 }
 
-/// The words of a page that has no site's markup, as Markdown, for the reader of transcripts. A clipboard, which has no
-/// title, gives none: its plain text is the better source. Nor does an app with a box to type in, since nothing in
-/// its words shows where the last reply ends.
-pub(crate) fn page_as_text(text: &str) -> Option<(Head, String)> {
+/// The words of a page that has no site's markup, for the reader of transcripts.
+pub(crate) struct PageText {
+    pub head: Head,
+    pub markdown: String,
+    /// What the Markdown cannot hold.
+    pub notices: Notices,
+}
+
+/// A clipboard, which has no title, gives none: its plain text is the better source. Nor does an app with a box to type
+/// in, since nothing in its words shows where the last reply ends.
+pub(crate) fn page_as_text(text: &str) -> Option<PageText> {
     let page = Page::open(text).ok().filter(|page| !page.title.is_empty() && !page.is_cut_off)?;
     let root = page.document.root();
     let has_site_markup = layouts_for(&page).any(|(_, layout)| !turns::find(root, layout).is_empty());
     if has_site_markup || html::find(root, &selector!("textarea")).is_some() {
         return None;
     }
-    Some((head::of(&page, "", &Layout::PLAIN), shape::text(root)))
+    let (head, mut notices) = (head::of(&page, "", &Layout::PLAIN), Notices::default());
+    Some(PageText { head, markdown: shape::text(root, &mut notices), notices })
 }
 
 /// Each layout with the id of its site, which is empty if it is not one site's.
@@ -120,5 +128,5 @@ fn selection(page: &Page, site: &str, layout: &Layout) -> Option<Draft> {
     draft.note(NoticeKind::NoLabels);
     draft.turn(Role::Assistant, Stamp::default());
     (layout.mend)(root);
-    draft.html(&[root], Role::Assistant, Some(&layout.markup)).then_some(draft)
+    draft.html(&[root], Role::Assistant, &layout.markup).then_some(draft)
 }

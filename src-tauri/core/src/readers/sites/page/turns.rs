@@ -50,7 +50,7 @@ pub(super) fn write(turns: &[Turn<'_>], layout: &Layout, draft: &mut Draft) -> b
         has_empty_shell |= node.is_match(&layout.shell) && is_hollow(node, &layout.markup);
         (layout.mend)(node);
         if node.is_match(&layout.heading) {
-            draft.html(&after_heading(node, layout), role, Some(&layout.markup));
+            draft.html(&after_heading(node, layout), role, &layout.markup);
         } else {
             write_message(node, role, layout, draft);
         }
@@ -90,10 +90,10 @@ fn write_message(turn: NodeRef<'_>, role: Role, layout: &Layout, draft: &mut Dra
             .for_each(|it| take_caption(it, draft));
     }
     if !has_body && !has_files {
-        draft.html(&[turn], role, Some(markup));
+        draft.html(&[turn], role, markup);
         return;
     }
-    draft.html(&parts, role, Some(markup));
+    draft.html(&parts, role, markup);
     if parts.first().is_none_or(|first| first.id != turn.id) {
         parts.iter().for_each(NodeRef::remove_from_parent);
         count_rest(turn, markup, draft);

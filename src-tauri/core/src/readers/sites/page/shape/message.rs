@@ -51,7 +51,7 @@ pub(super) fn write(turn: &Turn<'_>, draft: &mut Draft) {
     match unrendered(message) {
         Some(text) if role == Role::Assistant => draft.text(&text),
         Some(text) => draft.verbatim(&text),
-        None => drop(draft.html(&[message], role, Some(&MARKUP))),
+        None => drop(draft.html(&[message], role, &MARKUP)),
     }
 }
 

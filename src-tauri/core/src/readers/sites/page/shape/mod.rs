@@ -11,10 +11,10 @@ use dom_query::NodeRef;
 
 use super::container::Page;
 use super::{Layout, head};
-use crate::NoticeKind;
 use crate::html::{self, Markup, Selector, selector};
 use crate::readers::kit::Draft;
 use crate::readers::kit::roles::Voice;
+use crate::{NoticeKind, Notices};
 
 /// The parts of a page around its content.
 static SURROUNDINGS: Selector = selector!(
@@ -54,13 +54,13 @@ pub(super) fn read(page: &Page, trusts_labels: bool) -> Option<Draft> {
 }
 
 /// What a page says inside its surroundings, as Markdown. A `pre` that is nearly all of it holds a text file, not code.
-pub(super) fn text(root: NodeRef<'_>) -> String {
+pub(super) fn text(root: NodeRef<'_>, notices: &mut Notices) -> String {
     let is_avatar = |node: NodeRef<'_>| node.is_match(&selector!("[class*=avatar i]")) && !html::has_words(node);
     let unwanted: Vec<_> = html::outermost(root, |node| node.is_match(&SURROUNDINGS) || is_avatar(*node)).collect();
     unwanted.iter().for_each(NodeRef::remove_from_parent);
     match html::find(root, &selector!("pre")).filter(|pre| length(root) <= length(*pre) + CHARS_AROUND / 2) {
         Some(pre) if html::find(pre, &selector!("code")).is_none() => pre.text().to_string(),
-        _ => html::markdown_of(root),
+        _ => html::to_markdown(root, notices),
     }
 }
 
