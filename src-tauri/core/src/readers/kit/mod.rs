@@ -18,6 +18,7 @@ pub(crate) mod markup;
 mod reasoning_tags;
 pub(crate) mod roles;
 pub(crate) mod saved_pictures;
+pub(crate) mod sheet;
 mod time;
 mod tools;
 pub(crate) mod unknown;

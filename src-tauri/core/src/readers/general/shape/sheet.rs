@@ -1,10 +1,11 @@
 //! CSV of no known format. Each row becomes an object under the header's names, and the rows are read as any list.
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::StringRecord;
 use serde_json::Value;
 
 use super::list::Setting;
 use super::{finds_chat, names, read_elements};
+use crate::readers::kit::sheet::{SEPARATORS, fault, leaves_quote_open, records, titles};
 use crate::readers::kit::{Context, Time};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind, markdown};
@@ -16,7 +17,6 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Text { rank: Rank::General, claims: |text| Sheet::find(text).is_some(), read }],
 };
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
 const MOST_LINES_ABOVE: usize = 10;
 const MOST_NAME_BYTES: usize = 80;
 const SAMPLE_ROWS: usize = 20;
@@ -36,15 +36,13 @@ struct Sheet<'a> {
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let sheet = Sheet::find(text).ok_or(ErrorKind::NoChat)?;
-    let is_title = |line: &&str| line.contains(char::is_alphanumeric) && !line.trim_matches('"').starts_with("sep=");
-    context.notices.add(NoticeKind::PassedOver, sheet.above.lines().filter(is_title).count());
-    let lines_above = sheet.above.lines().count() as u64;
+    context.notices.add(NoticeKind::PassedOver, titles(sheet.above).count());
+    let lines_above = sheet.above.lines().count();
     let mut objects = Vec::new();
     let mut rows = sheet.rows(sheet.body).peekable();
     while let Some(row) = rows.next() {
-        let line = lines_above + row.position().map_or(0, csv::Position::line);
-        let mut fail = |kind, cause| context.errors.push(Error::from(kind).because(format!("line {line} {cause}")));
-        if rows.peek().is_none() && sheet.leaves_quote_open(&row) {
+        let mut fail = |kind, cause| context.errors.push(fault(&row, lines_above, kind, cause));
+        if rows.peek().is_none() && leaves_quote_open(sheet.body, sheet.separator, &row) {
             fail(ErrorKind::CutOff, "opens a quote that never closes");
         } else if row.len() == 1 {
             context.notices.add(NoticeKind::PassedOver, 1);
@@ -123,12 +121,6 @@ impl<'a> Sheet<'a> {
         };
         Some(format!("{{{}}}", names.zip(&cells).filter_map(member).collect::<Vec<_>>().join(",")))
     }
-
-    /// The parser ends an open quote at the end of the file, so it shows only by swallowing one more row.
-    fn leaves_quote_open(&self, last: &StringRecord) -> bool {
-        let start = last.position().map_or(0, |position| position.byte() as usize);
-        records(&format!("{}\nrow", self.body.get(start..).unwrap_or("")), self.separator).count() == 1
-    }
 }
 
 /// The header and the columns' names of a sheet whose header is missing or unknown: `10:02,User,Hello`. One column
@@ -151,11 +143,4 @@ fn names_by_cells(rows: &[StringRecord]) -> Option<(Option<StringRecord>, Vec<St
     };
     let header = (!is_party(cell(first, role))).then(|| first.clone());
     Some((header, columns.map(|column| name(column).to_owned()).collect()))
-}
-
-/// The rows that are not empty.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
-    let reader =
-        ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-    reader.into_records().flatten().filter(|row| !row.iter().all(markdown::is_blank))
 }

@@ -1,10 +1,11 @@
 //! Finds the header and its columns, and reads the rows under it.
 
-use csv::{Reader, ReaderBuilder, StringRecord};
+use csv::StringRecord;
 
 use crate::readers::kit::Context;
 use crate::readers::kit::roles::{self, Voice};
-use crate::{Error, ErrorKind, NoticeKind, Role, Timestamp, markdown};
+use crate::readers::kit::sheet::{SEPARATORS, fault, leaves_quote_open, records, titles};
+use crate::{ErrorKind, NoticeKind, Role, Timestamp, markdown};
 
 #[derive(Clone, Copy)]
 enum Column {
@@ -21,7 +22,6 @@ const LAYOUTS: [&[&str]; 3] = [
     // The Windows app's file has only prompts. Its third column tells it from other tables of prompts.
     &["timestamp", "prompt", "clientapp"],
 ];
-const SEPARATORS: [u8; 4] = *b",;\t|";
 const MOST_LINES_ABOVE: usize = 20;
 const MOST_HEADER_BYTES: usize = 4096;
 const SAMPLE_ROWS: usize = 20;
@@ -53,7 +53,7 @@ impl<'a> Sheet<'a> {
             let above = &text[..start];
             start += line.len();
             for separator in stated.into_iter().chain(SEPARATORS).filter(|mark| line.as_bytes().contains(mark)) {
-                let header = reader(line, separator).into_records().flatten().next().unwrap_or_default();
+                let header = records(line, separator).next().unwrap_or_default();
                 if let Some(columns) = columns(&header) {
                     return Some(Self { above, body: &text[start..], separator, header, columns });
                 }
@@ -70,21 +70,20 @@ impl<'a> Sheet<'a> {
     pub fn holds_chats(&self) -> bool {
         let sample: Vec<_> = self.records().take(SAMPLE_ROWS).collect();
         let fitting = sample.iter().filter(|record| record.len() > 1 && self.role(record).is_ok()).count();
-        self.titles().next().is_none() || (!markdown::may_have_fence(self.above) && fitting * 2 > sample.len())
+        titles(self.above).next().is_none() || (!markdown::may_have_fence(self.above) && fitting * 2 > sample.len())
     }
 
     /// A damaged row costs only itself.
     pub fn rows(&self, context: &mut Context<'_>) -> Vec<Row> {
-        context.notices.add(NoticeKind::Preamble, usize::from(self.titles().next().is_some()));
-        let lines_above = self.above.lines().count() as u64 + 1;
+        context.notices.add(NoticeKind::Preamble, usize::from(titles(self.above).next().is_some()));
+        let lines_above = self.above.lines().count() + 1;
         let last_column = self.columns.iter().copied().max().unwrap_or(0);
         let mut rows = Vec::new();
         let mut records = self.records().peekable();
         while let Some(record) = records.next() {
-            let line = lines_above + record.position().map_or(0, csv::Position::line);
-            let mut fail = |kind, cause| context.errors.push(Error::from(kind).because(format!("line {line} {cause}")));
+            let mut fail = |kind, cause| context.errors.push(fault(&record, lines_above, kind, cause));
             let is_last = records.peek().is_none();
-            if is_last && self.leaves_quote_open(&record) {
+            if is_last && leaves_quote_open(self.body, self.separator, &record) {
                 fail(ErrorKind::CutOff, "opens a quote that never closes");
             } else if is_last && record.len() <= last_column && !self.body.ends_with('\n') {
                 fail(ErrorKind::CutOff, "has too few cells");
@@ -103,24 +102,9 @@ impl<'a> Sheet<'a> {
         rows
     }
 
-    /// The lines above the header that say something.
-    fn titles(&self) -> impl Iterator<Item = &str> {
-        self.above
-            .lines()
-            .filter(|line| line.contains(char::is_alphanumeric) && !line.trim_matches('"').starts_with("sep="))
-    }
-
     /// Without empty rows, and without the header that files joined by hand repeat.
     fn records(&self) -> impl Iterator<Item = StringRecord> {
-        let records = reader(self.body, self.separator).into_records().flatten();
-        records.filter(|record| !record.iter().all(markdown::is_blank) && *record != self.header)
-    }
-
-    /// The parser ends an open quote at the end of the file, so it shows only by swallowing one more row.
-    fn leaves_quote_open(&self, last: &StringRecord) -> bool {
-        let start = last.position().map_or(0, |position| position.byte() as usize);
-        let extended = format!("{}\nrow", self.body.get(start..).unwrap_or(""));
-        reader(&extended, self.separator).into_records().count() == 1
+        records(self.body, self.separator).filter(|record| *record != self.header)
     }
 
     fn cell<'r>(&self, record: &'r StringRecord, name: Column) -> &'r str {
@@ -162,8 +146,4 @@ fn columns(header: &StringRecord) -> Option<Vec<usize>> {
 
 fn simplify(name: &str) -> String {
     name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
-}
-
-fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
-    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
 }
