@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Match, Regex};
 
 use crate::markdown;
 use crate::pattern::pattern;
@@ -12,10 +12,23 @@ use crate::pattern::pattern;
 const OPENING_BYTES: usize = 4096;
 
 /// How many lines someone may have typed above a transcript.
-pub(crate) const MOST_LINES_ABOVE: usize = 8;
+const MOST_LINES_ABOVE: usize = 8;
 
 pub(crate) fn opening(text: &str) -> &str {
     &text[..text.floor_char_boundary(OPENING_BYTES)]
+}
+
+/// Whether a text has so few lines that what follows it is still at the top of its file.
+pub(crate) fn are_few(above: &str) -> bool {
+    filled(above).nth(MOST_LINES_ABOVE).is_none()
+}
+
+/// Where an export has its signature. Further down, in a fence or below a label, it belongs to a file that a manual or
+/// a message shows.
+pub(crate) fn signature<'a>(text: &'a str, pattern: &Regex, has_label: fn(&str) -> bool) -> Option<Match<'a>> {
+    let found = pattern.find(opening(text))?;
+    let above = &text[..found.start()];
+    (are_few(above) && markdown::open_fence(above).is_none() && !has_label(above)).then_some(found)
 }
 
 /// A terminal's log keeps its colour codes, which would hide the labels.

@@ -45,7 +45,7 @@ enum Author {
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     // An editor may have trimmed the two spaces.
-    let has_spaces = text.lines().any(|line| is_marked(line) && line.ends_with("  "));
+    let has_spaces = text.lines().any(is_aiders_own);
     let mut runs = SIGNATURE.split(text);
     let mut above = runs.next();
     for run in runs {
@@ -64,6 +64,11 @@ fn is_marked(line: &str) -> bool {
     line.starts_with("#### ") || line.starts_with("> ")
 }
 
+/// A prompt's line or the program's, with both its mark and its two spaces.
+fn is_aiders_own(line: &str) -> bool {
+    is_marked(line) && line.ends_with("  ")
+}
+
 /// What the blocks of a run leave for the later ones.
 #[derive(Default)]
 struct Run<'a> {
@@ -77,7 +82,7 @@ struct Run<'a> {
 }
 
 fn read_run(text: &str, has_spaces: bool, draft: &mut Draft) {
-    let lines = fences::transcript_lines(text, |line| is_marked(line) && line.ends_with("  "));
+    let lines = fences::transcript_lines(text, is_aiders_own);
     let authored: Vec<_> = authors(&lines, has_spaces).into_iter().zip(&lines).collect();
     let mut run = Run::default();
     for lines in authored.chunk_by(|a, b| a.0 == b.0) {
@@ -130,7 +135,7 @@ fn authors(lines: &[Line<'_>], has_spaces: bool) -> Vec<Author> {
 /// A message of several lines has the mark only on its first, and the spaces only on its last. A line of an answer can
 /// end in two spaces too, but never its last one.
 fn ends_status(after: &[Line<'_>]) -> bool {
-    after.iter().find(|line| !line.is_blank()).is_none_or(|line| is_marked(line.text) && line.text.ends_with("  "))
+    after.iter().find(|line| !line.is_blank()).is_none_or(|line| is_aiders_own(line.text))
 }
 
 impl<'a> Run<'a> {

@@ -12,7 +12,7 @@ use crate::input::json::Layout as JsonLayout;
 use crate::pattern::pattern;
 use crate::readers::agents::cline;
 use crate::readers::kit::{Context, Log};
-use crate::{Error, ErrorKind, NoticeKind};
+use crate::{Error, ErrorKind, NoticeKind, markdown};
 
 pub(super) const LAYOUT: Layout = Layout { claims, read };
 
@@ -36,7 +36,7 @@ fn claims(text: &str) -> bool {
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let start = top::signature(text, &SIGNATURE).ok_or(ErrorKind::NoChat)?.start();
-    context.notices.add(NoticeKind::Preamble, usize::from(top::filled_lines(&text[..start]) > 0));
+    context.notices.add(NoticeKind::Preamble, usize::from(!markdown::is_blank(&text[..start])));
     let (_, sections) = sections::anywhere(&text[start..], &LABEL);
     let lines: String = sections.iter().map(|section| format!("{}\n", message(section))).collect();
     cline::read_as_sent(&mut Log::new(&mut lines.as_bytes(), JsonLayout::Values), context)

@@ -2,24 +2,20 @@
 
 use regex::{Match, Regex};
 
-pub(super) use crate::readers::kit::lines::MOST_LINES_ABOVE;
 use crate::readers::kit::{Draft, lines, roles};
 use crate::{NoticeKind, markdown};
 
-/// Where an export has its signature. Further down, it belongs to a file that a manual or a message shows.
 pub(super) fn signature<'a>(text: &'a str, pattern: &Regex) -> Option<Match<'a>> {
-    let found = pattern.find(lines::opening(text))?;
-    let above = &text[..found.start()];
-    (filled_lines(above) <= MOST_LINES_ABOVE && !shows_what_follows(above)).then_some(found)
-}
-
-pub(super) fn filled_lines(text: &str) -> usize {
-    lines::filled(text).count()
+    lines::signature(text, pattern, has_label)
 }
 
 /// Whether what follows this text stands in a fence, or in a message of another chat.
 pub(super) fn shows_what_follows(above: &str) -> bool {
-    markdown::open_fence(above).is_some() || above.lines().any(is_label)
+    markdown::open_fence(above).is_some() || has_label(above)
+}
+
+fn has_label(text: &str) -> bool {
+    text.lines().any(is_label)
 }
 
 /// Such as `User: Hi`, `## Prompt` and `You said:`.

@@ -22,11 +22,10 @@ use std::borrow::Cow;
 
 use regex::Regex;
 
-use crate::readers::kit::lines::{self, MOST_LINES_ABOVE};
-use crate::readers::kit::{Context, ReadText};
+use crate::Error;
+use crate::readers::kit::{Context, ReadText, lines};
 use crate::readers::sites::holds_page;
 use crate::readers::{Family, Form, Rank, Reader};
-use crate::{Error, markdown};
 
 pub(crate) const READER: Reader = Reader {
     id: "transcript",
@@ -60,13 +59,6 @@ fn own_layout(text: &str) -> Option<ReadText> {
         (&exchanges::PERPLEXITY, exchanges::read_perplexity),
         (&exchanges::REVIVALSTACK, exchanges::read_revivalstack),
     ];
-    layouts.into_iter().find(|(signature, _)| is_signed(text, signature)).map(|(_, read)| read)
-}
-
-/// Further down, in a fence or below a label, a signature belongs to a file that a manual or a message shows.
-fn is_signed(text: &str, signature: &Regex) -> bool {
-    signature.find(lines::opening(text)).map(|found| &text[..found.start()]).is_some_and(|above| {
-        let is_fenced = markdown::open_fence(above).is_some();
-        lines::filled(above).count() <= MOST_LINES_ABOVE && !is_fenced && !labels::has_label(above)
-    })
+    let is_signed = |signature| lines::signature(text, signature, labels::has_label).is_some();
+    layouts.into_iter().find(|(signature, _)| is_signed(signature)).map(|(_, read)| read)
 }

@@ -6,8 +6,7 @@ use regex::{Match, Regex};
 
 use super::header;
 use crate::pattern::pattern;
-use crate::readers::kit::Draft;
-use crate::readers::kit::lines::{self, MOST_LINES_ABOVE};
+use crate::readers::kit::{Draft, lines};
 use crate::readers::sites::SITES;
 use crate::{NoticeKind, markdown};
 
@@ -43,7 +42,7 @@ pub(super) fn read(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut
 fn page_top(above: &str, lacks_prompt: bool) -> Option<Match<'_>> {
     let is_at_edge = |top: Match<'_>| {
         let before = &above[..top.start()];
-        let is_first = lines::filled(before).count() <= MOST_LINES_ABOVE && !has_sentence(before);
+        let is_first = lines::are_few(before) && !has_sentence(before);
         let is_last = !lacks_prompt && markdown::is_blank(&above[top.end()..]);
         let is_headline = SITES.iter().flat_map(|site| site.headlines).any(|line| top.as_str().contains(line));
         is_first || is_last || is_headline

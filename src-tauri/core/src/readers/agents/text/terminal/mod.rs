@@ -12,7 +12,7 @@ use block::Block;
 use regex::Regex;
 
 use super::{Layout, top};
-use crate::readers::kit::{Context, Draft, Head};
+use crate::readers::kit::{Context, Draft, Head, lines};
 use crate::{Error, ErrorKind};
 
 pub(super) const LAYOUT: Layout = Layout { claims: |text| recognise(text).is_some(), read };
@@ -61,8 +61,7 @@ impl Screen {
     /// Far down, only a banner with an exchange below it is more than an illustration.
     fn start_of_banner(&self, text: &str) -> Option<usize> {
         let start = self.banner.find(text)?.start();
-        let is_on_top = top::filled_lines(&text[..start]) <= top::MOST_LINES_ABOVE;
-        (is_on_top || self.has_exchange(&text[start..])).then_some(start)
+        (lines::are_few(&text[..start]) || self.has_exchange(&text[start..])).then_some(start)
     }
 
     /// Quotes and bullets look like the marks, but other text between them is not indented.
@@ -76,7 +75,7 @@ impl Screen {
         } else {
             self.has_exchange(screen) && above.trim().is_empty() && screen.lines().all(fits)
         };
-        (is_screen && top::filled_lines(above) <= top::MOST_LINES_ABOVE).then_some(start)
+        (is_screen && lines::are_few(above)).then_some(start)
     }
 
     fn has_exchange(&self, text: &str) -> bool {

@@ -97,9 +97,7 @@ fn shapes<'m, 'a>(marks: &'m [Mark<'a>]) -> Vec<Shape<'m, 'a>> {
 /// The name without a role word that has the markup of `known`, as `Marvin:` has that of `User:`. If a third name is
 /// nearly as common, these are the fields of a form or the people at a meeting.
 fn unknown_partner<'s, 'm, 'a>(known: &Shape<'_, '_>, shapes: &'s [Shape<'m, 'a>]) -> Option<&'s Shape<'m, 'a>> {
-    let is_alike = |shape: &&Shape<'_, '_>| {
-        shape.style().is_like(known.style()) && shape.style().is_indented == known.style().is_indented
-    };
+    let is_alike = |shape: &&Shape<'_, '_>| shape.style().lines_up_with(known.style());
     // Opposite `User:`, `Q:` is an assistant's name.
     let is_initial = |shape: &Shape<'_, '_>| {
         shape.first().label.key.len() == 1
@@ -122,8 +120,7 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         let stand_in = |mark: &&'m Mark<'a>| {
             let role = mark.role()?;
             let usual = if role == Role::User { user } else { assistant };
-            let (own, style) = (mark.label.style, usual.style());
-            (own.is_like(style) && own.is_indented == style.is_indented).then_some((role, *mark))
+            mark.label.style.lines_up_with(usual.style()).then_some((role, *mark))
         };
         let mut turns = marks::add_stand_ins(&main, &strong.iter().filter_map(stand_in).collect());
         marks::drop_odd_labels(&mut turns, text);

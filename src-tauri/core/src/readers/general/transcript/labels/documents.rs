@@ -10,7 +10,7 @@ use super::speaker_line::{Frame, SpeakerLine};
 use crate::Role;
 use crate::pattern::pattern;
 use crate::readers::general::transcript::words;
-use crate::readers::kit::lines::{self, MOST_LINES_ABOVE};
+use crate::readers::kit::lines;
 use crate::readers::kit::roles::Voice;
 
 static NAMES_A_CHAT: LazyLock<Regex> = pattern!(
@@ -28,7 +28,7 @@ static INTRODUCES_A_SAMPLE: LazyLock<Regex> = pattern!(
 );
 
 pub(super) fn is_near_top(text: &str, top: usize, first: &Mark<'_>) -> bool {
-    lines::filled(text.get(top..first.start).unwrap_or("")).nth(MOST_LINES_ABOVE).is_none()
+    lines::are_few(text.get(top..first.start).unwrap_or(""))
 }
 
 /// `Q:` and `A:` make a chat if nothing but a time stands above them, or words that name one. Under `# Shipping` they
@@ -37,7 +37,7 @@ pub(super) fn may_be_chat(text: &str, first: &Mark<'_>) -> bool {
     let above = &text[..first.start];
     let is_introduced = NAMES_A_CHAT.is_match(above) && !NAMES_OTHER_QUESTIONS.is_match(above);
     lines::filled(above).all(|line| lines::is_rule(line) || words::is_time(line))
-        || (is_introduced && lines::filled(above).nth(MOST_LINES_ABOVE).is_none())
+        || (is_introduced && lines::are_few(above))
 }
 
 /// YAML and its like: nearly all lines are keys in lower case, and not only `user:` and `model:`.

@@ -117,9 +117,8 @@ fn other_speakers<'a>(marks: &[Mark<'a>], turns: &Turns<'_, 'a>) -> Vec<Mark<'a>
     let style = turns[0].1.label.style;
     let is_taken = |mark: &Mark<'_>| turns.binary_search_by_key(&mark.start, |(_, turn)| turn.start).is_ok();
     let is_other = |mark: &&Mark<'_>| {
-        let is_alike = mark.label.style.is_like(style) && mark.label.style.is_indented == style.is_indented;
         let names_speaker = mark.is(Voice::System) || mark.is(Voice::Tool);
-        is_alike && names_speaker && !is_taken(mark)
+        mark.label.style.lines_up_with(style) && names_speaker && !is_taken(mark)
     };
     marks.iter().filter(is_other).cloned().collect()
 }

@@ -87,6 +87,11 @@ impl Style {
     pub fn is_like(self, other: Self) -> bool {
         (self.frame, self.emphasis, self.is_bare()) == (other.frame, other.emphasis, other.is_bare())
     }
+
+    /// The same, and both or neither are indented.
+    pub fn lines_up_with(self, other: Self) -> bool {
+        self.is_like(other) && self.is_indented == other.is_indented
+    }
 }
 
 #[derive(Clone, Debug)]
