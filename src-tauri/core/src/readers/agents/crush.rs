@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 
 use super::events::{self, Event, Question, Saying, Session};
 use super::store::{self, Location, Row};
+use super::sub_agents;
 use crate::readers::kit::content::{tool_output, write_reasoning};
 use crate::readers::kit::images::{write_image, write_upload};
 use crate::readers::kit::json::{self, Label, List, Loose, Text};
@@ -78,7 +79,7 @@ fn read(database: &Connection, id: &str, context: &mut Context<'_>) -> Result<()
         Ok((!row.text("parent_session_id").is_empty(), row.text("summary_message_id").into_owned()))
     })?;
     let Some((is_sub_agent, summary_id)) = found else { return Ok(()) };
-    if store::skips_sub_agent(is_sub_agent, context) {
+    if sub_agents::skips(is_sub_agent, context) {
         return Ok(());
     }
     let messages = "SELECT * FROM messages WHERE session_id = ? ORDER BY created_at, rowid";

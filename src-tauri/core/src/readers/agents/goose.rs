@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use super::blocks::Block;
 use super::events::{Event, Session};
 use super::store::{self, Row};
+use super::sub_agents;
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::json::{self, Label, List};
 use crate::readers::kit::{Arguments, Context, Draft, Log, Outcome, Time, Usage};
@@ -104,7 +105,7 @@ fn read_database(database: &Connection, id: &str, context: &mut Context<'_>) -> 
         let texts = TEXTS.map(|column| (column, Value::from(row.text(column))));
         Ok(texts.into_iter().chain(COUNTS.map(|column| (column, row.count(column).into()))).collect::<Value>())
     })?;
-    let Some(header) = header.filter(|header| !store::skips_sub_agent(is_sub_agent(header), context)) else {
+    let Some(header) = header.filter(|header| !sub_agents::skips(is_sub_agent(header), context)) else {
         return Ok(());
     };
     let mut chat = Chat::new(&header, context);

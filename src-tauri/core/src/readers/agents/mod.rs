@@ -17,6 +17,7 @@ mod opencode;
 mod pi;
 mod qwen_code;
 mod store;
+mod sub_agents;
 pub(crate) mod text;
 mod vscode;
 mod zed;

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::blocks::Block;
 use super::events::{self, Event, Follows, Saying, Session, Speaking};
+use super::sub_agents;
 use crate::pattern::pattern;
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::json::{self, Label, Loose};
@@ -145,7 +146,7 @@ impl Chat {
         self.session.is_sub_agent = line.is_sidechain.is_set();
         let agent = line.agent_id.get().filter(|_| self.session.is_sub_agent);
         let head = &mut self.session.draft.head;
-        head.id = line.session_id.get().map(|id| agent.map_or(id.to_owned(), |agent| events::sub_agent_id(id, agent)));
+        head.id = line.session_id.get().map(|id| agent.map_or(id.to_owned(), |agent| sub_agents::id(id, agent)));
         head.project = line.cwd.to_string();
     }
 

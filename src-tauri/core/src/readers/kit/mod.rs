@@ -15,6 +15,7 @@ pub(crate) mod lines;
 mod log;
 pub(crate) mod markers;
 pub(crate) mod markup;
+mod neighbours;
 mod reasoning_tags;
 pub(crate) mod roles;
 pub(crate) mod saved_pictures;

@@ -10,7 +10,8 @@ use line::Line;
 use serde_json::Value;
 use thread::Thread;
 
-use super::events::{Session, sub_agent_id, wants_sub_agents};
+use super::events::Session;
+use super::sub_agents;
 use crate::readers::kit::{Context, Log, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -101,7 +102,7 @@ impl Chat {
 
     /// A sub-agent's own log can be given by name. Version 1 has their lines in the parent's log.
     fn shows_sub_agents(&self, context: &Context<'_>) -> bool {
-        if self.has_main_lines { context.wanted.sub_agents } else { wants_sub_agents(context) }
+        if self.has_main_lines { context.wanted.sub_agents } else { sub_agents::are_wanted(context) }
     }
 
     /// Version 1 does not name sub-agents, so the links tell them apart, and the first line's id names one.
@@ -132,7 +133,7 @@ impl Chat {
         }
         for SubAgent { name, thread } in self.sub_agents.into_iter().filter(|_| shows_sub_agents) {
             let mut session = thread.session;
-            session.draft.head.id = Some(sub_agent_id(self.id.as_deref().unwrap_or(""), &name));
+            session.draft.head.id = Some(sub_agents::id(self.id.as_deref().unwrap_or(""), &name));
             session.emit(context);
         }
     }

@@ -12,7 +12,7 @@ use line::{Base, Line, Payload};
 use serde_json::Value;
 use thread::Thread;
 
-use super::events::wants_sub_agents;
+use super::sub_agents;
 use crate::input::json::Layout;
 use crate::readers::kit::{Context, Log};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -81,7 +81,7 @@ impl Rollout {
         let session = &mut self.thread.session;
         if line.ordinal.0.is_some_and(|ordinal| ordinal < self.first_own_ordinal) {
             session.notices.add(NoticeKind::HiddenContext, 1);
-        } else if !session.is_sub_agent || wants_sub_agents(context) {
+        } else if !session.is_sub_agent || sub_agents::are_wanted(context) {
             self.thread.add(line);
         }
     }

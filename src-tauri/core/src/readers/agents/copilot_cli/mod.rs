@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::thread::{Data, Thread};
-use super::{events, store};
+use super::sub_agents;
 use crate::Error;
 use crate::readers::kit::json::{self, Label};
 use crate::readers::kit::{Context, Log, Time};
@@ -56,7 +56,7 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
             return main.add(&line);
         };
         let place = *places.entry(agent.to_owned()).or_insert_with(|| {
-            let is_wanted = !store::skips_sub_agent(true, context);
+            let is_wanted = !sub_agents::skips(true, context);
             sub_agents.extend(is_wanted.then(|| (agent.to_owned(), main.sub_agent(&line, context))));
             is_wanted.then(|| sub_agents.len() - 1)
         });
@@ -66,7 +66,7 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     main.emit(context);
     for (agent, mut thread) in sub_agents {
         let head = &mut thread.session.draft.head;
-        head.id = Some(events::sub_agent_id(parent.id.as_deref().unwrap_or(""), &agent));
+        head.id = Some(sub_agents::id(parent.id.as_deref().unwrap_or(""), &agent));
         head.project.clone_from(&parent.project);
         thread.emit(context);
     }
@@ -81,7 +81,7 @@ pub(super) fn answer_in(output: &str) -> Option<&str> {
 /// The title is in `workspace.yaml`, as a line such as `name: 'Mend the gate'`. One that runs over several lines is
 /// only the first prompt again.
 fn title(context: &Context<'_>) -> Option<String> {
-    let settings = store::sidecar_text(context, "workspace.yaml")?;
+    let settings = context.text_beside("workspace.yaml")?;
     let value =
         ["name: ", "summary: "].iter().find_map(|key| settings.lines().find_map(|line| line.strip_prefix(key)))?;
     match value.chars().next()? {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::readers::agents::events::{self, Question, Session};
-use crate::readers::agents::store;
+use crate::readers::agents::{store, sub_agents};
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
 use crate::readers::kit::{Context, Draft, Outcome, Time, Usage};
@@ -107,7 +107,7 @@ pub(super) fn read(database: &Connection, id: &str, context: &mut Context<'_>) -
     };
     let composer: Composer<'_> = json::parse(&composer)?;
     let has_parent = id.starts_with("task-") || composer.subagent_info["parentComposerId"].is_string();
-    if store::skips_sub_agent(has_parent && !composer.is_best_of_n_subcomposer.is_set(), context) {
+    if sub_agents::skips(has_parent && !composer.is_best_of_n_subcomposer.is_set(), context) {
         return Ok(());
     }
     let mut chat = Chat { session: Session::new("cursor", context), model: None };

@@ -1,8 +1,8 @@
 //! What the logs of all coding agents share, so that a reader is only its format's field names and quirks.
 //!
 //! A reader makes a [`Session`] and hands it each event of the log in order. It says whose the event is, and gets the
-//! [`Draft`] to write the event's parts into. Nothing of the line itself is kept, so this
-//! works inside [`Log::each`](crate::readers::kit::Log::each) for a log of any size.
+//! [`Draft`] to write the event's parts into. Nothing of the line itself is kept, so this works inside
+//! [`Log::each`](crate::readers::kit::Log::each) for a log of any size.
 //!
 //! ```text
 //! let mut session = Session::new("site", context);
@@ -34,12 +34,7 @@ pub(super) use fingerprint::Fingerprint;
 pub(super) use question::{Question, Saying, Speaking, arguments, write_call};
 pub(super) use session::{Event, Follows, Session};
 
-use crate::readers::kit::{Context, Draft, Outcome};
-
-/// Whether a sub-agent's log becomes a conversation. If not, a reader need not read past its header.
-pub(super) fn wants_sub_agents(context: &Context<'_>) -> bool {
-    context.wanted.sub_agents || !context.file.in_container
-}
+use crate::readers::kit::{Draft, Outcome};
 
 /// Adds a command that the person ran with `!` to their prompt, with its output as a tool's result.
 pub(super) fn write_shell_command(draft: &mut Draft, command: &str, outcome: impl FnOnce() -> Outcome) {
@@ -49,8 +44,3 @@ pub(super) fn write_shell_command(draft: &mut Draft, command: &str, outcome: imp
 
 /// The tool's name for the output of such a command.
 pub(super) const SHELL: &str = "shell";
-
-/// The id of a sub-agent whose log bears its parent's id, with which it would otherwise be merged.
-pub(super) fn sub_agent_id(parent: &str, agent: &str) -> String {
-    format!("{parent}:{agent}")
-}

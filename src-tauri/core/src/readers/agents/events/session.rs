@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Fingerprint;
 use crate::model::Speaker;
+use crate::readers::agents::sub_agents;
 use crate::readers::kit::unknown::{Mark, holds_words};
 use crate::readers::kit::{Context, Draft, Head, Stamp, Usage};
 use crate::{NoticeKind, Notices, Role, Timestamp};
@@ -70,7 +71,7 @@ fn hash(id: &str) -> Option<Fingerprint> {
 pub(crate) struct Session {
     /// Has the head, and takes the parts of the latest event.
     pub draft: Draft,
-    /// A sub-agent's session is only counted, unless it is [wanted](super::wants_sub_agents).
+    /// A sub-agent's session is only counted, unless it is [wanted](sub_agents::are_wanted).
     pub is_sub_agent: bool,
     /// What holds for all branches.
     pub notices: Notices,
@@ -179,7 +180,7 @@ impl Session {
 
     /// Hands over the conversation.
     pub fn emit(mut self, context: &mut Context<'_>) {
-        if self.is_sub_agent && !super::wants_sub_agents(context) {
+        if self.is_sub_agent && !sub_agents::are_wanted(context) {
             return context.notices.add(NoticeKind::SubAgents, 1);
         }
         self.close_event();

@@ -10,8 +10,7 @@ use history::History;
 use line::Line;
 use serde_json::Value;
 
-use super::events::{sub_agent_id, wants_sub_agents};
-use super::store;
+use super::sub_agents;
 use crate::readers::kit::{Context, Head, Log, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -91,7 +90,7 @@ impl Chat {
     }
 
     fn emit(mut self, context: &mut Context<'_>) {
-        if self.is_sub_agent && !wants_sub_agents(context) {
+        if self.is_sub_agent && !sub_agents::are_wanted(context) {
             return context.notices.add(NoticeKind::SubAgents, 1);
         }
         let first_id = self.history.first_id.clone();
@@ -99,10 +98,10 @@ impl Chat {
         let head = self.head();
         if is_sub_agent {
             // Some versions give a sub-agent its parent's id.
-            head.id = head.id.take().map(|id| sub_agent_id(&id, &first_id));
+            head.id = head.id.take().map(|id| sub_agents::id(&id, &first_id));
         }
         if head.project.is_empty() {
-            head.project = store::sidecar_text(context, PROJECT_FILE).unwrap_or_default().trim().to_owned();
+            head.project = context.text_beside(PROJECT_FILE).unwrap_or_default().trim().to_owned();
         }
         self.history.emit(context);
     }

@@ -13,6 +13,7 @@ use serde_json::value::RawValue;
 
 use self::chat::{Chat, Info};
 use super::store::{self, Location};
+use super::sub_agents;
 use crate::readers::kit::Context;
 use crate::readers::kit::json::{self, List};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -87,7 +88,7 @@ fn read_database(database: &Connection, id: &str, context: &mut Context<'_>) -> 
             "revert": json::parse_embedded::<Value>(&row.text("revert")),
         }))
     })?;
-    let Some(info) = info.filter(|info| !store::skips_sub_agent(info["parentID"].is_string(), context)) else {
+    let Some(info) = info.filter(|info| !sub_agents::skips(info["parentID"].is_string(), context)) else {
         return Ok(());
     };
     let mut chat = Chat::new(site(context), &info, context);

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::readers::agents::events::Session;
 use crate::readers::agents::store::{self, Row};
+use crate::readers::agents::sub_agents;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::{Arguments, Context, Draft, Outcome, Usage, json};
 use crate::{Error, ErrorKind, NoticeKind};
@@ -25,7 +26,7 @@ pub(super) fn read(database: &Connection, id: &str, context: &mut Context<'_>) -
 }
 
 fn read_row(row: Row<'_>, context: &mut Context<'_>) -> Result<(), Error> {
-    if store::skips_sub_agent(!row.text("parent_id").is_empty(), context) {
+    if sub_agents::skips(!row.text("parent_id").is_empty(), context) {
         return Ok(());
     }
     let thread: Value = json::parse(&unpacked(row)?)?;

@@ -2,7 +2,6 @@
 //! their messages are read, so the settings and keys of a backup cannot come out.
 
 use std::borrow::Cow;
-use std::io::Read as _;
 
 use serde_json::Value;
 
@@ -99,7 +98,6 @@ const JAN: App = App {
 };
 /// From 2026, llama.cpp's page writes a line for the conversation, and then one for each message.
 const LLAMA: App = app("llama-cpp", WHOLE_RECORD, |line| line["type"] == "session" && line.get("currNode").is_some());
-const DESCRIPTION_BYTES: u64 = 1 << 20;
 
 impl App {
     /// Adds what only the app's row can tell of a conversation.
@@ -108,14 +106,10 @@ impl App {
         if let Some(prompt) = holder.and_then(|holder| holder.fields.text(self.system_prompt)) {
             about.system_prompt = prompt.into_owned();
         }
-        let Some(file) = self.description.and_then(|name| context.file.neighbour(name)) else { return };
-        let mut json = String::new();
-        if file.with_text(|text| text.take(DESCRIPTION_BYTES).read_to_string(&mut json).map_err(Error::reading)).is_ok()
-        {
-            let described = About::of(&Fields::parse(json.trim()).unwrap_or_default());
-            if described.head.id == about.head.id {
-                about.fill_from(described);
-            }
+        let Some(json) = self.description.and_then(|name| context.text_beside(name)) else { return };
+        let described = About::of(&Fields::parse(json.trim()).unwrap_or_default());
+        if described.head.id == about.head.id {
+            about.fill_from(described);
         }
     }
 }

@@ -1,0 +1,22 @@
+//! The chats of agents that another agent started. They are only counted, unless they are wanted.
+
+use crate::NoticeKind;
+use crate::readers::kit::Context;
+
+/// Whether a sub-agent's own log becomes a conversation. One that was given by name always does.
+pub(super) fn are_wanted(context: &Context<'_>) -> bool {
+    context.wanted.sub_agents || !context.file.in_container
+}
+
+/// Whether a chat is left out as a sub-agent's, where one file holds many chats. It is then counted. To give such a
+/// file by name does not ask for its sub-agents.
+pub(super) fn skips(is_sub_agent: bool, context: &mut Context<'_>) -> bool {
+    let skips = is_sub_agent && !context.wanted.sub_agents;
+    context.notices.add(NoticeKind::SubAgents, usize::from(skips));
+    skips
+}
+
+/// The id of a sub-agent whose log bears its parent's id, with which it would otherwise be merged.
+pub(super) fn id(parent: &str, agent: &str) -> String {
+    format!("{parent}:{agent}")
+}
