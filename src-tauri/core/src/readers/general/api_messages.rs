@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::Role;
 use crate::readers::general::messages::{LIST_KEYS, is_message, read_body, read_messages};
-use crate::readers::general::shape::names;
+use crate::readers::general::names;
 use crate::readers::kit::json::holds;
 use crate::readers::{Family, Form, Rank, Reader};
 

@@ -1,10 +1,15 @@
 //! Shapes that no one program owns: lists of messages, JSON and CSV of no known format, and text.
 
 mod api_messages;
+mod fields;
 mod messages;
+mod names;
+mod prose;
+mod python;
 mod shape;
 mod sharegpt;
-pub(crate) mod transcript;
+mod strangers;
+mod transcript;
 
 use super::Reader;
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::message::Message;
-use crate::readers::general::shape::{names, strangers};
+use crate::readers::general::{names, strangers};
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::roles::Voice;

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::readers::general::shape::fields::Fields;
-use crate::readers::general::shape::names;
+use crate::readers::general::fields::Fields;
+use crate::readers::general::names;
 use crate::readers::kit::content::{
     Annotation, Content, is_tool_traffic, token_usage, tool_output, write_calls, write_reasoning,
 };

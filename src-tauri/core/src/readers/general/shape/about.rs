@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::fields::{self, Field, Fields};
-use super::names;
+use crate::readers::general::fields::{self, Field, Fields};
+use crate::readers::general::names;
 use crate::readers::kit::Head;
 
 /// Objects that describe the conversation whose messages stand beside them.

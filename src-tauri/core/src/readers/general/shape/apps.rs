@@ -6,12 +6,12 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::about::{About, Tables};
-use super::fields::{self, Field, Fields};
 use super::list::{List, Setting};
 use super::search::{self, Holder, Place, Visitor};
 use super::write::{Origin, write_list};
 use super::{records_of, threads};
 use crate::input::json::outline;
+use crate::readers::general::fields::{self, Field, Fields};
 use crate::readers::kit::Context;
 use crate::readers::kit::roles::Voice;
 use crate::readers::{Family, Form, Rank, Reader};

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::fields::{self, Field, Fields};
-use super::names::{self, Naming};
-use super::prose;
 use crate::Role;
+use crate::readers::general::fields::{self, Field, Fields};
+use crate::readers::general::names::{self, Naming};
+use crate::readers::general::prose;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::json;
 use crate::readers::kit::roles::Voice;
@@ -206,14 +206,13 @@ fn best_side<'f, 'a>(fields: &'f Fields<'a>, role: Role) -> Option<(&'f Field<'a
 
 /// `"User: Hi"`, `["user", "Hi"]`, or a prompt and its reply as `["Hi", "Hello"]`.
 fn unnamed_turns(json: &str) -> Option<(Vec<Turn<'_>>, Evidence)> {
-    let party = |name: &str| names::speaker(name).filter(|(_, is_party)| *is_party).map(|(voice, _)| voice);
     let Some(elements) = fields::elements(json) else {
         let line = fields::string(json)?;
         let (name, text) = line.split_once(": ")?;
-        return Some((vec![Turn::of(party(name)?, serde_json::Value::from(text).to_string())], Evidence::Party));
+        return Some((vec![Turn::of(names::party(name)?, serde_json::Value::from(text).to_string())], Evidence::Party));
     };
     let [first, second] = elements[..] else { return None };
-    match party(&fields::string(first)?) {
+    match names::party(&fields::string(first)?) {
         Some(voice) => Some((vec![Turn::of(voice, second)], Evidence::Party)),
         None => Some((vec![Turn::of(Voice::User, first), Turn::of(Voice::Assistant, second)], Evidence::Vague)),
     }

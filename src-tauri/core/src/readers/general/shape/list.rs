@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::item::{Evidence, Item, Turn};
-use super::{names, prose, strangers};
+use crate::readers::general::{names, prose, strangers};
 use crate::readers::kit::roles::Voice;
 
 /// Columns of a quiz, or of a list of common questions.

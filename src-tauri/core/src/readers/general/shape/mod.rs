@@ -3,29 +3,22 @@
 
 mod about;
 pub(super) mod apps;
-pub(super) mod fields;
+mod claims;
 mod item;
 mod list;
-pub(super) mod names;
 mod parts;
-pub(super) mod prose;
-mod python;
 mod search;
 pub(super) mod sheet;
-pub(super) mod strangers;
 mod threads;
 mod turn;
 mod write;
 
-use serde_json::Value;
 use serde_json::value::RawValue;
 
-use self::item::{Evidence, Item};
 use self::list::{List, Setting};
 use self::search::{Place, Visitor};
 use self::write::{Origin, write_list};
-use crate::input::json::outline;
-use crate::readers::kit::roles::Voice;
+use super::names;
 use crate::readers::kit::{Context, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind};
@@ -36,87 +29,14 @@ pub(crate) const READER: Reader = Reader {
     family: Family::Data,
     forms: &[
         // Messages that each name their conversation must be sorted, even if they are shaped like those of an API.
-        Form::Records { rank: Rank::Likely, claims: names_its_conversation, read: read_records },
-        Form::Record { rank: Rank::Likely, claims: holds_several_conversations, read: read_record },
-        Form::Record { rank: Rank::General, claims: is_row_of_data_set, read: read_record },
-        Form::Records { rank: Rank::General, claims: may_be_item, read: read_records },
-        Form::Record { rank: Rank::General, claims: holds_chat, read: read_record },
-        Form::Text { rank: Rank::General, claims: is_chat_without_objects, read: read_records },
+        Form::Records { rank: Rank::Likely, claims: claims::names_its_conversation, read: read_records },
+        Form::Record { rank: Rank::Likely, claims: claims::holds_several_conversations, read: read_record },
+        Form::Record { rank: Rank::General, claims: claims::is_row_of_data_set, read: read_record },
+        Form::Records { rank: Rank::General, claims: claims::may_be_item, read: read_records },
+        Form::Record { rank: Rank::General, claims: claims::holds_chat, read: read_record },
+        Form::Text { rank: Rank::General, claims: claims::is_chat_without_objects, read: read_records },
     ],
 };
-
-fn names_its_conversation(record: &Value) -> bool {
-    let is_chat_id = |(key, id): (&String, &Value)| !id.is_null() && names::CHAT_ID.contains(&&*names::plain(key));
-    let is_message = record["role"].is_string() && !record["content"].is_null();
-    is_message && record.as_object().is_some_and(|members| members.iter().any(is_chat_id))
-}
-
-/// An object with an id or a title is one conversation, whatever its messages say.
-fn holds_several_conversations(record: &Value) -> bool {
-    let is_one = ["id", "title", "conversation_id"].iter().any(|key| record.get(key).is_some());
-    let mut members = record.as_object().into_iter().flat_map(|members| members.values());
-    !is_one && members.any(|list| json::holds(list, names_its_conversation))
-}
-
-fn is_row_of_data_set(record: &Value) -> bool {
-    let json = record.to_string();
-    let list = List::new([&*json], false);
-    list.items[0].stands_alone && list.is_chat(Setting::Top)
-}
-
-/// One record cannot show that its list is a chat, so reading decides.
-fn may_be_item(record: &Value) -> bool {
-    let json = record.to_string();
-    let list = List::new([&*json], false);
-    let Item { turns, evidence, .. } = &list.items[0];
-    let is_reply = |turn: &item::Turn<'_>| turn.voice == Some(Voice::Assistant) && turn.is_prose();
-    match &turns[..] {
-        [only] => {
-            (*evidence == Evidence::Speaker && only.said != "null") || (*evidence >= Evidence::Sides && is_reply(only))
-        }
-        turns => turns.iter().any(is_reply) || list.items[0].is_short_exchange(),
-    }
-}
-
-/// The file's name is not known here, and may speak of chats.
-fn holds_chat(record: &Value) -> bool {
-    finds_chat(&record.to_string(), Setting::Chats) || may_hide_chat(record)
-}
-
-/// An outline has `null` for what nests deeply. If that cuts a list such as `messages`, only reading can tell.
-fn may_hide_chat(outline: &Value) -> bool {
-    let is_cut = |value: &Value| value.as_object().is_some_and(|members| members.values().all(Value::is_null));
-    let is_cut_list = |list: &Value| list.get(0).is_some_and(|first| first.is_null() || is_cut(first));
-    let hides = |(key, member): (&String, &Value)| {
-        let is_cut_chat = is_cut_list(member) && names::speaks_of_chats(&names::plain(key));
-        is_cut_chat || (key == "messages" && is_cut(outline)) || may_hide_chat(member)
-    };
-    match outline {
-        Value::Array(elements) => elements.iter().any(may_hide_chat),
-        Value::Object(members) => members.iter().any(hides),
-        _ => false,
-    }
-}
-
-/// `[["user", "Hi"], ["bot", "Hello"]]` and `["User: Hi", "Bot: Hello"]` do not open as other JSON does.
-fn is_chat_without_objects(text: &str) -> bool {
-    text.trim_start().starts_with('[')
-        && outline(text.as_bytes()).is_ok_and(|list| finds_chat(&list.to_string(), Setting::Top))
-}
-
-fn finds_chat(json: &str, setting: Setting) -> bool {
-    struct Finder(bool);
-    impl Visitor for Finder {
-        fn list<'a>(&mut self, list: &mut List<'a>, place: Place<'_, 'a>) -> bool {
-            // Undated messages of only one side may be a program's template.
-            self.0 = self.0 || list.is_chat(place.setting) || (list.is_from_api() && list.is_history());
-            self.0
-        }
-    }
-    let mut finder = Finder(false);
-    search::search(json, Place::top(setting), &mut finder);
-    finder.0
-}
 
 /// A file's name is the outermost key of its lists. Questions and answers alone do not tell `faq.json` from
 /// `history.json`.

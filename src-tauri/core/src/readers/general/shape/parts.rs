@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::fields::{self, Fields};
-use super::names;
 use super::turn::plain_text;
 use super::write::Lookup;
 use crate::NoticeKind;
 use crate::pattern::pattern;
+use crate::readers::general::fields::{self, Fields};
+use crate::readers::general::names;
 use crate::readers::kit::content::{Content, write_reasoning};
 use crate::readers::kit::json::{self, Extras};
 use crate::readers::kit::{Draft, Page, markers};

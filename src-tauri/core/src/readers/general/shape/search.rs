@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 
 use super::about::{About, Tables};
-use super::fields::{self, Field, Fields};
 use super::list::{List, Setting};
-use super::{names, prose};
+use crate::readers::general::fields::{self, Field, Fields};
+use crate::readers::general::{names, prose};
 
 /// Each level scans its part of the text anew, so the search must end early.
 const DEEPEST: usize = 10;

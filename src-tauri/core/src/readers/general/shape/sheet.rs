@@ -3,8 +3,10 @@
 use csv::StringRecord;
 use serde_json::Value;
 
+use super::claims::finds_chat;
 use super::list::Setting;
-use super::{finds_chat, names, read_elements};
+use super::read_elements;
+use crate::readers::general::names;
 use crate::readers::kit::sheet::{SEPARATORS, fault, leaves_quote_open, records, titles};
 use crate::readers::kit::{Context, Time};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -128,7 +130,7 @@ impl<'a> Sheet<'a> {
 fn names_by_cells(rows: &[StringRecord]) -> Option<(Option<StringRecord>, Vec<String>)> {
     let (first, others) = rows.split_first().filter(|(_, others)| !others.is_empty())?;
     let cell = |row: &'_ StringRecord, column| row.get(column).unwrap_or("").to_owned();
-    let is_party = |cell: String| names::speaker(&cell).is_some_and(|(_, is_party)| is_party);
+    let is_party = |cell: String| names::party(&cell).is_some();
     let columns = 0..first.len();
     let role = columns.clone().find(|column| others.iter().all(|row| is_party(cell(row, *column))))?;
     let time = columns.clone().find(|column| Time::parse(&cell(&others[0], *column)).0.is_some());

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::item::Item;
 use super::list::List;
-use super::names;
 use crate::Timestamp;
+use crate::readers::general::names;
 use crate::readers::kit::roles::Voice;
 
 const MESSAGE_ID: [&str; 5] = ["messageid", "id", "uuid", "msgid", "oid"];

@@ -2,10 +2,11 @@
 
 use serde_json::value::RawValue;
 
-use super::fields::{self, Fields};
 use super::item::{self, Item, Turn};
+use super::parts;
 use super::write::Lookup;
-use super::{names, parts};
+use crate::readers::general::fields::{self, Fields};
+use crate::readers::general::names;
 use crate::readers::kit::content::{Content, token_usage, tool_output, write_calls};
 use crate::readers::kit::images::{without_key, write_image};
 use crate::readers::kit::json::{self, Extras};

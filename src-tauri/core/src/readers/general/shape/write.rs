@@ -2,14 +2,14 @@
 
 use super::about::{About, Tables};
 use super::apps::App;
-use super::fields::Fields;
 use super::item::Item;
 use super::list::List;
 use super::search::Place;
 use super::threads::{self, Thread};
 use super::turn::Speech;
-use super::{names, prose};
 use crate::NoticeKind;
+use crate::readers::general::fields::Fields;
+use crate::readers::general::{names, prose};
 use crate::readers::kit::Context;
 
 /// Where the lists of one record come from.

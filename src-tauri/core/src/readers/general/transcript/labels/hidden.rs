@@ -10,7 +10,7 @@ use super::speaker_line::SpeakerLine;
 use crate::Role;
 use crate::markdown::{fences, languages};
 use crate::pattern::pattern;
-use crate::readers::general::shape::prose;
+use crate::readers::general::prose;
 
 /// What a log puts between a prompt and its reply.
 static SEPARATOR: LazyLock<Regex> = pattern!(r"\s*(?:[|,;\t]| - | [-=]> )\s*");

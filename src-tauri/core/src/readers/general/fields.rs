@@ -13,7 +13,7 @@ use crate::readers::kit::json::{self, Members, Text};
 /// Where an object that stands for a name has it: `{"$oid": "65f1"}`, `{"id": "gpt-4", "name": "GPT-4"}`.
 const LABEL_KEYS: [&str; 5] = ["oid", "role", "id", "name", "type"];
 
-pub(in crate::readers::general) struct Field<'a> {
+pub(super) struct Field<'a> {
     /// As the file spells it.
     pub key: Cow<'a, str>,
     /// The key's [plain](names::plain) form.
@@ -24,7 +24,7 @@ pub(in crate::readers::general) struct Field<'a> {
 
 /// In the file's order. Members that are `null` are absent.
 #[derive(Default)]
-pub(in crate::readers::general) struct Fields<'a>(Vec<Field<'a>>);
+pub(super) struct Fields<'a>(Vec<Field<'a>>);
 
 impl<'a> Field<'a> {
     /// The value's JSON, which now counts as used.
@@ -118,7 +118,7 @@ pub(super) fn string(json: &str) -> Option<Cow<'_, str>> {
 }
 
 /// The JSON of an array's elements. `None` unless it is an array.
-pub(in crate::readers::general) fn elements(json: &str) -> Option<Vec<&str>> {
+pub(super) fn elements(json: &str) -> Option<Vec<&str>> {
     let elements: Vec<&RawValue> = json::parse(json.starts_with('[').then_some(json)?).ok()?;
     Some(elements.into_iter().map(RawValue::get).collect())
 }

@@ -7,7 +7,7 @@ const SENTENCE_WORDS: usize = 3;
 const SENTENCE_LETTERS: usize = 5;
 
 /// `Red lentils cook fast`, `Hello!` and `十分钟就好` are prose. `Ann Lee`, `404 Not Found` and `example.org.` are not.
-pub(in crate::readers::general) fn is_prose(text: &str) -> bool {
+pub(super) fn is_prose(text: &str) -> bool {
     let is_word = |token: &&str| {
         let letters = token.trim_matches(|c: char| c.is_ascii_punctuation());
         !letters.is_empty() && !letters.contains(|c: char| c.is_ascii() && !c.is_alphabetic() && !"'-".contains(c))
@@ -24,7 +24,7 @@ fn is_latin(letter: char) -> bool {
 }
 
 /// How many strings of prose some JSON holds. What is too deep to look into counts as one.
-pub(in crate::readers::general) fn count(json: &str) -> usize {
+pub(super) fn count(json: &str) -> usize {
     serde_json::from_str(json).map_or(1, |value| count_in(&value))
 }
 

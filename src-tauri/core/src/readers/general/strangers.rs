@@ -22,7 +22,7 @@ const NO_ASSISTANTS: [&str; 14] = [
 
 /// Who the speakers without a role's name are, given each message's speaker in order. They must take turns with the
 /// one side that is known. Several people may talk to one assistant, but a user has only one.
-pub(in crate::readers::general) fn voice(speakers: &[(&str, Option<Voice>)]) -> Option<Voice> {
+pub(super) fn voice(speakers: &[(&str, Option<Voice>)]) -> Option<Voice> {
     let talkers =
         speakers.iter().filter(|(name, voice)| voice.map_or(!name.is_empty(), |voice| voice.role().is_some()));
     let talkers: Vec<_> = talkers.collect();

@@ -46,7 +46,7 @@ pub(super) const MAYBE_SPEAKER: [&str; 15] = [
     "user",
     "username",
 ];
-pub(in crate::readers::general) const TEXT: [&str; 28] = [
+pub(super) const TEXT: [&str; 28] = [
     "contentparts",
     "content",
     "text",
@@ -107,7 +107,7 @@ pub(super) const CHAT_ID: [&str; 11] = [
     "session",
     "thread",
 ];
-pub(in crate::readers::general) const TITLE: [&str; 8] = [
+pub(super) const TITLE: [&str; 8] = [
     "title",
     "conversationtitle",
     "chattitle",
@@ -170,7 +170,7 @@ const ANSWER_WORDS: [&str; 5] = ["response", "answer", "reply", "output", "compl
 const TEXT_WORDS: [&str; 6] = ["message", "msg", "text", "content", "said", "utterance"];
 
 /// Lower case, with letters and digits only: `User_Input`, `userInput` and `USER INPUT` are `userinput`.
-pub(in crate::readers::general) fn plain(key: &str) -> String {
+pub(super) fn plain(key: &str) -> String {
     key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
@@ -184,7 +184,7 @@ pub(super) fn speaks_of_other_things(name: &str) -> bool {
 
 /// How a key names one side of an exchange.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::readers::general) enum Naming {
+pub(super) enum Naming {
     /// `user_input`, `bot_response`
     PartysText,
     /// `question`, `answer_text`
@@ -196,7 +196,7 @@ pub(in crate::readers::general) enum Naming {
 }
 
 /// Whose text stands under a key.
-pub(in crate::readers::general) fn side(name: &str) -> Option<(Role, Naming)> {
+pub(super) fn side(name: &str) -> Option<(Role, Naming)> {
     let stem = TEXT_WORDS.iter().find_map(|word| name.strip_suffix(word)).unwrap_or(name);
     match (stem, word(stem)) {
         ("" | "message" | "msg" | "q" | "input" | "request" | "past", _) => return Some((Role::User, Naming::Vague)),
@@ -228,9 +228,14 @@ pub(super) fn is_users(name: &str) -> bool {
 }
 
 /// Who a value such as `Bot`, `HumanMessage` or `user_input` stands for, and whether it names a party to a chat.
-pub(in crate::readers::general) fn speaker(value: &str) -> Option<(Voice, bool)> {
+pub(super) fn speaker(value: &str) -> Option<(Voice, bool)> {
     let (voice, sense) = roles::meaning(value).or_else(|| compound(&plain(value)))?;
     Some((voice, sense != Sense::Side))
+}
+
+/// Who a value stands for, if it names a party to a chat and not only a side such as `answer`.
+pub(super) fn party(value: &str) -> Option<Voice> {
+    speaker(value).filter(|(_, is_party)| *is_party).map(|(voice, _)| voice)
 }
 
 fn compound(name: &str) -> Option<(Voice, Sense)> {

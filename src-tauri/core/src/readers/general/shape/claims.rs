@@ -1,0 +1,84 @@
+//! Whether JSON of no known format may hold a chat, as far as its outline shows.
+
+use serde_json::Value;
+
+use super::item::{Evidence, Item, Turn};
+use super::list::{List, Setting};
+use super::search::{self, Place, Visitor};
+use crate::input::json::outline;
+use crate::readers::general::names;
+use crate::readers::kit::json;
+use crate::readers::kit::roles::Voice;
+
+pub(super) fn names_its_conversation(record: &Value) -> bool {
+    let is_chat_id = |(key, id): (&String, &Value)| !id.is_null() && names::CHAT_ID.contains(&&*names::plain(key));
+    let is_message = record["role"].is_string() && !record["content"].is_null();
+    is_message && record.as_object().is_some_and(|members| members.iter().any(is_chat_id))
+}
+
+/// An object with an id or a title is one conversation, whatever its messages say.
+pub(super) fn holds_several_conversations(record: &Value) -> bool {
+    let is_one = ["id", "title", "conversation_id"].iter().any(|key| record.get(key).is_some());
+    let mut members = record.as_object().into_iter().flat_map(|members| members.values());
+    !is_one && members.any(|list| json::holds(list, names_its_conversation))
+}
+
+pub(super) fn is_row_of_data_set(record: &Value) -> bool {
+    let json = record.to_string();
+    let list = List::new([&*json], false);
+    list.items[0].stands_alone && list.is_chat(Setting::Top)
+}
+
+/// One record cannot show that its list is a chat, so reading decides.
+pub(super) fn may_be_item(record: &Value) -> bool {
+    let json = record.to_string();
+    let list = List::new([&*json], false);
+    let Item { turns, evidence, .. } = &list.items[0];
+    let is_reply = |turn: &Turn<'_>| turn.voice == Some(Voice::Assistant) && turn.is_prose();
+    match &turns[..] {
+        [only] => {
+            (*evidence == Evidence::Speaker && only.said != "null") || (*evidence >= Evidence::Sides && is_reply(only))
+        }
+        turns => turns.iter().any(is_reply) || list.items[0].is_short_exchange(),
+    }
+}
+
+/// The file's name is not known here, and may speak of chats.
+pub(super) fn holds_chat(record: &Value) -> bool {
+    finds_chat(&record.to_string(), Setting::Chats) || may_hide_chat(record)
+}
+
+/// An outline has `null` for what nests deeply. If that cuts a list such as `messages`, only reading can tell.
+fn may_hide_chat(outline: &Value) -> bool {
+    let is_cut = |value: &Value| value.as_object().is_some_and(|members| members.values().all(Value::is_null));
+    let is_cut_list = |list: &Value| list.get(0).is_some_and(|first| first.is_null() || is_cut(first));
+    let hides = |(key, member): (&String, &Value)| {
+        let is_cut_chat = is_cut_list(member) && names::speaks_of_chats(&names::plain(key));
+        is_cut_chat || (key == "messages" && is_cut(outline)) || may_hide_chat(member)
+    };
+    match outline {
+        Value::Array(elements) => elements.iter().any(may_hide_chat),
+        Value::Object(members) => members.iter().any(hides),
+        _ => false,
+    }
+}
+
+/// `[["user", "Hi"], ["bot", "Hello"]]` and `["User: Hi", "Bot: Hello"]` do not open as other JSON does.
+pub(super) fn is_chat_without_objects(text: &str) -> bool {
+    text.trim_start().starts_with('[')
+        && outline(text.as_bytes()).is_ok_and(|list| finds_chat(&list.to_string(), Setting::Top))
+}
+
+pub(super) fn finds_chat(json: &str, setting: Setting) -> bool {
+    struct Finder(bool);
+    impl Visitor for Finder {
+        fn list<'a>(&mut self, list: &mut List<'a>, place: Place<'_, 'a>) -> bool {
+            // Undated messages of only one side may be a program's template.
+            self.0 = self.0 || list.is_chat(place.setting) || (list.is_from_api() && list.is_history());
+            self.0
+        }
+    }
+    let mut finder = Finder(false);
+    search::search(json, Place::top(setting), &mut finder);
+    finder.0
+}
