@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::readers::kit::json::{self, List, Loose, Text};
+use crate::readers::kit::json::{self, Label, List, Loose, Text};
 use crate::readers::kit::markup::Markup;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time};
 use crate::readers::sites::{self, exporters};
@@ -41,12 +41,12 @@ struct Chat<'a> {
 #[derive(Deserialize)]
 struct About<'a> {
     #[serde(borrow, default)]
-    title: Loose<Text<'a>>,
+    title: Label<'a>,
     #[serde(default, alias = "link")]
-    url: Loose<Text<'a>>,
+    url: Label<'a>,
     /// `claude`, or `Claude Exporter (address)`.
     #[serde(default, alias = "powered_by")]
-    author: Loose<Text<'a>>,
+    author: Label<'a>,
 }
 
 #[derive(Deserialize)]
@@ -67,10 +67,10 @@ struct SavedMessage<'a> {
     #[serde(borrow)]
     role: Text<'a>,
     #[serde(default)]
-    chat_group_id: Loose<Text<'a>>,
+    chat_group_id: Label<'a>,
     /// Names the site, not a model.
     #[serde(default)]
-    model: Loose<Text<'a>>,
+    model: Label<'a>,
     #[serde(default, rename = "created_at", alias = "createdAt")]
     created_at: Time,
     contents: Vec<Part<'a>>,
@@ -84,18 +84,14 @@ struct Part<'a> {
     content: Loose<Text<'a>>,
 }
 
-fn or_empty<'a>(field: &'a Loose<Text<'_>>) -> &'a str {
-    field.0.as_deref().unwrap_or("")
-}
-
 fn read_chat(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let chat: Chat<'_> = json::parse(record)?;
     let rules: &[_] = if chat.metadata.0.is_some() { &exporters::EXPORTER_RULES } else { &[] };
     let about = chat.metadata.0.map_or_else(|| json::parse(record), Ok)?;
-    let named = or_empty(&about.author).split(' ').next().and_then(sites::named);
+    let named = about.author.split(' ').next().and_then(sites::named);
     let mut draft = context.draft(Head::default());
-    draft.head.title = or_empty(&about.title).to_owned();
-    draft.head.url = or_empty(&about.url).to_owned();
+    draft.head.title = about.title.to_string();
+    draft.head.url = about.url.to_string();
     draft.head.site = sites::of_url(&draft.head.url).map(|site| site.id).or(named).unwrap_or("").to_owned();
     for message in chat.messages.iter() {
         if let Some(role) = start_turn(&message.role, message.time, &mut draft) {
@@ -108,10 +104,10 @@ fn read_chat(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 fn read_saveai(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let messages = json::parse_each::<SavedMessage<'_>>(records, context);
-    for chat in messages.chunk_by(|a, b| a.chat_group_id.0 == b.chat_group_id.0) {
+    for chat in messages.chunk_by(|a, b| *a.chat_group_id == *b.chat_group_id) {
         let mut draft = context.draft(Head::default());
-        draft.head.id = Some(or_empty(&chat[0].chat_group_id).to_owned());
-        draft.head.site = sites::named(or_empty(&chat[0].model)).unwrap_or("").to_owned();
+        draft.head.id = Some(chat[0].chat_group_id.to_string());
+        draft.head.site = sites::named(&chat[0].model).unwrap_or("").to_owned();
         for message in chat {
             let Some(role) = start_turn(&message.role, message.created_at, &mut draft) else { continue };
             for part in message.contents.iter() {

@@ -161,8 +161,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 fn write_version(version: &str, draft: &mut Draft) -> Result<(), Error> {
     let version: Version<'_> = json::parse(version)?;
-    let is_system_prompt = roles::voice(&version.role) == Some(Voice::System);
-    if is_system_prompt {
+    if roles::voice(&version.role) == Some(Voice::System) {
         return write_parts(&version.content, draft, Draft::system_prompt);
     }
     let Some(role) = draft.speaker(&version.role) else { return Ok(()) };
@@ -203,7 +202,7 @@ fn write_parts(parts: &[&RawValue], draft: &mut Draft, write_text: fn(&mut Draft
         let part: Part<'_> = json::parse(json)?;
         match &*part.type_name {
             _ if part.is_structural.is_set() => {}
-            "text" if part.text.is_empty() => draft.unknown_if_silent(draft.mark(), "text", json),
+            "text" if part.text.is_empty() => draft.or_unknown("text", json, |_| {}),
             "text" => text.push_str(&part.text),
             "file" if &*part.file_type == "image" => write_image(draft, &part.name, &part.file_identifier),
             "file" => draft.attachment(part.name.get().unwrap_or(&part.file_identifier), ""),

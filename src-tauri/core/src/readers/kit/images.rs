@@ -26,6 +26,12 @@ pub(crate) fn write_image(draft: &mut Draft, name: &str, pointer: &str) {
     }
 }
 
+/// An image whose file the export may hold. `locator` tells whether `pointer` is a path or an id.
+pub(crate) fn write_exported(draft: &mut Draft, name: &str, pointer: &str, locator: fn(String) -> Locator) {
+    draft.image(name, pointer);
+    draft.locate(pointer, locator(pointer.to_owned()));
+}
+
 /// An upload of any type. An image may be given as for [`write_image`]. Of other files, text in base64 is kept.
 pub(crate) fn write_upload(draft: &mut Draft, name: &str, media_type: &str, data: &str) {
     if media_type.starts_with("image/") {

@@ -28,5 +28,5 @@ fn unquote_details(body: &str) -> String {
     let body = &body[CAPTION.find(body).map_or(0, |caption| caption.end())..];
     let escaped = body.trim_start().starts_with("&gt;");
     let body = if escaped { html_escape::decode_html_entities(body) } else { body.into() };
-    body.split_inclusive('\n').map(markdown::unquote).collect()
+    markdown::unquote_lines(&body)
 }

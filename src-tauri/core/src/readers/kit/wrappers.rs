@@ -1,5 +1,10 @@
-//! The tagged text that coding agents add to messages.
+//! The tagged text that coding agents and apps add to messages.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::pattern::pattern;
 use crate::{NoticeKind, Notices};
 
 /// The names of tags, by what their text counts as.
@@ -21,6 +26,13 @@ pub(crate) fn strip<'a>(mut text: &'a str, wrappers: &Wrappers, notices: &mut No
 pub(crate) fn inside<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
     let (_, after_opening) = text.split_once(&format!("<{tag}>"))?;
     Some(after_opening.rsplit_once(&format!("</{tag}>"))?.0.trim())
+}
+
+/// The value in `name="value"`, as it is written: it may be empty, and keeps its entities.
+pub(crate) fn attribute<'a>(attributes: &'a str, name: &str) -> Option<&'a str> {
+    static ATTRIBUTE: LazyLock<Regex> = pattern!(r#"(\w+)="([^"]*)""#);
+    let mut all = ATTRIBUTE.captures_iter(attributes).map(|attribute| attribute.extract().1);
+    all.find(|[own, _]| *own == name).map(|[_, value]| value)
 }
 
 fn after_leading<'a>(text: &'a str, tag: &str) -> Option<&'a str> {

@@ -12,6 +12,7 @@ use super::results;
 use crate::input::Locator;
 use crate::pattern::pattern;
 use crate::readers::kit::Page;
+use crate::readers::kit::images::write_exported;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members, Text};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Link, Stamp, Time, markers};
@@ -191,10 +192,7 @@ fn write_tool(id: &str, fragment: &Item<'_, Fragment<'_>>, draft: &mut Draft) {
 impl File<'_> {
     fn write(&self, draft: &mut Draft) {
         match self.export_path.get().filter(|_| self.is_image.is_set()) {
-            Some(path) => {
-                draft.image(&self.file_name, path);
-                draft.locate(path, Locator::Path(path.to_owned()));
-            }
+            Some(path) => write_exported(draft, &self.file_name, path, Locator::Path),
             None => {
                 let text: Text<'_> = draft.field("files", self.content);
                 draft.attachment(&self.file_name, &text);

@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 
 use crate::input::Locator;
 use crate::readers::kit::Page;
+use crate::readers::kit::images::write_exported;
 use crate::readers::kit::json::{self, Extras, Label, List, Members, Text};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time, markers};
@@ -124,10 +125,7 @@ impl Turn<'_> {
         markers::append(draft, self.citations.iter().map(Page::citation));
         for image in self.images.iter() {
             match image.as_str() {
-                Some(name) => {
-                    draft.image("", name);
-                    draft.locate(name, Locator::Id(name.to_owned()));
-                }
+                Some(name) => write_exported(draft, "", name, Locator::Id),
                 None => draft.unknown("images"),
             }
         }

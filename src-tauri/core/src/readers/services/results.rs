@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::markdown;
+use crate::readers::kit::content::PICTURE_IN_OUTPUT;
 use crate::readers::kit::json;
 
 /// What a page, a file or a block of text is shown by, in this order.
@@ -34,7 +35,7 @@ pub(super) fn text(result: &Value) -> String {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
         Value::Array(items) => joined(items.iter(), "\n\n"),
-        Value::Object(members) if is_picture(members) => "[image]".to_owned(),
+        Value::Object(members) if is_picture(members) => PICTURE_IN_OUTPUT.to_owned(),
         Value::Object(members) if TELLING.iter().any(|key| members.contains_key(*key)) => {
             joined(SHOWN.iter().filter_map(|key| members.get(*key)), "\n")
         }

@@ -70,9 +70,13 @@ pub(crate) const SITES: &[Site] = &[
     Site::new("llama-cpp", "llama.cpp", &[]),
 ];
 
+pub(super) fn by_id(id: &str) -> Option<&'static Site> {
+    SITES.iter().find(|site| site.id == id)
+}
+
 /// What to call the assistant of a site.
 pub fn label(id: &str) -> &'static str {
-    SITES.iter().find(|site| site.id == id).map_or("Assistant", |site| site.label)
+    by_id(id).map_or("Assistant", |site| site.label)
 }
 
 /// A chat that was never named has the site's name as its title.

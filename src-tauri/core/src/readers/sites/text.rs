@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{SITES, exporters};
+use super::{SITES, exporters, table};
 use crate::Role;
 use crate::readers::kit::markup::{Effect, Place, Rule, Rules};
 
@@ -70,7 +70,7 @@ pub(crate) fn is_copied_as_markdown(site: &str) -> bool {
 }
 
 fn dialect_of(site: &str) -> Option<&'static Dialect> {
-    SITES.iter().find(|known| known.id == site)?.dialect
+    table::by_id(site)?.dialect
 }
 
 pub(super) fn prompt(place: Place, pattern: &str, effect: Effect) -> Rule {

@@ -10,10 +10,11 @@ use serde_json::value::RawValue;
 
 use super::prompt;
 use crate::pattern::pattern;
+use crate::readers::agents::blocks::Block;
 use crate::readers::agents::events::{self, Question};
 use crate::readers::kit::Draft;
-use crate::readers::kit::content::{Content, tool_output};
-use crate::readers::kit::json::{self, Label, Loose};
+use crate::readers::kit::content::{tool_output, write_blocks};
+use crate::readers::kit::json::{self, Loose};
 use crate::{NoticeKind, Role};
 
 /// Few lines match these two, and only those are parsed a second time.
@@ -45,19 +46,6 @@ struct Message<'a> {
     content: Vec<&'a RawValue>,
 }
 
-/// A call, or a result.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Block<'a> {
-    #[serde(borrow)]
-    id: Label<'a>,
-    name: Label<'a>,
-    input: Option<&'a RawValue>,
-    tool_use_id: Label<'a>,
-    content: Option<&'a RawValue>,
-    is_error: Loose<bool>,
-}
-
 enum Asked {
     Questions(Vec<Question>),
     /// Empty where only the result holds the plan.
@@ -75,7 +63,7 @@ impl Dialogue {
         for raw in line.message.content {
             let call: Block<'_> = json::parse(raw.get()).unwrap_or_default();
             let Some(asked) = Asked::in_call(&call) else {
-                write_block(raw, draft, Draft::text);
+                write_blocks(draft, "content", raw.get(), Draft::text);
                 continue;
             };
             match &asked {
@@ -95,7 +83,7 @@ impl Dialogue {
             let result: Block<'_> = json::parse(raw.get()).unwrap_or_default();
             let output = tool_output(result.content);
             match self.0.remove(&*result.tool_use_id) {
-                None => write_block(raw, draft, prompt::write),
+                None => write_blocks(draft, "content", raw.get(), prompt::write),
                 Some(_) if result.is_error.is_set() => draft.note(NoticeKind::ToolMessages),
                 Some(Asked::Questions(questions)) => write_choices(&questions, &details, &output, draft),
                 Some(Asked::Plan(shown)) => write_approved_plan(&shown, &details, draft),
@@ -123,10 +111,6 @@ impl Asked {
 
 fn parse_if(may_matter: bool, json: &str) -> Option<Line<'_>> {
     may_matter.then(|| json::parse(json).ok()).flatten()
-}
-
-fn write_block(block: &RawValue, draft: &mut Draft, write_text: fn(&mut Draft, &str)) {
-    json::parse::<Content<'_>>(block.get()).unwrap_or_default().write(draft, write_text);
 }
 
 fn typed_refusal(output: &str) -> Option<&str> {

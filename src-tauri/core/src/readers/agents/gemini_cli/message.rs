@@ -75,7 +75,7 @@ fn write_reply(message: &Line<'_>, stamp: Stamp, answered: &mut Answered, draft:
 /// Gives what the person typed or chose in answer to the call.
 fn write_call(call: &Call<'_>, draft: &mut Draft) -> Vec<String> {
     let arguments = call.args.filter(|_| &*call.name == "ask_user");
-    if let Some(questions) = arguments.and_then(|arguments| Question::all_in(&events::arguments(Some(arguments)))) {
+    if let Some(questions) = Question::all_in(&events::arguments(arguments)) {
         questions.iter().for_each(|question| question.write(draft));
         let answers = answers(&output(call.result));
         draft.notices.add(NoticeKind::ToolMessages, usize::from(answers.is_empty()));

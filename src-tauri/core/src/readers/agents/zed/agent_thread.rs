@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::readers::agents::events::Session;
 use crate::readers::agents::store::{self, Row};
 use crate::readers::agents::sub_agents;
+use crate::readers::kit::content::PICTURE_IN_OUTPUT;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::{Arguments, Context, Draft, Outcome, Usage, json};
 use crate::{Error, ErrorKind, NoticeKind};
@@ -141,7 +142,7 @@ fn output(content: &Value) -> String {
         (Value::Array(pieces), _) => pieces.iter().map(output).collect::<Vec<_>>().join("\n\n"),
         (Value::String(words), _) => words.clone(),
         (_, Some(words)) => words.to_owned(),
-        _ if content["Image"].is_object() => "[image]".to_owned(),
+        _ if content["Image"].is_object() => PICTURE_IN_OUTPUT.to_owned(),
         _ => content.to_string(),
     }
 }

@@ -7,11 +7,11 @@ use regex::Regex;
 use serde::Deserialize;
 
 use crate::NoticeKind;
-use crate::markdown::citations::{self};
+use crate::markdown::citations;
 use crate::pattern::pattern;
 use crate::readers::kit::Page;
 use crate::readers::kit::json::Extras;
-use crate::readers::kit::{Draft, markers};
+use crate::readers::kit::{Draft, markers, wrappers};
 
 /// A run of anchors, or one of the marks that group them and highlight the cited words. Models write each
 /// private-use character as itself or as its escape.
@@ -20,7 +20,6 @@ static MARKER: LazyLock<Regex> =
 static ANCHOR: LazyLock<Regex> = pattern!(r"turn\d+[a-z]+\d+");
 
 static DIRECTIVE: LazyLock<Regex> = pattern!(r"(?ms)^:::(thinking|artifact\{[^\n]*\}) *\n(.*?)\n?^::: *$");
-static ATTRIBUTE: LazyLock<Regex> = pattern!(r#"(\w+)="([^"]*)""#);
 static FENCED: LazyLock<Regex> = pattern!(r"(?s)\A\s*`{3,}([^\n`]*)\n(.*)\n`{3,}\s*\z");
 
 const ARTIFACT_LANGUAGES: [(&str, &str); 5] = [
@@ -88,8 +87,7 @@ pub(super) fn write(text: &str, sources: &Sources<'_>, draft: &mut Draft) {
 }
 
 fn write_artifact(opener: &str, body: &str, draft: &mut Draft) {
-    let attributes = || ATTRIBUTE.captures_iter(opener).map(|attribute| attribute.extract().1);
-    let attribute = |wanted| attributes().find(|[name, _]| *name == wanted).map_or("", |[_, value]| value);
+    let attribute = |name| wrappers::attribute(opener, name).unwrap_or("");
     let [stated, body] = FENCED.captures(body).map_or(["", body], |fenced| fenced.extract().1);
     let by_type = ARTIFACT_LANGUAGES.iter().find(|(media_type, _)| *media_type == attribute("type"));
     let language = if stated.is_empty() { by_type.map_or("", |(_, language)| language) } else { stated };

@@ -11,10 +11,11 @@ use serde_json::Value;
 
 use self::sources::{Numbered, Retrieval};
 use crate::pattern::pattern;
-use crate::readers::kit::content::Content;
+use crate::readers::kit::content::{Content, write_blocks};
 use crate::readers::kit::history::{self, Dialect};
 use crate::readers::kit::images::without_key;
 use crate::readers::kit::json::{self, Extras};
+use crate::readers::kit::wrappers::attribute;
 use crate::readers::kit::{Arguments, Draft, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -38,7 +39,6 @@ const DIALECT: Dialect = Dialect { site: "open-webui", address: None, write_repl
 static TOOL_BLOCK: LazyLock<Regex> = pattern!(
     r#"(?s)<details type="(tool_calls|code_interpreter)"((?:"[^"]*"|[^">])*)>\s*(?:<summary>[^<]*</summary>)?(.*?)(?:</details>|\z)"#
 );
-static ATTRIBUTE: LazyLock<Regex> = pattern!(r#"(\w+)="([^"]*)""#);
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -72,7 +72,7 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
     match (&reply.merged, reply.merged["content"].as_str()) {
         (_, Some(text)) => write_content(text, &sources, draft),
         (Value::Null, None) => {}
-        (merged, None) => draft.unknown_if_silent(draft.mark(), "merged", &merged.to_string()),
+        (merged, None) => draft.or_unknown("merged", &merged.to_string(), |_| {}),
     }
     Ok(())
 }
@@ -101,11 +101,6 @@ fn write_tool_block(attributes: &str, body: &str, draft: &mut Draft) {
     if let Some(result) = value("result").or(Some(body.trim()).filter(|body| !body.is_empty())) {
         draft.tool_result(id, name, || decoded(result).into());
     }
-}
-
-fn attribute<'t>(attributes: &'t str, wanted: &str) -> Option<&'t str> {
-    let mut all = ATTRIBUTE.captures_iter(attributes).map(|attribute| attribute.extract().1);
-    all.find(|[name, _]| *name == wanted).map(|[_, value]| value)
 }
 
 /// A value is written as JSON and then escaped as HTML.
@@ -146,10 +141,7 @@ fn write_item(item: &Value, sources: &Numbered<'_>, draft: &mut Draft) {
         "open_webui:context_compaction" => draft.note(NoticeKind::HiddenContext),
         // Such an item is shaped like a block.
         kind if kind.ends_with("_call") || kind.ends_with("_call_output") => {
-            match json::parse::<Content<'_>>(&item.to_string()) {
-                Ok(block) => block.write(draft, Draft::text),
-                Err(_) => draft.unknown(kind),
-            }
+            write_blocks(draft, kind, &item.to_string(), Draft::text);
         }
         kind => draft.unknown(kind),
     }

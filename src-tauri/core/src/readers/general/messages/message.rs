@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use crate::readers::general::fields::Fields;
 use crate::readers::general::names;
 use crate::readers::kit::content::{
-    Annotation, Content, is_tool_traffic, token_usage, tool_output, write_calls, write_reasoning,
+    Annotation, Content, is_tool_traffic, token_usage, tool_output, write_blocks, write_calls, write_reasoning,
 };
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Label, Loose};
@@ -151,10 +151,7 @@ impl<'a> Message<'a> {
             "compaction" | "item_reference" => draft.note(NoticeKind::NotExported),
             "" | "message" => draft.notices.add_named(NoticeKind::UnknownRole, ""),
             // Such an item is shaped like a block.
-            name if is_tool_traffic(name) => match json::parse::<Content<'_>>(self.json) {
-                Ok(block) => block.write(draft, Draft::text),
-                Err(_) => draft.unknown(name),
-            },
+            name if is_tool_traffic(name) => write_blocks(draft, name, self.json, Draft::text),
             name => draft.unknown(name),
         }
     }

@@ -11,7 +11,7 @@ use crate::NoticeKind;
 use crate::pattern::pattern;
 use crate::readers::general::fields::{self, Fields};
 use crate::readers::general::names;
-use crate::readers::kit::content::{Content, write_reasoning};
+use crate::readers::kit::content::{write_blocks, write_reasoning};
 use crate::readers::kit::json::{self, Extras};
 use crate::readers::kit::{Draft, Page, markers};
 
@@ -34,7 +34,7 @@ pub(super) fn write(parts: &[&str], lookup: Lookup<'_>, draft: &mut Draft) {
         let content = fields.take(&["content"]);
         match (&*names::plain(&kind), content) {
             ("maintext" | "request" | "response" | "templateresponse" | "message" | "translation", Some(content)) => {
-                write_content(content, draft, write_text);
+                write_blocks(draft, "content", content, write_text);
             }
             ("think" | "reasoning", Some(content)) if content != "[]" => write_reasoning(draft, &plain_text(content)),
             ("code", Some(code)) => draft.code(&fields.text(&["language"]).unwrap_or_default(), &plain_text(code)),
@@ -45,15 +45,8 @@ pub(super) fn write(parts: &[&str], lookup: Lookup<'_>, draft: &mut Draft) {
             ("citation", _) => draft.note(NoticeKind::Citations),
             // Cherry Studio's part is an id, and its backup may lack the part.
             _ if part.starts_with('"') => draft.note(NoticeKind::NotExported),
-            _ => write_content(part, draft, write_text),
+            _ => write_blocks(draft, "content", part, write_text),
         }
-    }
-}
-
-fn write_content(json: &str, draft: &mut Draft, write_text: impl FnMut(&mut Draft, &str)) {
-    match json::parse::<Content<'_>>(json) {
-        Ok(content) => content.write(draft, write_text),
-        Err(_) => draft.unknown("content"),
     }
 }
 

@@ -7,7 +7,7 @@ use super::parts;
 use super::write::Lookup;
 use crate::readers::general::fields::{self, Fields};
 use crate::readers::general::names;
-use crate::readers::kit::content::{Content, token_usage, tool_output, write_calls};
+use crate::readers::kit::content::{Content, token_usage, tool_output, write_blocks, write_calls};
 use crate::readers::kit::images::{without_key, write_image};
 use crate::readers::kit::json::{self, Extras};
 use crate::readers::kit::roles::Voice;
@@ -122,10 +122,7 @@ fn write_value(json: &str, draft: &mut Draft) {
     if fields::elements(json).unwrap_or_else(|| vec![json]).iter().any(is_data) {
         return draft.code("json", json);
     }
-    match json::parse::<Content<'_>>(json) {
-        Ok(content) => content.write(draft, Draft::text),
-        Err(_) => draft.unknown("content"),
-    }
+    write_blocks(draft, "content", json, Draft::text);
 }
 
 /// A block of an API has one of these.

@@ -9,6 +9,9 @@ use super::Content;
 use crate::readers::kit::json::{self, Extras, Label, Loose};
 use crate::readers::kit::{Arguments, Draft, Outcome};
 
+/// Stands for a picture in a tool's result, which is kept as text.
+pub(crate) const PICTURE_IN_OUTPUT: &str = "[image]";
+
 /// A call as OpenAI lists them beside a message. Apps add the result to it.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -74,6 +77,6 @@ pub(crate) fn tool_output(result: Option<&RawValue>) -> String {
     if !content.blocks().all(|block| block.is_image() || block.is_typed_text()) {
         return json.to_owned();
     }
-    let pictures = content.images().map(|_| Cow::from("[image]"));
+    let pictures = content.images().map(|_| Cow::from(PICTURE_IN_OUTPUT));
     content.texts().chain(pictures).collect::<Vec<_>>().join("\n\n")
 }

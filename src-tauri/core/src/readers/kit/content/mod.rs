@@ -15,10 +15,10 @@ use serde::{Deserialize, Deserializer};
 pub(crate) use annotation::Annotation;
 use block::Block;
 pub(crate) use block::{is_tool_traffic, write_reasoning};
-pub(crate) use calls::{tool_output, write_calls};
+pub(crate) use calls::{PICTURE_IN_OUTPUT, tool_output, write_calls};
 pub(crate) use usage::token_usage;
 
-use super::Draft;
+use super::{Draft, json};
 use crate::Notices;
 
 /// Nothing, a string, a block, or a list of strings and blocks. Any JSON is one of these.
@@ -115,6 +115,14 @@ impl<'a> Content<'a> {
         if !passage.is_empty() {
             write_text(draft, &passage);
         }
+    }
+}
+
+/// [Writes](Content::write) content from its JSON. If that cannot be read, it is counted as unknown under `name`.
+pub(crate) fn write_blocks(draft: &mut Draft, name: &str, json: &str, write_text: impl FnMut(&mut Draft, &str)) {
+    match json::parse::<Content<'_>>(json) {
+        Ok(content) => content.write(draft, write_text),
+        Err(_) => draft.unknown(name),
     }
 }
 

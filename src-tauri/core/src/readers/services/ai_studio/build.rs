@@ -40,7 +40,7 @@ struct Entry<'a> {
     author: Text<'a>,
     payload: Item<'a, Payload<'a>>,
     #[serde(default)]
-    created_timestamp: Value,
+    created_timestamp: Time,
 }
 
 #[derive(Default, Deserialize)]
@@ -66,7 +66,7 @@ fn read(history: &str, context: &mut Context<'_>) -> Result<(), Error> {
     for entry in json::parse_each::<Entry<'_>>(history, context) {
         let Some(role) = draft.speaker(&entry.author) else { continue };
         draft.identify(&entry.id);
-        draft.turn(role, Stamp::new(Time::of(&entry.created_timestamp["seconds"]).0, None));
+        draft.turn(role, Stamp::new(entry.created_timestamp.0, None));
         draft.item("payload", &entry.payload, |draft, payload| payload.write(draft));
     }
     context.emit(draft);

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::NoticeKind;
 use crate::input::Locator;
+use crate::readers::kit::images::write_exported;
 use crate::readers::kit::json::{self, Text};
 use crate::readers::kit::{Arguments, Draft};
 use crate::readers::services::results;
@@ -39,10 +40,7 @@ impl Thing<'_> {
                 Some("audio" | "video") => draft.note(NoticeKind::Recordings),
                 _ => draft.attachment(name, &self.text().unwrap_or_default()),
             },
-            "driveImage" if !id.is_empty() => {
-                draft.image(name, id);
-                draft.locate(id, Locator::Id(id.to_string()));
-            }
+            "driveImage" if !id.is_empty() => write_exported(draft, name, id, Locator::Id),
             "driveImage" | "driveDocument" | "driveVideo" | "driveAudio" | "fileData" => draft.attachment(name, ""),
             "youtubeVideo" => draft.attachment(&format!("https://www.youtube.com/watch?v={}", &**id), ""),
             "executableCode" => {

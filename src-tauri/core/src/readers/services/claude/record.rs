@@ -135,9 +135,9 @@ pub(super) struct Block<'a> {
     /// [`Summary`]s.
     pub summaries: Option<&'a RawValue>,
     /// Of a `document`.
-    pub title: Loose<Text<'a>>,
+    pub title: Label<'a>,
     /// The tool, and its arguments.
-    pub name: Loose<Text<'a>>,
+    pub name: Label<'a>,
     pub input: Option<&'a RawValue>,
     /// A call's id, and in a result the id of its call. Older exports have neither.
     pub id: Label<'a>,

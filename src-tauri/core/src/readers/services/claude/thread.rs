@@ -45,16 +45,17 @@ impl Thread<'_> {
         // Since November 2026 a result does not name its tool. Without ids, it answers the last call.
         let mut tools_by_id = HashMap::new();
         for (index, (block, json)) in blocks.iter().zip(sources).enumerate() {
-            let (start, name) = (self.draft.mark(), block.name.0.as_ref().and_then(Text::get));
+            let start = self.draft.mark();
             match &*block.r#type {
                 "tool_use" => {
                     let error_follows = || blocks.get(index + 1).is_some_and(|result| result.is_error.is_set());
                     let has_failed = block.id.get().map_or_else(error_follows, |id| failed.contains(id));
-                    tools_by_id.insert(&*block.id, name.unwrap_or(""));
-                    self.tool_call(name.unwrap_or(""), block, has_failed);
+                    tools_by_id.insert(&*block.id, &*block.name);
+                    self.tool_call(&block.name, block, has_failed);
                 }
                 "tool_result" => {
-                    self.tool_result(name.or(tools_by_id.get(&*block.tool_use_id).copied()).unwrap_or(""), block)
+                    let of_call = tools_by_id.get(&*block.tool_use_id).copied();
+                    self.tool_result(block.name.get().or(of_call).unwrap_or(""), block);
                 }
                 // An upload is written with the others, and a budget has no content.
                 "document" | "image" | "token_budget" => {}
@@ -100,7 +101,7 @@ impl Thread<'_> {
             attachments.iter().map(|file| (&*file.file_name, file.extracted_content.as_deref().unwrap_or("")));
         let files = message.files.0.iter().flatten().map(|file| (&*file.file_name, ""));
         let documents = blocks.iter().filter(|block| matches!(&*block.r#type, "document" | "image"));
-        let documents = documents.map(|block| (block.title.0.as_deref().unwrap_or(""), ""));
+        let documents = documents.map(|block| (&*block.title, ""));
         let mut named = HashSet::new();
         for mut list in [attachments.collect::<Vec<_>>(), files.collect(), documents.collect()] {
             list.retain(|(name, _)| named.is_empty() || !(name.is_empty() || named.contains(name)));

@@ -12,6 +12,7 @@ use self::chunks::Chunk;
 use crate::input::Locator;
 use crate::markdown::languages;
 use crate::readers::kit::Page;
+use crate::readers::kit::images::write_exported;
 use crate::readers::kit::json::{self, Extras, Label, Loose, Text};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time, Usage};
@@ -127,8 +128,7 @@ impl Message<'_> {
         for File { name, kind } in self.files.iter() {
             if kind.starts_with("image") && !name.is_empty() {
                 let path = format!("chat-{}-files/{}", &*self.chat_id, &**name);
-                draft.image(name, &path);
-                draft.locate(&path, Locator::Path(path.clone()));
+                write_exported(draft, name, &path, Locator::Path);
             } else {
                 draft.attachment(name, "");
             }

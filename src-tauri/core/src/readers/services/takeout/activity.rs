@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::html::{self, Markup};
 use crate::input::Locator;
+use crate::readers::kit::images::write_exported;
 use crate::readers::kit::{Draft, Stamp};
 use crate::{Error, NoticeKind, Role, Timestamp, markdown};
 
@@ -115,8 +116,7 @@ impl File<'_> {
     fn write(&self, draft: &mut Draft) {
         let extension = |name: &str| name.rsplit('.').next().unwrap_or("").to_ascii_lowercase();
         if [self.name, self.path].iter().any(|name| PICTURE_EXTENSIONS.contains(&&*extension(name))) {
-            draft.image(self.name, self.path);
-            draft.locate(self.path, Locator::Path(self.path.to_owned()));
+            write_exported(draft, self.name, self.path, Locator::Path);
         } else {
             draft.attachment(self.name, "");
         }

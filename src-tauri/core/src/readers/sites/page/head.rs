@@ -9,6 +9,7 @@ use super::container::Page;
 use crate::html::{self, Selector, selector};
 use crate::pattern::pattern;
 use crate::readers::kit::Head;
+use crate::readers::sites::table::by_id;
 use crate::readers::sites::{self, SITES, Site};
 
 /// Often the site's front page, so it tells the site but not the chat.
@@ -32,7 +33,6 @@ pub(super) fn named_site(page: &Page) -> Option<&'static Site> {
 /// `layout_site` is the id of the site whose layout the page has, or is empty.
 pub(super) fn of(page: &Page, layout_site: &str, layout: &Layout) -> Head {
     let root = page.document.root();
-    let by_id = |id: &str| SITES.iter().find(|site| site.id == id);
     let source = html::find(root, &layout.source);
     let url = source.and_then(|link| link.attr("href")).map_or(page.url.clone(), |url| url.to_string());
     // Several of Clipper's sites share a host, and its link's text tells them apart.
