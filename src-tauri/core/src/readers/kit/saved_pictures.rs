@@ -8,12 +8,12 @@ use crate::input::Locator;
 use crate::model::{Part, Tree};
 
 /// In our JSON, an image's address is a path.
-pub fn locate_paths(content: &str, draft: &mut Draft) {
+pub(crate) fn locate_paths(content: &str, draft: &mut Draft) {
     locate(content, draft, str::to_owned);
 }
 
 /// In a Markdown file, it is a relative URL.
-pub fn locate_urls(content: &str, draft: &mut Draft) {
+pub(crate) fn locate_urls(content: &str, draft: &mut Draft) {
     locate(content, draft, |url| percent_decode_str(url).decode_utf8_lossy().into_owned());
 }
 
@@ -24,7 +24,7 @@ fn locate(content: &str, draft: &mut Draft, to_path: fn(&str) -> String) {
 }
 
 /// The address of each saved picture in a tree, with where its file is.
-pub fn in_tree(tree: &Tree) -> Vec<(String, Locator)> {
+pub(crate) fn in_tree(tree: &Tree) -> Vec<(String, Locator)> {
     let urls = tree.nodes.iter().flat_map(|node| &node.parts).flat_map(|part| match part {
         Part::Picture { url, .. } => vec![url.clone()],
         Part::Text(text) | Part::Thinking(text) => image_urls(text),

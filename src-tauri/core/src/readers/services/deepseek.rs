@@ -11,11 +11,10 @@ use serde_json::{Map, Value};
 use super::results;
 use crate::input::Locator;
 use crate::pattern::pattern;
-use crate::readers::kit::Page;
 use crate::readers::kit::images::write_exported;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members, Text};
 use crate::readers::kit::unknown::Item;
-use crate::readers::kit::{Arguments, Context, Draft, Head, Link, Stamp, Time, markers};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Link, Page, Stamp, Time, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
 
@@ -115,7 +114,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         let time = place.message.as_ref().and_then(|message| message.inserted_at.0);
         Some((Link { id, parent: place.parent.get(), time }, (place.json, place.message.as_ref())))
     });
-    let (nodes, messages): (Vec<_>, Vec<_>) = listed.chain(mapped).unzip();
+    let (links, messages): (Vec<_>, Vec<_>) = listed.chain(mapped).unzip();
     let head = Head {
         site: "deepseek".into(),
         title: chat.title.to_string(),
@@ -126,7 +125,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         ..Head::default()
     };
     let current = chat.current_message_id.get().unwrap_or(&chat.current_node);
-    context.emit_tree(context.draft(head), &nodes, Some(current), |draft, index| {
+    context.emit_tree(context.draft(head), &links, Some(current), |draft, index| {
         let (json, message) = messages[index];
         draft.or_unknown("message", json, |draft| message.inspect(|message| message.write(draft)));
     });

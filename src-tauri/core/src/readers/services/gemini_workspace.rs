@@ -5,11 +5,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::input::Locator;
-use crate::readers::kit::Page;
 use crate::readers::kit::images::write_exported;
 use crate::readers::kit::json::{self, Extras, Label, List, Members, Text};
 use crate::readers::kit::unknown::Item;
-use crate::readers::kit::{Context, Draft, Head, Stamp, Time, markers};
+use crate::readers::kit::{Context, Draft, Head, Page, Stamp, Time, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
 

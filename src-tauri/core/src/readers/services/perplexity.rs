@@ -6,10 +6,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::results;
-use crate::readers::kit::Page;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
 use crate::readers::kit::unknown::Item;
-use crate::readers::kit::{Context, Draft, Head, Stamp, Time, markers};
+use crate::readers::kit::{Context, Draft, Head, Page, Stamp, Time, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role, markdown};
 

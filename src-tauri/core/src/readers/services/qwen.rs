@@ -8,12 +8,11 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::pattern::pattern;
-use crate::readers::kit::Page;
 use crate::readers::kit::content::token_usage;
 use crate::readers::kit::history::{self, Dialect};
 use crate::readers::kit::images::without_key;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
-use crate::readers::kit::{Arguments, Draft, markers};
+use crate::readers::kit::{Arguments, Draft, Page, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, markdown};
 

@@ -6,7 +6,7 @@ use crate::markdown;
 use crate::readers::kit::content::PICTURE_IN_OUTPUT;
 use crate::readers::kit::json;
 
-/// What a page, a file or a block of text is shown by, in this order.
+/// The keys whose values are shown of a page, a file or a block of text, in this order.
 const SHOWN: [&str; 13] = [
     "title",
     "name",

@@ -6,9 +6,8 @@ use regex::Regex;
 
 use super::Site;
 use super::text::{Dialect, Kind};
-use crate::readers::kit::markup::Rules;
-
 use crate::pattern::pattern;
+use crate::readers::kit::markup::Rules;
 
 pub(super) const SITE: Site = Site {
     dialect: Some(&TEXT),

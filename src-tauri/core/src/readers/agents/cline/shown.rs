@@ -62,8 +62,10 @@ struct Task {
     model: Option<String>,
     /// A request's entry stands before its response, and has the tokens.
     usage: Usage,
-    /// The latest call's id, and its output, which comes in pieces.
-    call: (String, Option<String>),
+    /// The id of the latest call.
+    call_id: String,
+    /// That call's output, which comes in pieces.
+    output: Option<String>,
     /// The option that was clicked, which the next prompt may repeat.
     chosen: String,
     /// The latest text of this response. Cline can store it twice as it streams.
@@ -71,8 +73,8 @@ struct Task {
 }
 
 pub(super) fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
-    let (has_begun, model, usage, call, chosen, said) = Default::default();
-    let mut task = Task { session: super::new_task(context), has_begun, model, usage, call, chosen, said };
+    let (has_begun, model, usage, call_id, output, chosen, said) = Default::default();
+    let mut task = Task { session: super::new_task(context), has_begun, model, usage, call_id, output, chosen, said };
     log.each(context, |json, _| {
         let entry: Entry<'_> = json::parse(json)?;
         task.add(&entry);
@@ -91,8 +93,8 @@ impl Task {
         let event = self.session.next_event(&entry.ts, Time::parse(&entry.ts).0);
         let is_first = !std::mem::replace(&mut self.has_begun, true);
         match kind {
-            // Older versions store the task itself as the first text.
             "task" | "user_feedback" => self.add_prompt(entry, event),
+            // Older versions store the task itself as the first text.
             "text" if is_first => self.add_prompt(entry, event),
             "api_req_started" | "api_req_finished" => self.add_request(entry),
             "text" if self.is_repeated(entry) => {}
@@ -178,7 +180,7 @@ impl Task {
 
     fn add_call(&mut self, kind: &str, entry: &Entry<'_>, event: Event<'_>) {
         self.end_call();
-        self.call.0 = entry.ts.to_string();
+        self.call_id = entry.ts.to_string();
         // A command that needs the person's approval has a mark at its end.
         let command = || json!({"command": entry.text.strip_suffix("REQ_APP").unwrap_or(&entry.text)});
         let mut arguments = if kind == "command" { command() } else { json::unpacked((*entry.text).into()) };
@@ -188,15 +190,15 @@ impl Task {
     }
 
     fn add_output(&mut self, piece: &str) {
-        let output = self.call.1.get_or_insert_default();
+        let output = self.output.get_or_insert_default();
         if self.session.draft.keeps_tools() && !piece.is_empty() {
             output.extend([piece, if piece.ends_with('\n') { "" } else { "\n" }]);
         }
     }
 
     fn end_call(&mut self) {
-        if let Some(output) = self.call.1.take() {
-            self.session.aside(Event::default()).tool_result(&self.call.0, "", || output.into());
+        if let Some(output) = self.output.take() {
+            self.session.aside(Event::default()).tool_result(&self.call_id, "", || output.into());
         }
     }
 }

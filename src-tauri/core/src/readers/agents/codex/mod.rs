@@ -1,12 +1,12 @@
 //! Codex's logs: `~/.codex/sessions/YYYY/MM/DD/rollout-*.jsonl`.
 
+mod copies;
 mod directives;
 mod line;
 mod neighbours;
 mod prompt;
 mod thread;
 mod tools;
-mod words;
 
 use line::{Base, Line, Payload};
 use serde_json::Value;

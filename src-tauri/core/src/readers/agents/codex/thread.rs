@@ -1,10 +1,10 @@
 //! What each kind of line adds to a conversation.
 
+use super::copies::{Channel, Copies, Kind};
 use super::directives;
 use super::line::{Line, Payload};
 use super::prompt::{self, Prompt};
 use super::tools::{self, Tools};
-use super::words::{Channel, Copies, Typed, Voice};
 use crate::model::Speaker;
 use crate::readers::agents::events::{self, Event, Session};
 use crate::readers::kit::content::is_tool_traffic;
@@ -17,6 +17,16 @@ const REPLY_WRAPPERS: &Wrappers = &[(NoticeKind::HiddenContext, &["oai-mem-citat
 
 const STATUS_EVENTS: [&str; 5] = ["error", "warning", "stream_error", "background_event", "undo_completed"];
 
+/// A prompt as one channel has it.
+struct Typed {
+    id: String,
+    time: Option<Timestamp>,
+    text: String,
+    images: Vec<String>,
+    /// The names of attachments.
+    files: Vec<String>,
+}
+
 pub(super) struct Thread {
     pub session: Session,
     pub counts_usage: bool,
@@ -27,7 +37,7 @@ pub(super) struct Thread {
     tools: Tools,
     /// Items in the user's role. Codex writes such items itself, but only a typed one is followed by an event.
     unconfirmed: Vec<Typed>,
-    /// A later version may resume a log and write no more events, so it counts whether this turn had one.
+    /// Known for each turn, since a later version may resume a log and write no more events.
     turn_has_prompt_event: bool,
     log_has_prompt_events: bool,
 }
@@ -138,8 +148,8 @@ impl Thread {
             return self.report_if_wordless(payload);
         }
         let typed = Typed { id: payload.id.to_string(), time: self.time, text, images, files };
-        if self.copies.awaits(channel, Voice::Prompt, &typed.text) && self.is_right_after_prompt() {
-            self.copies.is_new(channel, Voice::Prompt, &typed.text);
+        if self.copies.awaits(channel, Kind::Prompt, &typed.text) && self.is_right_after_prompt() {
+            self.copies.add(channel, Kind::Prompt, &typed.text);
         } else if channel == Channel::Item {
             self.unconfirmed.push(typed);
         } else {
@@ -160,7 +170,7 @@ impl Thread {
         match item {
             Some(item) => {
                 self.write_prompt(Channel::Item, &item);
-                self.copies.is_new(channel, Voice::Prompt, &event.text);
+                self.copies.add(channel, Kind::Prompt, &event.text);
             }
             None => self.write_prompt(channel, &event),
         }
@@ -184,7 +194,7 @@ impl Thread {
 
     fn write_prompt(&mut self, channel: Channel, typed: &Typed) {
         self.copies = Copies::default();
-        self.copies.is_new(channel, Voice::Prompt, &typed.text);
+        self.copies.add(channel, Kind::Prompt, &typed.text);
         let event = Event { time: typed.time, ..self.event(&typed.id) };
         let draft = self.session.prompt(event);
         typed.files.iter().for_each(|name| draft.attachment(name, ""));
@@ -205,7 +215,7 @@ impl Thread {
         for text in payload.words().texts() {
             let text = wrappers::strip(&text, REPLY_WRAPPERS, &mut self.session.draft.notices);
             for piece in text.split("<proposed_plan>\n").flat_map(|piece| piece.split("\n</proposed_plan>")) {
-                self.write_once(channel, Voice::Reply, &payload.id, piece, directives::write_reply);
+                self.write_once(channel, Kind::Reply, &payload.id, piece, directives::write_reply);
             }
         }
     }
@@ -218,7 +228,7 @@ impl Thread {
             content.count_others(&mut self.session.draft.notices);
             content
                 .texts()
-                .for_each(|text| self.write_once(channel, Voice::Reasoning, &payload.id, &text, Draft::thinking));
+                .for_each(|text| self.write_once(channel, Kind::Reasoning, &payload.id, &text, Draft::thinking));
         }
     }
 
@@ -226,14 +236,14 @@ impl Thread {
         if payload.result.is_empty() {
             self.session.draft.note(NoticeKind::NotExported);
         }
-        self.write_once(channel, Voice::Picture, &payload.id, &payload.result, |draft, bytes| {
+        self.write_once(channel, Kind::Picture, &payload.id, &payload.result, |draft, bytes| {
             write_image(draft, "", bytes)
         });
     }
 
-    fn write_once(&mut self, channel: Channel, voice: Voice, id: &str, text: &str, write: fn(&mut Draft, &str)) {
+    fn write_once(&mut self, channel: Channel, kind: Kind, id: &str, text: &str, write: fn(&mut Draft, &str)) {
         self.settle_unconfirmed();
-        if !markdown::is_blank(text) && self.copies.is_new(channel, voice, text) {
+        if !markdown::is_blank(text) && self.copies.add(channel, kind, text) {
             let event = self.event(id);
             write(self.session.reply(event, self.model.as_deref()), text);
         }

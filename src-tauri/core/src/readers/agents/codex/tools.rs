@@ -12,8 +12,7 @@ use crate::NoticeKind;
 use crate::pattern::pattern;
 use crate::readers::agents::events::{self, Event, Question, Session};
 use crate::readers::kit::content::tool_output;
-use crate::readers::kit::json;
-use crate::readers::kit::{Arguments, Draft, Outcome};
+use crate::readers::kit::{Arguments, Draft, Outcome, json};
 
 /// Stands before words that the person added to a choice.
 const NOTE: &str = "user_note: ";

@@ -150,7 +150,7 @@ impl History {
         let listed: HashSet<_> = self.listed.iter().copied().collect();
         let is_known = |index: &usize| self.messages[*index].is_from_model || self.messages[*index].original.is_some();
         if !listed.iter().any(is_known) {
-            self.empty_copies(&listed);
+            self.mark_copies(&listed);
         }
         let last_kept =
             self.listed.iter().map(|index| self.original_of(*index)).filter(|index| *index < first_new).max();
@@ -162,8 +162,8 @@ impl History {
         }
     }
 
-    /// Pairs the listed messages with unlisted ones of the same words, from the end.
-    fn empty_copies(&mut self, listed: &HashSet<usize>) {
+    /// Takes each listed message for a copy of an unlisted one with the same words, pairing them from the end.
+    fn mark_copies(&mut self, listed: &HashSet<usize>) {
         let (wordless, worded): (Vec<_>, Vec<_>) =
             self.listed.iter().copied().partition(|index| self.messages[*index].words.is_none());
         let mut later_original = self.messages.len();

@@ -1,6 +1,7 @@
 //! One line of the log.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use crate::readers::kit::content::Content;
@@ -45,11 +46,8 @@ pub(super) struct Line<'a> {
 
     /// These two are only bookkeeping.
     directories: Option<&'a RawValue>,
-    memory_scratchpad: Loose<Present>,
+    memory_scratchpad: Loose<IgnoredAny>,
 }
-
-/// Any value.
-type Present = serde::de::IgnoredAny;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -128,7 +126,7 @@ impl<'a> Line<'a> {
         parts(self.content)
     }
 
-    /// Its words without reasoning and spaces, which a copy may have otherwise.
+    /// Its words without reasoning and white space, in which a copy may differ.
     pub fn bare_words(&self) -> String {
         self.words().split_whitespace().collect()
     }

@@ -9,8 +9,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::json;
 
-use super::sections;
-use super::{Layout, top};
+use super::{Layout, sections, top};
 use crate::markdown::fences::{self, Line};
 use crate::pattern::pattern;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp};

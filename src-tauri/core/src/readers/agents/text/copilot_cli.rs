@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::json;
 
-use super::sections;
-use super::{Layout, top};
+use super::{Layout, sections, top};
 use crate::pattern::pattern;
 use crate::readers::agents::copilot_cli::answer_in;
 use crate::readers::agents::events::Question;

@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::sections;
-use super::{Layout, top};
+use super::{Layout, sections, top};
 use crate::pattern::pattern;
 use crate::readers::agents::events::Question;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Outcome, Stamp, json};

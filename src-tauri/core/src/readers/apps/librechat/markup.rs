@@ -9,9 +9,8 @@ use serde::Deserialize;
 use crate::NoticeKind;
 use crate::markdown::citations;
 use crate::pattern::pattern;
-use crate::readers::kit::Page;
 use crate::readers::kit::json::Extras;
-use crate::readers::kit::{Draft, markers, wrappers};
+use crate::readers::kit::{Draft, Page, markers, wrappers};
 
 /// A run of anchors, or one of the marks that group them and highlight the cited words. Models write each
 /// private-use character as itself or as its escape.

@@ -127,7 +127,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     };
     let mut draft = context.draft(head);
     draft.system_prompt(&options.prompt_prefix);
-    let links = nodes(&entries, export.branches.is_set());
+    let links = links(&entries, export.branches.is_set());
     let mut errors = Vec::new();
     context.emit_tree(draft, &links, None, |draft, index| {
         errors.extend(write(entries[index].message, &options, draft).err())
@@ -148,16 +148,16 @@ fn flatten<'a>(messages: &'a [Message<'a>]) -> Vec<Entry<'a>> {
 }
 
 /// A message whose parent is missing follows the one before it, unless it is an edit of the first prompt.
-fn nodes<'a>(entries: &'a [Entry<'a>], has_branches: bool) -> Vec<Link<'a>> {
+fn links<'a>(entries: &'a [Entry<'a>], has_branches: bool) -> Vec<Link<'a>> {
     let ids: HashSet<_> = entries.iter().map(|entry| &*entry.id).collect();
-    let node = |(index, entry): (usize, &'a Entry<'a>)| {
+    let link = |(index, entry): (usize, &'a Entry<'a>)| {
         let named = &*entry.message.parent_message_id;
         let is_root = named == NO_PARENT || (named.is_empty() && has_branches);
         let before = entry.holder.or(index.checked_sub(1).filter(|_| !is_root));
         let parent = ids.get(named).copied().or(before.map(|before| &*entries[before].id));
         Link { id: &entry.id, parent, time: entry.message.created_at.0 }
     };
-    entries.iter().enumerate().map(node).collect()
+    entries.iter().enumerate().map(link).collect()
 }
 
 fn write(message: &Message<'_>, options: &Options<'_>, draft: &mut Draft) -> Result<(), Error> {

@@ -9,8 +9,7 @@ use super::message::Message;
 use crate::readers::general::fields::{Fields, elements};
 use crate::readers::general::names;
 use crate::readers::kit::content::{Content, token_usage};
-use crate::readers::kit::json;
-use crate::readers::kit::{Context, Draft, Head, Stamp};
+use crate::readers::kit::{Context, Draft, Head, Stamp, json};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
 // Keys are in their plain form, without capitals or `_`.

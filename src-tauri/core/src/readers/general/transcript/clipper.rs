@@ -8,13 +8,11 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Event, Parser, Tag};
 use regex::{Captures, Regex};
 
-use super::labels::is_label as may_be_label;
+use super::labels::is_label;
 use super::{header, labelled};
-use crate::readers::kit::lines;
-
 use crate::markdown::fences::{self, Line};
 use crate::pattern::pattern;
-use crate::readers::kit::{Context, Draft, Stamp, saved_pictures};
+use crate::readers::kit::{Context, Draft, Stamp, lines, saved_pictures};
 use crate::readers::sites;
 use crate::{Error, NoticeKind, Role, markdown};
 
@@ -71,7 +69,7 @@ fn read_chat(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let first_label = text[..signature.get_match().end()].rfind('\n').map_or(0, |end| end + 1);
     let turns = &text[first_label..];
     let layout = if part("site").is_some() { Layout::Markdown } else { Layout::Text };
-    let lines = fences::transcript_lines(turns, may_be_label);
+    let lines = fences::transcript_lines(turns, is_label);
     let labels = candidates(&lines, layout);
     // The text layout has no id, and some sites share a host.
     let labelled_site = || labels.iter().find_map(|label| sites::named(label.name));

@@ -6,11 +6,9 @@ use regex::Regex;
 
 use super::{footnotes, header, labelled, quotes};
 use crate::markdown::fences;
-use crate::readers::kit::lines;
-
 use crate::pattern::pattern;
 use crate::readers::kit::markup::{Markup, Rule};
-use crate::readers::kit::{Context, Draft, Stamp};
+use crate::readers::kit::{Context, Draft, Stamp, lines};
 use crate::readers::sites::exporters;
 use crate::{Error, NoticeKind, Role};
 

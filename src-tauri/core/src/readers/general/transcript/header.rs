@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::pattern::pattern;
-use crate::readers::kit::lines;
-use crate::readers::kit::{Draft, Head, json};
+use crate::readers::kit::{Draft, Head, json, lines};
 use crate::readers::sites;
 use crate::{NoticeKind, markdown};
 

@@ -6,12 +6,10 @@ use regex::Regex;
 
 use super::labels::Style;
 use super::words;
-use crate::readers::kit::lines;
-
 use crate::NoticeKind;
 use crate::markdown::{self, fences};
 use crate::pattern::pattern;
-use crate::readers::kit::Draft;
+use crate::readers::kit::{Draft, lines};
 
 /// The words of a counter or a timer, as in `Turn 3` and `<sub>⏱️ 12s</sub>`.
 static COUNTER_WORDS: LazyLock<Regex> =

@@ -17,7 +17,7 @@ static BESIDE_NUMBERS: LazyLock<Regex> = pattern!(
       | [0-9]+(?:t[0-9]+|z|[ap]m|st|nd|rd|th|[hms])? | [0-9年月日时時分秒轮輪回次]+ | [上下]午[0-9]* ) \z"
 );
 
-/// Beside that of ASCII.
+/// The punctuation that ASCII lacks.
 const PUNCTUATION: [char; 10] = ['—', '–', '·', '•', '【', '】', '（', '）', '：', '，'];
 
 /// Emoji, arrows and bullets, and what joins them.

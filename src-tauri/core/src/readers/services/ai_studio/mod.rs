@@ -48,7 +48,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let name = context.file_name().unwrap_or("");
     let title = name.strip_suffix(".json").or(name.strip_suffix(".txt")).unwrap_or(name);
     let mut draft = context.draft(Head { site: "google-aistudio".into(), title: title.into(), ..Head::default() });
-    // It is stored now as `text` and now as `parts`.
+    // Some files have it as `text`, and others as `parts`.
     if let Some(instruction) = system_instruction.get("parts").or(system_instruction.get("text")) {
         draft.system_prompt(&results::text(instruction));
     }

@@ -9,11 +9,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use self::reasoning::{Reasoning, Step, Trace};
-use crate::readers::kit::Page;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
 use crate::readers::kit::roles::{self, Voice};
 use crate::readers::kit::unknown::Item;
-use crate::readers::kit::{Context, Draft, Head, Link, Stamp, Time, id_or_number, markers};
+use crate::readers::kit::{Context, Draft, Head, Link, Page, Stamp, Time, id_or_number, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
 
@@ -106,7 +105,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         .enumerate()
         .map(|(index, response)| id_or_number(response.id.get().or(response.response_id.get()), index));
     let ids: Vec<_> = ids.collect();
-    let nodes = responses.iter().zip(&ids).enumerate().map(|(index, (response, id))| {
+    let links = responses.iter().zip(&ids).enumerate().map(|(index, (response, id))| {
         // Without links the list is the order. Among linked rows, a prompt without one is an edited first prompt.
         let follows = |before: &usize| responses[*before].parent_response_id.is_empty() || !response.is_prompt();
         let before = index.checked_sub(1).filter(follows).map(|before| &*ids[before]);
@@ -122,7 +121,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         updated_at: about.modify_time.0,
         ..Head::default()
     };
-    let (links, current) = (nodes.collect::<Vec<_>>(), Some(&*about.leaf_response_id));
+    let (links, current) = (links.collect::<Vec<_>>(), Some(&*about.leaf_response_id));
     let mut draft = context.draft(head);
     unknown_rows.iter().for_each(|row| draft.or_unknown("response", row.json, |_| {}));
     context.emit_tree_with(draft, &links, current, None, |draft, asked_model, step| {

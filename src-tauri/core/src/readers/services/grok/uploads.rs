@@ -1,7 +1,8 @@
 //! Files, which the export keeps as `prod-mc-asset-server/ID/content`, without a name or a type.
 
-use serde_json::Value;
 use std::collections::HashSet;
+
+use serde_json::Value;
 
 use crate::input::Locator;
 use crate::model::{Part, Tree};

@@ -11,11 +11,10 @@ use serde_json::value::RawValue;
 use self::chunks::Chunk;
 use crate::input::Locator;
 use crate::markdown::languages;
-use crate::readers::kit::Page;
 use crate::readers::kit::images::write_exported;
 use crate::readers::kit::json::{self, Extras, Label, Loose, Text};
 use crate::readers::kit::unknown::Item;
-use crate::readers::kit::{Context, Draft, Head, Stamp, Time, Usage};
+use crate::readers::kit::{Context, Draft, Head, Page, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 

@@ -24,7 +24,7 @@ static DETAILS: Selector = selector!(".mdl-typography--caption");
 static BLOCK: Selector = selector!("p, div, h1, h2, h3, h4, h5, h6, ul, ol, pre, table, blockquote, hr");
 
 /// Other Google products use the same markup under their own name.
-pub(crate) fn is_activity_page(text: &str) -> bool {
+pub(super) fn is_activity_page(text: &str) -> bool {
     html::is_html(text) && CELL.is_match(text) && PRODUCT.captures_iter(text).any(|name| is_gemini(name[1].trim()))
 }
 

@@ -10,7 +10,6 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::activity::{Activity, Subtitle};
-use self::cells::is_activity_page;
 use crate::readers::kit::json::{self, List, Loose, Text};
 use crate::readers::kit::{Context, Head, Log, Time};
 use crate::readers::sites;
@@ -23,7 +22,7 @@ pub(crate) const READER: Reader = Reader {
     family: Family::Service,
     forms: &[
         Form::Log { rank: Rank::Exact, claims, read },
-        Form::Text { rank: Rank::Exact, claims: is_activity_page, read: cells::read },
+        Form::Text { rank: Rank::Exact, claims: cells::is_activity_page, read: cells::read },
     ],
 };
 

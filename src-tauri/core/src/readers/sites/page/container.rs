@@ -7,10 +7,9 @@ use dom_query::Document;
 use mail_parser::{MessageParser, MimeHeaders, PartType};
 use regex::Regex;
 
-use crate::PictureFile;
 use crate::html::{self, Selector, selector};
 use crate::pattern::pattern;
-use crate::{Error, ErrorKind, markdown};
+use crate::{Error, ErrorKind, PictureFile, markdown};
 
 static MHTML: LazyLock<Regex> = pattern!(r"(?i)\A\s*(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?Content-Type:\s*multipart/related");
 /// What Windows puts before HTML on the clipboard.

@@ -9,11 +9,10 @@ use regex::Regex;
 use super::marks::{self, Mark, Turns, has_both_roles};
 use super::speaker_line::{Frame, SpeakerLine, Style};
 use super::{documents, header, names, previews};
-use crate::readers::kit::lines;
-
 use crate::Role;
 use crate::markdown::{self, fences};
 use crate::pattern::pattern;
+use crate::readers::kit::lines;
 use crate::readers::sites::text::{ANY_SITE, DIALECTS, Dialect, Kind};
 
 /// A dialect's place in [`DIALECTS`], and that of one of its pairs of labels.

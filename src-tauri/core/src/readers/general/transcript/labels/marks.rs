@@ -5,11 +5,10 @@ use std::collections::HashMap;
 
 use super::names::{self, Proof};
 use super::speaker_line::{Frame, SpeakerLine};
-use crate::readers::general::transcript::words;
-use crate::readers::kit::lines;
-
 use crate::Role;
 use crate::markdown::fences::{self, Line};
+use crate::readers::general::transcript::words;
+use crate::readers::kit::lines;
 use crate::readers::kit::roles::Voice;
 
 #[derive(Clone)]

@@ -4,11 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::readers::general::transcript::words;
-use crate::readers::kit::lines;
-
 use crate::markdown;
 use crate::pattern::pattern;
+use crate::readers::general::transcript::words;
+use crate::readers::kit::lines;
 
 /// With its time and other asides.
 const LONGEST_LABEL_BYTES: usize = 140;

@@ -78,22 +78,22 @@ fn is_on_the_right(node: NodeRef<'_>, names: &Names) -> bool {
         || html::style(node, "align-self").is_some_and(|side| side.ends_with("end"))
 }
 
-fn marked<'a>(root: NodeRef<'a>, mark_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>) -> Vec<Turn<'a>> {
+fn marked<'a>(root: NodeRef<'a>, clue_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>) -> Vec<Turn<'a>> {
     let mut turns = Vec::new();
-    collect(root, mark_of, &mut turns);
+    collect(root, clue_of, &mut turns);
     turns
 }
 
 /// Adds the turns at or below `node`. A marked element is one turn, unless it is a wrapper around other speakers'.
-fn collect<'a>(node: NodeRef<'a>, mark_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>, turns: &mut Vec<Turn<'a>>) {
+fn collect<'a>(node: NodeRef<'a>, clue_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>, turns: &mut Vec<Turn<'a>>) {
     if node.is_text() || node.is_match(&CONTENT) || is_outside_chat(node) {
         return;
     }
-    let (mark, first) = (mark_of(node), turns.len());
-    if !mark.as_ref().is_some_and(|mark| mark.is_whole) {
-        order::children(node).into_iter().for_each(|child| collect(child, mark_of, turns));
+    let (clue, first) = (clue_of(node), turns.len());
+    if !clue.as_ref().is_some_and(|clue| clue.is_whole) {
+        order::children(node).into_iter().for_each(|child| collect(child, clue_of, turns));
     }
-    let Some(Clue { voice, is_certain, .. }) = mark else { return };
+    let Some(Clue { voice, is_certain, .. }) = clue else { return };
     let holds = |inner: Voice| turns[first..].iter().any(|turn| turn.voice == inner);
     let is_wrapper = match voice {
         // A prompt's own parts may be named like a reply's: `<div class="human"><div class="agent-chat-text">`.

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use crate::Timestamp;
 use crate::readers::agents::events::Fingerprint;
 
 /// Where a log holds words. Each version writes them to one or two of these.
@@ -16,8 +15,9 @@ pub(super) enum Channel {
     Completed,
 }
 
+/// What some words are. Equal words of two kinds are no copies.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Voice {
+pub(super) enum Kind {
     Prompt,
     Reasoning,
     Reply,
@@ -29,28 +29,18 @@ pub(super) enum Voice {
 pub(super) struct Copies(HashMap<Fingerprint, [usize; 3]>);
 
 impl Copies {
-    /// Counts a copy, and tells whether it is the first of its kind. Words were said as often as the channel that has
-    /// them most often says: two items and two events of `Done.` are two messages.
-    pub fn is_new(&mut self, channel: Channel, voice: Voice, text: &str) -> bool {
-        let counts = self.0.entry(Fingerprint::of((voice, text.trim()))).or_default();
+    /// Counts a copy, and tells whether it is a new message. The channel that has some words most often shows how often
+    /// they were said: two items and two events of `Done.` are two messages.
+    pub fn add(&mut self, channel: Channel, kind: Kind, text: &str) -> bool {
+        let counts = self.0.entry(Fingerprint::of((kind, text.trim()))).or_default();
         let is_ahead = counts.iter().all(|count| *count <= counts[channel as usize]);
         counts[channel as usize] += 1;
         is_ahead
     }
 
     /// Whether another channel has had these words more often, so that this one's next copy is no news.
-    pub fn awaits(&self, channel: Channel, voice: Voice, text: &str) -> bool {
-        let counts = self.0.get(&Fingerprint::of((voice, text.trim())));
+    pub fn awaits(&self, channel: Channel, kind: Kind, text: &str) -> bool {
+        let counts = self.0.get(&Fingerprint::of((kind, text.trim())));
         counts.is_some_and(|counts| counts.iter().any(|count| *count > counts[channel as usize]))
     }
-}
-
-/// A prompt as one channel has it.
-pub(super) struct Typed {
-    pub id: String,
-    pub time: Option<Timestamp>,
-    pub text: String,
-    pub images: Vec<String>,
-    /// The names of attachments.
-    pub files: Vec<String>,
 }
