@@ -1,6 +1,6 @@
 //! A database's pictures: in a table of the library, or in `NAME.assets/` beside an output.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use rusqlite::{Connection, params};
 
@@ -45,8 +45,13 @@ impl Pictures<'_> {
             Self::Input(file) => file.picture(&url, locator),
             Self::Stored(path) | Self::Beside(path) => Picture::new(url.clone(), OnDisk(path.with_file_name(url))),
         };
-        saved_pictures::in_tree(tree).into_iter().filter(|(url, _)| !url.contains("/..")).map(picture).collect()
+        saved_pictures::in_tree(tree).into_iter().filter(|(url, _)| stays_in_folder(url)).map(picture).collect()
     }
+}
+
+/// A chat's text can name any path, and only what lies beside the database may be read.
+fn stays_in_folder(path: &str) -> bool {
+    Path::new(path).components().all(|step| matches!(step, Component::Normal(_)))
 }
 
 fn load(database: &Connection, conversation: i64, url: &str) -> Option<PictureFile> {
@@ -79,5 +84,17 @@ struct OnDisk(PathBuf);
 impl PictureStore for OnDisk {
     fn read(&self, _: u64) -> Option<PictureFile> {
         PictureFile::from_bytes(std::fs::read(&self.0).ok()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_picture_cannot_lie_outside_the_folder() {
+        assert!(stays_in_folder("chats.assets/bed.png"));
+        assert!(!stays_in_folder("chats.assets/../../bed.png"));
+        assert_eq!(stays_in_folder(r"chats.assets/a\..\..\..\bed.png"), !cfg!(windows));
     }
 }
