@@ -48,7 +48,8 @@ struct Line<'a> {
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut main = Thread::new(context);
     main.session.draft.head.title = title(context).unwrap_or_default();
-    let mut sub_agents: Vec<(String, Thread)> = Vec::new();
+    let mut threads: Vec<(String, Thread)> = Vec::new();
+    // For each sub-agent, the place of its thread. One that is only counted has none.
     let mut places = HashMap::new();
     log.each(context, |json, context| {
         let line = Line { json, ..json::parse(json)? };
@@ -57,14 +58,14 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
         };
         let place = *places.entry(agent.to_owned()).or_insert_with(|| {
             let is_wanted = !sub_agents::skips(true, context);
-            sub_agents.extend(is_wanted.then(|| (agent.to_owned(), main.sub_agent(&line, context))));
-            is_wanted.then(|| sub_agents.len() - 1)
+            threads.extend(is_wanted.then(|| (agent.to_owned(), main.sub_agent(&line, context))));
+            is_wanted.then(|| threads.len() - 1)
         });
-        place.map_or(Ok(()), |place| sub_agents[place].1.add(&line))
+        place.map_or(Ok(()), |place| threads[place].1.add(&line))
     });
     let parent = main.session.draft.head.clone();
     main.emit(context);
-    for (agent, mut thread) in sub_agents {
+    for (agent, mut thread) in threads {
         let head = &mut thread.session.draft.head;
         head.id = Some(sub_agents::id(parent.id.as_deref().unwrap_or(""), &agent));
         head.project.clone_from(&parent.project);
