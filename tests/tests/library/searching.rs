@@ -29,10 +29,11 @@ fn with_chats() -> Scratch {
 #[test]
 fn all_words_are_wanted_and_titles_weigh_most() {
     let scratch = with_chats();
-    let queries: [(&str, &[&str]); 13] = [
+    let queries: [(&str, &[&str]); 14] = [
         ("postgres", &["db", "aside"]),
         ("'docker postgres'", &["db"]),
         ("'postgres -docker'", &["aside"]),
+        ("'-docker -postgres -c -c++ -python -kite'", &["log"]),
         ("'\"a connection pool\"'", &["db"]),
         ("'PHO bo cafe'", &["aside"]),
         ("zanzi*", &["db"]),

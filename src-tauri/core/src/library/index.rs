@@ -1,9 +1,7 @@
 //! The library's search, for conversations that are only in memory.
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, params, params_from_iter};
 
-use super::query::expression;
-use super::search::RANK;
 use super::{Query, words};
 use crate::Error;
 use crate::model::Tree;
@@ -58,20 +56,22 @@ impl Index {
 
     /// The numbers of the conversations that fit the query, best first.
     pub fn ranked(&self, query: &Query) -> Result<Vec<i64>, Error> {
-        let rows = |sql: &str, terms: Option<String>| -> rusqlite::Result<Vec<i64>> {
-            self.0.prepare(sql)?.query_map(rusqlite::params_from_iter(terms), |row| row.get(0))?.collect()
-        };
-        let matching = "SELECT rowid FROM search_index(?)";
-        let mut found = if query.wanted.is_empty() {
-            rows("SELECT rowid FROM search_index", None)?
-        } else {
-            rows(&format!("{matching} ORDER BY {RANK}"), Some(expression(&query.wanted, " AND ")))?
-        };
-        if !query.unwanted.is_empty() {
-            let unwanted = rows(matching, Some(expression(&query.unwanted, " OR ")))?;
-            let unwanted: std::collections::HashSet<_> = unwanted.into_iter().collect();
-            found.retain(|row| !unwanted.contains(row));
-        }
-        Ok(found)
+        let (select, values) = query.select();
+        let mut ranked = self.0.prepare(&format!("SELECT fitting FROM ({select}) ORDER BY score, fitting"))?;
+        Ok(ranked.query_map(params_from_iter(values), |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_counts_most_and_an_unwanted_word_excludes() {
+        let chat = |title: &str, shown: &str| Some(Words([title.into(), shown.into(), String::new()]));
+        let mut index = Index::new().unwrap();
+        index.put(&[(1, chat("", "oak oak elm")), (2, chat("oak", "yew fir")), (3, chat("", "fir"))]).unwrap();
+        let ranked = |query| index.ranked(&Query::new(query)).unwrap();
+        assert_eq!([ranked("oak"), ranked("oak -yew"), ranked("-elm")], [vec![2, 1], vec![1], vec![2, 3]]);
     }
 }

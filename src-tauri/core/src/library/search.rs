@@ -8,7 +8,26 @@ use crate::Error;
 
 /// BM25, with what a word weighs in the title, in the messages on screen, and elsewhere. That score levels
 /// off, so that a short chat would outrank one with the word in its title. The title therefore scores once more.
-pub(super) const RANK: &str = "bm25(search_index, 12.0, 1.0, 0.3) + bm25(search_index, 12.0, 0.0, 0.0)";
+/// The second score is cheap, since FTS5 finds the words' places once for both.
+const SCORE: &str = "bm25(search_index, 12.0, 1.0, 0.3) + bm25(search_index, 12.0, 0.0, 0.0)";
+
+impl Query {
+    /// SQL that selects the row and the score of each conversation that fits, as `fitting` and `score`, and the values
+    /// of its parameters. The lowest score is the best.
+    pub(super) fn select(&self) -> (String, Vec<Value>) {
+        let (mut score, mut tests, mut values) = ("0", vec!["true"], Vec::new());
+        if !self.wanted.is_empty() {
+            score = SCORE;
+            tests.push("search_index MATCH ?");
+            values.push(Value::Text(expression(&self.wanted, " AND ")));
+        }
+        if !self.unwanted.is_empty() {
+            tests.push("rowid NOT IN (SELECT rowid FROM search_index(?))");
+            values.push(Value::Text(expression(&self.unwanted, " OR ")));
+        }
+        (format!("SELECT rowid AS fitting, {score} AS score FROM search_index WHERE {}", tests.join(" AND ")), values)
+    }
+}
 
 impl Library {
     /// The rows of the conversations in scope that fit the query, best first.
@@ -16,19 +35,14 @@ impl Library {
         if query.is_empty() {
             return Ok(Vec::new());
         }
-        let (mut condition, mut values) = scope.condition();
-        if !query.unwanted.is_empty() {
-            condition += " AND id NOT IN (SELECT rowid FROM search_index(?))";
-            values.push(Value::Text(expression(&query.unwanted, " OR ")));
-        }
-        let (index, order) = if query.wanted.is_empty() {
-            ("", String::new())
-        } else {
-            condition += " AND conversation_id = search_index.rowid AND search_index MATCH ?";
-            values.push(Value::Text(expression(&query.wanted, " AND ")));
-            ("search_index CROSS JOIN", format!("{RANK},"))
-        };
-        let tables = format!("{index} trees CROSS JOIN conversations ON id = conversation_id");
-        self.ids(&format!("SELECT id FROM {tables} WHERE {condition} ORDER BY {order} updated_at DESC, id"), values)
+        let (select, mut values) = query.select();
+        let (condition, of_scope) = scope.condition();
+        values.extend(of_scope);
+        // A cross join keeps the order of its tables, so the index is asked once, and not for each conversation.
+        let sql = format!(
+            "SELECT id FROM ({select}) CROSS JOIN trees ON conversation_id = fitting
+             CROSS JOIN conversations ON id = conversation_id WHERE {condition} ORDER BY score, updated_at DESC, id"
+        );
+        self.ids(&sql, values)
     }
 }
