@@ -44,6 +44,16 @@ pub(crate) fn version_of(path: &Path) -> Result<Option<u32>, Error> {
     version.map_err(|error: Error| error.in_file(path.display()))
 }
 
+/// It is an error if there is no library at `path`.
+pub(super) fn require_library(path: &Path) -> Result<(), Error> {
+    version_of(path)?.map(drop).ok_or_else(|| Error::from(ErrorKind::NoLibrary).in_file(path.display()))
+}
+
+/// The same file under a name that SQLite does not take for a URI, as it would one that starts with `file:`.
+pub(super) fn not_a_uri(path: &Path) -> PathBuf {
+    Path::new(".").join(path)
+}
+
 /// How a database is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -70,8 +80,17 @@ impl Writer {
         let create =
             || if access == Access::Output { files::temporary_beside(path) } else { files::private_beside(path) };
         let new = version_of(path)?.is_none().then(create).transpose().map_err(failed(path))?;
-        // A relative name that starts with `file:` would be read as a URI.
-        let file = Path::new(".").join(new.as_ref().map_or(path, NamedTempFile::path));
+        Self::connect(path, new, access)
+    }
+
+    /// Opens a library that exists already.
+    pub fn of_library(path: &Path) -> Result<Self, Error> {
+        require_library(path)?;
+        Self::connect(path, None, Access::Library)
+    }
+
+    fn connect(path: &Path, new: Option<NamedTempFile>, access: Access) -> Result<Self, Error> {
+        let file = not_a_uri(new.as_ref().map_or(path, NamedTempFile::path));
         let connection = Connection::open(file).map_err(failed(path))?;
         let writer = Self { connection, new, path: path.to_owned(), access };
         writer.begin().map_err(|error| writer.blame(error))?;

@@ -1,15 +1,15 @@
 //! A library that is open for reading, which never changes its file.
 
 use std::path::{Path, PathBuf};
-
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rusqlite::Connection;
 use rusqlite::types::Value;
 use tempfile::TempDir;
 
+use super::file::{not_a_uri, require_library};
 use super::sources::{self, Source};
-use super::version_of;
+use super::{Scope, version_of};
 use crate::input::database::open_read_only;
 use crate::model::Tree;
 use crate::readers::own::database::{self, Pictures, VERSION};
@@ -23,43 +23,6 @@ pub struct Library {
     pub(crate) scratch: Option<TempDir>,
 }
 
-/// The tests of a filter that the database can make without loading a conversation. It may pass more than the filter.
-#[derive(Default)]
-pub(crate) struct Scope<'a> {
-    pub ids: &'a [String],
-    pub site: Option<&'a str>,
-    pub project: Option<&'a str>,
-    pub model: Option<&'a str>,
-    /// Days, as `2026-12-25`.
-    pub since: Option<String>,
-    pub until: Option<String>,
-    pub updated_since: Option<String>,
-}
-
-impl Scope<'_> {
-    /// A condition on `trees` and `conversations`, and the values of its parameters.
-    pub(super) fn condition(&self) -> (String, Vec<Value>) {
-        let ids = (!self.ids.is_empty()).then(|| serde_json::json!(self.ids).to_string());
-        // SQLite knows the letter case of ASCII only.
-        let part = |text: Option<&str>| text.filter(|text| text.is_ascii()).map(str::to_lowercase);
-        let tests = [
-            ("EXISTS (SELECT 1 FROM json_each(?) WHERE value IN (chat_id, source_id))", ids),
-            ("site = ?", self.site.map(str::to_owned)),
-            ("instr(lower(project), ?)", part(self.project)),
-            (
-                "EXISTS (SELECT 1 FROM nodes WHERE nodes.conversation_id = trees.conversation_id AND instr(lower(model), ?))",
-                part(self.model),
-            ),
-            ("conversations.created_at >= ?", self.since.clone()),
-            ("substr(conversations.created_at, 1, 10) <= ?", self.until.clone()),
-            ("updated_at >= ?", self.updated_since.clone()),
-        ];
-        let (tests, values): (Vec<_>, Vec<_>) =
-            tests.into_iter().filter_map(|(test, value)| Some((test, Value::Text(value?)))).unzip();
-        (["true"].into_iter().chain(tests).collect::<Vec<_>>().join(" AND "), values)
-    }
-}
-
 impl Library {
     /// `CHATSIFT_LIBRARY`, else a file in the system's data folder. `None` if the system has no such folder.
     pub fn default_path() -> Option<PathBuf> {
@@ -69,9 +32,18 @@ impl Library {
 
     /// `None` for a database of an earlier version, which is read like any other input.
     pub(crate) fn open(path: &Path) -> Result<Option<Self>, Error> {
-        version_of(path)?.ok_or_else(|| Error::from(ErrorKind::NoLibrary).in_file(path.display()))?;
+        require_library(path)?;
+        Self::connect(path)
+    }
+
+    /// The same, but also `None` if there is no library yet.
+    pub(crate) fn open_if_any(path: &Path) -> Result<Option<Self>, Error> {
+        version_of(path)?.map_or(Ok(None), |_| Self::connect(path))
+    }
+
+    fn connect(path: &Path) -> Result<Option<Self>, Error> {
         let open = || {
-            let connection = open_read_only(&Path::new(".").join(path))?;
+            let connection = open_read_only(&not_a_uri(path))?;
             // All that this reader sees is from one moment.
             connection.execute_batch("BEGIN")?;
             match database::version(&connection)? {

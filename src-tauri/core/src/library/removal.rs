@@ -4,7 +4,8 @@ use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::{Access, Writer, version_of};
+use super::Writer;
+use super::file::not_a_uri;
 use crate::input::database::be_careful;
 use crate::{Error, ErrorKind, Library};
 
@@ -12,8 +13,7 @@ impl Library {
     /// Removes the conversations with these ids from the library at `path`, and returns their titles. A refresh does
     /// not bring them back. If an id is unknown, nothing is removed.
     pub fn remove(path: &Path, ids: &[String]) -> Result<Vec<String>, Error> {
-        version_of(path)?.ok_or_else(|| Error::from(ErrorKind::NoLibrary).in_file(path.display()))?;
-        let writer = Writer::open(path, Access::Library)?;
+        let writer = Writer::of_library(path)?;
         let titles = writer.remove(ids).map_err(|error| writer.blame(error))?;
         writer.commit_without_trace().map(|()| titles)
     }
@@ -64,7 +64,7 @@ impl Writer {
 
 /// Earlier updates left words in free pages, and the write-ahead log has old pages too.
 fn scrub(path: &Path) -> Result<(), Error> {
-    let connection = Connection::open(Path::new(".").join(path))?;
+    let connection = Connection::open(not_a_uri(path))?;
     be_careful(&connection)?;
     connection.execute_batch("VACUUM")?;
     let is_blocked: bool = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;

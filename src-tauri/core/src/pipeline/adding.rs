@@ -25,6 +25,17 @@ pub struct Addition {
     pub force: bool,
 }
 
+impl Addition {
+    fn is_refresh(&self) -> bool {
+        self.inputs.is_empty()
+    }
+
+    /// Whether a refresh would read the same as this does.
+    fn is_repeatable(&self) -> bool {
+        self.filter.takes_everything() && self.options.reader.is_none()
+    }
+}
+
 /// What adding did.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -48,11 +59,7 @@ impl Library {
     /// Adds to the library at `path`, which is made if it is missing. It is one transaction: if it fails or is
     /// cancelled, the library stays as it was.
     pub fn add(path: &Path, addition: &Addition) -> Result<Added, Error> {
-        if addition.inputs.is_empty() {
-            crate::library::version_of(path)?
-                .ok_or_else(|| Error::from(ErrorKind::NoLibrary).in_file(path.display()))?;
-        }
-        let writer = Writer::open(path, Access::Library)?;
+        let writer = if addition.is_refresh() { Writer::of_library(path) } else { Writer::open(path, Access::Library) }?;
         let mut run = Run {
             stamps: writer.stamps()?,
             writer: &writer,
@@ -60,7 +67,7 @@ impl Library {
             outcomes: HashMap::new(),
             account: Account::default(),
         };
-        if addition.inputs.is_empty() {
+        if addition.is_refresh() {
             let sources = writer.sources()?;
             for with_sub_agents in [false, true] {
                 // A chat stays when its source is gone, and a drive may be back next time.
@@ -87,8 +94,7 @@ impl Library {
 
     /// Stops refreshing these sources. Their conversations stay. If one is no source, nothing changes.
     pub fn forget(path: &Path, sources: &[PathBuf]) -> Result<(), Error> {
-        crate::library::version_of(path)?.ok_or_else(|| Error::from(ErrorKind::NoLibrary).in_file(path.display()))?;
-        let writer = Writer::open(path, Access::Library)?;
+        let writer = Writer::of_library(path)?;
         for source in sources {
             if !writer.forget(&resolved(source))? {
                 return Err(Error::from(ErrorKind::UnknownSource).in_file(source.display()));
@@ -132,11 +138,6 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Whether a refresh would read the same as this run does.
-    fn is_repeatable(&self) -> bool {
-        self.addition.filter.takes_everything() && self.addition.options.reader.is_none()
-    }
-
     fn remember(&self, inputs: &[Input]) -> Result<(), Error> {
         let with_sub_agents = self.addition.options.sub_agents;
         let is_refused = |path: &Path| {
@@ -146,7 +147,7 @@ impl Run<'_> {
                 .iter()
                 .any(|error| error.file == name && matches!(error.kind, ErrorKind::NoChat | ErrorKind::Binary))
         };
-        inputs.iter().filter(|_| self.is_repeatable()).try_for_each(|input| match input {
+        inputs.iter().filter(|_| self.addition.is_repeatable()).try_for_each(|input| match input {
             Input::Path(path) if path.is_dir() || (path.is_file() && !is_refused(path)) => {
                 self.writer.remember(&Source { path: path.clone(), with_sub_agents })
             }
@@ -158,7 +159,7 @@ impl Run<'_> {
         let Addition { options, filter, force, .. } = self.addition;
         let folders: HashSet<_> = inputs.iter().map(Input::name).filter(|name| Path::new(name).is_dir()).collect();
         let (mut changed, mut unchanged) = (BTreeMap::new(), Vec::new());
-        let may_skip = !force && self.is_repeatable();
+        let may_skip = !force && self.addition.is_repeatable();
         let inputs = Inputs::open_where(inputs, &mut |path, metadata| {
             let (name, stamp) = (name_of(path), sources::stamp(path, metadata, sub_agents));
             match self.stamps.get(&name).filter(|(_, known)| may_skip && *known == stamp) {
@@ -193,12 +194,12 @@ impl Run<'_> {
         stored?;
 
         // A folder without chats may get some, and an agent that has none yet is no fault.
-        let is_refresh = self.addition.inputs.is_empty();
+        let is_refresh = self.addition.is_refresh();
         let has_chats = !self.outcomes.is_empty();
         account.errors.retain(|error| {
             !(error.kind == ErrorKind::NoChat && folders.contains(&error.file) && (is_refresh || has_chats))
         });
-        if self.is_repeatable() {
+        if self.addition.is_repeatable() {
             self.record(&changed, found, &account)?;
         }
         self.account.merge(account);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::editing::{Change, Edited};
 use super::reading::{self, Outbox};
 use crate::library::sources::Source;
-use crate::library::{Access, Entry, Keeping, Library, Notes, Outcome, Scope, Writer, version_of};
+use crate::library::{Access, Entry, Keeping, Library, Notes, Outcome, Scope, Writer};
 use crate::model::{Glance, Tree};
 use crate::{Added, Error, NoticeKind, Progress, Query};
 
@@ -49,7 +49,7 @@ pub type KeptAs = Option<(i64, Edits)>;
 
 impl Shelf {
     fn open(&self) -> Result<Option<Library>, Error> {
-        if version_of(&self.0)?.is_some() { Library::open(&self.0) } else { Ok(None) }
+        Library::open_if_any(&self.0)
     }
 
     /// Each conversation's row and glance, and whether it has a star.
@@ -75,14 +75,14 @@ impl Shelf {
 
     /// Replaces a conversation's star and changes.
     pub fn set_edits(&self, row: i64, edits: &Edits) -> Result<(), Error> {
-        let writer = Writer::open(&self.0, Access::Library)?;
+        let writer = Writer::of_library(&self.0)?;
         writer.set_edits(row, edits)?;
         writer.commit()
     }
 
     /// Removes conversations, so that their words are gone from the file and a refresh does not bring them back.
     pub fn remove(&self, rows: &[i64]) -> Result<(), Error> {
-        let writer = Writer::open(&self.0, Access::Library)?;
+        let writer = Writer::of_library(&self.0)?;
         writer.remove_rows(rows).map_err(|error| writer.blame(error))?;
         writer.commit_without_trace()
     }
