@@ -82,8 +82,8 @@ pub mod desktop {
     pub use crate::files::write_file;
     pub use crate::library::{Index, Words};
     pub use crate::model::{CopyKey, Fork, Glance, Spot, Step, Stretch, Tools, Tree, Turn, excerpt};
-    pub use crate::pipeline::editing::{Change, Correction, Edited, MessageKey, Passage};
-    pub use crate::pipeline::keeping::{Edits, Keep, Shelf};
+    pub use crate::pipeline::editing::{Change, Correction, Edited, Edits, MessageKey, Passage};
+    pub use crate::pipeline::keeping::{Keep, LibraryFile};
     pub use crate::pipeline::listing::{Listing, Sort};
     pub use crate::pipeline::saving::{first_words, preview_json, telling_stem, unknown_field};
     pub use crate::pipeline::sharing::{Picked, Sharing, to_text};

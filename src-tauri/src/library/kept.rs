@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use chatsift_core::desktop::{Edited, Edits, Glance, Keep, Shelf};
+use chatsift_core::desktop::{Edited, Edits, Glance, Keep, LibraryFile};
 use chatsift_core::{Added, Addition, Error, ErrorKind, Progress};
 use parking_lot::{Mutex, RwLock};
 
@@ -13,7 +13,7 @@ use crate::wire::{Failure, Key, Tally};
 
 pub struct Kept {
     /// `None` if the system has no folder for it.
-    shelf: Option<Shelf>,
+    file: Option<LibraryFile>,
     /// Each chat's glance, and whether it has a star.
     pub list: RwLock<BTreeMap<Key, (Glance, bool)>>,
     last_loaded: Mutex<Option<(i64, Chat)>>,
@@ -22,22 +22,22 @@ pub struct Kept {
 }
 
 impl Kept {
-    pub fn new(file: Option<PathBuf>) -> Self {
+    pub fn new(path: Option<PathBuf>) -> Self {
         let (list, last_loaded, writing) = Default::default();
-        Self { shelf: file.map(Shelf), list, last_loaded, writing }
+        Self { file: path.map(LibraryFile), list, last_loaded, writing }
     }
 
-    pub fn shelf(&self) -> Result<&Shelf, Error> {
-        self.shelf.as_ref().ok_or(ErrorKind::NoLibrary.into())
+    pub fn file(&self) -> Result<&LibraryFile, Error> {
+        self.file.as_ref().ok_or(ErrorKind::NoLibrary.into())
     }
 
     pub fn path(&self) -> Result<&Path, Error> {
-        Ok(&self.shelf()?.0)
+        Ok(&self.file()?.0)
     }
 
     /// Reads the list anew. It makes no file.
     pub fn reload(&self) -> Result<(), Error> {
-        let glances = self.shelf.as_ref().map(Shelf::glances).transpose()?.unwrap_or_default();
+        let glances = self.file.as_ref().map(LibraryFile::glances).transpose()?.unwrap_or_default();
         *self.list.write() =
             glances.into_iter().map(|(row, glance, star)| (Key::of_row(row), (glance, star))).collect();
         *self.last_loaded.lock() = None;
@@ -49,7 +49,7 @@ impl Kept {
         if !self.list.read().contains_key(&Key::of_row(row)) {
             return Err(Failure::Gone);
         }
-        let (tree, edits) = self.shelf()?.load(row)?;
+        let (tree, edits) = self.file()?.load(row)?;
         Ok(Chat { tree: Arc::new(tree), edits })
     }
 
@@ -64,7 +64,7 @@ impl Kept {
     pub fn set_edits(&self, row: i64, edits: &Edits) -> Result<(), Failure> {
         let _writing = self.writing.lock();
         let tree = self.chat(row)?.tree;
-        self.shelf()?.set_edits(row, edits)?;
+        self.file()?.set_edits(row, edits)?;
         let glance = Glance::of(&Edited::tree_of(tree.clone(), &edits.changes));
         self.list.write().insert(Key::of_row(row), (glance, edits.starred));
         *self.last_loaded.lock() = Some((row, Chat { tree, edits: edits.clone() }));
@@ -72,20 +72,20 @@ impl Kept {
     }
 
     /// The list is read anew even after a failure, which may have come after the change was made.
-    fn write<T>(&self, write: impl FnOnce(&Shelf) -> Result<T, Error>) -> Result<T, Failure> {
+    fn write<T>(&self, write: impl FnOnce(&LibraryFile) -> Result<T, Error>) -> Result<T, Failure> {
         let _writing = self.writing.lock();
-        let written = write(self.shelf()?);
+        let written = write(self.file()?);
         self.reload()?;
         Ok(written?)
     }
 
     pub fn remove(&self, rows: &[i64]) -> Result<(), Failure> {
-        self.write(|shelf| shelf.remove(rows))
+        self.write(|file| file.remove(rows))
     }
 
     /// Reads what has changed in the sources.
     pub fn refresh(&self) -> Result<Tally, Failure> {
-        self.write(|shelf| chatsift_core::Library::add(&shelf.0, &Addition::default())).map(Tally::from)
+        self.write(|file| chatsift_core::Library::add(&file.0, &Addition::default())).map(Tally::from)
     }
 
     pub fn sources(&self) -> Result<Vec<PathBuf>, Error> {
@@ -94,7 +94,7 @@ impl Kept {
     }
 
     pub fn forget(&self, source: PathBuf) -> Result<(), Failure> {
-        self.write(|shelf| chatsift_core::Library::forget(&shelf.0, &[source]))
+        self.write(|file| chatsift_core::Library::forget(&file.0, &[source]))
     }
 }
 
@@ -119,7 +119,7 @@ impl Library {
         keep.sources = unkept.flat_map(|reading| reading.sources.clone()).collect();
         drop(open);
 
-        let (added, rows) = self.kept.write(|shelf| shelf.keep(&keep, progress))?;
+        let (added, rows) = self.kept.write(|file| file.keep(&keep, progress))?;
         let mut open = self.open.write();
         let is_all_kept = only.is_none() && !rows.is_empty();
         open.readings.iter_mut().for_each(|reading| reading.is_kept |= is_all_kept);

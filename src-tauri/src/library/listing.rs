@@ -43,7 +43,7 @@ impl Library {
 
     fn ranked(&self, shelf: Shelf, words: &chatsift_core::Query) -> Result<Vec<Key>, Error> {
         if shelf == Shelf::Kept {
-            return Ok(self.kept.shelf()?.ranked(words)?.into_iter().map(Key::of_row).collect());
+            return Ok(self.kept.file()?.ranked(words)?.into_iter().map(Key::of_row).collect());
         }
         self.index_open_chats()?;
         let found = self.index.lock().as_ref().map(|index| index.ranked(words)).transpose()?;

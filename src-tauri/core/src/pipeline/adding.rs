@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::reading::Outbox;
+use super::editing::Edits;
+use super::intake::{Effect, Intake};
 use crate::library::sources::{self, Source};
-use crate::library::{Access, Entry, Keeping, Library, Outcome, Writer};
+use crate::library::{Access, Entry, Keeping, Library, Writer};
 use crate::model::Tree;
-use crate::{Account, Branches, Choice, Error, ErrorKind, Input, Inputs, NoticeKind, ReadOptions};
+use crate::{Account, Branches, Choice, Error, ErrorKind, Input, Inputs, ReadOptions};
 
 /// What to add, and how.
 #[derive(Clone, Debug, Default)]
@@ -60,13 +61,8 @@ impl Library {
     /// cancelled, the library stays as it was.
     pub fn add(path: &Path, addition: &Addition) -> Result<Added, Error> {
         let writer = if addition.is_refresh() { Writer::of_library(path) } else { Writer::open(path, Access::Library) }?;
-        let mut run = Run {
-            stamps: writer.stamps()?,
-            writer: &writer,
-            addition,
-            outcomes: HashMap::new(),
-            account: Account::default(),
-        };
+        let intake = Intake::new(&writer, addition.force);
+        let mut run = Run { stamps: writer.stamps()?, writer: &writer, addition, intake };
         if addition.is_refresh() {
             let sources = writer.sources()?;
             for with_sub_agents in [false, true] {
@@ -82,10 +78,8 @@ impl Library {
             run.read(inputs.clone(), addition.options.sub_agents)?;
             run.remember(&inputs)?;
         }
-        let count = |change| run.outcomes.values().filter(|other| **other == change).count();
-        let (new, updated, unchanged) = (count(Change::New), count(Change::Updated), count(Change::None));
-        let added = Added { new, updated, unchanged, account: run.account };
-        let has_failed = new + updated + unchanged == 0 && !added.account.errors.is_empty();
+        let has_failed = !run.intake.has_chats() && !run.intake.account.errors.is_empty();
+        let added = run.intake.finish();
         if !addition.options.progress.is_cancelled() && !has_failed {
             writer.commit()?;
         }
@@ -120,21 +114,12 @@ fn absolute(input: &Input) -> Input {
     }
 }
 
-/// The greatest counts, where one conversation is in several files.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Change {
-    None,
-    Updated,
-    New,
-}
-
 struct Run<'a> {
     writer: &'a Writer,
     addition: &'a Addition,
+    /// The id and the stamp of each file that was read before, by its path.
     stamps: HashMap<String, (i64, String)>,
-    /// By the conversation's row.
-    outcomes: HashMap<i64, Change>,
-    account: Account,
+    intake: Intake<'a>,
 }
 
 impl Run<'_> {
@@ -142,7 +127,7 @@ impl Run<'_> {
         let with_sub_agents = self.addition.options.sub_agents;
         let is_refused = |path: &Path| {
             let name = name_of(path);
-            self.account
+            self.intake.account
                 .errors
                 .iter()
                 .any(|error| error.file == name && matches!(error.kind, ErrorKind::NoChat | ErrorKind::Binary))
@@ -169,24 +154,17 @@ impl Run<'_> {
             changed.contains_key(&name)
         });
         for file in unchanged {
-            self.writer.found_in(file)?.into_iter().for_each(|row| self.note(row, Change::None));
+            self.writer.found_in(file)?.into_iter().for_each(|row| self.intake.count(row, Effect::Unchanged));
         }
 
         let options =
             ReadOptions { branches: Branches::All, tools: true, sub_agents, keep_copies: true, ..options.clone() };
         let choice = Choice { filter: filter.clone(), ..Choice::default() };
-        let keeping = Keeping { pictures: true, exported_at: chrono::Utc::now(), ..Keeping::default() };
-        let take = |tree: Tree, outbox: &mut Outbox<'_, Entry>| {
-            outbox.account.read += 1;
-            if choice.accepts(&tree, &options) {
-                outbox.account.conversation_notices.merge(&tree.all_notices());
-                let bytes = tree.text_bytes();
-                outbox.push(Entry::new(tree, keeping), bytes);
-            }
-        };
+        let keeping = Keeping::for_library();
+        let prepare = |tree: Tree| choice.accepts(&tree, &options).then(|| Entry::new(tree, keeping));
         let mut found = Vec::new();
         let mut stored = Ok(());
-        let mut account = inputs.read_trees_into(&options, options.wanted(), &take, |entry| {
+        let mut account = inputs.read_trees(&options, prepare, |entry| {
             let file = holder(&changed, &entry.tree.origin);
             stored = self.store(entry).map(|row| found.extend(file.zip(row)));
             if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -195,45 +173,28 @@ impl Run<'_> {
 
         // A folder without chats may get some, and an agent that has none yet is no fault.
         let is_refresh = self.addition.is_refresh();
-        let has_chats = !self.outcomes.is_empty();
+        let has_chats = self.intake.has_chats();
         account.errors.retain(|error| {
             !(error.kind == ErrorKind::NoChat && folders.contains(&error.file) && (is_refresh || has_chats))
         });
         if self.addition.is_repeatable() {
-            self.record(&changed, found, &account)?;
+            self.stamp_files(&changed, found, &account)?;
         }
-        self.account.merge(account);
+        self.intake.account.merge(account);
         Ok(())
     }
 
     /// The conversation's row, unless it was removed.
     fn store(&mut self, entry: Entry) -> Result<Option<i64>, Error> {
-        if self.addition.force {
-            self.writer.forget_removal(&entry)?;
+        let Some((row, effect)) = self.intake.store(entry)? else { return Ok(None) };
+        if effect == Effect::Updated {
+            self.writer.add_edits(row, Edits::default())?;
         }
-        let (row, change) = match self.writer.store(entry)? {
-            Outcome::New(row) => (row, Change::New),
-            Outcome::Merged(row) | Outcome::Replaced(row) => (row, Change::Updated),
-            Outcome::Unchanged(row) => (row, Change::None),
-            Outcome::Kept | Outcome::Removed => {
-                self.account.file_notices.add(NoticeKind::RemovedChats, 1);
-                return Ok(None);
-            }
-        };
-        if change == Change::Updated {
-            self.writer.add_edits(row, super::keeping::Edits::default())?;
-        }
-        self.note(row, change);
         Ok(Some(row))
     }
 
-    fn note(&mut self, row: i64, change: Change) {
-        let known = self.outcomes.entry(row).or_insert(change);
-        *known = change.max(*known);
-    }
-
     /// Stamps the files that were read. One that failed for a reason that may pass is read again next time.
-    fn record(
+    fn stamp_files(
         &self,
         changed: &BTreeMap<String, String>,
         found: Vec<(&str, i64)>,

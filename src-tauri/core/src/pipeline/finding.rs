@@ -3,9 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::chats::{Chats, Origin};
-use super::reading::Outbox;
 use crate::library::{Access, Entry, Hit, Keeping, Library, Query, Writer};
-use crate::model::Tree;
 use crate::{Account, Branches, Choice, Error, ErrorKind, Inputs, ReadOptions};
 
 /// The best of what a search found.
@@ -78,14 +76,9 @@ fn indexed(inputs: &Inputs, options: &ReadOptions) -> Result<(Library, Account),
     let folder = tempfile::tempdir().map_err(Error::writing)?;
     let path = folder.path().join("search.sqlite");
     let writer = Writer::open(&path, Access::Scratch)?;
-    let take = |tree: Tree, outbox: &mut Outbox<'_, Entry>| {
-        outbox.account.read += 1;
-        outbox.account.conversation_notices.merge(&tree.all_notices());
-        let bytes = tree.text_bytes();
-        outbox.push(Entry::without_rows(tree, Keeping::default()), bytes);
-    };
+    let prepare = |tree| Some(Entry::without_rows(tree, Keeping::default()));
     let mut stored = Ok(());
-    let account = inputs.read_trees_into(options, options.wanted(), &take, |entry| {
+    let account = inputs.read_trees(options, prepare, |entry| {
         stored = writer.store(entry).map(drop);
         if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });

@@ -1,35 +1,19 @@
 //! The library as a window uses it: conversations by their rows, with their stars and their owner's changes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::editing::{Change, Edited};
+use super::editing::Edits;
+use super::intake::Intake;
 use super::reading::{self, Outbox};
 use crate::library::sources::Source;
-use crate::library::{Access, Entry, Keeping, Library, Notes, Outcome, Scope, Writer};
+use crate::library::{Access, Entry, Keeping, Library, Scope, Writer};
 use crate::model::{Glance, Tree};
-use crate::{Added, Error, NoticeKind, Progress, Query};
-
-/// What a person added to a conversation.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Edits {
-    /// Whether it has a star.
-    pub starred: bool,
-    /// Oldest first.
-    pub changes: Vec<Change>,
-}
-
-impl From<Notes> for Edits {
-    /// A change of a kind that a later version wrote costs only itself.
-    fn from(Notes { starred, changes }: Notes) -> Self {
-        let changes: Vec<serde_json::Value> = serde_json::from_str(&changes).unwrap_or_default();
-        Self { starred, changes: changes.into_iter().filter_map(|it| serde_json::from_value(it).ok()).collect() }
-    }
-}
+use crate::{Added, Error, Progress, Query};
 
 /// The library at some path, which need not exist yet. Each call opens it anew, so that others can write in between.
 #[derive(Clone)]
-pub struct Shelf(pub PathBuf);
+pub struct LibraryFile(pub PathBuf);
 
 /// What to keep.
 #[derive(Default)]
@@ -47,7 +31,7 @@ pub struct Keep {
 /// A conversation's row and all its edits, unless it was removed from the library.
 pub type KeptAs = Option<(i64, Edits)>;
 
-impl Shelf {
+impl LibraryFile {
     fn open(&self) -> Result<Option<Library>, Error> {
         Library::open_if_any(&self.0)
     }
@@ -91,64 +75,27 @@ impl Shelf {
     /// If it is cancelled, nothing is stored.
     pub fn keep(&self, keep: &Keep, progress: &Progress) -> Result<(Added, Vec<KeptAs>), Error> {
         let writer = Writer::open(&self.0, Access::Library)?;
-        let keeping = Keeping { pictures: true, exported_at: chrono::Utc::now(), ..Keeping::default() };
-        let (mut added, mut rows) = (Added::default(), Vec::new());
+        let keeping = Keeping::for_library();
+        let (mut intake, mut rows) = (Intake::new(&writer, keep.force), Vec::new());
         let prepare = |(tree, edits): &(Arc<Tree>, Edits), outbox: &mut Outbox<'_, _>| {
             outbox.push((Entry::new(Tree::clone(tree), keeping), edits.clone()), tree.text_bytes());
             Ok(())
         };
         reading::each_of(&keep.chats, progress, prepare, |(entry, edits)| {
-            if keep.force {
-                writer.forget_removal(&entry)?;
-            }
-            let (row, count) = match writer.store(entry)? {
-                Outcome::New(row) => (row, &mut added.new),
-                Outcome::Merged(row) | Outcome::Replaced(row) => (row, &mut added.updated),
-                Outcome::Unchanged(row) => (row, &mut added.unchanged),
-                Outcome::Kept | Outcome::Removed => {
-                    added.account.file_notices.add(NoticeKind::RemovedChats, 1);
-                    rows.push(None);
-                    return Ok(());
-                }
-            };
-            *count += 1;
-            rows.push(Some((row, writer.add_edits(row, edits)?)));
+            rows.push(match intake.store(entry)? {
+                Some((row, _)) => Some((row, writer.add_edits(row, edits)?)),
+                None => None,
+            });
             Ok(())
         })?;
         if progress.is_cancelled() {
             return Ok((Added::default(), Vec::new()));
         }
-        for path in keep.sources.iter().filter_map(|path| Path::canonicalize(path).ok()) {
+        for path in keep.sources.iter().filter_map(|path| path.canonicalize().ok()) {
             writer.remember(&Source { path, with_sub_agents: keep.with_sub_agents })?;
         }
+        let added = intake.finish();
         writer.commit().map(|()| (added, rows))
     }
 }
 
-impl Library {
-    /// A conversation with its owner's corrections and redactions. Ticks only choose what the window saves.
-    pub(crate) fn load_edited(&self, row: i64) -> Result<Tree, Error> {
-        let edits = Edits::from(self.notes(row)?);
-        Ok(Arc::unwrap_or_clone(Edited::tree_of(self.load(row)?.into(), &edits.changes)))
-    }
-}
-
-impl Writer {
-    fn set_edits(&self, row: i64, Edits { starred, changes }: &Edits) -> Result<(), Error> {
-        self.describe(row, &Edited::tree_of(self.load(row)?.into(), changes))?;
-        self.set_notes(row, &Notes { starred: *starred, changes: serde_json::json!(changes).to_string() })
-    }
-
-    /// Adds to the edits of a conversation that was just stored, and returns them all. The list and the search then
-    /// go by the changed conversation again.
-    pub(super) fn add_edits(&self, row: i64, new: Edits) -> Result<Edits, Error> {
-        let mut edits = Edits::from(self.notes(row)?);
-        let shared = edits.changes.iter().zip(&new.changes).take_while(|(own, other)| own == other).count();
-        edits.starred |= new.starred;
-        edits.changes.extend(new.changes.into_iter().skip(shared));
-        if edits != Edits::default() {
-            self.set_edits(row, &edits)?;
-        }
-        Ok(edits)
-    }
-}

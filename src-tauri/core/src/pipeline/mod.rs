@@ -6,6 +6,7 @@ mod choice;
 pub(crate) mod editing;
 pub(crate) mod filter;
 pub(crate) mod finding;
+mod intake;
 pub(crate) mod keeping;
 pub(crate) mod listing;
 pub(crate) mod reading;

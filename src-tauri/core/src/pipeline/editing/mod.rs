@@ -6,6 +6,7 @@
 mod keys;
 mod leftovers;
 mod replay;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod ticks;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub use keys::MessageKey;
 pub use leftovers::Passage;
 use serde::{Deserialize, Serialize};
+pub use stored::Edits;
 
 use crate::model::{Spot, Tree, Turn};
 use crate::{NoticeKind, Redaction};
