@@ -1,6 +1,7 @@
 //! What the library holds about a conversation besides its messages: its glance, its star and its owner's changes.
 
 use rusqlite::{Connection, OptionalExtension, params};
+use serde_json::{Value, json};
 
 use super::{Library, Words, Writer};
 use crate::Error;
@@ -8,20 +9,20 @@ use crate::model::{Glance, Tree};
 use crate::readers::own::database;
 
 /// A row of `notes`. The changes are JSON, which the pipeline makes and replays.
-#[derive(Default)]
 pub(crate) struct Notes {
     pub starred: bool,
-    pub changes: String,
+    pub changes: Vec<Value>,
 }
 
 fn notes(database: &Connection, row: i64) -> rusqlite::Result<Notes> {
     let mut find = database.prepare_cached("SELECT starred, changes FROM notes WHERE conversation_id = ?")?;
-    let found = find.query_row([row], |row| Ok(Notes { starred: row.get(0)?, changes: row.get(1)? }));
-    Ok(found.optional()?.unwrap_or_default())
+    let found: Option<(bool, String)> = find.query_row([row], |row| row.try_into()).optional()?;
+    let (starred, changes) = found.unwrap_or_default();
+    Ok(Notes { starred, changes: serde_json::from_str(&changes).unwrap_or_default() })
 }
 
 pub(super) fn store_glance(database: &Connection, row: i64, glance: &Glance) -> rusqlite::Result<()> {
-    let json = serde_json::json!(glance).to_string();
+    let json = json!(glance).to_string();
     database.prepare_cached("INSERT OR REPLACE INTO glances VALUES (?, ?)")?.execute(params![row, json]).map(drop)
 }
 
@@ -49,9 +50,18 @@ impl Writer {
     }
 
     pub fn set_notes(&self, row: i64, Notes { starred, changes }: &Notes) -> Result<(), Error> {
+        let changes = json!(changes).to_string();
         let set =
             self.connection.execute("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", params![row, starred, changes]);
         set.map(drop).map_err(|error| self.blame(error))
+    }
+
+    /// Gives a conversation the star and the changes of a copy that is merged into it.
+    pub(super) fn add_notes_of(&self, copy: i64, row: i64) -> Result<(), Error> {
+        let (mut own, added) = (self.notes(row)?, self.notes(copy)?);
+        own.starred |= added.starred;
+        own.changes.extend(added.changes);
+        if own.starred || !own.changes.is_empty() { self.set_notes(row, &own) } else { Ok(()) }
     }
 
     pub fn load(&self, row: i64) -> Result<Tree, Error> {

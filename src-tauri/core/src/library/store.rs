@@ -79,10 +79,11 @@ impl Writer {
             return self.write_pictures(id, &merged).map(|()| Outcome::Unchanged(id));
         }
         for other in other_copies {
-            for table in ["copy_keys", "pictures", "found_in", "notes"] {
+            for table in ["copy_keys", "pictures", "found_in"] {
                 let sql = format!("UPDATE OR IGNORE {table} SET conversation_id = ? WHERE conversation_id = ?");
                 self.connection.execute(&sql, [id, *other])?;
             }
+            self.add_notes_of(*other, id)?;
         }
         self.delete(other_copies)?;
         self.write(Some(id), &merged).map(Outcome::Merged)

@@ -99,3 +99,30 @@ impl LibraryFile {
     }
 }
 
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Head, Node, Part, Speaker};
+    use crate::pipeline::editing::Change;
+
+    fn copy(id: &str, address: &str, edits: Edits) -> (Arc<Tree>, Edits) {
+        let url = format!("https://chatgpt.com/c/{address}");
+        let head = Head { site: "chatgpt".into(), id: Some(id.into()), url, ..Head::default() };
+        let prompt = Node { parts: vec![Part::Text("An oak or an elm?".into())], ..Node::new(Speaker::User, None) };
+        (Arc::new(Tree { head, nodes: vec![prompt], ..Tree::default() }), edits)
+    }
+
+    #[test]
+    fn two_chats_that_turn_out_to_be_one_keep_the_star_and_the_changes_of_both() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = LibraryFile(folder.path().join("library.sqlite"));
+        let keep = |chats| file.keep(&Keep { chats, ..Keep::default() }, &Progress::default()).unwrap().0;
+        let redacting = |text: &str, starred| Edits { starred, changes: vec![Change::RedactText { text: text.into() }] };
+        let [a, b] = ["67a1b2c3-0000-4000-8000-00000000000a", "67a1b2c3-0000-4000-8000-00000000000b"];
+        assert_eq!(keep(vec![copy(a, a, redacting("oak", false)), copy(b, b, redacting("elm", true))]).new, 2);
+        assert_eq!(keep(vec![copy(a, b, Edits::default())]).updated, 1);
+
+        let listed: Vec<_> = file.glances().unwrap().into_iter().map(|(_, it, star)| (it.opening, star)).collect();
+        assert_eq!(listed, [("An [redacted] or an [redacted]?".to_owned(), true)]);
+    }
+}

@@ -19,7 +19,6 @@ pub struct Edits {
 impl From<Notes> for Edits {
     /// A change of a kind that a later version wrote costs only itself.
     fn from(Notes { starred, changes }: Notes) -> Self {
-        let changes: Vec<serde_json::Value> = serde_json::from_str(&changes).unwrap_or_default();
         Self { starred, changes: changes.into_iter().filter_map(|it| serde_json::from_value(it).ok()).collect() }
     }
 }
@@ -35,7 +34,8 @@ impl Library {
 impl Writer {
     pub(crate) fn set_edits(&self, row: i64, Edits { starred, changes }: &Edits) -> Result<(), Error> {
         self.describe(row, &Edited::tree_of(self.load(row)?.into(), changes))?;
-        self.set_notes(row, &Notes { starred: *starred, changes: serde_json::json!(changes).to_string() })
+        let changes = changes.iter().map(|change| serde_json::json!(change)).collect();
+        self.set_notes(row, &Notes { starred: *starred, changes })
     }
 
     /// Adds to the edits of a conversation that was just stored, and returns them all. The list and the search then
