@@ -96,9 +96,11 @@ fn signs_of_name(after: &[u8]) -> usize {
 /// The texts of a part that are searched. A tool's arguments are taken without JSON's escapes.
 pub(super) fn texts(part: &Part) -> impl Iterator<Item = Cow<'_, str>> {
     let mut texts = part.texts().map(Cow::from);
-    if part.is_tool() && texts[1].contains('\\') {
+    if part.is_tool() && texts[1].contains('\\')
+        && let Ok(arguments) = serde_json::from_str(&texts[1])
+    {
         let mut unescaped = String::new();
-        push_values(&serde_json::from_str(&texts[1]).unwrap_or_default(), &mut unescaped);
+        push_values(&arguments, &mut unescaped);
         texts[1] = unescaped.into();
     }
     texts.into_iter().filter(|text| !text.is_empty())
@@ -156,6 +158,13 @@ mod tests {
     #[test]
     fn scripts_without_spaces_give_a_word_for_each_character() {
         assert_eq!(words("用Python训练。हिन्दी"), "用 python 训 练 हिन्दी");
+    }
+
+    #[test]
+    fn arguments_that_cannot_be_parsed_are_searched_as_they_stand() {
+        let with_half_a_character = r#"{"a": "zebra \ud83d"}"#;
+        let call = crate::model::ToolCall { input: Some(with_half_a_character.into()), ..Default::default() };
+        assert_eq!(Vec::from_iter(super::texts(&super::Part::Tool(call.into()))), [with_half_a_character]);
     }
 
     #[test]
