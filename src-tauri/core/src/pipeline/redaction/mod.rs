@@ -165,6 +165,10 @@ impl Redaction {
                 let mut count = 0;
                 for (mut key, mut value) in std::mem::take(members) {
                     count += self.value(&key, &mut value) + self.text(&mut key);
+                    // Two keys can be redacted to the same, and both values must stay.
+                    while members.contains_key(&key) {
+                        key = format!("{key} {}", members.len() + 1);
+                    }
                     members.insert(key, value);
                 }
                 count

@@ -97,3 +97,10 @@ fn a_tree_keeps_whole_arguments_and_edits_that_apply() {
     assert!(shown.contains("[redacted] [redacted] done") && shown.contains("```sh\na\n[redacted]\n```"), "{shown}");
     assert!(!shown.contains("hunter2") && !shown.contains(&key[20..]), "{shown}");
 }
+
+#[test]
+fn keys_that_are_redacted_to_the_same_keep_their_values() {
+    let mut arguments = r#"{"ann@example.org": "owner", "bob@example.org": "guest"}"#.to_owned();
+    everything().arguments(&mut arguments);
+    assert_eq!(arguments, r#"{"[redacted]":"owner","[redacted] 2":"guest"}"#);
+}
