@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use chatsift_core::{Addition, Input, Library, Progress};
+use chatsift_core::{Added, Addition, Input, Library, Progress};
 use notify::{RecursiveMode, Watcher};
 
 use crate::arguments::Add;
@@ -29,12 +29,13 @@ pub fn run(arguments: &Add, report: &mut Report) -> Result<(), Failure> {
     }
     addition.inputs.extend(agents.into_iter().map(Input::Path));
     progress::stop_on_signal(&addition.options.progress);
-    let first = add(&library, &addition, arguments.json, report);
+    let added = progress::shown(report, &addition.options.progress, false, || Library::add(&library, &addition))?;
+    let first = tell(added, &library, &addition, arguments.json, report);
     if !arguments.watch || first.is_err() {
         return first;
     }
     std::mem::take(report).end(first);
-    // Files that were refused or taken back once need not be again.
+    // From here on it is a plain refresh of the remembered sources.
     (addition.force, addition.inputs) = (false, Vec::new());
     watch(&library, &addition.options.progress, || {
         let mut report = Report::on(&arguments.reading);
@@ -44,11 +45,6 @@ pub fn run(arguments: &Add, report: &mut Report) -> Result<(), Failure> {
             report.end(outcome);
         }
     })
-}
-
-fn add(library: &Path, addition: &Addition, as_json: bool, report: &mut Report) -> Result<(), Failure> {
-    let added = progress::shown(report, &addition.options.progress, false, || Library::add(library, addition))?;
-    tell(added, library, addition, as_json, report)
 }
 
 /// Says nothing if there is no news.
@@ -62,7 +58,7 @@ fn add_if_changed(library: &Path, addition: &Addition, as_json: bool, report: &m
 }
 
 fn tell(
-    added: chatsift_core::Added,
+    added: Added,
     library: &Path,
     addition: &Addition,
     as_json: bool,

@@ -226,9 +226,9 @@ fn pages(chat: &Conversation) -> (Vec<String>, Vec<usize>) {
     for (index, message) in chat.messages.iter().enumerate() {
         let text = quoted(&without_picture_data(&message.content));
         let mut rest = text.as_str();
-        starts.push(pages.len() + 1 + usize::from(page.len() > PAGE_BYTES / 2 && page.len() + rest.len() > PAGE_BYTES));
+        starts.push(pages.len() + 1 + usize::from(needs_new_page(&page, rest)));
         while !rest.is_empty() {
-            if page.len() > PAGE_BYTES / 2 && page.len() + rest.len() > PAGE_BYTES {
+            if needs_new_page(&page, rest) {
                 pages.push(std::mem::take(&mut page));
             }
             let fitting = &rest[..rest.floor_char_boundary(PAGE_BYTES.saturating_sub(page.len()))];
@@ -245,6 +245,11 @@ fn pages(chat: &Conversation) -> (Vec<String>, Vec<usize>) {
     }
     pages.push(page);
     (pages, starts)
+}
+
+/// Text that does not fit is cut only if the page would otherwise stay half empty.
+fn needs_new_page(page: &str, text: &str) -> bool {
+    page.len() > PAGE_BYTES / 2 && page.len() + text.len() > PAGE_BYTES
 }
 
 /// An embedded picture would fill pages with base64.

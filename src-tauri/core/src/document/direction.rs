@@ -13,9 +13,13 @@ fn runs_right_to_left(c: char) -> bool {
     c >= '\u{590}' && !is_east_asian(c) && matches!(bidi_class(c), BidiClass::R | BidiClass::AL)
 }
 
+pub(crate) fn is_right_to_left(text: &str) -> bool {
+    are_right_to_left(std::iter::once(text))
+}
+
 /// The first letter alone would misjudge an Arabic sentence that starts with `Python`, so most letters decide. Text that
 /// starts from the right needs only a quarter of them, since technical terms stay Latin.
-pub(crate) fn is_right_to_left<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> bool {
+fn are_right_to_left<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> bool {
     let count = texts.clone().filter(|text| !text.is_ascii()).flat_map(str::chars).filter(|c| runs_right_to_left(*c));
     let count = count.count();
     let mut letters = texts.flat_map(str::chars).filter(|c| c.is_alphabetic()).peekable();
@@ -30,7 +34,7 @@ pub(super) fn settle(blocks: &mut [Block]) {
         container.map(|container| Container::item(container).map_or(container.id, |item| item.list))
     };
     for group in blocks.chunk_by_mut(|a, b| outermost(a).is_some() && outermost(a) == outermost(b)) {
-        let is_right_to_left = is_right_to_left(group.iter().flat_map(Block::spans).filter_map(words));
+        let is_right_to_left = are_right_to_left(group.iter().flat_map(Block::spans).filter_map(words));
         group.iter_mut().for_each(|block| block.is_right_to_left = is_right_to_left);
     }
 }

@@ -52,7 +52,7 @@ impl<'a> Renderer<'a> {
     }
 
     /// A message in one piece. `name` tells its footnotes from those of the page's other messages.
-    pub fn whole(&self, message: &Message, name: &str, notices: &mut Notices) -> String {
+    pub(crate) fn whole(&self, message: &Message, name: &str, notices: &mut Notices) -> String {
         let html = Html::new(self, Some(name)).blocks(&super::blocks(message));
         notices.add(NoticeKind::FormulasAsTex, html.formulas_as_tex);
         html.page

@@ -46,7 +46,8 @@ pub(crate) struct Entry {
     pub(super) rows: Option<Rows>,
 }
 
-/// Digests, so that nothing of a removed conversation stays in them. One that nothing else tells is known by its words.
+/// The keys by which a stored copy is found. They are digests, since they stay when a conversation is removed.
+/// A conversation with no id, address or time is known by its words.
 pub(crate) fn keys_of(tree: &Tree) -> Vec<String> {
     let keys: Vec<_> = tree.copy_keys().iter().map(|key| record::digest([&*key.0])).collect();
     if keys.is_empty() { vec![tree.content_digest()] } else { keys }

@@ -14,8 +14,8 @@ use crate::{Error, ErrorKind};
 
 /// The version that the header of the database at `path` states, or `None` if there is no such file yet.
 ///
-/// The file is taken as it lies, since SQLite would change a foreign one that has a journal to replay. Still SQLite
-/// must be the one to open it: closing a handle of our own would release the locks of this program's other connections.
+/// It is opened as immutable, since SQLite would otherwise replay the journal of a file that is not ours. We cannot
+/// read the header ourselves: closing our own handle would release the locks of this program's other connections.
 pub(crate) fn version_of(path: &Path) -> Result<Option<u32>, Error> {
     let read_header = || {
         let connection = open_immutable(path)?;

@@ -17,7 +17,7 @@ use crate::{Account, Branches, Choice, Error, ErrorKind, Input, Inputs, ReadOpti
 pub struct Addition {
     /// If there are none, the remembered sources are refreshed.
     pub inputs: Vec<Input>,
-    /// Its reader, its sub-agents and its progress count. Every branch and tool call is always kept.
+    /// Only its reader, sub-agents and progress are used. Every branch and tool call is always kept.
     pub options: ReadOptions,
     /// Which conversations. With a filter or a named reader the inputs are not remembered, since a refresh would
     /// read them without.

@@ -27,7 +27,7 @@ pub enum Sort {
 /// What a list is asked for. The default is everything, newest first.
 #[derive(Default)]
 pub struct Listing {
-    /// Its tests of site, project, model and days count.
+    /// Only its tests of site, project, model and days are meant for a list.
     pub filter: Filter,
     /// Only conversations with segments of all these types.
     pub types: Vec<SegmentType>,
@@ -45,7 +45,7 @@ impl Glance {
 }
 
 impl Listing {
-    /// Filters and sorts conversations, which stand best first.
+    /// Filters and sorts conversations, which are given with the best match first.
     pub fn arrange<Key>(&self, found: &mut Vec<(Key, &Glance)>) {
         found.retain(|(_, glance)| self.accepts(glance));
         // A paste has no date, and counts as the newest.

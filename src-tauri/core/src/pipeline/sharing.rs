@@ -16,13 +16,13 @@ pub struct Picked {
 
 /// Some conversations, each loaded only when it is needed, and what of them is wanted.
 pub struct Sharing<'a, Item> {
-    /// What tells each.
+    /// The keys by which `load` finds them.
     pub items: &'a [Item],
     /// Called on several threads.
     pub load: &'a (dyn Fn(&Item) -> Result<Picked, Error> + Sync),
-    /// Its branches, tool calls and progress count.
+    /// Only its branches, tool calls and progress are used.
     pub options: &'a ReadOptions,
-    /// Its selection and redaction count.
+    /// Its selection and its redaction are applied to each.
     pub choice: &'a Choice,
 }
 
@@ -30,6 +30,7 @@ impl<Item: Sync> Sharing<'_, Item> {
     /// Hands them to `saver`, which the caller then finishes.
     pub fn save(&self, saver: &mut Saver) -> Result<(), Error> {
         let encoder = saver.encoder();
+        // A selection of every message changes nothing, but tells a database that this is not the whole chat.
         let mut selected = self.choice.clone();
         selected.selection.messages.get_or_insert_with(|| vec![0..=usize::MAX]);
         let take = |item: &Item, outbox: &mut Outbox<'_, _>| {

@@ -121,7 +121,7 @@ impl Format {
         matches!(self, Self::Code | Self::Csv)
     }
 
-    /// Whether its images are addresses, which [`Images`] decides. Other formats hold their pictures, or none.
+    /// Whether its images are addresses, which [`Images`](super::Images) decides. Other formats hold their pictures, or none.
     pub(crate) fn points_to_pictures(self) -> bool {
         matches!(
             self,

@@ -49,7 +49,7 @@ fn contents(chats: &[Conversation]) -> String {
 
 fn header(chats: &[Conversation], index: usize, options: &WriteOptions) -> String {
     let title = heading::title(chats, index);
-    let direction = if direction::is_right_to_left([&*title].into_iter()) { "rtl" } else { "ltr" };
+    let direction = if direction::is_right_to_left(&title) { "rtl" } else { "ltr" };
     let heading =
         if title.is_empty() { String::new() } else { format!("<h1 dir=\"{direction}\">{}</h1>", escape(&title)) };
     let url = if options.no_source { "" } else { &chats[index].url };

@@ -47,15 +47,10 @@ pub(crate) fn line(flat: &Tree) -> Vec<u8> {
             Some(Part::Tool(call)) => {
                 let id = if call.id.is_empty() { format!("call_{number}") } else { call.id.clone() };
                 let role = Speaker::Assistant.as_str();
-                if messages.last().is_none_or(|last| last.role != role) {
-                    messages.push(Message { role, ..Message::default() });
-                }
+                let mut reply = messages.pop_if(|last| last.role == role).unwrap_or(Message { role, ..Message::default() });
                 let function = Function { name: &call.name, arguments: call.input.as_deref().unwrap_or("{}") };
-                messages
-                    .last_mut()
-                    .into_iter()
-                    .zip([Call { id: id.clone(), r#type: "function", function }])
-                    .for_each(|(reply, call)| reply.tool_calls.push(call));
+                reply.tool_calls.push(Call { id: id.clone(), r#type: "function", function });
+                messages.push(reply);
                 // The API refuses a call that has no answer.
                 let content = Some(call.output.as_deref().unwrap_or(""));
                 messages.push(Message { role: "tool", content, tool_call_id: Some(id), ..Message::default() });

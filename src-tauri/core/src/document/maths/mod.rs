@@ -15,7 +15,7 @@ pub(crate) use element::Element;
 pub(crate) use grouping::Operation;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 pub(crate) use operators::Role;
-pub(crate) use shape::{Glyphs, Kind, Shape, combining};
+pub(crate) use shape::{BRACES, Glyphs, Kind, Shape, combining};
 
 /// The converter recurses, so a formula is bounded.
 const MOST_TEX_BYTES: usize = 4000;

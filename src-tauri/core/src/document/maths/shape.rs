@@ -4,6 +4,8 @@ use super::Element;
 use crate::document::Alignment;
 
 const OPENERS_AND_CLOSERS: &str = "()[]{}⟨⟩⌈⌉⌊⌋⟦⟧";
+/// They span their base, from above or from below.
+pub(crate) const BRACES: &str = "⏞⏟⎴⎵⏜⏝";
 
 /// What stands for the missing side of `\left.`, and other operators that show nothing.
 const INVISIBLE: [char; 5] = ['\u{2061}', '\u{2062}', '\u{2063}', '\u{2064}', '\u{200b}'];
@@ -163,7 +165,7 @@ impl Element {
     }
 
     fn is_brace(&self) -> bool {
-        matches!(&*self.text, "⏞" | "⏟" | "⎴" | "⎵" | "⏜" | "⏝")
+        !self.text.is_empty() && BRACES.contains(&self.text)
     }
 
     /// Whether a whole formula has a line of its own.

@@ -29,8 +29,15 @@ pub struct Passage {
     pub is_left_out: bool,
 }
 
-/// A word in lower case, with the place of its passage and the line after that.
-struct Word(String, usize, usize);
+/// A word of a message.
+struct Word {
+    /// In lower case.
+    text: String,
+    /// The place of its passage among all.
+    passage: usize,
+    /// The number of the line after that passage.
+    next_line: usize,
+}
 
 fn words(text: &str) -> impl Iterator<Item = String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
@@ -46,8 +53,9 @@ impl Edited {
             for (node, (part, content)) in parts {
                 for (line, text) in blocks(content) {
                     let next_line = line + text.lines().count().max(1);
-                    all_words
-                        .extend(pasted.iter().flat_map(|_| words(&text)).map(|it| Word(it, passages.len(), next_line)));
+                    if pasted.is_some() {
+                        all_words.extend(words(&text).map(|text| Word { text, passage: passages.len(), next_line }));
+                    }
                     let shown = text[..text.floor_char_boundary(SHOWN_BYTES)].to_owned();
                     let text = if matches!(content, Part::Text(_)) { shown } else { excerpt(&shown) };
                     passages.push(Passage { index, at: Spot { node, part, line }, text, is_left_out: false });
@@ -90,8 +98,8 @@ fn left_out(pasted: &str, passages: &[Passage], all_words: &[Word]) -> Vec<(usiz
             passed += taken;
         } else if let Some(first) = passages.first().filter(|_| !wanted.is_empty()) {
             let (place, index, at) = match all_words[..passed].last() {
-                Some(Word(_, place, line)) => {
-                    (place + 1, passages[*place].index, Spot { line: *line, ..passages[*place].at })
+                Some(&Word { passage, next_line, .. }) => {
+                    (passage + 1, passages[passage].index, Spot { line: next_line, ..passages[passage].at })
                 }
                 None => (0, first.index, first.at),
             };
@@ -108,8 +116,8 @@ fn follow(wanted: &[String], words: &[Word]) -> Option<usize> {
     let (reach, gap) = if is_telling { (words.len(), MOST_WORDS_BETWEEN) } else { (MOST_WORDS_BEFORE_SHORT + 1, 0) };
     let from = |start: usize| {
         others.iter().try_fold(start + 1, |taken, wanted| {
-            Some(taken + words[taken..].iter().take(gap + 1).position(|word| word.0 == *wanted)? + 1)
+            Some(taken + words[taken..].iter().take(gap + 1).position(|word| word.text == *wanted)? + 1)
         })
     };
-    (0..reach.min(words.len())).filter(|start| words[*start].0 == *first).find_map(from)
+    (0..reach.min(words.len())).filter(|start| words[*start].text == *first).find_map(from)
 }

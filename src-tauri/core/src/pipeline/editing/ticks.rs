@@ -43,6 +43,7 @@ fn without(tree: &Tree, goes: &[bool], tools: Tools) -> Tree {
     if !goes.contains(&true) {
         return tree;
     }
+    // For each node: whether a message went since the last one that shows, and the artifacts as they are then.
     let mut after: Vec<(bool, Artifacts)> = Vec::with_capacity(goes.len());
     for (node, goes) in tree.nodes.iter_mut().zip(goes) {
         let (follows_gap, mut artifacts) = node.parent.map(|parent| after[parent].clone()).unwrap_or_default();

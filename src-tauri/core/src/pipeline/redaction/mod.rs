@@ -117,7 +117,7 @@ impl Redaction {
             Part::Artifact(artifact) => {
                 let (id, original) = (artifact.id.clone(), artifact.text.clone());
                 let count = self.texts([&mut artifact.id, &mut artifact.title, &mut artifact.text]);
-                Arc::make_mut(versions).insert(id, Arc::new([original, artifact.text.clone()]));
+                Arc::make_mut(versions).insert(id, Arc::new(Version { original, redacted: artifact.text.clone() }));
                 count
             }
             Part::Edit(edit) => self.edit(edit, versions) + self.texts([&mut edit.id, &mut edit.title]),
@@ -127,15 +127,15 @@ impl Redaction {
     /// An edit may hold half a secret, and its offset moves. So the whole is redacted, and the edit made anew.
     fn edit(&self, edit: &mut Edit, versions: &mut Versions) -> usize {
         let before = versions.get(&edit.id).cloned().unwrap_or_default();
-        let mut original = before[0].clone();
+        let mut original = before.original.clone();
         if !edit.apply(&mut original) {
             return self.texts([&mut edit.old, &mut edit.new]);
         }
         let mut redacted = original.clone();
         self.text(&mut redacted);
-        let (at, old, new) = Edit::difference(&before[1], &redacted);
+        let (at, old, new) = Edit::difference(&before.redacted, &redacted);
         (edit.at, edit.old, edit.new) = (at, old.to_owned(), new.to_owned());
-        Arc::make_mut(versions).insert(edit.id.clone(), Arc::new([original, redacted]));
+        Arc::make_mut(versions).insert(edit.id.clone(), Arc::new(Version { original, redacted }));
         edit.new.matches(REDACTED).count()
     }
 
@@ -178,5 +178,11 @@ impl Redaction {
     }
 }
 
-/// Each artifact on one branch by its id: its text as it was, and as it is redacted.
-type Versions = Arc<HashMap<String, Arc<[String; 2]>>>;
+/// The text of each artifact on one branch, by its id.
+type Versions = Arc<HashMap<String, Arc<Version>>>;
+
+#[derive(Default)]
+struct Version {
+    original: String,
+    redacted: String,
+}

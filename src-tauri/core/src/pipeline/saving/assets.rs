@@ -11,8 +11,9 @@ use super::Subject;
 use crate::files;
 use crate::markdown::segments;
 use crate::model::Part;
-
 use crate::{Error, Format, NoticeKind, Notices, Picture, PictureFile, Role, Segment};
+
+const NAME_DIGITS: usize = 16;
 
 /// The folder of pictures beside a saved file.
 pub(super) struct Assets {
@@ -45,8 +46,12 @@ impl Assets {
 /// A picture is named by its bytes: an export's own name never decides where a file goes, and saving again adds
 /// no copies.
 fn relative_path(stem: &str, picture: &PictureFile) -> String {
-    let hash: String = Sha256::digest(&picture.bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("{stem}.assets/{hash}.{}", picture.extension)
+    format!("{stem}.assets/{}.{}", &sha256(&picture.bytes)[..NAME_DIGITS], picture.extension)
+}
+
+/// In hexadecimal digits.
+pub(super) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub(super) fn point_beside(stem: &str, subject: &mut Subject) {

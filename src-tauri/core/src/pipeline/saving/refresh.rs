@@ -6,9 +6,8 @@ use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use super::assets;
+use super::assets::{self, sha256};
 use crate::files::{self, failed};
 use crate::model::{Tree, record};
 use crate::{Conversation, Error, Format, Timestamp, WriteOptions, library};
@@ -19,7 +18,7 @@ const LEDGER: &str = ".chatsift-files";
 /// One state of one conversation.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Version {
-    /// Tells the conversation, its branch and its format.
+    /// Stands for the conversation, its branch and its format.
     key: String,
     /// Changes with whatever shows in its file, but for the time of saving.
     content: String,
@@ -86,10 +85,6 @@ pub(super) struct Ledger {
     folder: PathBuf,
     lines: BTreeMap<String, Line>,
     appended: Option<File>,
-}
-
-fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Ledger {

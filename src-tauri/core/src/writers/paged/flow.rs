@@ -40,7 +40,7 @@ impl<'a> Flow<'a> {
 
     pub fn chat(mut self, title: &str, options: &WriteOptions) -> Vec<Part> {
         if !title.is_empty() {
-            let is_right_to_left = direction::is_right_to_left([title].into_iter());
+            let is_right_to_left = direction::is_right_to_left(title);
             self.paragraph(Style::Heading(1), Place { is_right_to_left, ..Place::default() }, vec![plain(title)]);
         }
         if !self.chat.url.is_empty() {

@@ -51,7 +51,6 @@ pub(super) enum Style {
     Label,
     Code,
     Formula,
-
     Cell {
         is_head: bool,
         is_small: bool,

@@ -142,7 +142,7 @@ impl Setter<'_> {
             Kind::Text { is_bold, is_italic } => (is_bold, is_italic),
             _ => (false, kind == Kind::Variable),
         };
-        let is_right_to_left = crate::document::direction::is_right_to_left([text].into_iter());
+        let is_right_to_left = crate::document::direction::is_right_to_left(text);
         let mut texts = self.shaper.shape(text, pen, is_right_to_left);
         if is_right_to_left {
             texts.reverse();

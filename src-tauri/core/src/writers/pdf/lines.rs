@@ -64,7 +64,7 @@ impl Atom {
 impl Typesetter<'_> {
     /// There is always at least one line.
     pub(super) fn lines(&mut self, runs: &[Run], metrics: &Metrics, room: f32, is_right_to_left: bool) -> Vec<Line> {
-        let source = self.source(runs, metrics, room, is_right_to_left);
+        let source = self.flatten(runs, metrics, room, is_right_to_left);
         let is_japanese = source.text.contains(|c| matches!(c, '\u{3041}'..='\u{30fa}'));
         let pen = Pen { wish: Wish { is_japanese, ..metrics.pen.wish }, ..metrics.pen };
         let (mut lines, mut last, mut used, mut start) = (Vec::new(), Vec::new(), 0.0, 0);
@@ -96,7 +96,7 @@ impl Typesetter<'_> {
         lines.into_iter().chain([last]).map(|atoms| line(atoms, &source, metrics)).collect()
     }
 
-    fn source(&mut self, runs: &[Run], metrics: &Metrics, room: f32, is_right_to_left: bool) -> Flattened {
+    fn flatten(&mut self, runs: &[Run], metrics: &Metrics, room: f32, is_right_to_left: bool) -> Flattened {
         let mut source = Flattened::default();
         for run in runs {
             match run {

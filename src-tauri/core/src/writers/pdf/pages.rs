@@ -61,7 +61,7 @@ impl Typesetter<'_> {
     fn margins(&mut self, page: &mut Frame, header: Option<&Chapter>, number: usize, height: f32) {
         let metrics = Metrics::of(Style::Details, false);
         if let Some(Chapter { title, .. }) = header {
-            let is_right_to_left = direction::is_right_to_left([&**title].into_iter());
+            let is_right_to_left = direction::is_right_to_left(title);
             let title = self.first_line(title, &metrics, is_right_to_left);
             page.put(if is_right_to_left { self.width - title.width } else { 0.0 }, -MARGIN * 0.4, title);
         }

@@ -1,13 +1,12 @@
 //! A formula as one of Word's own equations.
 
 use crate::document::Alignment;
-use crate::document::maths::{Element, Glyphs, Kind, Operation, Shape, combining};
+use crate::document::maths::{BRACES, Element, Glyphs, Kind, Operation, Shape, combining};
 use crate::document::xml::Xml;
 
 /// Marks that span their base. Any other is an accent on one letter.
 const BARS: [&str; 4] = ["‾", "¯", "_", "\u{332}"];
 const AS_TEXT: &str = "<m:rPr><m:nor/></m:rPr>";
-const BRACES: &str = "⏞⏟⎴⎵⏜⏝";
 /// An empty slot would show as a dotted square.
 const NOTHING: Glyphs<'_> = Glyphs { text: "\u{200b}", kind: Kind::Upright };
 

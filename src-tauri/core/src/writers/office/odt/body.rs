@@ -16,7 +16,12 @@ const LINE: &str = "0.5pt solid #d0d4d9";
 const BAR_ROOM: f32 = 12.0;
 
 /// A paragraph's named style, and what it changes in it.
-type Variant = (String, Vec<(&'static str, String)>, bool);
+#[derive(PartialEq, Eq, Hash)]
+struct Variant {
+    parent: String,
+    changes: Vec<(&'static str, String)>,
+    starts_page: bool,
+}
 
 pub(super) struct Body<'a> {
     xml: Xml,
@@ -151,12 +156,13 @@ impl<'a> Body<'a> {
             Style::Note => "Footnote",
             other => other.name(),
         };
-        let variant = (named.to_owned(), changes(paragraph), std::mem::take(&mut self.starts_page));
-        if variant.1.is_empty() && !variant.2 {
-            return variant.0;
+        let starts_page = std::mem::take(&mut self.starts_page);
+        let variant = Variant { parent: named.to_owned(), changes: changes(paragraph), starts_page };
+        if variant.changes.is_empty() && !starts_page {
+            return variant.parent;
         }
         let name = format!("P{}", self.variants.len() + 1);
-        let define = |(parent, changes, starts_page): &Variant| {
+        let define = |Variant { parent, changes, starts_page }: &Variant| {
             let mut attributes = vec![
                 ("style:name", &name as _),
                 ("style:family", &"paragraph" as _),
