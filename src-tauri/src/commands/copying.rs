@@ -1,11 +1,11 @@
 //! Chats, messages and segments on the clipboard.
 
 use chatsift_core::desktop::{Renderer, segment_file, site_name, to_text};
-use chatsift_core::{Conversation, Format, Message, PictureFile, Role, Segment};
+use chatsift_core::{Conversation, Format, Message, Role, Segment};
 use tauri::AppHandle;
 
 use crate::clipboard::Copied;
-use crate::library::{Chosen, Piece, Shown};
+use crate::library::{Chosen, Piece};
 use crate::shell::in_background;
 use crate::wire::{Choices, CopyAs, Failure, Key, Scope};
 
@@ -35,7 +35,7 @@ pub async fn copy_block(app: AppHandle, key: Key, index: usize, block: usize) ->
         let copied = match shown.piece(index, block)? {
             Piece::Segment(Segment::Code { text, .. } | Segment::Thinking { text }) => Copied::text(text),
             Piece::Segment(table @ Segment::Table { .. }) => Copied::text(tab_separated(&table).ok_or(Failure::Gone)?),
-            Piece::Segment(Segment::Image { url, alt, .. }) => match picture(&shown, &url) {
+            Piece::Segment(Segment::Image { url, alt, .. }) => match shown.picture(&url) {
                 Some(file) => {
                     let html = Some(format!("<img src=\"{}\">", file.to_data_url()));
                     Copied { text: alt, html, picture: Some(file) }
@@ -59,11 +59,6 @@ pub async fn copy_block(app: AppHandle, key: Key, index: usize, block: usize) ->
 #[tauri::command]
 pub async fn copy_text(app: AppHandle, text: String) -> Result<(), Failure> {
     in_background(app, move |shell| shell.clipboard.write(Copied::text(text))).await
-}
-
-pub fn picture(shown: &Shown, url: &str) -> Option<PictureFile> {
-    let stored = shown.edited.tree.pictures.iter().find(|picture| picture.pointer() == url);
-    stored.and_then(chatsift_core::Picture::load).or_else(|| PictureFile::from_data_url(url))
 }
 
 /// Mail programs drop style sheets, so the little that tables and code need stands on the tags.

@@ -71,7 +71,7 @@ pub async fn save_block(
         let shown = shell.library.shown(key)?;
         let file = match shown.piece(index, block)? {
             Piece::Segment(Segment::Image { url, .. }) => {
-                super::copying::picture(&shown, &url).map(|file| (file.extension, file.bytes))
+                shown.picture(&url).map(|file| (file.extension, file.bytes))
             }
             Piece::Segment(segment) => segment_file(&segment),
             _ => None,

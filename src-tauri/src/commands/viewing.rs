@@ -1,7 +1,7 @@
 //! Pages of the chat that is shown. The page never gets a whole export.
 
 use chatsift_core::desktop::{Renderer, Spot, Stretch, Tree, Turn, excerpt, preview_json, site_name};
-use chatsift_core::{ErrorKind, Message, Query, Role, Segment, SegmentType};
+use chatsift_core::{ErrorKind, Message, Role, Segment, SegmentType};
 use tauri::AppHandle;
 
 use crate::json_pane::JsonPane;
@@ -169,7 +169,7 @@ pub async fn steps_with(
     texts: Vec<String>,
 ) -> Result<Vec<bool>, Failure> {
     in_background(app, move |shell| {
-        let (shown, query): (_, Query) = (shell.library.shown(key)?, as_typed(&search));
+        let (shown, query) = (shell.library.shown(key)?, as_typed(&search));
         let has =
             |content: &str| !query.occurrences(content).is_empty() || texts.iter().any(|text| content.contains(text));
         let is_hit = |at| shown.edited.tree.step(at).is_some_and(|step| !step.is_edit && has(&step.message.content));

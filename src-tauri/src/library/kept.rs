@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use chatsift_core::desktop::{Edited, Edits, Glance, Keep, LibraryFile};
+use chatsift_core::desktop::{Edits, Glance, Keep, LibraryFile};
 use chatsift_core::{Added, Addition, Error, ErrorKind, Progress};
 use parking_lot::{Mutex, RwLock};
 
@@ -63,11 +63,11 @@ impl Kept {
 
     pub fn set_edits(&self, row: i64, edits: &Edits) -> Result<(), Failure> {
         let _writing = self.writing.lock();
-        let tree = self.chat(row)?.tree;
+        let chat = Chat { tree: self.chat(row)?.tree, edits: edits.clone() };
         self.file()?.set_edits(row, edits)?;
-        let glance = Glance::of(&Edited::tree_of(tree.clone(), &edits.changes));
+        let glance = Glance::of(&chat.corrected());
         self.list.write().insert(Key::of_row(row), (glance, edits.starred));
-        *self.last_loaded.lock() = Some((row, Chat { tree, edits: edits.clone() }));
+        *self.last_loaded.lock() = Some((row, chat));
         Ok(())
     }
 

@@ -2,54 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use chatsift_core::desktop::{Edited, Glance, Index, Listing, Sort, Words, site_name};
-use chatsift_core::{Error, Timestamp};
+use chatsift_core::desktop::{Glance, Listing, Sort, site_name};
+use chatsift_core::Timestamp;
 use chrono::{Datelike, TimeDelta};
 use rayon::prelude::*;
 
-use super::Library;
+use super::{Library, as_typed};
 use crate::wire::{Facets, Failure, Key, List, Month, Query, Row, Shelf};
 
-/// How many chats are indexed between two chances for other work.
-const INDEXED_AT_ONCE: usize = 128;
-
-/// The last word may not be finished yet, so it stands for any word with that start.
-pub fn as_typed(search: &str) -> chatsift_core::Query {
-    let last = search.rsplit(' ').next().unwrap_or("");
-    let may_go_on = last.chars().count() > 1 && last.ends_with(char::is_alphanumeric) && !last.starts_with('-');
-    chatsift_core::Query::new(&format!("{search}{}", if may_go_on { "*" } else { "" }))
-}
-
 impl Library {
-    /// Brings the search's index of the open chats up to date.
-    pub fn index_open_chats(&self) -> Result<(), Error> {
-        loop {
-            let mut index = self.index.lock();
-            let mut open = self.open.write();
-            let keys: Vec<_> = std::iter::from_fn(|| open.unindexed.pop_first()).take(INDEXED_AT_ONCE).collect();
-            let chats: Vec<_> =
-                keys.iter().map(|key| (key.0, open.entry(*key).ok().map(|it| it.chat.clone()))).collect();
-            drop(open);
-            if chats.is_empty() {
-                return Ok(());
-            }
-            let words = |chat: super::Chat| Words::of(&Edited::tree_of(chat.tree, &chat.edits.changes));
-            let chats: Vec<_> = chats.into_par_iter().map(|(number, chat)| (number, chat.map(words))).collect();
-            if let Some(index) = &mut *index { index } else { index.insert(Index::new()?) }.put(&chats)?;
-            // Without this, the loop would take the lock again before a waiting Clear could.
-            parking_lot::MutexGuard::unlock_fair(index);
-        }
-    }
-
-    fn ranked(&self, shelf: Shelf, words: &chatsift_core::Query) -> Result<Vec<Key>, Error> {
-        if shelf == Shelf::Kept {
-            return Ok(self.kept.file()?.ranked(words)?.into_iter().map(Key::of_row).collect());
-        }
-        self.index_open_chats()?;
-        let found = self.index.lock().as_ref().map(|index| index.ranked(words)).transpose()?;
-        Ok(found.into_iter().flatten().map(Key).collect())
-    }
-
     /// Calls `visit` with the glance and the star of these chats, or of all on the shelf.
     fn with_glances<T>(
         &self,
@@ -104,7 +65,7 @@ impl Library {
             found.first().map(|(_, glance, star)| (Glance::clone(glance), *star))
         })?;
         let chat = (!words.is_empty()).then(|| self.one_of_many(key).ok()).flatten();
-        let hit = chat.and_then(|chat| words.hit(&Edited::tree_of(chat.tree, &chat.edits.changes)));
+        let hit = chat.and_then(|chat| words.hit(&chat.corrected()));
         Some(Row {
             key,
             title_words: words.occurrences(&glance.head.title).into_iter().map(str::to_owned).collect(),
@@ -118,10 +79,6 @@ impl Library {
             place: hit.as_ref().map(|hit| hit.place),
             snippet: hit.map(|hit| hit.snippet).unwrap_or_default(),
         })
-    }
-
-    pub(super) fn one_of_many(&self, key: Key) -> Result<super::Chat, Failure> {
-        key.row().map_or_else(|| self.chat(key), |row| self.kept.load(row))
     }
 
     /// What the filter can offer.

@@ -6,6 +6,7 @@ mod kept;
 mod listing;
 mod open;
 mod reading;
+mod searching;
 mod shown;
 #[cfg(test)]
 mod tests;
@@ -14,13 +15,13 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use chatsift_core::desktop::{Change, Edits, Index, MessageKey, Tree};
+use chatsift_core::desktop::{Change, Edited, Edits, Index, MessageKey, Tree};
 pub use chosen::Chosen;
 use kept::Kept;
-pub use listing::as_typed;
 use open::Open;
 use parking_lot::{Mutex, RwLock};
 pub use reading::Material;
+pub use searching::as_typed;
 pub use shown::{Piece, Shown};
 
 use crate::wire::{Failure, Key, Summary};
@@ -45,6 +46,13 @@ pub struct Chat {
     pub edits: Edits,
 }
 
+impl Chat {
+    /// Its tree with every change but the ticks.
+    fn corrected(&self) -> Arc<Tree> {
+        Edited::tree_of(self.tree.clone(), &self.edits.changes)
+    }
+}
+
 /// What lasts of a look at a chat until the window closes.
 #[derive(Default)]
 struct Visit {
@@ -65,6 +73,11 @@ impl Library {
             Some(row) => self.kept.chat(row),
             None => Ok(self.open.read().entry(key)?.chat.clone()),
         }
+    }
+
+    /// The same, without displacing the kept chat that is shown.
+    fn one_of_many(&self, key: Key) -> Result<Chat, Failure> {
+        key.row().map_or_else(|| self.chat(key), |row| self.kept.load(row))
     }
 
     fn branch(&self, key: Key) -> Option<MessageKey> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use chatsift_core::Notices;
-use chatsift_core::desktop::{Change, CopyKey, Edited, Edits, Glance, Tools, Tree};
+use chatsift_core::desktop::{Change, CopyKey, Edits, Glance, Tools, Tree};
 
 use super::Chat;
 use super::reading::Reading;
@@ -47,7 +47,7 @@ impl Entry {
     }
 
     fn describe(&mut self) {
-        let view = Edited::tree_of(self.chat.tree.clone(), &self.chat.edits.changes).on_screen(Tools::Counted);
+        let view = self.chat.corrected().on_screen(Tools::Counted);
         (self.glance, self.notices) = (Glance::of_view(&view), view.notices);
     }
 

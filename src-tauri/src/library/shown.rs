@@ -4,10 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use chatsift_core::desktop::{Edited, MessageKey, Spot, Stretch, Turn};
-use chatsift_core::{Message, Redaction, Segment};
+use chatsift_core::{Message, Picture, PictureFile, Redaction, Segment};
 
-use super::Chat;
-use super::listing::as_typed;
+use super::{Chat, as_typed};
 use crate::wire::{Failure, Hits, Secret};
 
 /// A hit's words are marked by a pattern in the page, which must stay small.
@@ -59,6 +58,12 @@ impl Shown {
 
     pub fn piece(&self, index: usize, block: usize) -> Result<Piece<'_>, Failure> {
         Self::pieces(self.turn(index)?).nth(block).ok_or(Failure::Gone)
+    }
+
+    /// The file of an image, if the export has it or the address holds it.
+    pub fn picture(&self, url: &str) -> Option<PictureFile> {
+        let stored = self.edited.tree.pictures.iter().find(|picture| picture.pointer() == url);
+        stored.and_then(Picture::load).or_else(|| PictureFile::from_data_url(url))
     }
 
     /// Calls `visit` with each text, the index of its turn, and whether it is a tool call's.
