@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use chatsift_core::{Error, Images};
+use chatsift_core::{Error, ErrorKind, Images};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use ts_rs::TS;
@@ -39,7 +39,13 @@ pub struct Settings {
 pub struct Stored {
     #[serde(flatten)]
     pub settings: Settings,
+    #[serde(skip_serializing_if = "is_not_unicode")]
     pub last_folder: Option<PathBuf>,
+}
+
+/// JSON cannot hold such a path, and it must not keep the settings from being stored.
+fn is_not_unicode(folder: &Option<PathBuf>) -> bool {
+    folder.as_ref().is_some_and(|folder| folder.to_str().is_none())
 }
 
 pub struct Store {
@@ -65,10 +71,9 @@ impl Store {
 
     pub fn change(&mut self, change: impl FnOnce(&mut Stored)) -> Result<(), Error> {
         change(&mut self.stored);
-        match (&self.file, serde_json::to_vec_pretty(&self.stored)) {
-            (Some(file), Ok(json)) => chatsift_core::desktop::write_file(file, &json),
-            _ => Ok(()),
-        }
+        let Some(file) = &self.file else { return Ok(()) };
+        let json = serde_json::to_vec_pretty(&self.stored).map_err(|_| ErrorKind::Internal)?;
+        chatsift_core::desktop::write_file(file, &json)
     }
 }
 
@@ -93,6 +98,17 @@ mod tests {
         assert_eq!(stored.settings, Settings { images: Images::Embed, ..expected.clone() });
         assert_eq!(stored.last_folder, Some("/a".into()));
         assert_eq!(parse(&released.replace("\"embed\"", "7")).unwrap().settings, expected);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_last_folder_that_is_not_unicode_costs_no_setting() {
+        use std::os::unix::ffi::OsStrExt;
+        let folder = tempfile::tempdir().unwrap();
+        let mut store = Store::load(Some(folder.path().into()));
+        store.change(|stored| stored.last_folder = Some(std::ffi::OsStr::from_bytes(b"/caf\xe9").into())).unwrap();
+        store.change(|stored| stored.settings.details = true).unwrap();
+        assert!(Store::load(Some(folder.path().into())).settings().details);
     }
 
     #[test]
