@@ -86,13 +86,11 @@ pub async fn messages(
     key: Key,
     from: usize,
     count: usize,
-    highlights: bool,
 ) -> Result<Vec<MessageView>, Failure> {
     in_background(app, move |shell| {
         let shown = shell.library.shown(key)?;
         let head = shown.edited.tree.without_messages();
-        let mut renderer = Renderer::new(&head);
-        renderer.highlights = highlights;
+        let renderer = Renderer::new(&head);
         Ok(shown.turns.iter().skip(from).take(count).map(|turn| view(turn, &shown.edited.tree, &renderer)).collect())
     })
     .await

@@ -112,8 +112,8 @@ class Library {
         const query = this.query;
         const list = await backend.list(query);
         if (query !== this.query) continue;
-        const rows = new Pages<Row | null>(ROWS_A_PAGE, (from, count, deliver) =>
-          backend.rows(list.keys.slice(from, from + count), query.search).then(deliver),
+        const rows = new Pages<Row | null>(ROWS_A_PAGE, (from, count) =>
+          backend.rows(list.keys.slice(from, from + count), query.search),
         );
         await rows.load(...this.visible);
         if (query === this.query) this.list = { ...list, query, rows };

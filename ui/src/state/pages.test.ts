@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { indexes, Pages } from "./pages";
 
 function numbers(asked: number[]): Pages<number> {
-  return new Pages<number>(10, async (from, count, deliver) => {
+  return new Pages<number>(10, async (from, count) => {
     asked.push(from);
     await Promise.resolve();
-    deliver(indexes(count).map((index) => from + index));
+    return indexes(count).map((index) => from + index);
   });
 }
 

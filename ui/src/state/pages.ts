@@ -2,8 +2,8 @@ import { SvelteMap } from "svelte/reactivity";
 
 const MOST_PAGES = 40;
 
-/** Gets `count` items from `from`. It may deliver twice, the second time with more detail. */
-export type Fetch<T> = (from: number, count: number, deliver: (items: T[]) => void) => Promise<void>;
+/** Gets `count` items from `from`. */
+type Fetch<T> = (from: number, count: number) => Promise<T[]>;
 
 /** A long list that lives in Rust, of which only the pages that were looked at are here. */
 export class Pages<T> {
@@ -33,13 +33,7 @@ export class Pages<T> {
   }
 
   #ask(page: number): Promise<void> {
-    const asked = new Promise<void>((resolve, reject) => {
-      const deliver = (items: T[]): void => {
-        this.#keep(page, items);
-        resolve();
-      };
-      this.#fetch(page * this.#size, this.#size, deliver).catch(reject);
-    });
+    const asked = this.#fetch(page * this.#size, this.#size).then((items) => this.#keep(page, items));
     this.#asked.set(page, asked);
     return asked;
   }

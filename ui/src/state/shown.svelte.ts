@@ -71,7 +71,7 @@ class Shown {
     if (!isWanted()) return;
     const old = this.view?.overview.key === key ? this.view : null;
     const isSame = old?.overview.revision === overview.revision;
-    const messages = isSame ? old.messages : this.#messagesOf(key);
+    const messages = isSame ? old.messages : messagesOf(key);
     const goal = old ? null : startOf(overview, found);
     await (goal ? messages.load(goal.index) : messages.load(...this.visible));
     if (!isWanted()) return;
@@ -83,18 +83,6 @@ class Shown {
     if (isSame) return;
     const secrets = await backend.secrets(key);
     if (this.view?.messages === messages) this.#secrets = secrets;
-  }
-
-  /** Colouring a language for the first time takes a moment, so the text goes ahead. */
-  #messagesOf(key: Key): Pages<MessageView> {
-    return new Pages<MessageView>(MESSAGES_A_PAGE, async (from, count, deliver) => {
-      const plain = await backend.messages(key, from, count, false);
-      deliver(plain);
-      const hasCode = plain.some(({ blocks }) =>
-        blocks.some((block) => "html" in block && block.html.includes("<pre")),
-      );
-      if (hasCode && this.key === key) deliver(await backend.messages(key, from, count, true));
-    });
   }
 
   async #hitsOf(key: Key, search: string): Promise<Hits> {
@@ -133,6 +121,10 @@ class Shown {
   goTo(index: number): void {
     this.goal = { index, offset: 0 };
   }
+}
+
+function messagesOf(key: Key): Pages<MessageView> {
+  return new Pages(MESSAGES_A_PAGE, (from, count) => backend.messages(key, from, count));
 }
 
 function startOf({ key, turns }: Overview, { turns: [firstHit] }: Hits): Goal {

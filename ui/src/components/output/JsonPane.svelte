@@ -26,9 +26,7 @@
   async function prepare(key: number, chosen: Choices): Promise<void> {
     const mine = ++request;
     const prepared = await backend.prepareJson(mine, key, chosen);
-    const pages = new Pages<JsonLine[]>(1, async (block, _, deliver) => {
-      deliver([await backend.jsonLines(block * LINES_A_BLOCK, LINES_A_BLOCK)]);
-    });
+    const pages = new Pages(1, async (block) => [await backend.jsonLines(block * LINES_A_BLOCK, LINES_A_BLOCK)]);
     if (key !== json?.key) topBlock = 0;
     await pages.load(topBlock, topBlock + 1);
     if (mine === request) json = { ...prepared, key, blocks: pages };

@@ -39,7 +39,7 @@
     return date(createdAt, isFirstDay ? "time" : "dayAndTime");
   }
 
-  /** Marks come and go as blocks are coloured and unfolded. */
+  /** Marks come and go as blocks are folded and unfolded. */
   function pointOutHit(article: HTMLElement): () => void {
     const current = nth;
     const point = (): void =>
