@@ -128,7 +128,6 @@ pub struct Summary {
 pub struct Tally {
     pub new: usize,
     pub updated: usize,
-    pub unchanged: usize,
     pub notices: Notices,
     pub errors: Vec<Error>,
 }

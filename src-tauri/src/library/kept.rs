@@ -99,8 +99,8 @@ impl Kept {
 }
 
 impl From<Added> for Tally {
-    fn from(Added { new, updated, unchanged, account, .. }: Added) -> Self {
-        Self { new, updated, unchanged, notices: account.file_notices, errors: account.errors }
+    fn from(Added { new, updated, account, .. }: Added) -> Self {
+        Self { new, updated, notices: account.file_notices, errors: account.errors }
     }
 }
 

@@ -65,7 +65,7 @@ const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceA
 const turnsWith = (key: Key, search: string): number[] =>
   chat(key).turns.flatMap(({ text }, index) => (search && text.includes(search) ? [index] : []));
 const head = (key: Key) => ({ key, ...chat(key), site: "claude", siteName: "Claude" });
-const tally = (added: number) => ({ new: added, updated: 0, unchanged: 0, notices: [], errors: [] });
+const tally = (added: number) => ({ new: added, updated: 0, notices: [], errors: [] });
 const saved = async (name: string) => ({ path: `/chats/${name}`, files: 1, notices: [] });
 const nothing = async (): Promise<null> => null;
 

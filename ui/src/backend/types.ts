@@ -131,7 +131,7 @@ isAllKept: boolean,
  * The last input, and what it was taken for.
  */
 name: string, readers: Array<Reader>, notices: Notices, errors: Array<Fault>, hasUnsavedCorrections: boolean, hasUnsavedPastes: boolean, };
-export type Tally = { new: number, updated: number, unchanged: number, notices: Notices, errors: Array<Fault>, };
+export type Tally = { new: number, updated: number, notices: Notices, errors: Array<Fault>, };
 export type Source = { path: string, isPresent: boolean, };
 export type Shelf = "open" | "kept";
 export type Query = { shelf: Shelf, search: string, sort: Sort, site: string | null, project: string | null, model: string | null, language: string | null, since: string | null, until: string | null, has: Array<SegmentType>, starred: boolean, 

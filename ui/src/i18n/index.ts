@@ -1,5 +1,5 @@
 // Words, dates and sizes in the language that is set.
-import type { Fault, Notice, Reader } from "../backend/types";
+import type { Fault, Notice, Reader, Row, Tally } from "../backend/types";
 import { current } from "./current.svelte";
 import { en, type Phrase } from "./en";
 import { loadWording, translate, type Language, type Values } from "./translate";
@@ -18,6 +18,19 @@ export function t(phrase: Phrase, values?: Values): string {
 export function noticeText(notice: Notice): string {
   return t(`notice.${notice.kind}`, { n: notice.count, name: notice.name ?? "?" });
 }
+
+/** A notice for a place that has no heading to say that it was left out. */
+export function noticeLine(notice: Notice): string {
+  return notice.leftOut ? `${t("leftOut")}: ${noticeText(notice)}` : noticeText(notice);
+}
+
+/** What keeping or refreshing did, with the chats that the library did not take. */
+export function tallyText({ new: added, updated, notices }: Tally): string {
+  const changes = added + updated > 0 ? t("tally", { added, updated }) : t("upToDate");
+  return [changes, ...notices.filter(({ kind }) => kind === "removedChats").map(noticeLine)].join(" · ");
+}
+
+export const chatName = ({ title, opening }: Row): string => title || opening || t("untitled");
 
 /** Only a name that describes has a translation; a product's name has none. */
 export function readerName({ id, name }: Reader): string {

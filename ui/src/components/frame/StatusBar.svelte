@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { language, setLanguage, t } from "../../i18n";
+  import { language, setLanguage, t, tallyText } from "../../i18n";
   import { languageNames } from "../../i18n/translate";
   import { choices } from "../../state/choices.svelte";
   import { library } from "../../state/library.svelte";
@@ -44,9 +44,7 @@
   {#if sources.isRefreshing && sources.all.length > 0}
     <span class="clipped">{t("refreshing")}</span>
   {:else if tally}
-    <span class="clipped" data-tally>
-      {tally.new + tally.updated > 0 ? t("tally", { added: tally.new, updated: tally.updated }) : t("upToDate")}
-    </span>
+    <span class="clipped" title={tallyText(tally)} data-tally>{tallyText(tally)}</span>
   {/if}
   <span class="spacer"></span>
   <span class="offline">{t("offline")}</span>
