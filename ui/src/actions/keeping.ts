@@ -1,5 +1,6 @@
 // The library and its sources.
 import { backend } from "../backend";
+import { isInLibrary } from "../backend/keys";
 import type { Key, Tally } from "../backend/types";
 import { t } from "../i18n";
 import { library } from "../state/library.svelte";
@@ -16,7 +17,7 @@ export function keep(only: Key | null): Promise<void> {
   });
 }
 
-/** It runs beside other work. One that nobody asked for keeps its errors for the list of sources. */
+/** Runs beside other work. Unless the user asked for it, its errors show only in the list of sources. */
 export async function refreshSources({ isAsked }: { isAsked: boolean }): Promise<void> {
   if (sources.isRefreshing) return;
   sources.isRefreshing = true;
@@ -39,6 +40,10 @@ export async function forgetSource(path: string): Promise<void> {
   await sources.load();
 }
 
+export function removeLabel(keys: Key[]): string {
+  return t(keys.some(isInLibrary) ? "removeChats" : "closeChats", { n: keys.length });
+}
+
 /** Closes open chats, or removes kept ones from the library. All are of one shelf. */
 export async function remove(keys: Key[]): Promise<void> {
   if (keys.length === 0 || !(await mayRemove(keys))) return;
@@ -56,7 +61,7 @@ export async function remove(keys: Key[]): Promise<void> {
 
 async function mayRemove(keys: Key[]): Promise<boolean> {
   const n = keys.length;
-  if (keys.some((key) => key < 0)) {
+  if (keys.some(isInLibrary)) {
     const question = { title: t("remove"), text: t("removeAsk", { n }), answers: { remove: t("remove") } };
     return (await status.ask(question)) !== null;
   }

@@ -70,7 +70,7 @@ export async function closeWindow(): Promise<void> {
   if (await mayDiscard(await backend.summary())) await backend.quit();
 }
 
-export async function mayDiscard({ hasUnsavedCorrections, hasUnsavedPastes }: Summary): Promise<boolean> {
+async function mayDiscard({ hasUnsavedCorrections, hasUnsavedPastes }: Summary): Promise<boolean> {
   if (!hasUnsavedCorrections && !hasUnsavedPastes) return true;
   const text = t(hasUnsavedCorrections ? "unsaved" : "unsavedPaste");
   return (await status.ask({ title: t("unsavedTitle"), text, answers: { discard: t("discard") } })) !== null;

@@ -94,6 +94,11 @@ class Library {
     this.#lastTicked = key;
   }
 
+  /** What an action on a row applies to: all ticked chats if it is one of them. */
+  withTicked(key: Key): Key[] {
+    return this.ticked.has(key) ? this.tickedInList : [key];
+  }
+
   /** Resolves when the list and the hits are those of the query. */
   async settled(): Promise<void> {
     await this.#asked;

@@ -1,4 +1,5 @@
 // Where the reader was in each chat. Only numbers are stored, and only those of kept chats outlast the run.
+import { isInLibrary } from "../backend/keys";
 import type { Key } from "../backend/types";
 
 const STORED = "places";
@@ -21,5 +22,5 @@ export function notePlace(key: Key, place: Place): void {
 }
 
 export function storePlaces(): void {
-  storage?.setItem(STORED, JSON.stringify([...places].filter(([key]) => key < 0).slice(-MOST_STORED)));
+  storage?.setItem(STORED, JSON.stringify([...places].filter(([key]) => isInLibrary(key)).slice(-MOST_STORED)));
 }

@@ -6,8 +6,8 @@ import type { Phrase } from "../i18n/en";
 const POLL_MS = 120;
 const HINT_MS = 4000;
 
-export type Problem = { faults: Fault[] } | { phrase: Phrase; detail?: string };
-export type News = { saved: SavedFiles } | { phrase: Phrase };
+type Problem = { faults: Fault[] } | { phrase: Phrase; detail?: string };
+type News = { saved: SavedFiles } | { phrase: Phrase };
 
 export interface Job {
   kind: "reading" | "saving" | "keeping" | "removing";
@@ -16,7 +16,7 @@ export interface Job {
   cancelled: boolean;
 }
 
-export interface Question<Answer extends string = string> {
+interface Question<Answer extends string = string> {
   title: string;
   text: string;
   /** Each answer's label, besides Cancel. The last is the advised one. */

@@ -3,7 +3,6 @@
     name: string;
     label: string;
     checked: boolean;
-
     onchange: (checked: boolean) => unknown;
   }
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { backend } from "../../backend";
-  import { noticeText, t } from "../../i18n";
+  import { noticeLine, t } from "../../i18n";
   import { status } from "../../state/status.svelte";
   import Dialog from "../common/Dialog.svelte";
   import Faults from "../common/Faults.svelte";
@@ -25,7 +25,7 @@
       <p>
         {t("saved", { n: news.saved.files, path: news.saved.path })}
         {#each news.saved.notices as notice (notice)}
-          <small>{notice.leftOut ? `${t("leftOut")}: ` : ""}{noticeText(notice)}</small>
+          <small>{noticeLine(notice)}</small>
         {/each}
       </p>
       <button class="action accent" data-act="show-saved" onclick={backend.showSaved}>{t("showInFolder")}</button>

@@ -1,8 +1,9 @@
 <script lang="ts">
-  import { keep, remove } from "../../actions/keeping";
+  import { keep, remove, removeLabel } from "../../actions/keeping";
+  import { isInLibrary } from "../../backend/keys";
   import type { Key, Row } from "../../backend/types";
   import { copy, save } from "../../export";
-  import { date, t } from "../../i18n";
+  import { chatName, date, t } from "../../i18n";
   import { layout } from "../../state/layout.svelte";
   import { library } from "../../state/library.svelte";
   import { shown } from "../../state/shown.svelte";
@@ -22,7 +23,7 @@
   const { key, row, isTabStop, onkeydown }: Props = $props();
   const isShown = $derived(shown.key === key);
   const isTicked = $derived(library.ticked.has(key));
-  const name = $derived(row ? row.title || row.opening || t("untitled") : "…");
+  const name = $derived(row ? chatName(row) : "…");
   const badge = $derived(badgeOf(row?.site ?? ""));
   const isThisYear = (time: string): boolean => new Date(time).getFullYear() === new Date().getFullYear();
 
@@ -39,17 +40,12 @@
 
   function actions(): MenuItems {
     const scope = { of: "conversation", key } as const;
-    const keys = isTicked ? library.tickedInList : [key];
+    const keys = library.withTicked(key);
     return [
       { id: "save", label: t("saveJson"), act: () => save(scope, "json") },
       { id: "markdown", label: t("copyAs.markdown"), act: () => copy(scope, "markdown") },
-      key > 0 && { id: "keep", label: t("keep"), startsGroup: true, act: () => keep(key) },
-      {
-        id: "remove",
-        label: t(key > 0 ? "closeChats" : "removeChats", { n: keys.length }),
-        startsGroup: key < 0,
-        act: () => remove(keys),
-      },
+      !isInLibrary(key) && { id: "keep", label: t("keep"), startsGroup: true, act: () => keep(key) },
+      { id: "remove", label: removeLabel(keys), startsGroup: isInLibrary(key), act: () => remove(keys) },
     ];
   }
 </script>

@@ -50,7 +50,7 @@
     const [key, step] = [list.keys[index], STEPS[event.key]];
     if (key === undefined) return;
     if (step) void goTo(index + step);
-    else if (event.key === "Delete") void remove(library.ticked.has(key) ? library.tickedInList : [key]);
+    else if (event.key === "Delete") void remove(library.withTicked(key));
     else if (event.key === " ") {
       library.toggle(key, event.shiftKey);
       layout.prefersTicked = true;

@@ -56,7 +56,7 @@
   }
 </script>
 
-<nav aria-label={t("conversations")} data-pane="[type=search]" data-listed={list?.query.search}>
+<nav aria-label={t("conversations")} data-pane="[type=search]">
   <div class="top">
     <Tabs tabs={shelves} current={query.shelf} onchange={(shelf) => library.switchShelf(shelf)} />
     <div role="search">

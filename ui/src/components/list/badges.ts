@@ -1,6 +1,6 @@
 // A few letters and a colour that tell a site in the list. All colours carry white text.
 
-export interface Badge {
+interface Badge {
   letters: string;
   colour: string;
 }

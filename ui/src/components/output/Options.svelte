@@ -11,7 +11,7 @@
   const NAME_FIELDS = ["site", "date", "title", "year", "month", "project", "id"].map((field) => `{${field}}`);
 
   const { settings, switches } = $derived(choices);
-  /** Options last, so the button says how many are in force. */
+  /** Options stay in force from one save to the next, so the button says how many are. */
   const count = $derived(
     [
       ...FLAGS.map((name) => settings[name]),

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { backend } from "../../backend";
   import type { Row } from "../../backend/types";
-  import { t } from "../../i18n";
+  import { chatName, t } from "../../i18n";
   import { library } from "../../state/library.svelte";
 
   const MOST_NAMED = 50;
@@ -28,7 +28,7 @@
 {#if hidden > 0}<p class="notice">{t("hiddenTicks", { n: hidden })}</p>{/if}
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
 <ul tabindex="0" aria-label={t("tickedWillBeSaved")}>
-  {#each rows as row (row.key)}<li class="clipped" dir="auto">{row.title || row.opening || t("untitled")}</li>{/each}
+  {#each rows as row (row.key)}<li class="clipped" dir="auto">{chatName(row)}</li>{/each}
   {#if library.ticked.size > MOST_NAMED}<li>{t("andMore", { n: library.ticked.size - MOST_NAMED })}</li>{/if}
 </ul>
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { edit, redo, swapAllRoles, undo } from "../../actions/editing";
-  import { keep, remove } from "../../actions/keeping";
+  import { keep, remove, removeLabel } from "../../actions/keeping";
   import type { Overview } from "../../backend/types";
   import { copyShown } from "../../export";
   import { date, t } from "../../i18n";
@@ -36,12 +36,7 @@
       overview.canUndo && { id: "undo", label: t("undo"), act: undo },
       overview.canRedo && { id: "redo", label: t("redo"), act: redo },
       !overview.isKept && { id: "keep", label: t("keep"), startsGroup: true, act: () => keep(key) },
-      {
-        id: "remove",
-        label: t(key > 0 ? "closeChats" : "removeChats", { n: 1 }),
-        startsGroup: overview.isKept,
-        act: () => remove([key]),
-      },
+      { id: "remove", label: removeLabel([key]), startsGroup: overview.isKept, act: () => remove([key]) },
     ];
   }
 </script>

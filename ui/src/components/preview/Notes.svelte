@@ -2,7 +2,7 @@
 <script lang="ts">
   import { correct, edit } from "../../actions/editing";
   import type { NoticeKind, Overview } from "../../backend/types";
-  import { noticeText, t } from "../../i18n";
+  import { noticeLine, t } from "../../i18n";
   import { shown } from "../../state/shown.svelte";
 
   const MENDED_BY_CUTTING: NoticeKind[] = ["noLabels", "unclearSpeaker"];
@@ -38,7 +38,7 @@
   {#each overview.notices as notice (notice)}
     {#if !notice.leftOut}
       <p class="notice">
-        <span>{noticeText(notice)}</span>
+        <span>{noticeLine(notice)}</span>
         {#if MENDED_BY_CUTTING.includes(notice.kind)}
           <button class="button small" data-act="repair" onclick={() => (shown.isRepairing = true)}>
             {t("repair")}
@@ -47,14 +47,14 @@
       </p>
     {:else if notice.kind === "preamble" && overview.hasPreamble}
       <p class="notice">
-        <span>{t("leftOut")}: {noticeText(notice)}</span>
+        <span>{noticeLine(notice)}</span>
         <button class="button small" data-act="put-back" onclick={() => correct({ kind: "restorePreamble" })}>
           {t("putBack")}
         </button>
       </p>
     {:else if notice.kind === "furniture"}
       <p class="notice quiet">
-        <span>{t("leftOut")}: {noticeText(notice)}</span>
+        <span>{noticeLine(notice)}</span>
         {#if overview.isPaste}
           <button class="button small" data-act="furniture" onclick={() => (shown.isRepairing = true)}>
             {t("show")}
