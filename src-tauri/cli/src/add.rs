@@ -57,13 +57,7 @@ fn add_if_changed(library: &Path, addition: &Addition, as_json: bool, report: &m
     }
 }
 
-fn tell(
-    added: Added,
-    library: &Path,
-    addition: &Addition,
-    as_json: bool,
-    report: &mut Report,
-) -> Result<(), Failure> {
+fn tell(added: Added, library: &Path, addition: &Addition, as_json: bool, report: &mut Report) -> Result<(), Failure> {
     if addition.options.progress.is_cancelled() {
         return Err(Failure::Interrupted);
     }

@@ -70,9 +70,7 @@ pub async fn save_block(
     in_background(app, move |shell| {
         let shown = shell.library.shown(key)?;
         let file = match shown.piece(index, block)? {
-            Piece::Segment(Segment::Image { url, .. }) => {
-                shown.picture(&url).map(|file| (file.extension, file.bytes))
-            }
+            Piece::Segment(Segment::Image { url, .. }) => shown.picture(&url).map(|file| (file.extension, file.bytes)),
             Piece::Segment(segment) => segment_file(&segment),
             _ => None,
         };

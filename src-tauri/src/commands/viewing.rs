@@ -81,12 +81,7 @@ pub async fn secrets(app: AppHandle, key: Key) -> Result<Vec<Secret>, Failure> {
 }
 
 #[tauri::command]
-pub async fn messages(
-    app: AppHandle,
-    key: Key,
-    from: usize,
-    count: usize,
-) -> Result<Vec<MessageView>, Failure> {
+pub async fn messages(app: AppHandle, key: Key, from: usize, count: usize) -> Result<Vec<MessageView>, Failure> {
     in_background(app, move |shell| {
         let shown = shell.library.shown(key)?;
         let head = shown.edited.tree.without_messages();

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use chatsift_core::desktop::{Glance, Listing, Sort, site_name};
 use chatsift_core::Timestamp;
+use chatsift_core::desktop::{Glance, Listing, Sort, site_name};
 use chrono::{Datelike, TimeDelta};
 use rayon::prelude::*;
 

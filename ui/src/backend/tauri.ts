@@ -36,8 +36,7 @@ export const tauri = {
   overview: (key: Key) => invoke<wire.Overview>("overview", { key }),
   hits: (key: Key, search: string) => invoke<wire.Hits>("hits", { key, search }),
   secrets: (key: Key) => invoke<wire.Secret[]>("secrets", { key }),
-  messages: (key: Key, from: number, count: number) =>
-    invoke<wire.MessageView[]>("messages", { key, from, count }),
+  messages: (key: Key, from: number, count: number) => invoke<wire.MessageView[]>("messages", { key, from, count }),
   step: (key: Key, at: wire.Spot) => invoke<wire.SegmentView[]>("step", { key, at }),
   stepsWith: (key: Key, spots: wire.Spot[], search: string, texts: string[]) =>
     invoke<boolean[]>("steps_with", { key, spots, search, texts }),

@@ -96,7 +96,8 @@ fn signs_of_name(after: &[u8]) -> usize {
 /// The texts of a part that are searched. A tool's arguments are taken without JSON's escapes.
 pub(super) fn texts(part: &Part) -> impl Iterator<Item = Cow<'_, str>> {
     let mut texts = part.texts().map(Cow::from);
-    if part.is_tool() && texts[1].contains('\\')
+    if part.is_tool()
+        && texts[1].contains('\\')
         && let Ok(arguments) = serde_json::from_str(&texts[1])
     {
         let mut unescaped = String::new();

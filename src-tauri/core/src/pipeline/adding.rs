@@ -60,7 +60,8 @@ impl Library {
     /// Adds to the library at `path`, which is made if it is missing. It is one transaction: if it fails or is
     /// cancelled, the library stays as it was.
     pub fn add(path: &Path, addition: &Addition) -> Result<Added, Error> {
-        let writer = if addition.is_refresh() { Writer::of_library(path) } else { Writer::open(path, Access::Library) }?;
+        let writer =
+            if addition.is_refresh() { Writer::of_library(path) } else { Writer::open(path, Access::Library) }?;
         let intake = Intake::new(&writer, addition.force);
         let mut run = Run { stamps: writer.stamps()?, writer: &writer, addition, intake };
         if addition.is_refresh() {
@@ -127,7 +128,8 @@ impl Run<'_> {
         let with_sub_agents = self.addition.options.sub_agents;
         let is_refused = |path: &Path| {
             let name = name_of(path);
-            self.intake.account
+            self.intake
+                .account
                 .errors
                 .iter()
                 .any(|error| error.file == name && matches!(error.kind, ErrorKind::NoChat | ErrorKind::Binary))

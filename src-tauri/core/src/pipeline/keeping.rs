@@ -117,7 +117,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = LibraryFile(folder.path().join("library.sqlite"));
         let keep = |chats| file.keep(&Keep { chats, ..Keep::default() }, &Progress::default()).unwrap().0;
-        let redacting = |text: &str, starred| Edits { starred, changes: vec![Change::RedactText { text: text.into() }] };
+        let redacting =
+            |text: &str, starred| Edits { starred, changes: vec![Change::RedactText { text: text.into() }] };
         let [a, b] = ["67a1b2c3-0000-4000-8000-00000000000a", "67a1b2c3-0000-4000-8000-00000000000b"];
         assert_eq!(keep(vec![copy(a, a, redacting("oak", false)), copy(b, b, redacting("elm", true))]).new, 2);
         assert_eq!(keep(vec![copy(a, b, Edits::default())]).updated, 1);

@@ -47,7 +47,8 @@ pub(crate) fn line(flat: &Tree) -> Vec<u8> {
             Some(Part::Tool(call)) => {
                 let id = if call.id.is_empty() { format!("call_{number}") } else { call.id.clone() };
                 let role = Speaker::Assistant.as_str();
-                let mut reply = messages.pop_if(|last| last.role == role).unwrap_or(Message { role, ..Message::default() });
+                let mut reply =
+                    messages.pop_if(|last| last.role == role).unwrap_or(Message { role, ..Message::default() });
                 let function = Function { name: &call.name, arguments: call.input.as_deref().unwrap_or("{}") };
                 reply.tool_calls.push(Call { id: id.clone(), r#type: "function", function });
                 messages.push(reply);
