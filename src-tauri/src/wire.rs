@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use chatsift_core::desktop::{Correction, Fork, Sort, Spot};
-use chatsift_core::{Error, Format, Notices, Place, Reader, Role, SegmentType, Timestamp};
+use chatsift_core::{Error, Format, Notices, Place, Reader, Redaction, Role, Search, SegmentType, Timestamp};
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -330,6 +330,15 @@ pub struct Choices {
     /// Replaces files in a folder, and chats in a database.
     pub replace: bool,
     pub settings: Settings,
+}
+
+impl Choices {
+    pub fn redaction(&self) -> Redaction {
+        let mut redaction = Redaction::default();
+        (redaction.secrets, redaction.emails) = (self.settings.redact_secrets, self.settings.redact_emails);
+        redaction.texts = self.redacted_texts.iter().filter_map(|text| Search::new(text)).collect();
+        redaction
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, TS)]

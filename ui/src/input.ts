@@ -14,7 +14,7 @@ const [LEAST_ZOOM, MOST_ZOOM] = [-5, 10];
 
 export const MODIFIER = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
 
-export function isField(target: EventTarget | null): boolean {
+function isField(target: EventTarget | null): boolean {
   const isTextInput = target instanceof HTMLInputElement && !["checkbox", "radio"].includes(target.type);
   return isTextInput || target instanceof HTMLTextAreaElement;
 }
@@ -107,5 +107,5 @@ export async function listenToUser(): Promise<void> {
     droppedFiles: () => void open({ from: "waiting" }),
     droppedText: (dragged) => void open({ from: "dragged", name: t("pasted"), ...dragged }),
   });
-  await backend.on("closing", () => void closeWindow());
+  await backend.onClosing(() => void closeWindow());
 }

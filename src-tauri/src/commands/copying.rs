@@ -1,9 +1,10 @@
 //! Chats, messages and segments on the clipboard.
 
-use chatsift_core::desktop::{Renderer, segment_file, site_name, to_text};
-use chatsift_core::{Conversation, Format, Message, Role, Segment};
+use chatsift_core::desktop::{Renderer, site_name, to_text};
+use chatsift_core::{Conversation, Format, Message, Redaction, Role, Segment};
 use tauri::AppHandle;
 
+use super::saving::redacted_file;
 use crate::clipboard::Copied;
 use crate::library::{Chosen, Piece};
 use crate::shell::in_background;
@@ -29,25 +30,28 @@ pub async fn copy(app: AppHandle, scope: Scope, style: CopyAs, choices: Choices)
 
 /// Code and thinking come without their marks, a table as a spreadsheet takes it, and a picture as itself.
 #[tauri::command]
-pub async fn copy_block(app: AppHandle, key: Key, index: usize, block: usize) -> Result<(), Failure> {
+pub async fn copy_block(app: AppHandle, key: Key, index: usize, block: usize, choices: Choices) -> Result<(), Failure> {
     in_background(app, move |shell| {
-        let shown = shell.library.shown(key)?;
+        let (shown, redaction) = (shell.library.shown(key)?, choices.redaction());
+        let plain = |text: &str| Copied::text(redaction.apply_to_text(text));
         let copied = match shown.piece(index, block)? {
-            Piece::Segment(Segment::Code { text, .. } | Segment::Thinking { text }) => Copied::text(text),
-            Piece::Segment(table @ Segment::Table { .. }) => Copied::text(tab_separated(&table).ok_or(Failure::Gone)?),
+            Piece::Segment(Segment::Code { text, .. } | Segment::Thinking { text }) => plain(&text),
+            Piece::Segment(table @ Segment::Table { .. }) => {
+                Copied::text(tab_separated(&table, &redaction).ok_or(Failure::Gone)?)
+            }
             Piece::Segment(Segment::Image { url, alt, .. }) => match shown.picture(&url) {
                 Some(file) => {
                     let html = Some(format!("<img src=\"{}\">", file.to_data_url()));
-                    Copied { text: alt, html, picture: Some(file) }
+                    Copied { html, picture: Some(file), ..plain(&alt) }
                 }
-                None => Copied::text(if chatsift_core::desktop::is_web_address(&url) { url } else { alt }),
+                None => plain(if chatsift_core::desktop::is_web_address(&url) { &url } else { &alt }),
             },
             Piece::Segment(Segment::Text { text }) => {
                 let mut conversation = shown.edited.tree.without_messages();
-                conversation.messages.push(Message::new(shown.turn(index)?.role, text));
-                Copied { html: Some(formatted(&conversation, false)), ..Copied::text(text.to_owned()) }
+                conversation.messages.push(Message::new(shown.turn(index)?.role, redaction.apply_to_text(text)));
+                Copied { html: Some(formatted(&conversation, false)), ..plain(text) }
             }
-            Piece::Attachment(message) => Copied::text(message.content.clone()),
+            Piece::Attachment(message) => plain(&message.content),
             Piece::Steps(_) => return Err(Failure::Gone),
         };
         shell.clipboard.write(copied)
@@ -83,8 +87,8 @@ fn formatted(conversation: &Conversation, names_speakers: bool) -> String {
 }
 
 /// The cells of the table's CSV file, in which no formula is live.
-fn tab_separated(table: &Segment<'_>) -> Option<String> {
-    let (_, file) = segment_file(table)?;
+fn tab_separated(table: &Segment<'_>, redaction: &Redaction) -> Option<String> {
+    let (_, file) = redacted_file(table, redaction)?;
     let mut cells = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(&file[..]);
     let mut writer = csv::WriterBuilder::new().delimiter(b'\t').flexible(true).from_writer(Vec::new());
     for row in cells.records() {
@@ -100,6 +104,6 @@ mod tests {
     #[test]
     fn a_table_has_tabs_and_no_live_formula() {
         let message = Message::new(Role::Assistant, "| a | **b** |\n|-|-|\n| =1+1 | -5 |");
-        assert_eq!(tab_separated(&message.segments()[0]).unwrap(), "a\tb\n'=1+1\t-5\n");
+        assert_eq!(tab_separated(&message.segments()[0], &Redaction::default()).unwrap(), "a\tb\n'=1+1\t-5\n");
     }
 }

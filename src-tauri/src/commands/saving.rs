@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use chatsift_core::desktop::segment_file;
-use chatsift_core::{Destination, Error, ErrorKind, Format, Notices, PictureFile, Saver, Segment};
+use chatsift_core::{Destination, Error, ErrorKind, Format, Notices, PictureFile, Redaction, Saver, Segment};
 use tauri::AppHandle;
 
 use crate::dialogs;
@@ -65,20 +65,38 @@ pub async fn save_block(
     key: Key,
     index: usize,
     block: usize,
+    choices: Choices,
     title: String,
 ) -> Result<Option<SavedFiles>, Failure> {
     in_background(app, move |shell| {
         let shown = shell.library.shown(key)?;
         let file = match shown.piece(index, block)? {
             Piece::Segment(Segment::Image { url, .. }) => shown.picture(&url).map(|file| (file.extension, file.bytes)),
-            Piece::Segment(segment) => segment_file(&segment),
+            Piece::Segment(segment) => redacted_file(&segment, &choices.redaction()),
             _ => None,
         };
         let (extension, bytes) = file.ok_or(Failure::Gone)?;
-        let stem = Chosen::new(&shell.library, Scope::Message { key, index }, &Choices::default()).stem()?;
+        // The name may quote the message, so it is redacted too. The switches could leave nothing to name it by.
+        let unswitched = Choices { dropped: Vec::new(), code_languages: Vec::new(), ..choices };
+        let stem = Chosen::new(&shell.library, Scope::Message { key, index }, &unswitched).stem()?;
         save_one(shell, &title, &stem, extension, &bytes)
     })
     .await
+}
+
+/// The extension and the bytes of a code block's or a table's file.
+pub(super) fn redacted_file(segment: &Segment<'_>, redaction: &Redaction) -> Option<(&'static str, Vec<u8>)> {
+    let mut segment = segment.clone();
+    match &mut segment {
+        Segment::Code { text, .. } => *text = redaction.apply_to_text(text),
+        Segment::Table { headers, rows } => {
+            for cell in headers.iter_mut().chain(rows.iter_mut().flatten()) {
+                *cell = redaction.apply_to_text(cell).into();
+            }
+        }
+        _ => {}
+    }
+    segment_file(&segment)
 }
 
 /// The HTML writer's page, from which the window makes pictures.

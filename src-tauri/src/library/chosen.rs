@@ -2,7 +2,7 @@
 
 use chatsift_core::desktop::{Edited, Picked, Sharing, Tools, telling_stem, unknown_field};
 use chatsift_core::{
-    Branches, Choice, Conversation, Error, ErrorKind, Format, Progress, ReadOptions, Saved, Saver, Search, WriteOptions,
+    Branches, Choice, Conversation, Error, ErrorKind, Format, Progress, ReadOptions, Saved, Saver, WriteOptions,
 };
 
 use super::Library;
@@ -36,8 +36,7 @@ impl<'a> Chosen<'a> {
         choice.selection.dropped.clone_from(&choices.dropped);
         choice.selection.languages.clone_from(&choices.code_languages);
         choice.selection.role = choices.role.filter(|_| message.is_none());
-        (choice.redaction.secrets, choice.redaction.emails) = (settings.redact_secrets, settings.redact_emails);
-        choice.redaction.texts = choices.redacted_texts.iter().filter_map(|text| Search::new(text)).collect();
+        choice.redaction = choices.redaction();
 
         let mut write = WriteOptions::default();
         (write.details, write.images, write.no_source) = (settings.details, settings.images, settings.no_source);

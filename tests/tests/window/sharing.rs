@@ -71,6 +71,23 @@ fn a_copy_holds_what_is_switched_on_and_none_of_the_windows_own_words() {
 }
 
 #[test]
+fn the_options_for_redaction_hold_for_a_single_segment() {
+    let desktop = Desktop::start();
+    let window = Window::open(&desktop, &[]);
+    let reply = "| to |\n|-|\n| ada@example.org |\n\n```sh\nmail ada@example.org\n```";
+    window.paste(Offer::Text(&format!("## User\n\nMail ada@example.org\n\n## Assistant\n\n{reply}")));
+    window.click("[data-popup=options]");
+    window.click("[name=redactEmails]");
+    window.press(&["Escape"]);
+    for (segment, text) in [("table", "to\n[redacted]\n"), ("code", "mail [redacted]")] {
+        window.activate(&format!("[data-segment={segment}] [data-act=copy-segment]"));
+        wait_for(segment, || (window.clipboard() == text).then_some(()));
+    }
+    window.activate("[data-segment=code] [data-act=save-segment]");
+    assert_eq!(fs::read_to_string(window.save_as("mail.sh")).unwrap(), "mail [redacted]\n");
+}
+
+#[test]
 fn a_failed_save_takes_the_news_of_the_last_one_away() {
     let desktop = Desktop::start();
     let window = tour(&desktop);

@@ -2,7 +2,6 @@
 import { listenInPage } from "./drags";
 import type { Backend } from ".";
 import { DEFAULT_SETTINGS } from "./defaults";
-import type { ShellEvent } from "./tauri";
 import type { Correction, Key, Opening, Role, Row } from "./types";
 
 interface Chat {
@@ -22,13 +21,7 @@ const EXAMPLES = {
 
 /** Each chat's versions, oldest first. */
 const chats = new Map<Key, Chat[]>();
-const handlers = new Map<ShellEvent, () => void>();
 let [lastKey, settings, pageState, json] = [0, DEFAULT_SETTINGS, null as string | null, [""]];
-
-/** Tells the page of an event, as the shell would. */
-export function emit(event: ShellEvent): void {
-  handlers.get(event)?.();
-}
 
 function chat(key: Key): Chat {
   const found = chats.get(key)?.at(-1);
@@ -184,6 +177,6 @@ export const fake: Backend = {
   copyBlock: nothing,
   copyText: nothing,
 
-  on: async (event, handle) => void handlers.set(event, handle),
+  onClosing: async () => {},
   onDrags: async (drags) => listenInPage(drags),
 };

@@ -5,8 +5,6 @@ import { listenInPage, type DraggedText, type Drags } from "./drags";
 import type * as wire from "./types";
 import type { Choices, Key, SavedFiles, Scope } from "./types";
 
-export type ShellEvent = "closing";
-
 export const tauri = {
   start: () => invoke<wire.Start>("start"),
   storeSettings: (settings: wire.Settings) => invoke<null>("store_settings", { settings }),
@@ -51,17 +49,18 @@ export const tauri = {
     invoke<number>("count_with_secrets", { scope, format, choices }),
   save: (scope: Scope, format: wire.Format, choices: Choices, title: string) =>
     invoke<SavedFiles | null>("save", { scope, format, choices, title }),
-  saveBlock: (key: Key, index: number, block: number, title: string) =>
-    invoke<SavedFiles | null>("save_block", { key, index, block, title }),
+  saveBlock: (key: Key, index: number, block: number, choices: Choices, title: string) =>
+    invoke<SavedFiles | null>("save_block", { key, index, block, choices, title }),
   page: (scope: Scope, choices: Choices) => invoke<string>("page", { scope, choices }),
   savePictures: (scope: Scope, choices: Choices, pictures: string[], title: string) =>
     invoke<SavedFiles | null>("save_pictures", { scope, choices, pictures, title }),
 
   copy: (scope: Scope, style: wire.CopyAs, choices: Choices) => invoke<null>("copy", { scope, style, choices }),
-  copyBlock: (key: Key, index: number, block: number) => invoke<null>("copy_block", { key, index, block }),
+  copyBlock: (key: Key, index: number, block: number, choices: Choices) =>
+    invoke<null>("copy_block", { key, index, block, choices }),
   copyText: (text: string) => invoke<null>("copy_text", { text }),
 
-  on: async (event: ShellEvent, handle: () => void) => void (await listen(event, handle)),
+  onClosing: async (handle: () => void) => void (await listen("closing", handle)),
   onDrags: async (drags: Drags) => {
     listenInPage(drags);
     await Promise.all([

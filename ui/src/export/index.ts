@@ -58,7 +58,7 @@ export function save(scope: Scope, output: Output): Promise<void> {
 export function saveBlock(ref: BlockRef): Promise<void> {
   return saving(async () => {
     const mayGo = await mayBlockGoOut(ref, t("saveAnyway"));
-    return mayGo ? backend.saveBlock(ref.key, ref.index, ref.block, t("save")) : null;
+    return mayGo ? backend.saveBlock(ref.key, ref.index, ref.block, choices.current, t("save")) : null;
   });
 }
 
@@ -86,7 +86,7 @@ export async function copyShown(style: CopyAs): Promise<void> {
 
 export async function copyBlock(ref: BlockRef): Promise<void> {
   if (await mayBlockGoOut(ref, t("copyAnyway")))
-    await backend.copyBlock(ref.key, ref.index, ref.block).then(tellCopied);
+    await backend.copyBlock(ref.key, ref.index, ref.block, choices.current).then(tellCopied);
 }
 
 export const copyText = (text: string): Promise<void> => backend.copyText(text).then(tellCopied);
@@ -107,9 +107,9 @@ async function withSecretsSettled(
   return answer && { ...chosen, settings: { ...chosen.settings, redactSecrets: answer === "redact" } };
 }
 
-/** A block goes out as the preview has it, so redacting it is an edit of its chat. */
+/** If the user answers Redact, that is an edit of the chat, so that the preview shows what went out. */
 async function mayBlockGoOut({ key, index, text }: BlockRef, anyway: string): Promise<boolean> {
-  const secrets = await backend.secrets(key);
+  const secrets = choices.current.settings.redactSecrets ? [] : await backend.secrets(key);
   if (!secrets.some((secret) => secret.index === index && text().includes(secret.text))) return true;
   const answer = await askAboutSecrets(t("secretsAsk"), anyway);
   if (answer === "redact") await correct({ kind: "redactSecrets" });

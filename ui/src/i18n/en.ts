@@ -341,7 +341,7 @@ export const en = {
   "error.internal": "Chatsift met a fault of its own. Please report it.",
   "error.unwritable": "It cannot be written. Check the free space and the folder's permissions.",
   "error.outputIsInput": "This is one of the open files. Choose another name.",
-  "error.foreignDatabase": "This is not a Chatsift database, or it is one of a later version. Choose another name.",
+  "error.foreignDatabase": "This is not a Chatsift database. Choose another name.",
   "error.severalConversations": "This format holds one conversation. Save to a folder, or as JSONL.",
   "error.wrongDestination": "This format cannot go there. Choose another place.",
   "error.nothingToWrite": "Nothing in the selection goes into this format. Choose more, or another format.",

@@ -24,10 +24,11 @@ Examples:
   chatsift search 'postgres docker'                      find a chat in the library
 
 Exit status:
-  0  converted; notices say what was left out by design
-  1  nothing was converted, or writing failed
-  2  wrong usage
-  3  some input was damaged, and everything readable was written";
+  0    converted; notices say what was left out by design
+  1    nothing was converted, or writing failed
+  2    wrong usage
+  3    some input was damaged, and everything readable was written
+  130  interrupted";
 
 /// Turns AI chat exports, pages and pastes into data. It never uses the network.
 #[derive(Parser)]

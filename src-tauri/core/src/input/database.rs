@@ -87,7 +87,7 @@ fn open_leaving_no_files(path: &Path, file: &StoredFile) -> Result<Connection, E
         return open_read_only(path);
     }
     let connection = open_immutable(path)?;
-    be_careful(&connection)?;
+    wait_for_locks_and_check_pages(&connection)?;
     Ok(connection)
 }
 
@@ -101,12 +101,12 @@ pub(crate) fn open_immutable(path: &Path) -> rusqlite::Result<Connection> {
 pub(crate) fn open_read_only(path: &Path) -> Result<Connection, Error> {
     let connection =
         Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    be_careful(&connection)?;
+    wait_for_locks_and_check_pages(&connection)?;
     Ok(connection)
 }
 
 /// Waits for other programs, and checks each page as it is read. Unchecked, a damaged one can pass for an empty one.
-pub(crate) fn be_careful(connection: &Connection) -> rusqlite::Result<()> {
+pub(crate) fn wait_for_locks_and_check_pages(connection: &Connection) -> rusqlite::Result<()> {
     connection.busy_timeout(PATIENCE)?;
     connection.pragma_update(None, "cell_size_check", true)
 }

@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 
 use super::migration;
 use crate::files::{self, failed};
-use crate::input::database::{be_careful, open_immutable};
+use crate::input::database::{open_immutable, wait_for_locks_and_check_pages};
 use crate::readers::own::database::{APPLICATION_ID, VERSION};
 use crate::{Error, ErrorKind};
 
@@ -98,7 +98,7 @@ impl Writer {
     }
 
     fn begin(&self) -> Result<(), Error> {
-        be_careful(&self.connection)?;
+        wait_for_locks_and_check_pages(&self.connection)?;
         self.connection.set_prepared_statement_cache_capacity(32);
         let journal = if self.new.is_some() { "PRAGMA journal_mode = MEMORY;" } else { "" };
         // With a lesser lock, a viewer's open query would make each later write wait anew.

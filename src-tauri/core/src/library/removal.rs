@@ -6,7 +6,7 @@ use rusqlite::Connection;
 
 use super::Writer;
 use super::file::not_a_uri;
-use crate::input::database::be_careful;
+use crate::input::database::wait_for_locks_and_check_pages;
 use crate::{Error, ErrorKind, Library};
 
 impl Library {
@@ -65,7 +65,7 @@ impl Writer {
 /// Earlier updates left words in free pages, and the write-ahead log has old pages too.
 fn scrub(path: &Path) -> Result<(), Error> {
     let connection = Connection::open(not_a_uri(path))?;
-    be_careful(&connection)?;
+    wait_for_locks_and_check_pages(&connection)?;
     connection.execute_batch("VACUUM")?;
     let is_blocked: bool = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
     let blocked = Error::from(ErrorKind::DatabaseInUse)

@@ -55,7 +55,7 @@ pub enum ErrorKind {
     Unwritable,
     #[error("is one of the inputs; choose another name")]
     OutputIsInput,
-    #[error("is not a Chatsift database, or is one of a later version; choose another name")]
+    #[error("is not a Chatsift database; choose another name")]
     ForeignDatabase,
     #[error("this format holds one conversation and there are several; save to a folder, or as jsonl")]
     SeveralConversations,

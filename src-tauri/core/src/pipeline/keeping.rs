@@ -104,6 +104,8 @@ mod tests {
     use super::*;
     use crate::model::{Head, Node, Part, Speaker};
     use crate::pipeline::editing::Change;
+    use crate::pipeline::sharing::{Picked, Sharing};
+    use crate::{Choice, Destination, Format, ReadOptions, Saver, WriteOptions};
 
     fn copy(id: &str, address: &str, edits: Edits) -> (Arc<Tree>, Edits) {
         let url = format!("https://chatgpt.com/c/{address}");
@@ -125,5 +127,30 @@ mod tests {
 
         let listed: Vec<_> = file.glances().unwrap().into_iter().map(|(_, it, star)| (it.opening, star)).collect();
         assert_eq!(listed, [("An [redacted] or an [redacted]?".to_owned(), true)]);
+    }
+
+    #[test]
+    fn a_redaction_outlasts_a_conversion_into_the_library() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = LibraryFile(folder.path().join("library.sqlite"));
+        let id = "67a1b2c3-0000-4000-8000-00000000000a";
+        let edits = Edits { starred: false, changes: vec![Change::RedactText { text: "oak".into() }] };
+        let (tree, edits) = copy(id, id, edits);
+        file.keep(&Keep { chats: vec![(tree.clone(), edits)], ..Keep::default() }, &Progress::default()).unwrap();
+
+        let mut longer = Tree::clone(&tree);
+        longer
+            .nodes
+            .push(Node { parts: vec![Part::Text("A birch.".into())], ..Node::new(Speaker::Assistant, Some(0)) });
+        longer.current = 1;
+        let into_library = Destination::File(file.0.clone());
+        let mut saver = Saver::new(Format::Sqlite, WriteOptions::default(), into_library, []).unwrap();
+        let load = |(): &()| Ok(Picked { tree: longer.clone(), is_changed: false });
+        let (options, choice) = (&ReadOptions::default(), &Choice::default());
+        Sharing { items: &[()], load: &load, options, choice }.save(&mut saver).unwrap();
+        saver.finish().unwrap();
+
+        let found = |word: &str| file.ranked(&Query::new(word)).unwrap().len();
+        assert_eq!((found("birch"), found("oak")), (1, 0));
     }
 }

@@ -53,6 +53,14 @@ impl Redaction {
         found
     }
 
+    /// The text without what is blacked out.
+    #[must_use]
+    pub fn apply_to_text(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        self.text(&mut text);
+        text
+    }
+
     /// Returns how many places it changed.
     pub(super) fn text(&self, text: &mut String) -> usize {
         let found = self.find(text);

@@ -17,6 +17,7 @@ pub use encoder::{Encoded, Encoder, preview_json, to_json};
 use folder::Folder;
 pub use names::{file_stem, first_words, telling_stem, unknown_field};
 
+use super::editing::Edits;
 use crate::files::{self, BUFFER_BYTES, OutputFile};
 use crate::library::{self, Access, Entry, Outcome, Writer};
 use crate::writers::{self, Written};
@@ -221,7 +222,11 @@ impl Saver {
         self.saved.conversations += usize::from(!matches!(outcome, Outcome::Kept | Outcome::Removed));
         match outcome {
             Outcome::New(_) | Outcome::Unchanged(_) => {}
-            Outcome::Merged(_) => self.saved.notices.add(NoticeKind::MergedCopies, 1),
+            Outcome::Merged(row) => {
+                // The file may be a library, whose list and search go by its owner's redactions.
+                writer.add_edits(row, Edits::default())?;
+                self.saved.notices.add(NoticeKind::MergedCopies, 1);
+            }
             Outcome::Replaced(_) => self.saved.notices.add(NoticeKind::ReplacedCopies, 1),
             Outcome::Kept => self.saved.notices.add(NoticeKind::KeptInDatabase, 1),
             Outcome::Removed => self.saved.notices.add(NoticeKind::RemovedChats, 1),

@@ -202,7 +202,7 @@ fn write_parts(parts: &[&RawValue], draft: &mut Draft, write_text: fn(&mut Draft
         let part: Part<'_> = json::parse(json)?;
         match &*part.type_name {
             _ if part.is_structural.is_set() => {}
-            "text" if part.text.is_empty() => draft.or_unknown("text", json, |_| {}),
+            "text" if part.text.is_empty() => draft.unknown_if_it_has_words("text", json),
             "text" => text.push_str(&part.text),
             "file" if &*part.file_type == "image" => write_image(draft, &part.name, &part.file_identifier),
             "file" => draft.attachment(part.name.get().unwrap_or(&part.file_identifier), ""),

@@ -69,6 +69,13 @@ impl Draft {
         written
     }
 
+    /// Counts what the reader cannot read at all as unknown content under `name`, if it [holds words](holds_words).
+    pub fn unknown_if_it_has_words(&mut self, name: &str, json: &str) {
+        if holds_words(json) {
+            self.unknown(name);
+        }
+    }
+
     /// [`Self::or_unknown`] for an item. One of another shape is not written.
     pub fn item<T>(&mut self, name: &str, item: &Item<'_, T>, write: impl FnOnce(&mut Self, &T)) {
         self.or_unknown(name, item.json, |draft| item.is_understood.then(|| write(draft, item)));
@@ -115,8 +122,8 @@ impl Draft {
 
     /// The second half of [`Self::or_unknown`].
     pub fn unknown_if_silent(&mut self, since: Mark, name: &str, json: &str) {
-        if self.is_silent_since(since) && holds_words(json) {
-            self.unknown(name);
+        if self.is_silent_since(since) {
+            self.unknown_if_it_has_words(name, json);
         }
     }
 

@@ -72,7 +72,7 @@ impl Thread {
             ("inter_agent_communication", _) => self.session.draft.note(NoticeKind::SubAgents),
             (name @ "response_item", _) if payload.type_name.is_empty() => {
                 // The first versions also have lines of state without a type.
-                self.session.draft.or_unknown(name, line.json, |_| {});
+                self.session.draft.unknown_if_it_has_words(name, line.json);
             }
             (name @ "event_msg", _) if payload.lacks_type() => self.session.draft.unknown(name),
             ("response_item", _) => self.add_payload(Channel::Item, payload),

@@ -98,7 +98,7 @@ pub(super) fn write(parts: &[Item<'_, Part<'_>>], stamp: &Stamp, draft: &mut Dra
         match &*part.kind {
             "" if part.tree_data.is_some() => draft.note(NoticeKind::Widgets),
             "" | "markdownContent" | "markdownVuln" if part.value.or(&part.content).is_empty() => {
-                draft.or_unknown("response", part.json, |_| {});
+                draft.unknown_if_it_has_words("response", part.json);
             }
             "" | "markdownContent" | "markdownVuln" => passage.text += &part.words(draft),
             "inlineReference" => match part.reference() {

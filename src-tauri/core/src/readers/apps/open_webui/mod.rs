@@ -72,7 +72,7 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
     match (&reply.merged, reply.merged["content"].as_str()) {
         (_, Some(text)) => write_content(text, &sources, draft),
         (Value::Null, None) => {}
-        (merged, None) => draft.or_unknown("merged", &merged.to_string(), |_| {}),
+        (merged, None) => draft.unknown_if_it_has_words("merged", &merged.to_string()),
     }
     Ok(())
 }

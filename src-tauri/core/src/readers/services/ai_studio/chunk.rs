@@ -75,7 +75,7 @@ impl<'a> Chunk<'a> {
             let part: Chunk<'a> = json::parse(raw.get()).unwrap_or_default();
             let things = things(raw);
             if part.text.is_empty() && things.is_empty() {
-                draft.or_unknown("parts", raw.get(), |_| {});
+                draft.unknown_if_it_has_words("parts", raw.get());
             }
             streamed.push_str(&part.text);
             match (pieces.last_mut(), is_thought || part.thought.is_set()) {

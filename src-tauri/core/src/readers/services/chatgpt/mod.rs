@@ -69,7 +69,7 @@ pub(crate) fn read(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
         if failed || entry.is_damaged {
             damaged += 1;
         } else if entry.lacks_known_fields() && (is_answer || draft.is_silent_since(start)) {
-            draft.or_unknown("message", unparsed.get(step.index).map_or("", |entry| entry.json()), |_| {});
+            draft.unknown_if_it_has_words("message", unparsed.get(step.index).map_or("", |entry| entry.json()));
         }
     });
     context.errors.extend(super::damaged_messages(damaged, &title));

@@ -123,7 +123,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     };
     let (links, current) = (links.collect::<Vec<_>>(), Some(&*about.leaf_response_id));
     let mut draft = context.draft(head);
-    unknown_rows.iter().for_each(|row| draft.or_unknown("response", row.json, |_| {}));
+    unknown_rows.iter().for_each(|row| draft.unknown_if_it_has_words("response", row.json));
     context.emit_tree_with(draft, &links, current, None, |draft, asked_model, step| {
         let response = responses[step.index];
         if response.is_prompt() {

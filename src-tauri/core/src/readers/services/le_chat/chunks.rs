@@ -87,7 +87,7 @@ pub(super) fn write(chunks: &[Item<'_, Chunk<'_>>], references: &[Page<'_>], dra
         let mut text = String::new();
         for chunk in passage {
             match &*chunk.kind {
-                "text" if chunk.text.is_empty() => draft.or_unknown("text", chunk.json, |_| {}),
+                "text" if chunk.text.is_empty() => draft.unknown_if_it_has_words("text", chunk.json),
                 "text" => text.push_str(&chunk.text),
                 "reference" => {
                     let links: Vec<_> = chunk.reference_ids.iter().filter_map(source).collect();

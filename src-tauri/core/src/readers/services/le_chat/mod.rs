@@ -146,7 +146,7 @@ impl Message<'_> {
             let of_kind = kind.rsplit('/').next().filter(|kind| languages::extension(kind).is_some());
             draft.document(title, language.get().or(of_kind).unwrap_or(""), content);
             if content.is_empty() {
-                draft.or_unknown("canvas", canvas.json, |_| {});
+                draft.unknown_if_it_has_words("canvas", canvas.json);
             }
         }
         if chunks.iter().any(|chunk| chunk.names_canvas()) && draft.is_silent_since(start) {
