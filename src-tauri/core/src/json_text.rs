@@ -1,56 +1,55 @@
 //! Finds the quotes and escapes of JSON text a block at a time, for reading and for writing.
+//!
+//! `S` is a set of the processor's vector instructions. Code that is generic over it gets those instructions only if
+//! it is inlined into a `dispatch!`, which is why so much here is `inline(always)`.
 
-use wide::u8x16;
+use fearless_simd::prelude::*;
+use fearless_simd::u8x32;
+
+pub(crate) const BLOCK_BYTES: usize = 32;
 
 /// The next 32 bytes of a text. Each mask has a bit for each of them.
 #[derive(Clone, Copy)]
-pub(crate) struct Block([u8x16; 2]);
+pub(crate) struct Block<S: Simd>(u8x32<S>);
 
-impl Block {
-    pub const BYTES: usize = 32;
-
+impl<S: Simd> Block<S> {
     /// A shorter text is filled up with zeros. They are control characters, so every run of plain text ends there.
     #[inline(always)]
-    pub fn first_of(bytes: &[u8]) -> Self {
+    pub fn first_of(simd: S, bytes: &[u8]) -> Self {
         match bytes.first_chunk() {
-            Some(block) => Self::new(block),
-            None => Self::new(&padded(bytes)),
+            Some(block) => Self(u8x32::load_array_ref(simd, block)),
+            None => Self(u8x32::load_array(simd, padded(bytes))),
         }
     }
 
     #[inline(always)]
-    pub fn new(bytes: &[u8; Self::BYTES]) -> Self {
-        let lanes = bytes.as_chunks().0;
-        Self([u8x16::from_array(lanes[0]), u8x16::from_array(lanes[1])])
+    pub fn equal_to(self, wanted: u8) -> u64 {
+        self.0.simd_eq(wanted).to_bitmask()
+    }
+
+    /// With the bit set that tells `A` from `a`, and `[` from `{`.
+    #[inline(always)]
+    pub fn lower_case(self) -> Self {
+        Self(self.0 | 0x20)
     }
 
     #[inline(always)]
-    pub fn mask(self, test: impl Fn(u8x16) -> u8x16) -> u64 {
-        u64::from(test(self.0[0]).to_bitmask() | test(self.0[1]).to_bitmask() << 16)
+    pub fn controls(self) -> u64 {
+        self.0.simd_le(0x1f).to_bitmask()
     }
 
     /// The quotes, backslashes and control characters.
     #[inline(always)]
     pub fn specials(self) -> u64 {
-        self.mask(|bytes| is_control(bytes) | is(bytes, b'"') | is(bytes, b'\\'))
+        (self.0.simd_le(0x1f) | self.0.simd_eq(b'"') | self.0.simd_eq(b'\\')).to_bitmask()
     }
 }
 
 #[cold]
-fn padded(bytes: &[u8]) -> [u8; Block::BYTES] {
-    let mut block = [0; Block::BYTES];
+fn padded(bytes: &[u8]) -> [u8; BLOCK_BYTES] {
+    let mut block = [0; BLOCK_BYTES];
     block[..bytes.len()].copy_from_slice(bytes);
     block
-}
-
-#[inline(always)]
-pub(crate) fn is(bytes: u8x16, wanted: u8) -> u8x16 {
-    bytes.simd_eq(u8x16::splat(wanted))
-}
-
-#[inline(always)]
-pub(crate) fn is_control(bytes: u8x16) -> u8x16 {
-    bytes.min(u8x16::splat(0x1f)).simd_eq(bytes)
 }
 
 /// Of some backslashes, those that start an escape: the first of each run, the third, and so on.
@@ -63,14 +62,14 @@ pub(crate) fn escaping(backslashes: u64) -> u64 {
 
 /// Appends the bytes before the first quote, backslash or control character, and counts them.
 #[inline(always)]
-pub(crate) fn copy_plain(bytes: &[u8], target: &mut Vec<u8>) -> usize {
+pub(crate) fn copy_plain(simd: impl Simd, bytes: &[u8], target: &mut Vec<u8>) -> usize {
     let (start, mut at) = (target.len(), 0);
     loop {
         // Copying a whole block and dropping its rest is faster than a copy of any other length.
-        let block = Block::first_of(&bytes[at..]);
-        target.extend_from_slice(block.0.map(u8x16::to_array).as_flattened());
+        let block = Block::first_of(simd, &bytes[at..]);
+        target.extend_from_slice(&block.0.to_array());
         match block.specials() {
-            0 => at += Block::BYTES,
+            0 => at += BLOCK_BYTES,
             found => {
                 at += found.trailing_zeros() as usize;
                 target.truncate(start + at);

@@ -25,7 +25,7 @@ impl<'a> Citation<'a> {
 
 /// Appends `([title](url), [title](url))`, each address once, with a space before it if there is none.
 pub(crate) fn push_links(text: &mut String, citations: &[Citation<'_>]) {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = foldhash::HashSet::default();
     let links: Vec<_> = citations.iter().filter(|citation| seen.insert(&citation.url)).map(Citation::link).collect();
     if links.is_empty() {
         return;

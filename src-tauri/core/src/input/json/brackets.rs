@@ -1,8 +1,8 @@
 //! Matches brackets outside strings, 64 bytes at a time.
 
-use wide::u8x16;
+use fearless_simd::{Level, Simd, dispatch};
 
-use crate::json_text::{Block, escaping, is};
+use crate::json_text::{BLOCK_BYTES, Block, escaping};
 use crate::limits;
 
 pub(super) enum Scanned {
@@ -22,9 +22,14 @@ pub(super) struct Brackets {
 
 impl Brackets {
     pub fn scan(&mut self, bytes: &[u8]) -> Scanned {
+        dispatch!(Level::new(), simd => self.scan_with(simd, bytes))
+    }
+
+    #[inline(always)]
+    fn scan_with(&mut self, simd: impl Simd, bytes: &[u8]) -> Scanned {
         let (blocks, tail) = bytes.as_chunks::<64>();
         for (number, block) in blocks.iter().enumerate() {
-            match self.block(block, 64) {
+            match self.block(simd, block, 64) {
                 Scanned::Open => {}
                 Scanned::Closed(length) => return Scanned::Closed(number * 64 + length),
                 Scanned::TooDeep => return Scanned::TooDeep,
@@ -35,7 +40,7 @@ impl Brackets {
         }
         let mut padded = [b' '; 64];
         padded[..tail.len()].copy_from_slice(tail);
-        match self.block(&padded, tail.len()) {
+        match self.block(simd, &padded, tail.len()) {
             Scanned::Closed(length) => Scanned::Closed(blocks.len() * 64 + length),
             other => other,
         }
@@ -43,20 +48,15 @@ impl Brackets {
 
     /// Each mask has one bit for each byte of the block.
     #[inline(always)]
-    fn block(&mut self, block: &[u8; 64], length: usize) -> Scanned {
-        let halves = block.as_chunks().0;
-        let (first, second) = (Block::new(&halves[0]), Block::new(&halves[1]));
-        // One bit tells `[` from `{`, and `]` from `}`.
-        let mask = |wanted, ignored_bits| {
-            let test = |bytes| is(bytes | u8x16::splat(ignored_bits), wanted);
-            first.mask(test) | second.mask(test) << Block::BYTES
-        };
-        let quotes = mask(b'"', 0) & !self.escaped(mask(b'\\', 0), length);
+    fn block(&mut self, simd: impl Simd, block: &[u8; 64], length: usize) -> Scanned {
+        let halves = (Block::first_of(simd, block), Block::first_of(simd, &block[BLOCK_BYTES..]));
+        let quotes = equal_to(halves, b'"') & !self.escaped(equal_to(halves, b'\\'), length);
         if quotes == 0 && self.in_string {
             return Scanned::Open;
         }
         let strings = self.strings(quotes);
-        let (openers, closers) = (mask(b'{', 0x20) & !strings, mask(b'}', 0x20) & !strings);
+        let braces = (halves.0.lower_case(), halves.1.lower_case());
+        let (openers, closers) = (equal_to(braces, b'{') & !strings, equal_to(braces, b'}') & !strings);
 
         // Most blocks can reach neither the end nor the limit, and then the order of their brackets does not matter.
         let (opened, closed) = (openers.count_ones() as usize, closers.count_ones() as usize);
@@ -80,6 +80,7 @@ impl Brackets {
     }
 
     /// The bytes that follow a backslash which is not escaped itself.
+    #[inline(always)]
     fn escaped(&mut self, backslashes: u64, length: usize) -> u64 {
         let carried = u64::from(self.after_backslash);
         let escaping = escaping(backslashes & !carried);
@@ -88,10 +89,16 @@ impl Brackets {
     }
 
     /// The bytes with an odd number of quotes up to them.
+    #[inline(always)]
     fn strings(&mut self, quotes: u64) -> u64 {
         let odd = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |odd, shift| odd ^ odd << shift);
         let strings = if self.in_string { !odd } else { odd };
         self.in_string = strings >> 63 == 1;
         strings
     }
+}
+
+#[inline(always)]
+fn equal_to<S: Simd>((first, second): (Block<S>, Block<S>), wanted: u8) -> u64 {
+    first.equal_to(wanted) | second.equal_to(wanted) << BLOCK_BYTES
 }

@@ -1,7 +1,8 @@
 //! Walks a source's tree of messages, so that a reader writes each of them once.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::{Context, Draft};
 use crate::model::{Node, Speaker};
@@ -127,7 +128,7 @@ impl Context<'_> {
         // Side branches are taken off the stack first, so few states are alive at once.
         let start = |index: &usize| (*index, draft.last, Default::default(), state.clone());
         let mut pending: Vec<_> = roots.iter().map(start).collect();
-        let mut node_at_end = HashMap::new();
+        let mut node_at_end = HashMap::default();
         while let Some((mut index, last, notices, mut state)) = pending.pop() {
             draft.fork(last, notices);
             let own_nodes = draft.nodes.len();

@@ -1,10 +1,14 @@
 //! A document on one line, byte for byte as serde would write it. Escaping text is most of the work, and serde does
 //! that a byte at a time.
 
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch};
 use serde::Serialize;
 
 use super::{Document, INFALLIBLE, Message, document};
 use crate::json_text::copy_plain;
+use crate::markdown::segments::Piece;
 use crate::{Conversation, Segment, WriteOptions};
 
 pub(crate) fn line(conversation: &Conversation, options: &WriteOptions) -> Vec<u8> {
@@ -30,22 +34,31 @@ impl Line {
 
     fn message(&mut self, Message { index, role, content, contents, created_at, model }: &Message<'_>) {
         self.raw(r#"{"index":"#).value(index).raw(r#","role":"#).value(role);
-        let start = self.raw(r#","content":"#).0.len();
-        let escaped = start..self.text(content).0.len();
-        match &contents.segments()[..] {
-            // Most messages have nothing to cut out, and need not be escaped again.
-            [Segment::Text { text }] if text.len() == content.len() => {
-                self.raw(r#","contents":[{"type":"text","text":"#).0.extend_from_within(escaped);
-                self.raw("}]")
-            }
-            segments => self.raw(r#","contents":"#).list(segments, Self::segment),
-        };
+        let pieces = contents.pieces();
+        let mut escaped_texts = self.raw(r#","content":"#).content(content, &pieces).into_iter();
+        self.raw(r#","contents":"#).list(&pieces, |line, piece| line.segment(&piece.segment, &mut escaped_texts));
         self.if_known(r#","created_at":"#, created_at).if_known(r#","model":"#, model).raw("}");
     }
 
-    fn segment(&mut self, segment: &Segment<'_>) {
+    /// Says where the text segments now stand. They repeat the content, and need not be escaped again.
+    fn content(&mut self, content: &str, pieces: &[Piece<'_>]) -> Vec<Range<usize>> {
+        let (mut escaped_texts, mut written) = (Vec::new(), 0);
+        self.raw("\"");
+        for Piece { source, .. } in pieces.iter().filter(|piece| matches!(piece.segment, Segment::Text { .. })) {
+            let start = self.escaped(&content[written..source.start]).0.len();
+            escaped_texts.push(start..self.escaped(&content[source.clone()]).0.len());
+            written = source.end;
+        }
+        self.escaped(&content[written..]).raw("\"");
+        escaped_texts
+    }
+
+    fn segment(&mut self, segment: &Segment<'_>, escaped_texts: &mut impl Iterator<Item = Range<usize>>) {
         match segment {
-            Segment::Text { text } => self.raw(r#"{"type":"text","text":"#).text(text).raw("}"),
+            Segment::Text { .. } => {
+                self.raw(r#"{"type":"text","text":""#).0.extend_from_within(escaped_texts.next().unwrap_or_default());
+                self.raw(r#""}"#)
+            }
             Segment::Thinking { text } => self.raw(r#"{"type":"thinking","text":"#).text(text).raw("}"),
             Segment::Code { language, text } => self
                 .raw(r#"{"type":"code""#)
@@ -72,7 +85,7 @@ impl Line {
         if value.is_some() { self.raw(key).value(value) } else { self }
     }
 
-    fn list<T>(&mut self, items: &[T], write: fn(&mut Self, &T)) -> &mut Self {
+    fn list<T>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, &T)) -> &mut Self {
         self.raw("[");
         for (index, item) in items.iter().enumerate() {
             write(self.raw(if index == 0 { "" } else { "," }), item);
@@ -81,9 +94,20 @@ impl Line {
     }
 
     fn text(&mut self, text: &str) -> &mut Self {
-        self.0.push(b'"');
+        self.raw("\"").escaped(text).raw("\"")
+    }
+
+    fn escaped(&mut self, text: &str) -> &mut Self {
+        if !text.is_empty() {
+            dispatch!(Level::new(), simd => self.escape_with(simd, text));
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn escape_with(&mut self, simd: impl Simd, text: &str) {
         let mut rest = text.as_bytes();
-        while let [special, after @ ..] = &rest[copy_plain(rest, &mut self.0)..] {
+        while let [special, after @ ..] = &rest[copy_plain(simd, rest, &mut self.0)..] {
             match special {
                 b'\n' => self.raw(r"\n"),
                 b'"' => self.raw(r#"\""#),
@@ -96,7 +120,6 @@ impl Line {
             };
             rest = after;
         }
-        self.raw("\"")
     }
 }
 

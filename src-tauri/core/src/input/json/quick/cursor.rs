@@ -1,7 +1,9 @@
 //! JSON's grammar, checked token by token.
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use super::{Doubt, strings};
-use crate::json_text::Block;
+use crate::json_text::BLOCK_BYTES;
 
 /// The buffer for decoding starts with room for a string of up to this length.
 const LONG_STRING_BYTES: usize = 8 << 10;
@@ -46,7 +48,8 @@ impl<'a> Cursor<'a> {
     /// The string whose opening quote was just taken. If it has escapes, the cursor stays.
     #[inline(always)]
     pub fn string_without_escapes(&mut self) -> Option<&'a str> {
-        let length = strings::plain_length(self.rest());
+        // Most of these are short keys, for which choosing wider instructions would cost more than it saves.
+        let length = dispatch!(Level::baseline(), simd => strings::plain_length(simd, self.rest()));
         let text = (self.rest().get(length) == Some(&b'"')).then(|| self.json.get(self.at..self.at + length))??;
         self.at += length + 1;
         Some(text)
@@ -55,19 +58,19 @@ impl<'a> Cursor<'a> {
     /// The string whose opening quote was just taken, written over `buffer`.
     pub fn decode_string<'b>(&mut self, buffer: &'b mut Vec<u8>) -> Result<&'b str, Doubt> {
         buffer.clear();
-        buffer.reserve(self.rest().len().min(LONG_STRING_BYTES) + Block::BYTES);
-        self.at += strings::decode(self.rest(), buffer)? + 1;
+        buffer.reserve(self.rest().len().min(LONG_STRING_BYTES) + BLOCK_BYTES);
+        self.at += dispatch!(Level::new(), simd => strings::decode(simd, self.rest(), buffer))? + 1;
         simdutf8::basic::from_utf8(buffer).map_err(|_| Doubt)
     }
 
     #[inline(always)]
-    fn skip_string(&mut self) -> Result<(), Doubt> {
-        self.at += strings::length(self.rest())? + 1;
+    fn skip_string(&mut self, simd: impl Simd) -> Result<(), Doubt> {
+        self.at += strings::length(simd, self.rest())? + 1;
         Ok(())
     }
 
     /// The number, `true`, `false` or `null` whose first byte was just taken.
-    #[inline]
+    #[inline(always)]
     pub fn scalar(&mut self, first: u8) -> Result<&'a str, Doubt> {
         let start = self.at - 1;
         self.at += match (first, self.rest()) {
@@ -80,22 +83,25 @@ impl<'a> Cursor<'a> {
 
     /// Checks the next value, and gives its text.
     pub fn skip_value(&mut self) -> Result<&'a str, Doubt> {
-        self.peek()?;
+        let first = self.peek()?;
         let start = self.at;
-        // A copy can live in registers.
-        let mut ahead = Self { ..*self };
-        ahead.pass_value()?;
-        self.at = ahead.at;
-        Ok(&self.json[start..self.at])
+        if matches!(first, b'"' | b'{' | b'[') {
+            self.at = dispatch!(Level::new(), simd => Self { ..*self }.value_end(simd))?;
+            Ok(&self.json[start..self.at])
+        } else {
+            self.at += 1;
+            self.scalar(first)
+        }
     }
 
+    /// It works on a copy of the cursor, which can live in registers.
     #[inline(always)]
-    fn pass_value(&mut self) -> Result<(), Doubt> {
+    fn value_end(mut self, simd: impl Simd) -> Result<usize, Doubt> {
         // Below a leading 1, a bit for each open bracket: 1 for an object, 0 for an array.
         let mut open: u64 = 1;
         loop {
             let is_complete = match self.take()? {
-                b'"' => self.skip_string().map(|()| true)?,
+                b'"' => self.skip_string(simd).map(|()| true)?,
                 b'{' if self.peek()? == b'}' => self.take().map(|_| true)?,
                 b'[' if self.peek()? == b']' => self.take().map(|_| true)?,
                 opener @ (b'{' | b'[') => {
@@ -107,7 +113,7 @@ impl<'a> Cursor<'a> {
             if is_complete {
                 loop {
                     if open == 1 {
-                        return Ok(());
+                        return Ok(self.at);
                     }
                     match (self.take()?, open & 1) {
                         (b',', _) => break,
@@ -118,7 +124,7 @@ impl<'a> Cursor<'a> {
             }
             if open & 1 == 1 {
                 self.expect(b'"')?;
-                self.skip_string()?;
+                self.skip_string(simd)?;
                 self.expect(b':')?;
             }
         }

@@ -1,15 +1,17 @@
 //! Finds the end of a string, and decodes it. Each function takes the bytes after the opening quote.
 
+use fearless_simd::Simd;
+
 use super::Doubt;
-use crate::json_text::{Block, copy_plain, escaping, is, is_control};
+use crate::json_text::{BLOCK_BYTES, Block, copy_plain, escaping};
 
 /// How many bytes stand before the first quote, backslash or control character.
 #[inline(always)]
-pub(super) fn plain_length(bytes: &[u8]) -> usize {
+pub(super) fn plain_length(simd: impl Simd, bytes: &[u8]) -> usize {
     let mut at = 0;
     loop {
-        match Block::first_of(&bytes[at..]).specials() {
-            0 => at += Block::BYTES,
+        match Block::first_of(simd, &bytes[at..]).specials() {
+            0 => at += BLOCK_BYTES,
             found => return at + found.trailing_zeros() as usize,
         }
     }
@@ -17,24 +19,24 @@ pub(super) fn plain_length(bytes: &[u8]) -> usize {
 
 /// Where the closing quote is, if all before it is valid.
 #[inline(always)]
-pub(super) fn length(bytes: &[u8]) -> Result<usize, Doubt> {
-    let plain = plain_length(bytes);
-    if bytes.get(plain) == Some(&b'"') { Ok(plain) } else { length_with_escapes(bytes, plain) }
+pub(super) fn length(simd: impl Simd, bytes: &[u8]) -> Result<usize, Doubt> {
+    let plain = plain_length(simd, bytes);
+    if bytes.get(plain) == Some(&b'"') { Ok(plain) } else { length_with_escapes(simd, bytes, plain) }
 }
 
-#[inline(never)]
-fn length_with_escapes(bytes: &[u8], mut at: usize) -> Result<usize, Doubt> {
+#[inline(always)]
+fn length_with_escapes(simd: impl Simd, bytes: &[u8], mut at: usize) -> Result<usize, Doubt> {
     // 1 where the last block ended between a backslash and its letter.
     let mut carried = 0;
     loop {
-        let block = Block::first_of(&bytes[at..]);
-        let (backslashes, quotes) = (block.mask(|bytes| is(bytes, b'\\')), block.mask(|bytes| is(bytes, b'"')));
+        let block = Block::first_of(simd, &bytes[at..]);
+        let (backslashes, quotes) = (block.equal_to(b'\\'), block.equal_to(b'"'));
         let escaped = escaping(backslashes & !carried) << 1 | carried;
-        let ends = quotes & !escaped | block.mask(is_control);
+        let ends = quotes & !escaped | block.controls();
         let before_end = ends.wrapping_sub(1) & !ends & u64::from(u32::MAX);
 
         // `\"`, `\\` and `\n` need no closer look.
-        let mut others = escaped & before_end & !(quotes | backslashes | block.mask(|bytes| is(bytes, b'n')));
+        let mut others = escaped & before_end & !(quotes | backslashes | block.equal_to(b'n'));
         while others != 0 {
             match bytes[at + others.trailing_zeros() as usize..] {
                 [b'u', a, b, c, d, ..] => drop(code_unit([a, b, c, d])?),
@@ -47,12 +49,13 @@ fn length_with_escapes(bytes: &[u8], mut at: usize) -> Result<usize, Doubt> {
             let end = at + ends.trailing_zeros() as usize;
             return if bytes.get(end) == Some(&b'"') { Ok(end) } else { Err(Doubt) };
         }
-        (at, carried) = (at + Block::BYTES, escaped >> Block::BYTES);
+        (at, carried) = (at + BLOCK_BYTES, escaped >> BLOCK_BYTES);
     }
 }
 
 /// Appends the text to `decoded`, and says where the closing quote is.
-pub(super) fn decode(bytes: &[u8], decoded: &mut Vec<u8>) -> Result<usize, Doubt> {
+#[inline(always)]
+pub(super) fn decode(simd: impl Simd, bytes: &[u8], decoded: &mut Vec<u8>) -> Result<usize, Doubt> {
     let mut at = 0;
     loop {
         at += match bytes[at..] {
@@ -73,7 +76,7 @@ pub(super) fn decode(bytes: &[u8], decoded: &mut Vec<u8>) -> Result<usize, Doubt
             _ => 0,
         };
         if bytes.get(at) != Some(&b'\\') {
-            at += copy_plain(&bytes[at..], decoded);
+            at += copy_plain(simd, &bytes[at..], decoded);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Finds what each marker in a reply points to.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 
+use foldhash::{HashMap, HashSet};
 use pulldown_cmark::{Event, Parser, Tag};
 use serde::Deserialize;
 
@@ -122,7 +123,7 @@ fn pair<'r, 'a>(text: &str, markers: &[Marker<'_>], references: &'r [Reference<'
         let in_order = references.iter().zip(markers);
         return in_order.map(|(reference, marker)| reference.may_belong_to(marker).then_some(reference)).collect();
     }
-    let mut by_marker: HashMap<&str, VecDeque<_>> = HashMap::new();
+    let mut by_marker: HashMap<&str, VecDeque<_>> = HashMap::default();
     for reference in references {
         by_marker.entry(&reference.matched_text).or_default().push_back(reference);
     }
