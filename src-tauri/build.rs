@@ -32,7 +32,7 @@ fn npm(arguments: &[&str]) {
     let status = Command::new(program).args(arguments).current_dir(UI).status();
     assert!(
         status.is_ok_and(|status| status.success()),
-        "`npm {}` failed in ui/; the window needs Node.js 20.19 or later to build",
+        "`npm {}` failed in ui/; the window needs Node.js 20.19 or a later 20, or 22.12 or later",
         arguments.join(" ")
     );
 }
