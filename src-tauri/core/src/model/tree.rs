@@ -100,6 +100,7 @@ pub struct Node {
     /// Who it is from.
     pub speaker: Speaker,
     /// When it was written.
+    #[serde(with = "time_as_numbers")]
     pub created_at: Option<Timestamp>,
     /// The model that wrote it.
     pub model: Option<String>,
@@ -123,6 +124,22 @@ impl Node {
     /// Whether the released view shows any of it without being asked for tool calls.
     pub(crate) fn has_words(&self) -> bool {
         self.speaker != Speaker::System && self.parts.iter().any(Part::is_words)
+    }
+}
+
+/// Seconds and nanoseconds are quicker to write and read than chrono's text, and hold every time exactly.
+mod time_as_numbers {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::Timestamp;
+
+    pub fn serialize<S: Serializer>(time: &Option<Timestamp>, serializer: S) -> Result<S::Ok, S::Error> {
+        time.map(|time| (time.timestamp(), time.timestamp_subsec_nanos())).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Timestamp>, D::Error> {
+        let numbers = Option::<(i64, u32)>::deserialize(deserializer)?;
+        Ok(numbers.and_then(|(seconds, nanoseconds)| Timestamp::from_timestamp(seconds, nanoseconds)))
     }
 }
 
