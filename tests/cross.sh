@@ -37,6 +37,8 @@ start_wine() {
   wineserver --persistent
   trap 'wineserver --kill' EXIT
   wineboot --init >/dev/null 2>&1
+  # A PDF needs fonts, and Wine puts none where Windows has them.
+  cp /usr/share/fonts/truetype/dejavu/*.ttf "$WINEPREFIX/drive_c/windows/Fonts/"
   # Rust takes random numbers from this library, which Wine 8 lacks.
   local random=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
   [ -e "$random" ] || x86_64-w64-mingw32-gcc -shared -o "$random" -x c - -ladvapi32 <<'C'

@@ -113,9 +113,8 @@ fn the_paper_follows_the_locale() {
     }
 }
 
-#[cfg(unix)]
-#[test]
 #[cfg(target_os = "linux")]
+#[test]
 fn pdf_on_a_system_without_fonts_says_so_and_writes_nothing() {
     let scratch = with_reply("Hello");
     scratch.write("fonts.conf", "<fontconfig><dir>/no/such/folder</dir></fontconfig>");
@@ -141,18 +140,18 @@ fn chats_combine_in_every_document() {
     assert_has(&scratch.chatsift("convert in -f obsidian --combine").stdout, &["\n# Tea\n", "\n# Soup\n"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn combined_markdown_with_details_reads_back() {
     let scratch = two_chats();
-    let messages = |line: &str| {
-        let documents = scratch.run(line).documents();
+    let messages = |input: &str| {
+        let documents = scratch.chatsift(&format!("convert {input} -f jsonl --details")).documents();
         let messages = documents.iter().flat_map(|document| document["messages"].as_array().unwrap());
         messages.map(|message| ["role", "content", "created_at"].map(|key| message[key].clone())).collect::<Vec<_>>()
     };
-    let again = "TZ=Asia/Kolkata chatsift convert in -f md --combine --details | chatsift convert - -f jsonl --details";
-    assert_eq!(messages(again), messages("chatsift convert in -f jsonl --details"));
-    assert!(messages(again).len() == 4 && messages(again)[0][2].is_string());
+    scratch.command("convert in -o both.md --combine --details").env("TZ", "Asia/Kolkata").output().unwrap();
+    let again = messages("both.md");
+    assert_eq!(again, messages("in"));
+    assert!(again.len() == 4 && again[0][2].is_string());
 }
 
 #[cfg(unix)]

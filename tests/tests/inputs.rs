@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use chatsift_core::{ErrorKind, Input, Inputs, ReadOptions};
 use chatsift_tests::{Scratch, fixtures, zipped};
-use zip::CompressionMethod::{Deflated, Stored};
+use zip::CompressionMethod::Deflated;
 
 fn fixture(name: &str) -> Vec<u8> {
     fs::read(fixtures::path(name)).expect("the fixture")
@@ -64,13 +64,14 @@ fn nothing_of_an_account_comes_out_whatever_its_shape() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn a_database_of_ours_in_the_folder_is_passed_over_and_can_be_saved_into() {
     let scratch = folder_of(&[("tour.json", &fixture("tour.json"))]);
     scratch.chatsift("convert in -o in/all.sqlite").exits(0);
     scratch.chatsift("convert in -o in/all.sqlite").exits(0).says("1 file without a chat");
-    scratch.run("mv in/all.sqlite in/all; rm in/tour.json; chatsift list in").exits(1).says("holds no chat");
+    fs::rename(scratch.path("in/all.sqlite"), scratch.path("in/all")).unwrap();
+    fs::remove_file(scratch.path("in/tour.json")).unwrap();
+    scratch.chatsift("list in").exits(1).says("holds no chat");
 }
 
 #[test]
@@ -131,6 +132,8 @@ fn a_tar_gives_what_a_zip_gives_with_its_pictures() {
 #[cfg(unix)]
 #[test]
 fn an_archive_that_is_cut_anywhere_gives_only_whole_conversations_and_says_so() {
+    use zip::CompressionMethod::Stored;
+
     let (first, second) = (own_chat("first"), own_chat("second"));
     let files = [("a.json", first.as_bytes()), ("b.json", second.as_bytes())];
     let scratch = folder_of(&files);

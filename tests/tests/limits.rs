@@ -2,22 +2,20 @@
 
 use std::fs;
 
-use chatsift_tests::{Scratch, fixtures, zipped};
+use chatsift_tests::{Scratch, convert, fixtures, zipped};
 use zip::CompressionMethod::{Deflated, Stored};
 
 fn tour() -> Vec<u8> {
     fs::read(fixtures::path("tour.json")).expect("the fixture")
 }
 
-#[cfg(unix)]
 #[test]
 fn one_zip_inside_a_zip_is_read_and_two_are_refused() {
     let scratch = Scratch::default();
     let inner = zipped(&[("conversations.json", &tour())], Deflated);
     for method in [Stored, Deflated] {
         let outer = zipped(&[("a.zip", &inner)], method);
-        scratch.write("in.zip", &outer);
-        assert_eq!(scratch.run("chatsift convert - -f jsonl < in.zip").exits(0).documents().len(), 4);
+        assert_eq!(convert("-", &[], &outer).exits(0).documents().len(), 4);
         scratch.write("in.zip", zipped(&[("b.zip", &outer)], method));
         scratch.chatsift("convert in.zip").exits(1).says("limit of one zip inside a zip");
     }

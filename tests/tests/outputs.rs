@@ -13,15 +13,13 @@ fn with_answer(content: &str) -> Scratch {
     scratch
 }
 
-#[cfg(unix)]
 #[test]
 fn markdown_of_every_fixture_converts_back() {
     for case in fixtures::cases().into_iter().filter(|case| case.status() == 0) {
         let scratch = Scratch::default();
         for document in convert("-", &[], case.run(&case.input).stdout.as_bytes()).stdout.lines() {
             scratch.write("in", document);
-            let again = scratch
-                .run("chatsift convert in -f md | chatsift convert - -f jsonl --exported-at 2026-12-25T00:00:00Z");
+            let again = convert("-", &[], scratch.chatsift("convert in -f md").stdout.as_bytes());
             assert_eq!(again.stdout.trim_end(), document, "{}", case.name);
         }
     }
@@ -67,11 +65,11 @@ fn word_processor_files_are_well_formed_and_have_real_structure() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn code_and_tables_get_a_file_each() {
     let scratch = Scratch::default();
-    scratch.run("chatsift convert $TOUR -f code -o . && chatsift convert $TOUR -f csv -o .").exits(0).says("1 of 4");
+    scratch.chatsift("convert $TOUR -f code -o .").exits(0);
+    scratch.chatsift("convert $TOUR -f csv -o .").exits(0).says("1 of 4");
     assert_eq!(scratch.names(""), ["1-1.csv", "1-1.py", "3-1.rs"].map(|end| format!("2026-01-01 Prices a b {end}")));
     assert_eq!(scratch.read("2026-01-01 Prices a b 3-1.rs"), "fn main() {}\n");
     scratch.chatsift("convert $TOUR --id t2 -f csv -o .").exits(1).says("nothing in the selection");

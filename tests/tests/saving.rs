@@ -1,6 +1,10 @@
 //! Where the command line's output goes, and what it never harms.
 
-use chatsift_tests::{Scratch, made};
+use chatsift_tests::{Scratch, fixtures, made};
+
+fn tour() -> String {
+    std::fs::read_to_string(fixtures::path("tour.json")).expect("the fixture")
+}
 
 #[test]
 fn one_conversation_is_pretty_printed_at_the_given_time() {
@@ -45,16 +49,17 @@ fn a_folder_gets_safe_names_and_keeps_its_files_unless_forced() {
     assert!(scratch.read(&first).starts_with('{') && scratch.names("a/b").len() == 5);
 }
 
-#[cfg(unix)]
 #[test]
 fn an_input_is_never_replaced_however_it_is_spelt() {
     let scratch = Scratch::default();
-    scratch.run("mkdir in && cp $TOUR in/a.json && ln -s in/a.json link.json").exits(0);
-    for arguments in ["in/a.json -o ./in/a.json", "in/a.json -o link.json", "in -o in/a.json", "in -o new/../in/a.json"]
-    {
+    scratch.write("in/a.json", tour());
+    #[cfg(unix)]
+    scratch.run("ln -s in/a.json link.json").exits(0);
+    let alias = if cfg!(unix) { "in/a.json -o link.json" } else { "in/a.json -o IN/A.JSON" };
+    for arguments in ["in/a.json -o ./in/a.json", alias, "in -o in/a.json", "in -o new/../in/a.json"] {
         scratch.chatsift(&format!("convert -f jsonl {arguments}")).exits(1).says("is one of the inputs");
     }
-    scratch.run("cmp $TOUR in/a.json").exits(0);
+    assert_eq!(scratch.read("in/a.json"), tour());
 }
 
 #[cfg(unix)]
@@ -70,11 +75,11 @@ fn a_link_or_a_device_is_written_through() {
     assert_eq!(scratch.read("log").lines().count(), 5);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_folder_is_not_fed_its_own_output() {
     let scratch = Scratch::default();
-    scratch.run("cp $TOUR . && chatsift convert . -o out/").exits(0);
+    scratch.write("tour.json", tour());
+    scratch.chatsift("convert . -o out/").exits(0);
     scratch.chatsift("convert . -o out/").exits(2).says("inside an input");
     assert_eq!(scratch.names("out").len(), 4);
 }
@@ -142,11 +147,11 @@ fn a_pictures_address_is_a_path_in_json_and_a_url_in_markdown() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn pictures_are_copied_beside_the_file_and_found_there_again() {
     let scratch = Scratch::default();
-    scratch.run("chatsift convert $FIXTURES/chatgpt/image.zip -o 'my chat.json' && chatsift convert 'my chat.json' -o b/c.md").exits(0);
+    scratch.chatsift("convert $FIXTURES/chatgpt/image.zip -o 'my chat.json'").exits(0);
+    scratch.chatsift("convert 'my chat.json' -o b/c.md").exits(0);
     let names = scratch.names("my chat.assets");
     assert!(scratch.read("my chat.json").contains(&format!("\"url\": \"my chat.assets/{}\"", names[0])));
     assert!(names[0].ends_with(".png") && scratch.names("b/c.assets") == names);
