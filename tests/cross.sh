@@ -50,6 +50,8 @@ C
 
 check_windows() (
   has_target $WINDOWS || use_library_source
+  # Wine reads a whole program each time it starts it, and debugging data would make up most of it.
+  export CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_STRIP=true
   # All tests but the window's, which need X11. With the whole workspace named, nothing is compiled twice.
   local test tests=(--lib --test help --test released-program)
   for test in tests/tests/*; do

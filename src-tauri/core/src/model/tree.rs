@@ -237,3 +237,18 @@ impl Tree {
         self.nodes.iter().flat_map(|node| &node.parts).flat_map(Part::texts).map(str::len).sum()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Node, Speaker};
+    use crate::Timestamp;
+
+    #[test]
+    fn a_packed_message_keeps_its_exact_time() {
+        for created_at in [None, Timestamp::from_timestamp(-1, 999_999_999), Some(Timestamp::MAX_UTC)] {
+            let node = Node { created_at, ..Node::new(Speaker::User, None) };
+            let bytes = postcard::to_stdvec(&node).expect("a message serialises");
+            assert_eq!(postcard::from_bytes::<Node>(&bytes), Ok(node));
+        }
+    }
+}

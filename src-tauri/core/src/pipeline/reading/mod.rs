@@ -9,7 +9,6 @@ mod options;
 mod outbox;
 mod progress;
 mod run;
-mod shelf;
 mod stored;
 mod whole;
 mod workers;
@@ -17,7 +16,7 @@ mod workers;
 use std::ops::ControlFlow;
 
 pub use account::Account;
-use copies::{Copies, Waiting};
+use copies::Copies;
 pub(crate) use listed::each_of;
 pub use options::{Branches, ReadOptions};
 pub(crate) use outbox::Outbox;
@@ -25,7 +24,6 @@ use outbox::Output;
 pub use progress::Progress;
 use run::Run;
 pub(crate) use run::Take;
-use shelf::Shelf;
 pub(crate) use stored::from_library;
 
 use crate::model::Tree;
@@ -89,15 +87,10 @@ impl Inputs {
         }
         // A copy can stand anywhere, so nothing is handed on until everything has been read.
         options.progress.expect(bytes.saturating_mul(2));
-        let (shelf, mut copies, mut failure) = (Shelf::new(), Copies::default(), None);
+        let mut copies = Copies::default();
         let wanted = Wanted { branches: true, ..wanted };
-        let shelve = |tree, outbox: &mut Outbox<'_, _>| outbox.push(Waiting::on(&shelf, tree), 0);
-        let mut account = self.read_files(options, wanted, &shelve, |waiting| {
-            failure = waiting.map(|waiting| copies.add(waiting)).err();
-            if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        account.errors.extend(failure);
-        let _ = copies.merge(&shelf, bytes, take, |output| {
+        let mut account = self.read_files(options, wanted, &copies::pack, |packed| copies.add(packed));
+        let _ = copies.merge(bytes, take, |output| {
             options.progress.advance(output.progress);
             account.merge(output.account);
             if options.progress.is_cancelled() {
