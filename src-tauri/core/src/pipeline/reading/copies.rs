@@ -2,7 +2,7 @@
 //!
 //! The trees wait in an unnamed temporary file, so memory stays flat and no input is parsed twice.
 
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::{ControlFlow, Range};
 
 use foldhash::HashMap;
@@ -38,7 +38,7 @@ struct Waiting {
 }
 
 pub(super) struct Copies {
-    file: SpooledTempFile,
+    file: BufWriter<SpooledTempFile>,
     written: u64,
     /// The copies of each conversation, in the order in which the conversations were first seen.
     groups: Vec<Vec<Waiting>>,
@@ -48,7 +48,7 @@ pub(super) struct Copies {
 
 impl Default for Copies {
     fn default() -> Self {
-        let file = SpooledTempFile::new(IN_MEMORY_BYTES);
+        let file = BufWriter::with_capacity(BATCH_BYTES, SpooledTempFile::new(IN_MEMORY_BYTES));
         Self { file, written: 0, groups: Vec::new(), group_of: HashMap::default(), failure: None }
     }
 }
@@ -83,7 +83,12 @@ impl Copies {
         take: &Take<'_, T>,
         consume: impl FnMut(Output<T>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let Self { mut file, written, groups, failure, .. } = self;
+        let Self { mut file, written, mut groups, failure, .. } = self;
+        let failure = failure.or(file.flush().err());
+        // After a failure, the trees that did not reach the file are lost with all later ones, under that one error.
+        let stored = written - file.buffer().len() as u64;
+        groups.iter_mut().for_each(|group| group.retain(|copy| copy.place.end <= stored));
+        let (mut file, _) = file.into_parts();
         let produce = move |submit: workers::Submit<'_, (Vec<io::Result<Group>>, usize)>| {
             let (mut batch, mut bytes) = (Vec::from_iter(failure.map(Err)), 0);
             for group in groups.into_iter().filter(|group| !group.is_empty()) {
