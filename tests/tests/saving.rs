@@ -129,6 +129,19 @@ fn a_signal_during_a_save_leaves_the_old_file_and_no_debris() {
 
 #[cfg(unix)]
 #[test]
+fn without_room_for_waiting_conversations_the_first_ones_come_out_under_one_error() {
+    let scratch = Scratch::default();
+    let text = "word ".repeat(4_000);
+    scratch.write("in", made::export((0..300).map(|id| made::chatgpt(&id.to_string(), "Long", &[&text]))));
+    let run =
+        scratch.run("TMPDIR=missing chatsift convert in $TOUR -f jsonl").exits(3).says("missing cannot be written");
+    assert_eq!(run.stderr.matches("error:").count(), 1, "{}", run.stderr);
+    let contents = run.contents();
+    assert!((100..300).contains(&contents.len()) && contents.iter().all(|content| content == text.trim_end()));
+}
+
+#[cfg(unix)]
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let scratch = Scratch::default();
     scratch.write("in", "{\"messages\": [{\"role\": \"user\", \"content\": \"Hi\"}]}\n".repeat(20_000));
