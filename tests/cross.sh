@@ -61,7 +61,10 @@ check_windows() (
   cargo build --locked --workspace --target $WINDOWS --bins "${tests[@]}"
   say "running the tests of the core and the command line under Wine"
   start_wine
-  CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine \
+  # Linux puts a program's heap at a random address, and Wine fails to start whenever that is one it needs.
+  local runner=wine
+  if setarch --addr-no-randomize true 2>/dev/null; then runner="setarch --addr-no-randomize wine"; fi
+  CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=$runner \
     cargo test --locked --workspace --target $WINDOWS --no-fail-fast "${tests[@]}"
 )
 
