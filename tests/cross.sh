@@ -72,7 +72,7 @@ check_macos() {
   has_target $MACOS || { say "this needs Rust's target $MACOS"; exit 1; }
   say "type-checking both programs for macOS"
   # C code needs Apple's headers. A check links nothing, so any C compiler will do, or none.
-  CC_aarch64_apple_darwin=true AR_aarch64_apple_darwin=true \
+  CC_aarch64_apple_darwin=true CXX_aarch64_apple_darwin=true AR_aarch64_apple_darwin=true \
     cargo clippy --locked --target $MACOS --package chatsift --package chatsift-desktop -- -D warnings
 }
 

@@ -50,6 +50,7 @@ impl Scratch {
     }
 
     /// Runs a line of shell, in which `chatsift` is the built program and `$FIXTURES` the folder of fixtures.
+    #[cfg(unix)]
     pub fn run(&self, line: &str) -> Run {
         let mut shell = self.in_folder("bash");
         shell.args(["-c", &format!("chatsift() {{ \"$PROGRAM\" \"$@\"; }}; {line}")]);

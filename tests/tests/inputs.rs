@@ -77,11 +77,13 @@ fn a_database_of_ours_in_the_folder_is_passed_over_and_can_be_saved_into() {
 #[test]
 fn another_programs_database_is_left_as_it_was() {
     let scratch = folder_of(&[("tour.json", &fixture("tour.json"))]);
-    let database = rusqlite::Connection::open(scratch.path("in/100% ?.db")).unwrap();
+    // These signs mean something in SQLite's URIs. Windows allows no `?` in a name.
+    let name = if cfg!(windows) { "100% #.db" } else { "100% ?.db" };
+    let database = rusqlite::Connection::open(scratch.path("in").join(name)).unwrap();
     database.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE prices (amount)").unwrap();
     drop(database);
     scratch.chatsift("list in").exits(0).says("1 file without a chat");
-    assert_eq!(scratch.names("in"), ["100% ?.db", "tour.json"]);
+    assert_eq!(scratch.names("in"), [name, "tour.json"]);
 }
 
 #[test]

@@ -194,6 +194,9 @@ fn a_path_may_be_longer_than_260_characters() {
         scratch.chatsift(&format!("convert $TOUR -o {folder}{file}")).exits(0);
     }
     assert_eq!(scratch.names(&folder).len(), 6);
+    scratch.chatsift(&format!("convert {folder}all.jsonl -o {folder}all.sqlite")).exits(0);
+    scratch.chatsift(&format!("list {folder}all.sqlite")).exits(0).says("4 conversations");
+    scratch.chatsift(&format!("convert {folder}all.jsonl -o {folder}all.jsonl")).exits(1).says("is one of the inputs");
 }
 
 #[cfg(windows)]

@@ -4,7 +4,7 @@ use chatsift_tests::Scratch;
 use serde_json::{Value, json};
 
 fn tree(fixture: &str) -> Value {
-    let run = Scratch::default().run(&format!("chatsift convert \"$FIXTURES/{fixture}\" -f tree"));
+    let run = Scratch::default().chatsift(&format!("convert \"$FIXTURES/{fixture}\" -f tree"));
     serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{fixture}: {}", run.stderr))
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+use chatsift_core::desktop::canonical;
 use chatsift_core::{Added, Addition, Input, Library, Progress};
 use notify::{RecursiveMode, Watcher};
 
@@ -79,7 +80,7 @@ fn tell(added: Added, library: &Path, addition: &Addition, as_json: bool, report
 fn watch(library: &Path, progress: &Progress, mut refresh: impl FnMut()) -> Result<(), Failure> {
     let sources: Vec<PathBuf> = Library::sources(library)?.into_iter().map(|source| source.path).collect();
     let (sender, changes) = mpsc::channel();
-    let own_files = library.canonicalize().unwrap_or(library.to_owned()).into_os_string().into_encoded_bytes();
+    let own_files = canonical(library).unwrap_or(library.to_owned()).into_os_string().into_encoded_bytes();
     let watched = sources.clone();
     let is_source = move |path: &PathBuf| {
         watched.iter().any(|source| path.starts_with(source))

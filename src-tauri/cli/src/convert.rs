@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{self, Path, PathBuf};
 
+use chatsift_core::desktop::canonical;
 use chatsift_core::{Choice, Destination, Format, Images, Saver, WriteOptions};
 
 use crate::arguments::Convert;
@@ -102,8 +103,8 @@ fn wrong_usage(arguments: &Convert, output: Option<&Path>, format: Format, choic
 
 /// Whether an input folder holds the output folder, whose files a second run would convert again.
 fn reads_own_output(arguments: &Convert, output: &Path, read: &[PathBuf]) -> bool {
-    let Ok(output) = output.canonicalize() else { return false };
-    let mut given = arguments.reading.inputs.iter().filter_map(|input| input.canonicalize().ok());
+    let Ok(output) = canonical(output) else { return false };
+    let mut given = arguments.reading.inputs.iter().filter_map(|input| canonical(input).ok());
     given.any(|input| output != input && output.starts_with(input)) && read.iter().any(|path| path.starts_with(&output))
 }
 

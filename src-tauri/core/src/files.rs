@@ -1,6 +1,5 @@
 //! Files that appear whole or not at all.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -8,7 +7,7 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use tempfile::NamedTempFile;
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, paths};
 
 pub(crate) const BUFFER_BYTES: usize = 256 << 10;
 
@@ -33,7 +32,7 @@ impl OutputFile {
             }
             fs::create_dir_all(folder_of(path))?;
             // Writing through a link leaves the link in place.
-            let file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+            let file = AtomicWriteFile::open(paths::canonical(path).as_deref().unwrap_or(path))?;
             Ok(Handle::Atomic(BufWriter::with_capacity(BUFFER_BYTES, file)))
         };
         Ok(Self { path: path.to_owned(), handle: open().map_err(failed(path))? })
@@ -70,8 +69,7 @@ pub(crate) fn write_if_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
 
 /// Gives a temporary file beside `path` that name. False if the name is taken.
 pub(crate) fn name_if_free(file: NamedTempFile, path: &Path) -> Result<bool, Error> {
-    let target = file.path().with_file_name(path.file_name().unwrap_or_default());
-    match file.persist_noclobber(target) {
+    match file.persist_noclobber(paths::full(path)) {
         Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
         outcome => outcome.map(|_| true).map_err(failed(path)),
     }
@@ -93,23 +91,10 @@ pub(crate) fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".chatsift-").make_in(made_folder_of(path)?, |path| File::create_new(path))
 }
 
-/// On Windows, a temporary file with a path past 260 characters can be renamed only if the path is canonical.
 fn made_folder_of(path: &Path) -> io::Result<PathBuf> {
     let folder = folder_of(path);
     fs::create_dir_all(folder)?;
-    if cfg!(windows) { folder.canonicalize() } else { Ok(folder.to_owned()) }
-}
-
-/// Whether writing to `path` would replace one of some canonical paths.
-pub(crate) fn is_among(path: &Path, paths: &HashSet<PathBuf>) -> bool {
-    // `missing/../a.json` cannot be resolved until the missing folder is made.
-    let mut resolved = PathBuf::from(".");
-    for component in path.components() {
-        if component != std::path::Component::ParentDir || resolved.exists() || !resolved.pop() {
-            resolved.push(component);
-        }
-    }
-    resolved.canonicalize().is_ok_and(|path| paths.contains(&path))
+    Ok(paths::full(folder))
 }
 
 fn folder_of(path: &Path) -> &Path {

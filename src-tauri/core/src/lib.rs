@@ -49,6 +49,7 @@ pub mod fuzzing;
 #[cfg(test)]
 mod layers;
 pub mod limits;
+mod paths;
 mod pattern;
 #[cfg(test)]
 mod properties;
@@ -82,6 +83,7 @@ pub mod desktop {
     pub use crate::files::write_file;
     pub use crate::library::{Index, Words};
     pub use crate::model::{CopyKey, Fork, Glance, Spot, Step, Stretch, Tools, Tree, Turn, excerpt};
+    pub use crate::paths::canonical;
     pub use crate::pipeline::editing::{Change, Correction, Edited, Edits, MessageKey, Passage};
     pub use crate::pipeline::keeping::{Keep, LibraryFile};
     pub use crate::pipeline::listing::{Listing, Sort};

@@ -15,7 +15,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use chatsift_core::desktop::{Change, Edited, Edits, Index, MessageKey, Tree};
+use chatsift_core::desktop::{Change, Edited, Edits, Index, MessageKey, Tree, canonical};
 pub use chosen::Chosen;
 use kept::Kept;
 use open::Open;
@@ -112,7 +112,7 @@ impl Library {
 
     /// The files that no save may replace.
     pub fn input_paths(&self) -> Vec<PathBuf> {
-        let library = self.kept.path().ok().and_then(|path| path.canonicalize().ok());
+        let library = self.kept.path().ok().and_then(|path| canonical(path).ok());
         self.open.read().readings.iter().flat_map(|reading| reading.paths.clone()).chain(library).collect()
     }
 

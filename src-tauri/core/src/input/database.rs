@@ -10,7 +10,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use tempfile::TempDir;
 
 use super::{ChatFile, StoredFile};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, paths};
 
 /// What every SQLite file starts with.
 pub(crate) const SIGNATURE: &[u8] = b"SQLite format 3\0";
@@ -93,14 +93,17 @@ fn open_leaving_no_files(path: &Path, file: &StoredFile) -> Result<Connection, E
 
 /// Takes no lock, and looks at no journal or log.
 pub(crate) fn open_immutable(path: &Path) -> rusqlite::Result<Connection> {
+    let path = paths::full(path);
     let escaped = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX | OpenFlags::SQLITE_OPEN_URI;
     Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)
 }
 
 pub(crate) fn open_read_only(path: &Path) -> Result<Connection, Error> {
-    let connection =
-        Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    let connection = Connection::open_with_flags(
+        paths::full(path),
+        OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+    )?;
     wait_for_locks_and_check_pages(&connection)?;
     Ok(connection)
 }

@@ -9,7 +9,7 @@ use super::archive::{Archive, Members, has_archive_name};
 use super::blob::Spool;
 use super::stored_file::Location;
 use super::{Conventions, IsWanted, Purpose, StoredFile, database};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, paths};
 
 /// An archive inside an archive is opened, and one inside that is not.
 const MOST_ARCHIVES_AROUND: usize = 1;
@@ -116,7 +116,7 @@ impl<'a> Listing<'a> {
             }
             _ => self.add_readable(file, purpose, container),
         }
-        self.found.paths.extend(file.disk_path().and_then(|path| path.canonicalize().ok()));
+        self.found.paths.extend(file.disk_path().and_then(|path| paths::canonical(path).ok()));
     }
 
     fn add_readable(&mut self, file: &StoredFile, purpose: Purpose, container: &Container<'_>) {

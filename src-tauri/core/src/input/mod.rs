@@ -28,7 +28,7 @@ use regex::Regex;
 pub(crate) use stored_file::StoredFile;
 
 use crate::pattern::pattern;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, paths};
 
 /// A web address where a path should be, such as `https://example.com/c/1` or `example.com/share/1`.
 static ADDRESS: LazyLock<Regex> = pattern!(r"(?i-u)^(https?:/|([\w-]+\.)+[a-z]{2,}/share/)");
@@ -195,7 +195,7 @@ impl Opener<'_> {
             let found = listing.found;
             self.add_found(number, found);
         } else if metadata.is_file() {
-            self.opened.on_disk.extend(path.canonicalize());
+            self.opened.on_disk.extend(paths::canonical(path));
             if (self.is_wanted)(path, &metadata) {
                 self.add_file(number, StoredFile::on_disk_with_size(path, metadata.len()));
             } else {

@@ -10,7 +10,7 @@ use super::migration;
 use crate::files::{self, failed};
 use crate::input::database::{open_immutable, wait_for_locks_and_check_pages};
 use crate::readers::own::database::{APPLICATION_ID, VERSION};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, paths};
 
 /// The version that the header of the database at `path` states, or `None` if there is no such file yet.
 ///
@@ -49,11 +49,6 @@ pub(super) fn require_library(path: &Path) -> Result<(), Error> {
     version_of(path)?.map(drop).ok_or_else(|| Error::from(ErrorKind::NoLibrary).in_file(path.display()))
 }
 
-/// The same file under a name that SQLite does not take for a URI, as it would one that starts with `file:`.
-pub(super) fn not_a_uri(path: &Path) -> PathBuf {
-    Path::new(".").join(path)
-}
-
 /// How a database is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -90,7 +85,7 @@ impl Writer {
     }
 
     fn connect(path: &Path, new: Option<NamedTempFile>, access: Access) -> Result<Self, Error> {
-        let file = not_a_uri(new.as_ref().map_or(path, NamedTempFile::path));
+        let file = paths::full(new.as_ref().map_or(path, NamedTempFile::path));
         let connection = Connection::open(file).map_err(failed(path))?;
         let writer = Self { connection, new, path: path.to_owned(), access };
         writer.begin().map_err(|error| writer.blame(error))?;

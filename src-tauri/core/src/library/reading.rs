@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use rusqlite::types::Value;
 use tempfile::TempDir;
 
-use super::file::{not_a_uri, require_library};
+use super::file::require_library;
 use super::sources::{self, Source};
 use super::{Scope, version_of};
 use crate::input::database::open_read_only;
@@ -43,7 +43,7 @@ impl Library {
 
     fn connect(path: &Path) -> Result<Option<Self>, Error> {
         let open = || {
-            let connection = open_read_only(&not_a_uri(path))?;
+            let connection = open_read_only(path)?;
             // All that this reader sees is from one moment.
             connection.execute_batch("BEGIN")?;
             match database::version(&connection)? {

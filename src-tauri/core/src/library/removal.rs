@@ -5,9 +5,8 @@ use std::path::Path;
 use rusqlite::Connection;
 
 use super::Writer;
-use super::file::not_a_uri;
 use crate::input::database::wait_for_locks_and_check_pages;
-use crate::{Error, ErrorKind, Library};
+use crate::{Error, ErrorKind, Library, paths};
 
 impl Library {
     /// Removes the conversations with these ids from the library at `path`, and returns their titles. A refresh does
@@ -64,7 +63,7 @@ impl Writer {
 
 /// Earlier updates left words in free pages, and the write-ahead log has old pages too.
 fn scrub(path: &Path) -> Result<(), Error> {
-    let connection = Connection::open(not_a_uri(path))?;
+    let connection = Connection::open(paths::full(path))?;
     wait_for_locks_and_check_pages(&connection)?;
     connection.execute_batch("VACUUM")?;
     let is_blocked: bool = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;

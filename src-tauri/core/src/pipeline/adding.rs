@@ -9,7 +9,7 @@ use super::intake::{Effect, Intake};
 use crate::library::sources::{self, Source};
 use crate::library::{Access, Entry, Keeping, Library, Writer};
 use crate::model::Tree;
-use crate::{Account, Branches, Choice, Error, ErrorKind, Input, Inputs, ReadOptions};
+use crate::{Account, Branches, Choice, Error, ErrorKind, Input, Inputs, ReadOptions, paths};
 
 /// What to add, and how.
 #[derive(Clone, Debug, Default)]
@@ -102,7 +102,7 @@ impl Library {
 fn resolved(path: &Path) -> PathBuf {
     let is_lasting = path.is_file() || path.is_dir();
     is_lasting
-        .then(|| path.canonicalize().ok())
+        .then(|| paths::canonical(path).ok())
         .flatten()
         .or_else(|| std::path::absolute(path).ok())
         .unwrap_or(path.to_owned())

@@ -8,7 +8,7 @@ use super::saving::Takes;
 use crate::library::Library;
 use crate::model::Tree;
 use crate::readers::kit::Wanted;
-use crate::{Account, Choice, Conversation, Error, Filter, Input, Inputs, ReadOptions, Saver};
+use crate::{Account, Choice, Conversation, Error, Filter, Input, Inputs, ReadOptions, Saver, paths};
 
 /// Some inputs, or a library. Every command works on either.
 pub struct Chats(pub(super) Origin);
@@ -35,7 +35,7 @@ impl Chats {
     pub fn paths(&self) -> Vec<std::path::PathBuf> {
         match &self.0 {
             Origin::Inputs(inputs) => inputs.paths().map(Path::to_owned).collect(),
-            Origin::Library(library) => Vec::from_iter(library.path.canonicalize()),
+            Origin::Library(library) => Vec::from_iter(paths::canonical(&library.path)),
         }
     }
 

@@ -9,7 +9,7 @@ use super::reading::{self, Outbox};
 use crate::library::sources::Source;
 use crate::library::{Access, Entry, Keeping, Library, Scope, Writer};
 use crate::model::{Glance, Tree};
-use crate::{Added, Error, Progress, Query};
+use crate::{Added, Error, Progress, Query, paths};
 
 /// The library at some path, which need not exist yet. Each call opens it anew, so that others can write in between.
 #[derive(Clone)]
@@ -91,7 +91,7 @@ impl LibraryFile {
         if progress.is_cancelled() {
             return Ok((Added::default(), Vec::new()));
         }
-        for path in keep.sources.iter().filter_map(|path| path.canonicalize().ok()) {
+        for path in keep.sources.iter().filter_map(|path| paths::canonical(path).ok()) {
             writer.remember(&Source { path, with_sub_agents: keep.with_sub_agents })?;
         }
         let added = intake.finish();

@@ -8,7 +8,7 @@ use super::encoder::Content;
 use super::refresh::{Ledger, Standing, is_same_document};
 use super::{Encoded, Encoder, Saved};
 use crate::writers::Written;
-use crate::{Error, ErrorKind, NoticeKind, Notices, files};
+use crate::{Error, ErrorKind, NoticeKind, Notices, files, paths};
 
 pub(super) struct Folder {
     path: PathBuf,
@@ -50,7 +50,7 @@ impl Folder {
     }
 
     fn may_replace(&self, path: &Path) -> bool {
-        self.replace && !files::is_among(path, &self.inputs)
+        self.replace && !paths::is_among(path, &self.inputs)
     }
 
     pub fn free_path(&mut self, stem: &str, extension: &str) -> PathBuf {

@@ -21,7 +21,7 @@ use super::editing::Edits;
 use crate::files::{self, BUFFER_BYTES, OutputFile};
 use crate::library::{self, Access, Entry, Outcome, Writer};
 use crate::writers::{self, Written};
-use crate::{Conversation, Error, ErrorKind, Format, Images, NoticeKind, Notices, WriteOptions};
+use crate::{Conversation, Error, ErrorKind, Format, Images, NoticeKind, Notices, WriteOptions, paths};
 
 /// Where output goes.
 #[non_exhaustive]
@@ -95,7 +95,7 @@ impl Saver {
                 }
                 Target::Stream(BufWriter::with_capacity(BUFFER_BYTES, stream))
             }
-            Destination::File(path) if files::is_among(&path, &inputs) => {
+            Destination::File(path) if paths::is_among(&path, &inputs) => {
                 return Err(Error::from(ErrorKind::OutputIsInput).in_file(path.display()));
             }
             Destination::File(path) => {
