@@ -56,7 +56,8 @@
   }
 </script>
 
-<nav aria-label={t("conversations")} data-pane="[type=search]">
+<!-- The benchmark reads `data-listed` to know when a search has its answer. -->
+<nav aria-label={t("conversations")} data-pane="[type=search]" data-listed={list?.query.search}>
   <div class="top">
     <Tabs tabs={shelves} current={query.shelf} onchange={(shelf) => library.switchShelf(shelf)} />
     <div role="search">
