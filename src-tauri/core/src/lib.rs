@@ -83,7 +83,7 @@ pub mod desktop {
     pub use crate::files::write_file;
     pub use crate::library::{Index, Words};
     pub use crate::model::{CopyKey, Fork, Glance, Spot, Step, Stretch, Tools, Tree, Turn, excerpt};
-    pub use crate::paths::canonical;
+    pub use crate::paths::{canonical, is_among};
     pub use crate::pipeline::editing::{Change, Correction, Edited, Edits, MessageKey, Passage};
     pub use crate::pipeline::keeping::{Keep, LibraryFile};
     pub use crate::pipeline::listing::{Listing, Sort};

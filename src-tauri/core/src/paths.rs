@@ -34,7 +34,7 @@ pub fn canonical(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Whether writing to `path` would replace one of some canonical paths.
-pub(crate) fn is_among(path: &Path, paths: &HashSet<PathBuf>) -> bool {
+pub fn is_among(path: &Path, paths: &HashSet<PathBuf>) -> bool {
     // `missing/../a.json` cannot be resolved until the missing folder is made.
     let mut resolved = PathBuf::from(".");
     for component in path.components() {

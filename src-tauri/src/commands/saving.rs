@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use chatsift_core::desktop::{canonical, segment_file};
+use chatsift_core::desktop::{is_among, segment_file};
 use chatsift_core::{Destination, Error, ErrorKind, Format, Notices, PictureFile, Redaction, Saver, Segment};
 use tauri::AppHandle;
 
@@ -141,7 +141,7 @@ fn save_one(
     bytes: &[u8],
 ) -> Result<Option<SavedFiles>, Failure> {
     let Some(path) = dialogs::save_file(shell, title, stem, extension) else { return Ok(None) };
-    if canonical(&path).is_ok_and(|path| shell.library.input_paths().contains(&path)) {
+    if is_among(&path, &shell.library.input_paths().into_iter().collect()) {
         return Err(Error::from(ErrorKind::OutputIsInput).in_file(path.display()).into());
     }
     chatsift_core::desktop::write_file(&path, bytes)?;
