@@ -7,10 +7,6 @@ use chatsift_core::{ErrorKind, Input, Inputs, ReadOptions};
 use chatsift_tests::{Scratch, fixtures, zipped};
 use zip::CompressionMethod::Deflated;
 
-fn fixture(name: &str) -> Vec<u8> {
-    fs::read(fixtures::path(name)).expect("the fixture")
-}
-
 /// Chatsift's own JSON, which has an exact claim.
 fn own_chat(title: &str) -> String {
     let messages = format!(r#"[{{"role": "user", "content": "About {title}"}}]"#);
@@ -44,7 +40,7 @@ fn nothing_of_an_account_comes_out_whatever_its_shape() {
     let (exact, likely) = (own_chat("private"), br#"[{"role": "user", "content": "private"}]"#);
     let general = br#"[{"question": "private?", "answer": "private"}, {"question": "a?", "answer": "b"}]"#;
     let files = [
-        ("export/conversations.json", &fixture("tour.json")[..]),
+        ("export/conversations.json", &fixtures::bytes("tour.json")[..]),
         ("export/user.json", exact.as_bytes()),
         ("export/shared_conversations.json", exact.as_bytes()),
         ("export/dalle-generations/file-A1b2-chat.json", exact.as_bytes()),
@@ -66,7 +62,7 @@ fn nothing_of_an_account_comes_out_whatever_its_shape() {
 
 #[test]
 fn a_database_of_ours_in_the_folder_is_passed_over_and_can_be_saved_into() {
-    let scratch = folder_of(&[("tour.json", &fixture("tour.json"))]);
+    let scratch = folder_of(&[("tour.json", &fixtures::bytes("tour.json"))]);
     scratch.chatsift("convert in -o in/all.sqlite").exits(0);
     scratch.chatsift("convert in -o in/all.sqlite").exits(0).says("1 file without a chat");
     fs::rename(scratch.path("in/all.sqlite"), scratch.path("in/all")).unwrap();
@@ -76,7 +72,7 @@ fn a_database_of_ours_in_the_folder_is_passed_over_and_can_be_saved_into() {
 
 #[test]
 fn another_programs_database_is_left_as_it_was() {
-    let scratch = folder_of(&[("tour.json", &fixture("tour.json"))]);
+    let scratch = folder_of(&[("tour.json", &fixtures::bytes("tour.json"))]);
     // These signs mean something in SQLite's URIs. Windows allows no `?` in a name.
     let name = if cfg!(windows) { "100% #.db" } else { "100% ?.db" };
     let database = rusqlite::Connection::open(scratch.path("in").join(name)).unwrap();
@@ -90,7 +86,7 @@ fn another_programs_database_is_left_as_it_was() {
 fn what_else_lies_in_a_folder_is_counted_and_is_no_error() {
     let map = format!(r#"{{"type": "Polygon", "coordinates": [{}"#, "[1.5, 2.5], ".repeat(400_000));
     let scratch = folder_of(&[
-        ("tour.json", &fixture("tour.json")),
+        ("tour.json", &fixtures::bytes("tour.json")),
         ("menu.txt", b"Caf\xe9 cr\xe8me\n"),
         ("menu.html", b"<!doctype html><html><body><p>Caf\xe9 cr\xe8me</p></body></html>"),
         ("settings.json", b"{\"tabs\": 2, // wide\n}"),
@@ -106,9 +102,9 @@ fn what_else_lies_in_a_folder_is_counted_and_is_no_error() {
 #[cfg(unix)]
 #[test]
 fn no_handle_is_held_for_a_zip_or_its_pictures() {
-    let scratch = folder_of(&[("tour.json", &fixture("tour.json"))]);
+    let scratch = folder_of(&[("tour.json", &fixtures::bytes("tour.json"))]);
     for number in 0..100 {
-        scratch.write(&format!("in/{number}.zip"), fixture("chatgpt/image.zip"));
+        scratch.write(&format!("in/{number}.zip"), fixtures::bytes("chatgpt/image.zip"));
     }
     let run = scratch.run("ulimit -n 48; chatsift convert in -f html -o out/").exits(0);
     assert!(!run.stderr.contains("not in the export"), "{}", run.stderr);
@@ -118,7 +114,7 @@ fn no_handle_is_held_for_a_zip_or_its_pictures() {
 #[test]
 fn a_tar_gives_what_a_zip_gives_with_its_pictures() {
     let scratch = Scratch::default();
-    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(fixture("chatgpt/image.zip"))).unwrap();
+    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(fixtures::bytes("chatgpt/image.zip"))).unwrap();
     zip.extract(scratch.path("export")).unwrap();
     let page = |input: &str| {
         scratch.run(&format!("chatsift convert {input} -f html --exported-at 2026-12-25T00:00:00Z")).exits(0).stdout

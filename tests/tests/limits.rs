@@ -5,14 +5,10 @@ use std::fs;
 use chatsift_tests::{Scratch, convert, fixtures, zipped};
 use zip::CompressionMethod::{Deflated, Stored};
 
-fn tour() -> Vec<u8> {
-    fs::read(fixtures::path("tour.json")).expect("the fixture")
-}
-
 #[test]
 fn one_zip_inside_a_zip_is_read_and_two_are_refused() {
     let scratch = Scratch::default();
-    let inner = zipped(&[("conversations.json", &tour())], Deflated);
+    let inner = zipped(&[("conversations.json", &fixtures::bytes("tour.json"))], Deflated);
     for method in [Stored, Deflated] {
         let outer = zipped(&[("a.zip", &inner)], method);
         assert_eq!(convert("-", &[], &outer).exits(0).documents().len(), 4);
@@ -24,8 +20,11 @@ fn one_zip_inside_a_zip_is_read_and_two_are_refused() {
 #[test]
 fn a_damaged_shard_costs_that_shard() {
     let scratch = Scratch::default();
-    let claude = fs::read(fixtures::path("claude/claude.json")).unwrap();
-    let mut zip = zipped(&[("conversations-000.json", &tour()), ("conversations-001.json", &claude)], Deflated);
+    let claude = fixtures::bytes("claude/claude.json");
+    let mut zip = zipped(
+        &[("conversations-000.json", &fixtures::bytes("tour.json")), ("conversations-001.json", &claude)],
+        Deflated,
+    );
     zip[80..120].fill(0xff);
     scratch.write("in.zip", zip);
     let run = scratch.chatsift("convert in.zip -f jsonl").exits(3).says("in.zip/conversations-000.json");
@@ -36,7 +35,11 @@ fn a_damaged_shard_costs_that_shard() {
 fn account_files_and_uploads_are_never_read() {
     let scratch = Scratch::default();
     let private = br#"[{"role": "user", "content": "private"}]"#;
-    let files = [("conversations.json", &tour()[..]), ("user.json", private), ("file-A1-upload.json", private)];
+    let files = [
+        ("conversations.json", &fixtures::bytes("tour.json")[..]),
+        ("user.json", private),
+        ("file-A1-upload.json", private),
+    ];
     scratch.write("in.zip", zipped(&files, Deflated));
     assert!(!scratch.chatsift("convert in.zip -f jsonl").exits(0).stdout.contains("private"));
 }
@@ -83,7 +86,7 @@ fn a_large_export_keeps_its_order_and_names_the_damaged_conversation() {
 #[test]
 fn a_compressed_tar_has_the_limits_of_a_zip() {
     let scratch = Scratch::default();
-    scratch.write("chats.json", tour());
+    scratch.write("chats.json", fixtures::bytes("tour.json"));
     scratch.run("tar czf a.tgz chats.json && tar cf b.tar a.tgz && tar czf c.tgz b.tar").exits(0);
     scratch.chatsift("list b.tar").exits(0).says("4 conversations");
     scratch.chatsift("list c.tgz").exits(1).says("limit of one zip inside a zip");

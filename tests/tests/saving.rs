@@ -2,10 +2,6 @@
 
 use chatsift_tests::{Scratch, fixtures, made};
 
-fn tour() -> String {
-    std::fs::read_to_string(fixtures::path("tour.json")).expect("the fixture")
-}
-
 #[test]
 fn one_conversation_is_pretty_printed_at_the_given_time() {
     let run = Scratch::default().chatsift("convert $TOUR --id t2 --exported-at 2026-12-25T10:05:00+01:00").exits(0);
@@ -52,14 +48,14 @@ fn a_folder_gets_safe_names_and_keeps_its_files_unless_forced() {
 #[test]
 fn an_input_is_never_replaced_however_it_is_spelt() {
     let scratch = Scratch::default();
-    scratch.write("in/a.json", tour());
+    scratch.write("in/a.json", fixtures::bytes("tour.json"));
     #[cfg(unix)]
     scratch.run("ln -s in/a.json link.json").exits(0);
     let alias = if cfg!(unix) { "in/a.json -o link.json" } else { "in/a.json -o IN/A.JSON" };
     for arguments in ["in/a.json -o ./in/a.json", alias, "in -o in/a.json", "in -o new/../in/a.json"] {
         scratch.chatsift(&format!("convert -f jsonl {arguments}")).exits(1).says("is one of the inputs");
     }
-    assert_eq!(scratch.read("in/a.json"), tour());
+    assert_eq!(scratch.read("in/a.json").into_bytes(), fixtures::bytes("tour.json"));
 }
 
 #[cfg(unix)]
@@ -78,7 +74,7 @@ fn a_link_or_a_device_is_written_through() {
 #[test]
 fn a_folder_is_not_fed_its_own_output() {
     let scratch = Scratch::default();
-    scratch.write("tour.json", tour());
+    scratch.write("tour.json", fixtures::bytes("tour.json"));
     scratch.chatsift("convert . -o out/").exits(0);
     scratch.chatsift("convert . -o out/").exits(2).says("inside an input");
     assert_eq!(scratch.names("out").len(), 4);
