@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-const LAYERS: [&str; 9] =
-    ["markdown", "model", "html", "input", "readers", "document", "writers", "library", "pipeline"];
+const LAYERS: [&str; 12] = [
+    "markdown", "model", "html", "input", "database", "readers", "choosing", "document", "writers", "library", "pipeline", "desk",
+];
+/// Only these fill trees from files. The folders between them work on trees alone.
+const MAY_USE_READERS: [&str; 3] = ["readers", "pipeline", "desk"];
 
 #[test]
 fn no_folder_uses_a_later_one() {
@@ -16,6 +19,9 @@ fn no_folder_uses_a_later_one() {
     for (index, layer) in LAYERS.iter().enumerate() {
         // A later folder is reached by its name, or through a type that the crate's root exports from it.
         let mut later = LAYERS[index + 1..].to_vec();
+        if !MAY_USE_READERS.contains(layer) {
+            later.push("readers");
+        }
         let is_later_export =
             |line: &&str| later.iter().any(|later| line.trim().starts_with(&format!("pub use {later}::")));
         let exports: Vec<_> = exported.split(';').filter(is_later_export).collect();

@@ -1,7 +1,34 @@
 //! Turns AI chat exports, pages and pastes into conversations of typed segments, and writes them as data.
 //!
-//! Data flows one way: [`Inputs`], a [`Reader`], a [`Conversation`], a [`Selection`], its [`Segment`]s, a
-//! [`Format`]. Nothing here prints or uses the network.
+//! Data flows one way: [`Inputs`], a [`Reader`], a [`Tree`], a [`Choice`], a [`Format`]. Nothing here prints or uses the
+//! network.
+//!
+//! # Read an export
+//!
+//! [`read`] gives each chat as a [`Tree`], with every branch, tool call and token count. An export may have any size.
+//!
+//! ```
+//! use chatsift_core::{Part, Role};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("chat.txt");
+//! # std::fs::write(&path, "User: Name a kite.\nAssistant: Skylark.")?;
+//! for chat in chatsift_core::read(path) {
+//!     let chat = chat?;
+//!     for turn in chat.turns().filter(|turn| turn.role == Role::Assistant) {
+//!         assert!(matches!(turn.parts().next(), Some(Part::Text(text)) if text == "Skylark."));
+//!     }
+//!     assert_eq!((chat.tool_calls().count(), chat.usage().total()), (0, 0));
+//!
+//!     assert!(serde_json::to_string(&chat)?.contains("chatsift/tree@1"));
+//!     assert!(serde_json::to_string(&chat.conversation())?.contains("conversation@2"));
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Take a paste's segments
+//!
+//! A [`Conversation`] is one branch of a tree, with each message as Markdown and as [`Segment`]s.
 //!
 //! ```
 //! use chatsift_core::{Input, Inputs, ReadOptions, Segment, WriteOptions};
@@ -18,7 +45,9 @@
 //! assert!(json.contains(r#""message_count": 2"#));
 //! ```
 //!
-//! For an export of any size, stream it with [`Inputs::read`] into a [`Saver`].
+//! # Choose, save, keep and search
+//!
+//! [`Chats`] filters, selects, redacts, saves, searches and counts. [`Library`] keeps chats for years. Each has an example.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -32,63 +61,62 @@ mod html;
 
 mod input;
 
+mod database;
+
 mod readers;
+
+mod choosing;
 
 mod document;
 
 mod writers;
 
-mod json_text;
 mod library;
 
 mod pipeline;
 
+mod desk;
+
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod json_text;
 #[cfg(test)]
 mod layers;
+mod letters;
 pub mod limits;
 mod paths;
 mod pattern;
 #[cfg(test)]
 mod properties;
 
+pub use choosing::{Choice, Filter, Redaction, Selection};
 pub use chrono;
 pub use input::{Input, Inputs};
-pub use library::{Hit, Library, Place, Query, sources::Source};
+pub use library::{Glance, Hit, Library, Place, Query, Sought, Source};
 pub use markdown::segments::{Segment, SegmentType};
 pub use model::{
-    Branch, Conversation, Error, ErrorKind, Identity, Message, Notice, NoticeKind, Notices, Picture, PictureFile, Role,
-    SCHEMA, Search, Timestamp,
+    Artifact, Branch, Branches, Conversation, Edit, Error, ErrorKind, Head, Message, Node, Notice, NoticeKind, Notices, Part,
+    Phrase, Picture, PictureFile, Role, SCHEMA, Search, Speaker, Timestamp, ToolCall, ToolKind, Tree, Turn, Usage,
 };
-pub use model::{Head, Usage};
-pub use pipeline::Choice;
 pub use pipeline::adding::{Added, Addition};
-pub use pipeline::chats::Chats;
-pub use pipeline::filter::Filter;
+pub use pipeline::chats::{Chats, Summary};
 pub use pipeline::finding::Found;
-pub use pipeline::reading::{Account, Branches, Progress, ReadOptions};
-pub use pipeline::redaction::Redaction;
-pub use pipeline::saving::{Destination, Encoded, Encoder, Saved, Saver, file_stem, to_json};
-pub use pipeline::selection::Selection;
+pub use pipeline::reading::{Account, Progress, ReadOptions};
+pub use pipeline::saving::{Destination, Saved, file_stem, to_json};
 pub use pipeline::statistics::{Grouping, Statistics, Totals};
+pub use pipeline::trees::{Trees, read};
 pub use readers::{Family, Reader};
-pub use writers::{Format, Images, WriteOptions, json_schema, to_html, tree_schema};
+pub use writers::{Format, Images, WriteOptions, json_schema, tree_schema};
 
 /// What only Chatsift's own programs need. It is no part of the library's stable interface.
 #[doc(hidden)]
-pub mod desktop {
+pub mod programs {
+    pub use crate::desk::*;
     pub use crate::document::{Renderer, is_web_address, printable};
     pub use crate::files::write_file;
-    pub use crate::library::{Index, Words};
-    pub use crate::model::{CopyKey, Fork, Glance, Spot, Step, Stretch, Tools, Tree, Turn, excerpt};
-    pub use crate::paths::{canonical, is_among};
-    pub use crate::pipeline::editing::{Change, Correction, Edited, Edits, MessageKey, Passage};
-    pub use crate::pipeline::keeping::{Keep, LibraryFile};
-    pub use crate::pipeline::listing::{Listing, Sort};
-    pub use crate::pipeline::saving::{first_words, preview_json, telling_stem, unknown_field};
-    pub use crate::pipeline::sharing::{Picked, Sharing, to_text};
-    pub use crate::readers::sites::label as site_name;
+    pub use crate::model::{excerpt, site_name};
+    pub use crate::paths::canonical;
+    pub use crate::pipeline::saving::{check_replaceable, preview_json, unknown_field};
     pub use crate::writers::segment_file;
 }

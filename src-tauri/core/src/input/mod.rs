@@ -8,14 +8,16 @@ mod conventions;
 pub(crate) mod database;
 pub(crate) mod json;
 mod listing;
+mod neighbours;
 mod pictures;
+pub(crate) mod saved_pictures;
 mod stored_file;
 
 use std::collections::HashSet;
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use archive::Archive;
 pub(crate) use archive::is_unsupported_archive;
@@ -23,6 +25,7 @@ use blob::{Blob, Spool};
 pub(crate) use content::{Content, SMALL_FILE_BYTES};
 pub(crate) use conventions::{Conventions, Purpose};
 use listing::{Found, Listing};
+pub(crate) use neighbours::Neighbour;
 pub(crate) use pictures::{Locator, Shelf};
 use regex::Regex;
 pub(crate) use stored_file::StoredFile;
@@ -76,40 +79,14 @@ pub(crate) struct ChatFile {
     /// In an archive or a folder, what is no chat is skipped instead of refused.
     pub in_container: bool,
     pub purpose: Purpose,
+    /// What its reader has looked for on the disk beside it.
+    asked_for: Mutex<Vec<Neighbour>>,
 }
 
 impl ChatFile {
-    /// Another file of the same folder or archive, by its path from this one's folder. The path may start with `../`.
-    pub fn neighbour(&self, path: &str) -> Option<StoredFile> {
-        if let Some(own) = self.file.disk_path() {
-            let found = own.with_file_name(path);
-            return found.is_file().then(|| StoredFile::on_disk(&found).ok()).flatten();
-        }
-        let name = self.name_in_archive(path)?;
-        self.shelf.starting_with(path.rsplit('/').next()?).find(|file| file.name == name).cloned()
-    }
-
-    /// The [neighbours](Self::neighbour) whose own names are wanted, down to `depth` levels in `folder`. That is empty
-    /// or ends in `/`.
-    pub fn neighbours_in(&self, folder: &str, depth: usize, is_wanted: impl Fn(&str) -> bool) -> Vec<StoredFile> {
-        if let Some(own) = self.file.disk_path() {
-            let entries =
-                walkdir::WalkDir::new(own.with_file_name(".").join(folder)).max_depth(depth).into_iter().flatten();
-            let wanted =
-                entries.filter(|entry| entry.file_name().to_str().is_some_and(&is_wanted) && entry.path().is_file());
-            return wanted.filter_map(|entry| StoredFile::on_disk(entry.path()).ok()).collect();
-        }
-        let Some(folder) = self.name_in_archive(folder) else { return Vec::new() };
-        let is_inside = |name: &str| name.strip_prefix(&folder).is_some_and(|path| path.split('/').count() <= depth);
-        self.shelf.files().iter().filter(|file| is_inside(&file.name) && is_wanted(file.base_name())).cloned().collect()
-    }
-
-    fn name_in_archive(&self, mut path: &str) -> Option<String> {
-        let mut folder = self.file.folder();
-        while let Some(rest) = path.strip_prefix("../") {
-            (folder, path) = (&folder[..=folder.strip_suffix('/')?.rfind('/')?], rest);
-        }
-        Some(format!("{folder}{path}"))
+    fn new(file: StoredFile, shelf: Arc<Shelf>, input: usize, purpose: Option<Purpose>) -> Self {
+        let (in_container, purpose) = (purpose.is_some(), purpose.unwrap_or(Purpose::Unknown));
+        Self { file, shelf, input, in_container, purpose, asked_for: Mutex::default() }
     }
 }
 
@@ -217,14 +194,14 @@ impl Opener<'_> {
             self.add_found(input, found);
         } else {
             let shelf = Shelf::beside(&file, self.conventions).into();
-            self.opened.sources.push(ChatFile { file, shelf, input, in_container: false, purpose: Purpose::Unknown });
+            self.opened.sources.push(ChatFile::new(file, shelf, input, None));
         }
     }
 
     fn add_found(&mut self, input: usize, found: Found) {
         let Found { chats, all, upload_archives, paths, errors, skipped, has_unwanted } = found;
         let shelf = Arc::new(Shelf::of(all, upload_archives, self.conventions));
-        let source = |(file, purpose)| ChatFile { file, shelf: shelf.clone(), input, in_container: true, purpose };
+        let source = |(file, purpose)| ChatFile::new(file, shelf.clone(), input, Some(purpose));
         let opened = &mut self.opened;
         opened.sources.extend(chats.into_iter().map(source));
         opened.on_disk.extend(paths);

@@ -21,7 +21,7 @@ const MOST_NEIGHBOURS: usize = 200_000;
 pub(crate) enum Locator {
     /// The file's name starts with this id.
     Id(String),
-    /// The file's path ends with this. Beside the chat file, another extension will do.
+    /// The file has this path from the chat's folder, perhaps with another extension.
     Path(String),
 }
 
@@ -106,7 +106,9 @@ impl PictureStore for Shelved {
                 let (exact, ending) = (format!("{}{path}", self.chat_folder), format!("/{path}"));
                 let likeness = |file: &StoredFile| {
                     let name = file.name.strip_prefix("./").filter(|_| !exact.starts_with("./")).unwrap_or(&file.name);
-                    [name == exact, stem(name) == stem(&exact), file.name.ends_with(&ending)].iter().position(|is| *is)
+                    // In an archive, an export's pictures can stand in a folder of their own.
+                    let is_in_same_archive = file.disk_path().is_none() && file.name.ends_with(&ending);
+                    [name == exact, stem(name) == stem(&exact), is_in_same_archive].iter().position(|is| *is)
                 };
                 let alike = self.shelf.starting_with(wanted).filter_map(|file| Some((likeness(file)?, file)));
                 read(alike.min_by_key(|(likeness, _)| *likeness)?.1)

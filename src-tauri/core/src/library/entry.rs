@@ -1,101 +1,113 @@
-//! A conversation made ready for storing. All that needs no database is done here, on any thread.
+//! A chat made ready for storing. All that needs no database can be done here, on any thread.
 
-use super::Words;
-use super::rows::Rows;
-use crate::Timestamp;
-use crate::model::record::{self, PartRecord};
-use crate::model::{Tools, Tree};
+use std::hash::Hasher;
 
-/// How a conversation is stored, and what becomes of a copy that the database holds.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Keeping {
-    /// Gives each other branch its rows in the tables of version 1.
-    pub branch_rows: bool,
-    /// Whether those tables show tool calls.
-    pub tools: Tools,
-    /// Copies the pictures' bytes into the database.
-    pub pictures: bool,
-    pub stored_copy: StoredCopy,
-    pub exported_at: Timestamp,
-}
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use super::Glance;
+use super::flat::Rows;
+use super::search::Sections;
+use crate::database::StoredNotices;
+use crate::model::record::PartRecord;
+use crate::model::{CopyKeys, Node, Part, Tools, Tree};
+
+/// What a database holds of a chat besides its nodes.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum StoredCopy {
-    #[default]
-    Merge,
-    /// Merges one view of a conversation whose views come one by one. The one on screen counts as the newer copy.
-    MergeBranch {
-        on_screen: bool,
-    },
-    /// The new one is only a selection, and is not stored.
-    Keep,
-    Replace,
+pub(crate) struct Layout {
+    /// Rows in `messages` and `segments`.
+    pub has_flat_rows: bool,
+    /// Such rows for its other branches too.
+    pub has_branch_rows: bool,
+    /// Whether those rows show tool calls.
+    pub tools: Tools,
+    pub is_indexed: bool,
 }
 
 pub(crate) struct Entry {
     pub tree: Tree,
-    pub(super) keeping: Keeping,
-    /// By which a stored copy is found. Never empty.
-    pub(super) keys: Vec<String>,
+    /// By which a stored copy is found.
+    pub(super) keys: CopyKeys,
+    pub(super) layout: Layout,
     /// Each node's parts as JSON.
     pub(super) parts: Vec<String>,
-    pub(super) digest: String,
-    /// The columns of the search index.
-    pub(super) words: Words,
-    /// Those of the branch on screen.
-    pub(super) rows: Option<Rows>,
-}
-
-/// The keys by which a stored copy is found. They are digests, since they stay when a conversation is removed.
-/// A conversation with no id, address or time is known by its words.
-pub(crate) fn keys_of(tree: &Tree) -> Vec<String> {
-    let keys: Vec<_> = tree.copy_keys().iter().map(|key| record::digest([&*key.0])).collect();
-    if keys.is_empty() { vec![tree.content_digest()] } else { keys }
+    pub(super) notices: String,
+    pub digest: String,
+    /// What a worker has made in advance. The store makes whatever is missing.
+    pub(super) glance: Option<Glance>,
+    pub(super) sections: Option<Sections>,
+    pub(super) flat_rows: Option<Rows>,
 }
 
 impl Entry {
-    pub fn new(tree: Tree, keeping: Keeping) -> Self {
-        let rows = Some(Rows::of(tree.view(tree.current, keeping.tools)));
-        Self { rows, ..Self::without_rows(tree, keeping) }
+    pub fn new(tree: Tree, layout: Layout) -> Self {
+        let keys = CopyKeys::of(&tree);
+        Self::known_by(tree, keys, layout)
     }
 
     /// For a selection or a redaction of a tree, which must find the same stored copy as the whole would.
-    #[must_use]
-    pub fn known_by(self, keys: Vec<String>) -> Self {
-        Self { keys, ..self }
+    pub fn known_by(tree: Tree, keys: CopyKeys, layout: Layout) -> Self {
+        let parts: Vec<_> = tree.nodes.iter().map(parts_as_json).collect();
+        let notices = serde_json::json!(StoredNotices::of(&tree)).to_string();
+        let digest = digest(&tree, &parts, &notices);
+        Self { tree, keys, layout, parts, notices, digest, glance: None, sections: None, flat_rows: None }
     }
 
-    pub(crate) fn without_rows(tree: Tree, keeping: Keeping) -> Self {
-        let json = |node: &crate::model::Node| {
-            serde_json::to_string(&node.parts.iter().map(PartRecord::from).collect::<Vec<_>>())
-                .expect("strings and numbers always serialise")
-        };
-        let parts: Vec<_> = tree.nodes.iter().map(json).collect();
-        let head = &tree.head;
-        let times = [head.created_at, head.updated_at].map(|time| time.map(record::time));
-        let stamps = tree.nodes.iter().map(|node| {
-            (
-                &node.id,
-                node.parent,
-                node.speaker,
-                node.created_at.map(record::time),
-                &node.model,
-                node.usage,
-                node.stands_apart,
-            )
-        });
-        let about = serde_json::json!([
-            head.site,
-            head.title,
-            head.url,
-            head.id,
-            head.project,
-            times,
-            tree.current,
-            stamps.collect::<Vec<_>>()
-        ])
-        .to_string();
-        let digest = record::digest([&about].into_iter().chain(&parts).map(String::as_str));
-        Self { keys: keys_of(&tree), words: Words::of(&tree), parts, digest, rows: None, keeping, tree }
+    /// Does in advance what storing it as a new chat takes.
+    #[must_use]
+    pub fn prepared(mut self) -> Self {
+        if self.tree.changes.is_empty() {
+            self.glance = Some(Glance::of(&self.tree));
+            self.sections = self.layout.is_indexed.then(|| Sections::of(&self.tree).with_words(&self.tree));
+        }
+        if self.layout.has_flat_rows {
+            self.flat_rows = Some(Rows::of(self.tree.conversation_to(self.tree.current, self.layout.tools)));
+        }
+        self
     }
+
+    /// The same chat, after `change` has given its pictures other addresses.
+    pub fn changed(mut self, change: impl FnOnce(&mut Tree) -> Result<(), crate::Error>) -> Result<Self, crate::Error> {
+        change(&mut self.tree).map(|()| Self::known_by(self.tree, self.keys, self.layout))
+    }
+
+    #[must_use]
+    pub(super) fn with_layout(self, layout: Layout) -> Self {
+        let flat_rows = if layout.tools == self.layout.tools { self.flat_rows } else { None };
+        Self { layout, flat_rows, ..self }
+    }
+
+    pub fn is_from_database(&self) -> bool {
+        self.tree.is_from_database
+    }
+
+    /// Stands for its first words, which stay as a chat grows.
+    pub(super) fn first_message(&self) -> i64 {
+        let first = self.tree.nodes.iter().find(|node| node.has_words());
+        let texts = first.iter().flat_map(|node| &node.parts).flat_map(Part::texts);
+        xxh3_64(texts.collect::<String>().as_bytes()) as i64
+    }
+}
+
+pub(super) fn parts_as_json(node: &Node) -> String {
+    let parts = node.parts.iter().filter(|part| !matches!(part, Part::Text(text) if text.is_empty()));
+    serde_json::to_string(&parts.map(PartRecord::from).collect::<Vec<_>>()).expect("strings and numbers always serialise")
+}
+
+/// Times count to the millisecond, as they are stored.
+fn digest(tree: &Tree, parts: &[String], notices: &str) -> String {
+    let millis = |time: Option<crate::Timestamp>| time.map(|time| time.timestamp_millis());
+    let head = &tree.head;
+    let about = (&head.site, &head.title, &head.url, &head.id, &head.parent, &head.project, &tree.preamble);
+    let whole = (about, millis(head.created_at), millis(head.updated_at), tree.current, notices);
+    let mut hash = Xxh3::new();
+    let mut bytes = postcard::to_stdvec(&whole).expect("strings and numbers always serialise");
+    hash.write(&bytes);
+    for (node, parts) in tree.nodes.iter().zip(parts) {
+        bytes.clear();
+        let about = (&node.id, node.parent, node.speaker, millis(node.created_at), &node.model, node.usage, node.stands_apart);
+        bytes = postcard::to_extend(&about, bytes).expect("strings and numbers always serialise");
+        hash.write(&bytes);
+        hash.write(parts.as_bytes());
+    }
+    format!("{:016x}", hash.digest())
 }

@@ -1,15 +1,12 @@
-//! Opens a database of ours for one transaction, and refuses any other file untouched.
+//! The file of a database of ours. Any other file is refused untouched.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{fs, io};
 
-use rusqlite::{Connection, ErrorCode};
-use tempfile::NamedTempFile;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use super::migration;
-use crate::files::{self, failed};
+use crate::database::{APPLICATION_ID, VERSION};
 use crate::input::database::{open_immutable, wait_for_locks_and_check_pages};
-use crate::readers::own::database::{APPLICATION_ID, VERSION};
 use crate::{Error, ErrorKind, paths};
 
 /// The version that the header of the database at `path` states, or `None` if there is no such file yet.
@@ -44,87 +41,54 @@ pub(crate) fn version_of(path: &Path) -> Result<Option<u32>, Error> {
     version.map_err(|error: Error| error.in_file(path.display()))
 }
 
-/// It is an error if there is no library at `path`.
-pub(super) fn require_library(path: &Path) -> Result<(), Error> {
-    version_of(path)?.map(drop).ok_or_else(|| Error::from(ErrorKind::NoLibrary).in_file(path.display()))
+/// Whether `path` is a library, or a database from `convert`, of any version.
+pub(crate) fn is_own_database(path: &Path) -> bool {
+    version_of(path).map_or_else(|error| error.kind == ErrorKind::LaterDatabase, |version| version.is_some())
 }
 
-/// How a database is used.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Access {
-    /// An output: one plain file that can be passed on.
-    Output,
-    /// The library: only its owner can read it, and others read while one writes.
-    Library,
-    /// Made for one search, and deleted after it.
-    Scratch,
+/// Opens a file that exists, for writing.
+pub(super) fn connect(path: &Path) -> Result<Connection, Error> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(paths::full(path), flags)?;
+    tune(&connection)?;
+    Ok(connection)
 }
 
-/// One open transaction. Dropped without a commit, it changes nothing.
-pub(crate) struct Writer {
-    pub(super) connection: Connection,
-    /// A new database gets its name only when it is complete.
-    new: Option<NamedTempFile>,
-    pub(super) path: PathBuf,
-    pub(super) access: Access,
+pub(super) fn tune(connection: &Connection) -> rusqlite::Result<()> {
+    wait_for_locks_and_check_pages(connection)?;
+    connection.set_prepared_statement_cache_capacity(64);
+    connection.execute_batch("PRAGMA foreign_keys = OFF; PRAGMA cache_size = -16000")
 }
 
-impl Writer {
-    /// A database of version 1 is migrated within the transaction.
-    pub fn open(path: &Path, access: Access) -> Result<Self, Error> {
-        let create =
-            || if access == Access::Output { files::temporary_beside(path) } else { files::private_beside(path) };
-        let new = version_of(path)?.is_none().then(create).transpose().map_err(failed(path))?;
-        Self::connect(path, new, access)
+/// Leaves nothing in the file of what was removed or redacted. The file says that this is due until it is done, so a
+/// later run finishes what was cut short.
+pub(super) fn wipe(path: &Path) -> Result<(), Error> {
+    if version_of(path)?.is_none() {
+        return Ok(());
     }
-
-    /// Opens a library that exists already.
-    pub fn of_library(path: &Path) -> Result<Self, Error> {
-        require_library(path)?;
-        Self::connect(path, None, Access::Library)
-    }
-
-    fn connect(path: &Path, new: Option<NamedTempFile>, access: Access) -> Result<Self, Error> {
-        let file = paths::full(new.as_ref().map_or(path, NamedTempFile::path));
-        let connection = Connection::open(file).map_err(failed(path))?;
-        let writer = Self { connection, new, path: path.to_owned(), access };
-        writer.begin().map_err(|error| writer.blame(error))?;
-        Ok(writer)
-    }
-
-    fn begin(&self) -> Result<(), Error> {
-        wait_for_locks_and_check_pages(&self.connection)?;
-        self.connection.set_prepared_statement_cache_capacity(32);
-        let journal = if self.new.is_some() { "PRAGMA journal_mode = MEMORY;" } else { "" };
-        // With a lesser lock, a viewer's open query would make each later write wait anew.
-        self.connection.execute_batch(&format!(
-            "{journal} PRAGMA foreign_keys = OFF; PRAGMA cache_size = -16000; BEGIN EXCLUSIVE;"
-        ))?;
-        migration::to_current(self)
-    }
-
-    /// Names the file in an error.
-    pub fn blame(&self, error: impl Into<Error>) -> Error {
-        error.into().in_file(self.path.display())
-    }
-
-    pub fn commit(self) -> Result<(), Error> {
-        self.connection.execute_batch("COMMIT").map_err(|error| self.blame(error))?;
-        if self.access == Access::Library {
-            // The switch changes the file at once, so it waits for a write that succeeded. If a viewer's open query
-            // is in its way, the next write tries again.
-            let _ = self.connection.execute_batch("PRAGMA busy_timeout = 0; PRAGMA journal_mode = WAL");
+    let connection = connect(path).map_err(|error| error.in_file(path.display()))?;
+    let due = "SELECT max(rowid) FROM unwiped";
+    // An earlier version has no such table.
+    let Ok(Some(last_due)) = connection.query_row(due, [], |row| row.get::<_, Option<i64>>(0)) else { return Ok(()) };
+    let wipe = || {
+        connection.execute_batch("BEGIN EXCLUSIVE")?;
+        super::search::rewrite_index(&connection)?;
+        if super::migration::has_flat_rows(&connection)? {
+            connection.execute_batch("INSERT INTO messages_fts (messages_fts) VALUES ('optimize')")?;
         }
-        let Some(new) = self.new else { return Ok(()) };
-        drop(self.connection);
-        // An empty file stands for a new database, as it does to SQLite.
-        if fs::metadata(&self.path).is_ok_and(|existing| existing.len() == 0) {
-            fs::remove_file(&self.path).map_err(failed(&self.path))?;
-        }
-        if files::name_if_free(new, &self.path)? {
-            return Ok(());
-        }
-        let error = Error::from(ErrorKind::DatabaseInUse).because("it made the file meanwhile, and nothing was added");
-        Err(error.in_file(self.path.display()))
-    }
+        // Earlier updates left words in free pages, and the write-ahead log has old pages too.
+        connection.execute_batch("COMMIT; VACUUM")?;
+        empty_log(&connection)?;
+        connection.pragma_update(None, "secure_delete", true)?;
+        connection.execute("DELETE FROM unwiped WHERE rowid <= ?", [last_due])?;
+        Ok(())
+    };
+    wipe().map_err(|error: Error| {
+        Error::from(ErrorKind::NotWiped).because(error.detail.unwrap_or_default()).in_file(path.display())
+    })
+}
+
+fn empty_log(connection: &Connection) -> Result<(), Error> {
+    let is_blocked: bool = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+    if is_blocked { Err(Error::from(ErrorKind::DatabaseInUse).because("another program is reading it")) } else { Ok(()) }
 }

@@ -1,27 +1,35 @@
-//! The SQLite database, which is both an output and the library: its schema, its migration, its sources and search.
+//! The SQLite database, which is both an output and the library: its copies, sources, changes and search.
 
+mod changes;
+mod copies;
 mod entry;
 mod file;
-mod index;
+mod flat;
+mod glance;
+mod handle;
+mod ids;
 mod migration;
-mod notes;
-mod query;
-mod reading;
+mod readings;
 mod removal;
 mod rows;
-mod scope;
 mod search;
-mod snippet;
-pub(crate) mod sources;
+mod snapshot;
+mod sources;
+mod stamps;
 mod store;
-mod words;
+mod writer;
 
-pub(crate) use entry::{Entry, Keeping, StoredCopy, keys_of};
-pub(crate) use file::{Access, Writer, version_of};
-pub use index::{Index, Words};
-pub(crate) use notes::Notes;
-pub use query::Query;
-pub use reading::Library;
-pub(crate) use scope::Scope;
-pub use snippet::{Hit, Place};
+pub(crate) use changes::Unredacted;
+pub(crate) use entry::{Entry, Layout};
+pub(crate) use file::{is_own_database, version_of};
+pub use glance::Glance;
+pub use handle::Library;
+pub(crate) use handle::lock;
+pub(crate) use search::Ranked;
+pub use search::{Hit, Place, Query, Sought};
+pub(crate) use snapshot::Snapshot;
+pub use sources::Source;
+pub(crate) use sources::SourceFile;
+pub(crate) use stamps::{Growth, Stamp, Stamper};
 pub(crate) use store::Outcome;
+pub(crate) use writer::{Store, Writer};

@@ -1,73 +1,115 @@
-//! Removes conversations, so that their words are gone from the file.
+//! Removes chats. Only digests of them stay, under a negative row, so that a refresh does not bring them back.
 
-use std::path::Path;
+use rusqlite::{OptionalExtension, params};
 
-use rusqlite::Connection;
+use super::copies::is_removed;
+use super::handle::lock;
+use super::{Entry, Store, ids};
+use crate::model::{Head, Tree, record};
+use crate::{Error, ErrorKind, Picture, PictureFile};
 
-use super::Writer;
-use crate::input::database::wait_for_locks_and_check_pages;
-use crate::{Error, ErrorKind, Library, paths};
-
-impl Library {
-    /// Removes the conversations with these ids from the library at `path`, and returns their titles. A refresh does
-    /// not bring them back. If an id is unknown, nothing is removed.
-    pub fn remove(path: &Path, ids: &[String]) -> Result<Vec<String>, Error> {
-        let writer = Writer::of_library(path)?;
-        let titles = writer.remove(ids).map_err(|error| writer.blame(error))?;
-        writer.commit_without_trace().map(|()| titles)
-    }
-}
-
-impl Writer {
-    fn remove(&self, chat_ids: &[String]) -> Result<Vec<String>, Error> {
-        let mut found = std::collections::BTreeMap::new();
-        for chat_id in chat_ids {
-            let sql = "SELECT id, title FROM trees JOIN conversations ON id = conversation_id WHERE chat_id = ?";
-            let rows: Vec<(i64, String)> =
-                self.connection.prepare(sql)?.query_map([chat_id], |row| row.try_into())?.collect::<Result<_, _>>()?;
-            if rows.is_empty() {
-                return Err(Error::from(ErrorKind::UnknownId).because(chat_id));
+impl Store<'_> {
+    /// Returns the chats' names.
+    pub fn remove(&mut self, ids: &[String]) -> Result<Vec<String>, Error> {
+        let (mut rows, mut names) = (Vec::new(), Vec::new());
+        for id in ids {
+            match ids::row_of(self.database, id) {
+                // A run that was cut short has removed it, but not wiped it.
+                Err(error) if error.kind == ErrorKind::UnknownId && self.is_unwiped(id)? => names.push(String::new()),
+                row => rows.push(row?),
             }
-            found.extend(rows);
         }
-
-        self.remove_rows(&Vec::from_iter(found.keys().copied()))?;
-        Ok(found.into_values().collect())
-    }
-
-    /// Their keys stay, so that they are not added again.
-    pub(crate) fn remove_rows(&self, rows: &[i64]) -> rusqlite::Result<()> {
-        for row in rows {
-            self.connection.execute("UPDATE copy_keys SET conversation_id = NULL WHERE conversation_id = ?", [row])?;
+        rows.sort_unstable();
+        rows.dedup();
+        let sessions = ids::sessions(self.database)?;
+        let sub_agents = sessions.iter().filter(|(row, session)| rows.contains(session) && !rows.contains(row));
+        for row in sub_agents.map(|(row, _)| row) {
+            self.remove_row(*row)?;
         }
-        self.delete(rows)
+        for row in &rows {
+            names.push(self.remove_row(*row)?);
+        }
+        self.forget_emptied_files().map(|()| names)
     }
 
-    /// Commits, and leaves nothing of what was deleted in the file.
-    pub(crate) fn commit_without_trace(self) -> Result<(), Error> {
-        let path = self.path.clone();
-        self.rewrite_indexes().map_err(|error| self.blame(error))?;
-        self.commit()?;
-        scrub(&path).map_err(|error| error.in_file(path.display()))
+    /// A chat and its sub-agents with the bytes of their pictures, so that storing them undoes their removal.
+    pub fn whole_copies(&self, row: i64) -> Result<Vec<Tree>, Error> {
+        let whole = |row| {
+            let mut tree = self.load(row)?;
+            tree.pictures = match &self.state.held_pictures {
+                Some(held) => lock(held).get(&row).cloned().unwrap_or_default(),
+                None => {
+                    let stored = self.select("SELECT url, bytes FROM pictures WHERE conversation_id = ?", [row])?;
+                    stored.into_iter().filter_map(|(url, bytes)| Some(Picture::new(url, PictureFile::from_bytes(bytes)?))).collect()
+                }
+            };
+            Ok(tree)
+        };
+        [row].into_iter().chain(self.sub_agents_of(row)?).map(whole).collect()
     }
 
-    /// An index only marks deleted words, until it is written anew.
-    fn rewrite_indexes(&self) -> rusqlite::Result<()> {
-        self.connection.execute_batch(
-            "DELETE FROM search_index WHERE rowid NOT IN (SELECT conversation_id FROM trees);
-             INSERT INTO search_index (search_index) VALUES ('optimize');
-             INSERT INTO messages_fts (messages_fts) VALUES ('optimize');",
-        )
+    fn remove_row(&mut self, row: i64) -> Result<String, Error> {
+        let chat = self.load(row)?;
+        let removed = self.note_removed(&chat)?;
+        for table in ["copy_keys", "found_in"] {
+            self.execute(&format!("UPDATE {table} SET conversation_id = ? WHERE conversation_id = ?"), [removed, row])?;
+        }
+        self.mark_unwiped(row)?;
+        self.delete(row).map(|()| chat.with_changes_made().name())
     }
-}
 
-/// Earlier updates left words in free pages, and the write-ahead log has old pages too.
-fn scrub(path: &Path) -> Result<(), Error> {
-    let connection = Connection::open(paths::full(path))?;
-    wait_for_locks_and_check_pages(&connection)?;
-    connection.execute_batch("VACUUM")?;
-    let is_blocked: bool = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
-    let blocked = Error::from(ErrorKind::DatabaseInUse)
-        .because("the change is made, but old words stay in the file until that program closes it");
-    if is_blocked { Err(blocked) } else { Ok(()) }
+    /// Deletes every chat, with nothing to keep it from being stored again.
+    pub(super) fn delete_all(&self) -> Result<(), Error> {
+        for (row,) in self.select("SELECT conversation_id FROM trees", [])? {
+            self.mark_unwiped(row)?;
+            self.delete(row)?;
+        }
+        Ok(())
+    }
+
+    /// Keeps a chat that the library does not have from coming with a refresh.
+    pub fn refuse(&self, entry: &Entry) -> Result<(), Error> {
+        if self.copies_of(entry, None)?.is_empty() {
+            self.add_keys(self.note_removed(&entry.tree)?, &entry.keys)?;
+        }
+        Ok(())
+    }
+
+    fn note_removed(&self, chat: &Tree) -> Result<i64, Error> {
+        let (removed, script) = (self.new_removed_row()?, chat.script());
+        let values = params![removed, script.len() as i64, record::digest([&*script])];
+        self.execute("INSERT INTO removed VALUES (?, ?, ?)", values).map(|_| removed)
+    }
+
+    pub(super) fn new_removed_row(&self) -> Result<i64, Error> {
+        let lowest = "SELECT min(coalesce((SELECT min(conversation_id) FROM copy_keys), 0),
+            coalesce((SELECT min(conversation_id) FROM removed), 0), 0) - 1";
+        Ok(self.database.prepare_cached(lowest)?.query_row([], |row| row.get(0))?)
+    }
+
+    /// Lets a removed chat be stored again.
+    pub(super) fn forget_removal(&self, removed: i64) -> Result<(), Error> {
+        for table in ["copy_keys", "found_in", "removed"] {
+            self.execute(&format!("DELETE FROM {table} WHERE conversation_id = ?"), [removed])?;
+        }
+        Ok(())
+    }
+
+    /// A sub-agent that comes after its session was removed goes with it.
+    pub(super) fn removed_session_of(&self, tree: &Tree) -> Result<Option<i64>, Error> {
+        let Some(parent) = &tree.head.parent else { return Ok(None) };
+        let head = Head { site: tree.head.site.clone(), id: Some(parent.clone()), ..Head::default() };
+        let mut find = self.database.prepare_cached("SELECT conversation_id FROM copy_keys WHERE key = ?")?;
+        let name = Tree { head, ..Tree::default() }.source_names().pop();
+        Ok(find.query_row([name], |row| row.get(0)).optional()?.filter(|row| is_removed(*row)))
+    }
+
+    /// Notes that words of a chat are about to go, and must be wiped from the file.
+    pub(super) fn mark_unwiped(&self, row: i64) -> Result<(), Error> {
+        self.execute("INSERT INTO unwiped SELECT chat_id FROM trees WHERE conversation_id = ?", [row]).map(drop)
+    }
+
+    fn is_unwiped(&self, id: &str) -> Result<bool, Error> {
+        Ok(self.database.prepare("SELECT 1 FROM unwiped WHERE substr(chat_id, 1, length(?1)) = ?1")?.exists([id])?)
+    }
 }

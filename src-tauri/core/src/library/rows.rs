@@ -1,129 +1,168 @@
-//! One branch as rows of the tables of version 1.
+//! Writes a chat's rows. Only those that differ are touched, so a long log that grows costs its new end.
 
-use rusqlite::{Connection, params};
-use serde_json::json;
+use rusqlite::types::{ToSqlOutput, ValueRef};
+use rusqlite::{params, params_from_iter};
 
-use crate::model::Glance;
-use crate::model::record::{digest, time};
-use crate::{Conversation, Message, Segment, Timestamp};
+use super::flat::Rows;
+use super::handle::lock;
+use super::search::{self, Sections};
+use super::writer::Purpose;
+use super::{Entry, Glance, Layout, Store};
+use crate::model::record::time;
+use crate::model::{Node, Tools, Tree};
+use crate::{Error, Picture, Redaction, database};
 
-pub(super) struct Rows {
-    conversation: Conversation,
-    /// For each message.
-    segments: Vec<Vec<SegmentRow>>,
-    pub glance: Glance,
-    digest: String,
-}
+const NODE_COLUMNS: &str = "parent, source_id, role, created_at, model, input_tokens, output_tokens, cache_read_tokens,
+    cache_write_tokens, separate, parts";
 
-#[derive(Default)]
-struct SegmentRow {
-    kind: &'static str,
-    text: Option<String>,
-    language: Option<String>,
-    url: Option<String>,
-    alt: Option<String>,
-    caption: Option<String>,
-    headers: Option<String>,
-    rows: Option<String>,
-}
+impl Store<'_> {
+    pub(super) fn layout_of(&self, row: i64) -> Result<Layout, Error> {
+        let mut find = self.database.prepare_cached("SELECT has_branch_rows, shows_tools FROM trees WHERE conversation_id = ?")?;
+        let (has_branch_rows, shows_tools): (bool, bool) = find.query_row([row], |row| row.try_into())?;
+        Ok(Layout { has_branch_rows, tools: if shows_tools { Tools::Shown } else { Tools::Counted }, ..self.state.layout() })
+    }
 
-impl From<Segment<'_>> for SegmentRow {
-    fn from(segment: Segment<'_>) -> Self {
-        let row = Self { kind: segment.kind().as_str(), ..Self::default() };
-        match segment {
-            Segment::Text { text } => Self { text: Some(text.to_owned()), ..row },
-            Segment::Thinking { text } => Self { text: Some(text), ..row },
-            Segment::Code { language, text } => Self { text: Some(text), language, ..row },
-            Segment::Image { url, alt, caption } => Self { url: Some(url), alt: Some(alt), caption, ..row },
-            Segment::Table { headers, rows } => {
-                Self { headers: Some(json!(headers).to_string()), rows: Some(json!(rows).to_string()), ..row }
+    /// Stores a chat that has its id, under a row or a new one, which it returns.
+    pub(super) fn write_chat(&mut self, known: Option<i64>, mut entry: Entry) -> Result<i64, Error> {
+        let row = self.write_conversations(known, &mut entry)?;
+        self.write_tree(row, entry).map(|()| row)
+    }
+
+    /// Fills every table but those of version 1.
+    pub(super) fn write_tree(&mut self, row: i64, entry: Entry) -> Result<(), Error> {
+        let Entry { tree, layout, parts, notices, digest, glance, sections, .. } = entry;
+        let (current, shows_tools) = (tree.current as i64, layout.tools == Tools::Shown);
+        let Tree { head, preamble, .. } = &tree;
+        self.execute("DELETE FROM trees WHERE conversation_id = ?", [row])?;
+        self.execute(
+            "INSERT INTO trees VALUES (?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?)",
+            params![row, tree.id(), head.parent, head.project, current, layout.has_branch_rows, shows_tools, digest, notices, preamble],
+        )?;
+        self.write_nodes(row, &tree, &parts)?;
+        let glance = if tree.changes.is_empty() { glance } else { None };
+        self.describe(row, &tree.with_changes_made(), glance, sections)
+    }
+
+    /// Makes the list and the search go by a chat with its owner's changes made.
+    pub(super) fn describe(&mut self, row: i64, tree: &Tree, glance: Option<Glance>, sections: Option<Sections>) -> Result<(), Error> {
+        self.write_glance(row, &Glance { id: tree.id(), ..glance.unwrap_or_else(|| Glance::of(tree)) })?;
+        if self.state.purpose == Purpose::Memory {
+            return self.execute("UPDATE trees SET words = NULL WHERE conversation_id = ?", [row]).map(drop);
+        }
+        search::index(self, row, tree, sections)
+    }
+
+    pub(super) fn write_glance(&self, row: i64, glance: &Glance) -> Result<(), Error> {
+        let json = serde_json::to_string(glance).expect("strings and numbers always serialise");
+        self.execute("DELETE FROM glances WHERE conversation_id = ?", [row])?;
+        self.execute("INSERT INTO glances VALUES (?, ?)", params![row, json]).map(drop)
+    }
+
+    fn write_conversations(&self, known: Option<i64>, entry: &mut Entry) -> Result<i64, Error> {
+        let Entry { tree, layout, flat_rows, .. } = entry;
+        let (id, exported_at) = (tree.id(), self.state.exported_at);
+        let store = |rows: Rows, known| rows.store(self.database, known, &id, tree.head.id.as_deref(), exported_at);
+        if !self.state.has_flat_rows {
+            let messages = tree.shown_turns(tree.current, Tools::Counted).count();
+            return Ok(store(Rows::of_head(tree.without_messages(), messages), known)?);
+        }
+        known.map_or(Ok(()), |row| self.delete_branch_rows(row))?;
+        let on_screen = flat_rows.take().unwrap_or_else(|| Rows::of(tree.conversation_to(tree.current, layout.tools)));
+        let row = store(on_screen, known)?;
+        if layout.has_branch_rows && tree.ends().len() > 1 {
+            for other in tree.branches(layout.tools).filter(|it| it.branch.as_ref().is_some_and(|it| !it.on_screen)) {
+                self.execute("INSERT INTO branches VALUES (?, ?)", [store(Rows::of(other), None)?, row])?;
             }
         }
-    }
-}
-
-impl Rows {
-    pub fn of(conversation: Conversation) -> Self {
-        let Conversation { title, url, messages, .. } = &conversation;
-        let stamp = |message: &Message| json!([message.role, message.created_at.map(time), message.model]).to_string();
-        let stamps: Vec<_> = messages.iter().map(stamp).collect();
-        let of_messages = digest(stamps.iter().zip(messages).flat_map(|(stamp, message)| [stamp, &*message.content]));
-        let digest = digest([title, url, &of_messages].map(String::as_str));
-        let segments: Vec<_> = messages.iter().map(Message::segments).collect();
-        let glance = Glance::with_segments(&conversation, &segments);
-        let segments = segments.into_iter().map(|of_one| of_one.into_iter().map(SegmentRow::from).collect()).collect();
-        Self { segments, glance, digest, conversation }
+        Ok(row)
     }
 
-    /// Stores the branch under `id`, or under a new one, which it returns. The messages of an unchanged branch keep
-    /// their rows. `key` is the conversation's own.
-    pub fn store(
-        &self,
-        database: &Connection,
-        id: Option<i64>,
-        key: &str,
-        exported_at: Timestamp,
-    ) -> rusqlite::Result<i64> {
-        let Conversation { site, title, url, created_at, updated_at, messages, branch, .. } = &self.conversation;
-        // A conversation that goes on gets a new leaf, so the branch on screen is not known by its leaf.
-        let leaf = branch.as_ref().filter(|branch| !branch.on_screen).map(|branch| &branch.leaf);
-        let mut find = database.prepare_cached("SELECT 1 FROM conversations WHERE id = ? AND digest = ?")?;
-        let is_unchanged = find.exists(params![id, self.digest])?;
-        // An upsert would make FTS5 write out its index after each conversation, which doubles the time.
-        let mut store = database.prepare_cached(if id.is_none() {
-            "INSERT INTO conversations (id, site, source_id, leaf, title, url, created_at, updated_at, exported_at,
-                 message_count, key, digest) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)"
-        } else {
-            "UPDATE conversations SET site = ?2, source_id = ?3, leaf = ?4, title = ?5, url = ?6, created_at = ?7,
-                 updated_at = ?8, exported_at = ?9, message_count = ?10, digest = ?12 WHERE id = ?1"
-        })?;
-        let (created_at, updated_at, count) = (created_at.map(time), updated_at.map(time), messages.len() as i64);
-        let (source_id, key) = (&self.conversation.id, json!([key, leaf]).to_string());
-        store.execute(params![
-            id,
-            site,
-            source_id,
-            leaf,
-            title,
-            url,
-            created_at,
-            updated_at,
-            time(exported_at),
-            count,
-            key,
-            self.digest
-        ])?;
-        let stored = id.unwrap_or_else(|| database.last_insert_rowid());
-        if id.is_some() && !is_unchanged {
-            database.prepare_cached("DELETE FROM messages WHERE conversation_id = ?")?.execute([stored])?;
-        }
-        if !is_unchanged {
-            self.store_messages(stored, database)?;
-        }
-        Ok(stored)
-    }
-
-    fn store_messages(&self, conversation: i64, database: &Connection) -> rusqlite::Result<()> {
-        let mut insert = database.prepare_cached(
-            "INSERT INTO messages (conversation_id, position, role, content, created_at, model) VALUES (?, ?, ?, ?, ?, ?)",
-        )?;
-        // From a trigger, FTS5 would flush its index after each message.
-        let mut index = database.prepare_cached("INSERT INTO messages_fts (rowid, content) VALUES (?, ?)")?;
-        let mut insert_segment = database.prepare_cached(
-            r#"INSERT INTO segments (message_id, position, type, text, language, url, alt, caption, headers, "rows")
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"#,
-        )?;
-        for (position, (message, segments)) in (0_i64..).zip(self.conversation.messages.iter().zip(&self.segments)) {
-            let Message { role, content, created_at, model } = message;
-            let id =
-                insert.insert(params![conversation, position, role.as_str(), content, created_at.map(time), model])?;
-            index.execute(params![id, content])?;
-            for (position, row) in (0_i64..).zip(segments) {
-                let SegmentRow { kind, text, language, url, alt, caption, headers, rows } = row;
-                insert_segment
-                    .execute(params![id, position, kind, text, language, url, alt, caption, headers, rows])?;
+    fn write_nodes(&self, row: i64, tree: &Tree, parts: &[String]) -> Result<(), Error> {
+        let times: Vec<_> = tree.nodes.iter().map(|node| node.created_at.map(time)).collect();
+        let values = |position: usize| node_values(&tree.nodes[position], times[position].as_deref(), &parts[position]);
+        let mut is_stored = vec![false; tree.nodes.len()];
+        let mut outdated = Vec::new();
+        let mut select = self.database.prepare_cached(&format!("SELECT {NODE_COLUMNS}, position FROM nodes WHERE conversation_id = ?"))?;
+        let mut stored = select.query([row])?;
+        while let Some(stored) = stored.next()? {
+            let position = stored.get::<_, u32>(11)? as usize;
+            let is_same = |position| (0..).zip(values(position)).all(|(column, value)| stored.get_ref(column) == Ok(value));
+            match is_stored.get_mut(position) {
+                Some(is_stored) if is_same(position) => *is_stored = true,
+                _ => outdated.push(position as i64),
             }
+        }
+        for position in outdated {
+            self.execute("DELETE FROM nodes WHERE conversation_id = ? AND position = ?", [row, position])?;
+        }
+        let mut insert = self.database.prepare_cached(&format!(
+            "INSERT INTO nodes (conversation_id, position, {NODE_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        ))?;
+        for position in (0..tree.nodes.len()).filter(|position| !is_stored[*position]) {
+            let place = [row, position as i64].map(ValueRef::Integer);
+            insert.execute(params_from_iter(place.into_iter().chain(values(position)).map(ToSqlOutput::Borrowed)))?;
         }
         Ok(())
     }
+
+    /// Pictures are only ever added, so one that a later export lacks stays. Returns how many were added, and how many
+    /// have no file.
+    pub(super) fn write_pictures(&self, row: i64, mut pictures: Vec<Picture>) -> Result<(usize, usize), Error> {
+        if pictures.is_empty() || matches!(self.state.purpose, Purpose::Output | Purpose::Search) {
+            return Ok((0, 0));
+        }
+        let redaction = Redaction::of_changes(database::changes(self.database, row)?.iter().map(|it| &it.change));
+        pictures.iter_mut().for_each(|picture| _ = redaction.text(picture.pointer_mut()));
+        if let Some(held) = &self.state.held_pictures {
+            let mut held = lock(held);
+            let own = held.entry(row).or_default();
+            *own = Picture::united(std::mem::take(own), pictures);
+            return Ok((0, 0));
+        }
+        let (mut added, mut missing) = (0, 0);
+        let mut find = self.database.prepare_cached("SELECT 1 FROM pictures WHERE conversation_id = ? AND url = ?")?;
+        for picture in pictures {
+            if find.exists(params![row, picture.pointer()])? {
+                continue;
+            }
+            match picture.load() {
+                Some(file) => added += self.execute("INSERT INTO pictures VALUES (?, ?, ?)", params![row, picture.pointer(), file.bytes])?,
+                None => missing += 1,
+            }
+        }
+        Ok((added, missing))
+    }
+
+    /// Deletes a chat with its other branches. Triggers delete what hangs on them.
+    pub(super) fn delete(&self, row: i64) -> Result<(), Error> {
+        self.delete_branch_rows(row)?;
+        search::unindex(self.database, row)?;
+        self.state.held_pictures.iter().for_each(|held| _ = lock(held).remove(&row));
+        self.execute("DELETE FROM conversations WHERE id = ?", [row]).map(drop)
+    }
+
+    fn delete_branch_rows(&self, row: i64) -> Result<(), Error> {
+        let sql = "DELETE FROM conversations WHERE id IN (SELECT branch_id FROM branches WHERE conversation_id = ?)";
+        self.execute(sql, [row]).map(drop)
+    }
+}
+
+/// In the order of [`NODE_COLUMNS`].
+fn node_values<'a>(node: &'a Node, created_at: Option<&'a str>, parts: &'a str) -> [ValueRef<'a>; 11] {
+    let text = |text: Option<&'a str>| text.map_or(ValueRef::Null, ValueRef::from);
+    let number = |number: Option<u64>| number.map_or(ValueRef::Null, |it| ValueRef::Integer(it.try_into().unwrap_or(i64::MAX)));
+    let usage = node.usage;
+    [
+        number(node.parent.map(|parent| parent as u64)),
+        text(node.id.as_deref()),
+        node.speaker.as_str().into(),
+        text(created_at),
+        text(node.model.as_deref()),
+        number(usage.map(|usage| usage.input_tokens)),
+        number(usage.map(|usage| usage.output_tokens)),
+        number(usage.map(|usage| usage.cache_read_tokens)),
+        number(usage.map(|usage| usage.cache_write_tokens)),
+        ValueRef::Integer(node.stands_apart.into()),
+        parts.into(),
+    ]
 }

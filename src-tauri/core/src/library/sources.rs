@@ -1,95 +1,235 @@
-//! The files and folders that the library was filled from, and which of their files have changed since.
+//! What a library was filled from, and which of its chats each file gave.
 
-use std::collections::HashMap;
-use std::fs::Metadata;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
 
 use rusqlite::{Connection, params};
+use serde::{Deserialize, Serialize};
 
-use super::Writer;
-use crate::Error;
+use super::copies::is_removed;
+use super::writer::select;
+use super::{Growth, Stamp, Store};
+use crate::model::record;
+use crate::{Error, ErrorKind, Filter, paths};
 
-/// A file or folder that is read again at each refresh.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Something that is read again at each refresh, as it was first given.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Source {
-    /// Its absolute path.
-    pub path: PathBuf,
-    /// Whether its sub-agents' logs are kept too.
-    pub with_sub_agents: bool,
+    /// The absolute path of a file or a folder. `None` stands for the folders of the coding agents.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
+    /// Which of its chats are taken.
+    #[serde(skip_serializing_if = "Filter::takes_everything")]
+    pub filter: Filter,
+    /// The id of the format that it is read as, if it is not recognised.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reader: Option<String>,
 }
 
-/// Changes whenever a file does, or how it would be read.
-pub(crate) fn stamp(path: &Path, file: &Metadata, with_sub_agents: bool) -> String {
-    let size_and_time = |file: &Metadata| {
-        let modified = file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-        format!("{} {}", file.len(), modified.unwrap_or_default().as_nanos())
+impl Source {
+    /// All of it but the path, as JSON.
+    pub(crate) fn options(&self) -> String {
+        serde_json::json!(self).to_string()
+    }
+
+    /// A path as sources have it. That of a folder which is gone can only be made absolute.
+    pub(crate) fn resolved(path: &Path) -> PathBuf {
+        paths::canonical(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+    }
+}
+
+fn stored_path(path: Option<&Path>) -> std::borrow::Cow<'_, str> {
+    path.unwrap_or(Path::new("")).to_string_lossy()
+}
+
+pub(super) fn all(database: &Connection) -> Result<Vec<Source>, Error> {
+    let source = |(path, options): (String, String)| {
+        let source: Source = serde_json::from_str(&options).map_err(crate::database::damaged)?;
+        Ok(Source { path: (!path.is_empty()).then(|| path.into()), ..source })
     };
-    // A database that is in use has its latest rows in a second file.
-    let mut log = path.as_os_str().to_owned();
-    log.push("-wal");
-    let log = std::fs::metadata(log).ok().filter(|log| log.len() > 0).map(|log| size_and_time(&log));
-    format!("{} {} {with_sub_agents} {}", size_and_time(file), env!("CARGO_PKG_VERSION"), log.unwrap_or_default())
+    select(database, "SELECT path, options FROM sources ORDER BY path, options", [])?.into_iter().map(source).collect()
 }
 
-pub(super) fn all(database: &Connection) -> rusqlite::Result<Vec<Source>> {
-    let source =
-        |row: &rusqlite::Row<'_>| Ok(Source { path: row.get::<_, String>(0)?.into(), with_sub_agents: row.get(1)? });
-    database.prepare("SELECT path, with_sub_agents FROM sources ORDER BY path")?.query_map([], source)?.collect()
+/// A file that is being read into the library.
+pub(crate) struct SourceFile {
+    pub(super) id: i64,
+    pub(super) growth: Growth,
+    /// Whether one of its chats points to a picture that is not there.
+    pub lacks_pictures: bool,
+    /// Whether it is no archive, so that its pictures are beside it.
+    pub is_read_in_place: bool,
+    /// What it gave at its last reading and has not given again so far, by the chat's row.
+    earlier: HashMap<i64, Vec<Found>>,
+    /// The row that it gave in each place.
+    earlier_rows: HashMap<usize, i64>,
+    chats_given: usize,
 }
 
-impl Writer {
+/// A row of `found_in`.
+pub(super) struct Found {
+    pub row: i64,
+    reading: String,
+    place: usize,
+    pub first_message: i64,
+}
+
+impl SourceFile {
+    /// What stands for a file's path in the library.
+    pub fn digest(path: &Path) -> String {
+        record::digest([&*path.to_string_lossy()])
+    }
+
+    pub(super) fn earlier_in_next_place(&self) -> Option<&Found> {
+        self.earlier.get(self.earlier_rows.get(&self.chats_given)?)?.iter().find(|found| found.place == self.chats_given)
+    }
+
+    pub(super) fn had_one_chat(&self) -> bool {
+        self.earlier_rows.len() == 1
+    }
+}
+
+impl Store<'_> {
     pub fn sources(&self) -> Result<Vec<Source>, Error> {
-        all(&self.connection).map_err(|error| self.blame(error))
+        all(self.database)
     }
 
-    pub fn remember(&self, Source { path, with_sub_agents }: &Source) -> Result<(), Error> {
-        let sql = "INSERT INTO sources VALUES (?1, ?2) ON CONFLICT DO UPDATE SET with_sub_agents = 1 WHERE ?2 > with_sub_agents";
-        self.connection
-            .execute(sql, params![path.to_string_lossy(), with_sub_agents])
-            .map(drop)
-            .map_err(|error| self.blame(error))
+    /// A path is read in one format, so naming another replaces what it was given with before. So does giving it whole.
+    pub fn remember(&self, source: &Source) -> Result<(), Error> {
+        let path = stored_path(source.path.as_deref());
+        for known in self.sources()?.iter().filter(|known| known.path == source.path) {
+            if known.reader != source.reader || source.filter.takes_everything() {
+                self.execute("DELETE FROM sources WHERE path = ? AND options = ?", params![path, known.options()])?;
+            } else if known.filter.takes_everything() {
+                return Ok(());
+            }
+        }
+        self.execute("INSERT OR IGNORE INTO sources VALUES (?, ?)", params![path, source.options()]).map(drop)
     }
 
-    /// Whether it was a source. Its conversations stay.
-    pub fn forget(&self, source: &Path) -> Result<bool, Error> {
-        let forgotten = self.connection.execute("DELETE FROM sources WHERE path = ?", [source.to_string_lossy()]);
-        forgotten.map(|count| count > 0).map_err(|error| self.blame(error))
+    pub fn forget(&self, path: Option<&Path>) -> Result<(), Error> {
+        let resolved = path.map(Source::resolved);
+        match self.execute("DELETE FROM sources WHERE path = ?", [stored_path(resolved.as_deref())])? {
+            0 => Err(Error::from(ErrorKind::UnknownSource).in_file(path.unwrap_or(Path::new("--agents")).display())),
+            _ => Ok(()),
+        }
     }
 
-    /// The id and the stamp of each file that was read, by its path.
-    pub fn stamps(&self) -> Result<HashMap<String, (i64, String)>, Error> {
-        let read = || {
-            let mut all = self.connection.prepare("SELECT path, id, stamp FROM source_files")?;
-            all.query_map([], |row| Ok((row.get(0)?, (row.get(1)?, row.get(2)?))))?.collect::<rusqlite::Result<_>>()
-        };
-        read().map_err(|error| self.blame(error))
+    /// Forgets a source that is one file whose chats were all removed, since its name may be the title of one.
+    pub fn forget_emptied_files(&self) -> Result<(), Error> {
+        let emptied = "SELECT id, digest FROM source_files
+            WHERE id IN (SELECT file_id FROM found_in WHERE conversation_id < 0)
+            AND NOT EXISTS (SELECT 1 FROM found_in WHERE file_id = id AND conversation_id > 0)";
+        let emptied: HashMap<String, i64> = self.select(emptied, [])?.into_iter().map(|(id, digest)| (digest, id)).collect();
+        for id in emptied.values() {
+            self.execute("UPDATE source_files SET stamp = json_remove(stamp, '$.neighbours') WHERE id = ?", [id])?;
+        }
+        let paths = self.sources()?.into_iter().filter_map(|source| source.path);
+        for path in paths.filter(|path| emptied.contains_key(&SourceFile::digest(path))) {
+            self.execute("DELETE FROM sources WHERE path = ?", [path.to_string_lossy()])?;
+        }
+        Ok(())
     }
 
-    /// Returns the file's id.
-    pub fn set_stamp(&self, file: &str, stamp: &str) -> Result<i64, Error> {
-        let sql =
-            "INSERT INTO source_files (path, stamp) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET stamp = ?2 RETURNING id";
-        let set = || self.connection.prepare_cached(sql)?.query_row([file, stamp], |row| row.get(0));
-        set().map_err(|error| self.blame(error))
+    /// The id and the stamp of each file that was read, by [its digest](SourceFile::digest).
+    pub fn stamps(&self) -> Result<HashMap<String, (i64, Stamp)>, Error> {
+        let stamp = |(digest, id, json): (_, _, String)| (digest, (id, serde_json::from_str(&json).unwrap_or_default()));
+        Ok(self.select("SELECT digest, id, stamp FROM source_files", [])?.into_iter().map(stamp).collect())
     }
 
-    pub fn note_found(&self, file: i64, conversation: i64) -> Result<(), Error> {
-        let note = || {
-            self.connection
-                .prepare_cached("INSERT OR IGNORE INTO found_in VALUES (?, ?)")?
-                .execute([file, conversation])
-        };
-        note().map(drop).map_err(|error| self.blame(error))
+    /// The digests of all readings. A chat that has one of them is most likely stored already.
+    pub fn known_readings(&self) -> Result<HashSet<String>, Error> {
+        Ok(self.select("SELECT digest FROM readings", [])?.into_iter().map(|(digest,)| digest).collect())
     }
 
-    /// The conversations that were found in a file.
-    pub fn found_in(&self, file: i64) -> Result<Vec<i64>, Error> {
-        let read = || {
-            let mut found = self.connection.prepare_cached("SELECT conversation_id FROM found_in WHERE file_id = ?")?;
-            found.query_map([file], |row| row.get(0))?.collect::<rusqlite::Result<_>>()
-        };
-        read().map_err(|error| self.blame(error))
+    /// The chats that a file gives, without sub-agents.
+    pub fn chats_in(&self, file: i64) -> Result<Vec<i64>, Error> {
+        let sql = "SELECT conversation_id FROM found_in JOIN trees USING (conversation_id) WHERE file_id = ? AND parent_id IS NULL";
+        Ok(self.select(sql, [file])?.into_iter().map(|(row,)| row).collect())
+    }
+
+    pub fn begin_file(&self, digest: &str, growth: Growth) -> Result<SourceFile, Error> {
+        self.execute("INSERT OR IGNORE INTO source_files (digest, stamp) VALUES (?, '{}')", [digest])?;
+        let mut find = self.database.prepare_cached("SELECT id FROM source_files WHERE digest = ?")?;
+        let id = find.query_row([digest], |row| row.get(0))?;
+        let (earlier, earlier_rows) = Default::default();
+        let mut file = SourceFile { id, growth, lacks_pictures: false, is_read_in_place: false, earlier, earlier_rows, chats_given: 0 };
+        let sql = "SELECT conversation_id, reading, place, first_message FROM found_in WHERE file_id = ?";
+        for (row, reading, place, first_message) in self.select::<(i64, String, u32, i64)>(sql, [id])? {
+            file.earlier_rows.insert(place as usize, row);
+            file.earlier.entry(row).or_default().push(Found { row, reading, place: place as usize, first_message });
+        }
+        Ok(file)
+    }
+
+    /// Unlinks a file from what it gave of some chats at its last reading, and returns the digests of those readings.
+    pub(super) fn take_earlier_readings(&self, file: &mut SourceFile, rows: &[i64]) -> Result<Vec<String>, Error> {
+        let earlier: Vec<_> = rows.iter().filter_map(|row| file.earlier.remove(row)).flatten().collect();
+        for found in &earlier {
+            let sql = "DELETE FROM found_in WHERE file_id = ? AND conversation_id = ? AND reading = ?";
+            self.execute(sql, params![file.id, found.row, found.reading])?;
+        }
+        Ok(earlier.into_iter().map(|found| found.reading).collect())
+    }
+
+    pub(super) fn note_found(&self, file: &mut SourceFile, row: i64, reading: &str, first_message: i64) -> Result<(), Error> {
+        self.take_earlier_readings(file, &[row])?;
+        let values = params![file.id, row, reading, file.chats_given as i64, first_message];
+        self.execute("INSERT OR IGNORE INTO found_in VALUES (?, ?, ?, ?, ?)", values)?;
+        file.chats_given += 1;
+        Ok(())
+    }
+
+    /// Stamps a file, and settles the chats that it gave before and did not give now. If it was rewritten, it has lost
+    /// them, and they stay. If not, and if all of it was read without a fault, they were misread, and go. Returns
+    /// the file's id.
+    pub fn end_file(&mut self, mut file: SourceFile, stamp: &Stamp, was_read_whole: bool) -> Result<i64, Error> {
+        self.execute("UPDATE source_files SET stamp = ? WHERE id = ?", params![serde_json::json!(stamp).to_string(), file.id])?;
+        let were_misread = file.growth != Growth::Rewritten && was_read_whole && file.chats_given > 0;
+        if file.growth != Growth::Rewritten && !were_misread {
+            return Ok(file.id);
+        }
+        for row in file.earlier.keys().copied().filter(|row| !is_removed(*row)).collect::<Vec<_>>() {
+            let earlier = self.take_earlier_readings(&mut file, &[row])?;
+            if were_misread {
+                self.drop_readings(row, &earlier, true)?;
+            }
+        }
+        Ok(file.id)
+    }
+
+    /// Takes back what a file that was read before gave.
+    pub fn take_back(&mut self, file_digest: &str) -> Result<(), Error> {
+        let mut file = self.begin_file(file_digest, Growth::Same)?;
+        for row in file.earlier.keys().copied().collect::<Vec<_>>() {
+            let earlier = self.take_earlier_readings(&mut file, &[row])?;
+            self.drop_readings(row, &earlier, false)?;
+        }
+        Ok(())
+    }
+
+    /// A chat that is left without a reading goes, unless its owner has changed something in it and that is spared.
+    fn drop_readings(&mut self, row: i64, digests: &[String], spares_changed: bool) -> Result<(), Error> {
+        // It may have become a part of another chat meanwhile.
+        if self.stored_readings(row)?.is_empty() {
+            return Ok(());
+        }
+        let (chat, mut readings) = self.load_readings(row)?;
+        readings.retain(|reading| reading.has_file || !digests.contains(&reading.digest));
+        if !readings.is_empty() || chat.changes.is_empty() || !spares_changed {
+            self.rewrite(row, readings, &[chat], self.layout_of(row)?)?;
+        }
+        Ok(())
+    }
+
+    /// Has the next refresh replace a reading, though its files have not changed.
+    pub(super) fn read_again(&self, row: i64, digest: &mut String) -> Result<(), Error> {
+        let files = "UPDATE source_files SET stamp = json_remove(stamp, '$.read_with')
+            WHERE id IN (SELECT file_id FROM found_in WHERE conversation_id = ? AND reading = ?)";
+        self.execute(files, params![row, *digest])?;
+        self.execute("UPDATE found_in SET reading = reading || '!' WHERE conversation_id = ? AND reading = ?", params![row, *digest])?;
+        digest.push('!');
+        Ok(())
     }
 }

@@ -1,212 +1,248 @@
-//! Stores a conversation, merged with the copy that the database holds.
+//! Stores a reading of a chat, and merges the chat anew from all its readings.
+//!
+//! A file's new reading takes the place of its earlier one if the file has only grown or is read better. Otherwise the
+//! earlier one stays until some reading has all of it, so nothing that a source once held is lost.
 
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 
-use super::entry::StoredCopy;
-use super::rows::Rows;
-use super::{Access, Entry, Keeping, Words, Writer};
-use crate::model::record::time;
-use crate::model::{Tools, Tree};
-use crate::readers::own::database;
-use crate::{Error, ErrorKind};
+use super::copies::is_removed;
+use super::readings::Reading;
+use super::{Entry, Growth, Layout, SourceFile, Store};
+use crate::choosing::follow_messages;
+use crate::database::{self, Pictures};
+use crate::model::{CopyKeys, KeyKind, Tools, Tree, is_derived_id};
+use crate::{Error, NoticeKind, Redaction};
 
-/// What became of a conversation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What became of a chat, with its row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Outcome {
-    New(i64),
-    /// It added to the stored copy.
-    Merged(i64),
-    Replaced(i64),
-    /// The stored copy had all of it.
-    Unchanged(i64),
-    /// It is only a selection, so the stored copy stays.
-    Kept,
     /// Its owner removed it from the library.
     Removed,
+    /// The stored chat had all of it.
+    Unchanged(i64),
+    Updated(i64),
+    New(i64),
 }
 
-impl Writer {
-    pub fn store(&self, entry: Entry) -> Result<Outcome, Error> {
-        self.merge_and_write(entry).map_err(|error| self.blame(error))
-    }
-
-    /// Lets a conversation that was removed be stored again.
-    pub fn forget_removal(&self, entry: &Entry) -> Result<(), Error> {
-        let forget =
-            |key| self.connection.execute("DELETE FROM copy_keys WHERE key = ? AND conversation_id IS NULL", [key]);
-        entry.keys.iter().try_for_each(|key| forget(key).map(drop)).map_err(|error| self.blame(error))
-    }
-
-    fn merge_and_write(&self, entry: Entry) -> Result<Outcome, Error> {
-        let mut copies = Vec::new();
-        for key in &entry.keys {
-            let mut find = self.connection.prepare_cached("SELECT conversation_id FROM copy_keys WHERE key = ?")?;
-            match find.query_row([key], |row| row.get::<_, Option<i64>>(0)).optional()? {
-                Some(None) => return Ok(Outcome::Removed),
-                Some(Some(id)) if !copies.contains(&id) => copies.push(id),
-                _ => {}
-            }
+impl Outcome {
+    pub fn row(self) -> Option<i64> {
+        match self {
+            Self::Removed => None,
+            Self::Unchanged(row) | Self::Updated(row) | Self::New(row) => Some(row),
         }
-        let Some((&id, other_copies)) = copies.split_first() else { return self.write(None, &entry).map(Outcome::New) };
-        let mut find = self
-            .connection
-            .prepare_cached("SELECT digest, has_branch_rows, shows_tools FROM trees WHERE conversation_id = ?")?;
-        let (digest, has_branch_rows, shows_tools): (String, bool, bool) =
-            find.query_row([id], |row| row.try_into())?;
-        let asked = entry.keeping;
-        let keeping = Keeping {
-            branch_rows: asked.branch_rows || has_branch_rows,
-            tools: if shows_tools { Tools::Shown } else { asked.tools },
-            ..asked
+    }
+}
+
+impl Store<'_> {
+    /// `file` is what the entry was read from, if a refresh can read that again.
+    pub fn store(&mut self, mut entry: Entry, mut file: Option<&mut SourceFile>, takes_back_removed: bool) -> Result<Outcome, Error> {
+        let mut copies = self.copies_of(&entry, file.as_deref())?;
+        if takes_back_removed {
+            copies.extract_if(.., |row| is_removed(*row)).try_for_each(|row| self.forget_removal(row))?;
+        } else if copies.is_empty() {
+            copies.extend(self.removed_session_of(&entry.tree)?);
+        }
+        let (origin, digest, first_message) = (entry.tree.origin.clone(), entry.digest.clone(), entry.first_message());
+        let (keys, pictures) = (std::mem::take(&mut entry.keys), std::mem::take(&mut entry.tree.pictures));
+        let ids = [entry.tree.head.id.clone(), entry.tree.lasting_id.clone()];
+
+        let (row, mut outcome) = match copies[..] {
+            [removed, ..] if is_removed(removed) => (removed, Outcome::Removed),
+            [] => self.insert(entry).map(|row| (row, Outcome::New(row)))?,
+            [row, ..] if self.update(&copies, entry, file.as_deref_mut())? => (row, Outcome::Updated(row)),
+            [row, ..] => (row, Outcome::Unchanged(row)),
         };
-        let needs_rows = keeping.branch_rows != has_branch_rows || (keeping.tools == Tools::Shown) != shows_tools;
-        let is_stored = |entry: &Entry| entry.digest == digest && other_copies.is_empty() && !needs_rows;
-        match asked.stored_copy {
-            _ if is_stored(&entry) => return self.write_pictures(id, &entry).map(|()| Outcome::Unchanged(id)),
-            StoredCopy::Keep => return Ok(Outcome::Kept),
-            StoredCopy::Replace => {
-                self.delete(&copies)?;
-                return self.write(None, &entry).map(Outcome::Replaced);
-            }
-            StoredCopy::Merge | StoredCopy::MergeBranch { .. } => {}
+        self.add_keys(row, &keys)?;
+        if outcome != Outcome::Removed {
+            self.add_ids(row, ids.iter().flatten())?;
+            let (added, missing) = self.write_pictures(row, pictures)?;
+            outcome = if added > 0 { outcome.max(Outcome::Updated(row)) } else { outcome };
+            file.iter_mut().for_each(|file| file.lacks_pictures |= missing > 0);
         }
-
-        let mut keys = entry.keys;
-        let merged = Entry::new(self.merged(entry.tree, &copies, asked.stored_copy)?, keeping);
-        keys.extend(merged.keys.iter().cloned());
-        let merged = merged.known_by(keys);
-        if is_stored(&merged) {
-            return self.write_pictures(id, &merged).map(|()| Outcome::Unchanged(id));
+        if let Some(file) = file {
+            self.note_found(file, row, &digest, first_message)?;
         }
-        for other in other_copies {
-            for table in ["copy_keys", "pictures", "found_in"] {
-                let sql = format!("UPDATE OR IGNORE {table} SET conversation_id = ? WHERE conversation_id = ?");
-                self.connection.execute(&sql, [id, *other])?;
-            }
-            self.add_notes_of(*other, id)?;
-        }
-        self.delete(other_copies)?;
-        self.write(Some(id), &merged).map(Outcome::Merged)
+        self.state.chats_by_origin.entry(origin).or_default().insert(row);
+        Ok(outcome)
     }
 
-    fn merged(&self, new: Tree, copies: &[i64], how: StoredCopy) -> Result<Tree, Error> {
-        let load = |id: &i64| database::load(&self.connection, *id, database::Pictures::Beside(&self.path));
-        let stored = Tree::merged(copies.iter().map(load).collect::<Result<_, _>>()?).ok_or(ErrorKind::Internal)?;
-        let millis = |tree: &Tree| tree.head.updated_at.map(|time| time.timestamp_millis());
-        Ok(match how {
-            StoredCopy::MergeBranch { on_screen: true } if millis(&new) >= millis(&stored) => new.with_older(stored),
-            StoredCopy::MergeBranch { .. } => stored.with_older(new),
-            _ => Tree::merged(vec![stored, new]).ok_or(ErrorKind::Internal)?,
-        })
+    /// The row of a stored copy.
+    pub fn copy_of(&self, entry: &Entry) -> Result<Option<i64>, Error> {
+        Ok(self.copies_of(entry, None)?.into_iter().find(|row| !is_removed(*row)))
     }
 
-    /// Deletes conversations with their other branches. Triggers delete what hangs on them.
-    pub(super) fn delete(&self, ids: &[i64]) -> rusqlite::Result<()> {
-        ids.iter().try_for_each(|id| {
-            self.delete_branch_rows(*id)?;
-            Words::remove(&self.connection, *id)?;
-            self.connection.execute("DELETE FROM conversations WHERE id = ?", [id]).map(drop)
-        })
+    /// Whether the stored chat is this very one.
+    pub fn holds(&self, row: i64, entry: &Entry) -> Result<bool, Error> {
+        let mut find = self.database.prepare_cached("SELECT 1 FROM trees WHERE conversation_id = ? AND digest = ?")?;
+        Ok(find.exists(params![row, entry.digest])?)
     }
 
-    fn delete_branch_rows(&self, id: i64) -> rusqlite::Result<()> {
-        let sql = "DELETE FROM conversations WHERE id IN (SELECT branch_id FROM branches WHERE conversation_id = ?)";
-        self.connection.prepare_cached(sql)?.execute([id]).map(drop)
+    /// Puts an entry in the place of all that is stored of a chat, whose words are then wiped from the file.
+    pub fn replace(&mut self, row: i64, mut entry: Entry) -> Result<(), Error> {
+        self.execute("DELETE FROM found_in WHERE conversation_id = ?", [row])?;
+        self.state.chats_by_origin.entry(entry.tree.origin.clone()).or_default().insert(row);
+        self.write_pictures(row, std::mem::take(&mut entry.tree.pictures))?;
+        entry.layout.has_flat_rows = self.state.has_flat_rows;
+        self.mark_unwiped(row)?;
+        let reading = Reading { digest: entry.digest, tree: entry.tree, has_file: false };
+        self.rewrite(row, vec![reading], &[self.load(row)?], entry.layout).map(drop)
     }
 
-    fn write(&self, known: Option<i64>, entry: &Entry) -> Result<i64, Error> {
-        let Keeping { branch_rows, tools, exported_at, .. } = entry.keeping;
-        let (tree, key) = (&entry.tree, &entry.keys[0]);
-        if let Some(id) = known {
-            self.delete_branch_rows(id)?;
-            for table in ["nodes", "trees"] {
-                self.connection
-                    .prepare_cached(&format!("DELETE FROM {table} WHERE conversation_id = ?"))?
-                    .execute([id])?;
-            }
-        }
-        let only_head = || Rows::of(tree.without_messages());
-        let id = match entry.rows.as_ref().filter(|_| self.access != Access::Scratch) {
-            Some(rows) => rows.store(&self.connection, known, key, exported_at)?,
-            None => only_head().store(&self.connection, known, key, exported_at)?,
+    fn insert(&mut self, mut entry: Entry) -> Result<i64, Error> {
+        let id = self.free_id(&entry.tree)?;
+        entry.tree.lasting_id = Some(id.clone());
+        // A sub-agent that comes after its session was redacted is redacted too.
+        let of_session = self.parent_of(&entry.tree)?.map(|parent| database::changes(self.database, parent)).transpose()?;
+        entry.tree.changes.extend(of_session.into_iter().flatten().filter(|dated| dated.change.is_redaction()));
+        let (digest, layout) = (entry.digest.clone(), entry.layout);
+        let row = if entry.tree.changes.is_empty() {
+            let row = self.write_chat(None, entry)?;
+            self.write_only_reading(row, &digest).map(|()| row)?
+        } else {
+            // No word that a change redacts may reach the file, so the chat starts empty.
+            let empty = Tree { lasting_id: Some(id.clone()), ..Tree::default() };
+            let row = self.write_chat(None, Entry::known_by(empty, CopyKeys::default(), layout))?;
+            let reading = Reading { digest, tree: entry.tree.clone(), has_file: true };
+            self.rewrite(row, vec![reading], &[entry.tree], layout).map(|_| row)?
         };
-        if branch_rows && tree.ends().len() > 1 {
-            let others =
-                tree.branches(tools).filter(|view| view.branch.as_ref().is_some_and(|branch| !branch.on_screen));
-            for other in others {
-                self.link_branch(Rows::of(other).store(&self.connection, None, &id.to_string(), exported_at)?, id)?;
+        if is_derived_id(&id) {
+            self.add_key(row, &CopyKeys::of_id(&id), KeyKind::Words)?;
+        }
+        self.add_ids(row, [&id]).map(|()| row)
+    }
+
+    /// Merges an entry into its copies, which become the first of them. Returns whether that changed.
+    fn update(&mut self, copies: &[i64], mut entry: Entry, file: Option<&mut SourceFile>) -> Result<bool, Error> {
+        let row = copies[0];
+        let (stored_layout, has_file) = (self.layout_of(row)?, file.is_some());
+        let layout = Layout {
+            has_branch_rows: entry.layout.has_branch_rows || stored_layout.has_branch_rows,
+            tools: if entry.layout.tools == Tools::Shown { Tools::Shown } else { stored_layout.tools },
+            ..stored_layout
+        };
+        // A log that names an earlier file which is gone lacks turns, though it has only grown itself.
+        let is_whole = !entry.tree.all_notices().has(NoticeKind::MissingEarlierLog);
+        let growth = match &file {
+ Some(file) if is_whole => file.growth,
+ _ => Growth::Rewritten,
+};
+        let earlier = file.map_or(Ok(Vec::new()), |file| self.take_earlier_readings(file, copies))?;
+        if growth != Growth::Same && !earlier.is_empty() {
+            entry = self.with_lost_head(row, entry)?;
+        }
+
+        let changes = database::changes(self.database, row)?;
+        let brings_changes = entry.tree.changes.iter().any(|new| changes.iter().all(|known| known.id != new.id));
+        let mut stored = Vec::new();
+        for copy in copies {
+            stored.push(self.stored_readings(*copy)?);
+        }
+        let is_outdated = |it: &super::readings::StoredReading| {
+            it.digest == entry.digest || (growth != Growth::Rewritten && !it.has_file && earlier.contains(&it.digest))
+        };
+        if let ([readings], false) = (&stored[..], brings_changes) {
+            let is_known = readings.iter().any(|it| it.digest == entry.digest);
+            if is_known && layout == stored_layout && earlier.iter().all(|digest| *digest == entry.digest) {
+                return Ok(false);
+            }
+            // The usual refresh of a log needs nothing of what was stored.
+            if readings.iter().all(is_outdated) && changes.iter().all(|dated| dated.change.is_label()) {
+                let has_changed = !self.holds(row, &entry)? || layout != stored_layout;
+                self.write_only_reading(row, &entry.digest)?;
+                (entry.tree.lasting_id, entry.tree.changes) = (Some(self.id_of(row)?), changes);
+                return self.write_chat(Some(row), entry.with_layout(layout)).map(|_| has_changed);
             }
         }
-        self.write_tree(id, entry)?;
-        self.write_pictures(id, entry).map(|()| id)
-    }
 
-    pub(super) fn link_branch(&self, branch: i64, conversation: i64) -> rusqlite::Result<()> {
-        self.connection.prepare_cached("INSERT INTO branches VALUES (?, ?)")?.execute([branch, conversation]).map(drop)
-    }
-
-    /// Fills the tables of version 2.
-    pub(super) fn write_tree(&self, id: i64, entry: &Entry) -> rusqlite::Result<()> {
-        let Entry { tree, keeping, digest, words, rows, .. } = entry;
-        let statement = |sql| self.connection.prepare_cached(sql);
-        let (current, shows_tools) = (tree.current as i64, keeping.tools == Tools::Shown);
-        statement("INSERT INTO trees VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
-            id,
-            tree.chat_id(),
-            tree.head.project,
-            current,
-            tree.preamble,
-            keeping.branch_rows,
-            shows_tools,
-            digest
-        ])?;
-        words.store(&self.connection, id)?;
-        rows.iter().try_for_each(|rows| super::notes::store_glance(&self.connection, id, &rows.glance))?;
-        for key in &entry.keys {
-            statement("INSERT OR IGNORE INTO copy_keys VALUES (?, ?)")?.execute(params![key, id])?;
+        let (mut readings, mut earlier_chats) = (Vec::new(), Vec::new());
+        let has_file = has_file || stored.iter().flatten().any(|it| it.digest == entry.digest && it.has_file);
+        for (copy, stored) in copies.iter().zip(&stored) {
+            let chat = self.load(*copy)?;
+            for reading in stored.iter().filter(|it| !is_outdated(it)) {
+                readings.push(reading.load(&chat)?);
+            }
+            earlier_chats.push(chat);
         }
-        let mut insert = statement("INSERT INTO nodes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-        for (position, (node, parts)) in (0_i64..).zip(tree.nodes.iter().zip(&entry.parts)) {
-            let role = node.speaker.as_str();
-            let counts =
-                node.usage.map(|it| [it.input_tokens, it.output_tokens, it.cache_read_tokens, it.cache_write_tokens]);
-            let [input, output, read, written] =
-                [0, 1, 2, 3].map(|kind| counts.map(|all| i64::try_from(all[kind]).unwrap_or(i64::MAX)));
-            let (parent, created_at) = (node.parent.map(|parent| parent as i64), node.created_at.map(time));
-            insert.execute(params![
-                id,
-                position,
-                parent,
-                node.id,
-                role,
-                created_at,
-                node.model,
-                input,
-                output,
-                read,
-                written,
-                node.stands_apart,
-                parts
-            ])?;
+        let mut new = Reading { digest: entry.digest, tree: entry.tree, has_file };
+        if !new.tree.changes.is_empty() {
+            earlier_chats.push(new.tree.clone());
         }
-        Ok(())
+        let redaction = Redaction::of_changes(earlier_chats.iter().flat_map(|chat| &chat.changes).map(|it| &it.change));
+        readings.iter_mut().chain([&mut new]).for_each(|reading| redaction.apply(&mut reading.tree));
+        readings.retain(|old| old.has_file || !new.tree.has_all_of(&old.tree));
+        if has_file || !readings.iter().any(|old| old.tree.has_all_of(&new.tree)) {
+            readings.push(new);
+        }
+        copies[1..].iter().try_for_each(|copy| self.absorb(*copy, row))?;
+        if !redaction.is_empty() && (brings_changes || copies.len() > 1) {
+            self.mark_unwiped(row)?;
+        }
+        Ok(self.rewrite(row, readings, &earlier_chats, layout)? || brings_changes || copies.len() > 1)
     }
 
-    /// Pictures are only ever added, so one that a later export lacks stays.
-    fn write_pictures(&self, id: i64, entry: &Entry) -> Result<(), Error> {
-        for picture in entry.tree.pictures.iter().filter(|_| entry.keeping.pictures) {
-            let mut find =
-                self.connection.prepare_cached("SELECT 1 FROM pictures WHERE conversation_id = ? AND url = ?")?;
-            if !find.exists(params![id, picture.pointer()])?
-                && let Some(file) = picture.load()
-            {
-                self.connection.prepare_cached("INSERT INTO pictures VALUES (?, ?, ?)")?.execute(params![
-                    id,
-                    picture.pointer(),
-                    file.bytes
-                ])?;
+    /// A title or a project can come from a file beside the log, which may be gone. The digest stays that of the reading.
+    fn with_lost_head(&self, row: i64, mut entry: Entry) -> Result<Entry, Error> {
+        let stored = database::load_head(self.database, row)?.head;
+        let head = &mut entry.tree.head;
+        for (new, old) in [(&mut head.title, stored.title), (&mut head.project, stored.project)] {
+            if new.is_empty() && !old.is_empty() {
+                (*new, entry.glance, entry.sections, entry.flat_rows) = (old, None, None, None);
             }
         }
-        Ok(())
+        Ok(entry)
+    }
+
+    /// Moves what hangs on a chat to another that it has turned out to be.
+    fn absorb(&mut self, copy: i64, row: i64) -> Result<(), Error> {
+        for table in ["copy_keys", "chat_ids", "pictures", "found_in", "changes"] {
+            self.execute(&format!("UPDATE OR IGNORE {table} SET conversation_id = ? WHERE conversation_id = ?"), [row, copy])?;
+        }
+        if let Some(held) = &self.state.held_pictures {
+            let pictures = super::handle::lock(held).remove(&copy);
+            self.write_pictures(row, pictures.unwrap_or_default())?;
+        }
+        self.delete(copy)
+    }
+
+    pub(super) fn load(&self, row: i64) -> Result<Tree, Error> {
+        database::load(self.database, row, Pictures::None)
+    }
+
+    /// A stored chat and its readings.
+    pub(super) fn load_readings(&self, row: i64) -> Result<(Tree, Vec<Reading>), Error> {
+        let chat = self.load(row)?;
+        let readings = self.stored_readings(row)?.iter().map(|it| it.load(&chat)).collect::<Result<_, _>>()?;
+        Ok((chat, readings))
+    }
+
+    /// Stores the chat that some readings give, without what its owner has redacted. `earlier` are the chats whose
+    /// changes it takes over. Returns whether its words changed.
+    pub(super) fn rewrite(&mut self, row: i64, mut readings: Vec<Reading>, earlier: &[Tree], layout: Layout) -> Result<bool, Error> {
+        let redaction = Redaction::of_changes(earlier.iter().flat_map(|chat| &chat.changes).map(|it| &it.change));
+        for reading in &mut readings {
+            redaction.apply(&mut reading.tree);
+            reading.tree.changes.clear();
+        }
+        // What no file gives any more is kept as one reading, so that those do not pile up.
+        if readings.iter().filter(|reading| !reading.has_file).count() > 1 {
+            let kept = Tree::merged(readings.extract_if(.., |it| !it.has_file).map(|it| it.tree).collect()).unwrap_or_default();
+            let Entry { tree, digest, .. } = Entry::known_by(kept, CopyKeys::default(), layout);
+            readings.push(Reading { digest, tree, has_file: false });
+        }
+        let Some(mut chat) = Reading::merged(&readings) else { return self.delete(row).map(|()| true) };
+        chat.lasting_id = Some(self.id_of(row)?);
+        for mut dated in earlier.iter().flat_map(|before| follow_messages(before, &chat)) {
+            dated.change.texts_mut().into_iter().for_each(|text| _ = redaction.text(text));
+            self.write_change(row, &dated)?;
+        }
+        chat.changes = database::changes(self.database, row)?;
+        match &readings[..] {
+            [only] => self.write_only_reading(row, &only.digest)?,
+            several => self.write_readings(row, several, &chat)?,
+        }
+        self.redact_picture_addresses(row, &redaction)?;
+        let entry = Entry::known_by(chat, CopyKeys::default(), layout);
+        let has_changed = !self.holds(row, &entry)? || layout != self.layout_of(row)?;
+        self.write_chat(Some(row), entry).map(|_| has_changed)
     }
 }

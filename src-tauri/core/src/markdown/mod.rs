@@ -61,6 +61,11 @@ pub(crate) fn thinking(text: &str) -> String {
     quote
 }
 
+/// The line that stands before an upload's text.
+pub(crate) fn attachment(name: &str) -> String {
+    if name.is_empty() { "*[attachment]*".to_owned() } else { format!("*[attachment: {name}]*") }
+}
+
 /// A line without its first quote mark. Other lines stay as they are.
 pub(crate) fn unquote(line: &str) -> &str {
     match line.trim_start_matches(' ').strip_prefix('>') {

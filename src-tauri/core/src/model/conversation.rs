@@ -1,6 +1,4 @@
-//! The released view: one branch of a conversation, with each message as Markdown.
-
-use std::hash::{DefaultHasher, Hash, Hasher};
+//! One branch of a chat with each turn as Markdown, which is what most writers take.
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -79,7 +77,7 @@ pub struct Branch {
     pub leaf: String,
 }
 
-/// A chat, or one branch of it. Unknown strings are empty.
+/// One branch of a chat. It serialises as `ai-chat-extractor/conversation@2`. Unknown strings are empty.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Conversation {
@@ -89,7 +87,7 @@ pub struct Conversation {
     pub title: String,
     /// Where the service shows it.
     pub url: String,
-    /// The input's id for it.
+    /// The chat's [id](crate::Tree::id).
     pub id: Option<String>,
     /// An agent's working folder, or a service's project or custom assistant.
     pub project: String,
@@ -109,34 +107,9 @@ pub struct Conversation {
     pub notices: Notices,
 }
 
-/// Equal for two copies of one conversation.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Identity {
-    site: String,
-    id: String,
-    /// Without an update time neither copy is the newer, so only equal ones merge.
-    undated_content: Option<u64>,
-}
-
 impl Conversation {
-    /// What tells its copies in other files. Data sets number their rows alike, so an id alone is not enough.
-    pub fn identity(&self) -> Option<Identity> {
-        let id = self.id.clone().filter(|_| !self.site.is_empty())?;
-        let undated_content = self.updated_at.is_none().then(|| self.content_hash());
-        Some(Identity { site: self.site.clone(), id, undated_content })
-    }
-
     /// The picture behind an image's `url`, if the export may hold it.
     pub fn picture(&self, url: &str) -> Option<&Picture> {
         self.pictures.iter().find(|picture| picture.pointer() == url)
-    }
-
-    /// Not stable between runs: never store it.
-    pub(crate) fn content_hash(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        for message in &self.messages {
-            (message.role, &message.content).hash(&mut hasher);
-        }
-        hasher.finish()
     }
 }

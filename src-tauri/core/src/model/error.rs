@@ -63,6 +63,10 @@ pub enum ErrorKind {
     WrongDestination,
     #[error("nothing in the selection goes into this format; choose more, or another format")]
     NothingToWrite,
+    #[error("no conversation was chosen; choose more")]
+    NothingChosen,
+    #[error("the work was stopped")]
+    Cancelled,
     #[error("PDF needs a font, and this system has none; install one, such as DejaVu or Noto")]
     NoFonts,
     #[error("is not in the format that --from names; leave that out to have it recognised")]
@@ -77,8 +81,16 @@ pub enum ErrorKind {
     LaterDatabase,
     #[error("does not exist yet; add chats to the library first")]
     NoLibrary,
-    #[error("has no conversation with this id; nothing was removed")]
+    #[error("has no conversation with this id; nothing was changed")]
     UnknownId,
+    #[error("has several conversations whose ids start so; give more of the id")]
+    AmbiguousId,
+    #[error("is a source of the library, and is gone; bring it back, add its new place, or forget it")]
+    MissingSource,
+    #[error("is a Chatsift database, which only -f sqlite can add to; choose another name")]
+    OutputIsDatabase,
+    #[error("still holds words that were removed; make room or close other programs, then run the command again")]
+    NotWiped,
     #[error("is none of the library's sources")]
     UnknownSource,
     #[error("is read-only; allow writing to it, or choose another name")]
@@ -126,6 +138,10 @@ impl Error {
         let cause = [" in the record ", " at line "].iter().find_map(|place| detail.split_once(place));
         let detail = format!("{} in the record that ends at line {line}", cause.map_or(detail, |(cause, _)| cause));
         self.because(detail)
+    }
+
+    pub(crate) fn ambiguous_id(first: &str, second: &str) -> Self {
+        Self::from(ErrorKind::AmbiguousId).because(format!("such as {first} and {second}"))
     }
 
     /// For one record of JSON, where the others may be sound.

@@ -1,32 +1,36 @@
-//! The tree that readers fill, the released view of one of its branches, and how copies merge. Nothing here does I/O.
+//! The tree that every step works on, its turns, and how copies of it merge. Nothing here does I/O.
 
+mod artifacts;
 mod branches;
-mod browsing;
+mod change;
 mod conversation;
-
 mod error;
-mod flat;
-mod glance;
+mod identity;
+mod markdown_form;
 mod merge;
 mod notice;
 mod part;
 mod picture;
 pub(crate) mod record;
 mod search;
-mod tool_text;
+pub(crate) mod tool_text;
 mod tree;
-mod view;
+mod turns;
 
-pub use browsing::{Fork, Spot, Step, Stretch, Turn};
-pub use conversation::{Branch, Conversation, Identity, Message, Role, SCHEMA, Timestamp};
+pub use branches::Branches;
+pub(crate) use branches::View;
+pub use change::{Change, DatedChange, MessageKey, Phrase};
+pub use conversation::{Branch, Conversation, Message, Role, SCHEMA, Timestamp};
 pub use error::{Error, ErrorKind};
-pub use glance::{Glance, excerpt};
-pub use merge::CopyKey;
-pub(crate) use merge::DERIVED_ID;
+pub use identity::excerpt;
+pub(crate) use identity::{SHORTEST_ID_START, derived_id, is_derived_id};
+pub(crate) use markdown_form::MarkdownWriter;
+pub(crate) use merge::{Collection, CopyKeys, KeyKind};
 pub use notice::{Notice, NoticeKind, Notices};
 pub use part::{Artifact, Edit, Part, ToolCall};
 pub(crate) use picture::PictureStore;
 pub use picture::{Picture, PictureFile};
 pub use search::Search;
 pub use tree::{Head, Node, Speaker, Tree, Usage};
-pub use view::Tools;
+pub use turns::Turn;
+pub(crate) use turns::{Tools, TurnCounter};

@@ -111,6 +111,14 @@ pub enum NoticeKind {
     UndrawnImages,
     /// Logs that go on from an earlier file, which is not among the input.
     MissingEarlierLog,
+    /// Messages that their owner marked as private.
+    PrivateMessages,
+    /// Uploads of which a document gives only the name.
+    Uploads,
+    /// Texts that were to be redacted, and are nowhere.
+    NothingRedacted,
+    /// Conversations that lack something of their file in a refreshed folder, and were saved beside it.
+    SlimmerCopies,
 }
 
 impl NoticeKind {
@@ -121,12 +129,12 @@ impl NoticeKind {
             EmptyConversations | OlderCopies | OtherBranches | SystemMessages | ToolMessages | HiddenContext
             | DeletedMessages | SubAgents | Citations | Widgets | Recordings | ServiceMessages | NotExported
             | OtherActivity | OtherFiles | Preamble | UnknownContent | UnknownRole | Furniture | PassedOver
-            | Redacted | RemovedChats => true,
+            | Redacted | RemovedChats | PrivateMessages | Uploads => true,
             NoLabels | UnclearSpeaker | MissingTurns | MissingEarlierLog | CopiedCode | MathsWithoutTex
             | UnclosedFence | UnappliedEdits | NewestBranch | UngroupedExchanges | GroupedByTitle
             | ShortenedAnswers | PromptsOnly | SlimExport | UnknownPrefix | UnclearDates | WrappedJson
             | BrokenCharacters | MissingImages | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape
-            | UnchangedFiles | EditedFiles | FormulasAsTex | MissingGlyphs | UndrawnImages => false,
+            | UnchangedFiles | EditedFiles | FormulasAsTex | MissingGlyphs | UndrawnImages | NothingRedacted | SlimmerCopies => false,
         }
     }
 }
@@ -172,6 +180,16 @@ impl Notices {
     pub(crate) fn add_named(&mut self, kind: NoticeKind, name: &str) {
         let name: String = name.chars().filter(|c| !c.is_control()).take(NAME_CHARS).collect();
         self.count(kind, Some(&name), 1);
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether there is a notice of this kind.
+    pub fn has(&self, kind: NoticeKind) -> bool {
+        self.iter().any(|notice| notice.kind == kind)
     }
 
     pub(crate) fn remove(&mut self, kind: NoticeKind) {
@@ -277,6 +295,12 @@ fn wording(kind: NoticeKind) -> &'static str {
         ReplacedCopies => "{n} conversation{|s} replaced a different copy in the database",
         MergedCopies => "{n} {copy|copies} of a conversation {was|were} merged with another",
         KeptInDatabase => "{n} conversation{ is|s are} in the database already and {stays as it is|stay as they are}",
+        PrivateMessages => "{n} private message{|s}",
+        Uploads => "the text of {n} upload{|s}",
+        NothingRedacted => "{n} text{|s} to redact {was|were} found nowhere; only whole words count",
+        SlimmerCopies => {
+            "{n} conversation{ lacks|s lack} messages that {its|their} earlier file has, and {was|were} saved beside it"
+        }
         Redacted => "{n} redacted passage{|s}",
         RemovedChats => "{n} conversation{|s} that {was|were} removed from the library",
         UnchangedFiles => "{n} file{ was|s were} up to date",

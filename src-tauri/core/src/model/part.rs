@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// One part of a message. All text has LF line ends.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Part {
     /// Markdown, never blank.
     Text(String),
@@ -43,10 +44,11 @@ impl Part {
         matches!(self, Self::Tool(_))
     }
 
-    /// Whether a view without tool calls shows anything of it.
+    /// Whether anything of it shows where tool calls are left out.
     pub(crate) fn is_words(&self) -> bool {
         match self {
             Self::Tool(_) => false,
+            Self::Text(text) => !text.is_empty(),
             Self::Artifact(artifact) => !artifact.title.is_empty() || !artifact.text.trim_start().is_empty(),
             _ => true,
         }

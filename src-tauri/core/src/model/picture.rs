@@ -15,6 +15,12 @@ pub(crate) trait PictureStore: Send + Sync + RefUnwindSafe {
     fn read(&self, most_bytes: u64) -> Option<PictureFile>;
 }
 
+impl PictureStore for PictureFile {
+    fn read(&self, _: u64) -> Option<PictureFile> {
+        Some(self.clone())
+    }
+}
+
 /// An image whose file the export may hold.
 #[derive(Clone)]
 pub struct Picture {
@@ -45,6 +51,10 @@ impl Picture {
     /// The image's `url` in the messages.
     pub fn pointer(&self) -> &str {
         &self.pointer
+    }
+
+    pub(crate) fn pointer_mut(&mut self) -> &mut String {
+        &mut self.pointer
     }
 
     /// Reads the file. `None` if the export lacks it, or its bytes are no picture.

@@ -61,8 +61,14 @@ pub(crate) struct TreeRecord<'a> {
     /// The service's id, or empty.
     #[serde(default)]
     site: Cow<'a, str>,
-    /// The source's id for the chat.
+    /// The id that commands print and take: the source's, or one that starts with `chat-` and is derived.
     id: Option<Cow<'a, str>>,
+    /// The source's id for the chat, where the library knows it by another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    source_id: Option<Cow<'a, str>>,
+    /// For a sub-agent's chat: the source's id of the chat that started it, or empty if that is unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    parent_id: Option<Cow<'a, str>>,
     /// The title, or empty.
     #[serde(default)]
     title: Cow<'a, str>,
@@ -115,7 +121,7 @@ struct NodeRecord<'a> {
 pub(crate) struct PartRecord<'a> {
     #[serde(rename = "type")]
     #[schemars(extend("enum" = ["text", "thinking", "code", "attachment", "picture", "artifact", "edit", "tool"]))]
-    kind: Cow<'a, str>,
+    type_name: Cow<'a, str>,
     /// artifact, edit: the artifact's id. tool: the source's id for the call.
     #[serde(skip_serializing_if = "str::is_empty")]
     id: Cow<'a, str>,
@@ -160,24 +166,24 @@ pub(crate) struct PartRecord<'a> {
 
 impl<'a> From<&'a Part> for PartRecord<'a> {
     fn from(part: &'a Part) -> Self {
-        let of_kind = |kind: &'static str| Self { kind: kind.into(), ..Self::default() };
+        let of_type = |name: &'static str| Self { type_name: name.into(), ..Self::default() };
         match part {
-            Part::Text(text) => Self { text: text.into(), ..of_kind("text") },
-            Part::Thinking(text) => Self { text: text.into(), ..of_kind("thinking") },
-            Part::Code { language, text } => Self { language: language.into(), text: text.into(), ..of_kind("code") },
+            Part::Text(text) => Self { text: text.into(), ..of_type("text") },
+            Part::Thinking(text) => Self { text: text.into(), ..of_type("thinking") },
+            Part::Code { language, text } => Self { language: language.into(), text: text.into(), ..of_type("code") },
             Part::Attachment { name, text } => {
-                Self { name: Some(name.into()), text: text.into(), ..of_kind("attachment") }
+                Self { name: Some(name.into()), text: text.into(), ..of_type("attachment") }
             }
-            Part::Picture { alt, url } => Self { alt: alt.into(), url: url.into(), ..of_kind("picture") },
+            Part::Picture { alt, url } => Self { alt: alt.into(), url: url.into(), ..of_type("picture") },
             Part::Artifact(artifact) => {
                 let Artifact { id, title, language, text } = &**artifact;
                 let [id, title, language, text] = [id, title, language, text].map(Cow::from);
-                Self { id, title, language, text, ..of_kind("artifact") }
+                Self { id, title, language, text, ..of_type("artifact") }
             }
             Part::Edit(edit) => {
                 let Edit { id, title, language, at, old, new } = &**edit;
                 let [id, title, language, old, new] = [id, title, language, old, new].map(Cow::from);
-                Self { id, title, language, at: Some(*at), old: Some(old), new: Some(new), ..of_kind("edit") }
+                Self { id, title, language, at: Some(*at), old: Some(old), new: Some(new), ..of_type("edit") }
             }
             Part::Tool(call) => Self {
                 id: call.id.as_str().into(),
@@ -185,7 +191,7 @@ impl<'a> From<&'a Part> for PartRecord<'a> {
                 input: call.input.as_deref().and_then(|json| serde_json::from_str(json).ok()),
                 output: call.output.as_deref().map(Cow::from),
                 is_error: Some(call.is_error),
-                ..of_kind("tool")
+                ..of_type("tool")
             },
         }
     }
@@ -200,7 +206,7 @@ impl PartRecord<'_> {
         let filled = |text: String| Some(text).filter(|text| !markdown::is_blank(text));
         let (id, title, language) = (self.id.into_owned(), markdown::one_line(&self.title), self.language.into_owned());
         let name = self.name.unwrap_or_default();
-        Some(match &*self.kind {
+        Some(match &*self.type_name {
             kind @ ("text" | "thinking" | "code") if self.text.is_empty() => {
                 notices.add_named(NoticeKind::UnknownContent, kind);
                 return None;
@@ -242,11 +248,14 @@ impl<'a> From<&'a Tree> for TreeRecord<'a> {
             separate: node.stands_apart,
             parts: node.parts.iter().map(PartRecord::from).collect(),
         });
-        let Head { site, title, url, id, project, created_at, updated_at } = &tree.head;
+        let Head { site, title, url, id, parent, project, created_at, updated_at } = &tree.head;
+        let chat_id = tree.id();
         Self {
             schema: TREE_SCHEMA.into(),
             site: site.into(),
-            id: id.as_deref().map(Cow::from),
+            source_id: id.as_deref().filter(|id| *id != chat_id).map(Cow::from),
+            id: Some(chat_id.into()),
+            parent_id: parent.as_deref().map(Cow::from),
             title: title.into(),
             url: url.into(),
             project: project.into(),
@@ -258,20 +267,31 @@ impl<'a> From<&'a Tree> for TreeRecord<'a> {
     }
 }
 
+impl Serialize for Tree {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        TreeRecord::from(self).serialize(serializer)
+    }
+}
+
 impl From<TreeRecord<'_>> for Tree {
     /// A message whose parent is not among those before it follows the one before it.
     fn from(record: TreeRecord<'_>) -> Self {
         let parse = |time: Option<String>| time?.parse().ok();
+        let (lasting_id, id) = match record.source_id {
+            Some(source_id) => (record.id.map(Cow::into_owned), Some(source_id)),
+            None => (None, record.id),
+        };
         let head = Head {
             site: record.site.into(),
             title: record.title.into(),
             url: record.url.into(),
-            id: record.id.map(Cow::into_owned),
+            id: id.map(Cow::into_owned),
+            parent: record.parent_id.map(Cow::into_owned),
             project: record.project.into(),
             created_at: parse(record.created_at),
             updated_at: parse(record.updated_at),
         };
-        let mut tree = Self { head, ..Self::default() };
+        let mut tree = Self { head, lasting_id, ..Self::default() };
         let mut index_of = HashMap::new();
         for (index, message) in record.messages.into_iter().enumerate() {
             let parent = message.parent.and_then(|id| index_of.get(&id).copied().or(index.checked_sub(1)));

@@ -1,12 +1,16 @@
 //! A whole conversation: each message once, linked to the one before it.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Part, Tools};
-use crate::{NoticeKind, Notices, Picture, Role, Timestamp};
+use super::{DatedChange, KeyKind, Part, ToolCall};
+use crate::{Notices, Picture, Role, Timestamp};
 
 /// What is known of a conversation besides its messages. Unknown strings are empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct Head {
     /// The service's id, such as `chatgpt`.
     pub site: String,
@@ -16,6 +20,8 @@ pub struct Head {
     pub url: String,
     /// The input's id for it.
     pub id: Option<String>,
+    /// For a sub-agent's chat: the source's id of the chat that started it, or empty if the source does not say.
+    pub parent: Option<String>,
     /// An agent's working folder, or a service's project or custom assistant.
     pub project: String,
     /// When it began. If a reader leaves it out, the time of the first message stands in.
@@ -44,7 +50,7 @@ impl Speaker {
         self.role().map_or(Self::SYSTEM, Role::as_str)
     }
 
-    /// The role in the released view, which has no system messages.
+    /// The role in a [`Conversation`](crate::Conversation), which has no system messages.
     pub fn role(self) -> Option<Role> {
         match self {
             Self::User => Some(Role::User),
@@ -77,6 +83,15 @@ pub struct Usage {
     pub cache_write_tokens: u64,
 }
 
+impl Usage {
+    /// The four counts together.
+    pub fn total(self) -> u64 {
+        [self.input_tokens, self.output_tokens, self.cache_read_tokens, self.cache_write_tokens]
+            .into_iter()
+            .fold(0, u64::saturating_add)
+    }
+}
+
 impl std::ops::Add for Usage {
     type Output = Self;
 
@@ -92,6 +107,7 @@ impl std::ops::Add for Usage {
 
 /// One message as the source stores it. A reply that calls tools often spans several.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Node {
     /// The source's id for it.
     pub id: Option<String>,
@@ -108,6 +124,8 @@ pub struct Node {
     pub usage: Option<Usage>,
     /// Set where the source shows a reply apart from a reply before it. Otherwise the two are one.
     pub stands_apart: bool,
+    /// Whether its owner marked it as private in the window.
+    pub is_private: bool,
     /// Empty only if it has usage, or ends one of several branches.
     pub parts: Vec<Part>,
     /// At the end of a branch: what was left out on the way to it, and what to check there.
@@ -118,10 +136,14 @@ impl Node {
     pub(crate) fn new(speaker: Speaker, parent: Option<usize>) -> Self {
         let (id, created_at, model, usage) = (None, None, None, None);
         let (parts, notices) = Default::default();
-        Self { id, parent, speaker, created_at, model, usage, stands_apart: false, parts, notices }
+        Self { id, parent, speaker, created_at, model, usage, stands_apart: false, is_private: false, parts, notices }
     }
 
-    /// Whether the released view shows any of it without being asked for tool calls.
+    pub(crate) fn tool_calls(&self) -> impl Iterator<Item = &ToolCall> {
+        self.parts.iter().filter_map(|part| if let Part::Tool(call) = part { Some(&**call) } else { None })
+    }
+
+    /// Whether it is a prompt or a reply that has more than tool calls.
     pub(crate) fn has_words(&self) -> bool {
         self.speaker != Speaker::System && self.parts.iter().any(Part::is_words)
     }
@@ -143,8 +165,9 @@ mod time_as_numbers {
     }
 }
 
-/// A conversation with all its branches.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// A chat with all its branches, tool calls and token counts. It serialises as `chatsift/tree@1`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Tree {
     /// Its title, address and times.
     pub head: Head,
@@ -153,7 +176,6 @@ pub struct Tree {
     /// The index of the last message of the branch that was on screen.
     pub current: usize,
     /// The pictures that messages point to and the export may hold.
-    #[serde(skip)]
     pub pictures: Vec<Picture>,
     /// Text before the first label of a paste, which belongs to no message.
     pub preamble: Option<String>,
@@ -161,9 +183,33 @@ pub struct Tree {
     pub notices: Notices,
     /// The file that it was read from, with its path inside an archive.
     pub origin: String,
+    /// Whether it has a star in the library.
+    pub is_starred: bool,
+    /// Its tags in the library.
+    pub tags: BTreeSet<String>,
+    /// Its id, once that no longer follows from the head and the messages.
+    pub(crate) lasting_id: Option<String>,
+    /// Its owner's changes that are not made yet, oldest first.
+    pub(crate) changes: Vec<DatedChange>,
+    /// The keys under which a library found its copies, if a redaction has changed the words that those were made of.
+    pub(crate) earlier_keys: Vec<(String, KeyKind)>,
+    /// Whether it was loaded from a database of ours, and so may be merged from several copies.
+    pub(crate) is_from_database: bool,
+    /// Whether a selection has taken something out of it.
+    pub(crate) is_abridged: bool,
 }
 
 impl Tree {
+    /// The tool calls of all branches.
+    pub fn tool_calls(&self) -> impl Iterator<Item = &ToolCall> {
+        self.nodes.iter().flat_map(Node::tool_calls)
+    }
+
+    /// The tokens of all branches, as far as the source counts any.
+    pub fn usage(&self) -> Usage {
+        self.nodes.iter().filter_map(|node| node.usage).fold(Usage::default(), |sum, usage| sum + usage)
+    }
+
     /// The indexes of the messages from the first to `end`.
     pub(crate) fn path(&self, end: usize) -> Vec<usize> {
         let end = Some(end).filter(|end| *end < self.nodes.len());
@@ -172,8 +218,8 @@ impl Tree {
         path
     }
 
-    /// The last message of each branch, oldest first. The branch on screen may end where another goes on.
-    pub(crate) fn ends(&self) -> Vec<usize> {
+    /// The index of the last message of each branch, oldest first. The branch on screen may end where another goes on.
+    pub fn ends(&self) -> Vec<usize> {
         let mut is_end = vec![true; self.nodes.len()];
         self.nodes.iter().filter_map(|node| node.parent).for_each(|parent| is_end[parent] = false);
         (0..self.nodes.len()).filter(|index| is_end[*index] || *index == self.current).collect()
@@ -201,20 +247,6 @@ impl Tree {
         self.current = new_index.get(self.current).copied().flatten().unwrap_or(0);
     }
 
-    /// Drops the other branches unless `keeps_branches`, and the tool calls unless they are shown, and counts both.
-    pub(crate) fn reduce(&mut self, keeps_branches: bool, tools: Tools) {
-        if !keeps_branches {
-            self.notices.add(NoticeKind::OtherBranches, self.ends().len().saturating_sub(1));
-            self.keep_branches(&[self.current]);
-        }
-        for node in self.nodes.iter_mut().filter(|_| tools == Tools::Counted) {
-            for call in node.parts.extract_if(.., |part| part.is_tool()) {
-                self.notices
-                    .add(NoticeKind::ToolMessages, if let Part::Tool(call) = call { call.message_count() } else { 0 });
-            }
-        }
-    }
-
     /// Gives the head the times of the branch on screen, where it has none of its own.
     pub(crate) fn fill_times(&mut self) {
         if self.head.created_at.is_none() || self.head.updated_at.is_none() {
@@ -230,6 +262,22 @@ impl Tree {
         let mut notices = self.notices.clone();
         self.nodes.get(self.current).into_iter().for_each(|end| notices.merge(&end.notices));
         notices
+    }
+
+    /// The tree as bytes that only this run can read, without its pictures.
+    pub(crate) fn pack(&self) -> Vec<u8> {
+        let Self { head, nodes, current, preamble, notices, origin, lasting_id, changes, .. } = self;
+        // Postcard cannot read tagged variants back.
+        let changes = serde_json::json!(changes).to_string();
+        let room = Vec::with_capacity(self.text_bytes() + nodes.len() * 128);
+        postcard::to_extend(&(head, nodes, current, preamble, notices, origin, lasting_id, changes), room)
+            .expect("a tree always serialises")
+    }
+
+    pub(crate) fn unpack(bytes: &[u8]) -> Option<Self> {
+        let (head, nodes, current, preamble, notices, origin, lasting_id, changes) = postcard::from_bytes(bytes).ok()?;
+        let changes = serde_json::from_str(changes).ok()?;
+        Some(Self { head, nodes, current, preamble, notices, origin, lasting_id, changes, ..Self::default() })
     }
 
     /// About how much memory its words take.

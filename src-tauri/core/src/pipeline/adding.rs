@@ -1,49 +1,53 @@
-//! Adds inputs to the library, and refreshes those that it remembers.
+//! Adds inputs to a library, and refreshes those that it remembers.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::editing::Edits;
-use super::intake::{Effect, Intake};
-use crate::library::sources::{self, Source};
-use crate::library::{Access, Entry, Keeping, Library, Writer};
-use crate::model::Tree;
-use crate::{Account, Branches, Choice, Error, ErrorKind, Input, Inputs, ReadOptions, paths};
+use super::origin::{Pass, each_of_inputs};
+use super::reading::Outbox;
+use crate::input::Neighbour;
+use crate::library::{Entry, Growth, Library, Outcome, Source, SourceFile, Stamp, Stamper, Writer};
+use crate::model::{Tools, Tree, View};
+use crate::readers::kit::Wanted;
+use crate::{Account, Branches, Error, ErrorKind, Filter, Input, Inputs, NoticeKind, Progress, ReadOptions, Reader};
 
-/// What to add, and how.
+/// What to add, and how. The default is a refresh of the remembered sources.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Addition {
-    /// If there are none, the remembered sources are refreshed.
+    /// Files and folders among them become sources.
     pub inputs: Vec<Input>,
-    /// Only its reader, sub-agents and progress are used. Every branch and tool call is always kept.
-    pub options: ReadOptions,
-    /// Which conversations. With a filter or a named reader the inputs are not remembered, since a refresh would
-    /// read them without.
-    pub filter: crate::Filter,
-    /// Reads unchanged files too, and takes back conversations that were removed.
+    /// Also the folders in which the coding agents on this computer keep their chats, now and at each refresh.
+    pub agents: bool,
+    /// The format to take the inputs for, instead of recognising it. A source remembers it.
+    pub reader: Option<&'static Reader>,
+    /// Which chats. A source remembers it.
+    pub filter: Filter,
+    /// Reads unchanged files too, and takes back chats that were removed.
     pub force: bool,
+    /// Shows how far adding is, and can stop it.
+    pub progress: Progress,
 }
 
 impl Addition {
-    fn is_refresh(&self) -> bool {
-        self.inputs.is_empty()
+    /// All chats of these inputs.
+    pub fn of(inputs: impl IntoIterator<Item = Input>) -> Self {
+        Self { inputs: inputs.into_iter().collect(), ..Self::default() }
     }
 
-    /// Whether a refresh would read the same as this does.
-    fn is_repeatable(&self) -> bool {
-        self.filter.takes_everything() && self.options.reader.is_none()
+    fn is_refresh(&self) -> bool {
+        self.inputs.is_empty() && !self.agents
     }
 }
 
-/// What adding did.
+/// What adding did. A sub-agent counts with its session.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Added {
-    /// How many conversations the library did not have.
+    /// How many chats the library did not have.
     pub new: usize,
-    /// How many gained something.
+    /// How many changed.
     pub updated: usize,
     /// How many it had in full.
     pub unchanged: usize,
@@ -51,175 +55,266 @@ pub struct Added {
     pub account: Account,
 }
 
+/// What has become of each chat, by its row. If several copies of it are stored, the greatest outcome counts.
+#[derive(Default)]
+pub(crate) struct Tally {
+    outcomes: HashMap<i64, Outcome>,
+    pub account: Account,
+}
+
+impl Tally {
+    pub fn count(&mut self, outcome: Outcome) {
+        match outcome.row() {
+            Some(row) => _ = self.outcomes.entry(row).and_modify(|known| *known = outcome.max(*known)).or_insert(outcome),
+            None => self.account.file_notices.add(NoticeKind::RemovedChats, 1),
+        }
+    }
+
+    pub fn finish(mut self, writer: &mut Writer) -> Result<Added, Error> {
+        for (sub_agent, session) in writer.run(|store| store.sessions())? {
+            if let Some(Outcome::New(_) | Outcome::Updated(_)) = self.outcomes.remove(&sub_agent) {
+                self.count(Outcome::Updated(session));
+            }
+        }
+        let mut added = Added { account: self.account, ..Added::default() };
+        for outcome in self.outcomes.into_values() {
+            match outcome {
+                Outcome::New(_) => added.new += 1,
+                Outcome::Updated(_) => added.updated += 1,
+                Outcome::Unchanged(_) | Outcome::Removed => added.unchanged += 1,
+            }
+        }
+        Ok(added)
+    }
+}
+
 impl Library {
-    /// The folders in which the coding agents on this computer keep their chats.
+    /// The files and folders in which the coding agents on this computer keep their chats.
     pub fn agents_folders() -> Vec<PathBuf> {
         crate::readers::usual_folders()
     }
 
-    /// Adds to the library at `path`, which is made if it is missing. It is one transaction: if it fails or is
-    /// cancelled, the library stays as it was.
-    pub fn add(path: &Path, addition: &Addition) -> Result<Added, Error> {
-        let writer =
-            if addition.is_refresh() { Writer::of_library(path) } else { Writer::open(path, Access::Library) }?;
-        let intake = Intake::new(&writer, addition.force);
-        let mut run = Run { stamps: writer.stamps()?, writer: &writer, addition, intake };
-        if addition.is_refresh() {
-            let sources = writer.sources()?;
-            for with_sub_agents in [false, true] {
-                // A chat stays when its source is gone, and a drive may be back next time.
-                let present = sources.iter().filter(|it| it.with_sub_agents == with_sub_agents && it.path.exists());
-                run.read(
-                    present.map(|source| Input::Path(source.path.clone())).collect(),
-                    with_sub_agents || addition.options.sub_agents,
-                )?;
+    /// Adds chats with every branch, tool call and sub-agent. It is one transaction: if it fails or is cancelled, the
+    /// library stays as it was.
+    pub fn add(&self, addition: &Addition) -> Result<Added, Error> {
+        let mut added = self.with_writer(!addition.is_refresh(), |mut writer| {
+            let (stamps, sources) = writer.run(|store| Ok((store.stamps()?, store.sources()?)))?;
+            let own_file = self.path().map(Source::resolved);
+            let (stamper, tally) = Default::default();
+            let mut run = Run { writer: &mut writer, addition, own_file, sources, stamps, stamper, tally };
+            if addition.is_refresh() { run.refresh() } else { run.add_inputs() }?;
+            let tally = run.tally;
+            let has_failed = tally.outcomes.is_empty() && !tally.account.errors.is_empty();
+            let added = tally.finish(&mut writer)?;
+            if addition.progress.is_cancelled() {
+                return Err(ErrorKind::Cancelled.into());
             }
-        } else {
-            let inputs: Vec<_> = addition.inputs.iter().map(absolute).collect();
-            run.read(inputs.clone(), addition.options.sub_agents)?;
-            run.remember(&inputs)?;
-        }
-        let has_failed = !run.intake.has_chats() && !run.intake.account.errors.is_empty();
-        let added = run.intake.finish();
-        if !addition.options.progress.is_cancelled() && !has_failed {
-            writer.commit()?;
-        }
+            if has_failed { Ok(added) } else { writer.commit().map(|()| added) }
+        })?;
+        added.account.errors.extend(self.wipe().err());
         Ok(added)
-    }
-
-    /// Stops refreshing these sources. Their conversations stay. If one is no source, nothing changes.
-    pub fn forget(path: &Path, sources: &[PathBuf]) -> Result<(), Error> {
-        let writer = Writer::of_library(path)?;
-        for source in sources {
-            if !writer.forget(&resolved(source))? {
-                return Err(Error::from(ErrorKind::UnknownSource).in_file(source.display()));
-            }
-        }
-        writer.commit()
-    }
-}
-
-fn resolved(path: &Path) -> PathBuf {
-    let is_lasting = path.is_file() || path.is_dir();
-    is_lasting
-        .then(|| paths::canonical(path).ok())
-        .flatten()
-        .or_else(|| std::path::absolute(path).ok())
-        .unwrap_or(path.to_owned())
-}
-
-fn absolute(input: &Input) -> Input {
-    match input {
-        Input::Path(path) if path.exists() => Input::Path(resolved(path)),
-        other => other.clone(),
     }
 }
 
 struct Run<'a> {
-    writer: &'a Writer,
+    writer: &'a mut Writer,
     addition: &'a Addition,
-    /// The id and the stamp of each file that was read before, by its path.
-    stamps: HashMap<String, (i64, String)>,
-    intake: Intake<'a>,
+    own_file: Option<PathBuf>,
+    sources: Vec<Source>,
+    /// The id and the stamp of each file that was read before, by its digest.
+    stamps: HashMap<String, (i64, Stamp)>,
+    stamper: Stamper,
+    tally: Tally,
+}
+
+/// A file on disk that is being read.
+struct Changed {
+    path: PathBuf,
+    stamp: Stamp,
+    growth: Growth,
+    is_new: bool,
 }
 
 impl Run<'_> {
-    fn remember(&self, inputs: &[Input]) -> Result<(), Error> {
-        let with_sub_agents = self.addition.options.sub_agents;
-        let is_refused = |path: &Path| {
-            let name = name_of(path);
-            self.intake
-                .account
-                .errors
-                .iter()
-                .any(|error| error.file == name && matches!(error.kind, ErrorKind::NoChat | ErrorKind::Binary))
-        };
-        inputs.iter().filter(|_| self.addition.is_repeatable()).try_for_each(|input| match input {
-            Input::Path(path) if path.is_dir() || (path.is_file() && !is_refused(path)) => {
-                self.writer.remember(&Source { path: path.clone(), with_sub_agents })
+    fn refresh(&mut self) -> Result<(), Error> {
+        let mut alike: BTreeMap<String, (Source, Vec<Input>, Vec<PathBuf>)> = BTreeMap::new();
+        for source in self.sources.clone() {
+            let (_, inputs, agents) = alike.entry(source.options()).or_insert_with(|| (source.clone(), Vec::new(), Vec::new()));
+            match source.path {
+                Some(path) if path.exists() => inputs.push(Input::Path(path)),
+                Some(path) => self.tally.account.errors.push(Error::from(ErrorKind::MissingSource).in_file(path.display())),
+                None => *agents = Library::agents_folders(),
             }
-            _ => Ok(()),
+        }
+        alike.into_values().try_for_each(|(source, inputs, agents)| self.read(&source, inputs, agents))
+    }
+
+    fn add_inputs(&mut self) -> Result<(), Error> {
+        let Addition { inputs, agents, reader, filter, .. } = self.addition;
+        let absolute = |input: &Input| match input {
+            Input::Path(path) if path.is_file() || path.is_dir() => Input::Path(Source::resolved(path)),
+            other => other.clone(),
+        };
+        let inputs: Vec<_> = inputs.iter().map(absolute).collect();
+        let folders = if *agents { Library::agents_folders() } else { Vec::new() };
+        let source = Source { path: None, filter: filter.clone(), reader: reader.map(|reader| reader.id.to_owned()) };
+        self.read(&source, inputs.clone(), folders.clone())?;
+
+        let is_refused = |path: &Path| {
+            let is_about_it = |error: &&Error| error.file == name_of(path);
+            self.tally.account.errors.iter().filter(is_about_it).any(|error| is_no_chat(error.kind))
+        };
+        let paths = inputs.iter().filter_map(|input| if let Input::Path(path) = input { Some(path) } else { None });
+        let paths: Vec<_> = paths.filter(|path| path.is_dir() || (path.is_file() && !is_refused(path))).collect();
+        self.writer.run(|store| {
+            paths.into_iter().try_for_each(|path| store.remember(&Source { path: Some(path.clone()), ..source.clone() }))?;
+            if *agents {
+                store.remember(&source)?;
+            }
+            // The agents' folders were once remembered one by one.
+            let is_among_agents = |known: &&Source| known.options() == source.options() && known.path.as_ref().is_some_and(|it| folders.contains(it));
+            self.sources.iter().filter(is_among_agents).try_for_each(|known| store.forget(known.path.as_deref()))?;
+            store.forget_emptied_files()
         })
     }
 
-    fn read(&mut self, inputs: Vec<Input>, sub_agents: bool) -> Result<(), Error> {
-        let Addition { options, filter, force, .. } = self.addition;
-        let folders: HashSet<_> = inputs.iter().map(Input::name).filter(|name| Path::new(name).is_dir()).collect();
-        let (mut changed, mut unchanged) = (BTreeMap::new(), Vec::new());
-        let may_skip = !force && self.addition.is_repeatable();
-        let inputs = Inputs::open_where(inputs, &mut |path, metadata| {
-            let (name, stamp) = (name_of(path), sources::stamp(path, metadata, sub_agents));
-            match self.stamps.get(&name).filter(|(_, known)| may_skip && *known == stamp) {
-                Some((file, _)) => unchanged.push(*file),
-                None => drop(changed.insert(name.clone(), stamp)),
-            }
-            changed.contains_key(&name)
-        });
-        for file in unchanged {
-            self.writer.found_in(file)?.into_iter().for_each(|row| self.intake.count(row, Effect::Unchanged));
-        }
-
-        let options =
-            ReadOptions { branches: Branches::All, tools: true, sub_agents, keep_copies: true, ..options.clone() };
-        let choice = Choice { filter: filter.clone(), ..Choice::default() };
-        let keeping = Keeping::for_library();
-        let prepare = |tree: Tree| choice.accepts(&tree, &options).then(|| Entry::new(tree, keeping));
-        let mut found = Vec::new();
-        let mut stored = Ok(());
-        let mut account = inputs.read_trees(&options, prepare, |entry| {
-            let file = holder(&changed, &entry.tree.origin);
-            stored = self.store(entry).map(|row| found.extend(file.zip(row)));
-            if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        stored?;
+    fn read(&mut self, source: &Source, named: Vec<Input>, agents: Vec<PathBuf>) -> Result<(), Error> {
+        let folders: HashSet<_> = named.iter().map(Input::name).filter(|name| Path::new(name).is_dir()).collect();
+        let of_agents: HashSet<_> = agents.iter().map(|path| name_of(path)).collect();
+        let (inputs, changed) = self.list(source, named.into_iter().chain(agents.into_iter().map(Input::Path)).collect())?;
+        let (mut account, mut files) = self.store_chats(source, &inputs, &changed)?;
 
         // A folder without chats may get some, and an agent that has none yet is no fault.
-        let is_refresh = self.addition.is_refresh();
-        let has_chats = self.intake.has_chats();
+        let may_be_empty = self.addition.is_refresh() || !self.tally.outcomes.is_empty();
         account.errors.retain(|error| {
-            !(error.kind == ErrorKind::NoChat && folders.contains(&error.file) && (is_refresh || has_chats))
+            let file = error.file.replace(std::path::MAIN_SEPARATOR, "/");
+            !(is_no_chat(error.kind) && (of_agents.contains(&file) || (may_be_empty && folders.contains(&error.file))))
         });
-        if self.addition.is_repeatable() {
-            self.stamp_files(&changed, found, &account)?;
+        let mut neighbours: HashMap<_, _> = inputs.sources.iter().map(|it| (&*it.file.name, it.neighbours_asked_for())).collect();
+        let mut faults: HashMap<&str, Vec<ErrorKind>> = HashMap::new();
+        for error in &account.errors {
+            holder(&changed, &error.file).into_iter().for_each(|name| faults.entry(name).or_default().push(error.kind));
         }
-        self.intake.account.merge(account);
+        for (name, Changed { path, stamp, growth, .. }) in &changed {
+            let (digest, faults) = (SourceFile::digest(path), faults.remove(&**name).unwrap_or_default());
+            let file = files.remove(&**name).map_or_else(|| self.writer.run(|store| store.begin_file(&digest, *growth)), Ok)?;
+            let mut asked_for = neighbours.remove(&**name).unwrap_or_default();
+            asked_for.extend((file.lacks_pictures && file.is_read_in_place).then_some(Neighbour::Pictures));
+            let mut stamp = stamp.clone();
+            stamp.neighbours = asked_for.into_iter().map(|it| (it.clone(), self.stamper.state_of(path, &it))).collect();
+            // A file that failed for a reason that may pass is read again next time.
+            if !faults.iter().any(|kind| may_pass(*kind)) && !stamp.read_with.contains(&source.options()) {
+                stamp.read_with.push(source.options());
+            }
+            let was_read_whole = faults.is_empty() && source.filter.takes_everything();
+            let id = self.writer.run(|store| store.end_file(file, &stamp, was_read_whole))?;
+            self.stamps.insert(digest, (id, stamp));
+        }
+        self.tally.account.merge(account);
         Ok(())
     }
 
-    /// The conversation's row, unless it was removed.
-    fn store(&mut self, entry: Entry) -> Result<Option<i64>, Error> {
-        let Some((row, effect)) = self.intake.store(entry)? else { return Ok(None) };
-        if effect == Effect::Updated {
-            self.writer.add_edits(row, Edits::default())?;
+    /// Lists the files that need reading, and counts the chats of the others as unchanged.
+    fn list(&mut self, source: &Source, inputs: Vec<Input>) -> Result<(Inputs, BTreeMap<String, Changed>), Error> {
+        let named: HashSet<_> = inputs.iter().map(Input::name).collect();
+        let has_own_format = |known: &&Source| known.reader.is_some() && known.reader != source.reader;
+        let read_otherwise: HashSet<_> = self.sources.iter().filter(has_own_format).filter_map(|it| it.path.as_deref()).collect();
+        let (options, mut changed, mut unchanged) = (source.options(), BTreeMap::new(), Vec::new());
+        let inputs = Inputs::open_where(inputs, &mut |path, metadata| {
+            let name = name_of(path);
+            // Closing a handle on the library's file would release its lock.
+            let is_own = self.own_file.as_deref() == Some(path);
+            if is_own || changed.contains_key(&name) || (read_otherwise.contains(path) && !named.contains(&path.display().to_string())) {
+                return false;
+            }
+            let earlier = self.stamps.get(&SourceFile::digest(path));
+            match earlier {
+                Some((file, stamp)) if !self.addition.force && self.stamper.is_unchanged(path, metadata, stamp, &options) => {
+                    unchanged.push(*file);
+                    false
+                }
+                _ => {
+                    let (stamp, growth) = self.stamper.stamp(path, metadata, earlier.map(|(_, stamp)| stamp));
+                    changed.insert(name, Changed { path: path.to_owned(), stamp, growth, is_new: earlier.is_none() });
+                    true
+                }
+            }
+        });
+        for file in unchanged {
+            self.writer.run(|store| store.chats_in(file))?.into_iter().for_each(|row| self.tally.count(Outcome::Unchanged(row)));
         }
-        Ok(Some(row))
+        Ok((inputs, changed))
     }
 
-    /// Stamps the files that were read. One that failed for a reason that may pass is read again next time.
-    fn stamp_files(
-        &self,
-        changed: &BTreeMap<String, String>,
-        found: Vec<(&str, i64)>,
-        account: &Account,
-    ) -> Result<(), Error> {
-        let may_pass = |error: &&Error| {
-            use ErrorKind::*;
-            matches!(
-                error.kind,
-                Unreadable | Unwritable | DatabaseInUse | Internal | NoChat | Binary | Empty | OnlyLink
-            )
+    fn store_chats<'c>(
+        &mut self,
+        source: &Source,
+        inputs: &Inputs,
+        changed: &'c BTreeMap<String, Changed>,
+    ) -> Result<(Account, HashMap<&'c str, SourceFile>), Error> {
+        let reader = source.reader.as_deref().and_then(Reader::by_id);
+        let options = ReadOptions { reader, progress: self.addition.progress.clone(), ..ReadOptions::default() };
+        let has_new_files = inputs.sources.len() > changed.len() || changed.values().any(|file| file.is_new);
+        let known = if has_new_files { self.writer.run(|store| store.known_readings())? } else { HashSet::new() };
+        let (layout, filter) = (self.writer.layout(), &source.filter);
+        let take = |tree: Tree, outbox: &mut Outbox<'_, (Entry, bool)>| {
+            outbox.account.read += 1;
+            let view = View { branches: Branches::All, tools: Tools::Shown, has_calls_as_data: true };
+            let edited = (!tree.changes.is_empty()).then(|| tree.clone().with_changes_made());
+            let is_chosen = filter.accepts(edited.as_ref().unwrap_or(&tree), view);
+            // A sub-agent goes with its session, which may come later.
+            if is_chosen || (tree.head.parent.is_some() && filter.accepts_head(&tree.head, true, &Default::default())) {
+                outbox.account.conversation_notices.merge(&tree.all_notices());
+                let (is_in_known_file, bytes) = (holder(changed, &tree.origin).is_some_and(|it| !changed[it].is_new), tree.text_bytes());
+                let entry = Entry::new(tree, layout);
+                let is_probably_stored = is_in_known_file || known.contains(&entry.digest);
+                outbox.push((if is_probably_stored { entry } else { entry.prepared() }, is_chosen), bytes);
+            }
         };
-        let failed: HashSet<_> =
-            account.errors.iter().filter(may_pass).filter_map(|error| holder(changed, &error.file)).collect();
-        let mut ids = HashMap::new();
-        for (name, stamp) in changed {
-            ids.insert(
-                name.as_str(),
-                self.writer.set_stamp(name, if failed.contains(name.as_str()) { "" } else { stamp })?,
-            );
+
+        let mut files = HashMap::new();
+        let (mut stored, mut waiting) = (Ok(()), Vec::new());
+        let pass = Pass { options: &options, wanted: Wanted::EVERYTHING, filter, merges_copies: false };
+        let account = each_of_inputs(inputs, pass, &take, |(entry, is_chosen)| {
+            if is_chosen { stored = self.store(entry, changed, &mut files) } else { waiting.push(entry) }
+            if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        stored?;
+        for entry in waiting {
+            if self.writer.run(|store| store.parent_of(&entry.tree))?.is_some() {
+                self.store(entry, changed, &mut files)?;
+            }
         }
-        found.into_iter().try_for_each(|(file, row)| self.writer.note_found(ids[file], row))
+        Ok((account, files))
     }
+
+    fn store<'c>(&mut self, entry: Entry, changed: &'c BTreeMap<String, Changed>, files: &mut HashMap<&'c str, SourceFile>) -> Result<(), Error> {
+        // A chat from another library is no reading of a file: it is all that a file once gave.
+        let name = if entry.is_from_database() { None } else { holder(changed, &entry.tree.origin) };
+        let is_sub_agent = entry.tree.head.parent.is_some();
+        let outcome = self.writer.run(|store| {
+            if let Some(name) = name.filter(|name| !files.contains_key(name)) {
+                let Changed { path, growth, .. } = &changed[name];
+                let mut file = store.begin_file(&SourceFile::digest(path), *growth)?;
+                file.is_read_in_place = name == entry.tree.origin;
+                files.insert(name, file);
+            }
+            store.store(entry, name.and_then(|name| files.get_mut(name)), self.addition.force)
+        })?;
+        if !(is_sub_agent && outcome == Outcome::Removed) {
+            self.tally.count(outcome);
+        }
+        Ok(())
+    }
+}
+
+fn is_no_chat(kind: ErrorKind) -> bool {
+    matches!(kind, ErrorKind::NoChat | ErrorKind::Binary | ErrorKind::Empty | ErrorKind::OtherFormat)
+}
+
+fn may_pass(kind: ErrorKind) -> bool {
+    use ErrorKind::*;
+    is_no_chat(kind) || matches!(kind, Unreadable | Unwritable | DatabaseInUse | Internal | OnlyLink)
 }
 
 /// A path as errors and trees name their file.
@@ -228,7 +323,7 @@ fn name_of(path: &Path) -> String {
 }
 
 /// The file on disk that is or holds the named one, as `a.zip` holds `a.zip/conversations.json`.
-fn holder<'a>(files: &'a BTreeMap<String, String>, name: &str) -> Option<&'a str> {
+fn holder<'a>(files: &'a BTreeMap<String, Changed>, name: &str) -> Option<&'a str> {
     let mut shorter = std::iter::successors(Some(name), |name| Some(name.rsplit_once('/')?.0));
     shorter.find_map(|name| files.get_key_value(name)).map(|(name, _)| name.as_str())
 }

@@ -1,10 +1,15 @@
-//! One search for the library and for inputs, which are indexed for the occasion.
+//! One search for the library and for other chats, which are indexed for the occasion.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use super::chats::{Chats, Origin};
-use crate::library::{Access, Entry, Hit, Keeping, Library, Query, Writer};
-use crate::{Account, Branches, Choice, Error, ErrorKind, Inputs, ReadOptions};
+use super::chats::{Chats, Summary};
+use super::origin::{Origin, Pass};
+use super::reading::Outbox;
+use crate::library::{Entry, Hit, Library, Query, Sought};
+use crate::model::Tree;
+use crate::readers::kit::Wanted;
+use crate::{Account, Error, Filter};
 
 /// The best of what a search found.
 #[derive(Clone, Debug, Default)]
@@ -14,76 +19,71 @@ pub struct Found {
     pub hits: Vec<Hit>,
     /// Whether others may follow, past the limit.
     pub has_more: bool,
+    /// The words that were looked for, with the forms that the chats have of them.
+    pub sought: Sought,
     /// What was left out of the inputs, and what could not be read.
     pub account: Account,
 }
 
 impl Chats {
-    /// The conversations that fit `query` and `choice`, at most `limit` of them. Every branch and tool call is searched.
-    pub fn search(&self, query: &Query, options: &ReadOptions, choice: &Choice, limit: usize) -> Result<Found, Error> {
-        let options = ReadOptions { branches: Branches::All, tools: true, keep_copies: true, ..options.clone() };
-        let mut found = Found::default();
-        let scratch;
-        let library = match &self.0 {
-            Origin::Library(library) => library,
-            Origin::Inputs(inputs) => {
-                (scratch, found.account) = indexed(inputs, &options)?;
-                &scratch
-            }
-        };
-        // With tool calls in the messages, a selection would count other indexes than `convert` does.
-        let options = ReadOptions { tools: false, ..options };
-        for row in library.ranked(query, &choice.filter.scope())? {
+    /// The chosen chats that fit `query` best, at most `limit` of them. Every branch, tool call and sub-agent is searched.
+    pub fn search(&self, query: &Query, limit: usize) -> Result<Found, Error> {
+        let (library, account) = self.as_library()?;
+        library.index_new_chats()?;
+        let snapshot = library.snapshot()?;
+        let mut found = Found { sought: snapshot.sought(query)?, account, ..Found::default() };
+        let mut ranked = snapshot.rank(&mut found.sought, self.choice.with_private, self.options.sub_agents)?;
+        if !self.choice.filter.ids.is_empty() {
+            let (rows, sessions) = (snapshot.rows_of(&self.choice.filter.ids)?, snapshot.sessions()?);
+            ranked.retain(|it| rows.contains(&it.row) || sessions.get(&it.row).is_some_and(|row| rows.contains(row)));
+        }
+        for ranked in &ranked {
             found.has_more = found.hits.len() == limit;
-            if found.has_more || options.progress.is_cancelled() {
+            if found.has_more || self.options.progress.is_cancelled() {
                 break;
             }
-            let tree = library.load_edited(row)?;
-            let id = tree.chat_id();
-            let hit = choice.apply_to_tree(tree, &options).and_then(|tree| query.hit(&tree));
-            found.hits.extend(hit.map(|hit| Hit { id, ..hit }));
+            found.hits.extend(snapshot.hit(ranked, &found.sought, &self.choice, self.options.view())?);
         }
         Ok(found)
     }
 
-    /// What is chosen of the conversations that changed last, the latest first: `limit` of them, after `skipped`.
-    pub fn latest(
-        &self,
-        choice: &Choice,
-        skipped: usize,
-        limit: usize,
-    ) -> Result<Vec<(String, crate::Conversation)>, Error> {
-        let options = ReadOptions::default();
-        let scratch;
-        let library = match &self.0 {
-            Origin::Library(library) => library,
-            Origin::Inputs(inputs) => {
-                (scratch, _) = indexed(inputs, &options)?;
-                &scratch
-            }
+    /// The chosen chats that were active last, the latest first: `limit` of them, after `skipped`.
+    pub fn latest(&self, skipped: usize, limit: usize) -> Result<Vec<Summary>, Error> {
+        let (snapshot, view) = (self.as_library()?.0.snapshot()?, self.options.view());
+        let mut glances = snapshot.glances()?;
+        glances.retain(|(_, it)| it.passes(&self.choice.filter) && (it.head.parent.is_none() || self.options.sub_agents));
+        glances.sort_by_key(|(row, glance)| Reverse((glance.activity(), *row)));
+        let summary = |(row, _): &(i64, _)| {
+            let mut tree = self.choice.edited(snapshot.load(*row)?, view);
+            tree.reduce_to(view);
+            Ok(self.choice.after_edits(tree, view).map(|tree| Summary::of(&tree, view.tools)))
         };
-        let chosen = |row: i64| {
-            let tree = library.load_edited(row)?;
-            Ok(choice.apply(tree.on_screen(options.shown_tools())).map(|view| (tree.chat_id(), view)))
-        };
-        let rows = library.rows(&choice.filter.scope(), true)?;
-        rows.into_iter().map(chosen).filter_map(Result::transpose).skip(skipped).take(limit).collect()
+        glances.iter().map(summary).filter_map(Result::transpose).skip(skipped).take(limit).collect()
     }
-}
 
-/// A library of the inputs in a temporary folder, which goes with it.
-fn indexed(inputs: &Inputs, options: &ReadOptions) -> Result<(Library, Account), Error> {
-    let folder = tempfile::tempdir().map_err(Error::writing)?;
-    let path = folder.path().join("search.sqlite");
-    let writer = Writer::open(&path, Access::Scratch)?;
-    let prepare = |tree| Some(Entry::without_rows(tree, Keeping::default()));
-    let mut stored = Ok(());
-    let account = inputs.read_trees(options, prepare, |entry| {
-        stored = writer.store(entry).map(drop);
-        if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    stored.and_then(|()| writer.commit())?;
-    let mut library = Library::open(&path)?.ok_or(ErrorKind::Internal)?;
-    library.scratch = Some(folder);
-    Ok((library, account))
+    /// The library that they are, or a temporary one of them.
+    fn as_library(&self) -> Result<(Library, Account), Error> {
+        if let Origin::Library(library) = &self.origin {
+            return Ok((library.clone(), Account::default()));
+        }
+        let library = Library::temporary()?;
+        let account = library.with_writer(true, |mut writer| {
+            let layout = writer.layout();
+            let take = |tree: Tree, outbox: &mut Outbox<'_, Entry>| {
+                outbox.account.read += 1;
+                outbox.account.conversation_notices.merge(&tree.all_notices());
+                let bytes = tree.text_bytes();
+                outbox.push(Entry::new(tree, layout).prepared(), bytes);
+            };
+            // The library merges copies itself.
+            let pass = Pass { options: &self.options, wanted: Wanted::EVERYTHING, filter: &Filter::default(), merges_copies: false };
+            let mut stored = Ok(());
+            let account = self.origin.each(pass, &take, |entry| {
+                stored = writer.run(|store| store.store(entry, None, false)).map(drop);
+                if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+            stored.and_then(|()| writer.commit()).map(|()| account)
+        })?;
+        Ok((library, account))
+    }
 }

@@ -1,19 +1,10 @@
-//! The one path that the command line, the window and MCP call: read in parallel, merge copies, choose, redact, save.
+//! The one path that the command line, the window and MCP call: read in parallel, merge copies, choose, save.
 
 pub(crate) mod adding;
 pub(crate) mod chats;
-mod choice;
-pub(crate) mod editing;
-pub(crate) mod filter;
 pub(crate) mod finding;
-mod intake;
-pub(crate) mod keeping;
-pub(crate) mod listing;
+pub(crate) mod origin;
 pub(crate) mod reading;
-pub(crate) mod redaction;
 pub(crate) mod saving;
-pub(crate) mod selection;
-pub(crate) mod sharing;
 pub(crate) mod statistics;
-
-pub use choice::Choice;
+pub(crate) mod trees;

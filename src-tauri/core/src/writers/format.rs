@@ -116,6 +116,11 @@ impl Format {
         matches!(self, Self::Md | Self::Obsidian | Self::Html | Self::Txt | Self::Docx | Self::Odt | Self::Pdf)
     }
 
+    /// Whether it is made to be passed on to others, and so lacks secrets and the text of uploads unless they are asked for.
+    pub fn is_for_others(self) -> bool {
+        matches!(self, Self::Html | Self::Txt | Self::Docx | Self::Odt | Self::Pdf)
+    }
+
     /// Whether a conversation gives a file for each of some segments, so that only a folder can take it.
     pub fn needs_folder(self) -> bool {
         matches!(self, Self::Code | Self::Csv)

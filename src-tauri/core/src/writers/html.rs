@@ -7,11 +7,7 @@ use crate::{Conversation, Notices};
 const PAGE_STYLE: &str = include_str!("page.css");
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
-/// The conversation as a page that holds its own pictures and style, and runs and loads nothing.
-pub fn to_html(conversation: &Conversation, options: &WriteOptions) -> String {
-    write(std::slice::from_ref(conversation), options, &mut Notices::default())
-}
-
+/// A page that holds its own pictures and style, and runs and loads nothing.
 pub(super) fn write(chats: &[Conversation], options: &WriteOptions, notices: &mut Notices) -> String {
     let (title, style) = (escape(&heading::document_title(chats)), document::STYLE);
     let mut page = format!(

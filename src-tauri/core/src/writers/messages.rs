@@ -1,9 +1,11 @@
 //! OpenAI's `{"messages": […]}`, as its API and fine-tuning take it.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
 use super::json::INFALLIBLE;
-use crate::model::{Part, Speaker, Tree};
+use crate::model::{MarkdownWriter, Part, Speaker, ToolCall, Tools, Tree, TurnCounter};
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -14,7 +16,7 @@ struct Line<'a> {
 struct Message<'a> {
     role: &'static str,
     /// `null` where a reply only calls tools.
-    content: Option<&'a str>,
+    content: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tool_calls: Vec<Call<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,16 +37,40 @@ struct Function<'a> {
     arguments: &'a str,
 }
 
-/// `flat` is one [flattened](Tree::flattened) branch. The format pairs calls and results by id, so a call without one
-/// is numbered.
-pub(crate) fn line(flat: &Tree) -> Vec<u8> {
-    let mut messages: Vec<Message<'_>> = Vec::new();
-    for (number, node) in flat.nodes.iter().enumerate() {
-        match node.parts.first() {
-            Some(Part::Text(text)) => {
-                messages.push(Message { role: node.speaker.as_str(), content: Some(text), ..Message::default() })
+/// A tool call, or words of one speaker with no call between them.
+enum Piece<'a> {
+    Words(Speaker, Vec<&'a Part>),
+    Call(&'a ToolCall),
+}
+
+fn pieces(tree: &Tree) -> Vec<Piece<'_>> {
+    let (mut pieces, mut turns) = (Vec::new(), TurnCounter::default());
+    for node in tree.path(tree.current).into_iter().map(|index| &tree.nodes[index]) {
+        let mut starts_message = turns.pass(node, Tools::Shown) || node.speaker == Speaker::System;
+        for part in &node.parts {
+            match (part, pieces.last_mut()) {
+                (Part::Tool(call), _) => pieces.push(Piece::Call(call)),
+                (_, Some(Piece::Words(speaker, parts))) if *speaker == node.speaker && !starts_message => parts.push(part),
+                _ => pieces.push(Piece::Words(node.speaker, vec![part])),
             }
-            Some(Part::Tool(call)) => {
+            starts_message = false;
+        }
+    }
+    pieces
+}
+
+/// The format pairs calls and results by id, so a call without one is numbered.
+pub(crate) fn line(tree: &Tree) -> Vec<u8> {
+    let (mut messages, mut writer) = (Vec::<Message<'_>>::new(), MarkdownWriter::default());
+    for (number, piece) in pieces(tree).into_iter().enumerate() {
+        match piece {
+            Piece::Words(speaker, parts) => {
+                let text = writer.write(parts.into_iter());
+                if !text.is_empty() {
+                    messages.push(Message { role: speaker.as_str(), content: Some(text.into()), ..Message::default() });
+                }
+            }
+            Piece::Call(call) => {
                 let id = if call.id.is_empty() { format!("call_{number}") } else { call.id.clone() };
                 let role = Speaker::Assistant.as_str();
                 let mut reply =
@@ -53,10 +79,9 @@ pub(crate) fn line(flat: &Tree) -> Vec<u8> {
                 reply.tool_calls.push(Call { id: id.clone(), r#type: "function", function });
                 messages.push(reply);
                 // The API refuses a call that has no answer.
-                let content = Some(call.output.as_deref().unwrap_or(""));
+                let content = Some(call.output.as_deref().unwrap_or("").into());
                 messages.push(Message { role: "tool", content, tool_call_id: Some(id), ..Message::default() });
             }
-            _ => {}
         }
     }
     let mut line = serde_json::to_vec(&Line { messages }).expect(INFALLIBLE);

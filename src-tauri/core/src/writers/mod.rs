@@ -1,4 +1,5 @@
-//! One module for each output format. A writer turns a conversation into bytes; it opens no file.
+//! One module for each output format. A writer turns a tree into bytes, and writes all that the tree holds; it opens no
+//! file.
 
 mod format;
 mod heading;
@@ -16,14 +17,13 @@ pub(crate) mod tree;
 
 use chrono::Utc;
 pub use format::Format;
-pub use html::to_html;
 pub use json::json_schema;
 pub use segment_files::segment_file;
 use serde::{Deserialize, Serialize};
 pub use tree::tree_schema;
 
-use crate::model::Tree;
-use crate::{Conversation, Error, Notices, SegmentType, Timestamp};
+use crate::model::{MarkdownWriter, Tools, Tree};
+use crate::{Conversation, Error, ErrorKind, Notices, SegmentType, Timestamp};
 
 /// What becomes of the pictures that an export holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,35 +87,37 @@ pub(crate) struct Written {
     pub bytes: Vec<u8>,
 }
 
-/// What a format makes of one branch, or a document of several. Formats that take trees give nothing here.
-pub(crate) fn write(
-    format: Format,
-    chats: &[Conversation],
-    options: &WriteOptions,
-    notices: &mut Notices,
-) -> Result<Vec<Written>, Error> {
-    let [first, ..] = chats else { return Ok(Vec::new()) };
+/// What a format makes of a tree, or a document of several. Unless the format is `tree`, each has one branch.
+pub(crate) fn write(format: Format, trees: &[Tree], options: &WriteOptions, notices: &mut Notices) -> Result<Vec<Written>, Error> {
+    let chats: Vec<_> = match format {
+        Format::Tree | Format::Messages => Vec::new(),
+        _ => trees.iter().map(|tree| conversation(tree, notices)).collect(),
+    };
     let bytes = match format {
-        Format::Json => json::pretty(first, options).into_bytes(),
-        Format::Jsonl => json::line(first, options),
-        Format::Md => markdown::write(chats, options).into_bytes(),
-        Format::Obsidian => obsidian::write(chats, options).into_bytes(),
-        Format::Html => html::write(chats, options, notices).into_bytes(),
-        Format::Txt => text::write(chats, options).into_bytes(),
-        Format::Docx => office::docx(&paged::Document::of(chats, options, notices))?,
-        Format::Odt => office::odt(&paged::Document::of(chats, options, notices))?,
-        Format::Pdf => pdf::write(&paged::Document::of(chats, options, notices), notices)?,
-        Format::Code => return Ok(segment_files(first, SegmentType::Code)),
-        Format::Csv => return Ok(segment_files(first, SegmentType::Table)),
-        Format::Sqlite | Format::Tree | Format::Messages => return Ok(Vec::new()),
+        Format::Tree => tree::line(&trees[0]),
+        Format::Messages => messages::line(&trees[0]),
+        Format::Json => json::pretty(&chats[0], options).into_bytes(),
+        Format::Jsonl => json::line(&chats[0], options),
+        Format::Md => markdown::write(&chats, options).into_bytes(),
+        Format::Obsidian => obsidian::write(&chats, options).into_bytes(),
+        Format::Html => html::write(&chats, options, notices).into_bytes(),
+        Format::Txt => text::write(&chats, options).into_bytes(),
+        Format::Docx => office::docx(&paged::Document::of(&chats, options, notices))?,
+        Format::Odt => office::odt(&paged::Document::of(&chats, options, notices))?,
+        Format::Pdf => pdf::write(&paged::Document::of(&chats, options, notices), notices)?,
+        Format::Code => return Ok(segment_files(&chats[0], SegmentType::Code)),
+        Format::Csv => return Ok(segment_files(&chats[0], SegmentType::Table)),
+        Format::Sqlite => return Err(ErrorKind::WrongDestination.into()),
     };
     Ok(vec![Written { suffix: String::new(), extension: format.extension(), bytes }])
 }
 
-/// The line of a format that takes trees.
-pub(crate) fn write_tree(format: Format, chat: &Tree) -> Written {
-    let bytes = if format == Format::Messages { messages::line(chat) } else { tree::line(chat) };
-    Written { suffix: String::new(), extension: format.extension(), bytes }
+/// A tree of one branch as Markdown. `notices` gets what only writing that shows.
+pub(crate) fn conversation(tree: &Tree, notices: &mut Notices) -> Conversation {
+    let mut writer = MarkdownWriter::default();
+    let messages = writer.messages(tree.turns(), Tools::Shown);
+    notices.merge(writer.notices());
+    Conversation { messages, ..tree.without_messages() }
 }
 
 /// Each file is named by its message's index, and its own place among that message's files.

@@ -7,7 +7,7 @@ use crate::model::Tree;
 use crate::model::record::TreeRecord;
 
 pub(crate) fn line(tree: &Tree) -> Vec<u8> {
-    let mut line = serde_json::to_vec(&TreeRecord::from(tree)).expect(INFALLIBLE);
+    let mut line = serde_json::to_vec(tree).expect(INFALLIBLE);
     line.push(b'\n');
     line
 }

@@ -5,18 +5,20 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::turns::{Turn, text_of};
-use crate::Picture;
+use super::turns::{TurnCopy, text_of};
+use crate::markdown::segments;
 use crate::model::{Node, Part};
 use crate::pattern::pattern;
+use crate::{Picture, Segment};
 
 /// An image or a link. The groups are the `!`, the label and the address.
-static LINK: LazyLock<Regex> = pattern!(r"(!?)\[((?:\\.|[^\]\\\n])*)\]\((<[^>\n]*>|[^)\s]*)\)");
+pub(super) static LINK: LazyLock<Regex> = pattern!(r"(!?)\[((?:\\.|[^\]\\\n])*)\]\((<[^>\n]*>|[^)\s]*)\)");
 /// Citations, once each link in them is a NUL: `([a](u), [b](v))`.
 static CITATIONS: LazyLock<Regex> = pattern!(r"\(\x00[^\x00]*\x00(?:, \x00[^\x00]*\x00)*\)");
+static LIST_ITEM: LazyLock<Regex> = pattern!(r"^(?:[-*+]|[0-9]+[.)]) ");
 
 /// The messages that hold both forms. `None` if they truly differ. Between equal forms, `newer` stays.
-pub(super) fn united(newer: &Turn, older: &Turn, pictures: &[Picture]) -> Option<Vec<Node>> {
+pub(super) fn united(newer: &TurnCopy, older: &TurnCopy, pictures: &[Picture]) -> Option<Vec<Node>> {
     let shares_id = newer.shares_id(older);
     let is_one_message = newer.is_one_message_with(older);
     let whole = || {
@@ -35,11 +37,7 @@ fn by_id(newer: &[Node], older: &[Node], pictures: &[Picture]) -> Option<Vec<Nod
         let place_in_older = |node: &Node| older.iter().position(|other| node.id.is_some() && other.id == node.id);
         let shared = newer.iter().enumerate().find_map(|(place, node)| Some((place, place_in_older(node)?)));
         let (in_newer, in_older) = shared.unwrap_or((newer.len(), older.len()));
-        let extras = [&older[..in_older], &newer[..in_newer]];
-        if extras.iter().all(|nodes| nodes.iter().any(Node::has_words)) {
-            return None;
-        }
-        united.extend(extras.into_iter().flatten().cloned());
+        united.extend(without_shared_ids(&newer[..in_newer], &older[..in_older])?.into_iter().cloned());
         if shared.is_none() {
             return Some(united);
         }
@@ -47,11 +45,40 @@ fn by_id(newer: &[Node], older: &[Node], pictures: &[Picture]) -> Option<Vec<Nod
         if pair[0][0].is_same(&pair[1][0]) {
             united.extend_from_slice(pair[0]);
         } else {
-            let texts = pair.map(|nodes| text_of(&[&nodes[0]]));
+            let texts = pair.map(|nodes| text_of(&[&nodes[0]], std::iter::empty()));
             united.extend(fuller([0, 1].map(|side| Form { nodes: pair[side], text: &texts[side] }), true, pictures)?);
         }
         (newer, older) = (&newer[in_newer + 1..], &older[in_older + 1..]);
     }
+}
+
+/// The messages of two copies between two that share an id. One that both have without an id, as they may have a tool
+/// call, counts once. `None` if each copy has words of its own there.
+fn without_shared_ids<'a>(newer: &'a [Node], older: &'a [Node]) -> Option<Vec<&'a Node>> {
+    let mut united: Vec<&Node> = newer.iter().collect();
+    let (mut only_older, mut shared) = (Vec::new(), HashSet::new());
+    let mut searched = 0;
+    for node in older {
+        let is_same = |other: &Node| other.has_all_of(node) || node.has_all_of(other);
+        match newer[searched..].iter().position(is_same).map(|offset| searched + offset) {
+            Some(place) => {
+                if !newer[place].has_all_of(node) {
+                    united[place] = node;
+                }
+                shared.insert(place);
+                searched = place + 1;
+            }
+            None => only_older.push((searched, node)),
+        }
+    }
+    let newer_has_own_words = newer.iter().enumerate().any(|(place, it)| it.has_words() && !shared.contains(&place));
+    if newer_has_own_words && only_older.iter().any(|(_, node)| node.has_words()) {
+        return None;
+    }
+    for (place, node) in only_older.into_iter().rev() {
+        united.insert(place, node);
+    }
+    Some(united)
 }
 
 #[derive(Clone, Copy)]
@@ -123,8 +150,10 @@ impl Form<'_> {
     }
 }
 
-/// A text, apart from what copies spell differently: white space, bullets, and where a picture's file is.
+/// A text, apart from what copies spell differently: the white space of prose, bullets, and where a picture's file is.
+#[derive(Default)]
 struct Words {
+    /// A block of code is one of these, since a program that lacks a line is another program.
     lines: Vec<String>,
     addresses: HashSet<String>,
     images: usize,
@@ -132,22 +161,38 @@ struct Words {
 
 impl Words {
     fn of(text: &str) -> Self {
-        let (mut addresses, mut images) = (HashSet::new(), 0);
-        let marked = LINK.replace_all(text, |link: &regex::Captures<'_>| {
+        let mut words = Self::default();
+        let mut has_list = false;
+        for segment in segments::split(text, false).into_iter().map(|piece| piece.segment) {
+            match segment {
+                Segment::Code { text, .. } => words.lines.push(text),
+                Segment::Image { .. } => words.images += 1,
+                other => words.add_prose(&other.to_markdown(), &mut has_list),
+            }
+        }
+        words
+    }
+
+    fn add_prose(&mut self, prose: &str, has_list: &mut bool) {
+        let marked = LINK.replace_all(prose, |link: &regex::Captures<'_>| {
             if &link[1] == "!" {
-                images += 1;
+                self.images += 1;
                 return String::new();
             }
-            addresses.insert(link[3].to_owned());
+            self.addresses.insert(link[3].to_owned());
             format!("\0{}\0", &link[2])
         });
-        let bare = |line: &str| -> String {
-            let line = line.trim_start_matches([' ', '>']);
-            let line = ["- ", "* ", "+ "].iter().find_map(|bullet| line.strip_prefix(bullet)).unwrap_or(line);
-            line.chars().filter(|c| !c.is_whitespace() && *c != '\0').collect()
-        };
-        let lines = CITATIONS.replace_all(&marked, "").lines().map(bare).filter(|line| !line.is_empty()).collect();
-        Self { lines, addresses, images }
+        for line in CITATIONS.replace_all(&marked, "").lines() {
+            let unquoted = line.trim_start_matches([' ', '\t', '>']);
+            *has_list |= LIST_ITEM.is_match(unquoted);
+            let item = ["- ", "* ", "+ "].iter().find_map(|bullet| unquoted.strip_prefix(bullet)).unwrap_or(unquoted);
+            let bare: String = item.chars().filter(|c| !c.is_whitespace() && *c != '\0').collect();
+            // Outside a list, an indented line is code that was typed without a fence.
+            let indentation = if *has_list { "" } else { &line[..line.len() - line.trim_start().len()] };
+            if !bare.is_empty() {
+                self.lines.push(format!("{indentation}{bare}"));
+            }
+        }
     }
 
     fn hold(&self, other: &Self, may_be_cut: bool) -> bool {

@@ -1,9 +1,9 @@
 //! Adds to the newer copy the turns that only the older has.
 
 use super::matching::Match;
-use super::turns::{Turn, Turns};
+use super::turns::{TurnCopy, TurnTree};
 
-pub(super) fn graft(mut newer: Turns, older: Turns, matches: Vec<Option<Match>>) -> Turns {
+pub(super) fn graft(mut newer: TurnTree, older: TurnTree, matches: Vec<Option<Match>>) -> TurnTree {
     let own_turns = newer.turns.len();
     let ended_at_current = newer.turns.iter().all(|turn| turn.parent != Some(newer.current));
     let mut places: Vec<usize> = Vec::with_capacity(older.turns.len());
@@ -16,7 +16,7 @@ pub(super) fn graft(mut newer: Turns, older: Turns, matches: Vec<Option<Match>>)
                 turn
             }
             None => {
-                newer.turns.push(Turn { parent, ..turn });
+                newer.turns.push(TurnCopy { parent, ..turn });
                 newer.turns.len() - 1
             }
         });
@@ -32,7 +32,7 @@ pub(super) fn graft(mut newer: Turns, older: Turns, matches: Vec<Option<Match>>)
 
 /// In the older copy `shared` follows `last_added`, and the added turns before that. They are moved in front of it if
 /// the newer copy has nothing there, or if times settle the order. Otherwise they stay a branch of their own.
-fn put_before(turns: &mut Turns, own_turns: usize, last_added: usize, shared: usize) {
+fn put_before(turns: &mut TurnTree, own_turns: usize, last_added: usize, shared: usize) {
     let mut added: Vec<_> =
         [last_added].into_iter().chain(turns.ancestors(last_added)).take_while(|turn| *turn >= own_turns).collect();
     added.reverse();
@@ -57,7 +57,7 @@ fn put_before(turns: &mut Turns, own_turns: usize, last_added: usize, shared: us
 
 /// Two chains as one, oldest first. `None` without times, and where the two have turns of one moment, which are then
 /// versions of each other.
-fn by_time(turns: &Turns, first: &[usize], second: &[usize]) -> Option<Vec<usize>> {
+fn by_time(turns: &TurnTree, first: &[usize], second: &[usize]) -> Option<Vec<usize>> {
     let timed = |chain: &[usize]| {
         let mut latest = turns.turns[*chain.first()?].millis()?;
         let with_time = |turn: &usize| {

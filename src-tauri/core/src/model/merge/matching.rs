@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::forms;
-use super::turns::{Turn, Turns};
+use super::turns::{TurnCopy, TurnTree};
 use crate::Picture;
 use crate::model::Node;
 
@@ -20,7 +20,7 @@ pub(super) struct Match {
     pub united: Vec<Node>,
 }
 
-pub(super) fn find(newer: &Turns, older: &Turns, pictures: &[Picture]) -> Vec<Option<Match>> {
+pub(super) fn find(newer: &TurnTree, older: &TurnTree, pictures: &[Picture]) -> Vec<Option<Match>> {
     let mut search = Search::new(newer, older);
     let mut places: Vec<Place> = Vec::with_capacity(older.turns.len());
     let mut matches = Vec::with_capacity(older.turns.len());
@@ -49,8 +49,8 @@ struct Place {
 }
 
 struct Search<'a> {
-    newer: &'a Turns,
-    older: &'a Turns,
+    newer: &'a TurnTree,
+    older: &'a TurnTree,
     children: Vec<Vec<usize>>,
     older_children: Vec<Vec<usize>>,
     /// For each turn, the places of itself and all below it in a walk of the tree.
@@ -62,7 +62,7 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(newer: &'a Turns, older: &'a Turns) -> Self {
+    fn new(newer: &'a TurnTree, older: &'a TurnTree) -> Self {
         let (mut by_id, mut by_time, mut by_text) =
             <(HashMap<_, Vec<_>>, HashMap<_, Vec<_>>, HashMap<_, Vec<_>>)>::default();
         for (index, turn) in newer.turns.iter().enumerate() {
@@ -152,7 +152,7 @@ impl<'a> Search<'a> {
 
 /// Whether ids or times tell apart two turns that share no id. Exporters' clocks may be in any zone, so times alone
 /// count only where a copy starts: a log's second part may open with the same `Go on.` as its first.
-fn are_two_messages(a: &Turn, b: &Turn, is_first: bool) -> bool {
+fn are_two_messages(a: &TurnCopy, b: &TurnCopy, is_first: bool) -> bool {
     let have_other_ids = a.ids().next().is_some() && b.ids().next().is_some() && !a.shares_id(b);
     let apart = a.millis().zip(b.millis()).map_or(0, |(a, b)| (a - b).abs());
     if have_other_ids {
@@ -163,7 +163,7 @@ fn are_two_messages(a: &Turn, b: &Turn, is_first: bool) -> bool {
 }
 
 /// Parents come before their children, so sizes add up backwards and places are handed out forwards.
-fn subtrees(turns: &Turns) -> Vec<Range<usize>> {
+fn subtrees(turns: &TurnTree) -> Vec<Range<usize>> {
     let count = turns.turns.len();
     let parent = |index: usize| turns.turns[index].parent.unwrap_or(count);
     let mut sizes = vec![1; count + 1];

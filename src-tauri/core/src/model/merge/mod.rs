@@ -3,9 +3,10 @@
 //! Messages are matched by id, else by time and text. Of two forms of one message the fuller stays, and where they
 //! truly differ both stay, as branches. The newer copy gives the title and the branch on screen.
 
+mod copies;
+mod covering;
 mod forms;
 mod graft;
-mod keys;
 mod matching;
 mod parts;
 #[cfg(test)]
@@ -15,11 +16,10 @@ mod turns;
 use std::cmp::Reverse;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-pub use keys::CopyKey;
-pub(crate) use keys::DERIVED_ID;
-use turns::Turns;
+pub(crate) use copies::{Collection, CopyKeys, KeyKind};
+use turns::TurnTree;
 
-use super::{Head, Node, Tree};
+use super::{Head, Node, Tools, Tree};
 use crate::{NoticeKind, Notices, Picture};
 
 impl Tree {
@@ -48,6 +48,11 @@ impl Tree {
         let head = self.head.with_older(&older.head);
         let preamble = self.preamble.take().or(older.preamble.take());
         let mut notices = own_notices;
+        let (lasting_id, origin) = (self.lasting_id.take().or(older.lasting_id.take()), std::mem::take(&mut self.origin));
+        let mut changes = [std::mem::take(&mut self.changes), std::mem::take(&mut older.changes)].concat();
+        changes.sort_by_key(|change| change.id);
+        changes.dedup();
+        keep_larger_total(&mut self, &mut older);
 
         let is_same = self.nodes.len() == older.nodes.len()
             && self.nodes.iter().zip(&older.nodes).all(|(own, other)| own.parent == other.parent && own.is_same(other));
@@ -55,7 +60,7 @@ impl Tree {
             notices.raise_to(&other_notices);
             self
         } else {
-            let (own, other) = (Turns::of(&self), Turns::of(&older));
+            let (own, other) = (TurnTree::of(&self), TurnTree::of(&older));
             let matches = matching::find(&own, &other, &pictures);
             let overlaps = matches.iter().zip(&other.turns).any(|(found, turn)| found.is_some() && turn.has_words());
             match (!overlaps).then(|| parts::joined(&self, &older)).flatten() {
@@ -70,7 +75,7 @@ impl Tree {
             }
         };
         parts::pair_tool_results(&mut merged);
-        Self { head, pictures, preamble, notices, ..merged }
+        Self { head, pictures, preamble, notices, lasting_id, origin, changes, ..merged }
     }
 
     /// The notices of the whole. A merge moves the ends of branches, so they cannot stay there.
@@ -84,6 +89,19 @@ impl Tree {
     }
 }
 
+/// Some agents state only one total for a session, which moves to the last reply as the session grows. Where each copy
+/// has tokens on one message only, though one of them has several replies, those are two states of such a total.
+fn keep_larger_total(newer: &mut Tree, older: &mut Tree) {
+    let has_one_count = |tree: &Tree| tree.nodes.iter().filter(|node| node.usage.is_some()).count() == 1;
+    let has_replies = |tree: &Tree| {
+        tree.shown_turns(tree.current, Tools::Shown).filter(|turn| turn.role == crate::Role::Assistant).nth(1).is_some()
+    };
+    if has_one_count(newer) && has_one_count(older) && (has_replies(newer) || has_replies(older)) {
+        let lesser = if older.usage().total() > newer.usage().total() { newer } else { older };
+        lesser.nodes.iter_mut().for_each(|node| node.usage = None);
+    }
+}
+
 impl Head {
     fn with_older(&self, older: &Self) -> Self {
         let known = |own: &String, other: &String| if own.is_empty() { other } else { own }.clone();
@@ -92,6 +110,7 @@ impl Head {
             title: known(&self.title, &older.title),
             url: known(&self.url, &older.url),
             id: self.id.clone().or(older.id.clone()),
+            parent: self.parent.clone().or(older.parent.clone()),
             project: known(&self.project, &older.project),
             created_at: self.created_at.into_iter().chain(older.created_at).min(),
             updated_at: self.updated_at.max(older.updated_at),
@@ -105,7 +124,7 @@ impl Node {
         self.created_at.map(|time| time.timestamp_millis())
     }
 
-    fn is_same(&self, other: &Self) -> bool {
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
         (&self.id, self.speaker, self.millis(), &self.model, self.usage, self.stands_apart)
             == (&other.id, other.speaker, other.millis(), &other.model, other.usage, other.stands_apart)
             && self.parts == other.parts

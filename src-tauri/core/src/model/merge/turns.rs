@@ -1,17 +1,17 @@
 //! A tree of prompts and whole replies. Copies are compared at this grain, since one may store a reply as several
 //! messages and another as one.
 
-use crate::model::{Node, Part, Speaker, Tools, Tree, view};
+use crate::model::{MarkdownWriter, Node, Part, Speaker, Tree};
 
-pub(super) struct Turn {
+pub(super) struct TurnCopy {
     pub parent: Option<usize>,
     /// Never empty. Their own `parent` means nothing here.
     pub nodes: Vec<Node>,
-    /// As the view shows it, without tool calls.
+    /// Its Markdown, without tool calls.
     pub text: String,
 }
 
-impl Turn {
+impl TurnCopy {
     pub fn speaker(&self) -> Speaker {
         self.nodes[0].speaker
     }
@@ -20,7 +20,7 @@ impl Turn {
         self.nodes.iter().any(Node::has_words)
     }
 
-    /// The time that the view gives it.
+    /// When its first words were written.
     pub fn millis(&self) -> Option<i64> {
         let spoken = self.nodes.iter().filter(|node| node.has_words());
         spoken.chain(&self.nodes).find_map(Node::millis)
@@ -41,28 +41,24 @@ impl Turn {
     }
 }
 
-pub(super) struct Turns {
-    pub turns: Vec<Turn>,
+pub(super) struct TurnTree {
+    pub turns: Vec<TurnCopy>,
     pub current: usize,
     /// The ends of the branches, oldest first.
     pub ends: Vec<usize>,
 }
 
-/// The text of some messages of one speaker.
-pub(super) fn text_of(nodes: &[&Node]) -> String {
-    match nodes {
-        [system] if system.speaker == Speaker::System => system.parts.iter().flat_map(Part::texts).collect(),
-        _ => view::write(nodes, Tools::Counted).0.pop().map(|message| message.content).unwrap_or_default(),
-    }
+/// The Markdown of some messages without their tool calls. `earlier` has the artifacts that they edit.
+pub(super) fn text_of<'a>(nodes: &[&'a Node], earlier: impl Iterator<Item = &'a Node>) -> String {
+    let mut writer = MarkdownWriter::default();
+    writer.skip(earlier.flat_map(|node| &node.parts));
+    writer.write(nodes.iter().flat_map(|node| &node.parts).filter(|part| !part.is_tool()))
 }
 
-impl Turns {
+impl TurnTree {
     /// Where a reply forks in its middle, each fork is a turn that repeats the shared start.
     pub fn of(tree: &Tree) -> Self {
-        let continued = |node: &Node| {
-            let may_go_on = node.speaker == Speaker::Assistant && !node.stands_apart;
-            node.parent.filter(|parent| may_go_on && tree.nodes[*parent].speaker == Speaker::Assistant)
-        };
+        let continued = |node: &Node| node.parent.filter(|parent| node.continues(Some(tree.nodes[*parent].speaker)));
         let branch_ends = tree.ends();
         let mut ends_turn = vec![false; tree.nodes.len()];
         let before_turns = tree.nodes.iter().filter(|node| continued(node).is_none()).filter_map(|node| node.parent);
@@ -76,10 +72,11 @@ impl Turns {
             nodes.reverse();
             // An edit shows the whole artifact, which an earlier turn made.
             let has_edits = nodes.iter().flat_map(|node| &node.parts).any(|part| matches!(part, Part::Edit(_)));
-            let text = if has_edits { view::last_reply(tree, last) } else { text_of(&nodes) };
+            let earlier = if has_edits { nodes[0].parent.map(|parent| tree.path(parent)) } else { None };
+            let text = text_of(&nodes, earlier.into_iter().flatten().map(|index| &tree.nodes[index]));
             turn_ending_at[last] = turns.len();
             let parent = nodes[0].parent.map(|parent| turn_ending_at[parent]);
-            turns.push(Turn { parent, nodes: nodes.into_iter().cloned().collect(), text });
+            turns.push(TurnCopy { parent, nodes: nodes.into_iter().cloned().collect(), text });
         }
         let ends = branch_ends.into_iter().map(|end| turn_ending_at[end]).collect();
         Self { turns, current: turn_ending_at.get(tree.current).copied().unwrap_or(0), ends }

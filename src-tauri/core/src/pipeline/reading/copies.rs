@@ -11,7 +11,7 @@ use tempfile::SpooledTempFile;
 use super::outbox::{Outbox, Output};
 use super::run::{Take, without_panic};
 use super::workers;
-use crate::model::{CopyKey, Tree};
+use crate::model::{Collection, CopyKeys, Tree};
 use crate::{Error, ErrorKind, NoticeKind, Picture};
 
 const IN_MEMORY_BYTES: usize = 4 << 20;
@@ -19,22 +19,25 @@ const BATCH_BYTES: usize = 128 << 10;
 
 /// A tree as bytes. Its pictures are handles, and stay as they are.
 pub(super) struct Packed {
-    keys: Vec<CopyKey>,
+    keys: CopyKeys,
+    origin: String,
     bytes: Vec<u8>,
     pictures: Vec<Picture>,
 }
 
-pub(super) fn pack(mut tree: Tree, outbox: &mut Outbox<'_, Packed>) {
-    let room = Vec::with_capacity(tree.text_bytes() + tree.nodes.len() * 128);
-    let bytes = postcard::to_extend(&tree, room).expect("a tree always serialises");
+pub(super) fn pack(tree: Tree, outbox: &mut Outbox<'_, Packed>) {
+    let (keys, bytes) = (CopyKeys::of(&tree), tree.pack());
     let length = bytes.len();
-    outbox.push(Packed { keys: tree.copy_keys(), bytes, pictures: std::mem::take(&mut tree.pictures) }, length);
+    outbox.push(Packed { keys, origin: tree.origin, bytes, pictures: tree.pictures }, length);
 }
 
 /// A tree that waits in the file.
 struct Waiting {
     place: Range<u64>,
     pictures: Vec<Picture>,
+    /// Counts the files, whose trees come in a row.
+    file: usize,
+    has_name: bool,
 }
 
 pub(super) struct Copies {
@@ -42,38 +45,88 @@ pub(super) struct Copies {
     written: u64,
     /// The copies of each conversation, in the order in which the conversations were first seen.
     groups: Vec<Vec<Waiting>>,
-    group_of: HashMap<CopyKey, usize>,
+    /// For each group, the one that it has become a part of, or itself.
+    joined: Vec<usize>,
+    groups_with: HashMap<String, Vec<usize>>,
+    /// The name and the number of the file that is being read.
+    origin: (String, usize),
     failure: Option<io::Error>,
 }
 
 impl Default for Copies {
     fn default() -> Self {
         let file = BufWriter::with_capacity(BATCH_BYTES, SpooledTempFile::new(IN_MEMORY_BYTES));
-        Self { file, written: 0, groups: Vec::new(), group_of: HashMap::default(), failure: None }
+        let (groups, joined, groups_with, origin) = Default::default();
+        Self { file, written: 0, groups, joined, groups_with, origin, failure: None }
+    }
+}
+
+/// The groups so far, beside a tree that is looking for its own.
+struct Search<'a> {
+    copies: &'a mut Copies,
+    new: &'a [u8],
+}
+
+impl Collection for Search<'_> {
+    fn with_key(&mut self, key: &str, most: usize) -> Result<Vec<i64>, Error> {
+        let Copies { groups_with, joined, .. } = &*self.copies;
+        let present = |first: &usize| std::iter::successors(Some(*first), |it| Some(joined[*it]).filter(|next| next != it)).last();
+        Ok(groups_with.get(key).into_iter().flatten().rev().take(most).filter_map(present).map(|it| it as i64).collect())
+    }
+
+    fn has_name(&mut self, group: i64) -> Result<bool, Error> {
+        Ok(self.copies.groups[group as usize].iter().any(|copy| copy.has_name))
+    }
+
+    fn is_from_same_file(&self, group: i64) -> bool {
+        self.copies.groups[group as usize].iter().any(|copy| copy.file == self.copies.origin.1)
+    }
+
+    fn starts_alike(&mut self, group: i64) -> Result<bool, Error> {
+        let Copies { file, groups, written, .. } = &mut *self.copies;
+        let mut fetch = || {
+            file.flush()?;
+            let copies = groups[group as usize].iter().map(|copy| copy.bytes(file.get_mut())).collect::<io::Result<Vec<_>>>()?;
+            file.seek(SeekFrom::Start(*written)).map(|_| copies)
+        };
+        let copies: Option<_> = fetch().map_err(Error::writing)?.iter().map(|bytes| Tree::unpack(bytes)).collect();
+        let (known, new) = copies.and_then(Tree::merged).zip(Tree::unpack(self.new)).ok_or(ErrorKind::Internal)?;
+        Ok(known.starts_like(new))
     }
 }
 
 impl Copies {
-    pub fn add(&mut self, Packed { keys, bytes, pictures }: Packed) -> ControlFlow<()> {
-        if let Err(error) = self.file.write_all(&bytes) {
-            self.failure = Some(error);
-            return ControlFlow::Break(());
+    pub fn add(&mut self, packed: Packed) -> ControlFlow<()> {
+        self.failure = self.group_and_write(packed).err();
+        if self.failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn group_and_write(&mut self, Packed { keys, origin, bytes, pictures }: Packed) -> io::Result<()> {
+        if origin != self.origin.0 {
+            self.origin = (origin, self.origin.1 + 1);
         }
+        let known = keys.copies_in(&mut Search { copies: self, new: &bytes })?;
+        self.file.write_all(&bytes)?;
         let place = self.written..self.written + bytes.len() as u64;
         self.written = place.end;
-        let known: Vec<_> = keys.iter().filter_map(|key| self.group_of.get(key).copied()).collect();
-        let group = known.iter().copied().min().unwrap_or(self.groups.len());
-        self.groups.resize_with(self.groups.len().max(group + 1), Vec::new);
-        // A copy with both an id and an address joins those that have only one of the two.
-        for other in known.into_iter().filter(|other| *other != group) {
-            let joined = std::mem::take(&mut self.groups[other]);
-            self.groups[group].extend(joined);
-            self.group_of.values_mut().filter(|known| **known == other).for_each(|known| *known = group);
+        let group = known.first().map_or(self.groups.len(), |first| *first as usize);
+        if group == self.groups.len() {
+            self.groups.push(Vec::with_capacity(1));
+            self.joined.push(group);
         }
-        self.groups[group].reserve_exact(1);
-        self.groups[group].push(Waiting { place, pictures });
-        self.group_of.extend(keys.into_iter().map(|key| (key, group)));
-        ControlFlow::Continue(())
+        for other in known.into_iter().skip(1).map(|other| other as usize) {
+            let copies = std::mem::take(&mut self.groups[other]);
+            self.groups[group].extend(copies);
+            self.joined[other] = group;
+        }
+        self.groups[group].push(Waiting { place, pictures, file: self.origin.1, has_name: keys.has_name() });
+        for (key, _) in keys.all() {
+            let groups = self.groups_with.entry(key.to_owned()).or_default();
+            if groups.last() != Some(&group) {
+                groups.push(group);
+            }
+        }
+        Ok(())
     }
 
     /// Runs `take` on each conversation, on all cores and in order. The outputs' progress adds up to `total`.
@@ -93,7 +146,7 @@ impl Copies {
             let (mut batch, mut bytes) = (Vec::from_iter(failure.map(Err)), 0);
             for group in groups.into_iter().filter(|group| !group.is_empty()) {
                 bytes += group.iter().map(|copy| (copy.place.end - copy.place.start) as usize).sum::<usize>();
-                batch.push(group.into_iter().map(|copy| copy.fetch(&mut file)).collect());
+                batch.push(group.into_iter().map(|copy| Ok((copy.bytes(&mut file)?, copy.pictures))).collect());
                 if bytes > BATCH_BYTES {
                     submit((std::mem::take(&mut batch), bytes), std::mem::take(&mut bytes))?;
                 }
@@ -117,17 +170,17 @@ impl Copies {
 type Group = Vec<(Vec<u8>, Vec<Picture>)>;
 
 impl Waiting {
-    fn fetch(self, file: &mut SpooledTempFile) -> io::Result<(Vec<u8>, Vec<Picture>)> {
+    fn bytes(&self, file: &mut SpooledTempFile) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; (self.place.end - self.place.start) as usize];
         file.seek(SeekFrom::Start(self.place.start))?;
         file.read_exact(&mut bytes)?;
-        Ok((bytes, self.pictures))
+        Ok(bytes)
     }
 }
 
 fn merge<T>(group: Group, take: &Take<'_, T>, outbox: &mut Outbox<'_, T>) -> Result<(), Error> {
     outbox.account.file_notices.add(NoticeKind::MergedCopies, group.len() - 1);
-    let unpack = |(bytes, pictures): (Vec<u8>, _)| Some(Tree { pictures, ..postcard::from_bytes(&bytes).ok()? });
+    let unpack = |(bytes, pictures): (Vec<u8>, _)| Some(Tree { pictures, ..Tree::unpack(&bytes)? });
     let copies = group.into_iter().map(unpack).collect::<Option<_>>();
     take(copies.and_then(Tree::merged).ok_or(ErrorKind::Internal)?, outbox);
     Ok(())

@@ -9,7 +9,6 @@ mod options;
 mod outbox;
 mod progress;
 mod run;
-mod stored;
 mod whole;
 mod workers;
 
@@ -18,70 +17,29 @@ use std::ops::ControlFlow;
 pub use account::Account;
 use copies::Copies;
 pub(crate) use listed::each_of;
-pub use options::{Branches, ReadOptions};
+pub use options::ReadOptions;
 pub(crate) use outbox::Outbox;
 use outbox::Output;
 pub use progress::Progress;
 use run::Run;
 pub(crate) use run::Take;
-pub(crate) use stored::from_library;
 
-use crate::model::Tree;
 use crate::readers::kit::Wanted;
-use crate::{Choice, Conversation, Error, ErrorKind, Inputs, NoticeKind};
+use crate::{Error, ErrorKind, Inputs, NoticeKind};
 
 impl Inputs {
-    /// Reads everything into memory. [`Self::read`] does not.
-    pub fn read_all(&self, options: &ReadOptions) -> (Vec<Conversation>, Account) {
-        let mut conversations = Vec::new();
-        let account = self.read(options, Some, |conversation| {
-            conversations.push(conversation);
-            ControlFlow::Continue(())
-        });
-        (conversations, account)
-    }
-
-    /// Streams the conversations. `prepare` runs on several threads, and may pass a conversation over; `consume`
-    /// runs on this one, in the input's order, and may stop the reading.
-    pub fn read<T: Send>(
-        &self,
-        options: &ReadOptions,
-        prepare: impl Fn(Conversation) -> Option<T> + Sync,
-        consume: impl FnMut(T) -> ControlFlow<()>,
-    ) -> Account {
-        let everything = Choice::default();
-        let take = |tree: Tree, outbox: &mut Outbox<'_, T>| everything.take_views(&tree, options, outbox, &prepare);
-        self.read_trees_into(options, options.wanted(), &take, consume)
-    }
-
-    /// [`Self::read`] for whole trees, with the branches and tool calls that `options` ask for.
-    #[doc(hidden)]
-    pub fn read_trees<T: Send>(
-        &self,
-        options: &ReadOptions,
-        prepare: impl Fn(Tree) -> Option<T> + Sync,
-        consume: impl FnMut(T) -> ControlFlow<()>,
-    ) -> Account {
-        let take = |tree: Tree, outbox: &mut Outbox<'_, T>| {
-            outbox.account.read += 1;
-            let (notices, bytes) = (tree.all_notices(), tree.text_bytes());
-            if let Some(prepared) = prepare(tree) {
-                outbox.account.conversation_notices.merge(&notices);
-                outbox.push(prepared, bytes);
-            }
-        };
-        self.read_trees_into(options, options.wanted(), &take, consume)
-    }
-
-    pub(crate) fn read_trees_into<T: Send>(
+    /// Runs `take` on each tree, on several threads, and `consume` on its results, on this one and in the input's order.
+    /// Unless `merges_copies`, each copy of a chat comes as it is read.
+    pub(crate) fn read_trees<T: Send>(
         &self,
         options: &ReadOptions,
         wanted: Wanted,
+        merges_copies: bool,
         take: &Take<'_, T>,
         mut consume: impl FnMut(T) -> ControlFlow<()>,
     ) -> Account {
         let bytes = self.sources.iter().map(|source| source.file.size).fold(0, u64::saturating_add);
-        if options.keep_copies || !self.may_hold_copies() {
+        if !merges_copies || !self.may_hold_copies() {
             options.progress.expect(bytes);
             return self.read_files(options, wanted, take, consume);
         }

@@ -1,20 +1,9 @@
-//! How to read, and so which views of a tree are made.
+//! How to read.
 
 use super::Progress;
-use crate::model::{Tools, Tree};
+use crate::model::{Tools, View};
 use crate::readers::kit::Wanted;
-use crate::{Conversation, Reader};
-
-/// Which branches of a conversation are read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Branches {
-    /// The one that was on screen, else the newest.
-    #[default]
-    Current,
-    /// Each as a conversation of its own.
-    All,
-}
+use crate::{Branches, Reader};
 
 /// How to read.
 #[derive(Clone, Debug, Default)]
@@ -28,26 +17,21 @@ pub struct ReadOptions {
     pub sub_agents: bool,
     /// The format to take the input for, instead of recognising it.
     pub reader: Option<&'static Reader>,
-    /// Yields every copy of a conversation as it is read, instead of merging them at the end.
-    pub keep_copies: bool,
     /// Shows how far reading is, and can stop it.
     pub progress: Progress,
 }
 
 impl ReadOptions {
     pub(crate) fn wanted(&self) -> Wanted {
-        Wanted { branches: self.branches == Branches::All, tools: self.tools, sub_agents: self.sub_agents }
+        let (branches, tools, sub_agents) = (self.branches == Branches::All, self.tools, self.sub_agents);
+        Wanted { branches, tools, sub_agents, tokens: false }
     }
 
-    pub(crate) fn shown_tools(&self) -> Tools {
-        if self.tools { Tools::Shown } else { Tools::Counted }
+    pub(crate) fn view(&self) -> View {
+        View { branches: self.branches, tools: if self.tools { Tools::Shown } else { Tools::Counted }, has_calls_as_data: false }
     }
+}
 
-    /// The views that these options ask for, each made only when it is needed.
-    pub(crate) fn views<'a>(&self, tree: &'a Tree) -> Box<dyn Iterator<Item = Conversation> + 'a> {
-        match self.branches {
-            Branches::Current => Box::new(std::iter::once(tree.on_screen(self.shown_tools()))),
-            Branches::All => Box::new(tree.branches(self.shown_tools())),
-        }
-    }
+impl Wanted {
+    pub(crate) const EVERYTHING: Self = Self { branches: true, tools: true, sub_agents: true, tokens: true };
 }

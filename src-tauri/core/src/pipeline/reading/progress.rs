@@ -22,15 +22,13 @@ impl Progress {
     }
 
     /// Starts counting towards `total`, in any unit.
-    #[doc(hidden)]
-    pub fn expect(&self, total: u64) {
+    pub(crate) fn expect(&self, total: u64) {
         self.0.done.store(0, Relaxed);
         self.0.total.store(total, Relaxed);
     }
 
     /// Counts `amount` more as done.
-    #[doc(hidden)]
-    pub fn advance(&self, amount: u64) {
+    pub(crate) fn advance(&self, amount: u64) {
         self.0.done.fetch_add(amount, Relaxed);
     }
 

@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::Subject;
 use crate::files;
 use crate::markdown::segments;
-use crate::model::Part;
-use crate::{Error, Format, NoticeKind, Notices, Picture, PictureFile, Role, Segment};
+use crate::model::{Part, Speaker, Tree};
+use crate::{Conversation, Error, Format, NoticeKind, Notices, Picture, PictureFile, Role, Segment};
 
 const NAME_DIGITS: usize = 16;
 
@@ -26,8 +25,24 @@ impl Assets {
         Self { stem: file.file_stem().unwrap_or_default().to_string_lossy().into_owned(), beside: file.to_owned() }
     }
 
-    pub fn store(&self, subject: &mut Subject, format: Format, notices: &mut Notices) -> Result<(), Error> {
-        replace(subject, notices, |picture| {
+    /// The pictures that it has.
+    pub fn contents(&self) -> Vec<PathBuf> {
+        fs::read_dir(self.folder()).into_iter().flatten().flatten().map(|picture| picture.path()).collect()
+    }
+
+    /// Takes back what was stored for a file that turned out to be another chat's.
+    pub fn remove_all_but(&self, kept: &[PathBuf]) {
+        // What cannot be removed does no harm.
+        self.contents().iter().filter(|picture| !kept.contains(picture)).for_each(|picture| _ = fs::remove_file(picture));
+        let _ = fs::remove_dir(self.folder());
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.beside.with_file_name(format!("{}.assets", self.stem))
+    }
+
+    pub fn store(&self, tree: &mut Tree, format: Format, notices: &mut Notices) -> Result<(), Error> {
+        replace(tree, notices, |picture| {
             let url = relative_path(&self.stem, picture);
             let path = self.beside.with_file_name(&url);
             if !path.exists() {
@@ -54,18 +69,27 @@ pub(super) fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub(super) fn point_beside(stem: &str, subject: &mut Subject) {
-    let Ok(()) = replace::<Infallible>(subject, &mut Notices::default(), |file| Ok(relative_path(stem, file)));
+pub(super) fn point_beside(stem: &str, tree: &mut Tree) {
+    let Ok(()) = replace::<Infallible>(tree, &mut Notices::default(), |file| Ok(relative_path(stem, file)));
 }
 
-pub(super) fn embed(subject: &mut Subject, notices: &mut Notices) {
-    let Ok(()) = replace::<Infallible>(subject, notices, |picture| Ok(picture.to_data_url()));
+pub(super) fn embed(tree: &mut Tree, notices: &mut Notices) {
+    let Ok(()) = replace::<Infallible>(tree, notices, |picture| Ok(picture.to_data_url()));
+}
+
+pub(super) fn embed_in_markdown(conversation: &mut Conversation) {
+    let Conversation { pictures, messages, .. } = conversation;
+    let file = |pointer: &str| pictures.iter().find(|picture| picture.pointer() == pointer)?.load();
+    for message in messages {
+        let mut address = |pointer: &str| Ok(file(pointer).map(|file| file.to_data_url()));
+        let Ok(()) = readdress::<Infallible>(&mut message.content, message.role == Role::Assistant, &mut address);
+    }
 }
 
 /// How many images point to a file that the export lacks.
-pub(super) fn count_missing(subject: &mut Subject) -> usize {
+pub(super) fn count_missing(tree: &mut Tree) -> usize {
     let mut missing = 0;
-    let Ok(()) = each_picture::<Infallible>(subject, |picture| {
+    let Ok(()) = each_picture::<Infallible>(tree, |picture| {
         missing += usize::from(!picture.exists());
         Ok(None)
     });
@@ -84,11 +108,11 @@ pub(super) fn remove_moved(old: &Path, new: &Path) {
 }
 
 fn replace<E>(
-    subject: &mut Subject,
+    tree: &mut Tree,
     notices: &mut Notices,
     mut new_url: impl FnMut(&PictureFile) -> Result<String, E>,
 ) -> Result<(), E> {
-    each_picture(subject, |picture| {
+    each_picture(tree, |picture| {
         let file = picture.load();
         notices.add(NoticeKind::MissingImages, usize::from(file.is_none()));
         file.map(|file| new_url(&file)).transpose()
@@ -97,28 +121,26 @@ fn replace<E>(
 
 /// Visits each image that points into the export, and gives it the address that `visit` returns, if any.
 fn each_picture<E>(
-    subject: &mut Subject,
+    tree: &mut Tree,
     mut visit: impl FnMut(&Picture) -> Result<Option<String>, E>,
 ) -> Result<(), E> {
-    if subject.pictures().is_empty() {
+    if tree.pictures.is_empty() {
         return Ok(());
     }
-    let pictures = subject.pictures().to_vec();
-    let pictures: HashMap<_, _> = pictures.iter().map(|picture| (picture.pointer(), picture)).collect();
+    let pictures: HashMap<_, _> = tree.pictures.iter().map(|picture| (picture.pointer(), picture)).collect();
     let mut address = |pointer: &str| pictures.get(pointer).map_or(Ok(None), |picture| visit(picture));
-    match subject {
-        Subject::Branch(conversation) => conversation
-            .messages
-            .iter_mut()
-            .try_for_each(|message| readdress(&mut message.content, message.role == Role::Assistant, &mut address)),
-        Subject::Tree(tree) | Subject::Stored(tree, ..) => {
-            tree.nodes.iter_mut().flat_map(|node| &mut node.parts).try_for_each(|part| match part {
-                Part::Picture { url, .. } => address(url).map(|new| new.into_iter().for_each(|new| *url = new)),
-                Part::Text(text) => readdress(text, false, &mut address),
-                _ => Ok(()),
-            })
+    for node in &mut tree.nodes {
+        for part in &mut node.parts {
+            match part {
+                Part::Picture { url, .. } => address(url)?.into_iter().for_each(|new| *url = new),
+                Part::Text(text) | Part::Thinking(text) | Part::Attachment { text, .. } => {
+                    readdress(text, node.speaker == Speaker::Assistant, &mut address)?;
+                }
+                _ => {}
+            }
         }
     }
+    Ok(())
 }
 
 /// Gives each image in some Markdown the address that `address` has for it, if any.
@@ -143,20 +165,4 @@ fn readdress<E>(
         *text = changed + &text[copied..];
     }
     Ok(())
-}
-
-impl Subject {
-    pub(super) fn pictures(&self) -> &[Picture] {
-        match self {
-            Self::Branch(conversation) => &conversation.pictures,
-            Self::Tree(tree) | Self::Stored(tree, ..) => &tree.pictures,
-        }
-    }
-
-    pub(super) fn url(&mut self) -> &mut String {
-        match self {
-            Self::Branch(conversation) => &mut conversation.url,
-            Self::Tree(tree) | Self::Stored(tree, ..) => &mut tree.head.url,
-        }
-    }
 }

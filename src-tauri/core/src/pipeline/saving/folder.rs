@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::assets::Assets;
-use super::encoder::Content;
+use super::encoder::{Content, Encoded, Encoder};
 use super::refresh::{Ledger, Standing, is_same_document};
-use super::{Encoded, Encoder, Saved};
+use super::Saved;
 use crate::writers::Written;
 use crate::{Error, ErrorKind, NoticeKind, Notices, files, paths};
 
@@ -70,10 +70,12 @@ impl Folder {
         saved: &mut Saved,
     ) -> Result<(), Error> {
         let mut save = |suffix: &str, extension: &str, make: &mut Make<'_>, saved: &mut Saved| {
-            let stem = format!("{}{suffix}", name.0);
-            let version = version.as_ref().map(|version| version.of_file(suffix, extension));
-            let standing =
-                self.ledger.as_ref().zip(version.as_ref()).map(|(ledger, version)| ledger.standing(version, &stem));
+            let stem = format!("{name}{suffix}");
+            let mut version = version.as_ref().map(|version| version.of_file(suffix, extension));
+            let standing = self.ledger.as_mut().zip(version.as_mut()).map(|(ledger, version)| {
+                ledger.follow(version);
+                ledger.standing(version, &stem)
+            });
             let (file, bytes) = match standing {
                 Some(Standing::Unchanged) => return Ok(Some(NoticeKind::UnchangedFiles)),
                 Some(Standing::Newer) => return Ok(Some(NoticeKind::OlderCopies)),
@@ -83,7 +85,17 @@ impl Folder {
                     files::write_file(&self.path.join(&file), &bytes)?;
                     (file, bytes)
                 }
-                _ => self.write_new(&stem, extension, make)?,
+                _ => {
+                    if matches!(standing, Some(Standing::Fuller)) {
+                        self.ledger.as_mut().zip(version.as_ref()).into_iter().for_each(|(ledger, it)| ledger.let_go(it));
+                        saved.notices.add(NoticeKind::SlimmerCopies, 1);
+                    }
+                    let (file, bytes, is_new) = self.write_new(&stem, extension, make)?;
+                    if !is_new && self.ledger.is_none() {
+                        return Ok(Some(NoticeKind::UnchangedFiles));
+                    }
+                    (file, bytes)
+                }
             };
             if let Some((ledger, version)) = self.ledger.as_mut().zip(version) {
                 ledger.record(version, &stem, &file, &bytes)?;
@@ -98,47 +110,44 @@ impl Folder {
                     left_alone.push(save(&suffix, extension, &mut |_| Ok(bytes.clone()), saved)?);
                 }
             }
-            Content::AwaitsName(subject) => {
+            Content::AwaitsName(tree) => {
                 let mut notices = Notices::default();
                 let mut make = |path: &Path| {
-                    let mut subject = (*subject).clone();
+                    let mut tree = (*tree).clone();
                     notices = Notices::default();
-                    Assets::beside(path).store(&mut subject, encoder.format, &mut notices)?;
-                    let Content::Files(files) = encoder.content(subject, &mut notices) else {
-                        return Err(ErrorKind::WrongDestination.into());
-                    };
-                    Ok(files?.pop().map(|file| file.bytes).unwrap_or_default())
+                    Assets::beside(path).store(&mut tree, encoder.format, &mut notices)?;
+                    Ok(encoder.write(&[tree], &mut notices)?.pop().map(|file| file.bytes).unwrap_or_default())
                 };
                 left_alone.push(save("", encoder.format.extension(), &mut make, saved)?);
                 saved.notices.merge(&notices);
             }
-            Content::Entry(_) | Content::Chapter(_) => return Err(ErrorKind::WrongDestination.into()),
+            Content::Stored(_) | Content::Chapter(_) => return Err(ErrorKind::WrongDestination.into()),
         }
         saved.conversations += usize::from(left_alone.contains(&None));
         left_alone.into_iter().flatten().for_each(|why| saved.notices.add(why, 1));
         Ok(())
     }
 
-    /// Writes under the first name that is free. Another program may take one at any moment.
-    fn write_new(&mut self, stem: &str, extension: &str, make: &mut Make<'_>) -> Result<(String, Vec<u8>), Error> {
+    /// Writes under the first name that is free, unless a file before that has this very document, and says which it was.
+    /// Another program may take a name at any moment.
+    fn write_new(&mut self, stem: &str, extension: &str, make: &mut Make<'_>) -> Result<(String, Vec<u8>, bool), Error> {
         loop {
             let name = self.next_name(stem, extension);
             let path = self.path.join(&name);
             if path.symlink_metadata().is_err() {
                 let bytes = make(&path)?;
                 if files::write_if_new(&path, &bytes)? {
-                    return Ok((name, bytes));
+                    return Ok((name, bytes, true));
                 }
-            } else if self.ledger.is_some() {
-                // A save without a ledger may have written this very file.
+            } else if self.ledger.is_none() && self.may_replace(&path) {
                 let bytes = make(&path)?;
-                if let Some(existing) = std::fs::read(&path).ok().filter(|existing| is_same_document(existing, &bytes))
-                {
-                    return Ok((name, existing));
+                return files::write_file(&path, &bytes).map(|()| (name, bytes, true));
+            } else if let Ok(existing) = std::fs::read(&path) {
+                let assets = Assets::beside(&path).contents();
+                if is_same_document(&existing, &make(&path)?) {
+                    return Ok((name, existing, false));
                 }
-            } else if self.may_replace(&path) {
-                let bytes = make(&path)?;
-                return files::write_file(&path, &bytes).map(|()| (name, bytes));
+                Assets::beside(&path).remove_all_but(&assets);
             }
         }
     }

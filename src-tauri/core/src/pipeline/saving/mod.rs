@@ -11,25 +11,27 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use assets::Assets;
-pub(crate) use encoder::Takes;
-use encoder::{Content, Subject};
-pub use encoder::{Encoded, Encoder, preview_json, to_json};
+use encoder::{Content, ForDatabase};
+pub(crate) use encoder::{Encoded, Encoder};
+pub use encoder::{preview_json, to_json};
 use folder::Folder;
-pub use names::{file_stem, first_words, telling_stem, unknown_field};
+pub use names::{file_stem, unknown_field};
 
-use super::editing::Edits;
 use crate::files::{self, BUFFER_BYTES, OutputFile};
-use crate::library::{self, Access, Entry, Outcome, Writer};
-use crate::writers::{self, Written};
-use crate::{Conversation, Error, ErrorKind, Format, Images, NoticeKind, Notices, WriteOptions, paths};
+use crate::library::{self, Outcome, Writer};
+use crate::model::Tree;
+use crate::writers::Written;
+use crate::{Error, ErrorKind, Format, Images, NoticeKind, Notices, WriteOptions, paths};
 
 /// Where output goes.
 #[non_exhaustive]
 pub enum Destination {
     /// Such as standard output.
     Stream(Box<dyn Write + Send>),
-    /// One file, which is replaced atomically. Missing folders are made.
+    /// One file, which is replaced atomically, or added to if it is a database. Missing folders are made.
     File(PathBuf),
+    /// The same, but a database from `convert` is replaced too. A library never is.
+    Replacing(PathBuf),
     /// A file for each conversation, named by its date and title.
     Folder {
         /// It is made if it is missing.
@@ -39,7 +41,7 @@ pub enum Destination {
     },
 }
 
-/// What a [`Saver`] wrote.
+/// What a save wrote.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Saved {
@@ -57,35 +59,31 @@ enum Target {
     Stream(BufWriter<Box<dyn Write + Send>>),
     /// Opened at the first write, so that a run without output leaves nothing.
     File(PathBuf, Option<OutputFile>),
-    Database(PathBuf, Option<Writer>),
+    /// With whether it is made anew.
+    Database(PathBuf, bool, Option<Box<Writer>>),
     Folder(Folder),
 }
 
 /// Writes conversations to a destination. Dropped without [`Self::finish`], it leaves a single file as it was.
-pub struct Saver {
-    encoder: Encoder,
+pub(crate) struct Saver {
+    pub encoder: Encoder,
     target: Target,
     /// A format for one conversation waits to see whether a second comes.
     only: Option<Encoded>,
     /// The conversations that go into one document.
-    chapters: Vec<Conversation>,
+    chapters: Vec<Tree>,
     saved: Saved,
 }
 
 impl Saver {
     /// Prepares to write, but to none of the canonical paths of `inputs`.
-    pub fn new<'a>(
-        format: Format,
-        mut options: WriteOptions,
-        destination: Destination,
-        inputs: impl IntoIterator<Item = &'a Path>,
-    ) -> Result<Self, Error> {
-        let inputs: HashSet<PathBuf> = inputs.into_iter().map(Path::to_owned).collect();
+    pub fn new(format: Format, mut options: WriteOptions, destination: Destination, inputs: HashSet<PathBuf>) -> Result<Self, Error> {
+        let is_anew = matches!(destination, Destination::Replacing(_));
         let file =
-            |path| if format == Format::Sqlite { Target::Database(path, None) } else { Target::File(path, None) };
+            |path| if format == Format::Sqlite { Target::Database(path, is_anew, None) } else { Target::File(path, None) };
         options.combine &= format.is_document();
         let target = match destination {
-            Destination::Stream(_) | Destination::File(_) if format.needs_folder() => {
+            Destination::Stream(_) | Destination::File(_) | Destination::Replacing(_) if format.needs_folder() => {
                 return Err(ErrorKind::WrongDestination.into());
             }
             Destination::Stream(_) if format == Format::Sqlite => return Err(ErrorKind::WrongDestination.into()),
@@ -95,17 +93,12 @@ impl Saver {
                 }
                 Target::Stream(BufWriter::with_capacity(BUFFER_BYTES, stream))
             }
-            Destination::File(path) if paths::is_among(&path, &inputs) => {
-                return Err(Error::from(ErrorKind::OutputIsInput).in_file(path.display()));
-            }
-            Destination::File(path) => {
-                if format == Format::Sqlite {
-                    library::version_of(&path)?;
-                } else {
-                    files::refuse_read_only(&path)?;
-                }
+            Destination::File(path) | Destination::Replacing(path) if format == Format::Sqlite => {
+                refuse_input(&path, &inputs)?;
+                library::version_of(&path)?;
                 file(path)
             }
+            Destination::File(path) | Destination::Replacing(path) => check_replaceable(&path, &inputs).map(|()| file(path))?,
             Destination::Folder { path, replace } if format.holds_many() || options.combine => file(
                 Folder::new(path, replace || options.update, inputs).free_path("conversations", format.extension()),
             ),
@@ -121,11 +114,6 @@ impl Saver {
             chapters: Vec::new(),
             saved: Saved::default(),
         })
-    }
-
-    /// Does the work that needs no order, on any thread.
-    pub fn encoder(&self) -> Encoder {
-        self.encoder.clone()
     }
 
     /// Writes the next conversation.
@@ -146,12 +134,11 @@ impl Saver {
             self.write(only)?;
         }
         if !self.chapters.is_empty() {
-            let Encoder { format, options } = &self.encoder;
-            let document = writers::write(*format, &self.chapters, options, &mut self.saved.notices)?;
+            let document = self.encoder.write(&self.chapters, &mut self.saved.notices)?;
             document.iter().try_for_each(|written| self.write_bytes(written))?;
         }
-        let has_looked = matches!(&self.target, Target::Database(_, Some(_)))
-            || (self.encoder.options.update && self.saved.notices.iter().next().is_some());
+        let has_looked = matches!(&self.target, Target::Database(.., Some(_)))
+            || [NoticeKind::UnchangedFiles, NoticeKind::OlderCopies, NoticeKind::EditedFiles].into_iter().any(|it| self.saved.notices.has(it));
         if self.saved.conversations == 0 && !has_looked {
             return Err(ErrorKind::NothingToWrite.into());
         }
@@ -161,10 +148,8 @@ impl Saver {
                 file.map_or(Ok(()), OutputFile::commit)?;
                 (self.saved.files, self.saved.path) = (1, Some(path));
             }
-            Target::Database(path, writer) => {
-                // What was replaced may have been replaced because it held a secret.
-                let has_replaced = self.saved.notices.iter().any(|notice| notice.kind == NoticeKind::ReplacedCopies);
-                writer.map_or(Ok(()), if has_replaced { Writer::commit_without_trace } else { Writer::commit })?;
+            Target::Database(path, _, writer) => {
+                writer.map_or(Ok(()), |writer| writer.commit())?;
                 (self.saved.files, self.saved.path) = (1, Some(path));
             }
             Target::Folder(folder) => folder.finish(&mut self.saved)?,
@@ -181,56 +166,59 @@ impl Saver {
     }
 
     fn write_content(&mut self, content: Content) -> Result<(), Error> {
-        match content {
-            Content::AwaitsName(mut subject) => {
-                self.store_pictures(&mut subject)?;
-                let content = self.encoder.content(*subject, &mut self.saved.notices);
-                self.write_content(content)
+        let files = match content {
+            Content::Stored(chat) => return self.store(*chat),
+            Content::Chapter(mut tree) => {
+                self.store_pictures(&mut tree)?;
+                self.chapters.push(*tree);
+                Vec::new()
             }
-            Content::Chapter(conversation) => {
-                let mut subject = Subject::Branch(*conversation);
-                if self.encoder.format.points_to_pictures() && self.encoder.options.images == Images::Files {
-                    self.store_pictures(&mut subject)?;
-                }
-                self.chapters.extend(if let Subject::Branch(conversation) = subject {
-                    Some(conversation)
-                } else {
-                    None
-                });
-                self.saved.conversations += 1;
-                Ok(())
+            Content::AwaitsName(mut tree) => {
+                self.store_pictures(&mut tree)?;
+                self.encoder.write(&[*tree], &mut self.saved.notices)?
             }
-            Content::Entry(entry) => self.store(*entry),
-            Content::Files(files) => {
-                self.saved.conversations += 1;
-                files?.iter().try_for_each(|written| self.write_bytes(written))
-            }
-        }
-    }
-
-    fn store_pictures(&mut self, subject: &mut Subject) -> Result<(), Error> {
-        let (Target::File(path, _) | Target::Database(path, _)) = &self.target else {
-            return Err(ErrorKind::WrongDestination.into());
+            Content::Files(files) => files?,
         };
-        Assets::beside(path).store(subject, self.encoder.format, &mut self.saved.notices)
+        self.saved.conversations += 1;
+        files.iter().try_for_each(|written| self.write_bytes(written))
     }
 
-    fn store(&mut self, entry: Entry) -> Result<(), Error> {
-        let Target::Database(path, writer) = &mut self.target else { return Err(ErrorKind::WrongDestination.into()) };
-        let writer = if let Some(open) = writer { open } else { writer.insert(Writer::open(path, Access::Output)?) };
-        let outcome = writer.store(entry)?;
-        self.saved.conversations += usize::from(!matches!(outcome, Outcome::Kept | Outcome::Removed));
-        match outcome {
-            Outcome::New(_) | Outcome::Unchanged(_) => {}
-            Outcome::Merged(row) => {
-                // The file may be a library, whose list and search go by its owner's redactions.
-                writer.add_edits(row, Edits::default())?;
-                self.saved.notices.add(NoticeKind::MergedCopies, 1);
+    fn store_pictures(&mut self, tree: &mut Tree) -> Result<(), Error> {
+        match &self.target {
+            Target::File(path, _) | Target::Database(path, ..) if self.encoder.copies_pictures(tree) => {
+                Assets::beside(path).store(tree, self.encoder.format, &mut self.saved.notices)
             }
-            Outcome::Replaced(_) => self.saved.notices.add(NoticeKind::ReplacedCopies, 1),
-            Outcome::Kept => self.saved.notices.add(NoticeKind::KeptInDatabase, 1),
-            Outcome::Removed => self.saved.notices.add(NoticeKind::RemovedChats, 1),
+            _ => Ok(()),
         }
+    }
+
+    fn store(&mut self, ForDatabase { mut entry, is_abridged, hides_words }: ForDatabase) -> Result<(), Error> {
+        let Target::Database(path, is_anew, writer) = &mut self.target else { return Err(ErrorKind::WrongDestination.into()) };
+        let options = &self.encoder.options;
+        let writer = match writer {
+            Some(open) => open,
+            none => none.insert(Writer::of_output(path, *is_anew, options.exported_at)?.into()),
+        };
+        // A library holds its pictures itself.
+        if self.encoder.copies_pictures(&entry.tree) && writer.layout().has_flat_rows {
+            let (assets, notices) = (Assets::beside(path), &mut self.saved.notices);
+            entry = entry.changed(|tree| assets.store(tree, Format::Sqlite, notices))?;
+        }
+        // A merge would keep what was taken out, and could not tell a selection from the whole.
+        let notice = writer.run(|store| {
+            Ok(match if is_abridged || hides_words { store.copy_of(&entry)? } else { None } {
+                Some(row) if store.holds(row, &entry)? => None,
+                Some(_) if is_abridged && !options.replace_stored => Some(NoticeKind::KeptInDatabase),
+                Some(row) => store.replace(row, entry).map(|()| Some(NoticeKind::ReplacedCopies))?,
+                None => match store.store(entry, None, false)? {
+                    Outcome::New(_) | Outcome::Unchanged(_) => None,
+                    Outcome::Updated(_) => Some(NoticeKind::MergedCopies),
+                    Outcome::Removed => Some(NoticeKind::RemovedChats),
+                },
+            })
+        })?;
+        self.saved.conversations += usize::from(!matches!(notice, Some(NoticeKind::KeptInDatabase | NoticeKind::RemovedChats)));
+        notice.into_iter().for_each(|kind| self.saved.notices.add(kind, 1));
         Ok(())
     }
 
@@ -242,6 +230,20 @@ impl Saver {
             Target::Database(..) | Target::Folder(_) => Err(ErrorKind::WrongDestination.into()),
         }
     }
+}
+
+/// It is an error if a file must not be replaced: one of the canonical paths of `inputs`, a database of ours, which may
+/// be the only copy of years of chats, or a file that is read-only.
+pub fn check_replaceable(path: &Path, inputs: &HashSet<PathBuf>) -> Result<(), Error> {
+    refuse_input(path, inputs)?;
+    if library::is_own_database(path) {
+        return Err(Error::from(ErrorKind::OutputIsDatabase).in_file(path.display()));
+    }
+    files::refuse_read_only(path)
+}
+
+fn refuse_input(path: &Path, inputs: &HashSet<PathBuf>) -> Result<(), Error> {
+    if paths::is_among(path, inputs) { Err(Error::from(ErrorKind::OutputIsInput).in_file(path.display())) } else { Ok(()) }
 }
 
 fn stream_error(error: std::io::Error) -> Error {

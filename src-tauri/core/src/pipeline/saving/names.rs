@@ -4,29 +4,23 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::model::Tree;
 use crate::pattern::pattern;
-use crate::{Conversation, Format, Segment, WriteOptions, markdown};
+use crate::{Format, WriteOptions, markdown};
 
 /// Leaves room for a date, a number, an extension and `.assets` within the usual 255 bytes.
 const TITLE_BYTES: usize = 120;
 const STEM_BYTES: usize = 200;
-const FIRST_WORDS_BYTES: usize = 60;
 
 const USUAL_PATTERN: &str = "{date} {title}";
 static FIELD: LazyLock<Regex> = pattern!(r"\{([^{}]*)\}");
 
 /// What `[[links]]` in Obsidian cannot hold.
-const NOT_IN_LINKS: [char; 4] = ['#', '^', '[', ']'];
+const NOT_IN_LINKS: [&str; 5] = ["#", "^", "[", "]", "%%"];
 
-/// A name for a conversation's file, without an extension: its day and its title, as far as they are known.
-pub fn file_stem(conversation: &Conversation) -> String {
-    let title = safe(&conversation.title);
-    allowed(format!("{} {}", day(conversation), if title.is_empty() { "chat" } else { &title }).trim_start())
-}
-
-/// [`file_stem`], with the first words of a chat that has no title.
-pub fn telling_stem(conversation: &Conversation) -> String {
-    filled(USUAL_PATTERN, conversation, &[])
+/// A name for a chat's file, without an extension: its day, if that is known, and its [name](Tree::name).
+pub fn file_stem(tree: &Tree) -> String {
+    filled(USUAL_PATTERN, tree, &[])
 }
 
 /// The first field of a pattern for file names that is not known, if any.
@@ -35,30 +29,22 @@ pub fn unknown_field(pattern: &str) -> Option<&str> {
         .captures_iter(pattern)
         .map(|found| found.extract().1)
         .map(|[name]| name)
-        .find(|name| field(name, &Conversation::default()).is_none())
+        .find(|name| field(name, &Tree::default()).is_none())
 }
 
 /// A file's path in a folder, with `/` and without an extension.
-#[derive(Default)]
-pub(super) struct Name(pub String);
-
-impl Name {
-    pub fn of(conversation: &Conversation, format: Format, options: &WriteOptions) -> Self {
-        let is_note = format == Format::Obsidian;
-        Self(match options.name.as_deref().or((options.update || is_note).then_some(USUAL_PATTERN)) {
-            Some(pattern) => filled(pattern, conversation, if is_note { &NOT_IN_LINKS } else { &[] }),
-            None => file_stem(conversation),
-        })
-    }
+pub(super) fn in_folder(tree: &Tree, format: Format, options: &WriteOptions) -> String {
+    let forbidden: &[&str] = if format == Format::Obsidian { &NOT_IN_LINKS } else { &[] };
+    filled(options.name.as_deref().unwrap_or(USUAL_PATTERN), tree, forbidden)
 }
 
 /// Only the pattern's own slashes make folders. A folder whose name comes out empty is left out.
-fn filled(pattern: &str, conversation: &Conversation, forbidden: &[char]) -> String {
+fn filled(pattern: &str, tree: &Tree, forbidden: &[&str]) -> String {
     let component = |pattern: &str| {
         let name = FIELD.replace_all(pattern, |found: &regex::Captures<'_>| {
-            safe(&field(&found[1], conversation).unwrap_or_default())
+            safe(&field(&found[1], tree).unwrap_or_default())
         });
-        let name = without_signs(&name.replace(forbidden, " "));
+        let name = without_signs(&forbidden.iter().fold(name.into_owned(), |name, sign| name.replace(sign, " ")));
         name[..name.floor_char_boundary(STEM_BYTES)].trim_end_matches(['.', ' ']).to_owned()
     };
     let mut components: Vec<_> = pattern.split(['/', '\\']).map(component).collect();
@@ -72,35 +58,20 @@ fn filled(pattern: &str, conversation: &Conversation, forbidden: &[char]) -> Str
         .join("/")
 }
 
-fn field(name: &str, conversation: &Conversation) -> Option<String> {
-    let began = |format| conversation.created_at.map(|time| time.format(format).to_string()).unwrap_or_default();
+fn field(name: &str, tree: &Tree) -> Option<String> {
+    let head = &tree.head;
+    let began = |format| head.created_at.map(|time| time.format(format).to_string()).unwrap_or_default();
     Some(match name {
-        "title" if safe(&conversation.title).is_empty() => first_words(conversation),
-        "title" => conversation.title.clone(),
-        "date" => day(conversation),
+        "title" if safe(&head.title).is_empty() => Some(tree.first_words()).filter(|it| !safe(it).is_empty()).unwrap_or("chat".into()),
+        "title" => head.title.clone(),
+        "date" => began("%F"),
         "year" => began("%Y"),
         "month" => began("%Y-%m"),
-        "site" => conversation.site.clone(),
-        "id" => conversation.id.clone().unwrap_or_default(),
-        "project" => conversation.project.rsplit(['/', '\\']).find(|name| !name.is_empty()).unwrap_or("").to_owned(),
+        "site" => head.site.clone(),
+        "id" => tree.id(),
+        "project" => head.project.rsplit(['/', '\\']).find(|name| !name.is_empty()).unwrap_or("").to_owned(),
         _ => return None,
     })
-}
-
-fn day(conversation: &Conversation) -> String {
-    conversation.created_at.map(|time| time.date_naive().to_string()).unwrap_or_default()
-}
-
-/// What to call a chat that has no title.
-pub fn first_words(conversation: &Conversation) -> String {
-    let segments = conversation.messages.iter().take(2).flat_map(|message| message.segments());
-    let mut lines = segments
-        .filter_map(|segment| if let Segment::Text { text } = segment { Some(text) } else { None })
-        .flat_map(str::lines);
-    let line = lines.find(|line| line.contains(char::is_alphanumeric) && !line.starts_with("*[")).unwrap_or("chat");
-    let words = safe(line.replace('`', "").trim_start_matches(['#', ' ']));
-    let cut = &words[..words.floor_char_boundary(FIRST_WORDS_BYTES)];
-    cut.rsplit_once(' ').filter(|_| cut.len() < words.len()).map_or(cut, |(whole_words, _)| whole_words).to_owned()
 }
 
 fn without_signs(text: &str) -> String {
@@ -128,11 +99,12 @@ fn allowed(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Message, Role};
+    use crate::model::{Head, Node, Part, Speaker};
 
-    fn titled(title: &str) -> Conversation {
-        let messages = vec![Message::new(Role::User, "*[attachment: a.txt]*\n\nName a **kite**, please")];
-        Conversation { title: title.to_owned(), site: "claude".to_owned(), messages, ..Conversation::default() }
+    fn titled(title: &str) -> Tree {
+        let parts = vec![Part::Text("*[attachment: a.txt]*\n\nName a **kite**, please".into())];
+        let head = Head { title: title.to_owned(), site: "claude".to_owned(), ..Head::default() };
+        Tree { head, nodes: vec![Node { parts, ..Node::new(Speaker::User, None) }], ..Tree::default() }
     }
 
     #[test]
@@ -142,19 +114,19 @@ mod tests {
         assert_eq!(stem("../../etc\\passwd"), "etc passwd");
         assert_eq!(stem("con"), "chat con");
         assert_eq!(stem("-rf\n*"), "rf");
-        assert_eq!(stem("..."), "chat");
+        assert_eq!(stem("..."), "Name a kite, please");
         assert_eq!(stem(&"ề".repeat(300)), "ề".repeat(40));
     }
 
     #[test]
     fn a_pattern_never_leads_out_of_the_folder() {
         assert_eq!(filled("/../{site}/{project}/{date} {title}", &titled("../a/b"), &[]), "claude/a b");
-        assert_eq!(filled("{title}", &titled("C# [help]"), &NOT_IN_LINKS), "C help");
+        assert_eq!(filled("{title}", &titled("C# %%[help]"), &NOT_IN_LINKS), "C help");
         assert_eq!(unknown_field("{site}/{titel}"), Some("titel"));
     }
 
     #[test]
     fn a_chat_without_a_title_is_named_by_its_first_words() {
-        assert_eq!(telling_stem(&titled("")), "Name a kite, please");
+        assert_eq!(file_stem(&titled("")), "Name a kite, please");
     }
 }

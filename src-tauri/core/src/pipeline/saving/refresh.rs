@@ -1,36 +1,79 @@
 //! Which file of a folder holds which conversation, so that a later save changes only what has changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::assets::{self, sha256};
 use crate::files::{self, failed};
-use crate::model::{Tree, record};
-use crate::{Conversation, Error, Format, Timestamp, WriteOptions, library};
+use crate::model::{Node, Part, Tree, is_derived_id, record};
+use crate::{Branch, Error, Format, NoticeKind, Notices, Timestamp, WriteOptions, writers};
 
 /// A line for each file. Lines are appended as files are written, so a save that is stopped loses none.
 const LEDGER: &str = ".chatsift-files";
+
+/// What a chat is and holds before any choice is made.
+#[derive(Clone, Default)]
+pub(super) struct Outline {
+    fingerprint: String,
+    id: String,
+    /// Stands for its site and first message, if it has no id of its source's.
+    opening: Option<String>,
+    messages: Vec<Message>,
+    /// Whether its owner has taken words out of it, which must then leave its file too.
+    hides_words: bool,
+}
+
+/// A short digest of what tells a message, and how many bytes it has.
+type Message = (u32, usize);
+
+impl Outline {
+    pub fn of(tree: &Tree) -> Self {
+        let texts = |node: &Node| node.parts.iter().filter(|part| !part.is_tool()).flat_map(Part::texts).collect::<String>();
+        let message = |node: &Node| {
+            let text = texts(node);
+            let name = node.id.clone().or(node.created_at.map(record::time));
+            (xxh3_64(name.as_ref().unwrap_or(&text).as_bytes()) as u32, text.len())
+        };
+        let spoken = || tree.nodes.iter().filter(|node| node.has_words());
+        let first = if tree.source_names().is_empty() { spoken().next() } else { None };
+        Self {
+            fingerprint: tree.fingerprint(),
+            id: tree.id(),
+            opening: first.map(|first| record::digest([&*tree.head.site, &texts(first)])),
+            messages: spoken().map(message).collect(),
+            hides_words: tree.notices.has(NoticeKind::Redacted) || tree.changes.iter().any(|it| it.change.is_redaction()),
+        }
+    }
+}
 
 /// One state of one conversation.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Version {
     /// Stands for the conversation, its branch and its format.
     key: String,
+    /// The same, by the chat's id and by its opening. The key of a chat without an id changes as it grows.
+    #[serde(default)]
+    other_keys: [Option<String>; 2],
     /// Changes with whatever shows in its file, but for the time of saving.
     content: String,
     updated_at: Option<Timestamp>,
+    /// Those of the chat that it was made from.
+    #[serde(default)]
+    messages: Vec<Message>,
+    #[serde(skip)]
+    hides_words: bool,
 }
 
 impl Version {
-    pub fn of(conversation: &Conversation, format: Format, options: &WriteOptions) -> Self {
-        let Conversation { site, title, url, project, branch, updated_at, messages, .. } = conversation;
-        let chat =
-            Tree::of_branches([conversation.clone()]).map(|tree| library::keys_of(&tree).remove(0)).unwrap_or_default();
-        let leaf = branch.as_ref().filter(|branch| !branch.on_screen).map_or("", |branch| &branch.leaf);
+    pub fn of(tree: &Tree, outline: Outline, branch: Option<&Branch>, format: Format, options: &WriteOptions) -> Self {
+        let conversation = writers::conversation(tree, &mut Notices::default());
+        let crate::Conversation { site, title, url, project, updated_at, messages, .. } = &conversation;
+        let leaf = branch.filter(|branch| !branch.on_screen).map_or("", |branch| &branch.leaf);
         let stamps: Vec<_> = messages.iter().map(|it| (it.role, it.created_at.map(record::time), &it.model)).collect();
         let pictures = conversation.pictures.iter().filter(|picture| picture.exists()).count();
         let about = serde_json::json!([
@@ -47,12 +90,29 @@ impl Version {
         .to_string();
         let content =
             record::digest([&about].into_iter().chain(messages.iter().map(|it| &it.content)).map(String::as_str));
-        Self { key: record::digest([&chat, leaf, format.id()]), content, updated_at: *updated_at }
+        let key = |chat: &str| record::digest([chat, leaf, format.id()]);
+        let by_id = is_derived_id(&outline.id).then(|| key(&outline.id));
+        let Outline { fingerprint, opening, messages, hides_words, .. } = outline;
+        let other_keys = [by_id, opening.as_deref().map(key)];
+        Self { key: key(&fingerprint), other_keys, content, updated_at: *updated_at, messages, hides_words }
+    }
+
+    /// Whether its chat has all the messages that an earlier version's had. The last of those may have been unfinished, and
+    /// a better reading may be a little shorter.
+    fn has_all_of(&self, earlier: &Self) -> bool {
+        let mut bytes_of = HashMap::new();
+        self.messages.iter().for_each(|(key, bytes)| _ = bytes_of.entry(key).and_modify(|most: &mut usize| *most = *bytes.max(most)).or_insert(*bytes));
+        let is_kept = |(key, bytes): &Message| bytes_of.get(key).is_some_and(|own| own + own / 8 >= *bytes);
+        let Some((last, finished)) = earlier.messages.split_last() else { return true };
+        let has_grown = self.messages.get(finished.len()).is_some_and(|(_, bytes)| *bytes > last.1);
+        finished.iter().all(is_kept) && (is_kept(last) || has_grown)
     }
 
     /// For one of the conversation's files, of which `code` and `csv` have several.
     pub fn of_file(&self, suffix: &str, extension: &str) -> Self {
-        Self { key: format!("{}{suffix}.{extension}", self.key), ..self.clone() }
+        let of_file = |key: &String| format!("{key}{suffix}.{extension}");
+        let other_keys = self.other_keys.each_ref().map(|key| key.as_ref().map(of_file));
+        Self { key: of_file(&self.key), other_keys, ..self.clone() }
     }
 }
 
@@ -75,6 +135,8 @@ pub(super) enum Standing {
     Unchanged,
     /// Its file is from a newer copy.
     Newer,
+    /// Its file has messages that this copy lacks.
+    Fuller,
     /// A person changed its file.
     Edited,
     /// This file must be written again.
@@ -84,6 +146,10 @@ pub(super) enum Standing {
 pub(super) struct Ledger {
     folder: PathBuf,
     lines: BTreeMap<String, Line>,
+    /// The keys of the lines that have each other key.
+    by_other_key: HashMap<String, Vec<String>>,
+    /// The keys that this save has met.
+    met: HashSet<String>,
     appended: Option<File>,
 }
 
@@ -99,8 +165,38 @@ impl Ledger {
         let lines = text.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Line>(line).ok());
         let is_inside =
             |line: &Line| Path::new(&line.file).components().all(|part| matches!(part, Component::Normal(_)));
-        let lines = lines.filter(is_inside).map(|line| (line.version.key.clone(), line)).collect();
-        Ok(Self { folder: folder.to_owned(), lines, appended: None })
+        // A save that was stopped has left the earlier lines of its files.
+        let by_file: HashMap<_, _> = lines.filter(is_inside).enumerate().map(|(at, line)| (line.file.clone(), (at, line))).collect();
+        let in_order: BTreeMap<_, _> = by_file.into_values().collect();
+        let lines: BTreeMap<_, _> = in_order.into_values().map(|line| (line.version.key.clone(), line)).collect();
+        let mut by_other_key: HashMap<_, Vec<_>> = HashMap::new();
+        for (key, line) in &lines {
+            line.version.other_keys.iter().flatten().for_each(|other| by_other_key.entry(other.clone()).or_default().push(key.clone()));
+        }
+        Ok(Self { folder: folder.to_owned(), lines, by_other_key, met: HashSet::new(), appended: None })
+    }
+
+    /// Gives a version the line of its chat, if that is under another key. Two chats of one save never share a line.
+    pub fn follow(&mut self, version: &mut Version) {
+        while !self.met.insert(version.key.clone()) {
+            version.key.push('+');
+        }
+        if self.lines.contains_key(&version.key) {
+            return;
+        }
+        let lines_with = |other: &Option<String>| other.as_ref().and_then(|other| self.by_other_key.get(other)).into_iter().flatten();
+        let is_start = |key: &&String| self.lines.get(*key).is_some_and(|line| version.has_all_of(&line.version));
+        let [by_id, by_opening] = version.other_keys.each_ref().map(lines_with);
+        let earlier = by_id.chain(by_opening.filter(is_start)).find(|key| !self.met.contains(*key));
+        if let Some(mut line) = earlier.cloned().and_then(|key| self.lines.remove(&key)) {
+            line.version.key.clone_from(&version.key);
+            self.lines.insert(version.key.clone(), line);
+        }
+    }
+
+    /// Leaves a version's file to itself from now on.
+    pub fn let_go(&mut self, version: &Version) {
+        self.lines.remove(&version.key);
     }
 
     pub fn files(&self) -> impl Iterator<Item = &str> {
@@ -114,6 +210,7 @@ impl Ledger {
         match version.updated_at.zip(line.version.updated_at) {
             _ if line.version.content == version.content && line.stem == stem => Standing::Unchanged,
             Some((own, stored)) if own < stored => Standing::Newer,
+            _ if !version.hides_words && !version.has_all_of(&line.version) => Standing::Fuller,
             _ if sha256(&bytes) != line.sha256 => Standing::Edited,
             _ => in_place,
         }

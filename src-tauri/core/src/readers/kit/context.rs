@@ -2,7 +2,7 @@
 
 use super::Draft;
 use crate::input::ChatFile;
-use crate::model::{Head, Node, Tree};
+use crate::model::{Head, Node, Tree, is_derived_id};
 use crate::{Error, NoticeKind, Notices};
 
 /// What the output needs. A reader spends no work on the rest, and only counts it.
@@ -48,6 +48,8 @@ impl<'a> Context<'a> {
     /// Hands over a finished tree. One without messages is counted instead.
     pub fn emit_whole(&mut self, mut tree: Tree) {
         if tree.nodes.iter().any(Node::has_words) {
+            // An output of ours states the id that was derived for its chat.
+            tree.lasting_id = tree.lasting_id.or(tree.head.id.take_if(|id| is_derived_id(id)));
             tree.fill_times();
             tree.origin.clone_from(&self.file.file.name);
             self.trees.push(tree);

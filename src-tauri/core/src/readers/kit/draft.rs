@@ -269,7 +269,7 @@ impl Draft {
             pictures: self.pictures.into_iter().map(|(pointer, locator)| file.picture(&pointer, locator)).collect(),
             preamble: self.preamble,
             notices: self.notices,
-            origin: String::new(),
+            ..Tree::default()
         }
     }
 }

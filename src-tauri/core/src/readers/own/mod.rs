@@ -1,7 +1,7 @@
 //! What Chatsift itself writes.
 
 mod conversation2;
-pub(crate) mod database;
+mod database;
 mod tree;
 
 use super::Reader;

@@ -1,9 +1,10 @@
 //! `chatsift/tree@1`, as `-f tree` wrote it.
 
 use crate::Error;
+use crate::input::saved_pictures;
 use crate::model::Tree;
 use crate::model::record::{TREE_SCHEMA, TreeRecord};
-use crate::readers::kit::{Context, json, saved_pictures};
+use crate::readers::kit::{Context, json};
 use crate::readers::{Family, Form, Rank, Reader};
 
 pub(crate) const READER: Reader = Reader {

@@ -31,7 +31,7 @@ struct Document<'a> {
     message_count: usize,
     #[schemars(length(min = 1))]
     messages: Vec<Message<'a>>,
-    /// The service's id for the chat. Only with details.
+    /// The id that commands print and take: the source's, or one that starts with `chat-`. Only with details.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "String", default)]
     id: Option<&'a str>,
@@ -95,6 +95,13 @@ fn document<'a>(conversation: &'a Conversation, options: &WriteOptions) -> Docum
         messages: messages.collect(),
         id: conversation.id.as_deref().filter(|_| options.details),
         created_at: detail(conversation.created_at),
+    }
+}
+
+impl Serialize for Conversation {
+    /// With details, and with the present time as that of saving.
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        document(self, &WriteOptions { details: true, ..WriteOptions::default() }).serialize(serializer)
     }
 }
 

@@ -22,12 +22,9 @@ pub(super) fn title(id: &str, log: &ChatFile) -> Option<String> {
         id: String,
         thread_name: String,
     }
-    let index = WAYS_HOME.iter().find_map(|home| log.neighbour(&format!("{home}session_index.jsonl")))?;
-    let mut entries = String::new();
-    let most = limits::CONVERSATION_BYTES as u64;
-    index.with_text(|text| text.take(most).read_to_string(&mut entries).map_err(Error::reading)).ok()?;
-    let mentions = entries.lines().rev().filter(|line| line.contains(id));
-    mentions.filter_map(json::parse_embedded::<Entry>).find(|entry| entry.id == id).map(|entry| entry.thread_name)
+    let mentions = WAYS_HOME.iter().find_map(|home| log.lines_beside(&format!("{home}session_index.jsonl"), id))?;
+    let mut entries = mentions.iter().rev().filter_map(|line| json::parse_embedded::<Entry>(line));
+    entries.find(|entry| entry.id == id).map(|entry| entry.thread_name)
 }
 
 /// The lines of a file that a later one keeps.

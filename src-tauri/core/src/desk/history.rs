@@ -1,0 +1,252 @@
+//! Does what a person asks for, and takes back the last thing that was done in this window, whatever that was.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Correction, Desk, Failure, Key, Shelf};
+use crate::library::{Entry, Store, Unredacted, lock};
+use crate::model::{Change, DatedChange, Tree};
+use crate::{Error, Source, markdown};
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "action", rename_all = "camelCase")]
+pub enum Action {
+    /// `revision` is that of the messages which were shown, since a correction names its place among those.
+    Correct { key: Key, revision: u32, correction: Correction },
+    Star { keys: Vec<Key>, starred: bool },
+    Tag { keys: Vec<Key>, name: String, tagged: bool },
+    /// Closes open chats, and removes kept ones from the library.
+    Remove { keys: Vec<Key> },
+    Undo,
+    Redo,
+}
+
+/// What was done, undone or redone.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Deed {
+    #[cfg_attr(feature = "typescript", ts(type = r#""tick" | "private" | "redaction" | "correction" | "star" | "tag" | "removal""#))]
+    pub kind: &'static str,
+    pub keys: Vec<Key>,
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    done: Vec<(Task, Vec<Trace>)>,
+    /// The last to be undone is last.
+    undone: Vec<Task>,
+}
+
+/// A change to some chats, or else their removal.
+#[derive(Clone)]
+struct Task {
+    keys: Vec<Key>,
+    change: Option<Change>,
+}
+
+/// What undoing needs.
+enum Trace {
+    Tick { key: Key, id: i64 },
+    Change { key: Key, id: i64, unredacted: Vec<Unredacted> },
+    /// Removing the chats of a file forgets that as a source.
+    Removal { shelf: Shelf, chats: Vec<Tree>, sources: Vec<Source> },
+}
+
+impl Task {
+    fn deed(&self) -> Deed {
+        let kind = match &self.change {
+            None => "removal",
+            Some(Change::Tick { .. }) => "tick",
+            Some(Change::Private { .. }) => "private",
+            Some(Change::Star { .. }) => "star",
+            Some(Change::Tag { .. }) => "tag",
+            Some(change) if change.is_redaction() => "redaction",
+            Some(_) => "correction",
+        };
+        Deed { kind, keys: self.keys.clone() }
+    }
+}
+
+impl History {
+    pub fn forget_open_chats(&mut self) {
+        let is_about_kept = |task: &Task| task.keys.iter().all(|key| key.shelf() == Shelf::Kept);
+        self.undone.retain(is_about_kept);
+        self.done.retain(|(task, _)| is_about_kept(task));
+    }
+
+    /// The open chats that were closed.
+    pub fn closed(&self) -> impl Iterator<Item = &Tree> {
+        self.done.iter().flat_map(|(_, traces)| traces).flat_map(|trace| match trace {
+            Trace::Removal { shelf: Shelf::Open, chats, .. } => &chats[..],
+            _ => &[],
+        })
+    }
+}
+
+impl Desk {
+    /// `None` if there was nothing to undo or redo.
+    pub fn act(&self, action: Action) -> Result<Option<Deed>, Failure> {
+        let mut history = lock(&self.history);
+        let is_redo = matches!(action, Action::Redo);
+        let task = match action {
+            Action::Correct { key, revision, correction } => {
+                let shown = self.shown(key)?;
+                if correction.names_place() && revision != shown.revision {
+                    return Err(Failure::Gone);
+                }
+                Task { keys: vec![key], change: Some(shown.change(correction).ok_or(Failure::Refused)?) }
+            }
+            Action::Star { keys, starred } => Task { keys, change: Some(Change::Star { starred }) },
+            Action::Tag { name, .. } if markdown::is_blank(&name) => return Err(Failure::Refused),
+            Action::Tag { keys, name, tagged } => Task { keys, change: Some(Change::Tag { name: markdown::one_line(&name), tagged }) },
+            Action::Remove { keys } => Task { keys, change: None },
+            Action::Redo => match history.undone.last() {
+                Some(task) => task.clone(),
+                None => return Ok(None),
+            },
+            Action::Undo => {
+                let Some((task, traces)) = history.done.last() else { return Ok(None) };
+                self.take_back(traces)?;
+                let task = task.clone();
+                history.done.pop();
+                history.undone.push(task.clone());
+                return Ok(Some(task.deed()));
+            }
+        };
+        let traces = match &task.change {
+            Some(tick @ Change::Tick { .. }) => task.keys.iter().map(|key| self.tick(*key, tick)).collect::<Result<_, _>>()?,
+            Some(change) => self.change(&task.keys, change)?,
+            None => self.remove(&task.keys)?,
+        };
+        let still_undone = if is_redo { history.undone.len() - 1 } else { 0 };
+        history.undone.truncate(still_undone);
+        history.done.push((task.clone(), traces));
+        Ok(Some(task.deed()))
+    }
+
+    /// What Undo and Redo would be about.
+    pub fn undoable(&self) -> [Option<Deed>; 2] {
+        let history = lock(&self.history);
+        [history.done.last().map(|(task, _)| task.deed()), history.undone.last().map(Task::deed)]
+    }
+
+    /// Shows the branch that ends at the message with the index `end`.
+    pub fn show_branch(&self, key: Key, revision: u32, end: usize) -> Result<(), Failure> {
+        let shown = Some(self.shown(key)?).filter(|shown| shown.revision == revision).ok_or(Failure::Gone)?;
+        let mut session = lock(&self.session);
+        session.visits.entry(key).or_default().branch = shown.edited.key(end);
+        session.revision += 1;
+        Ok(())
+    }
+
+    fn tick(&self, key: Key, tick: &Change) -> Result<Trace, Error> {
+        let mut tree = self.load(key)?;
+        let dated = DatedChange::after(&tree.changes, tick.clone());
+        let id = dated.id;
+        tree.changes.push(dated);
+        let mut session = lock(&self.session);
+        session.visits.entry(key).or_default().ticked = Some(tree);
+        session.unsaved_changes.insert((key, id));
+        session.revision += 1;
+        Ok(Trace::Tick { key, id })
+    }
+
+    /// The library's file comes first, since only that can refuse a change.
+    fn change(&self, keys: &[Key], change: &Change) -> Result<Vec<Trace>, Error> {
+        let twins = lock(&self.session).twins.clone();
+        let kept_as = |key: Key| twins.get(&key).copied().unwrap_or(key);
+        let mut made: HashMap<Key, Option<DatedChange>> = keys.iter().map(|key| (kept_as(*key), None)).collect();
+        let of_twins = twins.iter().filter(|(_, kept)| made.contains_key(kept)).map(|(open, _)| *open);
+        let copies: Vec<_> = made.keys().copied().chain(of_twins).collect();
+
+        let mut traces = Vec::new();
+        for shelf in [Shelf::Kept, Shelf::Open] {
+            self.with_each(shelf, &copies, |store, key, row| {
+                let made = made.entry(kept_as(key)).or_default();
+                let (id, unredacted) = match made {
+                    Some(dated) => (dated.id, store.add_changes(row, std::slice::from_ref(dated))?),
+                    None => store.make_change(row, change.clone()).map(|(dated, it)| (made.insert(dated).id, it))?,
+                };
+                lock(&self.session).unsaved_changes.insert((key, id));
+                traces.push(Trace::Change { key, id, unredacted });
+                Ok(())
+            })?;
+        }
+        Ok(traces)
+    }
+
+    /// Calls `change` in one transaction for those of `keys` that the shelf still has.
+    fn with_each(&self, shelf: Shelf, keys: &[Key], mut change: impl FnMut(&mut Store<'_>, Key, i64) -> Result<(), Error>) -> Result<(), Error> {
+        let catalog = self.catalog(shelf);
+        let keys: Vec<_> = keys.iter().filter(|key| key.shelf() == shelf).collect();
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let change_all = |store: &mut Store<'_>| {
+            keys.into_iter().try_for_each(|key| store.row_with(&catalog.id(*key))?.map_or(Ok(()), |row| change(store, *key, row)))
+        };
+        catalog.write(|library| library.write(change_all))
+    }
+
+    fn remove(&self, keys: &[Key]) -> Result<Vec<Trace>, Error> {
+        let mut traces = Vec::new();
+        for shelf in [Shelf::Kept, Shelf::Open].into_iter().filter(|shelf| keys.iter().any(|key| key.shelf() == *shelf)) {
+            let catalog = self.catalog(shelf);
+            let remove = |store: &mut Store<'_>| {
+                let (mut ids, mut chats, mut sources) = (Vec::new(), Vec::new(), store.sources()?);
+                for id in keys.iter().filter(|key| key.shelf() == shelf).map(|key| catalog.id(*key)) {
+                    let Some(row) = store.row_with(&id)? else { continue };
+                    chats.extend(store.whole_copies(row)?);
+                    ids.push(id);
+                }
+                store.remove(&ids)?;
+                let remaining = store.sources()?;
+                sources.retain(|source| remaining.iter().all(|it| it.path != source.path));
+                Ok(Trace::Removal { shelf, chats, sources })
+            };
+            traces.push(catalog.write(|library| library.write(remove))?);
+        }
+        Ok(traces)
+    }
+
+    fn take_back(&self, traces: &[Trace]) -> Result<(), Error> {
+        let mut changes = HashMap::new();
+        for trace in traces {
+            match trace {
+                Trace::Tick { key, id } => {
+                    let mut session = lock(&self.session);
+                    let ticked = session.visits.get_mut(key).and_then(|visit| visit.ticked.as_mut());
+                    ticked.into_iter().for_each(|tree| tree.changes.retain(|dated| dated.id != *id));
+                    session.unsaved_changes.remove(&(*key, *id));
+                    session.revision += 1;
+                }
+                Trace::Change { key, id, unredacted } => {
+                    changes.insert(*key, (*id, &unredacted[..]));
+                    // The chat may have been kept since.
+                    let twin = lock(&self.session).twins.get(key).copied();
+                    twin.into_iter().for_each(|twin| _ = changes.entry(twin).or_insert((*id, unredacted)));
+                }
+                Trace::Removal { shelf, chats, sources } => {
+                    let restore = |store: &mut Store<'_>| {
+                        for chat in chats {
+                            store.store(Entry::new(chat.clone(), store.layout()), None, true)?;
+                        }
+                        sources.iter().try_for_each(|source| store.remember(source))
+                    };
+                    self.catalog(*shelf).write(|library| library.write(restore))?;
+                }
+            }
+        }
+        let keys: Vec<_> = changes.keys().copied().collect();
+        for shelf in [Shelf::Kept, Shelf::Open] {
+            self.with_each(shelf, &keys, |store, key, row| {
+                let (id, unredacted) = changes[&key];
+                lock(&self.session).unsaved_changes.remove(&(key, id));
+                store.drop_change(row, id, unredacted)
+            })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,87 @@
+//! Moves open chats into the library, and looks after its sources.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use super::{Desk, Key, Shelf};
+use crate::library::{Entry, Writer, lock};
+use crate::pipeline::adding::Tally;
+use crate::pipeline::reading::{Outbox, each_of};
+use crate::{Added, Addition, Error, ErrorKind, Progress, Source};
+
+impl Desk {
+    /// Keeps one open chat, even if it was once removed. Without one, it keeps all, and remembers where they are from.
+    pub fn keep(&self, only: Option<Key>, progress: &Progress) -> Result<Added, Error> {
+        let (history, listed) = (lock(&self.history), self.open.listed()?);
+        let is_wanted = |key: &Key| only.is_none_or(|only| only == *key || only == listed.session(*key));
+        let keys: Vec<_> = listed.chats(true).map(|(key, _)| key).filter(is_wanted).collect();
+        let readings = lock(&self.session).readings.len();
+
+        let mut twins = Vec::new();
+        let keep = |mut writer: Writer| {
+            let (layout, mut tally, mut stored) = (writer.layout(), Tally::default(), Ok(()));
+            let open = self.open.snapshot()?.ok_or(ErrorKind::NoLibrary)?;
+            let load = |key, outbox: &mut Outbox<'_, _>| {
+                let tree = open.load(open.row_with(&self.open.id(key))?.ok_or(ErrorKind::UnknownId)?)?;
+                let bytes = tree.text_bytes();
+                outbox.push((key, Entry::new(tree, layout).prepared()), bytes);
+                Ok(())
+            };
+            let account = each_of(keys, progress, load, |(key, entry)| {
+                stored = writer.run(|store| {
+                    let outcome = store.store(entry, None, only.is_some())?;
+                    tally.count(outcome);
+                    twins.extend(outcome.row().map(|row| store.id_of(row)).transpose()?.map(|id| (key, id)));
+                    Ok(())
+                });
+                if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+            stored?;
+            if progress.is_cancelled() {
+                return Err(ErrorKind::Cancelled.into());
+            }
+            if only.is_none() {
+                let unkept = |reading: &super::Reading| if reading.is_kept { Vec::new() } else { reading.sources.clone() };
+                let sources: Vec<_> = lock(&self.session).readings.iter().take(readings).flat_map(unkept).collect();
+                writer.run(|store| {
+                    sources.iter().try_for_each(|source| store.remember(source))?;
+                    // A refresh of those sources would bring the chats that were closed.
+                    history.closed().try_for_each(|chat| store.refuse(&Entry::new(chat.clone(), layout)))
+                })?;
+            }
+            tally.account.merge(account);
+            let added = tally.finish(&mut writer)?;
+            writer.commit().map(|()| added)
+        };
+        let added = self.kept.write(|library| library.with_writer(true, keep))?;
+
+        let mut session = lock(&self.session);
+        session.readings.iter_mut().take(readings).for_each(|reading| reading.is_kept |= only.is_none());
+        session.kept_keys.extend(twins.iter().map(|(key, _)| *key));
+        session.twins.extend(twins.into_iter().map(|(key, id)| (key, self.kept.key(&id))));
+        Ok(added)
+    }
+
+    /// Whether the library has all of a chat.
+    pub fn is_kept(&self, key: Key) -> bool {
+        let (kept, session) = (self.kept.listed().unwrap_or_default(), lock(&self.session));
+        key.shelf() == Shelf::Kept || (session.kept_keys.contains(&key) && session.twins.get(&key).is_some_and(|it| kept.has(*it)))
+    }
+
+    /// Reads what has changed in the sources.
+    pub fn refresh(&self) -> Result<Added, Error> {
+        self.kept.write(|library| library.add(&Addition::default()))
+    }
+
+    pub fn sources(&self) -> Result<Vec<Source>, Error> {
+        match self.kept.library() {
+            Ok(library) if library.exists()? => library.sources(),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// `None` stands for the agents' folders.
+    pub fn forget(&self, source: Option<PathBuf>) -> Result<(), Error> {
+        self.kept.write(|library| library.forget(&[source]))
+    }
+}

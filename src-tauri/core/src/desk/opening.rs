@@ -1,0 +1,208 @@
+//! Opens an input. Chats appear one by one, so the page can list them meanwhile.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Desk, Key};
+use crate::library::{Entry, Growth, Outcome, Snapshot, lock};
+use crate::model::{CopyKeys, Tools, Tree};
+use crate::pipeline::reading::Outbox;
+use crate::readers::kit::Wanted;
+use crate::{Account, Error, ErrorKind, Input, Inputs, Library, NoticeKind, ReadOptions, Reader, Source};
+
+#[derive(Clone)]
+pub enum Material {
+    Paths(Vec<PathBuf>),
+    /// The usual folders of the coding agents.
+    Agents,
+    /// A copied page keeps roles, code and maths in its HTML. Its text is the fallback.
+    Paste { name: String, text: Arc<str>, html: Option<Input> },
+    /// Text that is no loss if it is closed.
+    Sample(Input),
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Opened {
+    /// Its conversations, new or open already.
+    pub keys: Vec<Key>,
+    pub errors: Vec<Error>,
+    pub cancelled: bool,
+}
+
+/// An input that gave chats.
+pub(super) struct Reading {
+    pub material: Material,
+    pub account: Account,
+    /// The files that were read.
+    pub paths: Vec<PathBuf>,
+    /// What the library refreshes once its chats are kept.
+    pub sources: Vec<Source>,
+    pub is_kept: bool,
+}
+
+impl Material {
+    pub fn paste(name: &str, text: &str, html: &str) -> Self {
+        Self::Paste { name: name.into(), text: text.into(), html: (!html.is_empty()).then(|| Input::text(name, html)) }
+    }
+
+    pub(super) fn name(&self) -> String {
+        match self {
+            Self::Paste { name, .. } => name.clone(),
+            Self::Sample(input) => input.name(),
+            Self::Agents => Self::Paths(Library::agents_folders()).name(),
+            Self::Paths(paths) => {
+                let names = paths.iter().take(3).map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
+                names.chain((paths.len() > 3).then_some("…".into())).collect::<Vec<_>>().join(", ")
+            }
+        }
+    }
+
+    /// Each is tried until one gives a chat.
+    fn attempts(&self, reader: Option<&'static Reader>) -> Vec<(Vec<Input>, Option<&'static Reader>)> {
+        match self {
+            Self::Paths(paths) => vec![(paths.iter().cloned().map(Input::Path).collect(), reader)],
+            Self::Agents => Self::Paths(Library::agents_folders()).attempts(reader),
+            Self::Sample(input) => vec![(vec![input.clone()], reader)],
+            Self::Paste { name, text, html } => {
+                let page = Reader::by_id("page").filter(|page| reader.is_none_or(|reader| reader.id == page.id));
+                let as_page = html.clone().zip(page).map(|(html, page)| (vec![html], Some(page)));
+                as_page.into_iter().chain([(vec![Input::text(name, text)], reader)]).collect()
+            }
+        }
+    }
+
+    fn sources(&self, reader: Option<&Reader>) -> Vec<Source> {
+        let source = |path| Source { path, reader: reader.map(|reader| reader.id.to_owned()), ..Source::default() };
+        match self {
+            Self::Paths(paths) => paths.iter().map(|path| source(Some(Source::resolved(path)))).collect(),
+            Self::Agents => vec![source(None)],
+            Self::Paste { .. } | Self::Sample(_) => Vec::new(),
+        }
+    }
+}
+
+/// To the library in memory each input is a file, so that what it gave can be taken back.
+fn file_of_reading(number: usize) -> String {
+    format!("reading {number}")
+}
+
+impl Desk {
+    /// Only the reader and the progress of `options` count.
+    pub fn read(&self, material: Material, options: &ReadOptions) -> Result<Opened, Error> {
+        let mut errors = Vec::new();
+        for (inputs, reader) in material.attempts(options.reader) {
+            let inputs = Inputs::open(inputs);
+            let (keys, mut account) = self.add_chats(&inputs, &ReadOptions { reader, ..options.clone() })?;
+            if keys.is_empty() {
+                errors = account.errors;
+                continue;
+            }
+            // Among several folders, such as those of the coding agents, one without chats is no fault.
+            account.errors.retain(|error| error.kind != ErrorKind::NoChat || !Path::new(&error.file).is_dir());
+            let (errors, listed) = (account.errors.clone(), self.open.listed()?);
+            let keys: BTreeSet<_> = keys.into_iter().filter(|key| listed.has(*key)).map(|key| listed.session(key)).collect();
+            let mut session = lock(&self.session);
+            if let Material::Paste { text, .. } = &material {
+                session.pastes.extend(keys.iter().map(|key| (*key, text.clone())));
+                session.saved_pastes.retain(|key| !keys.contains(key));
+            }
+            let (paths, sources) = (inputs.paths().map(Path::to_owned).collect(), material.sources(options.reader));
+            session.readings.push(Reading { material, account, paths, sources, is_kept: false });
+            session.revision += 1;
+            return Ok(Opened { keys: keys.into_iter().collect(), errors, cancelled: options.progress.is_cancelled() });
+        }
+        Ok(Opened { keys: Vec::new(), errors, cancelled: options.progress.is_cancelled() })
+    }
+
+    /// Takes back what the last input brought, and reads it anew. If that gives nothing, the earlier reading stays.
+    pub fn read_again(&self, options: &ReadOptions) -> Result<Option<Opened>, Error> {
+        let Some(material) = lock(&self.session).readings.last().map(|it| it.material.clone()) else { return Ok(None) };
+        let mut errors = Vec::new();
+        let gives_chat = material.attempts(options.reader).into_iter().any(|(inputs, reader)| {
+            let (options, mut has_chat) = (ReadOptions { reader, ..ReadOptions::default() }, false);
+            let take = |tree, outbox: &mut Outbox<'_, ()>| with_messages(tree).into_iter().for_each(|_| outbox.push((), 0));
+            let account = Inputs::open(inputs).read_trees(&options, Wanted::EVERYTHING, false, &take, |()| {
+                has_chat = true;
+                ControlFlow::Break(())
+            });
+            errors = account.errors;
+            has_chat
+        });
+        if !gives_chat {
+            return Ok(Some(Opened { keys: Vec::new(), errors, cancelled: false }));
+        }
+        let mut session = lock(&self.session);
+        session.readings.pop();
+        let file = file_of_reading(session.readings.len());
+        drop(session);
+        self.open.write(|library| library.write(|store| store.take_back(&file)))?;
+        self.read(material, options).map(Some)
+    }
+
+    /// The first search would otherwise wait for all of this.
+    pub fn index_open_chats(&self) -> Result<(), Error> {
+        self.open.library()?.index_new_chats()
+    }
+
+    fn add_chats(&self, inputs: &Inputs, options: &ReadOptions) -> Result<(Vec<Key>, Account), Error> {
+        // A library that cannot be read must not keep a file from being opened.
+        let kept = self.kept.snapshot().ok().flatten();
+        let file = file_of_reading(lock(&self.session).readings.len());
+        let add = |library: &Library| {
+            library.with_writer(true, |mut writer| {
+                let (layout, mut file) = (writer.layout(), writer.run(|store| store.begin_file(&file, Growth::Same))?);
+                let take = |tree, outbox: &mut Outbox<'_, _>| {
+                    let Some(mut tree) = with_messages(tree) else {
+                        return outbox.account.file_notices.add(NoticeKind::EmptyConversations, 1);
+                    };
+                    let (keys, bytes) = (CopyKeys::of(&tree), tree.text_bytes());
+                    match kept.as_ref().map(|kept| adopt_twin(kept, &mut tree, &keys)).transpose() {
+                        Ok(twin) => outbox.push((Entry::known_by(tree, keys, layout).prepared(), twin.flatten()), bytes),
+                        Err(error) => outbox.account.errors.push(error),
+                    }
+                };
+                let (mut keys, mut copies, mut failure) = (Vec::new(), 0, None);
+                let mut account = inputs.read_trees(options, Wanted::EVERYTHING, false, &take, |(entry, twin)| {
+                    let stored = writer.run(|store| {
+                        let outcome = store.store(entry, Some(&mut file), true)?;
+                        copies += usize::from(!matches!(outcome, Outcome::New(_)));
+                        outcome.row().map(|row| store.id_of(row)).transpose()
+                    });
+                    for key in stored.iter().flatten().map(|id| self.open.key(id)) {
+                        let mut session = lock(&self.session);
+                        session.twins.extend(twin.as_deref().map(|twin| (key, self.kept.key(twin))));
+                        session.kept_keys.remove(&key);
+                        keys.push(key);
+                    }
+                    self.open.note_write();
+                    failure = stored.err();
+                    if failure.is_none() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                });
+                account.errors.extend(failure);
+                account.file_notices.add(NoticeKind::MergedCopies, copies);
+                writer.commit().map(|()| (keys, account))
+            })
+        };
+        self.open.write(add)
+    }
+}
+
+/// The tree with a branch on screen that has messages, if any has.
+fn with_messages(mut tree: Tree) -> Option<Tree> {
+    let (ends, on_screen) = tree.distinct_ends(Tools::Counted);
+    tree.current = *ends.get(on_screen)?;
+    let has_messages = tree.shown_turns(tree.current, Tools::Counted).next().is_some();
+    has_messages.then_some(tree)
+}
+
+/// What was hidden in the library's copy of a chat stays hidden in this one. Returns that copy's id.
+fn adopt_twin(kept: &Snapshot, tree: &mut Tree, keys: &CopyKeys) -> Result<Option<String>, Error> {
+    let Some(row) = kept.copy_of(tree, keys)? else { return Ok(None) };
+    tree.adopt_changes(kept, row)?;
+    Ok(Some(kept.glance(row)?.id))
+}

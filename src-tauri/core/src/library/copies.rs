@@ -1,0 +1,100 @@
+//! Finds the stored copies of a chat, and those that were removed.
+
+use std::collections::HashSet;
+
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::writer::select;
+use super::{Entry, Growth, Snapshot, SourceFile, Store};
+use crate::database::{self, Pictures};
+use crate::model::{Collection, CopyKeys, KeyKind, Tree, record};
+use crate::Error;
+
+struct Stored<'a> {
+    database: &'a Connection,
+    new: &'a Tree,
+    from_same_file: Option<&'a HashSet<i64>>,
+}
+
+impl Collection for Stored<'_> {
+    fn with_key(&mut self, key: &str, most: usize) -> Result<Vec<i64>, Error> {
+        let sql = "SELECT conversation_id FROM copy_keys WHERE key = ? ORDER BY conversation_id DESC LIMIT ?";
+        let rows = select(self.database, sql, params![key, i64::try_from(most).unwrap_or(-1)])?;
+        Ok(rows.into_iter().map(|(row,)| row).collect())
+    }
+
+    fn has_name(&mut self, chat: i64) -> Result<bool, Error> {
+        let mut find = self.database.prepare_cached("SELECT 1 FROM copy_keys WHERE conversation_id = ? AND kind = ?")?;
+        Ok(find.exists(params![chat, KeyKind::Name as u8])?)
+    }
+
+    fn is_from_same_file(&self, chat: i64) -> bool {
+        self.from_same_file.is_some_and(|chats| chats.contains(&chat))
+    }
+
+    fn starts_alike(&mut self, chat: i64) -> Result<bool, Error> {
+        if is_removed(chat) {
+            let mut find = self.database.prepare_cached("SELECT bytes, digest FROM removed WHERE conversation_id = ?")?;
+            let removed: Option<(u32, String)> = find.query_row([chat], |row| row.try_into()).optional()?;
+            let script = self.new.script();
+            let starts = |(bytes, digest): (u32, String)| script.get(..bytes as usize).is_some_and(|start| record::digest([start]) == digest);
+            return Ok(removed.is_some_and(starts));
+        }
+        Ok(database::load(self.database, chat, Pictures::None)?.starts_like(self.new.clone()))
+    }
+}
+
+pub(super) fn is_removed(row: i64) -> bool {
+    row < 0
+}
+
+impl Snapshot {
+    /// The row of a copy of a chat from elsewhere.
+    pub fn copy_of(&self, tree: &Tree, keys: &CopyKeys) -> Result<Option<i64>, Error> {
+        let copies = self.read(|database| keys.copies_in(&mut Stored { database, new: tree, from_same_file: None }))?;
+        Ok(copies.into_iter().find(|row| !is_removed(*row)))
+    }
+}
+
+impl Store<'_> {
+    /// The rows of the chats of which an entry is a copy, oldest first.
+    pub(super) fn copies_of(&self, entry: &Entry, file: Option<&SourceFile>) -> Result<Vec<i64>, Error> {
+        let from_same_file = self.state.chats_by_origin.get(&entry.tree.origin);
+        let copies = entry.keys.copies_in(&mut Stored { database: self.database, new: &entry.tree, from_same_file })?;
+        match file {
+            Some(file) if copies.is_empty() => Ok(Vec::from_iter(self.earlier_in_its_place(entry, file)?)),
+            _ => Ok(copies),
+        }
+    }
+
+    /// The chat that its file had in the same place before. A chat that is being written is not always the start of
+    /// what it becomes, and a session that is resumed can change its id.
+    fn earlier_in_its_place(&self, entry: &Entry, file: &SourceFile) -> Result<Option<i64>, Error> {
+        let Some(earlier) = file.earlier_in_next_place() else { return Ok(None) };
+        let opens_alike = earlier.first_message == entry.first_message();
+        let is_same = match file.growth {
+            Growth::Rewritten => opens_alike && !entry.keys.has_name(),
+            Growth::Same | Growth::Appended => opens_alike || file.had_one_chat(),
+        };
+        if !is_same || is_removed(earlier.row) {
+            return Ok(is_same.then_some(earlier.row));
+        }
+        // Another file's chat that it was once the start of is not this one.
+        let others = "SELECT 1 FROM found_in WHERE conversation_id = ? AND file_id != ?";
+        if self.database.prepare_cached(others)?.exists([earlier.row, file.id])? {
+            return Ok(None);
+        }
+        if entry.keys.has_name() {
+            self.execute("DELETE FROM copy_keys WHERE conversation_id = ? AND kind = ?", params![earlier.row, KeyKind::Name as u8])?;
+        }
+        Ok(Some(earlier.row))
+    }
+
+    pub(super) fn add_keys(&self, row: i64, keys: &CopyKeys) -> Result<(), Error> {
+        keys.all().try_for_each(|(key, kind)| self.add_key(row, key, kind))
+    }
+
+    pub(super) fn add_key(&self, row: i64, key: &str, kind: KeyKind) -> Result<(), Error> {
+        self.execute("INSERT OR IGNORE INTO copy_keys VALUES (?, ?, ?)", params![key, row, kind as u8]).map(drop)
+    }
+}

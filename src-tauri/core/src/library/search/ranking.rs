@@ -1,0 +1,312 @@
+//! Ranks chats by where the index has a search's clues: in the whole chat, in its best passage, and in its title.
+
+use std::ops::Range;
+
+use chrono::{Days, NaiveDate};
+use foldhash::{HashMap, HashSet};
+use rusqlite::{Connection, params};
+
+use super::index::{Column, chat_of};
+use super::query::Term;
+use super::sought::{Clue, Sought, says_nothing};
+use super::stop_words;
+use crate::Error;
+use crate::library::writer::select;
+use crate::library::{Snapshot, ids};
+
+/// BM25's constants: how soon repeating a word stops helping, and how much a chat's length counts against it.
+const SATURATION: f32 = 1.2;
+const LENGTH_PENALTY: f32 = 0.75;
+const PASSAGE_WORDS: u32 = 120;
+/// Two clues stand beside each other if no more than a few small words are between them.
+const BESIDE_WORDS: u32 = 3;
+/// What these add, where the best chat and the best passage each give 1.
+const BESIDE_BONUS: f32 = 0.25;
+const TITLE_BONUS: f32 = 0.8;
+const DATE_BONUS: f32 = 0.5;
+/// People remember a date loosely.
+const DATE_SLACK: Days = Days::new(3);
+/// A word that is everywhere tells little, and reading all its places would take long.
+const MOST_PLACES: i64 = 150_000;
+
+/// A chat that a search found.
+#[derive(Clone, Debug)]
+pub(crate) struct Ranked {
+    pub row: i64,
+    /// The indexes of the wanted terms that it lacks as they were typed.
+    pub(super) lacking: Vec<usize>,
+    /// For each clue, the best word by which the chat has it.
+    pub(super) forms: Vec<Option<String>>,
+    pub(super) count: usize,
+    /// The section with its best passage, which may be a sub-agent's.
+    pub(super) section: Option<i64>,
+    score: f32,
+}
+
+impl Ranked {
+    pub fn is_near(&self) -> bool {
+        !self.lacking.is_empty()
+    }
+}
+
+/// One occurrence of a clue.
+#[derive(Clone, Copy)]
+struct Place {
+    section: i64,
+    column: Column,
+    position: u32,
+    clue: usize,
+    /// Among the words that were read.
+    word: usize,
+    worth: f32,
+}
+
+/// What speaks for one chat.
+struct Evidence {
+    /// For each clue: how often it is in the messages, what it is worth in the title, and its best place.
+    clues: Vec<(f32, f32, Option<Place>)>,
+    count: usize,
+    passage: f32,
+    section: Option<i64>,
+}
+
+struct Search<'a> {
+    database: &'a Connection,
+    with_private: bool,
+    /// The sessions of sub-agents, where those count with them.
+    sessions: std::collections::HashMap<i64, i64>,
+    /// How many words each chat has.
+    lengths: HashMap<i64, f32>,
+    words: Vec<String>,
+}
+
+impl Snapshot {
+    /// The chats that have any of what is sought, best first. It also weighs the clues by how rare they are.
+    pub fn rank(&self, sought: &mut Sought, with_private: bool, has_sub_agents_apart: bool) -> Result<Vec<Ranked>, Error> {
+        if sought.query.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.read(|database| {
+            let sessions = if has_sub_agents_apart { Default::default() } else { ids::sessions(database)? };
+            let mut search = Search { database, with_private, sessions, lengths: HashMap::default(), words: Vec::new() };
+            for (row, words) in select::<(i64, Option<i64>)>(database, "SELECT conversation_id, words FROM trees", [])? {
+                *search.lengths.entry(search.session(row)).or_default() += words.unwrap_or(0) as f32;
+            }
+            search.rank(sought)
+        })
+    }
+}
+
+impl Search<'_> {
+    fn session(&self, row: i64) -> i64 {
+        if self.sessions.is_empty() { row } else { self.sessions.get(&row).copied().unwrap_or(row) }
+    }
+
+    fn rank(mut self, sought: &mut Sought) -> Result<Vec<Ranked>, Error> {
+        let query = &sought.query;
+        let has_telling_term = !query.wanted.iter().all(says_nothing);
+        let counts = |term: &Term| query.requires(term) || !(term.is_date || (has_telling_term && says_nothing(term)));
+        let mut with_term = Vec::new();
+        for (index, term) in query.wanted.iter().enumerate().filter(|(_, term)| counts(term)) {
+            with_term.push((index, self.chats_with(&term.expression())?));
+        }
+        let mut excluded = HashSet::default();
+        for term in &query.unwanted {
+            excluded.extend(self.chats_with(&term.expression())?.into_keys());
+        }
+
+        let mut places = Vec::new();
+        for (index, clue) in sought.clues.iter().enumerate() {
+            places.extend(self.places_of(index, clue)?);
+        }
+        let mut evidence = self.gather(&mut places, &mut sought.clues);
+        // A chat whose places were not all read still has its words.
+        let everywhere = if query.wanted.is_empty() { self.lengths.keys().map(|row| (*row, None)).collect() } else { Vec::new() };
+        let matched = with_term.iter().flat_map(|(_, chats)| chats.iter().map(|(row, section)| (*row, Some(*section))));
+        for (row, section) in matched.chain(everywhere) {
+            let known = evidence.entry(row).or_insert_with(|| Evidence::new(sought.clues.len()));
+            known.section = known.section.or(section);
+        }
+
+        let is_required = |index: &usize| query.requires(&query.wanted[*index]);
+        let lacking = |row: &i64| with_term.iter().filter(|(_, chats)| !chats.contains_key(row)).map(|(index, _)| *index).collect::<Vec<_>>();
+        evidence.retain(|row, _| self.lengths.contains_key(row) && !excluded.contains(row) && !lacking(row).iter().any(is_required));
+        let dated = query.days.as_ref().map(|days| self.chats_around(days)).transpose()?.unwrap_or_default();
+        let best_passage = evidence.values().map(|it| it.passage).fold(f32::MIN_POSITIVE, f32::max);
+        let usual_length = self.lengths.values().sum::<f32>() / self.lengths.len() as f32;
+        let whole = |row: &i64, evidence: &Evidence| evidence.whole(&sought.clues, self.lengths[row] / usual_length.max(1.0));
+        let best_whole = evidence.iter().map(|(row, it)| whole(row, it)).fold(f32::MIN_POSITIVE, f32::max);
+        let all_weight = term_weights(&sought.clues, |_| 1.0).max(f32::MIN_POSITIVE);
+
+        let ranked = evidence.iter().map(|(row, evidence)| {
+            let title = term_weights(&sought.clues, |clue| evidence.clues[clue].1) / all_weight;
+            let date = if dated.contains(row) { DATE_BONUS } else { 0.0 };
+            let score = whole(row, evidence) / best_whole + evidence.passage / best_passage + TITLE_BONUS * title + date;
+            let lacking = lacking(row);
+            let form = |(.., best): &(f32, f32, Option<Place>)| best.map(|place| self.words[place.word].clone());
+            let forms = if lacking.is_empty() { Vec::new() } else { evidence.clues.iter().map(form).collect() };
+            Ranked { row: *row, lacking, forms, count: evidence.count, section: evidence.section, score }
+        });
+        let mut ranked: Vec<_> = ranked.collect();
+        ranked.sort_by(|a, b| b.score.total_cmp(&a.score).then(b.row.cmp(&a.row)));
+        Ok(ranked)
+    }
+
+    /// The chats that fit an expression of FTS5's, each with the first section that does.
+    fn chats_with(&self, expression: &str) -> Result<HashMap<i64, i64>, Error> {
+        let sections = self.sections_with(expression)?.into_iter().rev();
+        Ok(sections.map(|section| (self.session(chat_of(section)), section)).collect())
+    }
+
+    fn sections_with(&self, expression: &str) -> Result<Vec<i64>, Error> {
+        let expression = if self.with_private { expression.to_owned() } else { format!("- private : {expression}") };
+        let sections = select(self.database, "SELECT rowid FROM search_index WHERE search_index MATCH ?", [expression])?;
+        Ok(sections.into_iter().map(|(section,)| section).collect())
+    }
+
+    fn chats_around(&self, days: &Range<NaiveDate>) -> Result<HashSet<i64>, Error> {
+        let [first, end] = [days.start - DATE_SLACK, days.end + DATE_SLACK].map(|day| day.to_string());
+        let sql = "SELECT id FROM conversations WHERE created_at < ?2 AND coalesce(updated_at, created_at) >= ?1";
+        Ok(select(self.database, sql, [first, end])?.into_iter().map(|(row,)| row).collect())
+    }
+
+    fn places_of(&mut self, index: usize, clue: &Clue) -> Result<Vec<Place>, Error> {
+        let telling = |(at, word): &(usize, &String)| !stop_words::has(word) || (clue.is_prefix && at + 1 == clue.words.len());
+        let words: Vec<_> = clue.words.iter().enumerate().filter(telling).collect();
+        let Some(((first_at, first), others)) = words.split_first() else { return Ok(Vec::new()) };
+        let is_prefix = |at: usize| clue.is_prefix && at + 1 == clue.words.len();
+        let mut places = self.places_of_word(index, clue, first, is_prefix(*first_at))?;
+        for form in clue.other_forms.iter().filter(|form| !(clue.is_prefix && form.starts_with(*first))) {
+            places.extend(self.places_of_word(index, clue, form, false)?);
+        }
+        // Of a run, the places of its first word stay where the others follow.
+        for (at, word) in others {
+            if places.is_empty() {
+                break;
+            }
+            let next = self.places_of_word(index, clue, word, is_prefix(*at))?;
+            let next: HashSet<_> = next.iter().map(|it| (it.section, it.column as u8, it.position)).collect();
+            places.retain(|it| next.contains(&(it.section, it.column as u8, it.position + (at - first_at) as u32)));
+        }
+        if words.len() < clue.words.len() {
+            let whole = Term { words: clue.words.clone(), is_prefix: clue.is_prefix, ..Term::default() };
+            let sections = self.sections_with(&whole.expression())?;
+            places.retain(|place| sections.binary_search(&place.section).is_ok());
+        }
+        Ok(places)
+    }
+
+    fn places_of_word(&mut self, index: usize, clue: &Clue, word: &str, is_prefix: bool) -> Result<Vec<Place>, Error> {
+        let last = if is_prefix { format!("{word}{}", char::MAX) } else { word.to_owned() };
+        let mut select = self.database.prepare_cached(if is_prefix {
+            "SELECT doc, col, offset, term FROM search_places WHERE term >= ?1 AND term <= ?2 LIMIT ?3"
+        } else {
+            "SELECT doc, col, offset FROM search_places WHERE term = ?1 LIMIT ?3"
+        })?;
+        let mut rows = select.query(params![word, last, MOST_PLACES])?;
+        let mut places = Vec::new();
+        self.words.push(word.to_owned());
+        while let Some(row) = rows.next()? {
+            let column = Column::named(row.get_ref(1)?.as_bytes().unwrap_or_default());
+            if column == Column::Private && !self.with_private {
+                continue;
+            }
+            let found = if is_prefix { row.get_ref(3)?.as_str().unwrap_or(word) } else { word };
+            if self.words.last().is_none_or(|last| last != found) {
+                self.words.push(found.to_owned());
+            }
+            let worth = if clue.words.len() > 1 { 1.0 } else { clue.worth(found) };
+            places.push(Place { section: row.get(0)?, column, position: row.get(2)?, clue: index, word: self.words.len() - 1, worth });
+        }
+        Ok(places)
+    }
+
+    fn gather(&self, places: &mut [Place], clues: &mut [Clue]) -> HashMap<i64, Evidence> {
+        let mut evidence: HashMap<i64, Evidence> = HashMap::default();
+        places.sort_unstable_by_key(|place| (place.section, place.column, place.position));
+        let runs = || places.chunk_by(|a, b| (a.section, a.column) == (b.section, b.column));
+        for run in runs() {
+            evidence.entry(self.session(chat_of(run[0].section))).or_insert_with(|| Evidence::new(clues.len())).count(run);
+        }
+        let all_chats = self.lengths.len() as f32;
+        for (index, clue) in clues.iter_mut().enumerate() {
+            let chats = evidence.values().filter(|it| it.clues[index].2.is_some()).count() as f32;
+            clue.weight *= (1.0 + ((all_chats - chats).max(0.0) + 0.5) / (chats + 0.5)).ln();
+        }
+        for run in runs().filter(|run| run[0].column != Column::Title) {
+            let score = best_passage(run, clues);
+            if let Some(known) = evidence.get_mut(&self.session(chat_of(run[0].section))).filter(|it| score > it.passage) {
+                (known.passage, known.section) = (score, Some(run[0].section));
+            }
+        }
+        // A clue that no chat has cannot be asked of a title.
+        let is_somewhere = |index: usize| evidence.values().any(|it| it.clues[index].2.is_some());
+        clues.iter_mut().enumerate().filter(|(index, _)| !is_somewhere(*index)).for_each(|(_, clue)| clue.weight = 0.0);
+        evidence
+    }
+}
+
+impl Evidence {
+    fn new(clues: usize) -> Self {
+        Self { clues: vec![(0.0, 0.0, None); clues], count: 0, passage: 0.0, section: None }
+    }
+
+    fn count(&mut self, run: &[Place]) {
+        self.count += run.chunk_by(|a, b| a.position == b.position).count();
+        for place in run {
+            let (in_messages, in_title, best) = &mut self.clues[place.clue];
+            if place.column == Column::Title {
+                *in_title = in_title.max(place.worth);
+            } else {
+                *in_messages += place.worth;
+            }
+            if best.is_none_or(|best| place.worth > best.worth) {
+                *best = Some(*place);
+            }
+        }
+    }
+
+    /// BM25, given the chat's length beside the usual one.
+    fn whole(&self, clues: &[Clue], length: f32) -> f32 {
+        let saturation = SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length);
+        let score = |((in_messages, in_title, _), clue): (&(f32, f32, _), &Clue)| {
+            let count = in_messages + in_title;
+            clue.weight * count / (count + saturation)
+        };
+        self.clues.iter().zip(clues).map(score).sum()
+    }
+}
+
+/// The sum over the terms of what the best of each one's clues weighs.
+fn term_weights(clues: &[Clue], worth: impl Fn(usize) -> f32) -> f32 {
+    let mut best = vec![0.0_f32; clues.iter().map(|clue| clue.term + 1).max().unwrap_or(0)];
+    clues.iter().enumerate().for_each(|(index, clue)| best[clue.term] = best[clue.term].max(clue.weight * worth(index)));
+    best.into_iter().sum()
+}
+
+/// The score of the best passage among some places, which are in order.
+fn best_passage(places: &[Place], clues: &[Clue]) -> f32 {
+    // For each clue: how often the passage has it, and how often right after another term.
+    let mut counts = vec![(0.0_f32, 0_u32); clues.len()];
+    let follows_another = |at: usize| {
+        at.checked_sub(1).map(|before| places[before]).is_some_and(|before| {
+            clues[before.clue].term != clues[places[at].clue].term && places[at].position - before.position <= BESIDE_WORDS
+        })
+    };
+    let (mut best, mut first) = (0.0_f32, 0);
+    for (last, place) in places.iter().enumerate() {
+        counts[place.clue].0 += place.worth;
+        counts[place.clue].1 += u32::from(follows_another(last));
+        while places[first].position + PASSAGE_WORDS < place.position {
+            counts[places[first].clue].0 -= places[first].worth;
+            counts[places[first].clue].1 -= u32::from(follows_another(first));
+            first += 1;
+        }
+        let score = |((count, beside), clue): (&(f32, u32), &Clue)| {
+            let count = count.max(0.0);
+            clue.weight * (count / (count + SATURATION) + if *beside > 0 { BESIDE_BONUS } else { 0.0 })
+        };
+        best = best.max(counts.iter().zip(clues).map(score).sum());
+    }
+    best
+}

@@ -1,0 +1,185 @@
+//! The one rule for which chats are copies of each other.
+//!
+//! Chats with the same id or address are. One that has neither is a copy of another of its site if the two share an
+//! exchange and its time, or if all of one is the start of the other. Rows of one file never are so.
+
+use chrono::NaiveTime;
+
+use super::forms::LINK;
+use crate::model::{MarkdownWriter, Tools, Tree, is_derived_id, record};
+use crate::{Error, Message, Role};
+
+/// Many chats can open with the same greeting, and each comparison loads one.
+const MOST_COMPARED: usize = 32;
+
+/// What it means that two chats share a key. A database stores these numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum KeyKind {
+    /// The source calls them the same.
+    Name = 0,
+    /// They have the same words, or the same exchange at the same time.
+    Words = 1,
+    /// They open alike, so one may be the start of the other.
+    Opening = 2,
+}
+
+impl KeyKind {
+    pub fn of_number(number: u8) -> Self {
+        [Self::Name, Self::Opening].into_iter().find(|kind| *kind as u8 == number).unwrap_or(Self::Words)
+    }
+}
+
+/// Digests by which the copies of a chat are found. They hold no words, so they can stay when the chat is removed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CopyKeys {
+    names: Vec<String>,
+    words: Vec<String>,
+    /// Chats with a name and those without have different keys for one opening, so that the first need not be compared.
+    own_openings: Vec<String>,
+    sought_openings: Vec<String>,
+}
+
+/// The chats that are known so far, each under a number.
+pub(crate) trait Collection {
+    /// The latest first.
+    fn with_key(&mut self, key: &str, most: usize) -> Result<Vec<i64>, Error>;
+    fn has_name(&mut self, chat: i64) -> Result<bool, Error>;
+    /// Whether it has another row of the file that the new chat is from.
+    fn is_from_same_file(&self, chat: i64) -> bool;
+    /// Whether its [script](Tree::script) starts that of the new chat, or the other way round.
+    fn starts_alike(&mut self, chat: i64) -> Result<bool, Error>;
+}
+
+impl CopyKeys {
+    pub fn of(tree: &Tree) -> Self {
+        let names = tree.source_names();
+        let mut words = Vec::new();
+        if names.is_empty() {
+            words.push(tree.fingerprint());
+            words.extend(timed_exchanges(tree));
+        }
+        // An output of ours states the id that was derived for its chat.
+        let stated_id = tree.lasting_id.clone().filter(|id| is_derived_id(id));
+        words.extend(stated_id.or_else(|| names.is_empty().then(|| tree.derived_id())).map(|id| Self::of_id(&id)));
+        let mut keys = Self { names, words, ..Self::default() };
+        if let Some(opening) = opening(tree) {
+            let [unnamed, named] = ["unnamed", "named"].map(|among| record::digest([among, &opening]));
+            (keys.own_openings, keys.sought_openings) =
+                if keys.has_name() { (vec![named], vec![unnamed]) } else { (vec![unnamed.clone()], vec![unnamed, named]) };
+        }
+        for (key, kind) in tree.earlier_keys.iter().cloned() {
+            match kind {
+                KeyKind::Name => keys.names.push(key),
+                KeyKind::Words => keys.words.push(key),
+                KeyKind::Opening => {
+                    keys.own_openings.push(key.clone());
+                    keys.sought_openings.push(key);
+                }
+            }
+        }
+        keys
+    }
+
+    pub fn of_id(derived_id: &str) -> String {
+        record::digest(["id", derived_id])
+    }
+
+    pub fn has_name(&self) -> bool {
+        !self.names.is_empty()
+    }
+
+    /// The keys under which others find this chat.
+    pub fn all(&self) -> impl Iterator<Item = (&str, KeyKind)> {
+        let names = self.names.iter().map(|key| (key.as_str(), KeyKind::Name));
+        let words = self.words.iter().map(|key| (key.as_str(), KeyKind::Words));
+        let opening = self.own_openings.iter().map(|key| (key.as_str(), KeyKind::Opening));
+        names.chain(words).chain(opening)
+    }
+
+    /// The known chats of which this one is a copy. There are several if it shows them to be one.
+    pub fn copies_in(&self, known: &mut impl Collection) -> Result<Vec<i64>, Error> {
+        let mut copies = Vec::new();
+        for name in &self.names {
+            copies.extend(known.with_key(name, usize::MAX)?);
+        }
+        // Two chats that have names of their own stay apart, whatever joins them.
+        let mut has_name = self.has_name();
+        for key in &self.words {
+            let chats = known.with_key(key, usize::MAX)?;
+            if chats.iter().any(|chat| copies.contains(chat)) {
+                continue;
+            }
+            for chat in chats.into_iter().rev() {
+                if known.is_from_same_file(chat) {
+                    continue;
+                }
+                let is_named = known.has_name(chat)?;
+                if !(is_named && has_name) {
+                    has_name |= is_named;
+                    copies.push(chat);
+                    break;
+                }
+            }
+        }
+        if copies.is_empty() {
+            copies.extend(self.chat_that_starts_alike(known)?);
+        }
+        copies.sort_unstable();
+        copies.dedup();
+        Ok(copies)
+    }
+
+    /// Only one, since a short chat can be the start of two that have nothing else in common.
+    fn chat_that_starts_alike(&self, known: &mut impl Collection) -> Result<Option<i64>, Error> {
+        for opening in &self.sought_openings {
+            for chat in known.with_key(opening, MOST_COMPARED)? {
+                let are_both_named = self.has_name() && known.has_name(chat)?;
+                if !are_both_named && !known.is_from_same_file(chat) && known.starts_alike(chat)? {
+                    return Ok(Some(chat));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Tree {
+    /// The words on screen, in whole lines, and without what a save changes. It only grows as the chat does.
+    pub(crate) fn script(&self) -> String {
+        self.conversation_to(self.current, Tools::Counted).messages.iter().map(script_of).collect()
+    }
+}
+
+/// Saving gives pictures other addresses.
+fn script_of(message: &Message) -> String {
+    let without_address = |link: &regex::Captures<'_>| if &link[1] == "!" { "![]".into() } else { link[0].to_owned() };
+    let content = &message.content;
+    let content = if content.contains("![") { LINK.replace_all(content, without_address) } else { content.into() };
+    let lines = content.lines().map(str::trim_end).filter(|line| !line.is_empty());
+    ["\0", message.role.as_str()].into_iter().chain(lines.flat_map(|line| [line, "\n"])).collect()
+}
+
+/// The site, the first message, and the first line of the second, which may still have been growing.
+fn opening(tree: &Tree) -> Option<String> {
+    let mut turns = tree.shown_turns(tree.current, Tools::Counted);
+    let (first, second) = (turns.next()?, turns.next()?);
+    let mut writer = MarkdownWriter::default();
+    let first = script_of(&writer.message(&first, Tools::Counted));
+    let start = writer.write(second.parts().find(|part| part.is_words()).into_iter());
+    let start = script_of(&Message::new(second.role, start.lines().next().unwrap_or("")));
+    Some(record::digest([&*tree.head.site, &first, &start]))
+}
+
+fn timed_exchanges(tree: &Tree) -> Vec<String> {
+    if tree.nodes.iter().all(|node| node.created_at.is_none()) {
+        return Vec::new();
+    }
+    let messages = tree.conversation_to(tree.current, Tools::Counted).messages;
+    let exchanges = messages.windows(2).filter(|pair| pair[0].role == Role::User && pair[1].role == Role::Assistant);
+    let key = |pair: &[Message]| {
+        // A day without a time of day is shared by too many.
+        let time = pair[0].created_at.filter(|time| time.time() != NaiveTime::MIN)?;
+        Some(record::digest([&*tree.head.site, &record::time(time), &script_of(&pair[0]), &script_of(&pair[1])]))
+    };
+    exchanges.filter_map(key).collect()
+}
