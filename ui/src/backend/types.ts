@@ -17,7 +17,7 @@ name: string,
  * Where it comes from.
  */
 family: Family, };
-export type ErrorKind = "unreadable" | "empty" | "binary" | "notUtf8" | "noChat" | "onlyLink" | "downloadList" | "brokenJson" | "damaged" | "cutOff" | "brokenZip" | "unsupportedZip" | "missingShard" | "tooLarge" | "tooInflated" | "zipTooDeep" | "jsonTooDeep" | "htmlTooDeep" | "internal" | "unwritable" | "outputIsInput" | "foreignDatabase" | "severalConversations" | "wrongDestination" | "nothingToWrite" | "noFonts" | "otherFormat" | "brokenArchive" | "databaseInUse" | "damagedDatabase" | "laterDatabase" | "noLibrary" | "unknownId" | "unknownSource" | "readOnly" | "badBytes";
+export type ErrorKind = "unreadable" | "empty" | "binary" | "notUtf8" | "noChat" | "onlyLink" | "downloadList" | "brokenJson" | "damaged" | "cutOff" | "brokenZip" | "unsupportedZip" | "missingShard" | "tooLarge" | "tooInflated" | "zipTooDeep" | "jsonTooDeep" | "htmlTooDeep" | "internal" | "unwritable" | "outputIsInput" | "foreignDatabase" | "severalConversations" | "wrongDestination" | "nothingToWrite" | "noFonts" | "otherFormat" | "brokenArchive" | "databaseInUse" | "damagedDatabase" | "laterDatabase" | "noLibrary" | "unknownId" | "unknownSource" | "readOnly";
 export type Fault = { 
 /**
  * The cause.

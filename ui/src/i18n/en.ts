@@ -355,7 +355,6 @@ export const en = {
   "error.unknownId": "The library no longer has this chat.",
   "error.unknownSource": "This is none of the library's sources.",
   "error.readOnly": "It is read-only. Allow writing to it, or choose another name.",
-  "error.badBytes": "It has bytes that are not UTF-8, which became U+FFFD. Check those places.",
 };
 
 export type Phrase = keyof typeof en;

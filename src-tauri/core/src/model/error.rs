@@ -83,8 +83,6 @@ pub enum ErrorKind {
     UnknownSource,
     #[error("is read-only; allow writing to it, or choose another name")]
     ReadOnly,
-    #[error("has bytes that are not UTF-8, which became U+FFFD; check those places")]
-    BadBytes,
 }
 
 /// A fault in the input or in writing.

@@ -2,7 +2,7 @@
 
 use std::io::Read as _;
 
-use super::bad_bytes::{BadBytes, blank_bad_records};
+use super::bad_bytes::{blank_bad_records, decode};
 use super::run::Run;
 use crate::input::Content;
 use crate::input::json::Layout;
@@ -72,28 +72,28 @@ impl<T> Run<'_, '_, T> {
         Ok(bytes)
     }
 
+    /// Whether a file that is no UTF-8 is worth an error in a folder, where most text is something else.
+    fn looks_like_chat(&self, bytes: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(bytes);
+        let text = markdown::unix_lines(&text);
+        let claims = recognise::text_claims(&text, self.file, self.forced);
+        readers::read_best(claims, &text, self.file, self.wanted).is_some_and(|(_, found)| found.is_ok())
+    }
+
     fn text(&mut self, bytes: &[u8], titled: Option<TitledJson<'_>>) -> Result<(), Error> {
-        let bad_bytes = BadBytes::find(bytes);
-        // A file that was given by name is refused for its encoding even if nothing in it can be recognised.
-        if let Some(bad_bytes) = bad_bytes.as_ref().filter(|_| !self.file.in_container) {
-            bad_bytes.judge(true)?;
-        }
-        let end = bad_bytes.as_ref().and_then(|bad_bytes| bad_bytes.cut_at).unwrap_or(bytes.len());
-        let text =
-            simdutf8::basic::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(&bytes[..end]), Into::into);
-        if markdown::is_blank(&text) {
+        let text = match decode(bytes) {
+            Err(_) if self.file.in_container && !self.looks_like_chat(bytes) => {
+                return Err(ErrorKind::NoChat.into());
+            }
+            decoded => decoded?,
+        };
+        if markdown::is_blank(text) {
             return Err(ErrorKind::Empty.into());
         }
-        let text = markdown::unix_lines(&text);
+        let text = markdown::unix_lines(text);
         let claims = recognise::text_claims(&text, self.file, self.forced);
         let (claim, found) = readers::read_best(claims, &text, self.file, self.wanted).ok_or(ErrorKind::NoChat)?;
         let mut context = found?;
-        if let Some(bad_bytes) = bad_bytes {
-            let error = bad_bytes.judge(claim.rank == Rank::Exact || context.trees.len() > 1)?;
-            if context.errors.iter().all(|known| known.kind != error.kind) {
-                context.errors.push(error);
-            }
-        }
         if claim.rank == Rank::LastResort && titled.is_some_and(|titled| titled.chat_plan(None).is_some()) {
             context.notices.add(NoticeKind::WrappedJson, 1);
         }
