@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use chatsift_tests::{chatsift, convert, fixtures};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// The first conversation of an input, as a tree.
 fn tree(input: &Path) -> Value {
@@ -100,4 +100,28 @@ fn trailing_spaces_do_not_hide_the_marks_of_a_text_form() {
         let text = fs::read_to_string(fixtures::path("transcript").join(name)).unwrap();
         assert_eq!(words(&text.replace('\n', " \n")), words(&text), "{name}");
     }
+}
+
+#[test]
+fn a_codex_fork_counts_only_the_tokens_that_it_spent() {
+    let line = |second: u32, kind: &str, payload: Value| {
+        json!({"timestamp": format!("2026-03-04T09:00:{second:02}Z"), "type": kind, "payload": payload}).to_string()
+    };
+    let count = |second, total: u32| {
+        let info = json!({"total_token_usage": {"input_tokens": total}, "last_token_usage": {"input_tokens": 100}});
+        line(second, "event_msg", json!({"type": "token_count", "info": info}))
+    };
+    let prompt = |second, text| line(second, "event_msg", json!({"type": "user_message", "message": text}));
+    let lines = [
+        line(0, "session_meta", json!({"id": "fork", "forked_from_id": "parent"})),
+        line(0, "session_meta", json!({"id": "parent"})),
+        prompt(0, "Name a kite."),
+        count(0, 100),
+        prompt(20, "And its colour?"),
+        // The parent's last count, written again with new rate limits.
+        count(21, 100),
+        count(25, 200),
+    ];
+    let tree = chatsift(["convert", "-", "--format=tree"], lines.join("\n").as_bytes()).exits(0).documents().remove(0);
+    assert_eq!(messages(&tree).filter_map(|message| message["usage"]["input_tokens"].as_u64()).sum::<u64>(), 100);
 }

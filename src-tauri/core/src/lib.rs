@@ -83,12 +83,12 @@ pub mod desktop {
     pub use crate::files::write_file;
     pub use crate::library::{Index, Words};
     pub use crate::model::{CopyKey, Fork, Glance, Spot, Step, Stretch, Tools, Tree, Turn, excerpt};
+    pub use crate::model::{ToolKind, site_name};
     pub use crate::paths::{canonical, is_among};
     pub use crate::pipeline::editing::{Change, Correction, Edited, Edits, MessageKey, Passage};
     pub use crate::pipeline::keeping::{Keep, LibraryFile};
     pub use crate::pipeline::listing::{Listing, Sort};
     pub use crate::pipeline::saving::{first_words, preview_json, telling_stem, unknown_field};
     pub use crate::pipeline::sharing::{Picked, Sharing, to_text};
-    pub use crate::readers::sites::label as site_name;
     pub use crate::writers::segment_file;
 }

@@ -1,10 +1,10 @@
 //! Which addresses become links, and where one ends in running text.
 
-use std::net::Ipv6Addr;
 use std::ops::Range;
 
 use linkify::{LinkFinder, LinkKind};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use url::Url;
 
 use super::{Marks, Span, direction};
 
@@ -21,7 +21,10 @@ pub fn is_web_address(url: &str) -> bool {
 
 /// A web address as a valid URI. Word refuses a whole file for one link such as `http://HOST:PORT/`.
 pub(crate) fn link_target(url: &str) -> Option<String> {
-    let (scheme, rest) = url.split_once(':').filter(|_| is_web_address(url))?;
+    if !is_web_address(url) {
+        return None;
+    }
+    let (scheme, rest) = url.split_once(':')?;
     let (start, rest) = match rest.strip_prefix("//") {
         Some(rest) => {
             let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
@@ -33,15 +36,14 @@ pub(crate) fn link_target(url: &str) -> Option<String> {
     Some(start + &parts.join("#"))
 }
 
+/// Browsers take more signs in a host or a user's name than Word does, such as those of `{host}` and `$USER`.
 fn is_authority(authority: &str) -> bool {
-    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-    let (user, place) = authority.split_once('@').unwrap_or(("", authority));
-    let host = place.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(place, |(host, _)| host);
-    let is_host = match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
-        Some(numbers) => numbers.parse::<Ipv6Addr>().is_ok(),
-        None => host.trim_end_matches('.').split('.').all(is_name),
-    };
-    is_host && user.split([':', '.']).all(|part| part.is_empty() || is_name(part))
+    let has_plain_signs = authority.chars().all(|c| c.is_alphanumeric() || "-_.:@[]".contains(c));
+    let has_gap = authority.starts_with('.') || authority.ends_with(':') || authority.contains("..");
+    has_plain_signs
+        && !has_gap
+        && authority.matches('@').count() <= 1
+        && Url::parse(&format!("https://{authority}")).is_ok()
 }
 
 /// What is encoded already stays as it is.

@@ -182,11 +182,11 @@ impl<'a> Html<'a> {
             Inline::Image(image) if self.picture(image) => {}
             Inline::Image(image) if marks.link.is_some() => self.lines(&super::plain_text(&image.description())),
             Inline::Image(image) => self.element("span", "", &image.description()),
-            Inline::NoteMark(label) => match self.name.filter(|_| marks.link.is_none()) {
-                Some(name) => {
+            Inline::NoteMark(label) => match self.name {
+                Some(name) if marks.link.is_none() => {
                     self.put(["<sup><a href=\"#", &anchor(name, label), "\">[", &escape(label), "]</a></sup>"])
                 }
-                None => self.put(["<sup>[", &escape(label), "]</sup>"]),
+                _ => self.put(["<sup>[", &escape(label), "]</sup>"]),
             },
         }
         elements.rev().for_each(|name| self.put(["</", name, ">"]));

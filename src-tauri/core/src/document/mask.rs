@@ -122,7 +122,7 @@ impl Masked {
             let (words, number) = part.split_once(OPENER).unwrap_or((part, ""));
             let hidden = number.parse().ok().and_then(|number: usize| self.hidden.get(number));
             let is_cut = matches!(hidden, Some(Hidden::Cut(_)));
-            visit(words.strip_suffix(BLOCK_MARK).filter(|_| is_cut).unwrap_or(words), hidden);
+            visit(if is_cut { words.strip_suffix(BLOCK_MARK).unwrap_or(words) } else { words }, hidden);
         }
     }
 

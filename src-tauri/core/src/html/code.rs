@@ -21,7 +21,7 @@ impl Writer<'_> {
     pub(super) fn code_block(&mut self, block: NodeRef<'_>) {
         let mut bodies: Vec<_> = outermost(block, |node| node.id != block.id && node.is_match(&BODY)).collect();
         let is_bare = bodies.is_empty() || !markdown::is_blank(&block.immediate_text());
-        let mut header = self.code_header.take().or_else(|| self.header(block).filter(|_| !is_bare));
+        let mut header = self.code_header.take().or_else(|| if is_bare { None } else { self.header(block) });
         if is_bare {
             bodies = vec![block];
         } else {

@@ -103,7 +103,8 @@ impl Paragraph {
             match piece {
                 Piece::Gap(gap) => pending = pending.max(Some(*gap)),
                 Piece::Words(part) | Piece::Markup(part) => {
-                    text.push_str(match pending.take().filter(|_| !text.is_empty()) {
+                    text.push_str(match pending.take() {
+                        _ if text.is_empty() => "",
                         None => "",
                         Some(Gap::Space) => " ",
                         Some(Gap::SoftBreak) => "\n",

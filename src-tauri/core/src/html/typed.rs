@@ -23,9 +23,10 @@ pub(super) fn as_typed(text: &str) -> String {
 /// The text of `node`, on one line if a formatter wrapped it. Then its element is indented in the source, and each
 /// further line of the text is indented at least as far.
 pub(super) fn unwrapped<'a>(text: &'a str, node: NodeRef<'_>) -> Cow<'a, str> {
-    let Some((first, further)) = text.split_once('\n').filter(|_| !markdown::is_blank(text)) else {
+    if markdown::is_blank(text) {
         return text.into();
-    };
+    }
+    let Some((first, further)) = text.split_once('\n') else { return text.into() };
     let least = node.ancestors_it(Some(NEAREST_ANCESTORS)).find_map(source_indent).filter(|it| *it >= LEAST_INDENT);
     if least.is_none_or(|least| further.split('\n').any(|line| indent(line) < least)) {
         return text.into();

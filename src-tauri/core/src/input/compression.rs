@@ -84,13 +84,15 @@ struct GzipMembers<R>(Option<GzDecoder<R>>);
 
 impl<R: BufRead> Read for GzipMembers<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = self.0.as_mut().filter(|_| !buffer.is_empty()) {
+        while !buffer.is_empty()
+            && let Some(member) = self.0.as_mut()
+        {
             let count = member.read(buffer)?;
             if count > 0 {
                 return Ok(count);
             }
             let has_more = skip_zeros(member.get_mut())?;
-            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
+            self.0 = if has_more { self.0.take().map(|member| GzDecoder::new(member.into_inner())) } else { None };
         }
         Ok(0)
     }

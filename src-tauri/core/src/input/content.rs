@@ -27,7 +27,7 @@ impl<'a> Content<'a> {
         let is_whole = fault.is_none() && held.len() < most;
         Self {
             longer: (!is_whole).then_some(file),
-            fault: fault.filter(|_| held.len() < HEAD_BYTES),
+            fault: if held.len() < HEAD_BYTES { fault } else { None },
             held: held.into(),
         }
     }

@@ -67,7 +67,8 @@ impl StoredFile {
 
     /// Its path, unless it is compressed.
     pub fn plain_disk_path(&self) -> Option<&Path> {
-        self.disk_path().filter(|_| self.in_place().is_ok_and(|blob| blob.is_some()))
+        let path = self.disk_path()?;
+        self.in_place().is_ok_and(|blob| blob.is_some()).then_some(path)
     }
 
     /// Lends the bytes, decompressed, since an entry borrows its archive.

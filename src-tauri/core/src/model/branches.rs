@@ -93,7 +93,7 @@ impl Tree {
         let (view, current) = shown?;
         let Conversation { site, title, url, id, project, created_at, updated_at, pictures, preamble, notices, .. } =
             view;
-        let head = Head { site, title, url, id, project, created_at, updated_at };
+        let head = Head { site, title, url, id, project, parent: None, created_at, updated_at };
         Some(Self { head, nodes, current, pictures, preamble, notices, origin: String::new() })
     }
 

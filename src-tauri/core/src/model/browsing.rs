@@ -1,6 +1,6 @@
 //! One branch as a window shows it: messages with their tool calls in place, and the forks at which it can be left.
 
-use super::{Edit, Node, Part, Speaker, ToolCall, Tools, Tree, tool_text, view};
+use super::{Edit, Node, Part, Speaker, ToolCall, Tools, Tree, tools, view};
 use crate::{Message, Role, Timestamp, markdown};
 
 /// A prompt or a whole reply. Unlike a [`Message`], it may consist of tool calls alone.
@@ -62,10 +62,6 @@ pub struct Step {
     /// All of it, with an edit as a diff.
     pub message: Message,
 }
-
-/// The arguments that say most about a call, best first.
-const SUBJECT_KEYS: [&str; 10] =
-    ["file_path", "filePath", "path", "target_file", "command", "cmd", "pattern", "query", "url", "description"];
 
 impl Tree {
     /// The turns on the way to the message `end`.
@@ -170,23 +166,22 @@ impl Tree {
 
 impl Step {
     fn of_call(call: &ToolCall) -> Self {
-        let input: serde_json::Value = serde_json::from_str(call.input.as_deref().unwrap_or("")).unwrap_or_default();
-        let subject = SUBJECT_KEYS.iter().find_map(|key| input[key].as_str()).unwrap_or("");
         // The first block only repeats the name.
-        let content = tool_text::blocks(call)[1..].join("\n\n");
+        let content = tools::blocks(call)[1..].join("\n\n");
         Self {
             is_edit: false,
             name: call.name.clone(),
-            subject: subject.lines().next().unwrap_or("").to_owned(),
+            subject: call.subject(),
             has_failed: call.is_error,
             message: Message::new(Role::Assistant, content),
         }
     }
 
     fn of_edit(edit: &Edit) -> Self {
-        let marked = |mark, text: &str| text.lines().map(|line| format!("{mark}{line}")).collect::<Vec<_>>();
-        let diff = [marked('-', &edit.old), marked('+', &edit.new)].concat().join("\n");
-        let message = Message::new(Role::Assistant, markdown::fence("diff", &diff));
+        let message = Message::new(
+            Role::Assistant,
+            markdown::fence("diff", super::diff(&edit.old, &edit.new).trim_end_matches('\n')),
+        );
         Self { is_edit: true, name: String::new(), subject: edit.title.clone(), has_failed: false, message }
     }
 }

@@ -242,7 +242,7 @@ impl<'a> From<&'a Tree> for TreeRecord<'a> {
             separate: node.stands_apart,
             parts: node.parts.iter().map(PartRecord::from).collect(),
         });
-        let Head { site, title, url, id, project, created_at, updated_at } = &tree.head;
+        let Head { site, title, url, id, project, created_at, updated_at, .. } = &tree.head;
         Self {
             schema: TREE_SCHEMA.into(),
             site: site.into(),
@@ -268,6 +268,7 @@ impl From<TreeRecord<'_>> for Tree {
             url: record.url.into(),
             id: record.id.map(Cow::into_owned),
             project: record.project.into(),
+            parent: None,
             created_at: parse(record.created_at),
             updated_at: parse(record.updated_at),
         };

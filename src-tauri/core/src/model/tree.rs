@@ -18,6 +18,8 @@ pub struct Head {
     pub id: Option<String>,
     /// An agent's working folder, or a service's project or custom assistant.
     pub project: String,
+    /// For a sub-agent's chat: the source's id of the chat that started it, or empty if the source does not say.
+    pub parent: Option<String>,
     /// When it began. If a reader leaves it out, the time of the first message stands in.
     pub created_at: Option<Timestamp>,
     /// When it last changed. If a reader leaves it out, the time of the last message stands in.

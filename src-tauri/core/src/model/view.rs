@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Artifact, Edit, Node, Part, Tree, tool_text};
+use super::{Artifact, Edit, Node, Part, Tree, tools};
 use crate::{Conversation, Message, NoticeKind, Notices, Role, limits, markdown};
 
 /// Whether a view has tool calls in its messages.
@@ -40,7 +40,7 @@ impl Tree {
 
     /// What all views of this tree share.
     pub fn without_messages(&self) -> Conversation {
-        let super::Head { site, title, url, id, project, created_at, updated_at } = self.head.clone();
+        let super::Head { site, title, url, id, project, created_at, updated_at, .. } = self.head.clone();
         let (pictures, preamble) = (self.pictures.clone(), self.preamble.clone());
         Conversation { site, title, url, id, project, created_at, updated_at, pictures, preamble, ..Default::default() }
     }
@@ -169,7 +169,7 @@ impl<'a> View<'a> {
                 self.artifacts.insert(id, (text.clone(), false));
             }
             Part::Edit(edit) => self.edit(edit),
-            Part::Tool(call) => tool_text::blocks(call).iter().for_each(|block| self.block(block)),
+            Part::Tool(call) => tools::blocks(call).iter().for_each(|block| self.block(block)),
         }
     }
 

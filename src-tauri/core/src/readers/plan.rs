@@ -239,7 +239,10 @@ impl Sample<'_> {
 
     /// A script may keep a service's conversations under keys of its own: `{"ID": {…}}` or `{"items": [{…}]}`.
     fn by_members(&self) -> Option<Plan> {
-        let members = self.outline.as_object().filter(|_| self.layout == Layout::Values)?;
+        if self.layout != Layout::Values {
+            return None;
+        }
+        let members = self.outline.as_object()?;
         let mut candidates = members.values().map(|member| member.get(0).unwrap_or(member)).filter(|it| it.is_object());
         let claim = candidates.find_map(|candidate| exact_claim(candidate, self.forced))?;
         Some(Plan::Split(Layout::Members, claim))

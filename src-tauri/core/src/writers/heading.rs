@@ -4,11 +4,11 @@ use chrono::Local;
 
 use super::WriteOptions;
 use crate::document::printable;
-use crate::readers::sites;
+use crate::model::site_name;
 use crate::{Conversation, Message, Role, markdown};
 
 pub(super) fn speaker(conversation: &Conversation, role: Role) -> &'static str {
-    if role == Role::User { "User" } else { sites::label(&conversation.site) }
+    if role == Role::User { "User" } else { site_name(&conversation.site) }
 }
 
 /// A chat's heading. Among several, one without a title is told by its place.

@@ -138,7 +138,8 @@ impl Syntax {
             self.is_key(after) && before.trim_end_matches([' ', '-']).chars().next_back().is_none_or(starts_key);
         // In `self.type` and `/usr/local` the word is only a name.
         let is_member = before.ends_with(['.', '/']);
-        match listed.filter(|_| !is_member) {
+        let listed = if is_member { None } else { listed };
+        match listed {
             _ if is_key => Some(Token::Name),
             _ if word.starts_with(|c: char| c.is_ascii_digit()) && !self.has_bare_words => Some(Token::Constant),
             None if after.starts_with('(') || after.starts_with("!(") => Some(Token::Name),
@@ -162,7 +163,7 @@ impl Syntax {
             return (line_length(rest), Some(Token::Comment));
         }
         let is_apostrophe = first == b'\'' && self.has_bare_words && before.ends_with(char::is_alphabetic);
-        if let Some(length) = self.string_length(rest).filter(|_| !is_apostrophe) {
+        if !is_apostrophe && let Some(length) = self.string_length(rest) {
             return (length, Some(if self.is_key(&rest[length..]) { Token::Name } else { Token::String }));
         }
         let sigil = self.sigils.iter().find(|(sigil, _)| *sigil == first);

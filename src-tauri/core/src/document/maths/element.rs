@@ -120,10 +120,10 @@ impl Element {
     }
 
     pub fn write(&self, xml: &mut Xml, is_for_browser: bool) {
-        match self.attribute("notation").filter(|_| is_for_browser) {
+        match self.attribute("notation") {
             // Not every browser draws `menclose`, so the style sheet does.
-            Some(notation) => xml.open("mrow", &[("class", &notation)]),
-            None => xml.open(self.name, &self.attributes.iter().map(|(key, it)| (*key, it as _)).collect::<Vec<_>>()),
+            Some(notation) if is_for_browser => xml.open("mrow", &[("class", &notation)]),
+            _ => xml.open(self.name, &self.attributes.iter().map(|(key, it)| (*key, it as _)).collect::<Vec<_>>()),
         };
         xml.text(&self.text);
         self.children.iter().for_each(|child| child.write(xml, is_for_browser));

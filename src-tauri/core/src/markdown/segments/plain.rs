@@ -94,7 +94,9 @@ fn thinking_at(content: &str, heading: usize) -> Option<Piece<'_>> {
     let bytes = content.as_bytes();
     let mut line_starts = memchr_iter(b'\n', &bytes[heading..]).map(|newline| heading + newline + 1);
     let end = line_starts.find(|start| bytes.get(*start) != Some(&b'>')).unwrap_or(content.len());
-    let segment =
-        scan::thinking(&content[before.len()..end]).filter(|_| matches!(bytes.get(end), None | Some(b'\n')))?;
+    if !matches!(bytes.get(end), None | Some(b'\n')) {
+        return None;
+    }
+    let segment = scan::thinking(&content[before.len()..end])?;
     Some(Piece { segment, source: before.len()..end })
 }

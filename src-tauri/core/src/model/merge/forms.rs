@@ -96,7 +96,7 @@ impl Form<'_> {
     /// Whether it has all that `other` has. Whole lines are compared, so that `It is safe.` is not found in
     /// `It is not safe.` Only a message that is known to be the same may have been copied while it was being written.
     fn holds(self, other: Self, is_one_message: bool) -> bool {
-        let has_structure = self.tool_texts().is_superset(&other.tool_texts()) && self.artifacts() >= other.artifacts();
+        let has_structure = self.toolss().is_superset(&other.toolss()) && self.artifacts() >= other.artifacts();
         has_structure && (self.text == other.text || Words::of(self.text).hold(&Words::of(other.text), is_one_message))
     }
 
@@ -104,7 +104,7 @@ impl Form<'_> {
         self.nodes.iter().flat_map(|node| &node.parts)
     }
 
-    fn tool_texts(&self) -> HashSet<&str> {
+    fn toolss(&self) -> HashSet<&str> {
         self.parts().filter(|part| part.is_tool()).flat_map(Part::texts).filter(|text| !text.is_empty()).collect()
     }
 

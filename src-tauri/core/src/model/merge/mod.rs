@@ -93,6 +93,7 @@ impl Head {
             url: known(&self.url, &older.url),
             id: self.id.clone().or(older.id.clone()),
             project: known(&self.project, &older.project),
+            parent: self.parent.clone().or(older.parent.clone()),
             created_at: self.created_at.into_iter().chain(older.created_at).min(),
             updated_at: self.updated_at.max(older.updated_at),
         }

@@ -36,7 +36,12 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     pub(crate) fn wanted(&self) -> Wanted {
-        Wanted { branches: self.branches == Branches::All, tools: self.tools, sub_agents: self.sub_agents }
+        Wanted {
+            branches: self.branches == Branches::All,
+            tools: self.tools,
+            sub_agents: self.sub_agents,
+            tokens: false,
+        }
     }
 
     pub(crate) fn shown_tools(&self) -> Tools {

@@ -117,7 +117,9 @@ impl Chat {
                 number.inspect(|number| self.take_back_from(*number));
                 let messages_before = self.session.draft.messages().len();
                 self.add_prompt(step, event);
-                self.prompts.extend(number.filter(|_| self.session.draft.messages().len() > messages_before));
+                if self.session.draft.messages().len() > messages_before {
+                    self.prompts.extend(number);
+                }
             }
             "PLANNER_RESPONSE" => self.add_response(step, event),
             "ERROR_MESSAGE" => self.add_error(step, event),
@@ -206,7 +208,10 @@ impl Call<'_> {
         let arguments: Map<_, _> = self.args.and_then(|args| json::parse_embedded(args.get())).unwrap_or_default();
         let decoded = |value: &Value| json::parse_embedded::<Value>(value.as_str()?);
         let is_encoded = arguments.values().filter_map(decoded).any(|value| value.is_string() || value.is_array());
-        let plain = |(key, value)| (key, decoded(&value).filter(|_| is_encoded).unwrap_or(value));
+        if !is_encoded {
+            return Value::Object(arguments);
+        }
+        let plain = |(key, value)| (key, decoded(&value).unwrap_or(value));
         Value::Object(arguments.into_iter().map(plain).collect())
     }
 }

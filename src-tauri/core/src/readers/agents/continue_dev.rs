@@ -186,8 +186,8 @@ impl Item<'_> {
     fn write_reply(&self, draft: &mut Draft) -> Result<(), Error> {
         self.reasoning.iter().for_each(|reasoning| draft.thinking(&reasoning.text));
         json::parse::<Content<'_>>(self.message.content.map_or("null", RawValue::get))?.write(draft, Draft::text);
-        let only_in_states = self.tool_call_states.iter().filter(|_| self.message.tool_calls.is_empty());
-        for call in self.message.tool_calls.iter().chain(only_in_states.map(|state| &state.tool_call)) {
+        let only_in_states = if self.message.tool_calls.is_empty() { &*self.tool_call_states } else { &[] };
+        for call in self.message.tool_calls.iter().chain(only_in_states.iter().map(|state| &state.tool_call)) {
             draft.tool_call(&call.id, &call.function.name, || Arguments::raw(call.function.arguments));
         }
         for state in self.tool_call_states.iter().filter(|state| !state.output.is_empty()) {

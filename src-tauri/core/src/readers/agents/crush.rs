@@ -71,15 +71,17 @@ struct Chat {
 
 fn read(database: &Connection, id: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut chat = Chat { session: Session::new("crush", context), asked: Vec::new() };
+    chat.session.shares_its_file = true;
     let head = &mut chat.session.draft.head;
     head.project = Location::of(context).path_around(".crush").unwrap_or("").to_owned();
     let found = store::one_row(database, "SELECT * FROM sessions WHERE id = ?", id, |row| {
         (head.id, head.created_at) = (Some(id.to_owned()), row.time("created_at"));
         head.title = row.text("title").into();
-        Ok((!row.text("parent_session_id").is_empty(), row.text("summary_message_id").into_owned()))
+        head.parent = row.filled_text("parent_session_id");
+        Ok(row.text("summary_message_id").into_owned())
     })?;
-    let Some((is_sub_agent, summary_id)) = found else { return Ok(()) };
-    if sub_agents::skips(is_sub_agent, context) {
+    let Some(summary_id) = found else { return Ok(()) };
+    if sub_agents::skips(chat.session.is_sub_agent(), context) {
         return Ok(());
     }
     let messages = "SELECT * FROM messages WHERE session_id = ? ORDER BY created_at, rowid";

@@ -127,18 +127,8 @@ fn under(roots: &[PathBuf], patterns: &[&str]) -> Vec<PathBuf> {
 
 /// What exists under `root` and fits `pattern`.
 fn existing(root: &Path, pattern: &str) -> Vec<PathBuf> {
-    let (name, below) = pattern.split_once('/').unwrap_or((pattern, ""));
-    match name.split_once('*') {
-        _ if !root.exists() => Vec::new(),
-        _ if name.is_empty() => vec![root.to_owned()],
-        None => existing(&root.join(name), below),
-        Some((start, end)) => {
-            let fits = |name: &str| name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end));
-            let entries = fs::read_dir(root).into_iter().flatten().flatten();
-            let fitting = entries.filter(|entry| fits(&entry.file_name().to_string_lossy()));
-            fitting.flat_map(|entry| existing(&entry.path(), below)).collect()
-        }
-    }
+    let root = glob::Pattern::escape(&root.to_string_lossy());
+    glob::glob(format!("{root}/{pattern}").trim_end_matches('/')).into_iter().flatten().flatten().collect()
 }
 
 /// From `{"projects": [{"path": "/shop", "data_dir": "/shop/.crush"}]}`.

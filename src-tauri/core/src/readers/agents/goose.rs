@@ -33,8 +33,16 @@ const COUNTS: [&str; 4] = [
     "accumulated_cache_read_tokens",
     "accumulated_cache_write_tokens",
 ];
-const TEXTS: [&str; 7] =
-    ["id", "name", "description", "working_dir", "created_at", "session_type", "model_config_json"];
+const TEXTS: [&str; 8] = [
+    "id",
+    "name",
+    "description",
+    "working_dir",
+    "created_at",
+    "session_type",
+    "parent_session_id",
+    "model_config_json",
+];
 
 fn claims_database(database: &Connection) -> Result<bool, Error> {
     Ok(store::has_table(database, "sessions", &["id", "working_dir"])?
@@ -109,6 +117,7 @@ fn read_database(database: &Connection, id: &str, context: &mut Context<'_>) -> 
         return Ok(());
     };
     let mut chat = Chat::new(&header, context);
+    chat.session.shares_its_file = true;
     let messages = "SELECT * FROM messages WHERE session_id = ? ORDER BY created_timestamp, id";
     store::each_row(database, messages, id, context, |row, _| chat.add_row(row))?;
     chat.emit(context);
@@ -150,8 +159,8 @@ impl Chat {
     fn new(header: &Value, context: &Context<'_>) -> Self {
         let text = |key: &str| header[key].as_str().filter(|text| !text.is_empty()).map(str::to_owned);
         let mut session = Session::new("goose", context);
-        session.is_sub_agent = is_sub_agent(header);
         let head = &mut session.draft.head;
+        head.parent = is_sub_agent(header).then(|| text("parent_session_id").unwrap_or_default());
         (head.id, head.created_at) = (text("id"), Time::of(&header["created_at"]).0);
         head.title = text("name").or(text("description")).unwrap_or_default();
         head.project = text("working_dir").unwrap_or_default();

@@ -143,9 +143,9 @@ impl Chat {
     }
 
     fn describe(&mut self, line: &Line<'_>) {
-        self.session.is_sub_agent = line.is_sidechain.is_set();
-        let agent = line.agent_id.get().filter(|_| self.session.is_sub_agent);
+        let agent = if line.is_sidechain.is_set() { line.agent_id.get() } else { None };
         let head = &mut self.session.draft.head;
+        head.parent = line.is_sidechain.is_set().then(|| line.session_id.to_string());
         head.id = line.session_id.get().map(|id| agent.map_or(id.to_owned(), |agent| sub_agents::id(id, agent)));
         head.project = line.cwd.to_string();
     }
@@ -153,7 +153,7 @@ impl Chat {
     fn add_prompt(&mut self, line: &Line<'_>, event: Event<'_>, parts: &[Block<'_>]) -> Result<(), Error> {
         // Notifications, timers and other agents also write in the person's name, each under a subtype.
         let is_typed = matches!(&*line.subtype, "" | "mid_turn_user_message" | "realtime_message")
-            && (matches!(&*line.provenance, "" | "real_user") || self.session.is_sub_agent);
+            && (matches!(&*line.provenance, "" | "real_user") || self.session.is_sub_agent());
         if !is_typed || std::mem::take(&mut self.awaits_expansion) {
             self.session.aside(event).note(NoticeKind::HiddenContext);
             return Ok(());

@@ -1,11 +1,20 @@
 //! The chats of agents that another agent started. They are only counted, unless they are wanted.
 
 use crate::NoticeKind;
-use crate::readers::kit::Context;
+use crate::readers::kit::{Context, Head};
 
 /// Whether a sub-agent's own log becomes a conversation. One that was given by name always does.
 pub(super) fn are_wanted(context: &Context<'_>) -> bool {
     context.wanted.sub_agents || !context.file.in_container
+}
+
+/// Whether the chat of a log is left out as a sub-agent's. It is then counted. One that was given by name stands alone,
+/// without a parent.
+pub(super) fn skips_log(head: &mut Head, context: &mut Context<'_>) -> bool {
+    if !context.file.in_container {
+        head.parent = None;
+    }
+    skips(head.parent.is_some(), context)
 }
 
 /// Whether a chat is left out as a sub-agent's, where one file holds many chats. It is then counted. To give such a

@@ -3,7 +3,7 @@
 mod exporter_json;
 mod librechat;
 mod lm_studio;
-mod open_webui;
+pub(super) mod open_webui;
 
 use super::Reader;
 

@@ -11,6 +11,8 @@ pub(crate) struct Wanted {
     pub branches: bool,
     pub tools: bool,
     pub sub_agents: bool,
+    /// Keeps each response's tokens on a message with that response's id and time, even if it only calls tools.
+    pub tokens: bool,
 }
 
 pub(crate) struct Context<'a> {

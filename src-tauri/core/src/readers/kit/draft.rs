@@ -20,7 +20,7 @@ impl Stamp {
     }
 }
 
-struct Turn {
+struct NextMessage {
     role: Role,
     stamp: Stamp,
     stands_apart: bool,
@@ -42,7 +42,7 @@ pub(crate) struct Draft {
     pub(super) last: Option<usize>,
     /// Whether `last` takes further parts.
     is_open: bool,
-    next_turn: Option<Turn>,
+    next_turn: Option<NextMessage>,
     /// The source's id for what is being written, and how many messages that has given.
     source_id: (String, usize),
     /// The message and the part of each tool call that has no result yet, by the call's id.
@@ -64,12 +64,12 @@ impl Draft {
 
     /// Starts a prompt, or starts or continues a reply.
     pub fn turn(&mut self, role: Role, stamp: Stamp) {
-        (self.next_turn, self.is_open) = (Some(Turn { role, stamp, stands_apart: false }), false);
+        (self.next_turn, self.is_open) = (Some(NextMessage { role, stamp, stands_apart: false }), false);
     }
 
     /// Starts a message that the input shows apart, even after one of the same role.
     pub fn separate_turn(&mut self, role: Role, stamp: Stamp) {
-        (self.next_turn, self.is_open) = (Some(Turn { role, stamp, stands_apart: true }), false);
+        (self.next_turn, self.is_open) = (Some(NextMessage { role, stamp, stands_apart: true }), false);
     }
 
     /// The system prompt of API messages or of an app, as a message of its own. Memory and custom instructions are
@@ -96,7 +96,9 @@ impl Draft {
     pub fn text(&mut self, text: &str) {
         let text = markdown::unix_lines(text);
         let mut rest = &*text;
-        while let Some((reasoning, after)) = reasoning_tags::leading(rest).filter(|_| self.role() == Role::Assistant) {
+        while self.role() == Role::Assistant
+            && let Some((reasoning, after)) = reasoning_tags::leading(rest)
+        {
             self.thinking(&reasoning);
             rest = after;
         }
@@ -126,8 +128,7 @@ impl Draft {
         }
     }
 
-    /// Something that the assistant made and never edits; for others see [`Artifacts`](super::Artifacts). The
-    /// language of a document is `markdown`.
+    /// Something that the assistant made and never edits. The language of a document is `markdown`.
     pub fn document(&mut self, title: &str, language: &str, body: &str) {
         let (title, text) = (markdown::one_line(title), markdown::unix_lines(body).into_owned());
         if !title.is_empty() || !markdown::is_blank(&text) {
@@ -160,7 +161,10 @@ impl Draft {
         }
         let follows_reply = self.last.is_some_and(|last| self.nodes[last].speaker == Speaker::Assistant);
         let starts_reply = self.next_turn.as_ref().is_some_and(|turn| turn.role == Role::Assistant);
-        let index = self.last.filter(|_| follows_reply && !starts_reply).unwrap_or_else(|| self.reply_node());
+        let index = match self.last {
+            Some(last) if follows_reply && !starts_reply => last,
+            _ => self.reply_node(),
+        };
         self.nodes[index].usage = Some(self.nodes[index].usage.unwrap_or_default() + usage);
     }
 
@@ -198,7 +202,8 @@ impl Draft {
         }
     }
 
-    pub(super) fn part(&mut self, part: Part) {
+    /// Adds a part as it is.
+    pub fn part(&mut self, part: Part) {
         let index = self.open_node();
         // Most messages have one part, and a first push would make room for four.
         let parts = &mut self.nodes[index].parts;
@@ -215,7 +220,7 @@ impl Draft {
             let is_reply = role == Role::Assistant;
             let follows_reply = self.last.is_some_and(|last| self.nodes[last].speaker != Speaker::User);
             let stands_apart = is_reply && follows_reply && stands_apart == Some(true);
-            let model = model.filter(|_| is_reply);
+            let model = if is_reply { model } else { None };
             self.push(Node { created_at, model, stands_apart, ..Node::new(role.into(), self.last) });
             self.is_open = true;
         }
@@ -227,7 +232,7 @@ impl Draft {
         if self.role() == Role::Assistant {
             return self.open_node();
         }
-        let prompt = self.next_turn.take().filter(|_| !self.is_open);
+        let prompt = if self.is_open { None } else { self.next_turn.take() };
         self.push(Node::new(Speaker::Assistant, self.last));
         self.is_open = prompt.is_none();
         self.next_turn = prompt;

@@ -221,9 +221,10 @@ impl<'r> Markup<'r> {
                 };
                 is_in_place && rule.is_for(role) && rule.pattern.is_match(last)
             };
-            let Some(at) = unused.iter().position(applies).filter(|_| !markdown::is_blank(above)) else {
+            if markdown::is_blank(above) {
                 return text;
-            };
+            }
+            let Some(at) = unused.iter().position(applies) else { return text };
             unused.remove(at).0.apply(last, &mut String::new(), draft);
             text = above;
         }

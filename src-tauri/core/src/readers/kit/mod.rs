@@ -1,13 +1,12 @@
 //! What readers are built from: the draft that they fill, and the pieces that several formats share.
 
-mod artifacts;
 mod branches;
 pub(crate) mod content;
 mod context;
 mod draft;
 mod form;
 mod found_page;
-pub(crate) mod history;
+
 mod html;
 pub(crate) mod images;
 pub(crate) mod json;
@@ -25,7 +24,6 @@ mod tools;
 pub(crate) mod unknown;
 pub(crate) mod wrappers;
 
-pub(crate) use artifacts::{Artifacts, Heading};
 pub(crate) use branches::{Link, id_or_number};
 pub(crate) use context::{Context, Wanted};
 pub(crate) use draft::{Draft, Stamp};

@@ -30,7 +30,7 @@ pub(crate) struct Item<'a, T> {
 impl<'a, T: Default + Deserialize<'a>> Item<'a, T> {
     pub fn new(json: &'a str) -> Self {
         // A derived parser would take a list for the fields in their order.
-        let parsed = json::parse(json).ok().filter(|_| !json.starts_with('['));
+        let parsed = if json.starts_with('[') { None } else { json::parse(json).ok() };
         Self { json, is_understood: parsed.is_some(), value: parsed.unwrap_or_default() }
     }
 }

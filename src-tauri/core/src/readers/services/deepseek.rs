@@ -190,9 +190,9 @@ fn write_tool(id: &str, fragment: &Item<'_, Fragment<'_>>, draft: &mut Draft) {
 
 impl File<'_> {
     fn write(&self, draft: &mut Draft) {
-        match self.export_path.get().filter(|_| self.is_image.is_set()) {
-            Some(path) => write_exported(draft, &self.file_name, path, Locator::Path),
-            None => {
+        match self.export_path.get() {
+            Some(path) if self.is_image.is_set() => write_exported(draft, &self.file_name, path, Locator::Path),
+            _ => {
                 let text: Text<'_> = draft.field("files", self.content);
                 draft.attachment(&self.file_name, &text);
             }

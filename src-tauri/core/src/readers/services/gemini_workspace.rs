@@ -33,7 +33,7 @@ struct Chat<'a> {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Turn<'a> {
+struct PromptOrReply<'a> {
     #[serde(borrow)]
     prompt: Text<'a>,
     /// Pieces with `data` or `cards`.
@@ -72,7 +72,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
                 continue;
             }
         };
-        let turn = Item::<Turn<'_>>::new(turn.get());
+        let turn = Item::<PromptOrReply<'_>>::new(turn.get());
         index = turn.turn_index.parse().unwrap_or(u64::saturating_add(index, 1));
         if turn.turn_deleted_time.0.is_some() {
             context.notices.add(NoticeKind::DeletedMessages, 1);
@@ -111,7 +111,7 @@ fn parents<Place: Ord>(places: &[Place]) -> Vec<Option<usize>> {
     parents
 }
 
-impl Turn<'_> {
+impl PromptOrReply<'_> {
     fn write(&self, role: Role, draft: &mut Draft) {
         draft.turn(role, Stamp::new(self.turn_last_modified.0, None));
         draft.each_item("model_thoughts", self.model_thoughts, |draft, Thought { headline, description }| {

@@ -1,6 +1,7 @@
 //! The exports of hosted services.
 
 mod ai_studio;
+mod artifacts;
 pub(crate) mod chatgpt;
 mod claude;
 mod copilot;

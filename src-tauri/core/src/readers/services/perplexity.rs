@@ -134,6 +134,7 @@ impl Thread<'_> {
             None => format!("https://www.perplexity.ai/search/{}", place.trim_start_matches("/search/")),
         });
         Head {
+            parent: None,
             site: "perplexity".into(),
             title: self.context_title.get().or(metadata.title.get()).unwrap_or(&first.thread_title).into(),
             url: url.unwrap_or_default(),

@@ -8,8 +8,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::pattern::pattern;
+use crate::readers::apps::open_webui::history::{self, Dialect};
 use crate::readers::kit::content::token_usage;
-use crate::readers::kit::history::{self, Dialect};
 use crate::readers::kit::images::without_key;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
 use crate::readers::kit::{Arguments, Draft, Page, markers};

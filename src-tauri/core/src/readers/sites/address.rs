@@ -1,32 +1,20 @@
 //! Tells a chat's address from the other addresses of its host.
 
-use crate::markdown;
+use url::Url;
 
-/// Whether `url` is one of the addresses that `pattern` stands for. A pattern is a host. Where the host serves more
-/// than chats, the start of a path or one parameter follows: `github.com/copilot`, `google.com/search?udm=50`.
-pub(super) fn matches(pattern: &str, url: &str) -> bool {
-    let (wanted, address) = (Parts::of(pattern), Parts::of(url.split_once("://").map_or("", |(_, rest)| rest)));
-    let is_on_host = markdown::host(url).is_some_and(|host| host.eq_ignore_ascii_case(wanted.host));
-    let is_on_path =
-        address.path.strip_prefix(wanted.path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    let has_parameter = wanted.query.is_empty() || address.query.split('&').any(|parameter| parameter == wanted.query);
-    is_on_host && is_on_path && has_parameter
+/// Whether `address` is one of those that `pattern` stands for. A pattern is a host. Where the host serves more than
+/// chats, the start of a path or one parameter follows: `github.com/copilot`, `google.com/search?udm=50`.
+pub(super) fn matches(pattern: &str, address: &Url) -> bool {
+    let host = address.host_str().unwrap_or("").trim_start_matches("www.");
+    let (place, parameter) = pattern.split_once('?').unwrap_or((pattern, ""));
+    let Some(path) = place.strip_prefix(host).filter(|path| is_whole(path) && !host.is_empty()) else { return false };
+    let has_parameter = parameter.is_empty() || address.query().unwrap_or("").split('&').any(|own| own == parameter);
+    address.path().strip_prefix(path).is_some_and(is_whole) && has_parameter
 }
 
-struct Parts<'a> {
-    host: &'a str,
-    /// With its first slash.
-    path: &'a str,
-    query: &'a str,
-}
-
-impl<'a> Parts<'a> {
-    fn of(address: &'a str) -> Self {
-        let address = address.split_once('#').map_or(address, |(before, _)| before);
-        let (address, query) = address.split_once('?').unwrap_or((address, ""));
-        let (host, path) = address.split_at(address.find('/').unwrap_or(address.len()));
-        Self { host, path, query }
-    }
+/// Whether what stood before `rest` was a whole host or a whole part of a path.
+fn is_whole(rest: &str) -> bool {
+    rest.is_empty() || rest.starts_with('/')
 }
 
 #[cfg(test)]

@@ -9,11 +9,7 @@ use crate::html::{self, Markup, selector};
 pub(super) const SITE: Site = Site {
     titles: &["Google Search"],
     layouts: &[PAGE],
-    ..Site::new(
-        "google-aisearch",
-        "Google Search AI Mode",
-        &["google.com/search?udm=50", "google.com/aimode", "share.google/aimode"],
-    )
+    ..Site::new("google-aisearch", &["google.com/search?udm=50", "google.com/aimode", "share.google/aimode"])
 };
 
 /// Its classes are hashes. A prompt is a heading, which may stand outside the element of its turn.

@@ -7,7 +7,7 @@ use crate::html::{Markup, selector};
 pub(super) const SITE: Site = Site {
     titles: &["Google AI Studio"],
     layouts: &[PAGE, BUILD],
-    ..Site::new("google-aistudio", "Google AI Studio", &["aistudio.google.com"])
+    ..Site::new("google-aistudio", &["aistudio.google.com"])
 };
 
 const PAGE: Layout = Layout {

@@ -10,7 +10,7 @@ use crate::markdown;
 pub(super) const SITE: Site = Site {
     titles: &["Arena", "Arena | *", "LMArena"],
     layouts: &[PAGE],
-    ..Site::new("arena", "Arena", &["arena.ai", "lmarena.ai"])
+    ..Site::new("arena", &["arena.ai", "lmarena.ai"])
 };
 
 /// Only its alignment shows a prompt. Two models may answer side by side, each under a bar with its name.

@@ -17,7 +17,7 @@ pub(super) const SITE: Site = Site {
     dialect: Some(&TEXT),
     footer: Some(FOOTER),
     buttons: &["Retry", "Choose style"],
-    ..Site::new("claude", "Claude", &["claude.ai"])
+    ..Site::new("claude", &["claude.ai"])
 };
 
 /// A step row holds reasoning under its status button, or a part of the answer without one.

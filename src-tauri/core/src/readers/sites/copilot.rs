@@ -14,7 +14,7 @@ pub(super) const SITE: Site = Site {
     titles: &["Microsoft Copilot", "Microsoft Copilot: *", "Copilot"],
     layouts: &[PAGE],
     dialect: Some(&TEXT),
-    ..Site::new("copilot", "Copilot", &["copilot.microsoft.com"])
+    ..Site::new("copilot", &["copilot.microsoft.com"])
 };
 
 const PAGE: Layout = Layout {

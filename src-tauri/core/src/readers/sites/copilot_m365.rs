@@ -7,7 +7,7 @@ use crate::html::{Markup, selector};
 pub(super) const SITE: Site = Site {
     titles: &["Microsoft 365 Copilot", "M365 Copilot"],
     layouts: &[PAGE],
-    ..Site::new("copilot-m365", "M365 Copilot", &["m365.cloud.microsoft", "copilot.cloud.microsoft"])
+    ..Site::new("copilot-m365", &["m365.cloud.microsoft", "copilot.cloud.microsoft"])
 };
 
 /// The classes are those of Microsoft's component library, which its other products use too, so they are no marker.

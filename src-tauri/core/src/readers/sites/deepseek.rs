@@ -9,7 +9,7 @@ pub(super) const SITE: Site = Site {
     layouts: &[PAGE, OTHER_BUILD],
     footer: Some("AI-generated, for reference only"),
     buttons: &[r"DeepThink(?: \(R1\))?", "Search"],
-    ..Site::new("deepseek", "DeepSeek", &["chat.deepseek.com"])
+    ..Site::new("deepseek", &["chat.deepseek.com"])
 };
 
 const PAGE: Layout = Layout {

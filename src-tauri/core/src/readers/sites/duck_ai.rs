@@ -11,11 +11,7 @@ use crate::readers::kit::markup::Rules;
 
 pub(super) const SITE: Site = Site {
     dialect: Some(&TEXT),
-    ..Site::new(
-        "duckduckgo",
-        "DuckDuckGo AI Chat",
-        &["duck.ai", "duckduckgo.com/chat", "duckduckgo.com/aichat", "duckduckgo.com?ia=chat"],
-    )
+    ..Site::new("duckduckgo", &["duck.ai", "duckduckgo.com/chat", "duckduckgo.com/aichat", "duckduckgo.com?ia=chat"])
 };
 
 /// The site's own download. The replies are labelled with the model's name.

@@ -19,7 +19,7 @@ pub(super) const SITE: Site = Site {
     dialect: Some(&TEXT),
     aliases: &["Gemini", "Bard"],
     headlines: &["Conversation with Gemini", "Conversa com o Gemini"],
-    ..Site::new("google-gemini", "Google Gemini", &["gemini.google.com", "g.co/gemini"])
+    ..Site::new("google-gemini", &["gemini.google.com", "g.co/gemini"])
 };
 
 /// A shared chat has a reply's container without the element around it.
@@ -55,7 +55,7 @@ fn join_typed_lines(turn: NodeRef<'_>) {
         between_lines.for_each(|space| space.remove_from_parent());
         for line in html::select(prompt, &LINE) {
             let padded = line.text();
-            let typed = padded.strip_prefix(' ').filter(|_| padded.ends_with(' ')).unwrap_or(&padded);
+            let typed = if padded.ends_with(' ') { padded.strip_prefix(' ').unwrap_or(&padded) } else { &padded };
             // A line has no line end of its own, so one inside it is a formatter's.
             let typed = if typed.contains('\n') { markdown::one_line(typed) } else { typed.trim_end().to_owned() };
             line.set_text(typed + "\n");

@@ -9,8 +9,7 @@ use crate::readers::kit::markup::Effect::{Count, Furniture, ToolCall};
 use crate::readers::kit::markup::Place::{AboveText, Anywhere};
 use crate::readers::kit::markup::Rules;
 
-pub(super) const SITE: Site =
-    Site { dialect: Some(&TEXT), ..Site::new("github-copilot", "GitHub Copilot", &["github.com/copilot"]) };
+pub(super) const SITE: Site = Site { dialect: Some(&TEXT), ..Site::new("github-copilot", &["github.com/copilot"]) };
 
 /// What VS Code's Copy All gives.
 static TEXT: Dialect =

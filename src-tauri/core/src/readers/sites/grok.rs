@@ -8,7 +8,7 @@ pub(super) const SITE: Site = Site {
     titles: &["Grok"],
     layouts: &[PAGE],
     footer: Some(r"How can Grok help\?"),
-    ..Site::new("grok", "Grok", &["grok.com", "x.com/i/grok"])
+    ..Site::new("grok", &["grok.com", "x.com/i/grok"])
 };
 
 /// Other sites have the same test ids, so those alone are no marker.

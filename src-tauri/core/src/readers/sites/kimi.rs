@@ -7,7 +7,7 @@ use crate::html::{Markup, selector};
 pub(super) const SITE: Site = Site {
     titles: &["Kimi", "Kimi AI *", "Kimi.ai *"],
     layouts: &[PAGE],
-    ..Site::new("kimi", "Kimi", &["kimi.ai", "kimi.com", "kimi.moonshot.cn"])
+    ..Site::new("kimi", &["kimi.ai", "kimi.com", "kimi.moonshot.cn"])
 };
 
 const PAGE: Layout = Layout {

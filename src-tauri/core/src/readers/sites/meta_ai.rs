@@ -1,14 +1,13 @@
 //! Meta AI.
 
 use dom_query::NodeRef;
-use percent_encoding::percent_decode_str;
+use url::Url;
 
 use super::Site;
 use super::page::Layout;
 use crate::html::{self, Markup, selector};
 
-pub(super) const SITE: Site =
-    Site { titles: &["Meta AI"], layouts: &[PAGE], ..Site::new("meta-ai", "Meta AI", &["meta.ai"]) };
+pub(super) const SITE: Site = Site { titles: &["Meta AI"], layouts: &[PAGE], ..Site::new("meta-ai", &["meta.ai"]) };
 
 const PAGE: Layout = Layout {
     marker: selector!("[data-message-item] :is([data-message-type=user], [data-testid=assistant-message])"),
@@ -33,9 +32,11 @@ const PAGE: Layout = Layout {
 /// Every link leads through `https://l.meta.ai/?u=ADDRESS&h=…`.
 fn unwrap_links(turn: NodeRef<'_>) {
     for link in html::select(turn, &selector!("a[href]")) {
-        let url = link.attr_or("href", "");
-        if let Some(target) = url.strip_prefix("https://l.meta.ai/?u=").and_then(|query| query.split('&').next()) {
-            link.set_attr("href", &percent_decode_str(target).decode_utf8_lossy());
+        let Ok(url) = Url::parse(&link.attr_or("href", "")) else { continue };
+        if url.host_str() == Some("l.meta.ai")
+            && let Some((_, target)) = url.query_pairs().find(|(key, _)| key == "u")
+        {
+            link.set_attr("href", &target);
         }
     }
 }

@@ -8,7 +8,7 @@ pub(super) const SITE: Site = Site {
     titles: &["Le Chat", "Le Chat - Mistral AI", "Mistral AI"],
     layouts: &[PAGE],
     aliases: &["Le Chat"],
-    ..Site::new("mistral", "Mistral", &["chat.mistral.ai"])
+    ..Site::new("mistral", &["chat.mistral.ai"])
 };
 
 const PAGE: Layout = Layout {

@@ -29,7 +29,7 @@ mod yuanbao;
 
 pub(crate) use page::{PageText, holds_page, page_as_text};
 pub(crate) use site::Site;
-pub use table::label;
+
 pub(crate) use table::{SITES, drop_default_title, named, names, of_url};
 
 use super::Reader;

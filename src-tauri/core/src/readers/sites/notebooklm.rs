@@ -7,7 +7,7 @@ use crate::html::{Markup, selector};
 pub(super) const SITE: Site = Site {
     titles: &["NotebookLM", "Google NotebookLM"],
     layouts: &[PAGE],
-    ..Site::new("google-notebooklm", "Google Gemini Notebook", &["notebooklm.google.com"])
+    ..Site::new("google-notebooklm", &["notebooklm.google.com"])
 };
 
 const PAGE: Layout = Layout {

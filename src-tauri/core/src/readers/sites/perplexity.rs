@@ -11,7 +11,7 @@ pub(super) const SITE: Site = Site {
     layouts: &[PAGE],
     footer: Some(r"Ask a follow-up\W*|Answer from Perplexity: \S+"),
     buttons: &["Citations:", "Prepared using .{1,40}"],
-    ..Site::new("perplexity", "Perplexity", &["perplexity.ai"])
+    ..Site::new("perplexity", &["perplexity.ai"])
 };
 
 const PAGE: Layout = Layout {

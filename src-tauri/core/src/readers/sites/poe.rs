@@ -7,7 +7,7 @@ use super::page::Layout;
 use crate::html::{self, Markup, selector};
 
 pub(super) const SITE: Site =
-    Site { titles: &["Poe", "Poe - Fast, Helpful AI Chat"], layouts: &[PAGE], ..Site::new("poe", "Poe", &["poe.com"]) };
+    Site { titles: &["Poe", "Poe - Fast, Helpful AI Chat"], layouts: &[PAGE], ..Site::new("poe", &["poe.com"]) };
 
 /// Each class ends in a hash. Several bots can answer one prompt, and a bot's name stands above its bubble.
 const PAGE: Layout = Layout {

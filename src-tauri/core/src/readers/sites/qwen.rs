@@ -7,7 +7,7 @@ use crate::html::{Markup, selector};
 pub(super) const SITE: Site = Site {
     titles: &["Qwen", "Qwen Chat", "Qwen Studio"],
     layouts: &[PAGE],
-    ..Site::new("qwen", "Qwen", &["chat.qwen.ai", "chat.qwenlm.ai"])
+    ..Site::new("qwen", &["chat.qwen.ai", "chat.qwenlm.ai"])
 };
 
 const PAGE: Layout = Layout {

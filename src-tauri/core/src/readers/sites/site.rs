@@ -2,11 +2,12 @@
 
 use super::page::{Layout, ReadData};
 use super::text::Dialect;
+use crate::model::site_name;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Site {
+    /// Its row in [`SITE_NAMES`](crate::model::SITE_NAMES) gives its name.
     pub id: &'static str,
-    /// The assistant's heading in AI Chat Clipper's files.
-    pub label: &'static str,
     /// Its other names in labels and headers.
     pub(super) aliases: &'static [&'static str],
     /// Where its chats are, in the form of [`address::matches`](super::address::matches).
@@ -31,10 +32,9 @@ pub(crate) struct Site {
 
 impl Site {
     /// A site whose pages, if it has any, are read by their shape.
-    pub(super) const fn new(id: &'static str, label: &'static str, addresses: &'static [&'static str]) -> Self {
+    pub(super) const fn new(id: &'static str, addresses: &'static [&'static str]) -> Self {
         Self {
             id,
-            label,
             addresses,
             titles: &[],
             layouts: &[],
@@ -65,6 +65,6 @@ impl Site {
             };
             [" - ", " | ", " – "].into_iter().find_map(beside)
         };
-        self.titles.iter().chain([&self.label]).find_map(without).unwrap_or(title)
+        self.titles.iter().chain([&site_name(self.id)]).find_map(without).unwrap_or(title)
     }
 }

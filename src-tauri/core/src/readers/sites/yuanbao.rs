@@ -4,11 +4,8 @@ use super::Site;
 use super::page::Layout;
 use crate::html::{Markup, selector};
 
-pub(super) const SITE: Site = Site {
-    titles: &["腾讯元宝*", "元宝"],
-    layouts: &[PAGE],
-    ..Site::new("yuanbao", "Yuanbao", &["yuanbao.tencent.com"])
-};
+pub(super) const SITE: Site =
+    Site { titles: &["腾讯元宝*", "元宝"], layouts: &[PAGE], ..Site::new("yuanbao", &["yuanbao.tencent.com"]) };
 
 const PAGE: Layout = Layout {
     marker: selector!(".agent-chat__list__item--human"),

@@ -5,12 +5,11 @@ use std::ptr;
 
 use harfrust::{Direction, Feature, Script, ShapeOptions, ShapePlan, Tag, UnicodeBuffer};
 use krilla::text::{GlyphId, KrillaGlyph};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
 use super::fonts::{self, Face, Wish};
 use crate::document::direction::is_east_asian;
-
-const JOINER: char = '\u{200d}';
 
 /// How text is drawn.
 #[derive(Clone, Copy, PartialEq)]
@@ -116,23 +115,8 @@ impl Shaper {
 }
 
 /// Each character with those that belong to it, such as accents, a skin tone or the other half of a flag.
-pub(super) fn clusters(mut text: &str) -> impl Iterator<Item = &str> {
-    let is_flag_letter = |c: char| matches!(c, '\u{1f1e6}'..='\u{1f1ff}');
-    let modifies = |c: char| c.width() == Some(0) || matches!(c, '\u{1f3fb}'..='\u{1f3ff}');
-    std::iter::from_fn(move || {
-        let mut last = text.chars().next()?;
-        let mut length = last.len_utf8();
-        for next in text[length..].chars() {
-            let ends_flag = is_flag_letter(last) && is_flag_letter(next) && length == last.len_utf8();
-            if !modifies(next) && last != JOINER && !ends_flag {
-                break;
-            }
-            (last, length) = (next, length + next.len_utf8());
-        }
-        let cluster;
-        (cluster, text) = text.split_at(length);
-        Some(cluster)
-    })
+pub(super) fn clusters(text: &str) -> impl Iterator<Item = &str> {
+    text.graphemes(true)
 }
 
 fn glyphs(

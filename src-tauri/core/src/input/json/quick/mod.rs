@@ -25,7 +25,9 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
 
 pub(super) fn parse_with<'a, T: DeserializeSeed<'a>>(json: &'a str, seed: T) -> Option<T::Value> {
     let mut parser = Parser { cursor: Cursor::new(json), decoded: Vec::new() };
-    seed.deserialize(&mut parser).ok().filter(|_| parser.cursor.peek().is_err())
+    let value = seed.deserialize(&mut parser).ok()?;
+    let is_at_end = parser.cursor.peek().is_err();
+    is_at_end.then_some(value)
 }
 
 #[derive(Debug, thiserror::Error)]

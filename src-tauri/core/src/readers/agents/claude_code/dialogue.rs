@@ -88,7 +88,9 @@ impl Dialogue {
                 Some(Asked::Questions(questions)) => write_choices(&questions, &details, &output, draft),
                 Some(Asked::Plan(shown)) => write_approved_plan(&shown, &details, draft),
             }
-            if let Some(typed) = typed_refusal(&output).filter(|_| result.is_error.is_set()) {
+            if result.is_error.is_set()
+                && let Some(typed) = typed_refusal(&output)
+            {
                 prompt::write(draft, typed);
             }
         }

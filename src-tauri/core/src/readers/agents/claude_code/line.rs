@@ -133,7 +133,7 @@ impl Line<'_> {
     }
 
     pub fn summary(&self) -> Option<&str> {
-        self.summary.get().filter(|_| &*self.type_name == "summary")
+        if &*self.type_name == "summary" { self.summary.get() } else { None }
     }
 
     pub fn is_from_agent(&self) -> bool {

@@ -122,17 +122,22 @@ impl Chat {
 
     fn emit(self, context: &mut Context<'_>) {
         let shows_sub_agents = self.shows_sub_agents(context);
-        let mut session = self.main.session;
+        let (mut session, id) = (self.main.session, self.original_id.or(self.id.clone()));
         if self.has_main_lines || self.sub_agent_lines == 0 {
             session.draft.head.title = self.titles.best(&session);
-            session.draft.head.id = self.original_id.or(self.id.clone());
+            session.draft.head.id.clone_from(&id);
             session.notices.add(NoticeKind::SubAgents, if shows_sub_agents { 0 } else { self.sub_agent_lines });
             session.emit(context);
         } else if !shows_sub_agents {
             context.notices.add(NoticeKind::SubAgents, 1);
         }
-        for SubAgent { name, thread } in self.sub_agents.into_iter().filter(|_| shows_sub_agents) {
+        if !shows_sub_agents {
+            return;
+        }
+        for SubAgent { name, thread } in self.sub_agents {
             let mut session = thread.session;
+            session.shares_its_file = self.has_main_lines;
+            session.draft.head.parent = Some(id.clone().unwrap_or_default());
             session.draft.head.id = Some(sub_agents::id(self.id.as_deref().unwrap_or(""), &name));
             session.emit(context);
         }

@@ -82,7 +82,7 @@ fn typed<'a>(text: &'a str, notices: &mut Notices) -> Cow<'a, str> {
 
 /// A slash command or a shell command, as it was typed.
 fn command(text: &str) -> Option<String> {
-    let opener = text.strip_prefix('<').filter(|_| text.ends_with('>'))?;
+    let opener = text.strip_prefix('<')?.strip_suffix('>')?;
     let inside = |tag| wrappers::inside(text, tag);
     if opener.starts_with("command-") {
         let name = inside("command-name")?.trim_start_matches('/');

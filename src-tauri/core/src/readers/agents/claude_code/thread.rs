@@ -49,9 +49,9 @@ impl Thread {
         if line.is_from_agent() && !line.is_sub_agent() {
             session.aside(event).note(NoticeKind::SubAgents);
         } else if line.is_injected() {
-            match prompt::interjection(&content.plain()).filter(|_| line.is_from_person()) {
-                Some(typed) => session.answer(event).text(typed),
-                None => session.aside(event).note(NoticeKind::HiddenContext),
+            match prompt::interjection(&content.plain()) {
+                Some(typed) if line.is_from_person() => session.answer(event).text(typed),
+                _ => session.aside(event).note(NoticeKind::HiddenContext),
             }
         } else if content.has_tool_traffic() {
             let draft = session.answer(event);

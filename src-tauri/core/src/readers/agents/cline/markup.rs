@@ -92,7 +92,7 @@ pub(super) fn typed(text: &str) -> Option<String> {
     if text.starts_with(r#"{"status":"#) {
         let verdict: Value = json::parse_embedded(text.lines().next()?)?;
         let is_verdict = matches!(verdict["status"].as_str(), Some("denied" | "approved" | "guidance"));
-        return verdict["feedback"].as_str().filter(|_| is_verdict).map(str::to_owned);
+        return if is_verdict { verdict["feedback"].as_str().map(str::to_owned) } else { None };
     }
     let found = TYPED_TAG.captures(text)?;
     let tag = found.get(0)?;

@@ -52,9 +52,11 @@ fn new_task(context: &Context<'_>) -> Session {
     let mut session = Session::new(fork.unwrap_or("cline"), context);
     let has_own_name = matches!(context.file_name(), Some(shown::FILE_NAME | sent::FILE_NAME));
     let is_in_tasks = location.names().nth(1) == Some("tasks");
-    session.draft.head.id = location.names().next().filter(|_| has_own_name && is_in_tasks).map(str::to_owned);
+    if has_own_name && is_in_tasks {
+        session.draft.head.id = location.names().next().map(str::to_owned);
+    }
     if let Some(item) = store::sidecar::<Value>(context, "history_item.json") {
-        session.is_sub_agent = item["parentTaskId"].is_string();
+        session.draft.head.parent = item["parentTaskId"].as_str().map(str::to_owned);
         session.draft.head.project = item["workspace"].as_str().unwrap_or("").to_owned();
         mark_as_fork(&mut session.draft.head);
     }

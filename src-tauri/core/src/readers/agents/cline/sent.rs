@@ -11,7 +11,7 @@ use super::markup::{self, Piece};
 use super::{SPEAKING, shown};
 use crate::readers::agents::blocks::Block;
 use crate::readers::agents::events::{self, Event, Saying, Session};
-use crate::readers::agents::store;
+use crate::readers::agents::store::{self, Location};
 use crate::readers::kit::content::{tool_output, write_reasoning};
 use crate::readers::kit::json::{self, Label, List, Loose, Text};
 use crate::readers::kit::wrappers::{self, Wrappers};
@@ -93,7 +93,10 @@ pub(super) fn read_session(record: &str, context: &mut Context<'_>) -> Result<()
     }
     let stored: Stored<'_> = json::parse(record)?;
     let mut session = Session::new("cline", context);
-    session.is_sub_agent = &*stored.agent != "lead";
+    if &*stored.agent != "lead" {
+        // A sub-agent's messages lie in the folder of the session that started it.
+        session.draft.head.parent = Some(Location::of(context).name_inside("sessions").unwrap_or("").to_owned());
+    }
     session.draft.head.id = Some(stored.session_id.to_string());
     let stem = context.file_name().and_then(|name| name.strip_suffix(".messages.json"));
     if let Some(manifest) = stem.and_then(|stem| store::sidecar::<Value>(context, &format!("{stem}.json"))) {
@@ -177,7 +180,9 @@ impl Chat {
                 typed.extend(self.add_result(call, output, block.is_error.is_set()));
             } else if !block.is_text() {
                 others.push(block);
-            } else if let Some(rest) = markup::after_result_header(&block.text).filter(|_| self.is_task) {
+            } else if self.is_task
+                && let Some(rest) = markup::after_result_header(&block.text)
+            {
                 // Older versions put the output into a block of its own.
                 let next =
                     blocks.next_if(|next| rest.is_empty() && next.is_text() && !next.text.starts_with(ENVIRONMENT));

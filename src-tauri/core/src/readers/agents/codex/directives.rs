@@ -26,12 +26,12 @@ pub(super) fn write_reply(draft: &mut Draft, text: &str) {
         while !code.in_block(offset)
             && let Some((whole, [name, attributes])) = DIRECTIVE.captures(rest).map(|found| found.extract())
         {
-            match comment(attributes).filter(|_| name == "code-comment") {
-                Some(comment) => {
+            match comment(attributes) {
+                Some(comment) if name == "code-comment" => {
                     draft.text(&std::mem::take(&mut kept));
                     draft.verbatim(&comment);
                 }
-                None => draft.note(NoticeKind::Widgets),
+                _ => draft.note(NoticeKind::Widgets),
             }
             rest = &rest[whole.len()..];
         }
@@ -63,5 +63,6 @@ fn comment(attributes: &str) -> Option<String> {
 fn unquoted(value: &str) -> String {
     let Some(inside) = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else { return value.to_owned() };
     let is_windows_path = inside.get(1..3) == Some(":\\") && inside.get(3..4) != Some("\\");
-    json::parse_embedded(value).filter(|_| !is_windows_path).unwrap_or_else(|| inside.replace("\\\"", "\""))
+    let decoded = if is_windows_path { None } else { json::parse_embedded(value) };
+    decoded.unwrap_or_else(|| inside.replace("\\\"", "\""))
 }

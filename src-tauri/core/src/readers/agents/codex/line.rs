@@ -36,6 +36,8 @@ pub(super) struct Payload<'a> {
     pub timestamp: Time,
     pub cwd: Label<'a>,
     source: Loose<Value>,
+    parent_thread_id: Label<'a>,
+    pub forked_from_id: Label<'a>,
     pub history_base: Loose<Base>,
     pub subagent_history_start_ordinal: Loose<u64>,
     pub thread_name: Label<'a>,
@@ -129,13 +131,15 @@ impl<'a> Line<'a> {
     }
 
     pub fn header(&self) -> Option<&Payload<'a>> {
-        self.payload.0.as_ref().filter(|_| self.type_name() == "session_meta")
+        if self.type_name() == "session_meta" { self.payload.0.as_ref() } else { None }
     }
 }
 
 impl<'a> Payload<'a> {
-    pub fn is_sub_agent(&self) -> bool {
-        self.source.0.as_ref().is_some_and(|source| source.get("subagent").is_some())
+    /// For a sub-agent's header: the thread that started it, or empty.
+    pub fn parent(&self) -> Option<&str> {
+        let in_source = self.source.0.as_ref()?.get("subagent")?["thread_spawn"]["parent_thread_id"].as_str();
+        Some(in_source.or(self.parent_thread_id.get()).unwrap_or(&self.forked_from_id))
     }
 
     /// Each type has its words under another name.

@@ -8,6 +8,7 @@ mod prompt;
 mod thread;
 mod tools;
 
+use chrono::TimeDelta;
 use line::{Base, Line, Payload};
 use serde_json::Value;
 use thread::Thread;
@@ -16,7 +17,7 @@ use super::sub_agents;
 use crate::input::json::Layout;
 use crate::readers::kit::{Context, Log};
 use crate::readers::{Family, Form, Rank, Reader};
-use crate::{Error, NoticeKind};
+use crate::{Error, NoticeKind, Timestamp};
 
 pub(crate) const READER: Reader = Reader {
     id: "codex",
@@ -66,28 +67,44 @@ struct Rollout {
     has_only_headers: bool,
     /// A sub-agent's log starts with a copy of its parent's lines.
     first_own_ordinal: u64,
+    /// While an older fork's copy of its parent's lines goes on: when the latest line was written.
+    copied_at: Option<Timestamp>,
 }
+
+/// Nothing marks where such a copy ends, but it is written in one go, and a model takes longer than this to answer.
+const LONGEST_PAUSE_IN_A_COPY: TimeDelta = TimeDelta::seconds(1);
 
 impl Rollout {
     fn new(context: &Context<'_>) -> Self {
-        Self { thread: Thread::new(context), ids: Vec::new(), has_only_headers: true, first_own_ordinal: 0 }
+        Self {
+            thread: Thread::new(context),
+            ids: Vec::new(),
+            has_only_headers: true,
+            first_own_ordinal: 0,
+            copied_at: None,
+        }
     }
 
     fn add(&mut self, line: &Line<'_>, context: &mut Context<'_>) {
         if let Some(header) = line.header() {
-            return self.add_header(header, context);
+            return self.add_header(header, line.timestamp.0, context);
         }
         self.has_only_headers = false;
+        if let Some(before) = self.copied_at {
+            self.copied_at =
+                line.timestamp.0.filter(|time| *time - before < LONGEST_PAUSE_IN_A_COPY).map(|time| time.max(before));
+            self.thread.counts_usage = self.copied_at.is_none();
+        }
         let session = &mut self.thread.session;
         if line.ordinal.0.is_some_and(|ordinal| ordinal < self.first_own_ordinal) {
             session.notices.add(NoticeKind::HiddenContext, 1);
-        } else if !session.is_sub_agent || sub_agents::are_wanted(context) {
+        } else if !session.is_sub_agent() || sub_agents::are_wanted(context) {
             self.thread.add(line);
         }
     }
 
     /// A header can be repeated. An older fork has its own first, and then a copy of its parent's log.
-    fn add_header(&mut self, header: &Payload<'_>, context: &mut Context<'_>) {
+    fn add_header(&mut self, header: &Payload<'_>, written_at: Option<Timestamp>, context: &mut Context<'_>) {
         if self.ids.iter().any(|id| id == &*header.id) {
             return;
         }
@@ -99,14 +116,16 @@ impl Rollout {
             return;
         }
         let session = &mut self.thread.session;
-        session.is_sub_agent = header.is_sub_agent();
         let head = &mut session.draft.head;
+        head.parent = header.parent().map(str::to_owned);
         (head.id, head.created_at) = (Some(header.id.to_string()), header.timestamp.0);
         head.project = header.cwd.to_string();
         head.updated_at = head.updated_at.max(head.created_at);
         self.first_own_ordinal = header.subagent_history_start_ordinal.0.unwrap_or(0);
-        if let Some(base) = header.history_base.0.as_ref().filter(|_| !session.is_sub_agent) {
-            self.add_earlier_files(base, context);
+        match &header.history_base.0 {
+            Some(base) if !session.is_sub_agent() => self.add_earlier_files(base, context),
+            None if !header.forked_from_id.is_empty() && self.first_own_ordinal == 0 => self.copied_at = written_at,
+            _ => {}
         }
     }
 

@@ -79,7 +79,8 @@ impl Prompt {
             notices.add(NoticeKind::HiddenContext, 1);
             return wrappers::strip(&bare[instructions.end()..], WRAPPERS, notices).into();
         }
-        let Some(heading) = REQUEST.find(bare).filter(|_| bare.starts_with('#')) else {
+        let heading = if bare.starts_with('#') { REQUEST.find(bare) } else { None };
+        let Some(heading) = heading else {
             return answers(bare).map_or(text.into(), Cow::from);
         };
         let context = &bare[..heading.start()];

@@ -29,7 +29,10 @@ struct Typed {
 
 pub(super) struct Thread {
     pub session: Session,
+    /// False in the lines that another thread has written and paid for.
     pub counts_usage: bool,
+    /// The last response in those lines, whose count the thread's own lines may repeat.
+    inherited_response: String,
     /// That of the line that is being read.
     time: Option<Timestamp>,
     model: Option<String>,
@@ -47,6 +50,7 @@ impl Thread {
         Self {
             session: Session::new("codex", context),
             counts_usage: true,
+            inherited_response: String::new(),
             time: None,
             model: None,
             copies: Copies::default(),
@@ -250,10 +254,13 @@ impl Thread {
     }
 
     fn add_usage(&mut self, payload: &Payload<'_>) {
-        if let Some(count) = &payload.info.0 {
+        let Some(count) = &payload.info.0 else { return };
+        let response = count.response_id();
+        if !self.counts_usage {
+            self.inherited_response = response;
+        } else if response != self.inherited_response {
             self.session.reply(Event { time: self.time, ..Event::default() }, self.model.as_deref());
-            self.session
-                .usage(&count.response_id(), if self.counts_usage { count.usage() } else { Default::default() });
+            self.session.usage(&response, count.usage());
         }
     }
 

@@ -47,8 +47,7 @@ impl Tools {
 }
 
 fn questions(call: &Payload<'_>) -> Option<Vec<Question>> {
-    let arguments = call.arguments().filter(|_| &*call.name == "request_user_input");
-    Question::all_in(&events::arguments(arguments))
+    if &*call.name == "request_user_input" { Question::all_in(&events::arguments(call.arguments())) } else { None }
 }
 
 /// The output is `{"answers": {"QUESTION_ID": {"answers": ["A choice", "user_note: Typed words"]}}}`.

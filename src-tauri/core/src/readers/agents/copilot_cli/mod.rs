@@ -68,6 +68,7 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     for (agent, mut thread) in threads {
         let head = &mut thread.session.draft.head;
         head.id = Some(sub_agents::id(parent.id.as_deref().unwrap_or(""), &agent));
+        head.parent = Some(parent.id.clone().unwrap_or_default());
         head.project.clone_from(&parent.project);
         thread.emit(context);
     }

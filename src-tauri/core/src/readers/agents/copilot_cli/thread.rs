@@ -118,7 +118,9 @@ impl Thread {
     /// The thread of a sub-agent whose first event is `line`. Older logs have its prompt only in the parent's call.
     pub fn sub_agent(&mut self, line: &Line<'_>, context: &Context<'_>) -> Self {
         let mut thread = Self::new(context);
-        thread.session.is_sub_agent = true;
+        thread.session.shares_its_file = true;
+        // The parent's id is filled in at the end.
+        thread.session.draft.head.parent = Some(String::new());
         if let Some(task) = self.tasks.remove(line.data.parent_tool_call_id.get().unwrap_or(&line.data.tool_call_id)) {
             thread.session.prompt(Event { time: line.timestamp.0, ..Event::default() }).verbatim(&task);
             thread.said = task;
@@ -173,11 +175,11 @@ impl Thread {
 
     fn add_prompt(&mut self, data: &Data<'_>, event: Event<'_>) -> Result<(), Error> {
         let typed = data.words()?;
-        let repeats_task = self.session.is_sub_agent && *typed == self.said;
+        let repeats_task = self.session.is_sub_agent() && *typed == self.said;
         // Skills, autopilot and other agents write in the person's name too.
         let is_persons = matches!(&*data.source, "" | "user") && !data.is_autopilot_continuation.is_set();
         let is_empty = typed.is_empty() && data.attachments.is_empty();
-        if is_empty || !(is_persons || self.session.is_sub_agent) {
+        if is_empty || !(is_persons || self.session.is_sub_agent()) {
             self.session.aside(event).note(NoticeKind::HiddenContext);
         } else if !repeats_task {
             let draft = self.session.prompt(event);

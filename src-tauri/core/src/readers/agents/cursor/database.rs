@@ -106,18 +106,22 @@ pub(super) fn read(database: &Connection, id: &str, context: &mut Context<'_>) -
         return Ok(());
     };
     let composer: Composer<'_> = json::parse(&composer)?;
-    let has_parent = id.starts_with("task-") || composer.subagent_info["parentComposerId"].is_string();
-    if sub_agents::skips(has_parent && !composer.is_best_of_n_subcomposer.is_set(), context) {
+    let parent = composer.subagent_info["parentComposerId"].as_str();
+    let is_sub_agent = (id.starts_with("task-") || parent.is_some()) && !composer.is_best_of_n_subcomposer.is_set();
+    if sub_agents::skips(is_sub_agent, context) {
         return Ok(());
     }
     let mut chat = Chat { session: Session::new("cursor", context), model: None };
+    chat.session.shares_its_file = true;
     let head = &mut chat.session.draft.head;
+    head.parent = is_sub_agent.then(|| parent.unwrap_or("").to_owned());
     (head.id, head.title) = (Some(id.to_owned()), composer.name.to_string());
     (head.created_at, head.updated_at) = (composer.created_at.0, composer.last_updated_at.0);
     head.project = composer.workspace_identifier["uri"]["fsPath"].as_str().unwrap_or("").to_owned();
 
     composer.conversation.iter().for_each(|bubble| chat.add(bubble));
-    for header in composer.full_conversation_headers_only.iter().filter(|_| composer.conversation.is_empty()) {
+    let headers = if composer.conversation.is_empty() { &*composer.full_conversation_headers_only } else { &[] };
+    for header in headers {
         let mut is_stored = false;
         store::each_row(database, VALUE, &format!("bubbleId:{id}:{}", &*header.bubble_id), context, |row, _| {
             is_stored = true;

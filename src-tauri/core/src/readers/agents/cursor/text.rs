@@ -38,12 +38,12 @@ pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let (mut section, mut lines) = (Section::Prompt, Vec::new());
     let mut is_typing = false;
     for line in text.lines() {
-        match starts(line, section).filter(|_| !is_typing) {
-            Some((next, rest)) => {
+        match starts(line, section) {
+            Some((next, rest)) if !is_typing => {
                 write(section, &lines.join("\n"), &mut session);
                 (section, lines) = (next, vec![rest]);
             }
-            None => lines.push(line),
+            _ => lines.push(line),
         }
         let opens = section == Section::Prompt && line.starts_with("<user_query>");
         is_typing = (is_typing || opens) && !line.contains("</user_query>");

@@ -61,7 +61,9 @@ pub(super) fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), E
 /// All that is known of the chat is in the path: `PROJECT/agent-transcripts/ID/ID.jsonl`, or `ID/subagents/…`.
 pub(super) fn new_session(context: &Context<'_>) -> Session {
     let (mut session, location) = (Session::new("cursor", context), Location::of(context));
-    session.is_sub_agent = location.names().next() == Some("subagents");
+    if location.names().next() == Some("subagents") {
+        session.draft.head.parent = Some(location.name_around("subagents").unwrap_or("").to_owned());
+    }
     let stem = context.file_name().and_then(|name| name.split('.').next());
     session.draft.head.id = stem.filter(|stem| UUID.is_match(stem)).map(str::to_owned);
     session.draft.head.project = location.name_around("agent-transcripts").unwrap_or("").to_owned();

@@ -7,7 +7,7 @@ use crate::model::Speaker;
 use crate::readers::agents::sub_agents;
 use crate::readers::kit::unknown::{Mark, holds_words};
 use crate::readers::kit::{Context, Draft, Head, Stamp, Usage};
-use crate::{NoticeKind, Notices, Role, Timestamp};
+use crate::{Notices, Role, Timestamp};
 
 /// Where an event stands in its log.
 #[derive(Clone, Copy, Default)]
@@ -50,6 +50,7 @@ struct Open {
     exchange: usize,
     first_message: usize,
     is_prompt: bool,
+    has_time: bool,
     model: Option<String>,
 }
 
@@ -71,8 +72,8 @@ fn hash(id: &str) -> Option<Fingerprint> {
 pub(crate) struct Session {
     /// Has the head, and takes the parts of the latest event.
     pub draft: Draft,
-    /// A sub-agent's session is only counted, unless it is [wanted](sub_agents::are_wanted).
-    pub is_sub_agent: bool,
+    /// Set where one file holds a chat and its sub-agents, so that the file's name asks for none of them.
+    pub shares_its_file: bool,
     /// What holds for all branches.
     pub notices: Notices,
     exchanges: Vec<Exchange>,
@@ -80,6 +81,7 @@ pub(crate) struct Session {
     on_screen: usize,
     open: Open,
     record: Record,
+    keeps_responses_apart: bool,
     /// The latest response, and how much of its usage is counted.
     response: (Option<Fingerprint>, Usage),
 }
@@ -88,7 +90,8 @@ impl Session {
     pub fn new(site: &str, context: &Context<'_>) -> Self {
         Self {
             draft: context.draft(Head { site: site.into(), ..Head::default() }),
-            is_sub_agent: false,
+            shares_its_file: false,
+            keeps_responses_apart: context.wanted.tokens,
             notices: Notices::default(),
             exchanges: vec![Exchange::default()],
             exchange_of: HashMap::new(),
@@ -97,6 +100,11 @@ impl Session {
             record: Record::default(),
             response: Default::default(),
         }
+    }
+
+    /// A reader says so by giving the head a parent.
+    pub fn is_sub_agent(&self) -> bool {
+        self.draft.head.parent.is_some()
     }
 
     /// Whether an event with this id has come. Resuming a session can write earlier events again.
@@ -148,7 +156,11 @@ impl Session {
         let added = total.since(counted);
         self.response = (id, counted + added);
         // Most responses only call tools. Where those are left out, a message for each would hold nothing else.
-        let needs_no_message = !self.draft.keeps_tools() || self.open.id.is_none();
+        let needs_no_message = match (self.draft.keeps_tools(), self.keeps_responses_apart) {
+            (true, _) => self.open.id.is_none(),
+            (false, true) => self.open.id.is_none() && !self.open.has_time,
+            (false, false) => true,
+        };
         if needs_no_message && let Some(reply) = self.earlier_reply_of_same_model() {
             self.draft.resume_after(Some(reply));
         }
@@ -180,8 +192,8 @@ impl Session {
 
     /// Hands over the conversation.
     pub fn emit(mut self, context: &mut Context<'_>) {
-        if self.is_sub_agent && !sub_agents::are_wanted(context) {
-            return context.notices.add(NoticeKind::SubAgents, 1);
+        if !self.shares_its_file && sub_agents::skips_log(&mut self.draft.head, context) {
+            return;
         }
         self.close_event();
         let Self { mut draft, exchanges, on_screen, exchange_of, notices, .. } = self;
@@ -207,6 +219,7 @@ impl Session {
         };
         let stamp = Stamp::new(event.time, model);
         self.open.id = hash(event.id);
+        self.open.has_time = event.time.is_some();
         self.open.exchange = linked.unwrap_or(self.on_screen);
         self.open.model.clone_from(&stamp.model);
 

@@ -11,7 +11,7 @@ use super::message::{self, Answered};
 use super::written::{self, Message};
 use crate::model::{Part, Speaker};
 use crate::readers::agents::events::Fingerprint;
-use crate::readers::kit::{Context, Draft};
+use crate::readers::kit::{Context, Draft, Wanted};
 use crate::{NoticeKind, Notices, markdown};
 
 pub(super) struct History {
@@ -27,12 +27,25 @@ pub(super) struct History {
     listed: Vec<usize>,
     /// Where the branch on screen ends.
     last: Option<usize>,
+    /// Whether a message that only calls tools needs no node of its own.
+    folds_calls: bool,
 }
 
 impl History {
-    pub fn new(draft: Draft) -> Self {
+    pub fn new(draft: Draft, wanted: Wanted) -> Self {
         let (notices, first_id, messages, index_of, with_words, answered, listed) = Default::default();
-        Self { draft, notices, first_id, messages, index_of, with_words, answered, listed, last: None }
+        Self {
+            draft,
+            notices,
+            first_id,
+            messages,
+            index_of,
+            with_words,
+            answered,
+            listed,
+            last: None,
+            folds_calls: !wanted.tools && !wanted.tokens,
+        }
     }
 
     /// A message is written again each time it grows.
@@ -129,7 +142,7 @@ impl History {
             time: line.timestamp.0,
             words: words.map(|words| Fingerprint::of((&*line.type_name, words))),
             is_from_model: !line.model.is_empty(),
-            ..Message::taken_from(&mut self.draft, self.messages.last())
+            ..Message::taken_from(&mut self.draft, self.messages.last(), self.folds_calls)
         }
     }
 

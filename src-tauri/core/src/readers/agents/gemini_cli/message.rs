@@ -47,7 +47,8 @@ fn write_reply(message: &Line<'_>, stamp: Stamp, answered: &mut Answered, draft:
     draft.turn(Role::Assistant, stamp.clone());
     // Resuming copies thoughts and calls into the content, and keeps them in their own fields too.
     let content_has_thoughts = message.parts().iter().any(|part| part.thought.is_set());
-    for thought in message.thoughts.iter().filter(|_| !content_has_thoughts) {
+    let thoughts = if content_has_thoughts { &[] } else { &*message.thoughts };
+    for thought in thoughts {
         let subject = thought.subject.plain();
         if !subject.trim().is_empty() {
             draft.thinking(&format!("**{}**", subject.trim()));
@@ -74,8 +75,9 @@ fn write_reply(message: &Line<'_>, stamp: Stamp, answered: &mut Answered, draft:
 
 /// Gives what the person typed or chose in answer to the call.
 fn write_call(call: &Call<'_>, draft: &mut Draft) -> Vec<String> {
-    let arguments = call.args.filter(|_| &*call.name == "ask_user");
-    if let Some(questions) = Question::all_in(&events::arguments(arguments)) {
+    if &*call.name == "ask_user"
+        && let Some(questions) = Question::all_in(&events::arguments(call.args))
+    {
         questions.iter().for_each(|question| question.write(draft));
         let answers = answers(&output(call.result));
         draft.notices.add(NoticeKind::ToolMessages, usize::from(answers.is_empty()));

@@ -10,6 +10,7 @@ use history::History;
 use line::Line;
 use serde_json::Value;
 
+use super::store::Location;
 use super::sub_agents;
 use crate::readers::kit::{Context, Head, Log, json};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -53,7 +54,7 @@ struct Chat {
 impl Chat {
     fn new(context: &Context<'_>) -> Self {
         let draft = context.draft(Head { site: "gemini-cli".into(), ..Head::default() });
-        Self { history: History::new(draft), is_sub_agent: false }
+        Self { history: History::new(draft, context.wanted), is_sub_agent: false }
     }
 
     fn head(&mut self) -> &mut Head {
@@ -90,15 +91,17 @@ impl Chat {
     }
 
     fn emit(mut self, context: &mut Context<'_>) {
-        if self.is_sub_agent && !sub_agents::are_wanted(context) {
-            return context.notices.add(NoticeKind::SubAgents, 1);
-        }
         let first_id = self.history.first_id.clone();
         let is_sub_agent = self.is_sub_agent;
         let head = self.head();
         if is_sub_agent {
-            // Some versions give a sub-agent its parent's id.
+            // New versions put a sub-agent's log in a folder with its parent's id. Older ones give it that id.
+            let folder = Location::of(context).name_inside("chats").map(str::to_owned);
+            head.parent = Some(folder.or(head.id.clone()).unwrap_or_default());
             head.id = head.id.take().map(|id| sub_agents::id(&id, &first_id));
+        }
+        if sub_agents::skips_log(head, context) {
+            return;
         }
         if head.project.is_empty() {
             head.project = context.text_beside(PROJECT_FILE).unwrap_or_default().trim().to_owned();

@@ -35,7 +35,7 @@ pub(super) struct Cost {
 
 impl Message {
     /// Takes what was written out of the draft. The model's name is shared with the `previous` message.
-    pub fn taken_from(draft: &mut Draft, previous: Option<&Self>) -> Self {
+    pub fn taken_from(draft: &mut Draft, previous: Option<&Self>, folds_calls: bool) -> Self {
         let mut notices = std::mem::take(&mut draft.notices);
         let tools = notices.iter().find(|notice| notice.kind == NoticeKind::ToolMessages);
         let model = previous.and_then(|previous| previous.cost.model.clone());
@@ -45,7 +45,7 @@ impl Message {
         let mut nodes = draft.take_messages();
         if let [only] = &nodes[..]
             && only.parts.is_empty()
-            && !draft.keeps_tools()
+            && folds_calls
         {
             cost.usage = only.usage.unwrap_or_default();
             if cost.model.as_deref() != only.model.as_deref() {

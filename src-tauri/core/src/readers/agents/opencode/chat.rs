@@ -85,7 +85,7 @@ struct Metadata {
 }
 
 pub(super) struct Chat {
-    session: Session,
+    pub session: Session,
     /// `/undo` leaves the messages in place, and names the first that it took back.
     first_undone: Option<String>,
     undone_prompts: Option<usize>,
@@ -95,8 +95,8 @@ impl Chat {
     pub fn new(site: &str, info: &Value, context: &Context<'_>) -> Self {
         let text = |value: &Value| value.as_str().map(str::to_owned);
         let mut session = Session::new(site, context);
-        session.is_sub_agent = info["parentID"].is_string();
         let head = &mut session.draft.head;
+        head.parent = text(&info["parentID"]);
         (head.id, head.created_at) = (text(&info["id"]), Time::of(&info["time"]["created"]).0);
         head.project = text(&info["directory"]).unwrap_or_default();
         let is_given = |title: &String| !DEFAULT_TITLES.iter().any(|default| title.starts_with(default));
@@ -147,7 +147,8 @@ impl Chat {
         let draft = self.session.reply(event, model);
         draft.notices.add(NoticeKind::ServiceMessages, usize::from(info.error.is_some()));
         draft.notices.add(NoticeKind::HiddenContext, usize::from(info.summary.is_set()));
-        for part in parts.iter().filter(|_| !info.summary.is_set()) {
+        let spoken = if info.summary.is_set() { &[] } else { parts };
+        for part in spoken {
             part.write(&mut self.session.draft);
             if let Some(answer) = part.answer() {
                 self.session.answer_to(event, &answer);
@@ -182,7 +183,7 @@ impl Part<'_> {
         let State { input, output, error, metadata } = &self.state;
         let (id, name) = (self.call_id.get().unwrap_or(&self.id), self.tool.get().unwrap_or(&self.name));
         let spoke = events::write_call(draft, SPEAKING, id, name, *input);
-        if let Some(result) = error.or(*output).filter(|_| !spoke) {
+        if !spoke && let Some(result) = error.or(*output) {
             let exit = metadata.0.as_ref().and_then(|metadata| metadata.exit).unwrap_or(0);
             let is_error = error.is_some() || exit != 0;
             draft.tool_result(id, name, || Outcome { output: tool_output(Some(result)), is_error });

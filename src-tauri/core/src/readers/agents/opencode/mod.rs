@@ -3,9 +3,6 @@
 
 mod chat;
 
-use std::fs;
-use std::path::Path;
-
 use rusqlite::Connection;
 use serde::Deserialize;
 use serde_json::Value;
@@ -81,7 +78,7 @@ fn read_database(database: &Connection, id: &str, context: &mut Context<'_>) -> 
     let info = store::one_row(database, "SELECT * FROM session WHERE id = ?", id, |row| {
         Ok(serde_json::json!({
             "id": id,
-            "parentID": Some(row.text("parent_id")).filter(|parent| !parent.is_empty()),
+            "parentID": row.filled_text("parent_id"),
             "title": row.text("title"),
             "directory": row.text("directory"),
             "time": {"created": row.count("time_created")},
@@ -92,6 +89,7 @@ fn read_database(database: &Connection, id: &str, context: &mut Context<'_>) -> 
         return Ok(());
     };
     let mut chat = Chat::new(site(context), &info, context);
+    chat.session.shares_its_file = true;
     let mut has_messages = false;
     let messages = "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id";
     store::each_row(database, messages, id, context, |row, context| {
@@ -118,13 +116,13 @@ fn read_database(database: &Connection, id: &str, context: &mut Context<'_>) -> 
 /// Given `storage/session/PROJECT/SESSION.json`, reads `storage/message/SESSION/*` and `storage/part/MESSAGE/*`.
 fn read_files(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let info: Value = json::parse(record)?;
-    let Some(own) = context.file.file.disk_path() else {
+    if context.file.file.disk_path().is_none() {
         return Err(Error::from(ErrorKind::NoChat).because("OpenCode's `storage` is read only as an unpacked folder"));
-    };
+    }
     let mut chat = Chat::new(site(context), &info, context);
-    for message in files_of("message", info["id"].as_str().unwrap_or(""), own, context) {
+    for message in files_of("message", info["id"].as_str().unwrap_or(""), context) {
         let added = json::parse(&message).and_then(|info: Info<'_>| {
-            let parts = files_of("part", &info.id, own, context);
+            let parts = files_of("part", &info.id, context);
             chat.add(&info.id, &info.role, &info, parts.iter().map(String::as_str))
         });
         context.errors.extend(added.err());
@@ -134,15 +132,13 @@ fn read_files(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 }
 
 /// The JSON of the messages or the parts that belong to `owner`. Their names sort by time.
-fn files_of(kind: &str, owner: &str, session_file: &Path, context: &mut Context<'_>) -> Vec<String> {
+fn files_of(kind: &str, owner: &str, context: &mut Context<'_>) -> Vec<String> {
     let is_plain_name = !owner.is_empty() && owner.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let folder = format!("../../{kind}/{owner}");
-    let entries = is_plain_name.then(|| fs::read_dir(session_file.with_file_name(&folder)).ok()).flatten();
-    let mut names: Vec<_> =
-        entries.into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-    names.retain(|name| name.ends_with(".json"));
-    names.sort();
-    let files = names.iter().filter_map(|name| context.file.neighbour(&format!("{folder}/{name}")));
-    let read = files.map(|file| store::json_of(&file).map_err(|error| error.in_file(&file.name)));
+    if !is_plain_name {
+        return Vec::new();
+    }
+    let mut files = context.file.neighbours_in(&format!("../../{kind}/{owner}/"), 1, |name| name.ends_with(".json"));
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    let read = files.iter().map(|file| store::json_of(file).map_err(|error| error.in_file(&file.name)));
     read.filter_map(|json| json.map_err(|error| context.errors.push(error)).ok()).collect()
 }

@@ -71,6 +71,11 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// The column's text, unless it is empty.
+    pub fn filled_text(self, column: &str) -> Option<String> {
+        Some(self.text(column).into_owned()).filter(|text| !text.is_empty())
+    }
+
     pub fn count(self, column: &str) -> u64 {
         self.text(column).parse().unwrap_or(0)
     }

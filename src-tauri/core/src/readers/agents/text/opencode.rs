@@ -102,7 +102,7 @@ fn write_dialogue(questions: &[Question], output: &str, draft: &mut Draft) {
 fn write_thinking(text: &str, is_before_call: bool, draft: &mut Draft) {
     let split_at = |gap: &Regex| gap.find(text).map(|gap| (&text[..gap.start()], &text[gap.end()..]));
     let marked = split_at(&TWO_BLANK_LINES);
-    let guessed = split_at(&BLANK_LINE).filter(|_| !is_before_call);
+    let guessed = if is_before_call { None } else { split_at(&BLANK_LINE) };
     let (reasoning, answer) = marked.or(guessed).unwrap_or((text, ""));
     let is_unclear = marked.is_none() && BLANK_LINE.is_match(if is_before_call { text } else { answer });
     draft.notices.add(NoticeKind::UnclearSpeaker, usize::from(is_unclear));

@@ -18,7 +18,9 @@ pub(super) fn write(part: &Part<'_>, stamp: &Stamp, draft: &mut Draft) {
     questions.iter().for_each(|question| ask(question, draft));
 
     let mut typed: Vec<_> = questions.iter().flat_map(|question| answers(question, data)).collect();
-    typed.extend(data["feedback"].as_str().filter(|_| questions.is_empty()));
+    if questions.is_empty() {
+        typed.extend(data["feedback"].as_str());
+    }
     // Approving a plan and skipping questions are buttons.
     if typed.is_empty() {
         return draft.note(NoticeKind::Widgets);

@@ -32,7 +32,9 @@ fn read_row(row: Row<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     }
     let thread: Value = json::parse(&unpacked(row)?)?;
     let mut session = Session::new("zed", context);
+    session.shares_its_file = true;
     let head = &mut session.draft.head;
+    head.parent = row.filled_text("parent_id");
     (head.id, head.title) = (Some(row.text("id").into()), super::given_title(&row.text("summary")));
     (head.created_at, head.updated_at) = (row.time("created_at"), row.time("updated_at"));
     let first_worktree = text(&thread["initial_project_snapshot"]["worktree_snapshots"][0]["worktree_path"]);
@@ -132,7 +134,7 @@ fn mentioned_name(uri: &Value) -> &str {
 fn write_call(call: &Value, draft: &mut Draft) {
     let input = &call["input"];
     // Since 2026 the arguments stand in `{"type": "json", "value": …}`.
-    let inner = input.get("value").filter(|_| input["type"] == "json" || input["type"] == "text");
+    let inner = if input["type"] == "json" || input["type"] == "text" { input.get("value") } else { None };
     draft.tool_call(text(&call["id"]), text(&call["name"]), || Arguments::value(inner.unwrap_or(input)));
 }
 

@@ -153,7 +153,7 @@ fn links<'a>(entries: &'a [Entry<'a>], has_branches: bool) -> Vec<Link<'a>> {
     let link = |(index, entry): (usize, &'a Entry<'a>)| {
         let named = &*entry.message.parent_message_id;
         let is_root = named == NO_PARENT || (named.is_empty() && has_branches);
-        let before = entry.holder.or(index.checked_sub(1).filter(|_| !is_root));
+        let before = if is_root { entry.holder } else { entry.holder.or(index.checked_sub(1)) };
         let parent = ids.get(named).copied().or(before.map(|before| &*entries[before].id));
         Link { id: &entry.id, parent, time: entry.message.created_at.0 }
     };

@@ -1,5 +1,6 @@
 //! Open WebUI's export. A reply is Markdown with `<details>` blocks, or from version 0.10 a list of items.
 
+pub(crate) mod history;
 mod sources;
 
 use std::borrow::Cow;
@@ -9,10 +10,10 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
+use self::history::Dialect;
 use self::sources::{Numbered, Retrieval};
 use crate::pattern::pattern;
 use crate::readers::kit::content::{Content, write_blocks};
-use crate::readers::kit::history::{self, Dialect};
 use crate::readers::kit::images::without_key;
 use crate::readers::kit::json::{self, Extras};
 use crate::readers::kit::wrappers::attribute;

@@ -60,7 +60,7 @@ pub(super) fn write_list(
 fn voices(messages: &[Message<'_>], draft: &mut Draft) -> Vec<Option<Voice>> {
     let speakers = messages.iter().map(Message::speaker);
     let speakers: Vec<_> = speakers.map(|name| (name, names::speaker(name).map(|(voice, _)| voice))).collect();
-    let stranger = strangers::voice(&speakers).filter(|_| messages.len() >= LEAST_MESSAGES_WITH_STRANGER);
+    let stranger = if messages.len() >= LEAST_MESSAGES_WITH_STRANGER { strangers::voice(&speakers) } else { None };
     draft.notices.add(NoticeKind::UnclearSpeaker, stranger.is_some().into());
-    speakers.into_iter().map(|(name, voice)| voice.or(stranger.filter(|_| !name.is_empty()))).collect()
+    speakers.into_iter().map(|(name, voice)| if name.is_empty() { voice } else { voice.or(stranger) }).collect()
 }

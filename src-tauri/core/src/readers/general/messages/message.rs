@@ -128,7 +128,9 @@ impl<'a> Message<'a> {
         }
         self.tool_calls.iter().chain(&self.function_call).for_each(|calls| write_calls(draft, calls.get()));
         draft.notices.add(NoticeKind::Recordings, usize::from(self.audio.is_some()));
-        if let Some(usage) = self.usage.filter(|_| role == Role::Assistant) {
+        if role == Role::Assistant
+            && let Some(usage) = self.usage
+        {
             draft.usage(token_usage(usage.get()));
         }
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::item::{Evidence, Item, Turn};
+use super::item::{Evidence, Item, Utterance};
 use super::list::{List, Setting};
 use super::search::{self, Place, Visitor};
 use crate::input::json::outline;
@@ -34,7 +34,7 @@ pub(super) fn may_be_item(record: &Value) -> bool {
     let json = record.to_string();
     let list = List::new([&*json], false);
     let Item { turns, evidence, .. } = &list.items[0];
-    let is_reply = |turn: &Turn<'_>| turn.voice == Some(Voice::Assistant) && turn.is_prose();
+    let is_reply = |turn: &Utterance<'_>| turn.voice == Some(Voice::Assistant) && turn.is_prose();
     match &turns[..] {
         [only] => {
             (*evidence == Evidence::Speaker && only.said != "null") || (*evidence >= Evidence::Sides && is_reply(only))

@@ -32,7 +32,7 @@ pub(super) enum Evidence {
     Speaker,
 }
 
-pub(super) struct Turn<'a> {
+pub(super) struct Utterance<'a> {
     /// As the file has it. Empty where a key tells the side.
     pub speaker: Cow<'a, str>,
     pub voice: Option<Voice>,
@@ -45,13 +45,13 @@ pub(super) struct Item<'a> {
     pub json: &'a str,
     pub fields: Fields<'a>,
     /// None, one, or prompts with their replies.
-    pub turns: Vec<Turn<'a>>,
+    pub turns: Vec<Utterance<'a>>,
     pub evidence: Evidence,
     /// Whether it has the names of a data set's row, which has nothing to do with the next.
     pub stands_alone: bool,
 }
 
-impl<'a> Turn<'a> {
+impl<'a> Utterance<'a> {
     pub fn of(voice: Voice, said: impl Into<Cow<'a, str>>) -> Self {
         Self { speaker: "".into(), voice: Some(voice), said: said.into() }
     }
@@ -92,7 +92,7 @@ impl<'a> Item<'a> {
         let opens_objects = |json: &str| json.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
         let is_list = |field: &&Field<'_>| !field.is_used() && opens_objects(field.json);
         let mut lists = self.fields.iter().filter(is_list).filter(|field| names::speaks_of_chats(&field.name));
-        lists.any(|list| list.name == "messages" || !self.turns.last().is_some_and(Turn::is_prose))
+        lists.any(|list| list.name == "messages" || !self.turns.last().is_some_and(Utterance::is_prose))
     }
 
     /// Whether it describes the conversation whose messages follow: `{"type": "session", "name": "Lentils"}`.
@@ -117,7 +117,7 @@ impl<'a> Item<'a> {
 }
 
 /// `{"sender": "bot", "text": "Hi"}`. A prompt may have its answer beside it.
-fn message<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Evidence)> {
+fn message<'a>(fields: &Fields<'a>) -> Option<(Vec<Utterance<'a>>, Evidence)> {
     let (speaker, voice, evidence) = speaker(fields)?;
     let answer = best_side(fields, Role::Assistant).filter(|(_, naming)| *naming != Naming::Vague);
     let prompt = best_side(fields, Role::User).filter(|(_, naming)| *naming != Naming::Party);
@@ -131,7 +131,7 @@ fn message<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Evidence)> {
     if text.is_none() && evidence < Evidence::Party {
         return None;
     }
-    Some((vec![Turn { speaker, voice, said: text.map_or("null", Field::take).into() }], evidence))
+    Some((vec![Utterance { speaker, voice, said: text.map_or("null", Field::take).into() }], evidence))
 }
 
 fn speaker<'a>(fields: &Fields<'a>) -> Option<(Cow<'a, str>, Option<Voice>, Evidence)> {
@@ -157,7 +157,7 @@ fn speaker<'a>(fields: &Fields<'a>) -> Option<(Cow<'a, str>, Option<Voice>, Evid
 }
 
 /// `{"question": "Why?", "answer": "So."}`, or one half of that.
-fn pair<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Evidence)> {
+fn pair<'a>(fields: &Fields<'a>) -> Option<(Vec<Utterance<'a>>, Evidence)> {
     let answer = best_side(fields, Role::Assistant);
     let mut prompt = best_side(fields, Role::User);
     // In `{"user": "ann", "message": "Hi", "response": "Hello"}`, `user` is a name. Opposite `bot` it is the prompt.
@@ -182,7 +182,7 @@ fn pair<'a>(fields: &Fields<'a>) -> Option<(Vec<Turn<'a>>, Evidence)> {
         _ => vec![[prompt, answer]],
     };
     let sides = exchanges.into_iter().flat_map(|exchange| [Voice::User, Voice::Assistant].into_iter().zip(exchange));
-    Some((sides.filter_map(|(voice, said)| Some(Turn::of(voice, said?))).collect(), evidence))
+    Some((sides.filter_map(|(voice, said)| Some(Utterance::of(voice, said?))).collect(), evidence))
 }
 
 /// All of one side's texts, where a file keeps each side apart: `["Hi", "Why?"]`, or from pandas `{"0": "Hi"}`.
@@ -205,15 +205,20 @@ fn best_side<'f, 'a>(fields: &'f Fields<'a>, role: Role) -> Option<(&'f Field<'a
 }
 
 /// `"User: Hi"`, `["user", "Hi"]`, or a prompt and its reply as `["Hi", "Hello"]`.
-fn unnamed_turns(json: &str) -> Option<(Vec<Turn<'_>>, Evidence)> {
+fn unnamed_turns(json: &str) -> Option<(Vec<Utterance<'_>>, Evidence)> {
     let Some(elements) = fields::elements(json) else {
         let line = fields::string(json)?;
         let (name, text) = line.split_once(": ")?;
-        return Some((vec![Turn::of(names::party(name)?, serde_json::Value::from(text).to_string())], Evidence::Party));
+        return Some((
+            vec![Utterance::of(names::party(name)?, serde_json::Value::from(text).to_string())],
+            Evidence::Party,
+        ));
     };
     let [first, second] = elements[..] else { return None };
     match names::party(&fields::string(first)?) {
-        Some(voice) => Some((vec![Turn::of(voice, second)], Evidence::Party)),
-        None => Some((vec![Turn::of(Voice::User, first), Turn::of(Voice::Assistant, second)], Evidence::Vague)),
+        Some(voice) => Some((vec![Utterance::of(voice, second)], Evidence::Party)),
+        None => {
+            Some((vec![Utterance::of(Voice::User, first), Utterance::of(Voice::Assistant, second)], Evidence::Vague))
+        }
     }
 }

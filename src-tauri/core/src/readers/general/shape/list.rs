@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::item::{Evidence, Item, Turn};
+use super::item::{Evidence, Item, Utterance};
 use crate::readers::general::{names, prose, strangers};
 use crate::readers::kit::roles::Voice;
 
@@ -78,7 +78,7 @@ impl<'a> List<'a> {
         let is_users =
             |item: &Item<'_>| item.fields.iter().any(|field| field.is_used() && names::is_users(&field.name));
         let has_only_prompts = self.turns().all(|turn| turn.voice == Some(Voice::User)) && prompts().all(is_users);
-        if !has_only_prompts || !self.turns().any(Turn::is_prose) {
+        if !has_only_prompts || !self.turns().any(Utterance::is_prose) {
             return;
         }
         let others = prompts().flat_map(|item| item.fields.iter()).filter(|field| !field.is_used());
@@ -86,7 +86,7 @@ impl<'a> List<'a> {
         let Some(name) = with_prose.next().map(|field| field.name.clone()) else { return };
         if with_prose.all(|field| field.name == name) {
             for item in self.items.iter_mut().filter(|item| !item.turns.is_empty()) {
-                item.turns.extend(item.fields.take(&[&name]).map(|reply| Turn::of(Voice::Assistant, reply)));
+                item.turns.extend(item.fields.take(&[&name]).map(|reply| Utterance::of(Voice::Assistant, reply)));
             }
         }
     }
@@ -96,11 +96,11 @@ impl<'a> List<'a> {
         turns.for_each(|turn| turn.voice = turn.voice.or(Some(voice)));
     }
 
-    fn turns(&self) -> impl Iterator<Item = &Turn<'a>> {
+    fn turns(&self) -> impl Iterator<Item = &Utterance<'a>> {
         self.items.iter().flat_map(|item| &item.turns)
     }
 
-    fn of(&self, voice: Voice) -> impl Iterator<Item = &Turn<'a>> {
+    fn of(&self, voice: Voice) -> impl Iterator<Item = &Utterance<'a>> {
         self.turns().filter(move |turn| turn.voice == Some(voice) && turn.said != "null")
     }
 
@@ -111,7 +111,7 @@ impl<'a> List<'a> {
         if !has_both_sides || strangers * 2 > self.turns().count() {
             return false;
         }
-        let has_prose = |voice| self.of(voice).any(Turn::is_prose);
+        let has_prose = |voice| self.of(voice).any(Utterance::is_prose);
         let has_column = |keys: &[&str]| self.items.iter().any(|item| item.fields.has(keys));
         match self.evidence() {
             Evidence::Speaker if self.turns().all(names_its_role) => true,
@@ -151,6 +151,6 @@ impl<'a> List<'a> {
 }
 
 /// False for a speaker whose side was only inferred.
-fn names_its_role(turn: &Turn<'_>) -> bool {
+fn names_its_role(turn: &Utterance<'_>) -> bool {
     turn.speaker.is_empty() || turn.voice.is_none() || names::speaker(&turn.speaker).is_some()
 }

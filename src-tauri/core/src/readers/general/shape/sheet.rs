@@ -118,7 +118,7 @@ impl<'a> Sheet<'a> {
         let names = self.names.iter().map(String::as_str).chain(std::iter::repeat(""));
         let member = |(name, cell): (&str, &String)| {
             // A space after each separator shows in the header too.
-            let cell = cell.strip_prefix(' ').filter(|_| name.starts_with(' ')).unwrap_or(cell);
+            let cell = if name.starts_with(' ') { cell.strip_prefix(' ').unwrap_or(cell) } else { cell };
             (!markdown::is_blank(cell)).then(|| format!("{}:{}", Value::from(name), Value::from(cell)))
         };
         Some(format!("{{{}}}", names.zip(&cells).filter_map(member).collect::<Vec<_>>().join(",")))

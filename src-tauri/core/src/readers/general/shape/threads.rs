@@ -41,7 +41,7 @@ pub(super) fn of<'l, 'a>(list: &'l List<'a>) -> Vec<Thread<'l, 'a>> {
 
 /// A log of exchanges with many people names the person, if not the conversation.
 fn thread_key<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
-    let person = || item.fields.label(&PERSON).filter(|_| item.is_pair());
+    let person = || if item.is_pair() { item.fields.label(&PERSON) } else { None };
     item.fields.label(&names::CHAT_ID).or_else(|| item.fields.text(&names::TITLE)).or_else(person)
 }
 
@@ -107,7 +107,8 @@ impl Thread<'_, '_> {
         let links_prompts = prompts().filter(|entry| named(entry).is_some()).count() * 2 >= prompts().count();
         let parent = |(index, entry): (usize, &Entry<'_, '_>)| {
             let starts_anew = links_prompts && entry.has(Voice::User) && !entry.item.fields.has(&PARENT_ID);
-            named(entry).filter(|parent| *parent != index).or(index.checked_sub(1).filter(|_| !starts_anew))
+            let before = if starts_anew { None } else { index.checked_sub(1) };
+            named(entry).filter(|parent| *parent != index).or(before)
         };
         self.entries.iter().enumerate().map(parent).collect()
     }

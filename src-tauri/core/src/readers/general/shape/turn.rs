@@ -2,7 +2,7 @@
 
 use serde_json::value::RawValue;
 
-use super::item::{self, Item, Turn};
+use super::item::{self, Item, Utterance};
 use super::parts;
 use super::write::Lookup;
 use crate::readers::general::fields::{self, Fields};
@@ -56,7 +56,7 @@ impl Speech<'_, '_> {
         draft.notices.add(NoticeKind::PassedOver, fields.unused_prose().max(may_be_text.into()));
     }
 
-    fn write_prompt(&self, turn: &Turn<'_>, draft: &mut Draft) {
+    fn write_prompt(&self, turn: &Utterance<'_>, draft: &mut Draft) {
         draft.turn(Role::User, Stamp::new(self.time, None));
         self.write_uploads(draft);
         self.write_words(turn, draft);
@@ -66,7 +66,7 @@ impl Speech<'_, '_> {
         }
     }
 
-    fn write_reply(&self, turn: &Turn<'_>, draft: &mut Draft) {
+    fn write_reply(&self, turn: &Utterance<'_>, draft: &mut Draft) {
         let fields = &self.item.fields;
         let character = fields.label(&["characterid"]).and_then(|id| self.lookup.fields(&id));
         let model = fields.label(&names::MODEL).or_else(|| character?.label(&names::MODEL));
@@ -93,7 +93,7 @@ impl Speech<'_, '_> {
         draft.usage(fields.take(&USAGE).or_else(in_metadata).map(token_usage).unwrap_or_default());
     }
 
-    fn write_words(&self, turn: &Turn<'_>, draft: &mut Draft) {
+    fn write_words(&self, turn: &Utterance<'_>, draft: &mut Draft) {
         // OpenRouter keeps a message's words in `items`.
         let items = self.lookup.app.and_then(|_| self.item.fields.take(&["items"])).filter(|items| *items != "[]");
         let said = items.unwrap_or(&turn.said);

@@ -40,7 +40,7 @@ impl<'l> Lookup<'l> {
 pub(super) fn write_list<'a>(list: &List<'a>, place: Place<'_, 'a>, origin: &Origin<'_>, context: &mut Context<'_>) {
     let threads = threads::of(list);
     let has_references = origin.app.is_some() || threads.iter().any(|thread| thread.id.is_some());
-    let beside = place.holder.filter(|_| has_references).map(|holder| holder.tables());
+    let beside = if has_references { place.holder.map(|holder| holder.tables()) } else { None };
     let headers: Vec<_> = list.items.iter().filter(|item| item.is_header()).collect();
     let described: Vec<_> = headers.iter().map(|header| About::of(&header.fields)).collect();
     let by_header = Tables::of(headers.iter().map(|header| header.json));

@@ -11,6 +11,7 @@ use regex::{Captures, Regex};
 use super::labels::is_label;
 use super::{header, labelled};
 use crate::markdown::fences::{self, Line};
+use crate::model::site_name;
 use crate::pattern::pattern;
 use crate::readers::kit::{Context, Draft, Stamp, lines, saved_pictures};
 use crate::readers::sites;
@@ -62,7 +63,9 @@ fn read_chat(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let above = header::read(&text[..signature.get_match().start()], &mut draft);
     header::set_aside(&above, &mut draft);
     let head = &mut draft.head;
-    head.title.extend(part("title").filter(|_| head.title.is_empty()));
+    if head.title.is_empty() {
+        head.title.extend(part("title"));
+    }
     head.url = part("link").map_or_else(|| part("url").unwrap_or("").to_owned(), destination);
 
     // The signature ends on the line of the first label.
@@ -134,7 +137,10 @@ fn read_turns(text: &str, lines: &[Line<'_>], labels: &[Candidate<'_>], layout: 
     let mut settled = 0;
     for label in labels {
         let line = lines[label.at];
-        let Some((role, _)) = role_of(label.name).filter(|_| line.start >= settled) else { continue };
+        if line.start < settled {
+            continue;
+        }
+        let Some((role, _)) = role_of(label.name) else { continue };
         if let Some(end) = end_of_code(text, settled, &lines[label.at..]) {
             settled = end;
         } else if is_untouched && !is_exact(label, lines, &names) {
@@ -189,10 +195,10 @@ fn reopened(body: &str) -> Option<&str> {
 
 /// A later Clipper may know a site that Chatsift does not, and then labels its replies with the site's name.
 fn assistant<'a>(site: &str, labels: &[Candidate<'a>]) -> &'a str {
-    let usual = sites::label(site);
+    let usual = site_name(site);
     let names = || labels.iter().map(|label| label.name);
     let spells_site = |name: &&str| name.replace([' ', '.'], "-").eq_ignore_ascii_case(site);
-    names().find(spells_site).filter(|_| !names().any(|name| name == usual)).unwrap_or(usual)
+    if names().any(|name| name == usual) { usual } else { names().find(spells_site).unwrap_or(usual) }
 }
 
 /// The text layout writes a quote's lines behind a bar. Only reasoning is told from a table's rows with certainty.

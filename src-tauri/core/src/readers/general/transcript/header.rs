@@ -90,7 +90,7 @@ pub(super) fn parse(text: &str) -> Header {
     let is_exporters = rest.lines().any(|line| EXPORTERS_LINE.is_match(line));
     let (mut has_title, mut other_lines) = (false, String::new());
     for line in rest.lines() {
-        if let Some(title) = title(line).filter(|_| !has_title) {
+        if !has_title && let Some(title) = title(line) {
             has_title = true;
             if head.title.is_empty() {
                 head.title = title.to_owned();
@@ -99,8 +99,9 @@ pub(super) fn parse(text: &str) -> Header {
             named_site = sites::named(&session[1]);
             head.id = Some(session[2].to_owned());
         } else if EXPORTERS_LINE.is_match(line) {
-            let address = ADDRESS.find(line).filter(|_| head.url.is_empty() && !EXPORTERS_OWN_LINK.is_match(line));
-            head.url.extend(address.map(|address| address.as_str()));
+            if head.url.is_empty() && !EXPORTERS_OWN_LINK.is_match(line) {
+                head.url.extend(ADDRESS.find(line).map(|address| address.as_str()));
+            }
         } else if !(is_exporters && ACCOUNT_LINE.is_match(line)) {
             other_lines.extend([line, "\n"]);
         }

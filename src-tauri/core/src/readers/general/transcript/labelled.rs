@@ -27,7 +27,7 @@ enum Speaker {
     SubAgent,
 }
 
-struct Turn<'t> {
+struct LabelledText<'t> {
     speaker: Speaker,
     mark: &'t Mark<'t>,
     body: Cow<'t, str>,
@@ -60,7 +60,7 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
         scaffolding::drop_all(&mut above, &mut bodies, choice.first().label.style, draft);
     }
 
-    let turn = |((speaker, mark), body)| Turn { speaker, mark, body: Cow::Borrowed(body) };
+    let turn = |((speaker, mark), body)| LabelledText { speaker, mark, body: Cow::Borrowed(body) };
     let mut turns: Vec<_> = labels.iter().copied().zip(bodies).map(turn).collect();
     if choice.replies_follow_quotes {
         turns = turns.into_iter().flat_map(split_at_end_of_quote).collect();
@@ -81,17 +81,18 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
 }
 
 /// A prompt, and the reply that follows it without a label.
-fn split_at_end_of_quote(turn: Turn<'_>) -> Vec<Turn<'_>> {
+fn split_at_end_of_quote(turn: LabelledText<'_>) -> Vec<LabelledText<'_>> {
     let (prompt, reply) = quotes::split(&turn.body);
     if turn.speaker != Speaker::Chat(Role::User) || prompt.is_empty() {
         return vec![turn];
     }
-    let reply = Turn { speaker: Speaker::Chat(Role::Assistant), mark: turn.mark, body: reply.to_owned().into() };
-    vec![Turn { body: prompt.into(), ..turn }, reply]
+    let reply =
+        LabelledText { speaker: Speaker::Chat(Role::Assistant), mark: turn.mark, body: reply.to_owned().into() };
+    vec![LabelledText { body: prompt.into(), ..turn }, reply]
 }
 
 /// Where each message of a role is all one quote, that is how the transcript sets them. A single quote is a message's own.
-fn unquote_messages(turns: &mut [Turn<'_>]) {
+fn unquote_messages(turns: &mut [LabelledText<'_>]) {
     let is_set_as_quotes = |role| {
         let mut own = turns.iter().filter(move |turn| turn.speaker == Speaker::Chat(role));
         own.clone().count() > 1 && own.all(|turn| quotes::is_quote(&turn.body))
@@ -104,18 +105,18 @@ fn unquote_messages(turns: &mut [Turn<'_>]) {
 
 struct Writer<'t> {
     choice: &'t Choice<'t>,
-    turns: &'t [Turn<'t>],
+    turns: &'t [LabelledText<'t>],
     markup: Markup<'static>,
     /// Whether the text is what a page showed, without any Markdown.
     is_copied: bool,
 }
 
 impl<'t> Writer<'t> {
-    fn new(choice: &'t Choice<'t>, site: &str, turns: &'t [Turn<'t>]) -> Self {
+    fn new(choice: &'t Choice<'t>, site: &str, turns: &'t [LabelledText<'t>]) -> Self {
         let has_plain_labels = choice.first().label.style.is_plain();
-        let rules_of_site = || text::rules_of_copy(site).filter(|_| has_plain_labels);
+        let rules_of_site = || if has_plain_labels { text::rules_of_copy(site) } else { None };
         let rules = choice.dialect.map(|dialect| dialect.rules).or_else(rules_of_site);
-        let message = |turn: &'t Turn<'t>| match turn.speaker {
+        let message = |turn: &'t LabelledText<'t>| match turn.speaker {
             Speaker::Chat(role) => Some((role, &*turn.body)),
             _ => None,
         };
@@ -126,7 +127,7 @@ impl<'t> Writer<'t> {
 
     /// Above a first label that is the assistant's, there may be a prompt: a selection often misses `You said:`.
     fn write_top(&self, above: &str, draft: &mut Draft) {
-        let Turn { speaker, body, .. } = &self.turns[0];
+        let LabelledText { speaker, body, .. } = &self.turns[0];
         let opens_with_reply = *speaker == Speaker::Chat(Role::Assistant) && !markdown::is_blank(body);
         let is_export = self.choice.dialect.is_some() && !self.choice.is_page();
         let prompt = top::read(above, opens_with_reply && !is_export, self.is_copied, draft);
@@ -138,7 +139,7 @@ impl<'t> Writer<'t> {
     }
 
     fn write_turn(&self, at: usize, draft: &mut Draft) {
-        let Turn { speaker, mark, body } = &self.turns[at];
+        let LabelledText { speaker, mark, body } = &self.turns[at];
         match speaker {
             Speaker::Chat(role) => self.write_message(at, *role, draft),
             Speaker::System => draft.system_prompt(body),
@@ -148,7 +149,7 @@ impl<'t> Writer<'t> {
     }
 
     fn write_message(&self, at: usize, role: Role, draft: &mut Draft) {
-        let (Turn { speaker, mark, body }, first) = (&self.turns[at], self.choice.first());
+        let (LabelledText { speaker, mark, body }, first) = (&self.turns[at], self.choice.first());
         let is_last = at + 1 == self.turns.len();
         if at > 0 && self.turns[at - 1].speaker == *speaker && !self.may_speak_twice(role) {
             draft.note(NoticeKind::UnclearSpeaker);
@@ -191,7 +192,8 @@ impl<'t> Writer<'t> {
 fn speakers<'c, 'a>(choice: &'c Choice<'a>, draft: &mut Draft) -> Vec<(Speaker, &'c Mark<'a>)> {
     let turns = &choice.turns;
     let mut speakers = Vec::new();
-    for mark in choice.others.iter().filter(|_| choice.dialect.is_none() || choice.is(Kind::Steps)) {
+    let others = if choice.dialect.is_none() || choice.is(Kind::Steps) { &choice.others[..] } else { &[] };
+    for mark in others {
         let next = turns.partition_point(|(_, turn)| turn.start < mark.start);
         let is_reply = |at: usize| turns.get(at).is_some_and(|(role, _)| *role == Role::Assistant);
         let is_in_reply = next > 0 && is_reply(next - 1) && is_reply(next);

@@ -166,7 +166,9 @@ fn without_footer<'a>(body: &'a str, draft: &mut Draft) -> &'a str {
     let mut rest = body;
     for count in 1..=MOST_FOOTER_LINES {
         let (above, line) = markdown::split_last_line(rest);
-        if let Some(own) = lines::before_rule(above).filter(|_| FOOTER.is_match(line)) {
+        if let Some(own) = lines::before_rule(above)
+            && FOOTER.is_match(line)
+        {
             draft.notices.add(NoticeKind::Furniture, count);
             return own;
         }

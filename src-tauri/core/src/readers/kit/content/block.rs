@@ -152,7 +152,8 @@ impl<'a> Block<'a> {
 
     pub fn words(&self) -> Cow<'_, str> {
         let words = self.text.or(&self.value).or(&self.thinking).or(&self.refusal).or(&self.summary);
-        let content = self.content.filter(|_| words.is_empty() && matches!(self.kind(), Kind::Text | Kind::Thinking));
+        let content =
+            if words.is_empty() && matches!(self.kind(), Kind::Text | Kind::Thinking) { self.content } else { None };
         content.and_then(|raw| json::parse::<Text<'_>>(raw.get()).ok()).map_or_else(|| words.plain(), |text| text.0)
     }
 

@@ -66,6 +66,7 @@ fn time(row: &Row<'_>, column: &str) -> rusqlite::Result<Option<Timestamp>> {
 /// From a row of `conversations`.
 fn head(row: &Row<'_>) -> rusqlite::Result<Head> {
     Ok(Head {
+        parent: None,
         site: row.get("site")?,
         title: row.get("title")?,
         url: row.get("url")?,

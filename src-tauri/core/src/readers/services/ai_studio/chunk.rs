@@ -62,8 +62,9 @@ impl<'a> Chunk<'a> {
         pieces.sort_by_key(|piece| role == Role::User && !matches!(piece, Piece::Thing(..)));
         write(&pieces, self.grounding.0.as_ref().unwrap_or(&Grounding::default()), draft);
         // A prompt's count is of that chunk alone, and not of the input of any response.
-        let output_tokens = self.token_count.0.filter(|_| role == Role::Assistant).unwrap_or(0);
-        draft.usage(Usage { output_tokens, ..Usage::default() });
+        if role == Role::Assistant {
+            draft.usage(Usage { output_tokens: self.token_count.0.unwrap_or(0), ..Usage::default() });
+        }
     }
 
     /// The parts give the order, unless their text is not the chunk's: an edit changes only `text`.
@@ -158,7 +159,7 @@ fn write(pieces: &[Piece<'_>], grounding: &Grounding<'_>, draft: &mut Draft) {
             }
         }
     }
-    let unplaced =
-        sources.iter().filter(|_| segments.is_empty()).map(|source| Citation::new(&*source.title, &*source.uri));
+    let unplaced = if segments.is_empty() { &sources[..] } else { &[] };
+    let unplaced = unplaced.iter().map(|source| Citation::new(&*source.title, &*source.uri));
     markers::append(draft, links.map(|(_, link)| Some(link)).chain(unplaced));
 }

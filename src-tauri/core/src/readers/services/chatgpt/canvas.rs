@@ -10,8 +10,9 @@ use super::canvas_update::{Update, WHOLE};
 use super::markers;
 use super::record::Message;
 use super::searches::Searches;
+use crate::readers::kit::Draft;
 use crate::readers::kit::json::{self, List, Loose, Text};
-use crate::readers::kit::{Artifacts, Draft, Heading};
+use crate::readers::services::artifacts::{Artifacts, Heading};
 use crate::{Error, NoticeKind, limits};
 
 /// A call's argument: a new document, or `updates` to one.
@@ -97,7 +98,8 @@ impl Canvas {
         for update in call.updates.iter() {
             document.is_outdated &= !update.replaces_all();
             let room = limits::CONVERSATION_BYTES.saturating_sub(self.written);
-            let Some(body) = update.apply(&document.body, room).filter(|_| !document.is_outdated) else {
+            let body = if document.is_outdated { None } else { update.apply(&document.body, room) };
+            let Some(body) = body else {
                 unapplied.push(update);
                 continue;
             };

@@ -23,12 +23,12 @@ struct Task<'a> {
     #[serde(borrow)]
     id: Label<'a>,
     title: Label<'a>,
-    turns: List<Item<'a, Turn<'a>>>,
+    turns: List<Item<'a, TaskStep<'a>>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Turn<'a> {
+struct TaskStep<'a> {
     #[serde(borrow)]
     id: Label<'a>,
     /// Several attempts at one prompt share it.
@@ -79,7 +79,7 @@ pub(super) fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error>
     };
     let ids: Vec<_> = turns.iter().enumerate().map(|(index, turn)| id_or_number(turn.id.get(), index)).collect();
     let known: HashSet<_> = ids.iter().map(|id| &**id).collect();
-    let link = |(index, turn): (usize, &Item<'_, Turn<'_>>)| {
+    let link = |(index, turn): (usize, &Item<'_, TaskStep<'_>>)| {
         let named = turn.previous_turn_id.get().and_then(|previous| known.get(previous).copied());
         Link { id: &ids[index], parent: named.or(index.checked_sub(1).map(|before| &*ids[before])), time: None }
     };
@@ -88,7 +88,7 @@ pub(super) fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error>
     Ok(())
 }
 
-fn write_turn(draft: &mut Draft, turn: &Turn<'_>) {
+fn write_turn(draft: &mut Draft, turn: &TaskStep<'_>) {
     let Some(role) = draft.speaker(&turn.role) else { return };
     draft.turn(role, Stamp::default());
     draft.each_item("input_items", turn.input_items, write_entry);

@@ -154,7 +154,9 @@ impl<'a> Marker<'a> {
             }
             Kind::Link => {
                 let words = self.words();
-                if let Some(link) = links.first().filter(|_| !words.is_empty()) {
+                if !words.is_empty()
+                    && let Some(link) = links.first()
+                {
                     // `!` would make an image of the link.
                     text.push_str(if text.ends_with('!') { " " } else { "" });
                     text.push_str(&markdown::link(&words, link.url.trim()));
@@ -164,7 +166,9 @@ impl<'a> Marker<'a> {
                 NoticeKind::Citations
             }
             Kind::Citation => {
-                if let Some(name) = self.file_name().filter(|_| links.is_empty()) {
+                if links.is_empty()
+                    && let Some(name) = self.file_name()
+                {
                     text.extend([if text.ends_with(char::is_whitespace) { "(" } else { " (" }, name, ")"]);
                 }
                 NoticeKind::Citations

@@ -113,6 +113,7 @@ fn link<'a>(entry: &'a Entry<'_>) -> Link<'a> {
 fn head<Node>(record: &Record<'_, Node>) -> Head {
     let id = record.conversation_id.get().or(record.id.get());
     Head {
+        parent: None,
         site: READER.id.to_owned(),
         title: record.title.to_string(),
         url: id.map(|id| format!("https://chatgpt.com/c/{id}")).unwrap_or_default(),

@@ -8,9 +8,10 @@ use serde::Deserialize;
 use super::record::Citations;
 use crate::markdown::languages;
 use crate::markdown::segments::attributes::attribute;
+use crate::readers::kit::Draft;
 use crate::readers::kit::json::{self, List, Text};
 use crate::readers::kit::unknown::holds_words;
-use crate::readers::kit::{Artifacts, Draft, Heading};
+use crate::readers::services::artifacts::{Artifacts, Heading};
 use crate::{NoticeKind, limits, markdown};
 
 /// The language of each type of artifact but `application/vnd.ant.code`, which states its own.

@@ -77,6 +77,7 @@ fn emit<Entry>(json: &str, record: &Record<'_, Entry>, messages: &[Message<'_>],
 
 fn head<Entry>(record: &Record<'_, Entry>) -> Head {
     Head {
+        parent: None,
         site: READER.id.to_owned(),
         title: record.name.to_string(),
         url: record.uuid.get().map(|id| format!("https://claude.ai/chat/{id}")).unwrap_or_default(),

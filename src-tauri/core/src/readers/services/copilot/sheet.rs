@@ -127,7 +127,7 @@ impl<'a> Sheet<'a> {
         let is_padded = |name| self.cell(&self.header, name).starts_with(' ');
         let cell = |name| {
             let cell = self.cell(record, name);
-            cell.strip_prefix(' ').filter(|_| is_padded(name)).unwrap_or(cell)
+            if is_padded(name) { cell.strip_prefix(' ').unwrap_or(cell) } else { cell }
         };
         Row {
             title: cell(Column::Title).trim().into(),

@@ -77,11 +77,13 @@ impl Activity {
             draft.document(title, "markdown", &captions().collect::<Vec<_>>().join("\n\n"));
             return Ok(());
         }
-        let (uploads, unnamed) = self.files_by_name();
-        let are_generated = captions().any(|caption| caption.contains("generated"));
+        let (mut uploads, mut unnamed) = self.files_by_name();
+        if !captions().any(|caption| caption.contains("generated")) {
+            uploads.append(&mut unnamed);
+        }
 
         draft.turn(Role::User, stamp());
-        uploads.iter().chain(unnamed.iter().filter(|_| !are_generated)).for_each(|file| file.write(draft));
+        uploads.iter().for_each(|file| file.write(draft));
         draft.verbatim(self.prompt().unwrap_or(&self.title));
         draft.notices.add(NoticeKind::UnknownPrefix, usize::from(self.prompt().is_none()));
 
@@ -89,7 +91,7 @@ impl Activity {
         if let Some(answer) = self.drafts.get(answer) {
             draft.html(&[html::parse(answer)?.root()], Role::Assistant, &Markup::PLAIN);
         }
-        unnamed.iter().filter(|_| are_generated).for_each(|file| file.write(draft));
+        unnamed.iter().for_each(|file| file.write(draft));
         Ok(())
     }
 

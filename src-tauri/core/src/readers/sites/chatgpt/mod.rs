@@ -21,7 +21,7 @@ pub(super) const SITE: Site = Site {
     read_data: Some(share::read),
     dialect: Some(&TEXT),
     top_lines: TOP_LINES,
-    ..Site::new("chatgpt", "ChatGPT", &["chatgpt.com", "chat.openai.com"])
+    ..Site::new("chatgpt", &["chatgpt.com", "chat.openai.com"])
 };
 
 /// The role attribute is from before September 2026, the unit keys from after.

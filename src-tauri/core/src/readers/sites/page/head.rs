@@ -7,6 +7,7 @@ use regex::Regex;
 use super::Layout;
 use super::container::Page;
 use crate::html::{self, Selector, selector};
+use crate::model::site_name;
 use crate::pattern::pattern;
 use crate::readers::kit::Head;
 use crate::readers::sites::table::by_id;
@@ -40,12 +41,15 @@ pub(super) fn of(page: &Page, layout_site: &str, layout: &Layout) -> Head {
     let in_heading = || {
         let heading = html::select(root, &layout.heading).find(|heading| !heading.is_match(&layout.user))?;
         let label = html::labels(heading).next()?;
-        SITES.iter().find(|site| site.label == label)
+        SITES.iter().find(|site| site_name(site.id) == label)
     };
     let site =
         stated.or_else(|| sites::of_url(&url)).or_else(in_heading).or(by_id(layout_site)).or_else(|| named_site(page));
     // An exporter writes the chat's own title.
-    let title = site.filter(|_| source.is_none()).map_or(&*page.title, |site| site.chat_title(&page.title));
+    let title = match site {
+        Some(site) if source.is_none() => site.chat_title(&page.title),
+        _ => &page.title,
+    };
     Head { site: site.map_or("", |site| site.id).to_owned(), title: title.to_owned(), url, ..Head::default() }
 }
 

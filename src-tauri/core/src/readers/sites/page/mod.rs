@@ -15,7 +15,7 @@ use self::container::Page;
 pub(crate) use self::container::holds_page;
 pub(super) use self::layout::Layout;
 pub(super) use self::numbering::Numbers;
-use self::turns::Turn;
+use self::turns::MessageElement;
 use super::SITES;
 use crate::html::{self, Selector, selector};
 use crate::readers::kit::{Context, Draft, Head, Stamp};
@@ -102,7 +102,7 @@ fn layouts_for(page: &Page) -> impl Iterator<Item = (&'static str, &'static Layo
     named.chain(all_layouts().filter(|(_, layout)| html::find(page.document.root(), &layout.marker).is_some()))
 }
 
-fn by_layout(page: &Page, site: &str, layout: &Layout, turns: &[Turn<'_>]) -> Draft {
+fn by_layout(page: &Page, site: &str, layout: &Layout, turns: &[MessageElement<'_>]) -> Draft {
     let mut draft = Draft::new(head::of(page, site, layout));
     turns::take_other_roles(page.document.root(), &mut draft);
     if turns::write(turns, layout, &mut draft) {

@@ -21,26 +21,26 @@ static CAPTION: LazyLock<Regex> = pattern!(
 
 const LONGEST_FILE_NAME: usize = 255;
 
-pub(super) struct Turn<'a> {
+pub(super) struct MessageElement<'a> {
     node: NodeRef<'a>,
     role: Role,
 }
 
-pub(super) fn find<'a>(root: NodeRef<'a>, layout: &Layout) -> Vec<Turn<'a>> {
+pub(super) fn find<'a>(root: NodeRef<'a>, layout: &Layout) -> Vec<MessageElement<'a>> {
     let nodes = order::outermost(root, |node| node.is_match(&layout.user) || node.is_match(&layout.assistant));
     let role = |node: NodeRef<'_>| if node.is_match(&layout.user) { Role::User } else { Role::Assistant };
-    nodes.into_iter().map(|node| Turn { node, role: role(node) }).collect()
+    nodes.into_iter().map(|node| MessageElement { node, role: role(node) }).collect()
 }
 
-pub(super) fn has(turns: &[Turn<'_>], role: Role) -> bool {
+pub(super) fn has(turns: &[MessageElement<'_>], role: Role) -> bool {
     turns.iter().any(|turn| turn.role == role)
 }
 
 /// Tells whether the turns are the whole chat, as far as the page shows.
-pub(super) fn write(turns: &[Turn<'_>], layout: &Layout, draft: &mut Draft) -> bool {
+pub(super) fn write(turns: &[MessageElement<'_>], layout: &Layout, draft: &mut Draft) -> bool {
     let mut numbering = Numbering::default();
     let mut has_empty_shell = false;
-    for &Turn { node, role } in turns {
+    for &MessageElement { node, role } in turns {
         let stamp = Stamp::new(time(node, layout), (layout.model)(node).as_deref());
         if numbering.skips_to(node, layout.numbers) || layout.replies_stand_apart {
             draft.separate_turn(role, stamp)

@@ -81,7 +81,7 @@ impl<'a> Story<'a> {
             other => other.name(),
         };
         let xml = self.xml.open("w:pPr", &[]).empty("w:pStyle", &[("w:val", &name)]);
-        let item = place.items.last().filter(|_| place.starts_item);
+        let item = if place.starts_item { place.items.last() } else { None };
         if let Some(item) = item {
             let level = place.items.len() - 1;
             xml.open("w:numPr", &[]).empty("w:ilvl", &[("w:val", &level)]);

@@ -75,7 +75,7 @@ fn write_bullet(own: &str, result: Option<&str>, draft: &mut Draft) {
     match result {
         Some(answers) if own.starts_with("User answered Claude's questions") => write_answers(answers, draft),
         _ if is_call(own, result) => {
-            let call = own.trim_end().strip_suffix(')').filter(|_| CALL.is_match(own));
+            let call = if CALL.is_match(own) { own.trim_end().strip_suffix(')') } else { None };
             let (name, input) = call.and_then(|call| call.split_once('(')).unwrap_or(("", own));
             write_call(name.trim(), input, result, draft);
         }

@@ -173,9 +173,10 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
 
     /// The less the names prove, the more the text must.
     fn is_chat(&self, text: &str, top: usize) -> bool {
-        let Some(&(opener, first)) = self.turns.first().filter(|_| marks::has_both_roles(&self.turns)) else {
+        if !marks::has_both_roles(&self.turns) {
             return false;
-        };
+        }
+        let (opener, first) = self.turns[0];
         let is_at_top = first.start <= top;
         let is_in_code = !is_at_top && self.shapes.iter().all(|shape| shape.style().is_indented);
         let recurs = self.recurs(is_at_top) && !is_in_code;

@@ -37,10 +37,10 @@ static PRONOUN: LazyLock<Regex> = pattern!(r"(?:\A| )(?:i|you|he|she|it|we|they|
 /// The rows that have a name: as it stands (`you said`), by its ending (`garden helper said`), or as a site's (`claude`).
 fn rows_of(key: &str) -> impl Iterator<Item = (Row, Role)> {
     let by_ending = || {
-        let mut last_gaps = key.rmatch_indices(' ').take(2).map(|(at, _)| at);
-        last_gaps.find_map(|at| ROWS.get(&*format!("*{}", &key[at..])).filter(|_| !PRONOUN.is_match(&key[..at])))
+        let last_gaps = key.rmatch_indices(' ').take(2).map(|(at, _)| at);
+        last_gaps.filter(|at| !PRONOUN.is_match(&key[..*at])).find_map(|at| ROWS.get(&*format!("*{}", &key[at..])))
     };
-    let as_site = ROWS.get(ANY_SITE).filter(|_| names::is_site(key));
+    let as_site = if names::is_site(key) { ROWS.get(ANY_SITE) } else { None };
     ROWS.get(key).or_else(by_ending).into_iter().chain(as_site).flatten().copied()
 }
 

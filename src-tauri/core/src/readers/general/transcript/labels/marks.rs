@@ -69,7 +69,7 @@ fn mark<'a>(line: &Line<'a>, next: Option<&Line<'_>>) -> Option<Mark<'a>> {
 /// Where the name tells nothing, its ending, its aside or its icon may: `Pat (User)`, `Companion (Anthropic)`, `🤖 Marvin`.
 fn meaning(label: &SpeakerLine<'_>) -> Option<(Voice, Proof)> {
     let of_aside = || names::meaning(&words::key(label.aside())).filter(|(_, proof)| *proof == Proof::Strong);
-    let of_ending = || names::of_ending(label.spelling()).filter(|_| !label.key.contains(' '));
+    let of_ending = || if label.key.contains(' ') { None } else { names::of_ending(label.spelling()) };
     names::meaning(&label.key).or_else(of_ending).or_else(of_aside).or_else(|| names::of_icon(label.style.icon?))
 }
 

@@ -64,7 +64,8 @@ impl<'a> Choice<'a> {
         let reply = self.turns.iter().find(|(role, _)| *role == Role::Assistant).map(|(_, mark)| &*mark.label.key);
         let named = || reply.and_then(names::site);
         let Some(dialect) = self.dialect else { return named().unwrap_or("") };
-        let credit = exporters::CREDIT.captures(markdown::split_last_line(text).1).filter(|_| !dialect.is_page());
+        let credit =
+            if dialect.is_page() { None } else { exporters::CREDIT.captures(markdown::split_last_line(text).1) };
         let credited = || sites::named(&credit?[1]);
         match dialect.site {
             // Several pages share their label for the user.

@@ -2,7 +2,7 @@
 
 use dom_query::NodeRef;
 
-use super::{Turn, is_outside_chat, names};
+use super::{ShapedMessage, is_outside_chat, names};
 use crate::html::{Markup, Selector, selector};
 use crate::readers::kit::roles::{Sense, Voice};
 
@@ -16,13 +16,13 @@ pub(super) fn meaning(label: &str) -> Option<(Voice, Sense)> {
     names::meaning(word.strip_suffix(" said").unwrap_or(word))
 }
 
-pub(super) fn turns(root: NodeRef<'_>) -> Vec<Turn<'_>> {
+pub(super) fn turns(root: NodeRef<'_>) -> Vec<ShapedMessage<'_>> {
     let mut turns = Vec::new();
     collect(root, &mut turns);
     // A table of models and their users has both words, once. Labels recur, or name both parties outright.
     let are_certain = turns.iter().any(|turn| turn.voice == Voice::Assistant && turn.is_certain)
         && (turns.len() > 2 || turns.iter().all(|turn| turn.is_certain));
-    turns.into_iter().map(|turn| Turn { is_certain: are_certain, ..turn }).collect()
+    turns.into_iter().map(|turn| ShapedMessage { is_certain: are_certain, ..turn }).collect()
 }
 
 /// The first words of a node.
@@ -35,13 +35,13 @@ enum Opening {
 
 /// Adds the turns below `node`, and tells how it opens. Where its children open with the labels of both speakers, each
 /// of those starts a turn, and labels further in are the words of a message.
-fn collect<'a>(node: NodeRef<'a>, turns: &mut Vec<Turn<'a>>) -> Opening {
+fn collect<'a>(node: NodeRef<'a>, turns: &mut Vec<ShapedMessage<'a>>) -> Opening {
     if node.is_nonempty_text() {
         let text = node.text();
-        return match meaning(&text).filter(|_| ends_element(node)) {
-            Some((voice, sense)) => Opening::Label(voice, sense),
-            None if text.contains(char::is_alphanumeric) => Opening::Words,
-            None => Opening::Nothing,
+        return match meaning(&text) {
+            Some((voice, sense)) if ends_element(node) => Opening::Label(voice, sense),
+            _ if text.contains(char::is_alphanumeric) => Opening::Words,
+            _ => Opening::Nothing,
         };
     }
     if is_outside_chat(node) {
@@ -51,12 +51,12 @@ fn collect<'a>(node: NodeRef<'a>, turns: &mut Vec<Turn<'a>>) -> Opening {
         return Opening::Words;
     }
     let first = turns.len();
-    let (mut own, mut opening) = (Vec::<Turn<'a>>::new(), Opening::Nothing);
+    let (mut own, mut opening) = (Vec::<ShapedMessage<'a>>::new(), Opening::Nothing);
     for child in node.children_it(false) {
         let of_child = collect(child, turns);
         match (of_child, own.last_mut()) {
             (Opening::Label(voice, sense), _) => {
-                own.push(Turn { voice, nodes: vec![child], is_certain: sense == Sense::Party });
+                own.push(ShapedMessage { voice, nodes: vec![child], is_certain: sense == Sense::Party });
             }
             (_, Some(turn)) => turn.nodes.push(child),
             (_, None) => {}
@@ -66,7 +66,8 @@ fn collect<'a>(node: NodeRef<'a>, turns: &mut Vec<Turn<'a>>) -> Opening {
         }
     }
     // `User` beside `Bot`, with nothing after either, heads the columns of a table.
-    let has_words = |turn: &Turn<'_>| turn.nodes.iter().flat_map(|node| Markup::PLAIN.texts(*node)).nth(1).is_some();
+    let has_words =
+        |turn: &ShapedMessage<'_>| turn.nodes.iter().flat_map(|node| Markup::PLAIN.texts(*node)).nth(1).is_some();
     let has = |voice| own.iter().any(|turn| turn.voice == voice && has_words(turn));
     if own.len() < 2 || !has(Voice::User) || !has(Voice::Assistant) {
         return opening;

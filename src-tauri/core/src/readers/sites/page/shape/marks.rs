@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use dom_query::NodeRef;
 
 use super::names::Names;
-use super::{Turn, is_outside_chat};
+use super::{ShapedMessage, is_outside_chat};
 use crate::html::{self, Markup, Selector, selector};
 use crate::readers::kit::roles::{Sense, Voice};
 use crate::readers::sites::page::order;
@@ -28,7 +28,7 @@ struct Clue {
 }
 
 /// `<div class="message user">` and `<div data-role="assistant">`.
-pub(super) fn by_names(root: NodeRef<'_>) -> Vec<Turn<'_>> {
+pub(super) fn by_names(root: NodeRef<'_>) -> Vec<ShapedMessage<'_>> {
     let mut turns = marked(root, &|node| named(&Names::of(node)));
     // A word that the prompts have too, as in `bot-chat-user` beside `bot-chat-footer`, is the app's name for itself.
     let prompts = turns.iter().filter(|turn| turn.voice == Voice::User).flat_map(|turn| &turn.nodes);
@@ -42,11 +42,11 @@ pub(super) fn by_names(root: NodeRef<'_>) -> Vec<Turn<'_>> {
     // A person's messenger and a forum have a `user` and a `reply` too, so one side alone proves nothing.
     let is_certain = |voice| turns.iter().any(|turn| turn.voice == voice && turn.is_certain);
     let are_certain = is_certain(Voice::User) && is_certain(Voice::Assistant);
-    turns.into_iter().map(|turn| Turn { is_certain: are_certain, ..turn }).collect()
+    turns.into_iter().map(|turn| ShapedMessage { is_certain: are_certain, ..turn }).collect()
 }
 
 /// Prompts that are named or stand on the right, between replies of rendered Markdown.
-pub(super) fn by_alignment(root: NodeRef<'_>) -> Vec<Turn<'_>> {
+pub(super) fn by_alignment(root: NodeRef<'_>) -> Vec<ShapedMessage<'_>> {
     let mut turns = marked(root, &aligned);
     // One box on the right above some prose may be anything. Two exchanges are a pattern.
     if turns.iter().filter(|turn| turn.voice == Voice::User).count() > 1 {
@@ -78,14 +78,14 @@ fn is_on_the_right(node: NodeRef<'_>, names: &Names) -> bool {
         || html::style(node, "align-self").is_some_and(|side| side.ends_with("end"))
 }
 
-fn marked<'a>(root: NodeRef<'a>, clue_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>) -> Vec<Turn<'a>> {
+fn marked<'a>(root: NodeRef<'a>, clue_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>) -> Vec<ShapedMessage<'a>> {
     let mut turns = Vec::new();
     collect(root, clue_of, &mut turns);
     turns
 }
 
 /// Adds the turns at or below `node`. A marked element is one turn, unless it is a wrapper around other speakers'.
-fn collect<'a>(node: NodeRef<'a>, clue_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>, turns: &mut Vec<Turn<'a>>) {
+fn collect<'a>(node: NodeRef<'a>, clue_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>, turns: &mut Vec<ShapedMessage<'a>>) {
     if node.is_text() || node.is_match(&CONTENT) || is_outside_chat(node) {
         return;
     }
@@ -104,7 +104,7 @@ fn collect<'a>(node: NodeRef<'a>, clue_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>,
     if !is_wrapper && has_content(node) {
         let is_certain = is_certain || turns.drain(first..).any(|inner| inner.voice == voice && inner.is_certain);
         turns.truncate(first);
-        turns.push(Turn { voice, nodes: vec![node], is_certain });
+        turns.push(ShapedMessage { voice, nodes: vec![node], is_certain });
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use dom_query::NodeRef;
 
 use super::names::Names;
-use super::{Turn, labels, length};
+use super::{ShapedMessage, labels, length};
 use crate::html::{self, Markup, Selector, selector};
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Draft, Stamp, Time};
@@ -26,7 +26,7 @@ static TIME: Selector = selector!("time[datetime]");
 /// An element that is named like furniture and holds more characters than this is kept.
 const LONGEST_CAPTION: usize = 80;
 
-pub(super) fn write(turn: &Turn<'_>, draft: &mut Draft) {
+pub(super) fn write(turn: &ShapedMessage<'_>, draft: &mut Draft) {
     let Some(role) = turn.voice.role() else {
         return draft.note(if turn.voice == Voice::System {
             NoticeKind::SystemMessages
@@ -114,7 +114,7 @@ fn take_notes_beside_rendering(message: NodeRef<'_>, draft: &mut Draft) {
 /// keeps its lines. Lines that are all indented are a formatter's.
 fn unrendered(message: NodeRef<'_>) -> Option<String> {
     let mut texts = MARKUP.texts(message);
-    let text = texts.next().filter(|_| texts.next().is_none())?;
+    let (Some(text), None) = (texts.next(), texts.next()) else { return None };
     let (holder, source) = (text.parent()?, text.text());
     let is_in_pre = holder.has_name("pre");
     let is_plain = html::select(message, &RENDERED).all(|node| is_in_pre && node.id == holder.id);

@@ -27,7 +27,7 @@ const CHARS_AROUND: usize = 200;
 /// A paragraph with fewer characters is a caption, not an article's prose.
 const SHORTEST_PROSE: usize = 60;
 
-struct Turn<'a> {
+struct ShapedMessage<'a> {
     voice: Voice,
     nodes: Vec<NodeRef<'a>>,
     /// Whether its mark can only mean a party to a chat, as `user-message` does and `question` does not.
@@ -75,7 +75,7 @@ fn length(node: NodeRef<'_>) -> usize {
 }
 
 /// Whether the turns go back and forth as a chat's do, with a mark that only a chat has. Most prompts are answered.
-fn take_turns(turns: &[Turn<'_>], is_chat_site: bool) -> bool {
+fn take_turns(turns: &[ShapedMessage<'_>], is_chat_site: bool) -> bool {
     let voices: Vec<_> = turns.iter().map(|turn| turn.voice).filter(|voice| voice.role().is_some()).collect();
     let prompts = voices.iter().filter(|voice| **voice == Voice::User).count();
     let exchanges = voices.windows(2).filter(|pair| pair == &[Voice::User, Voice::Assistant]).count();
@@ -88,7 +88,7 @@ fn take_turns(turns: &[Turn<'_>], is_chat_site: bool) -> bool {
 }
 
 /// The page's own words outside the turns. Links are its navigation.
-fn texts_beside<'a>(root: NodeRef<'a>, turns: &[Turn<'a>]) -> Vec<NodeRef<'a>> {
+fn texts_beside<'a>(root: NodeRef<'a>, turns: &[ShapedMessage<'a>]) -> Vec<NodeRef<'a>> {
     let in_turns: HashSet<_> = turns.iter().flat_map(|turn| &turn.nodes).map(|node| node.id).collect();
     let is_end = |node: &NodeRef<'_>| {
         node.is_text() || in_turns.contains(&node.id) || is_outside_chat(*node) || node.has_name("a")
@@ -98,7 +98,7 @@ fn texts_beside<'a>(root: NodeRef<'a>, turns: &[Turn<'a>]) -> Vec<NodeRef<'a>> {
 }
 
 /// Whether the turns are what the page is for. An article that quotes a chat has prose around it.
-fn fill_page(turns: &[Turn<'_>], beside: &[NodeRef<'_>]) -> bool {
+fn fill_page(turns: &[ShapedMessage<'_>], beside: &[NodeRef<'_>]) -> bool {
     let in_turns: usize = turns.iter().flat_map(|turn| &turn.nodes).map(|node| length(*node)).sum();
     let around: usize = beside.iter().map(|text| length(*text)).sum();
     let paragraphs = beside.iter().filter(|text| text.parent().is_some_and(|parent| parent.is_match(&PARAGRAPH)));

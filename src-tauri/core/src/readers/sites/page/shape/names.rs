@@ -62,7 +62,7 @@ impl Name {
         let is_of_message =
             meanings.len() == self.0.len() || self.has_any(CHAT_WORDS) || self.0.len() == meanings.len() + self.boxes();
         let is_of_message = is_of_message && !self.has_any(BESIDE_WORDS);
-        meanings.into_iter().filter(|_| is_of_message).min_by_key(|meaning| precedence(*meaning))
+        if is_of_message { meanings.into_iter().min_by_key(|meaning| precedence(*meaning)) } else { None }
     }
 
     fn boxes(&self) -> usize {
@@ -98,7 +98,11 @@ impl Names {
     /// Whose message the element is. `<div class="avatar user">` is nobody's.
     pub fn meaning(&self) -> Option<(Voice, Sense)> {
         let is_beside = self.0.iter().any(|name| name.0.len() == 1 && name.has_any(BESIDE_WORDS));
-        self.0.iter().filter_map(Name::meaning).filter(|_| !is_beside).min_by_key(|meaning| precedence(*meaning))
+        if is_beside {
+            None
+        } else {
+            self.0.iter().filter_map(Name::meaning).min_by_key(|meaning| precedence(*meaning))
+        }
     }
 
     /// Those of its words that stand for an assistant.

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Draft;
 use crate::markdown;
 use crate::model::{Artifact, Edit, Part};
+use crate::readers::kit::Draft;
 
 /// Stands in for a missing id. The empty one is that of documents that never change, which an edit must not reach.
 const UNNAMED: &str = "~";

@@ -6,11 +6,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::content::{Content, token_usage};
-use super::images::without_key;
-use super::json::{self, Extras, Label, Loose, Members};
-use super::roles::{self, Voice};
-use super::{Context, Draft, Head, Link, Stamp, Time};
+use crate::readers::kit::content::{Content, token_usage};
+use crate::readers::kit::images::without_key;
+use crate::readers::kit::json::{self, Extras, Label, Loose, Members};
+use crate::readers::kit::roles::{self, Voice};
+use crate::readers::kit::{Context, Draft, Head, Link, Stamp, Time};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
 pub(crate) struct Dialect {
@@ -26,7 +26,7 @@ pub(crate) struct Dialect {
 pub(crate) fn messages_of(record: &Value) -> Option<impl Iterator<Item = &Value>> {
     let chat = &record["chat"];
     let tree = record.get("chat").unwrap_or(record)["history"]["messages"].as_object();
-    let list = chat["messages"].as_array().filter(|_| chat.get("models").is_some());
+    let list = chat.get("models").and(chat["messages"].as_array());
     let messages = tree.into_iter().flat_map(Map::values).chain(list.into_iter().flatten());
     (tree.is_some() || list.is_some()).then_some(messages)
 }
@@ -169,7 +169,7 @@ fn with_strays_as_oldest(links: Vec<Link<'_>>) -> Vec<(usize, Link<'_>)> {
         pending.extend(children.remove(&Some(links[index].id)).unwrap_or_default());
     }
     let mut links: Vec<_> = links.into_iter().enumerate().collect();
-    links.sort_by_key(|(index, link)| (!is_stray[*index], link.time.filter(|_| is_stray[*index])));
+    links.sort_by_key(|(index, link)| if is_stray[*index] { (false, link.time) } else { (true, None) });
     links.iter_mut().filter(|(index, _)| is_stray[*index]).for_each(|(_, link)| link.time = None);
     links
 }
@@ -205,9 +205,9 @@ impl Message<'_> {
 impl File<'_> {
     fn write(&self, draft: &mut Draft) {
         let is_image = &*self.kind == "image" || self.content_type.starts_with("image/");
-        match self.url.get().filter(|_| is_image) {
-            Some(url) => draft.image(&self.name, without_key(url)),
-            None => draft.attachment(without_key(&self.name), self.file["data"]["content"].as_str().unwrap_or("")),
+        match self.url.get() {
+            Some(url) if is_image => draft.image(&self.name, without_key(url)),
+            _ => draft.attachment(without_key(&self.name), self.file["data"]["content"].as_str().unwrap_or("")),
         }
         if !self.has_known_shape() {
             draft.unknown("file");

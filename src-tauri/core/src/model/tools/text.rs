@@ -2,16 +2,11 @@
 
 use serde_json::{Map, Value};
 
-use super::ToolCall;
+use super::arguments::{self, COMMAND, NEW, OLD, PATH, REPLACEMENTS};
+use super::{ToolCall, diff};
 use crate::markdown;
 
-/// The names that agents give to the arguments of the same few tools.
-const COMMAND_KEYS: [&str; 3] = ["command", "cmd", "CommandLine"];
-const PATH_KEYS: [&str; 5] = ["file_path", "filePath", "path", "target_file", "TargetFile"];
-const OLD_KEYS: [&str; 5] = ["old_string", "old_str", "oldString", "oldText", "old_text"];
-const NEW_KEYS: [&str; 5] = ["new_string", "new_str", "newString", "newText", "new_text"];
-
-pub(super) fn blocks(call: &ToolCall) -> Vec<String> {
+pub(crate) fn blocks(call: &ToolCall) -> Vec<String> {
     let name = markdown::one_line(&call.name);
     let mut blocks = vec![if name.is_empty() { "*[tool]*".to_owned() } else { format!("*[tool: {name}]*") }];
     if let Some(json) = &call.input {
@@ -30,7 +25,7 @@ fn input(arguments: Value) -> Vec<String> {
         Value::Null => Vec::new(),
         Value::String(text) => Vec::from_iter(fence(if is_patch(&text) { "diff" } else { "" }, &text)),
         Value::Object(mut arguments) => {
-            let shown = match diff(&mut arguments) {
+            let shown = match edit(&mut arguments) {
                 Some(diff) => fence("diff", &diff),
                 None => command(&mut arguments).and_then(|command| fence("sh", &command)),
             };
@@ -55,34 +50,48 @@ fn take(arguments: &mut Map<String, Value>, keys: &[&str]) -> Option<String> {
     arguments.remove(*key)?.as_str().map(str::to_owned)
 }
 
-/// A command line, or a list such as `["bash", "-lc", "make test"]`, of which the last is what was meant.
 fn command(arguments: &mut Map<String, Value>) -> Option<String> {
-    take(arguments, &COMMAND_KEYS).or_else(|| {
-        let words: Vec<_> = arguments.get("command")?.as_array()?.iter().map(Value::as_str).collect::<Option<_>>()?;
-        let line = match words[..] {
-            [_shell, "-c" | "-lc" | "-Command", script] => script.to_owned(),
-            _ if words.iter().any(|word| word.contains(char::is_whitespace)) => return None,
-            _ => words.join(" "),
-        };
-        arguments.remove("command").and(Some(line))
-    })
+    let (key, line) = COMMAND.iter().find_map(|key| Some((key, arguments::command_line(arguments.get(*key)?)?)))?;
+    arguments.remove(*key);
+    Some(line)
 }
 
-fn diff(arguments: &mut Map<String, Value>) -> Option<String> {
+/// Takes a patch, a replacement or a list of replacements out of the arguments, as a diff.
+fn edit(arguments: &mut Map<String, Value>) -> Option<String> {
     let patch_key =
         arguments.iter().find(|(_, value)| value.as_str().is_some_and(is_patch)).map(|(key, _)| key.clone());
     if let Some(key) = patch_key {
         return take(arguments, &[&key]);
     }
-    let has = |keys: &[&str]| keys.iter().any(|key| arguments.get(*key).is_some_and(Value::is_string));
-    if !has(&OLD_KEYS) || !has(&NEW_KEYS) {
-        return None;
+    if is_replacement(arguments) {
+        return Some(replacement(arguments));
     }
-    let mut diff = take(arguments, &PATH_KEYS).map(|path| format!("--- {path}\n+++ {path}\n")).unwrap_or_default();
-    for (mark, keys) in [("-", OLD_KEYS), ("+", NEW_KEYS)] {
-        take(arguments, &keys)?.lines().for_each(|line| diff.extend([mark, line, "\n"]));
+    let are_replacements =
+        |list: &Vec<Value>| !list.is_empty() && list.iter().all(|item| item.as_object().is_some_and(is_replacement));
+    let key = *REPLACEMENTS
+        .iter()
+        .find(|key| arguments.get(**key).and_then(Value::as_array).is_some_and(are_replacements))?;
+    let header = header(arguments);
+    let list = arguments.get_mut(key)?.as_array_mut()?;
+    let diffs: Vec<_> = list.iter_mut().filter_map(Value::as_object_mut).map(replacement).collect();
+    // What else a replacement says, such as `replace_all`, stays among the arguments.
+    if list.iter().all(|item| item.as_object().is_some_and(Map::is_empty)) {
+        arguments.remove(key);
     }
-    Some(diff)
+    Some(header + &diffs.join("@@\n"))
+}
+
+fn is_replacement(arguments: &Map<String, Value>) -> bool {
+    [OLD, NEW].iter().all(|keys| keys.iter().any(|key| arguments.get(*key).is_some_and(Value::is_string)))
+}
+
+fn replacement(arguments: &mut Map<String, Value>) -> String {
+    let [old, new] = [OLD, NEW].map(|keys| take(arguments, keys).unwrap_or_default());
+    header(arguments) + &diff(&old, &new)
+}
+
+fn header(arguments: &mut Map<String, Value>) -> String {
+    take(arguments, PATH).map(|path| format!("--- {path}\n+++ {path}\n")).unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -105,5 +114,14 @@ mod tests {
         let edit = r#"{"file_path": "a.py", "old_string": "x\ny", "new_string": "z"}"#;
         assert_eq!(shown(edit), "```diff\n--- a.py\n+++ a.py\n-x\n-y\n+z\n```");
         assert_eq!(shown(r#""*** Begin Patch\n+a""#), "```diff\n*** Begin Patch\n+a\n```");
+    }
+
+    #[test]
+    fn only_changed_lines_are_marked_also_among_several_replacements() {
+        let edits =
+            r#"{"path": "a", "edits": [{"oldText": "k\nx", "newText": "k\ny"}, {"oldText": "p", "newText": ""}]}"#;
+        assert_eq!(shown(edits), "```diff\n--- a\n+++ a\n k\n-x\n+y\n@@\n-p\n```");
+        let everywhere = r#"{"edits": [{"old_string": "x", "new_string": "y", "replace_all": true}]}"#;
+        assert!(shown(everywhere).starts_with("```diff\n-x\n+y\n```") && shown(everywhere).contains("replace_all"));
     }
 }
