@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::gaps::{Outline, empty_messages};
 use crate::markdown::languages;
 use crate::markdown::segments::{self, Piece};
-use crate::model::{Node, Part, Speaker, Tools, Tree, View, tool_text};
+use crate::model::{Node, Part, Speaker, Tools, Tree, View, tools};
 use crate::{Message, Role, Segment, SegmentType, markdown};
 
 /// Text that becomes a neighbour of other text can turn into a table or a fence, so what is left is looked at again.
@@ -129,7 +129,7 @@ impl Selection {
             Part::Artifact(artifact) => return drop_title(&mut artifact.title),
             Part::Edit(edit) => return drop_title(&mut edit.title),
             Part::Tool(call) if view.tools == Tools::Shown && !view.has_calls_as_data => {
-                self.without_dropped(&tool_text::blocks(call).join("\n\n"), is_reply)
+                self.without_dropped(&tools::blocks(call).join("\n\n"), is_reply)
             }
             Part::Tool(_) => None,
         };

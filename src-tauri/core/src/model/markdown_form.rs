@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Artifact, Edit, Part, Speaker, Tools, Tree, Turn, tool_text};
+use super::{Artifact, Edit, Part, Speaker, Tools, Tree, Turn, tools};
 use crate::{Conversation, Message, NoticeKind, Notices, limits, markdown};
 
 impl Tree {
@@ -125,7 +125,7 @@ impl<'a> MarkdownWriter<'a> {
                 self.artifacts.insert(id, (text.clone(), false));
             }
             Part::Edit(edit) => self.edit(edit),
-            Part::Tool(call) => tool_text::blocks(call).iter().for_each(|block| self.block(block)),
+            Part::Tool(call) => tools::blocks(call).iter().for_each(|block| self.block(block)),
         }
     }
 

@@ -112,6 +112,7 @@ impl Head {
             id: self.id.clone().or(older.id.clone()),
             parent: self.parent.clone().or(older.parent.clone()),
             project: known(&self.project, &older.project),
+            parent: self.parent.clone().or(older.parent.clone()),
             created_at: self.created_at.into_iter().chain(older.created_at).min(),
             updated_at: self.updated_at.max(older.updated_at),
         }
