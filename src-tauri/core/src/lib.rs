@@ -24,6 +24,8 @@
 #![warn(missing_docs)]
 
 // Each of these folders uses only those above it.
+mod secrets;
+
 mod markdown;
 
 mod model;

@@ -1,19 +1,21 @@
 //! Puts `[redacted]` in the place of secrets, e-mail addresses and given text.
 
-mod patterns;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use regex::Regex;
 use serde_json::Value;
 
 use crate::model::{Edit, Part, Tree};
-use crate::{Conversation, NoticeKind, Search};
+use crate::pattern::pattern;
+use crate::{Conversation, NoticeKind, Search, secrets};
 
 const REDACTED: &str = "[redacted]";
+static UNTOUCHABLE: LazyLock<Regex> = pattern!(r"data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+|\[redacted\]");
 
 /// What to black out. It finds patterns, and can miss. The default is nothing.
 #[derive(Clone, Debug, Default)]
@@ -36,11 +38,11 @@ impl Redaction {
     /// The byte ranges that would go, in order and apart.
     pub fn find(&self, text: &str) -> Vec<Range<usize>> {
         let mut found: Vec<_> = self.texts.iter().flat_map(|words| words.hits(text)).collect();
-        found.extend(self.secrets.then(|| patterns::secrets(text)).into_iter().flatten());
-        found.extend(self.emails.then(|| patterns::emails(text)).into_iter().flatten());
+        found.extend(self.secrets.then(|| secrets::secrets(text)).into_iter().flatten());
+        found.extend(self.emails.then(|| secrets::emails(text)).into_iter().flatten());
         if !found.is_empty() {
             // A picture's bytes spell anything by chance, and an earlier redaction stays as it is.
-            let untouchable: Vec<_> = patterns::UNTOUCHABLE.find_iter(text).map(|it| it.range()).collect();
+            let untouchable: Vec<_> = UNTOUCHABLE.find_iter(text).map(|it| it.range()).collect();
             let around = |range: &Range<usize>| untouchable.get(untouchable.partition_point(|it| it.end < range.end));
             found.retain(|range| around(range).is_none_or(|it| it.start > range.start));
         }
@@ -159,7 +161,7 @@ impl Redaction {
 
     fn value(&self, key: &str, value: &mut Value) -> usize {
         match value {
-            Value::String(text) if self.secrets && patterns::is_secret_value(key, text) => {
+            Value::String(text) if self.secrets && secrets::is_secret_value(key, text) => {
                 REDACTED.clone_into(text);
                 1
             }

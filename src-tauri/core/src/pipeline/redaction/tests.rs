@@ -19,63 +19,6 @@ fn redacted(text: &str) -> String {
 }
 
 #[test]
-fn keys_are_known_by_their_prefixes() {
-    let keys = [
-        ("sk-proj-", 48),
-        ("sk-ant-api03-", 90),
-        ("ghp_", 36),
-        ("glpat-", 20),
-        ("AIza", 35),
-        ("xoxb-", 40),
-        ("hf_", 34),
-    ];
-    for (prefix, length) in keys {
-        assert_eq!(redacted(&format!("Use {prefix}{}.", noise(length))), "Use [redacted].", "{prefix}");
-    }
-    assert_eq!(redacted(&format!("{}{}", "AKIA", noise(16).to_uppercase())), "[redacted]");
-}
-
-#[test]
-fn passwords_are_known_by_their_place() {
-    let places = [
-        "postgres://ann:@@@db/shop",
-        "DB_PASSWORD=@@\n",
-        "{\"client_secret\": \"@@\"}",
-        "apiKey: '@@',",
-        "Authorization: Bearer @@",
-        "?access_token=@@&a=1",
-    ];
-    for place in places {
-        assert_eq!(redacted(&place.replacen("@@", &noise(20), 1)), place.replacen("@@", "[redacted]", 1));
-    }
-    assert_eq!(redacted("password = \"hunter2\""), "password = \"[redacted]\"");
-}
-
-#[test]
-fn a_private_key_goes_whole_even_if_it_is_cut_off() {
-    let [begin, end] = ["BEGIN", "END"].map(|edge| format!("-----{edge} RSA {} KEY-----", "PRIVATE"));
-    let line = noise(64);
-    assert_eq!(redacted(&format!("A\n{begin}\n{line}\nQw==\n{end}\nB")), "A\n[redacted]\nB");
-    assert_eq!(redacted(&format!("\"{begin}\\n{line}\\n{line}")), "\"[redacted]");
-}
-
-#[test]
-fn placeholders_hashes_ids_and_code_are_no_secrets() {
-    let harmless = [
-        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8, id 123e4567-e89b-12d3-a456-426614174000",
-        "api_key = os.environ[\"API_KEY\"]; password = input(\"Password: \"); token = self.tokens2",
-        "OPENAI_API_KEY=sk-your-openai-api-key-here sk-xxxxxxxxxxxxxxxxxxxxxxxx",
-        "postgres://user:password@localhost mysql://root:${DB_PASS}@db http://localhost:8080/a@b",
-        "password: string, max_tokens: 4096, primary_key=True, key: \"9fceb02d0ae598e95dc9\"",
-        r#"{"password": "string"}"#,
-        "git@github.com:ann/shop logo@2x.png react@18.2.0",
-    ];
-    for text in harmless {
-        assert_eq!(redacted(text), text);
-    }
-}
-
-#[test]
 fn given_text_goes_in_any_case_but_not_from_a_picture() {
     assert_eq!(
         redacted("FALCON, zoë.a@mail.example.org ![](data:image/png;base64,AFalconB)"),

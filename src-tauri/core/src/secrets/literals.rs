@@ -1,0 +1,71 @@
+//! Where a value starts and ends, with quotes or without.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::names::Kind;
+use super::values::{self, Setting};
+use crate::pattern::pattern;
+
+/// An opening quote, perhaps after a call that only wraps it, such as `SecretStr(`, or a prefix, such as the `b` of
+/// `b"…"`.
+static OPENING: LazyLock<Regex> = pattern!(
+    r#"(?x-u) ^ (?: (?: new\x20 )? [\w.:\[\]]{0,30} (?i: str | string | from | new | some | byte | hex | decode ) \(
+            | \[ )?
+        [bruLN@]? (?: """ | \\{0,3}["'] | ` | “ | ‘ | \*\* )"#
+);
+/// What ends a value that has no quotes.
+static END: LazyLock<Regex> = pattern!(
+    r#"(?x) [^!-~À-ɏ…§€£] | ["'`] | \\ (?: [^_*$!\#&] | $ )  # a space, another script, a quote, an escape
+        | (?: &(?:amp;)?[a-z_][a-zA-Z_]* | [;,][A-Za-z_]{2,} (?:\x20[A-Z][a-zA-Z]+)? ) =    # the next pair of a list
+        | ,[a-z][a-zA-Z.]+[:(] | </ | <br | \]\]>"#
+);
+/// After a name without a value comes the next entry, such as `DB_PORT=5432` or `oauth2:`.
+static ENTRY: LazyLock<Regex> = pattern!(r"(?-u)^(?:[A-Z][A-Z\d_]*=[\w~/$'\x22]|[a-z][\w.-]*(?:=\w|:\s))");
+/// A value is judged by its start, so that the time stays linear in a long line that is full of names.
+const JUDGED_BYTES: usize = 200;
+
+/// The value that starts at `start`, if it is a secret.
+pub(super) fn secret_at(text: &str, start: usize, kind: Kind, setting: Setting) -> Option<Range<usize>> {
+    let judged = &text[start..text.floor_char_boundary(start + JUDGED_BYTES)];
+    let opening = OPENING.find(judged).map_or("", |opening| opening.as_str());
+    let read = |rest| if opening.is_empty() { bare(rest) } else { quoted(rest, opening) };
+    // Markdown's marks are put around code and names too.
+    let is_quoted = !opening.is_empty() && !opening.ends_with(['`', '*']);
+    let setting = if is_quoted && setting != Setting::Loose { Setting::Quoted } else { setting };
+    let start = start + opening.len();
+    if setting == Setting::Loose && ENTRY.is_match(&judged[opening.len()..]) {
+        return None;
+    }
+    let value = read(&judged[opening.len()..]).replace("\\_", "_");
+    values::is_secret(&value, kind, setting).then(|| start..start + read(&text[start..]).len())
+}
+
+/// Up to the closing quote, or to the end of the line if that was cut off.
+fn quoted<'a>(rest: &'a str, opening: &str) -> &'a str {
+    let quote = match opening.chars().next_back() {
+        Some('“') => '”',
+        Some('‘') => '’',
+        quote => quote.unwrap_or('"'),
+    };
+    let is_in_string = opening.contains('\\');
+    let ends = |(at, c): &(usize, char)| match *c {
+        '\n' | '\r' => true,
+        c => c == quote && (is_in_string || !rest[..*at].ends_with('\\')),
+    };
+    let end = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
+    rest[..end].trim_end_matches('\\')
+}
+
+fn bare(rest: &str) -> &str {
+    let word = &rest[..END.find(rest).map_or(rest.len(), |end| end.start())];
+    if word.ends_with("...") {
+        return word;
+    }
+    // A bracket that the value did not open belongs to what is around it.
+    let strays = [('(', ')'), ('[', ']'), ('{', '}'), ('<', '>')]
+        .map(|(open, close)| if word.contains(open) { ',' } else { close });
+    word.trim_end_matches(|c| strays.contains(&c) || matches!(c, ',' | ';' | '.' | ':' | '|'))
+}

@@ -1,0 +1,43 @@
+//! Finds keys, passwords and e-mail addresses in text.
+//!
+//! A hash or an id looks just like a key, so its looks alone never make something a secret. It takes a provider's
+//! prefix, the frame of a private key, a telling name, or a place that is meant for one.
+//!
+//! The patterns are small and keep to ASCII, since Unicode's classes take milliseconds to compile.
+
+mod assignments;
+mod emails;
+mod literals;
+mod names;
+mod places;
+mod private_keys;
+mod providers;
+mod spelling;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::ops::Range;
+
+pub(crate) use emails::emails;
+use values::Setting;
+
+/// The byte ranges of the secrets, in order and apart.
+pub(crate) fn secrets(text: &str) -> Vec<Range<usize>> {
+    let mut found =
+        [providers::find, private_keys::find, assignments::find, places::find].map(|find| find(text)).concat();
+    found.sort_by_key(|range| range.start);
+    found.dedup_by(|next, kept| {
+        let overlaps = next.start < kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
+    found
+}
+
+/// Whether the whole of `value` is a secret, given that it is the member `name` of a JSON object.
+pub(crate) fn is_secret_value(name: &str, value: &str) -> bool {
+    names::kind(name).is_some_and(|kind| values::is_secret(value, kind, Setting::Quoted))
+}
