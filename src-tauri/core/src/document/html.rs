@@ -38,7 +38,7 @@ impl<'a> Renderer<'a> {
     pub fn message<'m>(&self, message: &'m Message) -> Vec<(Segment<'m>, String)> {
         let pieces = message.pieces();
         let mut pages = vec![String::new(); pieces.len()];
-        for blocks in super::blocks_of(message, &pieces).chunk_by(|a, b| a.segment == b.segment) {
+        for blocks in super::blocks_of(self.conversation, message, &pieces).chunk_by(|a, b| a.segment == b.segment) {
             pages[blocks[0].segment] += &Html::new(self, None).blocks(blocks).page;
         }
         let mut rendered: Vec<_> = pieces.into_iter().map(|piece| piece.segment).zip(pages).collect();
@@ -53,7 +53,7 @@ impl<'a> Renderer<'a> {
 
     /// A message in one piece. `name` tells its footnotes from those of the page's other messages.
     pub(crate) fn whole(&self, message: &Message, name: &str, notices: &mut Notices) -> String {
-        let html = Html::new(self, Some(name)).blocks(&super::blocks(message));
+        let html = Html::new(self, Some(name)).blocks(&super::blocks(self.conversation, message));
         notices.add(NoticeKind::FormulasAsTex, html.formulas_as_tex);
         html.page
     }

@@ -24,25 +24,32 @@ pub(crate) use html::{STYLE, escape};
 pub(crate) use mask::formulas;
 pub(crate) use prose::is_drawn_tag;
 pub(crate) use tree::*;
-pub(crate) use typed::is_attachment;
+pub(crate) use typed::{is_attachment, is_typed_tag};
 
 use crate::markdown::segments::Piece;
-use crate::{Message, Role};
+use crate::{Conversation, Message, Role};
 
 /// A message's blocks, in reading order.
-pub(crate) fn blocks(message: &Message) -> Vec<Block> {
-    blocks_of(message, &message.pieces())
+pub(crate) fn blocks(chat: &Conversation, message: &Message) -> Vec<Block> {
+    let mut pieces = message.pieces();
+    if message.role == Role::User {
+        // Without its piece, a tag stays in its sentence.
+        pieces.retain(|piece| !is_typed_tag(chat, &message.content, piece));
+    }
+    blocks_of(chat, message, &pieces)
 }
 
-fn blocks_of(message: &Message, pieces: &[Piece<'_>]) -> Vec<Block> {
-    let build = |read: fn(&mut Builder, &str, &[Piece<'_>])| {
+fn blocks_of(chat: &Conversation, message: &Message, pieces: &[Piece<'_>]) -> Vec<Block> {
+    let build = |read: &dyn Fn(&mut Builder)| {
         let mut builder = Builder::default();
-        read(&mut builder, &message.content, pieces);
+        read(&mut builder);
         builder.finish()
     };
+    let content = &message.content;
     // The parser's offset iterator has panicked on odd input; the reply is then shown as it was written.
-    let reply = (message.role == Role::Assistant).then(|| std::panic::catch_unwind(|| build(prose::read)).ok());
-    reply.flatten().unwrap_or_else(|| build(typed::read))
+    let as_reply = || std::panic::catch_unwind(|| build(&|builder| prose::read(builder, content, pieces))).ok();
+    let reply = (message.role == Role::Assistant).then(as_reply);
+    reply.flatten().unwrap_or_else(|| build(&|builder| typed::read(builder, chat, content, pieces)))
 }
 
 /// A table cell's words, without their look.

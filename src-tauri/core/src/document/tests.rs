@@ -46,6 +46,18 @@ fn a_prompt_shows_as_typed() {
 }
 
 #[test]
+fn an_image_tag_in_a_prompt_shows_as_typed_unless_it_has_a_picture() {
+    let tag = "<a href='b'><img src='a.png' class='hero'></a>";
+    let shown = "&lt;a href='b'&gt;&lt;img src='a.png' class='hero'&gt;&lt;/a&gt;";
+    assert!(whole(Role::User, &format!("Why is {tag} blurry?")).contains(&format!(">Why is {shown} blurry?</p>")));
+    assert!(whole(Role::User, &format!("| x |\n|-|\n| {tag} |")).contains(shown));
+    assert!(segments(Role::User, &format!("Why is {tag} blurry?"))[1].contains(shown));
+    for picture in ["<img src='data:image/png,a' width=3>", "![a](a.png)", r#"<img src="a.png" alt="" caption="b">"#] {
+        assert!(whole(Role::User, picture).starts_with("<figure>"), "{picture}");
+    }
+}
+
+#[test]
 fn marks_that_are_meant_as_themselves_stay() {
     for text in ["2*3*4", "x**2 + y**2", "__init__", "~5 to 7~8", "[Note]: unused", "[^1]: unused", "[^none]"] {
         assert_eq!(reply(text), format!("<p>{text}</p>"));

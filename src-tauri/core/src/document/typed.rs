@@ -2,10 +2,10 @@
 
 use super::builder::{self, Builder, Spans};
 use super::{Content, Inline, Marks, Span};
-use crate::Segment;
 use crate::markdown::segments::{self, Piece};
+use crate::{Conversation, Picture, Segment};
 
-pub(super) fn read(builder: &mut Builder, content: &str, pieces: &[Piece<'_>]) {
+pub(super) fn read(builder: &mut Builder, chat: &Conversation, content: &str, pieces: &[Piece<'_>]) {
     // A text segment lacks the marks next to a cut, such as the `1.` before a fence, so the gaps are read instead.
     let mut copied = 0;
     let is_text = |index: usize| pieces.get(index).is_some_and(|piece| matches!(piece.segment, Segment::Text { .. }));
@@ -14,7 +14,11 @@ pub(super) fn read(builder: &mut Builder, content: &str, pieces: &[Piece<'_>]) {
         paragraphs(builder, &content[copied..piece.source.start.max(copied)]);
         copied = piece.source.end.max(copied);
         builder.segment = index;
-        builder.push_cut(content, piece, cell);
+        if is_typed_tag(chat, content, piece) {
+            paragraphs(builder, &content[piece.source.clone()]);
+        } else {
+            builder.push_cut(content, piece, |text| cell(chat, text));
+        }
     }
     builder.segment = pieces.len().saturating_sub(1);
     paragraphs(builder, &content[copied..]);
@@ -40,9 +44,22 @@ pub(crate) fn is_attachment(paragraph: &str) -> bool {
     paragraph.starts_with("*[attachment") && paragraph.ends_with("]*") && !paragraph.contains('\n')
 }
 
-fn cell(cell: &str) -> Vec<Span> {
+/// Whether an image of a prompt is a tag that somebody asks about. Its attributes matter, and there is no picture to
+/// show.
+pub(crate) fn is_typed_tag(chat: &Conversation, content: &str, piece: &Piece<'_>) -> bool {
+    let Segment::Image { url, .. } = &piece.segment else { return false };
+    let source = &content[piece.source.clone()];
+    let has_picture = || url.starts_with("data:image/") || chat.picture(url).is_some_and(Picture::exists);
+    // Readers write a picture that has a caption as a tag.
+    source.starts_with(['<', '['])
+        && !source.starts_with("[![")
+        && source != piece.segment.to_markdown()
+        && !has_picture()
+}
+
+fn cell(chat: &Conversation, cell: &str) -> Vec<Span> {
     let (mut spans, marks, mut copied) = (Spans::default(), Marks::default(), 0);
-    for piece in segments::split(cell, false) {
+    for piece in segments::split(cell, false).into_iter().filter(|piece| !is_typed_tag(chat, cell, piece)) {
         let Segment::Image { url, alt, caption } = piece.segment else { continue };
         spans.words(&cell[copied..piece.source.start.max(copied)], &marks);
         spans.push(Inline::Image(builder::image(&url, &alt, caption.as_deref())), &marks);

@@ -26,7 +26,7 @@ fn chat(chat: &Conversation, title: &str, options: &WriteOptions) -> String {
     for message in &chat.messages {
         passages.push(format!("--- {} ---\n", heading::speaker(chat, message.role)));
         passages.extend(heading::details(message, options).map(|details| details + "\n"));
-        passages.push(blocks(&document::blocks(message)));
+        passages.push(blocks(&document::blocks(chat, message)));
     }
     passages.join("\n")
 }

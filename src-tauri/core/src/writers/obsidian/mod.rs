@@ -1,8 +1,12 @@
 //! A note for Obsidian: Markdown with properties, maths between dollars, and reasoning in folded callouts.
 
+mod markup;
 mod prompt;
 mod reply;
+#[cfg(test)]
+mod tests;
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use chrono::Local;
@@ -27,7 +31,7 @@ pub(super) fn write(chats: &[Conversation], options: &WriteOptions) -> String {
         for (message, number) in chat.messages.iter().zip(&mut numbers) {
             blocks.push(format!("## {}", heading::speaker(chat, message.role)));
             blocks.extend(heading::details(message, options).map(|details| format!("*{}*", typed_line(&details))));
-            blocks.push(markdown::closed(&body(message, number)).to_string());
+            blocks.push(markdown::closed(&body(chat, message, number)).to_string());
         }
     }
     blocks.join("\n\n") + "\n"
@@ -55,16 +59,11 @@ fn properties(chats: &[Conversation]) -> String {
     format!("---\n{}---", lines.collect::<String>())
 }
 
-fn body(message: &Message, number: usize) -> String {
-    let content = &message.content;
+fn body(chat: &Conversation, message: &Message, number: usize) -> String {
     if message.role == Role::User {
-        let text = |piece: Piece<'_>| match piece.segment {
-            Segment::Text { text } => Some((piece.source, typed(text))),
-            _ => None,
-        };
-        return replaced(content, message.pieces().into_iter().filter_map(text));
+        return prompt(chat, message, number);
     }
-    let reply = replaced(content, reply::changes(content, number));
+    let reply = formatted(&message.content, number);
     let callout = |piece: Piece<'_>| match piece.segment {
         Segment::Thinking { text } => {
             Some((piece.source, format!("> [!note]- Thinking\n{}\n", markdown::quote(&text))))
@@ -72,6 +71,33 @@ fn body(message: &Message, number: usize) -> String {
         _ => None,
     };
     replaced(&reply, segments::split(&reply, true).into_iter().filter_map(callout)).trim_end().to_owned()
+}
+
+fn prompt(chat: &Conversation, message: &Message, number: usize) -> String {
+    let content = &message.content;
+    let is_typed = |piece: &Piece<'_>| {
+        matches!(piece.segment, Segment::Text { .. }) || document::is_typed_tag(chat, content, piece)
+    };
+    let change = |run: &[Piece<'_>]| {
+        // A backslash that is in no piece would undo the one that is put before a tag.
+        let start = content[..run[0].source.start].trim_end_matches('\\').len();
+        let place = if is_typed(&run[0]) { start } else { run[0].source.start }..run[run.len() - 1].source.end;
+        let source = &content[place.clone()];
+        (place, if is_typed(&run[0]) { typed(source) } else { formatted(source, number) })
+    };
+    replaced(content, message.pieces().chunk_by(|a, b| is_typed(a) && is_typed(b)).map(change))
+}
+
+/// Markdown that means in a note what it meant in the chat.
+fn formatted(content: &str, number: usize) -> String {
+    let content = markup::without_html(content);
+    replaced(&content, reply::changes(&content, number))
+}
+
+/// Of two changes that start together, the longer comes first.
+fn in_order(mut changes: Vec<Change>) -> Vec<Change> {
+    changes.sort_by_key(|(place, _)| (place.start, Reverse(place.end)));
+    changes
 }
 
 /// A change that starts inside an earlier one is passed over.

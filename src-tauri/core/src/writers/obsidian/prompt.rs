@@ -1,13 +1,20 @@
 //! A prompt's words, escaped so that they show as typed.
 
+use super::markup;
 use crate::document;
 
-/// What Obsidian reads as markup inside a line. `#` makes a tag, `%%` a comment and `==` a highlight.
-const MARKS: [char; 12] = ['\\', '*', '_', '`', '[', '<', '&', '$', '~', '#', '%', '='];
+/// What Obsidian reads as markup inside a line. `#` makes a tag, `%%` a comment `==` a highlight
+/// and `^` a block's id.
+const MARKS: [char; 13] = ['\\', '*', '_', '`', '[', '<', '&', '$', '~', '#', '%', '=', '^'];
 
 pub(super) fn typed(text: &str) -> String {
-    let line = |line: &str| if document::is_attachment(line) { line.to_owned() } else { typed_line(line) };
+    let line = |line: &str| if document::is_attachment(line) { attachment(line) } else { typed_line(line) };
     text.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// The line keeps its italics, and the file's name is text.
+fn attachment(line: &str) -> String {
+    format!("*[{}*", typed_line(&line["*[".len()..line.len() - "*".len()]))
 }
 
 pub(super) fn typed_line(line: &str) -> String {
@@ -17,7 +24,7 @@ pub(super) fn typed_line(line: &str) -> String {
     let digits = words.bytes().take_while(u8::is_ascii_digit).count();
     let after_number = &words[digits..];
     let starts_block = match digits {
-        0 => words.starts_with(['-', '+', '>', '|']),
+        0 => words.starts_with(['-', '+', '>', '|']) || words.trim_end() == "=",
         _ => after_number.starts_with(". ") || after_number.starts_with(") "),
     };
     escaped.extend([&words[..digits], if starts_block { "\\" } else { "" }]);
@@ -39,6 +46,7 @@ fn escaped_word(word: &str) -> String {
         match mark {
             '_' => is_in_word,
             '%' | '=' => before != Some(mark) && after != Some(mark),
+            '^' => !markup::is_block_id(&word[at + 1..]),
             '&' => !word.contains(';'),
             _ => false,
         }

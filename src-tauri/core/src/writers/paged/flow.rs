@@ -58,7 +58,7 @@ impl<'a> Flow<'a> {
     }
 
     fn message(&mut self, message: &Message) {
-        let blocks = document::blocks(message);
+        let blocks = document::blocks(self.chat, message);
         self.notes = footnotes(&blocks).into_iter().map(|label| (label, None)).collect();
         let is_footnote = |block: &&Block| note_label(block).is_some_and(|label| self.notes.contains_key(label));
         let (footnotes, text): (Vec<_>, Vec<_>) = blocks.iter().partition(is_footnote);
