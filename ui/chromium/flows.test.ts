@@ -101,3 +101,12 @@ test("under WebView2, dropped text opens, and dropped files are posted to the sh
   await page.dispatchEvent("body", "drop", { dataTransfer });
   expect(await page.getAttribute("body", "data-posted")).toBe("export.zip");
 });
+
+test("a diagram is not drawn if a label would lose a sign", async () => {
+  const isDrawn = (source: string) =>
+    page.evaluate(`import("/src/components/preview/drawings.ts")
+      .then(({ draw }) => draw("mermaid", ${JSON.stringify(source)}))
+      .then(() => true, () => false)`);
+  expect(await isDrawn("graph LR\nA{a >= b} --> B")).toBe(false);
+  expect(await isDrawn("graph LR\nA -->|a <= b| B")).toBe(true);
+});

@@ -1,5 +1,6 @@
 // Mermaid and SVG as pictures. In an `img`, an SVG runs no script and loads nothing.
 import mermaidUrl from "@mermaid-js/tiny/dist/mermaid.tiny.js?url";
+import { saysTheSame } from "./labels";
 
 const SVG = "http://www.w3.org/2000/svg";
 /** Mermaid lays a diagram out on the page's thread. */
@@ -19,7 +20,7 @@ export function isDrawable(language: string, html: string): boolean {
   return language.toLowerCase() === "mermaid" || isSvg();
 }
 
-/** A `data:` URL. It rejects if the source is no valid drawing. */
+/** A `data:` URL. It rejects if the source is no valid drawing, or if the drawing would say something else. */
 export async function draw(language: string, source: string): Promise<string> {
   const markup = language.toLowerCase() === "mermaid" ? await drawMermaid(source) : source;
   // Chats often leave out the namespace, which a page does not need and a picture does.
@@ -32,6 +33,9 @@ export async function draw(language: string, source: string): Promise<string> {
 async function drawMermaid(source: string): Promise<string> {
   if (source.length > MOST_MERMAID_CHARS) throw new Error("the diagram is too large");
   const { svg } = await (await (mermaid ??= loadMermaid())).render(`diagram-${++drawn}`, source);
+  const texts = new DOMParser().parseFromString(svg, "text/html").querySelectorAll("text");
+  const text = Array.from(texts, (element) => element.textContent).join(" ");
+  if (!saysTheSame(source, text)) throw new Error("the drawing changes a label");
   // Mermaid's is as wide as its container, and a picture has none.
   const width = /^<svg[^>]* viewBox="\S+ \S+ ([\d.]+)/.exec(svg)?.[1];
   return width ? svg.replace('width="100%"', `width="${width}"`) : svg;
