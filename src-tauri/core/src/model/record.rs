@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
-use super::{Artifact, Edit, Head, Node, Part, Speaker, ToolCall, Tree, Usage};
+use super::{Artifact, Edit, Head, Node, Part, Speaker, ToolCall, ToolKind, Tree, Usage};
 use crate::{NoticeKind, Notices, Timestamp, markdown};
 
 /// The value of every tree's `schema`.
@@ -152,6 +152,12 @@ pub(crate) struct PartRecord<'a> {
     /// edit: the text that takes its place.
     #[serde(skip_serializing_if = "Option::is_none")]
     new: Option<Cow<'a, str>>,
+    /// tool: what it does, told by its name.
+    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    kind: Option<ToolKind>,
+    /// tool: the files that it reads, writes or edits.
+    #[serde(skip_serializing_if = "Vec::is_empty", skip_deserializing)]
+    paths: Vec<String>,
     /// tool: the arguments. Absent if the source has only the result.
     #[serde(borrow, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<serde_json::Value>")]
@@ -197,7 +203,15 @@ impl<'a> From<&'a Part> for PartRecord<'a> {
     }
 }
 
-impl PartRecord<'_> {
+impl<'a> PartRecord<'a> {
+    /// A database stores a call without its kind and its paths, so that it gains from a better table of tools.
+    fn with_kind(part: &'a Part) -> Self {
+        match part {
+            Part::Tool(call) => Self { kind: Some(call.kind()), paths: call.paths(), ..part.into() },
+            _ => part.into(),
+        }
+    }
+
     /// `None` for a blank part, and for one of an unknown type or without its text, which is counted. A record may be anyone's, so what
     /// the model promises of a part is made sure here.
     pub fn into_part(self, notices: &mut Notices) -> Option<Part> {
@@ -246,7 +260,7 @@ impl<'a> From<&'a Tree> for TreeRecord<'a> {
             model: node.model.as_deref().map(Cow::from),
             usage: node.usage,
             separate: node.stands_apart,
-            parts: node.parts.iter().map(PartRecord::from).collect(),
+            parts: node.parts.iter().map(PartRecord::with_kind).collect(),
         });
         let Head { site, title, url, id, parent, project, created_at, updated_at } = &tree.head;
         let chat_id = tree.id();

@@ -1,20 +1,22 @@
 //! Puts `[redacted]` in the place of secrets, e-mail addresses and given text.
 
-mod patterns;
 mod phrase;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use regex::Regex;
 use serde_json::Value;
 
-use crate::NoticeKind;
+use crate::pattern::pattern;
+use crate::{NoticeKind, secrets};
 use crate::model::{Change, Part, Phrase, Tree, is_derived_id};
 
 const REDACTED: &str = "[redacted]";
+static UNTOUCHABLE: LazyLock<Regex> = pattern!(r"data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+|\[redacted\]");
 
 /// What to black out. It finds secrets by their patterns, and can miss. The default is nothing.
 #[derive(Clone, Debug, Default)]
@@ -99,14 +101,14 @@ impl Redaction {
             }
         }
         if self.secrets {
-            places.extend(patterns::secrets(text).into_iter().map(Place::plain));
+            places.extend(secrets::secrets(text).into_iter().map(Place::plain));
         }
         if self.emails {
-            places.extend(patterns::emails(text).into_iter().map(Place::plain));
+            places.extend(secrets::emails(text).into_iter().map(Place::plain));
         }
         if !places.is_empty() {
             // A picture's bytes spell anything by chance, and an earlier redaction stays as it is.
-            let untouchable: Vec<_> = patterns::UNTOUCHABLE.find_iter(text).map(|it| it.range()).collect();
+            let untouchable: Vec<_> = UNTOUCHABLE.find_iter(text).map(|it| it.range()).collect();
             let around = |range: &Range<usize>| untouchable.get(untouchable.partition_point(|it| it.end < range.end));
             places.retain(|Place { range, .. }| around(range).is_none_or(|it| it.start > range.start));
         }
@@ -201,7 +203,7 @@ impl Redaction {
 
     fn value(&self, key: &str, value: &mut Value) -> usize {
         match value {
-            Value::String(text) if self.secrets && patterns::is_secret_value(key, text) => {
+            Value::String(text) if self.secrets && secrets::is_secret_value(key, text) => {
                 REDACTED.clone_into(text);
                 1
             }
