@@ -3,7 +3,8 @@
 use std::path::Path;
 
 const LAYERS: [&str; 12] = [
-    "markdown", "model", "html", "input", "database", "readers", "choosing", "document", "writers", "library", "pipeline", "desk",
+    "markdown", "model", "html", "input", "database", "readers", "choosing", "document", "writers", "library",
+    "pipeline", "desk",
 ];
 /// Only these fill trees from files. The folders between them work on trees alone.
 const MAY_USE_READERS: [&str; 3] = ["readers", "pipeline", "desk"];

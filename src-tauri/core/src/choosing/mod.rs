@@ -64,7 +64,8 @@ impl Choice {
             let turns = tree.ends_in(view).into_iter().flat_map(|end| tree.turns_to(end));
             let first_nodes: std::collections::HashSet<_> = turns.map(|turn| turn.nodes[0]).collect();
             // One on a branch that is not shown would still be in a tree or a database.
-            tree.notices.add(NoticeKind::PrivateMessages, first_nodes.iter().filter(|node| goes[**node]).count().max(1));
+            tree.notices
+                .add(NoticeKind::PrivateMessages, first_nodes.iter().filter(|node| goes[**node]).count().max(1));
             remove_messages(&mut tree, &goes, view.tools);
         }
         tree

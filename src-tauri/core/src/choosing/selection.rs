@@ -116,7 +116,9 @@ impl Selection {
         let drop_title = |title: &mut String| drops(SegmentType::Text) && !std::mem::take(title).is_empty();
         let rest = match part {
             Part::Text(text) => self.without_dropped(text, is_reply),
-            Part::Thinking(_) => drops(if is_reply { SegmentType::Thinking } else { SegmentType::Text }).then(String::new),
+            Part::Thinking(_) => {
+                drops(if is_reply { SegmentType::Thinking } else { SegmentType::Text }).then(String::new)
+            }
             Part::Code { language, .. } => self.drops_code(language).then(String::new),
             Part::Picture { .. } => drops(SegmentType::Image).then(String::new),
             // The line that names an upload is text.

@@ -42,7 +42,8 @@ pub(crate) fn load(database: &Connection, rows: &[i64]) -> rusqlite::Result<Tree
             node.parent = last;
             node.stands_apart = node.continues(last.map(|last| tree.nodes[last].speaker));
             let siblings = children.entry(last).or_default();
-            let is_same = |known: &usize| (tree.nodes[*known].speaker, &tree.nodes[*known].parts) == (node.speaker, &node.parts);
+            let is_same =
+                |known: &usize| (tree.nodes[*known].speaker, &tree.nodes[*known].parts) == (node.speaker, &node.parts);
             last = siblings.iter().copied().find(is_same);
             if last.is_none() {
                 last = Some(tree.nodes.len());

@@ -98,7 +98,12 @@ pub(crate) fn load_head(database: &Connection, id: i64) -> Result<Tree, Error> {
     })?)
 }
 
-pub(crate) fn load_messages(database: &Connection, id: i64, tree: &mut Tree, pictures: Pictures<'_>) -> Result<(), Error> {
+pub(crate) fn load_messages(
+    database: &Connection,
+    id: i64,
+    tree: &mut Tree,
+    pictures: Pictures<'_>,
+) -> Result<(), Error> {
     tree.nodes = nodes(database, id, 0..i64::MAX, &mut tree.notices)?;
     tree.current = tree.current.min(tree.nodes.len().saturating_sub(1));
     tree.pictures = pictures.of(database, id, tree)?;
@@ -106,7 +111,12 @@ pub(crate) fn load_messages(database: &Connection, id: i64, tree: &mut Tree, pic
 }
 
 /// The nodes at some positions. Their parents are right only if those start at 0.
-pub(crate) fn nodes(database: &Connection, id: i64, positions: Range<i64>, notices: &mut Notices) -> Result<Vec<Node>, Error> {
+pub(crate) fn nodes(
+    database: &Connection,
+    id: i64,
+    positions: Range<i64>,
+    notices: &mut Notices,
+) -> Result<Vec<Node>, Error> {
     let mut select = database.prepare_cached(
         "SELECT parent, source_id, role, created_at, model, separate, parts, input_tokens, output_tokens,
              cache_read_tokens, cache_write_tokens

@@ -44,7 +44,9 @@ impl Pictures<'_> {
     pub fn saved_beside(self, tree: &Tree) -> Vec<Picture> {
         let picture = |(url, locator): (String, _)| match self {
             Self::Input(file) => Some(file.picture(&url, locator)),
-            Self::Stored(path) | Self::Beside(path) => Some(Picture::new(url.clone(), OnDisk(path.with_file_name(url)))),
+            Self::Stored(path) | Self::Beside(path) => {
+                Some(Picture::new(url.clone(), OnDisk(path.with_file_name(url))))
+            }
             Self::None => None,
         };
         saved_pictures::in_tree(tree).into_iter().filter(|(url, _)| stays_in_folder(url)).filter_map(picture).collect()

@@ -20,7 +20,8 @@ pub(crate) fn load(database: &Connection, id: i64, pictures: Pictures<'_>) -> Re
 pub(crate) fn changes(database: &Connection, id: i64) -> Result<Vec<(i64, Value)>, Error> {
     let mut find = database.prepare_cached("SELECT starred, changes FROM notes WHERE conversation_id = ?")?;
     let (starred, changes): (bool, String) = find.query_row([id], |row| row.try_into()).optional()?.unwrap_or_default();
-    let changes = if changes.is_empty() { Vec::new() } else { serde_json::from_str(&changes).map_err(super::damaged)? };
+    let changes =
+        if changes.is_empty() { Vec::new() } else { serde_json::from_str(&changes).map_err(super::damaged)? };
     let star = starred.then(|| json!(Change::Star { starred }));
     let with_id = |(place, change): (i64, Value)| {
         (place << 32 | i64::from(xxhash_rust::xxh3::xxh3_64(change.to_string().as_bytes()) as u32), change)
@@ -31,7 +32,9 @@ pub(crate) fn changes(database: &Connection, id: i64) -> Result<Vec<(i64, Value)
 /// A message that was unticked becomes private, and of a redacted text only a digest stays.
 fn as_spelt_now(change: Value) -> Value {
     match change["kind"].as_str() {
-        Some("tick") => json!({"kind": "private", "messages": change["messages"], "private": change["ticked"] == false}),
+        Some("tick") => {
+            json!({"kind": "private", "messages": change["messages"], "private": change["ticked"] == false})
+        }
         Some("redact_text") => {
             json!({"kind": "redact_phrase", "phrase": change["text"].as_str().and_then(crate::Phrase::new)})
         }

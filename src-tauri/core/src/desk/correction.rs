@@ -42,7 +42,9 @@ impl Shown {
             Correction::SwitchRoles { first, last } => Change::SwitchRoles { messages: keys(first, last)? },
             Correction::Join { index } => Change::Join { message: keys(index, index)?.into_iter().next()? },
             Correction::Cut { at } => Change::Cut { message: key(at.node)?, part: at.part, line: at.line },
-            Correction::PutBack { at, text } => Change::PutBack { message: key(at.node)?, part: at.part, line: at.line, text },
+            Correction::PutBack { at, text } => {
+                Change::PutBack { message: key(at.node)?, part: at.part, line: at.line, text }
+            }
             Correction::RestorePreamble => Change::RestorePreamble,
             Correction::RedactSecrets => Change::RedactSecrets,
             Correction::RedactText { text } => Change::RedactPhrase { phrase: Phrase::new(&text)? },

@@ -14,11 +14,24 @@ use crate::{Error, Source, markdown};
 #[serde(tag = "action", rename_all = "camelCase")]
 pub enum Action {
     /// `revision` is that of the messages which were shown, since a correction names its place among those.
-    Correct { key: Key, revision: u32, correction: Correction },
-    Star { keys: Vec<Key>, starred: bool },
-    Tag { keys: Vec<Key>, name: String, tagged: bool },
+    Correct {
+        key: Key,
+        revision: u32,
+        correction: Correction,
+    },
+    Star {
+        keys: Vec<Key>,
+        starred: bool,
+    },
+    Tag {
+        keys: Vec<Key>,
+        name: String,
+        tagged: bool,
+    },
     /// Closes open chats, and removes kept ones from the library.
-    Remove { keys: Vec<Key> },
+    Remove {
+        keys: Vec<Key>,
+    },
     Undo,
     Redo,
 }
@@ -27,7 +40,10 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Deed {
-    #[cfg_attr(feature = "typescript", ts(type = r#""tick" | "private" | "redaction" | "correction" | "star" | "tag" | "removal""#))]
+    #[cfg_attr(
+        feature = "typescript",
+        ts(type = r#""tick" | "private" | "redaction" | "correction" | "star" | "tag" | "removal""#)
+    )]
     pub kind: &'static str,
     pub keys: Vec<Key>,
 }
@@ -48,10 +64,21 @@ struct Task {
 
 /// What undoing needs.
 enum Trace {
-    Tick { key: Key, id: i64 },
-    Change { key: Key, id: i64, unredacted: Vec<Unredacted> },
+    Tick {
+        key: Key,
+        id: i64,
+    },
+    Change {
+        key: Key,
+        id: i64,
+        unredacted: Vec<Unredacted>,
+    },
     /// Removing the chats of a file forgets that as a source.
-    Removal { shelf: Shelf, chats: Vec<Tree>, sources: Vec<Source> },
+    Removal {
+        shelf: Shelf,
+        chats: Vec<Tree>,
+        sources: Vec<Source>,
+    },
 }
 
 impl Task {
@@ -100,7 +127,9 @@ impl Desk {
             }
             Action::Star { keys, starred } => Task { keys, change: Some(Change::Star { starred }) },
             Action::Tag { name, .. } if markdown::is_blank(&name) => return Err(Failure::Refused),
-            Action::Tag { keys, name, tagged } => Task { keys, change: Some(Change::Tag { name: markdown::one_line(&name), tagged }) },
+            Action::Tag { keys, name, tagged } => {
+                Task { keys, change: Some(Change::Tag { name: markdown::one_line(&name), tagged }) }
+            }
             Action::Remove { keys } => Task { keys, change: None },
             Action::Redo => match history.undone.last() {
                 Some(task) => task.clone(),
@@ -116,7 +145,9 @@ impl Desk {
             }
         };
         let traces = match &task.change {
-            Some(tick @ Change::Tick { .. }) => task.keys.iter().map(|key| self.tick(*key, tick)).collect::<Result<_, _>>()?,
+            Some(tick @ Change::Tick { .. }) => {
+                task.keys.iter().map(|key| self.tick(*key, tick)).collect::<Result<_, _>>()?
+            }
             Some(change) => self.change(&task.keys, change)?,
             None => self.remove(&task.keys)?,
         };
@@ -178,21 +209,28 @@ impl Desk {
     }
 
     /// Calls `change` in one transaction for those of `keys` that the shelf still has.
-    fn with_each(&self, shelf: Shelf, keys: &[Key], mut change: impl FnMut(&mut Store<'_>, Key, i64) -> Result<(), Error>) -> Result<(), Error> {
+    fn with_each(
+        &self,
+        shelf: Shelf,
+        keys: &[Key],
+        mut change: impl FnMut(&mut Store<'_>, Key, i64) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let catalog = self.catalog(shelf);
         let keys: Vec<_> = keys.iter().filter(|key| key.shelf() == shelf).collect();
         if keys.is_empty() {
             return Ok(());
         }
         let change_all = |store: &mut Store<'_>| {
-            keys.into_iter().try_for_each(|key| store.row_with(&catalog.id(*key))?.map_or(Ok(()), |row| change(store, *key, row)))
+            keys.into_iter()
+                .try_for_each(|key| store.row_with(&catalog.id(*key))?.map_or(Ok(()), |row| change(store, *key, row)))
         };
         catalog.write(|library| library.write(change_all))
     }
 
     fn remove(&self, keys: &[Key]) -> Result<Vec<Trace>, Error> {
         let mut traces = Vec::new();
-        for shelf in [Shelf::Kept, Shelf::Open].into_iter().filter(|shelf| keys.iter().any(|key| key.shelf() == *shelf)) {
+        for shelf in [Shelf::Kept, Shelf::Open].into_iter().filter(|shelf| keys.iter().any(|key| key.shelf() == *shelf))
+        {
             let catalog = self.catalog(shelf);
             let remove = |store: &mut Store<'_>| {
                 let (mut ids, mut chats, mut sources) = (Vec::new(), Vec::new(), store.sources()?);

@@ -41,7 +41,8 @@ impl Desk {
                 return Err(ErrorKind::Cancelled.into());
             }
             if only.is_none() {
-                let unkept = |reading: &super::Reading| if reading.is_kept { Vec::new() } else { reading.sources.clone() };
+                let unkept =
+                    |reading: &super::Reading| if reading.is_kept { Vec::new() } else { reading.sources.clone() };
                 let sources: Vec<_> = lock(&self.session).readings.iter().take(readings).flat_map(unkept).collect();
                 writer.run(|store| {
                     sources.iter().try_for_each(|source| store.remember(source))?;
@@ -65,7 +66,8 @@ impl Desk {
     /// Whether the library has all of a chat.
     pub fn is_kept(&self, key: Key) -> bool {
         let (kept, session) = (self.kept.listed().unwrap_or_default(), lock(&self.session));
-        key.shelf() == Shelf::Kept || (session.kept_keys.contains(&key) && session.twins.get(&key).is_some_and(|it| kept.has(*it)))
+        key.shelf() == Shelf::Kept
+            || (session.kept_keys.contains(&key) && session.twins.get(&key).is_some_and(|it| kept.has(*it)))
     }
 
     /// Reads what has changed in the sources.

@@ -107,10 +107,13 @@ impl ListQuery {
     fn test(&self) -> impl Fn(&Glance) -> bool {
         let Self { site, project, model, tag, since, until, starred, .. } = self;
         let (site, project, model, tags) = (site.clone(), project.clone(), model.clone(), Vec::from_iter(tag.clone()));
-        let filter = Filter { site, project, model, tags, since: *since, until: *until, starred: *starred, ..Filter::default() };
+        let filter =
+            Filter { site, project, model, tags, since: *since, until: *until, starred: *starred, ..Filter::default() };
         move |glance| {
             let has_language = |wanted: &String| glance.languages.iter().any(|own| languages::are_same(own, wanted));
-            self.has.iter().all(|kind| glance.types.contains(kind)) && self.language.as_ref().is_none_or(has_language) && glance.passes(&filter)
+            self.has.iter().all(|kind| glance.types.contains(kind))
+                && self.language.as_ref().is_none_or(has_language)
+                && glance.passes(&filter)
         }
     }
 }
@@ -139,7 +142,11 @@ impl Desk {
             Sort::Title => found.sort_by_cached_key(|(_, it)| (it.head.title.is_empty(), it.head.title.to_lowercase())),
         }
         let times = found.iter().map(|(_, glance)| glance.activity());
-        let months = if matches!(sort, Sort::Newest | Sort::Oldest) { months(times, query.utc_offset_minutes) } else { Vec::new() };
+        let months = if matches!(sort, Sort::Newest | Sort::Oldest) {
+            months(times, query.utc_offset_minutes)
+        } else {
+            Vec::new()
+        };
         let keys: Vec<_> = found.into_iter().map(|(key, _)| key).collect();
         let near = keys.iter().copied().filter(|key| searched.ranks.get(key).is_some_and(|it| it.is_near())).collect();
         Ok(List { keys, near, months })
@@ -152,13 +159,21 @@ impl Desk {
         let mut choice = Choice::default();
         choice.with_private = true;
         let row = |key: &Key| {
-            let Glance { head, opening, messages, private_messages, is_starred, tags, .. } = listed.glance(*key)?.clone();
+            let Glance { head, opening, messages, private_messages, is_starred, tags, .. } =
+                listed.glance(*key)?.clone();
             let ranked = searched.ranks.get(key).zip(snapshot.as_ref());
-            let hit = ranked.and_then(|(ranked, library)| library.hit(ranked, &searched.sought, &choice, View::default()).ok()?);
-            let (place, snippet, lacking) = hit.map(|hit| (Some(hit.place), hit.snippet, hit.lacking)).unwrap_or_default();
+            let hit = ranked
+                .and_then(|(ranked, library)| library.hit(ranked, &searched.sought, &choice, View::default()).ok()?);
+            let (place, snippet, lacking) =
+                hit.map(|hit| (Some(hit.place), hit.snippet, hit.lacking)).unwrap_or_default();
             Some(Row {
                 key: *key,
-                title_words: searched.sought.find(&head.title).into_iter().map(|it| head.title[it].to_owned()).collect(),
+                title_words: searched
+                    .sought
+                    .find(&head.title)
+                    .into_iter()
+                    .map(|it| head.title[it].to_owned())
+                    .collect(),
                 activity: head.updated_at.or(head.created_at),
                 site_name: site_name(&head.site),
                 site: head.site,
@@ -183,7 +198,10 @@ impl Desk {
 
     pub fn facets(&self, shelf: Shelf, with_sub_agents: bool) -> Result<Facets, Error> {
         fn count<'a>(counts: &mut BTreeMap<String, usize>, names: impl IntoIterator<Item = &'a String>) {
-            names.into_iter().filter(|name| !name.is_empty()).for_each(|name| *counts.entry(name.clone()).or_default() += 1);
+            names
+                .into_iter()
+                .filter(|name| !name.is_empty())
+                .for_each(|name| *counts.entry(name.clone()).or_default() += 1);
         }
         let mut facets = Facets::default();
         for (_, glance) in self.catalog(shelf).listed()?.chats(with_sub_agents) {

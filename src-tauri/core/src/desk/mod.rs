@@ -171,7 +171,10 @@ impl Desk {
             notices,
             errors: session.readings.iter().flat_map(|reading| &reading.account.errors).cloned().collect(),
             has_unsaved_corrections: session.unsaved_changes.iter().any(|(key, _)| would_be_lost(key)),
-            has_unsaved_pastes: session.pastes.keys().any(|key| !session.saved_pastes.contains(key) && would_be_lost(key)),
+            has_unsaved_pastes: session
+                .pastes
+                .keys()
+                .any(|key| !session.saved_pastes.contains(key) && would_be_lost(key)),
         })
     }
 }

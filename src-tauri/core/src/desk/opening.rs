@@ -20,7 +20,11 @@ pub enum Material {
     /// The usual folders of the coding agents.
     Agents,
     /// A copied page keeps roles, code and maths in its HTML. Its text is the fallback.
-    Paste { name: String, text: Arc<str>, html: Option<Input> },
+    Paste {
+        name: String,
+        text: Arc<str>,
+        html: Option<Input>,
+    },
     /// Text that is no loss if it is closed.
     Sample(Input),
 }
@@ -56,7 +60,8 @@ impl Material {
             Self::Sample(input) => input.name(),
             Self::Agents => Self::Paths(Library::agents_folders()).name(),
             Self::Paths(paths) => {
-                let names = paths.iter().take(3).map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
+                let names =
+                    paths.iter().take(3).map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy());
                 names.chain((paths.len() > 3).then_some("…".into())).collect::<Vec<_>>().join(", ")
             }
         }
@@ -105,7 +110,8 @@ impl Desk {
             // Among several folders, such as those of the coding agents, one without chats is no fault.
             account.errors.retain(|error| error.kind != ErrorKind::NoChat || !Path::new(&error.file).is_dir());
             let (errors, listed) = (account.errors.clone(), self.open.listed()?);
-            let keys: BTreeSet<_> = keys.into_iter().filter(|key| listed.has(*key)).map(|key| listed.session(key)).collect();
+            let keys: BTreeSet<_> =
+                keys.into_iter().filter(|key| listed.has(*key)).map(|key| listed.session(key)).collect();
             let mut session = lock(&self.session);
             if let Material::Paste { text, .. } = &material {
                 session.pastes.extend(keys.iter().map(|key| (*key, text.clone())));
@@ -125,7 +131,8 @@ impl Desk {
         let mut errors = Vec::new();
         let gives_chat = material.attempts(options.reader).into_iter().any(|(inputs, reader)| {
             let (options, mut has_chat) = (ReadOptions { reader, ..ReadOptions::default() }, false);
-            let take = |tree, outbox: &mut Outbox<'_, ()>| with_messages(tree).into_iter().for_each(|_| outbox.push((), 0));
+            let take =
+                |tree, outbox: &mut Outbox<'_, ()>| with_messages(tree).into_iter().for_each(|_| outbox.push((), 0));
             let account = Inputs::open(inputs).read_trees(&options, Wanted::EVERYTHING, false, &take, |()| {
                 has_chat = true;
                 ControlFlow::Break(())
@@ -162,7 +169,9 @@ impl Desk {
                     };
                     let (keys, bytes) = (CopyKeys::of(&tree), tree.text_bytes());
                     match kept.as_ref().map(|kept| adopt_twin(kept, &mut tree, &keys)).transpose() {
-                        Ok(twin) => outbox.push((Entry::known_by(tree, keys, layout).prepared(), twin.flatten()), bytes),
+                        Ok(twin) => {
+                            outbox.push((Entry::known_by(tree, keys, layout).prepared(), twin.flatten()), bytes)
+                        }
                         Err(error) => outbox.account.errors.push(error),
                     }
                 };

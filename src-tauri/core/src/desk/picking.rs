@@ -18,10 +18,17 @@ use crate::{Branches, Chats, Error, ErrorKind, Format, Images, NoticeKind, Notic
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "of", rename_all = "camelCase")]
 pub enum Scope {
-    Conversation { key: Key },
+    Conversation {
+        key: Key,
+    },
     /// It is taken even if it is unticked or private.
-    Message { key: Key, index: usize },
-    Ticked { keys: Vec<Key> },
+    Message {
+        key: Key,
+        index: usize,
+    },
+    Ticked {
+        keys: Vec<Key>,
+    },
 }
 
 /// What the chosen chats hold that their owner may not want to pass on.
@@ -116,7 +123,8 @@ impl Chats {
     #[doc(hidden)]
     pub fn first_as_text(&self, format: Format, options: &WriteOptions) -> Result<String, Error> {
         let images = if options.images == Images::Files { Images::Keep } else { options.images };
-        let (encoder, mut tree) = (Encoder { format, options: WriteOptions { images, ..options.clone() } }, self.first()?);
+        let (encoder, mut tree) =
+            (Encoder { format, options: WriteOptions { images, ..options.clone() } }, self.first()?);
         encoder.prepare(&mut tree);
         let files = encoder.write(&[tree], &mut Notices::default())?;
         Ok(files.iter().map(|file| String::from_utf8_lossy(&file.bytes)).collect())
@@ -140,10 +148,16 @@ impl Chats {
             tree.notices.remove(NoticeKind::Redacted);
             Redaction::of_secrets().apply(&mut tree);
             let parts = tree.nodes.iter().flat_map(|node| &node.parts);
-            let uploads = parts.filter(|part| matches!(part, Part::Attachment { text, .. } if !text.is_empty())).count();
-            let (messages, secrets) = (tree.shown_turns(tree.current, view.tools).count(), count(&tree, NoticeKind::Redacted));
-            let [chats, chats_with_secrets, addresses] = [messages > 0, secrets > 0, !tree.head.url.is_empty()].map(usize::from);
-            outbox.push(Exposure { chats, messages, uploads, secrets, chats_with_secrets, private_messages, addresses }, 0);
+            let uploads =
+                parts.filter(|part| matches!(part, Part::Attachment { text, .. } if !text.is_empty())).count();
+            let (messages, secrets) =
+                (tree.shown_turns(tree.current, view.tools).count(), count(&tree, NoticeKind::Redacted));
+            let [chats, chats_with_secrets, addresses] =
+                [messages > 0, secrets > 0, !tree.head.url.is_empty()].map(usize::from);
+            outbox.push(
+                Exposure { chats, messages, uploads, secrets, chats_with_secrets, private_messages, addresses },
+                0,
+            );
         };
         let mut all = Exposure::default();
         self.each(Wanted::EVERYTHING, &look, |one| {

@@ -106,17 +106,21 @@ impl Tree {
     }
 
     fn stretches<'a>(&'a self, turn: &Turn<'_>, writer: &mut MarkdownWriter<'a>) -> Vec<Stretch> {
-        let with_spots = |node: usize| (0..).zip(&self.nodes[node].parts).map(move |(part, it)| (Spot { node, part, line: 0 }, it));
+        let with_spots =
+            |node: usize| (0..).zip(&self.nodes[node].parts).map(move |(part, it)| (Spot { node, part, line: 0 }, it));
         let parts: Vec<_> = turn.nodes.iter().copied().flat_map(with_spots).collect();
         let is_upload = |part: &Part| matches!(part, Part::Attachment { text, .. } if !text.is_empty());
         let runs = parts.chunk_by(|(_, a), (_, b)| a.is_tool() == b.is_tool() && !is_upload(a) && !is_upload(b));
         let stretch = |run: &[(Spot, &'a Part)]| match run[0].1 {
             Part::Tool(_) => Stretch::Steps(run.iter().map(|(spot, _)| *spot).collect()),
-            Part::Attachment { name, text } if !text.is_empty() => Stretch::Attachment(name.clone(), Message::new(turn.role, text)),
+            Part::Attachment { name, text } if !text.is_empty() => {
+                Stretch::Attachment(name.clone(), Message::new(turn.role, text))
+            }
             _ => Stretch::Words(Message::new(turn.role, writer.write(run.iter().map(|(_, part)| *part)))),
         };
         let mut stretches: Vec<_> = runs.map(stretch).collect();
-        let edits: Vec<_> = parts.iter().filter(|(_, part)| matches!(part, Part::Edit(_))).map(|(spot, _)| *spot).collect();
+        let edits: Vec<_> =
+            parts.iter().filter(|(_, part)| matches!(part, Part::Edit(_))).map(|(spot, _)| *spot).collect();
         stretches.extend((!edits.is_empty()).then_some(Stretch::Steps(edits)));
         stretches
     }

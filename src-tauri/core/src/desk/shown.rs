@@ -166,9 +166,12 @@ impl Shown {
         hits.words.extend(sought.find(&tree.head.title).into_iter().map(|place| tree.head.title[place].to_owned()));
 
         let path = tree.path(self.end);
-        let has_hit = |node: &usize| tree.nodes[*node].parts.iter().flat_map(Part::texts).any(|text| !sought.find(text).is_empty());
+        let has_hit = |node: &usize| {
+            tree.nodes[*node].parts.iter().flat_map(Part::texts).any(|text| !sought.find(text).is_empty())
+        };
         let elsewhere = (0..tree.nodes.len()).filter(|node| path.binary_search(node).is_err()).find(has_hit);
-        hits.other_branch = elsewhere.and_then(|node| tree.ends().into_iter().rfind(|end| tree.path(*end).contains(&node)));
+        hits.other_branch =
+            elsewhere.and_then(|node| tree.ends().into_iter().rfind(|end| tree.path(*end).contains(&node)));
         hits
     }
 

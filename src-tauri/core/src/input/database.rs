@@ -66,7 +66,9 @@ impl Database {
 
     /// Opens a database of Chatsift's own. If a write to it was killed, that is taken back first.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        if with_suffix(path, JOURNAL_SUFFIX).exists() && read_only(path).is_err_and(|error| error.kind == ErrorKind::ReadOnly) {
+        if with_suffix(path, JOURNAL_SUFFIX).exists()
+            && read_only(path).is_err_and(|error| error.kind == ErrorKind::ReadOnly)
+        {
             let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
             first_read(Connection::open_with_flags(paths::full(path), flags)?)?;
         }

@@ -9,13 +9,19 @@ use super::{ChatFile, StoredFile};
 use crate::{Error, limits};
 
 /// Something beside a file on disk that its chats depend on, whether or not it is there. Paths start at the file's folder.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Neighbour {
     File(String),
     /// The lines of a file that have some text in them.
-    Lines { path: String, text: String },
+    Lines {
+        path: String,
+        text: String,
+    },
     /// The names in a folder, down to some depth.
-    Folder { path: String, depth: usize },
+    Folder {
+        path: String,
+        depth: usize,
+    },
     /// The names of the pictures around the file.
     Pictures,
 }
@@ -32,7 +38,9 @@ impl ChatFile {
         self.note(Neighbour::Lines { path: path.to_owned(), text: text.to_owned() });
         let mut whole = String::new();
         let most = limits::CONVERSATION_BYTES as u64;
-        self.find_neighbour(path)?.with_text(|all| all.take(most).read_to_string(&mut whole).map_err(Error::reading)).ok()?;
+        self.find_neighbour(path)?
+            .with_text(|all| all.take(most).read_to_string(&mut whole).map_err(Error::reading))
+            .ok()?;
         Some(whole.lines().filter(|line| line.contains(text)).map(str::to_owned).collect())
     }
 
@@ -54,7 +62,8 @@ impl ChatFile {
             let entries = walkdir::WalkDir::new(own_folder.join(folder)).max_depth(depth).into_iter().flatten();
             let wanted =
                 entries.filter(|entry| entry.file_name().to_str().is_some_and(&is_wanted) && entry.path().is_file());
-            let paths = wanted.filter_map(|entry| Some(entry.path().strip_prefix(&own_folder).ok()?.to_str()?.to_owned()));
+            let paths =
+                wanted.filter_map(|entry| Some(entry.path().strip_prefix(&own_folder).ok()?.to_str()?.to_owned()));
             return paths.filter_map(|path| self.neighbour(&path)).collect();
         }
         let Some(folder) = self.name_in_archive(folder) else { return Vec::new() };

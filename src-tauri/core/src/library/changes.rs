@@ -83,7 +83,9 @@ impl Store<'_> {
                 Some(old) => reading.tree = old.tree.clone(),
                 None if reading.has_file => self.read_again(row, &mut reading.digest)?,
                 // It was kept from a window after the redaction, which had the words.
-                None => reading.tree = Tree::merged(vec![reading.tree.clone(), before.chat.clone()]).unwrap_or_default(),
+                None => {
+                    reading.tree = Tree::merged(vec![reading.tree.clone(), before.chat.clone()]).unwrap_or_default()
+                }
             }
         }
         for dated in chat.changes.iter_mut() {
@@ -93,7 +95,10 @@ impl Store<'_> {
             }
         }
         for (picture, url) in &before.picture_addresses {
-            self.execute("UPDATE OR IGNORE pictures SET url = ? WHERE rowid = ? AND conversation_id = ?", params![url, picture, row])?;
+            self.execute(
+                "UPDATE OR IGNORE pictures SET url = ? WHERE rowid = ? AND conversation_id = ?",
+                params![url, picture, row],
+            )?;
         }
         self.write_pictures(row, before.held_pictures.clone().unwrap_or_default())?;
         self.rewrite(row, readings, &[chat], self.layout_of(row)?).map(drop)
@@ -121,9 +126,15 @@ impl Store<'_> {
             return Ok(());
         }
         if let Some(held) = &self.state.held_pictures {
-            lock(held).get_mut(&row).into_iter().flatten().for_each(|picture| _ = redaction.text(picture.pointer_mut()));
+            lock(held)
+                .get_mut(&row)
+                .into_iter()
+                .flatten()
+                .for_each(|picture| _ = redaction.text(picture.pointer_mut()));
         }
-        for (picture, mut url) in self.select::<(i64, String)>("SELECT rowid, url FROM pictures WHERE conversation_id = ?", [row])? {
+        for (picture, mut url) in
+            self.select::<(i64, String)>("SELECT rowid, url FROM pictures WHERE conversation_id = ?", [row])?
+        {
             if redaction.text(&mut url) > 0 {
                 self.execute("UPDATE OR REPLACE pictures SET url = ? WHERE rowid = ?", params![url, picture])?;
             }

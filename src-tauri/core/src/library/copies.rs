@@ -6,9 +6,9 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::writer::select;
 use super::{Entry, Growth, Snapshot, SourceFile, Store};
+use crate::Error;
 use crate::database::{self, Pictures};
 use crate::model::{Collection, CopyKeys, KeyKind, Tree, record};
-use crate::Error;
 
 struct Stored<'a> {
     database: &'a Connection,
@@ -24,7 +24,8 @@ impl Collection for Stored<'_> {
     }
 
     fn has_name(&mut self, chat: i64) -> Result<bool, Error> {
-        let mut find = self.database.prepare_cached("SELECT 1 FROM copy_keys WHERE conversation_id = ? AND kind = ?")?;
+        let mut find =
+            self.database.prepare_cached("SELECT 1 FROM copy_keys WHERE conversation_id = ? AND kind = ?")?;
         Ok(find.exists(params![chat, KeyKind::Name as u8])?)
     }
 
@@ -34,10 +35,13 @@ impl Collection for Stored<'_> {
 
     fn starts_alike(&mut self, chat: i64) -> Result<bool, Error> {
         if is_removed(chat) {
-            let mut find = self.database.prepare_cached("SELECT bytes, digest FROM removed WHERE conversation_id = ?")?;
+            let mut find =
+                self.database.prepare_cached("SELECT bytes, digest FROM removed WHERE conversation_id = ?")?;
             let removed: Option<(u32, String)> = find.query_row([chat], |row| row.try_into()).optional()?;
             let script = self.new.script();
-            let starts = |(bytes, digest): (u32, String)| script.get(..bytes as usize).is_some_and(|start| record::digest([start]) == digest);
+            let starts = |(bytes, digest): (u32, String)| {
+                script.get(..bytes as usize).is_some_and(|start| record::digest([start]) == digest)
+            };
             return Ok(removed.is_some_and(starts));
         }
         Ok(database::load(self.database, chat, Pictures::None)?.starts_like(self.new.clone()))
@@ -85,7 +89,10 @@ impl Store<'_> {
             return Ok(None);
         }
         if entry.keys.has_name() {
-            self.execute("DELETE FROM copy_keys WHERE conversation_id = ? AND kind = ?", params![earlier.row, KeyKind::Name as u8])?;
+            self.execute(
+                "DELETE FROM copy_keys WHERE conversation_id = ? AND kind = ?",
+                params![earlier.row, KeyKind::Name as u8],
+            )?;
         }
         Ok(Some(earlier.row))
     }

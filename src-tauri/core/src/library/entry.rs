@@ -90,7 +90,8 @@ impl Entry {
 
 pub(super) fn parts_as_json(node: &Node) -> String {
     let parts = node.parts.iter().filter(|part| !matches!(part, Part::Text(text) if text.is_empty()));
-    serde_json::to_string(&parts.map(PartRecord::from).collect::<Vec<_>>()).expect("strings and numbers always serialise")
+    serde_json::to_string(&parts.map(PartRecord::from).collect::<Vec<_>>())
+        .expect("strings and numbers always serialise")
 }
 
 /// Times count to the millisecond, as they are stored.
@@ -104,7 +105,8 @@ fn digest(tree: &Tree, parts: &[String], notices: &str) -> String {
     hash.write(&bytes);
     for (node, parts) in tree.nodes.iter().zip(parts) {
         bytes.clear();
-        let about = (&node.id, node.parent, node.speaker, millis(node.created_at), &node.model, node.usage, node.stands_apart);
+        let about =
+            (&node.id, node.parent, node.speaker, millis(node.created_at), &node.model, node.usage, node.stands_apart);
         bytes = postcard::to_extend(&about, bytes).expect("strings and numbers always serialise");
         hash.write(&bytes);
         hash.write(parts.as_bytes());

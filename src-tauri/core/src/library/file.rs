@@ -90,5 +90,9 @@ pub(super) fn wipe(path: &Path) -> Result<(), Error> {
 
 fn empty_log(connection: &Connection) -> Result<(), Error> {
     let is_blocked: bool = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
-    if is_blocked { Err(Error::from(ErrorKind::DatabaseInUse).because("another program is reading it")) } else { Ok(()) }
+    if is_blocked {
+        Err(Error::from(ErrorKind::DatabaseInUse).because("another program is reading it"))
+    } else {
+        Ok(())
+    }
 }

@@ -130,7 +130,11 @@ impl Library {
 
     /// Runs `work` in one transaction, which counts only if it commits the writer. With `may_create`, a missing file is
     /// made, and goes again unless that happens.
-    pub(crate) fn with_writer<T>(&self, may_create: bool, work: impl FnOnce(Writer) -> Result<T, Error>) -> Result<T, Error> {
+    pub(crate) fn with_writer<T>(
+        &self,
+        may_create: bool,
+        work: impl FnOnce(Writer) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         match &*self.0 {
             Storage::File { path, writing, .. } => {
                 let _writing = lock(writing);

@@ -21,7 +21,9 @@ pub(super) fn row_of(database: &Connection, id: &str) -> Result<i64, Error> {
     };
     let mut found = rows("SELECT conversation_id, chat_id, false FROM trees WHERE chat_id = ?")?;
     if found.is_empty() {
-        found = rows("SELECT conversation_id, chat_id, false FROM chat_ids JOIN trees USING (conversation_id) WHERE id = ?")?;
+        found = rows(
+            "SELECT conversation_id, chat_id, false FROM chat_ids JOIN trees USING (conversation_id) WHERE id = ?",
+        )?;
     }
     if found.is_empty() && id.chars().count() >= SHORTEST_ID_START {
         found = rows(

@@ -90,7 +90,8 @@ fn drop_flat_rows(database: &Connection) -> Result<(), Error> {
 /// refresh reads every source again, and replaces that where nothing would be lost.
 fn from_second_version(store: &mut Store<'_>) -> Result<(), Error> {
     let database = store.database;
-    let trees: Vec<(i64, bool, bool)> = store.select("SELECT conversation_id, has_branch_rows, shows_tools FROM trees", [])?;
+    let trees: Vec<(i64, bool, bool)> =
+        store.select("SELECT conversation_id, has_branch_rows, shows_tools FROM trees", [])?;
     let keys: Vec<(String, Option<i64>)> = store.select("SELECT key, conversation_id FROM copy_keys", [])?;
     let sources: Vec<(String,)> = store.select("SELECT path FROM sources", [])?;
     let mut chats = Vec::new();

@@ -63,7 +63,9 @@ struct OwnNode {
 impl Reading {
     /// All of them as one chat. What a file gives now counts before what only the library still has.
     pub fn merged(readings: &[Self]) -> Option<Tree> {
-        let merged = |has_file| Tree::merged(readings.iter().filter(|it| it.has_file == has_file).map(|it| it.tree.clone()).collect());
+        let merged = |has_file| {
+            Tree::merged(readings.iter().filter(|it| it.has_file == has_file).map(|it| it.tree.clone()).collect())
+        };
         let millis = |tree: &Tree| tree.head.updated_at.map(|time| time.timestamp_millis());
         match (merged(true), merged(false)) {
             (Some(given), Some(kept)) if millis(&kept) > millis(&given) => Some(kept.with_older(given)),

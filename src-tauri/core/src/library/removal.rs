@@ -40,7 +40,10 @@ impl Store<'_> {
                 Some(held) => lock(held).get(&row).cloned().unwrap_or_default(),
                 None => {
                     let stored = self.select("SELECT url, bytes FROM pictures WHERE conversation_id = ?", [row])?;
-                    stored.into_iter().filter_map(|(url, bytes)| Some(Picture::new(url, PictureFile::from_bytes(bytes)?))).collect()
+                    stored
+                        .into_iter()
+                        .filter_map(|(url, bytes)| Some(Picture::new(url, PictureFile::from_bytes(bytes)?)))
+                        .collect()
                 }
             };
             Ok(tree)

@@ -1,6 +1,6 @@
 //! Writes a chat's rows. Only those that differ are touched, so a long log that grows costs its new end.
 
-use rusqlite::types::{ToSqlOutput, ValueRef};
+use rusqlite::types::ValueRef;
 use rusqlite::{params, params_from_iter};
 
 use super::flat::Rows;
@@ -17,9 +17,14 @@ const NODE_COLUMNS: &str = "parent, source_id, role, created_at, model, input_to
 
 impl Store<'_> {
     pub(super) fn layout_of(&self, row: i64) -> Result<Layout, Error> {
-        let mut find = self.database.prepare_cached("SELECT has_branch_rows, shows_tools FROM trees WHERE conversation_id = ?")?;
+        let mut find =
+            self.database.prepare_cached("SELECT has_branch_rows, shows_tools FROM trees WHERE conversation_id = ?")?;
         let (has_branch_rows, shows_tools): (bool, bool) = find.query_row([row], |row| row.try_into())?;
-        Ok(Layout { has_branch_rows, tools: if shows_tools { Tools::Shown } else { Tools::Counted }, ..self.state.layout() })
+        Ok(Layout {
+            has_branch_rows,
+            tools: if shows_tools { Tools::Shown } else { Tools::Counted },
+            ..self.state.layout()
+        })
     }
 
     /// Stores a chat that has its id, under a row or a new one, which it returns.
@@ -36,7 +41,18 @@ impl Store<'_> {
         self.execute("DELETE FROM trees WHERE conversation_id = ?", [row])?;
         self.execute(
             "INSERT INTO trees VALUES (?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?)",
-            params![row, tree.id(), head.parent, head.project, current, layout.has_branch_rows, shows_tools, digest, notices, preamble],
+            params![
+                row,
+                tree.id(),
+                head.parent,
+                head.project,
+                current,
+                layout.has_branch_rows,
+                shows_tools,
+                digest,
+                notices,
+                preamble
+            ],
         )?;
         self.write_nodes(row, &tree, &parts)?;
         let glance = if tree.changes.is_empty() { glance } else { None };
@@ -44,7 +60,13 @@ impl Store<'_> {
     }
 
     /// Makes the list and the search go by a chat with its owner's changes made.
-    pub(super) fn describe(&mut self, row: i64, tree: &Tree, glance: Option<Glance>, sections: Option<Sections>) -> Result<(), Error> {
+    pub(super) fn describe(
+        &mut self,
+        row: i64,
+        tree: &Tree,
+        glance: Option<Glance>,
+        sections: Option<Sections>,
+    ) -> Result<(), Error> {
         self.write_glance(row, &Glance { id: tree.id(), ..glance.unwrap_or_else(|| Glance::of(tree)) })?;
         if self.state.purpose == Purpose::Memory {
             return self.execute("UPDATE trees SET words = NULL WHERE conversation_id = ?", [row]).map(drop);
@@ -82,11 +104,14 @@ impl Store<'_> {
         let values = |position: usize| node_values(&tree.nodes[position], times[position].as_deref(), &parts[position]);
         let mut is_stored = vec![false; tree.nodes.len()];
         let mut outdated = Vec::new();
-        let mut select = self.database.prepare_cached(&format!("SELECT {NODE_COLUMNS}, position FROM nodes WHERE conversation_id = ?"))?;
+        let mut select = self
+            .database
+            .prepare_cached(&format!("SELECT {NODE_COLUMNS}, position FROM nodes WHERE conversation_id = ?"))?;
         let mut stored = select.query([row])?;
         while let Some(stored) = stored.next()? {
             let position = stored.get::<_, u32>(11)? as usize;
-            let is_same = |position| (0..).zip(values(position)).all(|(column, value)| stored.get_ref(column) == Ok(value));
+            let is_same =
+                |position| (0..).zip(values(position)).all(|(column, value)| stored.get_ref(column) == Ok(value));
             match is_stored.get_mut(position) {
                 Some(is_stored) if is_same(position) => *is_stored = true,
                 _ => outdated.push(position as i64),
@@ -100,7 +125,7 @@ impl Store<'_> {
         ))?;
         for position in (0..tree.nodes.len()).filter(|position| !is_stored[*position]) {
             let place = [row, position as i64].map(ValueRef::Integer);
-            insert.execute(params_from_iter(place.into_iter().chain(values(position)).map(ToSqlOutput::Borrowed)))?;
+            insert.execute(params_from_iter(place.into_iter().chain(values(position))))?;
         }
         Ok(())
     }
@@ -126,7 +151,10 @@ impl Store<'_> {
                 continue;
             }
             match picture.load() {
-                Some(file) => added += self.execute("INSERT INTO pictures VALUES (?, ?, ?)", params![row, picture.pointer(), file.bytes])?,
+                Some(file) => {
+                    added += self
+                        .execute("INSERT INTO pictures VALUES (?, ?, ?)", params![row, picture.pointer(), file.bytes])?
+                }
                 None => missing += 1,
             }
         }
@@ -150,7 +178,8 @@ impl Store<'_> {
 /// In the order of [`NODE_COLUMNS`].
 fn node_values<'a>(node: &'a Node, created_at: Option<&'a str>, parts: &'a str) -> [ValueRef<'a>; 11] {
     let text = |text: Option<&'a str>| text.map_or(ValueRef::Null, ValueRef::from);
-    let number = |number: Option<u64>| number.map_or(ValueRef::Null, |it| ValueRef::Integer(it.try_into().unwrap_or(i64::MAX)));
+    let number =
+        |number: Option<u64>| number.map_or(ValueRef::Null, |it| ValueRef::Integer(it.try_into().unwrap_or(i64::MAX)));
     let usage = node.usage;
     [
         number(node.parent.map(|parent| parent as u64)),

@@ -58,7 +58,8 @@ impl Snapshot {
 
     /// Each chat's id, by its row.
     pub fn ids(&self) -> Result<HashMap<i64, String>, Error> {
-        let rows = self.read(|database| super::writer::select(database, "SELECT conversation_id, chat_id FROM trees", []))?;
+        let rows =
+            self.read(|database| super::writer::select(database, "SELECT conversation_id, chat_id FROM trees", []))?;
         Ok(rows.into_iter().collect())
     }
 

@@ -82,7 +82,10 @@ impl SourceFile {
     }
 
     pub(super) fn earlier_in_next_place(&self) -> Option<&Found> {
-        self.earlier.get(self.earlier_rows.get(&self.chats_given)?)?.iter().find(|found| found.place == self.chats_given)
+        self.earlier
+            .get(self.earlier_rows.get(&self.chats_given)?)?
+            .iter()
+            .find(|found| found.place == self.chats_given)
     }
 
     pub(super) fn had_one_chat(&self) -> bool {
@@ -121,7 +124,8 @@ impl Store<'_> {
         let emptied = "SELECT id, digest FROM source_files
             WHERE id IN (SELECT file_id FROM found_in WHERE conversation_id < 0)
             AND NOT EXISTS (SELECT 1 FROM found_in WHERE file_id = id AND conversation_id > 0)";
-        let emptied: HashMap<String, i64> = self.select(emptied, [])?.into_iter().map(|(id, digest)| (digest, id)).collect();
+        let emptied: HashMap<String, i64> =
+            self.select(emptied, [])?.into_iter().map(|(id, digest)| (digest, id)).collect();
         for id in emptied.values() {
             self.execute("UPDATE source_files SET stamp = json_remove(stamp, '$.neighbours') WHERE id = ?", [id])?;
         }
@@ -134,7 +138,8 @@ impl Store<'_> {
 
     /// The id and the stamp of each file that was read, by [its digest](SourceFile::digest).
     pub fn stamps(&self) -> Result<HashMap<String, (i64, Stamp)>, Error> {
-        let stamp = |(digest, id, json): (_, _, String)| (digest, (id, serde_json::from_str(&json).unwrap_or_default()));
+        let stamp =
+            |(digest, id, json): (_, _, String)| (digest, (id, serde_json::from_str(&json).unwrap_or_default()));
         Ok(self.select("SELECT digest, id, stamp FROM source_files", [])?.into_iter().map(stamp).collect())
     }
 
@@ -154,7 +159,15 @@ impl Store<'_> {
         let mut find = self.database.prepare_cached("SELECT id FROM source_files WHERE digest = ?")?;
         let id = find.query_row([digest], |row| row.get(0))?;
         let (earlier, earlier_rows) = Default::default();
-        let mut file = SourceFile { id, growth, lacks_pictures: false, is_read_in_place: false, earlier, earlier_rows, chats_given: 0 };
+        let mut file = SourceFile {
+            id,
+            growth,
+            lacks_pictures: false,
+            is_read_in_place: false,
+            earlier,
+            earlier_rows,
+            chats_given: 0,
+        };
         let sql = "SELECT conversation_id, reading, place, first_message FROM found_in WHERE file_id = ?";
         for (row, reading, place, first_message) in self.select::<(i64, String, u32, i64)>(sql, [id])? {
             file.earlier_rows.insert(place as usize, row);
@@ -173,7 +186,13 @@ impl Store<'_> {
         Ok(earlier.into_iter().map(|found| found.reading).collect())
     }
 
-    pub(super) fn note_found(&self, file: &mut SourceFile, row: i64, reading: &str, first_message: i64) -> Result<(), Error> {
+    pub(super) fn note_found(
+        &self,
+        file: &mut SourceFile,
+        row: i64,
+        reading: &str,
+        first_message: i64,
+    ) -> Result<(), Error> {
         self.take_earlier_readings(file, &[row])?;
         let values = params![file.id, row, reading, file.chats_given as i64, first_message];
         self.execute("INSERT OR IGNORE INTO found_in VALUES (?, ?, ?, ?, ?)", values)?;
@@ -185,7 +204,10 @@ impl Store<'_> {
     /// them, and they stay. If not, and if all of it was read without a fault, they were misread, and go. Returns
     /// the file's id.
     pub fn end_file(&mut self, mut file: SourceFile, stamp: &Stamp, was_read_whole: bool) -> Result<i64, Error> {
-        self.execute("UPDATE source_files SET stamp = ? WHERE id = ?", params![serde_json::json!(stamp).to_string(), file.id])?;
+        self.execute(
+            "UPDATE source_files SET stamp = ? WHERE id = ?",
+            params![serde_json::json!(stamp).to_string(), file.id],
+        )?;
         let were_misread = file.growth != Growth::Rewritten && was_read_whole && file.chats_given > 0;
         if file.growth != Growth::Rewritten && !were_misread {
             return Ok(file.id);
@@ -228,7 +250,10 @@ impl Store<'_> {
         let files = "UPDATE source_files SET stamp = json_remove(stamp, '$.read_with')
             WHERE id IN (SELECT file_id FROM found_in WHERE conversation_id = ? AND reading = ?)";
         self.execute(files, params![row, *digest])?;
-        self.execute("UPDATE found_in SET reading = reading || '!' WHERE conversation_id = ? AND reading = ?", params![row, *digest])?;
+        self.execute(
+            "UPDATE found_in SET reading = reading || '!' WHERE conversation_id = ? AND reading = ?",
+            params![row, *digest],
+        )?;
         digest.push('!');
         Ok(())
     }

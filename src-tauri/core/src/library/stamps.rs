@@ -97,7 +97,9 @@ impl Stamper {
                 }
                 Growth::Same
             }
-            Some(old) if old.bytes < bytes && old.edges.is_some() && old.edges == edges_at(old.bytes) => Growth::Appended,
+            Some(old) if old.bytes < bytes && old.edges.is_some() && old.edges == edges_at(old.bytes) => {
+                Growth::Appended
+            }
             _ => Growth::Rewritten,
         };
         (stamp, growth)
@@ -114,20 +116,29 @@ impl Stamper {
         match neighbour {
             Neighbour::File(path) => xxh3_64(size_and_time(&folder.join(path)).as_bytes()),
             Neighbour::Lines { path, text } => {
-                let whole = self.texts.entry(resolved(path)).or_insert_with_key(|path| fs::read_to_string(path).unwrap_or_default());
+                let whole = self
+                    .texts
+                    .entry(resolved(path))
+                    .or_insert_with_key(|path| fs::read_to_string(path).unwrap_or_default());
                 let line_at = |at: usize| whole[whole[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next();
                 let places = memchr::memmem::find_iter(whole.as_bytes(), text);
                 xxh3_64(places.filter_map(line_at).collect::<String>().as_bytes())
             }
             Neighbour::Folder { path, depth } => {
                 let whole_folder = Neighbour::Folder { path: String::new(), depth: *depth };
-                *self.listings.entry((resolved(path), whole_folder)).or_insert_with_key(|(path, _)| names(path, *depth, |_| true))
+                *self
+                    .listings
+                    .entry((resolved(path), whole_folder))
+                    .or_insert_with_key(|(path, _)| names(path, *depth, |_| true))
             }
             Neighbour::Pictures => {
                 let is_picture = |path: &Path| {
                     path.extension().is_some_and(|own| PICTURE_EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it)))
                 };
-                *self.listings.entry((folder.to_owned(), Neighbour::Pictures)).or_insert_with(|| names(folder, PICTURE_DEPTH, is_picture))
+                *self
+                    .listings
+                    .entry((folder.to_owned(), Neighbour::Pictures))
+                    .or_insert_with(|| names(folder, PICTURE_DEPTH, is_picture))
             }
         }
     }
@@ -135,6 +146,7 @@ impl Stamper {
 
 /// A digest of the wanted names in a folder, in any order.
 fn names(folder: &Path, depth: usize, is_wanted: impl Fn(&Path) -> bool) -> u64 {
-    let entries = walkdir::WalkDir::new(folder).max_depth(depth).into_iter().flatten().filter(|entry| is_wanted(entry.path()));
+    let entries =
+        walkdir::WalkDir::new(folder).max_depth(depth).into_iter().flatten().filter(|entry| is_wanted(entry.path()));
     entries.map(|entry| xxh3_64(entry.file_name().as_encoded_bytes())).fold(0, u64::wrapping_add)
 }

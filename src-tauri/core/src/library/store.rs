@@ -35,7 +35,12 @@ impl Outcome {
 
 impl Store<'_> {
     /// `file` is what the entry was read from, if a refresh can read that again.
-    pub fn store(&mut self, mut entry: Entry, mut file: Option<&mut SourceFile>, takes_back_removed: bool) -> Result<Outcome, Error> {
+    pub fn store(
+        &mut self,
+        mut entry: Entry,
+        mut file: Option<&mut SourceFile>,
+        takes_back_removed: bool,
+    ) -> Result<Outcome, Error> {
         let mut copies = self.copies_of(&entry, file.as_deref())?;
         if takes_back_removed {
             copies.extract_if(.., |row| is_removed(*row)).try_for_each(|row| self.forget_removal(row))?;
@@ -92,7 +97,8 @@ impl Store<'_> {
         let id = self.free_id(&entry.tree)?;
         entry.tree.lasting_id = Some(id.clone());
         // A sub-agent that comes after its session was redacted is redacted too.
-        let of_session = self.parent_of(&entry.tree)?.map(|parent| database::changes(self.database, parent)).transpose()?;
+        let of_session =
+            self.parent_of(&entry.tree)?.map(|parent| database::changes(self.database, parent)).transpose()?;
         entry.tree.changes.extend(of_session.into_iter().flatten().filter(|dated| dated.change.is_redaction()));
         let (digest, layout) = (entry.digest.clone(), entry.layout);
         let row = if entry.tree.changes.is_empty() {
@@ -123,9 +129,9 @@ impl Store<'_> {
         // A log that names an earlier file which is gone lacks turns, though it has only grown itself.
         let is_whole = !entry.tree.all_notices().has(NoticeKind::MissingEarlierLog);
         let growth = match &file {
- Some(file) if is_whole => file.growth,
- _ => Growth::Rewritten,
-};
+            Some(file) if is_whole => file.growth,
+            _ => Growth::Rewritten,
+        };
         let earlier = file.map_or(Ok(Vec::new()), |file| self.take_earlier_readings(file, copies))?;
         if growth != Growth::Same && !earlier.is_empty() {
             entry = self.with_lost_head(row, entry)?;
@@ -195,7 +201,10 @@ impl Store<'_> {
     /// Moves what hangs on a chat to another that it has turned out to be.
     fn absorb(&mut self, copy: i64, row: i64) -> Result<(), Error> {
         for table in ["copy_keys", "chat_ids", "pictures", "found_in", "changes"] {
-            self.execute(&format!("UPDATE OR IGNORE {table} SET conversation_id = ? WHERE conversation_id = ?"), [row, copy])?;
+            self.execute(
+                &format!("UPDATE OR IGNORE {table} SET conversation_id = ? WHERE conversation_id = ?"),
+                [row, copy],
+            )?;
         }
         if let Some(held) = &self.state.held_pictures {
             let pictures = super::handle::lock(held).remove(&copy);
@@ -217,7 +226,13 @@ impl Store<'_> {
 
     /// Stores the chat that some readings give, without what its owner has redacted. `earlier` are the chats whose
     /// changes it takes over. Returns whether its words changed.
-    pub(super) fn rewrite(&mut self, row: i64, mut readings: Vec<Reading>, earlier: &[Tree], layout: Layout) -> Result<bool, Error> {
+    pub(super) fn rewrite(
+        &mut self,
+        row: i64,
+        mut readings: Vec<Reading>,
+        earlier: &[Tree],
+        layout: Layout,
+    ) -> Result<bool, Error> {
         let redaction = Redaction::of_changes(earlier.iter().flat_map(|chat| &chat.changes).map(|it| &it.change));
         for reading in &mut readings {
             redaction.apply(&mut reading.tree);
@@ -225,7 +240,8 @@ impl Store<'_> {
         }
         // What no file gives any more is kept as one reading, so that those do not pile up.
         if readings.iter().filter(|reading| !reading.has_file).count() > 1 {
-            let kept = Tree::merged(readings.extract_if(.., |it| !it.has_file).map(|it| it.tree).collect()).unwrap_or_default();
+            let kept = Tree::merged(readings.extract_if(.., |it| !it.has_file).map(|it| it.tree).collect())
+                .unwrap_or_default();
             let Entry { tree, digest, .. } = Entry::known_by(kept, CopyKeys::default(), layout);
             readings.push(Reading { digest, tree, has_file: false });
         }

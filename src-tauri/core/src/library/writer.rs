@@ -144,7 +144,8 @@ impl Writer {
     pub fn commit(self) -> Result<(), Error> {
         let (path, is_output) = (self.state.path.clone(), self.state.purpose == Purpose::Output);
         if !self.finish()? {
-            let error = Error::from(ErrorKind::DatabaseInUse).because("it made the file meanwhile, and nothing was added");
+            let error =
+                Error::from(ErrorKind::DatabaseInUse).because("it made the file meanwhile, and nothing was added");
             return Err(error.in_file(path.display()));
         }
         if is_output { file::wipe(&path) } else { Ok(()) }
@@ -197,7 +198,7 @@ impl Store<'_> {
     /// The rows that such a statement gives, each as a tuple.
     pub(super) fn select<T>(&self, sql: &str, values: impl rusqlite::Params) -> Result<Vec<T>, Error>
     where
-        T: for<'a, 'b> TryFrom<&'a rusqlite::Row<'b>, Error = rusqlite::Error>,
+        T: for<'a> TryFrom<&'a rusqlite::Row<'a>, Error = rusqlite::Error>,
     {
         select(self.database, sql, values)
     }
@@ -205,7 +206,7 @@ impl Store<'_> {
 
 pub(super) fn select<T>(database: &Connection, sql: &str, values: impl rusqlite::Params) -> Result<Vec<T>, Error>
 where
-    T: for<'a, 'b> TryFrom<&'a rusqlite::Row<'b>, Error = rusqlite::Error>,
+    T: for<'a> TryFrom<&'a rusqlite::Row<'a>, Error = rusqlite::Error>,
 {
     Ok(database.prepare_cached(sql)?.query_map(values, |row| T::try_from(row))?.collect::<Result<_, _>>()?)
 }

@@ -30,12 +30,14 @@ impl Tree {
                     Part::Artifact(artifact) => {
                         let original = std::mem::take(&mut artifact.text);
                         let before = || versions.get(&artifact.id).map(|before| before.rewritten.clone());
-                        artifact.text = rewrite(index, &artifact.language, &original).or_else(before).unwrap_or_default();
+                        artifact.text =
+                            rewrite(index, &artifact.language, &original).or_else(before).unwrap_or_default();
                         (&artifact.id, Version { original, rewritten: artifact.text.clone() })
                     }
                     Part::Edit(edit) => {
                         let before = versions.get(&edit.id).cloned().unwrap_or_default();
-                        let Some(version) = rewrite_edit(edit, &before, |language, text| rewrite(index, language, text))
+                        let Some(version) =
+                            rewrite_edit(edit, &before, |language, text| rewrite(index, language, text))
                         else {
                             continue;
                         };
@@ -51,7 +53,11 @@ impl Tree {
 }
 
 /// The artifact after the edit. `None` if the edit does not fit.
-fn rewrite_edit(edit: &mut Edit, before: &Version, mut rewrite: impl FnMut(&str, &str) -> Option<String>) -> Option<Version> {
+fn rewrite_edit(
+    edit: &mut Edit,
+    before: &Version,
+    mut rewrite: impl FnMut(&str, &str) -> Option<String>,
+) -> Option<Version> {
     let mut original = before.original.clone();
     if !edit.apply(&mut original) {
         for text in [&mut edit.old, &mut edit.new] {

@@ -77,7 +77,8 @@ impl Tree {
 
     /// Each branch as a conversation, made only when it is asked for.
     pub(crate) fn branches(&self, tools: Tools) -> impl Iterator<Item = Conversation> {
-        self.split(tools).map(move |(tree, branch)| Conversation { branch, ..tree.conversation_to(tree.current, tools) })
+        self.split(tools)
+            .map(move |(tree, branch)| Conversation { branch, ..tree.conversation_to(tree.current, tools) })
     }
 
     /// Each branch as a tree of its own, made only when it is asked for, and its place if there are several. Since
@@ -108,7 +109,8 @@ impl Tree {
     }
 
     fn only_branch(&self, end: usize) -> Self {
-        let in_line = |(place, index): (usize, usize)| Node { parent: place.checked_sub(1), ..self.nodes[index].clone() };
+        let in_line =
+            |(place, index): (usize, usize)| Node { parent: place.checked_sub(1), ..self.nodes[index].clone() };
         let nodes: Vec<_> = self.path(end).into_iter().enumerate().map(in_line).collect();
         let (head, pictures, preamble) = (self.head.clone(), self.pictures.clone(), self.preamble.clone());
         let (notices, current) = (self.notices.clone(), nodes.len().saturating_sub(1));

@@ -57,9 +57,11 @@ impl Tree {
         let parts = || opening.iter().flat_map(|turn| turn.parts()).filter(|part| !part.is_tool());
         let texts = parts().filter_map(|part| if let Part::Text(text) = part { Some(text) } else { None });
         let pieces = texts.flat_map(|text| markdown::segments::split(text, true));
-        let prose = pieces.filter_map(|piece| if let crate::Segment::Text { text } = piece.segment { Some(text) } else { None });
+        let prose = pieces
+            .filter_map(|piece| if let crate::Segment::Text { text } = piece.segment { Some(text) } else { None });
         let mut lines = prose.chain(parts().flat_map(Part::texts)).flat_map(str::lines);
-        let is_words = |line: &&str| line.contains(char::is_alphanumeric) && !line.starts_with("*[") && !line.starts_with("```");
+        let is_words =
+            |line: &&str| line.contains(char::is_alphanumeric) && !line.starts_with("*[") && !line.starts_with("```");
         let words = excerpt(&lines.find(is_words).unwrap_or(&self.head.title).replace('`', ""));
         let cut = &words[..words.floor_char_boundary(NAME_BYTES)];
         match cut.rsplit_once(' ') {

@@ -35,7 +35,6 @@ pub use search::Search;
 pub(crate) use sites::SITE_NAMES;
 pub use sites::site_name;
 pub use tools::ToolKind;
-pub(crate) use tools::diff;
 pub use tree::{Head, Node, Speaker, Tree, Usage};
 pub use turns::Turn;
 pub(crate) use turns::{Tools, TurnCounter};

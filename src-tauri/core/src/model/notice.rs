@@ -134,7 +134,8 @@ impl NoticeKind {
             | UnclosedFence | UnappliedEdits | NewestBranch | UngroupedExchanges | GroupedByTitle
             | ShortenedAnswers | PromptsOnly | SlimExport | UnknownPrefix | UnclearDates | WrappedJson
             | BrokenCharacters | MissingImages | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape
-            | UnchangedFiles | EditedFiles | FormulasAsTex | MissingGlyphs | UndrawnImages | NothingRedacted | SlimmerCopies => false,
+            | UnchangedFiles | EditedFiles | FormulasAsTex | MissingGlyphs | UndrawnImages | NothingRedacted
+            | SlimmerCopies => false,
         }
     }
 }

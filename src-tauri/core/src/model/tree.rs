@@ -24,8 +24,6 @@ pub struct Head {
     pub parent: Option<String>,
     /// An agent's working folder, or a service's project or custom assistant.
     pub project: String,
-    /// For a sub-agent's chat: the source's id of the chat that started it, or empty if the source does not say.
-    pub parent: Option<String>,
     /// When it began. If a reader leaves it out, the time of the first message stands in.
     pub created_at: Option<Timestamp>,
     /// When it last changed. If a reader leaves it out, the time of the last message stands in.
@@ -277,7 +275,8 @@ impl Tree {
     }
 
     pub(crate) fn unpack(bytes: &[u8]) -> Option<Self> {
-        let (head, nodes, current, preamble, notices, origin, lasting_id, changes) = postcard::from_bytes(bytes).ok()?;
+        let (head, nodes, current, preamble, notices, origin, lasting_id, changes) =
+            postcard::from_bytes(bytes).ok()?;
         let changes = serde_json::from_str(changes).ok()?;
         Some(Self { head, nodes, current, preamble, notices, origin, lasting_id, changes, ..Self::default() })
     }

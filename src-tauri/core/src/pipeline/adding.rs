@@ -65,7 +65,9 @@ pub(crate) struct Tally {
 impl Tally {
     pub fn count(&mut self, outcome: Outcome) {
         match outcome.row() {
-            Some(row) => _ = self.outcomes.entry(row).and_modify(|known| *known = outcome.max(*known)).or_insert(outcome),
+            Some(row) => {
+                _ = self.outcomes.entry(row).and_modify(|known| *known = outcome.max(*known)).or_insert(outcome)
+            }
             None => self.account.file_notices.add(NoticeKind::RemovedChats, 1),
         }
     }
@@ -139,10 +141,13 @@ impl Run<'_> {
     fn refresh(&mut self) -> Result<(), Error> {
         let mut alike: BTreeMap<String, (Source, Vec<Input>, Vec<PathBuf>)> = BTreeMap::new();
         for source in self.sources.clone() {
-            let (_, inputs, agents) = alike.entry(source.options()).or_insert_with(|| (source.clone(), Vec::new(), Vec::new()));
+            let (_, inputs, agents) =
+                alike.entry(source.options()).or_insert_with(|| (source.clone(), Vec::new(), Vec::new()));
             match source.path {
                 Some(path) if path.exists() => inputs.push(Input::Path(path)),
-                Some(path) => self.tally.account.errors.push(Error::from(ErrorKind::MissingSource).in_file(path.display())),
+                Some(path) => {
+                    self.tally.account.errors.push(Error::from(ErrorKind::MissingSource).in_file(path.display()))
+                }
                 None => *agents = Library::agents_folders(),
             }
         }
@@ -167,12 +172,16 @@ impl Run<'_> {
         let paths = inputs.iter().filter_map(|input| if let Input::Path(path) = input { Some(path) } else { None });
         let paths: Vec<_> = paths.filter(|path| path.is_dir() || (path.is_file() && !is_refused(path))).collect();
         self.writer.run(|store| {
-            paths.into_iter().try_for_each(|path| store.remember(&Source { path: Some(path.clone()), ..source.clone() }))?;
+            paths
+                .into_iter()
+                .try_for_each(|path| store.remember(&Source { path: Some(path.clone()), ..source.clone() }))?;
             if *agents {
                 store.remember(&source)?;
             }
             // The agents' folders were once remembered one by one.
-            let is_among_agents = |known: &&Source| known.options() == source.options() && known.path.as_ref().is_some_and(|it| folders.contains(it));
+            let is_among_agents = |known: &&Source| {
+                known.options() == source.options() && known.path.as_ref().is_some_and(|it| folders.contains(it))
+            };
             self.sources.iter().filter(is_among_agents).try_for_each(|known| store.forget(known.path.as_deref()))?;
             store.forget_emptied_files()
         })
@@ -181,7 +190,8 @@ impl Run<'_> {
     fn read(&mut self, source: &Source, named: Vec<Input>, agents: Vec<PathBuf>) -> Result<(), Error> {
         let folders: HashSet<_> = named.iter().map(Input::name).filter(|name| Path::new(name).is_dir()).collect();
         let of_agents: HashSet<_> = agents.iter().map(|path| name_of(path)).collect();
-        let (inputs, changed) = self.list(source, named.into_iter().chain(agents.into_iter().map(Input::Path)).collect())?;
+        let (inputs, changed) =
+            self.list(source, named.into_iter().chain(agents.into_iter().map(Input::Path)).collect())?;
         let (mut account, mut files) = self.store_chats(source, &inputs, &changed)?;
 
         // A folder without chats may get some, and an agent that has none yet is no fault.
@@ -190,14 +200,17 @@ impl Run<'_> {
             let file = error.file.replace(std::path::MAIN_SEPARATOR, "/");
             !(is_no_chat(error.kind) && (of_agents.contains(&file) || (may_be_empty && folders.contains(&error.file))))
         });
-        let mut neighbours: HashMap<_, _> = inputs.sources.iter().map(|it| (&*it.file.name, it.neighbours_asked_for())).collect();
+        let mut neighbours: HashMap<_, _> =
+            inputs.sources.iter().map(|it| (&*it.file.name, it.neighbours_asked_for())).collect();
         let mut faults: HashMap<&str, Vec<ErrorKind>> = HashMap::new();
         for error in &account.errors {
             holder(&changed, &error.file).into_iter().for_each(|name| faults.entry(name).or_default().push(error.kind));
         }
         for (name, Changed { path, stamp, growth, .. }) in &changed {
             let (digest, faults) = (SourceFile::digest(path), faults.remove(&**name).unwrap_or_default());
-            let file = files.remove(&**name).map_or_else(|| self.writer.run(|store| store.begin_file(&digest, *growth)), Ok)?;
+            let file = files
+                .remove(&**name)
+                .map_or_else(|| self.writer.run(|store| store.begin_file(&digest, *growth)), Ok)?;
             let mut asked_for = neighbours.remove(&**name).unwrap_or_default();
             asked_for.extend((file.lacks_pictures && file.is_read_in_place).then_some(Neighbour::Pictures));
             let mut stamp = stamp.clone();
@@ -218,18 +231,24 @@ impl Run<'_> {
     fn list(&mut self, source: &Source, inputs: Vec<Input>) -> Result<(Inputs, BTreeMap<String, Changed>), Error> {
         let named: HashSet<_> = inputs.iter().map(Input::name).collect();
         let has_own_format = |known: &&Source| known.reader.is_some() && known.reader != source.reader;
-        let read_otherwise: HashSet<_> = self.sources.iter().filter(has_own_format).filter_map(|it| it.path.as_deref()).collect();
+        let read_otherwise: HashSet<_> =
+            self.sources.iter().filter(has_own_format).filter_map(|it| it.path.as_deref()).collect();
         let (options, mut changed, mut unchanged) = (source.options(), BTreeMap::new(), Vec::new());
         let inputs = Inputs::open_where(inputs, &mut |path, metadata| {
             let name = name_of(path);
             // Closing a handle on the library's file would release its lock.
             let is_own = self.own_file.as_deref() == Some(path);
-            if is_own || changed.contains_key(&name) || (read_otherwise.contains(path) && !named.contains(&path.display().to_string())) {
+            if is_own
+                || changed.contains_key(&name)
+                || (read_otherwise.contains(path) && !named.contains(&path.display().to_string()))
+            {
                 return false;
             }
             let earlier = self.stamps.get(&SourceFile::digest(path));
             match earlier {
-                Some((file, stamp)) if !self.addition.force && self.stamper.is_unchanged(path, metadata, stamp, &options) => {
+                Some((file, stamp))
+                    if !self.addition.force && self.stamper.is_unchanged(path, metadata, stamp, &options) =>
+                {
                     unchanged.push(*file);
                     false
                 }
@@ -241,7 +260,10 @@ impl Run<'_> {
             }
         });
         for file in unchanged {
-            self.writer.run(|store| store.chats_in(file))?.into_iter().for_each(|row| self.tally.count(Outcome::Unchanged(row)));
+            self.writer
+                .run(|store| store.chats_in(file))?
+                .into_iter()
+                .for_each(|row| self.tally.count(Outcome::Unchanged(row)));
         }
         Ok((inputs, changed))
     }
@@ -265,7 +287,8 @@ impl Run<'_> {
             // A sub-agent goes with its session, which may come later.
             if is_chosen || (tree.head.parent.is_some() && filter.accepts_head(&tree.head, true, &Default::default())) {
                 outbox.account.conversation_notices.merge(&tree.all_notices());
-                let (is_in_known_file, bytes) = (holder(changed, &tree.origin).is_some_and(|it| !changed[it].is_new), tree.text_bytes());
+                let (is_in_known_file, bytes) =
+                    (holder(changed, &tree.origin).is_some_and(|it| !changed[it].is_new), tree.text_bytes());
                 let entry = Entry::new(tree, layout);
                 let is_probably_stored = is_in_known_file || known.contains(&entry.digest);
                 outbox.push((if is_probably_stored { entry } else { entry.prepared() }, is_chosen), bytes);
@@ -276,7 +299,11 @@ impl Run<'_> {
         let (mut stored, mut waiting) = (Ok(()), Vec::new());
         let pass = Pass { options: &options, wanted: Wanted::EVERYTHING, filter, merges_copies: false };
         let account = each_of_inputs(inputs, pass, &take, |(entry, is_chosen)| {
-            if is_chosen { stored = self.store(entry, changed, &mut files) } else { waiting.push(entry) }
+            if is_chosen {
+                stored = self.store(entry, changed, &mut files)
+            } else {
+                waiting.push(entry)
+            }
             if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         stored?;
@@ -288,7 +315,12 @@ impl Run<'_> {
         Ok((account, files))
     }
 
-    fn store<'c>(&mut self, entry: Entry, changed: &'c BTreeMap<String, Changed>, files: &mut HashMap<&'c str, SourceFile>) -> Result<(), Error> {
+    fn store<'c>(
+        &mut self,
+        entry: Entry,
+        changed: &'c BTreeMap<String, Changed>,
+        files: &mut HashMap<&'c str, SourceFile>,
+    ) -> Result<(), Error> {
         // A chat from another library is no reading of a file: it is all that a file once gave.
         let name = if entry.is_from_database() { None } else { holder(changed, &entry.tree.origin) };
         let is_sub_agent = entry.tree.head.parent.is_some();

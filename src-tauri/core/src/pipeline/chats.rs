@@ -11,8 +11,8 @@ use crate::library::Library;
 use crate::model::{Head, Tools, Tree, View};
 use crate::readers::kit::Wanted;
 use crate::{
-    Account, Branch, Branches, Choice, Conversation, Destination, Error, ErrorKind, Format, Inputs, NoticeKind, ReadOptions,
-    Saved, WriteOptions, paths,
+    Account, Branch, Branches, Choice, Conversation, Destination, Error, ErrorKind, Format, Inputs, NoticeKind,
+    ReadOptions, Saved, WriteOptions, paths,
 };
 
 /// The chats of some [`Inputs`], of a [`Library`] or of a list of trees, and what is wanted of them. Copies of a chat
@@ -90,7 +90,8 @@ impl Inputs {
     pub fn read_all(&self, options: &ReadOptions) -> (Vec<Conversation>, Account) {
         let (choice, mut conversations) = (Choice::default(), Vec::new());
         let pass = Pass { options, wanted: options.wanted(), filter: &choice.filter, merges_copies: true };
-        let conversation = |tree: Tree, branch| Conversation { id: Some(tree.id()), branch, ..tree.on_screen(Tools::Shown) };
+        let conversation =
+            |tree: Tree, branch| Conversation { id: Some(tree.id()), branch, ..tree.on_screen(Tools::Shown) };
         let take = |tree, outbox: &mut Outbox<'_, _>| each_branch(tree, &choice, options.view(), outbox, conversation);
         let account = super::origin::each_of_inputs(self, pass, &take, |conversation| {
             conversations.push(conversation);
@@ -115,7 +116,12 @@ impl Chats {
         own.into_iter().chain(self.protected.iter().cloned()).collect()
     }
 
-    pub(crate) fn each<T: Send>(&self, wanted: Wanted, take: &Take<'_, T>, consume: impl FnMut(T) -> ControlFlow<()>) -> Account {
+    pub(crate) fn each<T: Send>(
+        &self,
+        wanted: Wanted,
+        take: &Take<'_, T>,
+        consume: impl FnMut(T) -> ControlFlow<()>,
+    ) -> Account {
         let pass = Pass { options: &self.options, wanted, filter: &self.choice.filter, merges_copies: true };
         let mut account = self.origin.each(pass, take, consume);
         account.file_notices.add(NoticeKind::NothingRedacted, self.choice.redaction.unfound_texts());
@@ -128,7 +134,8 @@ impl Chats {
         prepare: impl Fn(Tree, Option<Branch>) -> T + Sync,
         consume: impl FnMut(T) -> ControlFlow<()>,
     ) -> Account {
-        let take = |tree, outbox: &mut Outbox<'_, T>| each_branch(tree, &self.choice, self.options.view(), outbox, &prepare);
+        let take =
+            |tree, outbox: &mut Outbox<'_, T>| each_branch(tree, &self.choice, self.options.view(), outbox, &prepare);
         self.each(self.options.wanted(), &take, consume)
     }
 
@@ -139,7 +146,12 @@ impl Chats {
 
     /// Writes what is chosen. A format that [is for others](Format::is_for_others) gets [less](Choice::for_others). If
     /// the work fails or is cancelled, a single file stays as it was.
-    pub fn save(&self, format: Format, options: WriteOptions, destination: Destination) -> (Result<Saved, Error>, Account) {
+    pub fn save(
+        &self,
+        format: Format,
+        options: WriteOptions,
+        destination: Destination,
+    ) -> (Result<Saved, Error>, Account) {
         let mut saver = match Saver::new(format, options, destination, self.paths()) {
             Ok(saver) => saver,
             Err(error) => return (Err(error), Account::default()),
@@ -173,7 +185,8 @@ pub(super) fn each_branch<T>(
 ) {
     let mut tree = choice.edited(tree, view);
     tree.reduce_to(view);
-    let shown = tree.ends_in(view).into_iter().filter(|end| tree.shown_turns(*end, view.tools).next().is_some()).count();
+    let shown =
+        tree.ends_in(view).into_iter().filter(|end| tree.shown_turns(*end, view.tools).next().is_some()).count();
     if shown == 0 {
         outbox.account.file_notices.merge(&tree.notices_to(tree.current, view.tools));
         return outbox.account.file_notices.add(NoticeKind::EmptyConversations, 1);

@@ -51,7 +51,8 @@ impl Chats {
     pub fn latest(&self, skipped: usize, limit: usize) -> Result<Vec<Summary>, Error> {
         let (snapshot, view) = (self.as_library()?.0.snapshot()?, self.options.view());
         let mut glances = snapshot.glances()?;
-        glances.retain(|(_, it)| it.passes(&self.choice.filter) && (it.head.parent.is_none() || self.options.sub_agents));
+        glances
+            .retain(|(_, it)| it.passes(&self.choice.filter) && (it.head.parent.is_none() || self.options.sub_agents));
         glances.sort_by_key(|(row, glance)| Reverse((glance.activity(), *row)));
         let summary = |(row, _): &(i64, _)| {
             let mut tree = self.choice.edited(snapshot.load(*row)?, view);
@@ -76,7 +77,12 @@ impl Chats {
                 outbox.push(Entry::new(tree, layout).prepared(), bytes);
             };
             // The library merges copies itself.
-            let pass = Pass { options: &self.options, wanted: Wanted::EVERYTHING, filter: &Filter::default(), merges_copies: false };
+            let pass = Pass {
+                options: &self.options,
+                wanted: Wanted::EVERYTHING,
+                filter: &Filter::default(),
+                merges_copies: false,
+            };
             let mut stored = Ok(());
             let account = self.origin.each(pass, &take, |entry| {
                 stored = writer.run(|store| store.store(entry, None, false)).map(drop);

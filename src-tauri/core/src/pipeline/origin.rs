@@ -30,7 +30,12 @@ pub(crate) struct Pass<'a> {
 
 impl Origin {
     /// Runs `take` on each tree, on several threads, and `consume` on its results, on this one and in order.
-    pub fn each<T: Send>(&self, pass: Pass<'_>, take: &Take<'_, T>, consume: impl FnMut(T) -> ControlFlow<()>) -> Account {
+    pub fn each<T: Send>(
+        &self,
+        pass: Pass<'_>,
+        take: &Take<'_, T>,
+        consume: impl FnMut(T) -> ControlFlow<()>,
+    ) -> Account {
         match self {
             Self::Inputs(inputs) => each_of_inputs(inputs, pass, take, consume),
             Self::Library(library) => each_of_library(library, pass, take, consume)
@@ -54,16 +59,21 @@ pub(crate) fn each_of_inputs<T: Send>(
     let is_hidden = |tree: &Tree| tree.head.parent.is_some() && !wanted.sub_agents;
     if filter.ids.is_empty() {
         let take = |tree: Tree, outbox: &mut Outbox<'_, T>| {
-            if is_hidden(&tree) { outbox.account.file_notices.add(NoticeKind::SubAgents, 1) } else { take(tree, outbox) }
+            if is_hidden(&tree) {
+                outbox.account.file_notices.add(NoticeKind::SubAgents, 1)
+            } else {
+                take(tree, outbox)
+            }
         };
         return inputs.read_trees(options, wanted, merges_copies, &take, consume);
     }
 
     // What a start of an id means is known only at the end, so the few trees that it may mean wait until then.
-    let look = |tree: Tree, outbox: &mut Outbox<'_, Candidate>| match Candidate::of(tree, &filter.ids, wanted.sub_agents) {
-        Some(candidate) => outbox.push(candidate, usize::MAX / 2),
-        None => outbox.account.read += 1,
-    };
+    let look =
+        |tree: Tree, outbox: &mut Outbox<'_, Candidate>| match Candidate::of(tree, &filter.ids, wanted.sub_agents) {
+            Some(candidate) => outbox.push(candidate, usize::MAX / 2),
+            None => outbox.account.read += 1,
+        };
     let mut candidates = Candidates { ids: &filter.ids, all: Vec::new(), passed_over: 0 };
     let mut account = inputs.read_trees(options, wanted, merges_copies, &look, |candidate| {
         candidates.add(candidate);
@@ -95,7 +105,9 @@ impl Candidate {
     fn of(tree: Tree, ids: &[String], with_sub_agents: bool) -> Option<Self> {
         let session = tree.head.parent.as_ref().filter(|parent| with_sub_agents && !parent.is_empty());
         let fits_session = |id: &String| {
-            session.filter(|parent| *parent == id || (id.chars().count() >= SHORTEST_ID_START && parent.starts_with(id))).cloned()
+            session
+                .filter(|parent| *parent == id || (id.chars().count() >= SHORTEST_ID_START && parent.starts_with(id)))
+                .cloned()
         };
         let own = |id: &String| tree.id_that_fits(id).filter(|own| own == id || fits_session(id).is_none());
         let fits: Vec<_> = ids.iter().map(|id| own(id).or_else(|| fits_session(id))).collect();
@@ -135,7 +147,8 @@ impl Candidates<'_> {
                 fitted => fitted.first().map(|only| (*only).clone()),
             });
         }
-        let is_meant = |candidate: &Candidate| candidate.fits.iter().zip(&meant).any(|(fit, meant)| fit.is_some() && fit == meant);
+        let is_meant =
+            |candidate: &Candidate| candidate.fits.iter().zip(&meant).any(|(fit, meant)| fit.is_some() && fit == meant);
         Ok(self.all.into_iter().filter(is_meant).map(|candidate| candidate.tree).collect())
     }
 }

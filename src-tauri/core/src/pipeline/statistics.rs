@@ -107,7 +107,11 @@ impl Chats {
         let mut sum = Sum::default();
         let account = self.each(Wanted { tools: self.options.tools, ..Wanted::EVERYTHING }, &take, |counts| {
             sum.chats.extend(counts.id.clone().map(|id| (id, (counts.parent.clone(), counts.is_chosen))));
-            if counts.parent.is_some() { sum.sub_agents.push(counts) } else { sum.add(counts) }
+            if counts.parent.is_some() {
+                sum.sub_agents.push(counts)
+            } else {
+                sum.add(counts)
+            }
             ControlFlow::Continue(())
         });
         for counts in std::mem::take(&mut sum.sub_agents) {
@@ -128,7 +132,9 @@ impl Sum {
             let totals = self.statistics.entry(values).or_default();
             totals.conversations += conversations;
             totals.messages += messages;
-            for (_, usage) in responses.into_iter().filter(|(name, _)| name.is_none_or(|name| self.responses.insert(name))) {
+            for (_, usage) in
+                responses.into_iter().filter(|(name, _)| name.is_none_or(|name| self.responses.insert(name)))
+            {
                 totals.usage = totals.usage + usage;
             }
         }
@@ -144,7 +150,8 @@ fn name_of_response(site: &str, node: &Node) -> Option<u64> {
 
 fn count(tree: &Tree, by: &[Grouping], tools: Tools, counts_messages: bool) -> Vec<(Vec<String>, Group)> {
     let is_by_time = by.iter().any(|key| matches!(key, Grouping::Day | Grouping::Month));
-    let day = |time: Option<crate::Timestamp>| if is_by_time { Some(time?.with_timezone(&Local).date_naive()) } else { None };
+    let day =
+        |time: Option<crate::Timestamp>| if is_by_time { Some(time?.with_timezone(&Local).date_naive()) } else { None };
     let began = day(tree.head.created_at);
     let mut groups: BTreeMap<(Option<NaiveDate>, Option<&str>), Group> = BTreeMap::new();
     let by_model = |model| if by.contains(&Grouping::Model) { model } else { None };

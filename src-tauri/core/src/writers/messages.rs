@@ -50,7 +50,9 @@ fn pieces(tree: &Tree) -> Vec<Piece<'_>> {
         for part in &node.parts {
             match (part, pieces.last_mut()) {
                 (Part::Tool(call), _) => pieces.push(Piece::Call(call)),
-                (_, Some(Piece::Words(speaker, parts))) if *speaker == node.speaker && !starts_message => parts.push(part),
+                (_, Some(Piece::Words(speaker, parts))) if *speaker == node.speaker && !starts_message => {
+                    parts.push(part)
+                }
                 _ => pieces.push(Piece::Words(node.speaker, vec![part])),
             }
             starts_message = false;

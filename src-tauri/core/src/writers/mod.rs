@@ -88,7 +88,12 @@ pub(crate) struct Written {
 }
 
 /// What a format makes of a tree, or a document of several. Unless the format is `tree`, each has one branch.
-pub(crate) fn write(format: Format, trees: &[Tree], options: &WriteOptions, notices: &mut Notices) -> Result<Vec<Written>, Error> {
+pub(crate) fn write(
+    format: Format,
+    trees: &[Tree],
+    options: &WriteOptions,
+    notices: &mut Notices,
+) -> Result<Vec<Written>, Error> {
     let chats: Vec<_> = match format {
         Format::Tree | Format::Messages => Vec::new(),
         _ => trees.iter().map(|tree| conversation(tree, notices)).collect(),

@@ -63,7 +63,8 @@ impl Edited {
     /// A newer copy can have more pieces of a reply that was unticked or private, before the known ones or after them.
     fn spread_marks(&mut self) {
         let nodes = &mut self.tree.nodes;
-        let continued = |index: usize| nodes[index].parent.filter(|parent| nodes[index].continues(Some(nodes[*parent].speaker)));
+        let continued =
+            |index: usize| nodes[index].parent.filter(|parent| nodes[index].continues(Some(nodes[*parent].speaker)));
         let links: Vec<_> = (0..nodes.len()).filter_map(|index| Some((continued(index)?, index))).collect();
         let backwards = links.iter().rev().map(|(earlier, later)| (*later, *earlier));
         for (from, to) in backwards.chain(links.iter().copied()) {
@@ -88,9 +89,11 @@ impl Edited {
     /// The message that stands where `node` stands in `other`: in the same turn of the branch on screen, or else at the
     /// same index.
     fn counterpart(&self, other: &Self, node: usize) -> Option<usize> {
-        let is_alike = |index: &usize| self.tree.nodes.get(*index).map(|it| it.speaker) == Some(other.tree.nodes[node].speaker);
+        let is_alike =
+            |index: &usize| self.tree.nodes.get(*index).map(|it| it.speaker) == Some(other.tree.nodes[node].speaker);
         let turns = other.tree.shown_turns(other.tree.current, Tools::Shown);
-        let place = turns.enumerate().find_map(|(number, turn)| Some((number, turn.nodes.iter().position(|it| *it == node)?)));
+        let place =
+            turns.enumerate().find_map(|(number, turn)| Some((number, turn.nodes.iter().position(|it| *it == node)?)));
         let Some((number, piece)) = place else { return Some(node).filter(is_alike) };
         let turn = self.tree.shown_turns(self.tree.current, Tools::Shown).nth(number)?;
         turn.nodes.get(piece).or(turn.nodes.last()).copied().filter(is_alike)

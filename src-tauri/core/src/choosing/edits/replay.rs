@@ -120,7 +120,8 @@ impl Edited {
         let first = &mut self.tree.nodes[node];
         first.parts = before;
         let notices = std::mem::take(&mut first.notices);
-        let second = Node { parts: after, notices, is_private: first.is_private, ..Node::new(first.speaker, Some(node)) };
+        let second =
+            Node { parts: after, notices, is_private: first.is_private, ..Node::new(first.speaker, Some(node)) };
         self.insert(second, Mark { keys: vec![key], ..self.marks[node].clone() });
         self.alternate_after(node);
         Some(())

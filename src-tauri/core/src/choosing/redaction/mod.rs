@@ -11,9 +11,9 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use regex::Regex;
 use serde_json::Value;
 
+use crate::model::{Change, Part, Phrase, Tree, is_derived_id};
 use crate::pattern::pattern;
 use crate::{NoticeKind, secrets};
-use crate::model::{Change, Part, Phrase, Tree, is_derived_id};
 
 const REDACTED: &str = "[redacted]";
 static UNTOUCHABLE: LazyLock<Regex> = pattern!(r"data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+|\[redacted\]");
@@ -147,7 +147,8 @@ impl Redaction {
             return;
         }
         let head = &mut tree.head;
-        let mut count = self.texts([&mut head.title, &mut head.url, &mut head.project].into_iter().chain(&mut tree.preamble));
+        let mut count =
+            self.texts([&mut head.title, &mut head.url, &mut head.project].into_iter().chain(&mut tree.preamble));
         // A pointer changes as the address in its image does, so the picture is still found.
         self.texts(tree.pictures.iter_mut().map(|picture| picture.pointer_mut()));
         tree.rewrite_artifacts(|_, _, text| {
@@ -170,7 +171,10 @@ impl Redaction {
         let stated_id = tree.lasting_id.as_mut().filter(|id| !is_derived_id(id));
         let mut count = words.texts(tree.head.id.iter_mut().chain(&mut tree.head.parent).chain(stated_id));
         for node in &mut tree.nodes {
-            let calls = node.parts.iter_mut().filter_map(|part| if let Part::Tool(call) = part { Some(&mut call.id) } else { None });
+            let calls = node
+                .parts
+                .iter_mut()
+                .filter_map(|part| if let Part::Tool(call) = part { Some(&mut call.id) } else { None });
             count += words.texts(node.id.iter_mut().chain(calls));
         }
         tree.notices.add(NoticeKind::Redacted, count);

@@ -51,7 +51,11 @@ fn keys_that_are_redacted_to_the_same_keep_their_values() {
 #[test]
 fn a_phrase_goes_as_it_is_seen() {
     let cases = [
-        ("Ann", "Ann is planning, as ann_smith or getAnn2.", "[redacted] is planning, as [redacted]_smith or get[redacted]2."),
+        (
+            "Ann",
+            "Ann is planning, as ann_smith or getAnn2.",
+            "[redacted] is planning, as [redacted]_smith or get[redacted]2.",
+        ),
         ("Jane Doe", "**Jane** Doe, Jane *Doe*, **Jane** **Doe**", "**[redacted]**, *[redacted]*, **[redacted]**"),
         ("Jane Doe", "> Jane\n> Doe, JaneDoe, jane%20doe", "> [redacted], [redacted], [redacted]"),
         ("Jane Doe", "[Jane](https://e.org/a) Doe", "[[redacted]]"),

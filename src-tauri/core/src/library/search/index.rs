@@ -146,7 +146,10 @@ impl Words {
         column.reserve(text.len());
         let (mut waiting_parts, mut last_flush, mut last_end) = (String::new(), 0, 0);
         words::each(text, |word, place| {
-            if !waiting_parts.is_empty() && place.start > last_flush + PARTS_DELAY_BYTES && text[last_end..place.start].contains('\n') {
+            if !waiting_parts.is_empty()
+                && place.start > last_flush + PARTS_DELAY_BYTES
+                && text[last_end..place.start].contains('\n')
+            {
                 column.push_str(&std::mem::take(&mut waiting_parts));
                 last_flush = place.start;
             }
@@ -161,10 +164,16 @@ impl Words {
 }
 
 /// Brings the index of a chat, with its owner's changes made, up to date.
-pub(in crate::library) fn index(store: &mut Store<'_>, row: i64, tree: &Tree, sections: Option<Sections>) -> Result<(), Error> {
+pub(in crate::library) fn index(
+    store: &mut Store<'_>,
+    row: i64,
+    tree: &Tree,
+    sections: Option<Sections>,
+) -> Result<(), Error> {
     let Sections { sections, turns } = sections.unwrap_or_else(|| Sections::of(tree));
     let stored = store.select("SELECT id, digest, words FROM sections WHERE id BETWEEN ? AND ?", sections_of(row))?;
-    let mut stored: HashMap<i64, (i64, i64)> = stored.into_iter().map(|(id, digest, words)| (id, (digest, words))).collect();
+    let mut stored: HashMap<i64, (i64, i64)> =
+        stored.into_iter().map(|(id, digest, words)| (id, (digest, words))).collect();
     let mut all_words = 0;
     for (id, Section { nodes, digest, words }) in (sections_of(row)[0]..).zip(sections) {
         match stored.remove(&id) {

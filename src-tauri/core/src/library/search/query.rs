@@ -44,9 +44,12 @@ impl Query {
             let is_unwanted = rest.len() - unsigned.len() == 1;
             // A phrase need not close.
             let (typed, after, is_quoted) = match unsigned.strip_prefix(QUOTES) {
-                Some(phrase) => phrase.split_once(QUOTES).map_or((phrase, "", true), |(typed, after)| (typed, after, true)),
+                Some(phrase) => {
+                    phrase.split_once(QUOTES).map_or((phrase, "", true), |(typed, after)| (typed, after, true))
+                }
                 None => {
-                    let end = unsigned.find(|c: char| c.is_whitespace() || QUOTES.contains(&c)).unwrap_or(unsigned.len());
+                    let end =
+                        unsigned.find(|c: char| c.is_whitespace() || QUOTES.contains(&c)).unwrap_or(unsigned.len());
                     (&unsigned[..end], &unsigned[end..], false)
                 }
             };

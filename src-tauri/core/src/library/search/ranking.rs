@@ -82,14 +82,21 @@ struct Search<'a> {
 
 impl Snapshot {
     /// The chats that have any of what is sought, best first. It also weighs the clues by how rare they are.
-    pub fn rank(&self, sought: &mut Sought, with_private: bool, has_sub_agents_apart: bool) -> Result<Vec<Ranked>, Error> {
+    pub fn rank(
+        &self,
+        sought: &mut Sought,
+        with_private: bool,
+        has_sub_agents_apart: bool,
+    ) -> Result<Vec<Ranked>, Error> {
         if sought.query.is_empty() {
             return Ok(Vec::new());
         }
         self.read(|database| {
             let sessions = if has_sub_agents_apart { Default::default() } else { ids::sessions(database)? };
-            let mut search = Search { database, with_private, sessions, lengths: HashMap::default(), words: Vec::new() };
-            for (row, words) in select::<(i64, Option<i64>)>(database, "SELECT conversation_id, words FROM trees", [])? {
+            let mut search =
+                Search { database, with_private, sessions, lengths: HashMap::default(), words: Vec::new() };
+            for (row, words) in select::<(i64, Option<i64>)>(database, "SELECT conversation_id, words FROM trees", [])?
+            {
                 *search.lengths.entry(search.session(row)).or_default() += words.unwrap_or(0) as f32;
             }
             search.rank(sought)
@@ -121,7 +128,8 @@ impl Search<'_> {
         }
         let mut evidence = self.gather(&mut places, &mut sought.clues);
         // A chat whose places were not all read still has its words.
-        let everywhere = if query.wanted.is_empty() { self.lengths.keys().map(|row| (*row, None)).collect() } else { Vec::new() };
+        let everywhere =
+            if query.wanted.is_empty() { self.lengths.keys().map(|row| (*row, None)).collect() } else { Vec::new() };
         let matched = with_term.iter().flat_map(|(_, chats)| chats.iter().map(|(row, section)| (*row, Some(*section))));
         for (row, section) in matched.chain(everywhere) {
             let known = evidence.entry(row).or_insert_with(|| Evidence::new(sought.clues.len()));
@@ -129,19 +137,25 @@ impl Search<'_> {
         }
 
         let is_required = |index: &usize| query.requires(&query.wanted[*index]);
-        let lacking = |row: &i64| with_term.iter().filter(|(_, chats)| !chats.contains_key(row)).map(|(index, _)| *index).collect::<Vec<_>>();
-        evidence.retain(|row, _| self.lengths.contains_key(row) && !excluded.contains(row) && !lacking(row).iter().any(is_required));
+        let lacking = |row: &i64| {
+            with_term.iter().filter(|(_, chats)| !chats.contains_key(row)).map(|(index, _)| *index).collect::<Vec<_>>()
+        };
+        evidence.retain(|row, _| {
+            self.lengths.contains_key(row) && !excluded.contains(row) && !lacking(row).iter().any(is_required)
+        });
         let dated = query.days.as_ref().map(|days| self.chats_around(days)).transpose()?.unwrap_or_default();
         let best_passage = evidence.values().map(|it| it.passage).fold(f32::MIN_POSITIVE, f32::max);
         let usual_length = self.lengths.values().sum::<f32>() / self.lengths.len() as f32;
-        let whole = |row: &i64, evidence: &Evidence| evidence.whole(&sought.clues, self.lengths[row] / usual_length.max(1.0));
+        let whole =
+            |row: &i64, evidence: &Evidence| evidence.whole(&sought.clues, self.lengths[row] / usual_length.max(1.0));
         let best_whole = evidence.iter().map(|(row, it)| whole(row, it)).fold(f32::MIN_POSITIVE, f32::max);
         let all_weight = term_weights(&sought.clues, |_| 1.0).max(f32::MIN_POSITIVE);
 
         let ranked = evidence.iter().map(|(row, evidence)| {
             let title = term_weights(&sought.clues, |clue| evidence.clues[clue].1) / all_weight;
             let date = if dated.contains(row) { DATE_BONUS } else { 0.0 };
-            let score = whole(row, evidence) / best_whole + evidence.passage / best_passage + TITLE_BONUS * title + date;
+            let score =
+                whole(row, evidence) / best_whole + evidence.passage / best_passage + TITLE_BONUS * title + date;
             let lacking = lacking(row);
             let form = |(.., best): &(f32, f32, Option<Place>)| best.map(|place| self.words[place.word].clone());
             let forms = if lacking.is_empty() { Vec::new() } else { evidence.clues.iter().map(form).collect() };
@@ -160,7 +174,8 @@ impl Search<'_> {
 
     fn sections_with(&self, expression: &str) -> Result<Vec<i64>, Error> {
         let expression = if self.with_private { expression.to_owned() } else { format!("- private : {expression}") };
-        let sections = select(self.database, "SELECT rowid FROM search_index WHERE search_index MATCH ?", [expression])?;
+        let sections =
+            select(self.database, "SELECT rowid FROM search_index WHERE search_index MATCH ?", [expression])?;
         Ok(sections.into_iter().map(|(section,)| section).collect())
     }
 
@@ -171,7 +186,8 @@ impl Search<'_> {
     }
 
     fn places_of(&mut self, index: usize, clue: &Clue) -> Result<Vec<Place>, Error> {
-        let telling = |(at, word): &(usize, &String)| !stop_words::has(word) || (clue.is_prefix && at + 1 == clue.words.len());
+        let telling =
+            |(at, word): &(usize, &String)| !stop_words::has(word) || (clue.is_prefix && at + 1 == clue.words.len());
         let words: Vec<_> = clue.words.iter().enumerate().filter(telling).collect();
         let Some(((first_at, first), others)) = words.split_first() else { return Ok(Vec::new()) };
         let is_prefix = |at: usize| clue.is_prefix && at + 1 == clue.words.len();
@@ -216,7 +232,14 @@ impl Search<'_> {
                 self.words.push(found.to_owned());
             }
             let worth = if clue.words.len() > 1 { 1.0 } else { clue.worth(found) };
-            places.push(Place { section: row.get(0)?, column, position: row.get(2)?, clue: index, word: self.words.len() - 1, worth });
+            places.push(Place {
+                section: row.get(0)?,
+                column,
+                position: row.get(2)?,
+                clue: index,
+                word: self.words.len() - 1,
+                worth,
+            });
         }
         Ok(places)
     }
@@ -226,7 +249,10 @@ impl Search<'_> {
         places.sort_unstable_by_key(|place| (place.section, place.column, place.position));
         let runs = || places.chunk_by(|a, b| (a.section, a.column) == (b.section, b.column));
         for run in runs() {
-            evidence.entry(self.session(chat_of(run[0].section))).or_insert_with(|| Evidence::new(clues.len())).count(run);
+            evidence
+                .entry(self.session(chat_of(run[0].section)))
+                .or_insert_with(|| Evidence::new(clues.len()))
+                .count(run);
         }
         let all_chats = self.lengths.len() as f32;
         for (index, clue) in clues.iter_mut().enumerate() {
@@ -235,7 +261,9 @@ impl Search<'_> {
         }
         for run in runs().filter(|run| run[0].column != Column::Title) {
             let score = best_passage(run, clues);
-            if let Some(known) = evidence.get_mut(&self.session(chat_of(run[0].section))).filter(|it| score > it.passage) {
+            if let Some(known) =
+                evidence.get_mut(&self.session(chat_of(run[0].section))).filter(|it| score > it.passage)
+            {
                 (known.passage, known.section) = (score, Some(run[0].section));
             }
         }
@@ -280,7 +308,10 @@ impl Evidence {
 /// The sum over the terms of what the best of each one's clues weighs.
 fn term_weights(clues: &[Clue], worth: impl Fn(usize) -> f32) -> f32 {
     let mut best = vec![0.0_f32; clues.iter().map(|clue| clue.term + 1).max().unwrap_or(0)];
-    clues.iter().enumerate().for_each(|(index, clue)| best[clue.term] = best[clue.term].max(clue.weight * worth(index)));
+    clues
+        .iter()
+        .enumerate()
+        .for_each(|(index, clue)| best[clue.term] = best[clue.term].max(clue.weight * worth(index)));
     best.into_iter().sum()
 }
 
@@ -290,7 +321,8 @@ fn best_passage(places: &[Place], clues: &[Clue]) -> f32 {
     let mut counts = vec![(0.0_f32, 0_u32); clues.len()];
     let follows_another = |at: usize| {
         at.checked_sub(1).map(|before| places[before]).is_some_and(|before| {
-            clues[before.clue].term != clues[places[at].clue].term && places[at].position - before.position <= BESIDE_WORDS
+            clues[before.clue].term != clues[places[at].clue].term
+                && places[at].position - before.position <= BESIDE_WORDS
         })
     };
     let (mut best, mut first) = (0.0_f32, 0);

@@ -99,21 +99,37 @@ impl Snapshot {
         if is_as_stored {
             let (nodes, turns) = ranked.section.map(|section| self.section(section)).transpose()?.unwrap_or_default();
             let has_edits = nodes.iter().flat_map(|node| &node.parts).any(|part| matches!(part, Part::Edit(_)));
-            let mut excerpt = Tree { head: glance.head, nodes, preamble: Some(glance.name), lasting_id: Some(glance.id), ..Tree::default() };
+            let mut excerpt = Tree {
+                head: glance.head,
+                nodes,
+                preamble: Some(glance.name),
+                lasting_id: Some(glance.id),
+                ..Tree::default()
+            };
             excerpt = choice.within(excerpt, view).unwrap_or_default();
             // Whatever a choice takes away may be what was found. An edit may hold half of a secret.
-            let is_changed = [NoticeKind::Redacted, NoticeKind::Uploads].into_iter().any(|kind| excerpt.notices.has(kind));
+            let is_changed =
+                [NoticeKind::Redacted, NoticeKind::Uploads].into_iter().any(|kind| excerpt.notices.has(kind));
             let is_cut_name = excerpt.head.title.is_empty() && !choice.redaction.is_empty();
             if !is_changed && (choice.redaction.is_empty() || !has_edits) {
-                let name = if is_cut_name { self.chosen_name(ranked.row, choice, view)? } else { excerpt.preamble.clone() };
+                let name =
+                    if is_cut_name { self.chosen_name(ranked.row, choice, view)? } else { excerpt.preamble.clone() };
                 let lacking = sought.lacking(&ranked.lacking, &ranked.forms);
                 let passage = sought.passage_in(&excerpt.head.title, &excerpt.nodes, &turns, view.tools);
-                return Ok(Some(sought.hit(&excerpt, name.unwrap_or_default(), ranked.count, lacking, sub_agent, passage)));
+                return Ok(Some(sought.hit(
+                    &excerpt,
+                    name.unwrap_or_default(),
+                    ranked.count,
+                    lacking,
+                    sub_agent,
+                    passage,
+                )));
             }
         }
 
         let Some(session) = choice.apply(self.load(ranked.row)?, view) else { return Ok(None) };
-        let of_sub_agent = if holder == ranked.row { None } else { choice.within(choice.edited(self.load(holder)?, view), view) };
+        let of_sub_agent =
+            if holder == ranked.row { None } else { choice.within(choice.edited(self.load(holder)?, view), view) };
         let found_in = of_sub_agent.as_ref().unwrap_or(&session);
         let Some((count, lacking)) = sought.tally([&session].into_iter().chain(&of_sub_agent)) else { return Ok(None) };
         let passage = sought.passage_in(&session.head.title, &found_in.nodes, &turn_numbers(found_in), view.tools);
@@ -142,7 +158,15 @@ impl Snapshot {
 type Lacking = Vec<(String, Option<String>)>;
 
 impl Sought {
-    fn hit(&self, tree: &Tree, name: String, count: usize, lacking: Lacking, sub_agent: Option<String>, passage: Passage) -> Hit {
+    fn hit(
+        &self,
+        tree: &Tree,
+        name: String,
+        count: usize,
+        lacking: Lacking,
+        sub_agent: Option<String>,
+        passage: Passage,
+    ) -> Hit {
         let Passage { place, message, text, .. } = passage;
         let snippet = pieces(&text, &self.find(&text));
         let count = count.max(snippet.iter().filter(|(_, is_word)| *is_word).count());
@@ -169,14 +193,20 @@ impl Sought {
             let texts = tree.nodes.iter().flat_map(|node| &node.parts).flat_map(|part| words::texts(part, true));
             for text in texts.chain([tree.head.title.as_str().into()]) {
                 let mut found = occurrences(&clues, &text);
-                found.iter().for_each(|(place, clue)| _ = forms[*clue].get_or_insert_with(|| text[place.clone()].to_lowercase()));
+                found.iter().for_each(|(place, clue)| {
+                    _ = forms[*clue].get_or_insert_with(|| text[place.clone()].to_lowercase())
+                });
                 found.retain(|(_, clue)| *clue < self.clues.len());
                 count += found.chunk_by(|a, b| a.0.start == b.0.start).count();
             }
         }
-        let counts = |index: &usize| self.query.requires(&terms[*index]) || !(terms[*index].is_date || says_nothing(&terms[*index]));
-        let lacking: Vec<_> = (0..terms.len()).filter(|term| forms[self.clues.len() + term].is_none()).filter(counts).collect();
-        let is_result = (count > 0 || terms.is_empty()) && !lacking.iter().any(|term| self.query.requires(&terms[*term]));
+        let counts = |index: &usize| {
+            self.query.requires(&terms[*index]) || !(terms[*index].is_date || says_nothing(&terms[*index]))
+        };
+        let lacking: Vec<_> =
+            (0..terms.len()).filter(|term| forms[self.clues.len() + term].is_none()).filter(counts).collect();
+        let is_result =
+            (count > 0 || terms.is_empty()) && !lacking.iter().any(|term| self.query.requires(&terms[*term]));
         is_result.then(|| (count, self.lacking(&lacking, &forms)))
     }
 

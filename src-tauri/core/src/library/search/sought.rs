@@ -81,7 +81,8 @@ impl Clue {
 
 impl Snapshot {
     pub fn sought(&self, query: &Query) -> Result<Sought, Error> {
-        let clues = self.read(|database| Widening { database, vocabulary: OnceCell::new(), clues: Vec::new() }.of(query))?;
+        let clues =
+            self.read(|database| Widening { database, vocabulary: OnceCell::new(), clues: Vec::new() }.of(query))?;
         Ok(Sought { query: query.clone(), clues })
     }
 }
@@ -132,7 +133,8 @@ impl Widening<'_> {
             for near in vocabulary::nearest(whole, word).into_iter().take(MOST_FORMS / 2) {
                 stand_ins.extend(vocabulary::other_forms(self.database, near)?.into_iter().chain([near.to_owned()]));
             }
-            let parts = words::parts(typed).into_iter().map(|part| part[1..].to_owned()).filter(|part| !stop_words::has(part));
+            let parts =
+                words::parts(typed).into_iter().map(|part| part[1..].to_owned()).filter(|part| !stop_words::has(part));
             self.clues.extend(parts.map(|part| Clue::new(term, &[part], weight * HINT).with_forms(Vec::new())));
         }
         stand_ins.sort_by_key(|other| (other.len().abs_diff(word.len()), other.clone()));
@@ -148,7 +150,8 @@ impl Widening<'_> {
     fn add_run(&mut self, index: usize, term: &Term) -> Result<(), Error> {
         let is_character = |word: &String| word.starts_with(is_unspaced);
         let pairs: Vec<_> = term.words.windows(2).filter(|pair| pair.iter().all(is_character)).collect();
-        let telling: Vec<_> = term.words.iter().filter(|word| word.len() > 1 && !is_character(word) && !stop_words::has(word)).collect();
+        let telling: Vec<_> =
+            term.words.iter().filter(|word| word.len() > 1 && !is_character(word) && !stop_words::has(word)).collect();
         // An ending such as `'s` adds nothing to its word.
         if let ([word], 2) = (&telling[..], term.words.len())
             && term.words.iter().any(|word| stop_words::has(word))
@@ -242,7 +245,8 @@ pub(super) fn occurrences(clues: &[Clue], text: &str) -> Vec<Occurrence> {
     let mut begun: Vec<(usize, usize, usize)> = Vec::new();
     words::each(text, |word, place| {
         let parts = words::parts(&text[place.clone()]);
-        let fits = |clue: &Clue, seen| clue.fits(seen, word) || parts.iter().any(|part| clue.other_forms.contains(part));
+        let fits =
+            |clue: &Clue, seen| clue.fits(seen, word) || parts.iter().any(|part| clue.other_forms.contains(part));
         begun.extend((0..clues.len()).map(|clue| (clue, 0, place.start)));
         begun.retain_mut(|(clue, seen, start)| {
             let fits = fits(&clues[*clue], *seen);

@@ -66,7 +66,8 @@ pub(super) fn other_forms(database: &Connection, word: &str) -> Result<Vec<Strin
     // A stem can end in a letter that no form has, as `studi` does for `study`.
     let shared = &stem[..stem.char_indices().last().map_or(0, |(last, _)| last)];
     let alike = starting_alike(database, word)?;
-    let forms = alike.lines().filter(|other| other.starts_with(shared) && *other != word && stemmer.stem(other) == stem);
+    let forms =
+        alike.lines().filter(|other| other.starts_with(shared) && *other != word && stemmer.stem(other) == stem);
     Ok(forms.map(str::to_owned).collect())
 }
 
@@ -92,7 +93,8 @@ pub(super) fn nearest<'a>(whole: &'a str, word: &str) -> Vec<&'a str> {
     let letters = |word: &str| word.chars().fold(0_u64, |set, c| set | 1 << (c as u32 % 64));
     let (own_letters, most_bytes) = (letters(word), most_slips * if word.is_ascii() { 1 } else { 3 });
     let may_be_near = |other: &&str| {
-        other.len().abs_diff(word.len()) <= most_bytes && (letters(other) ^ own_letters).count_ones() as usize <= 2 * most_slips
+        other.len().abs_diff(word.len()) <= most_bytes
+            && (letters(other) ^ own_letters).count_ones() as usize <= 2 * most_slips
     };
     let measured = whole.split('\n').filter(may_be_near).map(|other| (strsim::osa_distance(word, other), other));
     let near: Vec<_> = measured.filter(|(slips, _)| (1..=most_slips).contains(slips)).collect();

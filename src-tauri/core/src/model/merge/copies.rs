@@ -64,8 +64,11 @@ impl CopyKeys {
         let mut keys = Self { names, words, ..Self::default() };
         if let Some(opening) = opening(tree) {
             let [unnamed, named] = ["unnamed", "named"].map(|among| record::digest([among, &opening]));
-            (keys.own_openings, keys.sought_openings) =
-                if keys.has_name() { (vec![named], vec![unnamed]) } else { (vec![unnamed.clone()], vec![unnamed, named]) };
+            (keys.own_openings, keys.sought_openings) = if keys.has_name() {
+                (vec![named], vec![unnamed])
+            } else {
+                (vec![unnamed.clone()], vec![unnamed, named])
+            };
         }
         for (key, kind) in tree.earlier_keys.iter().cloned() {
             match kind {

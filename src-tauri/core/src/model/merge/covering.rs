@@ -12,7 +12,8 @@ impl Tree {
             |node| node.model.is_some(),
             |node| node.usage.is_some(),
         ];
-        self.head.updated_at.map(|time| time.timestamp_millis()) >= earlier.head.updated_at.map(|time| time.timestamp_millis())
+        self.head.updated_at.map(|time| time.timestamp_millis())
+            >= earlier.head.updated_at.map(|time| time.timestamp_millis())
             && details.iter().all(|has| self.nodes.iter().any(has) || !earlier.nodes.iter().any(has))
             && self.has_calls_of(earlier)
             && self.has_words_of(earlier)
@@ -73,7 +74,8 @@ impl ToolCall {
     fn has_all_of(&self, earlier: &Self) -> bool {
         // The arguments of a call that has no result yet may still have been coming in.
         let was_unfinished = earlier.output.is_none() && !earlier.id.is_empty();
-        let has_input = earlier.input.is_none() || self.input == earlier.input || (was_unfinished && self.input.is_some());
+        let has_input =
+            earlier.input.is_none() || self.input == earlier.input || (was_unfinished && self.input.is_some());
         let has_output = |old: &String| self.output.as_ref().is_some_and(|new| new.starts_with(old));
         self.id == earlier.id && has_input && earlier.output.as_ref().is_none_or(has_output)
     }

@@ -48,7 +48,8 @@ impl Tree {
         let head = self.head.with_older(&older.head);
         let preamble = self.preamble.take().or(older.preamble.take());
         let mut notices = own_notices;
-        let (lasting_id, origin) = (self.lasting_id.take().or(older.lasting_id.take()), std::mem::take(&mut self.origin));
+        let (lasting_id, origin) =
+            (self.lasting_id.take().or(older.lasting_id.take()), std::mem::take(&mut self.origin));
         let mut changes = [std::mem::take(&mut self.changes), std::mem::take(&mut older.changes)].concat();
         changes.sort_by_key(|change| change.id);
         changes.dedup();
@@ -112,7 +113,6 @@ impl Head {
             id: self.id.clone().or(older.id.clone()),
             parent: self.parent.clone().or(older.parent.clone()),
             project: known(&self.project, &older.project),
-            parent: self.parent.clone().or(older.parent.clone()),
             created_at: self.created_at.into_iter().chain(older.created_at).min(),
             updated_at: self.updated_at.max(older.updated_at),
         }

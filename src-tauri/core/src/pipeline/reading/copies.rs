@@ -70,8 +70,18 @@ struct Search<'a> {
 impl Collection for Search<'_> {
     fn with_key(&mut self, key: &str, most: usize) -> Result<Vec<i64>, Error> {
         let Copies { groups_with, joined, .. } = &*self.copies;
-        let present = |first: &usize| std::iter::successors(Some(*first), |it| Some(joined[*it]).filter(|next| next != it)).last();
-        Ok(groups_with.get(key).into_iter().flatten().rev().take(most).filter_map(present).map(|it| it as i64).collect())
+        let present = |first: &usize| {
+            std::iter::successors(Some(*first), |it| Some(joined[*it]).filter(|next| next != it)).last()
+        };
+        Ok(groups_with
+            .get(key)
+            .into_iter()
+            .flatten()
+            .rev()
+            .take(most)
+            .filter_map(present)
+            .map(|it| it as i64)
+            .collect())
     }
 
     fn has_name(&mut self, group: i64) -> Result<bool, Error> {
@@ -86,7 +96,8 @@ impl Collection for Search<'_> {
         let Copies { file, groups, written, .. } = &mut *self.copies;
         let mut fetch = || {
             file.flush()?;
-            let copies = groups[group as usize].iter().map(|copy| copy.bytes(file.get_mut())).collect::<io::Result<Vec<_>>>()?;
+            let copies =
+                groups[group as usize].iter().map(|copy| copy.bytes(file.get_mut())).collect::<io::Result<Vec<_>>>()?;
             file.seek(SeekFrom::Start(*written)).map(|_| copies)
         };
         let copies: Option<_> = fetch().map_err(Error::writing)?.iter().map(|bytes| Tree::unpack(bytes)).collect();

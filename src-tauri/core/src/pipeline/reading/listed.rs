@@ -31,7 +31,11 @@ pub(crate) fn each_of<Item: Send, T: Send>(
         |output: Output<T>| {
             progress.advance(output.progress);
             account.merge(output.account);
-            if progress.is_cancelled() { ControlFlow::Break(()) } else { output.items.into_iter().try_for_each(&mut consume) }
+            if progress.is_cancelled() {
+                ControlFlow::Break(())
+            } else {
+                output.items.into_iter().try_for_each(&mut consume)
+            }
         },
     );
     account

@@ -28,7 +28,11 @@ impl ReadOptions {
     }
 
     pub(crate) fn view(&self) -> View {
-        View { branches: self.branches, tools: if self.tools { Tools::Shown } else { Tools::Counted }, has_calls_as_data: false }
+        View {
+            branches: self.branches,
+            tools: if self.tools { Tools::Shown } else { Tools::Counted },
+            has_calls_as_data: false,
+        }
     }
 }
 

@@ -33,7 +33,10 @@ impl Assets {
     /// Takes back what was stored for a file that turned out to be another chat's.
     pub fn remove_all_but(&self, kept: &[PathBuf]) {
         // What cannot be removed does no harm.
-        self.contents().iter().filter(|picture| !kept.contains(picture)).for_each(|picture| _ = fs::remove_file(picture));
+        self.contents()
+            .iter()
+            .filter(|picture| !kept.contains(picture))
+            .for_each(|picture| _ = fs::remove_file(picture));
         let _ = fs::remove_dir(self.folder());
     }
 
@@ -120,10 +123,7 @@ fn replace<E>(
 }
 
 /// Visits each image that points into the export, and gives it the address that `visit` returns, if any.
-fn each_picture<E>(
-    tree: &mut Tree,
-    mut visit: impl FnMut(&Picture) -> Result<Option<String>, E>,
-) -> Result<(), E> {
+fn each_picture<E>(tree: &mut Tree, mut visit: impl FnMut(&Picture) -> Result<Option<String>, E>) -> Result<(), E> {
     if tree.pictures.is_empty() {
         return Ok(());
     }

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::Saved;
 use super::assets::Assets;
 use super::encoder::{Content, Encoded, Encoder};
 use super::refresh::{Ledger, Standing, is_same_document};
-use super::Saved;
 use crate::writers::Written;
 use crate::{Error, ErrorKind, NoticeKind, Notices, files, paths};
 
@@ -87,7 +87,11 @@ impl Folder {
                 }
                 _ => {
                     if matches!(standing, Some(Standing::Fuller)) {
-                        self.ledger.as_mut().zip(version.as_ref()).into_iter().for_each(|(ledger, it)| ledger.let_go(it));
+                        self.ledger
+                            .as_mut()
+                            .zip(version.as_ref())
+                            .into_iter()
+                            .for_each(|(ledger, it)| ledger.let_go(it));
                         saved.notices.add(NoticeKind::SlimmerCopies, 1);
                     }
                     let (file, bytes, is_new) = self.write_new(&stem, extension, make)?;
@@ -130,7 +134,12 @@ impl Folder {
 
     /// Writes under the first name that is free, unless a file before that has this very document, and says which it was.
     /// Another program may take a name at any moment.
-    fn write_new(&mut self, stem: &str, extension: &str, make: &mut Make<'_>) -> Result<(String, Vec<u8>, bool), Error> {
+    fn write_new(
+        &mut self,
+        stem: &str,
+        extension: &str,
+        make: &mut Make<'_>,
+    ) -> Result<(String, Vec<u8>, bool), Error> {
         loop {
             let name = self.next_name(stem, extension);
             let path = self.path.join(&name);

@@ -77,10 +77,16 @@ pub(crate) struct Saver {
 
 impl Saver {
     /// Prepares to write, but to none of the canonical paths of `inputs`.
-    pub fn new(format: Format, mut options: WriteOptions, destination: Destination, inputs: HashSet<PathBuf>) -> Result<Self, Error> {
+    pub fn new(
+        format: Format,
+        mut options: WriteOptions,
+        destination: Destination,
+        inputs: HashSet<PathBuf>,
+    ) -> Result<Self, Error> {
         let is_anew = matches!(destination, Destination::Replacing(_));
-        let file =
-            |path| if format == Format::Sqlite { Target::Database(path, is_anew, None) } else { Target::File(path, None) };
+        let file = |path| {
+            if format == Format::Sqlite { Target::Database(path, is_anew, None) } else { Target::File(path, None) }
+        };
         options.combine &= format.is_document();
         let target = match destination {
             Destination::Stream(_) | Destination::File(_) | Destination::Replacing(_) if format.needs_folder() => {
@@ -98,7 +104,9 @@ impl Saver {
                 library::version_of(&path)?;
                 file(path)
             }
-            Destination::File(path) | Destination::Replacing(path) => check_replaceable(&path, &inputs).map(|()| file(path))?,
+            Destination::File(path) | Destination::Replacing(path) => {
+                check_replaceable(&path, &inputs).map(|()| file(path))?
+            }
             Destination::Folder { path, replace } if format.holds_many() || options.combine => file(
                 Folder::new(path, replace || options.update, inputs).free_path("conversations", format.extension()),
             ),
@@ -138,7 +146,9 @@ impl Saver {
             document.iter().try_for_each(|written| self.write_bytes(written))?;
         }
         let has_looked = matches!(&self.target, Target::Database(.., Some(_)))
-            || [NoticeKind::UnchangedFiles, NoticeKind::OlderCopies, NoticeKind::EditedFiles].into_iter().any(|it| self.saved.notices.has(it));
+            || [NoticeKind::UnchangedFiles, NoticeKind::OlderCopies, NoticeKind::EditedFiles]
+                .into_iter()
+                .any(|it| self.saved.notices.has(it));
         if self.saved.conversations == 0 && !has_looked {
             return Err(ErrorKind::NothingToWrite.into());
         }
@@ -193,7 +203,9 @@ impl Saver {
     }
 
     fn store(&mut self, ForDatabase { mut entry, is_abridged, hides_words }: ForDatabase) -> Result<(), Error> {
-        let Target::Database(path, is_anew, writer) = &mut self.target else { return Err(ErrorKind::WrongDestination.into()) };
+        let Target::Database(path, is_anew, writer) = &mut self.target else {
+            return Err(ErrorKind::WrongDestination.into());
+        };
         let options = &self.encoder.options;
         let writer = match writer {
             Some(open) => open,
@@ -217,7 +229,8 @@ impl Saver {
                 },
             })
         })?;
-        self.saved.conversations += usize::from(!matches!(notice, Some(NoticeKind::KeptInDatabase | NoticeKind::RemovedChats)));
+        self.saved.conversations +=
+            usize::from(!matches!(notice, Some(NoticeKind::KeptInDatabase | NoticeKind::RemovedChats)));
         notice.into_iter().for_each(|kind| self.saved.notices.add(kind, 1));
         Ok(())
     }
@@ -243,7 +256,11 @@ pub fn check_replaceable(path: &Path, inputs: &HashSet<PathBuf>) -> Result<(), E
 }
 
 fn refuse_input(path: &Path, inputs: &HashSet<PathBuf>) -> Result<(), Error> {
-    if paths::is_among(path, inputs) { Err(Error::from(ErrorKind::OutputIsInput).in_file(path.display())) } else { Ok(()) }
+    if paths::is_among(path, inputs) {
+        Err(Error::from(ErrorKind::OutputIsInput).in_file(path.display()))
+    } else {
+        Ok(())
+    }
 }
 
 fn stream_error(error: std::io::Error) -> Error {

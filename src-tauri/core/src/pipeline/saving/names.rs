@@ -41,9 +41,8 @@ pub(super) fn in_folder(tree: &Tree, format: Format, options: &WriteOptions) -> 
 /// Only the pattern's own slashes make folders. A folder whose name comes out empty is left out.
 fn filled(pattern: &str, tree: &Tree, forbidden: &[&str]) -> String {
     let component = |pattern: &str| {
-        let name = FIELD.replace_all(pattern, |found: &regex::Captures<'_>| {
-            safe(&field(&found[1], tree).unwrap_or_default())
-        });
+        let name =
+            FIELD.replace_all(pattern, |found: &regex::Captures<'_>| safe(&field(&found[1], tree).unwrap_or_default()));
         let name = without_signs(&forbidden.iter().fold(name.into_owned(), |name, sign| name.replace(sign, " ")));
         name[..name.floor_char_boundary(STEM_BYTES)].trim_end_matches(['.', ' ']).to_owned()
     };
@@ -62,7 +61,9 @@ fn field(name: &str, tree: &Tree) -> Option<String> {
     let head = &tree.head;
     let began = |format| head.created_at.map(|time| time.format(format).to_string()).unwrap_or_default();
     Some(match name {
-        "title" if safe(&head.title).is_empty() => Some(tree.first_words()).filter(|it| !safe(it).is_empty()).unwrap_or("chat".into()),
+        "title" if safe(&head.title).is_empty() => {
+            Some(tree.first_words()).filter(|it| !safe(it).is_empty()).unwrap_or("chat".into())
+        }
         "title" => head.title.clone(),
         "date" => began("%F"),
         "year" => began("%Y"),

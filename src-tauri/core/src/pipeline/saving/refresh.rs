@@ -33,7 +33,8 @@ type Message = (u32, usize);
 
 impl Outline {
     pub fn of(tree: &Tree) -> Self {
-        let texts = |node: &Node| node.parts.iter().filter(|part| !part.is_tool()).flat_map(Part::texts).collect::<String>();
+        let texts =
+            |node: &Node| node.parts.iter().filter(|part| !part.is_tool()).flat_map(Part::texts).collect::<String>();
         let message = |node: &Node| {
             let text = texts(node);
             let name = node.id.clone().or(node.created_at.map(record::time));
@@ -46,7 +47,8 @@ impl Outline {
             id: tree.id(),
             opening: first.map(|first| record::digest([&*tree.head.site, &texts(first)])),
             messages: spoken().map(message).collect(),
-            hides_words: tree.notices.has(NoticeKind::Redacted) || tree.changes.iter().any(|it| it.change.is_redaction()),
+            hides_words: tree.notices.has(NoticeKind::Redacted)
+                || tree.changes.iter().any(|it| it.change.is_redaction()),
         }
     }
 }
@@ -101,7 +103,9 @@ impl Version {
     /// a better reading may be a little shorter.
     fn has_all_of(&self, earlier: &Self) -> bool {
         let mut bytes_of = HashMap::new();
-        self.messages.iter().for_each(|(key, bytes)| _ = bytes_of.entry(key).and_modify(|most: &mut usize| *most = *bytes.max(most)).or_insert(*bytes));
+        self.messages.iter().for_each(|(key, bytes)| {
+            _ = bytes_of.entry(key).and_modify(|most: &mut usize| *most = *bytes.max(most)).or_insert(*bytes)
+        });
         let is_kept = |(key, bytes): &Message| bytes_of.get(key).is_some_and(|own| own + own / 8 >= *bytes);
         let Some((last, finished)) = earlier.messages.split_last() else { return true };
         let has_grown = self.messages.get(finished.len()).is_some_and(|(_, bytes)| *bytes > last.1);
@@ -166,12 +170,17 @@ impl Ledger {
         let is_inside =
             |line: &Line| Path::new(&line.file).components().all(|part| matches!(part, Component::Normal(_)));
         // A save that was stopped has left the earlier lines of its files.
-        let by_file: HashMap<_, _> = lines.filter(is_inside).enumerate().map(|(at, line)| (line.file.clone(), (at, line))).collect();
+        let by_file: HashMap<_, _> =
+            lines.filter(is_inside).enumerate().map(|(at, line)| (line.file.clone(), (at, line))).collect();
         let in_order: BTreeMap<_, _> = by_file.into_values().collect();
         let lines: BTreeMap<_, _> = in_order.into_values().map(|line| (line.version.key.clone(), line)).collect();
         let mut by_other_key: HashMap<_, Vec<_>> = HashMap::new();
         for (key, line) in &lines {
-            line.version.other_keys.iter().flatten().for_each(|other| by_other_key.entry(other.clone()).or_default().push(key.clone()));
+            line.version
+                .other_keys
+                .iter()
+                .flatten()
+                .for_each(|other| by_other_key.entry(other.clone()).or_default().push(key.clone()));
         }
         Ok(Self { folder: folder.to_owned(), lines, by_other_key, met: HashSet::new(), appended: None })
     }
@@ -184,7 +193,9 @@ impl Ledger {
         if self.lines.contains_key(&version.key) {
             return;
         }
-        let lines_with = |other: &Option<String>| other.as_ref().and_then(|other| self.by_other_key.get(other)).into_iter().flatten();
+        let lines_with = |other: &Option<String>| {
+            other.as_ref().and_then(|other| self.by_other_key.get(other)).into_iter().flatten()
+        };
         let is_start = |key: &&String| self.lines.get(*key).is_some_and(|line| version.has_all_of(&line.version));
         let [by_id, by_opening] = version.other_keys.each_ref().map(lines_with);
         let earlier = by_id.chain(by_opening.filter(is_start)).find(|key| !self.met.contains(*key));
