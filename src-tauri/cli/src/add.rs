@@ -1,120 +1,75 @@
 //! `chatsift add`, once or whenever a source changes.
 
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::path::Path;
 
-use chatsift_core::desktop::canonical;
-use chatsift_core::{Added, Addition, Input, Library, Progress};
-use notify::{RecursiveMode, Watcher};
+use chatsift_core::{Added, Addition, Library};
 
 use crate::arguments::Add;
 use crate::report::{Failure, Report};
+use crate::watch::Watch;
 use crate::{progress, stdout};
 
-/// An agent writes many lines in a burst, and they are read together.
-const SETTLING: Duration = Duration::from_millis(700);
-/// Network drives and some editors change files without an event.
-const RESCAN: Duration = Duration::from_secs(60);
-const SIGNAL_CHECK: Duration = Duration::from_millis(100);
-
 pub fn run(arguments: &Add, report: &mut Report) -> Result<(), Failure> {
-    let library = arguments.reading.library.path()?;
-    let mut addition = Addition::default();
-    (addition.options, addition.filter, addition.force) =
-        (arguments.reading.options(), arguments.filtering.filter(), arguments.force);
-    let agents = if arguments.agents { Library::agents_folders() } else { Vec::new() };
-    addition.inputs = arguments.reading.named_inputs().collect();
-    if arguments.agents && agents.is_empty() && addition.inputs.is_empty() {
+    let library = arguments.reading.library.open()?;
+    let mut addition = Addition::of(arguments.reading.named_inputs());
+    (addition.agents, addition.reader) = (arguments.agents, arguments.reading.from);
+    (addition.filter, addition.force) = (arguments.filtering.filter(), arguments.force);
+    if addition.agents && addition.inputs.is_empty() && !arguments.watch && Library::agents_folders().is_empty() {
         return Err(Failure::System("no coding agent's folder was found; give one as an INPUT".into()));
     }
-    addition.inputs.extend(agents.into_iter().map(Input::Path));
-    progress::stop_on_signal(&addition.options.progress);
-    let added = progress::shown(report, &addition.options.progress, false, || Library::add(&library, &addition))?;
-    let first = tell(added, &library, &addition, arguments.json, report);
-    if !arguments.watch || first.is_err() {
+    if !addition.agents
+        && addition.inputs.is_empty()
+        && (!addition.filter.takes_everything() || addition.reader.is_some())
+    {
+        return Err(Failure::Usage(
+            "a refresh reads each source as it was added; to choose or to use --from, give the INPUT too".into(),
+        ));
+    }
+    let progress = addition.progress.clone();
+    progress::stop_on_signal(&progress);
+    let added = progress::shown(report, &progress, false, || library.add(&addition))??;
+    let mut known_errors = added.account.errors.clone();
+    let first = tell(added, &library, arguments.json, report);
+    if !arguments.watch || !library.exists()? {
         return first;
     }
     std::mem::take(report).end(first);
-    // From here on it is a plain refresh of the remembered sources.
-    (addition.force, addition.inputs) = (false, Vec::new());
-    watch(&library, &addition.options.progress, || {
+
+    let (mut refresh, mut watch) = (Addition::default(), Watch::default());
+    refresh.progress = progress.clone();
+    while watch.wait(&library, &progress)? {
         let mut report = Report::on(&arguments.reading);
-        let outcome = add_if_changed(&library, &addition, arguments.json, &mut report);
-        if !report.summary.is_empty() || outcome.as_ref().is_err_and(|failure| !matches!(failure, Failure::Interrupted))
-        {
+        let mut added = library.add(&refresh).unwrap_or_else(|error| {
+            let mut nothing = Added::default();
+            nothing.account.errors.push(error);
+            nothing
+        });
+        // An error is told once, and not at every change of another file.
+        let earlier_errors = std::mem::replace(&mut known_errors, added.account.errors.clone());
+        added.account.errors.retain(|error| !earlier_errors.contains(error));
+        if !progress.is_cancelled() && (added.new + added.updated > 0 || !added.account.errors.is_empty()) {
+            let outcome = tell(added, &library, arguments.json, &mut report);
             report.end(outcome);
         }
-    })
-}
-
-/// Says nothing if there is no news.
-fn add_if_changed(library: &Path, addition: &Addition, as_json: bool, report: &mut Report) -> Result<(), Failure> {
-    let added = Library::add(library, addition)?;
-    if added.new + added.updated == 0 && added.account.errors.is_empty() {
-        Ok(())
-    } else {
-        tell(added, library, addition, as_json, report)
-    }
-}
-
-fn tell(added: Added, library: &Path, addition: &Addition, as_json: bool, report: &mut Report) -> Result<(), Failure> {
-    if addition.options.progress.is_cancelled() {
-        return Err(Failure::Interrupted);
-    }
-    let (new, updated, unchanged) = (added.new, added.updated, added.unchanged);
-    (report.account, report.conversations, report.path) =
-        (added.account, new + updated + unchanged, Some(library.to_owned()));
-    if report.conversations == 0 && !report.account.errors.is_empty() {
-        return Err(Failure::NothingChosen);
-    }
-    report.summary = format!("{new} new, {updated} updated, {unchanged} unchanged in {}", library.display());
-    if as_json {
-        stdout::print(format!("{{\"new\": {new}, \"updated\": {updated}, \"unchanged\": {unchanged}}}\n").as_bytes())
-    } else {
-        Ok(())
-    }
-}
-
-/// Calls `refresh` after each change in a source, until a signal comes.
-fn watch(library: &Path, progress: &Progress, mut refresh: impl FnMut()) -> Result<(), Failure> {
-    let sources: Vec<PathBuf> = Library::sources(library)?.into_iter().map(|source| source.path).collect();
-    let (sender, changes) = mpsc::channel();
-    let own_files = canonical(library).unwrap_or(library.to_owned()).into_os_string().into_encoded_bytes();
-    let watched = sources.clone();
-    let is_source = move |path: &PathBuf| {
-        watched.iter().any(|source| path.starts_with(source))
-            && !path.as_os_str().as_encoded_bytes().starts_with(&own_files)
-    };
-    let on_event = move |event: notify::Result<notify::Event>| {
-        if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(&is_source)) {
-            let _ = sender.send(());
-        }
-    };
-    let mut watcher = notify::recommended_watcher(on_event)
-        .map_err(|error| Failure::System(format!("cannot watch folders: {error}")))?;
-    for source in &sources {
-        // A file that is saved anew is another file to the system, so its folder is watched.
-        let (folder, mode) = match source.parent().filter(|_| !source.is_dir()) {
-            Some(folder) => (folder, RecursiveMode::NonRecursive),
-            None => (source.as_path(), RecursiveMode::Recursive),
-        };
-        // What cannot be watched is left to the rescans.
-        let _ = watcher.watch(folder, mode);
-    }
-    // The first round takes what changed before the watching began.
-    while !progress.is_cancelled() {
-        refresh();
-        wait(&changes, progress);
     }
     Ok(())
 }
 
-fn wait(changes: &Receiver<()>, progress: &Progress) {
-    let mut until = Instant::now() + RESCAN;
-    while Instant::now() < until && !progress.is_cancelled() {
-        if changes.recv_timeout(SIGNAL_CHECK).is_ok() {
-            until = until.min(Instant::now() + SETTLING);
-        }
+fn tell(
+    Added { new, updated, unchanged, account, .. }: Added,
+    library: &Library,
+    as_json: bool,
+    report: &mut Report,
+) -> Result<(), Failure> {
+    let path = library.path().unwrap_or(Path::new(""));
+    (report.account, report.conversations, report.path) = (account, new + updated + unchanged, Some(path.to_owned()));
+    let is_damage = |error: &chatsift_core::Error| error.kind != chatsift_core::ErrorKind::MissingSource;
+    if report.conversations == 0 && report.account.errors.iter().any(is_damage) {
+        return Err(Failure::NothingChosen);
     }
+    report.summary = format!("{new} new, {updated} updated, {unchanged} unchanged in {}", path.display());
+    if as_json {
+        stdout::print(format!("{{\"new\": {new}, \"updated\": {updated}, \"unchanged\": {unchanged}}}\n").as_bytes())?;
+    }
+    Ok(())
 }

@@ -1,10 +1,11 @@
 //! `chatsift convert`.
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 use std::path::{self, Path, PathBuf};
 
-use chatsift_core::desktop::canonical;
-use chatsift_core::{Choice, Destination, Format, Images, Saver, WriteOptions};
+use chatsift_core::programs::canonical;
+use chatsift_core::{Destination, Format, Images, NoticeKind, WriteOptions};
 
 use crate::arguments::Convert;
 use crate::report::{Failure, Report, counted};
@@ -13,7 +14,7 @@ use crate::{progress, stdout};
 pub fn run(arguments: &Convert, report: &mut Report) -> Result<(), Failure> {
     let output = arguments.output.as_deref().filter(|path| path.as_os_str() != "-");
     let (format, choice) = (format(arguments, output, report)?, arguments.choosing.choice());
-    if let Some(advice) = wrong_usage(arguments, output, format, &choice) {
+    if let Some(advice) = wrong_usage(arguments, output, format) {
         return Err(Failure::Usage(advice.into()));
     }
     let destination = match output {
@@ -21,29 +22,24 @@ pub fn run(arguments: &Convert, report: &mut Report) -> Result<(), Failure> {
         Some(path) if is_folder(path) => Destination::Folder { path: path.to_owned(), replace: arguments.force },
         Some(path) => Destination::File(path.to_owned()),
     };
-    let chats = arguments.reading.open()?;
-    let inputs = chats.paths();
-    if output.is_some_and(|output| output.is_dir() && reads_own_output(arguments, output, &inputs)) {
+    let mut chats = arguments.reading.open(choice)?;
+    if output.is_some_and(|output| output.is_dir() && reads_own_output(arguments, output, &chats.paths())) {
         return Err(Failure::Usage(
             "the output folder is inside an input and would be read too; choose one outside it".into(),
         ));
     }
-    let mut saver = Saver::new(format, write_options(arguments), destination, inputs.iter().map(PathBuf::as_path))?;
-    let mut options = arguments.reading.options();
-    options.branches = arguments.branching.branches;
+    chats.options.branches = arguments.branching.branches;
     if output.is_some() {
-        progress::stop_on_signal(&options.progress);
+        progress::stop_on_signal(&chats.options.progress);
     }
-    let chosen;
-    (report.account, chosen) =
-        progress::shown(report, &options.progress, output.is_none(), || chats.save(&options, &choice, &mut saver));
-    if options.progress.is_cancelled() {
-        return Err(Failure::Interrupted);
+    let save = || chats.save(format, write_options(arguments), destination);
+    let saved;
+    (saved, report.account) = progress::shown(report, &chats.options.progress, output.is_none(), save)?;
+    let saved = saved?;
+    if format.is_for_others() && chats.choice.redaction.is_empty() && report.account.notices().has(NoticeKind::Redacted)
+    {
+        report.advice = Some("documents are written without keys and passwords; --redact none keeps them".into());
     }
-    if chosen? == 0 {
-        return Err(Failure::NothingChosen);
-    }
-    let saved = saver.finish()?;
     let place = match (&saved.path, saved.files) {
         (Some(path), 1) => format!(" to {}", path.display()),
         (Some(path), files) => format!(" to {} in {}", counted(files, "file"), path.display()),
@@ -70,10 +66,8 @@ fn format(arguments: &Convert, output: Option<&Path>, report: &mut Report) -> Re
     Ok(Format::Json)
 }
 
-fn wrong_usage(arguments: &Convert, output: Option<&Path>, format: Format, choice: &Choice) -> Option<&'static str> {
+fn wrong_usage(arguments: &Convert, output: Option<&Path>, format: Format) -> Option<&'static str> {
     let writes_each = output.is_some_and(is_folder) && !format.holds_many();
-    let database_exists = format == Format::Sqlite
-        && output.and_then(|path| path.metadata().ok()).is_some_and(|file| file.is_file() && file.len() > 0);
     let checks = [
         (
             output.is_none() && arguments.images == Some(Images::Files),
@@ -93,16 +87,12 @@ fn wrong_usage(arguments: &Convert, output: Option<&Path>, format: Format, choic
             arguments.combine && !format.is_document() && !format.holds_many(),
             "--combine needs a document (md, obsidian, txt, html, docx, odt or pdf); for JSON, use -f jsonl",
         ),
-        (
-            database_exists && !choice.redaction.is_empty() && !arguments.force,
-            "the database may hold what is redacted; write a new one, or use --force to replace these chats in it",
-        ),
     ];
     checks.into_iter().find_map(|(is_wrong, advice)| is_wrong.then_some(advice))
 }
 
 /// Whether an input folder holds the output folder, whose files a second run would convert again.
-fn reads_own_output(arguments: &Convert, output: &Path, read: &[PathBuf]) -> bool {
+fn reads_own_output(arguments: &Convert, output: &Path, read: &HashSet<PathBuf>) -> bool {
     let Ok(output) = canonical(output) else { return false };
     let mut given = arguments.reading.inputs.iter().filter_map(|input| canonical(input).ok());
     given.any(|input| output != input && output.starts_with(input)) && read.iter().any(|path| path.starts_with(&output))

@@ -11,8 +11,10 @@ mod mcp;
 mod progress;
 mod report;
 mod search;
+mod show;
 mod stats;
 mod stdout;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -33,6 +35,8 @@ fn main() -> ExitCode {
         Command::Add(arguments) => Report::on(&arguments.reading),
         Command::Search(arguments) => Report::on(&arguments.reading),
         Command::Stats(arguments) => Report::on(&arguments.reading),
+        Command::Show(arguments) => Report::on(&arguments.reading),
+        Command::Tag(arguments) => Report::new(&arguments.reporting),
         Command::Remove(arguments) => Report::new(&arguments.reporting),
         _ => Report::default(),
     };
@@ -42,9 +46,11 @@ fn main() -> ExitCode {
         Command::Add(arguments) => add::run(&arguments, &mut report),
         Command::Search(arguments) => search::run(&arguments, &mut report),
         Command::Stats(arguments) => stats::run(&arguments, &mut report),
+        Command::Show(arguments) => show::run(&arguments, &mut report),
+        Command::Tag(arguments) => manage::tag(&arguments, &mut report),
         Command::Remove(arguments) => manage::remove(&arguments, &mut report),
         Command::Sources(arguments) => manage::sources(&arguments),
-        Command::Mcp(library) => library.path().and_then(mcp::serve),
+        Command::Mcp(library) => library.open().and_then(mcp::serve),
         Command::Schema { format } => describe::schema(format),
         Command::Formats => describe::formats(),
         Command::Completions { shell } => describe::completions(shell),

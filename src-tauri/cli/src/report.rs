@@ -43,6 +43,8 @@ impl From<Error> for Failure {
                 "there is no library at {} yet; give an INPUT, or make one with `chatsift add INPUT`",
                 error.file
             ),
+            ErrorKind::NothingChosen => return Self::NothingChosen,
+            ErrorKind::Cancelled => return Self::Interrupted,
             _ => return Self::Fault(error),
         })
     }
@@ -141,7 +143,13 @@ impl Report {
         if matches!(outcome, Ok(()) | Err(Failure::NothingChosen | Failure::NothingFound)) {
             self.say_notices(&notices);
         }
-        errors.map(Error::to_string).chain(last_error).for_each(|error| say(format_args!("error: {error}")));
+        let with_hint = |error: &Error| match error.kind {
+            ErrorKind::MissingSource => {
+                format!("{error} (add it from its new place, and run `chatsift sources --forget` on the old one)")
+            }
+            _ => error.to_string(),
+        };
+        errors.map(with_hint).chain(last_error).for_each(|error| say(format_args!("error: {error}")));
         if !self.quiet && !self.summary.is_empty() {
             say(format_args!("{}.", self.summary));
         }
@@ -162,6 +170,9 @@ impl Report {
                 NoticeKind::KeptInDatabase => " (--force replaces stored chats with the selection)",
                 NoticeKind::RemovedChats => " (`chatsift add --force` takes them back)",
                 NoticeKind::EditedFiles => " (--force writes over them)",
+                NoticeKind::PrivateMessages => " (--with private keeps them)",
+                NoticeKind::Uploads => " (--with uploads keeps it)",
+                NoticeKind::SlimmerCopies => " (--force writes over them)",
                 _ => "",
             };
             say(format_args!("{}: {notice}{hint}", if notice.left_out { "left out" } else { "note" }));

@@ -1,42 +1,39 @@
 //! `chatsift search`.
 
-use std::io::{self, IsTerminal};
-
+use chatsift_core::programs::shell_word;
 use chatsift_core::{Hit, Place, Query};
 use serde::Serialize;
 
 use crate::arguments::Search;
 use crate::progress;
 use crate::report::{Failure, Report, counted};
-use crate::stdout::{day, field, moment, print};
+use crate::stdout::{Look, Marks, PLAIN, day, field, look, moment, print, styled};
 
 #[derive(Serialize)]
 struct Row<'a> {
     id: &'a str,
     site: &'a str,
     title: &'a str,
+    name: &'a str,
     created_at: Option<String>,
     hits: usize,
+    near: bool,
+    lacks: Vec<Lack<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sub_agent: Option<&'a str>,
     found_in: Place,
     message: Option<usize>,
     snippet: String,
 }
 
-/// What opens and what closes a look.
-type Marks = [&'static str; 2];
-
-struct Look {
-    title: Marks,
-    faint: Marks,
-    word: Marks,
+#[derive(Serialize)]
+struct Lack<'a> {
+    word: &'a str,
+    taken: Option<&'a str>,
 }
 
-const PLAIN: Look = Look { title: ["", ""], faint: ["", ""], word: ["[", "]"] };
-const COLOURED: Look =
-    Look { title: ["\x1b[1m", "\x1b[0m"], faint: ["\x1b[2m", "\x1b[0m"], word: ["\x1b[1;33m", "\x1b[0m"] };
-
 pub fn run(arguments: &Search, report: &mut Report) -> Result<(), Failure> {
-    let Search { words, limit, json, reading, choosing } = arguments;
+    let Search { words, limit, exact, json, reading, choosing } = arguments;
     // `chatsift search postgres docker` is the usual slip.
     if let Some(word) = reading.inputs.iter().find(|input| {
         !input.exists() && input.extension().is_none() && input.components().count() == 1 && input.as_os_str() != "-"
@@ -46,18 +43,16 @@ pub fn run(arguments: &Search, report: &mut Report) -> Result<(), Failure> {
             word.display()
         )));
     }
-    let (chats, options) = (reading.open()?, reading.options());
+    let chats = reading.open(choosing.choice())?;
     let limit = if *limit == 0 { usize::MAX } else { *limit };
-    let found = progress::shown(report, &options.progress, false, || {
-        chats.search(&Query::new(words), &options, &choosing.choice(), limit)
-    })?;
+    let query = if *exact { Query::new(words).exact() } else { Query::new(words) };
+    let found = progress::shown(report, &chats.options.progress, false, || chats.search(&query, limit))??;
     (report.account, report.conversations) = (found.account, found.hits.len());
     let Some(best) = found.hits.first() else {
         report.summary = "Nothing was found".into();
         return Err(Failure::NothingFound);
     };
-    let has_colours = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
-    let entry = |hit| if *json { json_line(hit) } else { paragraph(hit, if has_colours { &COLOURED } else { &PLAIN }) };
+    let entry = |hit| if *json { json_line(hit) } else { paragraph(hit, look()) };
     print(found.hits.iter().map(entry).collect::<String>().as_bytes())?;
     let count = counted(found.hits.len(), "conversation");
     let count = if found.has_more { format!("the best {count}; --limit 0 shows all") } else { count };
@@ -73,14 +68,24 @@ pub fn snippet(hit: &Hit, [open, close]: Marks) -> String {
 }
 
 pub fn place(hit: &Hit) -> String {
-    match (hit.place, hit.message) {
+    let place = match (hit.place, hit.message) {
         (Place::Message, Some(index)) => format!("message {index}"),
         (Place::Tool, Some(index)) => format!("a tool call in message {index}"),
         (Place::Tool, None) => "a tool call on another branch".into(),
         (Place::Title, _) => "the title".into(),
         (Place::System, _) => "the system prompt".into(),
         _ => "another branch".into(),
-    }
+    };
+    if hit.sub_agent.is_some() { format!("{place} of a sub-agent") } else { place }
+}
+
+/// How a near match differs from the query, as in `has "recetas" for "receta", lacks "keto"`.
+pub fn difference(hit: &Hit) -> String {
+    let of_word = |(word, taken): &(String, Option<String>)| match taken {
+        Some(taken) => format!("has {taken:?} for {word:?}"),
+        None => format!("lacks {word:?}"),
+    };
+    hit.lacking.iter().map(of_word).collect::<Vec<_>>().join(", ")
 }
 
 fn json_line(hit: &Hit) -> String {
@@ -90,7 +95,11 @@ fn json_line(hit: &Hit) -> String {
         site,
         title,
         created_at,
+        name: &hit.name,
         hits: hit.count,
+        near: hit.is_near(),
+        lacks: hit.lacking.iter().map(|(word, taken)| Lack { word, taken: taken.as_deref() }).collect(),
+        sub_agent: hit.sub_agent.as_deref(),
         found_in: hit.place,
         message: hit.message,
         snippet: snippet(hit, PLAIN.word),
@@ -99,31 +108,27 @@ fn json_line(hit: &Hit) -> String {
 }
 
 fn paragraph(hit: &Hit, look: &Look) -> String {
-    let styled = |[open, close]: Marks, text: &str| format!("{open}{text}{close}");
-    let title = if hit.head.title.is_empty() { "(no title)".into() } else { field(&hit.head.title) };
     let about = [day(hit.head.created_at), hit.head.site.clone(), counted(hit.count, "hit"), hit.id.clone()];
     let about: Vec<_> = about.iter().filter(|fact| !fact.is_empty()).map(|fact| field(fact)).collect();
+    let near =
+        if hit.is_near() { styled(look.faint, &format!("  near: {}", difference(hit))) + "\n" } else { String::new() };
     let place = styled(look.faint, &format!("{}:", place(hit)));
     format!(
-        "{}\n  {}\n  {place} {}\n\n",
-        styled(look.title, &title),
+        "{}\n  {}\n{near}  {place} {}\n\n",
+        styled(look.title, &field(&hit.name)),
         styled(look.faint, &about.join(" · ")),
         snippet(hit, look.word)
     )
 }
 
-fn command_to_open(hit: &Hit, Search { reading, .. }: &Search) -> String {
-    let quoted = |word: &str| {
-        let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:".contains(c));
-        if is_plain { word.to_owned() } else { format!("'{}'", field(word).replace('\'', r"'\''")) }
-    };
-    let mut words = vec!["chatsift convert".to_owned()];
-    words.extend(reading.inputs.iter().map(|input| quoted(&input.to_string_lossy())));
-    words.extend(
-        reading.library.library.iter().map(|library| format!("--library {}", quoted(&library.to_string_lossy()))),
+fn command_to_open(hit: &Hit, Search { words, reading, .. }: &Search) -> String {
+    let mut command = vec!["chatsift show".to_owned()];
+    command.extend(
+        reading.library.library.iter().map(|path| format!("--library {}", shell_word(&path.to_string_lossy()))),
     );
-    words.push(format!("--id {} -f md", quoted(&hit.id)));
-    words.extend((hit.place == Place::Tool).then(|| "--with tools".to_owned()));
-    words.extend((hit.message.is_none() && hit.place != Place::Title).then(|| "--branches all --combine".to_owned()));
-    words.join(" ")
+    command.extend(reading.from.map(|reader| format!("--from {}", reader.id)));
+    command.extend((hit.id.starts_with('-') || words.starts_with('-')).then(|| "--".to_owned()));
+    command.extend([&hit.id, words].map(|word| shell_word(word)));
+    command.extend(reading.inputs.iter().map(|input| shell_word(&input.to_string_lossy())));
+    command.join(" ")
 }

@@ -15,10 +15,9 @@ const COUNTS: [&str; 7] =
 const COUNTS_IN_TABLE: usize = 3;
 
 pub fn run(Stats { by, json, reading, choosing }: &Stats, report: &mut Report) -> Result<(), Failure> {
-    let (chats, options) = (reading.open()?, reading.options());
+    let chats = reading.open(choosing.choice())?;
     let statistics;
-    (statistics, report.account) =
-        progress::shown(report, &options.progress, false, || chats.statistics(by, &options, &choosing.choice()));
+    (statistics, report.account) = progress::shown(report, &chats.options.progress, false, || chats.statistics(by))?;
     if statistics.is_empty() {
         return Err(Failure::NothingChosen);
     }
@@ -35,8 +34,7 @@ fn counts(totals: &Totals) -> [u64; 7] {
     let usage = totals.usage;
     let [input, output, read, written] =
         [usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, usage.cache_write_tokens];
-    let tokens = [input, output, read, written].into_iter().fold(0, u64::saturating_add);
-    [totals.conversations as u64, totals.messages as u64, tokens, input, output, read, written]
+    [totals.conversations as u64, totals.messages as u64, usage.total(), input, output, read, written]
 }
 
 fn json_line(by: &[Grouping], group: &[String], counts: &[u64]) -> String {

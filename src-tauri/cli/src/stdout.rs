@@ -1,9 +1,10 @@
 //! Standard output that ends the run quietly when its reader has gone, as `head` does.
 
 use std::io::{self, IsTerminal, Write};
+use std::process::{Command, Stdio};
 
 use chatsift_core::Timestamp;
-use chatsift_core::desktop::printable;
+use chatsift_core::programs::printable;
 
 use crate::report::Failure;
 
@@ -45,6 +46,54 @@ pub fn for_chats() -> Box<dyn Write + Send> {
 
 pub fn print(bytes: &[u8]) -> Result<(), Failure> {
     Ok(Stdout.write_all(bytes).and_then(|()| Stdout.flush())?)
+}
+
+/// What opens and what closes a look.
+pub type Marks = [&'static str; 2];
+
+pub struct Look {
+    pub title: Marks,
+    pub faint: Marks,
+    pub word: Marks,
+}
+
+pub const PLAIN: Look = Look { title: ["", ""], faint: ["", ""], word: ["[", "]"] };
+const COLOURED: Look =
+    Look { title: ["\x1b[1m", "\x1b[22m"], faint: ["\x1b[2m", "\x1b[22m"], word: ["\x1b[7m", "\x1b[27m"] };
+
+impl Look {
+    pub fn has_colours(&self) -> bool {
+        self.word != PLAIN.word
+    }
+}
+
+pub fn look() -> &'static Look {
+    let has_colours = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+    if has_colours { &COLOURED } else { &PLAIN }
+}
+
+pub fn styled([open, close]: Marks, text: &str) -> String {
+    format!("{open}{text}{close}")
+}
+
+/// Shows text in the user's pager if the output is a terminal.
+pub fn page(text: &str) -> Result<(), Failure> {
+    let command = std::env::var("PAGER").unwrap_or_else(|_| "less".to_owned());
+    let start = |program| {
+        // Unless the user has other wishes, `less` shows colours, and ends at once if all fits the screen.
+        let wishes = std::env::var_os("LESS").unwrap_or("FRX".into());
+        Command::new(program)
+            .args(command.split_whitespace().skip(1))
+            .env("LESS", wishes)
+            .stdin(Stdio::piped())
+            .spawn()
+            .ok()
+    };
+    let program = if io::stdout().is_terminal() { command.split_whitespace().next() } else { None };
+    let Some(mut pager) = program.and_then(start) else { return print(text.as_bytes()) };
+    // A reader may quit before the end.
+    let _ = pager.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
+    Ok(pager.wait().map(drop)?)
 }
 
 /// A field of a line. A title's own tabs and escape sequences must not reach `cut` or the terminal.

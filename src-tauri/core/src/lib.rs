@@ -118,8 +118,9 @@ pub mod programs {
     pub use crate::desk::*;
     pub use crate::document::{Renderer, is_web_address, printable};
     pub use crate::files::write_file;
-    pub use crate::model::{excerpt, site_name};
+    pub use crate::model::{excerpt, resume_command, shell_word, site_name};
     pub use crate::paths::canonical;
     pub use crate::pipeline::saving::{check_replaceable, preview_json, unknown_field};
+    pub use crate::pipeline::transcript::{Excerpt, Transcript};
     pub use crate::writers::segment_file;
 }

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use chatsift_core::{Choice, Filter, Role, Search, SegmentType};
+use chatsift_core::{Choice, Filter, Phrase, Role, Search, SegmentType};
 use chrono::NaiveDate;
 use clap::Args;
 
-use super::values::{day, indexes, one_of, segment_type, words};
+use super::values::{day, indexes, one_of, phrase, segment_type, words};
 
 #[derive(Args)]
 #[command(next_help_heading = "Choosing")]
@@ -14,7 +14,7 @@ pub struct Filtering {
     /// Conversations with this text in the title or a message, in any letter case
     #[arg(long = "match", value_name = "TEXT", value_parser = words)]
     search: Option<Search>,
-    /// The conversation with this id; may be repeated
+    /// The conversation with this id, or with a start of six characters or more; may be repeated
     #[arg(long, allow_hyphen_values = true)]
     id: Vec<String>,
     /// Conversations of this site, such as chatgpt or claude-code
@@ -35,6 +35,12 @@ pub struct Filtering {
     /// Conversations that changed on or after this day (UTC)
     #[arg(long, value_name = "DATE", value_parser = day)]
     updated_since: Option<NaiveDate>,
+    /// Conversations that have a star in the library
+    #[arg(long)]
+    starred: bool,
+    /// Conversations that have this tag in the library; may be repeated
+    #[arg(long, value_name = "NAME")]
+    tag: Vec<String>,
 }
 
 #[derive(Args)]
@@ -57,18 +63,26 @@ pub struct Choosing {
     /// Conversations with code in these languages, and no other code
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     language: Vec<String>,
-    /// Put [redacted] in the place of these; patterns find them, and can miss
-    #[arg(long, value_name = "KINDS", value_delimiter = ',', ignore_case = true, value_parser = one_of([("secrets", Private::Secrets), ("emails", Private::Emails)]))]
-    redact: Vec<Private>,
-    /// Put [redacted] in the place of this text, in any letter case; may be repeated
-    #[arg(long, value_name = "TEXT", value_parser = words)]
-    redact_text: Vec<Search>,
+    #[command(flatten)]
+    redacting: Redacting,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Choosing")]
+pub struct Redacting {
+    /// Put [redacted] in the place of these; patterns find them, and can miss [default: secrets in documents, else none]
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', ignore_case = true, value_parser = one_of([("secrets", Redact::Secrets), ("emails", Redact::Emails), ("none", Redact::Nothing)]))]
+    redact: Vec<Redact>,
+    /// Put [redacted] in the place of these words, in any letter case; may be repeated
+    #[arg(long, value_name = "TEXT", value_parser = phrase)]
+    redact_text: Vec<Phrase>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Private {
+enum Redact {
     Secrets,
     Emails,
+    Nothing,
 }
 
 impl Filtering {
@@ -80,6 +94,8 @@ impl Filtering {
         filter.project.clone_from(&self.project);
         filter.model.clone_from(&self.model);
         (filter.since, filter.until, filter.updated_since) = (self.since, self.until, self.updated_since);
+        filter.starred = self.starred;
+        filter.tags.clone_from(&self.tag);
         filter
     }
 }
@@ -88,14 +104,22 @@ impl Choosing {
     pub fn choice(&self) -> Choice {
         let is_dropped =
             |kind: &SegmentType| self.drop.contains(kind) || !(self.only.is_empty() || self.only.contains(kind));
-        let mut choice = Choice::default();
+        let mut choice = self.redacting.choice();
         choice.filter = self.filtering.filter();
         choice.selection.dropped = SegmentType::ALL.into_iter().filter(is_dropped).collect();
         choice.selection.role = self.role;
         choice.selection.messages.clone_from(&self.messages);
         choice.selection.languages.clone_from(&self.language);
-        choice.redaction.secrets = self.redact.contains(&Private::Secrets);
-        choice.redaction.emails = self.redact.contains(&Private::Emails);
+        choice
+    }
+}
+
+impl Redacting {
+    pub fn choice(&self) -> Choice {
+        let mut choice = Choice::default();
+        choice.with_secrets = self.redact.contains(&Redact::Nothing);
+        choice.redaction.secrets = self.redact.contains(&Redact::Secrets);
+        choice.redaction.emails = self.redact.contains(&Redact::Emails);
         choice.redaction.texts.clone_from(&self.redact_text);
         choice
     }

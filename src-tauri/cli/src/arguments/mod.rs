@@ -7,10 +7,10 @@ mod values;
 use std::path::PathBuf;
 
 use chatsift_core::{Format, Grouping, Images, Timestamp};
-pub use choosing::{Choosing, Filtering};
+pub use choosing::{Choosing, Filtering, Redacting};
 use clap::{Args, Parser, Subcommand, ValueHint};
 pub use reading::{Branching, LibraryPath, Reading, Reporting};
-use values::{name_pattern, one_of, time};
+use values::{name_pattern, one_of, tag_name, time};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +22,7 @@ Examples:
   chatsift list export.zip --since 2026-01-01
   chatsift add export.zip --agents                       keep them in the library, with agents' logs
   chatsift search 'postgres docker'                      find a chat in the library
+  chatsift show 91098bc8 docker                          read it around a word
 
 Exit status:
   0    converted; notices say what was left out by design
@@ -47,8 +48,12 @@ pub enum Command {
     List(List),
     /// Keep chats in the library, or refresh it from the inputs that it remembers
     Add(Add),
-    /// Find chats that have all of some words, best first
+    /// Find chats from some words that you remember, best first
     Search(Search),
+    /// Read a chat in the terminal
+    Show(Show),
+    /// Give chats in the library a tag, or take it off
+    Tag(Tag),
     /// Count conversations, messages and tokens
     Stats(Stats),
     /// Remove chats from the library for good
@@ -112,9 +117,15 @@ pub struct Convert {
 
 #[derive(Args)]
 pub struct List {
-    /// Print JSON lines with id, site, title, created_at and message_count
+    /// Print JSON lines with id, site, title, name, project, created_at, updated_at, message_count, starred and tags
     #[arg(long)]
     pub json: bool,
+    /// Add the day of the last activity, the project and the tags
+    #[arg(short, long)]
+    pub long: bool,
+    /// As they are read, or the last to be active first
+    #[arg(long = "sort", value_name = "BY", default_value = "input", action = clap::ArgAction::Set, ignore_case = true, value_parser = one_of([("input", false), ("activity", true)]))]
+    pub by_activity: bool,
     #[command(flatten)]
     pub branching: Branching,
     #[command(flatten)]
@@ -151,13 +162,48 @@ pub struct Search {
     /// How many chats to show at most; 0 shows all
     #[arg(long, value_name = "N", default_value = "20")]
     pub limit: usize,
-    /// Print JSON lines with id, site, title, created_at, hits, found_in, message and snippet
+    /// Give only chats that have every word as it is typed
+    #[arg(long)]
+    pub exact: bool,
+    /// Print JSON lines with id, site, title, name, created_at, hits, near, lacks, found_in, message and snippet
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
     pub reading: Reading,
     #[command(flatten)]
     pub choosing: Choosing,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// The id that `list` and `search` print, or a start of six characters or more
+    pub id: String,
+    /// Show only the exchanges around these words; '' shows all
+    #[arg(default_value = "", hide_default_value = true)]
+    pub words: String,
+    /// Show this branch, counted from 1 [default: the one on screen, or the one with the words]
+    #[arg(long, value_name = "N")]
+    pub branch: Option<usize>,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub redacting: Redacting,
+}
+
+#[derive(Args)]
+pub struct Tag {
+    #[arg(value_parser = tag_name)]
+    pub name: String,
+    /// The ids that `list` and `search` print
+    #[arg(required = true, value_name = "ID")]
+    pub ids: Vec<String>,
+    /// Take the tag off
+    #[arg(long)]
+    pub remove: bool,
+    #[command(flatten)]
+    pub library: LibraryPath,
+    #[command(flatten)]
+    pub reporting: Reporting,
 }
 
 #[derive(Args)]
@@ -187,8 +233,8 @@ pub struct Remove {
 
 #[derive(Args)]
 pub struct Sources {
-    /// Stop refreshing this input; its chats stay. May be repeated
-    #[arg(long, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
+    /// Stop refreshing this input, or --agents; its chats stay. May be repeated
+    #[arg(long, allow_hyphen_values = true, value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     pub forget: Vec<PathBuf>,
     #[command(flatten)]
     pub library: LibraryPath,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use chatsift_core::{Branches, Chats, Input, Inputs, Library, ReadOptions, Reader};
+use chatsift_core::{Branches, Chats, Choice, ErrorKind, Input, Inputs, Library, Reader};
 use clap::{Args, ValueHint};
 
 use super::values::one_of;
@@ -15,9 +15,9 @@ pub struct Reading {
     pub inputs: Vec<PathBuf>,
     /// Read the input as this format; `chatsift formats` lists them
     #[arg(long, value_name = "FORMAT", ignore_case = true, hide_possible_values = true, value_parser = one_of(Reader::all().iter().map(|reader| (reader.id, reader))))]
-    from: Option<&'static Reader>,
-    /// Also give tool calls in the messages, or sub-agents' logs as conversations
-    #[arg(long, value_name = "WHAT", value_delimiter = ',', ignore_case = true, value_parser = one_of([("tools", Extra::Tools), ("sub-agents", Extra::SubAgents)]))]
+    pub from: Option<&'static Reader>,
+    /// Also give tool calls, sub-agents' logs as conversations, private messages, or uploads' text in documents
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', ignore_case = true, value_parser = one_of([("tools", Extra::Tools), ("sub-agents", Extra::SubAgents), ("private", Extra::Private), ("uploads", Extra::Uploads)]))]
     with: Vec<Extra>,
     /// Exit with 3 if the input holds content of an unknown type
     #[arg(long)]
@@ -33,6 +33,8 @@ pub struct Reading {
 enum Extra {
     Tools,
     SubAgents,
+    Private,
+    Uploads,
 }
 
 #[derive(Args)]
@@ -60,9 +62,10 @@ pub struct Reporting {
 }
 
 impl LibraryPath {
-    pub fn path(&self) -> Result<PathBuf, Failure> {
+    pub fn open(&self) -> Result<Library, Failure> {
         let path = self.library.clone().or_else(Library::default_path);
-        path.ok_or(Failure::Usage("this system has no data folder; name the library with --library FILE".into()))
+        path.map(Library::open)
+            .ok_or(Failure::Usage("this system has no data folder; name the library with --library FILE".into()))
     }
 }
 
@@ -72,19 +75,27 @@ impl Reading {
     }
 
     /// The inputs, or without any the library.
-    pub fn open(&self) -> Result<Chats, Failure> {
-        if self.inputs.is_empty() {
-            Ok(Chats::of_library(&self.library.path()?)?)
+    pub fn open(&self, choice: Choice) -> Result<Chats, Failure> {
+        let mut chats = if self.inputs.is_empty() {
+            let library = self.library.open()?;
+            if !library.exists()? {
+                return Err(chatsift_core::Error::from(ErrorKind::NoLibrary)
+                    .in_file(library.path().unwrap_or("".as_ref()).display())
+                    .into());
+            }
+            Chats::from(library)
         } else {
-            Ok(Inputs::open(self.named_inputs()).into())
+            Chats::from(Inputs::open(self.named_inputs()))
+        };
+        // Reading an archive makes temporary files. A read from a terminal could not be stopped in this way.
+        if !self.inputs.is_empty() && !self.named_inputs().any(|input| matches!(input, Input::Stdin)) {
+            crate::progress::stop_on_signal(&chats.options.progress);
         }
-    }
-
-    pub fn options(&self) -> ReadOptions {
-        let mut options = ReadOptions::default();
-        options.reader = self.from;
-        options.tools = self.with.contains(&Extra::Tools);
-        options.sub_agents = self.with.contains(&Extra::SubAgents);
-        options
+        let has = |extra| self.with.contains(&extra);
+        (chats.options.reader, chats.options.tools, chats.options.sub_agents) =
+            (self.from, has(Extra::Tools), has(Extra::SubAgents));
+        chats.choice = choice;
+        (chats.choice.with_private, chats.choice.with_uploads) = (has(Extra::Private), has(Extra::Uploads));
+        Ok(chats)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use chatsift_core::{Search, SegmentType, Timestamp};
+use chatsift_core::{Phrase, Search, SegmentType, Timestamp};
 use chrono::{DateTime, Datelike, NaiveDate};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -45,8 +45,16 @@ pub fn words(text: &str) -> Result<Search, &'static str> {
     Search::new(text).ok_or("give a few words to look for")
 }
 
+pub fn phrase(text: &str) -> Result<Phrase, &'static str> {
+    Phrase::new(text).ok_or("give a few words to look for")
+}
+
+pub fn tag_name(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("give the tag a name") } else { Ok(text.to_owned()) }
+}
+
 pub fn name_pattern(text: &str) -> Result<String, String> {
-    match chatsift_core::desktop::unknown_field(text) {
+    match chatsift_core::programs::unknown_field(text) {
         Some(field) => Err(format!(
             "{{{field}}} is no field; there are {{title}}, {{date}}, {{year}}, {{month}}, {{site}}, {{project}} and {{id}}"
         )),

@@ -16,8 +16,6 @@ pub(crate) enum Pictures<'a> {
     Input(&'a ChatFile),
     /// In the database with this path, and beside it.
     Stored(&'a Path),
-    /// Only beside the database with this path, which is being written.
-    Beside(&'a Path),
     /// Nowhere, since they are not needed.
     None,
 }
@@ -25,7 +23,7 @@ pub(crate) enum Pictures<'a> {
 impl Pictures<'_> {
     pub(super) fn of(self, database: &Connection, conversation: i64, tree: &Tree) -> rusqlite::Result<Vec<Picture>> {
         let path = match self {
-            Self::Beside(_) | Self::None => return Ok(self.saved_beside(tree)),
+            Self::None => return Ok(Vec::new()),
             Self::Stored(path) => Some(path),
             Self::Input(file) => file.file.disk_path(),
         };
@@ -44,9 +42,7 @@ impl Pictures<'_> {
     pub fn saved_beside(self, tree: &Tree) -> Vec<Picture> {
         let picture = |(url, locator): (String, _)| match self {
             Self::Input(file) => Some(file.picture(&url, locator)),
-            Self::Stored(path) | Self::Beside(path) => {
-                Some(Picture::new(url.clone(), OnDisk(path.with_file_name(url))))
-            }
+            Self::Stored(path) => Some(Picture::new(url.clone(), OnDisk(path.with_file_name(url)))),
             Self::None => None,
         };
         saved_pictures::in_tree(tree).into_iter().filter(|(url, _)| stays_in_folder(url)).filter_map(picture).collect()

@@ -90,8 +90,6 @@ impl Inputs {
     pub fn read_all(&self, options: &ReadOptions) -> (Vec<Conversation>, Account) {
         let (choice, mut conversations) = (Choice::default(), Vec::new());
         let pass = Pass { options, wanted: options.wanted(), filter: &choice.filter, merges_copies: true };
-        let conversation =
-            |tree: Tree, branch| Conversation { id: Some(tree.id()), branch, ..tree.on_screen(Tools::Shown) };
         let take = |tree, outbox: &mut Outbox<'_, _>| each_branch(tree, &choice, options.view(), outbox, conversation);
         let account = super::origin::each_of_inputs(self, pass, &take, |conversation| {
             conversations.push(conversation);
@@ -137,6 +135,11 @@ impl Chats {
         let take =
             |tree, outbox: &mut Outbox<'_, T>| each_branch(tree, &self.choice, self.options.view(), outbox, &prepare);
         self.each(self.options.wanted(), &take, consume)
+    }
+
+    /// Calls `consume` with each conversation, in order, until it breaks.
+    pub fn conversations(&self, consume: impl FnMut(Conversation) -> ControlFlow<()>) -> Account {
+        self.each_branch(conversation, consume)
     }
 
     /// Calls `consume` with a line for each conversation, in order, until it breaks.
@@ -208,4 +211,8 @@ pub(super) fn each_branch<T>(
     } else {
         tree.split(view.tools).all(|(tree, branch)| push(tree, branch));
     }
+}
+
+fn conversation(tree: Tree, branch: Option<Branch>) -> Conversation {
+    Conversation { id: Some(tree.id()), branch, ..tree.on_screen(Tools::Shown) }
 }

@@ -7,4 +7,5 @@ pub(crate) mod origin;
 pub(crate) mod reading;
 pub(crate) mod saving;
 pub(crate) mod statistics;
+pub(crate) mod transcript;
 pub(crate) mod trees;

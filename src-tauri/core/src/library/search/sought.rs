@@ -241,6 +241,9 @@ impl Sought {
 /// The clues in a text, by where they start.
 pub(super) fn occurrences(clues: &[Clue], text: &str) -> Vec<Occurrence> {
     let mut found = Vec::new();
+    if clues.is_empty() {
+        return found;
+    }
     // For each run of words that has begun: its clue, how many of its words were seen, and where it began.
     let mut begun: Vec<(usize, usize, usize)> = Vec::new();
     words::each(text, |word, place| {
