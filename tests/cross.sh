@@ -53,10 +53,7 @@ check_windows() (
   # Wine reads a whole program each time it starts it, and debugging data would make up most of it.
   export CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_STRIP=true
   # All tests but the window's, which need X11. With the whole workspace named, nothing is compiled twice.
-  local test tests=(--lib --test help --test released-program)
-  for test in tests/tests/*; do
-    [ "$test" = tests/tests/window ] || tests+=(--test "$(basename "$test" .rs)")
-  done
+  local tests=(--lib --test help --test shell --test mutations)
   say "building both programs for Windows"
   cargo build --locked --workspace --target $WINDOWS --bins "${tests[@]}"
   say "running the tests of the core and the command line under Wine"

@@ -3,9 +3,11 @@
 pub mod fixtures;
 pub mod made;
 mod program;
+mod readable;
 mod scratch;
 #[cfg(feature = "window")]
 pub mod window;
 
 pub use program::{Run, built, chatsift, convert};
+pub use readable::readable_text;
 pub use scratch::{Scratch, zipped};

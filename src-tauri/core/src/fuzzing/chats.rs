@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::{Node, Part, Speaker, Tools, Tree};
-use crate::{Chats, Choice, Input, Inputs, Query, ReadOptions, Redaction, Search, Timestamp};
+use crate::{Chats, Input, Inputs, Phrase, Query, Redaction, Timestamp};
 
 /// Any two copies merge to the same in either order, and with every word of both.
 pub fn merge(bytes: &[u8]) {
@@ -44,14 +44,16 @@ pub fn search(text: &str) {
     let chat = serde_json::json!([{"role": "user", "content": format!("Start {text}")}]).to_string();
     let chats = Chats::from(Inputs::open([Input::text("chat", &chat)]));
     let query = Query::new(text.lines().next().unwrap_or_default());
-    chats.search(&query, &ReadOptions::default(), &Choice::default(), 1).expect("any query can be searched for");
+    chats.search(&query, 1).expect("any query can be searched for");
 }
 
 /// What is found in any text can be cut out of it. The first line is also given as text to redact.
 pub fn redaction(text: &str) {
-    let texts = Vec::from_iter(text.lines().next().and_then(Search::new));
+    let mut redaction = Redaction::of_secrets();
+    redaction.emails = true;
+    redaction.texts.extend(text.lines().next().and_then(Phrase::new));
     let mut kept_from = 0;
-    for range in (Redaction { secrets: true, emails: true, texts }).find(text) {
+    for range in redaction.find(text) {
         assert!(range.start >= kept_from && text.get(range.clone()).is_some_and(|found| !found.is_empty()));
         kept_from = range.end;
     }

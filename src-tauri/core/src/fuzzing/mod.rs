@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 
 use crate::document::Renderer;
 use crate::input::json::{Layout, Raw, Splitter, quick};
+use crate::model::{Node, Part, Speaker, Tree};
 use crate::{
     Conversation, Format, Input, Inputs, Message, Notices, ReadOptions, Role, Segment, WriteOptions, markdown, writers,
 };
@@ -44,7 +45,8 @@ pub fn segmenter(text: &str) {
             assert!(rows.iter().all(|row| row.len() == headers.len()));
         }
     }
-    let chats = [conversation];
+    let parts = vec![Part::Text(conversation.messages[0].content.clone())];
+    let chats = [Tree { nodes: vec![Node { parts, ..Node::new(Speaker::Assistant, None) }], ..Tree::default() }];
     for format in Format::ALL.iter().filter(|format| format.is_document()) {
         assert!(writers::write(*format, &chats, &WriteOptions::default(), &mut Notices::default()).is_ok());
     }

@@ -63,7 +63,7 @@ impl Snapshot {
 impl Store<'_> {
     /// The rows of the chats of which an entry is a copy, oldest first.
     pub(super) fn copies_of(&self, entry: &Entry, file: Option<&SourceFile>) -> Result<Vec<i64>, Error> {
-        let from_same_file = self.state.chats_by_origin.get(&entry.tree.origin);
+        let from_same_file = self.state.chats_by_origin.get(entry.tree.container());
         let copies = entry.keys.copies_in(&mut Stored { database: self.database, new: &entry.tree, from_same_file })?;
         match file {
             Some(file) if copies.is_empty() => Ok(Vec::from_iter(self.earlier_in_its_place(entry, file)?)),

@@ -47,7 +47,7 @@ impl Store<'_> {
         } else if copies.is_empty() {
             copies.extend(self.removed_session_of(&entry.tree)?);
         }
-        let (origin, digest, first_message) = (entry.tree.origin.clone(), entry.digest.clone(), entry.first_message());
+        let (origin, digest, first_message) = (entry.tree.container().to_owned(), entry.digest.clone(), entry.first_message());
         let (keys, pictures) = (std::mem::take(&mut entry.keys), std::mem::take(&mut entry.tree.pictures));
         let ids = [entry.tree.head.id.clone(), entry.tree.lasting_id.clone()];
 
@@ -85,7 +85,7 @@ impl Store<'_> {
     /// Puts an entry in the place of all that is stored of a chat, whose words are then wiped from the file.
     pub fn replace(&mut self, row: i64, mut entry: Entry) -> Result<(), Error> {
         self.execute("DELETE FROM found_in WHERE conversation_id = ?", [row])?;
-        self.state.chats_by_origin.entry(entry.tree.origin.clone()).or_default().insert(row);
+        self.state.chats_by_origin.entry(entry.tree.container().to_owned()).or_default().insert(row);
         self.write_pictures(row, std::mem::take(&mut entry.tree.pictures))?;
         entry.layout.has_flat_rows = self.state.has_flat_rows;
         self.mark_unwiped(row)?;

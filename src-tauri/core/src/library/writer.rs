@@ -46,7 +46,7 @@ pub(super) struct State {
     pub exported_at: Timestamp,
     /// Indexed words that the vocabulary may lack.
     pub new_words: foldhash::HashSet<Box<str>>,
-    /// The chats that each file has given so far, by the name that its trees have as their origin.
+    /// The chats that each [file](crate::Tree::container) has given so far.
     pub chats_by_origin: HashMap<String, HashSet<i64>>,
 }
 

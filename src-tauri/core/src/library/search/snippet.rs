@@ -20,7 +20,7 @@ const SNIPPET_BYTES: usize = 200;
 
 /// Markdown that means nothing on one line: a link's address, fences, rules, the marks that start a line, and others.
 static MARKS: LazyLock<Regex> = pattern!(
-    r"(?mx-u) \]\( [^)\s[:^ascii:]]* (?: \) | \z ) | ^\x20* (?: ```[\w+\#-]* | [|:\x20-]{3,} $ | [\#>]+ \x20 | [-*+] \x20 )
+    r"(?mx-u) \]\( [!-(*-~]* (?: \) | \z ) | ^\x20* (?: ```[\w+\#-]* | [|:\x20-]{3,} $ | [\#>]+ \x20 | [-*+] \x20 )
         | \*\* | ~~ | ` | !\[ | \x20\| | \|\x20"
 );
 

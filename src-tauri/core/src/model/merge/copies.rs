@@ -147,6 +147,14 @@ impl CopyKeys {
 }
 
 impl Tree {
+    /// The file of which it is a row. For a chat that is titled by its file's name, that is the folder: a copy which its
+    /// owner made under another name is another chat.
+    pub(crate) fn container(&self) -> &str {
+        let (folder, file) = self.origin.rsplit_once('/').unwrap_or(("", &self.origin));
+        let is_file_name = |name: &str| name == self.head.title;
+        if is_file_name(file) || file.rsplit_once('.').is_some_and(|(stem, _)| is_file_name(stem)) { folder } else { &self.origin }
+    }
+
     /// The words on screen, in whole lines, and without what a save changes. It only grows as the chat does.
     pub(crate) fn script(&self) -> String {
         self.conversation_to(self.current, Tools::Counted).messages.iter().map(script_of).collect()

@@ -28,7 +28,7 @@ pub(super) struct Packed {
 pub(super) fn pack(tree: Tree, outbox: &mut Outbox<'_, Packed>) {
     let (keys, bytes) = (CopyKeys::of(&tree), tree.pack());
     let length = bytes.len();
-    outbox.push(Packed { keys, origin: tree.origin, bytes, pictures: tree.pictures }, length);
+    outbox.push(Packed { keys, origin: tree.container().to_owned(), bytes, pictures: tree.pictures }, length);
 }
 
 /// A tree that waits in the file.
@@ -48,16 +48,18 @@ pub(super) struct Copies {
     /// For each group, the one that it has become a part of, or itself.
     joined: Vec<usize>,
     groups_with: HashMap<String, Vec<usize>>,
-    /// The name and the number of the file that is being read.
-    origin: (String, usize),
+    /// The number of the file that is being read.
+    origin: usize,
+    /// The number of each file.
+    files: HashMap<String, usize>,
     failure: Option<io::Error>,
 }
 
 impl Default for Copies {
     fn default() -> Self {
         let file = BufWriter::with_capacity(BATCH_BYTES, SpooledTempFile::new(IN_MEMORY_BYTES));
-        let (groups, joined, groups_with, origin) = Default::default();
-        Self { file, written: 0, groups, joined, groups_with, origin, failure: None }
+        let (groups, joined, groups_with, origin, files) = Default::default();
+        Self { file, written: 0, groups, joined, groups_with, origin, files, failure: None }
     }
 }
 
@@ -89,7 +91,7 @@ impl Collection for Search<'_> {
     }
 
     fn is_from_same_file(&self, group: i64) -> bool {
-        self.copies.groups[group as usize].iter().any(|copy| copy.file == self.copies.origin.1)
+        self.copies.groups[group as usize].iter().any(|copy| copy.file == self.copies.origin)
     }
 
     fn starts_alike(&mut self, group: i64) -> Result<bool, Error> {
@@ -113,9 +115,8 @@ impl Copies {
     }
 
     fn group_and_write(&mut self, Packed { keys, origin, bytes, pictures }: Packed) -> io::Result<()> {
-        if origin != self.origin.0 {
-            self.origin = (origin, self.origin.1 + 1);
-        }
+        let next_number = self.files.len();
+        self.origin = *self.files.entry(origin).or_insert(next_number);
         let known = keys.copies_in(&mut Search { copies: self, new: &bytes })?;
         self.file.write_all(&bytes)?;
         let place = self.written..self.written + bytes.len() as u64;
@@ -130,7 +131,7 @@ impl Copies {
             self.groups[group].extend(copies);
             self.joined[other] = group;
         }
-        self.groups[group].push(Waiting { place, pictures, file: self.origin.1, has_name: keys.has_name() });
+        self.groups[group].push(Waiting { place, pictures, file: self.origin, has_name: keys.has_name() });
         for (key, _) in keys.all() {
             let groups = self.groups_with.entry(key.to_owned()).or_default();
             if groups.last() != Some(&group) {

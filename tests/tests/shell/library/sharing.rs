@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 
 use chatsift_tests::{Run, Scratch, made};
 
-use crate::{add, column, found, open};
+use super::{add, column, found, open};
 
 fn many_chats(prefix: &str) -> String {
     let text = "Words and more words. ".repeat(40);

@@ -2,7 +2,7 @@
 
 use chatsift_tests::{Scratch, made};
 
-use crate::{add, found};
+use super::{add, found};
 
 fn with_chats() -> Scratch {
     let database =
@@ -90,5 +90,61 @@ fn filters_narrow_every_command() {
         for from in ["", "in"] {
             assert_eq!(scratch.chatsift(&format!("list {from} --json {filter}")).each("id"), [wanted], "{filter}");
         }
+    }
+}
+
+#[test]
+fn a_chat_is_found_from_what_one_half_remembers() {
+    let scratch = Scratch::default();
+    let chats = [
+        ("forms", "Recetas Keto", "Una lista de cenas."),
+        ("slip", "Clusters", "Scale the kubernetes deployment."),
+        ("piece", "A bug", "Call `fetchInvoiceTotals` in src/billing/ledger.rs."),
+        ("question", "Boats", "We varnished the mast in spring."),
+        ("other", "Tea", "What did we do in the garden? We did what we could."),
+    ];
+    scratch.write("in.json", made::export(chats.map(|(id, title, text)| made::chatgpt(id, title, &[text, "Yes."]))));
+    add(&scratch, "in.json");
+    let remembered = [("receta keto", "forms"), ("kuberentes", "slip"), ("invoice", "piece"), ("ledger.rs", "piece"), ("When did we varnish the mast?", "question")];
+    for (words, id) in remembered {
+        for place in ["", "in.json"] {
+            assert_eq!(found(&scratch, &format!("'{words}' {place}")), [id], "{words}");
+        }
+    }
+    let near = scratch.chatsift("search 'kuberentes scale walrus' --json").documents().remove(0);
+    assert_eq!(near["lacks"], serde_json::json!([{"word": "kuberentes", "taken": "kubernetes"}, {"word": "walrus", "taken": null}]));
+    assert!(near["near"] == true && found(&scratch, "kuberentes --exact").is_empty() && found(&scratch, "walrus").is_empty());
+}
+
+#[test]
+fn show_opens_at_the_hit_on_any_branch_and_says_how_to_resume() {
+    let scratch = Scratch::default();
+    let chat = made::chatgpt("1234567", "Trees", &["Which tree?", "An oak.", "Why?", "It lasts."]);
+    scratch.write("in/a.json", made::export([made::with_abandoned_reply(chat, "A quince.")]));
+    scratch.write("in/s.jsonl", made::claude_code("s", 2, "ok"));
+    add(&scratch, "in");
+    let shown = |arguments: &str| scratch.chatsift(&format!("show {arguments}")).exits(0).stdout;
+    let has = |text: String| ["Which tree?", "An oak.", "It lasts.", "A quince."].map(|words| text.contains(words));
+    assert_eq!(has(shown("123456")), [true, true, true, false]);
+    assert_eq!(has(shown("123456 lasts")), [false, false, true, false]);
+    assert_eq!(has(shown("123456 quince in/a.json")), [true, false, false, true]);
+    assert!(shown("s").contains("claude --resume s\n"));
+    scratch.chatsift("show 12345").exits(1);
+}
+
+#[test]
+fn tags_last_through_refreshes_and_move_with_a_library() {
+    let scratch = Scratch::default();
+    let write = |texts: &[&str]| scratch.write("in.json", made::export(["a", "b", "c"].map(|id| made::chatgpt(id, "Kites", texts))));
+    write(&["Hi"]);
+    for command in ["add in.json", "tag Toys a b", "tag toys a --remove"] {
+        scratch.chatsift(command).exits(0);
+    }
+    scratch.chatsift("tag toys c unknown").exits(1);
+    write(&["Hi", "Ho"]);
+    assert_eq!(add(&scratch, ""), [0, 3, 0]);
+    add(&scratch, "library.sqlite --library copy.sqlite");
+    for command in ["list", "search kite", "list --library copy.sqlite"] {
+        assert_eq!(scratch.chatsift(&format!("{command} --tag TOYS --json")).each("id"), ["b"], "{command}");
     }
 }

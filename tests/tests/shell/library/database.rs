@@ -3,7 +3,7 @@
 use chatsift_tests::{Scratch, made};
 use serde_json::json;
 
-use crate::{bytes, column, open};
+use super::{bytes, column, open};
 
 const SAME_TIME: &str = "--exported-at 2026-12-25T00:00:00Z";
 

@@ -3,7 +3,9 @@
 mod adding;
 mod assistant;
 mod database;
+mod laws;
 mod merging;
+mod privacy;
 mod released;
 mod searching;
 mod sharing;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use chatsift_tests::{Scratch, fixtures, made};
 use serde_json::json;
 
-use crate::{add, bytes, found};
+use super::{add, bytes, found};
 
 #[test]
 fn nothing_is_kept_unless_it_is_asked_for() {

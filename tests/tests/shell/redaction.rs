@@ -1,19 +1,7 @@
 //! What is redacted is in no output, and in no file's name.
 
-use std::io::{Cursor, Read};
-
 use chatsift_core::Format;
-use chatsift_tests::{Scratch, fixtures, made};
-
-/// The file's bytes, or those of all its parts if it is a zip.
-fn unpacked(bytes: Vec<u8>) -> Vec<u8> {
-    let Ok(mut zip) = zip::ZipArchive::new(Cursor::new(&bytes)) else { return bytes };
-    let mut parts = Vec::new();
-    for index in 0..zip.len() {
-        zip.by_index(index).expect("a part").read_to_end(&mut parts).expect("a part's bytes");
-    }
-    parts
-}
+use chatsift_tests::{Scratch, made, readable_text};
 
 #[test]
 fn no_format_holds_what_was_redacted() {
@@ -28,10 +16,7 @@ fn no_format_holds_what_was_redacted() {
         let redacting = "--redact secrets,emails --redact-text Falcon";
         let save = format!("convert in -f {format} -o {format}/ --with tools --branches all --details {redacting}");
         scratch.chatsift(&save).exits(0).says("redacted passages");
-        for path in fixtures::entries(&scratch.path(format)) {
-            let content = String::from_utf8_lossy(&unpacked(std::fs::read(&path).unwrap())).into_owned();
-            let all = format!("{:?} {content}", path.file_name()).to_lowercase();
-            assert!(["x7lq2vd9", "ann@example", "falcon"].iter().all(|word| !all.contains(word)), "{path:?}");
-        }
+        let all = readable_text(&scratch.path(format)).to_lowercase();
+        assert!(["x7lq2vd9", "ann@example", "falcon"].iter().all(|word| !all.contains(word)), "{format}");
     }
 }

@@ -1,0 +1,71 @@
+//! A secret, a private message and an upload, in every way out of the shell.
+
+use chatsift_core::programs::{Action, Correction, Desk, ListQuery, Shelf};
+use chatsift_core::{Format, Library};
+use chatsift_tests::{Scratch, readable_text};
+use serde_json::json;
+
+use super::add;
+use super::assistant::answers;
+
+const SECRET: &str = "Maple1234";
+const PRIVATE: &str = "diagnosis";
+const UPLOAD: &str = "passport";
+const REDACTED: &str = "Initech";
+
+fn planted() -> Scratch {
+    let text = |text: String| json!({"type": "text", "text": text});
+    let upload = json!({"type": "attachment", "name": "cv.pdf", "text": format!("kite {UPLOAD} 77")});
+    let messages = json!([
+        {"id": "1", "parent": null, "role": "user", "parts": [text(format!("A kite for {REDACTED}")), upload]},
+        {"id": "2", "parent": "1", "role": "assistant", "parts": [text(format!("kite\n\n```sh\nDB_PASSWORD={SECRET}!\n```"))]},
+        {"id": "3", "parent": "2", "role": "user", "parts": [text(format!("My kite {PRIVATE}"))]},
+        {"id": "4", "parent": "3", "role": "assistant", "parts": [text("|kite|\n|-|\n|1|".into())]},
+    ]);
+    let scratch = Scratch::default();
+    let tree = json!({"schema": "chatsift/tree@1", "site": "claude", "id": "c", "current": "4", "messages": messages});
+    scratch.write("chat.jsonl", tree.to_string());
+    add(&scratch, "chat.jsonl");
+
+    let desk = Desk::new(Some(Library::open(scratch.path("library.sqlite")))).unwrap();
+    let key = desk.list(&ListQuery { shelf: Shelf::Kept, ..ListQuery::default() }, false).unwrap().keys[0];
+    for correction in [Correction::Private { first: 2, last: 2, private: true }, Correction::RedactText { text: REDACTED.into() }] {
+        desk.act(Action::Correct { key, revision: desk.shown(key).unwrap().revision, correction }).unwrap();
+    }
+    desk.close().unwrap();
+    add(&scratch, "--force chat.jsonl");
+    scratch
+}
+
+fn found_in(text: &str) -> Vec<&'static str> {
+    [SECRET, UPLOAD, PRIVATE, REDACTED].into_iter().filter(|word| text.contains(word)).collect()
+}
+
+#[test]
+fn each_format_has_only_what_its_kind_may_have_unless_more_is_asked_for() {
+    let scratch = planted();
+    for format in Format::ALL.iter().filter(|format| !format.needs_folder()) {
+        let saved = |folder: &str, arguments: &str| {
+            scratch.chatsift(&format!("convert {arguments} -f {} -o {folder}/{format:?}/", format.id())).exits(0);
+            found_in(&readable_text(&scratch.path(&format!("{folder}/{format:?}"))))
+        };
+        let usual = if format.is_for_others() { &[][..] } else { &[SECRET, UPLOAD] };
+        assert_eq!(saved("kept", ""), usual, "{format:?}");
+        assert_eq!(saved("input", "library.sqlite"), usual, "{format:?}");
+        assert_eq!(saved("all", "--with private,uploads --redact none"), [SECRET, UPLOAD, PRIVATE], "{format:?}");
+    }
+    assert_eq!(found_in(&readable_text(&scratch.path("library.sqlite"))), [SECRET, UPLOAD, PRIVATE]);
+}
+
+#[test]
+fn the_terminal_and_an_assistant_get_nothing_private() {
+    let scratch = planted();
+    for command in ["show c", "show c diagnosis", "search kite", "search diagnosis", "list --long"] {
+        assert!(!scratch.chatsift(command).stdout.contains(PRIVATE), "{command}");
+    }
+    let searches = [SECRET, UPLOAD, PRIVATE, REDACTED, "kite"].map(|word| ("search_chats", json!({"query": word})));
+    let readings = [json!({"id": "c", "with_tools": true}), json!({"id": "c", "query": "kite"})].map(|it| ("read_chat", it));
+    let all = answers(&scratch, &[&searches[..], &readings, &[("list_chats", json!({}))]].concat()).concat();
+    assert!(all.contains("cv.pdf") && found_in(&all).is_empty(), "{all}");
+    assert_eq!(found_in(&answers(&scratch, &[("read_chat", json!({"id": "c", "with_uploads": true}))])[0]), [UPLOAD]);
+}

@@ -1,0 +1,18 @@
+//! The command line and the library. They are one test program, since linking each apart would take minutes.
+
+mod agent_stores;
+mod app_trees;
+mod choosing;
+mod crossing;
+mod data;
+mod documents;
+mod fixtures;
+mod folders;
+mod inputs;
+mod library;
+mod limits;
+mod outputs;
+mod redaction;
+mod saving;
+mod segments;
+mod services;
