@@ -1,9 +1,7 @@
 //! Folders and archives as people have them: what is read, what is passed over, and what that costs.
 
 use std::fs;
-use std::ops::ControlFlow;
 
-use chatsift_core::{ErrorKind, Input, Inputs, ReadOptions};
 use chatsift_tests::{Scratch, fixtures, zipped};
 use zip::CompressionMethod::Deflated;
 
@@ -175,19 +173,4 @@ fn an_address_in_place_of_a_path_is_called_a_link() {
         Scratch::default().chatsift(&format!("convert {address}")).exits(1).says("is only a link");
     }
     Scratch::default().chatsift("convert notes/share/tea.json").exits(1).says("check the path");
-}
-
-#[test]
-fn a_panic_costs_one_conversation() {
-    let mut titles = Vec::new();
-    let account = Inputs::open([Input::Path(fixtures::path("tour.json"))]).read(
-        &ReadOptions::default(),
-        |chat| if chat.title == "prices: A/B?" { panic!("a fault in the program") } else { Some(chat.title) },
-        |title| {
-            titles.push(title);
-            ControlFlow::Continue(())
-        },
-    );
-    let errors: Vec<_> = account.errors.iter().map(|error| (error.kind, error.conversation)).collect();
-    assert_eq!((titles.len(), errors), (3, vec![(ErrorKind::Internal, Some(2))]));
 }

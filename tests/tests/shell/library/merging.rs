@@ -83,5 +83,5 @@ fn chats_that_only_open_alike_stay_apart() {
         scratch.write(name, format!("User: Hi\nAssistant: Hello.\nUser: Say {name}\nAssistant: {name}\n"));
     }
     assert_eq!(scratch.chatsift("list a b --json").exits(0).documents().len(), 2);
-    assert_eq!(crate::add(&scratch, "a b"), [2, 0, 0]);
+    assert_eq!(super::add(&scratch, "a b"), [2, 0, 0]);
 }

@@ -21,9 +21,7 @@ SELECT nodes.conversation_id, nodes.id AS node_id, nodes.created_at,
        json_extract(part.value, '$.name') AS name,
        json_extract(part.value, '$.input') AS input,
        json_extract(part.value, '$.output') AS output,
-       json_extract(part.value, '$.is_error') AS is_error,
-       json_extract(part.value, '$.kind') AS kind,
-       json_extract(part.value, '$.paths') AS paths
+       json_extract(part.value, '$.is_error') AS is_error
 FROM nodes, json_each(nodes.parts) AS part
 WHERE json_extract(part.value, '$.type') = 'tool';
 

@@ -1,8 +1,9 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::model::{Node, Part, Speaker, Tree};
 use crate::properties::seeded;
-use crate::{Conversation, Input, Inputs, Message, ReadOptions, Role, Selection, WriteOptions, to_json};
+use crate::{Choice, Conversation, Input, Inputs, Message, ReadOptions, Role, WriteOptions, to_json};
 
 /// Each `W` becomes a word of its own. No word stands where Markdown would take it for markup.
 const FRAGMENTS: &[&str] = &[
@@ -147,9 +148,11 @@ proptest! {
 
     #[test]
     fn a_dropped_type_stays_out(content in markdown(), dropped in prop::sample::select(&SegmentType::ALL[..])) {
-        let conversation = Conversation { messages: vec![Message::new(Role::Assistant, content)], ..Default::default() };
-        let selection = Selection { dropped: vec![dropped], ..Selection::default() };
-        for message in selection.apply(conversation).into_iter().flat_map(|kept| kept.messages) {
+        let reply = Node { parts: vec![Part::Text(content)], ..Node::new(Speaker::Assistant, None) };
+        let mut choice = Choice::default();
+        choice.selection.dropped = vec![dropped];
+        let kept = choice.apply(Tree { nodes: vec![reply], ..Tree::default() }, Default::default());
+        for message in kept.into_iter().flat_map(|kept| kept.conversation().messages) {
             prop_assert!(message.segments().iter().all(|segment| segment.kind() != dropped), "{:?}", message.content);
         }
     }

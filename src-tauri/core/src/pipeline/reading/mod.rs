@@ -98,3 +98,30 @@ impl Inputs {
         account
     }
 }
+
+#[cfg(test)]
+#[test]
+fn a_panic_costs_one_conversation() {
+    let lines =
+        ["a", "b", "c"].map(|text| format!(r#"{{"messages": [{{"role": "user", "content": "{text}"}}]}}"#)).join("\n");
+    let take = |tree: crate::Tree, outbox: &mut Outbox<'_, String>| {
+        assert_ne!(tree.name(), "b", "a fault in the program");
+        outbox.push(tree.name(), 0);
+    };
+    let mut names = Vec::new();
+    let account = Inputs::open([crate::Input::text("lines", &lines)]).read_trees(
+        &ReadOptions::default(),
+        Wanted::EVERYTHING,
+        true,
+        &take,
+        |name| {
+            names.push(name);
+            ControlFlow::Continue(())
+        },
+    );
+    assert_eq!(names, ["a", "c"]);
+    assert_eq!(
+        account.errors.iter().map(|error| (error.kind, error.conversation)).collect::<Vec<_>>(),
+        [(ErrorKind::Internal, Some(2))]
+    );
+}
