@@ -177,7 +177,9 @@ impl Report {
             };
             say(format_args!("{}: {notice}{hint}", if notice.left_out { "left out" } else { "note" }));
         }
-        self.advice.iter().filter(|_| !self.quiet).for_each(|advice| say(format_args!("note: {advice}")));
+        if let (Some(advice), false) = (&self.advice, self.quiet) {
+            say(format_args!("note: {advice}"));
+        }
     }
 }
 

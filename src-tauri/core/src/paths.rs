@@ -15,8 +15,8 @@ pub(crate) fn full(path: &Path) -> PathBuf {
     let path = path::absolute(&path).unwrap_or(path);
     let mut rest = path.components();
     let mut long = OsString::from(r"\\?\");
-    match rest.next().filter(|_| path.as_os_str().len() > LONG_BYTES) {
-        Some(Component::Prefix(start)) => match start.kind() {
+    match rest.next() {
+        Some(Component::Prefix(start)) if path.as_os_str().len() > LONG_BYTES => match start.kind() {
             Prefix::Disk(_) => long.push(start.as_os_str()),
             Prefix::UNC(server, share) => long.push(Path::new("UNC").join(server).join(share)),
             _ => return path,

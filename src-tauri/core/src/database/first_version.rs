@@ -19,9 +19,9 @@ pub(crate) fn groups(database: &Connection) -> rusqlite::Result<Vec<Vec<i64>>> {
     for row in all.query_map([], |row| row.try_into())? {
         let (id, has_leaf, name): (i64, bool, String) = row?;
         let namesakes = groups_named.entry(name).or_default();
-        match namesakes.iter().copied().filter(|_| has_leaf).min_by_key(|group| groups[*group][0].abs_diff(id)) {
-            Some(group) => groups[group].push(id),
-            None => {
+        match namesakes.iter().copied().min_by_key(|group| groups[*group][0].abs_diff(id)) {
+            Some(group) if has_leaf => groups[group].push(id),
+            _ => {
                 namesakes.push(groups.len());
                 groups.push(vec![id]);
             }

@@ -105,7 +105,7 @@ impl PictureStore for Shelved {
                 let wanted = stem(path.rsplit('/').next()?);
                 let (exact, ending) = (format!("{}{path}", self.chat_folder), format!("/{path}"));
                 let likeness = |file: &StoredFile| {
-                    let name = file.name.strip_prefix("./").filter(|_| !exact.starts_with("./")).unwrap_or(&file.name);
+                    let name = if exact.starts_with("./") { &file.name } else { file.name.trim_start_matches("./") };
                     // In an archive, an export's pictures can stand in a folder of their own.
                     let is_in_same_archive = file.disk_path().is_none() && file.name.ends_with(&ending);
                     [name == exact, stem(name) == stem(&exact), is_in_same_archive].iter().position(|is| *is)

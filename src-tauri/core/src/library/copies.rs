@@ -78,6 +78,8 @@ impl Store<'_> {
         let opens_alike = earlier.first_message == entry.first_message();
         let is_same = match file.growth {
             Growth::Rewritten => opens_alike && !entry.keys.has_name(),
+            // A better reader may find a chat before this one, and many chats open with the same greeting.
+            _ if entry.keys.has_name() => opens_alike && file.had_one_chat(),
             Growth::Same | Growth::Appended => opens_alike || file.had_one_chat(),
         };
         if !is_same || is_removed(earlier.row) {

@@ -60,18 +60,20 @@ pub(crate) struct SourceFile {
     pub lacks_pictures: bool,
     /// Whether it is no archive, so that its pictures are beside it.
     pub is_read_in_place: bool,
+    /// Whether only some of its chats are taken, so that their places in it are not known.
+    pub is_filtered: bool,
     /// What it gave at its last reading and has not given again so far, by the chat's row.
     earlier: HashMap<i64, Vec<Found>>,
     /// The row that it gave in each place.
-    earlier_rows: HashMap<usize, i64>,
-    chats_given: usize,
+    earlier_rows: HashMap<i64, i64>,
+    chats_given: i64,
 }
 
 /// A row of `found_in`.
 pub(super) struct Found {
     pub row: i64,
     reading: String,
-    place: usize,
+    place: i64,
     pub first_message: i64,
 }
 
@@ -82,6 +84,9 @@ impl SourceFile {
     }
 
     pub(super) fn earlier_in_next_place(&self) -> Option<&Found> {
+        if self.is_filtered {
+            return None;
+        }
         self.earlier
             .get(self.earlier_rows.get(&self.chats_given)?)?
             .iter()
@@ -164,14 +169,15 @@ impl Store<'_> {
             growth,
             lacks_pictures: false,
             is_read_in_place: false,
+            is_filtered: false,
             earlier,
             earlier_rows,
             chats_given: 0,
         };
         let sql = "SELECT conversation_id, reading, place, first_message FROM found_in WHERE file_id = ?";
-        for (row, reading, place, first_message) in self.select::<(i64, String, u32, i64)>(sql, [id])? {
-            file.earlier_rows.insert(place as usize, row);
-            file.earlier.entry(row).or_default().push(Found { row, reading, place: place as usize, first_message });
+        for (row, reading, place, first_message) in self.select::<(i64, String, i64, i64)>(sql, [id])? {
+            file.earlier_rows.insert(place, row);
+            file.earlier.entry(row).or_default().push(Found { row, reading, place, first_message });
         }
         Ok(file)
     }
@@ -194,7 +200,8 @@ impl Store<'_> {
         first_message: i64,
     ) -> Result<(), Error> {
         self.take_earlier_readings(file, &[row])?;
-        let values = params![file.id, row, reading, file.chats_given as i64, first_message];
+        let place = if file.is_filtered { -1 } else { file.chats_given };
+        let values = params![file.id, row, reading, place, first_message];
         self.execute("INSERT OR IGNORE INTO found_in VALUES (?, ?, ?, ?, ?)", values)?;
         file.chats_given += 1;
         Ok(())

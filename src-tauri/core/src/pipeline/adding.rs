@@ -295,12 +295,12 @@ impl Run<'_> {
             }
         };
 
-        let mut files = HashMap::new();
+        let (mut files, is_filtered) = (HashMap::new(), !filter.takes_everything());
         let (mut stored, mut waiting) = (Ok(()), Vec::new());
         let pass = Pass { options: &options, wanted: Wanted::EVERYTHING, filter, merges_copies: false };
         let account = each_of_inputs(inputs, pass, &take, |(entry, is_chosen)| {
             if is_chosen {
-                stored = self.store(entry, changed, &mut files)
+                stored = self.store(entry, is_filtered, changed, &mut files)
             } else {
                 waiting.push(entry)
             }
@@ -309,7 +309,7 @@ impl Run<'_> {
         stored?;
         for entry in waiting {
             if self.writer.run(|store| store.parent_of(&entry.tree))?.is_some() {
-                self.store(entry, changed, &mut files)?;
+                self.store(entry, is_filtered, changed, &mut files)?;
             }
         }
         Ok((account, files))
@@ -318,6 +318,7 @@ impl Run<'_> {
     fn store<'c>(
         &mut self,
         entry: Entry,
+        is_filtered: bool,
         changed: &'c BTreeMap<String, Changed>,
         files: &mut HashMap<&'c str, SourceFile>,
     ) -> Result<(), Error> {
@@ -328,7 +329,7 @@ impl Run<'_> {
             if let Some(name) = name.filter(|name| !files.contains_key(name)) {
                 let Changed { path, growth, .. } = &changed[name];
                 let mut file = store.begin_file(&SourceFile::digest(path), *growth)?;
-                file.is_read_in_place = name == entry.tree.origin;
+                (file.is_read_in_place, file.is_filtered) = (name == entry.tree.origin, is_filtered);
                 files.insert(name, file);
             }
             store.store(entry, name.and_then(|name| files.get_mut(name)), self.addition.force)

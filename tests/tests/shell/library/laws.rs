@@ -139,3 +139,13 @@ fn a_better_reader_replaces_what_a_poorer_one_stored() {
     assert_eq!(add(&scratch, ""), [0, 1, 0]);
     assert_eq!(scratch.chatsift("convert -f jsonl").contents(), right);
 }
+
+#[test]
+fn chats_of_one_file_stay_apart_when_one_was_added_before_the_others() {
+    let scratch = Scratch::default();
+    scratch.write("in.json", made::export(["a", "b", "c"].map(|id| made::chatgpt(id, id, &["Hi", id]))));
+    assert_eq!([add(&scratch, "in.json --id c"), add(&scratch, "in.json --id b")], [[1, 0, 0]; 2]);
+    assert_eq!(add(&scratch, "in.json"), [1, 0, 2]);
+    let listed = scratch.chatsift("list --json");
+    assert_eq!(listed.each("id"), listed.each("title"));
+}

@@ -79,7 +79,7 @@ CREATE TABLE found_in (
     file_id         INTEGER NOT NULL,
     conversation_id INTEGER NOT NULL,     -- negative for a removed chat
     reading         TEXT NOT NULL,
-    place           INTEGER NOT NULL,     -- among the file's chats
+    place           INTEGER NOT NULL,     -- among the file's chats; -1 if a filter chose them
     first_message   INTEGER NOT NULL,     -- a digest
     PRIMARY KEY (file_id, conversation_id, reading)
 ) WITHOUT ROWID;

@@ -67,7 +67,9 @@ struct Evidence {
     clues: Vec<(f32, f32, Option<Place>)>,
     count: usize,
     passage: f32,
+    /// The section with the best passage that is not the title, and its score.
     section: Option<i64>,
+    section_score: f32,
 }
 
 struct Search<'a> {
@@ -254,17 +256,24 @@ impl Search<'_> {
                 .or_insert_with(|| Evidence::new(clues.len()))
                 .count(run);
         }
-        let all_chats = self.lengths.len() as f32;
+        // A word can be in most chats and still in few passages.
+        let (all_chats, all_passages) =
+            (self.lengths.len() as f32, self.lengths.values().sum::<f32>() / PASSAGE_WORDS as f32);
+        let rarity = |having: f32, all: f32| (1.0 + ((all - having).max(0.0) + 0.5) / (having + 0.5)).ln();
+        let mut in_passage = Vec::new();
         for (index, clue) in clues.iter_mut().enumerate() {
             let chats = evidence.values().filter(|it| it.clues[index].2.is_some()).count() as f32;
-            clue.weight *= (1.0 + ((all_chats - chats).max(0.0) + 0.5) / (chats + 0.5)).ln();
+            let count: f32 = evidence.values().map(|it| it.clues[index].0).sum();
+            let among_passages = rarity(count, all_passages.max(all_chats) + count);
+            in_passage.push(clue.weight * among_passages.midpoint(rarity(chats, all_chats)));
+            clue.weight *= rarity(chats, all_chats);
         }
-        for run in runs().filter(|run| run[0].column != Column::Title) {
-            let score = best_passage(run, clues);
-            if let Some(known) =
-                evidence.get_mut(&self.session(chat_of(run[0].section))).filter(|it| score > it.passage)
-            {
-                (known.passage, known.section) = (score, Some(run[0].section));
+        for run in runs() {
+            let Some(known) = evidence.get_mut(&self.session(chat_of(run[0].section))) else { continue };
+            let score = best_passage(run, clues, &in_passage);
+            known.passage = known.passage.max(score);
+            if run[0].column != Column::Title && score > known.section_score {
+                (known.section_score, known.section) = (score, Some(run[0].section));
             }
         }
         // A clue that no chat has cannot be asked of a title.
@@ -276,7 +285,7 @@ impl Search<'_> {
 
 impl Evidence {
     fn new(clues: usize) -> Self {
-        Self { clues: vec![(0.0, 0.0, None); clues], count: 0, passage: 0.0, section: None }
+        Self { clues: vec![(0.0, 0.0, None); clues], count: 0, passage: 0.0, section: None, section_score: 0.0 }
     }
 
     fn count(&mut self, run: &[Place]) {
@@ -316,7 +325,7 @@ fn term_weights(clues: &[Clue], worth: impl Fn(usize) -> f32) -> f32 {
 }
 
 /// The score of the best passage among some places, which are in order.
-fn best_passage(places: &[Place], clues: &[Clue]) -> f32 {
+fn best_passage(places: &[Place], clues: &[Clue], weights: &[f32]) -> f32 {
     // For each clue: how often the passage has it, and how often right after another term.
     let mut counts = vec![(0.0_f32, 0_u32); clues.len()];
     let follows_another = |at: usize| {
@@ -334,11 +343,11 @@ fn best_passage(places: &[Place], clues: &[Clue]) -> f32 {
             counts[places[first].clue].1 -= u32::from(follows_another(first));
             first += 1;
         }
-        let score = |((count, beside), clue): (&(f32, u32), &Clue)| {
+        let score = |((count, beside), weight): (&(f32, u32), &f32)| {
             let count = count.max(0.0);
-            clue.weight * (count / (count + SATURATION) + if *beside > 0 { BESIDE_BONUS } else { 0.0 })
+            weight * (count / (count + SATURATION) + if *beside > 0 { BESIDE_BONUS } else { 0.0 })
         };
-        best = best.max(counts.iter().zip(clues).map(score).sum());
+        best = best.max(counts.iter().zip(weights).map(score).sum());
     }
     best
 }

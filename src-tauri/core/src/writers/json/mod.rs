@@ -75,14 +75,14 @@ fn as_segments<S: serde::Serializer>(message: &&crate::Message, serializer: S) -
 struct Time(String);
 
 fn document<'a>(conversation: &'a Conversation, options: &WriteOptions) -> Document<'a> {
-    let detail = |moment: Option<Timestamp>| moment.filter(|_| options.details).map(time).map(Time);
+    let detail = |moment: Option<Timestamp>| if options.details { moment.map(time).map(Time) } else { None };
     let messages = conversation.messages.iter().enumerate().map(|(index, message)| Message {
         index,
         role: message.role,
         content: &message.content,
         contents: message,
         created_at: detail(message.created_at),
-        model: message.model.as_deref().filter(|_| options.details),
+        model: if options.details { message.model.as_deref() } else { None },
     });
     Document {
         schema: SCHEMA,
@@ -93,7 +93,7 @@ fn document<'a>(conversation: &'a Conversation, options: &WriteOptions) -> Docum
         content_format: "markdown",
         message_count: conversation.messages.len(),
         messages: messages.collect(),
-        id: conversation.id.as_deref().filter(|_| options.details),
+        id: if options.details { conversation.id.as_deref() } else { None },
         created_at: detail(conversation.created_at),
     }
 }
