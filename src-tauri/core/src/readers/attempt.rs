@@ -6,12 +6,12 @@ use super::kit::Wanted;
 use super::{Claim, Context, Rank};
 use crate::input::ChatFile;
 use crate::model::Speaker;
-use crate::{Error, ErrorKind, NoticeKind};
+use crate::{Error, ErrorKind, NoticeKind, Notices};
 
 /// A reader, and what it found.
 pub(crate) type Attempt<'a> = (Claim, Result<Context<'a>, Error>);
 
-/// The first attempt that finds a prompt. If none does, the first one stands. `None` if there are no claims.
+/// The first attempt that finds a prompt and does not lose the replies. If none does, the first one stands. `None` if there are no claims.
 pub(crate) fn read_best<'a>(
     claims: impl IntoIterator<Item = Claim>,
     text: &str,
@@ -24,14 +24,17 @@ pub(crate) fn read_best<'a>(
     };
     let mut claims = claims.into_iter();
     let first = read(claims.next()?);
-    if first.1.as_ref().is_ok_and(has_prompt) {
+    let has_lost_replies = first.1.as_ref().is_ok_and(|found| has_prompt(found) && has_lost_replies(found));
+    if first.1.as_ref().is_ok_and(has_prompt) && !has_lost_replies {
         return Some(first);
     }
     // A reader that goes by shape would bring out what a named one left out by design, and pass over damage.
-    let worst_rank = if understood(&first.1) { first.0.rank } else { Rank::General };
+    let worst_rank = if understood(&first.1) && !has_lost_replies { first.0.rank } else { Rank::General };
     let is_other = |claim: &Claim| !std::ptr::fn_addr_eq(claim.read, first.0.read);
     let mut others = claims.take_while(|claim| claim.rank <= worst_rank).filter(is_other).map(read);
-    let better = others.find(|(_, found)| found.as_ref().is_ok_and(has_prompt));
+    let better = others.find(|(_, found)| {
+        found.as_ref().is_ok_and(|found| has_prompt(found) && (!has_lost_replies || has_reply(found)))
+    });
     Some(better.unwrap_or(first))
 }
 
@@ -42,6 +45,22 @@ pub(crate) fn without_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Resul
 
 fn has_prompt(context: &Context<'_>) -> bool {
     context.trees.iter().flat_map(|tree| &tree.nodes).any(|node| node.speaker == Speaker::User)
+}
+
+fn has_reply(context: &Context<'_>) -> bool {
+    context.trees.iter().flat_map(|tree| &tree.nodes).any(|node| node.speaker == Speaker::Assistant && node.has_words())
+}
+
+/// Whether there is no reply, but something that the reader could not read.
+fn has_lost_replies(context: &Context<'_>) -> bool {
+    let is_unknown = |notices: &Notices| {
+        notices.iter().any(|notice| matches!(notice.kind, NoticeKind::UnknownContent | NoticeKind::UnknownRole))
+    };
+    !has_reply(context)
+        && context
+            .trees
+            .iter()
+            .any(|tree| is_unknown(&tree.notices) || tree.nodes.iter().any(|node| is_unknown(&node.notices)))
 }
 
 /// Whether the reader knew the input for its own, though it found no prompt.

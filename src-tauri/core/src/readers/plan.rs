@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::exports::CHAT_PAGE_MARKER;
 use super::kit::{ReadDatabase, ReadLog};
 use super::recognise::{exact_claim, forms, is_record, may_claim, record_claims};
+use super::services::chatgpt;
 use super::{Claim, Form, Rank, without_panic};
 use crate::input::json::{self, Layout, Splitter};
 use crate::input::{ChatFile, Content, StoredFile, database, is_unsupported_archive};
@@ -130,7 +131,12 @@ pub(super) fn plan_json(content: &Content<'_>, forced: Option<&'static Reader>) 
         _ if !reads_json => Ok(Plan::Text),
         Some(b'[') => sample(Layout::Array),
         Some(_) => plan_single(content, forced).map_or_else(|| plan_objects(content, forced), Ok),
-        None if is_chat_page() => Ok(sample(Layout::After(CHAT_PAGE_MARKER)).unwrap_or(Plan::Text)),
+        None if is_chat_page() => Ok(match sample(Layout::After(CHAT_PAGE_MARKER)) {
+            Ok(Plan::Split(layout, claim)) if claim.reader.id == chatgpt::READER.id => {
+                Plan::Split(layout, Claim { read: chatgpt::read_from_page, ..claim })
+            }
+            other => other.unwrap_or(Plan::Text),
+        }),
         None => Ok(Plan::Text),
     }
 }

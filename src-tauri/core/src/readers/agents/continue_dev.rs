@@ -53,7 +53,7 @@ struct Item<'a> {
     /// What the person added with `@`.
     context_items: Extras<ContextItem<'a>>,
     reasoning: Option<Reasoning<'a>>,
-    /// These repeat the whole request, and alone name the model.
+    /// These repeat the whole request, and name the model.
     prompt_logs: Extras<PromptLog<'a>>,
     #[serde(alias = "toolCallState")]
     tool_call_states: Extras<CallState<'a>>,
@@ -137,7 +137,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
             "user" => item.write_prompt(session.prompt(event))?,
             "assistant" => {
                 item.write_reply(session.reply(event, item.model()))?;
-                session.usage("", usage(&item.message.usage));
+                session.usage("", Usage::stated(&item.message.usage));
                 let with_output = item.tool_call_states.iter().filter(|state| !state.output.is_empty());
                 answered = with_output.map(|state| &*state.tool_call.id).collect();
             }
@@ -155,8 +155,9 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 impl Item<'_> {
     fn model(&self) -> Option<&str> {
-        let log = self.prompt_logs.first()?;
-        log.completion_options["model"].as_str().or(log.model_title.get())
+        let logged =
+            self.prompt_logs.first().and_then(|log| log.completion_options["model"].as_str().or(log.model_title.get()));
+        logged.or(self.message.usage["model"].as_str())
     }
 
     fn write_prompt(&self, draft: &mut Draft) -> Result<(), Error> {
@@ -198,19 +199,4 @@ impl Item<'_> {
         }
         Ok(())
     }
-}
-
-/// The extension spells the counts in camel case, and the command line as OpenAI does.
-fn usage(counts: &Value) -> Usage {
-    fn either<'a>(value: &'a Value, camel: &str, snake: &str) -> &'a Value {
-        value.get(camel).unwrap_or(&value[snake])
-    }
-    let details = either(counts, "promptTokensDetails", "prompt_tokens_details");
-    Usage::of([
-        either(counts, "promptTokens", "prompt_tokens"),
-        either(counts, "completionTokens", "completion_tokens"),
-        either(details, "cachedTokens", "cached_tokens"),
-        either(details, "cacheWriteTokens", "cache_write_tokens"),
-    ])
-    .without_cached_input()
 }

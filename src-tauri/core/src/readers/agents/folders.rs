@@ -32,8 +32,10 @@ const ALL: &[System] = &[Linux, MacOs, Windows];
 /// These name only what holds chats, since the agents keep their keys and caches close by.
 const AGENTS: &[Place] = &[
     on(ALL, &["CLAUDE_CONFIG_DIR", "HOME/.claude"], &["projects"]),
+    on(ALL, &["XDG_CONFIG_HOME/claude", "HOME/.config/claude"], &["projects"]),
     on(ALL, &["CODEX_HOME", "HOME/.codex"], &["sessions", "archived_sessions"]),
     on(ALL, &["GEMINI_CLI_HOME/.gemini", "HOME/.gemini"], &["tmp/*/chats"]),
+    on(&[MacOs], &["HOME/.cache/.gemini"], &["tmp/*/chats"]),
     on(ALL, &["HOME/.gemini"], &["antigravity*/brain/*/.system_generated/logs"]),
     on(ALL, &["QWEN_RUNTIME_DIR", "QWEN_HOME", "HOME/.qwen"], &["projects/*/chats", "projects/*/subagents"]),
     on(ALL, &["COPILOT_HOME", "HOME/.copilot"], &["session-state/*/events.jsonl", "session-state/*.jsonl"]),
@@ -47,13 +49,30 @@ const AGENTS: &[Place] = &[
     ),
     on(ALL, &["PI_CODING_AGENT_SESSION_DIR", "PI_CODING_AGENT_DIR/sessions", "HOME/.pi/agent/sessions"], &[""]),
     on(ALL, &["XDG_DATA_HOME/opencode", "HOME/.local/share/opencode"], &["opencode*.db", "storage/session"]),
+    on(ALL, &["OPENCODE_DB"], &[""]),
     on(ALL, &["XDG_DATA_HOME/kilo", "HOME/.local/share/kilo"], &["kilo*.db", "storage/session"]),
     on(&[Linux, MacOs], &["GOOSE_PATH_ROOT/data", "XDG_DATA_HOME/goose", "HOME/.local/share/goose"], &["sessions"]),
     on(&[Windows], &["GOOSE_PATH_ROOT/data", "APPDATA/Block/goose/data"], &["sessions"]),
     on(&[Linux], &["XDG_DATA_HOME/zed", "HOME/.local/share/zed"], &["threads/threads.db", "conversations"]),
+    on(&[Linux], &["HOME/.var/app/dev.zed.Zed/data/zed"], &["threads/threads.db", "conversations"]),
     on(&[Linux], &["XDG_CONFIG_HOME/zed", "HOME/.config/zed"], &["conversations"]),
     on(&[MacOs], &["HOME"], &["Library/Application Support/Zed/threads/threads.db", ".config/zed/conversations"]),
     on(&[Windows], &["LOCALAPPDATA/Zed"], &["threads/threads.db", "conversations"]),
+    on(ALL, &["OPENCLAW_STATE_DIR", "HOME/.openclaw"], &["agents/*/sessions"]),
+    on(ALL, &["HERMES_HOME", "HOME/.hermes"], &["state.db", "profiles/*/state.db"]),
+    on(ALL, &["KIMI_SHARE_DIR", "HOME/.kimi"], &["sessions"]),
+    on(ALL, &["KIMI_CODE_HOME", "HOME/.kimi-code"], &["sessions"]),
+    on(ALL, &["XDG_DATA_HOME/amp", "HOME/.local/share/amp"], &["threads"]),
+    on(
+        ALL,
+        &["OPENHANDS_CONVERSATIONS_DIR", "OPENHANDS_PERSISTENCE_DIR/conversations", "HOME/.openhands/conversations"],
+        &["*/events"],
+    ),
+    on(ALL, &["HOME/.openhands"], &["sessions/*/events"]),
+    on(&[Linux], &["XDG_DATA_HOME", "HOME/.local/share"], &["amazon-q/data.sqlite3", "kiro-cli/data.sqlite3"]),
+    on(&[MacOs], &["HOME/Library/Application Support"], &["amazon-q/data.sqlite3", "kiro-cli/data.sqlite3"]),
+    on(ALL, &["HOME"], &[".kiro/sessions/cli", ".factory/sessions", ".iflow/projects"]),
+    on(ALL, &["DSH_HOME", "HOME/.dsh"], &["sessions"]),
 ];
 
 const EDITORS: &[&str] =

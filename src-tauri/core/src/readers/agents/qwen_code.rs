@@ -13,8 +13,8 @@ use super::sub_agents;
 use crate::pattern::pattern;
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::json::{self, Label, Loose};
-use crate::readers::kit::wrappers::{self, Wrappers};
-use crate::readers::kit::{Context, Draft, Log, Outcome, Time, Usage};
+
+use crate::readers::kit::{Context, Log, Outcome, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -26,7 +26,6 @@ pub(crate) const READER: Reader = Reader {
 };
 
 const SPEAKING: &Speaking = &[("ask_user_question", Saying::Questions), ("exit_plan_mode", Saying::Argument("plan"))];
-const WRAPPERS: &Wrappers = &[(NoticeKind::HiddenContext, &["system-reminder"])];
 /// From this part of a prompt on, all is the text of files that were named with `@`.
 const FILES_FOLLOW: &str = "--- Content from referenced files ---";
 const ANSWERS_FOLLOW: &str = "User has provided the following answers:";
@@ -165,7 +164,7 @@ impl Chat {
         parts.iter().filter(|part| !part.is_text()).try_for_each(|part| part.write(draft))?;
         match shown {
             Some(shown) => draft.verbatim(shown),
-            None => parts[..typed_parts].iter().filter(|part| part.is_text()).for_each(|part| write_typed(draft, part)),
+            None => parts[..typed_parts].iter().filter(|part| part.is_text()).for_each(|part| draft.prompt(&part.text)),
         }
         Ok(())
     }
@@ -213,11 +212,6 @@ impl Chat {
             _ => {}
         }
     }
-}
-
-fn write_typed(draft: &mut Draft, part: &Block<'_>) {
-    let typed = wrappers::strip(&part.text, WRAPPERS, &mut draft.notices);
-    draft.verbatim(typed);
 }
 
 /// Whether the candidates' count has the thoughts in it depends on the provider, so the total decides.

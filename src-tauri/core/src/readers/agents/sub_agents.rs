@@ -1,7 +1,7 @@
 //! The chats of agents that another agent started. They are only counted, unless they are wanted.
 
 use crate::NoticeKind;
-use crate::readers::kit::{Context, Head};
+use crate::readers::kit::{Context, Draft, Head};
 
 /// Whether a sub-agent's own log becomes a conversation. One that was given by name always does.
 pub(super) fn are_wanted(context: &Context<'_>) -> bool {
@@ -15,6 +15,13 @@ pub(super) fn skips_log(head: &mut Head, context: &mut Context<'_>) -> bool {
         head.parent = None;
     }
     skips(head.parent.is_some(), context)
+}
+
+/// Hands over the chat of a log, unless it [is left out](skips_log).
+pub(super) fn emit_log(mut draft: Draft, context: &mut Context<'_>) {
+    if !skips_log(&mut draft.head, context) {
+        context.emit(draft);
+    }
 }
 
 /// Whether a chat is left out as a sub-agent's, where one file holds many chats. It is then counted. To give such a

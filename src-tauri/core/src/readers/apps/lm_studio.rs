@@ -3,11 +3,11 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::readers::kit::content::{token_usage, tool_output};
+use crate::readers::kit::content::tool_output;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Label, List, Loose, Text, holds};
 use crate::readers::kit::roles::{self, Voice};
-use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp, Time};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -174,7 +174,7 @@ fn write_version(version: &str, draft: &mut Draft) -> Result<(), Error> {
         write_step(&step, draft)?;
         let stats = step.generation.0.map(|generation| generation.stats.get());
         if let Some(stats) = stats.filter(|stats| last_stats.replace(*stats) != Some(*stats)) {
-            draft.usage(token_usage(stats));
+            draft.usage(Usage::in_json(stats));
         }
     }
     Ok(())

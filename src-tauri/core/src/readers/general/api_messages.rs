@@ -27,7 +27,8 @@ pub(crate) const READER: Reader = Reader {
 };
 
 fn is_record(record: &Value) -> bool {
-    let bodies = ["", "/request", "/params", "/body", "/response", "/response/body", "/result/message"];
+    let bodies =
+        ["", "/request", "/request/body", "/params", "/body", "/response", "/response/body", "/result/message"];
     bodies.iter().filter_map(|path| record.pointer(path)).any(is_body)
 }
 

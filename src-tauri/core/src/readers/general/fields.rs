@@ -102,6 +102,12 @@ impl<'a> Fields<'a> {
         self.first(names, |field| json::parse::<Time>(field.take()).ok()?.0).or_else(in_two)
     }
 
+    /// A date and time under any name that holds the word `time`. A number there may be a duration.
+    pub fn any_time(&self) -> Option<Timestamp> {
+        let mut dated = self.0.iter().filter(|field| field.name.contains("time") && field.json.contains(':'));
+        dated.find_map(|field| json::parse::<Time>(field.json).ok()?.0)
+    }
+
     /// How many pieces of prose stand in the members that nothing has used.
     pub fn unused_prose(&self) -> usize {
         self.0.iter().filter(|field| !field.is_used()).map(|field| prose::count(field.json)).sum()

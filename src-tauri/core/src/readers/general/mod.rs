@@ -13,6 +13,8 @@ mod transcript;
 
 use super::Reader;
 
+pub(super) use messages::write_message;
+
 pub(super) const READERS: &[Reader] = &[
     shape::apps::READER,
     shape::READER,

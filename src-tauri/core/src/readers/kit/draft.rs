@@ -47,6 +47,8 @@ pub(crate) struct Draft {
     source_id: (String, usize),
     /// The message and the part of each tool call that has no result yet, by the call's id.
     pub(super) awaiting_result: HashMap<String, std::collections::VecDeque<(usize, usize)>>,
+    /// Shows that a record which only repeated a call was understood.
+    pub(super) repeated_calls: usize,
     pictures: Vec<(String, Locator)>,
 }
 

@@ -22,6 +22,7 @@ pub(crate) mod sheet;
 mod time;
 mod tools;
 pub(crate) mod unknown;
+mod usage;
 pub(crate) mod wrappers;
 
 pub(crate) use branches::{Link, id_or_number};

@@ -55,12 +55,18 @@ impl Draft {
         !self.only_counts_tools
     }
 
-    /// Adds a call to the reply. `id` may be empty.
+    /// Adds a call to the reply. `id` may be empty. A call that is written again before its result is one call.
     pub fn tool_call(&mut self, id: &str, name: &str, arguments: impl FnOnce() -> Arguments) {
         if !self.keeps_tools() {
             return self.note(NoticeKind::ToolMessages);
         }
         let call = ToolCall { id: id.into(), name: name.into(), input: Some(arguments().0), ..ToolCall::default() };
+        let waiting = self.awaiting_result.get(id).and_then(|waiting| waiting.back());
+        let is_same = |(node, part): &(usize, usize)| matches!(&self.nodes[*node].parts[*part], Part::Tool(first) if **first == call);
+        if !id.is_empty() && waiting.is_some_and(is_same) {
+            self.repeated_calls += 1;
+            return;
+        }
         let place = self.add_tool(call);
         self.awaiting_result.entry(id.to_owned()).or_default().push_back(place);
     }

@@ -115,7 +115,7 @@ impl Draft {
         Mark {
             nodes: self.nodes.len(),
             parts_of_last: self.nodes.last().map_or(0, |node| node.parts.len()),
-            noticed: self.notices.iter().map(|notice| notice.count).sum(),
+            noticed: self.notices.iter().map(|notice| notice.count).sum::<usize>() + self.repeated_calls,
             waiting_calls: (self.awaiting_result.len(), self.awaiting_result.get("").map_or(0, |calls| calls.len())),
         }
     }

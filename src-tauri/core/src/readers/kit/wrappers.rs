@@ -4,22 +4,60 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::Draft;
 use crate::pattern::pattern;
 use crate::{NoticeKind, Notices};
 
-/// The names of tags, by what their text counts as.
-pub(crate) type Wrappers = [(NoticeKind, &'static [&'static str])];
+/// The tags in which programs write in a person's name, by what their text counts as. Nobody would type these, so
+/// they go from every prompt, whichever program wrote it.
+const INJECTED: [(NoticeKind, &str); 4] = [
+    (
+        NoticeKind::HiddenContext,
+        "system-reminder system_reminder system-notification local-command-caveat ide_opened_file ide_selection
+         ide_diagnostics session-start-hook user-prompt-submit-hook environment_context environment_details
+         recommended_plugins goal_context codex_internal_context hook_prompt in-app-browser-context
+         external_codex_apps_open_page oai-mem-citation session_context hook_context state_snapshot mode_notice
+         current_datetime relevant-memories active_memory_plugin",
+    ),
+    (NoticeKind::ServiceMessages, "turn_aborted"),
+    (
+        NoticeKind::ToolMessages,
+        "local-command-stdout local-command-stderr bash-stdout bash-stderr bash-notification user_shell_command",
+    ),
+    (
+        NoticeKind::SubAgents,
+        "task-notification agent-notification subagent_notification teammate-message cross-session-message",
+    ),
+];
 
-/// `text` without the wrappers that open it, or that end it on lines of their own. A tag in mid-text was typed.
-pub(crate) fn strip<'a>(mut text: &'a str, wrappers: &Wrappers, notices: &mut Notices) -> &'a str {
-    let tags = || wrappers.iter().flat_map(|(kind, tags)| tags.iter().map(move |tag| (*kind, *tag)));
+/// `text` without the injected tags that open it, or that end it on lines of their own. A tag in mid-text was typed.
+pub(crate) fn strip<'a>(text: &'a str, notices: &mut Notices) -> &'a str {
+    strip_also(text, &[], notices)
+}
+
+/// [`strip`] for a program that also puts context in tags such as `<file>`, which elsewhere a person might type.
+pub(crate) fn strip_also<'a>(mut text: &'a str, own_tags: &[&str], notices: &mut Notices) -> &'a str {
+    let kind_of = |tag: &str| {
+        let shared = INJECTED.iter().find(|(_, tags)| tags.split_whitespace().any(|known| known == tag));
+        if own_tags.contains(&tag) { Some(NoticeKind::HiddenContext) } else { shared.map(|(kind, _)| *kind) }
+    };
     for cut in [after_leading, before_trailing] {
-        while let Some((kind, rest)) = tags().find_map(|(kind, tag)| Some((kind, cut(text, tag)?))) {
+        while let Some((tag, rest)) = cut(text)
+            && let Some(kind) = kind_of(tag)
+        {
             notices.add(kind, 1);
             text = rest;
         }
     }
     text
+}
+
+impl Draft {
+    /// Adds what a person typed, without what a program injected around it.
+    pub fn prompt(&mut self, text: &str) {
+        let typed = strip(text, &mut self.notices);
+        self.verbatim(typed);
+    }
 }
 
 /// What stands between the first `<tag>` and the last `</tag>`, where an agent wraps what was typed.
@@ -35,14 +73,16 @@ pub(crate) fn attribute<'a>(attributes: &'a str, name: &str) -> Option<&'a str> 
     all.find(|[own, _]| *own == name).map(|[_, value]| value)
 }
 
-fn after_leading<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
-    let inside = text.trim_start().strip_prefix('<')?.strip_prefix(tag)?.strip_prefix(['>', ' '])?;
-    Some(inside.split_once(&format!("</{tag}>"))?.1.trim_start_matches(' '))
+/// The name of the element that opens a text, and the text after it.
+fn after_leading(text: &str) -> Option<(&str, &str)> {
+    let (tag, inside) = text.trim_start().strip_prefix('<')?.split_once(['>', ' '])?;
+    Some((tag, inside.split_once(&format!("</{tag}>"))?.1.trim_start_matches(' ')))
 }
 
-fn before_trailing<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
-    let inside = text.trim_end().strip_suffix('>')?.strip_suffix(tag)?.strip_suffix("</")?;
-    Some(inside.rsplit_once(&format!("\n<{tag}>"))?.0)
+/// The name of the element that ends a text, and the text before it.
+fn before_trailing(text: &str) -> Option<(&str, &str)> {
+    let (inside, tag) = text.trim_end().strip_suffix('>')?.rsplit_once("</")?;
+    Some((tag, inside.rsplit_once(&format!("\n<{tag}>"))?.0))
 }
 
 #[cfg(test)]
@@ -50,7 +90,7 @@ mod tests {
     use super::*;
 
     fn typed(text: &str) -> &str {
-        strip(text, &[(NoticeKind::HiddenContext, &["note"])], &mut Notices::default()).trim()
+        strip_also(text, &["note"], &mut Notices::default()).trim()
     }
 
     #[test]

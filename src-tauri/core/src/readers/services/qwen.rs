@@ -9,10 +9,9 @@ use serde_json::value::RawValue;
 
 use crate::pattern::pattern;
 use crate::readers::apps::open_webui::history::{self, Dialect};
-use crate::readers::kit::content::token_usage;
 use crate::readers::kit::images::without_key;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
-use crate::readers::kit::{Arguments, Draft, Page, markers};
+use crate::readers::kit::{Arguments, Draft, Page, Usage, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, markdown};
 
@@ -138,7 +137,7 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
         write_answer(&content, draft);
     }
     draft.usage(
-        phases.iter().rev().find_map(|phase| phase.usage).map(|usage| token_usage(usage.get())).unwrap_or_default(),
+        phases.iter().rev().find_map(|phase| phase.usage).map(|usage| Usage::in_json(usage.get())).unwrap_or_default(),
     );
     Ok(())
 }

@@ -1,10 +1,11 @@
 //! One line of the log.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::readers::agents::events::{Event, Follows};
 use crate::readers::kit::content::Content;
-use crate::readers::kit::json::{Label, Loose};
+use crate::readers::kit::json::{Extras, Label, Loose};
 use crate::readers::kit::{Time, Usage};
 
 /// The model's name on what Claude Code writes in the assistant's place, such as errors.
@@ -25,6 +26,7 @@ pub(super) struct Line<'a> {
     session_kind: Label<'a>,
     pub agent_id: Label<'a>,
     pub cwd: Label<'a>,
+    pub version: Label<'a>,
     timestamp: Time,
     is_sidechain: Loose<bool>,
     is_meta: Loose<bool>,
@@ -54,9 +56,10 @@ pub(super) struct Message<'a> {
     usage: Loose<Tokens>,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default)]
 struct Tokens {
+    iterations: Extras<Value>,
     input_tokens: Option<u64>,
     output_tokens: Option<u64>,
     cache_read_input_tokens: Option<u64>,
@@ -87,8 +90,14 @@ fn is_agent(origin: &Loose<Origin<'_>>) -> bool {
 }
 
 impl Message<'_> {
+    /// The counts of the requests that the API made on the way, to an advisor or to compact. [`Self::usage`] lacks them.
+    pub fn side_requests(&self) -> impl Iterator<Item = &Value> {
+        let all = self.usage.0.iter().flat_map(|tokens| tokens.iterations.iter());
+        all.filter(|request| matches!(request["type"].as_str(), Some("advisor_message" | "compaction")))
+    }
+
     pub fn usage(&self) -> Usage {
-        let tokens = self.usage.0.unwrap_or_default();
+        let Some(tokens) = &self.usage.0 else { return Usage::default() };
         Usage {
             input_tokens: tokens.input_tokens.unwrap_or(0),
             output_tokens: tokens.output_tokens.unwrap_or(0),

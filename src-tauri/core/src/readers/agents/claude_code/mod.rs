@@ -23,6 +23,23 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Log { rank: Rank::Exact, claims, read }],
 };
 
+/// iFlow writes the same format.
+pub(crate) const IFLOW: Reader = Reader {
+    id: "iflow",
+    name: "iFlow",
+    family: Family::Agent,
+    forms: &[Form::Log {
+        rank: Rank::Exact,
+        claims: |line| claims(line) && line["sessionId"].as_str().is_some_and(is_iflows) && line["version"] == "1.0.0",
+        read,
+    }],
+};
+
+/// Claude Code's ids are bare UUIDs.
+fn is_iflows(session_id: &str) -> bool {
+    session_id.starts_with("session-")
+}
+
 /// A log can open with hundreds of summaries or snapshots.
 fn claims(line: &Value) -> bool {
     (line.get("parentUuid").is_some() && line["sessionId"].is_string())

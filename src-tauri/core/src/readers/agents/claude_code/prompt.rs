@@ -8,28 +8,8 @@ use regex::Regex;
 use crate::pattern::pattern;
 use crate::readers::agents::events::SHELL;
 use crate::readers::kit::Draft;
-use crate::readers::kit::wrappers::{self, Wrappers};
+use crate::readers::kit::wrappers;
 use crate::{NoticeKind, Notices};
-
-const WRAPPERS: &Wrappers = &[
-    (
-        NoticeKind::HiddenContext,
-        &[
-            "system-reminder",
-            "local-command-caveat",
-            "ide_opened_file",
-            "ide_selection",
-            "ide_diagnostics",
-            "session-start-hook",
-            "user-prompt-submit-hook",
-        ],
-    ),
-    (
-        NoticeKind::ToolMessages,
-        &["local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr", "bash-notification"],
-    ),
-    (NoticeKind::SubAgents, &["task-notification", "agent-notification", "teammate-message", "cross-session-message"]),
-];
 
 /// The tag that stores what was typed after a key that switches the input's mode.
 const MODES: [(&str, char); 2] = [("bash-input", '!'), ("user-memory-input", '#')];
@@ -67,12 +47,12 @@ fn command_output(text: &str) -> Option<(&'static str, String)> {
     let opener = text.strip_prefix('<')?;
     let (start, name) = OUTPUTS.into_iter().find(|(start, _)| opener.starts_with(&format!("{start}-std")))?;
     let streams = ["stdout", "stderr"].map(|stream| wrappers::inside(text, &format!("{start}-{stream}")).unwrap_or(""));
-    let is_only_output = wrappers::strip(text, WRAPPERS, &mut Notices::default()).trim().is_empty();
+    let is_only_output = wrappers::strip(text, &mut Notices::default()).trim().is_empty();
     is_only_output.then(|| (name, streams.join("\n").trim().to_owned()))
 }
 
 fn typed<'a>(text: &'a str, notices: &mut Notices) -> Cow<'a, str> {
-    let text = wrappers::strip(text, WRAPPERS, notices);
+    let text = wrappers::strip(text, notices);
     if STATUS_LINES.contains(&text.trim()) {
         notices.add(NoticeKind::ServiceMessages, 1);
         return "".into();

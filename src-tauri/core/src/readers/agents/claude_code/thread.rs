@@ -4,18 +4,24 @@ use super::dialogue::Dialogue;
 use super::line::{Line, Message};
 use super::prompt;
 use crate::NoticeKind;
-use crate::readers::agents::events::Session;
-use crate::readers::kit::{Context, Draft};
+use crate::readers::agents::events::{Event, Session};
+use crate::readers::kit::{Context, Draft, Usage};
 
 /// The lines of the person's own conversation, or of one sub-agent's.
 pub(super) struct Thread {
     pub session: Session,
     dialogue: Dialogue,
+    /// The latest response, and how many of its side requests are counted.
+    side_requests: (String, usize),
 }
 
 impl Thread {
     pub fn new(context: &Context<'_>) -> Self {
-        Self { session: Session::new("claude-code", context), dialogue: Dialogue::default() }
+        Self {
+            session: Session::new("claude-code", context),
+            dialogue: Dialogue::default(),
+            side_requests: Default::default(),
+        }
     }
 
     pub fn add(&mut self, line: &Line<'_>, json: &str) {
@@ -25,6 +31,9 @@ impl Thread {
         }
         if session.draft.head.project.is_empty() {
             session.draft.head.project = line.cwd.to_string();
+            if &*line.version == "1.0.0" && super::is_iflows(&line.session_id) {
+                session.draft.head.site = "iflow".into();
+            }
         }
         match (&*line.type_name, &line.message.0, &line.attachment.0) {
             ("user", Some(message), _) => self.add_user_line(line, message, json),
@@ -74,5 +83,19 @@ impl Thread {
             message.content.write(draft, Draft::text);
         }
         self.session.usage(&message.id, message.usage());
+        self.count_side_requests(line, message);
+    }
+
+    /// Each line of a response repeats them.
+    fn count_side_requests(&mut self, line: &Line<'_>, message: &Message<'_>) {
+        for (number, request) in message.side_requests().enumerate() {
+            if self.side_requests.0 == *message.id && number < self.side_requests.1 {
+                continue;
+            }
+            self.side_requests = (message.id.to_string(), number + 1);
+            let id = format!("{}#request-{number}", &*line.uuid);
+            let model = request["model"].as_str().or(message.model.get());
+            self.session.usage_at(Event { id: &id, ..line.event() }, model, Usage::stated(request));
+        }
     }
 }

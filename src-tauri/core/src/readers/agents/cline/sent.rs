@@ -14,15 +14,13 @@ use crate::readers::agents::events::{self, Event, Saying, Session};
 use crate::readers::agents::store::{self, Location};
 use crate::readers::kit::content::{tool_output, write_reasoning};
 use crate::readers::kit::json::{self, Label, List, Loose, Text};
-use crate::readers::kit::wrappers::{self, Wrappers};
+use crate::readers::kit::wrappers;
 use crate::readers::kit::{Arguments, Context, Log, Outcome, Time, Usage};
 use crate::{Error, NoticeKind};
 
 pub(super) const FILE_NAME: &str = "api_conversation_history.json";
 
 const ENVIRONMENT: &str = "<environment_details>";
-const WRAPPERS: &Wrappers = &[(NoticeKind::HiddenContext, &["mode_notice"])];
-
 pub(super) fn claims_task(message: &Value) -> bool {
     let is_environment = |block: &Value| block["text"].as_str().is_some_and(|text| text.starts_with(ENVIRONMENT));
     message["role"] == "user" && json::holds(&message["content"], is_environment)
@@ -227,10 +225,13 @@ impl Chat {
                 super::mark_as_fork(&mut draft.head);
             }
         }
-        let text = wrappers::strip(text, WRAPPERS, &mut draft.notices);
+        let text = wrappers::strip(text, &mut draft.notices);
+        if text.trim().is_empty() {
+            return None;
+        }
         let typed = markup::typed(text).or_else(|| (!self.is_task).then(|| text.to_owned()));
         draft.notices.add(NoticeKind::HiddenContext, usize::from(typed.is_none()));
-        typed.map(|typed| wrappers::strip(&typed, WRAPPERS, &mut draft.notices).to_owned())
+        typed.map(|typed| wrappers::strip(&typed, &mut draft.notices).to_owned())
     }
 }
 
@@ -245,9 +246,6 @@ impl Block<'_> {
 fn usage(metrics: &Value) -> Usage {
     match metrics.get("tokens") {
         Some(tokens) => Usage::of([&tokens["prompt"], &tokens["completion"], &tokens["cached"], &Value::Null]),
-        None => {
-            let keys = ["inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"];
-            Usage::of(keys.map(|key| &metrics[key])).without_cached_input()
-        }
+        None => Usage::stated(metrics).without_cached_input(),
     }
 }

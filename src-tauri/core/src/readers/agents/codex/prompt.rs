@@ -9,29 +9,10 @@ use serde_json::Value;
 use crate::pattern::pattern;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::json;
-use crate::readers::kit::wrappers::{self, Wrappers};
+use crate::readers::kit::wrappers;
 use crate::{NoticeKind, Notices, markdown};
 
-const WRAPPERS: &Wrappers = &[
-    (
-        NoticeKind::HiddenContext,
-        &[
-            "environment_context",
-            "user_instructions",
-            "user_action",
-            "skill",
-            "recommended_plugins",
-            "goal_context",
-            "codex_internal_context",
-            "hook_prompt",
-            "in-app-browser-context",
-            "external_codex_apps_open_page",
-        ],
-    ),
-    (NoticeKind::ServiceMessages, &["turn_aborted"]),
-    (NoticeKind::ToolMessages, &["user_shell_command"]),
-    (NoticeKind::SubAgents, &["subagent_notification"]),
-];
+const OWN_TAGS: &[&str] = &["user_instructions", "user_action", "skill"];
 
 static INSTRUCTIONS: LazyLock<Regex> = pattern!(r"(?s)\A# AGENTS\.md instructions.*</INSTRUCTIONS>");
 static IMAGE_FRAME: LazyLock<Regex> = pattern!(r"\A(?:</?image>|<image name=[^\n]*>(?:\s*</image>)?)\z");
@@ -70,14 +51,14 @@ impl Prompt {
     }
 
     fn typed<'a>(&mut self, text: &'a str, notices: &mut Notices) -> Cow<'a, str> {
-        let text = wrappers::strip(text, WRAPPERS, notices);
+        let text = wrappers::strip_also(text, OWN_TAGS, notices);
         let bare = text.trim();
         if IMAGE_FRAME.is_match(bare) {
             return "".into();
         }
         if let Some(instructions) = INSTRUCTIONS.find(bare) {
             notices.add(NoticeKind::HiddenContext, 1);
-            return wrappers::strip(&bare[instructions.end()..], WRAPPERS, notices).into();
+            return wrappers::strip_also(&bare[instructions.end()..], OWN_TAGS, notices).into();
         }
         let heading = if bare.starts_with('#') { REQUEST.find(bare) } else { None };
         let Some(heading) = heading else {

@@ -9,11 +9,9 @@ use crate::model::Speaker;
 use crate::readers::agents::events::{self, Event, Session};
 use crate::readers::kit::content::is_tool_traffic;
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::wrappers::{self, Wrappers};
+use crate::readers::kit::wrappers;
 use crate::readers::kit::{Context, Draft};
 use crate::{NoticeKind, Timestamp, markdown};
-
-const REPLY_WRAPPERS: &Wrappers = &[(NoticeKind::HiddenContext, &["oai-mem-citation"])];
 
 const STATUS_EVENTS: [&str; 5] = ["error", "warning", "stream_error", "background_event", "undo_completed"];
 
@@ -217,7 +215,7 @@ impl Thread {
         self.report_if_wordless(payload);
         payload.words().count_others(&mut self.session.draft.notices);
         for text in payload.words().texts() {
-            let text = wrappers::strip(&text, REPLY_WRAPPERS, &mut self.session.draft.notices);
+            let text = wrappers::strip(&text, &mut self.session.draft.notices);
             for piece in text.split("<proposed_plan>\n").flat_map(|piece| piece.split("\n</proposed_plan>")) {
                 self.write_once(channel, Kind::Reply, &payload.id, piece, directives::write_reply);
             }

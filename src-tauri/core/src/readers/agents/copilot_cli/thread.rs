@@ -1,6 +1,6 @@
 //! The events of one agent: the main one, or a sub-agent.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -12,7 +12,7 @@ use crate::readers::agents::events::{self, Event, Saying, Session, Speaking};
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
-use crate::readers::kit::{Context, Draft, Outcome};
+use crate::readers::kit::{Context, Draft, Outcome, wrappers};
 use crate::{Error, NoticeKind};
 
 const SPEAKING: &Speaking = &[("ask_user", Saying::Questions), ("exit_plan_mode", Saying::Argument("summary"))];
@@ -35,6 +35,10 @@ const BOOKKEEPING: [&str; 9] = [
 pub(super) struct Data<'a> {
     #[serde(borrow)]
     pub parent_tool_call_id: Label<'a>,
+    pub previous_file: Label<'a>,
+    /// A file's bytes are an event of their own, which a later prompt names by this id.
+    asset_id: Label<'a>,
+    data: Label<'a>,
     session_id: Label<'a>,
     context: Loose<Folder<'a>>,
     title: Label<'a>,
@@ -72,6 +76,7 @@ struct Attachment<'a> {
     /// A selection in an editor.
     text: Label<'a>,
     mime_type: Label<'a>,
+    asset_id: Label<'a>,
     data: Label<'a>,
 }
 
@@ -107,12 +112,16 @@ pub(super) struct Thread {
     /// The latest reasoning and the latest reply, which another event may repeat.
     thought: String,
     said: String,
+    /// The ids and bytes of the latest files. Tools' screenshots are among them, so not all are kept.
+    assets: VecDeque<(String, String)>,
 }
+
+const MOST_ASSETS: usize = 32;
 
 impl Thread {
     pub fn new(context: &Context<'_>) -> Self {
-        let (tokens, model, asking, tasks, thought, said) = Default::default();
-        Self { session: Session::new("copilot-cli", context), tokens, model, asking, tasks, thought, said }
+        let (tokens, model, asking, tasks, thought, said, assets) = Default::default();
+        Self { session: Session::new("copilot-cli", context), tokens, model, asking, tasks, thought, said, assets }
     }
 
     /// The thread of a sub-agent whose first event is `line`. Older logs have its prompt only in the parent's call.
@@ -150,6 +159,10 @@ impl Thread {
                 (head.id, head.created_at) = (Some(data.session_id.to_string()), event.time);
                 head.project = data.context.0.as_ref().map_or("", |folder| &folder.cwd).to_owned();
             }
+            "session.binary_asset" => {
+                self.assets.truncate(MOST_ASSETS - 1);
+                self.assets.push_front((data.asset_id.to_string(), data.data.to_string()));
+            }
             "session.title_changed" => self.session.draft.head.title = data.title.to_string(),
             "session.usage_record" => self.tokens.add_record(&data.usage),
             "session.shutdown" => self.tokens.shut_down(&data.model_metrics, &mut self.session),
@@ -183,8 +196,9 @@ impl Thread {
             self.session.aside(event).note(NoticeKind::HiddenContext);
         } else if !repeats_task {
             let draft = self.session.prompt(event);
-            data.attachments.iter().for_each(|attachment| attachment.write(draft));
-            draft.verbatim(&typed);
+            data.attachments.iter().for_each(|attachment| attachment.write(&self.assets, draft));
+            let typed = wrappers::strip_also(&typed, &["reminder"], &mut draft.notices);
+            draft.verbatim(typed);
         }
         Ok(())
     }
@@ -250,9 +264,11 @@ impl<'a> Data<'a> {
 }
 
 impl Attachment<'_> {
-    fn write(&self, draft: &mut Draft) {
+    fn write(&self, assets: &VecDeque<(String, String)>, draft: &mut Draft) {
         if self.mime_type.starts_with("image/") {
-            write_image(draft, &self.display_name, &self.data);
+            let asset = assets.iter().find(|(id, _)| Some(&**id) == self.asset_id.get()).map(|(_, bytes)| &**bytes);
+            draft.notices.add(NoticeKind::NotExported, usize::from(asset.is_none() && !self.asset_id.is_empty()));
+            write_image(draft, &self.display_name, asset.unwrap_or(&self.data));
         } else {
             draft.attachment(&self.display_name, &self.text);
         }

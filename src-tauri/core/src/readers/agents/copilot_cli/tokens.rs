@@ -68,6 +68,5 @@ impl Tokens {
 }
 
 fn usage(counts: &Value) -> Usage {
-    let keys = ["inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens"];
-    Usage::of(keys.map(|key| &counts[key])).without_cached_input()
+    Usage::stated(counts).without_cached_input()
 }

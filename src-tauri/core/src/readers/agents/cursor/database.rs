@@ -151,9 +151,7 @@ impl Chat {
                 let draft = self.session.reply(event, self.model.as_deref());
                 bubble.write_words(draft);
                 let answer = bubble.tool_former_data.as_ref().and_then(|tool| tool.write(draft));
-                let counts = &bubble.token_count;
-                let usage = Usage::of([&counts["inputTokens"], &counts["outputTokens"], &Value::Null, &Value::Null]);
-                self.session.usage("", usage);
+                self.session.usage("", Usage::stated(&bubble.token_count));
                 answer.inspect(|answer| self.session.answer_to(event, answer));
             }
             unknown => self.session.aside(event).notices.add_named(NoticeKind::UnknownRole, unknown),

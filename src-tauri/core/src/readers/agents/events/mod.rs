@@ -28,7 +28,6 @@
 mod fingerprint;
 mod question;
 mod session;
-mod tokens;
 
 pub(super) use fingerprint::Fingerprint;
 pub(super) use question::{Question, Saying, Speaking, arguments, write_call};

@@ -169,8 +169,15 @@ impl Session {
 
     /// Counts tokens that the log states apart from a response, such as a session's total.
     pub fn usage_apart(&mut self, model: Option<&str>, usage: Usage) {
-        self.start(Event::default(), Role::Assistant, model);
+        self.usage_at(Event::default(), model, usage);
+    }
+
+    /// Counts the tokens of an event that is no response, such as a compaction.
+    pub fn usage_at(&mut self, event: Event<'_>, model: Option<&str>, usage: Usage) {
+        let response = self.response;
+        self.start(event, Role::Assistant, model);
         self.usage("", usage);
+        self.response = response;
     }
 
     /// Call it after each record. One that was taken for someone's words and gave nothing, though its `json` holds

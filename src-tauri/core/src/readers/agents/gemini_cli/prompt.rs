@@ -10,9 +10,7 @@ use crate::pattern::pattern;
 use crate::readers::agents::events;
 use crate::readers::kit::Draft;
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::wrappers::{self, Wrappers};
-
-const WRAPPERS: &Wrappers = &[(NoticeKind::HiddenContext, &["session_context", "hook_context", "state_snapshot"])];
+use crate::readers::kit::wrappers;
 
 /// Only their words tell these notes from prompts.
 const NOTES: [&str; 2] = ["System: Please continue.", "Please continue."];
@@ -30,8 +28,9 @@ const OPENINGS_OF_NOTES: [&str; 11] = [
     "<scratchpad>",
 ];
 
-/// What follows these in a prompt is the text of the files that it names with `@`.
-static REFERENCED: LazyLock<Regex> = pattern!("--- Content from referenced (?:files|context) ---");
+/// What follows these in a prompt is the text of the files that it names with `@`, or an editor's state.
+static REFERENCED: LazyLock<Regex> =
+    pattern!(r"--- Content from referenced (?:files|context) ---|\nCurrent File Path:\n```|\nUser Selected Files:\n");
 static SHELL_COMMAND: LazyLock<Regex> = pattern!(
     r"(?s)\AI ran the following shell command:\n```sh\n(.*?)\n```\n\nThis produced the following result:\n```\n(.*)\n```\s*\z"
 );
@@ -76,7 +75,7 @@ fn is_note(text: &str) -> bool {
 /// Tells whether the text of files begins in this part.
 fn write_up_to_files(text: &str, draft: &mut Draft) -> bool {
     let files = REFERENCED.find(text);
-    let typed = wrappers::strip(files.map_or(text, |files| &text[..files.start()]), WRAPPERS, &mut draft.notices);
+    let typed = wrappers::strip(files.map_or(text, |files| &text[..files.start()]), &mut draft.notices);
     draft.text(hint(typed).unwrap_or(typed));
     files.is_some()
 }

@@ -31,7 +31,9 @@ pub(super) struct Info<'a> {
     error: Option<&'a RawValue>,
     tokens: Value,
 
-    // The second engine has these in place of parts.
+    // The second engine has these in place of a role and parts.
+    #[serde(rename = "type")]
+    pub type_name: Label<'a>,
     model: Value,
     text: Text<'a>,
     files: Extras<Part<'a>>,
@@ -55,6 +57,8 @@ struct Part<'a> {
     name: Label<'a>,
     #[serde(alias = "uri")]
     url: Label<'a>,
+    /// A file's bytes, in base64.
+    data: Label<'a>,
     #[serde(rename = "callID")]
     call_id: Label<'a>,
     tool: Label<'a>,
@@ -98,7 +102,7 @@ impl Chat {
         let head = &mut session.draft.head;
         head.parent = text(&info["parentID"]);
         (head.id, head.created_at) = (text(&info["id"]), Time::of(&info["time"]["created"]).0);
-        head.project = text(&info["directory"]).unwrap_or_default();
+        head.project = text(&info["directory"]).or(text(&info["location"]["directory"])).unwrap_or_default();
         let is_given = |title: &String| !DEFAULT_TITLES.iter().any(|default| title.starts_with(default));
         head.title = text(&info["title"]).filter(is_given).unwrap_or_default();
         Self { session, first_undone: text(&info["revert"]["messageID"]), undone_prompts: None }
@@ -129,12 +133,17 @@ impl Chat {
                 self.undone_prompts = self.undone_prompts.map(|prompts| prompts + usize::from(was_typed));
             }
             "assistant" => self.add_reply(event, info, &parts),
-            "synthetic" | "compaction" => self.session.aside(event).note(NoticeKind::HiddenContext),
+            "synthetic" | "compaction" | "skill" => self.session.aside(event).note(NoticeKind::HiddenContext),
             "shell" => self.session.aside(event).note(NoticeKind::ToolMessages),
-            "agent-switched" | "model-switched" => {}
+            "agent-switched" | "model-switched" | "location-switched" | "idle" => {}
             other => self.session.aside(event).other_role(other),
         }
         Ok(())
+    }
+
+    /// Adds a message of the second engine, which holds its parts.
+    pub fn add_whole(&mut self, id: &str, kind: &str, info: &Info<'_>) -> Result<(), Error> {
+        self.add(id, kind, info, info.content.iter().map(|part| part.get()))
     }
 
     pub fn emit(mut self, context: &mut Context<'_>) {
@@ -155,7 +164,7 @@ impl Chat {
                 self.session.reply(Event { id: &part.id, ..event }, model);
             }
         }
-        self.session.usage("", usage(&info.tokens));
+        self.session.usage("", usage(info));
     }
 }
 
@@ -176,7 +185,12 @@ impl Part<'_> {
     }
 
     fn write_file(&self, draft: &mut Draft) {
-        write_upload(draft, self.filename.get().unwrap_or(&self.name), &self.mime, &self.url);
+        write_upload(
+            draft,
+            self.filename.get().unwrap_or(&self.name),
+            &self.mime,
+            self.data.get().unwrap_or(&self.url),
+        );
     }
 
     fn write_tool(&self, draft: &mut Draft) {
@@ -198,12 +212,16 @@ impl Part<'_> {
     }
 }
 
-fn usage(tokens: &Value) -> Usage {
+fn usage(info: &Info<'_>) -> Usage {
+    let tokens = &info.tokens;
     let mut usage =
         Usage::of([&tokens["input"], &tokens["output"], &tokens["cache"]["read"], &tokens["cache"]["write"]]);
-    // Older versions also count the reasoning in the output, and then the total has no room for more.
+    // Older versions also count the reasoning in the output, and then the total has no room for more. The second
+    // engine states no total, and always counts it apart.
+    let without_total = if info.model.is_object() { u64::MAX } else { 0 };
     let counted = [usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, usage.cache_write_tokens];
-    let room = tokens["total"].as_u64().map_or(0, |total| counted.into_iter().fold(total, u64::saturating_sub));
-    usage.output_tokens += room.min(tokens["reasoning"].as_u64().unwrap_or(0));
+    let room =
+        tokens["total"].as_u64().map_or(without_total, |total| counted.into_iter().fold(total, u64::saturating_sub));
+    usage.output_tokens = usage.output_tokens.saturating_add(room.min(tokens["reasoning"].as_u64().unwrap_or(0)));
     usage
 }

@@ -35,14 +35,41 @@ fn claims_export(export: &Value) -> bool {
     is_session(&export["info"]) && export["messages"].is_array()
 }
 
-fn claims_database(database: &Connection) -> Result<bool, Error> {
-    Ok(store::has_table(database, "session", &["id", "directory", "time_created"])?
-        && store::has_table(database, "message", &["id", "session_id", "data"])?
+/// Version 2 keeps its sessions in a table of its own. After an upgrade, the older one stays as it was.
+const SESSION_TABLES: [&str; 2] = ["session_v2", "session"];
+
+fn session_tables(database: &Connection) -> Result<Vec<&'static str>, Error> {
+    let mut tables = Vec::new();
+    for table in SESSION_TABLES {
+        if store::has_table(database, table, &["id", "directory", "time_created"])? {
+            tables.push(table);
+        }
+    }
+    Ok(tables)
+}
+
+/// The first engine has a row for each part of a message.
+fn has_parts(database: &Connection) -> Result<bool, Error> {
+    Ok(store::has_table(database, "message", &["id", "session_id", "data"])?
         && store::has_table(database, "part", &["id", "message_id", "data"])?)
 }
 
+/// The second engine keeps each message whole.
+fn has_whole_messages(database: &Connection) -> Result<bool, Error> {
+    store::has_table(database, "session_message", &["id", "session_id", "type", "seq", "data"])
+}
+
+fn claims_database(database: &Connection) -> Result<bool, Error> {
+    Ok(!session_tables(database)?.is_empty() && (has_parts(database)? || has_whole_messages(database)?))
+}
+
 fn list(database: &Connection) -> Result<Vec<String>, Error> {
-    store::keys(database, "SELECT id FROM session ORDER BY time_created, id")
+    let rows: Vec<_> =
+        session_tables(database)?.iter().map(|table| format!("SELECT id, time_created FROM {table}")).collect();
+    store::keys(
+        database,
+        &format!("SELECT id FROM ({}) GROUP BY id ORDER BY min(time_created), id", rows.join(" UNION ALL ")),
+    )
 }
 
 /// Only the place of a store tells the two programs apart: `kilo/kilo.db`, `kilo/storage/`.
@@ -57,60 +84,85 @@ fn read_export(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     struct Export<'a> {
         info: Value,
         #[serde(borrow)]
-        messages: List<Message<'a>>,
+        messages: List<&'a RawValue>,
     }
     #[derive(Deserialize)]
     struct Message<'a> {
         #[serde(borrow)]
-        info: Info<'a>,
-        parts: Vec<&'a RawValue>,
+        info: Option<Info<'a>>,
+        parts: Option<Vec<&'a RawValue>>,
     }
     let export: Export<'_> = json::parse(record)?;
     let mut chat = Chat::new(site(context), &export.info, context);
-    for Message { info, parts } in export.messages.iter() {
-        chat.add(&info.id, &info.role, info, parts.iter().map(|part| part.get()))?;
+    for message in export.messages.iter() {
+        match json::parse(message.get())? {
+            Message { info: Some(info), parts: Some(parts) } => {
+                chat.add(&info.id, &info.role, &info, parts.iter().map(|part| part.get()))?
+            }
+            Message { info: None, parts: None } => {
+                let info: Info<'_> = json::parse(message.get())?;
+                chat.add_whole(&info.id, &info.type_name, &info)?;
+            }
+            _ => return Err(Error::from(ErrorKind::Damaged).because("a message lacks its `info` or its `parts`")),
+        }
     }
     chat.emit(context);
     Ok(())
 }
 
 fn read_database(database: &Connection, id: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let info = store::one_row(database, "SELECT * FROM session WHERE id = ?", id, |row| {
-        Ok(serde_json::json!({
-            "id": id,
-            "parentID": row.filled_text("parent_id"),
-            "title": row.text("title"),
-            "directory": row.text("directory"),
-            "time": {"created": row.count("time_created")},
-            "revert": json::parse_embedded::<Value>(&row.text("revert")),
-        }))
-    })?;
-    let Some(info) = info.filter(|info| !sub_agents::skips(info["parentID"].is_string(), context)) else {
+    let Some((table, info)) = session_row(database, id)? else { return Ok(()) };
+    if sub_agents::skips(info["parentID"].is_string(), context) {
         return Ok(());
-    };
+    }
     let mut chat = Chat::new(site(context), &info, context);
     chat.session.shares_its_file = true;
+    // The upgrade copies a session's messages. Before it, the second engine's rows only repeat the first one's.
+    let is_upgraded = table == SESSION_TABLES[0] && has_whole_messages(database)?;
     let mut has_messages = false;
-    let messages = "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id";
-    store::each_row(database, messages, id, context, |row, context| {
-        has_messages = true;
-        let (id, data, mut parts) = (row.text("id"), row.json("data")?, Vec::new());
-        let query = "SELECT id, data FROM part WHERE message_id = ? ORDER BY id";
-        store::each_row(database, query, &id, context, |part, _| part.json("data").map(|part| parts.push(part)))?;
-        let info: Info<'_> = json::parse(&data)?;
-        chat.add(&id, &info.role, &info, parts.iter().map(String::as_str))
-    })?;
-    // The program's second engine keeps each message whole, in a table of its own.
-    if !has_messages && store::has_table(database, "session_message", &["id", "session_id", "type", "seq", "data"])? {
+    if has_parts(database)? {
+        let not_copied = "AND NOT EXISTS (SELECT 1 FROM session_message
+            WHERE session_id = ?1 AND (id = message.id OR time_created <= message.time_created))";
+        let condition = if is_upgraded { not_copied } else { "" };
+        let messages =
+            format!("SELECT id, data FROM message WHERE session_id = ?1 {condition} ORDER BY time_created, id");
+        store::each_row(database, &messages, id, context, |row, context| {
+            has_messages = true;
+            let (id, data, mut parts) = (row.text("id"), row.json("data")?, Vec::new());
+            let query = "SELECT id, data FROM part WHERE message_id = ? ORDER BY id";
+            store::each_row(database, query, &id, context, |part, _| part.json("data").map(|part| parts.push(part)))?;
+            let info: Info<'_> = json::parse(&data)?;
+            chat.add(&id, &info.role, &info, parts.iter().map(String::as_str))
+        })?;
+    }
+    if is_upgraded || (!has_messages && has_whole_messages(database)?) {
         let messages = "SELECT id, type, data FROM session_message WHERE session_id = ? ORDER BY seq";
         store::each_row(database, messages, id, context, |row, _| {
-            let data = row.json("data")?;
-            let info: Info<'_> = json::parse(&data)?;
-            chat.add(&row.text("id"), &row.text("type"), &info, info.content.iter().map(|part| part.get()))
+            chat.add_whole(&row.text("id"), &row.text("type"), &json::parse(&row.json("data")?)?)
         })?;
     }
     chat.emit(context);
     Ok(())
+}
+
+/// The newest table that has the session, and its row in the shape of an export's `info`.
+fn session_row(database: &Connection, id: &str) -> Result<Option<(&'static str, Value)>, Error> {
+    for table in session_tables(database)? {
+        let info = store::one_row(database, &format!("SELECT * FROM {table} WHERE id = ?"), id, |row| {
+            Ok(serde_json::json!({
+                "id": id,
+                "parentID": row.filled_text("parent_id"),
+                "title": row.text("title"),
+                "directory": row.text("directory"),
+                "time": {"created": row.count("time_created")},
+                "revert": json::parse_embedded::<Value>(&row.text("revert")),
+            }))
+        })?;
+        if let Some(info) = info {
+            return Ok(Some((table, info)));
+        }
+    }
+    Ok(None)
 }
 
 /// Given `storage/session/PROJECT/SESSION.json`, reads `storage/message/SESSION/*` and `storage/part/MESSAGE/*`.

@@ -74,6 +74,8 @@ struct Request<'a> {
     model_id: Label<'a>,
     prompt_tokens: Loose<u64>,
     completion_tokens: Loose<u64>,
+    /// The tokens of all the turn's calls, for each model.
+    model_totals: Extras<Value>,
     /// The button that the person pressed. VS Code wrote the message for it.
     confirmation: Label<'a>,
     /// These two mark a prompt that VS Code wrote, as when a command in the background ends.
@@ -157,7 +159,16 @@ impl Request<'_> {
         draft.identify(&self.response_id);
         draft.turn(Role::Assistant, stamp.clone());
         response::write(&draft.items("response", self.response), &stamp, draft);
-        draft.usage(self.usage());
+        match &self.model_totals[..] {
+            [] => draft.usage(self.usage()),
+            [only] => draft.usage(Usage::stated(only)),
+            several => {
+                for total in several {
+                    draft.turn(Role::Assistant, Stamp::new(None, total["model"].as_str()));
+                    draft.usage(Usage::stated(total));
+                }
+            }
+        }
         if self.has_failed() {
             draft.note(NoticeKind::ServiceMessages);
         }

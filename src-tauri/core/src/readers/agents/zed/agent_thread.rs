@@ -12,8 +12,6 @@ use crate::readers::kit::images::write_image;
 use crate::readers::kit::{Arguments, Context, Draft, Outcome, Usage, json};
 use crate::{Error, ErrorKind, NoticeKind};
 
-const COUNTS: [&str; 4] = ["input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
-
 pub(super) fn claims(database: &Connection) -> Result<bool, Error> {
     store::has_table(database, "threads", &["id", "summary", "updated_at", "data_type", "data"])
 }
@@ -151,7 +149,9 @@ fn output(content: &Value) -> String {
 
 /// The thread's total. Versions that leave it at zero have the last request of each prompt.
 fn usage(thread: &Value) -> Usage {
-    let of = |counts: &Value| Usage::of(COUNTS.map(|key| &counts[key]));
-    let by_prompt = || items(&thread["request_token_usage"]).map(of).fold(Usage::default(), |sum, usage| sum + usage);
-    Some(of(&thread["cumulative_token_usage"])).filter(|total| *total != Usage::default()).unwrap_or_else(by_prompt)
+    let by_prompt =
+        || items(&thread["request_token_usage"]).map(Usage::stated).fold(Usage::default(), |sum, usage| sum + usage);
+    Some(Usage::stated(&thread["cumulative_token_usage"]))
+        .filter(|total| *total != Usage::default())
+        .unwrap_or_else(by_prompt)
 }

@@ -6,11 +6,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::readers::kit::content::{Content, token_usage};
+use crate::readers::kit::content::Content;
 use crate::readers::kit::images::without_key;
 use crate::readers::kit::json::{self, Extras, Label, Loose, Members};
 use crate::readers::kit::roles::{self, Voice};
-use crate::readers::kit::{Context, Draft, Head, Link, Stamp, Time};
+use crate::readers::kit::{Context, Draft, Head, Link, Stamp, Time, Usage};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
 pub(crate) struct Dialect {
@@ -193,7 +193,7 @@ impl Message<'_> {
         if role == Role::User {
             self.content.write(draft, Draft::text);
         } else if let Some(usage) = self.usage.or(self.info) {
-            draft.usage(token_usage(usage.get()));
+            draft.usage(Usage::in_json(usage.get()));
         }
         if self.error.is_object() || self.error == true || self.error.as_str().is_some_and(|error| !error.is_empty()) {
             draft.note(NoticeKind::ServiceMessages);

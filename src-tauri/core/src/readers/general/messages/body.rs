@@ -8,8 +8,8 @@ use super::list::{Scraped, write_list};
 use super::message::Message;
 use crate::readers::general::fields::{Fields, elements};
 use crate::readers::general::names;
-use crate::readers::kit::content::{Content, token_usage};
-use crate::readers::kit::{Context, Draft, Head, Stamp, json};
+use crate::readers::kit::content::Content;
+use crate::readers::kit::{Context, Draft, Head, Stamp, Usage, json};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
 // Keys are in their plain form, without capitals or `_`.
@@ -134,7 +134,7 @@ fn write_body(json: &str, draft: &mut Draft, scraped: Option<&Scraped>, depth: u
         }
     }
     if !body.is_message() {
-        draft.usage(body.fields.take(&["usage"]).map(token_usage).unwrap_or_default());
+        draft.usage(body.fields.take(&["usage"]).map(Usage::in_json).unwrap_or_default());
         body.fields.named(&OPTION_KEYS).for_each(|option| option.mark_used());
         draft.notices.add(NoticeKind::PassedOver, body.fields.unused_prose());
     }

@@ -4,16 +4,20 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use crate::Timestamp;
 use crate::readers::general::fields::Fields;
 use crate::readers::general::names;
+use crate::readers::general::shape::wrapped_text;
 use crate::readers::kit::content::{
-    Annotation, Content, is_tool_traffic, token_usage, tool_output, write_blocks, write_calls, write_reasoning,
+    Annotation, Content, is_tool_traffic, tool_output, write_blocks, write_calls, write_reasoning,
 };
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::json::{self, Label, Loose};
+use crate::readers::kit::json::{self, Extras, Label, Loose};
 use crate::readers::kit::roles::Voice;
-use crate::readers::kit::{Draft, Stamp, Time};
+use crate::readers::kit::wrappers;
+use crate::readers::kit::{Draft, Stamp, Time, Usage};
 use crate::{Error, NoticeKind, Role};
+use serde_json::Value;
 
 /// The roles under which data sets store a call, whose text is then its JSON. Other tools' roles hold results.
 const CALL_ROLES: [&str; 2] = ["function_call", "tool_call"];
@@ -47,18 +51,43 @@ pub(super) struct Message<'a> {
     result: Label<'a>,
     annotations: Loose<Vec<Annotation<'a>>>,
     tool_calls: Option<&'a RawValue>,
+    #[serde(rename = "toolCalls")]
+    tool_calls_in_camel_case: Option<&'a RawValue>,
     function_call: Option<&'a RawValue>,
     /// The call that a tool's message answers, and the tool.
     tool_call_id: Label<'a>,
+    tool_call_ids: Extras<Label<'a>>,
+    #[serde(rename = "toolCallId")]
+    tool_call_id_in_camel_case: Label<'a>,
     name: Label<'a>,
     audio: Option<IgnoredAny>,
-    usage: Option<&'a RawValue>,
+    usage: Loose<Value>,
     model: Label<'a>,
     created_at: Time,
     #[serde(rename = "createdAt")]
     created_at_in_camel_case: Time,
     timestamp: Time,
     time: Time,
+    /// Agents keep the time, the model and the tokens in one of these.
+    extra: Loose<Details<'a>>,
+    meta: Loose<Details<'a>>,
+    /// Prose that stands beside the text, in content that is an object.
+    #[serde(skip)]
+    passed_over: usize,
+}
+
+/// What is known of a message, or of the response that it came in.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Details<'a> {
+    #[serde(borrow)]
+    model: Label<'a>,
+    usage: Value,
+    created: Time,
+    timestamp: Time,
+    #[serde(rename = "sentAt")]
+    sent_at: Time,
+    response: Loose<Box<Details<'a>>>,
 }
 
 impl<'a> Message<'a> {
@@ -70,7 +99,33 @@ impl<'a> Message<'a> {
             let mut texts = fields.named(&names::TEXT).filter_map(|field| json::parse::<Content<'_>>(field.json).ok());
             message.content = texts.find(|text| !text.is_empty()).unwrap_or_default();
         }
+        // As in `"content": {"answer": "Yes."}`.
+        if !message.content.is_empty()
+            && message.content.texts().next().is_none()
+            && let Some((text, beside)) =
+                Fields::parse(json).and_then(|fields| wrapped_text(fields.take(&["content"])?))
+        {
+            message.content = json::parse(text)?;
+            message.passed_over = beside.unused_prose();
+        }
         Ok(message)
+    }
+
+    fn details(&self) -> impl Iterator<Item = &Details<'a>> {
+        let outer = self.extra.0.iter().chain(&self.meta.0);
+        outer.flat_map(|details| std::iter::once(details).chain(details.response.0.as_deref()))
+    }
+
+    /// `response` stands in for what the message does not say.
+    fn stamp(&self, response: &Stamp) -> Stamp {
+        let usage = self.usage.0.as_ref().unwrap_or(&Value::Null);
+        let own =
+            [self.created_at, self.timestamp, self.created_at_in_camel_case, self.time, Time::of(&usage["timestamp"])];
+        let beside = self.details().flat_map(|details| [details.timestamp, details.sent_at, details.created]);
+        let time = own.into_iter().chain(beside).find_map(|time| time.0).or(response.created_at);
+        let model =
+            self.model.get().or(usage["model"].as_str()).or(self.details().find_map(|details| details.model.get()));
+        Stamp::new(time, model.or(response.model.as_deref()))
     }
 
     /// The name of its role, or nothing.
@@ -90,9 +145,8 @@ impl<'a> Message<'a> {
         draft: &mut Draft,
         write_text: impl FnMut(&mut Draft, Role, &str),
     ) {
-        let times = [self.created_at, self.timestamp, self.created_at_in_camel_case, self.time];
-        let time = times.iter().find_map(|time| time.0).or(response.created_at);
-        let stamp = Stamp::new(time, self.model.get().or(response.model.as_deref()));
+        let stamp = self.stamp(response);
+        draft.notices.add(NoticeKind::PassedOver, self.passed_over);
         draft.or_unknown("message", self.json, |draft| match voice {
             Some(Voice::User) => self.write_turn(Role::User, stamp, draft, write_text),
             Some(Voice::Assistant) => self.write_turn(Role::Assistant, stamp, draft, write_text),
@@ -117,6 +171,7 @@ impl<'a> Message<'a> {
         self.images.pointers().for_each(|pointer| write_image(draft, "", &pointer));
         let mut annotations = self.annotations.0.iter().flatten();
         self.content().write(draft, |draft, text| {
+            let text = if role == Role::User { wrappers::strip(text, &mut draft.notices) } else { text };
             let text = Annotation::cite(text.into(), annotations.by_ref(), draft);
             write_text(draft, role, &text);
         });
@@ -126,12 +181,12 @@ impl<'a> Message<'a> {
             draft.turn(Role::Assistant, stamp);
             draft.text(answer);
         }
-        self.tool_calls.iter().chain(&self.function_call).for_each(|calls| write_calls(draft, calls.get()));
+        let calls = [self.tool_calls, self.tool_calls_in_camel_case, self.function_call];
+        calls.iter().flatten().for_each(|calls| write_calls(draft, calls.get()));
         draft.notices.add(NoticeKind::Recordings, usize::from(self.audio.is_some()));
-        if role == Role::Assistant
-            && let Some(usage) = self.usage
-        {
-            draft.usage(token_usage(usage.get()));
+        if role == Role::Assistant {
+            let mut counts = self.usage.0.iter().chain(self.details().map(|details| &details.usage));
+            draft.usage(counts.find(|counts| counts.is_object()).map(Usage::stated).unwrap_or_default());
         }
     }
 
@@ -141,7 +196,10 @@ impl<'a> Message<'a> {
             draft.turn(Role::Assistant, stamp);
             write_calls(draft, text().map_or("null", RawValue::get));
         } else {
-            draft.tool_result(&self.tool_call_id, &self.name, || tool_output(text()).into());
+            let ids =
+                [&self.tool_call_id, &self.tool_call_id_in_camel_case].into_iter().chain(self.tool_call_ids.first());
+            let id = ids.filter_map(Label::get).next().unwrap_or("");
+            draft.tool_result(id, &self.name, || tool_output(text()).into());
         }
     }
 
@@ -157,4 +215,17 @@ impl<'a> Message<'a> {
             name => draft.unknown(name),
         }
     }
+}
+
+/// Adds a message in an API's shape to a chat of any format. The time and the model are for one that has none.
+pub(crate) fn write_message(
+    json: &str,
+    time: Option<Timestamp>,
+    model: Option<&str>,
+    draft: &mut Draft,
+) -> Result<(), Error> {
+    let message = Message::parse(json)?;
+    let voice = names::speaker(message.speaker()).map(|(voice, _)| voice);
+    message.write(voice, &Stamp::new(time, model), draft, |draft, _, text| draft.text(text));
+    Ok(())
 }

@@ -6,6 +6,7 @@ mod message;
 
 pub(crate) use body::{read_body, read_messages};
 pub(crate) use list::Scraped;
+pub(crate) use message::write_message;
 use serde_json::Value;
 
 use crate::readers::kit::json::holds;

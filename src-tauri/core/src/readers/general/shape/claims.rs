@@ -34,6 +34,9 @@ pub(super) fn may_be_item(record: &Value) -> bool {
     let json = record.to_string();
     let list = List::new([&*json], false);
     let Item { turns, evidence, .. } = &list.items[0];
+    if list.items.len() > 1 && list.is_chat(Setting::Top) {
+        return true;
+    }
     let is_reply = |turn: &Utterance<'_>| turn.voice == Some(Voice::Assistant) && turn.is_prose();
     match &turns[..] {
         [only] => {

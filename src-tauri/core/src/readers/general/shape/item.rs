@@ -49,6 +49,8 @@ pub(super) struct Item<'a> {
     pub evidence: Evidence,
     /// Whether it has the names of a data set's row, which has nothing to do with the next.
     pub stands_alone: bool,
+    /// In a list whose messages hold the next ones: its own place, and that of the one that holds it.
+    pub nesting: Option<(usize, Option<usize>)>,
 }
 
 impl<'a> Utterance<'a> {
@@ -64,7 +66,7 @@ impl<'a> Utterance<'a> {
 
 /// The text in an object such as `{"answer": "Yes.", "sources": []}`, and that object's members. A block of an API
 /// has a `type`, and is no such object.
-pub(super) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
+pub(in crate::readers::general) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
     let fields = Fields::parse(json).filter(|fields| !fields.has(&["type"]) || fields.has(&["role"]))?;
     let text = fields.named(&names::TEXT).next().or(best_side(&fields, Role::Assistant).map(|(field, _)| field));
     let text = text.or(best_side(&fields, Role::User).map(|(field, _)| field))?.take();

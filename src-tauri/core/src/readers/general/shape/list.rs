@@ -3,11 +3,16 @@
 use std::collections::HashSet;
 
 use super::item::{Evidence, Item, Utterance};
+use crate::readers::general::fields::{self, Field};
 use crate::readers::general::{names, prose, strangers};
 use crate::readers::kit::roles::Voice;
 
 /// Columns of a quiz, or of a list of common questions.
-const QUIZ_KEYS: [&str; 14] = [
+const QUIZ_KEYS: [&str; 18] = [
+    "contest",
+    "problemidx",
+    "problemid",
+    "solution",
     "options",
     "choices",
     "distractors",
@@ -43,7 +48,7 @@ pub(super) struct List<'a> {
 
 impl<'a> List<'a> {
     pub fn new(elements: impl IntoIterator<Item = &'a str>, is_keyed: bool) -> Self {
-        let mut list = Self { items: elements.into_iter().map(Item::new).collect(), is_keyed };
+        let mut list = Self { items: with_children(elements.into_iter().map(Item::new).collect()), is_keyed };
         list.drop_strays();
         list.find_replies_under_a_name();
         let speakers: Vec<_> = list.turns().map(|turn| (&*turn.speaker, turn.voice)).collect();
@@ -148,6 +153,35 @@ impl<'a> List<'a> {
         let is_logged = |item: &Item<'_>| item.fields.has(&names::CHAT_ID) || item.fields.has(&names::MODEL);
         self.items.iter().any(|item| item.is_dated() || is_logged(item))
     }
+}
+
+/// Each level of nested messages scans all below it anew. Past this many bytes, the rest is only counted.
+const MOST_NESTED_BYTES: usize = 1 << 31;
+
+/// Puts the messages that a message holds under `children` after it.
+fn with_children(roots: Vec<Item<'_>>) -> Vec<Item<'_>> {
+    fn children<'i, 'a>(item: &'i Item<'a>) -> Option<&'i Field<'a>> {
+        let holds_objects =
+            |field: &&Field<'_>| field.json.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
+        if item.turns.is_empty() { None } else { item.fields.named(&["children"]).find(holds_objects) }
+    }
+    if !roots.iter().any(|root| children(root).is_some()) {
+        return roots;
+    }
+    let mut pending: Vec<_> = roots.into_iter().rev().map(|root| (root, None)).collect();
+    let (mut items, mut scanned) = (Vec::new(), 0);
+    while let Some((mut item, holder)) = pending.pop() {
+        item.nesting = Some((items.len(), holder));
+        if scanned < MOST_NESTED_BYTES
+            && let Some(list) = children(&item).map(Field::take)
+        {
+            scanned += list.len();
+            let held = fields::elements(list).unwrap_or_default();
+            pending.extend(held.into_iter().rev().map(|json| (Item::new(json), Some(items.len()))));
+        }
+        items.push(item);
+    }
+    items
 }
 
 /// False for a speaker whose side was only inferred.

@@ -15,6 +15,7 @@ mod write;
 
 use serde_json::value::RawValue;
 
+pub(super) use self::item::wrapped_text;
 use self::list::{List, Setting};
 use self::search::{Place, Visitor};
 use self::write::{Origin, write_list};

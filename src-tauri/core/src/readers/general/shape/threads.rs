@@ -59,7 +59,8 @@ fn grouped<'l, 'a>(list: &'l List<'a>, key: fn(&Item<'a>) -> Option<Cow<'a, str>
         if current == threads.len() {
             threads.push(Thread { id: key(item).and(item.fields.label(&names::CHAT_ID)), entries: Vec::new() });
         }
-        let (id, time) = (item.fields.label(&MESSAGE_ID), item.fields.time(&names::TIME));
+        let (id, time) =
+            (item.fields.label(&MESSAGE_ID), item.fields.time(&names::TIME).or_else(|| item.fields.any_time()));
         threads[current].entries.push(Entry { item, id, time });
     }
     threads
@@ -97,14 +98,21 @@ impl Thread<'_, '_> {
     }
 
     /// For each entry, the index of the one before it. That is the one above it, unless it names another.
-    pub fn parents(&self) -> Vec<Option<usize>> {
+    /// `names_branch` tells that the file says which branch was on screen, and so that it keeps others.
+    pub fn parents(&self, names_branch: bool) -> Vec<Option<usize>> {
+        if let Some(nestings) = self.entries.iter().map(|entry| entry.item.nesting).collect::<Option<Vec<_>>>() {
+            let index_of: HashMap<_, _> = nestings.iter().enumerate().map(|(index, (own, _))| (*own, index)).collect();
+            return nestings.iter().map(|(_, holder)| index_of.get(holder.as_ref()?).copied()).collect();
+        }
         let ids = self.entries.iter().enumerate().filter_map(|(index, entry)| Some((entry.id.as_deref()?, index)));
         let by_id: HashMap<_, _> = ids.collect();
         let named = |entry: &Entry<'_, '_>| by_id.get(&*entry.item.fields.label(&PARENT_ID)?).copied();
         // Some apps link only a reply to its prompt. Where prompts are linked too, one without a link is an edit of
         // the first.
         let prompts = || self.entries.iter().filter(|entry| entry.has(Voice::User));
-        let links_prompts = prompts().filter(|entry| named(entry).is_some()).count() * 2 >= prompts().count();
+        let has_links = self.entries.iter().any(|entry| named(entry).is_some());
+        let links_prompts = (names_branch && has_links)
+            || prompts().filter(|entry| named(entry).is_some()).count() * 2 >= prompts().count();
         let parent = |(index, entry): (usize, &Entry<'_, '_>)| {
             let starts_anew = links_prompts && entry.has(Voice::User) && !entry.item.fields.has(&PARENT_ID);
             let before = if starts_anew { None } else { index.checked_sub(1) };

@@ -7,11 +7,11 @@ use super::parts;
 use super::write::Lookup;
 use crate::readers::general::fields::{self, Fields};
 use crate::readers::general::names;
-use crate::readers::kit::content::{Content, token_usage, tool_output, write_blocks, write_calls};
+use crate::readers::kit::content::{Content, tool_output, write_blocks, write_calls};
 use crate::readers::kit::images::{without_key, write_image};
 use crate::readers::kit::json::{self, Extras};
 use crate::readers::kit::roles::Voice;
-use crate::readers::kit::{Arguments, Draft, Page, Stamp, markers};
+use crate::readers::kit::{Arguments, Draft, Page, Stamp, Usage, markers};
 use crate::{NoticeKind, Role, Timestamp};
 
 const REASONING: [&str; 6] = ["reasoningcontent", "thinkingcontent", "reasoning", "thinking", "thoughts", "thought"];
@@ -90,7 +90,10 @@ impl Speech<'_, '_> {
         write_calls(draft, calls.unwrap_or("null"));
         // LobeChat has the counts among a message's other data.
         let in_metadata = || self.lookup.app.and_then(|_| Fields::parse(self.item.json)?.take(&["metadata"]));
-        draft.usage(fields.take(&USAGE).or_else(in_metadata).map(token_usage).unwrap_or_default());
+        let beside_text = || fields.has(&["prompttokens", "inputtokens"]).then_some(self.item.json);
+        draft.usage(
+            fields.take(&USAGE).or_else(in_metadata).or_else(beside_text).map(Usage::in_json).unwrap_or_default(),
+        );
     }
 
     fn write_words(&self, turn: &Utterance<'_>, draft: &mut Draft) {
@@ -100,7 +103,7 @@ impl Speech<'_, '_> {
         let (said, beside) = item::wrapped_text(said).unwrap_or((said, Fields::default()));
         match self.lookup.app.and_then(|_| fields::elements(said)) {
             Some(list) => parts::write(&list, self.lookup, draft),
-            None => write_value(said, draft),
+            None => write_value(said, if turn.voice == Some(Voice::User) { Draft::prompt } else { Draft::text }, draft),
         }
         write_sources(&beside, draft);
         draft.notices.add(NoticeKind::PassedOver, beside.unused_prose());
@@ -117,12 +120,12 @@ impl Speech<'_, '_> {
 }
 
 /// A reply that a model gave as JSON stays JSON.
-fn write_value(json: &str, draft: &mut Draft) {
+fn write_value(json: &str, write_text: fn(&mut Draft, &str), draft: &mut Draft) {
     let is_data = |json: &&str| Fields::parse(json).is_some_and(|fields| !fields.has(&BLOCK_KEYS));
     if fields::elements(json).unwrap_or_else(|| vec![json]).iter().any(is_data) {
         return draft.code("json", json);
     }
-    write_blocks(draft, "content", json, Draft::text);
+    write_blocks(draft, "content", json, write_text);
 }
 
 /// A block of an API has one of these.

@@ -84,7 +84,7 @@ fn write_thread(thread: &Thread<'_, '_>, about: About, lookup: Lookup<'_>, conte
     draft.system_prompt(&system_prompt);
     let entries = &thread.entries;
     let named = entries.iter().position(|entry| current.is_some() && entry.id.as_deref() == current.as_deref());
-    let links = thread.parents().into_iter().map(|parent| (parent, None));
+    let links = thread.parents(named.is_some()).into_iter().map(|parent| (parent, None));
     let trees_before = context.trees.len();
     context.emit_numbered(draft, links, named.or(entries.len().checked_sub(1)), |draft, index| {
         let entry = &entries[index];

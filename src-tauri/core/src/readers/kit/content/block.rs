@@ -57,7 +57,7 @@ pub(super) struct Block<'a> {
 
     // A tool's call, or its result.
     id: Label<'a>,
-    #[serde(alias = "call_id", alias = "tool_call_id", alias = "toolCallId")]
+    #[serde(alias = "call_id", alias = "tool_call_id", alias = "toolCallId", alias = "toolUseID", alias = "toolUseId")]
     tool_use_id: Label<'a>,
     #[serde(alias = "toolName", alias = "tool_name")]
     name: Label<'a>,
@@ -76,6 +76,17 @@ pub(super) struct Block<'a> {
     results: Option<&'a RawValue>,
     response: Option<&'a RawValue>,
     is_error: Loose<bool>,
+    #[serde(rename = "isError")]
+    is_error_in_camel_case: Loose<bool>,
+    /// Amp keeps a result in here.
+    run: Loose<Run<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Run<'a> {
+    #[serde(borrow)]
+    result: Option<&'a RawValue>,
+    error: Option<&'a RawValue>,
 }
 
 #[derive(PartialEq)]
@@ -207,14 +218,17 @@ impl<'a> Block<'a> {
         let is_result =
             self.function_response.is_some() || ["result", "output"].iter().any(|end| self.type_name.ends_with(end));
         let results = [block.content, block.output, block.response, block.outputs, block.result, block.results];
-        let result = results.into_iter().flatten().next();
+        let run = block.run.0.as_ref();
+        let failure = run.and_then(|run| run.error);
+        let result = results.into_iter().chain([run.and_then(|run| run.result), failure]).flatten().next();
+        let is_error = block.is_error.is_set() || block.is_error_in_camel_case.is_set() || failure.is_some();
         if !is_result {
             let inputs = [block.input, block.args, block.arguments, block.action, block.queries, block.code];
             let name = block.name.get().unwrap_or(&self.type_name);
             draft.tool_call(id, name, || Arguments::raw(inputs.into_iter().flatten().next()));
         }
         if is_result || result.is_some() {
-            draft.tool_result(id, &block.name, || outcome(result, block.is_error.is_set()));
+            draft.tool_result(id, &block.name, || outcome(result, is_error));
         }
     }
 

@@ -73,6 +73,14 @@ pub(super) fn outcome(result: Option<&RawValue>, is_error: bool) -> Outcome {
 /// A tool's result as text: a string, the words of blocks of text, or else its JSON.
 pub(crate) fn tool_output(result: Option<&RawValue>) -> String {
     let json = result.map_or("null", RawValue::get);
+    // iFlow wraps Gemini's answer to a call.
+    if json.starts_with('{')
+        && json.contains("\"responseParts\"")
+        && let Ok(wrapper) = json::parse::<serde_json::Value>(json)
+        && let Some(output) = wrapper["responseParts"]["functionResponse"]["response"]["output"].as_str()
+    {
+        return output.to_owned();
+    }
     let content: Content<'_> = json::parse(json).unwrap_or_default();
     if !content.blocks().all(|block| block.is_image() || block.is_typed_text()) {
         return json.to_owned();

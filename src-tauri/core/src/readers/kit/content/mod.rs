@@ -3,7 +3,6 @@
 mod annotation;
 mod block;
 mod calls;
-mod usage;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -16,7 +15,6 @@ pub(crate) use annotation::Annotation;
 use block::Block;
 pub(crate) use block::{is_tool_traffic, write_reasoning};
 pub(crate) use calls::{PICTURE_IN_OUTPUT, tool_output, write_calls};
-pub(crate) use usage::token_usage;
 
 use super::{Draft, json};
 use crate::Notices;

@@ -76,6 +76,20 @@ pub(crate) fn read(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
     Ok(())
 }
 
+/// Reads a record of `chat.html`. The page of 2023 sets each string as HTML, and so has them all escaped once. That
+/// shows in a record which has none of the five signs in the open.
+pub(crate) fn read_from_page(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    const ESCAPES: [(&str, &str); 5] =
+        [("&lt;", "<"), ("&gt;", ">"), ("&#x27;", "'"), ("&quot;", "\\\""), ("&amp;", "&")];
+    let escapes: usize = ESCAPES.iter().map(|(escape, _)| json.matches(escape).count()).sum();
+    // A quote inside a string follows an odd number of backslashes.
+    let has_quote = || json.replace(r"\\", "").contains("\\\"");
+    if escapes == 0 || escapes < json.matches('&').count() || json.contains(['<', '>', '\'']) || has_quote() {
+        return read(json, context);
+    }
+    read(&ESCAPES.iter().fold(json.to_owned(), |json, (escape, sign)| json.replace(escape, sign)), context)
+}
+
 /// The head, the id at which the branch on screen ends, and the entries with their ids and parents.
 fn take_apart<'a, Node>(record: Record<'a, Node>, entry: fn(Node) -> Entry<'a>) -> (Head, String, Vec<Entry<'a>>) {
     let head = head(&record);

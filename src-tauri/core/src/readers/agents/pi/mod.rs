@@ -1,5 +1,7 @@
 //! The sessions of the pi coding agent: a header, then entries that form a tree.
 
+pub(super) mod openclaw;
+
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -7,7 +9,7 @@ use serde_json::value::RawValue;
 use super::events::{self, Event, Follows, Session};
 use crate::readers::kit::content::{Content, tool_output};
 use crate::readers::kit::json::{self, Label, Loose, Text};
-use crate::readers::kit::wrappers::{self, Wrappers};
+use crate::readers::kit::wrappers;
 use crate::readers::kit::{Context, Draft, Log, Outcome, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -20,7 +22,7 @@ pub(crate) const READER: Reader = Reader {
 };
 
 /// A skill's text, and a file that was named with `@`, stand before what was typed.
-const WRAPPERS: &Wrappers = &[(NoticeKind::HiddenContext, &["skill", "file"])];
+const OWN_TAGS: &[&str] = &["skill", "file"];
 
 fn claims(line: &Value) -> bool {
     line["type"] == "session" && ["id", "cwd", "timestamp"].iter().all(|key| line[key].is_string())
@@ -38,6 +40,10 @@ struct Entry<'a> {
     cwd: Label<'a>,
     name: Label<'a>,
     message: Message<'a>,
+    custom_type: Label<'a>,
+    /// Of a request that gave no reply, such as one for a summary.
+    model: Label<'a>,
+    usage: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -59,7 +65,7 @@ struct Message<'a> {
 }
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
-    let mut session = Session::new("pi-agent", context);
+    let mut session = Session::new(if openclaw::keeps_file(context) { openclaw::SITE } else { "pi-agent" }, context);
     log.each(context, |line, _| {
         json::parse::<Entry<'_>>(line)?.write(&mut session)?;
         session.end_record("message", line);
@@ -80,10 +86,20 @@ impl Entry<'_> {
                 let head = &mut session.draft.head;
                 (head.id, head.project) = (Some(self.id.to_string()), self.cwd.to_string());
                 head.created_at = self.timestamp.0;
+                if openclaw::is_own_folder(&self.cwd) {
+                    head.site = openclaw::SITE.into();
+                }
+            }
+            "custom" if self.custom_type.starts_with("openclaw") || &*self.custom_type == "model-snapshot" => {
+                session.aside(event).head.site = openclaw::SITE.into();
             }
             "session_info" => session.aside(event).head.title = self.name.to_string(),
-            "compaction" | "branch_summary" | "custom_message" => session.aside(event).note(NoticeKind::HiddenContext),
-            "model_change" | "thinking_level_change" | "label" | "custom" => _ = session.aside(event),
+            "usage" => session.usage_at(event, self.model.get(), Usage::stated(&self.usage)),
+            "compaction" | "branch_summary" | "custom_message" => {
+                session.usage_at(event, self.model.get(), Usage::stated(&self.usage));
+                session.draft.note(NoticeKind::HiddenContext);
+            }
+            "model_change" | "thinking_level_change" | "label" | "custom" | "context_edit" => _ = session.aside(event),
             unknown => session.aside(event).unknown(unknown),
         }
         Ok(())
@@ -96,17 +112,18 @@ impl<'a> Message<'a> {
     }
 
     fn write(&self, event: Event<'_>, session: &mut Session) -> Result<(), Error> {
+        let is_openclaw = session.draft.head.site == openclaw::SITE;
         match &*self.role {
+            "user" if is_openclaw => self.content()?.write(session.prompt(event), openclaw::write_prompt),
             "user" => self.content()?.write(session.prompt(event), |draft, text| {
-                let typed = wrappers::strip(text, WRAPPERS, &mut draft.notices);
+                let typed = wrappers::strip_also(text, OWN_TAGS, &mut draft.notices);
                 draft.verbatim(typed);
             }),
             "assistant" => {
                 let draft = session.reply(event, self.model.get());
-                self.content()?.write(draft, Draft::text);
+                self.content()?.write(draft, if is_openclaw { openclaw::write_reply } else { Draft::text });
                 draft.notices.add(NoticeKind::ServiceMessages, usize::from(!self.error_message.is_empty()));
-                session
-                    .usage("", Usage::of(["input", "output", "cacheRead", "cacheWrite"].map(|key| &self.usage[key])));
+                session.usage("", Usage::stated(&self.usage));
             }
             "toolResult" => {
                 let outcome = || Outcome { output: tool_output(self.content), is_error: self.is_error.is_set() };

@@ -1,0 +1,95 @@
+//! The events before version 1. Each is an action or an observation, and its `message` is only a caption.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use crate::readers::kit::content::tool_output;
+use crate::readers::kit::images::write_image;
+use crate::readers::kit::json::{self, Label};
+use crate::readers::kit::{Arguments, Draft, Outcome, Stamp, Time, Usage};
+use crate::{Error, NoticeKind, Role};
+
+pub(super) fn claims(event: &Value) -> bool {
+    let is_action = event["action"].is_string() && event["args"].is_object();
+    let is_observation = event["observation"].is_string() && event["extras"].is_object();
+    event["id"].is_number() && event["source"].is_string() && (is_action || is_observation)
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Event<'a> {
+    #[serde(borrow)]
+    id: Label<'a>,
+    timestamp: Time,
+    source: Label<'a>,
+    action: Label<'a>,
+    args: Map<String, Value>,
+    observation: Label<'a>,
+    content: Option<&'a RawValue>,
+    /// The id of the action that an observation answers.
+    cause: Label<'a>,
+    tool_call_metadata: Value,
+    llm_metrics: Value,
+}
+
+pub(super) fn write(json: &str, model: Option<&str>, draft: &mut Draft) -> Result<(), Error> {
+    let mut event: Event<'_> = json::parse(json)?;
+    let response = &event.tool_call_metadata["model_response"];
+    let stamp = Stamp::new(event.timestamp.0, response["model"].as_str().or(model));
+    draft.identify(&event.id);
+    match (&*event.action, &*event.observation) {
+        ("system", _) => draft.note(NoticeKind::SystemMessages),
+        ("condensation", _) | (_, "recall" | "condense") => draft.note(NoticeKind::HiddenContext),
+        ("recall" | "change_agent_state" | "initialize" | "null" | "condensation_request", _) => {}
+        (_, "null" | "agent_state_changed" | "think") => {}
+        ("", "") => draft.unknown("event"),
+        ("", kind) => {
+            let outcome = || Outcome { output: tool_output(event.content), is_error: kind == "error" };
+            draft.tool_result(&event.cause, "", outcome);
+        }
+        _ => draft.or_unknown("action", json, |draft| event.write_action(stamp, draft)),
+    }
+    Ok(())
+}
+
+impl Event<'_> {
+    fn write_action(&mut self, stamp: Stamp, draft: &mut Draft) {
+        let mut take = |key: &str| self.args.remove(key).unwrap_or_default();
+        let words = |value: Value, draft: &mut Draft, write: fn(&mut Draft, &str)| match value {
+            Value::String(words) => write(draft, &words),
+            Value::Null => {}
+            _ => draft.unknown("args"),
+        };
+        if (&*self.action, &*self.source) == ("message", "user") {
+            draft.turn(Role::User, stamp);
+            let images = take("image_urls");
+            images
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_str)
+                .for_each(|image| write_image(draft, "", image));
+            return words(take("content"), draft, Draft::prompt);
+        }
+        draft.turn(Role::Assistant, stamp);
+        words(take("thought"), draft, if &*self.action == "think" { Draft::thinking } else { Draft::text });
+        match &*self.action {
+            "message" => words(take("content"), draft, Draft::text),
+            "finish" => words(take("final_thought"), draft, Draft::text),
+            "think" => {}
+            action => {
+                self.args.retain(|_, value| !value.is_null());
+                draft.tool_call(&self.id, action, || Arguments::value(&std::mem::take(&mut self.args).into()));
+            }
+        }
+        // Each action has the totals so far.
+        let total = Usage::stated(&self.llm_metrics["accumulated_token_usage"]).without_cached_input();
+        let counted = draft
+            .messages()
+            .iter()
+            .filter_map(|message| message.usage)
+            .fold(Usage::default(), |sum, usage| sum + usage);
+        draft.usage(total.since(counted));
+    }
+}

@@ -1,0 +1,73 @@
+//! OpenHands' events: a list of them in one file, or in its own store a file for each.
+
+mod actions;
+mod kinds;
+
+use serde_json::Value;
+
+use super::store::{self, Location};
+use crate::Error;
+use crate::readers::kit::{Context, Draft, Head, Log, Usage};
+use crate::readers::{Family, Form, Rank, Reader};
+
+pub(crate) const READER: Reader = Reader {
+    id: "openhands",
+    name: "OpenHands",
+    family: Family::Agent,
+    forms: &[
+        Form::Log {
+            rank: Rank::Exact,
+            claims: actions::claims,
+            read: |log, context| read(log, context, actions::write),
+        },
+        Form::Log { rank: Rank::Exact, claims: kinds::claims, read: |log, context| read(log, context, kinds::write) },
+    ],
+};
+
+type WriteEvent = fn(&str, Option<&str>, &mut Draft) -> Result<(), Error>;
+
+/// The number in `event-00007-ID.json`, or before version 1 in `7.json`.
+fn number_of(file_name: &str) -> Option<u64> {
+    let stem = file_name.strip_suffix(".json")?;
+    stem.strip_prefix("event-").map_or(Some(stem), |rest| rest.split('-').next())?.parse().ok()
+}
+
+fn read(log: &mut Log<'_>, context: &mut Context<'_>, write: WriteEvent) -> Result<(), Error> {
+    let mut draft = context.draft(Head { site: "openhands".into(), ..Head::default() });
+    let location = Location::of(context);
+    let is_in_events = location.names().next() == Some("events");
+    let name = context.file_name().unwrap_or("");
+    match number_of(name) {
+        Some(number) if is_in_events || name.starts_with("event-") => {
+            // In a folder, the first event's file stands for them all.
+            if number > 0
+                && context.file.in_container
+                && context.file.neighbours_in("", 1, |name| number_of(name) == Some(0)).len() == 1
+            {
+                return Ok(());
+            }
+            if is_in_events {
+                draft.head.id = location.names().nth(1).map(str::to_owned);
+            }
+            read_files(&mut draft, context, write);
+        }
+        _ => log.each(context, |json, _| write(json, None, &mut draft)),
+    }
+    context.emit(draft);
+    Ok(())
+}
+
+fn read_files(draft: &mut Draft, context: &mut Context<'_>, write: WriteEvent) {
+    let state: Value = store::sidecar(context, "../base_state.json").unwrap_or_default();
+    draft.head.project = state["workspace"]["working_dir"].as_str().unwrap_or("").to_owned();
+    let mut files = context.file.neighbours_in("", 1, |name| number_of(name).is_some());
+    files.sort_by_key(|file| number_of(file.base_name()));
+    for file in files {
+        let written =
+            store::json_of(&file).and_then(|json| write(&json, state["agent"]["llm"]["model"].as_str(), draft));
+        context.errors.extend(written.err().map(|error| error.in_file(&file.name)));
+    }
+    for metrics in state["stats"]["usage_to_metrics"].as_object().into_iter().flat_map(|all| all.values()) {
+        draft.usage(Usage::stated(&metrics["accumulated_token_usage"]).without_cached_input());
+    }
+}

@@ -1,0 +1,96 @@
+//! OpenClaw, which writes pi's format. Its gateway wraps each prompt, and sends prompts of its own.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+
+use crate::pattern::pattern;
+use crate::readers::agents::store::Location;
+use crate::readers::kit::{Context, Draft, Log};
+use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Error, ErrorKind, NoticeKind};
+
+pub(crate) const READER: Reader = Reader {
+    id: "openclaw",
+    name: "OpenClaw",
+    family: Family::Agent,
+    forms: &[
+        Form::Log { rank: Rank::Exact, claims, read: super::read },
+        Form::Log { rank: Rank::Exact, claims: |line| line["traceSchema"] == "openclaw-trajectory", read: read_trace },
+    ],
+};
+
+pub(super) const SITE: &str = "openclaw";
+
+/// Its folder, under today's name and the earlier ones.
+static OWN_FOLDER: LazyLock<Regex> =
+    pattern!(r"(?:\A|[/\\])(?:\.openclaw|\.clawdbot|\.moltbot|clawd)[\w-]*(?:[/\\]|\z)");
+/// What stands before the typed words: notes on the sender and the chat, the system's events, and a stamp.
+static ENVELOPE: LazyLock<Regex> = pattern!(
+    r"(?x) \A \s* (?: [^\n]* (?: \(untrusted[^)\n]*\): | ⟦openclaw:ctx⟧ ) \n ```json\n (?s:.*?) \n```
+         | System(?:\ \(untrusted\))?:\ \[ [0-9]{4}-[0-9]{2}-[0-9]{2} [^\n]*
+         | \[ [^\]\n]* [0-9]{4}-[0-9]{2}-[0-9]{2} [\ T] [0-9]{2}:[0-9]{2} [^\]\n]* \] \ *
+         | \[message_id:\ [^\]\n]*\] )"
+);
+static MESSAGE_ID: LazyLock<Regex> = pattern!(r"\n\[message_id: [^\]\n]*\]\s*\z");
+/// How the prompts start that the gateway writes by itself.
+const OPENINGS_OF_NOTES: [&str; 8] = [
+    "[OpenClaw heartbeat poll]",
+    "Read HEARTBEAT.md if it exists",
+    "[Inter-session message]",
+    "[Startup context loaded by runtime]",
+    "A new session was started via /new or /reset",
+    "Pre-compaction memory flush.",
+    "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>",
+    "OpenClaw runtime context",
+];
+/// What the model answers when it has nothing to say. The gateway sends these to nobody.
+const SILENCES: [&str; 2] = ["HEARTBEAT_OK", "NO_REPLY"];
+static REPLY_TAG: LazyLock<Regex> = pattern!(r"\A\s*\[\[\s*reply_to[^\]\n]*\]\]\s*");
+static FINAL_TAG: LazyLock<Regex> = pattern!(r"(?s)\A\s*<final>(.*)</final>\s*\z");
+
+fn claims(header: &Value) -> bool {
+    super::claims(header) && header["cwd"].as_str().is_some_and(is_own_folder)
+}
+
+pub(super) fn is_own_folder(path: &str) -> bool {
+    OWN_FOLDER.is_match(path)
+}
+
+/// Its logs lie in `agents/NAME/sessions/`, wherever that is.
+pub(super) fn keeps_file(context: &Context<'_>) -> bool {
+    matches!(Location::of(context).names().take(3).collect::<Vec<_>>()[..], ["sessions", _, "agents"])
+}
+
+pub(super) fn write_prompt(draft: &mut Draft, mut text: &str) {
+    let whole_length = text.len();
+    while let Some(envelope) = ENVELOPE.find(text) {
+        text = &text[envelope.end()..];
+    }
+    text = &text[..MESSAGE_ID.find(text).map_or(text.len(), |id| id.start())];
+    let is_note = OPENINGS_OF_NOTES.iter().any(|opening| text.trim_start().starts_with(opening));
+    draft.notices.add(NoticeKind::HiddenContext, usize::from(is_note || text.len() < whole_length));
+    if !is_note {
+        draft.prompt(text);
+    }
+}
+
+pub(super) fn write_reply(draft: &mut Draft, text: &str) {
+    let text: Cow<'_, str> = FINAL_TAG.replace(text, "$1");
+    let text = REPLY_TAG.replace(&text, "");
+    if SILENCES.contains(&text.trim()) { draft.note(NoticeKind::ServiceMessages) } else { draft.text(&text) }
+}
+
+/// `ID.trajectory.jsonl` repeats the log beside it, among the details of each request.
+fn read_trace(_: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
+    let log =
+        context.file_name().and_then(|name| name.strip_suffix(".trajectory.jsonl")).map(|id| format!("{id}.jsonl"));
+    if context.file.in_container && log.is_some_and(|log| context.file.neighbour(&log).is_some()) {
+        context.notices.add(NoticeKind::OlderCopies, 1);
+        return Ok(());
+    }
+    Err(Error::from(ErrorKind::NoChat)
+        .because("it is OpenClaw's trace of a session; give the log of the same name without `.trajectory`"))
+}
