@@ -19,6 +19,8 @@ fn messages(tree: &Value) -> impl Iterator<Item = &Value> {
 fn tokens_are_counted_once_and_cached_ones_apart() {
     let inputs = [
         ("antigravity/brain", [70, 20, 30]),
+        ("atif/trajectory.json", [70, 20, 30]),
+        ("hermes/state.db", [70, 20, 30]),
         ("cline/kilocode.kilo-code", [70, 20, 30]),
         ("cline/s1.messages.json", [70, 20, 30]),
         ("continue/agent.json", [70, 20, 30]),

@@ -16,6 +16,7 @@
 
 mod changes;
 mod documents;
+mod texts;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::LazyLock;
@@ -44,14 +45,27 @@ struct Reading {
     lines: BTreeSet<String>,
     notices: BTreeMap<(NoticeKind, Option<String>), usize>,
     errors: BTreeSet<String>,
+    /// Whether a notice tells of something left out.
+    leaves_out: bool,
 }
 
 impl Reading {
     fn of(document: &Document, records: &Value) -> Self {
-        let mut options = ReadOptions::default();
-        (options.branches, options.reader) = (Branches::All, document.reader);
         let text: String = records.as_array().into_iter().flatten().map(|record| format!("{record}\n")).collect();
-        let (conversations, account) = Inputs::open([Input::text("input", &text)]).read_all(&options);
+        let mut options = ReadOptions::default();
+        options.reader = document.reader;
+        Self::with(&text, options)
+    }
+
+    fn of_text(text: &str, with_tools: bool) -> Self {
+        let mut options = ReadOptions::default();
+        options.tools = with_tools;
+        Self::with(text, options)
+    }
+
+    fn with(text: &str, mut options: ReadOptions) -> Self {
+        options.branches = Branches::All;
+        let (conversations, account) = Inputs::open([Input::text("input", text)]).read_all(&options);
         let messages = conversations.iter().flat_map(|conversation| &conversation.messages);
         Self {
             lines: messages.flat_map(|message| message.content.lines()).map(str::to_owned).collect(),
@@ -60,12 +74,20 @@ impl Reading {
                 .iter()
                 .map(|notice| ((notice.kind, notice.name.clone()), notice.count))
                 .collect(),
+            leaves_out: account.notices().iter().any(|notice| notice.left_out),
             errors: account.errors.iter().map(|error| format!("{error:?}")).collect(),
         }
     }
 
     fn words(&self) -> HashSet<&str> {
         self.lines.iter().flat_map(|line| words(line)).collect()
+    }
+
+    /// Those outside links, the names of uploads and the languages of code.
+    fn spoken_words(&self) -> BTreeSet<String> {
+        let prose =
+            self.lines.iter().filter(|line| !line.contains("```")).map(|line| LINK_OR_UPLOAD.replace_all(line, " "));
+        prose.flat_map(|line| words(&line).map(str::to_owned).collect::<Vec<_>>()).collect()
     }
 
     fn says_more_than(&self, other: &Self) -> bool {
@@ -90,9 +112,8 @@ fn spoken_words<'a>(key: &str, value: &'a Value) -> Vec<&'a str> {
 
 /// The words that were said in the input and came out.
 fn watched_words<'a>(records: &'a Value, reading: &Reading) -> BTreeSet<&'a str> {
-    let prose: Vec<_> = reading.lines.iter().map(|line| LINK_OR_UPLOAD.replace_all(line, " ")).collect();
-    let shown: HashSet<_> = prose.iter().flat_map(|line| words(line)).collect();
-    spoken_words("", records).into_iter().filter(|word| shown.contains(word)).collect()
+    let shown = reading.spoken_words();
+    spoken_words("", records).into_iter().filter(|word| shown.contains(*word)).collect()
 }
 
 fn sample(document: &Document, watched: &BTreeSet<&str>) -> Vec<Change> {

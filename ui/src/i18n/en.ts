@@ -256,6 +256,11 @@ export const en = {
   "notice.unknownContent":
     "{n} block of the unknown type “{name}” (please report it)|{n} blocks of the unknown type “{name}” (please report it)",
   "notice.unknownRole": "{n} message with the unknown role “{name}”|{n} messages with the unknown role “{name}”",
+  "notice.labelsOutOfTurn": "Lines such as “{name}” start no turn, since they do not take turns with another label.",
+  "notice.labelsOfFields": "Lines such as “{name}” start no turn, since they look like settings or the fields of a form.",
+  "notice.labelsOfQuestions": "Lines such as “{name}” start no turn, since the text looks like a FAQ or a quiz.",
+  "notice.labelsOfExample": "Lines such as “{name}” start no turn, since they look like an example inside a document.",
+  "notice.guessedLabels": "These labels take turns, and were taken for the user and the assistant: {name}",
   "notice.noLabels": "No speaker labels were found, so the text is one assistant message.",
   "notice.unclearSpeaker":
     "In {n} place the input does not show who spoke or where a turn starts. Check the roles.|In {n} places the input does not show who spoke or where a turn starts. Check the roles.",
@@ -354,6 +359,8 @@ export const en = {
   "error.noLibrary": "The library does not exist yet. Keep some chats first.",
   "error.unknownId": "The library no longer has this chat.",
   "error.unknownSource": "This is none of the library's sources.",
+  "error.pdf": "It is a PDF, which Chatsift does not read. Save the chat’s page as HTML, or copy the text and paste that.",
+  "error.wordDocument": "It is a Word or OpenDocument file, which Chatsift does not read. Copy its text and paste that.",
   "error.readOnly": "It is read-only. Allow writing to it, or choose another name.",
 };
 

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use archive::Archive;
-pub(crate) use archive::is_unsupported_archive;
+pub(crate) use archive::{has_document_name, is_unsupported_archive};
 use blob::{Blob, Spool};
 pub(crate) use content::{Content, SMALL_FILE_BYTES};
 pub(crate) use conventions::{Conventions, Purpose};

@@ -83,6 +83,12 @@ pub enum ErrorKind {
     UnknownSource,
     #[error("is read-only; allow writing to it, or choose another name")]
     ReadOnly,
+    #[error("is a PDF, which Chatsift does not read; save the chat's page as HTML, or copy the text and give that")]
+    Pdf,
+    #[error(
+        "is a Word or OpenDocument file, which Chatsift does not read; save it as plain text in UTF-8 and give that"
+    )]
+    WordDocument,
 }
 
 /// A fault in the input or in writing.

@@ -111,6 +111,16 @@ pub enum NoticeKind {
     UndrawnImages,
     /// Logs that go on from an earlier file, which is not among the input.
     MissingEarlierLog,
+    /// Lines that look like labels, but do not take turns.
+    LabelsOutOfTurn,
+    /// Lines that look like labels, in what seems to be settings or a form.
+    LabelsOfFields,
+    /// The same in what seems to be a FAQ or a quiz.
+    LabelsOfQuestions,
+    /// The same in what seems to be an example inside a document.
+    LabelsOfExample,
+    /// The labels at which a text in no known format was cut, the user's first.
+    GuessedLabels,
 }
 
 impl NoticeKind {
@@ -126,7 +136,8 @@ impl NoticeKind {
             | UnclosedFence | UnappliedEdits | NewestBranch | UngroupedExchanges | GroupedByTitle
             | ShortenedAnswers | PromptsOnly | SlimExport | UnknownPrefix | UnclearDates | WrappedJson
             | BrokenCharacters | MissingImages | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape
-            | UnchangedFiles | EditedFiles | FormulasAsTex | MissingGlyphs | UndrawnImages => false,
+            | UnchangedFiles | EditedFiles | FormulasAsTex | MissingGlyphs | UndrawnImages | LabelsOutOfTurn
+            | LabelsOfFields | LabelsOfQuestions | LabelsOfExample | GuessedLabels => false,
         }
     }
 }
@@ -139,7 +150,7 @@ impl NoticeKind {
 pub struct Notice {
     /// What it is about.
     pub kind: NoticeKind,
-    /// The input's name for an unknown type or role.
+    /// The input's name for an unknown type or role, or its label.
     pub name: Option<String>,
     /// How often.
     pub count: usize,
@@ -251,6 +262,13 @@ fn wording(kind: NoticeKind) -> &'static str {
         UnknownContent => "{n} block{|s} of the unknown type \"{name}\" (please report it)",
         UnknownRole => "{n} message{|s} with the unknown role \"{name}\"",
         NoLabels => "no speaker labels were found, so the text is one assistant message",
+        LabelsOutOfTurn => "lines such as \"{name}\" start no turn, since they do not take turns with another label",
+        LabelsOfFields => {
+            "lines such as \"{name}\" start no turn, since they look like settings or the fields of a form"
+        }
+        LabelsOfQuestions => "lines such as \"{name}\" start no turn, since the text looks like a FAQ or a quiz",
+        LabelsOfExample => "lines such as \"{name}\" start no turn, since they look like an example inside a document",
+        GuessedLabels => "these labels take turns, and were taken for the user and the assistant: {name}",
         UnclearSpeaker => "in {n} place{|s} the input does not show who spoke or where a turn starts; check the roles",
         MissingTurns => "turns are missing: a page holds only the part of a long chat that was on screen",
         MissingEarlierLog => {

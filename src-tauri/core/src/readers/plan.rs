@@ -13,6 +13,7 @@ use super::kit::{ReadDatabase, ReadLog};
 use super::recognise::{exact_claim, forms, is_record, may_claim, record_claims};
 use super::services::chatgpt;
 use super::{Claim, Form, Rank, without_panic};
+use crate::input::has_document_name;
 use crate::input::json::{self, Layout, Splitter};
 use crate::input::{ChatFile, Content, StoredFile, database, is_unsupported_archive};
 use crate::{Error, ErrorKind, Reader};
@@ -93,6 +94,12 @@ fn plan_file(file: &ChatFile, content: &Content<'_>, forced: Option<&'static Rea
     if head.starts_with(database::SIGNATURE) {
         let is_own_output = file.in_container && file.file.disk_path().is_some() && database::is_own(head);
         return if is_own_output { no_chat() } else { plan_database(&*file.database()?, forced) };
+    }
+    if head.starts_with(b"%PDF-") {
+        return Err(ErrorKind::Pdf.into());
+    }
+    if head.contains(&0) && has_document_name(&file.file.name) {
+        return Err(ErrorKind::WordDocument.into());
     }
     if is_unsupported_archive(head) && !file.in_container {
         return Err(ErrorKind::UnsupportedZip.into());

@@ -32,6 +32,9 @@ pub(super) struct Members {
 impl Archive {
     /// By content, also under gzip or Zstandard.
     pub fn of(file: &StoredFile) -> Option<Self> {
+        if has_document_name(&file.name) {
+            return None;
+        }
         let head = file.first_bytes(HEAD_BYTES);
         if zip::starts(&head) { Some(Self::Zip) } else { tar::starts(&head).then_some(Self::Tar) }
     }
@@ -62,4 +65,10 @@ pub(crate) fn is_unsupported_archive(head: &[u8]) -> bool {
 fn member(archive: &StoredFile, path: &[u8], size: u64, location: Location) -> StoredFile {
     let path = String::from_utf8_lossy(path).replace('\\', "/");
     StoredFile { name: format!("{}/{}", archive.name, path.trim_start_matches("./")), size, location }
+}
+
+/// A word processor's document is a zip too, but its parts are no files to anyone.
+pub(crate) fn has_document_name(name: &str) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, ending)| ["docx", "doc", "odt"].iter().any(|own| ending.eq_ignore_ascii_case(own)))
 }

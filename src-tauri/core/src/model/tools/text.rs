@@ -3,14 +3,14 @@
 use serde_json::{Map, Value};
 
 use super::arguments::{self, COMMAND, NEW, OLD, PATH, REPLACEMENTS};
-use super::{ToolCall, diff};
+use super::{ToolCall, ToolKind, diff};
 use crate::markdown;
 
 pub(crate) fn blocks(call: &ToolCall) -> Vec<String> {
     let name = markdown::one_line(&call.name);
     let mut blocks = vec![if name.is_empty() { "*[tool]*".to_owned() } else { format!("*[tool: {name}]*") }];
     if let Some(json) = &call.input {
-        blocks.extend(input(serde_json::from_str(json).unwrap_or_else(|_| json.as_str().into())));
+        blocks.extend(input(serde_json::from_str(json).unwrap_or_else(|_| json.as_str().into()), call.kind()));
     }
     if call.is_error {
         blocks.push("*[failed]*".to_owned());
@@ -20,14 +20,14 @@ pub(crate) fn blocks(call: &ToolCall) -> Vec<String> {
 }
 
 /// A command is shown as a command and an edit as a diff. Any other arguments follow as JSON.
-fn input(arguments: Value) -> Vec<String> {
+fn input(arguments: Value, kind: ToolKind) -> Vec<String> {
     match arguments {
         Value::Null => Vec::new(),
         Value::String(text) => Vec::from_iter(fence(if is_patch(&text) { "diff" } else { "" }, &text)),
         Value::Object(mut arguments) => {
             let shown = match edit(&mut arguments) {
                 Some(diff) => fence("diff", &diff),
-                None => command(&mut arguments).and_then(|command| fence("sh", &command)),
+                None => command(&mut arguments, kind).and_then(|command| fence("sh", &command)),
             };
             let rest = (!arguments.is_empty()).then(|| format!("{:#}", Value::Object(arguments)));
             shown.into_iter().chain(rest.and_then(|rest| fence("json", &rest))).collect()
@@ -50,8 +50,12 @@ fn take(arguments: &mut Map<String, Value>, keys: &[&str]) -> Option<String> {
     arguments.remove(*key)?.as_str().map(str::to_owned)
 }
 
-fn command(arguments: &mut Map<String, Value>) -> Option<String> {
+fn command(arguments: &mut Map<String, Value>, kind: ToolKind) -> Option<String> {
     let (key, line) = COMMAND.iter().find_map(|key| Some((key, arguments::command_line(arguments.get(*key)?)?)))?;
+    // An editor's `command` is a word such as `view`.
+    if !matches!(kind, ToolKind::Command | ToolKind::Other) && !line.contains(char::is_whitespace) {
+        return None;
+    }
     arguments.remove(*key);
     Some(line)
 }

@@ -27,7 +27,15 @@ pub(super) struct Run<'a, 'b, T> {
 }
 
 fn is_no_chat(kind: ErrorKind) -> bool {
-    matches!(kind, ErrorKind::NoChat | ErrorKind::Empty | ErrorKind::Binary | ErrorKind::OnlyLink)
+    matches!(
+        kind,
+        ErrorKind::NoChat
+            | ErrorKind::Empty
+            | ErrorKind::Binary
+            | ErrorKind::OnlyLink
+            | ErrorKind::Pdf
+            | ErrorKind::WordDocument
+    )
 }
 
 impl<T> Run<'_, '_, T> {

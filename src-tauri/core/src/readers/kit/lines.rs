@@ -1,6 +1,7 @@
 //! Small questions about the lines of a transcript.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::{Match, Regex};
@@ -65,4 +66,52 @@ pub(crate) fn heading(line: &str) -> Option<(usize, &str)> {
     let text = line.trim_start_matches('#');
     (text.len() < line.len() && text.starts_with(char::is_whitespace))
         .then(|| (line.len() - text.len(), text.trim_start()))
+}
+
+/// The element in which SpecStory wraps a tool's call and output. That output can be a transcript with such elements.
+const TOOL_STEP: &str = "<tool-use";
+const END_OF_TOOL_STEP: &str = "</tool-use>";
+
+#[derive(Default)]
+pub(crate) struct ToolSteps {
+    /// The outermost of those that close, in order.
+    pub closed: Vec<Range<usize>>,
+    pub has_unclosed: bool,
+}
+
+pub(crate) fn tool_steps(text: &str) -> ToolSteps {
+    let (mut open, mut closed) = (Vec::new(), Vec::<Range<usize>>::new());
+    for (tag, opens) in tool_step_tags(text) {
+        if opens {
+            open.push(tag.start);
+        } else if let Some(start) = open.pop() {
+            closed.truncate(closed.partition_point(|inner| inner.start < start));
+            closed.push(start..tag.end);
+        }
+    }
+    ToolSteps { closed, has_unclosed: !open.is_empty() }
+}
+
+/// The length of the step that opens `text`, if it closes.
+pub(crate) fn tool_step_length(text: &str) -> Option<usize> {
+    const DEEPEST: usize = 8;
+    if !text.starts_with(TOOL_STEP) {
+        return None;
+    }
+    let mut depth = 0;
+    for (tag, opens) in tool_step_tags(text) {
+        depth = if opens { depth + 1 } else { usize::checked_sub(depth, 1)? };
+        match depth {
+            0 => return Some(tag.end),
+            DEEPEST => return None,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Each tag that starts or ends a line as a step's does, and whether it opens one.
+fn tool_step_tags(text: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
+    static TAG: LazyLock<Regex> = pattern!(&format!(r"(?m)^{TOOL_STEP}[ >]|{END_OF_TOOL_STEP}[ \t]*$"));
+    TAG.find_iter(text).map(|tag| (tag.range(), tag.as_str().starts_with(TOOL_STEP)))
 }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::lines;
 use super::{Arguments, Draft};
 use crate::markdown::{self, fences};
 use crate::{NoticeKind, Role};
@@ -54,6 +55,8 @@ pub(crate) struct Rule {
     place: Place,
     pattern: Regex,
     effect: Effect,
+    /// Whether the pattern is for the whole of a [tool step](lines::tool_steps), whose end no pattern can find.
+    is_tool_step: bool,
 }
 
 impl Rule {
@@ -68,10 +71,16 @@ impl Rule {
         Self::new(Some(role), place, &format!(r"(?:{opener})(?<body>(?s:.*?))(?:{closer}|\z)[ \t]*\n?"), effect)
     }
 
+    /// A call in a [tool step](lines::tool_steps). Its `body` stands between the two patterns.
+    pub fn tool_step(opener: &str, closer: &str) -> Self {
+        let pattern = format!(r"(?:{opener})(?<body>(?s:.*?))(?:{closer})?[ \t]*\z");
+        Self { is_tool_step: true, ..Self::new(Some(Role::Assistant), Place::Anywhere, &pattern, Effect::ToolCall) }
+    }
+
     /// A space also stands for a no-break space, which copied pages have.
     fn new(role: Option<Role>, place: Place, pattern: &str, effect: Effect) -> Self {
         let pattern = Regex::new(&format!(r"\A{}", pattern.replace(' ', r"[ \xA0]")));
-        Self { role, place, pattern: pattern.expect("a pattern in the program is valid"), effect }
+        Self { role, place, pattern: pattern.expect("a pattern in the program is valid"), effect, is_tool_step: false }
     }
 
     fn is_for(&self, role: Role) -> bool {
@@ -80,6 +89,10 @@ impl Rule {
 
     /// The length of the match that opens `text`.
     fn find(&self, text: &str, is_at_start: bool, is_last_message: bool) -> Option<usize> {
+        if self.is_tool_step {
+            let length = lines::tool_step_length(text)?;
+            return self.pattern.is_match(&text[..length]).then_some(length);
+        }
         let is_repeated = |lines: &str| lines.lines().next() == lines.lines().next_back();
         let holds = |matched: &&str| !matches!(self.effect, Effect::CountIfRepeated(_)) || is_repeated(matched);
         let length = || self.pattern.find(text).map(|found| found.as_str()).filter(holds).map(str::len);
@@ -100,7 +113,8 @@ impl Rule {
             Effect::Furniture | Effect::Count(_) | Effect::CountIfRepeated(_) | Effect::Replace(_)
         );
         if adds_part {
-            draft.text(&std::mem::take(kept));
+            let text = std::mem::take(kept);
+            draft.text(if self.effect.is_step() { before_rules(&text) } else { &text });
         }
         match self.effect {
             Effect::Furniture => draft.note(NoticeKind::Furniture),
@@ -117,6 +131,23 @@ impl Rule {
             Effect::Replace(template) => kept.extend([expand(template).trim_end(), "\n"]),
         }
     }
+}
+
+impl Effect {
+    /// Some exporters put a rule around each step of a reply.
+    fn is_step(self) -> bool {
+        matches!(self, Self::ToolCall | Self::ToolResult | Self::StepThinking)
+    }
+}
+
+fn before_rules(mut text: &str) -> &str {
+    // Directly below text, such a line underlines a heading.
+    while let Some(above) = lines::before_rule(text)
+        .filter(|above| markdown::is_blank(above) || text[above.trim_end().len()..].starts_with("\n\n"))
+    {
+        text = above;
+    }
+    text
 }
 
 fn write_call(found: &Captures<'_>, draft: &mut Draft) {
@@ -178,10 +209,10 @@ impl<'r> Markup<'r> {
     fn write_message(&self, body: &str, role: Role, is_last: bool, draft: &mut Draft) {
         let rules = || self.rules.iter().map(|(rule, _)| *rule).filter(|rule| rule.is_for(role));
         let mut kept = String::new();
-        let (mut matched_to, mut is_at_start, mut is_after_match) = (0, true, false);
+        let (mut matched_to, mut is_at_start, mut is_after_match, mut is_after_step) = (0, true, false, false);
         for line in fences::lines(body) {
             let is_doubled_gap = line.is_blank() && is_after_match && (kept.is_empty() || kept.ends_with("\n\n"));
-            if line.end <= matched_to || is_doubled_gap {
+            if line.end <= matched_to || is_doubled_gap || (is_after_step && lines::is_rule(line.text)) {
                 continue;
             }
             // A block may end in the middle of a line.
@@ -194,9 +225,11 @@ impl<'r> Markup<'r> {
                 let Some((rule, length)) = found else {
                     kept.push_str(&body[start..line.end]);
                     is_at_start &= line.is_blank();
+                    is_after_step &= markdown::is_blank(&body[start..line.end]);
                     break;
                 };
                 matched_to = start + length;
+                is_after_step = rule.effect.is_step();
                 rule.apply(&body[start..matched_to], &mut kept, draft);
             }
         }

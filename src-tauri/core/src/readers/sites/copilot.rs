@@ -2,9 +2,12 @@
 
 use std::sync::LazyLock;
 
+use dom_query::NodeRef;
+
 use super::Site;
 use super::page::Layout;
 use super::text::{Dialect, Kind, reply};
+use crate::html;
 use crate::html::{Markup, selector};
 use crate::readers::kit::markup::Effect::Furniture;
 use crate::readers::kit::markup::Place::{Anywhere, End, EndApart};
@@ -20,9 +23,14 @@ pub(super) const SITE: Site = Site {
 const PAGE: Layout = Layout {
     marker: selector!("[data-content=user-message], [data-content=ai-message]"),
     inside_answer: selector!("[data-testid=ai-message-body], span.font-ligatures-none"),
-    user: selector!("[data-content=user-message]"),
+    // A prompt's pictures stand before its words, and it may have no words.
+    user: selector!(
+        "[data-content=user-message]",
+        "[role=article]:has(> div > h2.sr-only ~ div img):not([data-content=ai-message], :has([data-content=ai-message]))"
+    ),
     assistant: selector!("[data-content=ai-message]"),
     body: selector!("[data-testid=ai-message-body]"),
+    mend: turn_buttons_into_links,
     markup: Markup {
         furniture: selector!("[data-copy=false]"),
         code_header: selector!("div:has(> span.capitalize):has(+ div pre, + pre)"),
@@ -30,6 +38,13 @@ const PAGE: Layout = Layout {
     },
     ..Layout::PLAIN
 };
+
+fn turn_buttons_into_links(turn: NodeRef<'_>) {
+    for button in html::select(turn, &selector!("button[data-url]")).collect::<Vec<_>>() {
+        button.set_attr("href", &button.attr_or("data-url", ""));
+        button.rename("a");
+    }
+}
 
 static TEXT: Dialect = Dialect::new(Kind::PageWithPreviews, "copilot", &[(&["you said"], &["copilot said"])], &RULES);
 

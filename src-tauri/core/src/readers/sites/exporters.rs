@@ -193,19 +193,24 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
     };
     let thought = "<think><details><summary>.*?</summary>";
     let call = r#"<tool-use(?:[^>]*? data-tool-name="(?<name>[^"]*)")?[^>]*>\s*(?:<details>\s*(?:<summary>Tool use: \*\*[^*]*\*\*</summary>)?)?"#;
+    let end_of_call = r"(?:</details>\s*)?</tool-use>";
     let bare_call = r"<details>\s*<summary>Tool use:? *(?:\*\*(?<name>[^*]*)\*\*)?(?:</summary>)?";
-    // Before 2025's summer, a step of Cursor's has only its caption, and a rule below it.
+    // Before 2025's summer, a step of Cursor's has only its caption.
     let cursor_step = r"<details>\s*<summary>(?<name>Listed|Searched|Grep search|Read file)";
-    let rule_below = r"(?:\n\n(?m:---$))?";
+
     let message = r"(?:\s*<command-message>[^<]*</command-message>\s*?)?";
     let arguments = r"(?:\s*<command-args>((?s:.*?))(?:</command-args>|\z))?";
     let command = format!(r"{message}\s*<command-name>([^<]*)</command-name>{message}{arguments}");
     vec![
         Rule::block(Assistant, Anywhere, thought, r"</details>\s*</think>", StepThinking),
-        Rule::block(Assistant, Anywhere, call, r"(?:</details>\s*)?</tool-use>", ToolCall),
+        Rule::tool_step(call, end_of_call),
+        // One that was cut off.
+        Rule::block(Assistant, Anywhere, call, end_of_call, ToolCall),
+        // The rule after an empty step.
+        reply(Start, "---\n", Replace("")),
         Rule::block(Assistant, Anywhere, bare_call, "</details>", ToolCall),
-        Rule::block(Assistant, Anywhere, cursor_step, &format!("</details>{rule_below}"), ToolCall),
-        reply(Anywhere, &format!(r"(?<name>Read file): (?<body>\S+){rule_below}"), ToolCall),
+        Rule::block(Assistant, Anywhere, cursor_step, "</details>", ToolCall),
+        reply(Anywhere, r"(?<name>Read file): (?<body>\S+)", ToolCall),
         element("local-command-stdout|local-command-stderr|bash-stdout|bash-stderr", ToolResult),
         element("local-command-caveat|system-reminder|ide_opened_file|ide_selection", Count(HiddenContext)),
         prompt(Anywhere, &command, Replace("$1 $2")),

@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 use super::Site;
 use super::text::{Dialect, Kind, reply};
 use crate::NoticeKind::ServiceMessages;
+use crate::Role;
 use crate::readers::kit::markup::Effect::{Count, Furniture, ToolCall};
 use crate::readers::kit::markup::Place::{AboveText, Anywhere};
+use crate::readers::kit::markup::Rule;
 use crate::readers::kit::markup::Rules;
 
 pub(super) const SITE: Site = Site { dialect: Some(&TEXT), ..Site::new("github-copilot", &["github.com/copilot"]) };
@@ -24,14 +26,21 @@ static RULES: Rules = LazyLock::new(|| {
         reply(Anywhere, r"(?<body>\[\]\([a-z-]+:\S*\) .{0,30}?)(?<name>読み取り|作成)(?:されました)?", ToolCall),
         reply(Anywhere, r"変更を行いました。|ToDo (?:項目が [0-9]+ 件..されました|リストを更新しました)", Furniture),
         reply(Anywhere, search, ToolCall),
-        reply(Anywhere, r"Ran (?<name>.+?) *\nCompleted with input: (?<body>\{(?:\n .*)*\n?\})", ToolCall),
+        reply(Anywhere, r"(?:Ran )?(?<name>.{1,100}?) *\nCompleted with input: (?<body>\{(?:\n .*)*\n?\})", ToolCall),
         reply(Anywhere, r"(?<name>Read changed files) (?<body>in .*)", ToolCall),
         reply(Anywhere, "(?<name>Ran terminal command): (?<body>.*)", ToolCall),
         reply(Anywhere, r#"Using "(?<name>[A-Z][\w -]+)""#, ToolCall),
         reply(Anywhere, r"(?<name>Replacing) (?<body>[0-9]+ lines? with [0-9]+ lines? in .*)", ToolCall),
         reply(Anywhere, r"(?:Starting|Completed):? (?:\*.+\* )?\([0-9]+/[0-9]+\)(?: \*.+\*)?", Furniture),
         reply(Anywhere, r"Made changes\.|Created [0-9]+ todos|Updated todo list", Furniture),
-        reply(Anywhere, r"Summarized conversation history|Optimizing tool selection\.\.\.", Count(ServiceMessages)),
+        // The next sentence follows these without a space.
+        Rule::block(
+            Role::Assistant,
+            Anywhere,
+            r"Summarized conversation history|Optimizing tool selection\.\.\.",
+            "",
+            Count(ServiceMessages),
+        ),
         // Asked who it is, the model opens its reply with its name.
         reply(AboveText, "GitHub Copilot", Furniture),
     ]

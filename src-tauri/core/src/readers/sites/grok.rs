@@ -23,7 +23,8 @@ const PAGE: Layout = Layout {
     ),
     assistant: selector!("[data-testid=assistant-message], .message-bubble:not(:has([data-testid=user-message]))"),
     markup: Markup {
-        furniture: selector!(".auth-notification, .action-buttons"),
+        furniture: selector!(".auth-notification, .action-buttons, .search-results"),
+        widget: selector!("[id^=artifact_card_]"),
         reasoning: selector!(".thinking-container"),
         citation: selector!(".citation"),
         code_block: selector!("[data-testid=code-block]"),

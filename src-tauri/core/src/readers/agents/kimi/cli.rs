@@ -17,6 +17,9 @@ use crate::{Error, NoticeKind, Role};
 const BOOKKEEPING: &str = "TurnEnd StepBegin CompactionBegin CompactionEnd HookTriggered HookResolved HookRequest \
     MCPLoadingBegin MCPLoadingEnd ApprovalRequest QuestionRequest ToolCallRequest";
 
+/// A log up to this size has only its header.
+const HEADER_BYTES: u64 = 100;
+
 pub(super) fn claims(line: &Value) -> bool {
     line["message"]["type"] == "TurnBegin" && line["message"]["payload"].is_object()
 }
@@ -131,9 +134,9 @@ fn add(event: &Envelope<'_>, stamp: Stamp, call: &mut Option<OpenCall>, draft: &
         call.arguments.push_str(&payload()?.arguments_part);
         return Ok(());
     }
-    // A result can arrive while the next call's arguments do.
-    let is_beside_call = name == "ToolResult" && call.as_ref().is_some_and(|call| !json.contains(&call.id));
-    if !is_beside_call {
+    // Other calls' results, and requests for approval, can arrive while a call's arguments do.
+    let is_own_result = name == "ToolResult" && call.as_ref().is_some_and(|call| json.contains(&call.id));
+    if is_own_result || matches!(name, "ToolCall" | "ContentPart" | "StepBegin" | "TurnBegin" | "SteerInput") {
         close(call, draft);
     }
     match name {
@@ -193,7 +196,7 @@ pub(super) fn read_context(log: &mut Log<'_>, context: &mut Context<'_>) -> Resu
         #[serde(default)]
         content: Content<'a>,
     }
-    if context.file.in_container && context.file.neighbour(LOG_NAME).is_some() {
+    if context.file.in_container && context.file.neighbour(LOG_NAME).is_some_and(|log| log.size > HEADER_BYTES) {
         context.notices.add(NoticeKind::OlderCopies, 1);
         return Ok(());
     }

@@ -142,8 +142,10 @@ impl Chat {
     }
 
     /// Adds a message of the second engine, which holds its parts.
-    pub fn add_whole(&mut self, id: &str, kind: &str, info: &Info<'_>) -> Result<(), Error> {
-        self.add(id, kind, info, info.content.iter().map(|part| part.get()))
+    pub fn add_whole(&mut self, id: &str, kind: &str, info: &Info<'_>, json: &str) -> Result<(), Error> {
+        self.add(id, kind, info, info.content.iter().map(|part| part.get()))?;
+        self.session.end_record(kind, json);
+        Ok(())
     }
 
     pub fn emit(mut self, context: &mut Context<'_>) {

@@ -101,7 +101,7 @@ fn read_export(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
             }
             Message { info: None, parts: None } => {
                 let info: Info<'_> = json::parse(message.get())?;
-                chat.add_whole(&info.id, &info.type_name, &info)?;
+                chat.add_whole(&info.id, &info.type_name, &info, message.get())?;
             }
             _ => return Err(Error::from(ErrorKind::Damaged).because("a message lacks its `info` or its `parts`")),
         }
@@ -138,7 +138,8 @@ fn read_database(database: &Connection, id: &str, context: &mut Context<'_>) -> 
     if is_upgraded || (!has_messages && has_whole_messages(database)?) {
         let messages = "SELECT id, type, data FROM session_message WHERE session_id = ? ORDER BY seq";
         store::each_row(database, messages, id, context, |row, _| {
-            chat.add_whole(&row.text("id"), &row.text("type"), &json::parse(&row.json("data")?)?)
+            let data = row.json("data")?;
+            chat.add_whole(&row.text("id"), &row.text("type"), &json::parse(&data)?, &data)
         })?;
     }
     chat.emit(context);

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
+use super::Chat;
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Label};
@@ -33,10 +34,10 @@ struct Event<'a> {
     llm_metrics: Value,
 }
 
-pub(super) fn write(json: &str, model: Option<&str>, draft: &mut Draft) -> Result<(), Error> {
+pub(super) fn write(json: &str, Chat { draft, counted, .. }: &mut Chat) -> Result<(), Error> {
     let mut event: Event<'_> = json::parse(json)?;
     let response = &event.tool_call_metadata["model_response"];
-    let stamp = Stamp::new(event.timestamp.0, response["model"].as_str().or(model));
+    let stamp = Stamp::new(event.timestamp.0, response["model"].as_str());
     draft.identify(&event.id);
     match (&*event.action, &*event.observation) {
         ("system", _) => draft.note(NoticeKind::SystemMessages),
@@ -50,6 +51,10 @@ pub(super) fn write(json: &str, model: Option<&str>, draft: &mut Draft) -> Resul
         }
         _ => draft.or_unknown("action", json, |draft| event.write_action(stamp, draft)),
     }
+    // An action has the totals so far.
+    let added = Usage::stated(&event.llm_metrics["accumulated_token_usage"]).without_cached_input().since(*counted);
+    *counted = *counted + added;
+    draft.usage(added);
     Ok(())
 }
 
@@ -83,13 +88,5 @@ impl Event<'_> {
                 draft.tool_call(&self.id, action, || Arguments::value(&std::mem::take(&mut self.args).into()));
             }
         }
-        // Each action has the totals so far.
-        let total = Usage::stated(&self.llm_metrics["accumulated_token_usage"]).without_cached_input();
-        let counted = draft
-            .messages()
-            .iter()
-            .filter_map(|message| message.usage)
-            .fold(Usage::default(), |sum, usage| sum + usage);
-        draft.usage(total.since(counted));
     }
 }

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::Chat;
 use crate::readers::general::write_message;
 use crate::readers::kit::content::{Content, tool_output};
 use crate::readers::kit::json::{self, Label, Loose, Text};
@@ -42,7 +43,8 @@ struct Observation<'a> {
     is_error: Loose<bool>,
 }
 
-pub(super) fn write(json: &str, model: Option<&str>, draft: &mut Draft) -> Result<(), Error> {
+pub(super) fn write(json: &str, chat: &mut Chat) -> Result<(), Error> {
+    let (draft, model) = (&mut chat.draft, chat.model.as_deref());
     let event: Event<'_> = json::parse(json)?;
     draft.identify(&event.id);
     match (&*event.kind, event.llm_message) {

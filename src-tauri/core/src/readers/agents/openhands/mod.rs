@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::store::{self, Location};
 use crate::Error;
+use crate::input::ChatFile;
 use crate::readers::kit::{Context, Draft, Head, Log, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 
@@ -24,7 +25,17 @@ pub(crate) const READER: Reader = Reader {
     ],
 };
 
-type WriteEvent = fn(&str, Option<&str>, &mut Draft) -> Result<(), Error>;
+struct Chat {
+    draft: Draft,
+    /// The model that the store's settings name.
+    model: Option<String>,
+    /// The tokens so far.
+    counted: Usage,
+}
+
+type WriteEvent = fn(&str, &mut Chat) -> Result<(), Error>;
+
+const STATE: &str = "../base_state.json";
 
 /// The number in `event-00007-ID.json`, or before version 1 in `7.json`.
 fn number_of(file_name: &str) -> Option<u64> {
@@ -33,41 +44,45 @@ fn number_of(file_name: &str) -> Option<u64> {
 }
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>, write: WriteEvent) -> Result<(), Error> {
-    let mut draft = context.draft(Head { site: "openhands".into(), ..Head::default() });
+    let draft = context.draft(Head { site: "openhands".into(), ..Head::default() });
+    let mut chat = Chat { draft, model: None, counted: Usage::default() };
     let location = Location::of(context);
     let is_in_events = location.names().next() == Some("events");
     let name = context.file_name().unwrap_or("");
     match number_of(name) {
         Some(number) if is_in_events || name.starts_with("event-") => {
             // In a folder, the first event's file stands for them all.
-            if number > 0
-                && context.file.in_container
-                && context.file.neighbours_in("", 1, |name| number_of(name) == Some(0)).len() == 1
-            {
+            if number > 0 && context.file.in_container && has_first_event(context.file) {
                 return Ok(());
             }
             if is_in_events {
-                draft.head.id = location.names().nth(1).map(str::to_owned);
+                chat.draft.head.id = location.names().nth(1).map(str::to_owned);
             }
-            read_files(&mut draft, context, write);
+            read_files(&mut chat, context, write);
         }
-        _ => log.each(context, |json, _| write(json, None, &mut draft)),
+        _ => log.each(context, |json, _| write(json, &mut chat)),
     }
-    context.emit(draft);
+    context.emit(chat.draft);
     Ok(())
 }
 
-fn read_files(draft: &mut Draft, context: &mut Context<'_>, write: WriteEvent) {
-    let state: Value = store::sidecar(context, "../base_state.json").unwrap_or_default();
-    draft.head.project = state["workspace"]["working_dir"].as_str().unwrap_or("").to_owned();
+/// Each event's file asks, so the folder is listed only as a last resort.
+fn has_first_event(file: &ChatFile) -> bool {
+    ["0.json", STATE].iter().any(|name| file.neighbour(name).is_some())
+        || !file.neighbours_in("", 1, |name| number_of(name) == Some(0)).is_empty()
+}
+
+fn read_files(chat: &mut Chat, context: &mut Context<'_>, write: WriteEvent) {
+    let state: Value = store::sidecar(context, STATE).unwrap_or_default();
+    chat.model = state["agent"]["llm"]["model"].as_str().map(str::to_owned);
+    chat.draft.head.project = state["workspace"]["working_dir"].as_str().unwrap_or("").to_owned();
     let mut files = context.file.neighbours_in("", 1, |name| number_of(name).is_some());
     files.sort_by_key(|file| number_of(file.base_name()));
     for file in files {
-        let written =
-            store::json_of(&file).and_then(|json| write(&json, state["agent"]["llm"]["model"].as_str(), draft));
+        let written = store::json_of(&file).and_then(|json| write(&json, chat));
         context.errors.extend(written.err().map(|error| error.in_file(&file.name)));
     }
     for metrics in state["stats"]["usage_to_metrics"].as_object().into_iter().flat_map(|all| all.values()) {
-        draft.usage(Usage::stated(&metrics["accumulated_token_usage"]).without_cached_input());
+        chat.draft.usage(Usage::stated(&metrics["accumulated_token_usage"]).without_cached_input());
     }
 }

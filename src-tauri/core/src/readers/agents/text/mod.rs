@@ -25,11 +25,11 @@ struct Layout {
 const LAYOUTS: [Layout; 6] =
     [aider::LAYOUT, copilot_cli::LAYOUT, opencode::LAYOUT, windsurf::LAYOUT, cline::LAYOUT, terminal::LAYOUT];
 
-fn claims(text: &str) -> bool {
+pub(crate) fn claims(text: &str) -> bool {
     layout(&without_colours(text)).is_some()
 }
 
-fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
+pub(crate) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let text = without_colours(text);
     (layout(&text).ok_or(ErrorKind::NoChat)?.read)(&text, context)
 }

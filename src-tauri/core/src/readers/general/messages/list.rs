@@ -36,10 +36,11 @@ pub(super) fn write_list(
     let places = texts.map(|text| text.matches(IMAGE_PLACEHOLDER).count());
     let mut unplaced = if images.is_empty() { Vec::new() } else { images.split_off(images.len().min(places.sum())) };
     let mut images = images.into_iter();
-    let mut ids = HashSet::new();
+    let (mut ids, mut follows_empty_prompt) = (HashSet::new(), false);
     for (message, voice) in messages.iter().zip(voices(messages, draft)) {
         draft.identify(message.id.get().filter(|id| ids.insert(*id)).unwrap_or(""));
-        message.write(voice, stamp, draft, |draft, role, text| {
+        let before = draft.mark();
+        message.write(voice, stamp, follows_empty_prompt, draft, |draft, role, text| {
             let text = scraped.map_or(text.into(), |scraped| (scraped.to_markdown)(role, text, &mut draft.notices));
             if role == Role::User {
                 unplaced.drain(..).for_each(|image| write_image(draft, "", &image));
@@ -54,6 +55,7 @@ pub(super) fn write_list(
             }
             draft.text(rest);
         });
+        follows_empty_prompt = voice == Some(Voice::User) && draft.is_silent_since(before);
     }
 }
 

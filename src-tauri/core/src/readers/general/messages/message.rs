@@ -137,19 +137,20 @@ impl<'a> Message<'a> {
         self.content.or(&self.value).or(&self.parts).or(&self.text).or(&self.refusal)
     }
 
-    /// `response` is the stamp of the body that holds the message.
+    /// `response` is the stamp of the body that holds the message. A reply that `stands_apart` continues no other.
     pub fn write(
         &self,
         voice: Option<Voice>,
         response: &Stamp,
+        stands_apart: bool,
         draft: &mut Draft,
         write_text: impl FnMut(&mut Draft, Role, &str),
     ) {
         let stamp = self.stamp(response);
         draft.notices.add(NoticeKind::PassedOver, self.passed_over);
         draft.or_unknown("message", self.json, |draft| match voice {
-            Some(Voice::User) => self.write_turn(Role::User, stamp, draft, write_text),
-            Some(Voice::Assistant) => self.write_turn(Role::Assistant, stamp, draft, write_text),
+            Some(Voice::User) => self.write_turn(Role::User, stamp, false, draft, write_text),
+            Some(Voice::Assistant) => self.write_turn(Role::Assistant, stamp, stands_apart, draft, write_text),
             Some(Voice::System) => draft.system_prompt(&self.content().plain()),
             Some(Voice::Tool) => self.write_tool_message(stamp, draft),
             None if self.speaker().is_empty() => self.write_item(stamp, draft),
@@ -161,10 +162,15 @@ impl<'a> Message<'a> {
         &self,
         role: Role,
         stamp: Stamp,
+        stands_apart: bool,
         draft: &mut Draft,
         mut write_text: impl FnMut(&mut Draft, Role, &str),
     ) {
-        draft.turn(role, stamp.clone());
+        if stands_apart {
+            draft.separate_turn(role, stamp.clone())
+        } else {
+            draft.turn(role, stamp.clone())
+        }
         if role == Role::Assistant {
             draft.thinking(&self.reasoning_content.or(&self.reasoning).or(&self.thinking).plain());
         }
@@ -226,6 +232,6 @@ pub(crate) fn write_message(
 ) -> Result<(), Error> {
     let message = Message::parse(json)?;
     let voice = names::speaker(message.speaker()).map(|(voice, _)| voice);
-    message.write(voice, &Stamp::new(time, model), draft, |draft, _, text| draft.text(text));
+    message.write(voice, &Stamp::new(time, model), false, draft, |draft, _, text| draft.text(text));
     Ok(())
 }

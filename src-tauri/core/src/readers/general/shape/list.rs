@@ -109,25 +109,32 @@ impl<'a> List<'a> {
         self.turns().filter(move |turn| turn.voice == Some(voice) && turn.said != "null")
     }
 
-    /// Whether it shows by itself that its file holds chats. The less its names prove, the more else must fit.
+    /// Whether it shows by itself that its file holds chats.
     pub fn is_chat(&self, setting: Setting) -> bool {
+        self.doubt(setting).is_none()
+    }
+
+    /// Why it is no chat, in words for the user. The less its names prove, the more else must fit.
+    pub fn doubt(&self, setting: Setting) -> Option<&'static str> {
         let has_both_sides = self.of(Voice::User).next().is_some() && self.of(Voice::Assistant).next().is_some();
         let strangers = self.turns().filter(|turn| turn.voice.is_none()).count();
         if !has_both_sides || strangers * 2 > self.turns().count() {
-            return false;
+            return Some("its items do not name both a user and an assistant");
         }
         let has_prose = |voice| self.of(voice).any(Utterance::is_prose);
         let has_column = |keys: &[&str]| self.items.iter().any(|item| item.fields.has(keys));
         match self.evidence() {
-            Evidence::Speaker if self.turns().all(names_its_role) => true,
+            Evidence::Speaker if self.turns().all(names_its_role) => None,
             // `{"user": "5 plus 6", "ai": "11"}` in `chat_history.json`
-            Evidence::Party if setting == Setting::Chats && self.items.iter().all(Item::is_short_exchange) => true,
-            _ if !has_prose(Voice::Assistant) || has_column(&LOG_KEYS) => false,
-            Evidence::Speaker | Evidence::Party => true,
-            Evidence::Sides if self.is_history() => true,
-            _ if has_column(&QUIZ_KEYS) && !self.is_history() => false,
-            Evidence::Sides => setting == Setting::Chats || (setting == Setting::Top && has_prose(Voice::User)),
-            Evidence::Vague => (setting == Setting::Chats || self.is_history()) && has_prose(Voice::User),
+            Evidence::Party if setting == Setting::Chats && self.items.iter().all(Item::is_short_exchange) => None,
+            _ if has_column(&LOG_KEYS) => Some("its items look like a program's log"),
+            _ if !has_prose(Voice::Assistant) => Some("its answers are values, not sentences"),
+            Evidence::Speaker | Evidence::Party => None,
+            Evidence::Sides if self.is_history() => None,
+            _ if has_column(&QUIZ_KEYS) && !self.is_history() => Some("its items look like a quiz or a FAQ"),
+            Evidence::Sides if setting == Setting::Chats || (setting == Setting::Top && has_prose(Voice::User)) => None,
+            Evidence::Vague if (setting == Setting::Chats || self.is_history()) && has_prose(Voice::User) => None,
+            Evidence::Sides | Evidence::Vague => Some("nothing in its names, such as a time or a model, shows a chat"),
         }
     }
 

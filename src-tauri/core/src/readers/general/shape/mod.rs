@@ -82,7 +82,11 @@ fn read_elements(elements: &[&str], context: &mut Context<'_>) -> Result<(), Err
     let mut writer = Writer { context, found: false };
     let passed_over = search::in_array(elements, place, &mut writer);
     if !writer.found {
-        return Err(ErrorKind::NoChat.into());
+        let (error, list) = (Error::from(ErrorKind::NoChat), List::new(elements.iter().copied(), false));
+        return Err(match list.doubt(place.setting) {
+            Some(doubt) => error.because(doubt),
+            None => error,
+        });
     }
     context.notices.add(NoticeKind::PassedOver, passed_over);
     Ok(())

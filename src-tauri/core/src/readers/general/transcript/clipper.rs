@@ -54,7 +54,11 @@ pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
 }
 
 fn read_chat(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let text = handed_off(text).unwrap_or(text);
+    let whole = text;
+    let text = handed_off(whole).unwrap_or(whole);
+    if text.len() < whole.len() {
+        context.notices.add(NoticeKind::HiddenContext, lines::filled(whole).count() - lines::filled(text).count());
+    }
     let Some(signature) = SIGNATURE.captures(text).filter(|found| found.name("handoff").is_none()) else {
         return labelled::read(text, context);
     };

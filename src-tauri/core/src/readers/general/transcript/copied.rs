@@ -44,6 +44,18 @@ pub(super) fn restore(text: &str, draft: &mut Draft) -> String {
     let mut restored = String::new();
     let (mut rest, mut no_table_before) = (&lines[..], 0);
     while let [line, after @ ..] = rest {
+        if !line.fenced
+            && let Some(count) = lone_buttons(rest)
+        {
+            draft.note(NoticeKind::CopiedCode);
+            rest = &rest[count..];
+            continue;
+        }
+        if let Some(count) = line_numbers(&restored, rest) {
+            draft.note(NoticeKind::Furniture);
+            rest = &rest[count..];
+            continue;
+        }
         let rows = if line.start < no_table_before { &[] } else { equal_rows(rest) };
         if is_table(rows) {
             push_table(&mut restored, rows);
@@ -81,6 +93,32 @@ pub(super) fn restore(text: &str, draft: &mut Draft) -> String {
         draft.note(NoticeKind::MathsWithoutTex);
     }
     restored
+}
+
+/// How many lines are the buttons of a code block that has no language.
+fn lone_buttons(lines: &[Line<'_>]) -> Option<usize> {
+    let opens_lines = |row: &&&[&str]| {
+        lines.len() > row.len() && row.iter().zip(lines).all(|(button, line)| *button == line.text.trim_end())
+    };
+    BUTTONS.iter().filter(|row| **row != ["Copy"]).find(opens_lines).map(|row| row.len())
+}
+
+/// How many lines are an editor's numbers, which stand between a canvas's title and its code. A program's output
+/// counts too, but follows a sentence or a button.
+fn line_numbers(above: &str, lines: &[Line<'_>]) -> Option<usize> {
+    const LEAST: usize = 5;
+    // The editor measures its margin with `99`.
+    let spacer = usize::from(matches!(lines[0].text, "9" | "99" | "999" | "9999"));
+    let count =
+        lines[spacer..].iter().zip(1_usize..).take_while(|(line, number)| line.text.parse() == Ok(*number)).count();
+    if count < LEAST || lines.get(spacer + count).is_none_or(Line::is_blank) {
+        return None;
+    }
+    let title = markdown::split_last_line(above).1;
+    let is_below_title =
+        above.ends_with("\n\n") && title.ends_with(char::is_alphanumeric) && languages::extension(title).is_none();
+    let has_code = lines.len() - spacer - count >= count / 2;
+    ((is_below_title || spacer > 0) && has_code).then_some(spacer + count)
 }
 
 fn is_language(line: &Line<'_>) -> bool {

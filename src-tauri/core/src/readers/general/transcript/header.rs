@@ -17,13 +17,16 @@ static EXPORTERS_LINE: LazyLock<Regex> = pattern!(
     r"(?ix) \A (?:
         \*\*(?:Created|Updated|Exported|Exported\ with|Link|Source|URL|Date|Model|Method|Turns)(?::\*\*|\*\*:)
       | \#\#\ SpecStory\s*\z | _?Exported\ on\ | This\ conversation\ was\ generated\ with\ 
-      | <!--.*-->\s*\z | (?:>\ From|Source|URL|Link):\ +<?https?://\S+\s*\z | .{0,40}\[Chat\ Link\]\(
+      | [-*]\ \**(?:Title|URL|Source|Exported(?:\ at|\ on)?)(?::\**|\**:)\ 
+        | <!--.*-->\s*\z | (?:>\ From|Source|URL|Link):\ +<?https?://\S+\s*\z | .{0,40}\[Chat\ Link\]\(
     )"
 );
 /// The account's name. It looks like a label, so it counts only beside the lines above.
 static ACCOUNT_LINE: LazyLock<Regex> = pattern!(r"(?i)\A\*\*User:\*\*");
 static ADDRESS: LazyLock<Regex> = pattern!(r#"https?://[^\s<>()\[\]"]+"#);
 static EXPORTERS_OWN_LINK: LazyLock<Regex> = pattern!(r"(?i)\A(?:\*\*Exported with|<!--|This conversation)");
+/// Where a header states the title, its heading is a general one.
+static STATED_TITLE: LazyLock<Regex> = pattern!(r"\A[-*] \**Title(?::\**|\**:) (.+)");
 static SPECSTORY_SESSION: LazyLock<Regex> = pattern!(r"\A<!-- (.+?) Session ([\w-]+)");
 static MESSAGE_COUNT: LazyLock<Regex> =
     pattern!(r"(?m)^(?:description:.* conversation with (\d+) messages|message_count: *(\d+))");
@@ -88,13 +91,17 @@ pub(super) fn parse(text: &str) -> Header {
         }
     }
     let is_exporters = rest.lines().any(|line| EXPORTERS_LINE.is_match(line));
-    let (mut has_title, mut other_lines) = (false, String::new());
+    let is_member = |line: &&str| line.contains(':') || !line.starts_with(char::is_alphanumeric);
+    let mut other_lines: String = members.split_inclusive('\n').filter(|line| !is_member(line)).collect();
+    let mut has_title = false;
     for line in rest.lines() {
         if !has_title && let Some(title) = title(line) {
             has_title = true;
             if head.title.is_empty() {
                 head.title = title.to_owned();
             }
+        } else if let Some(stated) = STATED_TITLE.captures(line) {
+            head.title = stated[1].trim().to_owned();
         } else if let Some(session) = SPECSTORY_SESSION.captures(line) {
             named_site = sites::named(&session[1]);
             head.id = Some(session[2].to_owned());

@@ -6,9 +6,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::labels::{self, Choice, Mark};
+use super::layout;
 use super::{copied, footnotes, header, quotes, scaffolding, top};
 use crate::markdown::{self, fences};
 use crate::pattern::pattern;
+use crate::readers::kit::lines;
 use crate::readers::kit::markup::Markup;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time, saved_pictures};
@@ -53,14 +55,17 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
     let whole_bodies: Vec<_> = labels.iter().zip(ends).map(|((_, mark), end)| choice.body(mark, text, end)).collect();
     let mut bodies: Vec<_> = whole_bodies.iter().map(|body| &**body).collect();
     let mut above = &text[..labels[0].1.start];
+    layout::drop_comments(&mut bodies, draft);
     if choice.dialect.is_some() {
         scaffolding::drop_rules(&mut bodies);
     } else {
         draft.note(NoticeKind::ReadByShape);
+        draft.notices.add_named(NoticeKind::GuessedLabels, &choice.names().join(", "));
         scaffolding::drop_all(&mut above, &mut bodies, choice.first().label.style, draft);
     }
 
-    let turn = |((speaker, mark), body)| LabelledText { speaker, mark, body: Cow::Borrowed(body) };
+    let indentation = layout::shared_indentation(&bodies);
+    let turn = |((speaker, mark), body)| LabelledText { speaker, mark, body: layout::unindented(body, indentation) };
     let mut turns: Vec<_> = labels.iter().copied().zip(bodies).map(turn).collect();
     if choice.replies_follow_quotes {
         turns = turns.into_iter().flat_map(split_at_end_of_quote).collect();
@@ -75,7 +80,7 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
         draft.head.site = site.to_owned();
     }
     (0..turns.len()).for_each(|at| writer.write_turn(at, draft));
-    if header::message_count(above).is_some_and(|count| count != turns.len()) {
+    if header::message_count(above).is_some_and(|count| count != turns.len()) || lines::tool_steps(text).has_unclosed {
         draft.note(NoticeKind::UnclearSpeaker);
     }
 }
@@ -113,7 +118,7 @@ struct Writer<'t> {
 
 impl<'t> Writer<'t> {
     fn new(choice: &'t Choice<'t>, site: &str, turns: &'t [LabelledText<'t>]) -> Self {
-        let has_plain_labels = choice.first().label.style.is_plain();
+        let has_plain_labels = choice.first().label.style.is_plain() || choice.is(Kind::Account);
         let rules_of_site = || if has_plain_labels { text::rules_of_copy(site) } else { None };
         let rules = choice.dialect.map(|dialect| dialect.rules).or_else(rules_of_site);
         let message = |turn: &'t LabelledText<'t>| match turn.speaker {
@@ -151,14 +156,17 @@ impl<'t> Writer<'t> {
     fn write_message(&self, at: usize, role: Role, draft: &mut Draft) {
         let (LabelledText { speaker, mark, body }, first) = (&self.turns[at], self.choice.first());
         let is_last = at + 1 == self.turns.len();
-        if at > 0 && self.turns[at - 1].speaker == *speaker && !self.may_speak_twice(role) {
+        let previous = at.checked_sub(1).map(|before| &self.turns[before]);
+        let follows_empty_turn = previous.is_some_and(|previous| markdown::is_blank(&previous.body));
+        let speaks_again = previous.is_some_and(|previous| previous.speaker == *speaker);
+        if speaks_again && !follows_empty_turn && !self.may_speak_twice(role) {
             draft.note(NoticeKind::UnclearSpeaker);
         }
         if !is_last && markdown::open_fence(body).is_some() {
             draft.note(NoticeKind::UnclosedFence);
         }
         // Elsewhere, a repeated label of the assistant's goes on with the same reply.
-        if self.choice.is_page() || self.choice.is(Kind::Exporter) {
+        if self.choice.is_page() || self.choice.is(Kind::Exporter) || (follows_empty_turn && !speaks_again) {
             draft.separate_turn(role, stamp(mark.label.aside(), body));
         } else {
             draft.turn(role, stamp(mark.label.aside(), body));
@@ -177,7 +185,7 @@ impl<'t> Writer<'t> {
 
     fn write_words(&self, body: &str, role: Role, is_last: bool, draft: &mut Draft) {
         let is_rendered = self.is_copied || self.choice.is_page();
-        let body = if is_rendered { copied::restore(body, draft).into() } else { Cow::from(body) };
+        let body = if is_rendered { copied::restore(body, draft).into() } else { layout::without_empty_fences(body) };
         if is_last {
             self.markup.write_last(&body, role, draft);
         } else {

@@ -1,7 +1,7 @@
 //! Chats as text: copied pages, browser exporters' Markdown, programs' logs and hand-made files.
 //!
 //! Most open each turn with a label. [`labels`] decides which lines those are, and [`labelled`] writes the messages
-//! between them, without [`scaffolding`], the [`top`] of the text and what was [`copied`] from a page's buttons.
+//! between them, without [`layout`], [`scaffolding`], the [`top`] of the text and what was [`copied`] from a page's buttons.
 //! [`clipper`] and [`exchanges`] read three exports that have a layout of their own.
 
 mod clipper;
@@ -9,8 +9,10 @@ mod copied;
 mod exchanges;
 mod footnotes;
 mod header;
+mod in_fence;
 mod labelled;
 mod labels;
+mod layout;
 mod on_page;
 mod quotes;
 mod scaffolding;
@@ -35,22 +37,27 @@ pub(crate) const READER: Reader = Reader {
         crate::readers::agents::text::FORM,
         Form::Text { rank: Rank::General, claims: holds_page, read: on_page::read },
         Form::Text { rank: Rank::General, claims, read },
+        Form::Text { rank: Rank::General, claims: in_fence::claims, read: in_fence::read },
     ],
 };
 
 fn claims(text: &str) -> bool {
-    let text = without_colours(text);
+    let text = prepared(text);
     !holds_page(&text) && (own_layout(&text).is_some() || labels::choose(&text).is_some())
 }
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let text = without_colours(text);
+    let text = prepared(text);
     own_layout(&text).unwrap_or(labelled::read)(&text, context)
 }
 
-/// In Clipper's layout, colour codes are a message's own.
-fn without_colours(text: &str) -> Cow<'_, str> {
-    if clipper::SIGNATURE.is_match(lines::opening(text)) { text.into() } else { lines::without_colours(text) }
+/// The text without colour codes and with ordinary rules. In Clipper's layout, both are a message's own.
+fn prepared(text: &str) -> Cow<'_, str> {
+    if clipper::SIGNATURE.is_match(lines::opening(text)) {
+        text.into()
+    } else {
+        layout::with_tildes_as_rules(lines::without_colours(text))
+    }
 }
 
 fn own_layout(text: &str) -> Option<ReadText> {

@@ -163,6 +163,15 @@ fn without_footer<'a>(body: &'a str, draft: &mut Draft) -> &'a str {
         draft.note(NoticeKind::Furniture);
         return lines::before_rule(above).unwrap_or(above);
     }
+    // What the writer adds below a mark that is set off by a rule is their own.
+    for mark in fences::lines(body).iter().filter(|line| !line.fenced && END_MARK.is_match(line.text)) {
+        if let Some(own) = lines::before_rule(&body[..mark.start]).filter(|own| !markdown::is_blank(own)) {
+            draft.note(NoticeKind::Furniture);
+            let added = lines::filled(&body[mark.end..]).filter(|line| !lines::is_rule(line));
+            draft.notices.add(NoticeKind::PassedOver, added.count());
+            return own;
+        }
+    }
     let mut rest = body;
     for count in 1..=MOST_FOOTER_LINES {
         let (above, line) = markdown::split_last_line(rest);

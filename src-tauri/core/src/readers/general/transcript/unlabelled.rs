@@ -43,6 +43,7 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     }
     let mut draft = Draft::default();
     draft.note(NoticeKind::NoLabels);
+    super::labels::explain_refusal(text, &mut draft.notices);
     draft.turn(Role::Assistant, Stamp::default());
     let text = copied::restore(text, &mut draft);
     match site(&text) {

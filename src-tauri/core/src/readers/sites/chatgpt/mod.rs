@@ -9,7 +9,7 @@ use dom_query::NodeRef;
 use super::Site;
 use super::page::{Layout, Numbers};
 use super::text::{Dialect, Kind, Labels, both, caption, prompt, reply};
-use crate::NoticeKind::{OtherBranches, ServiceMessages};
+use crate::NoticeKind::{Citations, ServiceMessages};
 use crate::html::{self, Markup, selector};
 use crate::readers::kit::markup::Effect::{Attachment, Count, Furniture};
 use crate::readers::kit::markup::Place::{AboveText, Anywhere, End, EndApart, Foot, Start};
@@ -67,7 +67,10 @@ const PAGE: Layout = Layout {
 
 /// No attribute told the role yet. Both messages are in the same box, and only a reply is rendered.
 const PAGE_OF_2023: Layout = Layout {
-    marker: selector!(".text-base [class~='min-h-[20px]'].whitespace-pre-wrap"),
+    marker: selector!(
+        ".text-base [class~='min-h-[20px]'].whitespace-pre-wrap",
+        "[class~='min-h-[20px]'].whitespace-pre-wrap > .markdown"
+    ),
     user: selector!("[class~='min-h-[20px]']:not(:has(.markdown))"),
     assistant: selector!("[class~='min-h-[20px]']"),
     ..Layout::PLAIN
@@ -100,6 +103,7 @@ const LABELS: &[Labels] = &[
 
 static RULES: Rules = LazyLock::new(|| {
     let kinds = "Zip Archive|Document|Fichier|File|PDF|Spreadsheet|Presentation|Python";
+    let chip = r"[^\n]{0,40}[^\s\d]{2}\n\+[0-9]{1,2}";
     let model = "4o(?:[- ]mini)?|o[134](?:-mini|-preview|-pro)?(?:-high)?";
     vec![
         reply(AboveText, "ChatGPT", Furniture),
@@ -109,8 +113,15 @@ static RULES: Rules = LazyLock::new(|| {
         caption(Anywhere),
         prompt(Start, &format!(r"(\S.{{0,200}}\.[[:alnum:]]{{1,5}}) *\n(?:{kinds})"), Attachment),
         // The counter of an edited prompt mostly shows the last version, and nobody types `2/2` for a fraction.
-        prompt(End, "2 ?/ ?2|3 ?/ ?3|4 ?/ ?4|5 ?/ ?5", Count(OtherBranches)),
-        prompt(EndApart, "[1-9] ?/ ?[2-9]", Count(OtherBranches)),
+        prompt(End, "2 ?/ ?2|3 ?/ ?3|4 ?/ ?4|5 ?/ ?5", Furniture),
+        both(EndApart, "[1-9] ?/ ?[2-9]", Furniture),
+        // A citation's chip has a line for each site, and below each how many more there are.
+        reply(Anywhere, &format!(r"(?:{chip}\n)+{chip}"), Count(Citations)),
+        both(
+            Anywhere,
+            "Messages beyond this point are only visible to you|This is a copy of a conversation between .*",
+            Furniture,
+        ),
         reply(End, "Sources", Furniture),
         reply(Anywhere, &format!(r"Sources\s+(?:{model})\s*\z"), Furniture),
         reply(EndApart, model, Furniture),

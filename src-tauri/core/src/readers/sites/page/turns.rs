@@ -1,5 +1,6 @@
 //! The turns that a layout finds, as messages.
 
+use std::collections::HashSet;
 use std::iter::successors;
 use std::sync::LazyLock;
 
@@ -8,7 +9,7 @@ use regex::Regex;
 
 use super::numbering::Numbering;
 use super::{Layout, order};
-use crate::html::{self, Markup};
+use crate::html::{self, Markup, Selector, selector};
 use crate::pattern::pattern;
 use crate::readers::kit::roles::{self, Voice};
 use crate::readers::kit::{Draft, Stamp, Time};
@@ -39,15 +40,22 @@ pub(super) fn has(turns: &[MessageElement<'_>], role: Role) -> bool {
 /// Tells whether the turns are the whole chat, as far as the page shows.
 pub(super) fn write(turns: &[MessageElement<'_>], layout: &Layout, draft: &mut Draft) -> bool {
     let mut numbering = Numbering::default();
-    let mut has_empty_shell = false;
+    let (mut has_empty_shell, mut follows_prompt) = (false, false);
     for &MessageElement { node, role } in turns {
         let stamp = Stamp::new(time(node, layout), (layout.model)(node).as_deref());
-        if numbering.skips_to(node, layout.numbers) || layout.replies_stand_apart {
+        if numbering.skips_to(node, layout.numbers) || layout.replies_stand_apart || follows_prompt {
             draft.separate_turn(role, stamp)
         } else {
             draft.turn(role, stamp)
         }
-        has_empty_shell |= node.is_match(&layout.shell) && is_hollow(node, &layout.markup);
+        // A prompt that a button sent has no words, and still parts the replies around it.
+        follows_prompt = role == Role::User;
+        let is_empty = || !node.is_match(&layout.heading) && is_hollow(node, &layout.markup);
+        if node.is_match(&layout.shell) {
+            has_empty_shell |= is_empty();
+        } else if role == Role::User && is_empty() {
+            draft.note(NoticeKind::NotExported);
+        }
         (layout.mend)(node);
         if node.is_match(&layout.heading) {
             draft.html(&after_heading(node, layout), role, &layout.markup);
@@ -58,6 +66,22 @@ pub(super) fn write(turns: &[MessageElement<'_>], layout: &Layout, draft: &mut D
     // One prompt alone may be waiting for its answer.
     let has_both_sides = has(turns, Role::User) && (has(turns, Role::Assistant) || turns.len() == 1);
     numbering.is_complete() && !has_empty_shell && has_both_sides
+}
+
+/// Counts the words that stand in no turn. Those of a turn whose markup has changed would else vanish.
+pub(super) fn count_words_outside(root: NodeRef<'_>, turns: &[MessageElement<'_>], layout: &Layout, draft: &mut Draft) {
+    static CHROME: Selector = selector!("nav, aside, header, footer, form, dialog, [role=navigation], [role=dialog]");
+    let mut inside: HashSet<_> = turns.iter().map(|turn| turn.node.id).collect();
+    let headings = turns.iter().filter(|turn| turn.node.is_match(&layout.heading));
+    inside.extend(headings.flat_map(|heading| after_heading(heading.node, layout)).map(|node| node.id));
+    let is_known =
+        |node: &NodeRef<'_>| inside.contains(&node.id) || node.is_match(&CHROME) || node.is_match(&layout.source);
+    let pieces = html::outermost(root, |node| is_known(node) || layout.markup.is_piece(*node));
+    let is_loose = |node: &NodeRef<'_>| {
+        node.is_text() && !inside.contains(&node.id) && html::has_words(*node) && node.text().trim() != draft.head.title
+    };
+    let count = pieces.filter(is_loose).count();
+    draft.notices.add(NoticeKind::PassedOver, count);
 }
 
 fn is_hollow(turn: NodeRef<'_>, markup: &Markup) -> bool {

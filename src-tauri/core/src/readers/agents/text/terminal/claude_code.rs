@@ -55,7 +55,11 @@ fn write(blocks: &[Block], draft: &mut Draft) {
             }
             '!' => write_call("shell", own, result.as_deref(), draft),
             '✻' | '✢' | '✳' | '✶' | '✽' | '※' => draft.note(NoticeKind::ServiceMessages),
-            '╭' if !BANNER.is_match(&format!("╭{own}")) => write_box(&block.inside_box(), draft),
+            '╭' if !BANNER.is_match(&format!("╭{own}")) => {
+                write_box(&block.inside_box(), draft);
+                let below = block.body.rsplit_once('╯').map_or("", |(_, below)| below);
+                count_furniture(below, draft);
+            }
             // A rule inside a message. Below the last one is the status bar.
             '─' if at + 1 < blocks.len() => draft.text(block.below_first_line()),
             _ => count_furniture(&block.body, draft),
@@ -73,7 +77,9 @@ fn write_box(inside: &str, draft: &mut Draft) {
 
 fn write_bullet(own: &str, result: Option<&str>, draft: &mut Draft) {
     match result {
-        Some(answers) if own.starts_with("User answered Claude's questions") => write_answers(answers, draft),
+        Some(answers) if own.starts_with("User answered Claude's questions") && own.trim_end().lines().count() == 1 => {
+            write_answers(answers, draft)
+        }
         _ if is_call(own, result) => {
             let call = if CALL.is_match(own) { own.trim_end().strip_suffix(')') } else { None };
             let (name, input) = call.and_then(|call| call.split_once('(')).unwrap_or(("", own));

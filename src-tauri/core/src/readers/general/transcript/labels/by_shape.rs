@@ -7,6 +7,7 @@ use super::marks::{self, Mark, Turns};
 use super::names::Proof;
 use super::speaker_line::{Frame, Style};
 use super::{documents, header};
+use crate::NoticeKind;
 use crate::readers::general::transcript::quotes;
 use crate::readers::kit::roles::{self, Sense};
 use crate::{Role, markdown};
@@ -60,27 +61,56 @@ struct Pair<'s, 'm, 'a> {
     exchanges: usize,
 }
 
+/// Why two shapes that could be labels are none.
+#[derive(Clone, Copy)]
+enum Doubt {
+    OutOfTurn,
+    /// Settings, a form, a template or a list of figures.
+    Fields,
+    /// A FAQ or a quiz.
+    Questions,
+    Example,
+}
+
 pub(super) fn find<'m, 'a>(text: &str, marks: &'m [Mark<'a>]) -> Option<Turns<'m, 'a>> {
-    let shapes = shapes(marks);
-    let commonest = |role| shapes.iter().filter(move |shape| shape.first().role() == role).take(MOST_SHAPES);
-    let mut candidates = Vec::new();
-    for user in commonest(Some(Role::User)) {
-        candidates.extend(commonest(Some(Role::Assistant)).map(|assistant| [user, assistant]));
-        candidates.extend(unknown_partner(user, &shapes).map(|assistant| [user, assistant]));
-    }
-    for assistant in commonest(Some(Role::Assistant)) {
-        candidates.extend(unknown_partner(assistant, &shapes).map(|user| [user, assistant]));
-    }
-    let top = header::length(text);
-    let strong: Vec<_> =
-        marks.iter().filter(|mark| mark.meaning.is_some_and(|(_, proof)| proof == Proof::Strong)).collect();
-    let pairs = candidates.into_iter().map(|shapes| Pair::new(shapes, &strong, text));
-    let pairs: Vec<_> = pairs.filter(|pair| pair.is_chat(text, top)).collect();
+    let (shapes, top) = (shapes(marks), header::length(text));
+    let mut pairs = pairs(text, marks, &shapes);
+    pairs.retain(|pair| pair.doubt(text, top).is_none());
     let Some(best) = pairs.iter().max_by_key(|pair| (pair.score(), Reverse(pair.starts()))) else {
         return quoted_prompts(text, top, &shapes).or_else(|| one_sided(text, top, &shapes));
     };
     let outer = pairs.iter().filter(|pair| pair.holds(best, top)).min_by_key(|pair| pair.starts());
     Some(outer.unwrap_or(best).turns.clone())
+}
+
+/// For a text that is not split: why its likeliest labels were refused, and the first of them.
+pub(super) fn refusal<'a>(text: &str, marks: &[Mark<'a>]) -> Option<(NoticeKind, &'a str)> {
+    let shapes = shapes(marks);
+    let pairs = pairs(text, marks, &shapes).into_iter().filter(|pair| pair.exchanges > 0 && pair.has_one_markup());
+    let best = pairs.max_by_key(|pair| (pair.score(), Reverse(pair.starts())))?;
+    let kind = match best.doubt(text, header::length(text))? {
+        Doubt::OutOfTurn => NoticeKind::LabelsOutOfTurn,
+        Doubt::Fields => NoticeKind::LabelsOfFields,
+        Doubt::Questions => NoticeKind::LabelsOfQuestions,
+        Doubt::Example => NoticeKind::LabelsOfExample,
+    };
+    Some((kind, best.turns[0].1.label.written))
+}
+
+/// Each way to take one shape for the user's and another for the assistant's.
+fn pairs<'s, 'm, 'a>(text: &str, marks: &'m [Mark<'a>], shapes: &'s [Shape<'m, 'a>]) -> Vec<Pair<'s, 'm, 'a>> {
+    let commonest = |role| shapes.iter().filter(move |shape| shape.first().role() == role).take(MOST_SHAPES);
+    let mut candidates = Vec::new();
+    for user in commonest(Some(Role::User)) {
+        candidates.extend(commonest(Some(Role::Assistant)).map(|assistant| [user, assistant]));
+        candidates.extend(unknown_partner(user, shapes).map(|assistant| [user, assistant]));
+    }
+    for assistant in commonest(Some(Role::Assistant)) {
+        candidates.extend(unknown_partner(assistant, shapes).map(|user| [user, assistant]));
+    }
+    let strong: Vec<_> =
+        marks.iter().filter(|mark| mark.meaning.is_some_and(|(_, proof)| proof == Proof::Strong)).collect();
+    candidates.into_iter().map(|shapes| Pair::new(shapes, &strong, text)).collect()
 }
 
 /// The commonest first.
@@ -172,47 +202,54 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
     }
 
     /// The less the names prove, the more the text must.
-    fn is_chat(&self, text: &str, top: usize) -> bool {
+    fn doubt(&self, text: &str, top: usize) -> Option<Doubt> {
         if !marks::has_both_roles(&self.turns) {
-            return false;
+            return Some(Doubt::OutOfTurn);
         }
         let (opener, first) = self.turns[0];
         let is_at_top = first.start <= top;
         let is_in_code = !is_at_top && self.shapes.iter().all(|shape| shape.style().is_indented);
         let recurs = self.recurs(is_at_top) && !is_in_code;
-        let is_plausible = match self.proofs() {
-            _ if !self.has_usual_markup() && !recurs && !markdown::is_blank(&text[..first.start]) => false,
+        let unless = |holds: bool, doubt| (!holds).then_some(doubt);
+        let out_of_turn = unless(recurs, Doubt::OutOfTurn);
+        let questions = || unless(documents::may_be_chat(text, first), Doubt::Questions);
+        let records = || documents::are_records(&self.turns).then_some(Doubt::Fields);
+        let of_names = match self.proofs() {
+            _ if !self.has_usual_markup() && !recurs && !markdown::is_blank(&text[..first.start]) => {
+                Some(Doubt::Example)
+            }
             // `User:` and `Assistant:`
-            (Some(Proof::Strong), _) => true,
+            (Some(Proof::Strong), _) => None,
             // `Me:` and `ChatGPT:`
             (Some(Proof::Weak), Some(Proof::Strong)) => {
-                recurs || (self.exchanges > 0 && documents::is_near_top(text, top, first))
+                unless(recurs || (self.exchanges > 0 && documents::is_near_top(text, top, first)), Doubt::OutOfTurn)
             }
+            // `- Guessing: 25%` and `- GPT-4: 81%`
+            (None, _) if first.label.style.frame == Frame::ListItem && !is_at_top => Some(Doubt::Fields),
             // `User:` and `Marvin:`
-            (_, Some(Proof::Strong)) => recurs && !documents::are_records(&self.turns),
+            (_, Some(Proof::Strong)) => out_of_turn.or_else(records),
             // `Q:` and `A:`, but not once `Ты — консультант`, with which instructions to a model open
             (Some(Proof::Weak), _) => {
-                opener == Role::User && (recurs || !first.label.has_dash) && documents::may_be_chat(text, first)
+                unless(opener == Role::User && (recurs || !first.label.has_dash), Doubt::OutOfTurn).or_else(questions)
             }
             // `My question:` and `Marvin's answer:`
-            (Some(Proof::Hint), _) => recurs && documents::may_be_chat(text, first),
+            (Some(Proof::Hint), _) => out_of_turn.or_else(questions),
             // `Command:` and `Response:`, but not `Brand:` and `Model:`
             (None, Some(Proof::Weak)) => {
                 let names_reply =
                     roles::meaning(&self.shapes[1].first().label.key).is_some_and(|(_, sense)| sense == Sense::Side);
-                names_reply
-                    && recurs
-                    && is_at_top
-                    && documents::may_be_chat(text, first)
-                    && !documents::are_records(&self.turns)
+                unless(names_reply && is_at_top, Doubt::Fields).or(out_of_turn).or_else(questions).or_else(records)
             }
-            (None, _) => false,
+            (None, _) => Some(Doubt::Fields),
         };
-        let is_settings = || documents::is_settings(text) || documents::is_settings(&text[first.start..]);
-        is_plausible
-            && !is_settings()
-            && !documents::is_template(&self.turns)
-            && !documents::is_illustration(text, top, &self.turns)
+        let are_fields = || {
+            documents::is_settings(text)
+                || documents::is_settings(&text[first.start..])
+                || documents::is_template(&self.turns)
+        };
+        of_names
+            .or_else(|| are_fields().then_some(Doubt::Fields))
+            .or_else(|| documents::is_illustration(text, top, &self.turns).then_some(Doubt::Example))
     }
 
     /// Whether `inner` is a dialogue that one of this pair's messages shows.

@@ -103,12 +103,17 @@ pub(super) fn is_illustration(text: &str, top: usize, turns: &Turns<'_, '_>) -> 
         return is_far_down && (is_single_exchange || above.lines().any(|line| line.starts_with("## ")));
     }
     let dialogue_bytes = last.start - first.start;
-    let is_introduced = lines::filled(above).rev().take(2).any(|line| INTRODUCES_A_SAMPLE.is_match(line));
+
     let is_outweighed = is_far_down && (is_single_exchange || above.len() > dialogue_bytes);
-    is_introduced
+    introduces_sample(above)
         || is_outweighed
         || fills_one_section(text, first, last)
         || (is_single_exchange && is_one_of_sections(above, first))
+}
+
+/// Whether a text ends by announcing an example.
+pub(crate) fn introduces_sample(above: &str) -> bool {
+    lines::filled(above).rev().take(2).any(|line| INTRODUCES_A_SAMPLE.is_match(line))
 }
 
 /// Whether the dialogue is a lesser section of a longer document, as `## Try it` is between `## Install` and `## Licence`.

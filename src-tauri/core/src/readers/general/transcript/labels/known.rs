@@ -116,11 +116,14 @@ fn shared_style(dialect: &Dialect, mark: &Mark<'_>) -> Option<Style> {
 /// Adds the prompts to the replies. Their label is the one word that opens the text, as in `wren: Is it right?`.
 fn with_account<'m, 'a>(mut turns: Turns<'m, 'a>, marks: &'m [Mark<'a>], top: usize) -> Option<Turns<'m, 'a>> {
     let style = turns.first()?.1.label.style;
-    let opener = marks.iter().find(|mark| mark.start == top && mark.label.style == style)?;
-    if opener.label.written.contains(' ') {
+    // A writer may have turned the prompts into quotes.
+    let styles = [style, Style { frame: Frame::Quote, ..style }];
+    let opener = marks.iter().find(|mark| mark.start == top && styles.contains(&mark.label.style))?;
+    if opener.label.written.contains(' ') || turns[0].1.start == opener.start {
         return None;
     }
-    let is_prompt = |mark: &&Mark<'_>| mark.label.style == style && mark.label.written == opener.label.written;
+    let is_prompt =
+        |mark: &&Mark<'_>| mark.label.style == opener.label.style && mark.label.written == opener.label.written;
     turns.extend(marks.iter().filter(is_prompt).map(|mark| (Role::User, mark)));
     turns.sort_by_key(|(_, mark)| mark.start);
     Some(turns)

@@ -53,7 +53,10 @@ impl<'a> Mark<'a> {
 
 pub(super) fn find(text: &str) -> Vec<Mark<'_>> {
     let lines = fences::transcript_lines(text, is_label);
-    let outside = lines.iter().enumerate().filter(|(_, line)| !line.fenced);
+    let steps = lines::tool_steps(text).closed;
+    let is_in_step =
+        |at: usize| steps.get(steps.partition_point(|step| step.end <= at)).is_some_and(|step| step.start < at);
+    let outside = lines.iter().enumerate().filter(|(_, line)| !line.fenced && !is_in_step(line.start));
     outside.filter_map(|(at, line)| mark(line, lines.get(at + 1))).collect()
 }
 

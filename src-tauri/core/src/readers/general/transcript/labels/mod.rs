@@ -15,11 +15,13 @@ mod speaker_line;
 
 use std::borrow::Cow;
 
+pub(super) use self::documents::introduces_sample;
 use self::marks::Turns;
 pub(super) use self::marks::{Mark, has_label, is_label};
 use self::speaker_line::Frame;
 pub(super) use self::speaker_line::Style;
 use super::header;
+use crate::Notices;
 use crate::readers::kit::roles::Voice;
 use crate::readers::sites::text::{DIALECTS, Dialect, Kind};
 use crate::readers::sites::{self, exporters};
@@ -39,6 +41,12 @@ pub(super) struct Choice<'a> {
 impl<'a> Choice<'a> {
     pub fn first(&self) -> &Mark<'a> {
         &self.turns[0].1
+    }
+
+    /// The names in the user's first label and in the assistant's.
+    pub fn names(&self) -> Vec<&str> {
+        let first = |role| self.turns.iter().find(|(own, _)| *own == role).map(|(_, mark)| &*mark.label.key);
+        [Role::User, Role::Assistant].into_iter().filter_map(first).collect()
     }
 
     pub fn is(&self, kind: Kind) -> bool {
@@ -99,6 +107,13 @@ pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
     let mut turns = turns.into_iter().map(|(role, mark)| (role, mark.clone())).collect();
     hidden::add_labels_in_code(&mut turns, text);
     Some(Choice { dialect, turns, others, replies_follow_quotes })
+}
+
+/// Tells why a text that was not split has no turns, if some of its lines look like labels.
+pub(super) fn explain_refusal(text: &str, notices: &mut Notices) {
+    if let Some((reason, label)) = by_shape::refusal(text, &marks::find(text)) {
+        notices.add_named(reason, label.trim_matches(['*', '_', ' ']));
+    }
 }
 
 /// A dialect gives way where it finds only one role, or where it stands inside a message, as a pasted export does.

@@ -26,7 +26,8 @@ static TIME: Selector = selector!("time[datetime]");
 /// An element that is named like furniture and holds more characters than this is kept.
 const LONGEST_CAPTION: usize = 80;
 
-pub(super) fn write(turn: &ShapedMessage<'_>, draft: &mut Draft) {
+/// A reply that `follows_prompt` continues no other, even if that prompt has no words.
+pub(super) fn write(turn: &ShapedMessage<'_>, follows_prompt: bool, draft: &mut Draft) {
     let Some(role) = turn.voice.role() else {
         return draft.note(if turn.voice == Voice::System {
             NoticeKind::SystemMessages
@@ -35,7 +36,12 @@ pub(super) fn write(turn: &ShapedMessage<'_>, draft: &mut Draft) {
         });
     };
     let time = turn.nodes.iter().find_map(|node| html::find(*node, &TIME)?.attr("datetime"));
-    draft.turn(role, Stamp::new(time.and_then(|time| Time::parse(&time).0), None));
+    let stamp = Stamp::new(time.and_then(|time| Time::parse(&time).0), None);
+    if follows_prompt {
+        draft.separate_turn(role, stamp)
+    } else {
+        draft.turn(role, stamp)
+    }
 
     // The nodes of a turn may be siblings, of which any may be furniture.
     let Some(first) = turn.nodes.first() else { return };

@@ -49,7 +49,9 @@ pub(super) fn read(page: &Page, trusts_labels: bool) -> Option<Draft> {
     let mut draft = Draft::new(head::of(page, "", &Layout::PLAIN));
     draft.note(NoticeKind::ReadByShape);
     draft.notices.add(NoticeKind::PassedOver, beside.len());
-    turns.iter().for_each(|turn| message::write(turn, &mut draft));
+    for (at, turn) in turns.iter().enumerate() {
+        message::write(turn, at > 0 && turns[at - 1].voice == Voice::User, &mut draft);
+    }
     Some(draft)
 }
 
