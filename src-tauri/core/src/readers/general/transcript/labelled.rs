@@ -10,10 +10,10 @@ use super::layout;
 use super::{copied, footnotes, header, quotes, scaffolding, top};
 use crate::markdown::{self, fences};
 use crate::pattern::pattern;
-use crate::readers::kit::lines;
+
 use crate::readers::kit::markup::Markup;
 use crate::readers::kit::roles::Voice;
-use crate::readers::kit::{Context, Draft, Head, Stamp, Time, saved_pictures};
+use crate::readers::kit::{Context, Draft, Head, Stamp, Time, lines, saved_pictures, wrappers};
 use crate::readers::sites::exporters;
 use crate::readers::sites::text::{self, Kind};
 use crate::{Error, ErrorKind, NoticeKind, Role};
@@ -184,6 +184,12 @@ impl<'t> Writer<'t> {
     }
 
     fn write_words(&self, body: &str, role: Role, is_last: bool, draft: &mut Draft) {
+        // A program's own rules may keep more of what it injected, such as a command's output.
+        let body = if role == Role::User && self.choice.dialect.is_none() {
+            wrappers::strip(body, &mut draft.notices)
+        } else {
+            body
+        };
         let is_rendered = self.is_copied || self.choice.is_page();
         let body = if is_rendered { copied::restore(body, draft).into() } else { layout::without_empty_fences(body) };
         if is_last {

@@ -107,6 +107,7 @@ fn pairs<'s, 'm, 'a>(text: &str, marks: &'m [Mark<'a>], shapes: &'s [Shape<'m, '
     }
     for assistant in commonest(Some(Role::Assistant)) {
         candidates.extend(unknown_partner(assistant, shapes).map(|user| [user, assistant]));
+        candidates.extend(steady_partner(assistant, shapes).map(|user| [user, assistant]));
     }
     let strong: Vec<_> =
         marks.iter().filter(|mark| mark.meaning.is_some_and(|(_, proof)| proof == Proof::Strong)).collect();
@@ -138,6 +139,22 @@ fn unknown_partner<'s, 'm, 'a>(known: &Shape<'_, '_>, shapes: &'s [Shape<'m, 'a>
     let partner = unknown.next()?;
     let has_rival = unknown.next().is_some_and(|third| third.marks.len() * 3 >= partner.marks.len() * 2);
     (!has_rival).then_some(partner)
+}
+
+/// The name in any markup that stands before text as often as a clear assistant's label does, as `# wren: Why?` does
+/// opposite `**Copilot:**`.
+fn steady_partner<'s, 'm, 'a>(assistant: &Shape<'_, '_>, shapes: &'s [Shape<'m, 'a>]) -> Option<&'s Shape<'m, 'a>> {
+    const LEAST_REPLIES: usize = 4;
+    let replies = assistant.marks.len();
+    if replies < LEAST_REPLIES || assistant.proof() != Some(Proof::Strong) {
+        return None;
+    }
+    shapes.iter().find(|shape| {
+        shape.proof().is_none()
+            && shape.marks.len().abs_diff(replies) <= 1 + replies / 10
+            && shape.first().start < assistant.first().start
+            && shape.marks.iter().all(|mark| !mark.label.rest.is_empty())
+    })
 }
 
 impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
@@ -226,6 +243,10 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
             }
             // `- Guessing: 25%` and `- GPT-4: 81%`
             (None, _) if first.label.style.frame == Frame::ListItem && !is_at_top => Some(Doubt::Fields),
+            // A name that opens few of the replies is a heading in them.
+            (None, _) if self.shapes[0].proof().is_none() && self.exchanges * 4 < self.shapes[1].marks.len() => {
+                Some(Doubt::OutOfTurn)
+            }
             // `User:` and `Marvin:`
             (_, Some(Proof::Strong)) => out_of_turn.or_else(records),
             // `Q:` and `A:`, but not once `Ты — консультант`, with which instructions to a model open
