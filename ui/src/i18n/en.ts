@@ -261,6 +261,7 @@ export const en = {
   "notice.labelsOfQuestions": "Lines such as “{name}” start no turn, since the text looks like a FAQ or a quiz.",
   "notice.labelsOfExample": "Lines such as “{name}” start no turn, since they look like an example inside a document.",
   "notice.guessedLabels": "These labels take turns, and were taken for the user and the assistant: {name}",
+  "notice.unusedLabel": "No line begins with the label “{name}”.",
   "notice.noLabels": "No speaker labels were found, so the text is one assistant message.",
   "notice.unclearSpeaker":
     "In {n} place the input does not show who spoke or where a turn starts. Check the roles.|In {n} places the input does not show who spoke or where a turn starts. Check the roles.",

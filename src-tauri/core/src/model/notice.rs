@@ -121,6 +121,8 @@ pub enum NoticeKind {
     LabelsOfExample,
     /// The labels at which a text in no known format was cut, the user's first.
     GuessedLabels,
+    /// A label that was given, with which no line begins.
+    UnusedLabel,
 }
 
 impl NoticeKind {
@@ -137,7 +139,7 @@ impl NoticeKind {
             | ShortenedAnswers | PromptsOnly | SlimExport | UnknownPrefix | UnclearDates | WrappedJson
             | BrokenCharacters | MissingImages | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape
             | UnchangedFiles | EditedFiles | FormulasAsTex | MissingGlyphs | UndrawnImages | LabelsOutOfTurn
-            | LabelsOfFields | LabelsOfQuestions | LabelsOfExample | GuessedLabels => false,
+            | LabelsOfFields | LabelsOfQuestions | LabelsOfExample | GuessedLabels | UnusedLabel => false,
         }
     }
 }
@@ -269,6 +271,7 @@ fn wording(kind: NoticeKind) -> &'static str {
         LabelsOfQuestions => "lines such as \"{name}\" start no turn, since the text looks like a FAQ or a quiz",
         LabelsOfExample => "lines such as \"{name}\" start no turn, since they look like an example inside a document",
         GuessedLabels => "these labels take turns, and were taken for the user and the assistant: {name}",
+        UnusedLabel => "no line begins with the label \"{name}\"",
         UnclearSpeaker => "in {n} place{|s} the input does not show who spoke or where a turn starts; check the roles",
         MissingTurns => "turns are missing: a page holds only the part of a long chat that was on screen",
         MissingEarlierLog => {

@@ -59,8 +59,10 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
     if choice.dialect.is_some() {
         scaffolding::drop_rules(&mut bodies);
     } else {
-        draft.note(NoticeKind::ReadByShape);
-        draft.notices.add_named(NoticeKind::GuessedLabels, &choice.names().join(", "));
+        if !choice.is_given {
+            draft.note(NoticeKind::ReadByShape);
+            draft.notices.add_named(NoticeKind::GuessedLabels, &choice.names().join(", "));
+        }
         scaffolding::drop_all(&mut above, &mut bodies, choice.first().label.style, draft);
     }
 

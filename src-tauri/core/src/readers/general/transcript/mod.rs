@@ -24,10 +24,11 @@ use std::borrow::Cow;
 
 use regex::Regex;
 
-use crate::Error;
-use crate::readers::kit::{Context, ReadText, lines};
+pub use self::labels::given::Labels;
+use crate::readers::kit::{Context, Head, ReadText, lines};
 use crate::readers::sites::holds_page;
 use crate::readers::{Family, Form, Rank, Reader};
+use crate::{Error, Notices};
 
 pub(crate) const READER: Reader = Reader {
     id: "transcript",
@@ -49,6 +50,24 @@ fn claims(text: &str) -> bool {
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let text = prepared(text);
     own_layout(&text).unwrap_or(labelled::read)(&text, context)
+}
+
+/// Reads a text at the labels that a person named, if any line begins with one. `notices` gets those that begin none.
+pub(crate) fn read_at_labels(
+    text: &str,
+    labels: &Labels,
+    context: &mut Context<'_>,
+    notices: &mut Notices,
+) -> Option<&'static Reader> {
+    if labels.is_empty() || holds_page(text) {
+        return None;
+    }
+    let text = prepared(text);
+    let choice = labels::given::choose(&text, labels, notices)?;
+    let mut draft = context.draft(Head::default());
+    labelled::write(&text, &choice, &mut draft);
+    context.emit(draft);
+    Reader::by_id(READER.id)
 }
 
 /// The text without colour codes and with ordinary rules. In Clipper's layout, both are a message's own.

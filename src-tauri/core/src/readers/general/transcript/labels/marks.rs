@@ -52,12 +52,19 @@ impl<'a> Mark<'a> {
 }
 
 pub(super) fn find(text: &str) -> Vec<Mark<'_>> {
-    let lines = fences::transcript_lines(text, is_label);
+    let lines = all_lines(text, is_label);
+    let outside = lines.iter().enumerate().filter(|(_, line)| !line.fenced);
+    outside.filter_map(|(at, line)| mark(line, lines.get(at + 1))).collect()
+}
+
+/// The lines of a transcript. Those in a tool's step count as fenced.
+pub(super) fn all_lines(text: &str, is_label: impl Fn(&str) -> bool) -> Vec<Line<'_>> {
+    let mut lines = fences::transcript_lines(text, is_label);
     let steps = lines::tool_steps(text).closed;
     let is_in_step =
         |at: usize| steps.get(steps.partition_point(|step| step.end <= at)).is_some_and(|step| step.start < at);
-    let outside = lines.iter().enumerate().filter(|(_, line)| !line.fenced && !is_in_step(line.start));
-    outside.filter_map(|(at, line)| mark(line, lines.get(at + 1))).collect()
+    lines.iter_mut().for_each(|line| line.fenced |= is_in_step(line.start));
+    lines
 }
 
 fn mark<'a>(line: &Line<'a>, next: Option<&Line<'_>>) -> Option<Mark<'a>> {

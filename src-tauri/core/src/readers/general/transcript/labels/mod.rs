@@ -2,10 +2,12 @@
 //!
 //! [`marks`] finds the lines that could be one, by their [shape](speaker_line) and their [name](names). [`known`]
 //! offers the reading of a site or an exporter, and [`by_shape`] one that it learns from the text, unless that is one
-//! of the other [`documents`]. A few labels are [`hidden`] in a line or in code.
+//! of the other [`documents`]. A few labels are [`hidden`] in a line or in code. Labels that are [`given`] need no
+//! guessing.
 
 mod by_shape;
 mod documents;
+pub(super) mod given;
 mod hidden;
 mod known;
 mod marks;
@@ -30,6 +32,8 @@ use crate::{Role, markdown};
 pub(super) struct Choice<'a> {
     /// `None` for a text that is read by its shape alone.
     pub dialect: Option<&'static Dialect>,
+    /// Whether a person named the labels.
+    pub is_given: bool,
     /// In order, and never empty.
     pub turns: Vec<(Role, Mark<'a>)>,
     /// Lines that look the same and name a system or a tool.
@@ -106,7 +110,7 @@ pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
     let replies_follow_quotes = dialect.is_none() && by_shape::replies_follow_quotes(text, &turns);
     let mut turns = turns.into_iter().map(|(role, mark)| (role, mark.clone())).collect();
     hidden::add_labels_in_code(&mut turns, text);
-    Some(Choice { dialect, turns, others, replies_follow_quotes })
+    Some(Choice { dialect, is_given: false, turns, others, replies_follow_quotes })
 }
 
 /// Tells why a text that was not split has no turns, if some of its lines look like labels.
