@@ -30,6 +30,12 @@ const INJECTED: [(NoticeKind, &str); 4] = [
     ),
 ];
 
+/// Opens the text of a skill, which Claude Code sends as a prompt. Only its own logs flag that.
+const SKILL: &str = "Base directory for this skill: ";
+
+/// What Claude Code writes as a prompt when the person presses Escape.
+const INTERRUPTIONS: [&str; 2] = ["[Request interrupted by user]", "[Request interrupted by user for tool use]"];
+
 /// `text` without the injected tags that open it, or that end it on lines of their own. A tag in mid-text was typed.
 pub(crate) fn strip<'a>(text: &'a str, notices: &mut Notices) -> &'a str {
     strip_also(text, &[], notices)
@@ -37,6 +43,10 @@ pub(crate) fn strip<'a>(text: &'a str, notices: &mut Notices) -> &'a str {
 
 /// [`strip`] for a program that also puts context in tags such as `<file>`, which elsewhere a person might type.
 pub(crate) fn strip_also<'a>(mut text: &'a str, own_tags: &[&str], notices: &mut Notices) -> &'a str {
+    if text.trim_start().starts_with(SKILL) {
+        notices.add(NoticeKind::HiddenContext, 1);
+        return "";
+    }
     let kind_of = |tag: &str| {
         let shared = INJECTED.iter().find(|(_, tags)| tags.split_whitespace().any(|known| known == tag));
         if own_tags.contains(&tag) { Some(NoticeKind::HiddenContext) } else { shared.map(|(kind, _)| *kind) }
@@ -47,7 +57,11 @@ pub(crate) fn strip_also<'a>(mut text: &'a str, own_tags: &[&str], notices: &mut
         {
             notices.add(kind, 1);
             text = rest;
-        }
+                }
+    }
+    if INTERRUPTIONS.contains(&text.trim()) {
+        notices.add(NoticeKind::ServiceMessages, 1);
+        return "";
     }
     text
 }

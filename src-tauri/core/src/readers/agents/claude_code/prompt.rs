@@ -17,9 +17,6 @@ const MODES: [(&str, char); 2] = [("bash-input", '!'), ("user-memory-input", '#'
 /// How the tags start that hold the output of a command of the person's, and the tool's name for that output.
 const OUTPUTS: [(&str, &str); 2] = [("bash", SHELL), ("local-command", "command")];
 
-const STATUS_LINES: [&str; 3] =
-    ["[Request interrupted by user]", "[Request interrupted by user for tool use]", "Tool loaded."];
-
 /// What stands before and after a prompt that was typed during a reply.
 const INTERJECTION: (&str, &str) =
     ("The user sent a new message while you were working:\n", "\n\nThis is how Claude Code surfaces");
@@ -53,7 +50,7 @@ fn command_output(text: &str) -> Option<(&'static str, String)> {
 
 fn typed<'a>(text: &'a str, notices: &mut Notices) -> Cow<'a, str> {
     let text = wrappers::strip(text, notices);
-    if STATUS_LINES.contains(&text.trim()) {
+    if text.trim() == "Tool loaded." {
         notices.add(NoticeKind::ServiceMessages, 1);
         return "".into();
     }

@@ -18,14 +18,23 @@ pub(crate) const READER: Reader = Reader {
     id: "pi",
     name: "pi agent",
     family: Family::Agent,
-    forms: &[Form::Log { rank: Rank::Exact, claims, read }],
+    forms: &[
+        Form::Log { rank: Rank::Exact, claims: is_header, read },
+        Form::Log { rank: Rank::Likely, claims: is_entry, read },
+    ],
 };
 
 /// A skill's text, and a file that was named with `@`, stand before what was typed.
 const OWN_TAGS: &[&str] = &["skill", "file"];
 
-fn claims(line: &Value) -> bool {
+fn is_header(line: &Value) -> bool {
     line["type"] == "session" && ["id", "cwd", "timestamp"].iter().all(|key| line[key].is_string())
+}
+
+/// An excerpt of a log has no header.
+fn is_entry(line: &Value) -> bool {
+    let has_times = line["timestamp"].is_string() && line["message"]["timestamp"].is_number();
+    line["type"] == "message" && line["parentId"].is_string() && line["message"]["role"].is_string() && has_times
 }
 
 #[derive(Default, Deserialize)]

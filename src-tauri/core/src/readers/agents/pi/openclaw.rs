@@ -52,7 +52,7 @@ static REPLY_TAG: LazyLock<Regex> = pattern!(r"\A\s*\[\[\s*reply_to[^\]\n]*\]\]\
 static FINAL_TAG: LazyLock<Regex> = pattern!(r"(?s)\A\s*<final>(.*)</final>\s*\z");
 
 fn claims(header: &Value) -> bool {
-    super::claims(header) && header["cwd"].as_str().is_some_and(is_own_folder)
+    super::is_header(header) && header["cwd"].as_str().is_some_and(is_own_folder)
 }
 
 pub(super) fn is_own_folder(path: &str) -> bool {

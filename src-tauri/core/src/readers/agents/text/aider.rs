@@ -43,17 +43,17 @@ enum Author {
 }
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    // An editor may have trimmed the two spaces.
-    let has_spaces = text.lines().any(is_aiders_own);
+    
     let mut runs = SIGNATURE.split(text);
     let mut above = runs.next();
     for run in runs {
         let mut draft = context.draft(Head { site: "aider".to_owned(), ..Head::default() });
         top::set_aside(above.take().unwrap_or(""), &mut draft);
-        if !has_spaces && run.contains("\n#### ") {
+        // An editor may have trimmed the two spaces, up to where the file ended then.
+        if run.lines().find(|line| line.starts_with("#### ")).is_some_and(|first| !is_aiders_own(first)) {
             draft.note(NoticeKind::UnclearSpeaker);
         }
-        read_run(run, has_spaces, &mut draft);
+        read_run(run, &mut draft);
         context.emit(draft);
     }
     Ok(())
@@ -80,9 +80,9 @@ struct Run<'a> {
     edit_count: usize,
 }
 
-fn read_run(text: &str, has_spaces: bool, draft: &mut Draft) {
+fn read_run(text: &str, draft: &mut Draft) {
     let lines = fences::transcript_lines(text, is_aiders_own);
-    let authored: Vec<_> = authors(&lines, has_spaces).into_iter().zip(&lines).collect();
+    let authored: Vec<_> = authors(&lines).into_iter().zip(&lines).collect();
     let mut run = Run::default();
     for lines in authored.chunk_by(|a, b| a.0 == b.0) {
         let (author, first) = lines[0];
@@ -96,12 +96,14 @@ fn read_run(text: &str, has_spaces: bool, draft: &mut Draft) {
     }
 }
 
-fn authors(lines: &[Line<'_>], has_spaces: bool) -> Vec<Author> {
+fn authors(lines: &[Line<'_>]) -> Vec<Author> {
     let mut authors = Vec::with_capacity(lines.len());
     // Where the next line is that ends in two spaces or reports usage.
     let mut next_end = 0;
     // An answer that was cut off can leave a fence open, which must not take in what follows it.
     let mut is_in_answer = false;
+ // Whether a prompt has ended in its two spaces. From there on, a line without them is a heading.
+let mut has_spaces = false;
     while let Some(line) = lines.get(authors.len()) {
         let (at, text) = (authors.len(), line.text);
         if next_end <= at {
@@ -126,6 +128,7 @@ fn authors(lines: &[Line<'_>], has_spaces: bool) -> Vec<Author> {
             _ => (Author::Model, at),
         };
         authors.resize(last + 1, author);
+has_spaces |= author == Author::Person && text.ends_with("  ") && lines.get(at + 1).is_none_or(|next| !next.text.starts_with("#### "));
         is_in_answer = author == Author::Model && (is_in_answer || !line.is_blank());
     }
     authors

@@ -15,7 +15,7 @@ use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Extras, Label, Loose};
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::wrappers;
-use crate::readers::kit::{Draft, Stamp, Time, Usage};
+use crate::readers::kit::{Arguments, Draft, Stamp, Time, Usage};
 use crate::{Error, NoticeKind, Role};
 use serde_json::Value;
 
@@ -34,6 +34,8 @@ pub(super) struct Message<'a> {
     from: Label<'a>,
     #[serde(rename = "type")]
     type_name: Label<'a>,
+        /// Logs of events may give every step the assistant's role, and say here or in `type` what it is.
+    kind: Label<'a>,
     content: Content<'a>,
     value: Content<'a>,
     parts: Content<'a>,
@@ -59,7 +61,8 @@ pub(super) struct Message<'a> {
     tool_call_ids: Extras<Label<'a>>,
     #[serde(rename = "toolCallId")]
     tool_call_id_in_camel_case: Label<'a>,
-    name: Label<'a>,
+        name: Label<'a>,
+    tool: Label<'a>,
     audio: Option<IgnoredAny>,
     usage: Loose<Value>,
     model: Label<'a>,
@@ -150,7 +153,8 @@ impl<'a> Message<'a> {
         draft.notices.add(NoticeKind::PassedOver, self.passed_over);
         draft.or_unknown("message", self.json, |draft| match voice {
             Some(Voice::User) => self.write_turn(Role::User, stamp, false, draft, write_text),
-            Some(Voice::Assistant) => self.write_turn(Role::Assistant, stamp, stands_apart, draft, write_text),
+            Some(Voice::Assistant) if self.is_step() => self.write_step(stamp, draft),
+Some(Voice::Assistant) => self.write_turn(Role::Assistant, stamp, stands_apart, draft, write_text),
             Some(Voice::System) => draft.system_prompt(&self.content().plain()),
             Some(Voice::Tool) => self.write_tool_message(stamp, draft),
             None if self.speaker().is_empty() => self.write_item(stamp, draft),
@@ -193,6 +197,30 @@ impl<'a> Message<'a> {
         if role == Role::Assistant {
             let mut counts = self.usage.0.iter().chain(self.details().map(|details| &details.usage));
             draft.usage(counts.find(|counts| counts.is_object()).map(Usage::stated).unwrap_or_default());
+        }
+    }
+
+        fn step_name(&self) -> &str {
+        self.kind.get().unwrap_or(&self.type_name)
+    }
+
+    /// Whether its text is no part of the answer.
+    fn is_step(&self) -> bool {
+        let is_only_text = self.tool_calls.is_none() && self.content().is_plain();
+        match self.step_name() {
+            "tool_use" | "tool_call" => is_only_text && self.content().plain().starts_with('{'),
+            "tool_result" | "thinking" | "reasoning" => is_only_text,
+            _ => false,
+        }
+    }
+
+    fn write_step(&self, stamp: Stamp, draft: &mut Draft) {
+        let (text, name) = (self.content().plain(), self.tool.get().unwrap_or(&self.name));
+        draft.turn(Role::Assistant, stamp);
+        match self.step_name() {
+            "tool_use" | "tool_call" => draft.tool_call(&self.tool_call_id, name, || Arguments::text(&text)),
+            "tool_result" => draft.tool_result(&self.tool_call_id, name, || (*text).into()),
+            _ => draft.thinking(&text),
         }
     }
 

@@ -59,11 +59,13 @@ pub(super) struct Block<'a> {
     id: Label<'a>,
     #[serde(alias = "call_id", alias = "tool_call_id", alias = "toolCallId", alias = "toolUseID", alias = "toolUseId")]
     tool_use_id: Label<'a>,
+        tool_id: Label<'a>,
     #[serde(alias = "toolName", alias = "tool_name")]
     name: Label<'a>,
     input: Option<&'a RawValue>,
     args: Option<&'a RawValue>,
     arguments: Option<&'a RawValue>,
+        parameters: Option<&'a RawValue>,
     /// What a built-in tool of the Responses API was asked: a search's `action`, `queries` or `code`.
     action: Option<&'a RawValue>,
     queries: Option<&'a RawValue>,
@@ -214,7 +216,7 @@ impl<'a> Block<'a> {
             return write_calls(draft, call.get());
         }
         let block = self.function_call.as_deref().or(self.function_response.as_deref()).unwrap_or(self);
-        let id = block.tool_use_id.get().unwrap_or(&block.id);
+        let id = block.tool_use_id.get().or(block.id.get()).unwrap_or(&block.tool_id);
         let is_result =
             self.function_response.is_some() || ["result", "output"].iter().any(|end| self.type_name.ends_with(end));
         let results = [block.content, block.output, block.response, block.outputs, block.result, block.results];
@@ -223,7 +225,7 @@ impl<'a> Block<'a> {
         let result = results.into_iter().chain([run.and_then(|run| run.result), failure]).flatten().next();
         let is_error = block.is_error.is_set() || block.is_error_in_camel_case.is_set() || failure.is_some();
         if !is_result {
-            let inputs = [block.input, block.args, block.arguments, block.action, block.queries, block.code];
+            let inputs = [block.input, block.args, block.arguments, block.parameters, block.action, block.queries, block.code];
             let name = block.name.get().unwrap_or(&self.type_name);
             draft.tool_call(id, name, || Arguments::raw(inputs.into_iter().flatten().next()));
         }

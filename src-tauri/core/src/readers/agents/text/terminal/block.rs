@@ -3,6 +3,7 @@
 use regex::Regex;
 use serde_json::json;
 
+use crate::readers::kit::wrappers;
 use crate::readers::kit::{Arguments, Draft, Stamp};
 use crate::{NoticeKind, Role};
 
@@ -64,6 +65,7 @@ impl Block {
 
 pub(super) fn write_text(role: Role, text: &str, draft: &mut Draft) {
     draft.turn(role, Stamp::default());
+    let text = if role == Role::User { wrappers::strip(text, &mut draft.notices) } else { text };
     draft.text(text);
 }
 

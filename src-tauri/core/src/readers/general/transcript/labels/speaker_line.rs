@@ -1,5 +1,6 @@
 //! The shape of a line that may name a speaker. Whether it does is decided later.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -128,7 +129,8 @@ impl<'a> SpeakerLine<'a> {
         let emphasis = emphasis(opening);
         let is_plain = frame == Frame::None && emphasis == Emphasis::None;
         let (written, gap, rest) = split_label(named, emphasis, is_plain)?;
-        let name = ASIDE.replace_all(written, " ");
+        // AutoGen prints the kind of the message, and the speaker in brackets.
+        let name = written.strip_prefix("TextMessage (").map_or_else(|| ASIDE.replace_all(written, " "), Cow::from);
         let name = DASH.split(&name).next()?;
         let key = words::key(name);
         if is_sentence(name) || (key.is_empty() && !is_icon_alone) || key.split(' ').count() > MOST_WORDS {
