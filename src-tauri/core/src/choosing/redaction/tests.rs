@@ -1,0 +1,82 @@
+//! False keys are put together at run time, so that no scanner takes this file for a leak.
+
+use super::*;
+use crate::model::{Artifact, Edit, Node, Speaker, ToolCall, Tools};
+
+/// Letters and digits that look random.
+fn noise(length: usize) -> String {
+    "q7Lw2Vd9Rk4Tn8Zb3Hc6Mj1Xf5Ps0Yg".chars().cycle().take(length).collect()
+}
+
+fn everything() -> Redaction {
+    Redaction { secrets: true, emails: true, texts: Vec::from_iter(Phrase::new("Falcon")), ..Redaction::default() }
+}
+
+fn redacted(text: &str) -> String {
+    let mut text = text.to_owned();
+    everything().text(&mut text);
+    text
+}
+
+#[test]
+fn given_text_goes_in_any_case_but_not_from_a_picture() {
+    assert_eq!(
+        redacted("FALCON, zoë.a@mail.example.org ![](data:image/png;base64,AFalconB)"),
+        "[redacted], [redacted] ![](data:image/png;base64,AFalconB)"
+    );
+}
+
+#[test]
+fn a_tree_keeps_whole_arguments_and_edits_that_apply() {
+    let (id, key) = ("a".to_owned(), format!("ghp_{}", noise(36)));
+    let artifact = Artifact { id: id.clone(), text: format!("Falcon {}!", &key[..20]), ..Artifact::default() };
+    let edit = Edit { id, at: 27, old: "!".into(), new: format!("{} done", &key[20..]), ..Edit::default() };
+    let call =
+        ToolCall { input: Some(format!(r#"{{"command": "a\n{key}", "password": "hunter2"}}"#)), ..ToolCall::default() };
+    let parts = vec![Part::Artifact(artifact.into()), Part::Edit(edit.into()), Part::Tool(call.into())];
+    let mut tree = Tree { nodes: vec![Node { parts, ..Node::new(Speaker::Assistant, None) }], ..Tree::default() };
+    everything().apply(&mut tree);
+    let shown = tree.on_screen(Tools::Shown).messages.remove(0).content;
+    assert!(shown.contains("[redacted] [redacted] done") && shown.contains("```sh\na\n[redacted]\n```"), "{shown}");
+    assert!(!shown.contains("hunter2") && !shown.contains(&key[20..]), "{shown}");
+}
+
+#[test]
+fn keys_that_are_redacted_to_the_same_keep_their_values() {
+    let mut arguments = r#"{"ann@example.org": "owner", "bob@example.org": "guest"}"#.to_owned();
+    everything().arguments(&mut arguments);
+    assert_eq!(arguments, r#"{"[redacted]":"owner","[redacted] 2":"guest"}"#);
+}
+
+#[test]
+fn a_phrase_goes_as_it_is_seen() {
+    let cases = [
+        (
+            "Ann",
+            "Ann is planning, as ann_smith or getAnn2.",
+            "[redacted] is planning, as [redacted]_smith or get[redacted]2.",
+        ),
+        ("Jane Doe", "**Jane** Doe, Jane *Doe*, **Jane** **Doe**", "**[redacted]**, *[redacted]*, **[redacted]**"),
+        ("Jane Doe", "> Jane\n> Doe, JaneDoe, jane%20doe", "> [redacted], [redacted], [redacted]"),
+        ("Jane Doe", "[Jane](https://e.org/a) Doe", "[[redacted]]"),
+        ("my_plan", r"my\_plan", "[redacted]"),
+        ("José", "JOSE, Jo**sé**", "[redacted], **[redacted]**"),
+        (r"C:\Users\ann", r"C:\\Users\\ann\\notes c:/users/ann", r"[redacted]\\notes [redacted]"),
+        ("therapist", "the rapist", "the rapist"),
+        ("C++", "C and C++", "C and [redacted]"),
+        ("Acme Inc.", "Acme Inc. and Acme, Inc", "[redacted] and [redacted]"),
+        ("张伟", "我是张伟。", "我是[redacted]。"),
+        ("🙂", "a 🙂", "a [redacted]"),
+    ];
+    for (phrase, text, wanted) in cases {
+        let mut text = text.to_owned();
+        Redaction { texts: Vec::from_iter(Phrase::new(phrase)), ..Redaction::default() }.text(&mut text);
+        assert_eq!(text, wanted);
+    }
+}
+
+#[test]
+fn a_stored_phrase_lacks_its_words() {
+    let stored = serde_json::json!(Phrase::new("Initech")).to_string();
+    assert!(!stored.to_lowercase().contains("initech"), "{stored}");
+}
