@@ -13,6 +13,7 @@ pub fn run(arguments: &Add, report: &mut Report) -> Result<(), Failure> {
     let library = arguments.reading.library.open()?;
     let mut addition = Addition::of(arguments.reading.named_inputs());
     (addition.agents, addition.reader) = (arguments.agents, arguments.reading.from);
+    addition.labels = arguments.reading.labels();
     (addition.filter, addition.force) = (arguments.filtering.filter(), arguments.force);
     if addition.agents && addition.inputs.is_empty() && !arguments.watch && Library::agents_folders().is_empty() {
         return Err(Failure::System("no coding agent's folder was found; give one as an INPUT".into()));

@@ -173,6 +173,7 @@ impl Report {
                 NoticeKind::PrivateMessages => " (--with private keeps them)",
                 NoticeKind::Uploads => " (--with uploads keeps it)",
                 NoticeKind::SlimmerCopies => " (--force writes over them)",
+                NoticeKind::NoLabels => " (--user-label and --assistant-label name them)",
                 _ => "",
             };
             say(format_args!("{}: {notice}{hint}", if notice.left_out { "left out" } else { "note" }));

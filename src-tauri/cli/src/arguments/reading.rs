@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use chatsift_core::{Branches, Chats, Choice, ErrorKind, Input, Inputs, Library, Reader};
+use chatsift_core::{Branches, Chats, Choice, ErrorKind, Input, Inputs, Labels, Library, Reader};
 use clap::{Args, ValueHint};
 
 use super::values::one_of;
@@ -16,6 +16,12 @@ pub struct Reading {
     /// Read the input as this format; `chatsift formats` lists them
     #[arg(long, value_name = "FORMAT", ignore_case = true, hide_possible_values = true, value_parser = one_of(Reader::all().iter().map(|reader| (reader.id, reader))))]
     pub from: Option<&'static Reader>,
+    /// In a text, each line that begins so starts a prompt; may be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, requires = "inputs", value_parser = label)]
+    user_label: Vec<String>,
+    /// In a text, each line that begins so starts a reply; may be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, requires = "inputs", value_parser = label)]
+    assistant_label: Vec<String>,
     /// Also give tool calls, sub-agents' logs as conversations, private messages, or uploads' text in documents
     #[arg(long, value_name = "WHAT", value_delimiter = ',', ignore_case = true, value_parser = one_of([("tools", Extra::Tools), ("sub-agents", Extra::SubAgents), ("private", Extra::Private), ("uploads", Extra::Uploads)]))]
     with: Vec<Extra>,
@@ -69,7 +75,15 @@ impl LibraryPath {
     }
 }
 
+fn label(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("give the start of a line, such as \"Ann:\"") } else { Ok(text.to_owned()) }
+}
+
 impl Reading {
+    pub fn labels(&self) -> Labels {
+        Labels { user: self.user_label.clone(), assistant: self.assistant_label.clone() }
+    }
+
     pub fn named_inputs(&self) -> impl Iterator<Item = Input> {
         self.inputs.iter().map(|path| if path.as_os_str() == "-" { Input::Stdin } else { Input::Path(path.clone()) })
     }
@@ -94,7 +108,7 @@ impl Reading {
         let has = |extra| self.with.contains(&extra);
         (chats.options.reader, chats.options.tools, chats.options.sub_agents) =
             (self.from, has(Extra::Tools), has(Extra::SubAgents));
-        chats.choice = choice;
+        (chats.options.labels, chats.choice) = (self.labels(), choice);
         (chats.choice.with_private, chats.choice.with_uploads) = (has(Extra::Private), has(Extra::Uploads));
         Ok(chats)
     }

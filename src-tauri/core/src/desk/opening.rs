@@ -68,21 +68,24 @@ impl Material {
     }
 
     /// Each is tried until one gives a chat.
-    fn attempts(&self, reader: Option<&'static Reader>) -> Vec<(Vec<Input>, Option<&'static Reader>)> {
+    fn attempts(&self, options: &ReadOptions) -> Vec<(Vec<Input>, Option<&'static Reader>)> {
+        let reader = options.reader;
         match self {
             Self::Paths(paths) => vec![(paths.iter().cloned().map(Input::Path).collect(), reader)],
-            Self::Agents => Self::Paths(Library::agents_folders()).attempts(reader),
+            Self::Agents => Self::Paths(Library::agents_folders()).attempts(options),
             Self::Sample(input) => vec![(vec![input.clone()], reader)],
             Self::Paste { name, text, html } => {
-                let page = Reader::by_id("page").filter(|page| reader.is_none_or(|reader| reader.id == page.id));
+                let page = Reader::by_id("page")
+                    .filter(|page| reader.is_none_or(|reader| reader.id == page.id) && options.labels.is_empty());
                 let as_page = html.clone().zip(page).map(|(html, page)| (vec![html], Some(page)));
                 as_page.into_iter().chain([(vec![Input::text(name, text)], reader)]).collect()
             }
         }
     }
 
-    fn sources(&self, reader: Option<&Reader>) -> Vec<Source> {
-        let source = |path| Source { path, reader: reader.map(|reader| reader.id.to_owned()), ..Source::default() };
+    fn sources(&self, options: &ReadOptions) -> Vec<Source> {
+        let reader = || options.reader.map(|reader| reader.id.to_owned());
+        let source = |path| Source { path, reader: reader(), labels: options.labels.clone(), ..Source::default() };
         match self {
             Self::Paths(paths) => paths.iter().map(|path| source(Some(Source::resolved(path)))).collect(),
             Self::Agents => vec![source(None)],
@@ -97,10 +100,10 @@ fn file_of_reading(number: usize) -> String {
 }
 
 impl Desk {
-    /// Only the reader and the progress of `options` count.
+    /// Only the reader, the labels and the progress of `options` count.
     pub fn read(&self, material: Material, options: &ReadOptions) -> Result<Opened, Error> {
         let mut errors = Vec::new();
-        for (inputs, reader) in material.attempts(options.reader) {
+        for (inputs, reader) in material.attempts(options) {
             let inputs = Inputs::open(inputs);
             let (keys, mut account) = self.add_chats(&inputs, &ReadOptions { reader, ..options.clone() })?;
             if keys.is_empty() {
@@ -117,7 +120,7 @@ impl Desk {
                 session.pastes.extend(keys.iter().map(|key| (*key, text.clone())));
                 session.saved_pastes.retain(|key| !keys.contains(key));
             }
-            let (paths, sources) = (inputs.paths().map(Path::to_owned).collect(), material.sources(options.reader));
+            let (paths, sources) = (inputs.paths().map(Path::to_owned).collect(), material.sources(options));
             session.readings.push(Reading { material, account, paths, sources, is_kept: false });
             session.revision += 1;
             return Ok(Opened { keys: keys.into_iter().collect(), errors, cancelled: options.progress.is_cancelled() });
@@ -129,8 +132,9 @@ impl Desk {
     pub fn read_again(&self, options: &ReadOptions) -> Result<Option<Opened>, Error> {
         let Some(material) = lock(&self.session).readings.last().map(|it| it.material.clone()) else { return Ok(None) };
         let mut errors = Vec::new();
-        let gives_chat = material.attempts(options.reader).into_iter().any(|(inputs, reader)| {
-            let (options, mut has_chat) = (ReadOptions { reader, ..ReadOptions::default() }, false);
+        let gives_chat = material.attempts(options).into_iter().any(|(inputs, reader)| {
+            let (options, mut has_chat) =
+                (ReadOptions { reader, labels: options.labels.clone(), ..ReadOptions::default() }, false);
             let take =
                 |tree, outbox: &mut Outbox<'_, ()>| with_messages(tree).into_iter().for_each(|_| outbox.push((), 0));
             let account = Inputs::open(inputs).read_trees(&options, Wanted::EVERYTHING, false, &take, |()| {

@@ -10,7 +10,7 @@ use super::copies::is_removed;
 use super::writer::select;
 use super::{Growth, Stamp, Store};
 use crate::model::record;
-use crate::{Error, ErrorKind, Filter, paths};
+use crate::{Error, ErrorKind, Filter, Labels, paths};
 
 /// Something that is read again at each refresh, as it was first given.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -26,9 +26,17 @@ pub struct Source {
     /// The id of the format that it is read as, if it is not recognised.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reader: Option<String>,
+    /// The labels at which its texts are cut, if they are not guessed.
+    #[serde(skip_serializing_if = "Labels::is_empty")]
+    pub labels: Labels,
 }
 
 impl Source {
+    /// Whether both have the same format and labels.
+    pub(crate) fn is_read_like(&self, other: &Self) -> bool {
+        (&self.reader, &self.labels) == (&other.reader, &other.labels)
+    }
+
     /// All of it but the path, as JSON.
     pub(crate) fn options(&self) -> String {
         serde_json::json!(self).to_string()
@@ -98,11 +106,11 @@ impl Store<'_> {
         all(self.database)
     }
 
-    /// A path is read in one format, so naming another replaces what it was given with before. So does giving it whole.
+    /// A path is read in one way, so another format or label replaces what it was given with before. So does giving it whole.
     pub fn remember(&self, source: &Source) -> Result<(), Error> {
         let path = stored_path(source.path.as_deref());
         for known in self.sources()?.iter().filter(|known| known.path == source.path) {
-            if known.reader != source.reader || source.filter.takes_everything() {
+            if !known.is_read_like(source) || source.filter.takes_everything() {
                 self.execute("DELETE FROM sources WHERE path = ? AND options = ?", params![path, known.options()])?;
             } else if known.filter.takes_everything() {
                 return Ok(());

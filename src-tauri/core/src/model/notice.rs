@@ -147,7 +147,8 @@ impl NoticeKind {
             | ShortenedAnswers | PromptsOnly | SlimExport | UnknownPrefix | UnclearDates | WrappedJson
             | BrokenCharacters | MissingImages | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape
             | UnchangedFiles | EditedFiles | FormulasAsTex | MissingGlyphs | UndrawnImages | LabelsOutOfTurn
-            | LabelsOfFields | LabelsOfQuestions | LabelsOfExample | GuessedLabels | UnusedLabel | NothingRedacted | SlimmerCopies => false,
+            | LabelsOfFields | LabelsOfQuestions | LabelsOfExample | GuessedLabels | UnusedLabel | NothingRedacted
+            | SlimmerCopies => false,
         }
     }
 }

@@ -10,7 +10,9 @@ use crate::input::Neighbour;
 use crate::library::{Entry, Growth, Library, Outcome, Source, SourceFile, Stamp, Stamper, Writer};
 use crate::model::{Tools, Tree, View};
 use crate::readers::kit::Wanted;
-use crate::{Account, Branches, Error, ErrorKind, Filter, Input, Inputs, NoticeKind, Progress, ReadOptions, Reader};
+use crate::{
+    Account, Branches, Error, ErrorKind, Filter, Input, Inputs, Labels, NoticeKind, Progress, ReadOptions, Reader,
+};
 
 /// What to add, and how. The default is a refresh of the remembered sources.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +24,8 @@ pub struct Addition {
     pub agents: bool,
     /// The format to take the inputs for, instead of recognising it. A source remembers it.
     pub reader: Option<&'static Reader>,
+    /// How the lines of a text begin that start a turn. A source remembers them.
+    pub labels: Labels,
     /// Which chats. A source remembers it.
     pub filter: Filter,
     /// Reads unchanged files too, and takes back chats that were removed.
@@ -155,14 +159,15 @@ impl Run<'_> {
     }
 
     fn add_inputs(&mut self) -> Result<(), Error> {
-        let Addition { inputs, agents, reader, filter, .. } = self.addition;
+        let Addition { inputs, agents, reader, labels, filter, .. } = self.addition;
         let absolute = |input: &Input| match input {
             Input::Path(path) if path.is_file() || path.is_dir() => Input::Path(Source::resolved(path)),
             other => other.clone(),
         };
         let inputs: Vec<_> = inputs.iter().map(absolute).collect();
         let folders = if *agents { Library::agents_folders() } else { Vec::new() };
-        let source = Source { path: None, filter: filter.clone(), reader: reader.map(|reader| reader.id.to_owned()) };
+        let reader = reader.map(|reader| reader.id.to_owned());
+        let source = Source { path: None, filter: filter.clone(), reader, labels: labels.clone() };
         self.read(&source, inputs.clone(), folders.clone())?;
 
         let is_refused = |path: &Path| {
@@ -230,7 +235,7 @@ impl Run<'_> {
     /// Lists the files that need reading, and counts the chats of the others as unchanged.
     fn list(&mut self, source: &Source, inputs: Vec<Input>) -> Result<(Inputs, BTreeMap<String, Changed>), Error> {
         let named: HashSet<_> = inputs.iter().map(Input::name).collect();
-        let has_own_format = |known: &&Source| known.reader.is_some() && known.reader != source.reader;
+        let has_own_format = |known: &&Source| !known.is_read_like(&Source::default()) && !known.is_read_like(source);
         let read_otherwise: HashSet<_> =
             self.sources.iter().filter(has_own_format).filter_map(|it| it.path.as_deref()).collect();
         let (options, mut changed, mut unchanged) = (source.options(), BTreeMap::new(), Vec::new());
@@ -275,7 +280,8 @@ impl Run<'_> {
         changed: &'c BTreeMap<String, Changed>,
     ) -> Result<(Account, HashMap<&'c str, SourceFile>), Error> {
         let reader = source.reader.as_deref().and_then(Reader::by_id);
-        let options = ReadOptions { reader, progress: self.addition.progress.clone(), ..ReadOptions::default() };
+        let (labels, progress) = (source.labels.clone(), self.addition.progress.clone());
+        let options = ReadOptions { reader, labels, progress, ..ReadOptions::default() };
         let has_new_files = inputs.sources.len() > changed.len() || changed.values().any(|file| file.is_new);
         let known = if has_new_files { self.writer.run(|store| store.known_readings())? } else { HashSet::new() };
         let (layout, filter) = (self.writer.layout(), &source.filter);

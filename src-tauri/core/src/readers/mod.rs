@@ -22,7 +22,7 @@ use std::sync::LazyLock;
 
 pub(crate) use agents::usual_folders;
 pub(crate) use attempt::{read_best, without_panic};
-pub use general::Labels;
+
 pub(crate) use general::read_at_labels;
 pub(crate) use kit::{Context, Form, Rank};
 pub use kit::{Family, Reader};

@@ -57,7 +57,7 @@ SELECT conversation_id, tag.value AS name FROM glances, json_each(glance, '$.tag
 -- What `add` was given. The agents' folders have an empty path.
 CREATE TABLE sources (
     path    TEXT NOT NULL,
-    options TEXT NOT NULL,                -- JSON: its filter and its format, if one was named
+    options TEXT NOT NULL,                -- JSON: its filter, and its format and labels if named
     PRIMARY KEY (path, options)
 );
 

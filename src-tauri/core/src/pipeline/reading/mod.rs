@@ -78,7 +78,8 @@ impl Inputs {
             |submit| jobs::plan(&self.sources, options.reader, submit),
             |job, deliver| {
                 let outbox = Outbox::new(job.file.input, deliver);
-                Run { file: job.file, forced: options.reader, wanted, take, outbox, has_kept: false }.job(job);
+                let (forced, labels) = (options.reader, &options.labels);
+                Run { file: job.file, forced, labels, wanted, take, outbox, has_kept: false }.job(job);
             },
             |output: Output<T>| {
                 options.progress.advance(output.progress);

@@ -3,7 +3,7 @@
 use super::Progress;
 use crate::model::{Tools, View};
 use crate::readers::kit::Wanted;
-use crate::{Branches, Reader};
+use crate::{Branches, Labels, Reader};
 
 /// How to read.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,8 @@ pub struct ReadOptions {
     pub sub_agents: bool,
     /// The format to take the input for, instead of recognising it.
     pub reader: Option<&'static Reader>,
+    /// How the lines of a text begin that start a turn, instead of guessing it.
+    pub labels: Labels,
     /// Shows how far reading is, and can stop it.
     pub progress: Progress,
 }

@@ -10,7 +10,7 @@ use crate::model::Tree;
 use crate::readers::kit::{Log, ReadDatabase, ReadLog, Wanted};
 pub(super) use crate::readers::without_panic;
 use crate::readers::{self, Claim, Context, Plan, recognise};
-use crate::{Error, ErrorKind, NoticeKind, Reader};
+use crate::{Error, ErrorKind, Labels, NoticeKind, Reader};
 
 /// What becomes of each tree, on the worker that read it.
 pub(crate) type Take<'a, T> = dyn Fn(Tree, &mut Outbox<'_, T>) + Sync + 'a;
@@ -19,6 +19,7 @@ pub(super) struct Run<'a, 'b, T> {
     pub file: &'a ChatFile,
     /// The reader that was named, if any.
     pub forced: Option<&'static Reader>,
+    pub labels: &'a Labels,
     pub wanted: Wanted,
     pub take: &'a Take<'a, T>,
     pub outbox: Outbox<'b, T>,

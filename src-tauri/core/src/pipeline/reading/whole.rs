@@ -6,13 +6,13 @@ use super::bad_bytes::{blank_bad_records, decode};
 use super::run::Run;
 use crate::input::Content;
 use crate::input::json::Layout;
-use crate::readers::{self, Claim, Rank, TitledJson, recognise};
-use crate::{Account, Error, ErrorKind, NoticeKind, limits, markdown};
+use crate::readers::{self, Claim, Context, Rank, TitledJson, recognise};
+use crate::{Account, Error, ErrorKind, NoticeKind, Notices, Reader, limits, markdown};
 
 /// In a folder, a longer text is read on only if this much of it looks like a chat.
 const TELLING_BYTES: u64 = 1 << 20;
 
-impl<T> Run<'_, '_, T> {
+impl<'a, T> Run<'a, '_, T> {
     pub(super) fn whole_json(&mut self, content: &Content<'_>, layout: Layout, claim: Claim) -> Result<(), Error> {
         let mut json = self.whole_bytes(content, |_| true)?;
         blank_bad_records(&mut json, layout).into_iter().for_each(|error| self.fail(error));
@@ -20,14 +20,14 @@ impl<T> Run<'_, '_, T> {
     }
 
     pub(super) fn whole_text(&mut self, content: &Content<'_>) -> Result<(), Error> {
-        let (file, forced) = (self.file, self.forced);
+        let (file, forced, has_labels) = (self.file, self.forced, !self.labels.is_empty());
         let may_be_chat = |start: &[u8]| {
             let lines = &start[..memchr::memrchr(b'\n', start).unwrap_or(start.len())];
             let text = String::from_utf8_lossy(lines);
             recognise::text_claims(&markdown::unix_lines(&text), file, forced).next().is_some()
                 || TitledJson::find(start).is_some()
         };
-        let bytes = self.whole_bytes(content, |start| !file.in_container || may_be_chat(start))?;
+        let bytes = self.whole_bytes(content, |start| !file.in_container || has_labels || may_be_chat(start))?;
         let titled = TitledJson::find(&bytes);
         if let Some(titled) = &titled
             && let Some(plan) = titled.plan(forced).filter(|plan| recognise::may_claim(plan.rank(), file))
@@ -77,7 +77,15 @@ impl<T> Run<'_, '_, T> {
         let text = String::from_utf8_lossy(bytes);
         let text = markdown::unix_lines(&text);
         let claims = recognise::text_claims(&text, self.file, self.forced);
-        readers::read_best(claims, &text, self.file, self.wanted).is_some_and(|(_, found)| found.is_ok())
+        self.at_labels(&text, &mut Notices::default()).is_some()
+            || readers::read_best(claims, &text, self.file, self.wanted).is_some_and(|(_, found)| found.is_ok())
+    }
+
+    fn at_labels(&self, text: &str, unused: &mut Notices) -> Option<(&'static Reader, Context<'a>)> {
+        let mut context = Context::new(self.file, self.wanted);
+        let reader = readers::read_at_labels(text, self.labels, &mut context, unused)?;
+        let is_allowed = self.forced.is_none_or(|forced| forced.id == reader.id);
+        (is_allowed && recognise::may_claim(Rank::General, self.file)).then_some((reader, context))
     }
 
     fn text(&mut self, bytes: &[u8], titled: Option<TitledJson<'_>>) -> Result<(), Error> {
@@ -91,6 +99,16 @@ impl<T> Run<'_, '_, T> {
             return Err(ErrorKind::Empty.into());
         }
         let text = markdown::unix_lines(text);
+        let mut unused = Notices::default();
+        let labelled = self.at_labels(&text, &mut unused);
+        // In a folder, the labels may be meant for other files.
+        if !self.file.in_container {
+            self.outbox.account.file_notices.merge(&unused);
+        }
+        if let Some((reader, context)) = labelled {
+            self.keep(reader, context);
+            return Ok(());
+        }
         let claims = recognise::text_claims(&text, self.file, self.forced);
         let (claim, found) = readers::read_best(claims, &text, self.file, self.wanted).ok_or(ErrorKind::NoChat)?;
         let mut context = found?;

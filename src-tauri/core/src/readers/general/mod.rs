@@ -14,7 +14,7 @@ mod transcript;
 use super::Reader;
 
 pub(super) use messages::write_message;
-pub use transcript::Labels;
+
 pub(crate) use transcript::read_at_labels;
 
 pub(super) const READERS: &[Reader] = &[

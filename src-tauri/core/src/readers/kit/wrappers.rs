@@ -57,7 +57,7 @@ pub(crate) fn strip_also<'a>(mut text: &'a str, own_tags: &[&str], notices: &mut
         {
             notices.add(kind, 1);
             text = rest;
-                }
+        }
     }
     if INTERRUPTIONS.contains(&text.trim()) {
         notices.add(NoticeKind::ServiceMessages, 1);

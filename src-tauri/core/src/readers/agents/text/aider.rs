@@ -43,7 +43,6 @@ enum Author {
 }
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    
     let mut runs = SIGNATURE.split(text);
     let mut above = runs.next();
     for run in runs {
@@ -102,8 +101,8 @@ fn authors(lines: &[Line<'_>]) -> Vec<Author> {
     let mut next_end = 0;
     // An answer that was cut off can leave a fence open, which must not take in what follows it.
     let mut is_in_answer = false;
- // Whether a prompt has ended in its two spaces. From there on, a line without them is a heading.
-let mut has_spaces = false;
+    // Whether a prompt has ended in its two spaces. From there on, a line without them is a heading.
+    let mut has_spaces = false;
     while let Some(line) = lines.get(authors.len()) {
         let (at, text) = (authors.len(), line.text);
         if next_end <= at {
@@ -123,12 +122,16 @@ let mut has_spaces = false;
             {
                 (Author::Program, next_end)
             }
-            _ if is_quote && (is_programs_place || OUTCOME.is_match(text)) => (Author::Program, at),
+            _ if is_quote && (is_programs_place || OUTCOME.is_match(text) || !(has_spaces || is_in_answer)) => {
+                (Author::Program, at)
+            }
             _ if text.starts_with("Cost: ") && at > 0 && lines[at - 1].text.starts_with(USAGE) => (Author::Program, at),
             _ => (Author::Model, at),
         };
         authors.resize(last + 1, author);
-has_spaces |= author == Author::Person && text.ends_with("  ") && lines.get(at + 1).is_none_or(|next| !next.text.starts_with("#### "));
+        has_spaces |= author == Author::Person
+            && text.ends_with("  ")
+            && lines.get(at + 1).is_none_or(|next| !next.text.starts_with("#### "));
         is_in_answer = author == Author::Model && (is_in_answer || !line.is_blank());
     }
     authors

@@ -34,7 +34,7 @@ pub(super) struct Message<'a> {
     from: Label<'a>,
     #[serde(rename = "type")]
     type_name: Label<'a>,
-        /// Logs of events may give every step the assistant's role, and say here or in `type` what it is.
+    /// Logs of events may give every step the assistant's role, and say here or in `type` what it is.
     kind: Label<'a>,
     content: Content<'a>,
     value: Content<'a>,
@@ -61,7 +61,7 @@ pub(super) struct Message<'a> {
     tool_call_ids: Extras<Label<'a>>,
     #[serde(rename = "toolCallId")]
     tool_call_id_in_camel_case: Label<'a>,
-        name: Label<'a>,
+    name: Label<'a>,
     tool: Label<'a>,
     audio: Option<IgnoredAny>,
     usage: Loose<Value>,
@@ -154,7 +154,7 @@ impl<'a> Message<'a> {
         draft.or_unknown("message", self.json, |draft| match voice {
             Some(Voice::User) => self.write_turn(Role::User, stamp, false, draft, write_text),
             Some(Voice::Assistant) if self.is_step() => self.write_step(stamp, draft),
-Some(Voice::Assistant) => self.write_turn(Role::Assistant, stamp, stands_apart, draft, write_text),
+            Some(Voice::Assistant) => self.write_turn(Role::Assistant, stamp, stands_apart, draft, write_text),
             Some(Voice::System) => draft.system_prompt(&self.content().plain()),
             Some(Voice::Tool) => self.write_tool_message(stamp, draft),
             None if self.speaker().is_empty() => self.write_item(stamp, draft),
@@ -200,7 +200,7 @@ Some(Voice::Assistant) => self.write_turn(Role::Assistant, stamp, stands_apart, 
         }
     }
 
-        fn step_name(&self) -> &str {
+    fn step_name(&self) -> &str {
         self.kind.get().unwrap_or(&self.type_name)
     }
 

@@ -24,11 +24,10 @@ use std::borrow::Cow;
 
 use regex::Regex;
 
-pub use self::labels::given::Labels;
 use crate::readers::kit::{Context, Head, ReadText, lines};
 use crate::readers::sites::holds_page;
 use crate::readers::{Family, Form, Rank, Reader};
-use crate::{Error, Notices};
+use crate::{Error, Labels, Notices};
 
 pub(crate) const READER: Reader = Reader {
     id: "transcript",

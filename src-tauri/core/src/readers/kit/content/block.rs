@@ -59,13 +59,13 @@ pub(super) struct Block<'a> {
     id: Label<'a>,
     #[serde(alias = "call_id", alias = "tool_call_id", alias = "toolCallId", alias = "toolUseID", alias = "toolUseId")]
     tool_use_id: Label<'a>,
-        tool_id: Label<'a>,
+    tool_id: Label<'a>,
     #[serde(alias = "toolName", alias = "tool_name")]
     name: Label<'a>,
     input: Option<&'a RawValue>,
     args: Option<&'a RawValue>,
     arguments: Option<&'a RawValue>,
-        parameters: Option<&'a RawValue>,
+    parameters: Option<&'a RawValue>,
     /// What a built-in tool of the Responses API was asked: a search's `action`, `queries` or `code`.
     action: Option<&'a RawValue>,
     queries: Option<&'a RawValue>,
@@ -225,7 +225,8 @@ impl<'a> Block<'a> {
         let result = results.into_iter().chain([run.and_then(|run| run.result), failure]).flatten().next();
         let is_error = block.is_error.is_set() || block.is_error_in_camel_case.is_set() || failure.is_some();
         if !is_result {
-            let inputs = [block.input, block.args, block.arguments, block.parameters, block.action, block.queries, block.code];
+            let inputs =
+                [block.input, block.args, block.arguments, block.parameters, block.action, block.queries, block.code];
             let name = block.name.get().unwrap_or(&self.type_name);
             draft.tool_call(id, name, || Arguments::raw(inputs.into_iter().flatten().next()));
         }

@@ -33,7 +33,7 @@ impl<'a> Content<'a> {
         self.0.iter().all(|part| matches!(part, Part::Plain(text) if text.is_empty()))
     }
 
-        /// Whether it is one string, without blocks.
+    /// Whether it is one string, without blocks.
     pub fn is_plain(&self) -> bool {
         matches!(self.0[..], [Part::Plain(_)])
     }

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use serde::{Deserialize, Serialize};
 
 use super::Choice;
 use super::marks::{self, Mark};
@@ -11,30 +10,7 @@ use super::speaker_line::{Frame, SpeakerLine, Style};
 use crate::markdown::fences::{self, Line};
 use crate::pattern::pattern;
 use crate::readers::general::transcript::words;
-use crate::{NoticeKind, Notices, Role, markdown};
-
-/// How the lines begin that start a turn in a text. A number in a label stands for any number.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Labels {
-    /// Such as `Ann:`.
-    pub user: Vec<String>,
-    /// Such as `Marvin:`.
-    pub assistant: Vec<String>,
-}
-
-impl Labels {
-    /// Whether none is named, so that they are guessed.
-    pub fn is_empty(&self) -> bool {
-        self.all().next().is_none()
-    }
-
-    fn all(&self) -> impl Iterator<Item = (Role, &str)> {
-        let sides = [(Role::User, &self.user), (Role::Assistant, &self.assistant)];
-        let all = sides.into_iter().flat_map(|(role, labels)| labels.iter().map(move |label| (role, label.as_str())));
-        all.filter(|(_, label)| !markdown::is_blank(label))
-    }
-}
+use crate::{Labels, NoticeKind, Notices, Role, markdown};
 
 struct Label<'l> {
     role: Role,
