@@ -91,9 +91,10 @@ pub enum Opening {
     },
     /// The usual folders of the coding agents.
     Agents,
-    /// The last input, with another reader.
+    /// The last input, with another reader or other labels.
     Again {
         reader: Option<String>,
+        labels: chatsift_core::Labels,
     },
 }
 
@@ -382,7 +383,7 @@ pub struct SavedFiles {
 #[test]
 fn the_typescript_is_up_to_date() {
     use chatsift_core::desktop::Passage;
-    use chatsift_core::{ErrorKind, Family, Images, Notice, NoticeKind};
+    use chatsift_core::{ErrorKind, Family, Images, Labels, Notice, NoticeKind};
 
     let config = ts_rs::Config::default();
     macro_rules! declarations {
@@ -410,6 +411,7 @@ fn the_typescript_is_up_to_date() {
         Key,
         Failure,
         Start,
+        Labels,
         Opening,
         Opened,
         Summary,

@@ -17,7 +17,8 @@ pub async fn open(app: AppHandle, opening: Opening) -> Result<Option<Opened>, Fa
     in_background(app, move |shell| {
         let mut options = ReadOptions::default();
         options.sub_agents = shell.settings.lock().settings().sub_agents;
-        let opened = if let Opening::Again { reader } = &opening {
+        let opened = if let Opening::Again { reader, labels } = &opening {
+            options.labels = labels.clone();
             options.reader = reader.as_deref().and_then(Reader::by_id);
             shell.watched(|progress| {
                 options.progress = progress.clone();

@@ -1,8 +1,9 @@
 // Getting chats in, and letting go of them.
 import { backend } from "../backend";
-import type { Opened, Opening, Summary } from "../backend/types";
+import type { Labels, Opened, Opening, Summary } from "../backend/types";
 import { t } from "../i18n";
 import { choices } from "../state/choices.svelte";
+import { lastInput, NO_LABELS } from "../state/last-input.svelte";
 import { library } from "../state/library.svelte";
 import { shown } from "../state/shown.svelte";
 import { status } from "../state/status.svelte";
@@ -21,6 +22,7 @@ export async function open(opening: Opening): Promise<void> {
     report(opened, opening);
     if (opened.keys.length === 0) return library.refresh();
     gaveChats = !opened.cancelled;
+    [lastInput.keys, lastInput.labels] = [opened.keys, opening.from === "again" ? opening.labels : NO_LABELS];
     if (opening.from === "again") library.tick(library.ticks.open, false, "open");
     if (!hasFirstRows) await library.showAll("open");
     await library.refresh();
@@ -44,10 +46,10 @@ function report({ keys, errors, cancelled }: Opened, opening: Opening): void {
   else if (keys.length === 0) status.problem ??= { phrase: opening.from === "agents" ? "noAgents" : "noMessages" };
 }
 
-export async function readAgain(reader: string | null): Promise<void> {
+export async function readAgain(reader: string | null, labels: Labels = NO_LABELS): Promise<void> {
   // A paste is read again, not lost.
   const summary = { ...(await backend.summary()), hasUnsavedPastes: false };
-  if (await mayDiscard(summary)) await open({ from: "again", reader });
+  if (await mayDiscard(summary)) await open({ from: "again", reader, labels });
 }
 
 export async function clear(): Promise<void> {

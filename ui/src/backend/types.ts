@@ -116,7 +116,16 @@ export type Start = { settings: Settings, readers: Array<Reader>, formats: Array
  * What a page before this one asked to have remembered.
  */
 pageState: string | null, };
-export type Opening = { "from": "files", name: string, } | { "from": "folder", name: string, } | { "from": "waiting" } | { "from": "clipboard", name: string, } | { "from": "dragged", name: string, text: string, html: string, } | { "from": "sample", name: string, } | { "from": "agents" } | { "from": "again", reader: string | null, };
+export type Labels = { 
+/**
+ * Such as `Ann:`.
+ */
+user: Array<string>, 
+/**
+ * Such as `Marvin:`.
+ */
+assistant: Array<string>, };
+export type Opening = { "from": "files", name: string, } | { "from": "folder", name: string, } | { "from": "waiting" } | { "from": "clipboard", name: string, } | { "from": "dragged", name: string, text: string, html: string, } | { "from": "sample", name: string, } | { "from": "agents" } | { "from": "again", reader: string | null, labels: Labels, };
 export type Opened = { 
 /**
  * Its conversations, new or open already.

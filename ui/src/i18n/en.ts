@@ -147,6 +147,10 @@ export const en = {
   swapRoles: "Swap all roles",
   repair: "Cut into turns",
   repairHint: "Click between two paragraphs where the other speaker starts.",
+  linesLike: "Every line like “{label}” starts",
+  startsPrompt: "a prompt",
+  startsReply: "a reply",
+  forgetLabels: "Forget the labels",
   cutHere: "Cut here",
   refused: "That change cannot be made there.",
   showLong: "Show this long segment",
@@ -257,7 +261,8 @@ export const en = {
     "{n} block of the unknown type “{name}” (please report it)|{n} blocks of the unknown type “{name}” (please report it)",
   "notice.unknownRole": "{n} message with the unknown role “{name}”|{n} messages with the unknown role “{name}”",
   "notice.labelsOutOfTurn": "Lines such as “{name}” start no turn, since they do not take turns with another label.",
-  "notice.labelsOfFields": "Lines such as “{name}” start no turn, since they look like settings or the fields of a form.",
+  "notice.labelsOfFields":
+    "Lines such as “{name}” start no turn, since they look like settings or the fields of a form.",
   "notice.labelsOfQuestions": "Lines such as “{name}” start no turn, since the text looks like a FAQ or a quiz.",
   "notice.labelsOfExample": "Lines such as “{name}” start no turn, since they look like an example inside a document.",
   "notice.guessedLabels": "These labels take turns, and were taken for the user and the assistant: {name}",
@@ -360,8 +365,10 @@ export const en = {
   "error.noLibrary": "The library does not exist yet. Keep some chats first.",
   "error.unknownId": "The library no longer has this chat.",
   "error.unknownSource": "This is none of the library's sources.",
-  "error.pdf": "It is a PDF, which Chatsift does not read. Save the chat’s page as HTML, or copy the text and paste that.",
-  "error.wordDocument": "It is a Word or OpenDocument file, which Chatsift does not read. Copy its text and paste that.",
+  "error.pdf":
+    "It is a PDF, which Chatsift does not read. Save the chat’s page as HTML, or copy the text and paste that.",
+  "error.wordDocument":
+    "It is a Word or OpenDocument file, which Chatsift does not read. Copy its text and paste that.",
   "error.readOnly": "It is read-only. Allow writing to it, or choose another name.",
 };
 

@@ -2,10 +2,13 @@
 <script lang="ts">
   import { VList } from "virtua/svelte";
   import { correct, redo, swapAllRoles } from "../../actions/editing";
+  import { readAgain } from "../../actions/opening";
   import { backend } from "../../backend";
-  import type { Correction, Overview, Passage } from "../../backend/types";
+  import type { Correction, Labels, Overview, Passage, Role } from "../../backend/types";
   import { t } from "../../i18n";
+  import { lastInput, NO_LABELS } from "../../state/last-input.svelte";
   import { shown } from "../../state/shown.svelte";
+  import { labeller } from "./line-starts";
 
   const { overview }: { overview: Overview } = $props();
   /** The places in `passages` are those of `of`. */
@@ -18,6 +21,21 @@
 
   const mend = (correction: Correction): Promise<void> => correct(correction, lines?.of);
 
+  const isLast = $derived(lastInput.keys.includes(overview.key));
+  const hasLabels = $derived(isLast && lastInput.labels.user.length + lastInput.labels.assistant.length > 0);
+  const wasGuessed = $derived(overview.notices.some(({ kind }) => kind === "noLabels" || kind === "guessedLabels"));
+  const labelOf = $derived(
+    hasLabels || (isLast && wasGuessed) ? labeller(lines?.passages.map(({ text }) => text) ?? []) : null,
+  );
+
+  async function readAt(labels: Labels): Promise<void> {
+    await readAgain(null, labels);
+    shown.isRepairing = true;
+  }
+
+  const addLabel = (role: Role, label: string): Promise<void> =>
+    readAt({ ...lastInput.labels, [role]: [...lastInput.labels[role], label] });
+
   function startsTurn(place: number): boolean {
     const passages = lines?.passages ?? [];
     let before = place - 1;
@@ -29,6 +47,9 @@
 <p class="notice">
   <span>{t("repairHint")}</span>
   {#if overview.canRedo}<button class="button small" data-act="redo" onclick={redo}>{t("redo")}</button>{/if}
+  {#if hasLabels}
+    <button class="button small" data-act="forget-labels" onclick={() => readAt(NO_LABELS)}>{t("forgetLabels")}</button>
+  {/if}
   <button class="button small" data-act="swap" onclick={swapAllRoles}>{t("swapRoles")}</button>
   <button class="button small primary" data-act="done" onclick={() => (shown.isRepairing = false)}>{t("done")}</button>
 </p>
@@ -63,6 +84,18 @@
             </button>
           {/if}
           <p class={role} dir="auto">{text}</p>
+          {const label = $derived(labelOf?.(text))}
+          {#if label}
+            <div class="like">
+              <span class="clipped">{t("linesLike", { label: label.trim() })}</span>
+              <button class="action accent" data-act="label-prompts" onclick={() => addLabel("user", label)}>
+                {t("startsPrompt")}
+              </button>
+              <button class="action accent" data-act="label-replies" onclick={() => addLabel("assistant", label)}>
+                {t("startsReply")}
+              </button>
+            </div>
+          {/if}
         {/if}
       </div>
     {/snippet}
@@ -78,6 +111,7 @@
     min-height: 0;
   }
   .passage {
+    position: relative;
     padding: 0 var(--gutter);
   }
   .passage p {
@@ -118,6 +152,25 @@
   }
   .cut:not(:hover, :focus-visible) span {
     position: absolute;
+    clip-path: inset(50%);
+  }
+  .like {
+    position: absolute;
+    top: 28px;
+    right: var(--gutter);
+    display: flex;
+    gap: 8px;
+    align-items: center;
+    max-width: 75%;
+    height: 26px;
+    padding-left: 8px;
+    border-radius: 6px;
+    background: var(--side);
+    color: var(--quiet);
+    font-size: 12px;
+    white-space: nowrap;
+  }
+  .passage:not(:hover, :focus-within) .like {
     clip-path: inset(50%);
   }
   .leftOut {
