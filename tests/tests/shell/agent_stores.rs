@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use chatsift_tests::{chatsift, convert, fixtures};
+use chatsift_tests::{Scratch, chatsift, convert, fixtures};
 use serde_json::{Value, json};
 
 /// The first conversation of an input, as a tree.
@@ -126,4 +126,23 @@ fn a_codex_fork_counts_only_the_tokens_that_it_spent() {
     ];
     let tree = chatsift(["convert", "-", "--format=tree"], lines.join("\n").as_bytes()).exits(0).documents().remove(0);
     assert_eq!(messages(&tree).filter_map(|message| message["usage"]["input_tokens"].as_u64()).sum::<u64>(), 100);
+}
+
+#[test]
+fn a_sub_agent_names_the_chat_that_started_it() {
+    let cases = [
+        ("claude-code/project", "s1"),
+        ("copilot-cli/session-state", "cp-1"),
+        ("crush/crush.db", "cr-1"),
+        ("cursor/garden", "00000000-0000-4000-8000-000000000001"),
+        ("hermes/state.db", "h1"),
+        ("opencode/opencode-2.db", "ses_kite"),
+        ("zed/threads.db", "z-3"),
+    ];
+    for (input, parent) in cases {
+        let run = Scratch::default().chatsift(&format!("convert $FIXTURES/{input} -f tree --with sub-agents"));
+        let mut parents = run.each("parent_id");
+        parents.retain(|id| !id.is_empty());
+        assert_eq!(parents, [parent], "{input}");
+    }
 }

@@ -8,7 +8,8 @@ use chatsift_tests::{Scratch, fixtures, readable_text};
 const PLANTED: &str = r"C:\Users\zyxqua";
 
 fn every_chat() -> Vec<Tree> {
-    let mut inputs: Vec<_> = fixtures::cases().into_iter().filter(|case| case.status() == 0).map(|case| case.input).collect();
+    let mut inputs: Vec<_> =
+        fixtures::cases().into_iter().filter(|case| case.status() == 0).map(|case| case.input).collect();
     inputs.dedup();
     inputs.into_iter().flat_map(chatsift_core::read).flatten().collect()
 }
@@ -65,7 +66,9 @@ fn a_redacted_text_is_nowhere() {
         for part in tree.nodes.iter_mut().flat_map(|node| &mut node.parts) {
             match part {
                 Part::Text(text) | Part::Thinking(text) | Part::Code { text, .. } => texts.push(text),
-                Part::Attachment { name: first, text } | Part::Picture { alt: first, url: text } => texts.extend([first, text]),
+                Part::Attachment { name: first, text } | Part::Picture { alt: first, url: text } => {
+                    texts.extend([first, text])
+                }
                 Part::Artifact(artifact) => texts.push(&mut artifact.title),
                 Part::Tool(call) => {
                     call.input = Some(serde_json::json!({"path": PLANTED}).to_string());

@@ -9,6 +9,7 @@ mod documents;
 mod fixtures;
 mod folders;
 mod inputs;
+mod labels;
 mod library;
 mod limits;
 mod outputs;

@@ -47,7 +47,8 @@ impl Store<'_> {
         } else if copies.is_empty() {
             copies.extend(self.removed_session_of(&entry.tree)?);
         }
-        let (origin, digest, first_message) = (entry.tree.container().to_owned(), entry.digest.clone(), entry.first_message());
+        let (origin, digest, first_message) =
+            (entry.tree.container().to_owned(), entry.digest.clone(), entry.first_message());
         let (keys, pictures) = (std::mem::take(&mut entry.keys), std::mem::take(&mut entry.tree.pictures));
         let ids = [entry.tree.head.id.clone(), entry.tree.lasting_id.clone()];
 

@@ -112,9 +112,15 @@ fn blank_and_quoted_arguments_are_understood_and_each_has_one_type() {
     let blank = json!({"query": "kite", "site": "", "since": null, "limit": 0, "until": "2026-12-31T00:00:00Z"});
     assert!(client.call("search_chats", blank).contains("Kites"));
     assert!(!client.call("list_chats", json!({"limit": "5", "until": "2020-01-01"})).contains("Kites"));
-    assert!(client.call("read_chat", json!({"id": "k", "page": 0, "branch": "0", "with_tools": "false"})).contains("> Hi"));
+    assert!(
+        client.call("read_chat", json!({"id": "k", "page": 0, "branch": "0", "with_tools": "false"})).contains("> Hi")
+    );
     let listed = client.ask("tools/list", json!({}));
-    let mut properties = listed["tools"].as_array().unwrap().iter().flat_map(|tool| tool["inputSchema"]["properties"].as_object().unwrap());
+    let mut properties = listed["tools"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|tool| tool["inputSchema"]["properties"].as_object().unwrap());
     assert!(properties.all(|(_, property)| property["type"].is_string()));
 }
 

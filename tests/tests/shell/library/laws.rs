@@ -42,7 +42,11 @@ fn files() -> Vec<(String, Vec<u8>)> {
 
 #[track_caller]
 fn for_each_file(holds: impl Fn(&Scratch, &str, &[u8]) -> bool) {
-    let broken: Vec<_> = files().into_iter().filter(|(name, bytes)| !holds(&Scratch::default(), name, bytes)).map(|(name, _)| name).collect();
+    let broken: Vec<_> = files()
+        .into_iter()
+        .filter(|(name, bytes)| !holds(&Scratch::default(), name, bytes))
+        .map(|(name, _)| name)
+        .collect();
     assert_eq!(broken, [""; 0]);
 }
 
@@ -74,7 +78,9 @@ fn inputs_a_library_its_copy_and_its_trees_agree_and_twice_is_once() {
         let once = trees(library_of(scratch, "once", &[&scratch.path(name)]));
         let twice = library_of(scratch, "twice", &[&scratch.path(name), &scratch.path(&again)]);
         let copy = library_of(scratch, "copy", &[&scratch.path("once")]);
-        [trees(Inputs::open([Input::Path(scratch.path(name))])), trees(twice), trees(copy)].iter().all(|other| *other == once)
+        [trees(Inputs::open([Input::Path(scratch.path(name))])), trees(twice), trees(copy)]
+            .iter()
+            .all(|other| *other == once)
     });
 }
 
@@ -85,7 +91,11 @@ fn what_a_file_has_lost_stays() {
         let library = library_of(scratch, "library", &[&scratch.path(name)]);
         let texts = |library: &Library| -> Vec<Value> {
             let of_tree = |tree: Value| tree["messages"].as_array().cloned().unwrap_or_default();
-            let parts = trees(library.clone()).into_iter().flat_map(of_tree).flat_map(|it| it["parts"].as_array().cloned()).flatten();
+            let parts = trees(library.clone())
+                .into_iter()
+                .flat_map(of_tree)
+                .flat_map(|it| it["parts"].as_array().cloned())
+                .flatten();
             parts.map(|part| part["text"].clone()).collect()
         };
         let before = texts(&library);

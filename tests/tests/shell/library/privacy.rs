@@ -29,7 +29,9 @@ fn planted() -> Scratch {
 
     let desk = Desk::new(Some(Library::open(scratch.path("library.sqlite")))).unwrap();
     let key = desk.list(&ListQuery { shelf: Shelf::Kept, ..ListQuery::default() }, false).unwrap().keys[0];
-    for correction in [Correction::Private { first: 2, last: 2, private: true }, Correction::RedactText { text: REDACTED.into() }] {
+    for correction in
+        [Correction::Private { first: 2, last: 2, private: true }, Correction::RedactText { text: REDACTED.into() }]
+    {
         desk.act(Action::Correct { key, revision: desk.shown(key).unwrap().revision, correction }).unwrap();
     }
     desk.close().unwrap();
@@ -64,7 +66,8 @@ fn the_terminal_and_an_assistant_get_nothing_private() {
         assert!(!scratch.chatsift(command).stdout.contains(PRIVATE), "{command}");
     }
     let searches = [SECRET, UPLOAD, PRIVATE, REDACTED, "kite"].map(|word| ("search_chats", json!({"query": word})));
-    let readings = [json!({"id": "c", "with_tools": true}), json!({"id": "c", "query": "kite"})].map(|it| ("read_chat", it));
+    let readings =
+        [json!({"id": "c", "with_tools": true}), json!({"id": "c", "query": "kite"})].map(|it| ("read_chat", it));
     let all = answers(&scratch, &[&searches[..], &readings, &[("list_chats", json!({}))]].concat()).concat();
     assert!(all.contains("cv.pdf") && found_in(&all).is_empty(), "{all}");
     assert_eq!(found_in(&answers(&scratch, &[("read_chat", json!({"id": "c", "with_uploads": true}))])[0]), [UPLOAD]);

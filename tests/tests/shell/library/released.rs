@@ -81,7 +81,10 @@ fn a_library_of_the_second_version_has_its_edits_before_and_after_it_is_migrated
     let tokens = || scratch.chatsift("stats --id x --json").exits(0).documents()[0]["tokens"].clone();
     for is_migrated in [false, true] {
         assert_eq!(scratch.chatsift("list --starred --json").each("title"), ["Old oaks"]);
-        assert_eq!(scratch.chatsift("list --json").each("id"), ["oaks", "work", "garden", "shop", "x", "chat-dca28c0a8d"]);
+        assert_eq!(
+            scratch.chatsift("list --json").each("id"),
+            ["oaks", "work", "garden", "shop", "x", "chat-dca28c0a8d"]
+        );
         assert_eq!(scratch.chatsift("list --id oaks --branches all --json").documents().len(), 2);
         assert_eq!(scratch.chatsift("convert --id chat-dca28c0a8d -f jsonl").contents().len(), 2);
         assert!(scratch.chatsift("convert --id garden --images embed").stdout.contains("data:image/png"));
@@ -98,12 +101,15 @@ fn a_library_of_the_second_version_has_its_edits_before_and_after_it_is_migrated
 #[test]
 fn the_trees_the_database_and_the_refreshed_folder_of_the_second_release_go_on() {
     let scratch = Scratch::default();
-    let notes = chatsift_tests::fixtures::entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("released/9509028/notes"));
-    let notes = notes.iter().filter(|path| path.is_file()).map(|path| format!("notes/{}", path.file_name().unwrap().display()));
+    let notes =
+        chatsift_tests::fixtures::entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("released/9509028/notes"));
+    let notes =
+        notes.iter().filter(|path| path.is_file()).map(|path| format!("notes/{}", path.file_name().unwrap().display()));
     let inputs = ["trees.jsonl", "chats.sqlite", "exports/conversations.json", "exports/file_00ab-bed.png"];
     notes.chain(inputs.map(String::from)).for_each(|name| scratch.write(&name, second_release(&name)));
     for input in ["trees.jsonl", "chats.sqlite"] {
-        let read = |input| scratch.chatsift(&format!("convert {input} --id oaks --branches all -f jsonl")).exits(0).contents();
+        let read =
+            |input| scratch.chatsift(&format!("convert {input} --id oaks --branches all -f jsonl")).exits(0).contents();
         assert_eq!(read(input), read("exports"));
     }
     let written = || scratch.names("notes").into_iter().filter(|name| name.ends_with(".md")).collect::<Vec<_>>();

@@ -105,15 +105,28 @@ fn a_chat_is_found_from_what_one_half_remembers() {
     ];
     scratch.write("in.json", made::export(chats.map(|(id, title, text)| made::chatgpt(id, title, &[text, "Yes."]))));
     add(&scratch, "in.json");
-    let remembered = [("receta keto", "forms"), ("kuberentes", "slip"), ("invoice", "piece"), ("ledger.rs", "piece"), ("When did we varnish the mast?", "question")];
+    let remembered = [
+        ("receta keto", "forms"),
+        ("kuberentes", "slip"),
+        ("invoice", "piece"),
+        ("ledger.rs", "piece"),
+        ("When did we varnish the mast?", "question"),
+    ];
     for (words, id) in remembered {
         for place in ["", "in.json"] {
             assert_eq!(found(&scratch, &format!("'{words}' {place}")), [id], "{words}");
         }
     }
     let near = scratch.chatsift("search 'kuberentes scale walrus' --json").documents().remove(0);
-    assert_eq!(near["lacks"], serde_json::json!([{"word": "kuberentes", "taken": "kubernetes"}, {"word": "walrus", "taken": null}]));
-    assert!(near["near"] == true && found(&scratch, "kuberentes --exact").is_empty() && found(&scratch, "walrus").is_empty());
+    assert_eq!(
+        near["lacks"],
+        serde_json::json!([{"word": "kuberentes", "taken": "kubernetes"}, {"word": "walrus", "taken": null}])
+    );
+    assert!(
+        near["near"] == true
+            && found(&scratch, "kuberentes --exact").is_empty()
+            && found(&scratch, "walrus").is_empty()
+    );
 }
 
 #[test]
@@ -135,7 +148,9 @@ fn show_opens_at_the_hit_on_any_branch_and_says_how_to_resume() {
 #[test]
 fn tags_last_through_refreshes_and_move_with_a_library() {
     let scratch = Scratch::default();
-    let write = |texts: &[&str]| scratch.write("in.json", made::export(["a", "b", "c"].map(|id| made::chatgpt(id, "Kites", texts))));
+    let write = |texts: &[&str]| {
+        scratch.write("in.json", made::export(["a", "b", "c"].map(|id| made::chatgpt(id, "Kites", texts))))
+    };
     write(&["Hi"]);
     for command in ["add in.json", "tag Toys a b", "tag toys a --remove"] {
         scratch.chatsift(command).exits(0);

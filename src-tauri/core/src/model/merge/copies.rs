@@ -152,7 +152,11 @@ impl Tree {
     pub(crate) fn container(&self) -> &str {
         let (folder, file) = self.origin.rsplit_once('/').unwrap_or(("", &self.origin));
         let is_file_name = |name: &str| name == self.head.title;
-        if is_file_name(file) || file.rsplit_once('.').is_some_and(|(stem, _)| is_file_name(stem)) { folder } else { &self.origin }
+        if is_file_name(file) || file.rsplit_once('.').is_some_and(|(stem, _)| is_file_name(stem)) {
+            folder
+        } else {
+            &self.origin
+        }
     }
 
     /// The words on screen, in whole lines, and without what a save changes. It only grows as the chat does.
