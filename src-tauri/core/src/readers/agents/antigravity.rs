@@ -151,7 +151,7 @@ impl Chat {
         }
         let draft = self.session.prompt(event);
         draft.notices.add(NoticeKind::NotExported, step.is_shortened().into());
-let Some(typed) = wrappers::inside(&step.content, "USER_REQUEST") else {
+        let Some(typed) = wrappers::inside(&step.content, "USER_REQUEST") else {
             return draft.verbatim(&step.content);
         };
         // A review of a plan stands before the request. Without comments it only tells of a button.

@@ -138,8 +138,9 @@ impl<'t> Writer<'t> {
         let opens_with_reply = *speaker == Speaker::Chat(Role::Assistant) && !markdown::is_blank(body);
         let is_export = self.choice.dialect.is_some() && !self.choice.is_page();
         // A program's banner stands between rules, above its greeting.
-let is_banner = lines::filled(above).next().is_some_and(|line| line.starts_with("========") && lines::is_rule(line));
-let prompt = top::read(above, opens_with_reply && !is_export && !is_banner, self.is_copied, draft);
+        let is_banner =
+            lines::filled(above).next().is_some_and(|line| line.starts_with("========") && lines::is_rule(line));
+        let prompt = top::read(above, opens_with_reply && !is_export && !is_banner, self.is_copied, draft);
         if !self.choice.is_page() && !markdown::is_blank(&prompt) {
             draft.note(NoticeKind::UnclearSpeaker);
         }
