@@ -146,3 +146,18 @@ fn a_sub_agent_names_the_chat_that_started_it() {
         assert_eq!(parents, [parent], "{input}");
     }
 }
+
+#[test]
+fn an_advisors_tokens_count_and_the_reply_keeps_its_model() {
+    let advice = json!({"type": "advisor_message", "model": "big", "input_tokens": 10});
+    let usage = json!({"input_tokens": 1, "iterations": [advice]});
+    let reply = json!({"id": "m", "model": "small", "role": "assistant", "content": "Cod.", "usage": usage});
+    let lines = [
+        json!({"type": "user", "uuid": "a", "parentUuid": null, "sessionId": "s", "message": {"role": "user", "content": "Fish?"}}),
+        json!({"type": "assistant", "uuid": "b", "parentUuid": "a", "sessionId": "s", "message": reply}),
+    ];
+    let log = lines.map(|line| line.to_string()).join("\n");
+    assert_eq!(convert("-", &["--details"], log.as_bytes()).documents()[0]["messages"][1]["model"], "small");
+    let tree = chatsift(["convert", "-", "--format=tree"], log.as_bytes()).documents().remove(0);
+    assert_eq!(messages(&tree).filter_map(|message| message["usage"]["input_tokens"].as_u64()).sum::<u64>(), 11);
+}

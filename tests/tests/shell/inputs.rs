@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use chatsift_core::{Input, Inputs, ReadOptions};
 use chatsift_tests::{Scratch, fixtures, zipped};
 use zip::CompressionMethod::Deflated;
 
