@@ -17,7 +17,7 @@ name: string,
  * Where it comes from.
  */
 family: Family, };
-export type ErrorKind = "unreadable" | "empty" | "binary" | "notUtf8" | "noChat" | "onlyLink" | "downloadList" | "brokenJson" | "damaged" | "cutOff" | "brokenZip" | "unsupportedZip" | "missingShard" | "tooLarge" | "tooInflated" | "zipTooDeep" | "jsonTooDeep" | "htmlTooDeep" | "internal" | "unwritable" | "outputIsInput" | "foreignDatabase" | "severalConversations" | "wrongDestination" | "nothingToWrite" | "noFonts" | "otherFormat" | "brokenArchive" | "databaseInUse" | "damagedDatabase" | "laterDatabase" | "noLibrary" | "unknownId" | "unknownSource" | "readOnly";
+export type ErrorKind = "unreadable" | "empty" | "binary" | "notUtf8" | "noChat" | "onlyLink" | "downloadList" | "brokenJson" | "damaged" | "cutOff" | "brokenZip" | "unsupportedZip" | "missingShard" | "tooLarge" | "tooInflated" | "zipTooDeep" | "jsonTooDeep" | "htmlTooDeep" | "internal" | "unwritable" | "outputIsInput" | "foreignDatabase" | "severalConversations" | "wrongDestination" | "nothingToWrite" | "noFonts" | "otherFormat" | "brokenArchive" | "databaseInUse" | "damagedDatabase" | "laterDatabase" | "noLibrary" | "unknownId" | "unknownSource" | "readOnly" | "pdf" | "wordDocument";
 export type Fault = { 
 /**
  * The cause.
@@ -39,7 +39,7 @@ title: string | null,
  * What the parser or the system said, in English.
  */
 detail: string | null, };
-export type NoticeKind = "emptyConversations" | "olderCopies" | "otherBranches" | "systemMessages" | "toolMessages" | "hiddenContext" | "deletedMessages" | "subAgents" | "citations" | "widgets" | "recordings" | "serviceMessages" | "notExported" | "otherActivity" | "otherFiles" | "preamble" | "unknownContent" | "unknownRole" | "noLabels" | "unclearSpeaker" | "missingTurns" | "copiedCode" | "mathsWithoutTex" | "unclosedFence" | "unappliedEdits" | "newestBranch" | "ungroupedExchanges" | "groupedByTitle" | "shortenedAnswers" | "promptsOnly" | "slimExport" | "unknownPrefix" | "unclearDates" | "wrappedJson" | "brokenCharacters" | "missingImages" | "replacedCopies" | "mergedCopies" | "keptInDatabase" | "furniture" | "passedOver" | "readByShape" | "redacted" | "removedChats" | "unchangedFiles" | "editedFiles" | "formulasAsTex" | "missingGlyphs" | "undrawnImages" | "missingEarlierLog";
+export type NoticeKind = "emptyConversations" | "olderCopies" | "otherBranches" | "systemMessages" | "toolMessages" | "hiddenContext" | "deletedMessages" | "subAgents" | "citations" | "widgets" | "recordings" | "serviceMessages" | "notExported" | "otherActivity" | "otherFiles" | "preamble" | "unknownContent" | "unknownRole" | "noLabels" | "unclearSpeaker" | "missingTurns" | "copiedCode" | "mathsWithoutTex" | "unclosedFence" | "unappliedEdits" | "newestBranch" | "ungroupedExchanges" | "groupedByTitle" | "shortenedAnswers" | "promptsOnly" | "slimExport" | "unknownPrefix" | "unclearDates" | "wrappedJson" | "brokenCharacters" | "missingImages" | "replacedCopies" | "mergedCopies" | "keptInDatabase" | "furniture" | "passedOver" | "readByShape" | "redacted" | "removedChats" | "unchangedFiles" | "editedFiles" | "formulasAsTex" | "missingGlyphs" | "undrawnImages" | "missingEarlierLog" | "labelsOutOfTurn" | "labelsOfFields" | "labelsOfQuestions" | "labelsOfExample" | "guessedLabels" | "unusedLabel";
 export type Notice = { 
 /**
  * What it is about.
@@ -116,7 +116,16 @@ export type Start = { settings: Settings, readers: Array<Reader>, formats: Array
  * What a page before this one asked to have remembered.
  */
 pageState: string | null, };
-export type Opening = { "from": "files", name: string, } | { "from": "folder", name: string, } | { "from": "waiting" } | { "from": "clipboard", name: string, } | { "from": "dragged", name: string, text: string, html: string, } | { "from": "sample", name: string, } | { "from": "agents" } | { "from": "again", reader: string | null, };
+export type Labels = { 
+/**
+ * Such as `Ann:`.
+ */
+user: Array<string>, 
+/**
+ * Such as `Marvin:`.
+ */
+assistant: Array<string>, };
+export type Opening = { "from": "files", name: string, } | { "from": "folder", name: string, } | { "from": "waiting" } | { "from": "clipboard", name: string, } | { "from": "dragged", name: string, text: string, html: string, } | { "from": "sample", name: string, } | { "from": "agents" } | { "from": "again", reader: string | null, labels: Labels, };
 export type Opened = { 
 /**
  * Its conversations, new or open already.

@@ -11,7 +11,9 @@ use serde_json::Value;
 use super::exports::CHAT_PAGE_MARKER;
 use super::kit::{ReadDatabase, ReadLog};
 use super::recognise::{exact_claim, forms, is_record, may_claim, record_claims};
+use super::services::chatgpt;
 use super::{Claim, Form, Rank, without_panic};
+use crate::input::has_document_name;
 use crate::input::json::{self, Layout, Splitter};
 use crate::input::{ChatFile, Content, StoredFile, database, is_unsupported_archive};
 use crate::{Error, ErrorKind, Reader};
@@ -93,6 +95,12 @@ fn plan_file(file: &ChatFile, content: &Content<'_>, forced: Option<&'static Rea
         let is_own_output = file.in_container && file.file.disk_path().is_some() && database::is_own(head);
         return if is_own_output { no_chat() } else { plan_database(&*file.database()?, forced) };
     }
+    if head.starts_with(b"%PDF-") {
+        return Err(ErrorKind::Pdf.into());
+    }
+    if head.contains(&0) && has_document_name(&file.file.name) {
+        return Err(ErrorKind::WordDocument.into());
+    }
     if is_unsupported_archive(head) && !file.in_container {
         return Err(ErrorKind::UnsupportedZip.into());
     }
@@ -130,7 +138,12 @@ pub(super) fn plan_json(content: &Content<'_>, forced: Option<&'static Reader>) 
         _ if !reads_json => Ok(Plan::Text),
         Some(b'[') => sample(Layout::Array),
         Some(_) => plan_single(content, forced).map_or_else(|| plan_objects(content, forced), Ok),
-        None if is_chat_page() => Ok(sample(Layout::After(CHAT_PAGE_MARKER)).unwrap_or(Plan::Text)),
+        None if is_chat_page() => Ok(match sample(Layout::After(CHAT_PAGE_MARKER)) {
+            Ok(Plan::Split(layout, claim)) if claim.reader.id == chatgpt::READER.id => {
+                Plan::Split(layout, Claim { read: chatgpt::read_from_page, ..claim })
+            }
+            other => other.unwrap_or(Plan::Text),
+        }),
         None => Ok(Plan::Text),
     }
 }

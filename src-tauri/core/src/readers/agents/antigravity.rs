@@ -65,6 +65,16 @@ struct Step<'a> {
     cache_read_tokens: Value,
 }
 
+impl Step<'_> {
+    /// Early versions leave only a mark in the text.
+    fn is_shortened(&self) -> bool {
+        static MARK: LazyLock<Regex> = pattern!(r"(?m)^<truncated [0-9]+ bytes>$");
+        self.truncated_fields.iter().any(|field| matches!(&**field, "content" | "thinking"))
+            || MARK.is_match(&self.content)
+            || MARK.is_match(&self.thinking)
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Call<'a> {
@@ -140,6 +150,7 @@ impl Chat {
             self.model = Some(choice[1].to_owned());
         }
         let draft = self.session.prompt(event);
+        draft.notices.add(NoticeKind::NotExported, step.is_shortened().into());
         let Some(typed) = wrappers::inside(&step.content, "USER_REQUEST") else {
             return draft.verbatim(&step.content);
         };
@@ -159,8 +170,7 @@ impl Chat {
         let draft = self.session.reply(event, step.model.get().or(self.model.as_deref()));
         draft.thinking(&step.thinking);
         draft.text(&step.content);
-        let is_shortened = step.truncated_fields.iter().any(|field| matches!(&**field, "content" | "thinking"));
-        draft.notices.add(NoticeKind::ShortenedAnswers, usize::from(is_shortened));
+        draft.notices.add(NoticeKind::ShortenedAnswers, step.is_shortened().into());
         for (number, call) in step.tool_calls.iter().enumerate() {
             if Saying::of(&call.name, SPEAKING).is_some_and(|saying| saying.write(&call.arguments(), draft)) {
                 self.waiting.push_back(Waiting::Words);

@@ -13,6 +13,10 @@ mod transcript;
 
 use super::Reader;
 
+pub(super) use messages::write_message;
+
+pub(crate) use transcript::read_at_labels;
+
 pub(super) const READERS: &[Reader] = &[
     shape::apps::READER,
     shape::READER,

@@ -8,37 +8,14 @@ use regex::Regex;
 use crate::pattern::pattern;
 use crate::readers::agents::events::SHELL;
 use crate::readers::kit::Draft;
-use crate::readers::kit::wrappers::{self, Wrappers};
+use crate::readers::kit::wrappers;
 use crate::{NoticeKind, Notices};
-
-const WRAPPERS: &Wrappers = &[
-    (
-        NoticeKind::HiddenContext,
-        &[
-            "system-reminder",
-            "local-command-caveat",
-            "ide_opened_file",
-            "ide_selection",
-            "ide_diagnostics",
-            "session-start-hook",
-            "user-prompt-submit-hook",
-        ],
-    ),
-    (
-        NoticeKind::ToolMessages,
-        &["local-command-stdout", "local-command-stderr", "bash-stdout", "bash-stderr", "bash-notification"],
-    ),
-    (NoticeKind::SubAgents, &["task-notification", "agent-notification", "teammate-message", "cross-session-message"]),
-];
 
 /// The tag that stores what was typed after a key that switches the input's mode.
 const MODES: [(&str, char); 2] = [("bash-input", '!'), ("user-memory-input", '#')];
 
 /// How the tags start that hold the output of a command of the person's, and the tool's name for that output.
 const OUTPUTS: [(&str, &str); 2] = [("bash", SHELL), ("local-command", "command")];
-
-const STATUS_LINES: [&str; 3] =
-    ["[Request interrupted by user]", "[Request interrupted by user for tool use]", "Tool loaded."];
 
 /// What stands before and after a prompt that was typed during a reply.
 const INTERJECTION: (&str, &str) =
@@ -67,13 +44,13 @@ fn command_output(text: &str) -> Option<(&'static str, String)> {
     let opener = text.strip_prefix('<')?;
     let (start, name) = OUTPUTS.into_iter().find(|(start, _)| opener.starts_with(&format!("{start}-std")))?;
     let streams = ["stdout", "stderr"].map(|stream| wrappers::inside(text, &format!("{start}-{stream}")).unwrap_or(""));
-    let is_only_output = wrappers::strip(text, WRAPPERS, &mut Notices::default()).trim().is_empty();
+    let is_only_output = wrappers::strip(text, &mut Notices::default()).trim().is_empty();
     is_only_output.then(|| (name, streams.join("\n").trim().to_owned()))
 }
 
 fn typed<'a>(text: &'a str, notices: &mut Notices) -> Cow<'a, str> {
-    let text = wrappers::strip(text, WRAPPERS, notices);
-    if STATUS_LINES.contains(&text.trim()) {
+    let text = wrappers::strip(text, notices);
+    if text.trim() == "Tool loaded." {
         notices.add(NoticeKind::ServiceMessages, 1);
         return "".into();
     }

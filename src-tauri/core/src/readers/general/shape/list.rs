@@ -3,11 +3,16 @@
 use std::collections::HashSet;
 
 use super::item::{Evidence, Item, Utterance};
+use crate::readers::general::fields::{self, Field};
 use crate::readers::general::{names, prose, strangers};
 use crate::readers::kit::roles::Voice;
 
 /// Columns of a quiz, or of a list of common questions.
-const QUIZ_KEYS: [&str; 14] = [
+const QUIZ_KEYS: [&str; 18] = [
+    "contest",
+    "problemidx",
+    "problemid",
+    "solution",
     "options",
     "choices",
     "distractors",
@@ -43,7 +48,7 @@ pub(super) struct List<'a> {
 
 impl<'a> List<'a> {
     pub fn new(elements: impl IntoIterator<Item = &'a str>, is_keyed: bool) -> Self {
-        let mut list = Self { items: elements.into_iter().map(Item::new).collect(), is_keyed };
+        let mut list = Self { items: with_children(elements.into_iter().map(Item::new).collect()), is_keyed };
         list.drop_strays();
         list.find_replies_under_a_name();
         let speakers: Vec<_> = list.turns().map(|turn| (&*turn.speaker, turn.voice)).collect();
@@ -104,25 +109,32 @@ impl<'a> List<'a> {
         self.turns().filter(move |turn| turn.voice == Some(voice) && turn.said != "null")
     }
 
-    /// Whether it shows by itself that its file holds chats. The less its names prove, the more else must fit.
+    /// Whether it shows by itself that its file holds chats.
     pub fn is_chat(&self, setting: Setting) -> bool {
+        self.doubt(setting).is_none()
+    }
+
+    /// Why it is no chat, in words for the user. The less its names prove, the more else must fit.
+    pub fn doubt(&self, setting: Setting) -> Option<&'static str> {
         let has_both_sides = self.of(Voice::User).next().is_some() && self.of(Voice::Assistant).next().is_some();
         let strangers = self.turns().filter(|turn| turn.voice.is_none()).count();
         if !has_both_sides || strangers * 2 > self.turns().count() {
-            return false;
+            return Some("its items do not name both a user and an assistant");
         }
         let has_prose = |voice| self.of(voice).any(Utterance::is_prose);
         let has_column = |keys: &[&str]| self.items.iter().any(|item| item.fields.has(keys));
         match self.evidence() {
-            Evidence::Speaker if self.turns().all(names_its_role) => true,
+            Evidence::Speaker if self.turns().all(names_its_role) => None,
             // `{"user": "5 plus 6", "ai": "11"}` in `chat_history.json`
-            Evidence::Party if setting == Setting::Chats && self.items.iter().all(Item::is_short_exchange) => true,
-            _ if !has_prose(Voice::Assistant) || has_column(&LOG_KEYS) => false,
-            Evidence::Speaker | Evidence::Party => true,
-            Evidence::Sides if self.is_history() => true,
-            _ if has_column(&QUIZ_KEYS) && !self.is_history() => false,
-            Evidence::Sides => setting == Setting::Chats || (setting == Setting::Top && has_prose(Voice::User)),
-            Evidence::Vague => (setting == Setting::Chats || self.is_history()) && has_prose(Voice::User),
+            Evidence::Party if setting == Setting::Chats && self.items.iter().all(Item::is_short_exchange) => None,
+            _ if has_column(&LOG_KEYS) => Some("its items look like a program's log"),
+            _ if !has_prose(Voice::Assistant) => Some("its answers are values, not sentences"),
+            Evidence::Speaker | Evidence::Party => None,
+            Evidence::Sides if self.is_history() => None,
+            _ if has_column(&QUIZ_KEYS) && !self.is_history() => Some("its items look like a quiz or a FAQ"),
+            Evidence::Sides if setting == Setting::Chats || (setting == Setting::Top && has_prose(Voice::User)) => None,
+            Evidence::Vague if (setting == Setting::Chats || self.is_history()) && has_prose(Voice::User) => None,
+            Evidence::Sides | Evidence::Vague => Some("nothing in its names, such as a time or a model, shows a chat"),
         }
     }
 
@@ -148,6 +160,35 @@ impl<'a> List<'a> {
         let is_logged = |item: &Item<'_>| item.fields.has(&names::CHAT_ID) || item.fields.has(&names::MODEL);
         self.items.iter().any(|item| item.is_dated() || is_logged(item))
     }
+}
+
+/// Each level of nested messages scans all below it anew. Past this many bytes, the rest is only counted.
+const MOST_NESTED_BYTES: usize = 1 << 31;
+
+/// Puts the messages that a message holds under `children` after it.
+fn with_children(roots: Vec<Item<'_>>) -> Vec<Item<'_>> {
+    fn children<'i, 'a>(item: &'i Item<'a>) -> Option<&'i Field<'a>> {
+        let holds_objects =
+            |field: &&Field<'_>| field.json.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
+        if item.turns.is_empty() { None } else { item.fields.named(&["children"]).find(holds_objects) }
+    }
+    if !roots.iter().any(|root| children(root).is_some()) {
+        return roots;
+    }
+    let mut pending: Vec<_> = roots.into_iter().rev().map(|root| (root, None)).collect();
+    let (mut items, mut scanned) = (Vec::new(), 0);
+    while let Some((mut item, holder)) = pending.pop() {
+        item.nesting = Some((items.len(), holder));
+        if scanned < MOST_NESTED_BYTES
+            && let Some(list) = children(&item).map(Field::take)
+        {
+            scanned += list.len();
+            let held = fields::elements(list).unwrap_or_default();
+            pending.extend(held.into_iter().rev().map(|json| (Item::new(json), Some(items.len()))));
+        }
+        items.push(item);
+    }
+    items
 }
 
 /// False for a speaker whose side was only inferred.

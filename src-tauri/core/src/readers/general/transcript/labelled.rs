@@ -6,12 +6,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::labels::{self, Choice, Mark};
+use super::layout;
 use super::{copied, footnotes, header, quotes, scaffolding, top};
 use crate::markdown::{self, fences};
 use crate::pattern::pattern;
+
 use crate::readers::kit::markup::Markup;
 use crate::readers::kit::roles::Voice;
-use crate::readers::kit::{Context, Draft, Head, Stamp, Time, saved_pictures};
+use crate::readers::kit::{Context, Draft, Head, Stamp, Time, lines, saved_pictures, wrappers};
 use crate::readers::sites::exporters;
 use crate::readers::sites::text::{self, Kind};
 use crate::{Error, ErrorKind, NoticeKind, Role};
@@ -53,14 +55,19 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
     let whole_bodies: Vec<_> = labels.iter().zip(ends).map(|((_, mark), end)| choice.body(mark, text, end)).collect();
     let mut bodies: Vec<_> = whole_bodies.iter().map(|body| &**body).collect();
     let mut above = &text[..labels[0].1.start];
+    layout::drop_comments(&mut bodies, draft);
     if choice.dialect.is_some() {
         scaffolding::drop_rules(&mut bodies);
     } else {
-        draft.note(NoticeKind::ReadByShape);
+        if !choice.is_given {
+            draft.note(NoticeKind::ReadByShape);
+            draft.notices.add_named(NoticeKind::GuessedLabels, &choice.names().join(", "));
+        }
         scaffolding::drop_all(&mut above, &mut bodies, choice.first().label.style, draft);
     }
 
-    let turn = |((speaker, mark), body)| LabelledText { speaker, mark, body: Cow::Borrowed(body) };
+    let indentation = layout::shared_indentation(&bodies);
+    let turn = |((speaker, mark), body)| LabelledText { speaker, mark, body: layout::unindented(body, indentation) };
     let mut turns: Vec<_> = labels.iter().copied().zip(bodies).map(turn).collect();
     if choice.replies_follow_quotes {
         turns = turns.into_iter().flat_map(split_at_end_of_quote).collect();
@@ -75,7 +82,7 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
         draft.head.site = site.to_owned();
     }
     (0..turns.len()).for_each(|at| writer.write_turn(at, draft));
-    if header::message_count(above).is_some_and(|count| count != turns.len()) {
+    if header::message_count(above).is_some_and(|count| count != turns.len()) || lines::tool_steps(text).has_unclosed {
         draft.note(NoticeKind::UnclearSpeaker);
     }
 }
@@ -113,7 +120,7 @@ struct Writer<'t> {
 
 impl<'t> Writer<'t> {
     fn new(choice: &'t Choice<'t>, site: &str, turns: &'t [LabelledText<'t>]) -> Self {
-        let has_plain_labels = choice.first().label.style.is_plain();
+        let has_plain_labels = choice.first().label.style.is_plain() || choice.is(Kind::Account);
         let rules_of_site = || if has_plain_labels { text::rules_of_copy(site) } else { None };
         let rules = choice.dialect.map(|dialect| dialect.rules).or_else(rules_of_site);
         let message = |turn: &'t LabelledText<'t>| match turn.speaker {
@@ -130,7 +137,10 @@ impl<'t> Writer<'t> {
         let LabelledText { speaker, body, .. } = &self.turns[0];
         let opens_with_reply = *speaker == Speaker::Chat(Role::Assistant) && !markdown::is_blank(body);
         let is_export = self.choice.dialect.is_some() && !self.choice.is_page();
-        let prompt = top::read(above, opens_with_reply && !is_export, self.is_copied, draft);
+        // A program's banner stands between rules, above its greeting.
+        let is_banner =
+            lines::filled(above).next().is_some_and(|line| line.starts_with("========") && lines::is_rule(line));
+        let prompt = top::read(above, opens_with_reply && !is_export && !is_banner, self.is_copied, draft);
         if !self.choice.is_page() && !markdown::is_blank(&prompt) {
             draft.note(NoticeKind::UnclearSpeaker);
         }
@@ -151,14 +161,17 @@ impl<'t> Writer<'t> {
     fn write_message(&self, at: usize, role: Role, draft: &mut Draft) {
         let (LabelledText { speaker, mark, body }, first) = (&self.turns[at], self.choice.first());
         let is_last = at + 1 == self.turns.len();
-        if at > 0 && self.turns[at - 1].speaker == *speaker && !self.may_speak_twice(role) {
+        let previous = at.checked_sub(1).map(|before| &self.turns[before]);
+        let follows_empty_turn = previous.is_some_and(|previous| markdown::is_blank(&previous.body));
+        let speaks_again = previous.is_some_and(|previous| previous.speaker == *speaker);
+        if speaks_again && !follows_empty_turn && !self.may_speak_twice(role) {
             draft.note(NoticeKind::UnclearSpeaker);
         }
         if !is_last && markdown::open_fence(body).is_some() {
             draft.note(NoticeKind::UnclosedFence);
         }
         // Elsewhere, a repeated label of the assistant's goes on with the same reply.
-        if self.choice.is_page() || self.choice.is(Kind::Exporter) {
+        if self.choice.is_page() || self.choice.is(Kind::Exporter) || (follows_empty_turn && !speaks_again) {
             draft.separate_turn(role, stamp(mark.label.aside(), body));
         } else {
             draft.turn(role, stamp(mark.label.aside(), body));
@@ -176,8 +189,14 @@ impl<'t> Writer<'t> {
     }
 
     fn write_words(&self, body: &str, role: Role, is_last: bool, draft: &mut Draft) {
+        // A program's own rules may keep more of what it injected, such as a command's output.
+        let body = if role == Role::User && self.choice.dialect.is_none() {
+            wrappers::strip(body, &mut draft.notices)
+        } else {
+            body
+        };
         let is_rendered = self.is_copied || self.choice.is_page();
-        let body = if is_rendered { copied::restore(body, draft).into() } else { Cow::from(body) };
+        let body = if is_rendered { copied::restore(body, draft).into() } else { layout::without_empty_fences(body) };
         if is_last {
             self.markup.write_last(&body, role, draft);
         } else {

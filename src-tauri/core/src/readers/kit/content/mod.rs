@@ -3,7 +3,6 @@
 mod annotation;
 mod block;
 mod calls;
-mod usage;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -16,7 +15,6 @@ pub(crate) use annotation::Annotation;
 use block::Block;
 pub(crate) use block::{is_tool_traffic, write_reasoning};
 pub(crate) use calls::{PICTURE_IN_OUTPUT, tool_output, write_calls};
-pub(crate) use usage::token_usage;
 
 use super::{Draft, json};
 use crate::Notices;
@@ -33,6 +31,11 @@ enum Part<'a> {
 impl<'a> Content<'a> {
     pub fn is_empty(&self) -> bool {
         self.0.iter().all(|part| matches!(part, Part::Plain(text) if text.is_empty()))
+    }
+
+    /// Whether it is one string, without blocks.
+    pub fn is_plain(&self) -> bool {
+        matches!(self.0[..], [Part::Plain(_)])
     }
 
     /// `other` stands in for empty content.

@@ -2,10 +2,12 @@
 //!
 //! [`marks`] finds the lines that could be one, by their [shape](speaker_line) and their [name](names). [`known`]
 //! offers the reading of a site or an exporter, and [`by_shape`] one that it learns from the text, unless that is one
-//! of the other [`documents`]. A few labels are [`hidden`] in a line or in code.
+//! of the other [`documents`]. A few labels are [`hidden`] in a line or in code. Labels that are [`given`] need no
+//! guessing.
 
 mod by_shape;
 mod documents;
+pub(super) mod given;
 mod hidden;
 mod known;
 mod marks;
@@ -15,11 +17,13 @@ mod speaker_line;
 
 use std::borrow::Cow;
 
+pub(super) use self::documents::introduces_sample;
 use self::marks::Turns;
 pub(super) use self::marks::{Mark, has_label, is_label};
 use self::speaker_line::Frame;
 pub(super) use self::speaker_line::Style;
 use super::header;
+use crate::Notices;
 use crate::readers::kit::roles::Voice;
 use crate::readers::sites::text::{DIALECTS, Dialect, Kind};
 use crate::readers::sites::{self, exporters};
@@ -28,6 +32,8 @@ use crate::{Role, markdown};
 pub(super) struct Choice<'a> {
     /// `None` for a text that is read by its shape alone.
     pub dialect: Option<&'static Dialect>,
+    /// Whether a person named the labels.
+    pub is_given: bool,
     /// In order, and never empty.
     pub turns: Vec<(Role, Mark<'a>)>,
     /// Lines that look the same and name a system or a tool.
@@ -39,6 +45,12 @@ pub(super) struct Choice<'a> {
 impl<'a> Choice<'a> {
     pub fn first(&self) -> &Mark<'a> {
         &self.turns[0].1
+    }
+
+    /// The names in the user's first label and in the assistant's.
+    pub fn names(&self) -> Vec<&str> {
+        let first = |role| self.turns.iter().find(|(own, _)| *own == role).map(|(_, mark)| &*mark.label.key);
+        [Role::User, Role::Assistant].into_iter().filter_map(first).collect()
     }
 
     pub fn is(&self, kind: Kind) -> bool {
@@ -98,7 +110,14 @@ pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
     let replies_follow_quotes = dialect.is_none() && by_shape::replies_follow_quotes(text, &turns);
     let mut turns = turns.into_iter().map(|(role, mark)| (role, mark.clone())).collect();
     hidden::add_labels_in_code(&mut turns, text);
-    Some(Choice { dialect, turns, others, replies_follow_quotes })
+    Some(Choice { dialect, is_given: false, turns, others, replies_follow_quotes })
+}
+
+/// Tells why a text that was not split has no turns, if some of its lines look like labels.
+pub(super) fn explain_refusal(text: &str, notices: &mut Notices) {
+    if let Some((reason, label)) = by_shape::refusal(text, &marks::find(text)) {
+        notices.add_named(reason, label.trim_matches(['*', '_', ' ']));
+    }
 }
 
 /// A dialect gives way where it finds only one role, or where it stands inside a message, as a pasted export does.
