@@ -63,6 +63,20 @@ impl Snapshot {
         Ok(rows.into_iter().collect())
     }
 
+    /// The ids of the chats in which a bookmark was ever set.
+    pub fn ids_with_bookmarks(&self) -> Result<Vec<String>, Error> {
+        let sql = "SELECT DISTINCT chat_id FROM changes JOIN trees USING (conversation_id)
+            WHERE json_extract(change, '$.kind') = 'bookmark'";
+        Ok(self.read(|database| super::writer::select(database, sql, []))?.into_iter().map(|(id,)| id).collect())
+    }
+
+    /// When each chat that has no date of its own was stored, by its row.
+    pub fn times_of_undated(&self) -> Result<HashMap<i64, crate::Timestamp>, Error> {
+        let sql = "SELECT id, exported_at FROM conversations WHERE created_at IS NULL AND updated_at IS NULL";
+        let rows: Vec<(i64, String)> = self.read(|database| super::writer::select(database, sql, []))?;
+        Ok(rows.into_iter().filter_map(|(row, time)| Some((row, time.parse().ok()?))).collect())
+    }
+
     pub fn count(&self) -> Result<usize, Error> {
         let sql = "SELECT count(*) FROM trees WHERE parent_id IS NULL";
         self.read(|database| Ok(database.query_row(sql, [], |row| row.get::<_, u32>(0))? as usize))

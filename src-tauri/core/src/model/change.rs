@@ -46,6 +46,8 @@ pub enum Change {
     Star { starred: bool },
     /// Gives the chat a tag, or takes it away.
     Tag { name: String, tagged: bool },
+    /// Bookmarks a message, or one block of it, or takes the bookmark away.
+    Bookmark { message: MessageKey, block: Option<usize>, bookmarked: bool },
 }
 
 /// A change, with what tells it from all others in any library.
@@ -78,9 +80,10 @@ impl Change {
     pub(crate) fn messages_mut(&mut self) -> &mut [MessageKey] {
         match self {
             Self::Tick { messages, .. } | Self::Private { messages, .. } | Self::SwitchRoles { messages } => messages,
-            Self::Join { message } | Self::Cut { message, .. } | Self::PutBack { message, .. } => {
-                std::slice::from_mut(message)
-            }
+            Self::Join { message }
+            | Self::Bookmark { message, .. }
+            | Self::Cut { message, .. }
+            | Self::PutBack { message, .. } => std::slice::from_mut(message),
             _ => &mut [],
         }
     }

@@ -59,6 +59,7 @@ impl Edited {
                 self.redaction.add(change);
             }
             Change::Star { .. } | Change::Tag { .. } => label(&mut self.tree, change),
+            Change::Bookmark { .. } => {}
         }
         Some(())
     }
