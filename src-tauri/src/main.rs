@@ -2,12 +2,12 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod chosen;
 mod clipboard;
 mod commands;
 mod dialogs;
 mod drops;
 mod json_pane;
-mod library;
 #[cfg(target_os = "linux")]
 mod linux;
 mod settings;
@@ -43,6 +43,7 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
     }
     rayon::ThreadPoolBuilder::new().stack_size(shell::STACK_BYTES).build_global()?;
     let builder = tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(window::on_second_start))
         .plugin(tauri_plugin_window_state::Builder::new().build())
         .setup(|app| Ok(window::create(app)?))
         .on_window_event(window::on_event)
@@ -50,31 +51,38 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
             opening::open,
             opening::summary,
             opening::clear,
-            keeping::load_library,
+            keeping::library_state,
+            keeping::kept_with,
             keeping::keep,
-            keeping::remove,
             keeping::sources,
             keeping::refresh_sources,
             keeping::forget_source,
             listing::list,
             listing::rows,
             listing::facets,
+            listing::bookmarks,
+            listing::charts,
             viewing::overview,
             viewing::hits,
             viewing::secrets,
             viewing::messages,
             viewing::step,
+            viewing::work,
+            viewing::sub_agent,
             viewing::steps_with,
             viewing::prepare_json,
             viewing::json_lines,
-            editing::edit,
+            editing::act,
+            editing::undoable,
+            editing::show_branch,
             editing::passages,
-            saving::count_with_secrets,
+            saving::exposure,
             saving::save,
             saving::save_block,
             saving::page,
             saving::save_pictures,
             copying::copy,
+            copying::handover_size,
             copying::copy_block,
             copying::copy_text,
             system::start,
@@ -93,15 +101,23 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
     });
     let app = builder.build(tauri::generate_context!())?;
     // On macOS, the files of "Open with" can come before the window is made.
-    app.manage(shell::Shell::new(app.handle().clone()));
+    app.manage(shell::Shell::new(app.handle().clone())?);
     app.run(on_app_event);
     Ok(())
 }
 
-/// On macOS, "Open with" sends an event. Elsewhere it gives arguments.
-fn on_app_event(_app: &tauri::AppHandle, _event: tauri::RunEvent) {
-    #[cfg(target_os = "macos")]
-    if let tauri::RunEvent::Opened { urls } = _event {
-        drops::hand_over(_app, urls.iter().filter_map(|url| url.to_file_path().ok()));
+fn on_app_event(app: &tauri::AppHandle, event: tauri::RunEvent) {
+    match event {
+        // On macOS, "Open with" sends an event. Elsewhere it gives arguments.
+        #[cfg(target_os = "macos")]
+        tauri::RunEvent::Opened { urls } => {
+            drops::hand_over(app, urls.iter().filter_map(|url| url.to_file_path().ok()))
+        }
+        tauri::RunEvent::Exit => {
+            if let Err(error) = app.state::<shell::Shell>().desk.close() {
+                eprintln!("chatsift-desktop: {error}");
+            }
+        }
+        _ => {}
     }
 }

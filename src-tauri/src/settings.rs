@@ -19,7 +19,6 @@ pub struct Settings {
     pub all_branches: bool,
     pub no_source: bool,
     pub combine: bool,
-    pub update: bool,
     /// The pattern for the names of a folder's files. Empty for the usual one.
     pub name: String,
     pub redact_secrets: bool,
@@ -73,7 +72,7 @@ impl Store {
         change(&mut self.stored);
         let Some(file) = &self.file else { return Ok(()) };
         let json = serde_json::to_vec_pretty(&self.stored).map_err(|_| ErrorKind::Internal)?;
-        chatsift_core::desktop::write_file(file, &json)
+        chatsift_core::programs::write_file(file, &json)
     }
 }
 

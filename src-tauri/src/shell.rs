@@ -4,22 +4,21 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::thread;
 
-use chatsift_core::{Error, ErrorKind, Progress};
+use chatsift_core::programs::{Desk, Failure};
+use chatsift_core::{Error, ErrorKind, Library, Progress};
 use parking_lot::Mutex;
 use tauri::{AppHandle, Manager};
 
 use crate::clipboard::Clipboard;
 use crate::json_pane::JsonPane;
-use crate::library::Library;
 use crate::settings::Store;
-use crate::wire::Failure;
 
 /// Rendering a formula recurses.
 pub const STACK_BYTES: usize = 64 << 20;
 
 pub struct Shell {
     pub app: AppHandle,
-    pub library: Library,
+    pub desk: Desk,
     pub settings: Mutex<Store>,
     pub clipboard: Clipboard,
     /// Dropped on the window or given at start, and not yet read. The page never names a path.
@@ -38,9 +37,9 @@ pub struct Shell {
 }
 
 impl Shell {
-    pub fn new(app: AppHandle) -> Self {
-        Self {
-            library: Library::new(chatsift_core::Library::default_path()),
+    pub fn new(app: AppHandle) -> Result<Self, Error> {
+        Ok(Self {
+            desk: Desk::new(Library::default_path().map(Library::open))?,
             settings: Mutex::new(Store::load(app.path().app_config_dir().ok())),
             clipboard: Clipboard::default(),
             waiting_paths: Mutex::new(std::env::args_os().skip(1).map(PathBuf::from).collect()),
@@ -51,7 +50,12 @@ impl Shell {
             page_deaths: AtomicUsize::default(),
             awaits_page: AtomicBool::default(),
             app,
-        }
+        })
+    }
+
+    /// Whether sub-agents are listed as chats of their own.
+    pub fn lists_sub_agents(&self) -> bool {
+        self.settings.lock().settings().sub_agents
     }
 
     /// Runs long work that the page can watch and cancel.

@@ -1,10 +1,12 @@
 //! The window itself: its making, its page's death, and closing it.
 
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
 use tauri::menu::{Menu, MenuItem};
 use tauri::{
-    App, DragDropEvent, Emitter, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window, WindowEvent,
+    App, AppHandle, DragDropEvent, Emitter, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window,
+    WindowEvent,
 };
 
 use crate::drops;
@@ -33,6 +35,15 @@ pub fn create(app: &App) -> tauri::Result<()> {
         quit_by_closing(app, window)?;
     }
     Ok(())
+}
+
+/// A second start hands its files to the window that is open, and ends.
+pub fn on_second_start(app: &AppHandle, arguments: Vec<String>, folder: String) {
+    if let Some(window) = app.get_webview_window(LABEL) {
+        drops::hand_over(app, arguments.iter().skip(1).map(|path| Path::new(&folder).join(path)));
+        // The window manager may refuse, and the files are open all the same.
+        let _ = window.unminimize().and_then(|()| window.set_focus());
+    }
 }
 
 fn is_own_page(url: &Url) -> bool {
@@ -76,9 +87,9 @@ pub fn on_event(window: &Window, event: &WindowEvent) {
     match event {
         WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => drops::on_drop(window.app_handle(), paths),
         WindowEvent::CloseRequested { api, .. } if window.label() == LABEL => {
-            let open = shell.library.open.read();
-            let would_lose =
-                shell.progress.lock().is_some() || open.has_unsaved_corrections() || open.has_unsaved_pastes();
+            let is_busy = shell.progress.lock().is_some();
+            let would_lose = is_busy
+                || shell.desk.summary(false).is_ok_and(|it| it.has_unsaved_corrections || it.has_unsaved_pastes);
             // A page that did not answer the last time hangs or is dead, and must not keep the window open.
             if would_lose && !shell.awaits_page.swap(true, Relaxed) && window.emit("closing", ()).is_ok() {
                 api.prevent_close();

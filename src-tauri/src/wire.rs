@@ -1,60 +1,14 @@
 //! The types that cross to and from the page. `ui/src/backend/types.ts` is generated from them.
 
-use std::collections::BTreeSet;
-
-use chatsift_core::desktop::{Correction, Fork, Sort, Spot};
-use chatsift_core::{Error, Format, Notices, Place, Reader, Redaction, Role, Search, SegmentType, Timestamp};
-use chrono::NaiveDate;
+use chatsift_core::programs::{Call, Fork, Key, SubAgent};
+use chatsift_core::{Added, Error, Format, Notice, Notices, Phrase, Reader, Redaction, Role, SegmentType, Timestamp};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::settings::Settings;
 
-/// Names a chat. Those that are open count up from 1, and a kept one has its row in the library, negated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
-pub struct Key(#[ts(type = "number")] pub i64);
-
-impl Key {
-    pub fn of_row(row: i64) -> Self {
-        Self(-row)
-    }
-
-    /// `None` for an open chat.
-    pub fn row(self) -> Option<i64> {
-        self.0.checked_neg().filter(|row| *row > 0)
-    }
-}
-
 /// How many segments there are of each type.
 pub type Counts = std::collections::BTreeMap<SegmentType, usize>;
-
-#[derive(Debug, Serialize, TS)]
-#[serde(tag = "kind", rename_all = "camelCase")]
-pub enum Failure {
-    Fault {
-        fault: Error,
-    },
-    /// The conversation or message was removed or changed in the meantime.
-    Gone,
-    /// The correction cannot be made there.
-    Refused,
-    /// The clipboard, the browser or the file manager did not answer.
-    System {
-        detail: String,
-    },
-}
-
-impl Failure {
-    pub fn system(error: impl ToString) -> Self {
-        Self::System { detail: error.to_string() }
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(fault: Error) -> Self {
-        Self::Fault { fault }
-    }
-}
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -97,32 +51,6 @@ pub enum Opening {
     },
 }
 
-#[derive(Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Opened {
-    /// Its conversations, new or open already.
-    pub keys: Vec<Key>,
-    pub errors: Vec<Error>,
-    pub cancelled: bool,
-}
-
-/// The account of all that is open.
-#[derive(Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Summary {
-    pub open: usize,
-    pub kept: usize,
-    /// Whether every input that is open went into the library.
-    pub is_all_kept: bool,
-    /// The last input, and what it was taken for.
-    pub name: String,
-    pub readers: Vec<&'static Reader>,
-    pub notices: Notices,
-    pub errors: Vec<Error>,
-    pub has_unsaved_corrections: bool,
-    pub has_unsaved_pastes: bool,
-}
-
 /// What keeping or refreshing did.
 #[derive(Serialize, TS)]
 pub struct Tally {
@@ -132,86 +60,26 @@ pub struct Tally {
     pub errors: Vec<Error>,
 }
 
+impl From<Added> for Tally {
+    fn from(Added { new, updated, account, .. }: Added) -> Self {
+        Self { new, updated, notices: account.file_notices, errors: account.errors }
+    }
+}
+
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Source {
-    pub path: String,
+    /// `None` stands for the folders of the coding agents.
+    pub path: Option<String>,
     pub is_present: bool,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Shelf {
-    #[default]
-    Open,
-    Kept,
-}
-
-#[derive(Default, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Query {
-    pub shelf: Shelf,
-    pub search: String,
-    pub sort: Sort,
-    pub site: Option<String>,
-    pub project: Option<String>,
-    pub model: Option<String>,
-    pub language: Option<String>,
-    pub since: Option<NaiveDate>,
-    pub until: Option<NaiveDate>,
-    pub has: Vec<SegmentType>,
-    pub starred: bool,
-    /// Of the user's time zone, in which months begin.
-    pub utc_offset_minutes: i16,
-}
-
-/// The values that each test of the filter can have.
-#[derive(Serialize, TS)]
-pub struct Facets {
-    pub site: BTreeSet<String>,
-    pub project: BTreeSet<String>,
-    pub model: BTreeSet<String>,
-    pub language: BTreeSet<String>,
-}
-
-#[derive(Serialize, TS)]
-pub struct List {
-    pub keys: Vec<Key>,
-    /// Empty unless the list is sorted by time.
-    pub months: Vec<Month>,
-}
-
-#[derive(Serialize, TS)]
-pub struct Month {
-    /// The place of its first chat in the list.
-    pub start: usize,
-    /// The year, and the month from 1. `None` for chats without a date.
-    pub month: Option<(i32, u32)>,
-}
-
-#[derive(Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Row {
-    pub key: Key,
-    pub title: String,
-    /// The search's words in the title.
-    pub title_words: Vec<String>,
-    pub opening: String,
-    pub site: String,
-    pub site_name: &'static str,
-    pub activity: Option<Timestamp>,
-    pub messages: usize,
-    pub starred: bool,
-    /// Where the snippet is from.
-    pub place: Option<Place>,
-    /// In pieces, of which each says whether it is one of the search's words.
-    pub snippet: Vec<(String, bool)>,
 }
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
     pub key: Key,
+    /// What tells a kept chat in the next run.
+    pub id: Option<String>,
     /// Changes whenever the messages do.
     pub revision: u32,
     pub title: String,
@@ -223,6 +91,7 @@ pub struct Overview {
     pub created_at: Option<Timestamp>,
     pub tokens: f64,
     pub starred: bool,
+    pub tags: Vec<String>,
     pub is_kept: bool,
     /// Whether the text that it was read from is at hand.
     pub is_paste: bool,
@@ -231,36 +100,21 @@ pub struct Overview {
     pub turns: Vec<TurnMark>,
     pub notices: Notices,
     pub has_preamble: bool,
-    pub can_undo: bool,
-    pub can_redo: bool,
+    /// Set for a sub-agent's chat.
+    pub session: Option<Key>,
+    /// What goes on with the session in a terminal.
+    pub resume_command: Option<String>,
 }
 
 #[derive(Serialize, TS)]
 pub struct TurnMark {
     pub role: Role,
     pub ticked: bool,
+    pub private: bool,
+    /// The blocks that have one. `None` is the whole message.
+    pub bookmarks: Vec<Option<usize>>,
     /// The start of a prompt.
     pub prompt: Option<String>,
-}
-
-/// Where the search's words stand in the chat that is shown.
-#[derive(Default, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Hits {
-    /// For each hit, the index of its turn.
-    pub turns: Vec<usize>,
-    /// The hits as they are written, for the page to mark.
-    pub words: BTreeSet<String>,
-    /// The end of a branch with a hit that this one lacks.
-    pub other_branch: Option<usize>,
-}
-
-#[derive(Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Secret {
-    pub index: usize,
-    pub is_in_call: bool,
-    pub text: String,
 }
 
 #[derive(Serialize, TS)]
@@ -278,7 +132,7 @@ pub struct MessageView {
 pub enum Block {
     Segment(SegmentView),
     Attachment { name: String, html: String },
-    Steps { steps: Vec<StepView> },
+    Steps { steps: Vec<Call> },
 }
 
 #[derive(Serialize, TS)]
@@ -293,28 +147,12 @@ pub struct SegmentView {
     pub lines: usize,
 }
 
+/// What an agent did in the chat that is shown.
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct StepView {
-    pub at: Spot,
-    pub name: String,
-    pub subject: String,
-    /// Whether it is a change to an artifact, and no tool call.
-    pub is_edit: bool,
-    pub has_failed: bool,
-    /// The lines of its diff.
-    pub added: usize,
-    pub removed: usize,
-}
-
-#[derive(Deserialize, TS)]
-#[serde(tag = "action", rename_all = "camelCase")]
-pub enum Edit {
-    Correct { correction: Correction },
-    Undo,
-    Redo,
-    Star { starred: bool },
-    ShowBranch { end: usize },
+pub struct Work {
+    pub calls: Vec<Call>,
+    pub sub_agents: Vec<SubAgent>,
 }
 
 /// What the user chose to save of each chat, besides the ticks. Only the settings outlast a Clear.
@@ -327,7 +165,11 @@ pub struct Choices {
     pub tools: bool,
     pub code_languages: Vec<String>,
     pub redacted_texts: Vec<String>,
-    /// Replaces files in a folder, and chats in a database.
+    pub with_private: bool,
+    /// These two count only for what is made to be passed on.
+    pub with_uploads: bool,
+    pub with_secrets: bool,
+    /// Replaces even the files in a folder that were edited by hand.
     pub replace: bool,
     pub settings: Settings,
 }
@@ -336,7 +178,7 @@ impl Choices {
     pub fn redaction(&self) -> Redaction {
         let mut redaction = Redaction::default();
         (redaction.secrets, redaction.emails) = (self.settings.redact_secrets, self.settings.redact_emails);
-        redaction.texts = self.redacted_texts.iter().filter_map(|text| Search::new(text)).collect();
+        redaction.texts = self.redacted_texts.iter().filter_map(|text| Phrase::new(text)).collect();
         redaction
     }
 }
@@ -348,14 +190,8 @@ pub enum CopyAs {
     Formatted,
     Markdown,
     Json,
-}
-
-#[derive(Deserialize, TS)]
-#[serde(tag = "of", rename_all = "camelCase")]
-pub enum Scope {
-    Conversation { key: Key },
-    Message { key: Key, index: usize },
-    Ticked { keys: Vec<Key> },
+    /// Markdown for another assistant, of so many messages from the end.
+    Handover(usize),
 }
 
 #[derive(Serialize, TS)]
@@ -372,17 +208,20 @@ pub struct JsonLine {
 }
 
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct SavedFiles {
     pub path: String,
     pub files: usize,
-    pub notices: Notices,
+    /// The chats of which the switches and options left nothing.
+    pub passed_over: usize,
+    pub notices: Vec<Notice>,
 }
 
 #[cfg(test)]
 #[test]
 fn the_typescript_is_up_to_date() {
-    use chatsift_core::desktop::Passage;
-    use chatsift_core::{ErrorKind, Family, Images, Notice, NoticeKind};
+    use chatsift_core::programs::*;
+    use chatsift_core::{ErrorKind, Family, Images, NoticeKind, Place};
 
     let config = ts_rs::Config::default();
     macro_rules! declarations {
@@ -416,7 +255,7 @@ fn the_typescript_is_up_to_date() {
         Tally,
         Source,
         Shelf,
-        Query,
+        ListQuery,
         Facets,
         List,
         Month,
@@ -428,8 +267,16 @@ fn the_typescript_is_up_to_date() {
         MessageView,
         Block,
         SegmentView,
-        StepView,
-        Edit,
+        Call,
+        SubAgent,
+        Work,
+        Action,
+        Deed,
+        Exposure,
+        Bookmark,
+        Period,
+        Share,
+        Charts,
         Choices,
         CopyAs,
         Scope,

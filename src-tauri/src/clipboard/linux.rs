@@ -1,10 +1,10 @@
 //! GTK's clipboard, which works under X11 and under every Wayland compositor, since it belongs to the window.
 
+use chatsift_core::programs::Failure;
 use gtk::{SelectionData, TargetEntry, TargetFlags, gdk, glib};
 
 use super::{Copied, Pasted};
 use crate::linux::on_main_loop;
-use crate::wire::Failure;
 
 const HTML: &str = "text/html";
 /// Where Chromium and Firefox tell which page was copied.

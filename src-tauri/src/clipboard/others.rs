@@ -1,7 +1,8 @@
 //! The clipboard of Windows and macOS.
 
+use chatsift_core::programs::Failure;
+
 use super::{Copied, Pasted};
-use crate::wire::Failure;
 
 #[derive(Default)]
 pub struct Clipboard(());

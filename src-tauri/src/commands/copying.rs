@@ -1,57 +1,90 @@
 //! Chats, messages and segments on the clipboard.
 
-use chatsift_core::desktop::{Renderer, site_name, to_text};
-use chatsift_core::{Conversation, Format, Message, Redaction, Role, Segment};
+use chatsift_core::programs::{Failure, Key, Piece, Renderer, Scope, is_web_address, site_name};
+use chatsift_core::{Conversation, Error, Format, Images, Message, Redaction, Role, Segment, Tree};
 use tauri::AppHandle;
 
 use super::saving::redacted_file;
+use crate::chosen::Chosen;
 use crate::clipboard::Copied;
-use crate::library::{Chosen, Piece};
 use crate::shell::in_background;
-use crate::wire::{Choices, CopyAs, Failure, Key, Scope};
+use crate::wire::{Choices, CopyAs};
+
+const CHARSET: &str = "<meta charset=\"utf-8\">";
+const TABLE: &str = "<table border=\"1\" cellpadding=\"4\" style=\"border-collapse: collapse\"";
 
 /// Copies what a save would hold, so that ticks, switches and redactions count.
 #[tauri::command]
 pub async fn copy(app: AppHandle, scope: Scope, style: CopyAs, choices: Choices) -> Result<(), Failure> {
+    in_background(app, move |shell| shell.clipboard.write(copied(Chosen::new(&shell.desk, scope, &choices)?, style)?))
+        .await
+}
+
+/// How many characters a copy of the last messages for another assistant has.
+#[tauri::command]
+pub async fn handover_size(app: AppHandle, scope: Scope, last: usize, choices: Choices) -> Result<usize, Failure> {
     in_background(app, move |shell| {
-        let is_whole = !matches!(scope, Scope::Message { .. });
-        let chosen = Chosen::new(&shell.library, scope, &choices);
-        let conversation = chosen.first()?;
-        let html = (style == CopyAs::Formatted).then(|| formatted(&conversation, is_whole));
-        let text = match style {
-            CopyAs::Json => chatsift_core::to_json(&conversation, &chosen.write_options),
-            _ if is_whole => to_text(Format::Md, conversation, &chosen.write_options)?,
-            _ => conversation.messages.into_iter().map(|message| message.content).collect::<Vec<_>>().join("\n\n"),
-        };
-        shell.clipboard.write(Copied { text, html, picture: None })
+        Ok(copied(Chosen::new(&shell.desk, scope, &choices)?, CopyAs::Handover(last))?.text.chars().count())
     })
     .await
+}
+
+fn copied(chosen: Chosen, style: CopyAs) -> Result<Copied, Error> {
+    let is_for_others = matches!(style, CopyAs::Formatted | CopyAs::Handover(_));
+    let Chosen { scope, chats, mut options } = if is_for_others { chosen.for_others() } else { chosen };
+    let is_whole = !matches!(scope, Scope::Message { .. });
+    let text = match style {
+        CopyAs::Json => chats.as_text(Format::Json, &options)?,
+        CopyAs::Handover(last) => {
+            options.images = Images::Keep;
+            chats.last_messages(last)?.as_text(Format::Md, &options)?
+        }
+        _ if is_whole => chats.as_text(Format::Md, &options)?,
+        _ => chats
+            .first()?
+            .conversation_with_tools()
+            .messages
+            .into_iter()
+            .map(|it| it.content)
+            .collect::<Vec<_>>()
+            .join("\n\n"),
+    };
+    let mut html = None;
+    if style == CopyAs::Formatted {
+        let (chats, mut page) = (chats.all()?, String::from(CHARSET));
+        for chat in chats.iter().map(Tree::conversation_with_tools) {
+            if chats.len() > 1 {
+                page += &format!("<h2>{}</h2>", escaped(&chat.title));
+            }
+            page += &formatted(&chat, is_whole);
+        }
+        html = Some(page);
+    }
+    Ok(Copied { text, html, picture: None })
 }
 
 /// Code and thinking come without their marks, a table as a spreadsheet takes it, and a picture as itself.
 #[tauri::command]
 pub async fn copy_block(app: AppHandle, key: Key, index: usize, block: usize, choices: Choices) -> Result<(), Failure> {
     in_background(app, move |shell| {
-        let (shown, redaction) = (shell.library.shown(key)?, choices.redaction());
+        let (shown, redaction) = (shell.desk.shown(key)?, choices.redaction());
         let plain = |text: &str| Copied::text(redaction.apply_to_text(text));
         let copied = match shown.piece(index, block)? {
             Piece::Segment(Segment::Code { text, .. } | Segment::Thinking { text }) => plain(&text),
-            Piece::Segment(table @ Segment::Table { .. }) => {
-                Copied::text(tab_separated(&table, &redaction).ok_or(Failure::Gone)?)
-            }
+            Piece::Segment(table @ Segment::Table { .. }) => copied_table(&table, &redaction).ok_or(Failure::Gone)?,
             Piece::Segment(Segment::Image { url, alt, .. }) => match shown.picture(&url) {
                 Some(file) => {
                     let html = Some(format!("<img src=\"{}\">", file.to_data_url()));
                     Copied { html, picture: Some(file), ..plain(&alt) }
                 }
-                None => plain(if chatsift_core::desktop::is_web_address(&url) { &url } else { &alt }),
+                None => plain(if is_web_address(&url) { &url } else { &alt }),
             },
             Piece::Segment(Segment::Text { text }) => {
-                let mut conversation = shown.edited.tree.without_messages();
+                let mut conversation = shown.without_messages();
                 conversation.messages.push(Message::new(shown.turn(index)?.role, redaction.apply_to_text(text)));
-                Copied { html: Some(formatted(&conversation, false)), ..plain(text) }
+                Copied { html: Some(format!("{CHARSET}{}", formatted(&conversation, false))), ..plain(text) }
             }
-            Piece::Attachment(message) => plain(&message.content),
+            Piece::Attachment(_, message) => plain(&message.content),
             Piece::Steps(_) => return Err(Failure::Gone),
         };
         shell.clipboard.write(copied)
@@ -69,7 +102,7 @@ pub async fn copy_text(app: AppHandle, text: String) -> Result<(), Failure> {
 fn formatted(conversation: &Conversation, names_speakers: bool) -> String {
     let mut renderer = Renderer::new(conversation);
     renderer.highlights = false;
-    let mut html = String::from("<meta charset=\"utf-8\">");
+    let mut html = String::new();
     for message in &conversation.messages {
         if names_speakers {
             html += &format!(
@@ -82,19 +115,27 @@ fn formatted(conversation: &Conversation, names_speakers: bool) -> String {
             html += &if is_thinking { format!("<blockquote>{inner}</blockquote>") } else { inner };
         }
     }
-    html.replace("<table", "<table border=\"1\" cellpadding=\"4\" style=\"border-collapse: collapse\"")
-        .replace("<pre", "<pre style=\"font-family: monospace; white-space: pre-wrap\"")
+    html.replace("<table", TABLE).replace("<pre", "<pre style=\"font-family: monospace; white-space: pre-wrap\"")
 }
 
-/// The cells of the table's CSV file, in which no formula is live.
-fn tab_separated(table: &Segment<'_>, redaction: &Redaction) -> Option<String> {
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;")
+}
+
+/// The cells of the table's CSV file, in which no formula is live: between tabs, and as HTML for a document.
+fn copied_table(table: &Segment<'_>, redaction: &Redaction) -> Option<Copied> {
     let (_, file) = redacted_file(table, redaction)?;
     let mut cells = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(&file[..]);
     let mut writer = csv::WriterBuilder::new().delimiter(b'\t').flexible(true).from_writer(Vec::new());
-    for row in cells.records() {
-        writer.write_record(&row.ok()?).ok()?;
+    let mut html = format!("{CHARSET}{TABLE}>");
+    for (number, row) in cells.records().enumerate() {
+        let (row, tag) = (row.ok()?, if number == 0 { "th" } else { "td" });
+        writer.write_record(&row).ok()?;
+        let cells: String = row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).collect();
+        html += &format!("<tr>{}</tr>", cells.replace('\n', "<br>"));
     }
-    String::from_utf8(writer.into_inner().ok()?).ok()
+    let text = String::from_utf8(writer.into_inner().ok()?).ok()?;
+    Some(Copied { text, html: Some(html + "</table>"), picture: None })
 }
 
 #[cfg(test)]
@@ -102,8 +143,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_table_has_tabs_and_no_live_formula() {
-        let message = Message::new(Role::Assistant, "| a | **b** |\n|-|-|\n| =1+1 | -5 |");
-        assert_eq!(tab_separated(&message.segments()[0], &Redaction::default()).unwrap(), "a\tb\n'=1+1\t-5\n");
+    fn a_table_has_tabs_and_cells_and_no_live_formula() {
+        let message = Message::new(Role::Assistant, "| a < b | **b** |\n|-|-|\n| =1+1 | -5 |");
+        let Copied { text, html, .. } = copied_table(&message.segments()[0], &Redaction::default()).unwrap();
+        assert_eq!(text, "a < b\tb\n'=1+1\t-5\n");
+        assert!(
+            html.unwrap().ends_with("<tr><th>a &lt; b</th><th>b</th></tr><tr><td>'=1+1</td><td>-5</td></tr></table>")
+        );
     }
 }

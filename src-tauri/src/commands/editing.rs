@@ -1,25 +1,29 @@
-//! Ticks, corrections, stars and the choice of a branch.
+//! Ticks, corrections, marks, removal, undoing, and the choice of a branch.
 
-use chatsift_core::desktop::Passage;
+use chatsift_core::programs::{Action, Deed, Failure, Key, Passage};
 use tauri::AppHandle;
 
 use crate::shell::in_background;
-use crate::wire::{Edit, Failure, Key};
+
+/// `None` if there was nothing to undo or redo.
+#[tauri::command]
+pub async fn act(app: AppHandle, action: Action) -> Result<Option<Deed>, Failure> {
+    in_background(app, move |shell| shell.desk.act(action)).await
+}
+
+/// What Undo and Redo would be about.
+#[tauri::command]
+pub async fn undoable(app: AppHandle) -> Result<[Option<Deed>; 2], Failure> {
+    in_background(app, |shell| Ok(shell.desk.undoable())).await
+}
 
 #[tauri::command]
-pub async fn edit(app: AppHandle, key: Key, revision: u32, edit: Edit) -> Result<(), Failure> {
-    in_background(app, move |shell| shell.library.edit(key, revision, edit)).await
+pub async fn show_branch(app: AppHandle, key: Key, revision: u32, end: usize) -> Result<(), Failure> {
+    in_background(app, move |shell| shell.desk.show_branch(key, revision, end)).await
 }
 
 /// The chat line by line, for cutting it into turns, with what was left out of a paste.
 #[tauri::command]
 pub async fn passages(app: AppHandle, key: Key) -> Result<Vec<Passage>, Failure> {
-    in_background(app, move |shell| {
-        let shown = shell.library.shown(key)?;
-        let pasted = shell.library.open.read().entry(key).ok().and_then(|entry| entry.pasted.clone());
-        // Pasted JSON or HTML is mostly syntax, which nobody wants back.
-        let prose = pasted.as_deref().filter(|text| !text.trim_start().starts_with(['{', '[', '<']));
-        Ok(shown.edited.passages(&shown.turns, prose))
-    })
-    .await
+    in_background(app, move |shell| Ok(shell.desk.shown(key)?.passages())).await
 }

@@ -1,45 +1,54 @@
 //! The library and its sources.
 
+use chatsift_core::ErrorKind;
+use chatsift_core::programs::{Failure, Key};
 use tauri::AppHandle;
 
 use crate::shell::in_background;
-use crate::wire::{Failure, Key, Source, Tally};
+use crate::wire::{Source, Tally};
+
+/// The page asks for it now and then, to see what other programs have added.
+#[tauri::command]
+pub async fn library_state(app: AppHandle) -> Result<String, Failure> {
+    in_background(app, |shell| Ok(shell.desk.library_state())).await
+}
 
 #[tauri::command]
-pub async fn load_library(app: AppHandle) -> Result<(), Failure> {
-    in_background(app, |shell| Ok(shell.library.kept.reload()?)).await
+pub async fn kept_with(app: AppHandle, id: String) -> Result<Option<Key>, Failure> {
+    in_background(app, move |shell| Ok(shell.desk.kept_with(&id)?)).await
 }
 
 /// Keeps one open chat, or all. `None` if it was cancelled.
 #[tauri::command]
 pub async fn keep(app: AppHandle, only: Option<Key>) -> Result<Option<Tally>, Failure> {
-    in_background(app, move |shell| {
-        let sub_agents = shell.settings.lock().settings().sub_agents;
-        shell.watched(|progress| {
-            let tally = shell.library.keep(only, sub_agents, progress)?;
-            Ok((!progress.is_cancelled()).then_some(tally))
-        })
+    in_background(app, move |shell| match shell.watched(|progress| shell.desk.keep(only, progress)) {
+        Err(error) if error.kind == ErrorKind::Cancelled => Ok(None),
+        added => Ok(Some(added?.into())),
     })
     .await
 }
 
 #[tauri::command]
-pub async fn remove(app: AppHandle, keys: Vec<Key>) -> Result<(), Failure> {
-    in_background(app, move |shell| shell.library.remove(&keys)).await
-}
-
-#[tauri::command]
 pub async fn sources(app: AppHandle) -> Result<Vec<Source>, Failure> {
-    let source = |path: std::path::PathBuf| Source { is_present: path.exists(), path: path.display().to_string() };
-    in_background(app, move |shell| Ok(shell.library.kept.sources()?.into_iter().map(source).collect())).await
+    let source = |source: chatsift_core::Source| Source {
+        is_present: source.path.as_ref().is_none_or(|path| path.exists()),
+        path: source.path.map(|path| path.display().to_string()),
+    };
+    in_background(app, move |shell| {
+        let mut sources: Vec<_> = shell.desk.sources()?.into_iter().map(source).collect();
+        // A shell can add one path with several filters.
+        sources.dedup_by(|a, b| a.path == b.path);
+        Ok(sources)
+    })
+    .await
 }
 
 #[tauri::command]
 pub async fn refresh_sources(app: AppHandle) -> Result<Tally, Failure> {
-    in_background(app, |shell| shell.library.kept.refresh()).await
+    in_background(app, |shell| Ok(shell.desk.refresh()?.into())).await
 }
 
 #[tauri::command]
-pub async fn forget_source(app: AppHandle, path: String) -> Result<(), Failure> {
-    in_background(app, |shell| shell.library.kept.forget(path.into())).await
+pub async fn forget_source(app: AppHandle, path: Option<String>) -> Result<(), Failure> {
+    in_background(app, |shell| Ok(shell.desk.forget(path.map(Into::into))?)).await
 }

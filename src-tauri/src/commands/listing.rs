@@ -1,21 +1,31 @@
 //! The list of chats. The page gets every key, and the rows that are in sight.
 
+use chatsift_core::programs::{Bookmark, Charts, Facets, Failure, Key, List, ListQuery, Row, Shelf};
 use tauri::AppHandle;
 
 use crate::shell::in_background;
-use crate::wire::{Facets, Failure, Key, List, Query, Row, Shelf};
 
 #[tauri::command]
-pub async fn list(app: AppHandle, query: Query) -> Result<List, Failure> {
-    in_background(app, move |shell| shell.library.list(&query)).await
+pub async fn list(app: AppHandle, query: ListQuery) -> Result<List, Failure> {
+    in_background(app, move |shell| Ok(shell.desk.list(&query, shell.lists_sub_agents())?)).await
 }
 
 #[tauri::command]
 pub async fn rows(app: AppHandle, keys: Vec<Key>, search: String) -> Result<Vec<Option<Row>>, Failure> {
-    in_background(app, move |shell| Ok(shell.library.rows(&keys, &search))).await
+    in_background(app, move |shell| Ok(shell.desk.rows(&keys, &search)?)).await
 }
 
 #[tauri::command]
 pub async fn facets(app: AppHandle, shelf: Shelf) -> Result<Facets, Failure> {
-    in_background(app, move |shell| Ok(shell.library.facets(shelf))).await
+    in_background(app, move |shell| Ok(shell.desk.facets(shelf, shell.lists_sub_agents())?)).await
+}
+
+#[tauri::command]
+pub async fn bookmarks(app: AppHandle, query: ListQuery) -> Result<Vec<Bookmark>, Failure> {
+    in_background(app, move |shell| shell.desk.bookmarks(&query)).await
+}
+
+#[tauri::command]
+pub async fn charts(app: AppHandle, query: ListQuery) -> Result<Charts, Failure> {
+    in_background(app, move |shell| shell.desk.charts(&query)).await
 }

@@ -1,13 +1,13 @@
 //! Getting chats in.
 
+use chatsift_core::programs::{Failure, Material, Opened, Summary};
 use chatsift_core::{Input, ReadOptions, Reader};
 use tauri::{AppHandle, Manager};
 
 use crate::clipboard::Pasted;
 use crate::dialogs;
-use crate::library::Material;
 use crate::shell::{Shell, in_background};
-use crate::wire::{Failure, Opened, Opening, Summary};
+use crate::wire::Opening;
 
 const SAMPLE: &str = include_str!("sample.md");
 
@@ -16,23 +16,22 @@ const SAMPLE: &str = include_str!("sample.md");
 pub async fn open(app: AppHandle, opening: Opening) -> Result<Option<Opened>, Failure> {
     in_background(app, move |shell| {
         let mut options = ReadOptions::default();
-        options.sub_agents = shell.settings.lock().settings().sub_agents;
         let opened = if let Opening::Again { reader } = &opening {
             options.reader = reader.as_deref().and_then(Reader::by_id);
             shell.watched(|progress| {
                 options.progress = progress.clone();
-                shell.library.read_again(&options)
-            })
+                shell.desk.read_again(&options)
+            })?
         } else {
             let Some(material) = material(shell, opening)? else { return Ok(None) };
             Some(shell.watched(|progress| {
                 options.progress = progress.clone();
-                shell.library.read(material, &options)
-            }))
+                shell.desk.read(material, &options)
+            })?)
         };
         // The first search would otherwise wait for all of this.
         let app = shell.app.clone();
-        std::thread::spawn(move || app.state::<Shell>().library.index_open_chats());
+        std::thread::spawn(move || app.state::<Shell>().desk.index_open_chats());
         Ok(opened)
     })
     .await
@@ -49,20 +48,20 @@ fn material(shell: &Shell, opening: Opening) -> Result<Option<Material>, Failure
         },
         Opening::Dragged { name, text, html } => return Ok(Some(Material::paste(&name, &text, &html))),
         Opening::Sample { name } => return Ok(Some(Material::Sample(Input::text(name, SAMPLE)))),
-        Opening::Agents => return Ok(Some(Material::Paths(chatsift_core::Library::agents_folders()))),
+        Opening::Agents => return Ok(Some(Material::Agents)),
     };
     Ok((!paths.is_empty()).then_some(Material::Paths(paths)))
 }
 
 #[tauri::command]
 pub async fn summary(app: AppHandle) -> Result<Summary, Failure> {
-    in_background(app, |shell| Ok(shell.library.summary())).await
+    in_background(app, |shell| Ok(shell.desk.summary(shell.lists_sub_agents())?)).await
 }
 
 #[tauri::command]
 pub async fn clear(app: AppHandle) -> Result<(), Failure> {
     in_background(app, |shell| {
-        shell.library.clear();
+        shell.desk.clear()?;
         *shell.json.lock() = Default::default();
         Ok(())
     })

@@ -2,31 +2,35 @@
 
 use std::path::PathBuf;
 
-use chatsift_core::desktop::{is_among, segment_file};
-use chatsift_core::{Destination, Error, ErrorKind, Format, Notices, PictureFile, Redaction, Saver, Segment};
+use chatsift_core::programs::{Exposure, Failure, Key, Piece, Scope, check_replaceable, segment_file, write_file};
+use chatsift_core::{Destination, Error, ErrorKind, Format, NoticeKind, PictureFile, Redaction, Segment};
 use tauri::AppHandle;
 
+use crate::chosen::Chosen;
 use crate::dialogs;
-use crate::library::{Chosen, Piece};
 use crate::shell::{Shell, in_background};
-use crate::wire::{Choices, Failure, Key, SavedFiles, Scope};
+use crate::wire::{Choices, SavedFiles};
 
-/// How many chats in the scope would go out with a key or a password. The page asks before it saves or copies.
+/// What the chats in the scope hold that their owner may not want to pass on. The page shows it before they go out.
 #[tauri::command]
-pub async fn count_with_secrets(
+pub async fn exposure(
     app: AppHandle,
     scope: Scope,
     format: Option<Format>,
     choices: Choices,
-) -> Result<usize, Failure> {
+) -> Result<Exposure, Failure> {
     in_background(app, move |shell| {
-        let chosen = Chosen::new(&shell.library, scope, &choices);
-        Ok(if chosen.may_be_several() {
-            shell.watched(|progress| chosen.count_with_secrets(format, progress))
+        let mut chosen = Chosen::new(&shell.desk, scope, &choices)?;
+        let exposure = if chosen.may_be_several() {
+            shell.watched(|progress| {
+                chosen.chats.options.progress = progress.clone();
+                chosen.chats.exposure(format)
+            })
         } else {
             // One chat can be copied while a read goes on, whose progress must stay.
-            chosen.count_with_secrets(format, &chatsift_core::Progress::default())
-        }?)
+            chosen.chats.exposure(format)
+        };
+        Ok(Exposure { unticked_messages: shell.desk.unticked_messages(&chosen.scope)?, ..exposure })
     })
     .await
 }
@@ -40,20 +44,45 @@ pub async fn save(
     title: String,
 ) -> Result<Option<SavedFiles>, Failure> {
     in_background(app, move |shell| {
-        let chosen = Chosen::new(&shell.library, scope, &choices);
+        let chosen = Chosen::new(&shell.desk, scope, &choices)?;
+        // The file's name may quote a secret that the document will not have.
+        let mut chosen = if format.is_for_others() { chosen.for_others() } else { chosen };
         let stem = chosen.stem()?;
         let destination = if chosen.needs_folder(format) {
-            dialogs::pick_folder(shell, &title).map(|path| Destination::Folder { path, replace: choices.replace })
+            dialogs::pick_folder(shell, &title).map(|path| chosen.folder(path, choices.replace))
         } else {
-            dialogs::save_file(shell, &title, &stem, format.extension()).map(Destination::File)
+            // The dialog has asked before it names a file that exists.
+            dialogs::save_file(shell, &title, &stem, format.extension()).map(Destination::Replacing)
         };
         let Some(destination) = destination else { return Ok(None) };
-        let inputs = shell.library.input_paths();
-        let saver = Saver::new(format, chosen.write_options.clone(), destination, inputs.iter().map(PathBuf::as_path))?;
-        let write = || shell.watched(|progress| chosen.write(saver, progress));
+        let Chosen { scope, mut chats, options } = chosen;
+        let write = || {
+            let (saved, mut account) = shell.watched(|progress| {
+                chats.options.progress = progress.clone();
+                chats.save(format, options, destination)
+            });
+            let saved = saved?;
+            account.errors.drain(..).next().map_or(Ok(()), Err).map(|()| (saved, account))
+        };
         // Code files and tables are only a part of a chat.
-        let saved = if format.needs_folder() { write() } else { chosen.marking_saved(write) }?;
-        Ok(saved.and_then(|saved| Some(done(shell, saved.path?, saved.files, saved.notices))))
+        let written = if format.needs_folder() {
+            {
+                write
+            }
+            ()
+        } else {
+            shell.desk.marking_saved(&scope, write)
+        };
+        let (mut saved, account) = match written {
+            Err(error) if error.kind == ErrorKind::Cancelled => return Ok(None),
+            written => written?,
+        };
+        let held_back = [NoticeKind::PrivateMessages, NoticeKind::Uploads, NoticeKind::NothingRedacted];
+        let notices = account.file_notices.iter().chain(account.conversation_notices.iter());
+        let mut notices: Vec<_> = notices.filter(|notice| held_back.contains(&notice.kind)).cloned().collect();
+        notices.extend(std::mem::take(&mut saved.notices).iter().cloned());
+        let passed_over = scope.keys().len().saturating_sub(saved.conversations);
+        Ok(saved.path.map(|path| SavedFiles { notices, passed_over, ..done(shell, path, saved.files) }))
     })
     .await
 }
@@ -69,7 +98,7 @@ pub async fn save_block(
     title: String,
 ) -> Result<Option<SavedFiles>, Failure> {
     in_background(app, move |shell| {
-        let shown = shell.library.shown(key)?;
+        let shown = shell.desk.shown(key)?;
         let file = match shown.piece(index, block)? {
             Piece::Segment(Segment::Image { url, .. }) => shown.picture(&url).map(|file| (file.extension, file.bytes)),
             Piece::Segment(segment) => redacted_file(&segment, &choices.redaction()),
@@ -78,7 +107,7 @@ pub async fn save_block(
         let (extension, bytes) = file.ok_or(Failure::Gone)?;
         // The name may quote the message, so it is redacted too. The switches could leave nothing to name it by.
         let unswitched = Choices { dropped: Vec::new(), code_languages: Vec::new(), ..choices };
-        let stem = Chosen::new(&shell.library, Scope::Message { key, index }, &unswitched).stem()?;
+        let stem = Chosen::new(&shell.desk, Scope::Message { key, index }, &unswitched)?.stem()?;
         save_one(shell, &title, &stem, extension, &bytes)
     })
     .await
@@ -103,8 +132,9 @@ pub(super) fn redacted_file(segment: &Segment<'_>, redaction: &Redaction) -> Opt
 #[tauri::command]
 pub async fn page(app: AppHandle, scope: Scope, choices: Choices) -> Result<String, Failure> {
     in_background(app, move |shell| {
-        let chosen = Chosen::new(&shell.library, scope, &choices);
-        Ok(chatsift_core::to_html(&chosen.first()?, &chosen.write_options))
+        let Chosen { chats, mut options, .. } = Chosen::new(&shell.desk, scope, &choices)?.for_others();
+        options.images = chatsift_core::Images::Embed;
+        Ok(chats.as_text(Format::Html, &options)?)
     })
     .await
 }
@@ -119,7 +149,7 @@ pub async fn save_pictures(
     title: String,
 ) -> Result<Option<SavedFiles>, Failure> {
     in_background(app, move |shell| {
-        let stem = Chosen::new(&shell.library, scope, &choices).stem()?;
+        let stem = Chosen::new(&shell.desk, scope, &choices)?.for_others().stem()?;
         let files: Option<Vec<_>> = pictures.iter().map(|url| PictureFile::from_data_url(url)).collect();
         let files = files.ok_or(Error::from(ErrorKind::Internal))?;
         if let [only] = &files[..] {
@@ -127,8 +157,8 @@ pub async fn save_pictures(
         }
         let Some(folder) = dialogs::pick_folder(shell, &title) else { return Ok(None) };
         let free = (1..).map(|number| folder.join(format!("{stem} {number:03}.png"))).filter(|path| !path.exists());
-        files.iter().zip(free).try_for_each(|(file, path)| chatsift_core::desktop::write_file(&path, &file.bytes))?;
-        Ok(Some(done(shell, folder, files.len(), Notices::default())))
+        files.iter().zip(free).try_for_each(|(file, path)| write_file(&path, &file.bytes))?;
+        Ok(Some(done(shell, folder, files.len())))
     })
     .await
 }
@@ -141,15 +171,13 @@ fn save_one(
     bytes: &[u8],
 ) -> Result<Option<SavedFiles>, Failure> {
     let Some(path) = dialogs::save_file(shell, title, stem, extension) else { return Ok(None) };
-    if is_among(&path, &shell.library.input_paths().into_iter().collect()) {
-        return Err(Error::from(ErrorKind::OutputIsInput).in_file(path.display()).into());
-    }
-    chatsift_core::desktop::write_file(&path, bytes)?;
-    Ok(Some(done(shell, path, 1, Notices::default())))
+    check_replaceable(&path, &shell.desk.input_paths().into_iter().collect())?;
+    write_file(&path, bytes)?;
+    Ok(Some(done(shell, path, 1)))
 }
 
-fn done(shell: &Shell, path: PathBuf, files: usize, notices: Notices) -> SavedFiles {
-    let saved = SavedFiles { path: path.display().to_string(), files, notices };
+fn done(shell: &Shell, path: PathBuf, files: usize) -> SavedFiles {
+    let saved = SavedFiles { path: path.display().to_string(), files, passed_over: 0, notices: Vec::new() };
     *shell.last_saved.lock() = Some(path);
     saved
 }

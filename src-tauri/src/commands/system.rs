@@ -2,12 +2,13 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use chatsift_core::programs::{Failure, is_web_address};
 use chatsift_core::{Format, Reader};
 use tauri::{AppHandle, Manager, State};
 
 use crate::settings::Settings;
 use crate::shell::{Shell, in_background};
-use crate::wire::{Failure, Start};
+use crate::wire::Start;
 
 #[tauri::command]
 pub fn start(shell: State<'_, Shell>) -> Start {
@@ -58,7 +59,7 @@ pub fn cancel(shell: State<'_, Shell>) {
 
 #[tauri::command]
 pub async fn open_link(app: AppHandle, url: String) -> Result<(), Failure> {
-    if !chatsift_core::desktop::is_web_address(&url) {
+    if !is_web_address(&url) {
         return Err(Failure::system(url));
     }
     in_background(app, |_| opener::open_browser(url).map_err(Failure::system)).await

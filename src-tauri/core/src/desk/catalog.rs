@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use serde::{Deserialize, Serialize};
 
 use crate::library::{Ranked, Snapshot, lock};
-use crate::{Error, ErrorKind, Glance, Library, Query, Sought};
+use crate::{Error, ErrorKind, Glance, Library, Query, Sought, Timestamp};
 
 /// Stands for a chat's id, so it can never come to mean another chat. It is negative for a chat that is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ pub(super) struct Catalog {
 
 /// Changes whenever a library does, whichever program wrote to it.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct State(u64, String);
+pub(super) struct State(u64, pub String);
 
 /// The chats of a library at one moment.
 #[derive(Default)]
@@ -51,6 +51,8 @@ pub(super) struct Listed {
     glances: HashMap<Key, Glance>,
     /// For each sub-agent whose session is there: that session.
     sessions: HashMap<Key, Key>,
+    /// For each kept chat without a date, such as a paste.
+    pub kept_at: HashMap<Key, Timestamp>,
 }
 
 /// What a search found.
@@ -74,6 +76,11 @@ impl Listed {
 
     pub fn has(&self, key: Key) -> bool {
         self.glances.contains_key(&key)
+    }
+
+    /// In the order in which they were added.
+    pub fn sub_agents(&self, session: Key) -> impl Iterator<Item = (Key, &Glance)> {
+        self.chats(true).filter(move |(key, _)| self.sessions.get(key) == Some(&session))
     }
 
     /// The session that a sub-agent belongs to, or else the chat itself.
@@ -152,6 +159,15 @@ impl Catalog {
             }
             let of_rows = |(row, session)| Some((*keys.get(&row)?, *keys.get(&session)?));
             listed.sessions = snapshot.sessions()?.into_iter().filter_map(of_rows).collect();
+            // A session is counted and filtered with its sub-agents.
+            for (key, session) in &listed.sessions {
+                let models = listed.glances[key].models.clone();
+                listed.glances.entry(*session).and_modify(|glance| glance.models.extend(models));
+            }
+            if self.shelf == Shelf::Kept {
+                let times = snapshot.times_of_undated()?.into_iter();
+                listed.kept_at = times.filter_map(|(row, time)| Some((*keys.get(&row)?, time))).collect();
+            }
         }
         Ok(last.insert((state, Arc::new(listed))).1.clone())
     }

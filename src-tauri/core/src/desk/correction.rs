@@ -13,6 +13,7 @@ pub enum Correction {
     Describe { title: String, site: String, url: String },
     Tick { first: usize, last: usize, ticked: bool },
     Private { first: usize, last: usize, private: bool },
+    Bookmark { index: usize, block: Option<usize>, bookmarked: bool },
     SwitchRoles { first: usize, last: usize },
     Join { index: usize },
     Cut { at: Spot },
@@ -39,6 +40,9 @@ impl Shown {
             Correction::Describe { title, site, url } => Change::Describe { title, site, url },
             Correction::Tick { first, last, ticked } => Change::Tick { messages: keys(first, last)?, ticked },
             Correction::Private { first, last, private } => Change::Private { messages: keys(first, last)?, private },
+            Correction::Bookmark { index, block, bookmarked } => {
+                Change::Bookmark { message: keys(index, index)?.into_iter().next()?, block, bookmarked }
+            }
             Correction::SwitchRoles { first, last } => Change::SwitchRoles { messages: keys(first, last)? },
             Correction::Join { index } => Change::Join { message: keys(index, index)?.into_iter().next()? },
             Correction::Cut { at } => Change::Cut { message: key(at.node)?, part: at.part, line: at.line },

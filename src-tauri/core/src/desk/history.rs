@@ -1,10 +1,10 @@
 //! Does what a person asks for, and takes back the last thing that was done in this window, whatever that was.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Correction, Desk, Failure, Key, Shelf};
+use super::{Correction, Desk, Failure, Held, Key, Shelf};
 use crate::library::{Entry, Store, Unredacted, lock};
 use crate::model::{Change, DatedChange, Tree};
 use crate::{Error, Source, markdown};
@@ -32,6 +32,10 @@ pub enum Action {
     Remove {
         keys: Vec<Key>,
     },
+    /// Closes the chats that only this input gave.
+    CloseInput {
+        number: usize,
+    },
     Undo,
     Redo,
 }
@@ -42,7 +46,7 @@ pub enum Action {
 pub struct Deed {
     #[cfg_attr(
         feature = "typescript",
-        ts(type = r#""tick" | "private" | "redaction" | "correction" | "star" | "tag" | "removal""#)
+        ts(type = r#""tick" | "private" | "redaction" | "correction" | "star" | "tag" | "bookmark" | "removal""#)
     )]
     pub kind: &'static str,
     pub keys: Vec<Key>,
@@ -60,6 +64,8 @@ pub(super) struct History {
 struct Task {
     keys: Vec<Key>,
     change: Option<Change>,
+    /// The number of the input that is closed with them.
+    input: Option<usize>,
 }
 
 /// What undoing needs.
@@ -82,6 +88,10 @@ enum Trace {
 }
 
 impl Task {
+    fn changing(keys: Vec<Key>, change: Change) -> Self {
+        Self { keys, change: Some(change), input: None }
+    }
+
     fn deed(&self) -> Deed {
         let kind = match &self.change {
             None => "removal",
@@ -89,6 +99,7 @@ impl Task {
             Some(Change::Private { .. }) => "private",
             Some(Change::Star { .. }) => "star",
             Some(Change::Tag { .. }) => "tag",
+            Some(Change::Bookmark { .. }) => "bookmark",
             Some(change) if change.is_redaction() => "redaction",
             Some(_) => "correction",
         };
@@ -98,16 +109,26 @@ impl Task {
 
 impl History {
     pub fn forget_open_chats(&mut self) {
-        let is_about_kept = |task: &Task| task.keys.iter().all(|key| key.shelf() == Shelf::Kept);
+        let is_about_kept =
+            |task: &Task| task.input.is_none() && task.keys.iter().all(|key| key.shelf() == Shelf::Kept);
         self.undone.retain(is_about_kept);
         self.done.retain(|(task, _)| is_about_kept(task));
     }
 
-    /// The open chats that were closed.
+    /// Nothing that was done to these chats can be undone or redone any more.
+    pub fn forget(&mut self, keys: &BTreeSet<Key>) {
+        let is_about_others = |task: &Task| !task.keys.iter().any(|key| keys.contains(key));
+        self.undone.retain(is_about_others);
+        self.done.retain(|(task, _)| is_about_others(task));
+    }
+
+    /// The open chats that were closed by themselves, and not with their input.
     pub fn closed(&self) -> impl Iterator<Item = &Tree> {
-        self.done.iter().flat_map(|(_, traces)| traces).flat_map(|trace| match trace {
-            Trace::Removal { shelf: Shelf::Open, chats, .. } => &chats[..],
-            _ => &[],
+        self.done.iter().filter(|(task, _)| task.input.is_none()).flat_map(|(_, traces)| traces).flat_map(|trace| {
+            match trace {
+                Trace::Removal { shelf: Shelf::Open, chats, .. } => &chats[..],
+                _ => &[],
+            }
         })
     }
 }
@@ -123,14 +144,15 @@ impl Desk {
                 if correction.names_place() && revision != shown.revision {
                     return Err(Failure::Gone);
                 }
-                Task { keys: vec![key], change: Some(shown.change(correction).ok_or(Failure::Refused)?) }
+                Task::changing(vec![key], shown.change(correction).ok_or(Failure::Refused)?)
             }
-            Action::Star { keys, starred } => Task { keys, change: Some(Change::Star { starred }) },
+            Action::Star { keys, starred } => Task::changing(keys, Change::Star { starred }),
             Action::Tag { name, .. } if markdown::is_blank(&name) => return Err(Failure::Refused),
             Action::Tag { keys, name, tagged } => {
-                Task { keys, change: Some(Change::Tag { name: markdown::one_line(&name), tagged }) }
+                Task::changing(keys, Change::Tag { name: markdown::one_line(&name), tagged })
             }
-            Action::Remove { keys } => Task { keys, change: None },
+            Action::Remove { keys } => Task { keys, change: None, input: None },
+            Action::CloseInput { number } => Task { keys: self.only_in(number)?, change: None, input: Some(number) },
             Action::Redo => match history.undone.last() {
                 Some(task) => task.clone(),
                 None => return Ok(None),
@@ -139,6 +161,7 @@ impl Desk {
                 let Some((task, traces)) = history.done.last() else { return Ok(None) };
                 self.take_back(traces)?;
                 let task = task.clone();
+                self.mark_closed(task.input, false);
                 history.done.pop();
                 history.undone.push(task.clone());
                 return Ok(Some(task.deed()));
@@ -151,6 +174,7 @@ impl Desk {
             Some(change) => self.change(&task.keys, change)?,
             None => self.remove(&task.keys)?,
         };
+        self.mark_closed(task.input, true);
         let still_undone = if is_redo { history.undone.len() - 1 } else { 0 };
         history.undone.truncate(still_undone);
         history.done.push((task.clone(), traces));
@@ -179,7 +203,7 @@ impl Desk {
         tree.changes.push(dated);
         let mut session = lock(&self.session);
         session.visits.entry(key).or_default().ticked = Some(tree);
-        session.unsaved_changes.insert((key, id));
+        session.unsaved_changes.insert((key, id), Held::ByAnySave);
         session.revision += 1;
         Ok(Trace::Tick { key, id })
     }
@@ -192,6 +216,8 @@ impl Desk {
         let of_twins = twins.iter().filter(|(_, kept)| made.contains_key(kept)).map(|(open, _)| *open);
         let copies: Vec<_> = made.keys().copied().chain(of_twins).collect();
 
+        let is_mark = change.is_label() || matches!(change, Change::Bookmark { .. });
+        let held = if is_mark { Held::OnlyByLibrary } else { Held::ByAnySave };
         let mut traces = Vec::new();
         for shelf in [Shelf::Kept, Shelf::Open] {
             self.with_each(shelf, &copies, |store, key, row| {
@@ -200,7 +226,7 @@ impl Desk {
                     Some(dated) => (dated.id, store.add_changes(row, std::slice::from_ref(dated))?),
                     None => store.make_change(row, change.clone()).map(|(dated, it)| (made.insert(dated).id, it))?,
                 };
-                lock(&self.session).unsaved_changes.insert((key, id));
+                lock(&self.session).unsaved_changes.insert((key, id), held);
                 traces.push(Trace::Change { key, id, unredacted });
                 Ok(())
             })?;

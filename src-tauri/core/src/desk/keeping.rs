@@ -41,9 +41,10 @@ impl Desk {
                 return Err(ErrorKind::Cancelled.into());
             }
             if only.is_none() {
-                let unkept =
-                    |reading: &super::Reading| if reading.is_kept { Vec::new() } else { reading.sources.clone() };
-                let sources: Vec<_> = lock(&self.session).readings.iter().take(readings).flat_map(unkept).collect();
+                let session = lock(&self.session);
+                let unkept = session.readings.iter().take(readings).filter(|it| !it.is_kept && !it.is_closed);
+                let sources: Vec<_> = unkept.flat_map(|reading| reading.sources.clone()).collect();
+                drop(session);
                 writer.run(|store| {
                     sources.iter().try_for_each(|source| store.remember(source))?;
                     // A refresh of those sources would bring the chats that were closed.
@@ -57,7 +58,11 @@ impl Desk {
         let added = self.kept.write(|library| library.with_writer(true, keep))?;
 
         let mut session = lock(&self.session);
-        session.readings.iter_mut().take(readings).for_each(|reading| reading.is_kept |= only.is_none());
+        session
+            .readings
+            .iter_mut()
+            .take(readings)
+            .for_each(|reading| reading.is_kept |= only.is_none() && !reading.is_closed);
         session.kept_keys.extend(twins.iter().map(|(key, _)| *key));
         session.twins.extend(twins.into_iter().map(|(key, id)| (key, self.kept.key(&id))));
         Ok(added)
@@ -68,6 +73,21 @@ impl Desk {
         let (kept, session) = (self.kept.listed().unwrap_or_default(), lock(&self.session));
         key.shelf() == Shelf::Kept
             || (session.kept_keys.contains(&key) && session.twins.get(&key).is_some_and(|it| kept.has(*it)))
+    }
+
+    /// Changes whenever any program writes to the library.
+    pub fn library_state(&self) -> String {
+        self.kept.state().1
+    }
+
+    /// What tells a kept chat in the next run.
+    pub fn lasting_id(&self, key: Key) -> Option<String> {
+        (key.shelf() == Shelf::Kept).then(|| self.kept.id(key))
+    }
+
+    pub fn kept_with(&self, id: &str) -> Result<Option<Key>, Error> {
+        let (listed, key) = (self.kept.listed()?, self.kept.key(id));
+        Ok(listed.has(key).then_some(key))
     }
 
     /// Reads what has changed in the sources.

@@ -1,15 +1,15 @@
 //! Which chats a list has, and in what order.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use chrono::{Datelike, NaiveDate, TimeDelta};
+use chrono::{Datelike, Local, NaiveDate};
 use serde::{Deserialize, Serialize};
 
 use super::{Desk, Key, Shelf};
 use crate::markdown::languages;
 use crate::model::{View, site_name};
-use crate::{Choice, Error, Filter, Glance, Place, Query, SegmentType, Sought, Timestamp};
+use crate::{Choice, Error, Glance, Place, Query, SegmentType, Sought, Timestamp};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -40,13 +40,12 @@ pub struct ListQuery {
     pub model: Option<String>,
     pub language: Option<String>,
     pub tag: Option<String>,
+    /// The first and the last day on which a chat may have begun, in the local time zone.
     pub since: Option<NaiveDate>,
     pub until: Option<NaiveDate>,
     /// Only chats with segments of all these types.
     pub has: Vec<SegmentType>,
     pub starred: bool,
-    /// Of the user's time zone, in which months begin.
-    pub utc_offset_minutes: i16,
 }
 
 #[derive(Serialize)]
@@ -80,6 +79,8 @@ pub struct Row {
     pub site: String,
     pub site_name: &'static str,
     pub activity: Option<Timestamp>,
+    /// Only for a chat without a date.
+    pub kept_at: Option<Timestamp>,
     pub messages: usize,
     pub private_messages: usize,
     pub starred: bool,
@@ -101,20 +102,28 @@ pub struct Facets {
     pub model: BTreeMap<String, usize>,
     pub language: BTreeMap<String, usize>,
     pub tag: BTreeMap<String, usize>,
+    pub has: BTreeMap<SegmentType, usize>,
+    pub starred: usize,
+}
+
+pub(super) fn local_day(time: Timestamp) -> NaiveDate {
+    time.with_timezone(&Local).date_naive()
 }
 
 impl ListQuery {
-    fn test(&self) -> impl Fn(&Glance) -> bool {
-        let Self { site, project, model, tag, since, until, starred, .. } = self;
-        let (site, project, model, tags) = (site.clone(), project.clone(), model.clone(), Vec::from_iter(tag.clone()));
-        let filter =
-            Filter { site, project, model, tags, since: *since, until: *until, starred: *starred, ..Filter::default() };
-        move |glance| {
-            let has_language = |wanted: &String| glance.languages.iter().any(|own| languages::are_same(own, wanted));
-            self.has.iter().all(|kind| glance.types.contains(kind))
-                && self.language.as_ref().is_none_or(has_language)
-                && glance.passes(&filter)
-        }
+    /// A name is chosen from the facets, so it must be met whole: `gpt-4` is not `gpt-4o`.
+    fn takes(&self, glance: &Glance) -> bool {
+        let began = || glance.head.created_at.map(local_day);
+        let has_language = |wanted: &String| glance.languages.iter().any(|own| languages::are_same(own, wanted));
+        self.site.as_ref().is_none_or(|site| *site == glance.head.site)
+            && self.project.as_ref().is_none_or(|project| *project == glance.head.project)
+            && self.model.as_ref().is_none_or(|model| glance.models.contains(model))
+            && self.tag.as_ref().is_none_or(|tag| glance.tags.contains(tag))
+            && self.language.as_ref().is_none_or(has_language)
+            && self.since.is_none_or(|since| began().is_some_and(|day| day >= since))
+            && self.until.is_none_or(|until| began().is_some_and(|day| day <= until))
+            && self.has.iter().all(|kind| glance.types.contains(kind))
+            && (glance.is_starred || !self.starred)
     }
 }
 
@@ -128,25 +137,21 @@ impl Desk {
             Shelf::Open => listed.chats(with_sub_agents).collect(),
             Shelf::Kept => listed.chats(with_sub_agents).rev().collect(),
         };
-        let passes = query.test();
-        found.retain(|(_, glance)| passes(glance));
+        found.retain(|(_, glance)| query.takes(glance));
 
         let sort = if query.sort == Sort::Best && !is_search { Sort::Newest } else { query.sort };
-        // A paste has no date, and counts as the newest.
-        let age = |glance: &Glance| (glance.activity().is_none(), glance.activity());
+        let time = |(key, glance): &(Key, &Glance)| glance.activity().or(listed.kept_at.get(key).copied());
+        // An open paste has no date, and counts as the newest.
+        let age = |chat: &(Key, &Glance)| (time(chat).is_none(), time(chat));
         match sort {
             Sort::Best => {}
-            Sort::Newest => found.sort_by_key(|(_, glance)| Reverse(age(glance))),
-            Sort::Oldest => found.sort_by_key(|(_, glance)| age(glance)),
+            Sort::Newest => found.sort_by_key(|chat| Reverse(age(chat))),
+            Sort::Oldest => found.sort_by_key(age),
             Sort::Longest => found.sort_by_key(|(_, glance)| Reverse(glance.messages)),
             Sort::Title => found.sort_by_cached_key(|(_, it)| (it.head.title.is_empty(), it.head.title.to_lowercase())),
         }
-        let times = found.iter().map(|(_, glance)| glance.activity());
-        let months = if matches!(sort, Sort::Newest | Sort::Oldest) {
-            months(times, query.utc_offset_minutes)
-        } else {
-            Vec::new()
-        };
+        let months =
+            if matches!(sort, Sort::Newest | Sort::Oldest) { months(found.iter().map(time)) } else { Vec::new() };
         let keys: Vec<_> = found.into_iter().map(|(key, _)| key).collect();
         let near = keys.iter().copied().filter(|key| searched.ranks.get(key).is_some_and(|it| it.is_near())).collect();
         Ok(List { keys, near, months })
@@ -175,6 +180,7 @@ impl Desk {
                     .map(|it| head.title[it].to_owned())
                     .collect(),
                 activity: head.updated_at.or(head.created_at),
+                kept_at: listed.kept_at.get(key).copied(),
                 site_name: site_name(&head.site),
                 site: head.site,
                 title: head.title,
@@ -204,22 +210,32 @@ impl Desk {
                 .for_each(|name| *counts.entry(name.clone()).or_default() += 1);
         }
         let mut facets = Facets::default();
-        for (_, glance) in self.catalog(shelf).listed()?.chats(with_sub_agents) {
+        let listed = self.catalog(shelf).listed()?;
+        // `py` and `python` are one language, under the first of its names.
+        let mut known_languages = Vec::<&String>::new();
+        for (_, glance) in listed.chats(with_sub_agents) {
+            let mut own_languages = BTreeSet::new();
+            for language in &glance.languages {
+                let known = known_languages.iter().copied().find(|known| languages::are_same(known, language));
+                known_languages.extend(known.is_none().then_some(language));
+                own_languages.insert(known.unwrap_or(language));
+            }
+            count(&mut facets.language, own_languages);
+            glance.types.iter().for_each(|kind| *facets.has.entry(*kind).or_default() += 1);
+            facets.starred += usize::from(glance.is_starred);
             count(&mut facets.site, [&glance.head.site]);
             count(&mut facets.project, [&glance.head.project]);
             count(&mut facets.model, &glance.models);
-            count(&mut facets.language, &glance.languages);
             count(&mut facets.tag, &glance.tags);
         }
         Ok(facets)
     }
 }
 
-fn months(times: impl Iterator<Item = Option<Timestamp>>, utc_offset_minutes: i16) -> Vec<Month> {
-    let local = |time: Timestamp| time.checked_add_signed(TimeDelta::minutes(utc_offset_minutes.into()));
+fn months(times: impl Iterator<Item = Option<Timestamp>>) -> Vec<Month> {
     let mut months: Vec<Month> = Vec::new();
     for (start, time) in times.enumerate() {
-        let month = time.and_then(local).map(|time| (time.year(), time.month()));
+        let month = time.map(local_day).map(|day| (day.year(), day.month()));
         if months.last().is_none_or(|last| last.month != month) {
             months.push(Month { start, month });
         }

@@ -76,6 +76,10 @@ impl Loader {
 }
 
 impl Address {
+    pub fn has_ticks(&self) -> bool {
+        self.visit.ticked.is_some()
+    }
+
     pub fn is_as_stored(&self) -> bool {
         self.visit.branch.is_none() && self.visit.ticked.is_none()
     }

@@ -2,8 +2,12 @@
 //! library's file. It knows no toolkit.
 #![allow(missing_docs, reason = "only Chatsift's own window uses it, and comments say what a name does not")]
 
+mod bookmarks;
 mod catalog;
+mod charts;
 mod correction;
+#[cfg(test)]
+mod correction_tests;
 mod history;
 mod keeping;
 mod listing;
@@ -15,13 +19,16 @@ mod preview;
 mod shown;
 #[cfg(test)]
 mod tests;
+mod work;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+pub use bookmarks::Bookmark;
 use catalog::Catalog;
 pub use catalog::{Key, Shelf};
+pub use charts::{Charts, Period, Share};
 pub use correction::Correction;
 use history::History;
 pub use history::{Action, Deed};
@@ -34,6 +41,7 @@ pub use picking::{Exposure, Scope};
 pub use preview::{Fork, ShownTurn, Spot, Step, Stretch};
 use serde::Serialize;
 pub use shown::{Hits, Piece, Secret, Shown};
+pub use work::{Call, SubAgent};
 
 use crate::library::lock;
 use crate::{Error, Library, Notices, Reader, paths};
@@ -61,10 +69,29 @@ struct Session {
     pastes: HashMap<Key, Arc<str>>,
     saved_pastes: BTreeSet<Key>,
     /// The open chats that have changes which are neither saved nor kept, with the id of each change.
-    unsaved_changes: BTreeSet<(Key, i64)>,
+    unsaved_changes: BTreeMap<(Key, i64), Held>,
     visits: HashMap<Key, Visit>,
     /// Counts the changes of `visits`.
     revision: u64,
+}
+
+/// What it takes for a change to outlast the window.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Held {
+    ByAnySave,
+    /// No saved file has a star, a tag or a bookmark.
+    OnlyByLibrary,
+}
+
+impl Session {
+    fn open_readings(&self) -> impl Iterator<Item = (usize, &Reading)> {
+        self.readings.iter().enumerate().filter(|(_, reading)| !reading.is_closed)
+    }
+
+    /// The one that can be read another way.
+    fn last_reading(&self) -> Option<&Reading> {
+        self.readings.last().filter(|reading| !reading.is_closed)
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -105,8 +132,9 @@ pub struct Summary {
     pub kept: usize,
     /// Whether every input that is open went into the library.
     pub is_all_kept: bool,
-    /// The last input, and what it was taken for.
-    pub name: String,
+    /// The number and the name of each input that is open.
+    pub inputs: Vec<(usize, String)>,
+    /// What the last input was taken for. Empty if that was closed.
     pub readers: Vec<&'static Reader>,
     pub notices: Notices,
     pub errors: Vec<Error>,
@@ -155,22 +183,21 @@ impl Desk {
         let (open, kept) = (self.open.listed()?, self.kept.listed().unwrap_or_default());
         let session = lock(&self.session);
         let mut notices = Notices::default();
-        session.readings.iter().for_each(|reading| notices.merge(&reading.account.file_notices));
+        session.open_readings().for_each(|(_, reading)| notices.merge(&reading.account.file_notices));
         open.chats(with_sub_agents).for_each(|(_, glance)| notices.merge(&glance.notices));
         let shown = open.chats(with_sub_agents).count();
         notices.add(crate::NoticeKind::SubAgents, open.chats(true).count() - shown);
 
         let would_be_lost = |key: &Key| open.has(*key) && !session.twins.get(key).is_some_and(|twin| kept.has(*twin));
-        let last = session.readings.last();
         Ok(Summary {
             open: shown,
             kept: kept.chats(with_sub_agents).count(),
-            is_all_kept: session.readings.iter().all(|reading| reading.is_kept),
-            name: last.map(|reading| reading.material.name()).unwrap_or_default(),
-            readers: last.map(|reading| reading.account.readers.clone()).unwrap_or_default(),
+            is_all_kept: session.open_readings().all(|(_, reading)| reading.is_kept),
+            inputs: session.open_readings().map(|(number, reading)| (number, reading.material.name())).collect(),
+            readers: session.last_reading().map(|reading| reading.account.readers.clone()).unwrap_or_default(),
             notices,
-            errors: session.readings.iter().flat_map(|reading| &reading.account.errors).cloned().collect(),
-            has_unsaved_corrections: session.unsaved_changes.iter().any(|(key, _)| would_be_lost(key)),
+            errors: session.open_readings().flat_map(|(_, reading)| &reading.account.errors).cloned().collect(),
+            has_unsaved_corrections: session.unsaved_changes.keys().any(|(key, _)| would_be_lost(key)),
             has_unsaved_pastes: session
                 .pastes
                 .keys()

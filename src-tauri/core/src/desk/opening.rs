@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Desk, Key};
+use super::{Desk, Failure, Key};
 use crate::library::{Entry, Growth, Outcome, Snapshot, lock};
 use crate::model::{CopyKeys, Tools, Tree};
 use crate::pipeline::reading::Outbox;
@@ -46,7 +46,10 @@ pub(super) struct Reading {
     pub paths: Vec<PathBuf>,
     /// What the library refreshes once its chats are kept.
     pub sources: Vec<Source>,
+    /// Its chats, without sub-agents.
+    pub keys: BTreeSet<Key>,
     pub is_kept: bool,
+    pub is_closed: bool,
 }
 
 impl Material {
@@ -118,7 +121,16 @@ impl Desk {
                 session.saved_pastes.retain(|key| !keys.contains(key));
             }
             let (paths, sources) = (inputs.paths().map(Path::to_owned).collect(), material.sources(options.reader));
-            session.readings.push(Reading { material, account, paths, sources, is_kept: false });
+            let (is_kept, is_closed) = (false, false);
+            session.readings.push(Reading {
+                material,
+                account,
+                paths,
+                sources,
+                keys: keys.clone(),
+                is_kept,
+                is_closed,
+            });
             session.revision += 1;
             return Ok(Opened { keys: keys.into_iter().collect(), errors, cancelled: options.progress.is_cancelled() });
         }
@@ -127,7 +139,7 @@ impl Desk {
 
     /// Takes back what the last input brought, and reads it anew. If that gives nothing, the earlier reading stays.
     pub fn read_again(&self, options: &ReadOptions) -> Result<Option<Opened>, Error> {
-        let Some(material) = lock(&self.session).readings.last().map(|it| it.material.clone()) else { return Ok(None) };
+        let Some(material) = lock(&self.session).last_reading().map(|it| it.material.clone()) else { return Ok(None) };
         let mut errors = Vec::new();
         let gives_chat = material.attempts(options.reader).into_iter().any(|(inputs, reader)| {
             let (options, mut has_chat) = (ReadOptions { reader, ..ReadOptions::default() }, false);
@@ -144,11 +156,31 @@ impl Desk {
             return Ok(Some(Opened { keys: Vec::new(), errors, cancelled: false }));
         }
         let mut session = lock(&self.session);
-        session.readings.pop();
+        let keys = session.readings.pop().map(|reading| reading.keys).unwrap_or_default();
         let file = file_of_reading(session.readings.len());
+        session.visits.retain(|key, _| !keys.contains(key));
+        session.unsaved_changes.retain(|(key, _), _| !keys.contains(key));
         drop(session);
+        lock(&self.history).forget(&keys);
         self.open.write(|library| library.write(|store| store.take_back(&file)))?;
         self.read(material, options).map(Some)
+    }
+
+    /// The chats of an input that no other open input has.
+    pub(super) fn only_in(&self, number: usize) -> Result<Vec<Key>, Failure> {
+        let session = lock(&self.session);
+        let mut keys = session.readings.get(number).ok_or(Failure::Gone)?.keys.clone();
+        for (_, other) in session.open_readings().filter(|(other, _)| *other != number) {
+            keys.retain(|key| !other.keys.contains(key));
+        }
+        Ok(keys.into_iter().collect())
+    }
+
+    pub(super) fn mark_closed(&self, number: Option<usize>, is_closed: bool) {
+        let mut session = lock(&self.session);
+        if let Some(reading) = number.and_then(|number| session.readings.get_mut(number)) {
+            reading.is_closed = is_closed;
+        }
     }
 
     /// The first search would otherwise wait for all of this.

@@ -1,10 +1,11 @@
 //! What one save or copy takes. It holds no lock, so the window stays usable meanwhile.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Desk, Failure, Key};
+use super::{Desk, Failure, Held, Key};
 use crate::choosing::{Edited, remove_messages};
 use crate::library::lock;
 use crate::model::{Part, Tools, Tree};
@@ -29,6 +30,10 @@ pub enum Scope {
     Ticked {
         keys: Vec<Key>,
     },
+    /// Only what is bookmarked in these.
+    Bookmarks {
+        keys: Vec<Key>,
+    },
 }
 
 /// What the chosen chats hold that their owner may not want to pass on.
@@ -43,6 +48,7 @@ pub struct Exposure {
     pub secrets: usize,
     pub chats_with_secrets: usize,
     pub private_messages: usize,
+    pub unticked_messages: usize,
     /// The chats that have an address on the web.
     pub addresses: usize,
 }
@@ -51,8 +57,12 @@ impl Scope {
     pub fn keys(&self) -> &[Key] {
         match self {
             Self::Conversation { key } | Self::Message { key, .. } => std::slice::from_ref(key),
-            Self::Ticked { keys } => keys,
+            Self::Ticked { keys } | Self::Bookmarks { keys } => keys,
         }
+    }
+
+    fn whole_chats(&self) -> &[Key] {
+        if matches!(self, Self::Conversation { .. } | Self::Ticked { .. }) { self.keys() } else { &[] }
     }
 }
 
@@ -66,6 +76,8 @@ impl Desk {
             tree.current = nodes.last().copied().unwrap_or_default();
             tree.nodes.iter_mut().for_each(|node| node.is_private = false);
             Chats::from(vec![without(tree, |node| !nodes.contains(&node), tools)])
+        } else if let Scope::Bookmarks { keys } = scope {
+            Chats::from(keys.iter().map(|key| self.only_bookmarks(*key)).collect::<Result<Vec<_>, _>>()?)
         } else {
             let addresses: Vec<_> = scope.keys().iter().map(|key| self.address(*key)).collect();
             let (count, loader) = (addresses.len(), self.loader(&addresses)?);
@@ -84,14 +96,23 @@ impl Desk {
         Ok(chats)
     }
 
+    /// How many messages a save of whole chats leaves out because they are unticked.
+    pub fn unticked_messages(&self, scope: &Scope) -> Result<usize, Failure> {
+        let unticked = |key: &Key| {
+            let shown = self.shown(*key)?;
+            Ok(shown.turns.iter().filter(|turn| !shown.is_ticked(turn)).count())
+        };
+        scope.whole_chats().iter().filter(|key| self.address(**key).has_ticks()).map(unticked).sum()
+    }
+
     /// Runs a save of whole chats. If that gives something, closing no longer asks about them.
     pub fn marking_saved<T>(&self, scope: &Scope, save: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        let keys = if matches!(scope, Scope::Message { .. }) { &[] } else { scope.keys() };
+        let keys = scope.whole_chats();
         let mut changes = lock(&self.session).unsaved_changes.clone();
-        changes.retain(|(key, _)| keys.contains(key));
+        changes.retain(|(key, _), held| *held == Held::ByAnySave && keys.contains(key));
         let saved = save()?;
         let mut session = lock(&self.session);
-        session.unsaved_changes.retain(|change| !changes.contains(change));
+        session.unsaved_changes.retain(|change, _| !changes.contains_key(change));
         session.saved_pastes.extend(keys);
         Ok(saved)
     }
@@ -104,29 +125,62 @@ fn without(mut tree: Tree, goes: impl Fn(usize) -> bool, tools: Tools) -> Tree {
     tree
 }
 
+impl Tree {
+    /// The branch on screen with the tool calls that it still has.
+    #[doc(hidden)]
+    pub fn conversation_with_tools(&self) -> crate::Conversation {
+        self.on_screen(Tools::Shown)
+    }
+}
+
 impl Chats {
     /// The first branch that is chosen, with only what is shown of it.
     #[doc(hidden)]
     pub fn first(&self) -> Result<Tree, Error> {
-        let mut first = None;
+        Ok(self.at_most(1)?.swap_remove(0))
+    }
+
+    /// Every branch that is chosen. It is an error if there is none.
+    #[doc(hidden)]
+    pub fn all(&self) -> Result<Vec<Tree>, Error> {
+        self.at_most(usize::MAX)
+    }
+
+    fn at_most(&self, count: usize) -> Result<Vec<Tree>, Error> {
+        let mut trees = Vec::new();
         let account = self.each_branch(
             |tree, _| tree,
             |tree| {
-                first = Some(tree);
-                ControlFlow::Break(())
+                trees.push(tree);
+                if trees.len() < count { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             },
         );
-        first.ok_or_else(|| account.errors.into_iter().next().unwrap_or(ErrorKind::NothingToWrite.into()))
+        match account.errors.into_iter().next() {
+            Some(error) => Err(error),
+            None if trees.is_empty() => Err(ErrorKind::NothingToWrite.into()),
+            None => Ok(trees),
+        }
     }
 
-    /// That branch in a format that is text, for the clipboard.
+    /// The last messages of that branch.
     #[doc(hidden)]
-    pub fn first_as_text(&self, format: Format, options: &WriteOptions) -> Result<String, Error> {
+    pub fn last_messages(&self, count: usize) -> Result<Self, Error> {
+        let tree = self.first()?;
+        let turns: Vec<_> = tree.turns().map(|turn| turn.nodes[0]).collect();
+        let start = turns.get(turns.len().saturating_sub(count)).copied().unwrap_or_default();
+        let mut chats = Self::from(vec![without(tree, |node| node < start, Tools::Shown)]);
+        (chats.options.tools, chats.choice.with_private) = (true, true);
+        Ok(chats)
+    }
+
+    /// Each chosen branch in a format that is text, for the clipboard.
+    #[doc(hidden)]
+    pub fn as_text(&self, format: Format, options: &WriteOptions) -> Result<String, Error> {
         let images = if options.images == Images::Files { Images::Keep } else { options.images };
-        let (encoder, mut tree) =
-            (Encoder { format, options: WriteOptions { images, ..options.clone() } }, self.first()?);
-        encoder.prepare(&mut tree);
-        let files = encoder.write(&[tree], &mut Notices::default())?;
+        let (encoder, mut trees) =
+            (Encoder { format, options: WriteOptions { images, ..options.clone() } }, self.all()?);
+        trees.iter_mut().for_each(|tree| _ = encoder.prepare(tree));
+        let files = encoder.write(&trees, &mut Notices::default())?;
         Ok(files.iter().map(|file| String::from_utf8_lossy(&file.bytes)).collect())
     }
 
@@ -137,13 +191,15 @@ impl Chats {
         if format == Some(Format::Tree) {
             (view.branches, view.tools) = (Branches::All, Tools::Shown);
         }
-        let mut choice = self.choice.clone();
-        choice.with_private = false;
+        let choice = &self.choice;
         let look = |tree: Tree, outbox: &mut Outbox<'_, Exposure>| {
+            let tree = tree.with_changes_made();
+            let turns = tree.ends_in(view).into_iter().flat_map(|end| tree.turns_to(end));
+            let private: HashSet<_> = turns.map(|turn| turn.nodes[0]).filter(|it| tree.nodes[*it].is_private).collect();
+            let private_messages = private.len();
             let mut tree = choice.edited(tree, view);
             tree.reduce_to(view);
             let count = |tree: &Tree, kind| tree.notices.iter().find(|it| it.kind == kind).map_or(0, |it| it.count);
-            let private_messages = count(&tree, NoticeKind::PrivateMessages);
             let mut tree = choice.after_edits(tree, view).unwrap_or_default();
             tree.notices.remove(NoticeKind::Redacted);
             Redaction::of_secrets().apply(&mut tree);
@@ -155,7 +211,16 @@ impl Chats {
             let [chats, chats_with_secrets, addresses] =
                 [messages > 0, secrets > 0, !tree.head.url.is_empty()].map(usize::from);
             outbox.push(
-                Exposure { chats, messages, uploads, secrets, chats_with_secrets, private_messages, addresses },
+                Exposure {
+                    chats,
+                    messages,
+                    uploads,
+                    secrets,
+                    chats_with_secrets,
+                    private_messages,
+                    addresses,
+                    unticked_messages: 0,
+                },
                 0,
             );
         };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::bookmarks::with_bookmarks;
 use super::catalog::State;
 use super::{Desk, Failure, Key, ShownTurn, Spot, Step, Stretch};
 use crate::choosing::Edited;
@@ -26,6 +27,8 @@ pub struct Shown {
     pub turns: Vec<ShownTurn>,
     /// Changes whenever the messages do, but not with a tick or a title.
     pub revision: u32,
+    /// On all branches: the node of each, and its block unless it is the whole message.
+    pub(super) bookmarks: BTreeSet<(usize, Option<usize>)>,
     /// The text that it was read from, if that was pasted.
     pub pasted: Option<Arc<str>>,
 }
@@ -33,7 +36,8 @@ pub struct Shown {
 /// One block of a turn. The page names a block by its place among these.
 pub enum Piece<'a> {
     Segment(Segment<'a>),
-    Attachment(&'a Message),
+    /// With its name.
+    Attachment(&'a str, &'a Message),
     Steps(&'a [Spot]),
 }
 
@@ -67,16 +71,16 @@ impl Desk {
         if let Some(shown) = last.as_ref().filter(|shown| shown.key == key && shown.states == states) {
             return Ok(shown.clone());
         }
-        let edited = match self.load(key) {
+        let (edited, bookmarks) = match self.load(key) {
             Err(error) if error.kind == ErrorKind::UnknownId => return Err(Failure::Gone),
-            tree => Edited::new(tree?),
+            tree => with_bookmarks(tree?),
         };
         let end = self.address(key).end_in(&edited);
         let mut hasher = DefaultHasher::new();
         end.hash(&mut hasher);
         edited.tree.nodes.iter().for_each(|node| (node.parent, node.speaker, &node.parts).hash(&mut hasher));
         let (turns, pasted) = (edited.tree.preview(end), lock(&self.session).pastes.get(&key).cloned());
-        let shown = Shown { key, states, edited, end, turns, revision: hasher.finish() as u32, pasted };
+        let shown = Shown { key, states, edited, end, turns, revision: hasher.finish() as u32, bookmarks, pasted };
         Ok(last.insert(Arc::new(shown)).clone())
     }
 }
@@ -109,10 +113,15 @@ impl Shown {
         turn.nodes.iter().any(|node| self.tree().nodes[*node].is_private)
     }
 
+    /// The blocks of a turn that have a bookmark. `None` is the whole of it.
+    pub fn bookmarks(&self, turn: &ShownTurn) -> Vec<Option<usize>> {
+        self.bookmarks.iter().filter(|(node, _)| turn.nodes.contains(node)).map(|(_, block)| *block).collect()
+    }
+
     pub fn pieces(turn: &ShownTurn) -> impl Iterator<Item = Piece<'_>> {
         turn.stretches.iter().flat_map(|stretch| match stretch {
             Stretch::Words(message) => message.segments().into_iter().map(Piece::Segment).collect(),
-            Stretch::Attachment(_, message) => vec![Piece::Attachment(message)],
+            Stretch::Attachment(name, message) => vec![Piece::Attachment(name, message)],
             Stretch::Steps(spots) => vec![Piece::Steps(spots)],
         })
     }

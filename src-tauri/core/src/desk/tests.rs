@@ -1,67 +1,84 @@
-use chatsift_core::desktop::{Correction, Sort, Spot};
-use chatsift_core::{Destination, Format, Progress, ReadOptions, Reader, Saver, SegmentType};
+use std::path::Path;
+
 use serde_json::json;
 
 use super::*;
-use crate::wire::{Choices, Edit, Query, Scope, Shelf};
+use crate::{Branches, Destination, Format, Place, Progress, ReadOptions, SegmentType, WriteOptions};
 
 const KEY: &str = "ghp_q8Zr2LmXv7Tn4Kd9Wb3Hs6Yc1Fj5Ge0PuA7x";
 
-fn open(library: &Library, text: &str) -> Vec<Key> {
-    library.read(Material::paste("paste", text, ""), &ReadOptions::default()).keys
+pub(super) fn open(desk: &Desk, text: &str) -> Key {
+    desk.read(Material::paste("paste", text, ""), &ReadOptions::default()).unwrap().keys[0]
+}
+
+fn open_file(desk: &Desk, path: &Path, text: &str) -> Vec<Key> {
+    std::fs::write(path, text).unwrap();
+    desk.read(Material::Paths(vec![path.into()]), &ReadOptions::default()).unwrap().keys
+}
+
+fn with_library(folder: &Path) -> Desk {
+    Desk::new(Some(Library::open(folder.join("library.sqlite")))).unwrap()
 }
 
 /// A ChatGPT conversation with two answers to one prompt.
-fn export(updated: u64, answer: &str) -> String {
+fn chat(id: &str, updated: u64, answer: &str) -> String {
     let node = |parent, role, text: &str| json!({"parent": parent, "message": {"author": {"role": role}, "content": {"content_type": "text", "parts": [text]}}});
-    let prompt = format!("A tree? {KEY}");
+    let prompt = format!("A tree for Initech? {KEY}");
     let mapping = json!({"q": node("", "user", &prompt), answer: node("q", "assistant", answer), "b": node("q", "assistant", "Elm.")});
-    json!({"id": "c1", "title": "Trees", "update_time": updated, "current_node": answer, "mapping": mapping})
+    json!({"id": id, "title": "Trees", "create_time": 1_700_000_000, "update_time": updated, "current_node": answer, "mapping": mapping})
         .to_string()
 }
 
-fn saved(library: &Library, key: Key) -> Vec<String> {
-    let chosen = Chosen::new(library, Scope::Conversation { key }, &Choices::default()).first().unwrap();
-    chosen.messages.into_iter().map(|message| message.content).collect()
+pub(super) fn export(updated: u64, answer: &str) -> String {
+    chat("c1", updated, answer)
 }
 
-fn edit(library: &Library, key: Key, edit: Edit) {
-    library.edit(key, library.shown(key).unwrap().revision, edit).unwrap();
+fn contents(desk: &Desk, scope: &Scope) -> Vec<String> {
+    let trees = desk.pick(scope, false).unwrap().all().unwrap();
+    trees.iter().flat_map(|tree| tree.conversation().messages).map(|message| message.content).collect()
 }
 
-fn correct(library: &Library, key: Key, correction: Correction) {
-    edit(library, key, Edit::Correct { correction });
+fn saved(desk: &Desk, key: Key) -> Vec<String> {
+    contents(desk, &Scope::Conversation { key })
 }
 
-fn untick_and_rename(library: &Library, key: Key) {
-    correct(library, key, Correction::Tick { first: 0, last: 0, ticked: false });
-    correct(library, key, Correction::Describe { title: "Woods".into(), site: "chatgpt".into(), url: String::new() });
+pub(super) fn correct(desk: &Desk, key: Key, correction: Correction) {
+    desk.act(Action::Correct { key, revision: desk.shown(key).unwrap().revision, correction }).unwrap();
 }
 
-fn found(library: &Library, shelf: Shelf, search: &str) -> Vec<Key> {
-    library.list(&Query { shelf, search: search.into(), sort: Sort::Best, ..Query::default() }).unwrap().keys
+fn rename(desk: &Desk, key: Key) {
+    correct(desk, key, Correction::Describe { title: "Woods".into(), site: "chatgpt".into(), url: String::new() });
 }
 
-fn every_branch() -> Choices {
-    let mut choices = Choices::default();
-    choices.settings.all_branches = true;
-    choices
+fn found(desk: &Desk, shelf: Shelf, search: &str) -> Vec<Key> {
+    desk.list(&ListQuery { shelf, search: search.into(), sort: Sort::Best, ..ListQuery::default() }, false)
+        .unwrap()
+        .keys
+}
+
+fn keep_all(desk: &Desk) -> usize {
+    desk.keep(None, &Progress::default()).unwrap().new
 }
 
 #[test]
 fn an_unticked_key_is_in_no_format_after_a_merge_and_with_every_branch() {
-    let (library, folder) = (Library::new(None), tempfile::tempdir().unwrap());
-    let key = open(&library, &export(1_800_000_000, "Oak."))[0];
-    let chosen = Chosen::new(&library, Scope::Ticked { keys: vec![key] }, &every_branch());
-    assert_eq!(chosen.count_with_secrets(None, &Progress::default()), Ok(1));
-    untick_and_rename(&library, key);
-    assert_eq!(open(&library, &export(1_900_000_000, "Yew.")), [key]);
-    assert_eq!(chosen.count_with_secrets(Some(Format::Tree), &Progress::default()), Ok(0));
+    let (desk, folder) = (Desk::new(None).unwrap(), tempfile::tempdir().unwrap());
+    let key = open(&desk, &export(1_800_000_000, "Oak."));
+    let scope = Scope::Ticked { keys: vec![key] };
+    let chosen = || {
+        let mut chats = desk.pick(&scope, false).unwrap();
+        chats.options.branches = Branches::All;
+        chats
+    };
+    assert_eq!(chosen().exposure(None).secrets, 1);
+    correct(&desk, key, Correction::Tick { first: 0, last: 0, ticked: false });
+    rename(&desk, key);
+    assert_eq!(open(&desk, &export(1_900_000_000, "Yew.")), key);
+    assert_eq!((chosen().exposure(Some(Format::Tree)).secrets, desk.unticked_messages(&scope).unwrap()), (0, 1));
 
     for format in [Format::Jsonl, Format::Tree, Format::Sqlite, Format::Messages] {
         let path = folder.path().join(format.id());
-        let saver = Saver::new(format, chosen.write_options.clone(), Destination::File(path.clone()), []).unwrap();
-        chosen.write(saver, &Progress::default()).unwrap();
+        chosen().save(format, WriteOptions::default(), Destination::Replacing(path.clone())).0.unwrap();
         let text = String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned();
         assert!(!text.contains(KEY) && ["Oak.", "Elm.", "Yew."].iter().all(|it| text.contains(it)), "{format:?}");
         assert!(format == Format::Messages || text.contains("Woods"), "{format:?}");
@@ -70,83 +87,236 @@ fn an_unticked_key_is_in_no_format_after_a_merge_and_with_every_branch() {
 
 #[test]
 fn the_branch_that_is_shown_is_saved() {
-    let library = Library::new(None);
-    let key = open(&library, &export(1_800_000_000, "Oak."))[0];
-    let end = library.shown(key).unwrap().hits("elm").other_branch.unwrap();
-    edit(&library, key, Edit::ShowBranch { end });
-    assert_eq!(saved(&library, key)[1], "Elm.");
+    let desk = Desk::new(None).unwrap();
+    let key = open(&desk, &export(1_800_000_000, "Oak."));
+    let shown = desk.shown(key).unwrap();
+    let end = shown.hits(&desk.sought(Shelf::Open, "elm").unwrap()).other_branch.unwrap();
+    desk.show_branch(key, shown.revision, end).unwrap();
+    assert_eq!(saved(&desk, key)[1], "Elm.");
 }
 
 #[test]
-fn a_paste_and_its_corrections_are_unsaved_until_they_are_saved_and_can_be_undone_and_redone() {
-    let library = Library::new(None);
-    let key = open(&library, "User: one\ntwo\nAssistant: three")[0];
-    let unsaved = || (library.summary().has_unsaved_pastes, library.summary().has_unsaved_corrections);
+fn a_paste_and_its_corrections_are_unsaved_until_they_are_saved_and_a_star_until_it_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = with_library(folder.path());
+    let key = open(&desk, "User: one\ntwo\nAssistant: three");
+    let unsaved = || desk.summary(false).map(|it| (it.has_unsaved_pastes, it.has_unsaved_corrections)).unwrap();
     assert_eq!(unsaved(), (true, false));
     let (revision, cut) =
-        (library.shown(key).unwrap().revision, Correction::Cut { at: Spot { node: 0, part: 0, line: 1 } });
-    correct(&library, key, cut.clone());
-    assert!(matches!(library.edit(key, revision, Edit::Correct { correction: cut }), Err(Failure::Gone)));
-    edit(&library, key, Edit::Undo);
-    assert_eq!(saved(&library, key), ["one\ntwo", "three"]);
-    edit(&library, key, Edit::Redo);
-    assert_eq!((saved(&library, key).len(), unsaved()), (3, (true, true)));
-    Chosen::new(&library, Scope::Conversation { key }, &Choices::default()).marking_saved(|| Ok(Some(()))).unwrap();
+        (desk.shown(key).unwrap().revision, Correction::Cut { at: Spot { node: 0, part: 0, line: 1 } });
+    correct(&desk, key, cut.clone());
+    assert!(matches!(desk.act(Action::Correct { key, revision, correction: cut }), Err(Failure::Gone)));
+    desk.act(Action::Undo).unwrap();
+    assert_eq!(saved(&desk, key), ["one\ntwo", "three"]);
+    desk.act(Action::Redo).unwrap();
+    assert_eq!((saved(&desk, key).len(), unsaved()), (3, (true, true)));
+    let save = || desk.marking_saved(&Scope::Conversation { key }, || Ok(())).unwrap();
+    save();
+    assert_eq!(unsaved(), (false, false));
+
+    desk.act(Action::Star { keys: vec![key], starred: true }).unwrap();
+    save();
+    assert_eq!(unsaved(), (false, true));
+    keep_all(&desk);
     assert_eq!(unsaved(), (false, false));
 }
 
 #[test]
 fn another_reading_takes_back_only_what_the_last_input_brought() {
-    let library = Library::new(None);
-    let key = open(&library, &export(1_800_000_000, "Oak."))[0];
-    open(&library, &export(1_900_000_000, "Yew."));
+    let desk = Desk::new(None).unwrap();
+    let key = open(&desk, &export(1_800_000_000, "Oak."));
+    open(&desk, &export(1_900_000_000, "Yew."));
     let again = |id| {
-        let mut options = ReadOptions::default();
-        options.reader = Reader::by_id(id);
-        library.read_again(&options).unwrap().keys
+        desk.read_again(&ReadOptions { reader: Reader::by_id(id), ..ReadOptions::default() }).unwrap().unwrap().keys
     };
     assert!(again("sharegpt").is_empty());
-    assert_eq!(saved(&library, key)[1], "Yew.");
+    assert_eq!(saved(&desk, key)[1], "Yew.");
     assert_ne!(again("text"), [key]);
-    assert_eq!((saved(&library, key)[1].as_str(), library.summary().open), ("Oak.", 2));
+    assert_eq!((saved(&desk, key)[1].as_str(), desk.summary(false).unwrap().open), ("Oak.", 2));
 }
 
 #[test]
-fn the_list_is_ranked_and_filtered() {
-    let library = Library::new(None);
-    let code = open(&library, "```py\ntrees = []\n```")[0];
-    let trees = open(&library, &export(1_800_000_000, "Oak."))[0];
-    assert_eq!(found(&library, Shelf::Open, "TRE"), [trees, code]);
-    assert_eq!(found(&library, Shelf::Open, "-elm"), [code]);
-    let list = |query| library.list(&query).unwrap().keys;
-    assert_eq!(list(Query { has: vec![SegmentType::Code], ..Query::default() }), [code]);
-    assert_eq!(list(Query { language: Some("python".into()), ..Query::default() }), [code]);
-    assert_eq!(list(Query { site: Some("chatgpt".into()), ..Query::default() }), [trees]);
-    let row = library.rows(&[trees], "elm").remove(0).unwrap();
-    assert_eq!((row.place, &row.snippet[0]), (Some(chatsift_core::Place::Branch), &("Elm".to_owned(), true)));
+fn the_list_is_ranked_filtered_and_counted() {
+    let desk = Desk::new(None).unwrap();
+    let code = open(&desk, "```py\ntrees = []\n```\n\n```python\nwalnut = 1\n```");
+    let trees = open(&desk, &export(1_800_000_000, "Oak."));
+    assert_eq!(found(&desk, Shelf::Open, "TRE"), [trees, code]);
+    assert_eq!(found(&desk, Shelf::Open, "trees -elm"), [code]);
+    desk.act(Action::Tag { keys: vec![trees], name: "garden".into(), tagged: true }).unwrap();
+    let list = |query| desk.list(&query, false).unwrap().keys;
+    assert_eq!(list(ListQuery { has: vec![SegmentType::Code], ..ListQuery::default() }), [code]);
+    assert_eq!(list(ListQuery { language: Some("python".into()), ..ListQuery::default() }), [code]);
+    assert_eq!(list(ListQuery { site: Some("chatgpt".into()), ..ListQuery::default() }), [trees]);
+    assert_eq!(list(ListQuery { tag: Some("garden".into()), ..ListQuery::default() }), [trees]);
+    let facets = desk.facets(Shelf::Open, false).unwrap();
+    assert_eq!((facets.language.into_values().collect(), facets.tag["garden"]), (vec![1], 1));
+
+    let row = desk.rows(&[trees], "elm").unwrap().remove(0).unwrap();
+    assert_eq!((row.place, &row.snippet[0]), (Some(Place::Branch), &("Elm".to_owned(), true)));
+    let near = desk.list(&ListQuery { search: "trees walnut ".into(), ..ListQuery::default() }, false).unwrap().near;
+    assert_eq!(near, [trees]);
+    assert_eq!(desk.rows(&near, "trees walnut ").unwrap().remove(0).unwrap().lacking, [("walnut".to_owned(), None)]);
 }
 
 #[test]
-fn what_is_kept_comes_back_with_its_edits_and_is_refreshed_until_it_is_removed() {
+fn what_is_kept_comes_back_with_its_marks_but_not_its_ticks_and_is_refreshed_until_it_is_removed() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, source) = (folder.path().join("library.sqlite"), folder.path().join("export.json"));
-    std::fs::write(&source, export(1_800_000_000, "Oak.")).unwrap();
-    let first = Library::new(Some(file.clone()));
-    first.kept.reload().unwrap();
-    let key = first.read(Material::Paths(vec![source.clone()]), &ReadOptions::default()).keys[0];
-    untick_and_rename(&first, key);
-    assert!(!file.exists());
-    assert_eq!(first.keep(None, false, &Progress::default()).unwrap().new, 1);
-    edit(&first, key, Edit::Star { starred: true });
+    let (first, source) = (with_library(folder.path()), folder.path().join("export.json"));
+    let key = open_file(&first, &source, &export(1_800_000_000, "Oak."))[0];
+    correct(&first, key, Correction::Private { first: 0, last: 0, private: true });
+    correct(&first, key, Correction::Tick { first: 1, last: 1, ticked: false });
+    rename(&first, key);
+    assert!(!folder.path().join("library.sqlite").exists());
+    assert_eq!(keep_all(&first), 1);
+    first.act(Action::Star { keys: vec![key], starred: true }).unwrap();
 
+    let next = with_library(folder.path());
+    assert_eq!(saved(&next, found(&next, Shelf::Kept, "")[0]), ["Oak."]);
     std::fs::write(&source, export(1_900_000_000, "A yew.")).unwrap();
-    let next = Library::new(Some(file));
-    assert_eq!(next.kept.refresh().unwrap().updated, 1);
+    assert_eq!(next.refresh().unwrap().updated, 1);
     let key = found(&next, Shelf::Kept, "woods yew")[0];
     assert_eq!(saved(&next, key), ["A yew."]);
-    assert_eq!(next.list(&Query { shelf: Shelf::Kept, starred: true, ..Query::default() }).unwrap().keys, [key]);
+    let starred = ListQuery { shelf: Shelf::Kept, starred: true, ..ListQuery::default() };
+    assert_eq!(next.list(&starred, false).unwrap().keys, [key]);
 
-    next.remove(&[key]).unwrap();
+    next.act(Action::Remove { keys: vec![key] }).unwrap();
     std::fs::write(&source, export(2_000_000_000, "Fir.")).unwrap();
-    assert_eq!((next.kept.refresh().unwrap().new, next.summary().kept), (0, 0));
+    assert_eq!((next.refresh().unwrap().new, next.summary(false).unwrap().kept), (0, 0));
+}
+
+#[test]
+fn what_was_hidden_stays_hidden_in_a_later_export_and_leaves_the_file_at_closing() {
+    let folder = tempfile::tempdir().unwrap();
+    let first = with_library(folder.path());
+    let key = open(&first, &export(1_800_000_000, "Oak."));
+    keep_all(&first);
+    correct(&first, key, Correction::RedactText { text: "Initech".into() });
+    correct(&first, key, Correction::Private { first: 1, last: 1, private: true });
+    first.close().unwrap();
+    for entry in std::fs::read_dir(folder.path()).unwrap() {
+        let bytes = std::fs::read(entry.unwrap().path()).unwrap();
+        assert!(!String::from_utf8_lossy(&bytes).to_lowercase().contains("initech"));
+    }
+
+    let next = with_library(folder.path());
+    let key = open(&next, &export(1_900_000_000, "Oak."));
+    assert_eq!(saved(&next, key), [format!("A tree for [redacted]? {KEY}")]);
+    assert_eq!(next.pick(&Scope::Conversation { key }, false).unwrap().exposure(None).private_messages, 1);
+}
+
+#[test]
+fn undo_takes_back_the_last_thing_done_whichever_chat_it_was_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = with_library(folder.path());
+    let chats = format!("[{}, {}]", chat("c1", 1_800_000_000, "Oak."), chat("c2", 1_700_000_000, "Yew."));
+    open_file(&desk, &folder.path().join("export.json"), &chats);
+    keep_all(&desk);
+    let keys = found(&desk, Shelf::Kept, "");
+    correct(&desk, keys[1], Correction::RedactText { text: "Initech".into() });
+    desk.act(Action::Remove { keys: vec![keys[0]] }).unwrap();
+
+    assert_eq!(desk.act(Action::Undo).unwrap(), Some(Deed { kind: "removal", keys: vec![keys[0]] }));
+    assert_eq!(found(&desk, Shelf::Kept, ""), keys);
+    assert!(!saved(&desk, keys[1])[0].contains("Initech"));
+    assert_eq!(desk.act(Action::Undo).unwrap().unwrap().kind, "redaction");
+    assert!(saved(&desk, keys[1])[0].contains("Initech"));
+    assert_eq!(desk.act(Action::Undo).unwrap(), None);
+}
+
+#[test]
+fn neither_a_closed_chat_nor_a_closed_file_comes_with_a_refresh() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = with_library(folder.path());
+    let chats = format!("[{}, {}]", chat("c1", 1_800_000_000, "Oak."), chat("c2", 1_700_000_000, "Yew."));
+    let keys = open_file(&desk, &folder.path().join("one.json"), &chats);
+    open_file(&desk, &folder.path().join("two.json"), &chat("c3", 1_700_000_000, "Fir."));
+    desk.act(Action::Remove { keys: vec![keys[0]] }).unwrap();
+    for (action, open) in [(Action::CloseInput { number: 1 }, 1), (Action::Undo, 2), (Action::Redo, 1)] {
+        desk.act(action).unwrap();
+        assert_eq!(desk.summary(false).map(|it| (it.open, it.inputs.len())).unwrap(), (open, open));
+    }
+    assert_eq!(keep_all(&desk), 1);
+    let next = with_library(folder.path());
+    assert_eq!((next.refresh().unwrap().new, next.sources().unwrap().len()), (0, 1));
+}
+
+#[test]
+fn two_programs_see_and_keep_each_others_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    let (one, other) = (with_library(folder.path()), with_library(folder.path()));
+    assert!(found(&other, Shelf::Kept, "oak").is_empty());
+    open(&one, &export(1_800_000_000, "Oak."));
+    keep_all(&one);
+    let keys = [&one, &other].map(|desk| found(desk, Shelf::Kept, "oak")[0]);
+    one.act(Action::Star { keys: vec![keys[0]], starred: true }).unwrap();
+    correct(&other, keys[1], Correction::RedactSecrets);
+    one.act(Action::Undo).unwrap();
+    assert_eq!(saved(&one, keys[0])[0], "A tree for Initech? [redacted]");
+    assert!(!other.shown(keys[1]).unwrap().tree().is_starred);
+}
+
+#[test]
+fn a_kept_paste_is_sorted_by_when_it_was_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = with_library(folder.path());
+    open(&desk, &chat("past", 1_700_000_000, "Oak."));
+    open(&desk, &chat("future", 4_000_000_000, "Yew."));
+    open(&desk, "User: Hi\nAssistant: Ho");
+    keep_all(&desk);
+    let rows = desk.rows(&found(&desk, Shelf::Kept, ""), "").unwrap();
+    assert_eq!(rows.iter().flatten().map(|row| row.kept_at.is_some()).collect::<Vec<_>>(), [false, true, false]);
+}
+
+#[test]
+fn bookmarks_of_any_branch_are_listed_and_saved_alone() {
+    let desk = Desk::new(None).unwrap();
+    let bookmark = |key, block, bookmarked| correct(&desk, key, Correction::Bookmark { index: 1, block, bookmarked });
+    let code = open(&desk, "User: How?\nAssistant: So:\n\n```sh\nls\n```\n\nDone.");
+    bookmark(code, Some(1), true);
+    bookmark(code, Some(2), true);
+    bookmark(code, Some(2), false);
+    let trees = open(&desk, &export(1_800_000_000, "Oak."));
+    bookmark(trees, None, true);
+    let shown = desk.shown(trees).unwrap();
+    let fork = shown.turns[1].fork.as_ref().unwrap();
+    desk.show_branch(trees, shown.revision, fork.ends[1 - fork.place]).unwrap();
+
+    let listed = desk.bookmarks(&ListQuery::default()).unwrap();
+    let listed: Vec<_> = listed.iter().map(|it| (&*it.text, it.segment, it.other_branch.is_some())).collect();
+    assert_eq!(listed, [("ls", Some(SegmentType::Code), false), ("Oak.", None, true)]);
+    assert_eq!(contents(&desk, &Scope::Bookmarks { keys: vec![code, trees] }), ["```sh\nls\n```", "Oak."]);
+}
+
+#[test]
+fn a_sessions_work_sub_agents_and_tokens_are_found() {
+    let desk = Desk::new(None).unwrap();
+    let call = |name, input, is_error| json!({"type": "tool", "name": name, "input": input, "output": "-x", "is_error": is_error});
+    let calls = [
+        call("Read", json!({"file_path": "a.py"}), false),
+        call("Edit", json!({"file_path": "a.py", "old_string": "x", "new_string": "y\nz"}), false),
+        call("Bash", json!({"command": "make\ngit push --force"}), true),
+        call("Task", json!({"prompt": "Count the kites."}), false),
+    ];
+    let session = |id, parent: Option<&str>, prompt, model, parts| {
+        let asked = json!({"id": "q", "parent": null, "role": "user", "parts": [{"type": "text", "text": prompt}]});
+        let usage = json!({"input_tokens": 3, "output_tokens": 4});
+        let reply =
+            json!({"id": id, "parent": "q", "role": "assistant", "model": model, "usage": usage, "parts": parts});
+        json!({"schema": "chatsift/tree@1", "site": "codex", "id": id, "parent": parent, "project": "shop", "current": id,
+            "created_at": "2026-03-10T12:00:00Z", "messages": [asked, reply]})
+    };
+    let done = json!([{"type": "text", "text": "Two."}]);
+    let lines =
+        [session("s", None, "Go.", "large", json!(calls)), session("t", Some("s"), "Count the kites.", "small", done)];
+    let key = open(&desk, &format!("{}\n{}\n", lines[0], lines[1]));
+
+    let work = desk.shown(key).unwrap().work();
+    assert_eq!((work.len(), &work[0].changed[..], work[0].added, work[0].removed), (2, &["a.py".to_owned()][..], 2, 1));
+    assert_eq!((work[1].command.as_deref(), work[1].has_failed), (Some("make\ngit push --force"), true));
+    let sub_agent = desk.sub_agent_at(key, Spot { part: 3, ..work[1].at }).unwrap().unwrap();
+    assert_eq!(desk.session_of(sub_agent.key).unwrap(), Some(key));
+
+    let charts = desk.charts(&ListQuery { model: Some("small".into()), ..ListQuery::default() }).unwrap();
+    assert_eq!((charts.periods.len(), charts.periods[0].chats, charts.model.len()), (1, 1, 2));
+    assert_eq!((&*charts.project[0].name, charts.project[0].input, charts.project[0].output), ("shop", 6.0, 8.0));
 }

@@ -1,0 +1,131 @@
+//! What an agent did in a session: its calls, and the sub-agents that they started.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Desk, Failure, Key, Shown, Spot, Stretch};
+use crate::model::{Part, ToolCall, excerpt};
+use crate::{Role, Segment, ToolKind};
+
+/// A script of megabytes would stall the list.
+const MOST_COMMAND_BYTES: usize = 4000;
+
+/// A tool call, or a change to an artifact.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Call {
+    /// Of its turn.
+    pub index: usize,
+    pub at: Spot,
+    pub name: String,
+    pub subject: String,
+    /// All lines of the command that it ran.
+    pub command: Option<String>,
+    /// The files that it writes or edits.
+    pub changed: Vec<String>,
+    /// Whether it is a change to an artifact, and no tool call.
+    pub is_edit: bool,
+    pub calls_agent: bool,
+    pub has_failed: bool,
+    /// The lines of its diff.
+    pub added: usize,
+    pub removed: usize,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct SubAgent {
+    pub key: Key,
+    pub name: String,
+}
+
+impl Shown {
+    /// The call at a spot of the turn with this index.
+    pub fn call(&self, index: usize, at: Spot) -> Option<Call> {
+        let step = self.step(at)?;
+        let tool = if let Part::Tool(call) = self.part(at)? { Some(call) } else { None };
+        let kind = tool.map(|call| call.kind());
+        let (mut diff, mut command) = (String::new(), None);
+        // The input comes first, so a diff that a command prints is not taken for a change.
+        match step.message.segments().into_iter().next() {
+            Some(Segment::Code { language, text }) if language.as_deref() == Some("diff") => diff = text,
+            Some(Segment::Code { text, .. }) if kind == Some(ToolKind::Command) && tool?.input.is_some() => {
+                let end = text.floor_char_boundary(MOST_COMMAND_BYTES);
+                command = Some(format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" }));
+            }
+            _ => {}
+        }
+        let lines = |mark: char, header: &str| {
+            diff.lines().filter(|it| it.starts_with(mark) && !it.starts_with(header)).count()
+        };
+        Some(Call {
+            index,
+            at,
+            subject: excerpt(&step.subject),
+            name: step.name,
+            command,
+            changed: if matches!(kind, Some(ToolKind::Write | ToolKind::Edit)) { tool?.paths() } else { Vec::new() },
+            is_edit: step.is_edit,
+            calls_agent: kind == Some(ToolKind::Agent),
+            has_failed: step.has_failed,
+            added: lines('+', "+++ "),
+            removed: lines('-', "--- "),
+        })
+    }
+
+    /// The calls that changed a file, ran a command or failed, in order.
+    pub fn work(&self) -> Vec<Call> {
+        let mut calls = Vec::new();
+        for (index, turn) in self.turns.iter().enumerate() {
+            for stretch in &turn.stretches {
+                if let Stretch::Steps(spots) = stretch {
+                    calls.extend(spots.iter().filter_map(|at| self.call(index, *at)));
+                }
+            }
+        }
+        calls.retain(|call| call.has_failed || call.command.is_some() || !call.changed.is_empty());
+        calls
+    }
+}
+
+impl Desk {
+    pub fn sub_agents(&self, key: Key) -> Result<Vec<SubAgent>, Failure> {
+        let listed = self.catalog(key.shelf()).listed()?;
+        Ok(listed.sub_agents(key).map(|(key, glance)| SubAgent { key, name: glance.name.clone() }).collect())
+    }
+
+    /// For a sub-agent's chat: the session that it belongs to.
+    pub fn session_of(&self, key: Key) -> Result<Option<Key>, Failure> {
+        Ok(Some(self.catalog(key.shelf()).listed()?.session(key)).filter(|session| *session != key))
+    }
+
+    /// The sub-agent that the call at a spot started. No log links the two, but the call's result names the sub-agent,
+    /// or its arguments have the sub-agent's first prompt.
+    pub fn sub_agent_at(&self, key: Key, at: Spot) -> Result<Option<SubAgent>, Failure> {
+        let shown = self.shown(key)?;
+        let Some(Part::Tool(call)) = shown.part(at) else { return Ok(None) };
+        let (mut by_prompt, arguments) = (None, text_arguments(call));
+        for sub_agent in self.sub_agents(self.session_of(key)?.unwrap_or(key))?.into_iter().filter(|it| it.key != key) {
+            let tree = self.load(sub_agent.key)?.with_changes_made();
+            let id = tree.head.id.as_deref().and_then(|id| id.rsplit(':').next()).filter(|id| id.len() >= 6);
+            if id.zip(call.output.as_deref()).is_some_and(|(id, output)| output.contains(id)) {
+                return Ok(Some(sub_agent));
+            }
+            let prompt = tree.turns().find(|turn| turn.role == Role::User);
+            let is_argument =
+                |part: &Part| matches!(part, Part::Text(text) if arguments.iter().any(|it| it.trim() == text.trim()));
+            if by_prompt.is_none() && prompt.is_some_and(|prompt| prompt.parts().any(is_argument)) {
+                by_prompt = Some(sub_agent);
+            }
+        }
+        Ok(by_prompt)
+    }
+}
+
+fn text_arguments(call: &ToolCall) -> Vec<String> {
+    let Some(Value::Object(arguments)) = call.input.as_deref().and_then(|json| serde_json::from_str(json).ok()) else {
+        return Vec::new();
+    };
+    arguments.values().filter_map(Value::as_str).map(str::to_owned).collect()
+}
