@@ -2,6 +2,7 @@ import { mount } from "svelte";
 import "../../src-tauri/core/src/document/segments.css";
 import "../../src-tauri/core/src/writers/page.css";
 import "./app.css";
+import { watchLibrary } from "./actions/keeping";
 import App from "./components/App.svelte";
 import { listenToUser } from "./input";
 import { begin, prepare } from "./state/session";
@@ -12,4 +13,5 @@ window.addEventListener("unhandledrejection", (event) => status.fail(event.reaso
 
 const [earlier] = await Promise.all([prepare(), listenToUser()]);
 mount(App, { target: document.body });
+void watchLibrary();
 await begin(earlier);

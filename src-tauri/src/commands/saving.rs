@@ -57,22 +57,15 @@ pub async fn save(
         let Some(destination) = destination else { return Ok(None) };
         let Chosen { scope, mut chats, options } = chosen;
         let write = || {
-            let (saved, mut account) = shell.watched(|progress| {
+            let (saved, account) = shell.watched(|progress| {
                 chats.options.progress = progress.clone();
                 chats.save(format, options, destination)
             });
             let saved = saved?;
-            account.errors.drain(..).next().map_or(Ok(()), Err).map(|()| (saved, account))
+            account.errors.first().cloned().map_or(Ok((saved, account)), Err)
         };
         // Code files and tables are only a part of a chat.
-        let written = if format.needs_folder() {
-            {
-                write
-            }
-            ()
-        } else {
-            shell.desk.marking_saved(&scope, write)
-        };
+        let written = if format.needs_folder() { write() } else { shell.desk.marking_saved(&scope, write) };
         let (mut saved, account) = match written {
             Err(error) if error.kind == ErrorKind::Cancelled => return Ok(None),
             written => written?,

@@ -2,7 +2,7 @@
 
 use chatsift_core::programs::{
     Failure, Hits, Key, Piece, Renderer, Scope, Secret, Shown, ShownTurn, Spot, Stretch, SubAgent, excerpt,
-    preview_json, site_name,
+    preview_json, resume_command, site_name,
 };
 use chatsift_core::{ErrorKind, Message, Part, Role, Segment, SegmentType};
 use tauri::AppHandle;
@@ -31,7 +31,7 @@ pub async fn overview(app: AppHandle, key: Key) -> Result<Overview, Failure> {
             revision: shown.revision,
             site_name: site_name(&head.site),
             session: if head.parent.is_some() { shell.desk.session_of(key)? } else { None },
-            resume_command: None,
+            resume_command: resume_command(&head),
             title: head.title,
             site: head.site,
             url: head.url,

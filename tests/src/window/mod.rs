@@ -139,6 +139,18 @@ impl<'a> Window<'a> {
         self.desktop.find_window(TITLE).is_some()
     }
 
+    /// Closes it, and waits until its process has ended, since another start would otherwise hand over to that.
+    #[track_caller]
+    pub fn quit(self, answer: Option<&str>) {
+        let process = PathBuf::from(format!("/proc/{}/cmdline", self.process_id()));
+        self.press(&["alt+F4"]);
+        if let Some(answer) = answer {
+            // The driver would wait in vain for the end of a click that closes the window.
+            self.activate(&format!("[data-answer={answer}]"));
+        }
+        wait_for("the window to close", || fs::read(&process).unwrap_or_default().is_empty().then_some(()));
+    }
+
     /// The id of the Rust process.
     pub fn process_id(&self) -> String {
         self.desktop.xdotool(&["getwindowpid", &self.desktop.focus(TITLE)])
@@ -212,7 +224,8 @@ impl<'a> Window<'a> {
         let path = self.desktop.home().join(name);
         self.answer_dialog("^Save", &path);
         self.mentions("[role=status]", name);
-        self.click("[data-act=dismiss]");
+        // It may have gone by itself.
+        self.script("document.querySelector('[data-act=dismiss]')?.click()");
         path
     }
 

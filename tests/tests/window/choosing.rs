@@ -6,7 +6,7 @@ use chatsift_tests::window::{Desktop, Window, wait_for};
 use chatsift_tests::{convert, fixtures};
 use serde_json::Value;
 
-use crate::{TITLES, tour, write};
+use crate::{TITLES, files_in, tour, write};
 
 #[test]
 fn the_pane_the_clipboard_and_the_file_hold_the_same_choice() {
@@ -29,7 +29,7 @@ fn the_pane_the_clipboard_and_the_file_hold_the_same_choice() {
     assert_eq!(timeless(wait_for("the clipboard", || serde_json::from_str(&window.clipboard()).ok())), expected);
 
     window.click("[data-act=tick-messages]");
-    window.shows("[data-act=tick-messages]", &["Untick all"]);
+    window.shows("[data-act=tick-messages]", &["Untick every message"]);
     window.click("[data-act=tick-messages]");
     window.mentions("#json", "Nothing is selected");
 
@@ -68,7 +68,7 @@ fn a_folder_is_not_watched_once_its_dialog_has_closed_and_takes_a_thousand_chats
     window.click("[data-act=tick-all]");
     window.click("[data-output=json]");
     let folder = window.save_as("chats");
-    assert_eq!(fixtures::entries(&folder).len(), 1000);
+    assert_eq!(files_in(&folder).len(), 1000);
 
     // The next dialog opens in that folder, and watches it for as long as it is open.
     let (process, watch) = (window.process_id(), format!(" ino:{:x} ", folder.metadata().unwrap().ino()));

@@ -3,7 +3,7 @@ use std::fs;
 use chatsift_tests::window::{Desktop, Window};
 use chatsift_tests::{chatsift, fixtures};
 
-use crate::{tour, turns};
+use crate::{HEADING, tour, turns};
 
 #[test]
 fn each_documents_tile_writes_what_the_command_line_writes() {
@@ -11,6 +11,9 @@ fn each_documents_tile_writes_what_the_command_line_writes() {
     let window = tour(&desktop);
     for format in ["md", "html", "txt", "docx", "odt"] {
         window.click(&format!("[data-output={format}]"));
+        if format != "md" {
+            window.click("[data-answer=go]");
+        }
         let saved = window.save_as(&format!("window.{format}"));
         let (input, expected) = (fixtures::path("tour.json"), saved.with_file_name(format!("shell.{format}")));
         chatsift(["convert", &input.to_string_lossy(), "--id", "t1", "-o", &expected.to_string_lossy()], b"").exits(0);
@@ -31,6 +34,20 @@ fn each_data_tile_writes_its_files() {
     window.click("[data-output=sqlite]");
     let database = rusqlite::Connection::open(window.save_as("chat.sqlite")).unwrap();
     assert_eq!(database.query_row("SELECT count(*) FROM messages", [], |row| row.get(0)), Ok(4));
+    drop(database);
+    window.click("[data-row='2'] button");
+    window.shows(HEADING, &["prices: A/B?"]);
+    window.click("[data-output=sqlite]");
+    let path = desktop.home().join("chat.sqlite");
+    window.answer_dialog("^Save", &path);
+    desktop.xdotool(&["sleep", "2", "key", "alt+r"]);
+    window.mentions(".news", "Saved");
+    let titles = "SELECT group_concat(title) FROM conversations";
+    let titles = rusqlite::Connection::open(path).unwrap().query_row(titles, [], |row| row.get(0));
+    assert_eq!(titles, Ok("prices: A/B?".to_owned()));
+
+    window.click("[data-row='1'] button");
+    window.shows(HEADING, &["Prices: a/b?"]);
     for (format, files) in [("code", 2), ("csv", 1)] {
         fs::create_dir(desktop.home().join(format)).unwrap();
         window.choose("aside", "formats", format);

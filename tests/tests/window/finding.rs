@@ -93,3 +93,19 @@ fn end_reaches_the_last_of_thousands_of_messages_and_the_place_is_remembered() {
     window.click("[data-row='1'] button");
     window.sees("[data-index='4990']");
 }
+
+#[test]
+fn near_matches_say_what_they_lack_and_are_not_ticked_with_all() {
+    let desktop = Desktop::start();
+    let chats = [chatgpt("a", "Both", &["A walnut and a chestnut"]), chatgpt("b", "One", &["A walnut"])];
+    let window = Window::open(&desktop, &[&write(&desktop, "nuts.json", &export(chats))]);
+    window.has_read("2 chats");
+    window.press(&["ctrl+f"]);
+    window.type_text("walnut chestnut ");
+    window.shows("[data-near]", &["Near match: without “chestnut”"]);
+    window.click("[data-act=tick-all]");
+    window.shows(".isTicked strong", &["Both"]);
+    window.press(&["ctrl+f"]);
+    window.type_text("chestnot ");
+    window.shows("[data-near]", &["Near match: “chestnut” for “chestnot”"]);
+}

@@ -1,7 +1,7 @@
 use std::fs;
 
 use chatsift_tests::made::{chatgpt, claude_code, export};
-use chatsift_tests::window::{Desktop, Window, wait_for};
+use chatsift_tests::window::{Desktop, Window};
 
 use crate::{HEADING, TITLES, write};
 
@@ -20,9 +20,7 @@ fn kept_chats_come_back_with_their_edits_are_refreshed_and_can_be_removed() {
     window.click("[data-act=star]");
     window.click("[data-act=keep]");
     window.shows("[data-tally]", &["Library: 2 new, 0 updated"]);
-    window.press(&["alt+F4"]);
-    wait_for("the window to close without a question", || (!window.is_open()).then_some(()));
-    drop(window);
+    window.quit(None);
 
     let oaks = chatgpt("o", "Oaks", &["An oak?", "Yes.", "Old?", "Very."]);
     write(&desktop, "export.json", &export([oaks, elms, chatgpt("y", "Yews", &["A yew?", "No.", "Sure?"])]));
@@ -31,7 +29,7 @@ fn kept_chats_come_back_with_their_edits_are_refreshed_and_can_be_removed() {
     window.shows(TITLES, &["Old oaks", "Yews", "Elms"]);
     window.shows("[data-row]:has(.star) strong", &["Old oaks"]);
 
-    window.click("[data-row='-2'] button");
+    window.click("[title=Elms]");
     window.press(&["Delete"]);
     window.click("[data-answer=remove]");
     window.shows(TITLES, &["Old oaks", "Yews"]);

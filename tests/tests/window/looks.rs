@@ -3,7 +3,7 @@ use std::fs;
 use chatsift_tests::fixtures;
 use chatsift_tests::window::{Desktop, Offer, Window, wait_for};
 
-use crate::{KEY, tour};
+use crate::{KEY, tour, write};
 
 #[track_caller]
 fn assert_accessible(window: &Window<'_>, state: &str) {
@@ -54,6 +54,29 @@ fn check_every_state(theme: &str, is_dark: bool) {
     window.mentions("dialog", "key or password");
     assert_accessible(&window, "asking");
     window.click("[data-answer=cancel]");
+    window.press(&["ctrl+p"]);
+    window.mentions("[data-review]", "stays back");
+    assert_accessible(&window, "reviewing");
+    window.click("[data-answer=cancel]");
+
+    window.paste(Offer::Files(&[&write(&desktop, "session.jsonl", &crate::agents::session())]));
+    window.click("[data-work=commands]");
+    window.choose(".preview", "chat", "expand");
+    window.activate("[data-index='1'] [data-popup=message]");
+    window.click("[data-item=bookmark]");
+    window.activate("[data-index='0'] [data-popup=message]");
+    window.click("[data-item=private]");
+    window.choose(".preview", "chat", "tags");
+    assert_accessible(&window, "tagging");
+    window.type_text("work\n");
+    window.mentions("[data-row] .tag", "work");
+    assert_accessible(&window, "an agent's session, with marks");
+    for (view, content) in [("bookmarks", "[data-bookmark]"), ("charts", "[data-share]")] {
+        window.click(&format!("[data-view={view}]"));
+        window.mentions(content, "");
+        assert_accessible(&window, view);
+    }
+    window.click("[data-act=done]");
     window.resize(800, 600);
     assert_accessible(&window, "small");
     window.click("[data-act=show-panel]");
@@ -87,9 +110,7 @@ fn language_options_and_size_are_remembered_and_chats_are_not() {
     let panel = || window.each("aside", "element.offsetWidth");
     wait_for("a wider panel", || (panel() == ["382"]).then_some(()));
     window.resize(1200, 700);
-    window.press(&["alt+F4"]);
-    wait_for("the window to close", || (!window.is_open()).then_some(()));
-    drop(window);
+    window.quit(None);
     assert_eq!(desktop.output("grep", &["-rl", "Tot ziens", "."]), "");
 
     let window = Window::open(&desktop, &[&fixtures::path("faults/empty.txt")]);

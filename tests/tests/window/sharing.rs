@@ -2,8 +2,9 @@ use std::fs;
 
 use chatsift_tests::made::{chatgpt, export, with_abandoned_reply};
 use chatsift_tests::window::{Desktop, Offer, Window, wait_for};
+use serde_json::json;
 
-use crate::{KEY, tour, turns, write};
+use crate::{HEADING, KEY, in_shell, tour, turns, write};
 
 #[test]
 fn an_unticked_key_stays_out_of_every_branch_after_next_months_export() {
@@ -98,4 +99,87 @@ fn a_failed_save_takes_the_news_of_the_last_one_away() {
     window.answer_dialog("^Save", "/proc/second.json".as_ref());
     window.mentions("[role=alert]", "cannot be written");
     window.shows(".news", &[""]);
+}
+
+#[test]
+fn a_document_shows_what_goes_out_and_what_stays_back_and_json_takes_no_step_more() {
+    let desktop = Desktop::start();
+    let text = |text: &str| json!({"type": "text", "text": text});
+    let message =
+        |id, parent: Option<&str>, role, parts| json!({"id": id, "parent": parent, "role": role, "parts": parts});
+    let upload = json!({"type": "attachment", "name": "cv.pdf", "text": "Passport X123"});
+    let messages = [
+        message("a", None, "user", json!([upload, text("Check it.")])),
+        message("b", Some("a"), "assistant", json!([text("Fine.")])),
+        message("c", Some("b"), "user", json!([text(&format!("My salary, and {KEY}"))])),
+    ];
+    let tree = json!({"schema": "chatsift/tree@1", "site": "claude", "id": "1", "url": "https://claude.ai/chat/1",
+        "current": "c", "messages": messages});
+    let window = Window::open(&desktop, &[&write(&desktop, "tree.jsonl", &tree.to_string())]);
+    window.click("[data-output=txt]");
+    window.shows("[data-review] small", &["goes out", "stays back", "stays back", "goes out"]);
+    window.click("[data-answer=go]");
+    let saved = fs::read_to_string(window.save_as("default.txt")).unwrap();
+    assert!(
+        saved.contains("cv.pdf") && saved.contains("salary") && !saved.contains("X123") && !saved.contains(KEY),
+        "{saved}"
+    );
+
+    window.activate("[data-index='2'] [data-popup=message]");
+    window.click("[data-item=private]");
+    window.shows("[data-private], [data-row] .private", &["1 private", "private"]);
+    window.choose(".preview", "copy", "formatted");
+    window.mentions("[data-review]", "1 private message");
+    window.click("[name=withUploads]");
+    window.click("[name=withAddress]");
+    window.click("[data-answer=go]");
+    wait_for("the copy", || window.clipboard().contains("X123").then_some(()));
+    let copied = window.clipboard() + &window.clipboard_as("text/html");
+    assert!(!copied.contains("salary") && !copied.contains("claude.ai"), "{copied}");
+    assert_eq!(window.save_json("data.json")["message_count"], 2);
+}
+
+#[test]
+fn what_was_hidden_stays_hidden_in_next_months_export_and_ticks_do_not_last() {
+    let desktop = Desktop::start();
+    let chat = |texts: &[&str]| export([chatgpt("c", "Pay", texts)]);
+    let may = ["Initech", "They pay 90,000.", "And Initech's rivals?", "Less."];
+    let window = Window::open(&desktop, &[&write(&desktop, "may.json", &chat(&may))]);
+    window.click("[data-act=keep]");
+    window.mentions("[data-tally]", "1 new");
+    window.script("getSelection().selectAllChildren(document.querySelector('[data-segment] p'))");
+    window.right_click("[data-segment] p");
+    window.click("[data-item=redact-selection]");
+    window.mentions("[data-segment] p", "And [redacted]'s");
+    window.activate("[data-index='1'] [data-popup=message]");
+    window.click("[data-item=private]");
+    window.click("[data-index='3'] input");
+    window.quit(None);
+    assert_eq!(desktop.output("grep", &["-rli", "initech", ".data", ".config", ".cache"]), "");
+    let listed = in_shell(&desktop, &["convert", "-f", "md"]);
+    assert!(listed.contains("Less.") && !listed.contains("90,000"), "{listed}");
+
+    let window =
+        Window::open(&desktop, &[&write(&desktop, "june.json", &chat(&[&may[..], &["Initech it is."]].concat()))]);
+    window.shows(HEADING, &["Pay"]);
+    let expected =
+        ["user: [redacted]", "user: And [redacted]'s rivals?", "assistant: Less.", "user: [redacted] it is."];
+    assert_eq!(turns(&window.save_json("saved.json")), expected);
+}
+
+#[test]
+fn the_end_of_a_chat_is_copied_for_another_assistant_with_its_size_shown() {
+    let desktop = Desktop::start();
+    let chat = chatgpt("c", "Trees", &["An oak?", "Yes.", &format!("With {KEY}?"), "No."]);
+    let window = Window::open(&desktop, &[&write(&desktop, "export.json", &export([chat]))]);
+    window.choose(".preview", "copy", "handover");
+    window.mentions("[data-size]", "characters");
+    let whole = window.texts("[data-size]");
+    window.click("[name=last] option:last-child");
+    let size =
+        wait_for("a smaller size", || Some(window.texts("[data-size]")).filter(|it| *it != whole && it[0] != "…"));
+    window.click("[data-answer=go]");
+    let copied = wait_for("the copy", || Some(window.clipboard()).filter(|text| text.contains("With [redacted]?")));
+    assert!(!copied.contains("An oak"), "{copied}");
+    assert_eq!(size, [format!("{} characters", copied.chars().count())]);
 }

@@ -1,6 +1,8 @@
-// Changes to the chat that is shown.
+// Changes to chats, and taking them back.
 import { backend } from "../backend";
-import type { Correction, Edit, Overview } from "../backend/types";
+import { isInLibrary } from "../backend/keys";
+import type { Action, Correction, Key, Overview } from "../backend/types";
+import { chatName, t } from "../i18n";
 import { library } from "../state/library.svelte";
 import { shown } from "../state/shown.svelte";
 import { status } from "../state/status.svelte";
@@ -8,24 +10,47 @@ import { status } from "../state/status.svelte";
 let queue: Promise<void> = Promise.resolve();
 let lastTicked = { key: 0, index: 0 };
 
-/** Edits are made in order. The shell refuses one whose places were meant for messages that have changed since. */
-export function edit(edit: Edit, meant: Overview | undefined = shown.view?.overview): Promise<void> {
-  if (!meant) return queue;
-  const make = async (): Promise<void> => {
-    await backend.edit(meant.key, meant.revision, edit).catch((error: unknown) => status.fail(error));
-    await Promise.all([shown.show(shown.key), library.refresh()]);
+/** Changes are made in order. `make` may name the chat to show after it. */
+function inOrder(make: () => Promise<Key | void>): Promise<void> {
+  const run = async (): Promise<void> => {
+    const key = await make().catch((error: unknown) => status.fail(error));
+    await Promise.all([shown.show(key ?? shown.key), library.refresh()]);
   };
-  return (queue = queue.then(make).catch((error: unknown) => status.fail(error)));
+  return (queue = queue.then(run).catch((error: unknown) => status.fail(error)));
 }
+
+export const act = (action: Action): Promise<void> => inOrder(async () => void (await backend.act(action)));
 
 /** Resolves once every edit so far is made, so that a save right after a tick has it. */
 export const settled = (): Promise<void> => queue;
 
-export const correct = (correction: Correction, meant?: Overview): Promise<void> =>
-  edit({ action: "correct", correction }, meant);
+/** The shell refuses a correction whose places were meant for messages that have changed since. */
+export function correct(correction: Correction, meant: Overview | undefined = shown.view?.overview): Promise<void> {
+  return meant ? act({ action: "correct", key: meant.key, revision: meant.revision, correction }) : queue;
+}
 
-export const undo = (): Promise<void> => edit({ action: "undo" });
-export const redo = (): Promise<void> => edit({ action: "redo" });
+export function showBranch(end: number, meant: Overview | undefined = shown.view?.overview): Promise<void> {
+  return meant ? inOrder(async () => void (await backend.showBranch(meant.key, meant.revision, end))) : queue;
+}
+
+export const star = (keys: Key[], starred: boolean): Promise<void> => act({ action: "star", keys, starred });
+
+export const undo = (): Promise<void> => retrace("undo");
+export const redo = (): Promise<void> => retrace("redo");
+
+/** Says what it was, since that may be in a chat which is not on screen. */
+function retrace(action: "undo" | "redo"): Promise<void> {
+  return inOrder(async () => {
+    const deed = await backend.act({ action });
+    if (!deed) return;
+    const [key] = deed.keys;
+    const [row] = await backend.rows(deed.keys.slice(0, 1), "");
+    const chats = row && deed.keys.length === 1 ? chatName(row) : t("chats", { n: deed.keys.length });
+    status.tell({ phrase: `${action}ne`, values: { what: `${t(`deed.${deed.kind}`)} · ${chats}` } });
+    const isOnShelf = row && isInLibrary(row.key) === (library.query.shelf === "kept");
+    return isOnShelf && (deed.keys.length === 1 || shown.key === null) ? key : undefined;
+  });
+}
 
 /** With `asRange`, the messages between this one and the last that was ticked go the same way. */
 export function tickMessage(index: number, ticked: boolean, asRange: boolean): Promise<void> {

@@ -3,9 +3,11 @@ import { backend } from "../backend";
 import type { Opened, Opening, Summary } from "../backend/types";
 import { t } from "../i18n";
 import { choices } from "../state/choices.svelte";
+import { layout } from "../state/layout.svelte";
 import { library } from "../state/library.svelte";
 import { shown } from "../state/shown.svelte";
 import { status } from "../state/status.svelte";
+import { settled } from "./editing";
 import { keep } from "./keeping";
 
 export const openFiles = (): Promise<void> => open({ from: "files", name: t("openTitle") });
@@ -20,6 +22,7 @@ export async function open(opening: Opening): Promise<void> {
     if (!opened) return;
     report(opened, opening);
     if (opened.keys.length === 0) return library.refresh();
+    layout.view = "chat";
     gaveChats = !opened.cancelled;
     if (opening.from === "again") library.tick(library.ticks.open, false, "open");
     if (!hasFirstRows) await library.showAll("open");
@@ -67,11 +70,21 @@ export async function clear(): Promise<void> {
 export async function closeWindow(): Promise<void> {
   await backend.acknowledgeClosing();
   await status.windDown();
+  await settled();
   if (await mayDiscard(await backend.summary())) await backend.quit();
 }
 
 async function mayDiscard({ hasUnsavedCorrections, hasUnsavedPastes }: Summary): Promise<boolean> {
   if (!hasUnsavedCorrections && !hasUnsavedPastes) return true;
   const text = t(hasUnsavedCorrections ? "unsaved" : "unsavedPaste");
-  return (await status.ask({ title: t("unsavedTitle"), text, answers: { discard: t("discard") } })) !== null;
+  const answer = await status.ask({
+    title: t("unsavedTitle"),
+    text,
+    answers: { discard: t("discard"), keep: t("keep") },
+  });
+  if (answer !== "keep") return answer !== null;
+  await keep(null);
+  // Keeping can fail, or be cancelled.
+  const after = await backend.summary();
+  return !after.hasUnsavedCorrections && !after.hasUnsavedPastes;
 }

@@ -8,7 +8,6 @@ export const DEFAULT_SETTINGS: Settings = {
   allBranches: false,
   noSource: false,
   combine: false,
-  update: false,
   name: "",
   redactSecrets: false,
   redactEmails: false,

@@ -2,13 +2,13 @@
 import { listenInPage } from "./drags";
 import type { Backend } from ".";
 import { DEFAULT_SETTINGS } from "./defaults";
-import type { Correction, Key, Opening, Role, Row } from "./types";
+import type { Action, Correction, Deed, Key, Opening, Role, Row } from "./types";
 
 interface Chat {
   title: string;
   isPaste: boolean;
   starred: boolean;
-  turns: { role: Role; text: string; ticked: boolean }[];
+  turns: { role: Role; text: string; ticked: boolean; private: boolean }[];
 }
 
 const SECRET = /sk-\w+/;
@@ -20,7 +20,9 @@ const EXAMPLES = {
 };
 
 /** Each chat's versions, oldest first. */
-const chats = new Map<Key, Chat[]>();
+let chats = new Map<Key, Chat[]>();
+/** What was done, with the chats as they were before. */
+const history: [Deed, typeof chats][] = [];
 let [lastKey, settings, pageState, json] = [0, DEFAULT_SETTINGS, null as string | null, [""]];
 
 function chat(key: Key): Chat {
@@ -31,7 +33,7 @@ function chat(key: Key): Chat {
 
 function add(title: string, texts: string[], isPaste: boolean): Key {
   const role = (index: number): Role => (index % 2 === 0 ? "user" : "assistant");
-  const turns = texts.map((text, index) => ({ role: role(index), text, ticked: true }));
+  const turns = texts.map((text, index) => ({ role: role(index), text, ticked: true, private: false }));
   chats.set(++lastKey, [{ title, isPaste, starred: false, turns }]);
   return lastKey;
 }
@@ -46,10 +48,30 @@ function correct(changed: Chat, correction: Correction): void {
   changed.turns.forEach((turn, index) => {
     const isMeant = "first" in correction && correction.first <= index && index <= correction.last;
     if (isMeant && correction.kind === "tick") turn.ticked = correction.ticked;
+    if (isMeant && correction.kind === "private") turn.private = correction.private;
     if (isMeant && correction.kind === "switchRoles") turn.role = turn.role === "user" ? "assistant" : "user";
     if (correction.kind === "redactSecrets") turn.text = turn.text.replace(SECRET, "[redacted]");
     if (correction.kind === "redactText") turn.text = turn.text.replaceAll(correction.text, "[redacted]");
   });
+}
+
+function act(action: Action): Deed | null {
+  if (action.action === "undo") {
+    const [deed, before] = history.pop() ?? [null, chats];
+    chats = before;
+    return deed;
+  }
+  const keys = "key" in action ? [action.key] : "keys" in action ? action.keys : [];
+  const deed: Deed = { kind: action.action === "remove" ? "removal" : "correction", keys };
+  history.push([deed, structuredClone(chats)]);
+  for (const key of keys) {
+    const changed = structuredClone(chat(key));
+    if (action.action === "correct") correct(changed, action.correction);
+    if (action.action === "star") changed.starred = action.starred;
+    if (action.action === "remove") chats.delete(key);
+    else chats.get(key)?.push(changed);
+  }
+  return deed;
 }
 
 const onShelf = (isKept: boolean): Key[] => [...chats.keys()].filter((key) => key < 0 === isKept);
@@ -57,14 +79,14 @@ const ticked = (key: Key) => chat(key).turns.filter((turn) => turn.ticked);
 const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 const turnsWith = (key: Key, search: string): number[] =>
   chat(key).turns.flatMap(({ text }, index) => (search && text.includes(search) ? [index] : []));
-const head = (key: Key) => ({ key, ...chat(key), site: "claude", siteName: "Claude" });
+const head = (key: Key) => ({ key, ...chat(key), site: "claude", siteName: "Claude", tags: [] });
 const tally = (added: number) => ({ new: added, updated: 0, notices: [], errors: [] });
-const saved = async (name: string) => ({ path: `/chats/${name}`, files: 1, notices: [] });
+const saved = async (name: string) => ({ path: `/chats/${name}`, files: 1, passedOver: 0, notices: [] });
 const nothing = async (): Promise<null> => null;
 
 function row(key: Key): Row {
   const { turns } = chat(key);
-  const found = { titleWords: [], place: null, snippet: [] };
+  const found = { titleWords: [], place: null, snippet: [], lacking: [], keptAt: null, privateMessages: 0 };
   return { ...head(key), ...found, opening: turns[0]?.text ?? "", activity: TIME, messages: turns.length };
 }
 
@@ -84,32 +106,35 @@ export const fake: Backend = {
     open: onShelf(false).length,
     kept: onShelf(true).length,
     isAllKept: onShelf(false).every((key) => chats.has(-key)),
-    name: "examples.json",
+    inputs: [[0, "examples.json"]],
     readers: [],
     notices: [],
     errors: [],
     hasUnsavedCorrections: false,
     hasUnsavedPastes: onShelf(false).some((key) => chat(key).isPaste),
   }),
-  clear: () => fake.remove(onShelf(false)),
+  clear: async () => (onShelf(false).forEach((key) => chats.delete(key)), null),
 
-  loadLibrary: nothing,
+  libraryState: async () => "",
+  keptWith: async (id) => (chats.has(Number(id)) ? Number(id) : null),
   keep: async (only) =>
     tally((only === null ? onShelf(false) : [only]).map((key) => chats.set(-key, [chat(key)])).length),
-  remove: async (keys) => (keys.forEach((key) => chats.delete(key)), null),
   sources: async () => [],
   refreshSources: async () => tally(0),
   forgetSource: nothing,
 
   list: async ({ shelf, search, sort }) => {
     const keys = onShelf(shelf === "kept").filter((key) => !search || turnsWith(key, search).length > 0);
-    return { keys: sort === "oldest" ? keys.reverse() : keys, months: [] };
+    return { keys: sort === "oldest" ? keys.reverse() : keys, near: [], months: [] };
   },
   rows: async (keys) => keys.map((key) => (chats.has(key) ? row(key) : null)),
-  facets: async () => ({ site: ["claude"], project: [], model: [], language: [] }),
+  facets: async () => ({ site: { claude: 3 }, project: {}, model: {}, language: {}, tag: {}, has: {}, starred: 0 }),
+  bookmarks: async () => [],
+  charts: async () => ({ unit: "day", periods: [], undated: 0, model: [], project: [] }),
 
   overview: async (key) => ({
     ...head(key),
+    id: key < 0 ? String(key) : null,
     revision: chats.get(key)?.length ?? 0,
     url: "",
     project: "",
@@ -118,11 +143,11 @@ export const fake: Backend = {
     isKept: chats.has(-Math.abs(key)),
     counts: { text: chat(key).turns.length },
     toolCalls: 0,
-    turns: chat(key).turns.map(({ role, text, ticked }) => ({ role, ticked, prompt: role === "user" ? text : null })),
+    turns: chat(key).turns.map((turn) => ({ ...turn, bookmarks: [], prompt: turn.role === "user" ? turn.text : null })),
     notices: [],
     hasPreamble: false,
-    canUndo: chats.get(key)?.length !== 1,
-    canRedo: false,
+    session: null,
+    resumeCommand: null,
   }),
   hits: async (key, search) => ({ turns: turnsWith(key, search), words: [search], otherBranch: null }),
   secrets: async (key) =>
@@ -140,6 +165,8 @@ export const fake: Backend = {
         blocks: [{ block: "segment", type: "text", html: `<p>${escaped(text)}</p>`, label: "", lines: 1 }],
       })),
   step: async () => [],
+  work: async () => ({ calls: [], subAgents: [] }),
+  subAgent: nothing,
   stepsWith: async (_key, spots) => spots.map(() => false),
   prepareJson: async (_request, key) => {
     const messages = ticked(key).map(({ role, text }) => ({ role, content: text }));
@@ -148,14 +175,9 @@ export const fake: Backend = {
   },
   jsonLines: async (from, count) => json.slice(from, from + count).map((text) => ({ text, clipped: 0 })),
 
-  edit: async (key, _revision, edit) => {
-    const changed = structuredClone(chat(key));
-    if (edit.action === "correct") correct(changed, edit.correction);
-    if (edit.action === "star") changed.starred = edit.starred;
-    if (edit.action === "undo") chats.get(key)?.pop();
-    else chats.get(key)?.push(changed);
-    return null;
-  },
+  act: async (action) => act(action),
+  undoable: async () => [history.at(-1)?.[0] ?? null, null],
+  showBranch: nothing,
   passages: async (key) =>
     chat(key).turns.map(({ text }, index) => ({
       index,
@@ -164,9 +186,13 @@ export const fake: Backend = {
       isLeftOut: false,
     })),
 
-  countWithSecrets: async (scope) => {
-    const keys = scope.of === "ticked" ? scope.keys : [scope.key];
-    return keys.filter((key) => ticked(key).some(({ text }) => SECRET.test(text))).length;
+  exposure: async (scope) => {
+    const keys = "keys" in scope ? scope.keys : [scope.key];
+    const turns = keys.flatMap(ticked);
+    const secrets = turns.filter(({ text }) => SECRET.test(text)).length;
+    const privateMessages = turns.filter((turn) => turn.private).length;
+    const none = { uploads: 0, untickedMessages: 0, addresses: 0 };
+    return { ...none, chats: keys.length, messages: turns.length, secrets, chatsWithSecrets: secrets, privateMessages };
   },
   save: (_scope, format) => saved(`chat.${format}`),
   saveBlock: () => saved("block.txt"),
@@ -174,6 +200,7 @@ export const fake: Backend = {
   savePictures: () => saved("chat.png"),
 
   copy: nothing,
+  handoverSize: async () => 0,
   copyBlock: nothing,
   copyText: nothing,
 

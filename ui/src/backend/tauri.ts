@@ -20,33 +20,39 @@ export const tauri = {
   summary: () => invoke<wire.Summary>("summary"),
   clear: () => invoke<null>("clear"),
 
-  loadLibrary: () => invoke<null>("load_library"),
+  libraryState: () => invoke<string>("library_state"),
+  keptWith: (id: string) => invoke<Key | null>("kept_with", { id }),
   keep: (only: Key | null) => invoke<wire.Tally | null>("keep", { only }),
-  remove: (keys: Key[]) => invoke<null>("remove", { keys }),
   sources: () => invoke<wire.Source[]>("sources"),
   refreshSources: () => invoke<wire.Tally>("refresh_sources"),
-  forgetSource: (path: string) => invoke<null>("forget_source", { path }),
+  forgetSource: (path: string | null) => invoke<null>("forget_source", { path }),
 
-  list: (query: wire.Query) => invoke<wire.List>("list", { query }),
+  list: (query: wire.ListQuery) => invoke<wire.List>("list", { query }),
   rows: (keys: Key[], search: string) => invoke<(wire.Row | null)[]>("rows", { keys, search }),
   facets: (shelf: wire.Shelf) => invoke<wire.Facets>("facets", { shelf }),
+  bookmarks: (query: wire.ListQuery) => invoke<wire.Bookmark[]>("bookmarks", { query }),
+  charts: (query: wire.ListQuery) => invoke<wire.Charts>("charts", { query }),
 
   overview: (key: Key) => invoke<wire.Overview>("overview", { key }),
   hits: (key: Key, search: string) => invoke<wire.Hits>("hits", { key, search }),
   secrets: (key: Key) => invoke<wire.Secret[]>("secrets", { key }),
   messages: (key: Key, from: number, count: number) => invoke<wire.MessageView[]>("messages", { key, from, count }),
   step: (key: Key, at: wire.Spot) => invoke<wire.SegmentView[]>("step", { key, at }),
+  work: (key: Key) => invoke<wire.Work>("work", { key }),
+  subAgent: (key: Key, at: wire.Spot) => invoke<wire.SubAgent | null>("sub_agent", { key, at }),
   stepsWith: (key: Key, spots: wire.Spot[], search: string, texts: string[]) =>
     invoke<boolean[]>("steps_with", { key, spots, search, texts }),
   prepareJson: (request: number, key: Key, choices: Choices) =>
     invoke<wire.JsonSize>("prepare_json", { request, key, choices }),
   jsonLines: (from: number, count: number) => invoke<wire.JsonLine[]>("json_lines", { from, count }),
 
-  edit: (key: Key, revision: number, edit: wire.Edit) => invoke<null>("edit", { key, revision, edit }),
+  act: (action: wire.Action) => invoke<wire.Deed | null>("act", { action }),
+  undoable: () => invoke<[wire.Deed | null, wire.Deed | null]>("undoable"),
+  showBranch: (key: Key, revision: number, end: number) => invoke<null>("show_branch", { key, revision, end }),
   passages: (key: Key) => invoke<wire.Passage[]>("passages", { key }),
 
-  countWithSecrets: (scope: Scope, format: wire.Format | null, choices: Choices) =>
-    invoke<number>("count_with_secrets", { scope, format, choices }),
+  exposure: (scope: Scope, format: wire.Format | null, choices: Choices) =>
+    invoke<wire.Exposure>("exposure", { scope, format, choices }),
   save: (scope: Scope, format: wire.Format, choices: Choices, title: string) =>
     invoke<SavedFiles | null>("save", { scope, format, choices, title }),
   saveBlock: (key: Key, index: number, block: number, choices: Choices, title: string) =>
@@ -56,6 +62,8 @@ export const tauri = {
     invoke<SavedFiles | null>("save_pictures", { scope, choices, pictures, title }),
 
   copy: (scope: Scope, style: wire.CopyAs, choices: Choices) => invoke<null>("copy", { scope, style, choices }),
+  handoverSize: (scope: Scope, last: number, choices: Choices) =>
+    invoke<number>("handover_size", { scope, last, choices }),
   copyBlock: (key: Key, index: number, block: number, choices: Choices) =>
     invoke<null>("copy_block", { key, index, block, choices }),
   copyText: (text: string) => invoke<null>("copy_text", { text }),

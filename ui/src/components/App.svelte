@@ -4,6 +4,7 @@
   import { choices } from "../state/choices.svelte";
   import { layout } from "../state/layout.svelte";
   import { library } from "../state/library.svelte";
+  import { review } from "../state/review.svelte";
   import { snapshot } from "../state/session";
   import { shown } from "../state/shown.svelte";
   import { status } from "../state/status.svelte";
@@ -13,8 +14,12 @@
   import TopBar from "./frame/TopBar.svelte";
   import Welcome from "./frame/Welcome.svelte";
   import Sidebar from "./list/Sidebar.svelte";
+  import TagDialog from "./list/TagDialog.svelte";
   import Panel from "./output/Panel.svelte";
+  import Review from "./output/Review.svelte";
   import Preview from "./preview/Preview.svelte";
+  import Bookmarks from "./views/Bookmarks.svelte";
+  import Charts from "./views/Charts.svelte";
 
   const REMEMBER_AFTER_MS = 200;
 
@@ -39,7 +44,11 @@
     {#if summary && summary.open + summary.kept > 0}
       <Sidebar {summary} />
       <section aria-label={t("preview")} class="preview" data-pane="#messages, [data-act=done]">
-        {#if shown.view}
+        {#if layout.view === "bookmarks"}
+          <Bookmarks />
+        {:else if layout.view === "charts"}
+          <Charts />
+        {:else if shown.view}
           <Preview view={shown.view} />
         {:else if summary[library.query.shelf] === 0}
           <Welcome />
@@ -52,6 +61,8 @@
   </main>
   <StatusBar />
   <ContextMenu />
+  {#if layout.tagging}<TagDialog keys={layout.tagging} onclose={() => (layout.tagging = null)} />{/if}
+  {#each review.current ? [review.current] : [] as outgoing (outgoing)}<Review {outgoing} />{/each}
   {#if layout.isDraggedOver}<div class="drop"><strong>{t("dropHere")}</strong></div>{/if}
 </div>
 

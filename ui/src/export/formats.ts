@@ -8,6 +8,9 @@ export type Output = Format | "png";
 export const DOCUMENTS: Output[] = ["pdf", "docx", "odt", "html", "md", "txt", "png", "obsidian"];
 export const DATA: Output[] = ["json", "jsonl", "sqlite"];
 
+/** Made to be passed on, so they have no secrets and no uploads unless those are asked for. */
+export const FOR_OTHERS: Output[] = ["pdf", "docx", "odt", "html", "txt", "png"];
+
 const NAMES: Partial<Record<Output, string>> = { md: "Markdown", docx: "Word", sqlite: "SQLite", obsidian: "Obsidian" };
 
 export function outputName(output: Output): string {

@@ -1,13 +1,14 @@
-// Saving and copying. Nothing with a secret goes out before the user was asked.
+// Saving and copying. Nothing private goes out before the user was asked.
 import { correct, settled } from "../actions/editing";
 import { backend } from "../backend";
 import type { Choices, CopyAs, Format, Key, SavedFiles, Scope } from "../backend/types";
 import { t } from "../i18n";
 import { choices } from "../state/choices.svelte";
 import { library } from "../state/library.svelte";
+import { review } from "../state/review.svelte";
 import { shown } from "../state/shown.svelte";
 import { status, type Job } from "../state/status.svelte";
-import { outputName, type Output } from "./formats";
+import { FOR_OTHERS, outputName, type Output } from "./formats";
 import { photograph } from "./pictures";
 
 /** A block of a message, with the text that the page shows of it. */
@@ -32,15 +33,20 @@ export async function saveTicked(output: Output): Promise<void> {
     const answers = { all: t("saveAll", { n: all.length }), ...only } as Record<"all" | "listed", string>;
     answer = await status.ask({ title: t("save"), text, answers });
   }
-  if (answer) await save({ of: "ticked", keys: answer === "all" ? all : listed }, output);
+  // Whoever lists the chats with Python and saves their code means that code.
+  const { language } = library.query;
+  const isNarrowed = output === "code" && language !== null && choices.switches.codeLanguages.length === 0;
+  const asked = isNarrowed ? { ...choices.current, codeLanguages: [language] } : choices.current;
+  if (answer) await save({ of: "ticked", keys: answer === "all" ? all : listed }, output, asked);
 }
 
-export function save(scope: Scope, output: Output): Promise<void> {
+/** The save may have to wait for a read, and takes what was chosen when it was asked for. */
+export function save(scope: Scope, output: Output, asked = choices.current): Promise<void> {
   const title = t("saveAs", { format: outputName(output) });
-  // The save may have to wait for a read, and takes what was chosen when it was asked for.
-  const asked = choices.current;
   return saving(async (job) => {
-    const chosen = await withSecretsSettled(scope, output === "png" ? null : output, asked, t("saveAnyway"));
+    const chosen = await (output === "png" || FOR_OTHERS.includes(output)
+      ? reviewed(scope, asked, title, t("save"))
+      : withSecretsSettled(scope, output, asked, t("saveAnyway")));
     job.fraction = null;
     if (!chosen || job.cancelled) return null;
     if (output !== "png") return backend.save(scope, output, chosen, title);
@@ -69,15 +75,29 @@ async function saving(write: (job: Job) => Promise<SavedFiles | null>): Promise<
   [isSaving, status.news] = [true, null];
   await status.run("saving", async (job) => {
     const saved = await write(job);
-    if (saved) [status.problem, status.news] = [null, { saved }];
-    else if (job.cancelled) status.tell({ phrase: "saveCancelled" });
+    if (saved) {
+      status.problem = null;
+      status.tell({ saved });
+    } else if (job.cancelled) status.tell({ phrase: "saveCancelled" });
   });
   isSaving = false;
 }
 
 export async function copy(scope: Scope, style: CopyAs): Promise<void> {
-  const chosen = await withSecretsSettled(scope, null, choices.current, t("copyAnyway"));
+  const chosen = await (style === "formatted"
+    ? reviewed(scope, choices.current, t("copyAs.formatted"), t("copy"))
+    : withSecretsSettled(scope, null, choices.current, t("copyAnyway")));
   if (chosen) await backend.copy(scope, style, chosen).then(tellCopied);
+}
+
+/** Copies a chat, or its end, for another assistant. */
+export async function handOver(key: Key): Promise<void> {
+  const [scope, asked] = [{ of: "conversation", key } as const, choices.current];
+  await settled();
+  const exposure = await backend.exposure(scope, null, asked);
+  const outgoing = { title: t("handover"), verb: t("copy"), scope, choices: asked, exposure, isHandover: true };
+  const decision = await review.ask(outgoing);
+  if (decision) await backend.copy(scope, { handover: decision.last }, decision.choices).then(tellCopied);
 }
 
 export async function copyShown(style: CopyAs): Promise<void> {
@@ -93,7 +113,18 @@ export const copyText = (text: string): Promise<void> => backend.copyText(text).
 
 const tellCopied = (): void => status.tell({ phrase: "copied" });
 
-/** The choices to go on with, or null if the user cancels. */
+/** The choices to make a document with, or null if the user cancels. With nothing to decide, nothing is asked. */
+async function reviewed(scope: Scope, asked: Choices, title: string, verb: string): Promise<Choices | null> {
+  await settled();
+  const exposure = await backend.exposure(scope, null, asked);
+  const { uploads, secrets, privateMessages, untickedMessages } = exposure;
+  // A single message is taken in passing, so its chat's address alone is no reason to ask.
+  const addresses = scope.of === "message" || asked.settings.noSource ? 0 : exposure.addresses;
+  if (uploads + secrets + privateMessages + untickedMessages + addresses === 0 || status.job?.cancelled) return asked;
+  return (await review.ask({ title, verb, scope, choices: asked, exposure }))?.choices ?? null;
+}
+
+/** The same for data, which keeps secrets unless they are redacted. */
 async function withSecretsSettled(
   scope: Scope,
   format: Format | null,
@@ -101,7 +132,7 @@ async function withSecretsSettled(
   anyway: string,
 ): Promise<Choices | null> {
   await settled();
-  const n = chosen.settings.redactSecrets ? 0 : await backend.countWithSecrets(scope, format, chosen);
+  const n = chosen.settings.redactSecrets ? 0 : (await backend.exposure(scope, format, chosen)).chatsWithSecrets;
   if (n === 0 || status.job?.cancelled) return chosen;
   const answer = await askAboutSecrets(scope.of === "ticked" ? t("secretsInTicked", { n }) : t("secretsAsk"), anyway);
   return answer && { ...chosen, settings: { ...chosen.settings, redactSecrets: answer === "redact" } };

@@ -45,7 +45,9 @@ export function faultPlace({ file, conversation, title }: Fault): string {
 
 const DATE_STYLES = {
   long: { dateStyle: "long" },
-  day: { day: "numeric", month: "short" },
+  weekday: { weekday: "short", day: "numeric" },
+  fullDay: { dateStyle: "medium" },
+  year: { year: "numeric" },
   month: { month: "short", year: "numeric" },
   fullMonth: { month: "long", year: "numeric" },
   time: { timeStyle: "short" },

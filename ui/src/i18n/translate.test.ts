@@ -4,15 +4,17 @@ import { ENGLISH, languageNames, loadWording, pickLanguage, translate } from "./
 
 const values = (text: string): string[] => [...new Set(text.match(/\{\w+\}/g))].sort();
 
-test.each(Object.keys(languageNames))("each phrase in %s is one of the English, with its values", async (language) => {
-  const phrases = Object.entries((await loadWording(language, [])).catalogue);
-  expect(phrases.length).toBeGreaterThan(0);
-  for (const [phrase, text] of phrases) {
-    expect(en, phrase).toHaveProperty([phrase]);
-    expect(text.trim(), phrase).not.toBe("");
-    expect(values(text), phrase).toEqual(values(en[phrase as Phrase]));
-  }
-});
+test.each(Object.keys(languageNames))(
+  "%s has every English phrase and no other, each with its values",
+  async (language) => {
+    const phrases = Object.entries((await loadWording(language, [])).catalogue);
+    expect(phrases.map(([phrase]) => phrase).sort()).toEqual(Object.keys(en).sort());
+    for (const [phrase, text] of phrases) {
+      expect(text.trim(), phrase).not.toBe("");
+      expect(values(text), phrase).toEqual(values(en[phrase as Phrase]));
+    }
+  },
+);
 
 test("numbers choose the form and follow the language", async () => {
   expect(translate(ENGLISH, "messages", { n: 1 })).toBe("1 message");

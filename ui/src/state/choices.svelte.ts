@@ -14,6 +14,9 @@ const EVERYTHING: Switches = {
   tools: false,
   codeLanguages: [],
   redactedTexts: [],
+  withPrivate: false,
+  withUploads: false,
+  withSecrets: false,
   replace: false,
 };
 

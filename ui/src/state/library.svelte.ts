@@ -1,6 +1,6 @@
 // The list of chats, of those that are open or of those that are kept, and their ticks.
 import { backend } from "../backend";
-import type { Key, List, Query, Row, Shelf, Summary } from "../backend/types";
+import type { Deed, Key, List, ListQuery as Query, Row, Shelf, Summary } from "../backend/types";
 import { Pages } from "./pages";
 import { shown } from "./shown.svelte";
 
@@ -12,6 +12,7 @@ export const NO_FILTER = {
   project: null,
   model: null,
   language: null,
+  tag: null,
   since: null,
   until: null,
   has: [],
@@ -30,10 +31,13 @@ class Library {
     shelf: "open",
     search: "",
     sort: "best",
-    utcOffsetMinutes: -new Date().getTimezoneOffset(),
   });
   list = $state.raw<Listed | null>(null);
   ticks = $state.raw<Record<Shelf, Key[]>>({ open: [], kept: [] });
+  /** What Undo and Redo would be about. */
+  deeds = $state.raw<[Deed | null, Deed | null]>([null, null]);
+  /** The list scrolls to the chat that is shown, and sets this back. */
+  revealsShown = $state(false);
   /** The rows on screen. */
   visible: [number, number] = [0, 0];
   #lastTicked: Key | null = null;
@@ -44,6 +48,11 @@ class Library {
   #asked: Promise<unknown> = Promise.resolve();
 
   readonly keys: Key[] = $derived(this.list?.keys ?? []);
+  /** Without those that lack a word of the search. */
+  readonly matches: Key[] = $derived.by(() => {
+    const near: ReadonlySet<Key> = new Set(this.list?.near);
+    return this.keys.filter((key) => !near.has(key));
+  });
   readonly ticked: ReadonlySet<Key> = $derived(new Set(this.ticks[this.query.shelf]));
   /** The ticked chats that the search and the filter let through, in the list's order. */
   readonly tickedInList: Key[] = $derived(this.keys.filter((key) => this.ticked.has(key)));
@@ -68,8 +77,8 @@ class Library {
   /** Lists anew after the chats have changed. */
   async refresh(): Promise<void> {
     const request = ++this.#summariesAsked;
-    const [summary] = await Promise.all([backend.summary(), this.#relist()]);
-    if (request > this.#summaryShown) [this.summary, this.#summaryShown] = [summary, request];
+    const [summary, deeds] = await Promise.all([backend.summary(), backend.undoable(), this.#relist()]);
+    if (request > this.#summaryShown) [this.summary, this.deeds, this.#summaryShown] = [summary, deeds, request];
   }
 
   /** Shows the one of these that is first in the list, unless one of them is shown already. */

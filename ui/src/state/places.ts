@@ -1,8 +1,7 @@
-// Where the reader was in each chat. Only numbers are stored, and only those of kept chats outlast the run.
-import { isInLibrary } from "../backend/keys";
-import type { Key } from "../backend/types";
+// Where the reader was in each chat, and in which last. Only ids and numbers are stored, and only those of kept chats.
+import type { Overview } from "../backend/types";
 
-const STORED = "places";
+const [STORED, LAST] = ["placesById", "lastChat"];
 const MOST_STORED = 200;
 
 export interface Place {
@@ -12,15 +11,24 @@ export interface Place {
   offset: number;
 }
 
+type Chat = Pick<Overview, "key" | "id">;
+
 const storage = globalThis.localStorage as Storage | undefined;
+const places = new Map<string | number, Place>(JSON.parse(storage?.getItem(STORED) ?? "[]") as [string, Place][]);
 
-export const places = new Map<Key, Place>(JSON.parse(storage?.getItem(STORED) ?? "[]") as [Key, Place][]);
+export const placeIn = ({ key, id }: Chat): Place | undefined => places.get(id ?? key);
 
-export function notePlace(key: Key, place: Place): void {
-  places.delete(key);
-  places.set(key, place);
+export function notePlace({ key, id }: Chat, place: Place): void {
+  places.delete(id ?? key);
+  places.set(id ?? key, place);
 }
 
 export function storePlaces(): void {
-  storage?.setItem(STORED, JSON.stringify([...places].filter(([key]) => isInLibrary(key)).slice(-MOST_STORED)));
+  storage?.setItem(STORED, JSON.stringify([...places].filter(([id]) => typeof id === "string").slice(-MOST_STORED)));
+}
+
+export const lastChat = (): string | null => storage?.getItem(LAST) ?? null;
+
+export function noteChat({ id }: Chat): void {
+  if (id !== null) storage?.setItem(LAST, id);
 }

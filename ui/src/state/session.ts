@@ -2,11 +2,11 @@
 import { refreshSources } from "../actions/keeping";
 import { open } from "../actions/opening";
 import { backend } from "../backend";
-import type { Key, Query, Shelf } from "../backend/types";
+import type { Key, ListQuery as Query, Shelf } from "../backend/types";
 import { setLanguage } from "../i18n";
 import { choices, type Switches } from "./choices.svelte";
 import { library } from "./library.svelte";
-import { places, type Place } from "./places";
+import { lastChat, type Place } from "./places";
 import { shown } from "./shown.svelte";
 import { status } from "./status.svelte";
 
@@ -34,20 +34,23 @@ export async function prepare(): Promise<Session | null> {
 
 export async function begin(earlier: Session | null): Promise<void> {
   if (earlier) return resume(earlier);
-  // A library that cannot be read must not stand in the way of a drop.
-  const loading = backend.loadLibrary().catch((error: unknown) => status.fail(error));
-  await Promise.all([open({ from: "waiting" }), loading]);
+  await open({ from: "waiting" });
   const { open: opened, kept } = await backend.summary();
   if (opened === 0 && kept > 0) library.query = { ...library.query, shelf: "kept" };
   await library.refresh();
-  if (shown.key === null) await library.showOneOf(library.keys);
+  if (shown.key === null) {
+    const id = library.query.shelf === "kept" ? lastChat() : null;
+    const last = id === null ? null : await backend.keptWith(id);
+    await (last === null ? library.showOneOf(library.keys) : shown.show(last));
+    library.revealsShown = true;
+  }
   if (kept > 0) await refreshSources({ isAsked: false });
 }
 
 async function resume({ query, ticks, switches, key, index }: Session): Promise<void> {
   [library.query, library.ticks, choices.switches] = [query, ticks, switches];
-  if (key !== null) places.set(key, { index, offset: 0 });
   await Promise.all([library.refresh(), shown.show(key)]);
+  shown.goTo(index);
   await shown.find(query.search);
   await status.run("reading", () => status.outlast().then(() => library.refresh()));
   await open({ from: "waiting" });

@@ -1,9 +1,9 @@
 // The chat in the preview, and the hits in it.
 import { backend } from "../backend";
-import type { Hits, Key, MessageView, Overview, Secret } from "../backend/types";
+import type { Hits, Key, MessageView, Overview, Secret, Spot } from "../backend/types";
 import { choices } from "./choices.svelte";
 import { Pages } from "./pages";
-import { places, type Place } from "./places";
+import { noteChat, placeIn, type Place } from "./places";
 import { isGone } from "./status.svelte";
 
 const MESSAGES_A_PAGE = 6;
@@ -14,8 +14,9 @@ export interface View {
   messages: Pages<MessageView>;
 }
 
-/** Where the preview is to scroll: to a place, to the end of a message, or to a message's nth hit. */
-export type Goal = Place | { index: number; toEnd: true } | { index: number; nth: number };
+/** Where the preview is to scroll: to a place, to the end of a message, to a message's nth hit, or to a part of it. */
+export type Goal =
+  Place | { index: number; toEnd: true } | { index: number; nth: number } | { index: number; selector: string };
 
 class Shown {
   /** The one that was asked for; `view` follows when it has come. */
@@ -26,6 +27,10 @@ class Shown {
   /** The messages on screen. */
   visible = $state.raw<[number, number]>([0, 0]);
   isRepairing = $state(false);
+  /** Whether all that can be folded is open. */
+  expandsAll = $state(false);
+  /** The tool call that was gone to, which is open. */
+  call = $state.raw<Spot | null>(null);
   search = $state("");
   /** Whether the secrets are marked, in place of the search's words. */
   marksSecrets = $state(false);
@@ -41,6 +46,7 @@ class Shown {
       ({ index, isInCall }) =>
         !choices.settings.redactSecrets &&
         this.view?.overview.turns[index]?.ticked &&
+        (choices.switches.withPrivate || !this.view.overview.turns[index].private) &&
         (choices.switches.tools || !isInCall),
     ),
   );
@@ -79,6 +85,8 @@ class Shown {
     [this.view, this.#found] = [{ overview, messages }, found];
     if (!isSame) [this.#secrets, this.marksSecrets, this.hit] = [[], false, goal && "nth" in goal ? 0 : null];
     if (goal) [this.goal, this.visible, this.isRepairing] = [goal, [goal.index, goal.index], false];
+    if (!old) [this.expandsAll, this.call] = [false, null];
+    noteChat(overview);
     if (search !== this.search) await this.#findAgain();
     if (isSame) return;
     const secrets = await backend.secrets(key);
@@ -121,16 +129,22 @@ class Shown {
   goTo(index: number): void {
     this.goal = { index, offset: 0 };
   }
+
+  goToCall(index: number, at: Spot): void {
+    [this.call, this.goal] = [at, { index, selector: `[data-call="${spotName(at)}"]` }];
+  }
 }
+
+export const spotName = ({ node, part }: Spot): string => `${node}.${part}`;
 
 function messagesOf(key: Key): Pages<MessageView> {
   return new Pages(MESSAGES_A_PAGE, (from, count) => backend.messages(key, from, count));
 }
 
-function startOf({ key, turns }: Overview, { turns: [firstHit] }: Hits): Goal {
+function startOf(overview: Overview, { turns: [firstHit] }: Hits): Goal {
   if (firstHit !== undefined) return { index: firstHit, nth: 0 };
-  const place = places.get(key);
-  return place && place.index < turns.length ? place : { index: 0, offset: 0 };
+  const place = placeIn(overview);
+  return place && place.index < overview.turns.length ? place : { index: 0, offset: 0 };
 }
 
 export const shown = new Shown();

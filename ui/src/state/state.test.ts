@@ -12,6 +12,7 @@ async function load() {
     ...(await import("./choices.svelte")),
     ...(await import("./library.svelte")),
     ...(await import("./places")),
+    ...(await import("./review.svelte")),
     ...(await import("./session")),
     ...(await import("./shown.svelte")),
     ...(await import("./status.svelte")),
@@ -28,7 +29,7 @@ beforeEach(async () => {
 });
 
 /** Holds back the next call of a command, until the function that is returned is called. */
-function holdBack(command: "list" | "overview" | "hits" | "edit"): () => void {
+function holdBack(command: "list" | "overview" | "hits" | "act"): () => void {
   const original = page.backend[command] as (...values: unknown[]) => Promise<never>;
   let release = (): void => {};
   const released = new Promise<void>((resolve) => (release = resolve));
@@ -90,7 +91,7 @@ test("hits are stepped through in a circle, and a chat opens at its first", asyn
 });
 
 test("a chat opens where it was left", async () => {
-  page.notePlace(STEPS, { index: 120, offset: 8 });
+  page.notePlace({ key: STEPS, id: null }, { index: 120, offset: 8 });
   await page.shown.show(STEPS);
   expect(page.shown.goal).toEqual({ index: 120, offset: 8 });
 });
@@ -132,9 +133,21 @@ test("a secret is neither saved nor copied without a question", async () => {
   expect(page.choices.settings.redactSecrets).toBe(false);
 });
 
+test("what is decided for one document does not hold for the next", async () => {
+  const save = vi.spyOn(page.backend, "save");
+  await page.shown.show(KEYS);
+  for (const change of [{ withSecrets: true }, {}]) {
+    const saving = page.saveShown("pdf");
+    const outgoing = await vi.waitUntil(() => page.review.current, { timeout: 30_000 });
+    outgoing.answer({ choices: { ...outgoing.choices, ...change }, last: 0 });
+    await saving;
+  }
+  expect(save.mock.calls.map(([, , choices]) => choices.withSecrets)).toEqual([true, false]);
+});
+
 test("a save waits for the tick before it", async () => {
   await page.shown.show(KEYS);
-  const release = holdBack("edit");
+  const release = holdBack("act");
   void page.tickMessage(0, false, false);
   const saving = page.saveShown();
   setTimeout(release);

@@ -2,12 +2,16 @@
 import { backend } from "../backend";
 import type { Failure, Fault, SavedFiles } from "../backend/types";
 import type { Phrase } from "../i18n/en";
+import type { Values } from "../i18n/translate";
+import { review } from "./review.svelte";
 
 const POLL_MS = 120;
 const HINT_MS = 4000;
+/** For news that has a button. */
+const OFFER_MS = 10_000;
 
 type Problem = { faults: Fault[] } | { phrase: Phrase; detail?: string };
-type News = { saved: SavedFiles } | { phrase: Phrase };
+type News = { saved: SavedFiles } | { phrase: Phrase; values?: Values; offersUndo?: boolean };
 
 export interface Job {
   kind: "reading" | "saving" | "keeping" | "removing";
@@ -65,13 +69,17 @@ class Status {
   /** Stops a read, and lets a save finish. */
   windDown(): Promise<void> {
     this.question?.answer(null);
+    review.current?.answer(null);
     if (this.job?.kind === "reading") this.cancel();
     return this.#queue;
   }
 
   tell(news: News): void {
     this.news = news;
-    if ("phrase" in news) setTimeout(() => this.news === news && (this.news = null), HINT_MS);
+    // What a save left out or could not do stays until it is read.
+    if ("saved" in news && news.saved.notices.length + news.saved.passedOver > 0) return;
+    const wait = "saved" in news || news.values ? OFFER_MS : HINT_MS;
+    setTimeout(() => this.news === news && (this.news = null), wait);
   }
 
   /** Resolves to null if the user cancels, or another question takes its place. */

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { undo } from "../../actions/editing";
   import { backend } from "../../backend";
   import { noticeLine, t } from "../../i18n";
   import { status } from "../../state/status.svelte";
@@ -24,6 +25,7 @@
     <div>
       <p>
         {t("saved", { n: news.saved.files, path: news.saved.path })}
+        {#if news.saved.passedOver > 0}<small>{t("passedOver", { n: news.saved.passedOver })}</small>{/if}
         {#each news.saved.notices as notice (notice)}
           <small>{noticeLine(notice)}</small>
         {/each}
@@ -32,7 +34,10 @@
       <button class="action" data-act="dismiss" onclick={() => (status.news = null)}>{t("close")}</button>
     </div>
   {:else if news}
-    <div><p>{t(news.phrase)}</p></div>
+    <div>
+      <p>{t(news.phrase, news.values)}</p>
+      {#if news.offersUndo}<button class="action accent" data-act="take-back" onclick={undo}>{t("undo")}</button>{/if}
+    </div>
   {/if}
 </div>
 
@@ -45,7 +50,10 @@
         <button class="button" data-answer="cancel" onclick={close}>{t("cancel")}</button>
         {#each answers as [answer, label], place (answer)}
           <button
-            class={["button", { primary: place === answers.length - 1 }]}
+            class={[
+              "button",
+              answer === "discard" || answer === "remove" ? "destroys" : { primary: place === answers.length - 1 },
+            ]}
             data-answer={answer}
             onclick={() => (close(), question.answer(answer))}
           >
@@ -69,7 +77,7 @@
   }
   .news {
     position: fixed;
-    inset: auto 0 44px;
+    inset: auto 12px 44px calc(var(--list-width) + 12px);
     z-index: 2;
     display: grid;
     place-content: center;
@@ -79,7 +87,7 @@
     display: flex;
     gap: 8px;
     align-items: center;
-    max-width: min(620px, 90vw);
+    max-width: 620px;
     padding: 9px 14px;
     border: 1px solid var(--accent);
     border-radius: 8px;

@@ -3,6 +3,7 @@
   import { openAgentsLogs, openFolder } from "../../actions/opening";
   import { t } from "../../i18n";
   import { choices } from "../../state/choices.svelte";
+  import { library } from "../../state/library.svelte";
   import { sources } from "../../state/sources.svelte";
   import Check from "../common/Check.svelte";
   import Faults from "../common/Faults.svelte";
@@ -32,14 +33,19 @@
       {#each all as { path, isPresent } (path)}
         <div class="source" data-source>
           <span>
-            {path}{#if !isPresent}<small>{t("sourceGone")}</small>{/if}
+            {path ?? t("family.agent")}{#if !isPresent}<small>{t("sourceGone")}</small>{/if}
           </span>
           <button class="action" data-act="forget" onclick={() => forgetSource(path)}>{t("forget")}</button>
         </div>
       {/each}
       {#if tally && tally.errors.length > 0}<Faults faults={tally.errors} most={5} />{/if}
       {#each ["keepsAll", "subAgents"] as const as name (name)}
-        <Check {name} label={t(name)} checked={choices.settings[name]} onchange={(on) => choices.set({ [name]: on })} />
+        <Check
+          {name}
+          label={t(name)}
+          checked={choices.settings[name]}
+          onchange={(on) => choices.set({ [name]: on }).then(() => library.refresh())}
+        />
       {/each}
     </div>
   {/snippet}

@@ -1,5 +1,7 @@
 <script lang="ts">
   import icon from "../../../../icons/icon.svg";
+  import { undo } from "../../actions/editing";
+  import { closeInput } from "../../actions/keeping";
   import { clear, openFiles, paste, readAgain } from "../../actions/opening";
   import { saveShown } from "../../export";
   import { readerName, t } from "../../i18n";
@@ -13,6 +15,16 @@
   import Sources from "./Sources.svelte";
 
   const takenFor = $derived(library.summary?.readers ?? []);
+  const inputs = $derived(library.summary?.inputs ?? []);
+  const [deed] = $derived(library.deeds);
+
+  function closings(): MenuItem[] {
+    return inputs.map(([number, name]) => ({
+      id: String(number),
+      label: t("closeInput", { name }),
+      act: () => closeInput(number),
+    }));
+  }
 
   function readings(): MenuItem[] {
     const items = choices.readers.map((reader) => ({
@@ -33,17 +45,27 @@
   <Sources />
   {#if library.summary?.open && library.query.shelf === "open"}
     {const names = $derived(takenFor.map(readerName))}
-    <span class="source clipped" title={library.summary.name}>{library.summary.name}</span>
     <Menu
-      name="reader"
+      name="inputs"
       look="action opens clipped"
-      label="{t('readAs')}: {names.join(', ')}"
-      text="{names[0] ?? t('readAs')}{names.length > 1 ? ` +${names.length - 1}` : ''}"
-      items={readings}
+      label="{inputs.at(-1)?.[1] ?? t('shelf.open')}{inputs.length > 1 ? ` +${inputs.length - 1}` : ''}"
+      items={closings}
     />
+    {#if names.length > 0}
+      <Menu
+        name="reader"
+        look="action opens clipped"
+        label="{t('readAs')}: {names.join(', ')}"
+        text="{names[0]}{names.length > 1 ? ` +${names.length - 1}` : ''}"
+        items={readings}
+      />
+    {/if}
     <button class="action" data-act="clear" onclick={clear}>{t("clear")}</button>
   {/if}
   <span class="spacer"></span>
+  {#if deed}<button class="action accent" data-act="undo" title={t(`deed.${deed.kind}`)} onclick={undo}>
+      {t("undo")}
+    </button>{/if}
   {#if shown.view}
     {#if !layout.showsPanel}
       <button class="button" data-act="show-panel" onclick={() => layout.showPanel(true)}>
@@ -78,12 +100,10 @@
   img {
     width: 24px;
   }
-  .source {
+  header :global([data-popup="inputs"]) {
     flex-shrink: 9;
+    min-width: 4em;
     max-width: 16em;
-    margin-left: 4px;
-    color: var(--quiet);
-    font-size: 12.5px;
   }
   @media (max-width: 1099px) {
     h1 {
@@ -93,8 +113,7 @@
       position: absolute;
       clip-path: inset(50%);
     }
-    kbd,
-    .source {
+    kbd {
       display: none;
     }
   }

@@ -1,9 +1,10 @@
 <script lang="ts">
+  import { star } from "../../actions/editing";
   import { keep, remove, removeLabel } from "../../actions/keeping";
   import { isInLibrary } from "../../backend/keys";
   import type { Key, Row } from "../../backend/types";
   import { copy, save } from "../../export";
-  import { chatName, date, t } from "../../i18n";
+  import { chatName, date, number, t } from "../../i18n";
   import { layout } from "../../state/layout.svelte";
   import { library } from "../../state/library.svelte";
   import { shown } from "../../state/shown.svelte";
@@ -17,15 +18,20 @@
     row: Row | null | undefined;
     /** Only one row is a stop for Tab; the arrow keys reach the others. */
     isTabStop: boolean;
+    /** Whether a heading above it says the month. */
+    isUnderMonth: boolean;
     onkeydown: (event: KeyboardEvent) => void;
   }
 
-  const { key, row, isTabStop, onkeydown }: Props = $props();
+  const { key, row, isTabStop, isUnderMonth, onkeydown }: Props = $props();
   const isShown = $derived(shown.key === key);
   const isTicked = $derived(library.ticked.has(key));
   const name = $derived(row ? chatName(row) : "…");
   const badge = $derived(badgeOf(row?.site ?? ""));
-  const isThisYear = (time: string): boolean => new Date(time).getFullYear() === new Date().getFullYear();
+  const time = $derived(row?.activity ?? row?.keptAt);
+  const lacking = $derived(
+    row?.lacking.map(([word, taken]) => (taken ? t("near.taken", { word, taken }) : t("near.without", { word }))) ?? [],
+  );
 
   function toggle(event: MouseEvent): void {
     library.toggle(key, event.shiftKey);
@@ -44,6 +50,13 @@
     return [
       { id: "save", label: t("saveJson"), act: () => save(scope, "json") },
       { id: "markdown", label: t("copyAs.markdown"), act: () => copy(scope, "markdown") },
+      {
+        id: "star",
+        label: t(row?.starred ? "unstar" : "star"),
+        startsGroup: true,
+        act: () => star(keys, !row?.starred),
+      },
+      { id: "tags", label: `${t("tags")}…`, act: () => (layout.tagging = keys) },
       !isInLibrary(key) && { id: "keep", label: t("keep"), startsGroup: true, act: () => keep(key) },
       { id: "remove", label: removeLabel(keys), startsGroup: isInLibrary(key), act: () => remove(keys) },
     ];
@@ -68,10 +81,11 @@
       dir="auto"
       {@attach markedText(name, patternSource(row?.titleWords ?? []))}
     ></strong>
-    <time>
+    <time title={row?.keptAt && t("keptOn", { day: date(row.keptAt, "long") })}>
       {#if row?.starred}<span class="star" role="img" aria-label={t("starred")}>★</span>{/if}
-      {row?.activity && date(row.activity, isThisYear(row.activity) ? "day" : "month")}
+      {time && date(time, isUnderMonth ? "weekday" : "fullDay")}
     </time>
+    {#if lacking.length > 0}<small class="clipped near" data-near>{t("near")}: {lacking.join(", ")}</small>{/if}
     {#if row && row.snippet.length > 0}
       <small class="snippet" dir="auto">
         {row.place === "branch" || row.place === "tool" ? t(`place.${row.place}`) : ""}
@@ -79,6 +93,8 @@
       </small>
     {:else if row}
       <small class="clipped">
+        {#if row.privateMessages > 0}<span class="tag private">{number(row.privateMessages)} {t("private")}</span>{/if}
+        {#each row.tags as tag (tag)}<span class="tag">{tag}</span>{/each}
         {[row.siteName === "Assistant" ? row.site : row.siteName, t("messages", { n: row.messages })]
           .filter(Boolean)
           .join(" · ")}
@@ -178,6 +194,16 @@
     overflow: hidden;
     overflow-wrap: anywhere;
     white-space: normal;
+  }
+  .near {
+    color: var(--image);
+  }
+  .near + .snippet {
+    max-height: 1.4em;
+  }
+  .private {
+    background: var(--danger-tint);
+    color: var(--danger);
   }
   .star {
     color: var(--image);

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { backend } from "../../backend";
   import type { Facets } from "../../backend/types";
-  import { t } from "../../i18n";
+  import { number, t } from "../../i18n";
   import { SEGMENT_TYPES, toggled } from "../../state/choices.svelte";
   import { library, NO_FILTER } from "../../state/library.svelte";
   import Check from "../common/Check.svelte";
   import Popup from "../common/Popup.svelte";
 
-  const FACETS = ["site", "project", "model", "language"] as const;
+  const FACETS = ["tag", "site", "project", "model", "language"] as const;
 
   let facets = $state.raw<Facets | null>(null);
   const { query } = $derived(library);
@@ -17,6 +17,8 @@
   function loadFacets(): void {
     void backend.facets(library.list?.query.shelf ?? "open").then((loaded) => (facets = loaded));
   }
+
+  const counted = (label: string, n = 0): string => `${label} (${number(n)})`;
 
   /** A date field also reports years of five and six digits while they are typed. */
   const dayOrNull = (value: string): string | null => (value.length === 10 ? value : null);
@@ -34,7 +36,9 @@
           onchange={(event) => library.ask({ [name]: event.currentTarget.value || null })}
         >
           <option value="">{t("any")}</option>
-          {#each facets?.[name] ?? [] as value (value)}<option {value}>{value}</option>{/each}
+          {#each Object.entries(facets?.[name] ?? {}) as [value, n] (value)}<option {value}>
+              {counted(value, n)}
+            </option>{/each}
         </select>
       </label>
     {/each}
@@ -54,14 +58,14 @@
       <legend>{t("has")}</legend>
       <Check
         name="starred"
-        label={t("aStar")}
+        label={counted(t("aStar"), facets?.starred)}
         checked={query.starred}
         onchange={(starred) => library.ask({ starred })}
       />
       {#each SEGMENT_TYPES.slice(1) as type (type)}
         <Check
           name={type}
-          label={t(`type.${type}`)}
+          label={counted(t(`type.${type}`), facets?.has[type])}
           checked={query.has.includes(type)}
           onchange={() => library.ask({ has: toggled(query.has, type) })}
         />

@@ -29,6 +29,12 @@
     new Map(list.months.some(({ month }) => month) ? list.months.map((month) => [month.start, month]) : []),
   );
 
+  $effect(() => {
+    if (!library.revealsShown || !handle) return;
+    library.revealsShown = false;
+    if (current > 0) handle.scrollToIndex(current, { align: "center" });
+  });
+
   function heading({ month }: Month): string {
     return month ? date(new Date(month[0], month[1] - 1), "fullMonth") : t("noDate");
   }
@@ -40,6 +46,7 @@
   /** Shows the chat at a place in the list, and gives its row the keyboard. */
   export async function goTo(place: number): Promise<void> {
     const index = Math.max(0, Math.min(list.keys.length - 1, place));
+    layout.view = "chat";
     void shown.show(list.keys[index] ?? null);
     await tick();
     handle?.scrollToIndex(index, { align: "nearest" });
@@ -75,6 +82,7 @@
       <ChatRow
         {key}
         row={list.rows.at(index)}
+        isUnderMonth={months.size > 0}
         isTabStop={index === Math.max(current, 0)}
         onkeydown={(event) => onkeydown(event, index)}
       />

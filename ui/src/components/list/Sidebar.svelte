@@ -16,11 +16,11 @@
   const { summary }: { summary: Summary } = $props();
   let rows = $state<Rows>();
 
-  const { query, keys, list } = $derived(library);
+  const { query, keys, matches, list } = $derived(library);
   const isSearching = $derived(query.search.trim() !== "");
   const sort = $derived(query.sort === "best" && !isSearching ? "newest" : query.sort);
   const searchLabel = $derived(t("search", { n: summary[query.shelf] }));
-  const allTicked = $derived(keys.length > 0 && library.tickedInList.length === keys.length);
+  const allTicked = $derived(matches.length > 0 && matches.every((key) => library.ticked.has(key)));
   const shelves = $derived(
     (["open", "kept"] as const).map((id) => ({ id, label: `${t(`shelf.${id}`)} ${number(summary[id])}` })),
   );
@@ -51,7 +51,7 @@
   }
 
   function tickAll(): void {
-    library.tick(allTicked ? [...library.ticked] : keys, !allTicked);
+    library.tick(allTicked ? [...library.ticked] : matches, !allTicked);
     layout.prefersTicked = true;
   }
 </script>
@@ -77,11 +77,12 @@
       <Menu name="sort" label="{t('sort')}: {t(`sort.${sort}`)}" text={t(`sort.${sort}`)} items={sorts} />
       <Filters />
       <span class="spacer"></span>
-      <span class="clipped" role="status">{t("chats", { n: keys.length })}</span>
-      <button class="action accent" data-act="tick-all" onclick={tickAll}>
+      <span class="clipped" role="status">{t("chats", { n: matches.length })}</span>
+      <button class="action accent" data-act="tick-all" disabled={matches.length === 0} onclick={tickAll}>
         {t(allTicked ? "tickNone" : "tickAll")}
       </button>
     </div>
+    {#if list?.near.length}<small data-near-count>{t("nearMatches", { n: list.near.length })}</small>{/if}
   </div>
   {#if list && keys.length > 0}
     <!-- Another search or order starts at the top. -->
@@ -94,6 +95,18 @@
       <button class="action accent" data-act="show-all" onclick={() => library.showAll()}>{t("resetFilters")}</button>
     </p>
   {/if}
+  <div class="views">
+    {#each ["bookmarks", "charts"] as const as view (view)}
+      <button
+        class="action"
+        data-view={view}
+        aria-pressed={layout.view === view}
+        onclick={() => (layout.view = layout.view === view ? "chat" : view)}
+      >
+        {t(view)}
+      </button>
+    {/each}
+  </div>
   {#if summary.open > 0 && !summary.isAllKept && query.shelf === "open"}
     <div class="keep">
       <small>{t("notKept")}</small>
@@ -132,6 +145,19 @@
     padding: 24px 20px;
     color: var(--quiet);
     text-align: center;
+  }
+  .views {
+    display: flex;
+    gap: 4px;
+    padding: 4px 8px;
+    border-top: 1px solid var(--line);
+  }
+  [aria-pressed="true"] {
+    background: var(--tint);
+    color: var(--accent);
+  }
+  [data-near-count] {
+    margin: -4px 4px 0;
   }
   .keep {
     display: flex;

@@ -7,7 +7,7 @@
   import Popup from "../common/Popup.svelte";
 
   const IMAGES: Images[] = ["files", "embed", "keep"];
-  const FLAGS = ["details", "noSource", "redactSecrets", "redactEmails", "allBranches", "combine", "update"] as const;
+  const FLAGS = ["details", "noSource", "redactSecrets", "redactEmails", "allBranches", "combine"] as const;
   const NAME_FIELDS = ["site", "date", "title", "year", "month", "project", "id"].map((field) => `{${field}}`);
 
   const { settings, switches } = $derived(choices);
@@ -16,6 +16,7 @@
     [
       ...FLAGS.map((name) => settings[name]),
       switches.replace,
+      switches.withPrivate,
       switches.role === "user",
       switches.codeLanguages.length,
       switches.redactedTexts.length,
@@ -40,6 +41,12 @@
       <legend>{t("include")}</legend>
       {@render flag("details")}
       {@render flag("noSource")}
+      <Check
+        name="withPrivate"
+        label={t("withPrivate")}
+        checked={switches.withPrivate}
+        onchange={(withPrivate) => choices.switch({ withPrivate })}
+      />
       <Check
         name="promptsOnly"
         label={t("promptsOnly")}
@@ -87,7 +94,6 @@
       <legend>{t("forTicked")}</legend>
       {@render flag("allBranches")}
       {@render flag("combine")}
-      {@render flag("update")}
       <Check
         name="replace"
         label={t("replace")}

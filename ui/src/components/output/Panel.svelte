@@ -47,6 +47,12 @@
   {:else if shown.view}
     <JsonPane overview={shown.view.overview} />
   {/if}
+  {#if choices.switches.codeLanguages.length > 0}
+    <p class="notice" data-languages>
+      <span>{t("codeLanguages")}: {choices.switches.codeLanguages.join(", ")}</span>
+      <button class="button small" onclick={() => choices.switch({ codeLanguages: [] })}>{t("any")}</button>
+    </p>
+  {/if}
   <Formats />
   <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
   <div

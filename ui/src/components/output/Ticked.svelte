@@ -1,8 +1,10 @@
 <!-- The chats that a save of the ticked ones takes. -->
 <script lang="ts">
+  import { star } from "../../actions/editing";
   import { backend } from "../../backend";
   import type { Row } from "../../backend/types";
   import { chatName, t } from "../../i18n";
+  import { layout } from "../../state/layout.svelte";
   import { library } from "../../state/library.svelte";
 
   const MOST_NAMED = 50;
@@ -31,6 +33,14 @@
   {#each rows as row (row.key)}<li class="clipped" dir="auto">{chatName(row)}</li>{/each}
   {#if library.ticked.size > MOST_NAMED}<li>{t("andMore", { n: library.ticked.size - MOST_NAMED })}</li>{/if}
 </ul>
+<div>
+  <button class="button small" data-act="star-ticked" onclick={() => star([...library.ticked], true)}>
+    {t("star")}
+  </button>
+  <button class="button small" data-act="tag-ticked" onclick={() => (layout.tagging = [...library.ticked])}>
+    {t("tags")}…
+  </button>
+</div>
 
 <style>
   header {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { t } from "../../i18n";
+  import { shown } from "../../state/shown.svelte";
   import Content from "./Content.svelte";
   import Fold from "./Fold.svelte";
   import { htmlHas } from "./marks";
@@ -9,7 +10,7 @@
 </script>
 
 <Typed type="text" label={t("type.text")} {leftOut}>
-  <Fold open={htmlHas(html, pattern)}>
+  <Fold open={shown.expandsAll || htmlHas(html, pattern)}>
     {#snippet summary()}{t("attachment")}{name ? `: ${name}` : ""}{/snippet}
     <Content {html} {pattern} />
   </Fold>

@@ -1,9 +1,11 @@
 <script lang="ts">
-  import { edit, redo, swapAllRoles, undo } from "../../actions/editing";
+  import { redo, star, swapAllRoles, undo } from "../../actions/editing";
   import { keep, remove, removeLabel } from "../../actions/keeping";
   import type { Overview } from "../../backend/types";
-  import { copyShown } from "../../export";
+  import { copyShown, handOver } from "../../export";
   import { date, t } from "../../i18n";
+  import { layout } from "../../state/layout.svelte";
+  import { library } from "../../state/library.svelte";
   import { shown } from "../../state/shown.svelte";
   import Menu from "../common/Menu.svelte";
   import type { MenuItems } from "../common/menu.svelte";
@@ -25,16 +27,25 @@
 
   function copies(): MenuItems {
     const styles = ["formatted", "markdown", "json"] as const;
-    return styles.map((id) => ({ id, label: t(`copyAs.${id}`), act: () => copyShown(id) }));
+    return [
+      ...styles.map((id) => ({ id, label: t(`copyAs.${id}`), act: () => copyShown(id) })),
+      { id: "handover", label: t("handover"), startsGroup: true, act: () => handOver(key) },
+    ];
   }
 
   function actions(): MenuItems {
     return [
-      { id: "describe", label: t("describe"), act: () => (describing = true) },
+      {
+        id: "expand",
+        label: t(shown.expandsAll ? "foldAll" : "expandAll"),
+        act: () => (shown.expandsAll = !shown.expandsAll),
+      },
+      { id: "tags", label: `${t("tags")}…`, act: () => (layout.tagging = [key]) },
+      { id: "describe", label: t("describe"), startsGroup: true, act: () => (describing = true) },
       { id: "repair", label: t("repair"), act: () => (shown.isRepairing = true) },
       { id: "swap", label: t("swapRoles"), act: swapAllRoles },
-      overview.canUndo && { id: "undo", label: t("undo"), act: undo },
-      overview.canRedo && { id: "redo", label: t("redo"), act: redo },
+      library.deeds[0] !== null && { id: "undo", label: t("undo"), act: undo },
+      library.deeds[1] !== null && { id: "redo", label: t("redo"), act: redo },
       !overview.isKept && { id: "keep", label: t("keep"), startsGroup: true, act: () => keep(key) },
       { id: "remove", label: removeLabel([key]), startsGroup: overview.isKept, act: () => remove([key]) },
     ];
@@ -55,12 +66,13 @@
       aria-label={t("star")}
       title={t("star")}
       aria-pressed={starred}
-      onclick={() => edit({ action: "star", starred: !starred })}
+      onclick={() => star([key], !starred)}
     >
       {starred ? "★" : "☆"}
     </button>
-    <span class="spacer"></span>
-    {#if overview.canUndo}<button class="action accent" data-act="undo" onclick={undo}>{t("undo")}</button>{/if}
+    <span class="spacer clipped">
+      {#each overview.tags as tag (tag)}<span class="tag">{tag}</span>{/each}
+    </span>
     {#if hits > 0}
       <div class="hits button small">
         <span role="status" data-hits>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { edit, tickMessage } from "../../actions/editing";
+  import { correct, showBranch, tickMessage } from "../../actions/editing";
   import type { MessageView, Overview } from "../../backend/types";
   import { copy } from "../../export";
   import { date, t } from "../../i18n";
@@ -28,11 +28,13 @@
   const { key, siteName } = $derived(overview);
   const name = $derived(t("message", { index: index + 1 }));
   const ticked = $derived(overview.turns[index]?.ticked ?? true);
+  const isPrivate = $derived(overview.turns[index]?.private ?? false);
+  const bookmarks = $derived(overview.turns[index]?.bookmarks ?? []);
   const firstHit = $derived(shown.hits.turns.indexOf(index));
   /** Which of its own hits is the current one. */
   const nth = $derived(shown.hit !== null && shown.hits.turns[shown.hit] === index ? shown.hit - firstHit : null);
   let blocksAsked = $state(BLOCKS_A_STEP);
-  const blocksShown = $derived(nth === null ? blocksAsked : Infinity);
+  const blocksShown = $derived(nth === null && !shown.call && bookmarks.length === 0 ? blocksAsked : Infinity);
 
   function time(createdAt: string): string {
     const isFirstDay = overview.createdAt !== null && date(createdAt, "long") === date(overview.createdAt, "long");
@@ -59,7 +61,7 @@
     data-act={label}
     aria-label={t(label)}
     disabled={end === undefined}
-    onclick={() => end !== undefined && edit({ action: "showBranch", end })}
+    onclick={() => end !== undefined && showBranch(end)}
   >
     {arrow}
   </button>
@@ -67,7 +69,9 @@
 
 {#if message}
   {const { role, createdAt, model, fork, blocks } = $derived(message)}
-  {const leftOut = $derived(!ticked || (choices.switches.role ?? role) !== role)}
+  {const leftOut = $derived(
+    !ticked || (isPrivate && !choices.switches.withPrivate) || (choices.switches.role ?? role) !== role,
+  )}
   <article
     data-role={role}
     data-index={index}
@@ -87,6 +91,17 @@
       <small class="clipped">
         {[`#${index + 1}`, createdAt && time(createdAt), model].filter(Boolean).join(" · ")}
       </small>
+      {#if isPrivate}
+        <button
+          class="mark"
+          data-private
+          title={t("unmarkPrivate")}
+          onclick={() => correct({ kind: "private", first: index, last: index, private: false })}
+        >
+          {t("private")}
+        </button>
+      {/if}
+      {#if bookmarks.includes(null)}<span class="flag" role="img" aria-label={t("bookmarks")}>⚑</span>{/if}
       {#if fork}
         <span class="fork" role="group" aria-label={t("branchOf", { number: fork.place + 1, n: fork.ends.length })}>
           {@render branch(fork.ends[fork.place - 1], "previousBranch", "‹")}
@@ -121,6 +136,7 @@
           <SegmentBlock
             place={{ key, index, block: number }}
             segment={block}
+            hasBookmark={bookmarks.includes(number)}
             isPrompt={role === "user"}
             {pattern}
             leftOut={leftOut || choices.switches.dropped.includes(block.type)}
@@ -168,6 +184,18 @@
   small {
     color: var(--quiet);
     font-size: 12px;
+  }
+  .mark {
+    margin-left: 8px;
+    padding: 1px 8px;
+    border-radius: 20px;
+    background: var(--danger-tint);
+    color: var(--danger);
+    font-size: 12px;
+  }
+  .flag {
+    margin-left: 8px;
+    color: var(--image);
   }
   .fork,
   .actions {

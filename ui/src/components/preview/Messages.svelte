@@ -4,7 +4,7 @@
   import { VList, type VListHandle } from "virtua/svelte";
   import { t } from "../../i18n";
   import { indexes } from "../../state/pages";
-  import { notePlace, places, storePlaces } from "../../state/places";
+  import { notePlace, placeIn, storePlaces } from "../../state/places";
   import { shown, type Goal, type View } from "../../state/shown.svelte";
   import { patternSource } from "./marks";
   import Message from "./Message.svelte";
@@ -14,9 +14,11 @@
   const MOST_FRAMES = 30;
   /** Without a guess, the list first lays out as many messages as it has room for lines. */
   const USUAL_HEIGHT = 400;
+  /** For the line that names a tool call. */
+  const ROOM_ABOVE = 40;
 
   const { view }: { view: View } = $props();
-  const { key, turns } = $derived(view.overview);
+  const { turns } = $derived(view.overview);
   const count = $derived(turns.length);
   const messages = $derived(indexes(count));
   const pattern = $derived(patternSource(shown.hits.words));
@@ -39,7 +41,7 @@
   function noteScroll(): void {
     noteVisible();
     const [index] = shown.visible;
-    if (list) notePlace(key, { index, offset: list.getScrollOffset() - list.getItemOffset(index) });
+    if (list) notePlace(view.overview, { index, offset: list.getScrollOffset() - list.getItemOffset(index) });
   }
 
   async function reach(goal: Goal): Promise<void> {
@@ -47,7 +49,20 @@
     await view.messages.load(goal.index);
     if (sought !== goal || !list) return;
     if ("nth" in goal) return reachHit(goal);
+    if ("selector" in goal) return reachPart(goal);
     list.scrollToIndex(goal.index, "toEnd" in goal ? { align: "end" } : { offset: goal.offset });
+  }
+
+  async function reachPart(goal: Goal & { selector: string }): Promise<void> {
+    const { index, selector } = goal;
+    if (!article(index)) list?.scrollToIndex(index);
+    for (let waited = 0; waited < MOST_FRAMES && sought === goal; waited++) {
+      await frame();
+      const [message, part] = [article(index), article(index)?.querySelector(selector)];
+      if (!message || !part) continue;
+      const offset = part.getBoundingClientRect().top - message.getBoundingClientRect().top;
+      return list?.scrollToIndex(index, { offset: offset - ROOM_ABOVE });
+    }
   }
 
   async function reachHit(goal: Goal & { nth: number }): Promise<void> {
@@ -89,7 +104,7 @@
   }
 
   onMount(() => {
-    shown.goal ??= places.get(key) ?? null;
+    shown.goal ??= placeIn(view.overview) ?? null;
   });
 
   $effect(() => {

@@ -1,6 +1,6 @@
 <!-- What the reader should know about a chat before they save it. -->
 <script lang="ts">
-  import { correct, edit } from "../../actions/editing";
+  import { correct, showBranch } from "../../actions/editing";
   import type { NoticeKind, Overview } from "../../backend/types";
   import { noticeLine, t } from "../../i18n";
   import { shown } from "../../state/shown.svelte";
@@ -26,11 +26,7 @@
     {const end = $derived(hits.otherBranch ?? 0)}
     <p class="notice">
       <span>{t("inOtherBranch")}</span>
-      <button
-        class="button small"
-        data-act="other-branch"
-        onclick={() => edit({ action: "showBranch", end }).then(() => shown.step(1))}
-      >
+      <button class="button small" data-act="other-branch" onclick={() => showBranch(end).then(() => shown.step(1))}>
         {t("show")}
       </button>
     </p>

@@ -5,6 +5,7 @@
   import Notes from "./Notes.svelte";
   import Repair from "./Repair.svelte";
   import Switches from "./Switches.svelte";
+  import Work from "./Work.svelte";
 
   const { view }: { view: View } = $props();
 </script>
@@ -12,6 +13,7 @@
 <header>
   <Heading overview={view.overview} />
   <Switches overview={view.overview} />
+  {#key view.overview.key}<Work overview={view.overview} />{/key}
 </header>
 {#key view.overview.key}
   {#if shown.isRepairing}

@@ -5,6 +5,7 @@
   import { backend } from "../../backend";
   import type { Correction, Overview, Passage } from "../../backend/types";
   import { t } from "../../i18n";
+  import { library } from "../../state/library.svelte";
   import { shown } from "../../state/shown.svelte";
 
   const { overview }: { overview: Overview } = $props();
@@ -28,7 +29,7 @@
 
 <p class="notice">
   <span>{t("repairHint")}</span>
-  {#if overview.canRedo}<button class="button small" data-act="redo" onclick={redo}>{t("redo")}</button>{/if}
+  {#if library.deeds[1]}<button class="button small" data-act="redo" onclick={redo}>{t("redo")}</button>{/if}
   <button class="button small" data-act="swap" onclick={swapAllRoles}>{t("swapRoles")}</button>
   <button class="button small primary" data-act="done" onclick={() => (shown.isRepairing = false)}>{t("done")}</button>
 </p>

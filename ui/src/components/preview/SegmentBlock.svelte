@@ -1,7 +1,9 @@
 <script lang="ts">
+  import { correct } from "../../actions/editing";
   import type { SegmentView } from "../../backend/types";
   import { copyBlock, saveBlock, type BlockRef } from "../../export";
   import { t } from "../../i18n";
+  import { shown } from "../../state/shown.svelte";
   import Dialog from "../common/Dialog.svelte";
   import Content from "./Content.svelte";
   import { draw, isDrawable } from "./drawings";
@@ -13,6 +15,7 @@
     place: Omit<BlockRef, "text">;
     segment: SegmentView;
     isPrompt: boolean;
+    hasBookmark: boolean;
     pattern: string;
     leftOut: boolean;
   }
@@ -21,7 +24,7 @@
   const MOST_LINES = 30;
   const FOLDED_LINES = 12;
 
-  const { place, segment, isPrompt, pattern, leftOut }: Props = $props();
+  const { place, segment, isPrompt, hasBookmark, pattern, leftOut }: Props = $props();
   const { type, html, label, lines } = $derived(segment);
   const ref = $derived({ ...place, text: () => textOf(html) });
   const hasHit = $derived(htmlHas(html, pattern));
@@ -29,7 +32,7 @@
   const hasPicture = $derived(type === "image" && html.includes("<img"));
   const source = $derived(type === "code" && isDrawable(label, html) ? textOf(html) : null);
 
-  let showsAll = $derived(hasHit);
+  let showsAll = $derived(hasHit || shown.expandsAll);
   let showsSource = $derived(hasHit);
   let drawing = $state<string | null>(null);
   let enlarged = $state<string | null>(null);
@@ -50,10 +53,12 @@
 </script>
 
 {#snippet action(name: string, text: string, onclick: () => unknown)}
-  <button class="action" data-act={name} tabindex={type === "text" ? -1 : 0} {onclick}>{text}</button>
+  <button class="action clipped" title={text} data-act={name} tabindex={type === "text" ? -1 : 0} {onclick}>
+    {text}
+  </button>
 {/snippet}
 
-<Typed {type} label={t(`type.${type}`)} {leftOut}>
+<Typed {type} label={t(`type.${type}`)} {leftOut} block={place.block} {hasBookmark}>
   <div bind:this={body} class={[type, { isPrompt }]}>
     <div class="tools furniture">
       {#if type === "code"}
@@ -67,9 +72,12 @@
       {#if type === "code" || type === "table" || hasPicture}
         {@render action("save-segment", t("save"), () => saveBlock(ref))}
       {/if}
+      {@render action("bookmark-segment", t(hasBookmark ? "unbookmark" : "bookmark"), () =>
+        correct({ kind: "bookmark", index: place.index, block: place.block, bookmarked: !hasBookmark }),
+      )}
     </div>
     {#if type === "thinking"}
-      <Fold open={hasHit}>
+      <Fold open={hasHit || shown.expandsAll}>
         {#snippet summary()}{label}{/snippet}
         <Content {html} {pattern} />
       </Fold>
@@ -140,17 +148,23 @@
     margin-bottom: -8px;
     padding: 3px 6px 0 11px;
   }
+  /* In the margin, where they cover no words. */
   :not(.code) > .tools {
     position: absolute;
-    top: -10px;
-    right: 0;
+    top: 0;
+    right: 100%;
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    width: calc(64px + var(--gutter));
+    max-width: 96px;
     z-index: 1;
     border: 1px solid var(--line);
     border-radius: 6px;
     background: var(--card);
   }
-  :not(.code, :hover) > .tools:not(:focus-within) {
+  :global(.block:not(:hover)) :not(.code) > .tools:not(:focus-within) {
     opacity: 0;
+    pointer-events: none;
   }
   /* A prompt's words are as good as the whole message, which has a Copy of its own. */
   .text.isPrompt > .tools {

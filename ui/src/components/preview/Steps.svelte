@@ -1,17 +1,18 @@
 <!-- Tool calls in a row, or the changes that a reply made to an artifact. -->
 <script lang="ts">
   import { backend } from "../../backend";
-  import type { Key, StepView } from "../../backend/types";
+  import type { Call, Key } from "../../backend/types";
   import { t } from "../../i18n";
   import { choices } from "../../state/choices.svelte";
-  import { shown } from "../../state/shown.svelte";
+  import { shown, spotName } from "../../state/shown.svelte";
   import Content from "./Content.svelte";
   import Fold from "./Fold.svelte";
+  import SubAgent from "./SubAgent.svelte";
   import Typed from "./Typed.svelte";
 
   const MOST_NAMED = 8;
 
-  const { key, steps, pattern, leftOut }: { key: Key; steps: StepView[]; pattern: string; leftOut: boolean } = $props();
+  const { key, steps, pattern, leftOut }: { key: Key; steps: Call[]; pattern: string; leftOut: boolean } = $props();
   const areEdits = $derived(steps.every((step) => step.isEdit));
   const isSaved = $derived(areEdits || choices.switches.tools);
   /** For each step, whether it has a hit. */
@@ -26,11 +27,14 @@
     return () => (isWanted = false);
   });
 
+  const isGoneTo = ({ at }: Call): boolean =>
+    key === shown.key && shown.call !== null && spotName(at) === spotName(shown.call);
+
   const fileName = (subject: string): string =>
     /\s|:\/\//.test(subject) ? subject : (subject.split(/[\\/]/).at(-1) ?? "");
 </script>
 
-{#snippet named({ name, subject, added, removed, hasFailed }: StepView, isShort: boolean)}
+{#snippet named({ name, subject, added, removed, hasFailed }: Call, isShort: boolean)}
   {name || t(areEdits ? "edit" : "toolCall")}
   <code>{isShort ? fileName(subject) : subject}</code>
   {#if added}<span class="plus">+{added}</span>{/if}
@@ -38,15 +42,20 @@
   {#if hasFailed}<span class="minus">{t("failed")}</span>{/if}
 {/snippet}
 
-{#snippet detail({ at }: StepView)}
+{#snippet detail({ at, callsAgent }: Call)}
+  <span class="anchor" data-call={key === shown.key ? spotName(at) : undefined}></span>
   {#await backend.step(key, at) then segments}
     {#each segments as { html }, number (number)}<Content {html} {pattern} />{/each}
   {/await}
+  {#if callsAgent}<SubAgent {key} {at} {pattern} />{/if}
 {/snippet}
 
 <Typed type={null} label={t(areEdits ? "edits" : "tools", { n: steps.length })} {leftOut}>
   <div data-steps>
-    <Fold open={withHits.includes(true)} look={isSaved ? "boxed" : "dashed"}>
+    <Fold
+      open={shown.expandsAll || withHits.includes(true) || steps.some(isGoneTo)}
+      look={isSaved ? "boxed" : "dashed"}
+    >
       {#snippet summary()}
         {#each steps.slice(0, MOST_NAMED) as step, number (number)}
           {number > 0 ? " · " : ""}{@render named(step, true)}
@@ -57,7 +66,7 @@
         {#if steps.length === 1}
           {@render detail(step)}
         {:else}
-          <Fold open={withHits[number] ?? step.isEdit} look="bare">
+          <Fold open={shown.expandsAll || isGoneTo(step) || (withHits[number] ?? step.isEdit)} look="bare">
             {#snippet summary()}{@render named(step, false)}{/snippet}
             {@render detail(step)}
           </Fold>
@@ -71,6 +80,9 @@
   code {
     font: 12px var(--mono);
     font-variant-ligatures: none;
+  }
+  .anchor {
+    margin-bottom: -4px;
   }
   .plus {
     color: var(--table);

@@ -55,7 +55,7 @@
       data-act="tick-messages"
       onclick={() => correct({ kind: "tick", first: 0, last: overview.turns.length - 1, ticked: !allTicked })}
     >
-      {t(allTicked ? "tickNone" : "tickAll")}
+      {t(allTicked ? "tickNoMessage" : "tickMessages")}
     </button>
   </span>
 </div>

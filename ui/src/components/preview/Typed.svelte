@@ -8,13 +8,21 @@
     type: SegmentType | null;
     label: string;
     leftOut: boolean;
+    /** Its place in the message. */
+    block?: number;
+    hasBookmark?: boolean;
     children: Snippet;
   }
 
-  const { type, label, leftOut, children }: Props = $props();
+  const { type, label, leftOut, block, hasBookmark = false, children }: Props = $props();
 </script>
 
-<div class={["block", { leftOut }]} data-segment={type} style:--colour="var(--{type ?? 'text'})">
+<div
+  class={["block", { leftOut, hasBookmark }]}
+  data-segment={type}
+  data-block={block}
+  style:--colour="var(--{type ?? 'text'})"
+>
   <span class="type clipped furniture">{label}</span>
   <div class="body">{@render children()}</div>
 </div>
@@ -37,6 +45,10 @@
   }
   [data-segment="text"] .body {
     border-color: var(--line);
+  }
+  .hasBookmark .type::before {
+    content: "⚑ ";
+    color: var(--image);
   }
   .leftOut .type {
     color: var(--quiet);

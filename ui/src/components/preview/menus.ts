@@ -20,9 +20,22 @@ export function messageFiles(key: Key, index: number, { blocks }: MessageView): 
 export function messageActions(key: Key, index: number, message: MessageView, withFiles = false): MenuItems {
   const scope = { of: "message", key, index } as const;
   const files = withFiles ? messageFiles(key, index, message) : [];
+  const turn = shown.view?.overview.turns[index];
+  const [isPrivate, hasBookmark] = [turn?.private, turn?.bookmarks.includes(null)];
   return [
     { id: "formatted", label: t("copyAs.formatted"), act: () => copy(scope, "formatted") },
     { id: "markdown", label: t("copyAs.markdown"), act: () => copy(scope, "markdown") },
+    {
+      id: "bookmark",
+      label: t(hasBookmark ? "unbookmark" : "bookmark"),
+      startsGroup: true,
+      act: () => correct({ kind: "bookmark", index, block: null, bookmarked: !hasBookmark }),
+    },
+    {
+      id: "private",
+      label: t(isPrivate ? "unmarkPrivate" : "markPrivate"),
+      act: () => correct({ kind: "private", first: index, last: index, private: !isPrivate }),
+    },
     {
       id: "role",
       label: t("switchRole"),
