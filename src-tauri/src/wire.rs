@@ -83,6 +83,8 @@ pub struct Overview {
     /// Changes whenever the messages do.
     pub revision: u32,
     pub title: String,
+    /// Its title, or its first words if it has none.
+    pub name: String,
     pub site: String,
     /// What the site calls its assistant.
     pub site_name: &'static str,

@@ -33,6 +33,7 @@ pub async fn overview(app: AppHandle, key: Key) -> Result<Overview, Failure> {
             session: if head.parent.is_some() { shell.desk.session_of(key)? } else { None },
             resume_command: resume_command(&head),
             title: head.title,
+            name: tree.name(),
             site: head.site,
             url: head.url,
             project: head.project,

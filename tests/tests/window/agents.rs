@@ -22,7 +22,7 @@ pub fn session() -> String {
         let asked = json!({"id": "q", "parent": null, "role": "user", "parts": [text(prompt)]});
         let reply =
             json!({"id": id, "parent": "q", "role": "assistant", "model": model, "usage": usage, "parts": parts});
-        json!({"schema": "chatsift/tree@1", "site": "claude-code", "id": id, "parent": parent, "project": "/shop",
+        json!({"schema": "chatsift/tree@1", "site": "claude-code", "id": id, "parent_id": parent, "project": "/shop",
             "created_at": "2026-06-10T12:00:00Z", "current": id, "messages": [asked, reply]})
     };
     let sub_agent = chat("sub", Some(ID), "Count the kites.", "small", vec![text("Two kites.")]);

@@ -45,7 +45,7 @@ fn furniture_is_shown_and_put_back_and_closing_asks_about_the_paste() {
     window.press(&["alt+F4"]);
     window.mentions("dialog", "pasted chat");
     window.click("[data-answer=cancel]");
-    window.shows(HEADING, &["Untitled"]);
+    window.shows(HEADING, &["Which tree?"]);
 
     window.click("[data-act=furniture]");
     window.click("[data-passage='4'] [data-act=put-back]");

@@ -162,7 +162,7 @@ fn a_start_goes_on_where_the_reader_left_off_and_the_chat_has_the_room() {
     window.mentions("[data-tally]", "1 new");
     window.click("[data-tab=kept]");
     window.shows(TITLES, &["Pasted?", "Long", "Short"]);
-    assert_eq!(window.texts("[data-row] time")[1..], ["2 Mon", "2 Mon"]);
+    assert_eq!(window.texts("[data-row] time")[1..], ["Mon 2", "Mon 2"]);
     assert!(!window.texts("#rows h2").contains(&"No date".to_owned()));
     window.click("[title=Long]");
     window.choose(".preview", "outline", "40");

@@ -108,5 +108,5 @@ fn a_chat_stays_text_and_its_links_go_to_the_browser() {
     );
     window.click("[data-segment] a");
     wait_for("the browser", || fs::read_to_string(&visited).ok().filter(|url| url == "https://example.org/b\n"));
-    window.shows(HEADING, &["Untitled"]);
+    window.mentions(HEADING, "script");
 }

@@ -10,13 +10,16 @@ import { status } from "../state/status.svelte";
 import { settled } from "./editing";
 import { keep } from "./keeping";
 
+/** Listing what has been read so far holds the reading up. */
+const RELIST_MS = 600;
+
 export const openFiles = (): Promise<void> => open({ from: "files", name: t("openTitle") });
 export const openFolder = (): Promise<void> => open({ from: "folder", name: t("openFolder") });
 export const openAgentsLogs = (): Promise<void> => open({ from: "agents" });
 export const paste = (): Promise<void> => open({ from: "clipboard", name: t("clipboard") });
 
 export async function open(opening: Opening): Promise<void> {
-  let [gaveChats, hasFirstRows] = [false, false];
+  let [gaveChats, hasFirstRows, listedAt] = [false, false, 0];
   const read = async (): Promise<void> => {
     const opened = await backend.open(opening);
     if (!opened) return;
@@ -30,6 +33,8 @@ export async function open(opening: Opening): Promise<void> {
     await library.showOneOf(opened.keys);
   };
   const showRowsSoFar = async (): Promise<void> => {
+    if (hasFirstRows && performance.now() < listedAt + RELIST_MS) return;
+    listedAt = performance.now();
     const before = library.summary?.open ?? 0;
     await library.refresh();
     if (hasFirstRows || (library.summary?.open ?? 0) <= before) return;

@@ -134,6 +134,7 @@ export const fake: Backend = {
 
   overview: async (key) => ({
     ...head(key),
+    name: chat(key).title,
     id: key < 0 ? String(key) : null,
     revision: chats.get(key)?.length ?? 0,
     url: "",

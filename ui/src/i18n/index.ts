@@ -45,7 +45,8 @@ export function faultPlace({ file, conversation, title }: Fault): string {
 
 const DATE_STYLES = {
   long: { dateStyle: "long" },
-  weekday: { weekday: "short", day: "numeric" },
+  weekday: { weekday: "short" },
+  day: { day: "numeric" },
   fullDay: { dateStyle: "medium" },
   year: { year: "numeric" },
   month: { month: "short", year: "numeric" },

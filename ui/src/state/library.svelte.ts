@@ -4,8 +4,8 @@ import type { Deed, Key, List, ListQuery as Query, Row, Shelf, Summary } from ".
 import { Pages } from "./pages";
 import { shown } from "./shown.svelte";
 
-/** A row of a search needs its whole chat for the snippet, so a page is little more than a screenful. */
-const ROWS_A_PAGE = 16;
+/** A row of a search needs its whole chat for the snippet, so a page is about a screenful. */
+const ROWS_A_PAGE = 10;
 
 export const NO_FILTER = {
   site: null,

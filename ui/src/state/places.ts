@@ -27,7 +27,7 @@ export function storePlaces(): void {
   storage?.setItem(STORED, JSON.stringify([...places].filter(([id]) => typeof id === "string").slice(-MOST_STORED)));
 }
 
-export const lastChat = (): string | null => storage?.getItem(LAST) ?? null;
+export const lastChat = (): string => storage?.getItem(LAST) ?? "";
 
 export function noteChat({ id }: Chat): void {
   if (id !== null) storage?.setItem(LAST, id);

@@ -34,14 +34,14 @@ export async function prepare(): Promise<Session | null> {
 
 export async function begin(earlier: Session | null): Promise<void> {
   if (earlier) return resume(earlier);
+  // A library that cannot be read is told of here, and must not stand in the way of a drop.
   await open({ from: "waiting" });
+  const last = await backend.keptWith(lastChat()).catch((error: unknown) => (status.fail(error), null));
   const { open: opened, kept } = await backend.summary();
   if (opened === 0 && kept > 0) library.query = { ...library.query, shelf: "kept" };
   await library.refresh();
   if (shown.key === null) {
-    const id = library.query.shelf === "kept" ? lastChat() : null;
-    const last = id === null ? null : await backend.keptWith(id);
-    await (last === null ? library.showOneOf(library.keys) : shown.show(last));
+    await (last !== null && opened === 0 ? shown.show(last) : library.showOneOf(library.keys));
     library.revealsShown = true;
   }
   if (kept > 0) await refreshSources({ isAsked: false });

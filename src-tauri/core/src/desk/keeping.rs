@@ -86,8 +86,7 @@ impl Desk {
     }
 
     pub fn kept_with(&self, id: &str) -> Result<Option<Key>, Error> {
-        let (listed, key) = (self.kept.listed()?, self.kept.key(id));
-        Ok(listed.has(key).then_some(key))
+        Ok(self.kept.listed()?.chats(true).find(|(_, glance)| glance.id == id).map(|(key, _)| key))
     }
 
     /// Reads what has changed in the sources.

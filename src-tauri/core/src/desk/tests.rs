@@ -302,7 +302,7 @@ fn a_sessions_work_sub_agents_and_tokens_are_found() {
         let usage = json!({"input_tokens": 3, "output_tokens": 4});
         let reply =
             json!({"id": id, "parent": "q", "role": "assistant", "model": model, "usage": usage, "parts": parts});
-        json!({"schema": "chatsift/tree@1", "site": "codex", "id": id, "parent": parent, "project": "shop", "current": id,
+        json!({"schema": "chatsift/tree@1", "site": "codex", "id": id, "parent_id": parent, "project": "shop", "current": id,
             "created_at": "2026-03-10T12:00:00Z", "messages": [asked, reply]})
     };
     let done = json!([{"type": "text", "text": "Two."}]);

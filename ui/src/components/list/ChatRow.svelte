@@ -83,7 +83,7 @@
     ></strong>
     <time title={row?.keptAt && t("keptOn", { day: date(row.keptAt, "long") })}>
       {#if row?.starred}<span class="star" role="img" aria-label={t("starred")}>★</span>{/if}
-      {time && date(time, isUnderMonth ? "weekday" : "fullDay")}
+      {time && (isUnderMonth ? `${date(time, "weekday")} ${date(time, "day")}` : date(time, "fullDay"))}
     </time>
     {#if lacking.length > 0}<small class="clipped near" data-near>{t("near")}: {lacking.join(", ")}</small>{/if}
     {#if row && row.snippet.length > 0}
@@ -197,9 +197,6 @@
   }
   .near {
     color: var(--image);
-  }
-  .near + .snippet {
-    max-height: 1.4em;
   }
   .private {
     background: var(--danger-tint);

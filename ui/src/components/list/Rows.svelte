@@ -22,7 +22,7 @@
   let handle = $state<VListHandle>();
   let element: HTMLElement;
 
-  const rowHeight = $derived(list.query.search.trim() ? 72 : 54);
+  const rowHeight = $derived(list.near.length > 0 ? 88 : list.query.search.trim() ? 72 : 54);
   const current = $derived(list.keys.findIndex((key) => key === shown.key));
   /** By the place of the first chat. A list in which no chat has a date needs no heading. */
   const months = $derived(

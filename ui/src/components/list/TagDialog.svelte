@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { onDestroy } from "svelte";
   import { act } from "../../actions/editing";
   import { backend } from "../../backend";
   import type { Key } from "../../backend/types";
@@ -11,6 +12,7 @@
   /** Each tag of the shelf, and how many of these chats have it. */
   let tags = $state.raw<[string, number][]>([]);
   let typed = $state("");
+  let isOpen = true;
 
   async function load(): Promise<void> {
     const [facets, rows] = await Promise.all([backend.facets(library.query.shelf), backend.rows(keys, "")]);
@@ -19,15 +21,21 @@
   }
 
   async function tag(name: string, tagged: boolean): Promise<void> {
-    if (name.trim()) await act({ action: "tag", keys, name, tagged }).then(load);
+    await act({ action: "tag", keys, name, tagged });
+    if (isOpen) await load();
+  }
+
+  function finish(): void {
+    if (typed.trim()) void act({ action: "tag", keys, name: typed, tagged: true });
   }
 
   void load();
+  onDestroy(() => (isOpen = false));
 </script>
 
 <Dialog title="{t('tags')} · {t('chats', { n: keys.length })}" {onclose}>
   {#snippet children(close)}
-    <form class="form" onsubmit={(event) => (event.preventDefault(), tag(typed, true), close())}>
+    <form class="form" onsubmit={(event) => (event.preventDefault(), finish(), close())}>
       <input
         class="field"
         name="tag"

@@ -58,7 +58,7 @@
       class={["clipped", { untitled: !title }]}
       dir="auto"
       {title}
-      {@attach markedText(title || t("untitled"), title && patternSource(shown.hits.words))}
+      {@attach markedText(overview.name || t("untitled"), title && patternSource(shown.hits.words))}
     ></h2>
     <button
       class={["action", "star", { starred }]}
