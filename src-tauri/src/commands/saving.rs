@@ -66,15 +66,17 @@ pub async fn save(
         };
         // Code files and tables are only a part of a chat.
         let written = if format.needs_folder() { write() } else { shell.desk.marking_saved(&scope, write) };
-        let (mut saved, account) = match written {
+        let (saved, account) = match written {
             Err(error) if error.kind == ErrorKind::Cancelled => return Ok(None),
             written => written?,
         };
         let held_back = [NoticeKind::PrivateMessages, NoticeKind::Uploads, NoticeKind::NothingRedacted];
         let notices = account.file_notices.iter().chain(account.conversation_notices.iter());
         let mut notices: Vec<_> = notices.filter(|notice| held_back.contains(&notice.kind)).cloned().collect();
-        notices.extend(std::mem::take(&mut saved.notices).iter().cloned());
-        let passed_over = scope.keys().len().saturating_sub(saved.conversations);
+        notices.extend(saved.notices.iter().cloned());
+        let already_there = [NoticeKind::UnchangedFiles, NoticeKind::OlderCopies, NoticeKind::EditedFiles];
+        let found: usize = notices.iter().filter(|it| already_there.contains(&it.kind)).map(|it| it.count).sum();
+        let passed_over = scope.keys().len().saturating_sub(saved.conversations + found);
         Ok(saved.path.map(|path| SavedFiles { notices, passed_over, ..done(shell, path, saved.files) }))
     })
     .await
