@@ -223,7 +223,7 @@ impl<'a> Window<'a> {
     pub fn save_as(&self, name: &str) -> PathBuf {
         let path = self.desktop.home().join(name);
         self.answer_dialog("^Save", &path);
-        self.mentions("[role=status]", name);
+        self.mentions(".news", name);
         // It may have gone by itself.
         self.script("document.querySelector('[data-act=dismiss]')?.click()");
         path

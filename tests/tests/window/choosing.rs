@@ -34,6 +34,7 @@ fn the_pane_the_clipboard_and_the_file_hold_the_same_choice() {
     window.mentions("#json", "Nothing is selected");
 
     window.click("[data-act=clear]");
+    window.click("[data-answer=discard]");
     window.click("[data-act=sample]");
     window.mentions("#json", "How do I total");
     window.shows("[data-switch][aria-checked=false]", &[]);

@@ -23,7 +23,7 @@ fn the_list_is_searched_sorted_and_filtered_by_keyboard_and_mouse() {
     window.shows("#messages mark.current", &["main"]);
 
     window.press(&["ctrl+f", "End"]);
-    window.type_text("x");
+    window.type_text("xqzw");
     window.mentions("nav", "No chat matches");
     window.shows(HEADING, &["Prices: a/b?"]);
     window.click("[data-act=show-all]");

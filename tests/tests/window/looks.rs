@@ -59,6 +59,7 @@ fn check_every_state(theme: &str, is_dark: bool) {
     assert_accessible(&window, "reviewing");
     window.click("[data-answer=cancel]");
 
+    window.script("document.activeElement.blur()");
     window.paste(Offer::Files(&[&write(&desktop, "session.jsonl", &crate::agents::session())]));
     window.click("[data-work=commands]");
     window.choose(".preview", "chat", "expand");
@@ -68,7 +69,8 @@ fn check_every_state(theme: &str, is_dark: bool) {
     window.click("[data-item=private]");
     window.choose(".preview", "chat", "tags");
     assert_accessible(&window, "tagging");
-    window.type_text("work\n");
+    window.type_text("work");
+    window.press(&["Return"]);
     window.mentions("[data-row] .tag", "work");
     assert_accessible(&window, "an agent's session, with marks");
     for (view, content) in [("bookmarks", "[data-bookmark]"), ("charts", "[data-share]")] {

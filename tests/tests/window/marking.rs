@@ -14,7 +14,8 @@ fn many_chats_get_a_tag_and_a_star_which_the_filter_counts_and_the_shell_knows()
     window.click("[data-act=show-panel]");
     window.click("[data-act=star-ticked]");
     window.click("[data-act=tag-ticked]");
-    window.type_text("leafy\n");
+    window.type_text("leafy");
+    window.press(&["Return"]);
     window.shows("[data-row]:has(.star) .tag", &["leafy", "leafy"]);
     window.click("[data-popup=filter]");
     window.shows("[name=tag] option:last-child", &["leafy (2)"]);

@@ -145,6 +145,7 @@ fn what_was_hidden_stays_hidden_in_next_months_export_and_ticks_do_not_last() {
     let chat = |texts: &[&str]| export([chatgpt("c", "Pay", texts)]);
     let may = ["Initech", "They pay 90,000.", "And Initech's rivals?", "Less."];
     let window = Window::open(&desktop, &[&write(&desktop, "may.json", &chat(&may))]);
+    window.has_read("1 chat");
     window.click("[data-act=keep]");
     window.mentions("[data-tally]", "1 new");
     window.script("getSelection().selectAllChildren(document.querySelector('[data-segment] p'))");

@@ -11,9 +11,9 @@ let queue: Promise<void> = Promise.resolve();
 let lastTicked = { key: 0, index: 0 };
 
 /** Changes are made in order. `make` may name the chat to show after it. */
-function inOrder(make: () => Promise<Key | void>): Promise<void> {
+function inOrder(make: () => Promise<Key | undefined>): Promise<void> {
   const run = async (): Promise<void> => {
-    const key = await make().catch((error: unknown) => status.fail(error));
+    const key = await make().catch((error: unknown) => void status.fail(error));
     await Promise.all([shown.show(key ?? shown.key), library.refresh()]);
   };
   return (queue = queue.then(run).catch((error: unknown) => status.fail(error)));

@@ -25,7 +25,7 @@ export async function open(opening: Opening): Promise<void> {
     if (!opened) return;
     report(opened, opening);
     if (opened.keys.length === 0) return library.refresh();
-    layout.view = "chat";
+    layout.focusOnChat();
     gaveChats = !opened.cancelled;
     if (opening.from === "again") library.tick(library.ticks.open, false, "open");
     if (!hasFirstRows) await library.showAll("open");

@@ -85,7 +85,9 @@
       {#if row?.starred}<span class="star" role="img" aria-label={t("starred")}>★</span>{/if}
       {time && (isUnderMonth ? `${date(time, "weekday")} ${date(time, "day")}` : date(time, "fullDay"))}
     </time>
-    {#if lacking.length > 0}<small class="clipped near" data-near>{t("near")}: {lacking.join(", ")}</small>{/if}
+    {#if lacking.length > 0}<small class="clipped near" title={lacking.join(", ")} data-near>
+        {t("near")}: {lacking.join(", ")}
+      </small>{/if}
     {#if row && row.snippet.length > 0}
       <small class="snippet" dir="auto">
         {row.place === "branch" || row.place === "tool" ? t(`place.${row.place}`) : ""}
