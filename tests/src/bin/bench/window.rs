@@ -126,7 +126,7 @@ fn browse_library(folder: &Path) -> io::Result<()> {
     report("a chat of the library shown", times(&window, show));
 
     let search = "const times = [];
-        for (const words of ['term1', 'absent', 'term19 ', 'Café 模型', 'term4711', 'no such words', 'step_42']) {
+        for (const words of ['term1', 'absent', 'term19 ', 'Café 模型', 'term4711', 'trem4711 ', 'no such words', 'step_42']) {
             await pause(700);
             const field = $('[type=search]');
             const type = () => { field.value = words; field.dispatchEvent(new Event('input', { bubbles: true })); };
