@@ -216,6 +216,8 @@ pub struct SavedFiles {
     pub files: usize,
     /// The chats of which the switches and options left nothing.
     pub passed_over: usize,
+    /// The unticked messages in ticked chats, of which most are not on screen.
+    pub unticked: usize,
     pub notices: Vec<Notice>,
 }
 

@@ -77,7 +77,8 @@ pub async fn save(
         let already_there = [NoticeKind::UnchangedFiles, NoticeKind::OlderCopies, NoticeKind::EditedFiles];
         let found: usize = notices.iter().filter(|it| already_there.contains(&it.kind)).map(|it| it.count).sum();
         let passed_over = scope.keys().len().saturating_sub(saved.conversations + found);
-        Ok(saved.path.map(|path| SavedFiles { notices, passed_over, ..done(shell, path, saved.files) }))
+        let unticked = if matches!(scope, Scope::Ticked { .. }) { shell.desk.unticked_messages(&scope)? } else { 0 };
+        Ok(saved.path.map(|path| SavedFiles { notices, passed_over, unticked, ..done(shell, path, saved.files) }))
     })
     .await
 }
@@ -172,7 +173,8 @@ fn save_one(
 }
 
 fn done(shell: &Shell, path: PathBuf, files: usize) -> SavedFiles {
-    let saved = SavedFiles { path: path.display().to_string(), files, passed_over: 0, notices: Vec::new() };
+    let saved =
+        SavedFiles { path: path.display().to_string(), files, passed_over: 0, unticked: 0, notices: Vec::new() };
     *shell.last_saved.lock() = Some(path);
     saved
 }

@@ -23,7 +23,10 @@ fn an_unticked_key_stays_out_of_every_branch_after_next_months_export() {
     window.click("[name=allBranches]");
     window.press(&["Escape"]);
     window.click("[data-output=jsonl]");
-    let saved = fs::read_to_string(window.save_as("all.jsonl")).unwrap();
+    let path = desktop.home().join("all.jsonl");
+    window.answer_dialog("^Save", &path);
+    window.mentions(".news", "Left out: 1 unticked message");
+    let saved = fs::read_to_string(path).unwrap();
     assert!(!saved.contains(KEY) && saved.contains("Rather not.") && saved.contains("Thanks."), "{saved}");
 }
 

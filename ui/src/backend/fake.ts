@@ -81,7 +81,7 @@ const turnsWith = (key: Key, search: string): number[] =>
   chat(key).turns.flatMap(({ text }, index) => (search && text.includes(search) ? [index] : []));
 const head = (key: Key) => ({ key, ...chat(key), site: "claude", siteName: "Claude", tags: [] });
 const tally = (added: number) => ({ new: added, updated: 0, notices: [], errors: [] });
-const saved = async (name: string) => ({ path: `/chats/${name}`, files: 1, passedOver: 0, notices: [] });
+const saved = async (name: string) => ({ path: `/chats/${name}`, files: 1, passedOver: 0, unticked: 0, notices: [] });
 const nothing = async (): Promise<null> => null;
 
 function row(key: Key): Row {

@@ -361,4 +361,8 @@ export type SavedFiles = { path: string, files: number,
 /**
  * The chats of which the switches and options left nothing.
  */
-passedOver: number, notices: Array<Notice>, };
+passedOver: number, 
+/**
+ * The unticked messages in ticked chats, of which most are not on screen.
+ */
+unticked: number, notices: Array<Notice>, };

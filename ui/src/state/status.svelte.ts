@@ -77,7 +77,7 @@ class Status {
   tell(news: News): void {
     this.news = news;
     // What a save left out or could not do stays until it is read.
-    if ("saved" in news && news.saved.notices.length + news.saved.passedOver > 0) return;
+    if ("saved" in news && news.saved.notices.length + news.saved.passedOver + news.saved.unticked > 0) return;
     const wait = "saved" in news || news.values ? OFFER_MS : HINT_MS;
     setTimeout(() => this.news === news && (this.news = null), wait);
   }

@@ -26,6 +26,9 @@
       <p>
         {t("saved", { n: news.saved.files, path: news.saved.path })}
         {#if news.saved.passedOver > 0}<small>{t("passedOver", { n: news.saved.passedOver })}</small>{/if}
+        {#if news.saved.unticked > 0}
+          <small>{t("leftOut")}: {t("out.unticked", { n: news.saved.unticked })}</small>
+        {/if}
         {#each news.saved.notices as notice (notice)}
           <small>{noticeLine(notice)}</small>
         {/each}
