@@ -4,10 +4,15 @@ import type { Labels, Opened, Opening, Summary } from "../backend/types";
 import { t } from "../i18n";
 import { choices } from "../state/choices.svelte";
 import { lastInput, NO_LABELS } from "../state/last-input.svelte";
+import { layout } from "../state/layout.svelte";
 import { library } from "../state/library.svelte";
 import { shown } from "../state/shown.svelte";
 import { status } from "../state/status.svelte";
+import { settled } from "./editing";
 import { keep } from "./keeping";
+
+/** Listing what has been read so far holds the reading up. */
+const RELIST_MS = 600;
 
 export const openFiles = (): Promise<void> => open({ from: "files", name: t("openTitle") });
 export const openFolder = (): Promise<void> => open({ from: "folder", name: t("openFolder") });
@@ -15,12 +20,13 @@ export const openAgentsLogs = (): Promise<void> => open({ from: "agents" });
 export const paste = (): Promise<void> => open({ from: "clipboard", name: t("clipboard") });
 
 export async function open(opening: Opening): Promise<void> {
-  let [gaveChats, hasFirstRows] = [false, false];
+  let [gaveChats, hasFirstRows, listedAt] = [false, false, 0];
   const read = async (): Promise<void> => {
     const opened = await backend.open(opening);
     if (!opened) return;
     report(opened, opening);
     if (opened.keys.length === 0) return library.refresh();
+    layout.focusOnChat();
     gaveChats = !opened.cancelled;
     [lastInput.keys, lastInput.labels] = [opened.keys, opening.from === "again" ? opening.labels : NO_LABELS];
     if (opening.from === "again") library.tick(library.ticks.open, false, "open");
@@ -29,6 +35,8 @@ export async function open(opening: Opening): Promise<void> {
     await library.showOneOf(opened.keys);
   };
   const showRowsSoFar = async (): Promise<void> => {
+    if (hasFirstRows && performance.now() < listedAt + RELIST_MS) return;
+    listedAt = performance.now();
     const before = library.summary?.open ?? 0;
     await library.refresh();
     if (hasFirstRows || (library.summary?.open ?? 0) <= before) return;
@@ -69,11 +77,21 @@ export async function clear(): Promise<void> {
 export async function closeWindow(): Promise<void> {
   await backend.acknowledgeClosing();
   await status.windDown();
+  await settled();
   if (await mayDiscard(await backend.summary())) await backend.quit();
 }
 
 async function mayDiscard({ hasUnsavedCorrections, hasUnsavedPastes }: Summary): Promise<boolean> {
   if (!hasUnsavedCorrections && !hasUnsavedPastes) return true;
   const text = t(hasUnsavedCorrections ? "unsaved" : "unsavedPaste");
-  return (await status.ask({ title: t("unsavedTitle"), text, answers: { discard: t("discard") } })) !== null;
+  const answer = await status.ask({
+    title: t("unsavedTitle"),
+    text,
+    answers: { discard: t("discard"), keep: t("keep") },
+  });
+  if (answer !== "keep") return answer !== null;
+  await keep(null);
+  // Keeping can fail, or be cancelled.
+  const after = await backend.summary();
+  return !after.hasUnsavedCorrections && !after.hasUnsavedPastes;
 }

@@ -22,12 +22,18 @@
   let handle = $state<VListHandle>();
   let element: HTMLElement;
 
-  const rowHeight = $derived(list.query.search.trim() ? 72 : 54);
+  const rowHeight = $derived(list.near.length > 0 ? 88 : list.query.search.trim() ? 72 : 54);
   const current = $derived(list.keys.findIndex((key) => key === shown.key));
   /** By the place of the first chat. A list in which no chat has a date needs no heading. */
   const months = $derived(
     new Map(list.months.some(({ month }) => month) ? list.months.map((month) => [month.start, month]) : []),
   );
+
+  $effect(() => {
+    if (!library.revealsShown || !handle) return;
+    library.revealsShown = false;
+    if (current > 0) handle.scrollToIndex(current, { align: "center" });
+  });
 
   function heading({ month }: Month): string {
     return month ? date(new Date(month[0], month[1] - 1), "fullMonth") : t("noDate");
@@ -40,6 +46,7 @@
   /** Shows the chat at a place in the list, and gives its row the keyboard. */
   export async function goTo(place: number): Promise<void> {
     const index = Math.max(0, Math.min(list.keys.length - 1, place));
+    layout.view = "chat";
     void shown.show(list.keys[index] ?? null);
     await tick();
     handle?.scrollToIndex(index, { align: "nearest" });
@@ -75,6 +82,7 @@
       <ChatRow
         {key}
         row={list.rows.at(index)}
+        isUnderMonth={months.size > 0}
         isTabStop={index === Math.max(current, 0)}
         onkeydown={(event) => onkeydown(event, index)}
       />

@@ -7,6 +7,7 @@
   import type { Correction, Labels, Overview, Passage, Role } from "../../backend/types";
   import { t } from "../../i18n";
   import { lastInput, NO_LABELS } from "../../state/last-input.svelte";
+  import { library } from "../../state/library.svelte";
   import { shown } from "../../state/shown.svelte";
   import { labeller } from "./line-starts";
 
@@ -46,7 +47,7 @@
 
 <p class="notice">
   <span>{t("repairHint")}</span>
-  {#if overview.canRedo}<button class="button small" data-act="redo" onclick={redo}>{t("redo")}</button>{/if}
+  {#if library.deeds[1]}<button class="button small" data-act="redo" onclick={redo}>{t("redo")}</button>{/if}
   {#if hasLabels}
     <button class="button small" data-act="forget-labels" onclick={() => readAt(NO_LABELS)}>{t("forgetLabels")}</button>
   {/if}
