@@ -88,7 +88,8 @@ pub(crate) fn private_beside(path: &Path) -> io::Result<NamedTempFile> {
 
 pub(crate) fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     // Unlike the usual temporary file, this one gets the permissions of any new file.
-    tempfile::Builder::new().prefix(".chatsift-").make_in(made_folder_of(path)?, |path| File::create_new(path))
+    let make_in = |folder| tempfile::Builder::new().prefix(".chatsift-").make_in(folder, |path| File::create_new(path));
+    make_in(paths::full(folder_of(path))).or_else(|_| make_in(made_folder_of(path)?))
 }
 
 fn made_folder_of(path: &Path) -> io::Result<PathBuf> {

@@ -4,7 +4,7 @@
 //! it is inlined into a `dispatch!`, which is why so much here is `inline(always)`.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
+use fearless_simd::{Level, dispatch, u8x32};
 
 pub(crate) const BLOCK_BYTES: usize = 32;
 
@@ -76,5 +76,29 @@ pub(crate) fn copy_plain(simd: impl Simd, bytes: &[u8], target: &mut Vec<u8>) ->
                 return at;
             }
         }
+    }
+}
+
+/// Appends a text as it stands between a string's quotes, byte for byte as serde would write it.
+pub(crate) fn push_escaped(json: &mut Vec<u8>, text: &str) {
+    if !text.is_empty() {
+        dispatch!(Level::new(), simd => escape_with(simd, text, json));
+    }
+}
+
+#[inline(always)]
+fn escape_with(simd: impl Simd, text: &str, json: &mut Vec<u8>) {
+    let mut rest = text.as_bytes();
+    while let [special, after @ ..] = &rest[copy_plain(simd, rest, json)..] {
+        match special {
+            b'\n' => json.extend(br"\n"),
+            b'"' | b'\\' => json.extend([b'\\', *special]),
+            b'\t' => json.extend(br"\t"),
+            b'\r' => json.extend(br"\r"),
+            0x08 => json.extend(br"\b"),
+            0x0c => json.extend(br"\f"),
+            control => json.extend(format!(r"\u{control:04x}").bytes()),
+        }
+        rest = after;
     }
 }

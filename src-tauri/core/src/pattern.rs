@@ -1,5 +1,9 @@
 //! Regular expressions that are part of the program.
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Match, Regex};
+
 /// The value of a `static LazyLock<Regex>`, compiled on first use.
 macro_rules! pattern {
     ($source:expr) => {
@@ -8,3 +12,51 @@ macro_rules! pattern {
 }
 
 pub(crate) use pattern;
+
+/// The value of a `static Rare`. Every match has one of the words, which are in lower case if the pattern starts with
+/// the flag `i`.
+macro_rules! rare {
+    ($words:expr, $source:expr) => {
+        $crate::pattern::Rare {
+            words: &$words,
+            ignores_case: matches!($source.as_bytes(), [b'(', b'?', b'i', ..]),
+            regex: $crate::pattern::pattern!($source),
+        }
+    };
+}
+pub(crate) use rare;
+
+/// A pattern that few texts match. Compiling it takes longer than reading a small file, so it waits for a text that
+/// has one of its words.
+pub(crate) struct Rare {
+    pub words: &'static [&'static str],
+    pub ignores_case: bool,
+    pub regex: LazyLock<Regex>,
+}
+
+impl Rare {
+    pub fn has_word_in(&self, text: &str) -> bool {
+        let has_word = |text: &str| self.words.iter().any(|word| text.contains(word));
+        if self.ignores_case { has_word(&text.to_ascii_lowercase()) } else { has_word(text) }
+    }
+
+    /// The pattern, unless it cannot match.
+    pub fn for_text(&self, text: &str) -> Option<&Regex> {
+        let has_word = self.has_word_in(text);
+        // A few letters beyond ASCII, such as the Kelvin sign, are a case of one in it.
+        debug_assert!(has_word || !text.is_ascii() || !self.regex.is_match(text), "{:?} lacks a word", self.words);
+        has_word.then(|| &*self.regex)
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        self.for_text(text).is_some_and(|regex| regex.is_match(text))
+    }
+
+    pub fn find<'a>(&self, text: &'a str) -> Option<Match<'a>> {
+        self.for_text(text)?.find(text)
+    }
+
+    pub fn captures<'a>(&self, text: &'a str) -> Option<Captures<'a>> {
+        self.for_text(text)?.captures(text)
+    }
+}

@@ -67,7 +67,7 @@ pub(crate) fn address(url: &str) -> Span {
 /// The places of the web addresses in some text.
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    if !text.contains("://") {
+    if memchr::memchr(b':', text.as_bytes()).is_none() || !text.contains("://") {
         return found;
     }
     let mut finder = LinkFinder::new();

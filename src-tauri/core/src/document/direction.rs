@@ -22,9 +22,12 @@ pub(crate) fn is_right_to_left(text: &str) -> bool {
 fn are_right_to_left<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> bool {
     let count = texts.clone().filter(|text| !text.is_ascii()).flat_map(str::chars).filter(|c| runs_right_to_left(*c));
     let count = count.count();
+    if count == 0 {
+        return false;
+    }
     let mut letters = texts.flat_map(str::chars).filter(|c| c.is_alphabetic()).peekable();
     let share = if letters.peek().is_some_and(|first| runs_right_to_left(*first)) { 4 } else { 2 };
-    count > 0 && count * share > letters.count()
+    count * share > letters.count()
 }
 
 /// A list or a quote has one direction for all its blocks, so that its markers stay on one side.
@@ -33,10 +36,27 @@ pub(super) fn settle(blocks: &mut [Block]) {
         let container = block.containers.iter().find(|it| !matches!(it.kind, ContainerKind::Thinking));
         container.map(|container| Container::item(container).map_or(container.id, |item| item.list))
     };
+    let mut follows_right_to_left = false;
     for group in blocks.chunk_by_mut(|a, b| outermost(a).is_some() && outermost(a) == outermost(b)) {
-        let is_right_to_left = are_right_to_left(group.iter().flat_map(Block::spans).filter_map(words));
+        let texts = || group.iter().flat_map(Block::spans).filter_map(words);
+        let is_right_to_left = are_right_to_left(texts()) || (follows_right_to_left && is_list_of_terms(group));
+        if texts().any(|text| text.contains(char::is_alphabetic)) {
+            follows_right_to_left = is_right_to_left;
+        }
         group.iter_mut().for_each(|block| block.is_right_to_left = is_right_to_left);
     }
+}
+
+/// Whether it is a list in which no item is a sentence from left to right. Latin terms may have most of its letters, as
+/// in `1. **JavaScript**: للويب`, and it still belongs to the Arabic above it.
+fn is_list_of_terms(blocks: &[Block]) -> bool {
+    const MOST_WORDS_IN_TERM: usize = 3;
+    let is_term = |block: &Block| {
+        let texts = block.spans().filter_map(words);
+        texts.clone().any(|text| text.contains(runs_right_to_left))
+            || texts.flat_map(str::split_whitespace).count() <= MOST_WORDS_IN_TERM
+    };
+    blocks.iter().all(|block| block.containers.iter().any(|container| container.item().is_some()) && is_term(block))
 }
 
 fn words(span: &Span) -> Option<&str> {

@@ -4,7 +4,7 @@
 
 use super::{
     Alignment, Block, Container, ContainerKind, Content, Image, Inline, Item, Marker, Script, Span, Table, address,
-    highlight, link_target, maths, printable, task_box,
+    highlight, link_target, maths, printable, push_text, task_box,
 };
 use crate::{Conversation, Message, NoticeKind, Notices, Segment};
 
@@ -53,7 +53,8 @@ impl<'a> Renderer<'a> {
 
     /// A message in one piece. `name` tells its footnotes from those of the page's other messages.
     pub(crate) fn whole(&self, message: &Message, name: &str, notices: &mut Notices) -> String {
-        let html = Html::new(self, Some(name)).blocks(&super::blocks(self.conversation, message));
+        let page = String::with_capacity(message.content.len() * 2);
+        let html = Html { page, ..Html::new(self, Some(name)) }.blocks(&super::blocks(self.conversation, message));
         notices.add(NoticeKind::FormulasAsTex, html.formulas_as_tex);
         html.page
     }
@@ -72,8 +73,11 @@ impl<'a> Html<'a> {
         Self { renderer, name, page: String::new(), formulas_as_tex: 0 }
     }
 
+    #[inline]
     fn put<const N: usize>(&mut self, markup: [&str; N]) {
-        self.page.extend(markup);
+        for piece in markup {
+            self.page += piece;
+        }
     }
 
     fn blocks(mut self, blocks: &[Block]) -> Self {
@@ -194,10 +198,13 @@ impl<'a> Html<'a> {
 
     /// Line breaks are tags, so that they survive a paste into a program that has no style sheet.
     fn lines(&mut self, text: &str) {
-        for (number, line) in text.split('\n').enumerate() {
-            self.page += if number > 0 { "<br>" } else { "" };
-            html_escape::encode_text_to_string(line, &mut self.page);
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
+            push_text(&mut self.page, &text[start..end]);
+            self.page += "<br>";
+            start = end + 1;
         }
+        push_text(&mut self.page, &text[start..]);
     }
 
     fn code(&mut self, language: &str, code: &str) {
@@ -211,7 +218,7 @@ impl<'a> Html<'a> {
             if let Some(token) = token {
                 self.put(["<span class=\"", token.name(), "\">"]);
             }
-            html_escape::encode_text_to_string(&code[stretch], &mut self.page);
+            push_text(&mut self.page, &code[stretch]);
             self.page.extend(token.map(|_| "</span>"));
         }
         self.put(["</code></pre>"]);

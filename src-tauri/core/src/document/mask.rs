@@ -1,6 +1,7 @@
 //! Prepares Markdown for the parser. Formulas, and the segments that are not text, give way to short placeholders, so
 //! that the parser sees the lists and quotes around them and cannot misread what is inside.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -50,12 +51,14 @@ impl Masked {
     }
 
     fn hide(&mut self, hidden: Hidden) {
-        self.text += &format!("{OPENER}{}{CLOSER}", self.hidden.len());
+        self.text.push(OPENER);
+        self.text += &self.hidden.len().to_string();
+        self.text.push(CLOSER);
         self.hidden.push(hidden);
     }
 
     fn copy(&mut self, text: &str) {
-        if text.is_ascii() {
+        if !may_have_placeholder(text) {
             self.text += text;
         } else {
             self.text += &text.replace([OPENER, CLOSER, FILLER], "\u{fffd}");
@@ -114,10 +117,10 @@ impl Masked {
 
     /// Calls `visit` with each stretch of some of the masked text, and with what is hidden after it.
     pub fn each_part<'a>(&'a self, text: &str, mut visit: impl FnMut(&str, Option<&'a Hidden>)) {
-        if text.is_ascii() {
+        if !may_have_placeholder(text) {
             return visit(text, None);
         }
-        let text = text.replace(FILLER, "");
+        let text = if text.contains(FILLER) { text.replace(FILLER, "").into() } else { Cow::from(text) };
         for part in text.split(CLOSER) {
             let (words, number) = part.split_once(OPENER).unwrap_or((part, ""));
             let hidden = number.parse().ok().and_then(|number: usize| self.hidden.get(number));
@@ -137,6 +140,11 @@ impl Masked {
         });
         restored
     }
+}
+
+/// All three noncharacters start with this byte, and few other characters do.
+fn may_have_placeholder(text: &str) -> bool {
+    memchr::memchr(0xef, text.as_bytes()).is_some()
 }
 
 /// The formulas of some Markdown, outside its code and links.
@@ -165,7 +173,7 @@ fn unquoted(tex: &str) -> String {
 /// `**注意：**这是`. A filler on the side of the punctuation lets them work.
 fn bold_beside_punctuation(text: &str) -> Vec<usize> {
     let is_punctuation = |c: char| !c.is_alphanumeric() && !c.is_whitespace() && !"*\\".contains(c);
-    let place = |(at, _): (usize, &str)| {
+    let place = |at: usize| {
         let (before, after) = (text[..at].chars().next_back()?, text[at + 2..].chars().next()?);
         match () {
             () if !is_east_asian(before) && !is_east_asian(after) => None,
@@ -174,7 +182,7 @@ fn bold_beside_punctuation(text: &str) -> Vec<usize> {
             () => None,
         }
     };
-    if text.is_ascii() { Vec::new() } else { text.match_indices("**").filter_map(place).collect() }
+    memchr::memmem::find_iter(text.as_bytes(), "**").filter_map(place).collect()
 }
 
 /// A line such as `[1]: https://…` vanishes as a definition. If nothing refers to it, a filler keeps it text.

@@ -73,3 +73,18 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         text.into()
     }
 }
+
+/// Appends text to HTML or XML.
+fn push_text(markup: &mut String, text: &str) {
+    let mut copied = 0;
+    for at in memchr::memchr3_iter(b'&', b'<', b'>', text.as_bytes()) {
+        let entity = match text.as_bytes()[at] {
+            b'&' => "&amp;",
+            b'<' => "&lt;",
+            _ => "&gt;",
+        };
+        markup.extend([&text[copied..at], entity]);
+        copied = at + 1;
+    }
+    markup.push_str(&text[copied..]);
+}

@@ -131,6 +131,14 @@ fn most_letters_give_the_direction_and_a_list_has_one() {
     assert!(reply("- مرحبا بالعالم\n- Rust").contains("<p dir=\"rtl\">Rust"));
 }
 
+#[test]
+fn a_list_of_terms_takes_the_direction_of_the_text_above_it() {
+    assert!(reply("وهذه لغات:\n\n1. **JavaScript**: للويب\n2. Visual Basic").contains("<ol start=\"1\" dir=\"rtl\">"));
+    assert!(reply("1. ثبّت\n\n```sh\nls\n```\n\n2. Docker").contains("<ol start=\"2\" dir=\"rtl\">"));
+    assert!(reply("وهذه أمثلة:\n\n1. The sea is very salty.").contains("<ol start=\"1\">"));
+    assert!(reply("Languages:\n\n1. JavaScript للويب").contains("<ol start=\"1\">"));
+}
+
 proptest! {
     #![proptest_config(crate::properties::seeded(512))]
     #[test]

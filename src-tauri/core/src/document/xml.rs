@@ -1,35 +1,27 @@
 //! Writes XML whose elements always close and whose text is always escaped.
 
-use std::fmt::Display;
-
-use quick_xml::Writer;
-use quick_xml::events::{BytesEnd, BytesStart, BytesText, Event};
+use std::fmt::{self, Display, Write};
 
 use super::printable;
 
 pub(crate) type Attributes<'a> = &'a [(&'a str, &'a dyn Display)];
 
+#[derive(Default)]
 pub(crate) struct Xml {
-    writer: Writer<Vec<u8>>,
+    written: String,
     open: Vec<&'static str>,
-}
-
-impl Default for Xml {
-    fn default() -> Self {
-        Self { writer: Writer::new(Vec::new()), open: Vec::new() }
-    }
 }
 
 impl Xml {
     pub fn open(&mut self, name: &'static str, attributes: Attributes<'_>) -> &mut Self {
         self.open.push(name);
-        self.write(Event::Start(tag(name, attributes)))
+        self.start_tag(name, attributes).markup(">")
     }
 
     /// Closes the innermost open element.
     pub fn close(&mut self) -> &mut Self {
         match self.open.pop() {
-            Some(name) => self.write(Event::End(BytesEnd::new(name))),
+            Some(name) => self.markup("</").markup(name).markup(">"),
             None => self,
         }
     }
@@ -44,16 +36,19 @@ impl Xml {
     }
 
     pub fn empty(&mut self, name: &str, attributes: Attributes<'_>) -> &mut Self {
-        self.write(Event::Empty(tag(name, attributes)))
+        self.start_tag(name, attributes).markup("/>")
     }
 
     pub fn text(&mut self, text: &str) -> &mut Self {
-        self.write(Event::Text(BytesText::from_escaped(quick_xml::escape::partial_escape(printable(text)))))
+        super::push_text(&mut self.written, &printable(text));
+        self
     }
 
     /// Adds XML as it stands. It must not come from a chat.
+    #[inline]
     pub fn markup(&mut self, markup: &str) -> &mut Self {
-        self.write(Event::Text(BytesText::from_escaped(markup)))
+        self.written.push_str(markup);
+        self
     }
 
     /// Closes what is open, and takes all that was written.
@@ -61,19 +56,31 @@ impl Xml {
         while !self.open.is_empty() {
             self.close();
         }
-        String::from_utf8(std::mem::take(self.writer.get_mut())).unwrap_or_default()
+        std::mem::take(&mut self.written)
     }
 
-    fn write(&mut self, event: Event<'_>) -> &mut Self {
-        self.writer.write_event(event).expect("writing to memory does not fail");
+    fn start_tag(&mut self, name: &str, attributes: Attributes<'_>) -> &mut Self {
+        self.markup("<").markup(name);
+        for (key, value) in attributes {
+            self.markup(" ").markup(key).markup("=\"");
+            write!(AttributeValue(&mut self.written), "{value}").expect("writing to memory does not fail");
+            self.markup("\"");
+        }
         self
     }
 }
 
-fn tag<'a>(name: &'a str, attributes: Attributes<'_>) -> BytesStart<'a> {
-    let mut tag = BytesStart::new(name);
-    for (key, value) in attributes {
-        tag.push_attribute((*key, &*printable(&value.to_string())));
+/// Escapes what is written to it.
+struct AttributeValue<'a>(&'a mut String);
+
+impl Write for AttributeValue<'_> {
+    fn write_str(&mut self, value: &str) -> fmt::Result {
+        if value.bytes().all(|byte| matches!(byte, b' ' | b'('..=b';' | b'?'..=b'~')) {
+            self.0.push_str(value);
+        } else {
+            // A parser would read a bare line end or tab as a space.
+            self.0.push_str(&quick_xml::escape::escape(printable(value)).replace('\n', "&#10;").replace('\t', "&#9;"));
+        }
+        Ok(())
     }
-    tag
 }

@@ -19,7 +19,7 @@ const NO_LANGUAGE: &[&str] = &["code", "undefined", "null", "none"];
 
 impl Writer<'_> {
     pub(super) fn code_block(&mut self, block: NodeRef<'_>) {
-        let mut bodies: Vec<_> = outermost(block, |node| node.id != block.id && node.is_match(&BODY)).collect();
+        let mut bodies: Vec<_> = outermost(block, |node| node.id != block.id && BODY.matches(*node)).collect();
         let is_bare = bodies.is_empty() || !markdown::is_blank(&block.immediate_text());
         let mut header = self.code_header.take().or_else(|| if is_bare { None } else { self.header(block) });
         if is_bare {
@@ -37,7 +37,7 @@ impl Writer<'_> {
 
     /// Counts what a block says beside its code, apart from the language.
     fn count_controls(&mut self, block: NodeRef<'_>) {
-        let is_body = |node: &NodeRef<'_>| node.id != block.id && node.is_match(&BODY);
+        let is_body = |node: &NodeRef<'_>| node.id != block.id && BODY.matches(*node);
         let pieces = outermost(block, |node| is_body(node) || self.markup.is_piece(*node));
         let controls = pieces.filter(|piece| !is_body(piece) && has_words(*piece)).count();
         let languages = usize::from(self.header(block).is_some());
@@ -48,7 +48,7 @@ impl Writer<'_> {
     pub(super) fn inline_code(&mut self, node: NodeRef<'_>) {
         let code = self.code_text(node);
         let stands_alone =
-            || node.is_match(&ALONE_IN_BOX) && node.parent().is_some_and(|it| markdown::is_blank(&it.immediate_text()));
+            || ALONE_IN_BOX.matches(node) && node.parent().is_some_and(|it| markdown::is_blank(&it.immediate_text()));
         match stated_language(node) {
             Some(language) if code.contains('\n') || stands_alone() => self.fence(&language, &code),
             _ if code.contains('\n') => self.paragraph.markup(span(&markdown::one_line(&code))),
@@ -67,13 +67,13 @@ impl Writer<'_> {
 
     /// A sentence in a header's place is a part of the answer.
     pub(super) fn is_header(&self, node: NodeRef<'_>) -> bool {
-        node.is_match(&self.markup.code_header) && node.normalized_char_count() <= LONGEST_HEADER
+        self.markup.code_header.matches(node) && node.normalized_char_count() <= LONGEST_HEADER
     }
 
     /// The language that a header shows: the first text before the code, if it is one word.
     pub(super) fn header(&self, node: NodeRef<'_>) -> Option<String> {
         let is_passed_over = |node: &NodeRef<'_>| self.markup.is_button(*node) || is_unseen(*node);
-        let is_stop = |inner: &NodeRef<'_>| inner.is_nonempty_text() || (inner.id != node.id && inner.is_match(&BODY));
+        let is_stop = |inner: &NodeRef<'_>| inner.is_nonempty_text() || (inner.id != node.id && BODY.matches(*inner));
         let first = outermost(node, |inner| is_passed_over(inner) || is_stop(inner)).find(is_stop);
         let name = first.filter(NodeRef::is_text)?.text().trim().to_lowercase();
         let is_name = name.contains(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_graphic());

@@ -18,7 +18,7 @@ impl Writer<'_> {
     /// An editor keeps only the lines near the screen in the page. That is counted.
     pub(super) fn code_text(&mut self, body: NodeRef<'_>) -> String {
         let mut code = String::new();
-        let is_whole = if body.is_match(&MONACO_LINES) {
+        let is_whole = if MONACO_LINES.matches(body) {
             push_monaco_lines(body, &mut code)
         } else {
             self.push_text(body, &mut code);
@@ -29,7 +29,7 @@ impl Writer<'_> {
     }
 
     fn push_text(&mut self, parent: NodeRef<'_>, code: &mut String) {
-        let is_line = |node: Option<NodeRef<'_>>| node.is_some_and(|node| node.is_match(&LINE));
+        let is_line = |node: Option<NodeRef<'_>>| node.is_some_and(|node| LINE.matches(node));
         for node in parent.children_it(false) {
             let start = code.len();
             if node.is_text() {
@@ -45,7 +45,7 @@ impl Writer<'_> {
                 self.push_text(node, code);
             }
             let touches_next_line =
-                node.is_match(&LINE_SPAN) && node.next_sibling().is_some_and(|next| next.is_match(&LINE_SPAN));
+                LINE_SPAN.matches(node) && node.next_sibling().is_some_and(|next| LINE_SPAN.matches(next));
             let ends_line =
                 is_line(Some(node)) || touches_next_line || (code.len() > start && is_line(node.next_sibling()));
             if ends_line && !code[start..].ends_with('\n') {

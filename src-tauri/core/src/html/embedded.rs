@@ -66,7 +66,7 @@ impl Writer<'_> {
         let (url, alt) = (node.attr_or("src", ""), markdown::one_line(&node.attr_or("alt", "")));
         let url = url.trim();
         let is_icon =
-            node.is_match(&ICON) || node.attr_or("width", "").parse().is_ok_and(|width: u32| width <= WIDEST_ICON);
+            ICON.matches(node) || node.attr_or("width", "").parse().is_ok_and(|width: u32| width <= WIDEST_ICON);
         // Sites lay a picture over blurred copies of itself.
         if is_icon || (self.follows_picture && self.pictures.last().is_some_and(|last| last == url)) {
             return;

@@ -21,10 +21,10 @@ const CONTROLS: &[&str] =
 pub(super) fn strip(root: NodeRef<'_>, markup: &Markup) -> usize {
     let mut controls = 0;
     let blocks: Vec<_> = outermost(root, |node| is_code(*node, markup)).collect();
-    for block in blocks.into_iter().filter(|block| !block.is_match(&markup.code_block)) {
+    for block in blocks.into_iter().filter(|block| !markup.code_block.matches(*block)) {
         let mut language = stated_language(block).or_else(|| stated_language(block.first_element_child()?));
         let mut framed = block;
-        while let Some(frame) = framed.parent().filter(|frame| framed.id != root.id && !frame.is_match(&PROSE)) {
+        while let Some(frame) = framed.parent().filter(|frame| framed.id != root.id && !PROSE.matches(*frame)) {
             let stated = language.clone().or_else(|| stated_language(frame));
             let Some(labels) = labels_beside(framed, stated.as_deref(), markup) else { break };
             language = stated.or_else(|| labels.iter().map(word).find(|word| !CONTROLS.contains(&word.as_str())));
@@ -40,7 +40,7 @@ pub(super) fn strip(root: NodeRef<'_>, markup: &Markup) -> usize {
 }
 
 fn is_code(node: NodeRef<'_>, markup: &Markup) -> bool {
-    node.is_match(&BLOCK) || node.is_match(&HIGHLIGHTED) || node.is_match(&markup.code_block)
+    BLOCK.matches(node) || HIGHLIGHTED.matches(node) || markup.code_block.matches(node)
 }
 
 fn word(label: &NodeRef<'_>) -> String {
@@ -54,7 +54,7 @@ fn labels_beside<'a>(framed: NodeRef<'a>, stated: Option<&str>, markup: &Markup)
     let above = successors(framed.prev_sibling(), NodeRef::prev_sibling).map(|sibling| (sibling, true));
     let below = successors(framed.next_sibling(), NodeRef::next_sibling).map(|sibling| (sibling, false));
     let is_ignored = |node: &NodeRef<'_>| markup.is_furniture(*node) || markup.is_button(*node);
-    let is_content = |node: &NodeRef<'_>| node.is_nonempty_text() || node.is_match(&PROSE) || is_code(*node, markup);
+    let is_content = |node: &NodeRef<'_>| node.is_nonempty_text() || PROSE.matches(*node) || is_code(*node, markup);
     let mut labels = Vec::new();
     for (sibling, is_above) in above.chain(below) {
         for found in outermost(sibling, |node| is_ignored(node) || is_content(node)).filter(|node| !is_ignored(node)) {

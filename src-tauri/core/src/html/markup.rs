@@ -61,11 +61,11 @@ impl Markup {
 
     /// Whether no reader of the page takes `node` for a part of a message.
     pub fn is_furniture(&self, node: NodeRef<'_>) -> bool {
-        is_unseen(node) || node.is_match(&self.furniture)
+        is_unseen(node) || self.furniture.matches(node)
     }
 
     pub fn is_button(&self, node: NodeRef<'_>) -> bool {
-        node.is_match(&BUTTON) && !node.is_match(&self.worded_button)
+        BUTTON.matches(node) && !self.worded_button.matches(node)
     }
 
     /// Whether `node` is counted as one thing when it is left out: a text, a caption or a button.
@@ -81,12 +81,12 @@ impl Markup {
 
 /// Whether `node` is no part of a message, whatever the site.
 pub(super) fn is_unseen(node: NodeRef<'_>) -> bool {
-    node.is_match(&WORDLESS) || node.is_match(&ASIDE) || is_spacer(node)
+    WORDLESS.matches(node) || ASIDE.matches(node) || is_spacer(node)
 }
 
 /// Whether a letter or a digit shows at or below `root`.
 pub(crate) fn has_words(root: NodeRef<'_>) -> bool {
-    outermost(root, |node| node.is_text() || node.is_match(&WORDLESS))
+    outermost(root, |node| node.is_text() || WORDLESS.matches(*node))
         .any(|node| node.is_text() && node.text().contains(char::is_alphanumeric))
 }
 

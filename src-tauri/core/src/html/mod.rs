@@ -7,6 +7,7 @@ mod frames;
 mod markup;
 mod paragraph;
 mod query;
+mod selector;
 mod source;
 mod structures;
 mod tables;
@@ -18,7 +19,8 @@ mod writer;
 use dom_query::{Document, NodeRef};
 
 pub(crate) use markup::{Markup, has_words};
-pub(crate) use query::{Selector, comment, find, labels, outermost, select, selector, style};
+pub(crate) use query::{comment, find, labels, outermost, select, style};
+pub(crate) use selector::{Compiled, Inventory, Selector, selector};
 pub(crate) use source::{is_cut_off, is_html};
 use writer::Writer;
 pub(crate) use writer::{Block, Kind};

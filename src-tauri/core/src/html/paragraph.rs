@@ -9,14 +9,12 @@ use crate::markdown;
 use crate::markdown::tex::{self, Confidence};
 use crate::pattern::pattern;
 
-static WHITE_SPACE: LazyLock<Regex> = pattern!(r"[ \t\n\x0c]{2,}|[\t\x0c]");
 /// The group that matches starts at the character which would make the line a block.
 static BLOCK_START: LazyLock<Regex> = pattern!(
-    r"(?mx)^(?: \d{1,9} ([.)]) (?:\x20|$)
+    r"(?mx)\A(?: \d{1,9} ([.)]) (?:\x20|$)
       | ( (?:\#{1,6}|[-+*]) (?:\x20|$) | > | ``` | ~~~ | </?[a-zA-Z!?] | \[[^\]\n]+\]:
         | [-=_*|:\x20]* [-=_*] [-=_*|:\x20]* $ ))"
 );
-const SPECIAL: &[u8] = b"\\*_`[<&~!";
 /// An escape can bring another mark into play. After this many rounds, all are escaped.
 const ROUNDS: usize = 4;
 
@@ -26,6 +24,12 @@ pub(super) enum Gap {
     Space,
     SoftBreak,
     HardBreak,
+}
+
+impl Gap {
+    fn of(space: &str) -> Self {
+        if space.ends_with('\n') { Self::SoftBreak } else { Self::Space }
+    }
 }
 
 #[derive(PartialEq)]
@@ -46,18 +50,16 @@ impl Paragraph {
 
     /// Rendered text. Markdown leaves no indentation after a line break, so one that has some is a formatter's.
     pub fn words(&mut self, text: &str) {
-        let gap = |space: &str| if space.ends_with('\n') { Gap::SoftBreak } else { Gap::Space };
         let (leading, rest) = text.split_at(text.len() - text.trim_ascii_start().len());
         let (words, trailing) = rest.split_at(rest.trim_ascii_end().len());
         if !leading.is_empty() {
-            self.gap(gap(leading));
+            self.gap(Gap::of(leading));
         }
         if !words.is_empty() {
-            let single = |space: &regex::Captures<'_>| if gap(&space[0]) == Gap::Space { " " } else { "\n" };
-            self.0.push(Piece::Words(WHITE_SPACE.replace_all(words, single).into_owned()));
+            self.0.push(Piece::Words(with_single_gaps(words)));
         }
         if !trailing.is_empty() {
-            self.gap(gap(trailing));
+            self.gap(Gap::of(trailing));
         }
     }
 
@@ -116,36 +118,68 @@ impl Paragraph {
                 }
             }
         }
-        if is_literal.contains(&true) { escape(&text, is_literal, starts_lines) } else { text }
+        if is_literal.contains(&true) { escape(text, is_literal, starts_lines) } else { text }
     }
 }
 
-fn escape(text: &str, mut is_literal: Vec<bool>, starts_lines: bool) -> String {
-    // A backslash added to a formula that was never rendered would change it.
-    tex::find(text, Confidence::Likely, |_| false).into_iter().for_each(|it| is_literal[it.source].fill(false));
-    let mut escaped = vec![false; text.len()];
-    for line in BLOCK_START.captures_iter(text).take_while(|_| starts_lines) {
-        if let Some(mark) = line.get(1).or(line.get(2)) {
-            escaped[mark.start()] = is_literal[mark.start()];
+/// `words` starts and ends with no white space.
+fn with_single_gaps(words: &str) -> String {
+    let (bytes, mut single, mut copied) = (words.as_bytes(), String::with_capacity(words.len()), 0);
+    let is_wide = |a: &u8, b: &u8| (*a < b' ') | ((*a == b' ') & (*b <= b' '));
+    // Without an early end, this pass over the bytes is vectorised.
+    if bytes.iter().zip(&bytes[1..]).fold(false, |has_wide, (a, b)| has_wide | is_wide(a, b)) {
+        const SPACES: [char; 4] = [' ', '\t', '\n', '\x0c'];
+        while let Some(start) = words[copied..].find(SPACES).map(|at| copied + at) {
+            let end = words.len() - words[start..].trim_start_matches(SPACES).len();
+            single.extend([&words[copied..start], if Gap::of(&words[start..end]) == Gap::Space { " " } else { "\n" }]);
+            copied = end;
         }
     }
-    let mut suspects: Vec<_> =
-        (0..text.len()).filter(|at| is_literal[*at] && SPECIAL.contains(&text.as_bytes()[*at])).collect();
+    single + &words[copied..]
+}
+
+fn is_special(byte: u8) -> bool {
+    matches!(byte, b'\\' | b'*' | b'_' | b'`' | b'[' | b'<' | b'&' | b'~' | b'!')
+}
+
+/// Where the marks stand that would make their lines blocks.
+fn block_marks(text: &str) -> impl Iterator<Item = usize> {
+    let line_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1));
+    line_starts.filter(|start| !text[*start..].starts_with(char::is_alphabetic)).filter_map(|start| {
+        let line = BLOCK_START.captures(&text[start..])?;
+        Some(start + line.get(1).or(line.get(2))?.start())
+    })
+}
+
+fn escape(text: String, mut is_literal: Vec<bool>, starts_lines: bool) -> String {
+    // A backslash added to a formula that was never rendered would change it.
+    tex::find(&text, Confidence::Likely, |_| false).into_iter().for_each(|it| is_literal[it.source].fill(false));
+    let mut escaped = vec![false; text.len()];
+    if starts_lines {
+        block_marks(&text).for_each(|mark| escaped[mark] = is_literal[mark]);
+    }
+    let specials = text.bytes().enumerate().filter(|(at, byte)| is_special(*byte) && is_literal[*at]);
+    let mut suspects: Vec<_> = specials.map(|(at, _)| at).collect();
     for round in 0..=ROUNDS {
         if suspects.is_empty() {
             break;
         }
-        let stays_text = if round < ROUNDS { read_as_text(text, &escaped) } else { vec![false; text.len()] };
+        let stays_text = if round < ROUNDS { read_as_text(&text, &escaped) } else { vec![false; text.len()] };
         let misread = suspects.extract_if(.., |at| !stays_text[*at]).inspect(|at| escaped[*at] = true);
         if misread.count() == 0 {
             break;
         }
     }
-    with_escapes(text, &escaped)
+    if escaped.contains(&true) { with_escapes(&text, &escaped) } else { text }
 }
 
 fn with_escapes(text: &str, escaped: &[bool]) -> String {
-    text.char_indices().flat_map(|(at, c)| escaped[at].then_some('\\').into_iter().chain([c])).collect()
+    let (mut written, mut copied) = (String::with_capacity(text.len()), 0);
+    for at in (0..text.len()).filter(|at| escaped[*at]) {
+        written.extend([&text[copied..at], "\\"]);
+        copied = at;
+    }
+    written + &text[copied..]
 }
 
 /// For each byte of `text`, whether a parser takes it for itself, given the escapes so far.

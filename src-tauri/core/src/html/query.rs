@@ -1,66 +1,50 @@
 //! Finds nodes in a parsed page.
 
-use std::ops::Deref;
+use dom_query::{NodeData, NodeId, NodeRef, local_name};
 
-use dom_query::{Matcher, NodeData, NodeRef};
-
+use super::Selector;
 use crate::markdown;
-
-/// A list of CSS selectors, compiled on first use. Make one with [`selector!`].
-#[derive(Clone, Copy)]
-pub(crate) struct Selector(pub fn() -> &'static Matcher);
-
-/// The [`Selector`] that matches any of the given ones.
-macro_rules! selector {
-    ($($source:literal),+ $(,)?) => {
-        $crate::html::Selector(|| {
-            static MATCHER: std::sync::LazyLock<dom_query::Matcher> = std::sync::LazyLock::new(|| {
-                dom_query::Matcher::new(&[$($source),+].join(",")).expect("a selector in the program is valid")
-            });
-            &MATCHER
-        })
-    };
-}
-
-pub(crate) use selector;
-
-impl Selector {
-    pub const NOTHING: Self = selector!(":not(*)");
-}
-
-impl Deref for Selector {
-    type Target = Matcher;
-
-    fn deref(&self) -> &Matcher {
-        self.0()
-    }
-}
 
 /// The wanted nodes at or below `root` that lie in no other wanted node, in order.
 pub(crate) fn outermost<'a>(
     root: NodeRef<'a>,
     wanted: impl Fn(&NodeRef<'a>) -> bool,
 ) -> impl Iterator<Item = NodeRef<'a>> {
-    let mut pending = vec![root];
+    let mut next = Some(root.id);
     std::iter::from_fn(move || {
         loop {
-            let node = pending.pop()?;
-            if wanted(&node) {
+            let node = NodeRef::new(next?, root.tree);
+            let is_wanted = wanted(&node);
+            // The next node is found first, since the caller may take this one out of the tree.
+            let child = if is_wanted { None } else { node.query_or(None, |node| node.first_child) };
+            next = child.or_else(|| node_after(node, root.id));
+            if is_wanted {
                 return Some(node);
             }
-            pending.extend(node.children_it(true));
         }
     })
 }
 
+/// The first node below `root` that follows `node` and all that it holds.
+fn node_after(mut node: NodeRef<'_>, root: NodeId) -> Option<NodeId> {
+    while node.id != root {
+        let (sibling, parent) = node.query(|node| (node.next_sibling, node.parent))?;
+        if sibling.is_some() {
+            return sibling;
+        }
+        node.id = parent?;
+    }
+    None
+}
+
 /// The matches at or below `root` that lie in no other match, in order.
-pub(crate) fn select<'a>(root: NodeRef<'a>, selector: &Matcher) -> impl Iterator<Item = NodeRef<'a>> {
-    outermost(root, |node| node.is_match(selector))
+pub(crate) fn select<'a>(root: NodeRef<'a>, selector: &Selector) -> impl Iterator<Item = NodeRef<'a>> {
+    outermost(root, |node| selector.matches(*node))
 }
 
 /// The first match at or below `root`.
-pub(crate) fn find<'a>(root: NodeRef<'a>, selector: &Matcher) -> Option<NodeRef<'a>> {
-    select(root, selector).next()
+pub(crate) fn find<'a>(root: NodeRef<'a>, selector: &Selector) -> Option<NodeRef<'a>> {
+    selector.0.and_then(|_| select(root, selector).next())
 }
 
 /// The pieces of text below `root` that are not blank, each on one line.
@@ -78,7 +62,8 @@ pub(crate) fn comment(node: NodeRef<'_>) -> Option<String> {
 
 /// What an element's own `style` sets a property to, without `!important`.
 pub(crate) fn style(node: NodeRef<'_>, property: &str) -> Option<String> {
-    let declarations = node.attr("style")?;
+    let element = node.element_ref()?;
+    let declarations = element.attr_ref(local_name!("style"))?;
     let (_, value) =
         declarations.split(';').filter_map(|it| it.split_once(':')).rfind(|(name, _)| name.trim() == property)?;
     Some(value.trim().trim_end_matches("!important").trim_end().to_owned())

@@ -1,5 +1,7 @@
 //! What can be told from HTML's source without building its tree.
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,10 +10,6 @@ use super::BOXES;
 use crate::pattern::pattern;
 use crate::{limits, markdown};
 
-/// A comment, a declaration or a tag. Each may run to the end of the input, so no search is repeated.
-static MARKUP: LazyLock<Regex> =
-    pattern!(r#"(?s)<!--(?:-?>|.*?(?:--!?>|\z))|<[!?][^>]*>?|</?[a-zA-Z](?:=\s*"[^"]*"?|=\s*'[^']*'?|[^>])*>?"#);
-static END_OF_RAW_TEXT: LazyLock<Regex> = pattern!(r"</[a-zA-Z]+");
 /// No Markdown opens like this. Clipboards put a `meta` or a comment before a selection.
 static DOCUMENT: LazyLock<Regex> =
     pattern!(r"(?i)\A<(?:!doctype\s+html|!--\s*StartFragment|(?:html|head|body|meta)[\s>])");
@@ -82,6 +80,9 @@ pub(crate) fn is_cut_off(html: &str) -> bool {
 }
 
 pub(super) fn is_too_deep(html: &str) -> bool {
+    if memchr::memchr_iter(b'<', html.as_bytes()).count() <= limits::HTML_DEPTH {
+        return false;
+    }
     let mut scanner = Scanner::new(html);
     while scanner.open.len() <= limits::HTML_DEPTH {
         if scanner.next().is_none() {
@@ -91,10 +92,57 @@ pub(super) fn is_too_deep(html: &str) -> bool {
     true
 }
 
-fn tag_name(markup: &str) -> Option<String> {
-    let name =
-        markup.trim_start_matches(['<', '/']).split(|c: char| c.is_ascii_whitespace() || "/>".contains(c)).next();
-    name.filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic())).map(str::to_ascii_lowercase)
+/// Where the first comment, declaration or tag stands. Each may run to the end, so no search is repeated.
+fn first_markup(html: &str) -> Option<Range<usize>> {
+    memchr::memchr_iter(b'<', html.as_bytes()).find_map(|start| {
+        let rest = &html.as_bytes()[start..];
+        let length = match rest {
+            [_, b'!', b'-', b'-', ..] => comment_length(rest),
+            [_, b'!' | b'?', ..] => memchr::memchr(b'>', rest).map(|end| end + 1),
+            [_, b'/', letter, ..] | [_, letter, ..] if letter.is_ascii_alphabetic() => tag_length(rest),
+            _ => return None,
+        };
+        Some(start..start + length.unwrap_or(rest.len()))
+    })
+}
+
+fn comment_length(comment: &[u8]) -> Option<usize> {
+    // `<!-->` is a whole comment, and `<!--!>` is not.
+    let closes = |end: &usize| comment[..*end].ends_with(b"--") || comment[4..*end].ends_with(b"--!");
+    memchr::memchr_iter(b'>', comment).find(closes).map(|end| end + 1)
+}
+
+/// A `>` in a quoted value does not end a tag.
+fn tag_length(tag: &[u8]) -> Option<usize> {
+    let mut rest = tag;
+    loop {
+        rest = match &rest[rest.iter().position(|byte| matches!(byte, b'>' | b'='))?..] {
+            [b'>', after @ ..] => return Some(tag.len() - after.len()),
+            from_equals => match from_equals[1..].trim_ascii_start() {
+                [quote @ (b'"' | b'\''), value @ ..] => &value[memchr::memchr(*quote, value)? + 1..],
+                bare => bare,
+            },
+        };
+    }
+}
+
+/// Where the end tag of an element such as `script` starts.
+fn end_of_raw_text(html: &str, name: &str) -> Option<usize> {
+    memchr::memmem::find_iter(html.as_bytes(), "</").find(|start| {
+        let letters = html.as_bytes()[start + 2..].split(|byte| !byte.is_ascii_alphabetic()).next();
+        letters.is_some_and(|letters| letters.eq_ignore_ascii_case(name.as_bytes()))
+    })
+}
+
+/// In lower case.
+fn tag_name(markup: &str) -> Option<Cow<'_, str>> {
+    let rest = markup.trim_start_matches(['<', '/']);
+    let length = rest.bytes().position(|byte| byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>'));
+    match &rest[..length.unwrap_or(rest.len())] {
+        name if !name.starts_with(|c: char| c.is_ascii_alphabetic()) => None,
+        name if name.bytes().any(|byte| byte.is_ascii_uppercase()) => Some(name.to_ascii_lowercase().into()),
+        name => Some(name.into()),
+    }
 }
 
 fn is_container(name: &str) -> bool {
@@ -104,7 +152,7 @@ fn is_container(name: &str) -> bool {
 /// Follows which elements are open, closely enough to bound what a parser would build.
 struct Scanner<'a> {
     rest: &'a str,
-    open: Vec<String>,
+    open: Vec<Cow<'a, str>>,
     /// How many elements were open around the text that was returned last.
     depth_before: usize,
 }
@@ -117,7 +165,7 @@ impl<'a> Scanner<'a> {
     /// The next text and the markup after it. Either may be empty.
     fn next(&mut self) -> Option<(&'a str, &'a str)> {
         let rest = Some(self.rest).filter(|rest| !rest.is_empty())?;
-        let found = MARKUP.find(rest).map_or(rest.len()..rest.len(), |found| found.range());
+        let found = first_markup(rest).unwrap_or(rest.len()..rest.len());
         let (words, markup) = (&rest[..found.start], &rest[found.clone()]);
         self.rest = &rest[found.end..];
         self.depth_before = self.open.len();
@@ -129,18 +177,17 @@ impl<'a> Scanner<'a> {
         Some((words, markup))
     }
 
-    fn start(&mut self, name: String, closes_itself: bool) {
+    fn start(&mut self, name: Cow<'a, str>, closes_itself: bool) {
         let is_foreign = || self.open.iter().chain([&name]).any(|open| open == "svg" || open == "math");
         if VOID.contains(&&*name) || SINGLE.contains(&&*name) || (closes_itself && !is_container(&name) && is_foreign())
         {
             return;
         }
         if RAW_TEXT.contains(&&*name) && !is_foreign() {
-            let end = END_OF_RAW_TEXT.find_iter(self.rest).find(|end| end.as_str()[2..].eq_ignore_ascii_case(&name));
-            self.rest = &self.rest[end.map_or(self.rest.len(), |end| end.start())..];
+            self.rest = &self.rest[end_of_raw_text(self.rest, &name).unwrap_or(self.rest.len())..];
         }
         if let Some((_, ended)) = IMPLIED_ENDS.iter().find(|(starts, _)| starts.contains(&&*name)) {
-            while self.open.pop_if(|open| ended.contains(&open.as_str())).is_some() {}
+            while self.open.pop_if(|open| ended.contains(&&**open)).is_some() {}
         }
         self.open.push(name);
     }
@@ -154,8 +201,8 @@ impl<'a> Scanner<'a> {
         };
         let nearest = self.open.iter().rposition(|open| open == name || is_barrier(open));
         if let Some(at) = nearest.filter(|at| self.open[*at] == name) {
-            let inside = self.open.split_off(at).into_iter().skip(1);
-            self.open.extend(inside.filter(|open| FORMATTING.contains(&open.as_str())));
+            self.open.remove(at);
+            self.open.extract_if(at.., |open| !FORMATTING.contains(&&**open)).for_each(drop);
         }
     }
 }

@@ -20,9 +20,9 @@ const WIDEST_SPAN: usize = 50;
 
 /// Whether `node` is a table by its role. One that only wraps a real table, or shows no columns, is none.
 pub(super) fn is_grid(node: NodeRef<'_>) -> bool {
-    node.is_match(&GRID)
+    GRID.matches(node)
         && find(node, &TABLE).is_none()
-        && find(node, &CELL).is_some_and(|first| first.is_match(&COLUMN_HEADER) || find(node, &ROW).is_some())
+        && find(node, &CELL).is_some_and(|first| COLUMN_HEADER.matches(first) || find(node, &ROW).is_some())
 }
 
 /// The cells of each row. A grid may have no rows, and then its headers tell how many cells make one.
@@ -31,15 +31,15 @@ fn rows_of(table: NodeRef<'_>) -> Vec<Vec<NodeRef<'_>>> {
         return select(table, &ROW).map(|row| select(row, &CELL).collect()).collect();
     }
     let cells: Vec<_> = select(table, &CELL).collect();
-    let width = cells.iter().take_while(|cell| cell.is_match(&COLUMN_HEADER)).count();
+    let width = cells.iter().take_while(|cell| COLUMN_HEADER.matches(**cell)).count();
     cells.chunks(width.max(1)).map(<[_]>::to_vec).collect()
 }
 
 impl Writer<'_> {
     /// The first row is the header. A cell that spans others is followed by empty ones.
     pub(super) fn table(&mut self, table: NodeRef<'_>) {
-        let beside_cells = outermost(table, |node| node.is_match(&CELL) || node.has_name("caption") || node.is_text());
-        let caption = join(&self.blocks_of(beside_cells.filter(|node| !node.is_match(&CELL))));
+        let beside_cells = outermost(table, |node| CELL.matches(*node) || node.has_name("caption") || node.is_text());
+        let caption = join(&self.blocks_of(beside_cells.filter(|node| !CELL.matches(*node))));
         self.block(Kind::Paragraph, caption);
 
         let mut rows: Vec<Vec<String>> = Vec::new();
@@ -70,7 +70,7 @@ impl Writer<'_> {
 
     /// The name of a column that can be sorted is on a button.
     fn cell(&mut self, cell: NodeRef<'_>) -> String {
-        let is_header = cell.is_match(&COLUMN_HEADER) || cell.has_name("th");
+        let is_header = COLUMN_HEADER.matches(cell) || cell.has_name("th");
         let is_on_button = is_header && self.markup.texts(cell).next().is_none();
         let outer = mem::replace(&mut self.reads_buttons, is_on_button);
         let text = self.line_of(cell, "<br>");

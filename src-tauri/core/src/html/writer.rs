@@ -87,6 +87,9 @@ impl<'a> Writer<'a> {
         let text = join(&self.blocks_of(node.children_it(false)));
         self.in_line = outer;
         self.follows_picture = false;
+        if !text.contains('\n') {
+            return text;
+        }
         text.replace("  \n", line_break).replace("\n\n", line_break).replace('\n', " ")
     }
 
@@ -128,18 +131,18 @@ impl<'a> Writer<'a> {
             };
         };
         let markup = self.markup;
-        let is_any = |usual: &Selector, own: &Selector| node.is_match(usual) || node.is_match(own);
+        let is_any = |usual: &Selector, own: &Selector| usual.matches(node) || own.matches(node);
         match &*name {
-            _ if !self.in_reasoning && node.is_match(&markup.reasoning) => self.reasoning(node),
-            "svg" if node.is_match(&embedded::DIAGRAM) => self.notices.add(NoticeKind::Widgets, 1),
+            _ if !self.in_reasoning && markup.reasoning.matches(node) => self.reasoning(node),
+            "svg" if embedded::DIAGRAM.matches(node) => self.notices.add(NoticeKind::Widgets, 1),
             _ if markup.is_furniture(node) => self.leave_out(node),
-            _ if node.is_match(&markup.citation) => self.citation(node),
+            _ if markup.citation.matches(node) => self.citation(node),
             _ if is_any(&embedded::FORMULA, &markup.formula) => self.formula(node),
             _ if is_any(&embedded::WIDGET, &markup.widget) => self.notices.add(NoticeKind::Widgets, 1),
             _ if self.is_header(node) => self.code_header = self.header(node),
             _ if is_any(&code::BLOCK, &markup.code_block) => self.code_block(node),
-            _ if node.is_match(&CHECKBOX) => {
-                self.paragraph.markup(if node.is_match(&CHECKED) { "[x]" } else { "[ ]" });
+            _ if CHECKBOX.matches(node) => {
+                self.paragraph.markup(if CHECKED.matches(node) { "[x]" } else { "[ ]" });
                 self.paragraph.gap(Gap::Space);
             }
             _ if markup.is_button(node) && !self.reads_buttons && !is_in_sentence(node) => {
@@ -147,11 +150,11 @@ impl<'a> Writer<'a> {
                 outermost(node, |inner| inner.has_name("img")).for_each(|image| self.image(image));
             }
             _ if tables::is_grid(node) => self.table(node),
-            _ if !self.is_prompt && node.is_match(&ARIA_HEADING) => self.heading(node, aria_level(node)),
+            _ if !self.is_prompt && ARIA_HEADING.matches(node) => self.heading(node, aria_level(node)),
             "audio" | "video" => self.notices.add(NoticeKind::Recordings, 1),
             "img" => self.image(node),
-            name if name == "code" || node.is_match(&markup.inline_code) => self.inline_code(node),
-            _ if node.is_match(&BOLD) => self.marked(node, "**", "**"),
+            name if name == "code" || markup.inline_code.matches(node) => self.inline_code(node),
+            _ if BOLD.matches(node) => self.marked(node, "**", "**"),
             "i" | "em" => self.marked(node, "*", "*"),
             "s" | "del" | "strike" => self.marked(node, "~~", "~~"),
             "sup" => self.marked(node, "<sup>", "</sup>"),
@@ -228,7 +231,7 @@ fn aria_level(heading: NodeRef<'_>) -> usize {
 /// A `div` in the middle of a sentence, which its style keeps on the line.
 fn is_inline_box(node: NodeRef<'_>) -> bool {
     let touches_words = [node.prev_sibling(), node.next_sibling()].iter().flatten().any(NodeRef::is_nonempty_text);
-    touches_words && (node.is_match(&INLINE_BOX) || style(node, "display").is_some_and(|it| it.starts_with("inline")))
+    touches_words && (INLINE_BOX.matches(node) || style(node, "display").is_some_and(|it| it.starts_with("inline")))
 }
 
 /// Whether words in a button are a part of the sentence that goes on after it. A citation's button has a number.

@@ -1,9 +1,10 @@
 //! Sorts the files of a folder or an archive into those worth reading and the rest.
 
+use std::collections::HashSet;
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::archive::{Archive, Members, has_archive_name};
 use super::blob::Spool;
@@ -18,6 +19,10 @@ pub(super) struct Listing<'a> {
     conventions: &'a Conventions,
     spool: &'a mut Spool,
     pub found: Found,
+    /// The files that are symbolic links.
+    links: HashSet<PathBuf>,
+    /// The last folder that held a file, and its canonical path.
+    last_folder: Option<(PathBuf, PathBuf)>,
 }
 
 #[derive(Default)]
@@ -42,7 +47,7 @@ struct Container<'a> {
 
 impl<'a> Listing<'a> {
     pub fn new(conventions: &'a Conventions, spool: &'a mut Spool) -> Self {
-        Self { conventions, spool, found: Found::default() }
+        Self { conventions, spool, found: Found::default(), links: HashSet::new(), last_folder: None }
     }
 
     pub fn add_folder(&mut self, folder: &Path, is_wanted: IsWanted<'_>) {
@@ -66,12 +71,15 @@ impl<'a> Listing<'a> {
     fn walk(&mut self, folder: &Path) -> (Vec<StoredFile>, Vec<Metadata>) {
         let (mut files, mut all_metadata) = (Vec::new(), Vec::new());
         let is_tooling = |name: &std::ffi::OsStr| name == ".git" || name == "node_modules";
-        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        // The paths of one folder differ only in their names, and comparing them whole is quicker than taking them apart.
+        let by_name = |a: &DirEntry, b: &DirEntry| a.path().as_os_str().cmp(b.path().as_os_str());
+        let walk = WalkDir::new(folder).follow_links(true).sort_by(by_name).into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_tooling(entry.file_name())) {
             match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
                 Ok((metadata, entry)) if metadata.is_file() => {
                     files.push(StoredFile::on_disk_with_size(entry.path(), metadata.len()));
                     all_metadata.push(metadata);
+                    self.links.extend(entry.path_is_symlink().then(|| entry.into_path()));
                 }
                 Ok(_) => {}
                 // A link that leads back, or nowhere, hides no chat.
@@ -116,7 +124,20 @@ impl<'a> Listing<'a> {
             }
             _ => self.add_readable(file, purpose, container),
         }
-        self.found.paths.extend(file.disk_path().and_then(|path| paths::canonical(path).ok()));
+        let canonical = file.disk_path().and_then(|path| self.canonical(path));
+        self.found.paths.extend(canonical);
+    }
+
+    /// The system is asked about each part of a path, so a folder's answer serves all its files.
+    fn canonical(&mut self, path: &Path) -> Option<PathBuf> {
+        if self.links.contains(path) {
+            return paths::canonical(path).ok();
+        }
+        let folder = path.parent()?;
+        if self.last_folder.as_ref().is_none_or(|(last, _)| last.as_os_str() != folder.as_os_str()) {
+            self.last_folder = Some((folder.to_owned(), paths::canonical(folder).ok()?));
+        }
+        Some(self.last_folder.as_ref()?.1.join(path.file_name()?))
     }
 
     fn add_readable(&mut self, file: &StoredFile, purpose: Purpose, container: &Container<'_>) {

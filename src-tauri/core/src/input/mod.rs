@@ -13,7 +13,7 @@ mod pictures;
 pub(crate) mod saved_pictures;
 mod stored_file;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -111,7 +111,13 @@ impl Inputs {
         conventions: &'static Conventions,
         is_wanted: IsWanted<'_>,
     ) -> Self {
-        let mut opener = Opener { opened: Self::default(), conventions, spool: Spool::default(), is_wanted };
+        let mut opener = Opener {
+            opened: Self::default(),
+            conventions,
+            spool: Spool::default(),
+            is_wanted,
+            shelves: HashMap::new(),
+        };
         for (number, input) in inputs.into_iter().enumerate() {
             let name = input.name();
             if let Err(error) = opener.add(number, &name, input) {
@@ -145,6 +151,8 @@ struct Opener<'a> {
     conventions: &'static Conventions,
     spool: Spool,
     is_wanted: IsWanted<'a>,
+    /// Files of one folder share a shelf, so that the folder is searched once.
+    shelves: HashMap<Option<PathBuf>, Arc<Shelf>>,
 }
 
 impl Opener<'_> {
@@ -193,7 +201,8 @@ impl Opener<'_> {
             let found = listing.found;
             self.add_found(input, found);
         } else {
-            let shelf = Shelf::beside(&file, self.conventions).into();
+            let shelf = self.shelves.entry(file.disk_path().and_then(Path::parent).map(Path::to_owned));
+            let shelf = shelf.or_insert_with(|| Shelf::beside(&file, self.conventions).into()).clone();
             self.opened.sources.push(ChatFile::new(file, shelf, input, None));
         }
     }

@@ -1,7 +1,7 @@
 //! A file on disk, in memory or in an archive, that can be read any number of times.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -75,7 +75,7 @@ impl StoredFile {
     pub(super) fn with_bytes<T>(&self, take: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
         let lend = |stored: &mut dyn Read, packed| Ok(take(&mut compression::decompressed(stored, packed)?));
         match &self.location {
-            Location::Disk(path) => lend(&mut File::open(path)?, self.size),
+            Location::Disk(path) => lend(&mut BufReader::new(File::open(path)?), self.size),
             Location::Unnamed(blob) | Location::Tar(blob) => lend(&mut blob.clone(), self.size),
             Location::Zip(entry) => entry.with_bytes(|bytes| lend(bytes, entry.packed_bytes()))?,
             Location::StillPacked(tar, number) => lend(&mut tar.member(*number)?, self.size),

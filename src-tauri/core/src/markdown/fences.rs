@@ -1,11 +1,13 @@
 //! Code fences: writing one, and finding those of a text.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
+use super::segments::closes_its_fences;
 use super::{escape, is_blank};
 
 /// A block is judged by this many of the fence lines after it, which keeps the time linear.
@@ -30,7 +32,10 @@ pub(crate) fn may_have_fence(text: &str) -> bool {
 /// The marks that would close a fence left open at the end of `text`. A fence inside a list or a quote ends with
 /// its container, and needs none.
 pub(crate) fn open_fence(text: &str) -> Option<&str> {
-    let block = text.get(may_have_fence(text).then(|| last_block_if_fenced(text))??)?.trim();
+    if closes_its_fences(text) {
+        return None;
+    }
+    let block = text.get(last_block_if_fenced(text)?)?.trim();
     let opener = Fence::parse(block.lines().next()?)?;
     let closer = block.rsplit_once('\n').and_then(|(_, last)| Fence::parse(last));
     (!closer.is_some_and(|closer| closer.closes(&opener))).then_some(opener.marks)
@@ -72,7 +77,7 @@ pub(crate) struct Fence<'a> {
 impl<'a> Fence<'a> {
     /// The marks may follow a list's bullet (`- ~~~sh`) or a speaker's label (`**User:** ~~~sh`).
     pub fn parse(line: &'a str) -> Option<Self> {
-        let (before, from_marks) = line.split_at(line.find(['`', '~'])?);
+        let (before, from_marks) = line.split_at(memchr::memchr2(b'`', b'~', line.as_bytes())?);
         let info = from_marks.trim_start_matches(from_marks.chars().next()?);
         let marks = &from_marks[..from_marks.len() - info.len()];
         let is_code_span = marks.starts_with('`') && info.contains('`');
@@ -133,23 +138,30 @@ pub(crate) fn lines(text: &str) -> Vec<Line<'_>> {
 
 /// The lines of a text in which `is_label` tells where a message may start. A Markdown parser cannot say which of them
 /// are code: a fence that one message leaves open would swallow the rest.
-pub(crate) fn transcript_lines(text: &str, is_label: impl Fn(&str) -> bool) -> Vec<Line<'_>> {
+pub(crate) fn transcript_lines<'a>(text: &'a str, is_label: impl Fn(&str) -> bool) -> Vec<Line<'a>> {
     let mut lines: Vec<Line<'_>> = Vec::new();
-    for whole in text.split_inclusive('\n') {
-        let start = lines.last().map_or(0, |previous| previous.end);
-        lines.push(Line { text: whole.trim_end_matches('\n'), start, end: start + whole.len(), fenced: false });
+    let mut start = 0;
+    while start < text.len() {
+        let length = memchr::memchr(b'\n', &text.as_bytes()[start..]).unwrap_or(text.len() - start);
+        let end = text.len().min(start + length + 1);
+        lines.push(Line { text: &text[start..start + length], start, end, fenced: false });
+        start = end;
     }
     if !may_have_fence(text) {
         return lines;
     }
-    let (mut fences, mut message) = (Vec::new(), 0);
-    for (at, line) in lines.iter().enumerate() {
-        message += usize::from(!fences.is_empty() && is_label(line.text));
-        fences.extend(Fence::parse(line.text).map(|fence| PlacedFence { fence, line: at, message }));
-    }
+    let place = |(at, line): (usize, &Line<'a>)| {
+        Some(PlacedFence { fence: Fence::parse(line.text)?, line: at, follows_label: OnceCell::new() })
+    };
+    let fences: Vec<_> = lines.iter().enumerate().filter_map(place).collect();
     let mut rest = &fences[..];
     while let [opener, after_opener @ ..] = rest {
-        let Some(closer) = trusted_closer(&rest[..rest.len().min(MOST_FENCES_AHEAD)]) else {
+        let are_apart = |before: &PlacedFence<'_>, next: &PlacedFence<'_>| {
+            *next
+                .follows_label
+                .get_or_init(|| lines[before.line + 1..=next.line].iter().any(|line| is_label(line.text)))
+        };
+        let Some(closer) = trusted_closer(&rest[..rest.len().min(MOST_FENCES_AHEAD)], &are_apart) else {
             rest = after_opener;
             continue;
         };
@@ -165,19 +177,22 @@ pub(crate) fn transcript_lines(text: &str, is_label: impl Fn(&str) -> bool) -> V
 struct PlacedFence<'a> {
     fence: Fence<'a>,
     line: usize,
-    /// Two fences have the same number if no label stands between them.
-    message: usize,
+    /// Whether a label stands between the fence before and this one. That is slow to tell, and seldom matters.
+    follows_label: OnceCell<bool>,
 }
+
+/// Whether a label stands between a fence and the next.
+type AreApart<'a> = &'a dyn Fn(&PlacedFence<'_>, &PlacedFence<'_>) -> bool;
 
 /// The place of the line that closes the first of `fences`. A block that has labels inside shows a dialogue, or was
 /// left open and took a later block's first line for its end. In that case, the later block's last line is left over.
-fn trusted_closer(fences: &[PlacedFence<'_>]) -> Option<usize> {
+fn trusted_closer(fences: &[PlacedFence<'_>], are_apart: AreApart<'_>) -> Option<usize> {
     let end = closer(fences)?;
-    let has_labels = fences[0].message != fences[end].message;
+    let has_labels = fences[..=end].windows(2).any(|pair| are_apart(&pair[0], &pair[1]));
     // A reply that broke off in its code goes on, one prompt later, in a new block of the same language.
     let language = fences[0].fence.language;
     let starts_anew = !language.is_empty() && fences[1..end].iter().any(|inner| inner.fence.language == language);
-    (!has_labels || (!starts_anew && message_ends_cleanly(&fences[end..]))).then_some(end)
+    (!has_labels || (!starts_anew && message_ends_cleanly(&fences[end..], are_apart))).then_some(end)
 }
 
 /// Models nest blocks without lengthening the outer fence, so a `~~~sh` inside `~~~md` takes the next `~~~` for itself.
@@ -193,10 +208,10 @@ fn closer(fences: &[PlacedFence<'_>]) -> Option<usize> {
 }
 
 /// Whether each block after the closing line `fences[0]` closes, until a label stands outside them all.
-fn message_ends_cleanly(mut fences: &[PlacedFence<'_>]) -> bool {
+fn message_ends_cleanly(mut fences: &[PlacedFence<'_>], are_apart: AreApart<'_>) -> bool {
     let is_cut_short = fences.len() > MOST_FENCES_AHEAD / 2;
     while let [last_closer, next, ..] = fences {
-        if next.message != last_closer.message {
+        if are_apart(last_closer, next) {
             return true;
         }
         let Some(end) = closer(&fences[1..]) else { return false };

@@ -20,10 +20,11 @@ pub(crate) fn read_best<'a>(
 ) -> Option<Attempt<'a>> {
     let read = |claim: Claim| {
         let mut context = Context::new(file, wanted);
-        (claim, (claim.read)(text, &mut context).map(|()| context))
+        let outcome = (claim.read)(text, &mut context);
+        (!context.has_declined).then(|| (claim, outcome.map(|()| context)))
     };
     let mut claims = claims.into_iter();
-    let first = read(claims.next()?);
+    let first = claims.find_map(read)?;
     let has_lost_replies = first.1.as_ref().is_ok_and(|found| has_prompt(found) && has_lost_replies(found));
     if first.1.as_ref().is_ok_and(has_prompt) && !has_lost_replies {
         return Some(first);
@@ -31,7 +32,7 @@ pub(crate) fn read_best<'a>(
     // A reader that goes by shape would bring out what a named one left out by design, and pass over damage.
     let worst_rank = if understood(&first.1) && !has_lost_replies { first.0.rank } else { Rank::General };
     let is_other = |claim: &Claim| !std::ptr::fn_addr_eq(claim.read, first.0.read);
-    let mut others = claims.take_while(|claim| claim.rank <= worst_rank).filter(is_other).map(read);
+    let mut others = claims.take_while(|claim| claim.rank <= worst_rank).filter(is_other).filter_map(read);
     let better = others.find(|(_, found)| {
         found.as_ref().is_ok_and(|found| has_prompt(found) && (!has_lost_replies || has_reply(found)))
     });

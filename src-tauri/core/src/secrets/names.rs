@@ -21,9 +21,9 @@ pub(super) enum Kind {
     Key,
 }
 
-/// Every telling name has one of these in it.
+/// Every telling name has one of these in it. It is for text in lower case, in which plain words are found far faster.
 static STEM: LazyLock<Regex> = pattern!(
-    r"(?x) (?i-u: pass | pw | psk | secret | token | key | auth | cred | _pat\b | salt | sess | senha | contrase | kennwort | wachtwoord )
+    r"(?x) (?-u: pass | pw | psk | secret | token | key | auth | cred | _pat\b | salt | sess | senha | contrase | kennwort | wachtwoord )
         | [Пп]ароль | 密码 | 密碼 | 密钥 | パスワード | 비밀번호"
 );
 const LONGEST_NAME: usize = 80;
@@ -51,10 +51,10 @@ const VARIANTS: &str = "value val str string text plain prod production dev test
 
 /// The names in `text` that may be telling.
 pub(super) fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut searched = 0;
+    let (lower, mut searched) = (text.to_ascii_lowercase(), 0);
     std::iter::from_fn(move || {
         loop {
-            let stem = STEM.find_at(text, searched)?;
+            let stem = STEM.find_at(&lower, searched)?;
             let before = text[searched..stem.start()].bytes().rev().take_while(u8::is_ascii_alphanumeric).count();
             let mut start = stem.start() - before;
             while start > searched && continues_name(&text.as_bytes()[start - 1..]) {
@@ -78,7 +78,7 @@ fn continues_name(rest: &[u8]) -> bool {
 }
 
 pub(super) fn kind(name: &str) -> Option<Kind> {
-    if !STEM.is_match(name) {
+    if !STEM.is_match(&name.to_ascii_lowercase()) {
         return None;
     }
     let words = words(name);

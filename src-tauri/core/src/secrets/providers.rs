@@ -28,13 +28,28 @@ static KEY: LazyLock<Regex> = pattern!(
 const SHORTEST_BODY: usize = 20;
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
-    let keys = KEY.captures_iter(text).filter_map(|found| {
+    let found =
+        long_words(text).flat_map(|word| KEY.captures_iter(&text[word.clone()]).map(move |found| (word.start, found)));
+    let keys = found.filter_map(|(start, found)| {
         let key = found.get(1)?;
         let is_real = match found.get(2) {
             Some(body) => body.len() >= SHORTEST_BODY && is_random(body.as_str()),
             None => !key.as_str().contains("XXXX") && !key.as_str().contains("12345"),
         };
-        (is_real && !key.as_str().contains("EXAMPLE")).then(|| key.range())
+        (is_real && !key.as_str().contains("EXAMPLE")).then(|| start + key.start()..start + key.end())
     });
     keys.collect()
+}
+
+/// The stretches without white space that have room for a key. Most bytes of prose are never looked at.
+fn long_words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let (bytes, mut start) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        while let Some(space) = bytes.get(start..start + SHORTEST_BODY)?.iter().rposition(u8::is_ascii_whitespace) {
+            start += space + 1;
+        }
+        let length = bytes[start..].iter().position(u8::is_ascii_whitespace).unwrap_or(bytes.len() - start);
+        start += length;
+        Some(start - length..start)
+    })
 }

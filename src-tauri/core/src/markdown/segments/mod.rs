@@ -19,6 +19,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(super) use plain::closes_its_fences;
 pub(crate) use tables::alignments;
 
 use crate::markdown;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
-use memchr::{memchr, memchr_iter, memchr2};
+use memchr::{memchr, memchr_iter, memchr2, memrchr_iter, memrchr2};
 
 use super::{Piece, Segment, image_tags, scan};
 use crate::markdown;
@@ -51,16 +51,53 @@ fn cut_prose<'a>(content: &'a str, range: Range<usize>, cuts: &mut Vec<Piece<'a>
     if TILDES.find(prose.as_bytes()).is_some() || image_tags::may_have_one(prose) {
         return None;
     }
-    let has_table = || memchr(b'|', prose.as_bytes()).is_some() && prose.split(['\n', '\r']).any(is_table_rule);
-    if IMAGE.find(prose.as_bytes()).is_some() || has_table() {
+    if IMAGE.find(prose.as_bytes()).is_some() {
         cuts.extend(scan::cuts_within(content, range));
+    } else if let Some(tables) = around_tables(prose) {
+        cuts.extend(scan::cuts_within(content, range.start + tables.start..range.start + tables.end));
     }
     Some(())
 }
 
+/// The paragraphs from the first that has a table's rule to the last. A blank line ends a table, and after one a line at
+/// the margin stands in no list or quote.
+fn around_tables(prose: &str) -> Option<Range<usize>> {
+    let (bytes, mut searched) = (prose.as_bytes(), 0);
+    let mut rules = std::iter::from_fn(|| {
+        let pipe = searched + memchr(b'|', &bytes[searched..])?;
+        let start = memrchr2(b'\n', b'\r', &bytes[..pipe]).map_or(0, |end| end + 1);
+        searched = memchr2(b'\n', b'\r', &bytes[pipe..]).map_or(bytes.len(), |end| pipe + end);
+        Some(start..searched)
+    })
+    .filter(|line| is_table_rule(&prose[line.clone()]));
+    let first = rules.next()?;
+    if may_swallow_a_block(prose) {
+        return Some(0..prose.len());
+    }
+    let last_end = rules.last().map_or(first.end, |last| last.end);
+    let follows_blank_line = |start: &usize| bytes[..*start].ends_with(b"\n\n");
+    let mut starts_above = memrchr_iter(b'\n', &bytes[..first.start]).map(|end| end + 1);
+    let start =
+        starts_above.find(|start| follows_blank_line(start) && !prose[*start..].starts_with(char::is_whitespace));
+    let end = memchr_iter(b'\n', &bytes[last_end..]).map(|end| last_end + end + 1).find(follows_blank_line);
+    Some(start.unwrap_or(0)..end.unwrap_or(prose.len()))
+}
+
+/// Whether it is certain without the parser that a text leaves no fence open.
+pub(in crate::markdown) fn closes_its_fences(text: &str) -> bool {
+    let mut position = 0;
+    while let Some(opener) = NEXT_FENCE.find(&text.as_bytes()[position..]).map(|at| position + at) {
+        match fenced_at(text, opener) {
+            Some(block) if !may_swallow_a_block(&text[position..opener]) => position = block.end,
+            _ => return false,
+        }
+    }
+    TILDES.find(text.as_bytes()).is_none() && memchr(b'\r', text.as_bytes()).is_none()
+}
+
 /// Such as `| --- | :-: |`, also in a quote.
 fn is_table_rule(line: &str) -> bool {
-    line.chars().all(|c| "|-:>".contains(c) || c.is_whitespace()) && line.contains('|')
+    line.chars().all(|c| matches!(c, '|' | '-' | ':' | '>') || c.is_whitespace())
 }
 
 /// A block of HTML can, and so can the title in a link's definition.
@@ -71,8 +108,21 @@ fn may_swallow_a_block(prose: &str) -> bool {
     memchr_iter(b'<', bytes).any(starts_line) || memchr_iter(b']', bytes).any(|at| bytes.get(at + 1) == Some(&b':'))
 }
 
-/// The block that opens here, if it is at the margin and the next three backticks close it.
 fn code_at(content: &str, opener: usize) -> Option<Piece<'_>> {
+    let Fenced { info, body, end } = fenced_at(content, opener)?;
+    let language = info.split_whitespace().next().map(str::to_owned);
+    let text = body.strip_suffix('\n').unwrap_or_default().to_owned();
+    Some(Piece { segment: Segment::Code { language, text }, source: opener..end })
+}
+
+struct Fenced<'a> {
+    info: &'a str,
+    body: &'a str,
+    end: usize,
+}
+
+/// The block that opens here, if it is at the margin and the next three backticks close it.
+fn fenced_at(content: &str, opener: usize) -> Option<Fenced<'_>> {
     let starts_line = |at: usize| at == 0 || content.as_bytes()[at - 1] == b'\n';
     let (info, _) = content[opener + FENCE.len()..].split_once('\n')?;
     let body = opener + FENCE.len() + info.len() + 1;
@@ -82,9 +132,7 @@ fn code_at(content: &str, opener: usize) -> Option<Piece<'_>> {
     if !starts_line(opener) || !is_bare_closer || info.contains(['`', '\\', '&']) {
         return None;
     }
-    let language = info.split_whitespace().next().map(str::to_owned);
-    let text = content[body..closer].strip_suffix('\n').unwrap_or_default().to_owned();
-    Some(Piece { segment: Segment::Code { language, text }, source: opener..end })
+    Some(Fenced { info, body: &content[body..closer], end })
 }
 
 /// The quote that has this heading, if each of its lines starts at the margin, and blank lines stand around it.

@@ -6,7 +6,7 @@
 use chrono::NaiveTime;
 
 use super::forms::LINK;
-use crate::model::{MarkdownWriter, Tools, Tree, is_derived_id, record};
+use crate::model::{MarkdownWriter, Tools, Tree, derived_id, is_derived_id, record};
 use crate::{Error, Message, Role};
 
 /// Many chats can open with the same greeting, and each comparison loads one.
@@ -53,14 +53,14 @@ pub(crate) trait Collection {
 impl CopyKeys {
     pub fn of(tree: &Tree) -> Self {
         let names = tree.source_names();
-        let mut words = Vec::new();
+        let fingerprint = names.is_empty().then(|| tree.fingerprint());
+        let mut words = Vec::from_iter(fingerprint.clone());
         if names.is_empty() {
-            words.push(tree.fingerprint());
             words.extend(timed_exchanges(tree));
         }
         // An output of ours states the id that was derived for its chat.
         let stated_id = tree.lasting_id.clone().filter(|id| is_derived_id(id));
-        words.extend(stated_id.or_else(|| names.is_empty().then(|| tree.derived_id())).map(|id| Self::of_id(&id)));
+        words.extend(stated_id.or_else(|| fingerprint.as_deref().map(derived_id)).map(|id| Self::of_id(&id)));
         let mut keys = Self { names, words, ..Self::default() };
         if let Some(opening) = opening(tree) {
             let [unnamed, named] = ["unnamed", "named"].map(|among| record::digest([among, &opening]));
@@ -171,7 +171,10 @@ fn script_of(message: &Message) -> String {
     let content = &message.content;
     let content = if content.contains("![") { LINK.replace_all(content, without_address) } else { content.into() };
     let lines = content.lines().map(str::trim_end).filter(|line| !line.is_empty());
-    ["\0", message.role.as_str()].into_iter().chain(lines.flat_map(|line| [line, "\n"])).collect()
+    let mut script = String::with_capacity(content.len() + 16);
+    script.extend(["\0", message.role.as_str()]);
+    lines.for_each(|line| script.extend([line, "\n"]));
+    script
 }
 
 /// The site, the first message, and the first line of the second, which may still have been growing.

@@ -26,9 +26,14 @@ pub(super) fn find(newer: &TurnTree, older: &TurnTree, pictures: &[Picture]) -> 
     let mut matches = Vec::with_capacity(older.turns.len());
     for (index, turn) in older.turns.iter().enumerate() {
         let before = turn.parent.map_or_else(Place::default, |parent| places[parent]);
-        let found = search.candidates(index, before).into_iter().find_map(|candidate| {
+        let unite = |candidate: usize| {
             Some(Match { turn: candidate, united: forms::united(&newer.turns[candidate], turn, pictures)? })
-        });
+        };
+        // A chat may repeat one prompt thousands of times, so the search is widened only if it must be.
+        let near = search.fitting(index, before, search.near(index, before));
+        let sure = near.into_iter().take_while(|other| search.doubts(index, before, *other) == [false; 3]);
+        let all = std::iter::once_with(|| search.fitting(index, before, search.near_and_far(index, before)));
+        let found = sure.chain(all.flatten()).find_map(unite);
         places.push(match &found {
             Some(found) => Place { anchor: Some(found.turn), has_gap: false },
             None => Place { has_gap: before.has_gap || turn.has_words(), ..before },
@@ -75,48 +80,74 @@ impl<'a> Search<'a> {
         Self { newer, older, children, older_children, subtrees, by_id, by_time, by_text, is_taken }
     }
 
-    /// The turns of the newer copy that may be this one, likeliest first.
-    fn candidates(&self, index: usize, place: Place) -> Vec<usize> {
-        let turn = &self.older.turns[index];
-        let listed = |found: Option<&Vec<usize>>| found.cloned().unwrap_or_default();
-        let mut found: Vec<_> = turn.ids().flat_map(|id| listed(self.by_id.get(id))).collect();
+    /// The turns of the newer copy that share an id with this one, or stand in its place.
+    fn near(&self, index: usize, place: Place) -> Vec<usize> {
+        let ids = self.older.turns[index].ids();
+        let mut found: Vec<_> = ids.filter_map(|id| self.by_id.get(id)).flatten().copied().collect();
         found.sort_unstable();
         found.dedup();
-
-        let next = self.next_turns(place.anchor);
-        let mut without_id = listed(turn.millis().and_then(|time| self.by_time.get(&time)));
-        let is_repeated = |other: &usize| self.is_repeated(index, *other);
-        if place.has_gap {
-            // The newer copy may lack what came between.
-            without_id.extend(next.into_iter().filter(is_repeated));
-        } else {
-            without_id.splice(..0, next);
-            // The older copy may lack what came between.
-            without_id.extend(self.by_text.get(&*turn.text).into_iter().flatten().copied().filter(is_repeated));
+        if !place.has_gap {
+            found.extend(self.next_turns(place.anchor).into_iter().filter(|other| self.may_be_one(index, *other)));
         }
-        let is_first = turn.parent.is_none();
-        found.extend(
-            without_id.into_iter().filter(|other| !are_two_messages(turn, &self.newer.turns[*other], is_first)),
-        );
+        found
+    }
 
+    /// The same, and then those with its time or its text.
+    fn near_and_far(&self, index: usize, place: Place) -> Vec<usize> {
+        let same_time = self.older.turns[index].millis().and_then(|time| self.by_time.get(&time));
+        // The newer copy may lack what came between, or else the older one may.
+        let mut same_text = if place.has_gap { self.next_turns(place.anchor) } else { self.repetitions(index) };
+        same_text.retain(|other| self.is_repeated(index, *other));
+        let far = same_time.into_iter().flatten().copied().chain(same_text);
+        let mut found = self.near(index, place);
+        found.extend(far.filter(|other| self.may_be_one(index, *other)));
+        found
+    }
+
+    /// All turns that may [repeat](Self::is_repeated) this one. A short text must go on alike, so it is looked for by
+    /// what follows it, if that is rarer.
+    fn repetitions(&self, index: usize) -> Vec<usize> {
+        let with_text_of =
+            |turn: &usize| self.by_text.get(&*self.older.turns[*turn].text).map_or(&[][..], Vec::as_slice);
+        let (same, followers) = (with_text_of(&index), self.older_children[index].iter().map(with_text_of));
+        if self.older.turns[index].text.len() >= TELLING_BYTES || same.len() <= followers.clone().map(<[_]>::len).sum()
+        {
+            return same.to_vec();
+        }
+        let mut found: Vec<_> = followers.flatten().filter_map(|next| self.newer.turns[*next].parent).collect();
+        found.sort_unstable();
+        found
+    }
+
+    fn may_be_one(&self, in_older: usize, in_newer: usize) -> bool {
+        let turn = &self.older.turns[in_older];
+        !are_two_messages(turn, &self.newer.turns[in_newer], turn.parent.is_none())
+    }
+
+    /// Those of some candidates that can be this turn, likeliest first.
+    fn fitting(&self, index: usize, place: Place, mut found: Vec<usize>) -> Vec<usize> {
+        let turn = &self.older.turns[index];
         let siblings = &self.older_children[turn.parent.unwrap_or(self.older.turns.len())];
-        let is_below = |other: usize| {
-            let has_below =
-                |anchor: usize| anchor != other && self.subtrees[anchor].contains(&self.subtrees[other].start);
-            place.anchor.is_none_or(has_below)
-        };
         found.retain(|index| {
             let other = &self.newer.turns[*index];
             let is_a_siblings =
                 other.text != turn.text && siblings.iter().any(|it| self.older.turns[*it].text == other.text);
             // An earlier merge leaves a rewritten message as a short branch, and what followed it only on the other.
-            let is_in_place = is_below(*index) || turn.is_one_message_with(other);
+            let is_in_place = self.is_below(place, *index) || turn.is_one_message_with(other);
             is_in_place && !self.is_taken[*index] && !is_a_siblings && other.speaker() == turn.speaker()
         });
-        found.sort_by_cached_key(|other| {
-            (!is_below(*other), self.newer.turns[*other].text != turn.text, !self.go_on_alike(index, *other))
-        });
+        found.sort_by_cached_key(|other| self.doubts(index, place, *other));
         found
+    }
+
+    /// What speaks against a candidate, the gravest first.
+    fn doubts(&self, in_older: usize, place: Place, in_newer: usize) -> [bool; 3] {
+        let has_other_text = self.newer.turns[in_newer].text != self.older.turns[in_older].text;
+        [!self.is_below(place, in_newer), has_other_text, !self.go_on_alike(in_older, in_newer)]
+    }
+
+    fn is_below(&self, place: Place, turn: usize) -> bool {
+        place.anchor.is_none_or(|anchor| anchor != turn && self.subtrees[anchor].contains(&self.subtrees[turn].start))
     }
 
     /// The turns right after `anchor`, looking through those without words, which a copy may well lack.

@@ -2,7 +2,7 @@
 //!
 //! The trees wait in an unnamed temporary file, so memory stays flat and no input is parsed twice.
 
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::{ControlFlow, Range};
 
 use foldhash::HashMap;
@@ -15,6 +15,7 @@ use crate::model::{Collection, CopyKeys, Tree};
 use crate::{Error, ErrorKind, NoticeKind, Picture};
 
 const IN_MEMORY_BYTES: usize = 4 << 20;
+const READ_AHEAD_BYTES: usize = 32 << 10;
 const BATCH_BYTES: usize = 128 << 10;
 
 /// A tree as bytes. Its pictures are handles, and stay as they are.
@@ -98,8 +99,9 @@ impl Collection for Search<'_> {
         let Copies { file, groups, written, .. } = &mut *self.copies;
         let mut fetch = || {
             file.flush()?;
+            let mut stored = Rereader::new(file.get_mut());
             let copies =
-                groups[group as usize].iter().map(|copy| copy.bytes(file.get_mut())).collect::<io::Result<Vec<_>>>()?;
+                groups[group as usize].iter().map(|copy| stored.read(&copy.place)).collect::<io::Result<Vec<_>>>()?;
             file.seek(SeekFrom::Start(*written)).map(|_| copies)
         };
         let copies: Option<_> = fetch().map_err(Error::writing)?.iter().map(|bytes| Tree::unpack(bytes)).collect();
@@ -153,12 +155,12 @@ impl Copies {
         // After a failure, the trees that did not reach the file are lost with all later ones, under that one error.
         let stored = written - file.buffer().len() as u64;
         groups.iter_mut().for_each(|group| group.retain(|copy| copy.place.end <= stored));
-        let (mut file, _) = file.into_parts();
+        let mut file = Rereader::new(file.into_parts().0);
         let produce = move |submit: workers::Submit<'_, (Vec<io::Result<Group>>, usize)>| {
             let (mut batch, mut bytes) = (Vec::from_iter(failure.map(Err)), 0);
             for group in groups.into_iter().filter(|group| !group.is_empty()) {
                 bytes += group.iter().map(|copy| (copy.place.end - copy.place.start) as usize).sum::<usize>();
-                batch.push(group.into_iter().map(|copy| Ok((copy.bytes(&mut file)?, copy.pictures))).collect());
+                batch.push(group.into_iter().map(|copy| Ok((file.read(&copy.place)?, copy.pictures))).collect());
                 if bytes > BATCH_BYTES {
                     submit((std::mem::take(&mut batch), bytes), std::mem::take(&mut bytes))?;
                 }
@@ -181,11 +183,25 @@ impl Copies {
 /// The bytes and the pictures of each copy of one conversation.
 type Group = Vec<(Vec<u8>, Vec<Picture>)>;
 
-impl Waiting {
-    fn bytes(&self, file: &mut SpooledTempFile) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; (self.place.end - self.place.start) as usize];
-        file.seek(SeekFrom::Start(self.place.start))?;
-        file.read_exact(&mut bytes)?;
+/// Reads trees back. Most are wanted in the order in which they were written, and come from its buffer.
+struct Rereader<File> {
+    file: BufReader<File>,
+    /// Where the last tree ended.
+    position: Option<u64>,
+}
+
+impl<File: Read + Seek> Rereader<File> {
+    fn new(file: File) -> Self {
+        Self { file: BufReader::with_capacity(READ_AHEAD_BYTES, file), position: None }
+    }
+
+    fn read(&mut self, place: &Range<u64>) -> io::Result<Vec<u8>> {
+        if self.position.take() != Some(place.start) {
+            self.file.seek(SeekFrom::Start(place.start))?;
+        }
+        let mut bytes = vec![0; (place.end - place.start) as usize];
+        self.file.read_exact(&mut bytes)?;
+        self.position = Some(place.end);
         Ok(bytes)
     }
 }

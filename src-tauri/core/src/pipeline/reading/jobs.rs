@@ -10,6 +10,8 @@ use crate::readers::{Claim, Plan, recognise};
 use crate::{Error, Reader, limits};
 
 const BATCH_BYTES: usize = 256 << 10;
+/// Smaller, since each file costs more than its bytes.
+const FILES_BATCH_BYTES: usize = 64 << 10;
 /// Larger, since each job opens the database anew.
 const DATABASE_BATCH_BYTES: usize = 1 << 20;
 /// What a job or a record costs besides its bytes.
@@ -23,8 +25,8 @@ pub(super) struct Job<'a> {
 }
 
 pub(super) enum Work<'a> {
-    /// A whole file, which is not recognised yet.
-    File,
+    /// Small files of one input, from the job's own on. They are not recognised yet.
+    Files(&'a [ChatFile]),
     /// A whole file that is.
     Planned(Result<Plan, Error>, Content<'a>),
     Records(Batch),
@@ -49,13 +51,27 @@ pub(super) fn plan<'a>(
     forced: Option<&'static Reader>,
     submit: Submit<'_, Job<'a>>,
 ) -> ControlFlow<()> {
-    for file in files {
+    let mut rest = files;
+    while let [file, after @ ..] = rest {
         if file.file.size > SMALL_FILE_BYTES {
             plan_large(file, forced, submit)?;
-        } else {
-            // One job each, so that a folder of small files keeps all cores busy.
-            submit(Job { file, work: Work::File, progress: file.file.size }, file.file.size as usize + OVERHEAD_BYTES)?;
+            rest = after;
+            continue;
         }
+        // Waking a worker costs as much as reading a small file, so they go in batches.
+        let mut bytes = file.file.size as usize + OVERHEAD_BYTES;
+        let fits = |next: &&ChatFile| {
+            let with_next = next.file.size.saturating_add((bytes + OVERHEAD_BYTES) as u64);
+            let fits = next.input == file.input && with_next <= FILES_BATCH_BYTES as u64;
+            if fits {
+                bytes = with_next as usize;
+            }
+            fits
+        };
+        let batch;
+        (batch, rest) = rest.split_at(1 + after.iter().take_while(fits).count());
+        let progress = batch.iter().map(|file| file.file.size).sum();
+        submit(Job { file, work: Work::Files(batch), progress }, bytes)?;
     }
     ControlFlow::Continue(())
 }

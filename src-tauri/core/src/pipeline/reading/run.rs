@@ -39,27 +39,41 @@ fn is_no_chat(kind: ErrorKind) -> bool {
     )
 }
 
-impl<T> Run<'_, '_, T> {
-    pub fn job(mut self, Job { work, progress, .. }: Job<'_>) {
-        let outcome = without_panic(|| match work {
-            Work::File => {
-                let content = Content::open(&self.file.file);
-                self.follow(Plan::of(self.file, &content, self.forced)?, &content)
+impl<'a, T> Run<'a, '_, T> {
+    pub fn job(mut self, Job { work, progress, .. }: Job<'a>) {
+        match work {
+            Work::Files(files) => {
+                for file in files {
+                    if !self.outbox.is_wanted() {
+                        break;
+                    }
+                    (self.file, self.has_kept) = (file, false);
+                    self.attempt(Self::small_file);
+                }
             }
-            Work::Planned(plan, content) => self.follow(plan?, &content),
-            Work::Records(batch) => {
-                self.batch(batch);
+            Work::Planned(plan, content) => self.attempt(|run| run.follow(plan?, &content)),
+            Work::Records(batch) => self.attempt(|run| {
+                run.batch(batch);
                 Ok(())
-            }
-            Work::Rows(claim, keys) => self.rows(claim, &keys),
-        });
-        match outcome {
+            }),
+            Work::Rows(claim, keys) => self.attempt(|run| run.rows(claim, &keys)),
+        }
+        self.outbox.send(progress);
+    }
+
+    fn small_file(&mut self) -> Result<(), Error> {
+        let content = Content::open(&self.file.file);
+        self.follow(Plan::of(self.file, &content, self.forced)?, &content)
+    }
+
+    /// Reports what keeps the file from being read.
+    fn attempt(&mut self, read: impl FnOnce(&mut Self) -> Result<(), Error>) {
+        match without_panic(|| read(self)) {
             Err(error) if self.file.in_container && is_no_chat(error.kind) => self.skip_file(),
             Err(error) if error.kind == ErrorKind::NoChat && self.forced.is_some() => self.fail(self.other_format()),
             Err(error) => self.fail(error),
             Ok(()) => {}
         }
-        self.outbox.send(progress);
     }
 
     fn skip_file(&mut self) {

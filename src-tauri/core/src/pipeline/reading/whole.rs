@@ -6,8 +6,9 @@ use super::bad_bytes::{blank_bad_records, decode};
 use super::run::Run;
 use crate::input::Content;
 use crate::input::json::Layout;
+use crate::readers::kit::Wanted;
 use crate::readers::{self, Claim, Context, Rank, TitledJson, recognise};
-use crate::{Account, Error, ErrorKind, NoticeKind, Notices, Reader, limits, markdown};
+use crate::{Error, ErrorKind, NoticeKind, Notices, Reader, limits, markdown};
 
 /// In a folder, a longer text is read on only if this much of it looks like a chat.
 const TELLING_BYTES: u64 = 1 << 20;
@@ -24,22 +25,28 @@ impl<'a, T> Run<'a, '_, T> {
         let may_be_chat = |start: &[u8]| {
             let lines = &start[..memchr::memrchr(b'\n', start).unwrap_or(start.len())];
             let text = String::from_utf8_lossy(lines);
-            recognise::text_claims(&markdown::unix_lines(&text), file, forced).next().is_some()
-                || TitledJson::find(start).is_some()
+            let text = markdown::unix_lines(&text);
+            // A general reader may yet decline.
+            let holds = |claim: Claim| {
+                claim.rank != Rank::General
+                    || forced.is_some()
+                    || readers::read_best([claim], &text, file, Wanted::default()).is_some()
+            };
+            recognise::text_claims(&text, file, forced).any(holds) || TitledJson::find(start).is_some()
         };
         let bytes = self.whole_bytes(content, |start| !file.in_container || has_labels || may_be_chat(start))?;
         let titled = TitledJson::find(&bytes);
         if let Some(titled) = &titled
             && let Some(plan) = titled.plan(forced).filter(|plan| recognise::may_claim(plan.rank(), file))
         {
-            let is_general = plan.rank() == Rank::General;
+            let (is_general, account_before) = (plan.rank() == Rank::General, self.outbox.account.clone());
             let read = self.follow(plan, &Content::in_memory(titled.json));
             if self.has_kept || !is_general {
                 self.outbox.account.file_notices.add(NoticeKind::Preamble, usize::from(titled.has_title()));
                 return read;
             }
             // Only reading shows that JSON of no known format is no chat. Then it is a part of a text.
-            self.outbox.account = Account::default();
+            self.outbox.account = account_before;
             return self.text(&bytes, None);
         }
         self.text(&bytes, titled)
@@ -48,7 +55,7 @@ impl<'a, T> Run<'a, '_, T> {
     /// What can be read of a file. A fault that ends it early is reported.
     fn whole_bytes(&mut self, content: &Content<'_>, is_worth_more: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>, Error> {
         let (size, limit) = (self.file.file.size, limits::CONVERSATION_BYTES as u64);
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(size.min(TELLING_BYTES) as usize + 1);
         let read = content.with_text(|text| {
             if (text.take(TELLING_BYTES).read_to_end(&mut bytes).map_err(Error::reading)? as u64) < TELLING_BYTES {
                 return Ok(());
@@ -57,6 +64,7 @@ impl<'a, T> Run<'a, '_, T> {
                 return Err(ErrorKind::NoChat.into());
             }
             if size <= limit {
+                bytes.reserve((size as usize + 1).saturating_sub(bytes.len()));
                 text.take(limit + 1 - TELLING_BYTES).read_to_end(&mut bytes).map_err(Error::reading)?;
             }
             if size.max(bytes.len() as u64) > limit { Err(ErrorKind::TooLarge.into()) } else { Ok(()) }

@@ -53,7 +53,8 @@ impl<'a> Field<'a> {
 impl<'a> Fields<'a> {
     /// `None` unless the JSON is an object.
     pub fn parse(json: &'a str) -> Option<Self> {
-        let Members(members) = json::parse::<Members<'a, &RawValue>>(json.starts_with('{').then_some(json)?).ok()?;
+        let Members(members) =
+            json::parse_quickly::<Members<'a, &RawValue>>(json.starts_with('{').then_some(json)?).ok()?;
         let field = |(Text(key), value): (Text<'a>, &'a RawValue)| {
             let (name, json) = (names::plain(&key), value.get());
             (json != "null").then(|| Field { key, name, json, is_used: Cell::new(false) })
@@ -120,12 +121,12 @@ impl<'a> Fields<'a> {
 
 /// The text of a string that is not blank, or a whole number's digits.
 pub(super) fn string(json: &str) -> Option<Cow<'_, str>> {
-    json::parse::<Text<'_>>(json).ok().map(|text| text.0).filter(|text| !text.trim().is_empty())
+    json::parse_quickly::<Text<'_>>(json).ok().map(|text| text.0).filter(|text| !text.trim().is_empty())
 }
 
 /// The JSON of an array's elements. `None` unless it is an array.
 pub(super) fn elements(json: &str) -> Option<Vec<&str>> {
-    let elements: Vec<&RawValue> = json::parse(json.starts_with('[').then_some(json)?).ok()?;
+    let elements: Vec<&RawValue> = json::parse_quickly(json.starts_with('[').then_some(json)?).ok()?;
     Some(elements.into_iter().map(RawValue::get).collect())
 }
 

@@ -171,7 +171,11 @@ const TEXT_WORDS: [&str; 6] = ["message", "msg", "text", "content", "said", "utt
 
 /// Lower case, with letters and digits only: `User_Input`, `userInput` and `USER INPUT` are `userinput`.
 pub(super) fn plain(key: &str) -> String {
-    key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let mut plain = String::with_capacity(key.len());
+    for c in key.chars().filter(|c| c.is_alphanumeric()) {
+        if c.is_ascii() { plain.push(c.to_ascii_lowercase()) } else { plain.extend(c.to_lowercase()) }
+    }
+    plain
 }
 
 pub(super) fn speaks_of_chats(name: &str) -> bool {

@@ -23,11 +23,14 @@ pub(crate) struct Context<'a> {
     pub notices: Notices,
     /// Damage that cost only a part of the file.
     pub errors: Vec<Error>,
+    /// Set by a reader whose test would be most of its work, and which so claims more than it reads. It then counts as
+    /// if it had not claimed the input.
+    pub has_declined: bool,
 }
 
 impl<'a> Context<'a> {
     pub fn new(file: &'a ChatFile, wanted: Wanted) -> Self {
-        Self { file, wanted, trees: Vec::new(), notices: Notices::default(), errors: Vec::new() }
+        Self { file, wanted, trees: Vec::new(), notices: Notices::default(), errors: Vec::new(), has_declined: false }
     }
 
     /// The file's own name. A paste or a pipe has none.

@@ -188,7 +188,7 @@ impl<T> Default for Loose<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Loose<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(Raw::deserialize(deserializer)?.get().and_then(|json| parse(json).ok())))
+        Ok(Self(Raw::deserialize(deserializer)?.get().and_then(|json| parse_quickly(json).ok())))
     }
 }
 
@@ -205,7 +205,14 @@ impl Label<'_> {
 
 impl<'de: 'a, 'a> Deserialize<'de> for Label<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(Raw::deserialize(deserializer)?.or_default()))
+        let raw = Raw::deserialize(deserializer)?;
+        Ok(Self(match raw.json().as_bytes() {
+            [b'"', inside @ .., _] if memchr::memchr(b'\\', inside).is_none() => {
+                Text(raw.json()[1..=inside.len()].into())
+            }
+            [b'{' | b'[', ..] => Text::default(),
+            _ => raw.or_default(),
+        }))
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::{Match, Regex};
 
 use crate::markdown;
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 
 /// How far into a file its signature may lie.
 const OPENING_BYTES: usize = 4096;
@@ -26,7 +26,7 @@ pub(crate) fn are_few(above: &str) -> bool {
 
 /// Where an export has its signature. Further down, in a fence or below a label, it belongs to a file that a manual or
 /// a message shows.
-pub(crate) fn signature<'a>(text: &'a str, pattern: &Regex, has_label: fn(&str) -> bool) -> Option<Match<'a>> {
+pub(crate) fn signature<'a>(text: &'a str, pattern: &Rare, has_label: fn(&str) -> bool) -> Option<Match<'a>> {
     let found = pattern.find(opening(text))?;
     let above = &text[..found.start()];
     (are_few(above) && markdown::open_fence(above).is_none() && !has_label(above)).then_some(found)
@@ -34,8 +34,8 @@ pub(crate) fn signature<'a>(text: &'a str, pattern: &Regex, has_label: fn(&str) 
 
 /// A terminal's log keeps its colour codes, which would hide the labels.
 pub(crate) fn without_colours(text: &str) -> Cow<'_, str> {
-    static COLOUR: LazyLock<Regex> = pattern!(r"\x1b\[[0-9;]*m");
-    COLOUR.replace_all(text, "")
+    static COLOUR: Rare = rare!(["\x1b["], r"\x1b\[[0-9;]*m");
+    COLOUR.for_text(text).map_or(text.into(), |colour| colour.replace_all(text, ""))
 }
 
 /// The pieces of `text` from each start to the next.
@@ -50,9 +50,13 @@ pub(crate) fn filled(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 /// A line across the page, such as `---`, `* * *` or `========`. A few `=` underline a heading instead.
 pub(crate) fn is_rule(line: &str) -> bool {
-    let is_made_of =
-        |mark, least| line.chars().all(|c| c == mark || c.is_whitespace()) && line.matches(mark).count() >= least;
-    ['-', '*', '_', '─', '━', '═'].into_iter().any(|mark| is_made_of(mark, 3)) || is_made_of('=', 8)
+    let mut marks = line.chars().filter(|c| !c.is_whitespace());
+    let (mark, least) = match marks.clone().next() {
+        Some(mark @ ('-' | '*' | '_' | '─' | '━' | '═')) => (mark, 3),
+        Some('=') => ('=', 8),
+        _ => return false,
+    };
+    marks.clone().all(|c| c == mark) && marks.nth(least - 1).is_some()
 }
 
 /// The text without the rule that ends it, if one does.
@@ -113,5 +117,6 @@ pub(crate) fn tool_step_length(text: &str) -> Option<usize> {
 /// Each tag that starts or ends a line as a step's does, and whether it opens one.
 fn tool_step_tags(text: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
     static TAG: LazyLock<Regex> = pattern!(&format!(r"(?m)^{TOOL_STEP}[ >]|{END_OF_TOOL_STEP}[ \t]*$"));
-    TAG.find_iter(text).map(|tag| (tag.range(), tag.as_str().starts_with(TOOL_STEP)))
+    let tags = text.contains("tool-use").then(|| TAG.find_iter(text));
+    tags.into_iter().flatten().map(|tag| (tag.range(), tag.as_str().starts_with(TOOL_STEP)))
 }

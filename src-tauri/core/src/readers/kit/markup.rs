@@ -208,7 +208,7 @@ impl<'r> Markup<'r> {
 
     fn write_message(&self, body: &str, role: Role, is_last: bool, draft: &mut Draft) {
         let rules = || self.rules.iter().map(|(rule, _)| *rule).filter(|rule| rule.is_for(role));
-        let mut kept = String::new();
+        let mut kept = String::with_capacity(body.len());
         let (mut matched_to, mut is_at_start, mut is_after_match, mut is_after_step) = (0, true, false, false);
         for line in fences::lines(body) {
             let is_doubled_gap = line.is_blank() && is_after_match && (kept.is_empty() || kept.ends_with("\n\n"));

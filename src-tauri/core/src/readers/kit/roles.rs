@@ -1,7 +1,8 @@
 //! The words for who speaks, in the most used languages. All readers look a role's name up here.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use super::Draft;
 use crate::{NoticeKind, Role};
@@ -106,7 +107,9 @@ impl Voice {
 /// What a whole name means, in any letter case and with `_` or `-` for a space: `Usuario`, `TOOL_CALL`.
 pub(crate) fn meaning(name: &str) -> Option<(Voice, Sense)> {
     let name = name.trim();
-    MEANINGS.get(name).or_else(|| MEANINGS.get(&*name.to_lowercase().replace(['_', '-'], " "))).copied()
+    let is_as_listed = || name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ');
+    let respelt = || if is_as_listed() { None } else { MEANINGS.get(&*name.to_lowercase().replace(['_', '-'], " ")) };
+    MEANINGS.get(name).or_else(respelt).copied()
 }
 
 /// The same for a key that has been reduced to its letters, as `Câu hỏi` is to `câuhỏi`.

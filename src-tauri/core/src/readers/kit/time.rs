@@ -19,7 +19,9 @@ impl Time {
     pub fn parse(text: &str) -> Self {
         let text = text.trim();
         let naive = |format| Some(NaiveDateTime::parse_from_str(text, format).ok()?.and_utc());
-        let time = text.parse().ok().and_then(from_number).or_else(|| text.parse().ok());
+        // The strict parser is the quickest, and takes most times.
+        let strict = || Some(DateTime::parse_from_rfc3339(text).ok()?.to_utc());
+        let time = text.parse().ok().and_then(from_number).or_else(strict).or_else(|| text.parse().ok());
         let time = time.or_else(|| ["%FT%T%.f", "%F %T%.f", "%FT%R", "%F %R"].into_iter().find_map(naive));
         Self(time.filter(|time| (1971..=9999).contains(&time.year())))
     }

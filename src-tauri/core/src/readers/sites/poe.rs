@@ -27,6 +27,6 @@ const PAGE: Layout = Layout {
 };
 
 fn bot(bubble: NodeRef<'_>) -> Option<String> {
-    let message = bubble.ancestors_it(None).find(|it| it.is_match(&selector!("[class*=ChatMessage_chatMessage]")))?;
+    let message = bubble.ancestors_it(None).find(|it| selector!("[class*=ChatMessage_chatMessage]").matches(*it))?;
     html::labels(html::find(message, &selector!("[class*=BotHeader_textContainer]"))?).next()
 }

@@ -3,11 +3,10 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
 use serde::Serialize;
 
 use super::{Document, INFALLIBLE, Message, document};
-use crate::json_text::copy_plain;
+use crate::json_text;
 use crate::markdown::segments::Piece;
 use crate::{Conversation, Segment, WriteOptions};
 
@@ -98,51 +97,7 @@ impl Line {
     }
 
     fn escaped(&mut self, text: &str) -> &mut Self {
-        if !text.is_empty() {
-            dispatch!(Level::new(), simd => self.escape_with(simd, text));
-        }
+        json_text::push_escaped(&mut self.0, text);
         self
-    }
-
-    #[inline(always)]
-    fn escape_with(&mut self, simd: impl Simd, text: &str) {
-        let mut rest = text.as_bytes();
-        while let [special, after @ ..] = &rest[copy_plain(simd, rest, &mut self.0)..] {
-            match special {
-                b'\n' => self.raw(r"\n"),
-                b'"' => self.raw(r#"\""#),
-                b'\\' => self.raw(r"\\"),
-                b'\t' => self.raw(r"\t"),
-                b'\r' => self.raw(r"\r"),
-                0x08 => self.raw(r"\b"),
-                0x0c => self.raw(r"\f"),
-                control => self.raw(&format!(r"\u{control:04x}")),
-            };
-            rest = after;
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::{Role, Timestamp};
-
-    proptest! {
-        #![proptest_config(crate::properties::seeded(200))]
-
-        #[test]
-        fn it_is_what_serde_writes(text in r"([a-z ]{0,20}[\x00-\x7f]é?){0,8}", details: bool) {
-            let content = format!("> **Thinking**\n>\n> Hm\n\n{text}\n\n```sh\n{text}\n```\n\n```\n```\n\n![a](b)");
-            let created_at = Timestamp::from_timestamp(1, 0);
-            let reply = crate::Message { created_at, model: Some(text.clone()), ..crate::Message::new(Role::Assistant, content) };
-            let messages = vec![crate::Message::new(Role::User, &text), reply];
-            let conversation = Conversation { id: Some(text.clone()), title: text, created_at, messages, ..Default::default() };
-            let options = WriteOptions { details, ..Default::default() };
-            let by_serde = serde_json::to_string(&document(&conversation, &options)).unwrap() + "\n";
-            prop_assert_eq!(String::from_utf8(line(&conversation, &options)).unwrap(), by_serde);
-        }
     }
 }

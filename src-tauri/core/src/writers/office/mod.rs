@@ -2,11 +2,7 @@
 
 mod docx;
 mod odt;
-
-use std::io::{Cursor, Write};
-
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
+mod package;
 
 use super::paged::Document;
 use crate::Error;
@@ -18,22 +14,11 @@ const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\
 type Files = Vec<(String, Vec<u8>)>;
 
 pub(super) fn docx(document: &Document) -> Result<Vec<u8>, Error> {
-    package(docx::files(document)).map_err(Error::writing)
+    package::zipped(docx::files(document)).map_err(Error::writing)
 }
 
 pub(super) fn odt(document: &Document) -> Result<Vec<u8>, Error> {
-    package(odt::files(document)).map_err(Error::writing)
-}
-
-fn package(files: Files) -> zip::result::ZipResult<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        // OpenDocument's `mimetype` must not be compressed, and pictures are already.
-        let method = if bytes.starts_with(b"<") { CompressionMethod::Deflated } else { CompressionMethod::Stored };
-        zip.start_file(name, SimpleFileOptions::default().compression_method(method))?;
-        zip.write_all(&bytes)?;
-    }
-    Ok(zip.finish()?.into_inner())
+    package::zipped(odt::files(document)).map_err(Error::writing)
 }
 
 /// A box with a tick is also an emoji, which not every word processor prints. Word's own check boxes have a cross.
@@ -42,5 +27,5 @@ fn task_box(is_done: bool) -> &'static str {
 }
 
 fn file(name: &str, xml: &mut Xml) -> (String, Vec<u8>) {
-    (name.to_owned(), (DECLARATION.to_owned() + &xml.finish()).into_bytes())
+    (name.to_owned(), [DECLARATION, &xml.finish()].concat().into_bytes())
 }

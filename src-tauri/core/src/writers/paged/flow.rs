@@ -161,20 +161,25 @@ impl<'a> Flow<'a> {
         if place.starts_item {
             self.lead(Style::Label, &mut place, "");
         }
-        let Columns { widths, is_small } = Columns::of(&table.rows, table.alignments.len(), room);
+        for columns in Columns::of(&table.rows, table.alignments.len(), room) {
+            self.columns(table, columns, &mut place);
+        }
+    }
+
+    fn columns(&mut self, table: &document::Table, Columns { indices, widths, is_small }: Columns, place: &mut Place) {
         let in_cell = Place { is_right_to_left: place.is_right_to_left, ..Place::default() };
         let mut rows = Vec::new();
         for (index, row) in table.rows.iter().enumerate() {
             let style = Style::Cell { is_head: index == 0, is_small };
-            let cell = |((spans, width), alignment): ((&Vec<Span>, &f32), &Alignment)| {
-                let runs = self.runs(spans, width - 2.0 * cell_padding(is_small));
-                Paragraph { style, place: in_cell.clone(), alignment: *alignment, runs }
+            let cell = |(column, width): (&usize, &f32)| {
+                let runs = self.runs(row.get(*column)?, width - 2.0 * cell_padding(is_small));
+                Some(Paragraph { style, place: in_cell.clone(), alignment: table.alignments[*column], runs })
             };
-            rows.push(row.iter().zip(&widths).zip(&table.alignments).map(cell).collect());
+            rows.push(indices.iter().zip(&widths).filter_map(cell).collect());
         }
         self.parts.push(Part::Table(Table { place: place.clone(), widths, is_small, rows }));
         // Word joins two tables that no paragraph parts, and has no space below one.
-        self.lead(Style::Gap, &mut place, "");
+        self.lead(Style::Gap, place, "");
     }
 
     /// `room` is the width that a picture may take.

@@ -8,13 +8,15 @@ use unicode_linebreak::{BreakOpportunity, linebreaks};
 
 use super::fonts::{Family, Wish};
 use super::frame::{Frame, Mark};
-use super::shaping::{Pen, Text, clusters};
+use super::shaping::{self, Pen, Shaped, Text, clusters};
 use super::styles::{ACCENT, Metrics, WELL};
 use super::{Typesetter, formula, pictures};
 use crate::document::Script;
 use crate::writers::paged::{Look, Run};
 
 const TAB_COLUMNS: usize = 4;
+/// A longer word fits no line, and is not measured.
+const MOST_WORD_BYTES: usize = 2000;
 /// What was scaled to a line's width may be wider by a rounding error.
 const SLACK: f32 = 0.01;
 /// A taller formula is made smaller, so that it fits a page.
@@ -37,7 +39,7 @@ pub(super) struct Line {
 struct Flattened {
     text: String,
     stretches: Vec<(Range<usize>, Stretch)>,
-    /// The direction of each byte. Plain English needs none.
+    /// The direction of each byte. Text that runs only from left to right needs none.
     levels: Vec<Level>,
 }
 
@@ -52,12 +54,19 @@ struct Atom {
     level: Level,
     width: f32,
     /// An object has none.
-    text: Option<Text>,
+    shaped: Option<Rc<Shaped>>,
 }
 
 impl Atom {
     fn is_space(&self) -> bool {
-        self.text.as_ref().is_some_and(|text| text.text.bytes().all(|byte| byte == b' '))
+        self.shaped.as_ref().is_some_and(|shaped| shaped.text.bytes().all(|byte| byte == b' '))
+    }
+
+    /// Neighbours that look the same become one text, which keeps the file small and its text searchable.
+    fn joins(&self, next: &Self) -> bool {
+        let faces = self.shaped.as_ref().zip(next.shaped.as_ref());
+        (self.stretch, self.level) == (next.stretch, next.level)
+            && faces.is_some_and(|(a, b)| std::ptr::eq(a.face, b.face))
     }
 }
 
@@ -67,33 +76,32 @@ impl Typesetter<'_> {
         let source = self.flatten(runs, metrics, room, is_right_to_left);
         let is_japanese = source.text.contains(|c| matches!(c, '\u{3041}'..='\u{30fa}'));
         let pen = Pen { wish: Wish { is_japanese, ..metrics.pen.wish }, ..metrics.pen };
-        let (mut lines, mut last, mut used, mut start) = (Vec::new(), Vec::new(), 0.0, 0);
+        let mut breaker =
+            Breaker { source: &source, metrics, pen, room, lines: Vec::new(), atoms: Vec::new(), used: 0.0 };
+        let (mut word, mut start) = (Vec::new(), 0);
         for (end, opportunity) in linebreaks(&source.text) {
-            let mut words = vec![self.atoms(&source, start..end, pen)];
-            // A word that is longer than a line may break after any character.
-            if visible_width(&words[0]) > room + SLACK {
-                let places = clusters(&source.text[start..end]).map(|cluster| {
-                    start += cluster.len();
-                    start - cluster.len()..start
-                });
-                words = places.map(|cluster| self.atoms(&source, cluster, pen)).collect();
+            let is_measured = source.text[start..end].trim_end().len() <= MOST_WORD_BYTES;
+            if is_measured {
+                source.add_atoms(start..end, pen, &mut word);
             }
-            for word in words {
-                let width = visible_width(&word);
-                if used > 0.0 && width > 0.0 && used + width > room + SLACK {
-                    lines.push(std::mem::take(&mut last));
-                    used = 0.0;
+            if is_measured && visible_width(&word) <= room + SLACK {
+                breaker.add(&mut word);
+            } else {
+                // A word that is longer than a line may break after any character.
+                word.clear();
+                for cluster in clusters(&source.text[start..end]) {
+                    source.add_atoms(start..start + cluster.len(), pen, &mut word);
+                    breaker.add(&mut word);
+                    start += cluster.len();
                 }
-                used += word.iter().map(|atom| atom.width).sum::<f32>();
-                last.extend(word);
             }
             if opportunity == BreakOpportunity::Mandatory && end < source.text.len() {
-                lines.push(std::mem::take(&mut last));
-                used = 0.0;
+                breaker.end_line();
             }
             start = end;
         }
-        lines.into_iter().chain([last]).map(|atoms| line(atoms, &source, metrics)).collect()
+        breaker.end_line();
+        breaker.lines
     }
 
     fn flatten(&mut self, runs: &[Run], metrics: &Metrics, room: f32, is_right_to_left: bool) -> Flattened {
@@ -102,9 +110,7 @@ impl Typesetter<'_> {
             match run {
                 Run::Text(text, look) => source.push(text, Stretch::Words { look: look.clone(), note: None }),
                 Run::Formula(element) => {
-                    for (index, piece) in
-                        formula::pieces(&mut self.shaper, element, metrics.pen).into_iter().enumerate()
-                    {
+                    for (index, piece) in formula::pieces(element, metrics.pen).into_iter().enumerate() {
                         source.text += if index > 0 { BREAK } else { "" };
                         source.push(OBJECT, Stretch::Object(piece.within(room, MOST_FORMULA_HEIGHT).into()));
                     }
@@ -122,43 +128,108 @@ impl Typesetter<'_> {
                 }
             }
         }
-        if is_right_to_left || !source.text.is_ascii() {
+        if is_right_to_left || source.text.contains(may_run_right_to_left) {
             let level = if is_right_to_left { Level::rtl() } else { Level::ltr() };
             source.levels = BidiInfo::new(&source.text, Some(level)).levels;
         }
         source
     }
+}
 
-    /// The atoms of a word and of the spaces after it.
-    fn atoms(&mut self, source: &Flattened, word: Range<usize>, pen: Pen) -> Vec<Atom> {
-        let word = word.start..word.start + source.text[word].trim_end_matches(['\n', '\u{2028}', '\u{2029}']).len();
-        let spaces = word.start + source.text[word.clone()].trim_end_matches(' ').len();
-        let first = source.stretches.partition_point(|(range, _)| range.end <= word.start);
-        let mut atoms = Vec::new();
-        for (index, (range, stretch)) in (first..).zip(&source.stretches[first..]) {
+/// Fills lines with words.
+struct Breaker<'a> {
+    source: &'a Flattened,
+    metrics: &'a Metrics,
+    pen: Pen,
+    room: f32,
+    lines: Vec<Line>,
+    /// Those of the present line, and their width.
+    atoms: Vec<Atom>,
+    used: f32,
+}
+
+impl Breaker<'_> {
+    /// Takes the atoms of a word.
+    fn add(&mut self, word: &mut Vec<Atom>) {
+        let width = visible_width(word);
+        if self.used > 0.0 && width > 0.0 && self.used + width > self.room + SLACK {
+            self.end_line();
+        }
+        self.used += word.iter().map(|atom| atom.width).sum::<f32>();
+        self.atoms.append(word);
+    }
+
+    fn end_line(&mut self) {
+        while self.atoms.pop_if(|atom| atom.is_space()).is_some() {}
+        self.lines.push(self.line());
+        self.atoms.clear();
+        self.used = 0.0;
+    }
+
+    fn line(&self) -> Line {
+        let mut groups: Vec<_> = self.atoms.chunk_by(Atom::joins).collect();
+        if !self.source.levels.is_empty() {
+            let order = BidiInfo::reorder_visual(&groups.iter().map(|group| group[0].level).collect::<Vec<_>>());
+            groups = order.into_iter().map(|index| groups[index]).collect();
+        }
+        let size = self.metrics.pen.size;
+        let height = size * self.metrics.leading;
+        let above = height / 2.0 + 0.34 * size;
+        let frame = Frame { width: 0.0, above, below: height - above, marks: Vec::with_capacity(groups.len()) };
+        let mut line = Line { frame, notes: Vec::new() };
+        for group in groups {
+            let (x, frame) = (line.frame.width, &mut line.frame);
+            match (&self.source.stretches[group[0].stretch].1, &group[0].shaped) {
+                (Stretch::Words { look, note }, Some(first)) => {
+                    let pieces = group.iter().filter_map(|atom| atom.shaped.as_deref());
+                    let text = Text::joined(first.face, pen_for(look, self.pen), pieces, group[0].level.is_rtl());
+                    words(frame, x, text, look, size);
+                    line.notes.extend(*note);
+                }
+                (Stretch::Object(object), _) => {
+                    frame.mark(x, 0.0, Mark::Frame(object.clone()));
+                    frame.above = frame.above.max(object.above + CLEARANCE);
+                    frame.below = frame.below.max(object.below + CLEARANCE);
+                }
+                (Stretch::Words { .. }, None) => {}
+            }
+            line.frame.width = x + group.iter().map(|atom| atom.width).sum::<f32>();
+        }
+        line
+    }
+}
+
+impl Flattened {
+    /// Adds the atoms of a word and of the spaces after it.
+    fn add_atoms(&self, word: Range<usize>, pen: Pen, atoms: &mut Vec<Atom>) {
+        let word = word.start..word.start + self.text[word].trim_end_matches(['\n', '\u{2028}', '\u{2029}']).len();
+        let spaces = word.start + self.text[word.clone()].trim_end_matches(' ').len();
+        let first = self.stretches.partition_point(|(range, _)| range.end <= word.start);
+        for (index, (range, stretch)) in (first..).zip(&self.stretches[first..]) {
             if range.start >= word.end {
                 break;
             }
             let (mut start, last) = (range.start.max(word.start), range.end.min(word.end));
             while start < last {
-                let level = source.level(start);
-                let end = (start + 1..last).find(|at| *at == spaces || source.level(*at) != level).unwrap_or(last);
-                let atom = |width, text| Atom { stretch: index, level, width, text };
+                let level = self.levels.get(start).copied().unwrap_or(Level::ltr());
+                let end = if start < spaces { last.min(spaces) } else { last };
+                let turn = self.levels.get(start..end).and_then(|levels| levels.iter().position(|it| *it != level));
+                let end = turn.map_or(end, |turn| start + turn);
+                let mut add = |width, shaped| atoms.push(Atom { stretch: index, level, width, shaped });
                 match stretch {
-                    Stretch::Object(frame) => atoms.push(atom(frame.width, None)),
+                    Stretch::Object(frame) => add(frame.width, None),
                     Stretch::Words { look, .. } => {
-                        let texts = self.shaper.shape(&source.text[start..end], pen_for(look, pen), level.is_rtl());
-                        atoms.extend(texts.into_iter().map(|text| atom(text.width(), Some(text))));
+                        let Pen { wish, size, .. } = pen_for(look, pen);
+                        shaping::shape(&self.text[start..end], wish, level.is_rtl(), |piece| {
+                            add(piece.width * size, Some(piece.clone()))
+                        });
                     }
                 }
                 start = end;
             }
         }
-        atoms
     }
-}
 
-impl Flattened {
     fn push(&mut self, text: &str, stretch: Stretch) {
         let start = self.text.len();
         for piece in text.split_inclusive('\t') {
@@ -169,10 +240,6 @@ impl Flattened {
             }
         }
         self.stretches.push((start..self.text.len(), stretch));
-    }
-
-    fn level(&self, at: usize) -> Level {
-        self.levels.get(at).copied().unwrap_or(Level::ltr())
     }
 }
 
@@ -186,51 +253,6 @@ fn pen_for(Look { marks, is_code, token }: &Look, pen: Pen) -> Pen {
 
 fn visible_width(word: &[Atom]) -> f32 {
     word.iter().rev().skip_while(|atom| atom.is_space()).map(|atom| atom.width).sum()
-}
-
-fn line(mut atoms: Vec<Atom>, source: &Flattened, metrics: &Metrics) -> Line {
-    while atoms.pop_if(|atom| atom.is_space()).is_some() {}
-    let atoms = joined(atoms);
-    let order = BidiInfo::reorder_visual(&atoms.iter().map(|atom| atom.level).collect::<Vec<_>>());
-    let mut atoms: Vec<_> = atoms.into_iter().map(Some).collect();
-
-    let (size, height) = (metrics.pen.size, metrics.pen.size * metrics.leading);
-    let above = height / 2.0 + 0.34 * size;
-    let mut line = Line { frame: Frame { above, below: height - above, ..Frame::default() }, notes: Vec::new() };
-    for atom in order.into_iter().filter_map(|index| atoms[index].take()) {
-        let (x, frame) = (line.frame.width, &mut line.frame);
-        match (&source.stretches[atom.stretch].1, atom.text) {
-            (Stretch::Words { look, note }, Some(text)) => {
-                words(frame, x, text, look, size);
-                line.notes.extend(*note);
-            }
-            (Stretch::Object(object), _) => {
-                frame.mark(x, 0.0, Mark::Frame(object.clone()));
-                frame.above = frame.above.max(object.above + CLEARANCE);
-                frame.below = frame.below.max(object.below + CLEARANCE);
-            }
-            (Stretch::Words { .. }, None) => {}
-        }
-        line.frame.width = x + atom.width;
-    }
-    line
-}
-
-/// Neighbours that look the same become one, which keeps the file small and its text searchable.
-fn joined(atoms: Vec<Atom>) -> Vec<Atom> {
-    let mut joined: Vec<Atom> = Vec::new();
-    for atom in atoms {
-        match (joined.last_mut(), atom.text) {
-            (Some(Atom { stretch, level, width, text: Some(last) }), Some(next))
-                if (*stretch, *level) == (atom.stretch, atom.level) && last.can_take(&next) =>
-            {
-                last.append(next, level.is_rtl());
-                *width += atom.width;
-            }
-            (_, text) => joined.push(Atom { text, ..atom }),
-        }
-    }
-    joined
 }
 
 fn words(frame: &mut Frame, x: f32, text: Text, Look { marks, is_code, .. }: &Look, size: f32) {
@@ -252,4 +274,10 @@ fn words(frame: &mut Frame, x: f32, text: Text, Look { marks, is_code, .. }: &Lo
         frame.fill(x, y + 0.13 * size, width, 0.04 * size, colour);
         frame.mark(x, y - size, Mark::Link { url: url.clone(), width, height: 1.3 * size });
     }
+}
+
+/// The letters and digits of such scripts, and the marks that change the direction.
+fn may_run_right_to_left(c: char) -> bool {
+    use unicode_bidi::BidiClass::{AL, AN, FSI, LRE, LRI, LRO, R, RLE, RLI, RLO};
+    c >= '\u{590}' && matches!(unicode_bidi::bidi_class(c), R | AL | AN | RLE | RLO | RLI | LRE | LRO | LRI | FSI)
 }

@@ -14,20 +14,20 @@ mod styles;
 #[cfg(test)]
 mod tests;
 
-use shaping::Shaper;
+use paint::Book;
 
 use super::paged::Document;
 use crate::{Error, ErrorKind, Notices};
 
 struct Typesetter<'a> {
-    shaper: Shaper,
     /// The width of the text on a page.
     width: f32,
     notices: &'a mut Notices,
 }
 
 pub(super) fn write(document: &Document, notices: &mut Notices) -> Result<Vec<u8>, Error> {
-    let shaper = Shaper::new().ok_or(ErrorKind::NoFonts)?;
-    let pages = Typesetter { shaper, width: document.paper.text_width(), notices }.pages(document);
-    paint::file(document, pages, notices).map_err(Error::writing)
+    fonts::usual(fonts::Wish::default()).ok_or(ErrorKind::NoFonts)?;
+    let mut book = Book::new(document.paper);
+    Typesetter { width: document.paper.text_width(), notices }.pages(document, |page| book.add(page));
+    book.finish(&document.title, notices).map_err(Error::writing)
 }

@@ -21,18 +21,20 @@ pub(super) struct Page {
 }
 
 impl Typesetter<'_> {
-    pub(super) fn pages(&mut self, document: &Document) -> Vec<Page> {
+    /// Hands on each chat's pages as soon as they are full, so that those of several are never in memory together.
+    pub(super) fn pages(&mut self, document: &Document, mut take: impl FnMut(Page)) {
         let notes = document.notes.iter().enumerate().map(|(index, note)| self.note(index, note)).collect();
         let height = document.paper.height - 2.0 * MARGIN;
         let mut filler = Filler { height, notes, ..Filler::default() };
+        let mut number = 0;
         for chapter in &document.chapters {
-            let first = filler.pages.len();
             filler.fill(self.strips(&chapter.parts));
-            for (index, page) in filler.pages.iter_mut().enumerate().skip(first) {
-                self.margins(&mut page.frame, (index > first).then_some(chapter), index + 1, height);
+            for (index, mut page) in filler.pages.drain(..).enumerate() {
+                number += 1;
+                self.margins(&mut page.frame, (index > 0).then_some(chapter), number, height);
+                take(page);
             }
         }
-        filler.pages
     }
 
     /// Its lines, each hanging from its top.

@@ -17,7 +17,7 @@ use krilla::surface::Surface;
 use super::frame::{Frame, Mark};
 use super::pages::Page;
 use super::shaping::Text;
-use crate::writers::paged::{Document, MARGIN};
+use crate::writers::paged::{MARGIN, Paper};
 use crate::{NoticeKind, Notices};
 
 /// How far upright letters lean where a font has no italics.
@@ -25,24 +25,43 @@ const SLANT: f32 = 0.2;
 /// The outline, in ems, that thickens letters where a font has no bold.
 const THICKENING: f32 = 0.03;
 
-pub(super) fn file(document: &Document, pages: Vec<Page>, notices: &mut Notices) -> KrillaResult<Vec<u8>> {
-    let mut file = krilla::Document::new();
-    let settings = PageSettings::from_wh(document.paper.width, document.paper.height).unwrap_or_default();
-    let mut bookmarks = Vec::new();
-    for (index, Page { frame, bookmarks: own }) in pages.into_iter().enumerate() {
-        let mut page = file.start_page_with(settings.clone());
-        let mut links = Vec::new();
-        Painter { surface: page.surface(), links: &mut links, notices }.frame(&frame, MARGIN, MARGIN);
-        links.into_iter().for_each(|link| page.add_annotation(link));
-        let place = |y: f32| XyzDestination::new(index, Point::from_xy(0.0, MARGIN + y));
-        bookmarks.extend(own.into_iter().map(|(depth, words, y)| (depth, OutlineNode::new(words, place(y)))));
+/// The file, with the pages that have been painted so far.
+pub(super) struct Book {
+    file: krilla::Document,
+    settings: PageSettings,
+    pages: usize,
+    /// Each with its depth.
+    bookmarks: Vec<(usize, OutlineNode)>,
+    missing_glyphs: usize,
+}
+
+impl Book {
+    pub fn new(paper: Paper) -> Self {
+        let settings = PageSettings::from_wh(paper.width, paper.height).unwrap_or_default();
+        Self { file: krilla::Document::new(), settings, pages: 0, bookmarks: Vec::new(), missing_glyphs: 0 }
     }
-    let mut outline = Outline::new();
-    nested(&mut bookmarks.into_iter().peekable(), 0).into_iter().for_each(|node| outline.push_child(node));
-    file.set_outline(outline);
-    let metadata = Metadata::new().creator("Chatsift".to_owned());
-    file.set_metadata(if document.title.is_empty() { metadata } else { metadata.title(document.title.clone()) });
-    file.finish()
+
+    pub fn add(&mut self, Page { frame, bookmarks }: Page) {
+        let mut page = self.file.start_page_with(self.settings.clone());
+        let mut links = Vec::new();
+        Painter { surface: page.surface(), links: &mut links, missing_glyphs: &mut self.missing_glyphs }
+            .frame(&frame, MARGIN, MARGIN);
+        links.into_iter().for_each(|link| page.add_annotation(link));
+        let place = |y: f32| XyzDestination::new(self.pages, Point::from_xy(0.0, MARGIN + y));
+        self.bookmarks
+            .extend(bookmarks.into_iter().map(|(depth, words, y)| (depth, OutlineNode::new(words, place(y)))));
+        self.pages += 1;
+    }
+
+    pub fn finish(mut self, title: &str, notices: &mut Notices) -> KrillaResult<Vec<u8>> {
+        notices.add(NoticeKind::MissingGlyphs, self.missing_glyphs);
+        let mut outline = Outline::new();
+        nested(&mut self.bookmarks.into_iter().peekable(), 0).into_iter().for_each(|node| outline.push_child(node));
+        self.file.set_outline(outline);
+        let metadata = Metadata::new().creator("Chatsift".to_owned());
+        self.file.set_metadata(if title.is_empty() { metadata } else { metadata.title(title.to_owned()) });
+        self.file.finish()
+    }
 }
 
 /// The next bookmarks that are at least this deep, each holding the deeper ones after it.
@@ -58,7 +77,7 @@ fn nested(bookmarks: &mut Peekable<impl Iterator<Item = (usize, OutlineNode)>>, 
 struct Painter<'a> {
     surface: Surface<'a>,
     links: &'a mut Vec<Annotation>,
-    notices: &'a mut Notices,
+    missing_glyphs: &'a mut usize,
 }
 
 impl Painter<'_> {
@@ -108,7 +127,7 @@ impl Painter<'_> {
 
     fn text(&mut self, text: &Text, x: f32, y: f32) {
         let Text { face, pen, glyphs, .. } = text;
-        self.notices.add(NoticeKind::MissingGlyphs, text.missing());
+        *self.missing_glyphs += text.missing();
         self.surface.set_fill(Some(fill(pen.colour)));
         self.surface.set_stroke((pen.wish.is_bold && !face.is_bold).then(|| stroke(THICKENING * pen.size, pen.colour)));
         let draw = |painter: &mut Self, x, y| {

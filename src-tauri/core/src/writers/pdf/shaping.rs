@@ -1,15 +1,27 @@
 //! Turns characters into glyphs: it joins Arabic letters, places accents and composes emoji.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::ops::Range;
 use std::ptr;
+use std::rc::Rc;
 
+use foldhash::HashMap;
 use harfrust::{Direction, Feature, Script, ShapeOptions, ShapePlan, Tag, UnicodeBuffer};
-use krilla::text::{GlyphId, KrillaGlyph};
+use krilla::surface::Location;
+use krilla::text::GlyphId;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::fonts::{self, Face, Wish};
 use crate::document::direction::is_east_asian;
+
+/// The shaped words are forgotten when their text has this size. They take about thirty times as much memory.
+const MOST_REMEMBERED_BYTES: usize = 256 << 10;
+
+thread_local! {
+    /// Most words of a document were in the one before it.
+    static SHAPER: RefCell<Shaper> = RefCell::default();
+}
 
 /// How text is drawn.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +36,56 @@ pub(super) struct Text {
     pub face: &'static Face,
     pub pen: Pen,
     pub text: String,
-    pub glyphs: Vec<KrillaGlyph>,
+    pub glyphs: Vec<Glyph>,
+}
+
+/// The same for a word or less, in any size and colour.
+pub(super) struct Shaped {
+    pub face: &'static Face,
+    pub text: String,
+    glyphs: Vec<Glyph>,
+    /// In ems.
+    pub width: f32,
+}
+
+/// Lengths are in ems. It has less than half the size of krilla's own type, and a chat's glyphs are all held at once.
+#[derive(Clone, Copy)]
+pub(super) struct Glyph {
+    id: u32,
+    advance: f32,
+    offset: (f32, f32),
+    /// Where its characters start and end in the text.
+    source: (u32, u32),
+}
+
+impl krilla::text::Glyph for Glyph {
+    fn glyph_id(&self) -> GlyphId {
+        GlyphId::new(self.id)
+    }
+
+    fn text_range(&self) -> Range<usize> {
+        self.source.0 as usize..self.source.1 as usize
+    }
+
+    fn x_advance(&self, size: f32) -> f32 {
+        self.advance * size
+    }
+
+    fn x_offset(&self, size: f32) -> f32 {
+        self.offset.0 * size
+    }
+
+    fn y_offset(&self, size: f32) -> f32 {
+        self.offset.1 * size
+    }
+
+    fn y_advance(&self, _: f32) -> f32 {
+        0.0
+    }
+
+    fn location(&self) -> Option<Location> {
+        None
+    }
 }
 
 /// How far glyphs reach from the baseline, and beyond their width.
@@ -36,127 +97,141 @@ pub(super) struct Ink {
 }
 
 impl Text {
+    /// Some pieces of one font, in reading order.
+    pub fn joined<'a>(
+        face: &'static Face,
+        pen: Pen,
+        pieces: impl Iterator<Item = &'a Shaped> + Clone,
+        is_right_to_left: bool,
+    ) -> Self {
+        let mut text = String::with_capacity(pieces.clone().map(|piece| piece.text.len()).sum());
+        let mut glyphs = Vec::with_capacity(pieces.clone().map(|piece| piece.glyphs.len()).sum());
+        for piece in pieces {
+            let start = text.len() as u32;
+            let moved = |glyph: &Glyph| Glyph { source: (start + glyph.source.0, start + glyph.source.1), ..*glyph };
+            if is_right_to_left {
+                glyphs.extend(piece.glyphs.iter().rev().map(moved))
+            } else {
+                glyphs.extend(piece.glyphs.iter().map(moved))
+            }
+            text += &piece.text;
+        }
+        if is_right_to_left {
+            glyphs.reverse();
+        }
+        Self { face, pen, text, glyphs }
+    }
+
     pub fn width(&self) -> f32 {
-        self.glyphs.iter().map(|glyph| glyph.x_advance).sum::<f32>() * self.pen.size
+        self.glyphs.iter().map(|glyph| glyph.advance).sum::<f32>() * self.pen.size
     }
 
     /// How many of its characters no font has.
     pub fn missing(&self) -> usize {
-        self.glyphs.iter().filter(|glyph| glyph.glyph_id.to_u32() == 0).count()
-    }
-
-    pub fn can_take(&self, next: &Self) -> bool {
-        ptr::eq(self.face, next.face) && self.pen == next.pen
-    }
-
-    /// Adds the text that is read after it.
-    pub fn append(&mut self, mut next: Self, is_right_to_left: bool) {
-        for KrillaGlyph { text_range, .. } in &mut next.glyphs {
-            *text_range = text_range.start + self.text.len()..text_range.end + self.text.len();
-        }
-        self.text += &next.text;
-        let at = if is_right_to_left { 0 } else { self.glyphs.len() };
-        self.glyphs.splice(at..at, next.glyphs);
+        self.glyphs.iter().filter(|glyph| glyph.id == 0).count()
     }
 
     pub fn ink(&self) -> Ink {
         let (em, mut ink) = (self.face.font.units_per_em(), Ink::default());
         for glyph in &self.glyphs {
-            let Some(bounds) = self.face.metrics.bounds(glyph.glyph_id.to_u32().into()) else { continue };
+            let Some(bounds) = self.face.metrics.bounds(glyph.id.into()) else { continue };
             ink.above = ink.above.max(bounds.y_max / em * self.pen.size);
             ink.below = ink.below.max(-bounds.y_min / em * self.pen.size);
-            ink.overhang = (bounds.x_max / em - glyph.x_advance).max(0.0) * self.pen.size;
+            ink.overhang = (bounds.x_max / em - glyph.advance).max(0.0) * self.pen.size;
         }
         ink
     }
 }
 
+/// Text of one direction, in a piece for each font that it needs, in reading order. A system without fonts gives none.
+pub(super) fn shape(text: &str, wish: Wish, is_right_to_left: bool, mut take: impl FnMut(&Rc<Shaped>)) {
+    SHAPER.with_borrow_mut(|shaper| {
+        if let Some(pieces) = shaper.words.get(&(wish, is_right_to_left)).and_then(|words| words.get(text)) {
+            return pieces.iter().for_each(take);
+        }
+        let pieces = shaper.pieces(text, wish, is_right_to_left);
+        pieces.iter().for_each(&mut take);
+        shaper.remembered_bytes += text.len();
+        if shaper.remembered_bytes > MOST_REMEMBERED_BYTES {
+            (shaper.words, shaper.remembered_bytes) = Default::default();
+        }
+        shaper.words.entry((wish, is_right_to_left)).or_default().insert(text.into(), pieces);
+    });
+}
+
+type Words = HashMap<Box<str>, Box<[Rc<Shaped>]>>;
+
 /// Remembers its choices, since words repeat.
-pub(super) struct Shaper {
-    last_resort: &'static Face,
-    faces: HashMap<(char, bool, Wish), &'static Face>,
+#[derive(Default)]
+struct Shaper {
+    faces: HashMap<(char, bool, Wish), Option<&'static Face>>,
     plans: HashMap<(*const Face, Script, bool), ShapePlan>,
-    words: HashMap<(*const Face, String, bool), Vec<KrillaGlyph>>,
+    /// By whether they run from right to left.
+    words: HashMap<(Wish, bool), Words>,
+    remembered_bytes: usize,
+    /// It keeps its memory from word to word.
+    buffer: Option<UnicodeBuffer>,
 }
 
 impl Shaper {
-    /// `None` on a system without fonts.
-    pub fn new() -> Option<Self> {
-        let (faces, plans, words) = Default::default();
-        Some(Self { last_resort: fonts::usual(Wish::default())?, faces, plans, words })
-    }
-
-    /// Text of one direction, in a piece for each font that it needs, in reading order.
-    pub fn shape(&mut self, text: &str, pen: Pen, is_right_to_left: bool) -> Vec<Text> {
+    fn pieces(&mut self, text: &str, wish: Wish, is_right_to_left: bool) -> Box<[Rc<Shaped>]> {
         let mut pieces: Vec<(&'static Face, String)> = Vec::new();
         for cluster in clusters(text) {
-            let face = self.face(cluster, pen.wish);
-            match pieces.last_mut() {
-                Some((same, piece)) if ptr::eq(*same, face) => *piece += cluster,
-                _ => pieces.push((face, cluster.to_owned())),
+            match (self.face(cluster, wish), pieces.last_mut()) {
+                (Some(face), Some((same, piece))) if ptr::eq(*same, face) => *piece += cluster,
+                (face, _) => pieces.extend(face.map(|face| (face, cluster.to_owned()))),
             }
         }
         let shaped = |(face, text): (&'static Face, String)| {
-            let Self { plans, words, .. } = self;
-            let known = words.entry((ptr::from_ref(face), text.clone(), is_right_to_left));
-            let glyphs = known.or_insert_with(|| glyphs(face, &text, is_right_to_left, plans)).clone();
-            Text { face, pen, text, glyphs }
+            let glyphs = self.glyphs(face, &text, is_right_to_left);
+            Rc::new(Shaped { face, text, width: glyphs.iter().map(|glyph| glyph.advance).sum(), glyphs })
         };
         pieces.into_iter().map(shaped).collect()
     }
 
-    fn face(&mut self, cluster: &str, wish: Wish) -> &'static Face {
+    fn face(&mut self, cluster: &str, wish: Wish) -> Option<&'static Face> {
         let first = cluster.chars().next().unwrap_or(' ');
         // In a terminal only emoji and East Asian characters are two columns wide.
         let is_emoji = cluster.width() == 2 && !first.is_alphabetic() && !is_east_asian(first);
-        let best = || fonts::having(first, is_emoji, wish).or_else(|| fonts::usual(wish)).unwrap_or(self.last_resort);
-        self.faces.entry((first, is_emoji, wish)).or_insert_with(best)
+        let best = || {
+            fonts::having(first, is_emoji, wish)
+                .or_else(|| fonts::usual(wish))
+                .or_else(|| fonts::usual(Wish::default()))
+        };
+        *self.faces.entry((first, is_emoji, wish)).or_insert_with(best)
+    }
+
+    fn glyphs(&mut self, face: &'static Face, text: &str, is_right_to_left: bool) -> Vec<Glyph> {
+        let direction = if is_right_to_left { Direction::RightToLeft } else { Direction::LeftToRight };
+        let mut buffer = self.buffer.take().unwrap_or_default();
+        buffer.push_str(text);
+        buffer.set_direction(direction);
+        buffer.guess_segment_properties();
+        let script = buffer.script();
+        buffer.set_script(script);
+        // Ligatures would close up the columns of code.
+        let features = [Feature::new(Tag::new(b"liga"), 0, ..)];
+        let plan = self.plans.entry((ptr::from_ref(face), script, is_right_to_left));
+        let plan = plan.or_insert_with(|| ShapePlan::new(&face.shaper, direction, Some(script), None, &features));
+        let shaped = face.shaper.shape(buffer, ShapeOptions::new().plan(Some(plan)).features(&features));
+
+        let mut starts: Vec<_> = shaped.glyph_infos().iter().map(|glyph| glyph.cluster).collect();
+        starts.sort_unstable();
+        let in_ems = |units: i32| units as f32 / face.font.units_per_em();
+        let glyphs = shaped.glyph_infos().iter().zip(shaped.glyph_positions()).map(|(glyph, place)| {
+            let start = glyph.cluster;
+            let end =
+                starts.get(starts.partition_point(|other| *other <= start)).map_or(text.len() as u32, |next| *next);
+            let [advance, x, y] = [place.x_advance, place.x_offset, place.y_offset].map(in_ems);
+            Glyph { id: glyph.glyph_id, advance, offset: (x, y), source: (start, end) }
+        });
+        let glyphs = glyphs.collect();
+        self.buffer = Some(shaped.clear());
+        glyphs
     }
 }
 
 /// Each character with those that belong to it, such as accents, a skin tone or the other half of a flag.
 pub(super) fn clusters(text: &str) -> impl Iterator<Item = &str> {
     text.graphemes(true)
-}
-
-fn glyphs(
-    face: &'static Face,
-    text: &str,
-    is_right_to_left: bool,
-    plans: &mut HashMap<(*const Face, Script, bool), ShapePlan>,
-) -> Vec<KrillaGlyph> {
-    let direction = if is_right_to_left { Direction::RightToLeft } else { Direction::LeftToRight };
-    let mut buffer = UnicodeBuffer::new();
-    buffer.push_str(text);
-    buffer.set_direction(direction);
-    buffer.guess_segment_properties();
-    let script = buffer.script();
-    buffer.set_script(script);
-    // Ligatures would close up the columns of code.
-    let features = [Feature::new(Tag::new(b"liga"), 0, ..)];
-    let plan = plans.entry((ptr::from_ref(face), script, is_right_to_left));
-    let plan = plan.or_insert_with(|| ShapePlan::new(&face.shaper, direction, Some(script), None, &features));
-    let shaped = face.shaper.shape(buffer, ShapeOptions::new().plan(Some(plan)).features(&features));
-
-    let mut starts: Vec<usize> = shaped.glyph_infos().iter().map(|glyph| glyph.cluster as usize).collect();
-    starts.sort_unstable();
-    let in_ems = |units: i32| units as f32 / face.font.units_per_em();
-    let glyphs = shaped.glyph_infos().iter().zip(shaped.glyph_positions()).map(|(glyph, place)| {
-        let start = glyph.cluster as usize;
-        let end = starts.get(starts.partition_point(|other| *other <= start)).map_or(text.len(), |next| *next);
-        let [advance, x, y] = [place.x_advance, place.x_offset, place.y_offset].map(in_ems);
-        KrillaGlyph::new(GlyphId::new(glyph.glyph_id), advance, x, y, 0.0, start..end, None)
-    });
-    glyphs.collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn what_is_drawn_as_one_stays_together() {
-        let expected = ["e\u{301}", "👩🏽\u{200d}💻", "🇳🇱", "🇻🇳", "1\u{fe0f}\u{20e3}", "猫"];
-        assert_eq!(clusters(&expected.concat()).collect::<Vec<_>>(), expected);
-    }
 }

@@ -33,7 +33,8 @@ impl Set {
         let document = document(reply, notices);
         let (width, height) = (document.paper.text_width(), document.paper.height - 2.0 * MARGIN);
         let mut set = Self { texts: Vec::new(), width, height };
-        let pages = Typesetter { shaper: Shaper::new().unwrap(), width, notices }.pages(&document);
+        let mut pages = Vec::new();
+        Typesetter { width, notices }.pages(&document, |page| pages.push(page));
         pages.iter().enumerate().for_each(|(index, page)| set.add(&page.frame, index, (0.0, 0.0), (1.0, 1.0)));
         set
     }
@@ -112,6 +113,23 @@ fn hebrew_runs_from_the_right_around_a_latin_word() {
     let set = Set::of("1. שלום Rust עולם");
     let [number, first, latin, last] = ["1", "שלום", "Rust", "עולם"].map(|words| set.first(words).left);
     assert!(number > first && first > latin && latin > last && last > set.width / 2.0, "{:?}", set.texts);
+}
+
+#[test]
+fn the_numbers_of_an_arabic_list_of_terms_stand_at_the_right_margin() {
+    let set = Set::of("وهذه لغات:\n\n7. **JavaScript**: للويب\n8. Visual Basic");
+    assert!(["7", "8"].iter().all(|number| set.first(number).left > set.width - 22.0), "{:?}", set.texts);
+}
+
+#[test]
+fn a_wide_table_keeps_each_number_on_one_line() {
+    for number in ["2024", "12,345.67", "-1,234,567.89", "2026-03-04", "123456789012345"] {
+        let row = |first: &str, cell: &str| format!("| {first} |{}\n", format!(" {cell} |").repeat(13));
+        let set = Set::of(&[row("Name", "Month"), row("-", "-"), row("Revenue", number)].concat());
+        assert_eq!([set.all(number).len(), set.all("Month").len()], [13, 13], "{number}");
+        assert_eq!(set.all("Revenue").len(), set.all("Name").len(), "each part has the first column");
+        assert!(set.texts.iter().all(|placed| placed.right < set.width), "{number}");
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! Most of an export is strings that are only checked and passed over, and serde_json looks at those eight bytes or
 //! one escape at a time. This parser accepts nothing that serde_json refuses, and gives the same values. It explains
-//! no fault, and knows no enums, no `RawValue` and no deep nesting.
+//! no fault, and knows no enums and no deep nesting.
 
 mod cursor;
 mod strings;
@@ -11,7 +11,7 @@ mod tests;
 
 use std::marker::PhantomData;
 
-use serde::de::value::{BorrowedStrDeserializer, StrDeserializer};
+use serde::de::value::{BorrowedStrDeserializer, MapDeserializer, StrDeserializer};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Number;
 
@@ -100,6 +100,10 @@ impl<'a> Deserializer<'a> for &mut Parser<'a> {
     fn deserialize_newtype_struct<V: Visitor<'a>>(self, name: &'static str, visitor: V) -> Result<V::Value, Doubt> {
         if name == RAW {
             visitor.visit_borrowed_str(self.cursor.skip_value()?)
+        } else if name.ends_with("::RawValue") {
+            // serde_json's own type takes the text as an object's one member, under the name that it asked by.
+            let member = (BorrowedStrDeserializer::new(name), BorrowedStrDeserializer::new(self.cursor.skip_value()?));
+            visitor.visit_map(MapDeserializer::new([member].into_iter()))
         } else {
             visitor.visit_newtype_struct(self)
         }

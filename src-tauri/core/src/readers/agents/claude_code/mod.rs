@@ -50,7 +50,7 @@ fn claims(line: &Value) -> bool {
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut chat = Chat::new(context);
     log.each(context, |json, context| {
-        let line: Line<'_> = json::parse(json)?;
+        let line: Line<'_> = json::parse_quickly(json)?;
         if chat.ends_before(&line) {
             std::mem::replace(&mut chat, Chat::new(context)).emit(context);
         }

@@ -117,7 +117,7 @@ impl TokenCount {
 
 impl<'a> Line<'a> {
     pub fn parse(json: &'a str) -> Result<Self, Error> {
-        Ok(Self { json, ..json::parse(json)? })
+        Ok(Self { json, ..json::parse_quickly(json)? })
     }
 
     /// A line of the first versions, which is a payload by itself.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::content::Content;
 use crate::readers::kit::json;
 use crate::readers::kit::wrappers;
@@ -14,8 +14,8 @@ use crate::{NoticeKind, Notices, markdown};
 
 const OWN_TAGS: &[&str] = &["user_instructions", "user_action", "skill"];
 
-static INSTRUCTIONS: LazyLock<Regex> = pattern!(r"(?s)\A# AGENTS\.md instructions.*</INSTRUCTIONS>");
-static IMAGE_FRAME: LazyLock<Regex> = pattern!(r"\A(?:</?image>|<image name=[^\n]*>(?:\s*</image>)?)\z");
+static INSTRUCTIONS: Rare = rare!(["# AGENTS.md"], r"(?s)\A# AGENTS\.md instructions.*</INSTRUCTIONS>");
+static IMAGE_FRAME: Rare = rare!(["<image", "</image"], r"\A(?:</?image>|<image name=[^\n]*>(?:\s*</image>)?)\z");
 /// An IDE or the desktop app lists files under headings, and then what was typed under this one.
 static REQUEST: LazyLock<Regex> = pattern!(r"(?m)^## My request(?: for Codex)?: *");
 const MENTIONED_FILES: &str = "# Files mentioned by the user:";

@@ -1,6 +1,8 @@
 //! Recognises an id or a text again without keeping it.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
 
 /// A log can have millions of ids and messages, which would fill the memory if they were kept for comparing.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -8,8 +10,6 @@ pub(crate) struct Fingerprint(u64);
 
 impl Fingerprint {
     pub fn of(value: impl Hash) -> Self {
-        let mut hasher = DefaultHasher::new();
-        value.hash(&mut hasher);
-        Self(hasher.finish())
+        Self(FixedState::default().hash_one(value))
     }
 }

@@ -1,11 +1,13 @@
 //! One line of the log.
 
+use std::cell::OnceCell;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use crate::readers::kit::content::Content;
-use crate::readers::kit::json::{self, Extras, Label, List, Loose};
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Raw};
 use crate::readers::kit::{Time, Usage};
 
 /// The header, a message, or a change to what came before.
@@ -25,6 +27,10 @@ pub(super) struct Line<'a> {
     pub type_name: Label<'a>,
     pub timestamp: Time,
     content: Option<&'a RawValue>,
+    #[serde(skip)]
+    parsed_content: OnceCell<Content<'a>>,
+    #[serde(skip)]
+    parsed_parts: OnceCell<Extras<Part<'a>>>,
     /// What was typed, where `content` is what a command expanded to.
     pub display_content: Content<'a>,
     pub thoughts: List<Thought<'a>>,
@@ -100,7 +106,7 @@ struct Tokens {
 
 /// The parts of a list. A string has none.
 pub(super) fn parts(list: Option<&RawValue>) -> Extras<Part<'_>> {
-    list.and_then(|list| json::parse(list.get()).ok()).unwrap_or_default()
+    list.filter(|list| !list.get().starts_with('"')).and_then(|list| json::parse(list.get()).ok()).unwrap_or_default()
 }
 
 impl<'a> Line<'a> {
@@ -118,17 +124,29 @@ impl<'a> Line<'a> {
         self.content.is_some()
     }
 
-    pub fn content(&self) -> Content<'a> {
-        self.content.and_then(|content| json::parse(content.get()).ok()).unwrap_or_default()
+    pub fn content(&self) -> &Content<'a> {
+        self.parsed_content.get_or_init(|| Raw::from(self.content).or_default())
     }
 
-    pub fn parts(&self) -> Extras<Part<'a>> {
-        parts(self.content)
+    pub fn parts(&self) -> &[Part<'a>] {
+        self.parsed_parts.get_or_init(|| parts(self.content))
     }
 
     /// Its words without reasoning and white space, in which a copy may differ.
-    pub fn bare_words(&self) -> String {
-        self.words().split_whitespace().collect()
+    pub fn bare_words(&self) -> Vec<u8> {
+        let words = self.words();
+        if !words.is_ascii() {
+            return words.split_whitespace().collect::<String>().into_bytes();
+        }
+        // Every byte is written, and the next one replaces a space. A branch for each would be far slower.
+        let (mut bytes, mut kept) = (words.into_bytes(), 0);
+        for at in 0..bytes.len() {
+            let byte = bytes[at];
+            bytes[kept] = byte;
+            kept += usize::from((byte != b' ') & !(b'\t'..=b'\r').contains(&byte));
+        }
+        bytes.truncate(kept);
+        bytes
     }
 
     /// Its words without reasoning.

@@ -34,7 +34,7 @@ fn claims(line: &Value) -> bool {
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut chat = Chat::new(context);
     log.each(context, |json, context| {
-        let line: Line<'_> = json::parse(json)?;
+        let line: Line<'_> = json::parse_quickly(json)?;
         // Logs may have been joined.
         if line.session_id.get().zip(chat.head().id.as_deref()).is_some_and(|(next, id)| next != id) {
             std::mem::replace(&mut chat, Chat::new(context)).emit(context);

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::line::Line;
 use crate::NoticeKind;
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::agents::events;
 use crate::readers::kit::Draft;
 use crate::readers::kit::images::write_image;
@@ -29,13 +29,17 @@ const OPENINGS_OF_NOTES: [&str; 11] = [
 ];
 
 /// What follows these in a prompt is the text of the files that it names with `@`, or an editor's state.
-static REFERENCED: LazyLock<Regex> =
-    pattern!(r"--- Content from referenced (?:files|context) ---|\nCurrent File Path:\n```|\nUser Selected Files:\n");
-static SHELL_COMMAND: LazyLock<Regex> = pattern!(
+static REFERENCED: Rare = rare!(
+    ["--- Content from referenced", "Current File Path:", "User Selected Files:"],
+    r"--- Content from referenced (?:files|context) ---|\nCurrent File Path:\n```|\nUser Selected Files:\n"
+);
+static SHELL_COMMAND: Rare = rare!(
+    ["I ran the following shell command:"],
     r"(?s)\AI ran the following shell command:\n```sh\n(.*?)\n```\n\nThis produced the following result:\n```\n(.*)\n```\s*\z"
 );
 /// What was typed during a reply.
-static HINT: LazyLock<Regex> = pattern!(r"(?s)\AUser (?:steering update|hints):\n<user_input>\n(.*)\n</user_input>");
+static HINT: Rare =
+    rare!(["<user_input>"], r"(?s)\AUser (?:steering update|hints):\n<user_input>\n(.*)\n</user_input>");
 static WORKSPACE: LazyLock<Regex> = pattern!(r"- \*\*Workspace Directories:\*\*\n +- (.+)");
 
 pub(super) fn write(message: &Line<'_>, draft: &mut Draft) {

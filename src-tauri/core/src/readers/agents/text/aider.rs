@@ -11,13 +11,13 @@ use serde_json::json;
 
 use super::{Layout, sections, top};
 use crate::markdown::fences::{self, Line};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp};
 use crate::{Error, NoticeKind, Role};
 
 pub(super) const LAYOUT: Layout = Layout { claims: |text| top::signature(text, &SIGNATURE).is_some(), read };
 
-static SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^#\s+aider\s+chat\s+started\s+at\s+[0-9].*\n?");
+static SIGNATURE: Rare = rare!(["aider"], r"(?im)^#\s+aider\s+chat\s+started\s+at\s+[0-9].*\n?");
 static MODEL: LazyLock<Regex> = pattern!(r"(?m)^> (?:Main model|Models?): (\S+) with ");
 static OUTCOME: LazyLock<Regex> = pattern!(r"\A> (Applied edit to .*|Commit [0-9a-f]{7} .*)");
 /// Reasoning, as it is stored and as it is shown, or an edit. A file's name stands above the fence, or inside it.
@@ -43,7 +43,7 @@ enum Author {
 }
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let mut runs = SIGNATURE.split(text);
+    let mut runs = SIGNATURE.regex.split(text);
     let mut above = runs.next();
     for run in runs {
         let mut draft = context.draft(Head { site: "aider".to_owned(), ..Head::default() });

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::sections::{self, Section};
 use super::{Layout, top};
 use crate::input::json::Layout as JsonLayout;
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::agents::cline;
 use crate::readers::kit::{Context, Log};
 use crate::{Error, ErrorKind, NoticeKind, markdown};
@@ -18,7 +18,7 @@ pub(super) const LAYOUT: Layout = Layout { claims, read };
 
 const ENVIRONMENT: &str = "\n<environment_details>";
 
-static SIGNATURE: LazyLock<Regex> = pattern!(r"(?m)^\*\*User:\*\*\s+<(?:task|user_message)>");
+static SIGNATURE: Rare = rare!(["<task>", "<user_message>"], r"(?m)^\*\*User:\*\*\s+<(?:task|user_message)>");
 static LABEL: LazyLock<Regex> = pattern!(r"(?m)(?:\A|^--- *\n\s*)\*\*(?:(?<user>User)|Assistant):\*\* *$");
 static USERS_BLOCK: LazyLock<Regex> = pattern!(
     r"(?mx) ^(?: \[Tool(?<failed>\ \(Error\))?\]\ *$\n? | (?<image>\[Image\])\ *$

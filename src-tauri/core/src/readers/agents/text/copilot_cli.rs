@@ -6,7 +6,7 @@ use regex::Regex;
 use serde_json::json;
 
 use super::{Layout, sections, top};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::agents::copilot_cli::answer_in;
 use crate::readers::agents::events::Question;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Outcome, Stamp, json};
@@ -14,7 +14,7 @@ use crate::{Error, ErrorKind, NoticeKind, Role, markdown};
 
 pub(super) const LAYOUT: Layout = Layout { claims: |text| top::signature(text, &SIGNATURE).is_some(), read };
 
-static SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^#\s(?:🤖\s)?Copilot\sCLI\sSession *\n\s*(?:>.*\n)+");
+static SIGNATURE: Rare = rare!(["copilot"], r"(?im)^#\s(?:🤖\s)?Copilot\sCLI\sSession *\n\s*(?:>.*\n)+");
 static SESSION_ID: LazyLock<Regex> = pattern!(r"\*\*Session ID:\*\* `([\w-]+)`");
 /// Later versions have no emoji. The footer opens a section without a heading.
 static SECTION: LazyLock<Regex> = pattern!(

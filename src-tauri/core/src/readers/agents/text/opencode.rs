@@ -5,15 +5,17 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Layout, sections, top};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::agents::events::Question;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Outcome, Stamp, json};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
 pub(super) const LAYOUT: Layout = Layout { claims: |text| top::signature(text, &SIGNATURE).is_some(), read };
 
-static SIGNATURE: LazyLock<Regex> =
-    pattern!(r"(?m)^(?:# (?<title>.*)\s+)?\*\*Session ID:\*\* (?<id>ses_\w+)(?:\s+\*\*(?:Created|Updated):\*\*.*)+");
+static SIGNATURE: Rare = rare!(
+    ["Session ID:"],
+    r"(?m)^(?:# (?<title>.*)\s+)?\*\*Session ID:\*\* (?<id>ses_\w+)(?:\s+\*\*(?:Created|Updated):\*\*.*)+"
+);
 /// Such as `## Assistant (Build · some-model · 2.1s)`, below a rule.
 static LABEL: LazyLock<Regex> =
     pattern!(r"(?m)^--- *\n\s*## (?:(?<user>User)|Assistant(?: \(.*? · (?<model>[^·\n]*?)(?: · [^·\n]*)?\))?) *$");

@@ -1,11 +1,12 @@
 //! What stands above a transcript.
 
-use regex::{Match, Regex};
+use regex::Match;
 
+use crate::pattern::Rare;
 use crate::readers::kit::{Draft, lines, roles};
 use crate::{NoticeKind, markdown};
 
-pub(super) fn signature<'a>(text: &'a str, pattern: &Regex) -> Option<Match<'a>> {
+pub(super) fn signature<'a>(text: &'a str, pattern: &Rare) -> Option<Match<'a>> {
     lines::signature(text, pattern, has_label)
 }
 

@@ -7,14 +7,16 @@ use serde_json::json;
 
 use super::sections::{self, Section};
 use super::{Layout, top};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp};
 use crate::{Error, ErrorKind, Role};
 
 pub(super) const LAYOUT: Layout = Layout { claims: |text| top::signature(text, &SIGNATURE).is_some(), read };
 
-static SIGNATURE: LazyLock<Regex> =
-    pattern!(r"(?im)^#\s(?:Cascade\s)?Chat\sConversation\s+Note: [_*]This is purely the output of the chat.*");
+static SIGNATURE: Rare = rare!(
+    ["this is purely the output"],
+    r"(?im)^#\s(?:Cascade\s)?Chat\sConversation\s+Note: [_*]This is purely the output of the chat.*"
+);
 static LABEL: LazyLock<Regex> = pattern!(r"(?im)^### (?:(?<user>User Input)|Planner Response)[ \t]*$");
 
 /// A tool's step is a line in italics, under either label. A model's own italics have other words.

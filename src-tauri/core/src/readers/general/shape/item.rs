@@ -60,7 +60,7 @@ impl<'a> Utterance<'a> {
 
     pub fn is_prose(&self) -> bool {
         let said = wrapped_text(&self.said).map_or(&*self.said, |(text, _)| text);
-        json::parse::<Content<'_>>(said).is_ok_and(|content| prose::is_prose(&content.plain()))
+        json::parse_quickly::<Content<'_>>(said).is_ok_and(|content| prose::is_prose(&content.plain()))
     }
 }
 

@@ -1,7 +1,8 @@
 //! CSV of no known format. Each row becomes an object under the header's names, and the rows are read as any list.
 
+use std::borrow::Cow;
+
 use csv::StringRecord;
-use serde_json::Value;
 
 use super::claims::finds_chat;
 use super::list::Setting;
@@ -10,7 +11,7 @@ use crate::readers::general::names;
 use crate::readers::kit::sheet::{SEPARATORS, fault, leaves_quote_open, records, titles};
 use crate::readers::kit::{Context, Time};
 use crate::readers::{Family, Form, Rank, Reader};
-use crate::{Error, ErrorKind, NoticeKind, markdown};
+use crate::{Error, ErrorKind, NoticeKind, json_text, markdown};
 
 pub(crate) const READER: Reader = Reader {
     id: "csv",
@@ -106,22 +107,29 @@ impl<'a> Sheet<'a> {
 
     /// The row as JSON, without its empty cells. `None` if it is not clear which cell is in which column.
     fn object(&self, row: &StringRecord) -> Option<String> {
-        let mut cells: Vec<_> = row.iter().map(str::to_owned).collect();
+        let mut cells: Vec<_> = row.iter().map(Cow::from).collect();
         let has_surplus = cells.iter().skip(self.names.len()).any(|cell| !markdown::is_blank(cell));
         // A script that writes no quotes cuts `Yes, gladly` in two. That can be undone if all text is in the last column.
         if has_surplus && cells.iter().any(|cell| cell.starts_with(' ')) {
             let is_text = |name: &String| names::side(&names::plain(name)).is_some();
             let last = self.names.iter().position(is_text).filter(|first| first + 1 == self.names.len())?;
             let text = cells.split_off(last).join(&char::from(self.separator).to_string());
-            cells.push(text);
+            cells.push(text.into());
         }
         let names = self.names.iter().map(String::as_str).chain(std::iter::repeat(""));
-        let member = |(name, cell): (&str, &String)| {
+        let mut object = Vec::with_capacity(row.as_slice().len() * 17 / 16 + 128);
+        object.push(b'{');
+        for (name, cell) in names.zip(&cells).filter(|(_, cell)| !markdown::is_blank(cell)) {
             // A space after each separator shows in the header too.
             let cell = if name.starts_with(' ') { cell.strip_prefix(' ').unwrap_or(cell) } else { cell };
-            (!markdown::is_blank(cell)).then(|| format!("{}:{}", Value::from(name), Value::from(cell)))
-        };
-        Some(format!("{{{}}}", names.zip(&cells).filter_map(member).collect::<Vec<_>>().join(",")))
+            object.extend(if object.len() > 1 { &b",\""[..] } else { b"\"" });
+            json_text::push_escaped(&mut object, name);
+            object.extend(b"\":\"");
+            json_text::push_escaped(&mut object, cell);
+            object.push(b'"');
+        }
+        object.push(b'}');
+        String::from_utf8(object).ok()
     }
 }
 

@@ -87,7 +87,7 @@ impl Speech<'_, '_> {
         write_sources(fields, draft);
         // Outside an app, `tools` lists those that the model may call.
         let calls = fields.take(&["toolcalls"]).or_else(|| self.lookup.app.and_then(|_| fields.take(&["tools"])));
-        write_calls(draft, calls.unwrap_or("null"));
+        calls.into_iter().for_each(|calls| write_calls(draft, calls));
         // LobeChat has the counts among a message's other data.
         let in_metadata = || self.lookup.app.and_then(|_| Fields::parse(self.item.json)?.take(&["metadata"]));
         let beside_text = || fields.has(&["prompttokens", "inputtokens"]).then_some(self.item.json);
@@ -138,8 +138,8 @@ pub(super) fn plain_text(json: &str) -> String {
 }
 
 fn write_sources(fields: &Fields<'_>, draft: &mut Draft) {
-    let pages: Extras<Page<'_>> =
-        json::parse(fields.take(&["sources", "citations"]).unwrap_or("null")).unwrap_or_default();
+    let Some(sources) = fields.take(&["sources", "citations"]) else { return };
+    let pages: Extras<Page<'_>> = json::parse(sources).unwrap_or_default();
     markers::append(draft, pages.iter().map(Page::citation));
 }
 

@@ -12,13 +12,14 @@ use super::labels::is_label;
 use super::{header, labelled};
 use crate::markdown::fences::{self, Line};
 use crate::model::site_name;
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::{Context, Draft, Stamp, lines, saved_pictures};
 use crate::readers::sites;
 use crate::{Error, NoticeKind, Role, markdown};
 
 /// The handoff's first line, the source line of the Markdown, or the head of the text.
-pub(super) static SIGNATURE: LazyLock<Regex> = pattern!(
+pub(super) static SIGNATURE: Rare = rare!(
+    ["source:", "context handoff"],
     r"(?imx) ^(?<handoff>\[SYSTEM\ INSTRUCTION:\ CONTEXT\ HANDOFF\])
       | ^\*Source:\ +\[(?<site>.*?)\]\((?<link>.*)\)\*\s*\n\#\#\s
       | ^(?:(?<title>.+)\n=+\s*\n)?Source:\ *(?<url>\S*)\s*\n---\ .+\ ---\ *$"

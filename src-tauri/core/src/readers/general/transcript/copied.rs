@@ -35,13 +35,15 @@ const BUTTONS: &[&[&str]] = &[
     &["Copy"],
 ];
 
+const LONGEST_BUTTON_BYTES: usize = 32;
+
 static LIST_ITEM: LazyLock<Regex> = pattern!(r"\A\s*(?:[-*+•◦▪·●○■–]|[0-9]{1,3}[.)]|[a-z][.)]) *\t");
 
 /// The text with its tables as Markdown, and without button captions.
 pub(super) fn restore(text: &str, draft: &mut Draft) -> String {
     let lines = fences::lines(text);
     let is_markdown = markdown::may_have_fence(text);
-    let mut restored = String::new();
+    let mut restored = String::with_capacity(text.len());
     let (mut rest, mut no_table_before) = (&lines[..], 0);
     while let [line, after @ ..] = rest {
         if !line.fenced
@@ -97,6 +99,9 @@ pub(super) fn restore(text: &str, draft: &mut Draft) -> String {
 
 /// How many lines are the buttons of a code block that has no language.
 fn lone_buttons(lines: &[Line<'_>]) -> Option<usize> {
+    if lines.first()?.text.trim_end().len() > LONGEST_BUTTON_BYTES {
+        return None;
+    }
     let opens_lines = |row: &&&[&str]| {
         lines.len() > row.len() && row.iter().zip(lines).all(|(button, line)| *button == line.text.trim_end())
     };
@@ -133,6 +138,9 @@ fn is_lone_symbol(line: &Line<'_>) -> bool {
 /// How many lines below a code block's language are buttons. `Copy` is a common word, so it needs a known language.
 fn buttons(language: &Line<'_>, below: &[Line<'_>]) -> Option<usize> {
     let gap = usize::from(below.first()?.is_blank() && !language.fenced);
+    if below.get(gap)?.text.trim().len() > LONGEST_BUTTON_BYTES {
+        return None;
+    }
     let stands_below =
         |row: &&&[&str]| below[gap..].iter().take(row.len()).map(|line| line.text.trim()).eq(row.iter().copied());
     let row = BUTTONS.iter().find(stands_below)?;
@@ -146,7 +154,7 @@ fn buttons(language: &Line<'_>, below: &[Line<'_>]) -> Option<usize> {
 fn equal_rows<'l, 'a>(lines: &'l [Line<'a>]) -> &'l [Line<'a>] {
     let tabs = |line: &Line<'_>| {
         let is_indented_only = line.text.starts_with(char::is_whitespace) && !line.text.trim().contains('\t');
-        let count = line.text.matches('\t').count();
+        let count = memchr::memchr_iter(b'\t', line.text.as_bytes()).count();
         (count > 0 && !line.fenced && !is_indented_only && !LIST_ITEM.is_match(line.text)).then_some(count)
     };
     let Some(count) = lines.first().and_then(tabs) else { return &[] };

@@ -6,18 +6,18 @@ use regex::Regex;
 
 use super::{footnotes, header, labelled, quotes};
 use crate::markdown::fences;
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::markup::{Markup, Rule};
 use crate::readers::kit::{Context, Draft, Stamp, lines};
 use crate::readers::sites::exporters;
 use crate::{Error, NoticeKind, Role};
 
-pub(super) static PERPLEXITY: LazyLock<Regex> =
-    pattern!(r#"(?m)^<img src="https://r2cdn\.perplexity\.ai/pplx-full-logo.*"#);
+pub(super) static PERPLEXITY: Rare =
+    rare!(["pplx-full-logo"], r#"(?m)^<img src="https://r2cdn\.perplexity\.ai/pplx-full-logo.*"#);
 static HIDDEN_REFERENCES: LazyLock<Regex> = pattern!(r#"<span style="display: ?none">(?:\[\^[0-9_]+\]|\s)*</span>"#);
 
-pub(super) static REVIVALSTACK: LazyLock<Regex> =
-    pattern!(r"(?m)^--- *\n(?:.+\n)*?count: .*\n(?:.+\n)*?exporter: [0-9]");
+pub(super) static REVIVALSTACK: Rare =
+    rare!(["exporter: "], r"(?m)^--- *\n(?:.+\n)*?count: .*\n(?:.+\n)*?exporter: [0-9]");
 static NUMBERED_HEADING: LazyLock<Regex> = pattern!(r"(?i)\A## +chat-[0-9]+\s*\z");
 
 /// A prompt is a heading, after `---`. Nothing marks the end of a prompt of several paragraphs.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::{Draft, Head, json, lines};
 use crate::readers::sites;
 use crate::{NoticeKind, markdown};
@@ -26,19 +26,22 @@ static ACCOUNT_LINE: LazyLock<Regex> = pattern!(r"(?i)\A\*\*User:\*\*");
 static ADDRESS: LazyLock<Regex> = pattern!(r#"https?://[^\s<>()\[\]"]+"#);
 static EXPORTERS_OWN_LINK: LazyLock<Regex> = pattern!(r"(?i)\A(?:\*\*Exported with|<!--|This conversation)");
 /// Where a header states the title, its heading is a general one.
-static STATED_TITLE: LazyLock<Regex> = pattern!(r"\A[-*] \**Title(?::\**|\**:) (.+)");
-static SPECSTORY_SESSION: LazyLock<Regex> = pattern!(r"\A<!-- (.+?) Session ([\w-]+)");
-static MESSAGE_COUNT: LazyLock<Regex> =
-    pattern!(r"(?m)^(?:description:.* conversation with (\d+) messages|message_count: *(\d+))");
+static STATED_TITLE: Rare = rare!(["Title"], r"\A[-*] \**Title(?::\**|\**:) (.+)");
+static SPECSTORY_SESSION: Rare = rare!([" Session "], r"\A<!-- (.+?) Session ([\w-]+)");
+static MESSAGE_COUNT: Rare =
+    rare!(["message"], r"(?m)^(?:description:.* conversation with (\d+) messages|message_count: *(\d+))");
 
 /// The members of the YAML front matter, and the text after it.
 fn split_front_matter(text: &str) -> (&str, &str) {
+    if !text.trim_start().starts_with("---") {
+        return ("", text);
+    }
     let found = FRONT_MATTER.captures(text).and_then(|found| Some((found.get(1)?.as_str(), found[0].len())));
     found.map_or(("", text), |(members, length)| (members, &text[length..]))
 }
 
 pub(super) fn has_front_matter(text: &str) -> bool {
-    FRONT_MATTER.is_match(text)
+    !split_front_matter(text).0.is_empty()
 }
 
 /// How many messages an Obsidian note says it has.

@@ -1,15 +1,12 @@
 //! Transcripts in which a label opens each turn.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::labels::{self, Choice, Mark};
 use super::layout;
 use super::{copied, footnotes, header, quotes, scaffolding, top};
 use crate::markdown::{self, fences};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, rare};
 
 use crate::readers::kit::markup::Markup;
 use crate::readers::kit::roles::Voice;
@@ -19,7 +16,7 @@ use crate::readers::sites::text::{self, Kind};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
 /// SpecStory's `(model time)`.
-static STAMP: LazyLock<Regex> = pattern!(r"\A(?:(\S+) )?(\d{4}-\d\d-\d\d[ T][\d:.]+(?:Z|[+-]\d\d:?\d\d))\z");
+static STAMP: Rare = rare!(["-"], r"\A(?:(\S+) )?(\d{4}-\d\d-\d\d[ T][\d:.]+(?:Z|[+-]\d\d:?\d\d))\z");
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Speaker {
@@ -36,12 +33,15 @@ struct LabelledText<'t> {
 }
 
 pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let choice = labels::choose(text).ok_or(ErrorKind::NoChat)?;
+    read_chosen(text, &labels::choose(text).ok_or(ErrorKind::NoChat)?, context)
+}
+
+pub(super) fn read_chosen(text: &str, choice: &Choice<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut draft = context.draft(Head::default());
     let has_footnotes = choice.dialect.is_some_and(|dialect| dialect.has_footnotes) || header::has_front_matter(text);
     let linked = if has_footnotes { footnotes::inline(text, &footnotes::MARKDOWN, &mut draft) } else { text.into() };
     match &linked {
-        Cow::Borrowed(_) => write(text, &choice, &mut draft),
+        Cow::Borrowed(_) => write(text, choice, &mut draft),
         // The links have moved the labels.
         Cow::Owned(text) => write(text, &labels::choose(text).ok_or(ErrorKind::NoChat)?, &mut draft),
     }

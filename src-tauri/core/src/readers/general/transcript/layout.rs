@@ -8,7 +8,7 @@ use regex::Regex;
 use super::labels;
 use crate::NoticeKind;
 use crate::markdown::{self, fences};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::{Draft, lines};
 
 /// Whether something that `count` of `all` turns have is their habit.
@@ -18,9 +18,9 @@ fn is_habit(count: usize, all: usize) -> bool {
 
 /// Rows of tildes between the turns would open and close code. They become rules of the same length.
 pub(super) fn with_tildes_as_rules(text: Cow<'_, str>) -> Cow<'_, str> {
-    static TILDES: LazyLock<Regex> = pattern!(r"(?m)^(~{4,})[ \t]*$\s*");
+    static TILDES: Rare = rare!(["~~~~"], r"(?m)^(~{4,})[ \t]*$\s*");
     let is_divider = |row: &regex::Match<'_>| text[row.end()..].lines().next().is_none_or(labels::is_label);
-    let rows: Vec<_> = TILDES.find_iter(&text).collect();
+    let rows: Vec<_> = TILDES.for_text(&text).into_iter().flat_map(|tildes| tildes.find_iter(&text)).collect();
     let dividers: Vec<_> = rows.iter().copied().filter(is_divider).collect();
     // At most every other row of a fence closes it, and so stands above a label.
     if dividers.len() < 2 || dividers.len() * 3 < rows.len() * 2 {
@@ -75,7 +75,8 @@ pub(super) fn without_empty_fences(body: &str) -> Cow<'_, str> {
     let (mut kept, mut removed_to) = (String::new(), 0);
     for line in fences::lines(body) {
         let opens_block = !line.fenced && line.text.starts_with("```");
-        if opens_block && let Some(empty) = EMPTY.find(&body[line.start..]) {
+        let may_be_empty = opens_block && body[line.end..].trim_start().starts_with("```");
+        if may_be_empty && let Some(empty) = EMPTY.find(&body[line.start..]) {
             removed_to = line.start + empty.end();
         } else if line.start >= removed_to {
             kept.push_str(&body[line.start..line.end]);

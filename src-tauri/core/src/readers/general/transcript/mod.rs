@@ -22,12 +22,11 @@ mod words;
 
 use std::borrow::Cow;
 
-use regex::Regex;
-
+use crate::pattern::Rare;
 use crate::readers::kit::{Context, Head, ReadText, lines};
 use crate::readers::sites::holds_page;
 use crate::readers::{Family, Form, Rank, Reader};
-use crate::{Error, Labels, Notices};
+use crate::{Error, ErrorKind, Labels, Notices};
 
 pub(crate) const READER: Reader = Reader {
     id: "transcript",
@@ -36,19 +35,23 @@ pub(crate) const READER: Reader = Reader {
     forms: &[
         crate::readers::agents::text::FORM,
         Form::Text { rank: Rank::General, claims: holds_page, read: on_page::read },
-        Form::Text { rank: Rank::General, claims, read },
+        Form::Text { rank: Rank::General, claims: |_| true, read },
         Form::Text { rank: Rank::General, claims: in_fence::claims, read: in_fence::read },
     ],
 };
 
-fn claims(text: &str) -> bool {
-    let text = prepared(text);
-    !holds_page(&text) && (own_layout(&text).is_some() || labels::choose(&text).is_some())
-}
-
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let text = prepared(text);
-    own_layout(&text).unwrap_or(labelled::read)(&text, context)
+    if !holds_page(&text) {
+        if let Some(read) = own_layout(&text) {
+            return read(&text, context);
+        }
+        if let Some(choice) = labels::choose(&text) {
+            return labelled::read_chosen(&text, &choice, context);
+        }
+    }
+    context.has_declined = true;
+    Err(ErrorKind::NoChat.into())
 }
 
 /// Reads a text at the labels that a person named, if any line begins with one. `notices` gets those that begin none.
@@ -79,7 +82,7 @@ fn prepared(text: &str) -> Cow<'_, str> {
 }
 
 fn own_layout(text: &str) -> Option<ReadText> {
-    let layouts: [(&Regex, ReadText); 3] = [
+    let layouts: [(&Rare, ReadText); 3] = [
         (&clipper::SIGNATURE, clipper::read),
         (&exchanges::PERPLEXITY, exchanges::read_perplexity),
         (&exchanges::REVIVALSTACK, exchanges::read_revivalstack),

@@ -8,7 +8,7 @@ use super::labels::Style;
 use super::words;
 use crate::NoticeKind;
 use crate::markdown::{self, fences};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::{Draft, lines};
 
 /// The words of a counter or a timer, as in `Turn 3` and `<sub>⏱️ 12s</sub>`.
@@ -17,16 +17,17 @@ static COUNTER_WORDS: LazyLock<Regex> =
 /// As in `[Planner] - 2026-03-04 09:15:00`.
 static DATE_AND_TIME: LazyLock<Regex> = pattern!(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9]{2}:[0-9]{2}");
 const MOST_WORDS_IN_STAMP: usize = 2;
-static ANCHOR: LazyLock<Regex> = pattern!(r"\A\s*(?:<a (?:id|name)=[^>]*>\s*</a>|<br */?>|<hr */?>)\s*\z");
-static CLOSING_TAG: LazyLock<Regex> =
-    pattern!(r"(?i)\A\s*</(user|human|assistant|ai|model|prompt|response|details|div)>\s*\z");
+static ANCHOR: Rare = rare!(["<a ", "<br", "<hr"], r"\A\s*(?:<a (?:id|name)=[^>]*>\s*</a>|<br */?>|<hr */?>)\s*\z");
+static CLOSING_TAG: Rare =
+    rare!(["</"], r"(?i)\A\s*</(user|human|assistant|ai|model|prompt|response|details|div)>\s*\z");
 static FOOTER: LazyLock<Regex> = pattern!(
     r"(?ix) \A \W* (?:<sub>)? (?: (?:this\ )? (?:chat|conversation|transcript|log|session|document)\ (?:was\ )? )?
       (?: (?:exported|generated|saved|powered) (?:\ (?:on|at|by|from|with|using) | \W+[0-9]+)
         | end\ of\ (?:the\ )?(?:chat|conversation|transcript|log|session) | last\ updated ) \b"
 );
 /// A last line that needs no rule above it.
-static END_MARK: LazyLock<Regex> = pattern!(
+static END_MARK: Rare = rare!(
+    ["end of ", " ended "],
     r"(?ix) \A \W* (?: end\ of\ (?:the\ )?(?:chat|conversation|transcript|log|session)
       | (?:chat|conversation|session)\ ended\ (?:at|on)\ [0-9\W]+ ) \W* \z"
 );
@@ -77,11 +78,19 @@ pub(super) fn drop_all(above: &mut &str, bodies: &mut [&str], style: Style, draf
 
 /// Removes what a log adds to each reply, such as a line `Latency: 1.2 s` or ` | Intent: greeting`.
 fn drop_measurements(bodies: &mut [&str], draft: &mut Draft) {
-    static MEASUREMENT: LazyLock<Regex> = pattern!(
+    static MEASUREMENT: Rare = rare!(
+        [" | ", "latency", "time", "duration", "tokens"],
         r"(?ix) (?: \n \W* (?:latency | (?:response\ |elapsed\ )?time(?:\ taken)? | duration | tokens(?:\ used)?) \W+ [0-9].{0,30}
           | (?: \ \|\ \w[\w\ ]{0,20}:\ [^|\n]{1,30} )+ ) \s* \z"
     );
-    let start = |body: &str| Some(MEASUREMENT.find(body)?.start()).filter(|start| !markdown::is_blank(&body[..*start]));
+    let start = |body: &str| {
+        // A name and its figure may stand on two lines.
+        let (above, last) = markdown::split_last_line(body);
+        let may_end_so = last.contains(|c: char| c.is_ascii_digit() || c == ':')
+            && [last, markdown::split_last_line(above).1].iter().any(|line| MEASUREMENT.has_word_in(line));
+        let found = if may_end_so { MEASUREMENT.regex.find(body) } else { None };
+        Some(found?.start()).filter(|start| !markdown::is_blank(&body[..*start]))
+    };
     let count = bodies.iter().filter_map(|body| start(body)).count();
     // Half of the messages are replies, and a few of those may lack it.
     if count >= 2 && count * 5 >= bodies.len() * 2 {

@@ -22,6 +22,9 @@ static DAY_OR_MODEL: LazyLock<Regex> =
 
 /// Returns the prompt, if one is missing above the first label.
 pub(super) fn read(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut Draft) -> String {
+    if above.is_empty() {
+        return String::new();
+    }
     let text = match page_top(above, lacks_prompt) {
         Some(top) => below_page_top(above, top, lacks_prompt, draft).to_owned(),
         None if is_copied && DAY_OR_MODEL.is_match(above) => {

@@ -29,8 +29,12 @@ pub(super) fn is_icon(c: char) -> bool {
 pub(super) fn key(text: &str) -> String {
     let has_number = text.contains(|c: char| c.is_ascii_digit());
     let lower = text.to_lowercase();
-    let is_gap = |c: char| c.is_whitespace() || c.is_ascii_punctuation() || is_icon(c) || PUNCTUATION.contains(&c);
-    let is_counting = |word: &str| has_number && BESIDE_NUMBERS.is_match(word);
+    let is_gap = |c: char| {
+        !c.is_ascii_lowercase()
+            && (c.is_whitespace() || c.is_ascii_punctuation() || is_icon(c) || PUNCTUATION.contains(&c))
+    };
+    let is_counting =
+        |word: &str| has_number && (word.bytes().all(|byte| byte.is_ascii_digit()) || BESIDE_NUMBERS.is_match(word));
     let words = lower.split(is_gap).filter(|word| !word.is_empty() && !is_counting(word));
     let words: Vec<_> = words.map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit())).collect();
     let are_initials = text.contains('.') && words.iter().all(|word| word.len() == 1);

@@ -96,7 +96,7 @@ impl<'a> Content<'a> {
     pub fn write(&self, draft: &mut Draft, mut write_text: impl FnMut(&mut Draft, &str)) {
         self.blocks().for_each(|block| block.write_attachment(draft));
         // Anthropic cuts a sentence into blocks where a citation starts and ends.
-        let mut passage = String::new();
+        let mut passage = Cow::from("");
         let mut after_citation = false;
         for part in &self.0 {
             let is_cited = matches!(part, Part::Block(block) if block.is_cited());
@@ -107,10 +107,10 @@ impl<'a> Content<'a> {
             }
             after_citation = is_cited;
             match part {
-                Part::Plain(text) => passage.push_str(text),
+                Part::Plain(text) => passage += &**text,
                 Part::Block(block) if is_text => {
                     block.count_if_left_out(&mut draft.notices);
-                    passage += &Annotation::cite(block.words(), block.sources(), draft);
+                    passage += Annotation::cite(block.words(), block.sources(), draft);
                 }
                 Part::Block(block) => block.write(draft),
             }
@@ -123,7 +123,7 @@ impl<'a> Content<'a> {
 
 /// [Writes](Content::write) content from its JSON. If that cannot be read, it is counted as unknown under `name`.
 pub(crate) fn write_blocks(draft: &mut Draft, name: &str, json: &str, write_text: impl FnMut(&mut Draft, &str)) {
-    match json::parse::<Content<'_>>(json) {
+    match json::parse_quickly::<Content<'_>>(json) {
         Ok(content) => content.write(draft, write_text),
         Err(_) => draft.unknown(name),
     }

@@ -34,7 +34,7 @@ pub(crate) const READER: Reader = Reader {
 
 fn read(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
     // Taking the messages apart first would scan every byte once more, so that is done only after damage.
-    if let Ok(record) = json::parse::<Record<'_, Message<'_>>>(json) {
+    if let Ok(record) = json::parse_quickly::<Record<'_, Message<'_>>>(json) {
         emit(json, &record, &record.chat_messages, context);
         return Ok(());
     }

@@ -88,7 +88,7 @@ impl Thread<'_> {
 
     fn parse_block<'a>(&mut self, block: &'a RawValue) -> Option<Block<'a>> {
         let unknown = |_: &_| self.draft.unknown(&json::parse::<BlockType<'_>>(block.get()).unwrap_or_default().r#type);
-        json::parse(block.get()).inspect_err(unknown).ok()
+        json::parse_quickly(block.get()).inspect_err(unknown).ok()
     }
 
     /// One upload can be an attachment, a file and a block. Two in the same list are two, whatever their names.

@@ -24,6 +24,7 @@ const LAYOUTS: [&[&str]; 3] = [
 ];
 const MOST_LINES_ABOVE: usize = 20;
 const MOST_HEADER_BYTES: usize = 4096;
+const MOST_NAME_BYTES: usize = 80;
 const SAMPLE_ROWS: usize = 20;
 
 pub(super) struct Row {
@@ -53,8 +54,12 @@ impl<'a> Sheet<'a> {
             let above = &text[..start];
             start += line.len();
             for separator in stated.into_iter().chain(SEPARATORS).filter(|mark| line.as_bytes().contains(mark)) {
+                // Most lines with a comma are prose, and this spares them the parser.
+                if columns(line.split(char::from(separator))).is_none() {
+                    continue;
+                }
                 let header = records(line, separator).next().unwrap_or_default();
-                if let Some(columns) = columns(&header) {
+                if let Some(columns) = columns(header.iter()) {
                     return Some(Self { above, body: &text[start..], separator, header, columns });
                 }
             }
@@ -139,8 +144,9 @@ impl<'a> Sheet<'a> {
     }
 }
 
-fn columns(header: &StringRecord) -> Option<Vec<usize>> {
-    let names: Vec<_> = header.iter().map(simplify).collect();
+fn columns<'a>(header: impl Iterator<Item = &'a str>) -> Option<Vec<usize>> {
+    let names: Vec<_> =
+        header.map(|name| if name.len() > MOST_NAME_BYTES { String::new() } else { simplify(name) }).collect();
     LAYOUTS.iter().find_map(|layout| layout.iter().map(|name| names.iter().position(|found| found == name)).collect())
 }
 

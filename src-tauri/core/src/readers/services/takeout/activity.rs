@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::html::{self, Markup};
+use dom_query::NodeRef;
+
+use crate::html::{self, Converted, Markup};
 use crate::input::Locator;
 use crate::readers::kit::images::write_exported;
 use crate::readers::kit::{Draft, Stamp};
@@ -31,9 +33,9 @@ pub(super) struct Activity {
     pub time: Option<Timestamp>,
     pub links: Vec<String>,
     pub subtitles: Vec<Subtitle>,
-    /// Alternative answers, as HTML.
-    pub drafts: Vec<String>,
-    /// Files beside the activity file, uploaded or generated.
+    /// Alternative answers.
+    pub drafts: Vec<Result<Converted, Error>>,
+    /// Files beside the activity file, uploaded or generated, that no answer shows.
     pub files: Vec<String>,
 }
 
@@ -41,6 +43,10 @@ pub(super) struct Activity {
 pub(super) struct Subtitle {
     pub text: String,
     pub file: String,
+}
+
+pub(super) fn convert(answer: NodeRef<'_>) -> Converted {
+    html::convert(&[answer], Role::Assistant, &Markup::PLAIN)
 }
 
 /// The rest of `title` after a verb and the space of any kind that follows it.
@@ -89,7 +95,7 @@ impl Activity {
 
         draft.separate_turn(Role::Assistant, stamp());
         if let Some(answer) = self.drafts.get(answer) {
-            draft.html(&[html::parse(answer)?.root()], Role::Assistant, &Markup::PLAIN);
+            draft.converted(answer.as_ref().map_err(Error::clone)?);
         }
         unnamed.iter().for_each(|file| file.write(draft));
         Ok(())
@@ -102,8 +108,8 @@ impl Activity {
             .map(|Subtitle { text, file }| File { name: text.strip_prefix('-').unwrap_or(text).trim(), path: file })
             .collect();
         let mut seen: HashSet<_> = uploads.iter().map(|upload| upload.path).collect();
-        let is_shown = |path: &str| self.drafts.iter().any(|answer| answer.contains(path));
-        let others = self.files.iter().filter(|path| !markdown::is_blank(path) && seen.insert(path) && !is_shown(path));
+
+        let others = self.files.iter().filter(|path| !markdown::is_blank(path) && seen.insert(path));
         let others = others.map(|path| File { name: path, path }).collect();
         (uploads, others)
     }

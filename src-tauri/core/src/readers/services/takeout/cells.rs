@@ -7,7 +7,7 @@ use dom_query::NodeRef;
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 
-use super::activity::{Activity, Subtitle};
+use super::activity::{self, Activity, Subtitle};
 use super::{dates, emit, is_gemini};
 use crate::html::{self, Selector, selector};
 use crate::pattern::pattern;
@@ -15,7 +15,7 @@ use crate::readers::kit::Context;
 use crate::{Error, ErrorKind, markdown};
 
 static CELL: LazyLock<Regex> = pattern!(r#"<div\s+class=["']?outer-cell"#);
-static PRODUCT: LazyLock<Regex> = pattern!(r#"<p\s+class=["']?mdl-typography--title["']?\s*>([^<]*)"#);
+static PRODUCT: LazyLock<Regex> = pattern!(r#"<p\s+class=["']?mdl-typography--title["']?\s*>[^<]*"#);
 static CAPTION: LazyLock<Regex> = pattern!(r"\A(?:\d+ generated (?:image|video)s?|Attached \d+ files?)\.\z");
 
 static CONTENT: Selector = selector!(".content-cell");
@@ -25,7 +25,11 @@ static BLOCK: Selector = selector!("p, div, h1, h2, h3, h4, h5, h6, ul, ol, pre,
 
 /// Other Google products use the same markup under their own name.
 pub(super) fn is_activity_page(text: &str) -> bool {
-    html::is_html(text) && CELL.is_match(text) && PRODUCT.captures_iter(text).any(|name| is_gemini(name[1].trim()))
+    text.contains("outer-cell") && html::is_html(text) && CELL.is_match(text) && products(text).any(is_gemini)
+}
+
+fn products(html: &str) -> impl Iterator<Item = &str> {
+    PRODUCT.find_iter(html).filter_map(|tag| Some(tag.as_str().split_once('>')?.1.trim()))
 }
 
 /// Cells are parsed one at a time, so that the tree of a large file is never in memory whole.
@@ -47,32 +51,39 @@ pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
 }
 
 fn activity(cell: &str) -> Result<Option<Activity>, Error> {
-    if !PRODUCT.captures(cell).is_some_and(|name| is_gemini(name[1].trim())) {
+    if !products(cell).next().is_some_and(is_gemini) {
         return Ok(None);
     }
     let document = html::parse(cell)?;
     let root = document.root();
-    let nodes = html::find(root, &CONTENT).ok_or(ErrorKind::Damaged)?.children();
-    let before_blocks = &nodes[..nodes.iter().position(|node| node.is_match(&BLOCK)).unwrap_or(nodes.len())];
+    let content = html::find(root, &CONTENT).ok_or(ErrorKind::Damaged)?;
+    let nodes = content.children();
+    let before_blocks = &nodes[..nodes.iter().position(|node| BLOCK.matches(*node)).unwrap_or(nodes.len())];
     let mut lines: Vec<_> = before_blocks.split_inclusive(|node| node.has_name("br")).collect();
 
     // A prompt may quote a date on a line of its own, but the activity's comes after it.
     let date = lines.iter().rposition(|line| dates::is_date(&text_of(line))).filter(|at| *at > 0);
     lines.truncate(date.map_or(lines.len(), |date| date + 1));
-    let answer = &nodes[lines.iter().map(|line| line.len()).sum()..];
+    let (above, answer) = nodes.split_at(lines.iter().map(|line| line.len()).sum());
     let has_answer = answer.iter().any(|node| node.is_nonempty_text() || (node.is_element() && !node.has_name("br")));
 
     let details = html::find(root, &DETAILS).into_iter().flat_map(|details| details.descendants());
-    let previews = html::outermost(root, |node| node.is_match(&PREVIEW));
+    let previews = html::outermost(root, |node| PREVIEW.matches(*node));
     let mut activity = Activity {
         time: date.and_then(|_| dates::parse(&text_of(lines.pop()?))),
         links: details.filter_map(|node| Some(node.attr("href")?.to_string())).collect(),
-        drafts: has_answer.then(|| answer.iter().map(|node| node.html().to_string()).collect()).into_iter().collect(),
         files: previews.filter_map(|preview| file(preview, "src")).collect(),
         ..Activity::default()
     };
     activity.subtitles = take_subtitles(&mut lines);
     activity.title = lines.iter().map(|line| text_of(line)).collect::<Vec<_>>().join("\n");
+    if has_answer {
+        activity.files.retain(|file| !answer.iter().any(|node| node.html().contains(file)));
+        above.iter().for_each(NodeRef::remove_from_parent);
+        // As a `div`, it could be taken for the frame around code.
+        content.rename("body");
+        activity.drafts.push(Ok(activity::convert(content)));
+    }
     if let Some((_, body)) = activity.canvas().and(activity.title.split_once('\n')) {
         activity.subtitles = vec![Subtitle { text: body.to_owned(), file: String::new() }];
     }

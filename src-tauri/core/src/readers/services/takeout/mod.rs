@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::activity::{Activity, Subtitle};
+use crate::html;
 use crate::readers::kit::json::{self, List, Loose, Text};
 use crate::readers::kit::{Context, Head, Log, Time};
 use crate::readers::sites;
@@ -81,13 +82,23 @@ impl Record<'_> {
         let owned = |text: Text<'_>| text.0.into_owned();
         let details = self.details.0.into_iter().flatten().map(|detail| detail.url);
         let subtitle = |link: Link<'_>| Subtitle { text: owned(link.name), file: owned(link.url) };
+        let answers = self.safe_html_item.0;
+        let is_unshown = |file: &Text<'_>| !answers.iter().any(|answer| answer.html.contains(&**file));
         self.products.0.iter().flatten().next().is_none_or(|product| is_gemini(product)).then(|| Activity {
             title: owned(self.title),
             time: self.time.0,
             links: details.chain(self.title_url.0).map(owned).collect(),
             subtitles: self.subtitles.0.into_iter().map(subtitle).collect(),
-            drafts: self.safe_html_item.0.into_iter().map(|answer| owned(answer.html)).collect(),
-            files: self.attached_files.0.into_iter().flatten().chain(self.image_file.0).map(owned).collect(),
+            drafts: answers.iter().map(|answer| Ok(activity::convert(html::parse(&answer.html)?.root()))).collect(),
+            files: self
+                .attached_files
+                .0
+                .into_iter()
+                .flatten()
+                .chain(self.image_file.0)
+                .filter(is_unshown)
+                .map(owned)
+                .collect(),
         })
     }
 }
@@ -95,7 +106,7 @@ impl Record<'_> {
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut activities = Vec::new();
     log.each(context, |record, _| {
-        json::parse::<Record<'_>>(record).map(|record| activities.push(record.into_activity()))
+        json::parse_quickly::<Record<'_>>(record).map(|record| activities.push(record.into_activity()))
     });
     emit(&activities, context);
     Ok(())

@@ -5,22 +5,36 @@ use std::sync::LazyLock;
 
 use dom_query::Document;
 use mail_parser::{MessageParser, MimeHeaders, PartType};
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use crate::html::{self, Selector, selector};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::{Error, ErrorKind, PictureFile, markdown};
 
-static MHTML: LazyLock<Regex> = pattern!(r"(?i)\A\s*(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?Content-Type:\s*multipart/related");
+static MHTML: Rare =
+    rare!(["multipart/related"], r"(?i)\A\s*(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?Content-Type:\s*multipart/related");
 /// What Windows puts before HTML on the clipboard.
 static CLIPBOARD_HEADER: LazyLock<Regex> =
     pattern!(r"\AVersion:[\d.]+\n(?:(?:Start|End)\w+:-?\d+\n)+(?:SourceURL:(.*)\n)?");
 /// The comments of "Save page as" and of SingleFile.
-static SAVED_FROM: LazyLock<Regex> = pattern!(r"(?s)\A\s*(?:saved from url=\(\d+\)|Page saved with .*?\surl: )(\S+)");
+static SAVED_FROM: Rare = rare!(
+    ["saved from url", "Page saved with"],
+    r"(?s)\A\s*(?:saved from url=\(\d+\)|Page saved with .*?\surl: )(\S+)"
+);
+const MOST_HEADER_BYTES: usize = 32 << 10;
 static TITLE: Selector = selector!("head > title");
 
 pub(crate) fn holds_page(text: &str) -> bool {
-    html::is_html(text) || MHTML.is_match(text) || CLIPBOARD_HEADER.is_match(text)
+    html::is_html(text) || is_mhtml(text) || clipboard_header(text).is_some()
+}
+
+fn is_mhtml(text: &str) -> bool {
+    let header = &text[..text.floor_char_boundary(MOST_HEADER_BYTES)];
+    MHTML.has_word_in(header) && MHTML.regex.is_match(text)
+}
+
+fn clipboard_header(text: &str) -> Option<Captures<'_>> {
+    if text.starts_with("Version:") { CLIPBOARD_HEADER.captures(text) } else { None }
 }
 
 pub(super) struct Page {
@@ -33,9 +47,9 @@ pub(super) struct Page {
 
 impl Page {
     pub fn open(text: &str) -> Result<Self, Error> {
-        if let Some(header) = CLIPBOARD_HEADER.captures(text) {
+        if let Some(header) = clipboard_header(text) {
             Self::parse(&text[header[0].len()..], header.get(1).map(|url| url.as_str()))
-        } else if MHTML.is_match(text) {
+        } else if is_mhtml(text) {
             Self::unpack(text.trim_start())
         } else {
             Self::parse(text, None)

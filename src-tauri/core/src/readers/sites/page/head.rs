@@ -1,21 +1,17 @@
 //! The site, the address and the title of a page's chat.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::Layout;
 use super::container::Page;
 use crate::html::{self, Selector, selector};
 use crate::model::site_name;
-use crate::pattern::pattern;
+use crate::pattern::{Rare, rare};
 use crate::readers::kit::Head;
 use crate::readers::sites::table::by_id;
 use crate::readers::sites::{self, SITES, Site};
 
 /// Often the site's front page, so it tells the site but not the chat.
 static CANONICAL: Selector = selector!("link[rel=canonical], meta[property='og:url']");
-static CHAT_ID: LazyLock<Regex> = pattern!(r"/(?:c|chat|chats|chat/s|app)/([\w-]+)/?(?:[?#]|\z)");
+static CHAT_ID: Rare = rare!(["/c/", "/chat", "/app/"], r"/(?:c|chat|chats|chat/s|app)/([\w-]+)/?(?:[?#]|\z)");
 
 /// The site at whose address the page was.
 pub(super) fn addressed_site(page: &Page) -> Option<&'static Site> {
@@ -39,7 +35,7 @@ pub(super) fn of(page: &Page, layout_site: &str, layout: &Layout) -> Head {
     // Several of Clipper's sites share a host, and its link's text tells them apart.
     let stated = source.and_then(|link| by_id(link.text().trim()));
     let in_heading = || {
-        let heading = html::select(root, &layout.heading).find(|heading| !heading.is_match(&layout.user))?;
+        let heading = html::select(root, &layout.heading).find(|heading| !layout.user.matches(*heading))?;
         let label = html::labels(heading).next()?;
         SITES.iter().find(|site| site_name(site.id) == label)
     };

@@ -9,6 +9,8 @@ mod order;
 mod shape;
 mod turns;
 
+use std::cell::LazyCell;
+
 use dom_query::NodeRef;
 
 use self::container::Page;
@@ -17,7 +19,7 @@ pub(super) use self::layout::Layout;
 pub(super) use self::numbering::Numbers;
 use self::turns::MessageElement;
 use super::SITES;
-use crate::html::{self, Selector, selector};
+use crate::html::{self, Inventory, Selector, selector};
 use crate::readers::kit::{Context, Draft, Head, Stamp};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind, Notices, Role};
@@ -99,7 +101,9 @@ fn all_layouts() -> impl Iterator<Item = (&'static str, &'static Layout)> {
 /// Sites share markers, so the address or the title decides before they do.
 fn layouts_for(page: &Page) -> impl Iterator<Item = (&'static str, &'static Layout)> {
     let named = head::named_site(page).into_iter().flat_map(|site| site.layouts.iter().map(|layout| (site.id, layout)));
-    named.chain(all_layouts().filter(|(_, layout)| html::find(page.document.root(), &layout.marker).is_some()))
+    let root = page.document.root();
+    let inventory = LazyCell::new(move || Inventory::of(root));
+    named.chain(all_layouts().filter(move |(_, layout)| inventory.has(&layout.marker)))
 }
 
 fn by_layout(page: &Page, site: &str, layout: &Layout, turns: &[MessageElement<'_>]) -> Draft {
@@ -120,7 +124,8 @@ fn selected_answer(root: NodeRef<'_>) -> Option<(&'static str, &'static Layout)>
     if html::find(root, &WHOLE_PAGE).is_some() {
         return None;
     }
-    all_layouts().find(|(_, layout)| html::find(root, &layout.inside_answer).is_some())
+    let inventory = Inventory::of(root);
+    all_layouts().find(|(_, layout)| inventory.has(&layout.inside_answer))
 }
 
 fn selection(page: &Page, site: &str, layout: &Layout) -> Option<Draft> {

@@ -6,15 +6,15 @@ use crate::html;
 
 /// The children of `node` from the top of the screen down. A list that should open at its end has the newest
 /// message first, and is turned over by its style.
-pub(super) fn children(node: NodeRef<'_>) -> Vec<NodeRef<'_>> {
-    node.children_it(is_turned_over(node)).collect()
+pub(super) fn children(node: NodeRef<'_>) -> impl Iterator<Item = NodeRef<'_>> {
+    node.children_it(is_turned_over(node))
 }
 
 /// Like [`html::outermost`], from the top of the screen down.
 pub(super) fn outermost<'a>(root: NodeRef<'a>, wanted: impl Fn(&NodeRef<'a>) -> bool) -> Vec<NodeRef<'a>> {
     let (mut found, mut pending) = (Vec::new(), vec![root]);
     while let Some(node) = pending.pop() {
-        if wanted(&node) { found.push(node) } else { pending.extend(children(node).into_iter().rev()) }
+        if wanted(&node) { found.push(node) } else { pending.extend(node.children_it(!is_turned_over(node))) }
     }
     found
 }

@@ -28,8 +28,8 @@ pub(super) struct MessageElement<'a> {
 }
 
 pub(super) fn find<'a>(root: NodeRef<'a>, layout: &Layout) -> Vec<MessageElement<'a>> {
-    let nodes = order::outermost(root, |node| node.is_match(&layout.user) || node.is_match(&layout.assistant));
-    let role = |node: NodeRef<'_>| if node.is_match(&layout.user) { Role::User } else { Role::Assistant };
+    let nodes = order::outermost(root, |node| layout.user.matches(*node) || layout.assistant.matches(*node));
+    let role = |node: NodeRef<'_>| if layout.user.matches(node) { Role::User } else { Role::Assistant };
     nodes.into_iter().map(|node| MessageElement { node, role: role(node) }).collect()
 }
 
@@ -50,14 +50,14 @@ pub(super) fn write(turns: &[MessageElement<'_>], layout: &Layout, draft: &mut D
         }
         // A prompt that a button sent has no words, and still parts the replies around it.
         follows_prompt = role == Role::User;
-        let is_empty = || !node.is_match(&layout.heading) && is_hollow(node, &layout.markup);
-        if node.is_match(&layout.shell) {
+        let is_empty = || !layout.heading.matches(node) && is_hollow(node, &layout.markup);
+        if layout.shell.matches(node) {
             has_empty_shell |= is_empty();
         } else if role == Role::User && is_empty() {
             draft.note(NoticeKind::NotExported);
         }
         (layout.mend)(node);
-        if node.is_match(&layout.heading) {
+        if layout.heading.matches(node) {
             draft.html(&after_heading(node, layout), role, &layout.markup);
         } else {
             write_message(node, role, layout, draft);
@@ -72,10 +72,10 @@ pub(super) fn write(turns: &[MessageElement<'_>], layout: &Layout, draft: &mut D
 pub(super) fn count_words_outside(root: NodeRef<'_>, turns: &[MessageElement<'_>], layout: &Layout, draft: &mut Draft) {
     static CHROME: Selector = selector!("nav, aside, header, footer, form, dialog, [role=navigation], [role=dialog]");
     let mut inside: HashSet<_> = turns.iter().map(|turn| turn.node.id).collect();
-    let headings = turns.iter().filter(|turn| turn.node.is_match(&layout.heading));
+    let headings = turns.iter().filter(|turn| layout.heading.matches(turn.node));
     inside.extend(headings.flat_map(|heading| after_heading(heading.node, layout)).map(|node| node.id));
     let is_known =
-        |node: &NodeRef<'_>| inside.contains(&node.id) || node.is_match(&CHROME) || node.is_match(&layout.source);
+        |node: &NodeRef<'_>| inside.contains(&node.id) || CHROME.matches(*node) || layout.source.matches(*node);
     let pieces = html::outermost(root, |node| is_known(node) || layout.markup.is_piece(*node));
     let is_loose = |node: &NodeRef<'_>| {
         node.is_text() && !inside.contains(&node.id) && html::has_words(*node) && node.text().trim() != draft.head.title
@@ -101,16 +101,15 @@ fn after_heading<'a>(heading: NodeRef<'a>, layout: &Layout) -> Vec<NodeRef<'a>> 
 fn write_message(turn: NodeRef<'_>, role: Role, layout: &Layout, draft: &mut Draft) {
     let markup = &layout.markup;
     let has_files = role == Role::User && take_attachments(turn, layout, draft);
-    let is_part = |node: &NodeRef<'_>| node.is_match(&layout.body) || node.is_match(&markup.reasoning);
-    let parts = html::outermost(turn, |node| is_part(node) || node.is_match(&markup.furniture));
-    let parts: Vec<_> = parts.filter(|node| !node.is_match(&markup.furniture)).collect();
-    let is_body =
-        |part: &NodeRef<'_>| part.is_match(&layout.body) && !(role == Role::Assistant && part.has_name("img"));
+    let is_part = |node: &NodeRef<'_>| layout.body.matches(*node) || markup.reasoning.matches(*node);
+    let parts = html::outermost(turn, |node| is_part(node) || markup.furniture.matches(*node));
+    let parts: Vec<_> = parts.filter(|node| !markup.furniture.matches(*node)).collect();
+    let is_body = |part: &NodeRef<'_>| layout.body.matches(*part) && !(role == Role::Assistant && part.has_name("img"));
     let has_body = parts.iter().any(is_body);
     if role == Role::Assistant {
         // "Thought for 5s" stands at the top of reasoning, or alone in a reply that was stopped.
-        let is_stopped = !has_body && turn.is_match(&layout.shell);
-        html::outermost(turn, |node| is_stopped || node.is_match(&markup.reasoning))
+        let is_stopped = !has_body && layout.shell.matches(turn);
+        html::outermost(turn, |node| is_stopped || markup.reasoning.matches(*node))
             .for_each(|it| take_caption(it, draft));
     }
     if !has_body && !has_files {

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::Screen;
 use super::block::{Block, count_furniture, write_call, write_text};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::agents::text::sections;
 use crate::readers::kit::{Draft, Stamp};
 use crate::{NoticeKind, Role};
@@ -21,11 +21,11 @@ pub(super) const SCREEN: Screen = Screen {
     write,
 };
 
-static BANNER: LazyLock<Regex> =
-    pattern!(r"(?m)^(?: *╭─+╮ *\n)? *[╭│▐▛✻▗].*(?:Claude Code v[0-9]|Welcome to Claude Code)");
+static BANNER: Rare =
+    rare!(["Claude Code"], r"(?m)^(?: *╭─+╮ *\n)? *[╭│▐▛✻▗].*(?:Claude Code v[0-9]|Welcome to Claude Code)");
 static MARK: LazyLock<Regex> = pattern!(r"(?m)^(?:[>❯!⏺●∴✻✢✳✶✽※](?:[ \u{a0}]|$)|─{20}|╭─)");
 static PROMPT: LazyLock<Regex> = pattern!(r"(?m)^[>❯][ \u{a0}]");
-static REPLY: LazyLock<Regex> = pattern!(r"(?m)^[⏺●] ");
+static REPLY: Rare = rare!(["⏺ ", "● "], r"(?m)^[⏺●] ");
 static TELLTALE: LazyLock<Regex> = pattern!(r"(?m)^(?:⏺ |  ⎿)");
 
 static CALL: LazyLock<Regex> = pattern!(r"\A(?:[A-Z][A-Za-z]*(?: [A-Z][a-z]+)?\(|.*\(MCP\))");

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::Screen;
 use super::block::{Block, count_furniture, write_call, write_text};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::agents::text::sections;
 use crate::readers::kit::Draft;
 use crate::{NoticeKind, Role};
@@ -14,11 +14,11 @@ use crate::{NoticeKind, Role};
 pub(super) const SCREEN: Screen =
     Screen { site: "codex", banner: &BANNER, mark: &MARK, prompt: &PROMPT, reply: &REPLY, telltale: &TELLTALE, write };
 
-static BANNER: LazyLock<Regex> = pattern!(r"(?m)^(?: *╭─+╮ *\n│)? *>_ OpenAI Codex \(v[0-9]");
+static BANNER: Rare = rare!(["OpenAI Codex"], r"(?m)^(?: *╭─+╮ *\n│)? *>_ OpenAI Codex \(v[0-9]");
 static MARK: LazyLock<Regex> =
     pattern!(r"(?m)^(?:[›•◦■⚠✔✗](?:[ \u{a0}]|$)|─{20}|─ Worked for |╭─|Token usage: total=)");
 static PROMPT: LazyLock<Regex> = pattern!(r"(?m)^›[ \u{a0}]");
-static REPLY: LazyLock<Regex> = pattern!(r"(?m)^• ");
+static REPLY: Rare = rare!(["• "], r"(?m)^• ");
 static TELLTALE: LazyLock<Regex> = pattern!(r"(?m)^(?:• (?:Ran .*|Explored) *\n  [└│] |─ Worked for [0-9].* ─)");
 
 /// The line below the input box, whose text is a hint or was not sent.

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::Screen;
 use super::block::{Block, count_furniture, write_call, write_text};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::agents::text::sections;
 use crate::readers::kit::Draft;
 use crate::{NoticeKind, Role};
@@ -22,13 +22,14 @@ pub(super) const SCREEN: Screen = Screen {
 };
 
 /// The logo has no letters, so the tips below it stand for it.
-static BANNER: LazyLock<Regex> = pattern!(
+static BANNER: Rare = rare!(
+    ["Gemini CLI v", "Tips for getting started:"],
     r"(?m)^(?:[ █░]+\n)*\s*?^(?:[ ▝▜▄▗▟▀]+Gemini CLI v[0-9]| *Tips for getting started: *\n *1\. (?:Ask questions, edit files|Create GEMINI\.md))"
 );
 static MARK: LazyLock<Regex> =
     pattern!(r"(?m)^(?: ?(?:[>✦ℹ⚠✕](?:[ \u{a0}]|$)|[╭╰]─|[▀▄─]{20})| {0,2}[✓✔x?⊷]  [A-Z]\w+ )");
 static PROMPT: LazyLock<Regex> = pattern!(r"(?m)^ ?(?:╭─+╮ *\n ?│ +)?>[ \u{a0}]");
-static REPLY: LazyLock<Regex> = pattern!(r"(?m)^ ?✦ ");
+static REPLY: Rare = rare!(["✦ "], r"(?m)^ ?✦ ");
 static TELLTALE: LazyLock<Regex> = pattern!(r"(?m)^ ?│ +[✓✔] +[A-Z]\w+ |^[ │]*> +Type your message");
 
 /// In a box, such as `✓  ReadFile a.txt`.

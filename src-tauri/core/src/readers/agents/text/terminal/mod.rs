@@ -12,6 +12,7 @@ use block::Block;
 use regex::Regex;
 
 use super::{Layout, top};
+use crate::pattern::Rare;
 use crate::readers::kit::{Context, Draft, Head, lines};
 use crate::{Error, ErrorKind};
 
@@ -20,12 +21,12 @@ pub(super) const LAYOUT: Layout = Layout { claims: |text| recognise(text).is_som
 /// One agent's screen.
 struct Screen {
     site: &'static str,
-    banner: &'static LazyLock<Regex>,
+    banner: &'static Rare,
     /// The start of a line that opens a block.
     mark: &'static LazyLock<Regex>,
     /// The start of a prompt, and that of a reply.
     prompt: &'static LazyLock<Regex>,
-    reply: &'static LazyLock<Regex>,
+    reply: &'static Rare,
     /// What only a copy of this screen has, such as the corner before a tool's output.
     telltale: &'static LazyLock<Regex>,
     write: fn(&[Block], &mut Draft),

@@ -8,7 +8,7 @@ use super::marks::{Mark, Turns};
 use super::names;
 use super::speaker_line::{Frame, SpeakerLine};
 use crate::Role;
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::general::transcript::words;
 use crate::readers::kit::lines;
 use crate::readers::kit::roles::Voice;
@@ -35,14 +35,20 @@ pub(super) fn is_near_top(text: &str, top: usize, first: &Mark<'_>) -> bool {
 /// are a FAQ.
 pub(super) fn may_be_chat(text: &str, first: &Mark<'_>) -> bool {
     let above = &text[..first.start];
-    let is_introduced = NAMES_A_CHAT.is_match(above) && !NAMES_OTHER_QUESTIONS.is_match(above);
+    let is_introduced = || NAMES_A_CHAT.is_match(above) && !NAMES_OTHER_QUESTIONS.is_match(above);
     lines::filled(above).all(|line| lines::is_rule(line) || words::is_time(line))
-        || (is_introduced && lines::are_few(above))
+        || (lines::are_few(above) && is_introduced())
 }
 
 /// YAML and its like: nearly all lines are keys in lower case, and not only `user:` and `model:`.
 pub(super) fn is_settings(text: &str) -> bool {
     static KEY: LazyLock<Regex> = pattern!(r"\A\s*(?:- )?([a-z_][\w.-]*):(?:\s|\z)");
+    let others = || lines::filled(lines::opening(text)).filter(|line| !line.trim_start().starts_with(['#', '-']));
+    let may_be_key =
+        |line: &str| line.trim_start().starts_with(|c: char| c.is_ascii_lowercase() || c == '_') && line.contains(':');
+    if others().filter(|line| !may_be_key(line)).count() * 5 > lines::filled(lines::opening(text)).count() {
+        return false;
+    }
     let is_neutral = |line: &&str| line.trim_start().starts_with(['#', '-']) && !KEY.is_match(line);
     let lines: Vec<_> = lines::filled(lines::opening(text)).filter(|line| !is_neutral(line)).collect();
     let keys: Vec<_> = lines.iter().filter_map(|line| Some(KEY.captures(line)?.get(1)?.as_str())).collect();
@@ -57,7 +63,7 @@ pub(super) fn are_records(turns: &Turns<'_, '_>) -> bool {
 
 /// Each label has only a gap to fill after it, as in `User: {question}` and `Bot: {{ answer }}`, or the last has nothing.
 pub(super) fn is_template(turns: &Turns<'_, '_>) -> bool {
-    static GAP: LazyLock<Regex> = pattern!(r"\A(?:\{\{.*\}\}|\$?\{[\w.\\]+\})\s*\z");
+    static GAP: Rare = rare!(["{"], r"\A(?:\{\{.*\}\}|\$?\{[\w.\\]+\})\s*\z");
     let is_gap = |at: usize| {
         GAP.is_match(turns[at].1.label.rest) || (at + 1 == turns.len() && turns[at].1.label.rest.is_empty())
     };

@@ -41,7 +41,8 @@ fn as_exchange<'a>(line: &Mark<'a>, text: &str) -> Option<[Mark<'a>; 2]> {
             && mark.meaning.is_some_and(|(_, proof)| proof > Proof::Hint)
             && mark.label.style.has_colon
     };
-    let rest = Some(line.label.rest).filter(|rest| names(Role::User, line) && rest.contains([':', '：']))?;
+    let rest =
+        Some(line.label.rest).filter(|rest| names(Role::User, line) && (rest.contains(':') || rest.contains('：')))?;
     let rest_start = line.start + text[line.start..line.end].rfind(rest)?;
     SEPARATOR.find_iter(rest).take(MOST_SEPARATORS).find_map(|separator| {
         let label = SpeakerLine::parse(&rest[separator.end()..])?;

@@ -11,7 +11,7 @@ use super::speaker_line::{Frame, SpeakerLine, Style};
 use super::{documents, header, names, previews};
 use crate::Role;
 use crate::markdown::{self, fences};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::lines;
 use crate::readers::sites::text::{ANY_SITE, DIALECTS, Dialect, Kind};
 
@@ -47,7 +47,7 @@ fn rows_of(key: &str) -> impl Iterator<Item = (Row, Role)> {
 /// Gemini's labels have no colon, and text may follow on their line: a preview, or the message where a formatter has
 /// joined the lines. Adds such lines, as in `You said Why is the sea salty?`.
 pub(super) fn add_joined_labels<'a>(marks: &mut Vec<Mark<'a>>, text: &'a str) {
-    static JOINED: LazyLock<Regex> = pattern!(r"(?m)^((?:You|Gemini) said) +([^\s:].*)");
+    static JOINED: Rare = rare!(["You said ", "Gemini said "], r"(?m)^((?:You|Gemini) said) +([^\s:].*)");
     if !JOINED.is_match(text) {
         return;
     }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::markdown;
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::general::transcript::words;
 use crate::readers::kit::lines;
 
@@ -28,6 +28,7 @@ static OPENING: LazyLock<Regex> = pattern!(&format!(
 ));
 /// What stands beside the name: `(Mar 3)`, `[gpt-4o]`, a tag.
 static ASIDE: LazyLock<Regex> = pattern!(r"[(（]([^)）]*)[)）]|\[([^\]]*)\]|<[^>]*>");
+const ASIDE_OPENERS: [char; 4] = ['(', '（', '[', '<'];
 static DASH: LazyLock<Regex> = pattern!(r"\s[-–—·•|]\s");
 static BULLET: LazyLock<Regex> = pattern!(r"\A(?:[-*+]|[0-9]{1,3}[.)])\s+");
 
@@ -118,9 +119,11 @@ enum Gap {
 
 impl<'a> SpeakerLine<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
-        let logged = &line[LOG_PREFIX.find(line).map_or(0, |prefix| prefix.end())..];
-        let (frame, framed) = unframe(logged.trim_start());
-        let (opening, named) = framed.split_at(OPENING.find(framed)?.end());
+        if markdown::is_blank(line) {
+            return None;
+        }
+        let (frame, framed) = unframe(without_log_prefix(line).trim_start());
+        let (opening, named) = framed.split_at(opening_length(framed));
         let icon = opening.chars().find(|c| words::is_icon(*c));
         let is_icon_alone = icon.is_some() && named.starts_with([':', '：']);
         if !named.starts_with(char::is_alphabetic) && !is_icon_alone {
@@ -130,10 +133,13 @@ impl<'a> SpeakerLine<'a> {
         let is_plain = frame == Frame::None && emphasis == Emphasis::None;
         let (written, gap, rest) = split_label(named, emphasis, is_plain)?;
         // AutoGen prints the kind of the message, and the speaker in brackets.
-        let name = written.strip_prefix("TextMessage (").map_or_else(|| ASIDE.replace_all(written, " "), Cow::from);
-        let name = DASH.split(&name).next()?;
+        let name = written.strip_prefix("TextMessage (").map_or_else(|| without_asides(written, " "), Cow::from);
+        let name = find_dash(&name).map_or(&*name, |dash| &name[..dash.start()]);
+        if is_sentence(name) {
+            return None;
+        }
         let key = words::key(name);
-        if is_sentence(name) || (key.is_empty() && !is_icon_alone) || key.split(' ').count() > MOST_WORDS {
+        if (key.is_empty() && !is_icon_alone) || key.bytes().filter(|byte| *byte == b' ').count() >= MOST_WORDS {
             return None;
         }
         let has_colon = gap == Gap::Colon || (gap == Gap::Dash && is_plain);
@@ -151,6 +157,9 @@ impl<'a> SpeakerLine<'a> {
 
     /// What stands in the first brackets after the name: a time, a model.
     pub fn aside(&self) -> &'a str {
+        if !self.written.contains(ASIDE_OPENERS) {
+            return "";
+        }
         let mut asides = ASIDE.captures_iter(self.written);
         asides.find_map(|aside| aside.get(1).or(aside.get(2))).map_or("", |inside| inside.as_str())
     }
@@ -159,6 +168,32 @@ impl<'a> SpeakerLine<'a> {
     pub fn spelling(&self) -> &'a str {
         self.written.split(|c: char| !c.is_alphabetic()).next().unwrap_or("")
     }
+}
+
+// Every line of a text is looked at, so each of the next four has a quick test before its pattern.
+
+fn without_log_prefix(line: &str) -> &str {
+    let may_have_one = line.starts_with('[') || line.contains("INFO") || line.contains("DEBUG");
+    let prefix = if may_have_one { LOG_PREFIX.find(line) } else { None };
+    &line[prefix.map_or(0, |prefix| prefix.end())..]
+}
+
+fn opening_length(line: &str) -> usize {
+    const LONGEST_COUNTED_WORD: usize = 32;
+    let may_count = line.bytes().take(LONGEST_COUNTED_WORD).any(|byte| byte.is_ascii_digit());
+    if line.starts_with(|c: char| c.is_ascii_alphabetic()) && !may_count {
+        return 0;
+    }
+    OPENING.find(line).map_or(0, |opening| opening.end())
+}
+
+fn without_asides<'a>(label: &'a str, gap: &str) -> Cow<'a, str> {
+    if label.contains(ASIDE_OPENERS) { ASIDE.replace_all(label, gap) } else { label.into() }
+}
+
+fn find_dash(label: &str) -> Option<regex::Match<'_>> {
+    let may_have_one = !label.is_ascii() || memchr::memchr2(b'-', b'|', label.as_bytes()).is_some();
+    if may_have_one { DASH.find(label) } else { None }
 }
 
 /// `A.I.` ends in a full stop too.
@@ -178,7 +213,9 @@ fn unframe(line: &str) -> (Frame, &str) {
         (Frame::Callout, title.trim_start_matches(['-', '+', ' ']))
     } else if line.starts_with('>') {
         (Frame::Quote, line.trim_start_matches('>'))
-    } else if let Some(bullet) = BULLET.find(line) {
+    } else if !line.starts_with(char::is_alphabetic)
+        && let Some(bullet) = BULLET.find(line)
+    {
         (Frame::ListItem, &line[bullet.end()..])
     } else {
         (Frame::None, line)
@@ -186,6 +223,9 @@ fn unframe(line: &str) -> (Frame, &str) {
 }
 
 fn emphasis(opening: &str) -> Emphasis {
+    if opening.is_empty() {
+        return Emphasis::None;
+    }
     let marks = || opening.rsplit('>').next().unwrap_or(opening);
     if opening.rfind(['[', '【']) > opening.rfind(']') || opening.ends_with('<') {
         Emphasis::Brackets
@@ -215,10 +255,10 @@ fn split_label(line: &str, emphasis: Emphasis, is_plain: bool) -> Option<(&str, 
     let label = &near[..colon.map_or(near.len(), |(start, _)| start)];
     let most_words_in_aside = if is_plain { 0 } else { 2 };
     let is_message =
-        |after: &str| words::key(&ASIDE.replace_all(after, "")).split_whitespace().count() > most_words_in_aside;
+        |after: &str| words::key(&without_asides(after, "")).split_whitespace().count() > most_words_in_aside;
     let is_outside_brackets = |at: usize| label[..at].rfind(['(', '[']) <= label[..at].rfind([')', ']']);
     if let Some(dash) =
-        DASH.find(label).filter(|dash| is_outside_brackets(dash.start()) && is_message(&label[dash.end()..]))
+        find_dash(label).filter(|dash| is_outside_brackets(dash.start()) && is_message(&label[dash.end()..]))
     {
         return Some((&line[..dash.start()], Gap::Dash, &line[dash.end()..]));
     }
@@ -232,7 +272,7 @@ fn split_label(line: &str, emphasis: Emphasis, is_plain: bool) -> Option<(&str, 
 fn find_colon(line: &str) -> Option<(usize, usize)> {
     let is_digit = |c: char| c.is_ascii_digit();
     let mut depth = 0_usize;
-    for (at, c) in line.char_indices() {
+    for (at, c) in line.char_indices().filter(|(_, c)| !c.is_ascii_lowercase() && *c != ' ') {
         let end = at + c.len_utf8();
         match c {
             '(' | '（' | '[' | '<' => depth += 1,
@@ -258,7 +298,7 @@ fn find_colon(line: &str) -> Option<(usize, usize)> {
 
 /// The label's emphasis may close after the colon (`**User:** Hi`), or at the end of the line (`**User: Hi**`).
 fn without_closing_marks<'a>(rest: &'a str, opening: &str, label: &str) -> &'a str {
-    static CLOSING_TAGS: LazyLock<Regex> = pattern!(r"\A(?:\s*</\w+>)*");
+    static CLOSING_TAGS: Rare = rare!(["</"], r"\A(?:\s*</\w+>)+");
     let marks = opening.rsplit('>').next().unwrap_or(opening);
     let is_mark = |c: char| "*_".contains(c) && marks.contains(c);
     let still_open = marks.matches(is_mark).count().saturating_sub(label.matches(is_mark).count());

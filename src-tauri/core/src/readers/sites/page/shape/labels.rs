@@ -47,7 +47,7 @@ fn collect<'a>(node: NodeRef<'a>, turns: &mut Vec<ShapedMessage<'a>>) -> Opening
     if is_outside_chat(node) {
         return Opening::Nothing;
     }
-    if node.is_match(&NO_LABEL) {
+    if NO_LABEL.matches(node) {
         return Opening::Words;
     }
     let first = turns.len();

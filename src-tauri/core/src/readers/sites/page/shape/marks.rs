@@ -73,7 +73,7 @@ fn aligned(node: NodeRef<'_>) -> Option<Clue> {
 }
 
 fn is_on_the_right(node: NodeRef<'_>, names: &Names) -> bool {
-    node.is_match(&ON_THE_RIGHT)
+    ON_THE_RIGHT.matches(node)
         || (names.speak_of_chat() && names.has_any(&["right", "end"]))
         || html::style(node, "align-self").is_some_and(|side| side.ends_with("end"))
 }
@@ -86,12 +86,12 @@ fn marked<'a>(root: NodeRef<'a>, clue_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>) 
 
 /// Adds the turns at or below `node`. A marked element is one turn, unless it is a wrapper around other speakers'.
 fn collect<'a>(node: NodeRef<'a>, clue_of: &dyn Fn(NodeRef<'_>) -> Option<Clue>, turns: &mut Vec<ShapedMessage<'a>>) {
-    if node.is_text() || node.is_match(&CONTENT) || is_outside_chat(node) {
+    if node.is_text() || CONTENT.matches(node) || is_outside_chat(node) {
         return;
     }
     let (clue, first) = (clue_of(node), turns.len());
     if !clue.as_ref().is_some_and(|clue| clue.is_whole) {
-        order::children(node).into_iter().for_each(|child| collect(child, clue_of, turns));
+        order::children(node).for_each(|child| collect(child, clue_of, turns));
     }
     let Some(Clue { voice, is_certain, .. }) = clue else { return };
     let holds = |inner: Voice| turns[first..].iter().any(|turn| turn.voice == inner);

@@ -82,7 +82,7 @@ fn take_furniture(message: NodeRef<'_>, role: Role, draft: &mut Draft) {
     while let Some(node) = pending.pop() {
         let names = Names::of(node);
         let is_part = || length(node) < whole || (has_picture(message) && !has_picture(node));
-        if node.is_match(&CONTENT) {
+        if CONTENT.matches(node) {
             continue;
         } else if role == Role::Assistant && names.are_of_reasoning() && is_part() {
             node.set_attr(REASONING, "");

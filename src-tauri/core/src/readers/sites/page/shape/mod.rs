@@ -57,8 +57,8 @@ pub(super) fn read(page: &Page, trusts_labels: bool) -> Option<Draft> {
 
 /// What a page says inside its surroundings, as Markdown. A `pre` that is nearly all of it holds a text file, not code.
 pub(super) fn text(root: NodeRef<'_>, notices: &mut Notices) -> String {
-    let is_avatar = |node: NodeRef<'_>| node.is_match(&selector!("[class*=avatar i]")) && !html::has_words(node);
-    let unwanted: Vec<_> = html::outermost(root, |node| node.is_match(&SURROUNDINGS) || is_avatar(*node)).collect();
+    let is_avatar = |node: NodeRef<'_>| selector!("[class*=avatar i]").matches(node) && !html::has_words(node);
+    let unwanted: Vec<_> = html::outermost(root, |node| SURROUNDINGS.matches(*node) || is_avatar(*node)).collect();
     unwanted.iter().for_each(NodeRef::remove_from_parent);
     match html::find(root, &selector!("pre")).filter(|pre| length(root) <= length(*pre) + CHARS_AROUND / 2) {
         Some(pre) if html::find(pre, &selector!("code")).is_none() => pre.text().to_string(),
@@ -68,12 +68,12 @@ pub(super) fn text(root: NodeRef<'_>, notices: &mut Notices) -> String {
 
 /// Whether no turn lies at or below `node`.
 fn is_outside_chat(node: NodeRef<'_>) -> bool {
-    node.is_match(&SURROUNDINGS) || Markup::PLAIN.is_furniture(node) || node.has_name("button")
+    SURROUNDINGS.matches(node) || Markup::PLAIN.is_furniture(node) || node.has_name("button")
 }
 
 /// The characters that show at or below `node`.
 fn length(node: NodeRef<'_>) -> usize {
-    Markup::PLAIN.texts(node).map(|text| text.text().split_whitespace().flat_map(str::chars).count()).sum()
+    Markup::PLAIN.texts(node).map(|text| visible_chars(&text.text())).sum()
 }
 
 /// Whether the turns go back and forth as a chat's do, with a mark that only a chat has. Most prompts are answered.
@@ -103,7 +103,15 @@ fn texts_beside<'a>(root: NodeRef<'a>, turns: &[ShapedMessage<'a>]) -> Vec<NodeR
 fn fill_page(turns: &[ShapedMessage<'_>], beside: &[NodeRef<'_>]) -> bool {
     let in_turns: usize = turns.iter().flat_map(|turn| &turn.nodes).map(|node| length(*node)).sum();
     let around: usize = beside.iter().map(|text| length(*text)).sum();
-    let paragraphs = beside.iter().filter(|text| text.parent().is_some_and(|parent| parent.is_match(&PARAGRAPH)));
+    let paragraphs = beside.iter().filter(|text| text.parent().is_some_and(|parent| PARAGRAPH.matches(parent)));
     let prose: usize = paragraphs.map(|text| length(*text)).filter(|chars| *chars >= SHORTEST_PROSE).sum();
     around <= in_turns + CHARS_AROUND && 3 * prose <= in_turns
+}
+
+fn visible_chars(text: &str) -> usize {
+    if text.is_ascii() {
+        text.bytes().filter(|byte| !char::from(*byte).is_whitespace()).count()
+    } else {
+        text.chars().filter(|c| !c.is_whitespace()).count()
+    }
 }

@@ -4,13 +4,10 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use dom_query::NodeRef;
-use regex::Regex;
 
-use crate::pattern::pattern;
 use crate::readers::kit::roles::{self, Sense, Voice};
 use crate::readers::sites::SITES;
 
-static WORD: LazyLock<Regex> = pattern!(r"[A-Z]?[a-z]+|[A-Z]+");
 const LONGEST_NAME: usize = 80;
 
 /// Beside a role's word, these make it the name of a message: `user-message`, `turn_ai`.
@@ -52,6 +49,20 @@ const REASONING_WORDS: &[&str] = &["think", "thinking", "thought", "thoughts", "
 struct Name(Vec<String>);
 
 impl Name {
+    /// A word is small letters, perhaps after one capital, or else all capitals.
+    fn of(mut rest: &str) -> Self {
+        let mut words = Vec::new();
+        while let Some(start) = rest.bytes().position(|byte| byte.is_ascii_alphabetic()) {
+            rest = &rest[start..];
+            let capitals = rest.bytes().take_while(u8::is_ascii_uppercase).count();
+            let small =
+                if capitals > 1 { 0 } else { rest.bytes().skip(capitals).take_while(u8::is_ascii_lowercase).count() };
+            words.push(rest[..capitals + small].to_ascii_lowercase());
+            rest = &rest[capitals + small..];
+        }
+        Self(words)
+    }
+
     fn has_any(&self, words: &[&str]) -> bool {
         self.0.iter().any(|word| words.contains(&word.as_str()))
     }
@@ -75,24 +86,22 @@ pub(super) struct Names(Vec<Name>);
 
 impl Names {
     pub fn of(node: NodeRef<'_>) -> Self {
-        let mut names: Vec<String> =
-            node.node_name().filter(|tag| tag.contains('-')).iter().map(|it| it.to_string()).collect();
-        for attribute in node.attrs() {
+        let mut names = Vec::new();
+        let Some(element) = node.element_ref() else { return Self(names) };
+        let mut add = |name: &str| names.extend((name.len() <= LONGEST_NAME).then(|| Name::of(name)));
+        if element.name.local.contains('-') {
+            add(&element.name.local);
+        }
+        for attribute in &element.attrs {
             match &*attribute.name.local {
                 // A utility class such as `md:me-2` or `me-2` styles the element, and does not name it.
-                "class" => names
-                    .extend(attribute.value.split_whitespace().filter(|class| !is_utility(class)).map(str::to_owned)),
-                key if key == "id"
-                    || key == "aria-label"
-                    || (key.starts_with("data-") && !attribute.value.contains(' ')) =>
-                {
-                    names.push(attribute.value.to_string());
-                }
+                "class" => attribute.value.split_whitespace().filter(|class| !is_utility(class)).for_each(&mut add),
+                "id" | "aria-label" => add(&attribute.value),
+                key if key.starts_with("data-") && !attribute.value.contains(' ') => add(&attribute.value),
                 _ => {}
             }
         }
-        let words = |name: &String| Name(WORD.find_iter(name).map(|word| word.as_str().to_lowercase()).collect());
-        Self(names.iter().filter(|name| name.len() <= LONGEST_NAME).map(words).collect())
+        Self(names)
     }
 
     /// Whose message the element is. `<div class="avatar user">` is nobody's.
