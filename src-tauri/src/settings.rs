@@ -40,11 +40,14 @@ pub struct Stored {
     pub settings: Settings,
     #[serde(skip_serializing_if = "is_not_unicode")]
     pub last_folder: Option<PathBuf>,
+    /// The price list for the overview.
+    #[serde(skip_serializing_if = "is_not_unicode")]
+    pub prices: Option<PathBuf>,
 }
 
 /// JSON cannot hold such a path, and it must not keep the settings from being stored.
-fn is_not_unicode(folder: &Option<PathBuf>) -> bool {
-    folder.as_ref().is_some_and(|folder| folder.to_str().is_none())
+fn is_not_unicode(path: &Option<PathBuf>) -> bool {
+    path.as_ref().is_some_and(|path| path.to_str().is_none())
 }
 
 pub struct Store {
@@ -66,6 +69,10 @@ impl Store {
 
     pub fn last_folder(&self) -> Option<PathBuf> {
         self.stored.last_folder.clone()
+    }
+
+    pub fn prices(&self) -> Option<PathBuf> {
+        self.stored.prices.clone()
     }
 
     pub fn change(&mut self, change: impl FnOnce(&mut Stored)) -> Result<(), Error> {

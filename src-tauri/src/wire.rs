@@ -155,6 +155,8 @@ pub struct SegmentView {
 #[serde(rename_all = "camelCase")]
 pub struct Work {
     pub calls: Vec<Call>,
+    /// The changed files that can be saved.
+    pub known_files: Vec<String>,
     pub sub_agents: Vec<SubAgent>,
 }
 

@@ -5,13 +5,13 @@ use std::path::Path;
 use chatsift_core::{Added, Addition, Library};
 
 use crate::arguments::Add;
+use crate::progress;
 use crate::report::{Failure, Report};
 use crate::watch::Watch;
-use crate::{progress, stdout};
 
 pub fn run(arguments: &Add, report: &mut Report) -> Result<(), Failure> {
     let library = arguments.reading.library.open()?;
-    let mut addition = Addition::of(arguments.reading.named_inputs());
+    let mut addition = Addition::of(arguments.reading.named_inputs(&report.console));
     (addition.agents, addition.reader) = (arguments.agents, arguments.reading.from);
     addition.labels = arguments.reading.labels();
     (addition.filter, addition.force) = (arguments.filtering.filter(), arguments.force);
@@ -26,8 +26,9 @@ pub fn run(arguments: &Add, report: &mut Report) -> Result<(), Failure> {
             "a refresh reads each source as it was added; to choose or to use --from, give the INPUT too".into(),
         ));
     }
-    let progress = addition.progress.clone();
-    progress::stop_on_signal(&progress);
+    let progress = report.console.progress();
+    addition.progress = progress.clone();
+    report.console.stop_on_signal(&progress);
     let added = progress::shown(report, &progress, false, || library.add(&addition))??;
     let mut known_errors = added.account.errors.clone();
     let first = tell(added, &library, arguments.json, report);
@@ -70,7 +71,7 @@ fn tell(
     }
     report.summary = format!("{new} new, {updated} updated, {unchanged} unchanged in {}", path.display());
     if as_json {
-        stdout::print(format!("{{\"new\": {new}, \"updated\": {updated}, \"unchanged\": {unchanged}}}\n").as_bytes())?;
+        report.console.print(&format!("{{\"new\": {new}, \"updated\": {updated}, \"unchanged\": {unchanged}}}\n"))?;
     }
     Ok(())
 }

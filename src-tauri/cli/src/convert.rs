@@ -8,8 +8,8 @@ use chatsift_core::programs::canonical;
 use chatsift_core::{Destination, Format, Images, NoticeKind, WriteOptions};
 
 use crate::arguments::Convert;
+use crate::progress;
 use crate::report::{Failure, Report, counted};
-use crate::{progress, stdout};
 
 pub fn run(arguments: &Convert, report: &mut Report) -> Result<(), Failure> {
     let output = arguments.output.as_deref().filter(|path| path.as_os_str() != "-");
@@ -18,11 +18,11 @@ pub fn run(arguments: &Convert, report: &mut Report) -> Result<(), Failure> {
         return Err(Failure::Usage(advice.into()));
     }
     let destination = match output {
-        None => Destination::Stream(stdout::for_chats()),
+        None => Destination::Stream(report.console.output()),
         Some(path) if is_folder(path) => Destination::Folder { path: path.to_owned(), replace: arguments.force },
         Some(path) => Destination::File(path.to_owned()),
     };
-    let mut chats = arguments.reading.open(choice)?;
+    let mut chats = arguments.reading.open(choice, &report.console)?;
     if output.is_some_and(|output| output.is_dir() && reads_own_output(arguments, output, &chats.paths())) {
         return Err(Failure::Usage(
             "the output folder is inside an input and would be read too; choose one outside it".into(),
@@ -30,7 +30,7 @@ pub fn run(arguments: &Convert, report: &mut Report) -> Result<(), Failure> {
     }
     chats.options.branches = arguments.branching.branches;
     if output.is_some() {
-        progress::stop_on_signal(&chats.options.progress);
+        report.console.stop_on_signal(&chats.options.progress);
     }
     let save = || chats.save(format, write_options(arguments), destination);
     let saved;
@@ -75,7 +75,7 @@ fn wrong_usage(arguments: &Convert, output: Option<&Path>, format: Format) -> Op
         ),
         (
             output.is_none()
-                && matches!(format, Format::Docx | Format::Odt | Format::Pdf)
+                && matches!(format, Format::Docx | Format::Odt | Format::Pdf | Format::Parquet)
                 && io::stdout().is_terminal(),
             "this format is binary and would garble the terminal; use -o FILE",
         ),

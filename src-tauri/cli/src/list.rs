@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::arguments::List;
 use crate::progress;
 use crate::report::{Failure, Report};
-use crate::stdout::{self, day, field, moment};
+use crate::stdout::{day, field, moment};
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -30,9 +30,9 @@ pub fn run(
     List { json, long, by_activity, branching, reading, choosing }: &List,
     report: &mut Report,
 ) -> Result<(), Failure> {
-    let mut chats = reading.open(choosing.choice())?;
+    let mut chats = reading.open(choosing.choice(), &report.console)?;
     chats.options.branches = branching.branches;
-    let mut output = BufWriter::new(stdout::for_chats());
+    let mut output = BufWriter::new(report.console.output());
     let mut write =
         |chat: &Summary| writeln!(output, "{}", if *json { json_line(chat) } else { plain_line(chat, *long) });
     let (mut listed, mut unsorted, mut written) = (0, Vec::new(), Ok(()));

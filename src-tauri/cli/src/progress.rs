@@ -1,4 +1,4 @@
-//! A bar for long work, and stopping it with Ctrl+C.
+//! A bar for long work.
 
 use std::io::{self, IsTerminal};
 use std::thread;
@@ -7,7 +7,7 @@ use std::time::Duration;
 use chatsift_core::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::report::{Failure, Report, Status};
+use crate::report::{Failure, Report};
 
 const BAR_STEPS: u64 = 1000;
 const BAR_INTERVAL: Duration = Duration::from_millis(200);
@@ -38,13 +38,4 @@ fn with_bar<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
     let result = work();
     bar.finish_and_clear();
     result
-}
-
-/// Stopping between two conversations lets temporary files clean up. Without it, no output is harmed either, so a
-/// signal that is ignored, as under `nohup`, stays ignored. A second signal ends the program at once.
-pub fn stop_on_signal(progress: &Progress) {
-    let progress = progress.clone();
-    let _ = ctrlc::try_set_handler(move || {
-        if progress.is_cancelled() { std::process::exit(Status::Interrupted as i32) } else { progress.cancel() }
-    });
 }

@@ -8,6 +8,7 @@ use chatsift_core::{Account, Error, ErrorKind, Notice, NoticeKind, Notices};
 use serde_json::{Value, json};
 
 use crate::arguments::{Reading, Reporting};
+use crate::console::Console;
 
 #[derive(Clone, Copy)]
 pub enum Status {
@@ -38,7 +39,9 @@ impl From<Error> for Failure {
                 stream, --combine for one document, or --id to choose one (`chatsift list` shows the ids)"
                     .into()
             }
-            ErrorKind::WrongDestination => "-f code and -f csv need -o FOLDER/, and -f sqlite needs -o FILE".into(),
+            ErrorKind::WrongDestination => {
+                "-f code, -f csv and -f files need -o FOLDER/, and -f sqlite needs -o FILE".into()
+            }
             ErrorKind::NoLibrary => format!(
                 "there is no library at {} yet; give an INPUT, or make one with `chatsift add INPUT`",
                 error.file
@@ -62,6 +65,7 @@ pub struct Report {
     quiet: bool,
     as_json: bool,
     strict: bool,
+    pub console: Console,
     pub account: Account,
     /// Those of saving.
     pub notices: Notices,
@@ -101,12 +105,16 @@ impl Report {
         format!("{part}{} ({})", counted(self.account.read, "conversation"), formats.join(", "))
     }
 
-    /// Says it all.
-    pub fn end(self, outcome: Result<(), Failure>) -> Status {
+    fn all_notices(&self) -> Notices {
         let mut notices = self.account.notices();
         notices.merge(&self.notices);
-        let is_unknown = self.strict && notices.iter().any(Notice::is_unknown_content);
-        let (status, last_error) = match &outcome {
+        notices
+    }
+
+    /// With the error that is the command's own, if there is one.
+    fn status(&self, outcome: &Result<(), Failure>) -> (Status, Option<String>) {
+        let is_unknown = self.strict && self.all_notices().iter().any(Notice::is_unknown_content);
+        match outcome {
             Ok(()) if is_unknown => {
                 (Status::Damaged, Some("the input holds content of an unknown type, and --strict is set".into()))
             }
@@ -119,29 +127,38 @@ impl Report {
                 (Status::Interrupted, Some("interrupted; only files that were already finished are saved".into()))
             }
             Err(Failure::System(cause)) => (Status::Failed, Some(cause.clone())),
+        }
+    }
+
+    fn errors<'a>(&'a self, outcome: &'a Result<(), Failure>) -> impl Iterator<Item = &'a Error> {
+        self.account.errors.iter().chain(if let Err(Failure::Fault(error)) = outcome { Some(error) } else { None })
+    }
+
+    pub fn to_json(&self, outcome: &Result<(), Failure>) -> Value {
+        let (status, last_error) = self.status(outcome);
+        let errors = self.errors(outcome).map(|error| with_text(json!(error), error));
+        let errors: Vec<_> = errors.chain(last_error.map(|text| json!({"kind": "command", "text": text}))).collect();
+        let notice = |it: &Notice| {
+            with_text(json!({"kind": it.kind, "name": it.name, "count": it.count, "left_out": it.left_out}), it)
         };
-        let fault = if let Err(Failure::Fault(error)) = &outcome { Some(error) } else { None };
-        let errors = self.account.errors.iter().chain(fault);
+        let notices: Vec<_> = self.all_notices().iter().map(notice).collect();
+        let formats: Vec<_> = self.account.readers.iter().map(|reader| reader.id).collect();
+        json!({
+            "status": status as u8, "read": self.account.read, "conversations": self.conversations, "formats": formats,
+            "path": self.path.as_ref().map(|path| path.to_string_lossy()), "notices": notices, "errors": errors,
+        })
+    }
+
+    /// Says it all.
+    pub fn end(self, outcome: Result<(), Failure>) -> Status {
+        let (status, last_error) = self.status(&outcome);
         if self.as_json {
-            let errors = errors.map(|error| with_text(json!(error), error));
-            let errors: Vec<_> =
-                errors.chain(last_error.map(|text| json!({"kind": "command", "text": text}))).collect();
-            let notices: Vec<_> = notices
-                .iter()
-                .map(|it| {
-                    with_text(json!({"kind": it.kind, "name": it.name, "count": it.count, "left_out": it.left_out}), it)
-                })
-                .collect();
-            let formats: Vec<_> = self.account.readers.iter().map(|reader| reader.id).collect();
-            say(json!({
-                "status": status as u8, "read": self.account.read, "conversations": self.conversations, "formats": formats,
-                "path": self.path.as_ref().map(|path| path.to_string_lossy()), "notices": notices, "errors": errors,
-            }));
+            say(self.to_json(&outcome));
             return status;
         }
         // After a failure, notices would only hide its cause.
         if matches!(outcome, Ok(()) | Err(Failure::NothingChosen | Failure::NothingFound)) {
-            self.say_notices(&notices);
+            self.say_notices(&self.all_notices());
         }
         let with_hint = |error: &Error| match error.kind {
             ErrorKind::MissingSource => {
@@ -149,7 +166,7 @@ impl Report {
             }
             _ => error.to_string(),
         };
-        errors.map(with_hint).chain(last_error).for_each(|error| say(format_args!("error: {error}")));
+        self.errors(&outcome).map(with_hint).chain(last_error).for_each(|error| say(format_args!("error: {error}")));
         if !self.quiet && !self.summary.is_empty() {
             say(format_args!("{}.", self.summary));
         }
@@ -173,6 +190,7 @@ impl Report {
                 NoticeKind::PrivateMessages => " (--with private keeps them)",
                 NoticeKind::Uploads => " (--with uploads keeps it)",
                 NoticeKind::SlimmerCopies => " (--force writes over them)",
+                NoticeKind::ShortenedResults => " (-f md keeps it)",
                 NoticeKind::NoLabels => " (--user-label and --assistant-label name them)",
                 _ => "",
             };

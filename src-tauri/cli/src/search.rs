@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::arguments::Search;
 use crate::progress;
 use crate::report::{Failure, Report, counted};
-use crate::stdout::{Look, Marks, PLAIN, day, field, look, moment, print, styled};
+use crate::stdout::{Look, Marks, PLAIN, day, field, look, moment, styled};
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -43,7 +43,7 @@ pub fn run(arguments: &Search, report: &mut Report) -> Result<(), Failure> {
             word.display()
         )));
     }
-    let chats = reading.open(choosing.choice())?;
+    let chats = reading.open(choosing.choice(), &report.console)?;
     let limit = if *limit == 0 { usize::MAX } else { *limit };
     let query = if *exact { Query::new(words).exact() } else { Query::new(words) };
     let found = progress::shown(report, &chats.options.progress, false, || chats.search(&query, limit))??;
@@ -53,7 +53,7 @@ pub fn run(arguments: &Search, report: &mut Report) -> Result<(), Failure> {
         return Err(Failure::NothingFound);
     };
     let entry = |hit| if *json { json_line(hit) } else { paragraph(hit, look()) };
-    print(found.hits.iter().map(entry).collect::<String>().as_bytes())?;
+    report.console.print(&found.hits.iter().map(entry).collect::<String>())?;
     let count = counted(found.hits.len(), "conversation");
     let count = if found.has_more { format!("the best {count}; --limit 0 shows all") } else { count };
     report.summary = format!("Found {count}. To read the first, run `{}`", command_to_open(best, arguments));

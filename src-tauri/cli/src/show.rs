@@ -12,7 +12,7 @@ const MOST_HITS: usize = 8;
 const BYTES_AROUND_HIT: usize = 3000;
 
 pub fn run(Show { id, words, branch, reading, redacting }: &Show, report: &mut Report) -> Result<(), Failure> {
-    let chats = reading.open(redacting.choice())?;
+    let chats = reading.open(redacting.choice(), &report.console)?;
     let (query, with_tools, progress) = (Query::new(words), chats.options.tools, chats.options.progress.clone());
     let chat = progress::shown(report, &progress, false, || chats.transcript(id, *branch, &query))??;
     let excerpts =

@@ -98,9 +98,9 @@ pub use input::{Input, Inputs};
 pub use library::{Glance, Hit, Library, Place, Query, Sought, Source};
 pub use markdown::segments::{Segment, SegmentType};
 pub use model::{
-    Artifact, Branch, Branches, Conversation, Edit, Error, ErrorKind, Head, Labels, Message, Node, Notice, NoticeKind,
-    Notices, Part, Phrase, Picture, PictureFile, Role, SCHEMA, Search, Speaker, Timestamp, ToolCall, ToolKind, Tree,
-    Turn, Usage,
+    Artifact, Branch, Branches, Conversation, Cost, Edit, Error, ErrorKind, Head, Labels, Message, Node, Notice,
+    NoticeKind, Notices, Part, Phrase, Picture, PictureFile, Prices, Role, SCHEMA, Search, Speaker, Timestamp,
+    ToolCall, ToolKind, Tree, Turn, Usage,
 };
 pub use pipeline::adding::{Added, Addition};
 pub use pipeline::chats::{Chats, Summary};

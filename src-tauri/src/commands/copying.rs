@@ -31,13 +31,13 @@ pub async fn handover_size(app: AppHandle, scope: Scope, last: usize, choices: C
 
 fn copied(chosen: Chosen, style: CopyAs) -> Result<Copied, Error> {
     let is_for_others = matches!(style, CopyAs::Formatted | CopyAs::Handover(_));
-    let Chosen { scope, chats, mut options } = if is_for_others { chosen.for_others() } else { chosen };
+    let Chosen { scope, mut chats, mut options } = if is_for_others { chosen.for_others() } else { chosen };
     let is_whole = !matches!(scope, Scope::Message { .. });
     let text = match style {
         CopyAs::Json => chats.as_text(Format::Json, &options)?,
         CopyAs::Handover(last) => {
-            options.images = Images::Keep;
-            chats.last_messages(last)?.as_text(Format::Md, &options)?
+            (options.images, chats.choice.selection.last) = (Images::Keep, Some(last));
+            chats.as_text(Format::Md, &options)?
         }
         _ if is_whole => chats.as_text(Format::Md, &options)?,
         _ => chats

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use chatsift_core::programs::{Exposure, Failure, Key, Piece, Scope, check_replaceable, segment_file, write_file};
-use chatsift_core::{Destination, Error, ErrorKind, Format, NoticeKind, PictureFile, Redaction, Segment};
+use chatsift_core::{Chats, Destination, Error, ErrorKind, Format, NoticeKind, PictureFile, Redaction, Segment};
 use tauri::AppHandle;
 
 use crate::chosen::Chosen;
@@ -105,6 +105,25 @@ pub async fn save_block(
         let unswitched = Choices { dropped: Vec::new(), code_languages: Vec::new(), ..choices };
         let stem = Chosen::new(&shell.desk, Scope::Message { key, index }, &unswitched)?.stem()?;
         save_one(shell, &title, &stem, extension, &bytes)
+    })
+    .await
+}
+
+/// Saves the last version of a file that an agent changed. `path` only says which; the dialog says where.
+#[tauri::command]
+pub async fn save_changed_file(
+    app: AppHandle,
+    key: Key,
+    path: String,
+    choices: Choices,
+    title: String,
+) -> Result<Option<SavedFiles>, Failure> {
+    in_background(app, move |shell| {
+        // A file needs all its edits, whatever is ticked or switched off.
+        let mut chats = Chats::from(vec![shell.desk.shown(key)?.branch()]);
+        (chats.options.tools, chats.choice.redaction) = (true, choices.redaction());
+        let (name, text) = chats.changed_file(&path)?;
+        save_one(shell, &title, &name, "", text.as_bytes())
     })
     .await
 }

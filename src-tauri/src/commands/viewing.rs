@@ -137,7 +137,9 @@ fn segments(message: &Message, renderer: &Renderer<'_>) -> Vec<SegmentView> {
 #[tauri::command]
 pub async fn work(app: AppHandle, key: Key) -> Result<Work, Failure> {
     in_background(app, move |shell| {
-        Ok(Work { calls: shell.desk.shown(key)?.work(), sub_agents: shell.desk.sub_agents(key)? })
+        let shown = shell.desk.shown(key)?;
+        let calls = shown.work();
+        Ok(Work { known_files: shown.known_files(&calls), calls, sub_agents: shell.desk.sub_agents(key)? })
     })
     .await
 }

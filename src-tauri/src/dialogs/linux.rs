@@ -39,10 +39,12 @@ fn dialog(window: &WebviewWindow, Question { title, folder, wanted }: &Question)
         dialog.set_current_folder(folder);
     }
     if let Wanted::NewFile { name, extension } = wanted {
-        let filter = FileFilter::new();
-        filter.set_name(Some(extension));
-        filter.add_pattern(&format!("*.{extension}"));
-        dialog.add_filter(filter);
+        if !extension.is_empty() {
+            let filter = FileFilter::new();
+            filter.set_name(Some(extension));
+            filter.add_pattern(&format!("*.{extension}"));
+            dialog.add_filter(filter);
+        }
         dialog.set_current_name(name);
         dialog.set_do_overwrite_confirmation(true);
     }

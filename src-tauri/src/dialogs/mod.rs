@@ -36,8 +36,9 @@ pub fn pick_folder(shell: &Shell, title: &str) -> Option<PathBuf> {
     Some(path)
 }
 
+/// With an empty extension, the file may get any name.
 pub fn save_file(shell: &Shell, title: &str, stem: &str, extension: &'static str) -> Option<PathBuf> {
-    let mut name = format!("{stem}.{extension}");
+    let mut name = if extension.is_empty() { stem.to_owned() } else { format!("{stem}.{extension}") };
     loop {
         let chosen = show(shell, title, Wanted::NewFile { name, extension })?.pop()?;
         remember(shell, chosen.parent());
@@ -54,8 +55,9 @@ pub fn save_file(shell: &Shell, title: &str, stem: &str, extension: &'static str
 fn with_extension(path: &Path, extension: &str) -> PathBuf {
     let format = |extension: &str| chatsift_core::Format::of_extension(extension);
     let given = path.extension().and_then(|given| given.to_str()).unwrap_or("");
-    let is_meant =
-        given.eq_ignore_ascii_case(extension) || format(given).is_some_and(|given| Some(given) == format(extension));
+    let is_meant = extension.is_empty()
+        || given.eq_ignore_ascii_case(extension)
+        || format(given).is_some_and(|given| Some(given) == format(extension));
     if is_meant { path.to_owned() } else { path.with_added_extension(extension) }
 }
 

@@ -21,6 +21,7 @@ pub(super) fn ask(window: WebviewWindow, Question { title, folder, wanted }: Que
         drop(sender.send(match wanted {
             Wanted::Files => Box::pin(dialog.pick_files()),
             Wanted::Folder => one(dialog.pick_folder()),
+            Wanted::NewFile { name, extension: "" } => one(dialog.set_file_name(name).save_file()),
             Wanted::NewFile { name, extension } => {
                 one(dialog.set_file_name(name).add_filter(extension, &[extension]).save_file())
             }

@@ -130,7 +130,8 @@ export const fake: Backend = {
   rows: async (keys) => keys.map((key) => (chats.has(key) ? row(key) : null)),
   facets: async () => ({ site: { claude: 3 }, project: {}, model: {}, language: {}, tag: {}, has: {}, starred: 0 }),
   bookmarks: async () => [],
-  charts: async () => ({ unit: "day", periods: [], undated: 0, model: [], project: [] }),
+  charts: async () => ({ unit: "day", periods: [], undated: 0, model: [], project: [], unpriced: [] }),
+  choosePrices: async () => false,
 
   overview: async (key) => ({
     ...head(key),
@@ -166,7 +167,7 @@ export const fake: Backend = {
         blocks: [{ block: "segment", type: "text", html: `<p>${escaped(text)}</p>`, label: "", lines: 1 }],
       })),
   step: async () => [],
-  work: async () => ({ calls: [], subAgents: [] }),
+  work: async () => ({ calls: [], knownFiles: [], subAgents: [] }),
   subAgent: nothing,
   stepsWith: async (_key, spots) => spots.map(() => false),
   prepareJson: async (_request, key) => {
@@ -196,6 +197,7 @@ export const fake: Backend = {
     return { ...none, chats: keys.length, messages: turns.length, secrets, chatsWithSecrets: secrets, privateMessages };
   },
   save: (_scope, format) => saved(`chat.${format}`),
+  saveChangedFile: () => saved("file.txt"),
   saveBlock: () => saved("block.txt"),
   page: async () => "<main></main>",
   savePictures: () => saved("chat.png"),

@@ -31,6 +31,7 @@ export const tauri = {
   rows: (keys: Key[], search: string) => invoke<(wire.Row | null)[]>("rows", { keys, search }),
   facets: (shelf: wire.Shelf) => invoke<wire.Facets>("facets", { shelf }),
   bookmarks: (query: wire.ListQuery) => invoke<wire.Bookmark[]>("bookmarks", { query }),
+  choosePrices: (title: string) => invoke<boolean>("choose_prices", { title }),
   charts: (query: wire.ListQuery) => invoke<wire.Charts>("charts", { query }),
 
   overview: (key: Key) => invoke<wire.Overview>("overview", { key }),
@@ -55,6 +56,8 @@ export const tauri = {
     invoke<wire.Exposure>("exposure", { scope, format, choices }),
   save: (scope: Scope, format: wire.Format, choices: Choices, title: string) =>
     invoke<SavedFiles | null>("save", { scope, format, choices, title }),
+  saveChangedFile: (key: Key, path: string, choices: Choices, title: string) =>
+    invoke<wire.SavedFiles | null>("save_changed_file", { key, path, choices, title }),
   saveBlock: (key: Key, index: number, block: number, choices: Choices, title: string) =>
     invoke<SavedFiles | null>("save_block", { key, index, block, choices, title }),
   page: (scope: Scope, choices: Choices) => invoke<string>("page", { scope, choices }),

@@ -11,12 +11,19 @@ export const DATA: Output[] = ["json", "jsonl", "sqlite"];
 /** Made to be passed on, so they have no secrets and no uploads unless those are asked for. */
 export const FOR_OTHERS: Output[] = ["pdf", "docx", "odt", "html", "txt", "png"];
 
-const NAMES: Partial<Record<Output, string>> = { md: "Markdown", docx: "Word", sqlite: "SQLite", obsidian: "Obsidian" };
+const NAMES: Partial<Record<Output, string>> = {
+  md: "Markdown",
+  docx: "Word",
+  sqlite: "SQLite",
+  obsidian: "Obsidian",
+  parquet: "Parquet",
+  "open-webui": "Open WebUI",
+};
+const DESCRIBED = ["txt", "code", "csv", "tree", "messages", "rows", "files"] as const;
 
 export function outputName(output: Output): string {
-  const isDescribed =
-    output === "txt" || output === "code" || output === "csv" || output === "tree" || output === "messages";
-  return isDescribed ? t(`format.${output}`) : (NAMES[output] ?? output.toUpperCase());
+  const described = DESCRIBED.find((it) => it === output);
+  return described ? t(`format.${described}`) : (NAMES[output] ?? output.toUpperCase());
 }
 
 /** The core's formats that have no tile. */

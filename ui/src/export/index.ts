@@ -68,6 +68,13 @@ export function saveBlock(ref: BlockRef): Promise<void> {
   });
 }
 
+export function saveChangedFile(key: Key, path: string): Promise<void> {
+  return saving(async () => {
+    const chosen = await withSecretsSettled({ of: "conversation", key }, "files", choices.current, t("saveAnyway"));
+    return chosen && backend.saveChangedFile(key, path, chosen, t("save"));
+  });
+}
+
 let isSaving = false;
 
 async function saving(write: (job: Job) => Promise<SavedFiles | null>): Promise<void> {

@@ -69,6 +69,10 @@ export function date(time: string | Date, style: keyof typeof DATE_STYLES): stri
 
 export const number = (value: number): string => value.toLocaleString(current.wording.locale);
 
+/** Money, in whatever currency the user's price list has. */
+export const amount = (value: number): string =>
+  value.toLocaleString(current.wording.locale, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+
 export function size(bytes: number): string {
   const [value, unit] = bytes < 1e6 ? [bytes / 1e3, "kB"] : [bytes / 1e6, "MB"];
   return `${Math.max(value, 0.1).toLocaleString(current.wording.locale, { maximumFractionDigits: 1 })} ${unit}`;

@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use chatsift_core::{Choice, Filter, Phrase, Role, Search, SegmentType};
 use chrono::NaiveDate;
 use clap::Args;
+use clap::builder::NonEmptyStringValueParser;
 
-use super::values::{day, indexes, one_of, phrase, segment_type, words};
+use super::values::{count, day, indexes, one_of, phrase, segment_type, words};
 
 #[derive(Args)]
 #[command(next_help_heading = "Choosing")]
@@ -26,6 +27,9 @@ pub struct Filtering {
     /// Conversations with a reply by a model that has this text in its name
     #[arg(long, value_name = "TEXT")]
     model: Option<String>,
+    /// Conversations in which a tool read or changed a file whose path ends so
+    #[arg(long, value_name = "PATH", value_parser = NonEmptyStringValueParser::new())]
+    file: Option<String>,
     /// Conversations begun on or after this day (UTC)
     #[arg(long, value_name = "DATE", value_parser = day)]
     since: Option<NaiveDate>,
@@ -54,6 +58,9 @@ pub struct Choosing {
     /// Messages at these indexes, such as 0,2-5 or 4-
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = indexes)]
     messages: Option<Vec<RangeInclusive<usize>>>,
+    /// The last N of the messages that are otherwise chosen
+    #[arg(long, value_name = "N", value_parser = count)]
+    last: Option<usize>,
     /// Keep only these segment types
     #[arg(long, value_name = "TYPES", value_delimiter = ',', ignore_case = true, value_parser = segment_type(), conflicts_with = "drop")]
     only: Vec<SegmentType>,
@@ -93,6 +100,7 @@ impl Filtering {
         filter.site = self.site.as_deref().map(str::to_lowercase);
         filter.project.clone_from(&self.project);
         filter.model.clone_from(&self.model);
+        filter.file.clone_from(&self.file);
         (filter.since, filter.until, filter.updated_since) = (self.since, self.until, self.updated_since);
         filter.starred = self.starred;
         filter.tags.clone_from(&self.tag);
@@ -107,7 +115,7 @@ impl Choosing {
         let mut choice = self.redacting.choice();
         choice.filter = self.filtering.filter();
         choice.selection.dropped = SegmentType::ALL.into_iter().filter(is_dropped).collect();
-        choice.selection.role = self.role;
+        (choice.selection.role, choice.selection.last) = (self.role, self.last);
         choice.selection.messages.clone_from(&self.messages);
         choice.selection.languages.clone_from(&self.language);
         choice

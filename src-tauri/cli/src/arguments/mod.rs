@@ -211,6 +211,9 @@ pub struct Stats {
     /// Count apart by any of these
     #[arg(long, value_name = "KEYS", value_delimiter = ',', ignore_case = true, value_parser = one_of(Grouping::ALL.iter().map(|key| (key.id(), *key))))]
     pub by: Vec<Grouping>,
+    /// Add the cost, from a price list in LiteLLM's format
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub prices: Option<PathBuf>,
     /// Print JSON lines with those keys, conversations, messages and tokens
     #[arg(long)]
     pub json: bool,

@@ -6,6 +6,7 @@ use chatsift_core::{Branches, Chats, Choice, ErrorKind, Input, Inputs, Labels, L
 use clap::{Args, ValueHint};
 
 use super::values::one_of;
+use crate::console::Console;
 use crate::report::Failure;
 
 #[derive(Args)]
@@ -84,12 +85,12 @@ impl Reading {
         Labels { user: self.user_label.clone(), assistant: self.assistant_label.clone() }
     }
 
-    pub fn named_inputs(&self) -> impl Iterator<Item = Input> {
-        self.inputs.iter().map(|path| if path.as_os_str() == "-" { Input::Stdin } else { Input::Path(path.clone()) })
+    pub fn named_inputs(&self, console: &Console) -> impl Iterator<Item = Input> {
+        self.inputs.iter().map(|path| if path.as_os_str() == "-" { console.input() } else { Input::Path(path.clone()) })
     }
 
     /// The inputs, or without any the library.
-    pub fn open(&self, choice: Choice) -> Result<Chats, Failure> {
+    pub fn open(&self, choice: Choice, console: &Console) -> Result<Chats, Failure> {
         let mut chats = if self.inputs.is_empty() {
             let library = self.library.open()?;
             if !library.exists()? {
@@ -99,11 +100,12 @@ impl Reading {
             }
             Chats::from(library)
         } else {
-            Chats::from(Inputs::open(self.named_inputs()))
+            Chats::from(Inputs::open(self.named_inputs(console)))
         };
+        chats.options.progress = console.progress();
         // Reading an archive makes temporary files. A read from a terminal could not be stopped in this way.
-        if !self.inputs.is_empty() && !self.named_inputs().any(|input| matches!(input, Input::Stdin)) {
-            crate::progress::stop_on_signal(&chats.options.progress);
+        if !self.inputs.is_empty() && !self.named_inputs(console).any(|input| matches!(input, Input::Stdin)) {
+            console.stop_on_signal(&chats.options.progress);
         }
         let has = |extra| self.with.contains(&extra);
         (chats.options.reader, chats.options.tools, chats.options.sub_agents) =

@@ -41,6 +41,10 @@ pub fn indexes(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     }
 }
 
+pub fn count(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().ok().filter(|count| *count > 0).ok_or("give a number, 1 or more")
+}
+
 pub fn words(text: &str) -> Result<Search, &'static str> {
     Search::new(text).ok_or("give a few words to look for")
 }

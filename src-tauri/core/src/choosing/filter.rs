@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::Search;
-use crate::model::{Head, SHORTEST_ID_START, Tree, View, is_derived_id};
+use crate::model::{Head, Part, SHORTEST_ID_START, Tree, View, is_derived_id};
 
 /// Chooses chats. The default takes all. One without a date fails every test of dates.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -30,6 +30,8 @@ pub struct Filter {
     pub project: Option<String>,
     /// Only those with a reply by a model that has this in its name, in any letter case.
     pub model: Option<String>,
+    /// Only those in which a tool read or changed a file whose path ends so.
+    pub file: Option<String>,
     /// Only those with a star.
     pub starred: bool,
     /// Only those with all of these tags, in any letter case.
@@ -40,6 +42,23 @@ fn has_part(name: &str, part: &str) -> bool {
     name.to_lowercase().contains(&part.to_lowercase())
 }
 
+/// `cart.py` is not the end of `mycart.py`, but `.py` is.
+fn names_file(tree: &Tree, end: usize, file: &str) -> bool {
+    let file = file.trim().replace('\\', "/");
+    let file = file.trim_start_matches("./");
+    let is_meant = |path: String| {
+        let path = tree.head.full_path(&path);
+        path.strip_suffix(file)
+            .is_some_and(|start| start.is_empty() || start.ends_with('/') || file.starts_with(['.', '/']))
+    };
+    let paths = |part: &Part| match part {
+        Part::Tool(call) => call.paths(),
+        Part::Artifact(artifact) => vec![artifact.title.clone()],
+        _ => Vec::new(),
+    };
+    tree.path(end).into_iter().flat_map(|node| &tree.nodes[node].parts).flat_map(paths).any(is_meant)
+}
+
 impl Filter {
     /// The tree, if it is chosen. Where a view has all branches, each is tested by itself. The ids are not tested
     /// here, since what a start of one means depends on all other chats.
@@ -47,7 +66,7 @@ impl Filter {
         if !self.accepts_head(&tree.head, tree.is_starred, &tree.tags) {
             return None;
         }
-        if self.search.is_none() && self.model.is_none() {
+        if !self.tests_messages() {
             return Some(tree);
         }
         super::with_branches_where(tree, view, |tree, end| self.accepts_branch(tree, end, view))
@@ -55,9 +74,13 @@ impl Filter {
 
     /// Whether [`Self::apply`] would keep any of it.
     pub(crate) fn accepts(&self, tree: &Tree, view: View) -> bool {
-        let tests_messages = self.search.is_some() || self.model.is_some();
         self.accepts_head(&tree.head, tree.is_starred, &tree.tags)
-            && (!tests_messages || tree.ends_in(view).into_iter().any(|end| self.accepts_branch(tree, end, view)))
+            && (!self.tests_messages()
+                || tree.ends_in(view).into_iter().any(|end| self.accepts_branch(tree, end, view)))
+    }
+
+    pub(crate) fn tests_messages(&self) -> bool {
+        self.search.is_some() || self.model.is_some() || self.file.is_some()
     }
 
     pub(crate) fn accepts_head(&self, head: &Head, is_starred: bool, tags: &BTreeSet<String>) -> bool {
@@ -81,17 +104,18 @@ impl Filter {
                 || tree.conversation_to(end, view.tools).messages.iter().any(|message| search.is_in(&message.content))
         };
         self.accepts_models(tree.shown_turns(end, view.tools).filter_map(|turn| turn.model))
+            && self.file.as_deref().is_none_or(|file| names_file(tree, end, file))
             && self.search.as_ref().is_none_or(is_in_branch)
     }
 
     /// Whether it has no test at all.
     pub fn takes_everything(&self) -> bool {
-        let Self { search, ids, site, since, until, updated_since, project, model, starred, tags } = self;
+        let Self { search, ids, site, since, until, updated_since, project, model, file, starred, tags } = self;
         search.is_none()
             && !starred
             && [ids, tags].iter().all(|list| list.is_empty())
             && [since, until, updated_since].iter().all(|day| day.is_none())
-            && [site, project, model].iter().all(|name| name.is_none())
+            && [site, project, model, file].iter().all(|name| name.is_none())
     }
 }
 

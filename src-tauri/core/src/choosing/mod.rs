@@ -48,11 +48,14 @@ impl Choice {
 
     /// What is kept of a tree, if anything.
     pub(crate) fn apply(&self, tree: Tree, view: View) -> Option<Tree> {
-        self.after_edits(self.edited(tree, view), view)
+        self.within(self.filter.apply(self.edited(tree, view), view)?, view)
     }
 
-    pub(crate) fn after_edits(&self, tree: Tree, view: View) -> Option<Tree> {
-        self.within(self.filter.apply(tree, view)?, view)
+    /// What is kept of a tree that is [edited](Self::edited), without the branches and calls that the view hides.
+    pub(crate) fn shown(&self, tree: Tree, view: View) -> Option<Tree> {
+        let mut tree = self.filter.apply(tree, view)?;
+        tree.reduce_to(view);
+        self.within(tree, view)
     }
 
     /// The tree with its owner's changes made, and without its private messages unless those are wanted.

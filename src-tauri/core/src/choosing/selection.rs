@@ -21,13 +21,15 @@ pub struct Selection {
     pub role: Option<Role>,
     /// Only the messages at these indexes, counted before anything is dropped.
     pub messages: Option<Vec<RangeInclusive<usize>>>,
+    /// Only so many messages at the end, among those that are otherwise chosen.
+    pub last: Option<usize>,
     /// Only code in one of these languages, unless it is empty. A conversation without such code is left out whole.
     pub languages: Vec<String>,
 }
 
 impl Selection {
     pub(crate) fn keeps_everything(&self) -> bool {
-        self.role.is_none() && self.messages.is_none() && self.keeps_all_segments()
+        self.role.is_none() && self.messages.is_none() && self.last.is_none() && self.keeps_all_segments()
     }
 
     fn keeps_all_segments(&self) -> bool {
@@ -40,14 +42,22 @@ impl Selection {
             return Some(tree);
         }
         let outline = Outline::of(&tree, view.tools);
-        let goes = |(node, number): (&Node, &usize)| node.speaker.role().is_some_and(|role| !self.lists(*number, role));
-        let goes: Vec<_> = tree.nodes.iter().zip(&outline.turn_numbers).map(goes).collect();
-        empty_messages(&mut tree, &goes);
-        tree.nodes.iter_mut().zip(&goes).filter(|(_, goes)| **goes).for_each(|(node, _)| node.usage = None);
+        empty_turns(&mut tree, &outline, |number, role| !self.lists(number, role));
         let has_dropped = !self.keeps_all_segments() && self.drop_segments(&mut tree, view);
-        tree.is_abridged |= has_dropped || goes.contains(&true);
+        tree.is_abridged |= has_dropped;
         outline.close_gaps(&mut tree);
+        self.keep_last(&mut tree, view);
         super::with_branches_where(tree, view, |tree, end| self.is_enough(tree, end, view.tools))
+    }
+
+    /// Where a view has several branches, each keeps what the shortest needs.
+    pub(crate) fn keep_last(&self, tree: &mut Tree, view: View) {
+        let Some(last) = self.last else { return };
+        let lengths = tree.ends_in(view).into_iter().map(|end| tree.shown_turns(end, view.tools).count());
+        let first = lengths.min().unwrap_or(0).saturating_sub(last);
+        let outline = Outline::of(tree, view.tools);
+        empty_turns(tree, &outline, |number, _| number < first);
+        outline.close_gaps(tree);
     }
 
     fn is_enough(&self, tree: &Tree, end: usize, tools: Tools) -> bool {
@@ -159,6 +169,15 @@ impl Selection {
         }
         rest
     }
+}
+
+/// Empties the turns that go by their number and their role. Their tokens go with them.
+fn empty_turns(tree: &mut Tree, outline: &Outline, goes: impl Fn(usize, Role) -> bool) {
+    let goes = |(node, number): (&Node, &usize)| node.speaker.role().is_some_and(|role| goes(*number, role));
+    let goes: Vec<_> = tree.nodes.iter().zip(&outline.turn_numbers).map(goes).collect();
+    empty_messages(tree, &goes);
+    tree.nodes.iter_mut().zip(&goes).filter(|(_, goes)| **goes).for_each(|(node, _)| node.usage = None);
+    tree.is_abridged |= goes.contains(&true);
 }
 
 fn shows_nothing(part: &Part) -> bool {

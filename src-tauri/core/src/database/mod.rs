@@ -64,13 +64,38 @@ impl StoredNotices {
     }
 }
 
+/// What only training data has, as `trees.training` holds it.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct StoredTraining {
+    tools: Option<String>,
+    /// Each with the position of its node.
+    weights: Vec<(usize, u8)>,
+}
+
+impl StoredTraining {
+    pub fn of(tree: &Tree) -> Option<Self> {
+        let weights: Vec<_> = (0..).zip(&tree.nodes).filter_map(|(at, node)| Some((at, node.weight?))).collect();
+        (tree.tools.is_some() || !weights.is_empty()).then(|| Self { tools: tree.tools.clone(), weights })
+    }
+
+    pub fn give_to(self, tree: &mut Tree) {
+        tree.tools = self.tools;
+        for (position, weight) in self.weights {
+            tree.nodes.get_mut(position).into_iter().for_each(|node| node.weight = Some(weight));
+        }
+    }
+}
+
 /// The chat whose branch on screen has the row `id`, with its owner's changes not yet made.
 pub(crate) fn load(database: &Connection, id: i64, pictures: Pictures<'_>) -> Result<Tree, Error> {
     let mut tree = load_head(database, id)?;
     load_messages(database, id, &mut tree, pictures)?;
-    let mut find = database.prepare_cached("SELECT notices FROM trees WHERE conversation_id = ?")?;
-    let notices: String = find.query_row([id], |row| row.get(0))?;
+    let mut find = database.prepare_cached("SELECT notices, training FROM trees WHERE conversation_id = ?")?;
+    let (notices, training): (String, Option<String>) = find.query_row([id], |row| row.try_into())?;
     serde_json::from_str::<StoredNotices>(&notices).unwrap_or_default().give_to(&mut tree);
+    if let Some(json) = training {
+        serde_json::from_str::<StoredTraining>(&json).map_err(damaged)?.give_to(&mut tree);
+    }
     tree.changes = changes(database, id)?;
     if tree.changes.iter().any(|dated| dated.change.is_redaction()) {
         let mut keys = database.prepare_cached("SELECT key, kind FROM copy_keys WHERE conversation_id = ?")?;

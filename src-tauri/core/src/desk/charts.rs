@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::listing::local_day;
 use super::{Desk, Failure, ListQuery, Scope};
-use crate::{Grouping, Usage};
+use crate::{Grouping, Prices, Usage};
 
 /// A longer time is counted in larger periods, so that each bar can still be seen and hit.
 const MOST_DAYS: i64 = 62;
@@ -25,6 +25,8 @@ pub struct Charts {
     /// The largest first.
     pub model: Vec<Share>,
     pub project: Vec<Share>,
+    /// The models that the price list lacks, if there is one.
+    pub unpriced: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -46,11 +48,13 @@ pub struct Share {
     pub output: f64,
     /// Read from a cache or written to one.
     pub cache: f64,
+    /// Of those of its models that the price list has.
+    pub cost: Option<f64>,
 }
 
 impl Desk {
     /// Sub-agents count with their sessions.
-    pub fn charts(&self, query: &ListQuery) -> Result<Charts, Failure> {
+    pub fn charts(&self, query: &ListQuery, prices: Option<&Prices>) -> Result<Charts, Failure> {
         let listed = self.catalog(query.shelf).listed()?;
         let sessions: HashSet<_> = self.list(query, false)?.keys.into_iter().collect();
         let days: Vec<_> =
@@ -65,22 +69,29 @@ impl Desk {
             return Err(error.into());
         }
         let shares = |column: usize| {
-            let mut sums = BTreeMap::<_, Usage>::new();
+            let mut by_name = BTreeMap::<_, BTreeMap<_, Usage>>::new();
             for (names, totals) in statistics.iter().filter(|(_, totals)| totals.usage.total() > 0) {
-                let sum = sums.entry(names[column].clone()).or_default();
-                *sum = *sum + totals.usage;
+                *by_name.entry(names[column].clone()).or_default().entry(names[0].clone()).or_default() += totals.usage;
             }
-            let mut sums = Vec::from_iter(sums);
-            sums.sort_by_key(|(_, usage)| Reverse(usage.total()));
-            let share = |(name, usage): (String, Usage)| Share {
+            let sum = |(name, by_model): (String, BTreeMap<_, Usage>)| {
+                let cost = prices.and_then(|prices| prices.cost(&by_model).amount);
+                (name, by_model.into_values().fold(Usage::default(), |sum, usage| sum + usage), cost)
+            };
+            let mut sums: Vec<_> = by_name.into_iter().map(sum).collect();
+            sums.sort_by_key(|(_, usage, _)| Reverse(usage.total()));
+            let share = |(name, usage, cost): (String, Usage, _)| Share {
                 name,
+                cost,
                 input: usage.input_tokens as f64,
                 output: usage.output_tokens as f64,
                 cache: usage.cache_read_tokens as f64 + usage.cache_write_tokens as f64,
             };
             sums.into_iter().map(share).collect()
         };
-        Ok(Charts { unit, periods, undated: sessions.len() - days.len(), model: shares(0), project: shares(1) })
+        let (model, project): (Vec<Share>, _) = (shares(0), shares(1));
+        let unpriced =
+            model.iter().filter(|it| prices.is_some() && it.cost.is_none()).map(|it| it.name.clone()).collect();
+        Ok(Charts { unit, periods, undated: sessions.len() - days.len(), model, project, unpriced })
     }
 }
 

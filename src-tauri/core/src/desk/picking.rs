@@ -13,7 +13,8 @@ use crate::pipeline::origin::Origin;
 use crate::pipeline::reading::Outbox;
 use crate::pipeline::saving::Encoder;
 use crate::readers::kit::Wanted;
-use crate::{Branches, Chats, Error, ErrorKind, Format, Images, NoticeKind, Notices, Redaction, WriteOptions};
+use crate::writers::safe_path;
+use crate::{Chats, Error, ErrorKind, Format, Images, NoticeKind, Notices, Redaction, WriteOptions};
 
 #[derive(Clone, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -162,15 +163,13 @@ impl Chats {
         }
     }
 
-    /// The last messages of that branch.
+    /// The name and the last version of a file that an agent changed in the first branch that is chosen.
     #[doc(hidden)]
-    pub fn last_messages(&self, count: usize) -> Result<Self, Error> {
+    pub fn changed_file(&self, path: &str) -> Result<(String, String), Error> {
         let tree = self.first()?;
-        let turns: Vec<_> = tree.turns().map(|turn| turn.nodes[0]).collect();
-        let start = turns.get(turns.len().saturating_sub(count)).copied().unwrap_or_default();
-        let mut chats = Self::from(vec![without(tree, |node| node < start, Tools::Shown)]);
-        (chats.options.tools, chats.choice.with_private) = (true, true);
-        Ok(chats)
+        let path = tree.head.path_in_project(&self.choice.redaction.apply_to_text(path));
+        let text = tree.files(tree.current).remove(&path).flatten().ok_or(ErrorKind::NothingToWrite)?;
+        Ok((safe_path(path.rsplit('/').next().unwrap_or("")), text))
     }
 
     /// Each chosen branch in a format that is text, for the clipboard.
@@ -187,20 +186,16 @@ impl Chats {
     /// What a save in `format` could give away, apart from what the choice redacts.
     #[doc(hidden)]
     pub fn exposure(&self, format: Option<Format>) -> Exposure {
-        let mut view = self.options.view();
-        if format == Some(Format::Tree) {
-            (view.branches, view.tools) = (Branches::All, Tools::Shown);
-        }
+        let view = format.map_or(self.options.view(), |format| format.reach(self.options.view()));
         let choice = &self.choice;
         let look = |tree: Tree, outbox: &mut Outbox<'_, Exposure>| {
             let tree = tree.with_changes_made();
             let turns = tree.ends_in(view).into_iter().flat_map(|end| tree.turns_to(end));
             let private: HashSet<_> = turns.map(|turn| turn.nodes[0]).filter(|it| tree.nodes[*it].is_private).collect();
             let private_messages = private.len();
-            let mut tree = choice.edited(tree, view);
-            tree.reduce_to(view);
+            let tree = choice.edited(tree, view);
             let count = |tree: &Tree, kind| tree.notices.iter().find(|it| it.kind == kind).map_or(0, |it| it.count);
-            let mut tree = choice.after_edits(tree, view).unwrap_or_default();
+            let mut tree = choice.shown(tree, view).unwrap_or_default();
             tree.notices.remove(NoticeKind::Redacted);
             Redaction::of_secrets().apply(&mut tree);
             let parts = tree.nodes.iter().flat_map(|node| &node.parts);

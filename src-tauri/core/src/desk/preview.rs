@@ -128,8 +128,14 @@ impl Tree {
 
 impl Step {
     pub(super) fn of_call(call: &ToolCall) -> Self {
-        // The first block only repeats the name.
-        let message = Message::new(Role::Assistant, tools::blocks(call)[1..].join("\n\n"));
+        let mut blocks = tools::drawn_input(call);
+        blocks.extend(
+            call.output
+                .iter()
+                .filter(|it| !markdown::is_blank(it))
+                .map(|it| markdown::fence("", markdown::unix_lines(it).trim_matches('\n'))),
+        );
+        let message = Message::new(Role::Assistant, blocks.join("\n\n"));
         Self { is_edit: false, name: call.name.clone(), subject: call.subject(), has_failed: call.is_error, message }
     }
 

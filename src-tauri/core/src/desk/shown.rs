@@ -23,7 +23,7 @@ pub struct Shown {
     states: (State, State, u64),
     pub(super) edited: Edited,
     /// The node at which the branch ends.
-    end: usize,
+    pub(super) end: usize,
     pub turns: Vec<ShownTurn>,
     /// Changes whenever the messages do, but not with a tick or a title.
     pub revision: u32,
@@ -88,6 +88,11 @@ impl Desk {
 impl Shown {
     pub fn tree(&self) -> &Tree {
         &self.edited.tree
+    }
+
+    /// The tree with this branch on screen.
+    pub fn branch(&self) -> Tree {
+        Tree { current: self.end, ..self.tree().clone() }
     }
 
     /// What a renderer needs of it.

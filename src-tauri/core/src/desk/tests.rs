@@ -316,7 +316,7 @@ fn a_sessions_work_sub_agents_and_tokens_are_found() {
     let sub_agent = desk.sub_agent_at(key, Spot { part: 3, ..work[1].at }).unwrap().unwrap();
     assert_eq!(desk.session_of(sub_agent.key).unwrap(), Some(key));
 
-    let charts = desk.charts(&ListQuery { model: Some("small".into()), ..ListQuery::default() }).unwrap();
+    let charts = desk.charts(&ListQuery { model: Some("small".into()), ..ListQuery::default() }, None).unwrap();
     assert_eq!((charts.periods.len(), charts.periods[0].chats, charts.model.len()), (1, 1, 2));
     assert_eq!((&*charts.project[0].name, charts.project[0].input, charts.project[0].output), ("shop", 6.0, 8.0));
 }

@@ -74,6 +74,14 @@ impl Shown {
         })
     }
 
+    /// Those of the [changed files](Call::changed) whose last version follows from the chat.
+    pub fn known_files(&self, calls: &[Call]) -> Vec<String> {
+        let (tree, mut paths) = (self.tree(), Vec::from_iter(calls.iter().flat_map(|call| call.changed.clone())));
+        let files = tree.files(self.end);
+        paths.retain(|path| files.get(&tree.head.path_in_project(path)).is_some_and(Option::is_some));
+        paths
+    }
+
     /// The calls that changed a file, ran a command or failed, in order.
     pub fn work(&self) -> Vec<Call> {
         let mut calls = Vec::new();

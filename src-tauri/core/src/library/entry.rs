@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use super::Glance;
 use super::flat::Rows;
 use super::search::Sections;
-use crate::database::StoredNotices;
+use crate::database::{StoredNotices, StoredTraining};
 use crate::model::record::PartRecord;
 use crate::model::{CopyKeys, Node, Part, Tools, Tree};
 
@@ -99,7 +99,8 @@ fn digest(tree: &Tree, parts: &[String], notices: &str) -> String {
     let millis = |time: Option<crate::Timestamp>| time.map(|time| time.timestamp_millis());
     let head = &tree.head;
     let about = (&head.site, &head.title, &head.url, &head.id, &head.parent, &head.project, &tree.preamble);
-    let whole = (about, millis(head.created_at), millis(head.updated_at), tree.current, notices);
+    let whole =
+        (about, millis(head.created_at), millis(head.updated_at), tree.current, notices, StoredTraining::of(tree));
     let mut hash = Xxh3::new();
     let mut bytes = postcard::to_stdvec(&whole).expect("strings and numbers always serialise");
     hash.write(&bytes);

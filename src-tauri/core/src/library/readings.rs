@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::Store;
 use super::entry::parts_as_json;
 use crate::Error;
-use crate::database::{StoredNotices, damaged};
+use crate::database::{StoredNotices, StoredTraining, damaged};
 use crate::model::record::PartRecord;
 use crate::model::{Head, Node, Part, Speaker, Tree, Usage};
 
@@ -34,6 +34,7 @@ struct Outline {
     current: usize,
     preamble: Option<String>,
     notices: StoredNotices,
+    training: Option<StoredTraining>,
     /// Each with its parent.
     nodes: Vec<(Option<usize>, OutlineNode)>,
 }
@@ -88,7 +89,8 @@ impl Reading {
         };
         let nodes = nodes.iter().map(|node| (node.parent, outline_node(node))).collect();
         let (head, preamble, notices) = (head.clone(), preamble.clone(), StoredNotices::of(&self.tree));
-        serde_json::to_string(&Outline { head, current: *current, preamble, notices, nodes })
+        let training = StoredTraining::of(&self.tree);
+        serde_json::to_string(&Outline { head, current: *current, preamble, notices, training, nodes })
             .expect("strings and numbers always serialise")
     }
 }
@@ -103,7 +105,10 @@ impl StoredReading {
     }
 }
 
-fn filled_in(Outline { head, current, preamble, notices, nodes }: Outline, chat: &Tree) -> Result<Tree, Error> {
+fn filled_in(
+    Outline { head, current, preamble, notices, training, nodes }: Outline,
+    chat: &Tree,
+) -> Result<Tree, Error> {
     let stored = |position: usize| chat.nodes.get(position).ok_or_else(|| damaged("a row of nodes is missing"));
     let mut tree = Tree { head, current: current.min(nodes.len().saturating_sub(1)), preamble, ..Tree::default() };
     for (parent, node) in nodes {
@@ -124,6 +129,7 @@ fn filled_in(Outline { head, current, preamble, notices, nodes }: Outline, chat:
         tree.nodes.push(node);
     }
     notices.give_to(&mut tree);
+    training.unwrap_or_default().give_to(&mut tree);
     Ok(tree)
 }
 

@@ -8,6 +8,7 @@ use super::handle::lock;
 use super::search::{self, Sections};
 use super::writer::Purpose;
 use super::{Entry, Glance, Layout, Store};
+use crate::database::StoredTraining;
 use crate::model::record::time;
 use crate::model::{Node, Tools, Tree};
 use crate::{Error, Picture, Redaction, database};
@@ -40,7 +41,7 @@ impl Store<'_> {
         let Tree { head, preamble, .. } = &tree;
         self.execute("DELETE FROM trees WHERE conversation_id = ?", [row])?;
         self.execute(
-            "INSERT INTO trees VALUES (?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?)",
+            "INSERT INTO trees VALUES (?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?)",
             params![
                 row,
                 tree.id(),
@@ -51,7 +52,8 @@ impl Store<'_> {
                 shows_tools,
                 digest,
                 notices,
-                preamble
+                preamble,
+                StoredTraining::of(&tree).map(|training| serde_json::json!(training).to_string())
             ],
         )?;
         self.write_nodes(row, &tree, &parts)?;

@@ -53,6 +53,9 @@ impl Tree {
         if view.tools == Tools::Counted {
             self.notices.add(NoticeKind::ToolMessages, self.tool_calls().map(|call| call.message_count()).sum());
             self.nodes.iter_mut().for_each(|node| node.parts.retain(|part| !part.is_tool()));
+            // Tools that are offered and never called would teach a model not to call them.
+            let had_tools = self.tools.take().is_some();
+            self.notices.add(NoticeKind::ToolMessages, usize::from(had_tools && view.has_calls_as_data));
         }
     }
 
@@ -101,7 +104,7 @@ impl Tree {
         }
         let (count, id) = (ends.len(), self.id());
         (1..).zip(ends).map(move |(number, end)| {
-            let mut tree = Self { lasting_id: Some(id.clone()), ..self.only_branch(end) };
+            let mut tree = Self { lasting_id: Some(id.clone()), branch_number: Some(number), ..self.only_branch(end) };
             let on_screen = Some(end) == on_screen;
             tree.notices.add(NoticeKind::OtherBranches, if on_screen { distinct - count } else { 0 });
             (tree, (count > 1).then(|| Branch { number, count, on_screen, leaf: ids[end].to_string() }))
@@ -114,7 +117,7 @@ impl Tree {
         let nodes: Vec<_> = self.path(end).into_iter().enumerate().map(in_line).collect();
         let (head, pictures, preamble) = (self.head.clone(), self.pictures.clone(), self.preamble.clone());
         let (notices, current) = (self.notices.clone(), nodes.len().saturating_sub(1));
-        Self { head, nodes, current, pictures, preamble, notices, ..Self::default() }
+        Self { head, nodes, current, pictures, preamble, tools: self.tools.clone(), notices, ..Self::default() }
     }
 
     fn prefixes(&self, tools: Tools) -> Vec<Prefix> {

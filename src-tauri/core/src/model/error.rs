@@ -59,7 +59,7 @@ pub enum ErrorKind {
     ForeignDatabase,
     #[error("this format holds one conversation and there are several; save to a folder, or as jsonl")]
     SeveralConversations,
-    #[error("this format cannot go there; code and csv need a folder, and sqlite needs a file")]
+    #[error("this format cannot go there; code, csv and files need a folder, and sqlite needs a file")]
     WrongDestination,
     #[error("nothing in the selection goes into this format; choose more, or another format")]
     NothingToWrite,
@@ -101,6 +101,8 @@ pub enum ErrorKind {
         "is a Word or OpenDocument file, which Chatsift does not read; save it as plain text in UTF-8 and give that"
     )]
     WordDocument,
+    #[error("is no price list; give JSON in LiteLLM's format, with input_cost_per_token for each model")]
+    NoPrices,
 }
 
 /// A fault in the input or in writing.

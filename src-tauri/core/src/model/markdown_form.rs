@@ -66,9 +66,15 @@ pub(crate) struct MarkdownWriter<'a> {
     superseded: Vec<bool>,
     /// Each edit can repeat the whole, so a small input could otherwise give a huge output.
     repeated_bytes: usize,
+    draws_calls: bool,
 }
 
 impl<'a> MarkdownWriter<'a> {
+    /// One for people to read, which shows of each tool call only what matters.
+    pub fn drawing_calls() -> Self {
+        Self { draws_calls: true, ..Self::default() }
+    }
+
     pub fn messages(&mut self, turns: impl Iterator<Item = Turn<'a>>, tools: Tools) -> Vec<Message> {
         turns.map(|turn| self.message(&turn, tools)).filter(|message| !message.content.is_empty()).collect()
     }
@@ -125,6 +131,9 @@ impl<'a> MarkdownWriter<'a> {
                 self.artifacts.insert(id, (text.clone(), false));
             }
             Part::Edit(edit) => self.edit(edit),
+            Part::Tool(call) if self.draws_calls => {
+                tools::drawn(call, &mut self.notices).iter().for_each(|block| self.block(block))
+            }
             Part::Tool(call) => tools::blocks(call).iter().for_each(|block| self.block(block)),
         }
     }

@@ -131,6 +131,12 @@ pub enum NoticeKind {
     NothingRedacted,
     /// Conversations that lack something of their file in a refreshed folder, and were saved beside it.
     SlimmerCopies,
+    /// Conversations without a reply, which are no training data.
+    Unanswered,
+    /// Files whose last version does not follow from the chat.
+    UnknownFiles,
+    /// Results of tool calls of which a document shows only a part.
+    ShortenedResults,
 }
 
 impl NoticeKind {
@@ -141,7 +147,9 @@ impl NoticeKind {
             EmptyConversations | OlderCopies | OtherBranches | SystemMessages | ToolMessages | HiddenContext
             | DeletedMessages | SubAgents | Citations | Widgets | Recordings | ServiceMessages | NotExported
             | OtherActivity | OtherFiles | Preamble | UnknownContent | UnknownRole | Furniture | PassedOver
-            | Redacted | RemovedChats | PrivateMessages | Uploads => true,
+            | Redacted | RemovedChats | PrivateMessages | Uploads | Unanswered | UnknownFiles | ShortenedResults => {
+                true
+            }
             NoLabels | UnclearSpeaker | MissingTurns | MissingEarlierLog | CopiedCode | MathsWithoutTex
             | UnclosedFence | UnappliedEdits | NewestBranch | UngroupedExchanges | GroupedByTitle
             | ShortenedAnswers | PromptsOnly | SlimExport | UnknownPrefix | UnclearDates | WrappedJson
@@ -323,6 +331,9 @@ fn wording(kind: NoticeKind) -> &'static str {
         SlimmerCopies => {
             "{n} conversation{ lacks|s lack} messages that {its|their} earlier file has, and {was|were} saved beside it"
         }
+        Unanswered => "{n} conversation{|s} without a reply",
+        UnknownFiles => "{n} changed file{|s} whose whole text is not in the chat",
+        ShortenedResults => "the full text of {n} tool result{|s}",
         Redacted => "{n} redacted passage{|s}",
         RemovedChats => "{n} conversation{|s} that {was|were} removed from the library",
         UnchangedFiles => "{n} file{ was|s were} up to date",

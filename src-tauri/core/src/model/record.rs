@@ -85,6 +85,10 @@ pub(crate) struct TreeRecord<'a> {
     /// The id of the last message of the branch that was on screen.
     #[serde(default)]
     current: Cow<'a, str>,
+    /// In API messages: the tools that the model was offered.
+    #[serde(borrow, default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Vec<serde_json::Value>>")]
+    tools: Option<&'a RawValue>,
     /// Parents come before children.
     #[serde(borrow)]
     messages: Vec<NodeRecord<'a>>,
@@ -107,6 +111,9 @@ struct NodeRecord<'a> {
     model: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     usage: Option<Usage>,
+    /// In training data: 0 for a reply that a model is not to learn from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    weight: Option<u8>,
     /// Set where the source shows a reply apart from a reply before it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     separate: bool,
@@ -259,6 +266,7 @@ impl<'a> From<&'a Tree> for TreeRecord<'a> {
             created_at: node.created_at.map(time),
             model: node.model.as_deref().map(Cow::from),
             usage: node.usage,
+            weight: node.weight,
             separate: node.stands_apart,
             parts: node.parts.iter().map(PartRecord::with_kind).collect(),
         });
@@ -276,6 +284,7 @@ impl<'a> From<&'a Tree> for TreeRecord<'a> {
             created_at: created_at.map(time),
             updated_at: updated_at.map(time),
             current: ids.get(tree.current).cloned().unwrap_or_default(),
+            tools: tree.tools.as_deref().and_then(|json| serde_json::from_str(json).ok()),
             messages: messages.collect(),
         }
     }
@@ -305,7 +314,8 @@ impl From<TreeRecord<'_>> for Tree {
             created_at: parse(record.created_at),
             updated_at: parse(record.updated_at),
         };
-        let mut tree = Self { head, lasting_id, ..Self::default() };
+        let tools = record.tools.map(|json| json.get().to_owned());
+        let mut tree = Self { head, lasting_id, tools, ..Self::default() };
         let mut index_of = HashMap::new();
         for (index, message) in record.messages.into_iter().enumerate() {
             let parent = message.parent.and_then(|id| index_of.get(&id).copied().or(index.checked_sub(1)));
@@ -314,6 +324,7 @@ impl From<TreeRecord<'_>> for Tree {
                 created_at: parse(message.created_at),
                 model: message.model.map(Cow::into_owned),
                 usage: message.usage,
+                weight: message.weight,
                 stands_apart: message.separate,
                 parts: message.parts.into_iter().filter_map(|part| part.into_part(&mut tree.notices)).collect(),
                 ..Node::new(message.role, parent)

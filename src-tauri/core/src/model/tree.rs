@@ -84,11 +84,17 @@ pub struct Usage {
 }
 
 impl Usage {
+    /// The names of the four counts.
+    pub const NAMES: [&str; 4] = ["input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"];
+
+    /// The four counts, in the order of [`Self::NAMES`].
+    pub fn counts(self) -> [u64; 4] {
+        [self.input_tokens, self.output_tokens, self.cache_read_tokens, self.cache_write_tokens]
+    }
+
     /// The four counts together.
     pub fn total(self) -> u64 {
-        [self.input_tokens, self.output_tokens, self.cache_read_tokens, self.cache_write_tokens]
-            .into_iter()
-            .fold(0, u64::saturating_add)
+        self.counts().into_iter().fold(0, u64::saturating_add)
     }
 }
 
@@ -102,6 +108,12 @@ impl std::ops::Add for Usage {
             cache_read_tokens: self.cache_read_tokens.saturating_add(other.cache_read_tokens),
             cache_write_tokens: self.cache_write_tokens.saturating_add(other.cache_write_tokens),
         }
+    }
+}
+
+impl std::ops::AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
     }
 }
 
@@ -122,6 +134,8 @@ pub struct Node {
     pub model: Option<String>,
     /// What it cost.
     pub usage: Option<Usage>,
+    /// In training data: 0 for a reply that a model is not to learn from.
+    pub weight: Option<u8>,
     /// Set where the source shows a reply apart from a reply before it. Otherwise the two are one.
     pub stands_apart: bool,
     /// Whether its owner marked it as private in the window.
@@ -134,9 +148,8 @@ pub struct Node {
 
 impl Node {
     pub(crate) fn new(speaker: Speaker, parent: Option<usize>) -> Self {
-        let (id, created_at, model, usage) = (None, None, None, None);
-        let (parts, notices) = Default::default();
-        Self { id, parent, speaker, created_at, model, usage, stands_apart: false, is_private: false, parts, notices }
+        let (id, created_at, model, usage, weight, stands_apart, is_private, parts, notices) = Default::default();
+        Self { id, parent, speaker, created_at, model, usage, weight, stands_apart, is_private, parts, notices }
     }
 
     pub(crate) fn tool_calls(&self) -> impl Iterator<Item = &ToolCall> {
@@ -179,6 +192,8 @@ pub struct Tree {
     pub pictures: Vec<Picture>,
     /// Text before the first label of a paste, which belongs to no message.
     pub preamble: Option<String>,
+    /// In API messages: the tools that the model was offered, as a JSON list.
+    pub tools: Option<String>,
     /// The notices that hold for every branch.
     pub notices: Notices,
     /// The file that it was read from, with its path inside an archive.
@@ -197,6 +212,8 @@ pub struct Tree {
     pub(crate) is_from_database: bool,
     /// Whether a selection has taken something out of it.
     pub(crate) is_abridged: bool,
+    /// Where all branches of a chat were taken apart: which of them this is, from 1.
+    pub(crate) branch_number: Option<usize>,
 }
 
 impl Tree {
@@ -266,19 +283,19 @@ impl Tree {
 
     /// The tree as bytes that only this run can read, without its pictures.
     pub(crate) fn pack(&self) -> Vec<u8> {
-        let Self { head, nodes, current, preamble, notices, origin, lasting_id, changes, .. } = self;
+        let Self { head, nodes, current, preamble, tools, notices, origin, lasting_id, changes, .. } = self;
         // Postcard cannot read tagged variants back.
         let changes = serde_json::json!(changes).to_string();
         let room = Vec::with_capacity(self.text_bytes() + nodes.len() * 128);
-        postcard::to_extend(&(head, nodes, current, preamble, notices, origin, lasting_id, changes), room)
+        postcard::to_extend(&(head, nodes, current, preamble, tools, notices, origin, lasting_id, changes), room)
             .expect("a tree always serialises")
     }
 
     pub(crate) fn unpack(bytes: &[u8]) -> Option<Self> {
-        let (head, nodes, current, preamble, notices, origin, lasting_id, changes) =
+        let (head, nodes, current, preamble, tools, notices, origin, lasting_id, changes) =
             postcard::from_bytes(bytes).ok()?;
         let changes = serde_json::from_str(changes).ok()?;
-        Some(Self { head, nodes, current, preamble, notices, origin, lasting_id, changes, ..Self::default() })
+        Some(Self { head, nodes, current, preamble, tools, notices, origin, lasting_id, changes, ..Self::default() })
     }
 
     /// About how much memory its words take.

@@ -116,10 +116,11 @@ impl Chats {
 
     pub(crate) fn each<T: Send>(
         &self,
-        wanted: Wanted,
+        mut wanted: Wanted,
         take: &Take<'_, T>,
         consume: impl FnMut(T) -> ControlFlow<()>,
     ) -> Account {
+        wanted.tools |= self.choice.filter.file.is_some();
         let pass = Pass { options: &self.options, wanted, filter: &self.choice.filter, merges_copies: true };
         let mut account = self.origin.each(pass, take, consume);
         account.file_notices.add(NoticeKind::NothingRedacted, self.choice.redaction.unfound_texts());
@@ -163,8 +164,9 @@ impl Chats {
         let encoder = saver.encoder.clone();
         let mut wanted = self.options.wanted();
         // A refreshed folder must see that a message which is no longer on screen is still in its chat.
-        wanted.branches |= format == Format::Tree || encoder.options.update;
-        wanted.tools |= format == Format::Tree;
+        wanted.branches |= format.has_every_branch() || encoder.options.update;
+        wanted.tools |= format.has_every_call();
+        wanted.tokens |= format.has_details();
         let take = |tree, outbox: &mut Outbox<'_, _>| encoder.take(tree, &choice, self.options.view(), outbox);
         let mut outcome = Err(ErrorKind::NothingChosen.into());
         let account = self.each(wanted, &take, |encoded| {
@@ -186,8 +188,7 @@ pub(super) fn each_branch<T>(
     outbox: &mut Outbox<'_, T>,
     prepare: impl Fn(Tree, Option<Branch>) -> T,
 ) {
-    let mut tree = choice.edited(tree, view);
-    tree.reduce_to(view);
+    let tree = choice.edited(tree, view);
     let shown =
         tree.ends_in(view).into_iter().filter(|end| tree.shown_turns(*end, view.tools).next().is_some()).count();
     if shown == 0 {
@@ -195,7 +196,7 @@ pub(super) fn each_branch<T>(
         return outbox.account.file_notices.add(NoticeKind::EmptyConversations, 1);
     }
     outbox.account.read += shown;
-    let Some(tree) = choice.after_edits(tree, view) else { return };
+    let Some(tree) = choice.shown(tree, view) else { return };
     let mut push = |tree: Tree, branch| {
         let mut notices = tree.notices_to(tree.current, view.tools);
         if view.has_calls_as_data {
@@ -209,7 +210,10 @@ pub(super) fn each_branch<T>(
     if view.branches == Branches::Current {
         push(tree, None);
     } else {
-        tree.split(view.tools).all(|(tree, branch)| push(tree, branch));
+        tree.split(view.tools).all(|(mut tree, branch)| {
+            choice.selection.keep_last(&mut tree, view);
+            push(tree, branch)
+        });
     }
 }
 

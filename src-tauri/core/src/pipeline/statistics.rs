@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use chrono::{Local, NaiveDate};
 
@@ -10,7 +11,7 @@ use super::chats::Chats;
 use super::reading::Outbox;
 use crate::model::{Node, Part, Tools, Tree, Usage};
 use crate::readers::kit::Wanted;
-use crate::{Account, Role};
+use crate::{Account, Error, Prices, Role};
 
 /// What counts are grouped by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +47,7 @@ impl Grouping {
 }
 
 /// The counts of one group.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Totals {
     /// How many conversations.
@@ -55,6 +56,8 @@ pub struct Totals {
     pub messages: usize,
     /// The tokens of all their branches and sub-agents, as far as the sources count any.
     pub usage: Usage,
+    /// The same tokens by their model, which is empty if the source does not say. [`Prices`](crate::Prices) takes this.
+    pub by_model: BTreeMap<String, Usage>,
 }
 
 /// Totals by the values of their groupings, of which an unknown one is empty.
@@ -76,8 +79,14 @@ struct Counts {
 struct Group {
     conversations: usize,
     messages: usize,
-    /// Each with what tells it in a fork of its chat, if anything does.
-    responses: Vec<(Option<u64>, Usage)>,
+    responses: Vec<Response>,
+}
+
+struct Response {
+    /// What tells it in a fork of its chat, if anything does.
+    name: Option<u64>,
+    model: String,
+    usage: Usage,
 }
 
 #[derive(Default)]
@@ -126,16 +135,24 @@ impl Chats {
     }
 }
 
+impl Prices {
+    /// Reads a file with [`Self::from_json`].
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let prices = std::fs::read(path).map_err(Error::reading).and_then(|json| Self::from_json(&json));
+        prices.map_err(|error| error.in_file(path.display()))
+    }
+}
+
 impl Sum {
     fn add(&mut self, counts: Counts) {
         for (values, Group { conversations, messages, responses }) in counts.groups {
             let totals = self.statistics.entry(values).or_default();
             totals.conversations += conversations;
             totals.messages += messages;
-            for (_, usage) in
-                responses.into_iter().filter(|(name, _)| name.is_none_or(|name| self.responses.insert(name)))
-            {
-                totals.usage = totals.usage + usage;
+            let is_new = |response: &Response| response.name.is_none_or(|name| self.responses.insert(name));
+            for Response { model, usage, .. } in responses.into_iter().filter(is_new) {
+                totals.usage += usage;
+                *totals.by_model.entry(model).or_default() += usage;
             }
         }
     }
@@ -160,16 +177,18 @@ fn count(tree: &Tree, by: &[Grouping], tools: Tools, counts_messages: bool) -> V
     let mut stamps: Vec<(Option<NaiveDate>, Option<&str>)> = Vec::with_capacity(tree.nodes.len());
     for node in &tree.nodes {
         let (day_before, model_before) = node.parent.map_or((began, None), |parent| stamps[parent]);
-        let stamp = (day(node.created_at).or(day_before), by_model(node.model.as_deref()).or(model_before));
-        stamps.push(stamp);
+        let (day, model) = (day(node.created_at).or(day_before), node.model.as_deref().or(model_before));
+        stamps.push((day, model));
         if let Some(usage) = node.usage {
-            groups.entry(stamp).or_default().responses.push((name_of_response(&tree.head.site, node), usage));
+            let name = name_of_response(&tree.head.site, node);
+            let response = Response { name, model: model.unwrap_or("").to_owned(), usage };
+            groups.entry((day, by_model(model))).or_default().responses.push(response);
         }
     }
     if counts_messages {
         let mut answering = None;
         for turn in tree.shown_turns(tree.current, tools).collect::<Vec<_>>().into_iter().rev() {
-            let (_, model) = stamps[turn.nodes[turn.nodes.len() - 1]];
+            let model = by_model(stamps[turn.nodes[turn.nodes.len() - 1]].1);
             answering = if turn.role == Role::Assistant { model } else { answering.or(model) };
             groups.entry((stamps[turn.nodes[0]].0, answering)).or_default().messages += 1;
         }

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::{Branches, Tools, View};
+
 /// An output format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Format {
     /// One pretty-printed conversation@2 document.
@@ -36,6 +38,14 @@ pub enum Format {
     Obsidian,
     /// PDF, set in the system's fonts.
     Pdf,
+    /// A row of CSV for each message.
+    Rows,
+    /// The same rows with real types, and with the segments.
+    Parquet,
+    /// The last version of each artifact, and of each file that an agent wrote.
+    Files,
+    /// A file that Open WebUI imports.
+    OpenWebui,
 }
 
 impl Format {
@@ -55,6 +65,10 @@ impl Format {
         Self::Messages,
         Self::Obsidian,
         Self::Pdf,
+        Self::Rows,
+        Self::Parquet,
+        Self::Files,
+        Self::OpenWebui,
     ];
 
     /// Its name on the command line.
@@ -62,11 +76,13 @@ impl Format {
         self.row().0
     }
 
-    /// The extension of its files. Those of `code` have their language's.
+    /// The extension of its files. Those of `code` and `files` have their own.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Tree | Self::Messages => "jsonl",
             Self::Obsidian => "md",
+            Self::Rows => "csv",
+            Self::OpenWebui => "json",
             _ => self.id(),
         }
     }
@@ -92,6 +108,10 @@ impl Format {
             Self::Messages => ("messages", "OpenAI's messages, one conversation a line"),
             Self::Obsidian => ("obsidian", "Markdown notes for Obsidian"),
             Self::Csv => ("csv", "a file for each table"),
+            Self::Rows => ("rows", "CSV with a row for each message"),
+            Self::Parquet => ("parquet", "Parquet with a row for each message"),
+            Self::Files => ("files", "the last version of each artifact and written file"),
+            Self::OpenWebui => ("open-webui", "a file that Open WebUI imports"),
         }
     }
 
@@ -99,6 +119,7 @@ impl Format {
     pub fn of_extension(extension: &str) -> Option<Self> {
         match extension.to_ascii_lowercase().as_str() {
             "markdown" => Some(Self::Md),
+            "csv" => Some(Self::Rows),
             "htm" => Some(Self::Html),
             "ndjson" => Some(Self::Jsonl),
             "db" | "sqlite3" => Some(Self::Sqlite),
@@ -108,7 +129,10 @@ impl Format {
 
     /// Whether one file holds any number of conversations.
     pub fn holds_many(self) -> bool {
-        matches!(self, Self::Jsonl | Self::Sqlite | Self::Tree | Self::Messages)
+        matches!(
+            self,
+            Self::Jsonl | Self::Sqlite | Self::Tree | Self::Messages | Self::Rows | Self::Parquet | Self::OpenWebui
+        )
     }
 
     /// Whether it is for people to read, so that several conversations can be combined in one.
@@ -121,16 +145,37 @@ impl Format {
         matches!(self, Self::Html | Self::Txt | Self::Docx | Self::Odt | Self::Pdf)
     }
 
-    /// Whether a conversation gives a file for each of some segments, so that only a folder can take it.
+    /// Whether a conversation gives several files, so that only a folder can take it.
     pub fn needs_folder(self) -> bool {
-        matches!(self, Self::Code | Self::Csv)
+        matches!(self, Self::Code | Self::Csv | Self::Files)
     }
 
     /// Whether its images are addresses, which [`Images`](super::Images) decides. Other formats hold their pictures, or none.
     pub(crate) fn points_to_pictures(self) -> bool {
-        matches!(
-            self,
-            Self::Json | Self::Jsonl | Self::Md | Self::Obsidian | Self::Sqlite | Self::Tree | Self::Messages
-        )
+        self.holds_many() || matches!(self, Self::Json | Self::Md | Self::Obsidian)
+    }
+
+    /// Whether it has ids and tokens even if no details are asked for.
+    pub(crate) fn has_details(self) -> bool {
+        matches!(self, Self::Tree | Self::Rows | Self::Parquet | Self::OpenWebui)
+    }
+
+    /// Whether it holds all branches of a chat together, whichever are asked for.
+    pub(crate) fn has_every_branch(self) -> bool {
+        matches!(self, Self::Tree | Self::OpenWebui)
+    }
+
+    /// Whether it is made from the tool calls even if those are not asked for.
+    pub(crate) fn has_every_call(self) -> bool {
+        matches!(self, Self::Tree | Self::Files)
+    }
+
+    /// All that it may hold of a chat, when a person asks for `view`.
+    pub(crate) fn reach(self, view: View) -> View {
+        View {
+            branches: if self.has_every_branch() { Branches::All } else { view.branches },
+            tools: if self.has_every_call() { Tools::Shown } else { view.tools },
+            has_calls_as_data: matches!(self, Self::Tree | Self::Messages | Self::Files),
+        }
     }
 }

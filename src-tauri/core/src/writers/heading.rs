@@ -19,6 +19,13 @@ pub(super) fn title(chats: &[Conversation], index: usize) -> String {
     }
 }
 
+/// For a chat in a project: its day in the local zone, and the project's name without the path, which may be private.
+pub(super) fn day_and_project(chat: &Conversation) -> Option<String> {
+    let project = chat.project.rsplit(['/', '\\']).find(|name| !name.is_empty())?;
+    let day = chat.created_at.map(|time| time.with_timezone(&Local).format("%F · ").to_string());
+    Some(day.unwrap_or_default() + &printable(&markdown::one_line(project)))
+}
+
 /// The title among a file's properties.
 pub(super) fn document_title(chats: &[Conversation]) -> String {
     if chats.len() == 1 { title(chats, 0) } else { format!("{} conversations", chats.len()) }

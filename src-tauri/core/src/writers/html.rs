@@ -50,7 +50,8 @@ fn header(chats: &[Conversation], index: usize, options: &WriteOptions) -> Strin
         if title.is_empty() { String::new() } else { format!("<h1 dir=\"{direction}\">{}</h1>", escape(&title)) };
     let url = if options.no_source { "" } else { &chats[index].url };
     let link = link_target(url).map(|target| format!("<a href=\"{}\">{}</a>", escape(&target), escape(url)));
-    let mut source = vec![escape(&chats[index].site), link.unwrap_or_else(|| escape(url))];
+    let about = heading::day_and_project(&chats[index]).unwrap_or_default();
+    let mut source = vec![escape(&chats[index].site), escape(&about), link.unwrap_or_else(|| escape(url))];
     source.retain(|part| !part.is_empty());
     format!("<header id=\"{}\">{heading}<p>{}</p></header>\n", anchor(index), source.join(" · "))
 }

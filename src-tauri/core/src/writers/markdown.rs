@@ -16,7 +16,9 @@ fn one(conversation: &Conversation, options: &WriteOptions) -> String {
     if !title.is_empty() {
         blocks.push(format!("# {}", title.replace(['\r', '\n'], " ")));
     }
-    blocks.push(format!("*Source: [{}]({})*", markdown::one_line(site), markdown::destination(url)));
+    let source = format!("Source: [{}]({})", markdown::one_line(site), markdown::destination(url));
+    // Without an address there is nothing to show, but the reader knows the layout by this line.
+    blocks.push(if url.is_empty() { format!("<!-- {source} -->") } else { format!("*{source}*") });
     for message in messages {
         blocks.push(format!("## {}", heading::speaker(conversation, message.role)));
         blocks.extend(heading::details(message, options).map(|details| details_line(&details, message)));

@@ -4,20 +4,29 @@
 mod format;
 mod heading;
 pub(crate) mod html;
+mod joining;
 pub(crate) mod json;
 pub(crate) mod markdown;
 mod messages;
+mod named_files;
 mod obsidian;
 mod office;
+mod open_webui;
 mod paged;
+mod parquet;
 mod pdf;
+mod rows;
 pub(crate) mod segment_files;
 pub(crate) mod text;
 pub(crate) mod tree;
 
+use std::borrow::Cow;
+
 use chrono::Utc;
 pub use format::Format;
+pub(crate) use joining::Joiner;
 pub use json::json_schema;
+pub(crate) use named_files::safe_path;
 pub use segment_files::segment_file;
 use serde::{Deserialize, Serialize};
 pub use tree::tree_schema;
@@ -79,15 +88,16 @@ impl Default for WriteOptions {
     }
 }
 
-/// The bytes of one file, or of one line of a file for all.
+/// The bytes of one file, or of one conversation's piece of a file for all, which a [`Joiner`] takes.
 pub(crate) struct Written {
     /// Tells the files of one conversation apart.
     pub suffix: String,
-    pub extension: &'static str,
+    /// Empty for a name such as `Makefile`.
+    pub extension: Cow<'static, str>,
     pub bytes: Vec<u8>,
 }
 
-/// What a format makes of a tree, or a document of several. Unless the format is `tree`, each has one branch.
+/// What a format makes of a tree, or a document of several. Unless the format has every branch, each has one.
 pub(crate) fn write(
     format: Format,
     trees: &[Tree],
@@ -95,12 +105,22 @@ pub(crate) fn write(
     notices: &mut Notices,
 ) -> Result<Vec<Written>, Error> {
     let chats: Vec<_> = match format {
-        Format::Tree | Format::Messages => Vec::new(),
+        Format::Tree | Format::Messages | Format::Rows | Format::Parquet | Format::Files | Format::OpenWebui => {
+            Vec::new()
+        }
+        _ if format.is_for_others() => trees.iter().map(|tree| for_reading(tree, trees.len() > 1, notices)).collect(),
         _ => trees.iter().map(|tree| conversation(tree, notices)).collect(),
     };
     let bytes = match format {
         Format::Tree => tree::line(&trees[0]),
-        Format::Messages => messages::line(&trees[0]),
+        Format::Messages => match messages::line(&trees[0], notices) {
+            Some(line) => line,
+            None => return Ok(Vec::new()),
+        },
+        Format::Rows => rows::csv(&trees[0], notices).into_bytes(),
+        Format::Parquet => parquet::columns(&trees[0], notices),
+        Format::OpenWebui => open_webui::chat(&trees[0], notices),
+        Format::Files => return Ok(named_files::write(&trees[0], notices)),
         Format::Json => json::pretty(&chats[0], options).into_bytes(),
         Format::Jsonl => json::line(&chats[0], options),
         Format::Md => markdown::write(&chats, options).into_bytes(),
@@ -114,12 +134,25 @@ pub(crate) fn write(
         Format::Csv => return Ok(segment_files(&chats[0], SegmentType::Table)),
         Format::Sqlite => return Err(ErrorKind::WrongDestination.into()),
     };
-    Ok(vec![Written { suffix: String::new(), extension: format.extension(), bytes }])
+    Ok(vec![Written { suffix: String::new(), extension: format.extension().into(), bytes }])
 }
 
 /// A tree of one branch as Markdown. `notices` gets what only writing that shows.
 pub(crate) fn conversation(tree: &Tree, notices: &mut Notices) -> Conversation {
-    let mut writer = MarkdownWriter::default();
+    written_by(MarkdownWriter::default(), tree, notices)
+}
+
+/// The same with each tool call drawn by its kind. An agent's session, or one chat among several, is headed by its name
+/// even if it has no title.
+fn for_reading(tree: &Tree, is_among_others: bool, notices: &mut Notices) -> Conversation {
+    let mut chat = written_by(MarkdownWriter::drawing_calls(), tree, notices);
+    if chat.title.is_empty() && (is_among_others || !chat.project.is_empty()) {
+        chat.title = tree.name();
+    }
+    chat
+}
+
+fn written_by<'a>(mut writer: MarkdownWriter<'a>, tree: &'a Tree, notices: &mut Notices) -> Conversation {
     let messages = writer.messages(tree.turns(), Tools::Shown);
     notices.merge(writer.notices());
     Conversation { messages, ..tree.without_messages() }
@@ -132,7 +165,7 @@ fn segment_files(conversation: &Conversation, kind: SegmentType) -> Vec<Written>
         let segments = message.segments();
         let files = segments.iter().filter(|segment| segment.kind() == kind).filter_map(segment_files::segment_file);
         for (number, (extension, bytes)) in (1..).zip(files) {
-            parts.push(Written { suffix: format!(" {index}-{number}"), extension, bytes });
+            parts.push(Written { suffix: format!(" {index}-{number}"), extension: extension.into(), bytes });
         }
     }
     parts

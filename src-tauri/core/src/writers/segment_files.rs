@@ -14,7 +14,7 @@ use crate::pattern::pattern;
 static HARMLESS: LazyLock<Regex> = pattern!(r"\A[-+](?:[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)? ?%?)?\z");
 
 /// Excel reads a file without this mark in the system's code page.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The extension and the bytes of a code block's source file or a table's CSV. `None` for other segments.
 pub fn segment_file(segment: &Segment<'_>) -> Option<(&'static str, Vec<u8>)> {
@@ -33,14 +33,15 @@ fn csv<'a>(rows: impl Iterator<Item = &'a Vec<Cow<'a, str>>>) -> Option<Vec<u8>>
     let mut writer =
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::from(BYTE_ORDER_MARK));
     for row in rows {
-        writer.write_record(row.iter().map(|cell| inert(plain_cell(cell)))).ok()?;
+        writer.write_record(row.iter().map(|cell| inert(&plain_cell(cell)).into_owned())).ok()?;
     }
     writer.into_inner().ok()
 }
 
-fn inert(cell: String) -> String {
+/// A cell that no spreadsheet runs as a formula.
+pub(super) fn inert(cell: &str) -> Cow<'_, str> {
     let runs = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) || cell.starts_with('\t');
-    if runs && !HARMLESS.is_match(&cell) { format!("'{cell}") } else { cell }
+    if runs && !HARMLESS.is_match(cell) { format!("'{cell}").into() } else { cell.into() }
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { backend } from "../../backend";
   import type { Call, Overview, Work } from "../../backend/types";
-  import { copyText } from "../../export";
+  import { copyText, saveChangedFile } from "../../export";
   import { number, t } from "../../i18n";
   import { shown } from "../../state/shown.svelte";
   import Content from "./Content.svelte";
@@ -12,7 +12,7 @@
 
   const { overview }: { overview: Overview } = $props();
   const { key, revision, resumeCommand, session, toolCalls } = $derived(overview);
-  let work = $state.raw<Work>({ calls: [], subAgents: [] });
+  let work = $state.raw<Work>({ calls: [], knownFiles: [], subAgents: [] });
   let tab = $state<(typeof TABS)[number] | null>(null);
 
   $effect(() => {
@@ -85,6 +85,11 @@
             {#if added}<span class="plus">+{added}</span>{/if}
             {#if removed}<span class="minus">−{removed}</span>{/if}
           {/snippet}
+          {#if work.knownFiles.includes(path)}
+            <button class="action accent" data-act="save-file" onclick={() => saveChangedFile(key, path)}>
+              {t("saveLastVersion")}
+            </button>
+          {/if}
           {#each calls as call (call)}
             {@render link(call, "")}
             {#await backend.step(key, call.at) then [change]}

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { backend } from "../../backend";
   import type { Charts, Period, Share } from "../../backend/types";
-  import { date, number, t } from "../../i18n";
+  import { amount, date, number, t } from "../../i18n";
   import { library } from "../../state/library.svelte";
   import View from "./View.svelte";
 
@@ -12,12 +12,14 @@
   const WAIT_MS = 150;
 
   let charts = $state.raw<Charts | null>(null);
+  let priceLists = $state(0);
   let pointed = $state.raw<Period | null>(null);
   const most = $derived(Math.max(1, ...(charts?.periods ?? []).map(({ chats }) => chats)));
 
   $effect(() => {
     let isWanted = true;
     const query = library.list?.query;
+    void priceLists;
     const count = async () => {
       const counted = query ? await backend.charts(query) : null;
       if (isWanted) [charts, pointed] = [counted, null];
@@ -33,6 +35,11 @@
   const total = ({ input, output, cache }: Share): number => input + output + cache;
   const parts = (share: Share): string =>
     KINDS.map((kind) => `${t(`tokens.${kind}`)} ${number(share[kind])}`).join(" · ");
+  const costs = $derived((charts?.model ?? []).flatMap(({ cost }) => cost ?? []));
+
+  async function choosePrices(): Promise<void> {
+    if (await backend.choosePrices(t("priceList"))) priceLists += 1;
+  }
 </script>
 
 <View title={t("charts")}>
@@ -80,7 +87,7 @@
             onclick={() => library.ask({ [by]: share.name })}
           >
             <span class="clipped" title={share.name}>{share.name || t("unknown")}</span>
-            <b>{number(total(share))}</b>
+            <b>{number(total(share))}{share.cost === null ? "" : ` · ${t("cost", { amount: amount(share.cost) })}`}</b>
             <span class="bar">
               {#each KINDS as kind (kind)}<i class={kind} style:width="{(100 * share[kind]) / largest}%"></i>{/each}
             </span>
@@ -89,7 +96,17 @@
         {/each}
       {/if}
     {/each}
-    {#if charts.model.length === 0}<p>{t("noTokens")}</p>{/if}
+    {#if charts.model.length === 0}
+      <p>{t("noTokens")}</p>
+    {:else}
+      <h3 data-costs>
+        {#if costs.length > 0}{t("totalCost", { amount: amount(costs.reduce((sum, cost) => sum + cost)) })}{/if}
+        <button class="button small" data-act="prices" onclick={choosePrices}>{t("priceList")}…</button>
+      </h3>
+      {#if charts.unpriced.length > 0}
+        <p>{t("unpriced", { models: charts.unpriced.map((name) => name || t("unknown")).join(", ") })}</p>
+      {/if}
+    {/if}
   {/if}
 </View>
 

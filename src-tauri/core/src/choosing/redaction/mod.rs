@@ -156,6 +156,7 @@ impl Redaction {
             count += self.text(&mut text);
             Some(text)
         });
+        count += tree.tools.as_mut().map_or(0, |json| self.arguments(json));
         for node in &mut tree.nodes {
             count += self.texts(&mut node.model) + node.parts.iter_mut().map(|part| self.part(part)).sum::<usize>();
         }

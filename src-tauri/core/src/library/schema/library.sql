@@ -12,7 +12,8 @@ CREATE TABLE trees (
     words           INTEGER,              -- how many the search index has of it; NULL until it is indexed
     digest          TEXT NOT NULL,        -- by which a later save sees a change
     notices         TEXT NOT NULL,        -- JSON: what was left out of it, and what to check
-    preamble        TEXT                  -- text before the first label of a paste
+    preamble        TEXT,                 -- text before the first label of a paste
+    training        TEXT                  -- JSON: the tools and the weights of training data
 );
 CREATE INDEX trees_of_sub_agents ON trees (parent_id) WHERE parent_id IS NOT NULL;
 

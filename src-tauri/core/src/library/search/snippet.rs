@@ -88,7 +88,7 @@ impl Snapshot {
             return Ok(None);
         }
         let holder = ranked.section.map_or(ranked.row, chat_of);
-        let mut is_as_stored = choice.selection.keeps_everything() && choice.filter.search.is_none();
+        let mut is_as_stored = choice.selection.keeps_everything() && !choice.filter.tests_messages();
         for row in [ranked.row, holder] {
             is_as_stored &= self.changes(row)?.iter().all(|dated| dated.change.is_label());
         }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::model::{Node, Part, Speaker, Tree};
 use crate::properties::seeded;
-use crate::{Choice, Conversation, Input, Inputs, Message, ReadOptions, Role, WriteOptions, to_json};
+use crate::{Choice, Input, Inputs, Message, ReadOptions, Role, WriteOptions, to_json};
 
 /// Each `W` becomes a word of its own. No word stands where Markdown would take it for markup.
 const FRAGMENTS: &[&str] = &[

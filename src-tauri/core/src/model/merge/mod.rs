@@ -47,6 +47,7 @@ impl Tree {
         let pictures = Picture::united(std::mem::take(&mut self.pictures), std::mem::take(&mut older.pictures));
         let head = self.head.with_older(&older.head);
         let preamble = self.preamble.take().or(older.preamble.take());
+        let tools = self.tools.take().or(older.tools.take());
         let mut notices = own_notices;
         let (lasting_id, origin) =
             (self.lasting_id.take().or(older.lasting_id.take()), std::mem::take(&mut self.origin));
@@ -76,7 +77,7 @@ impl Tree {
             }
         };
         parts::pair_tool_results(&mut merged);
-        Self { head, pictures, preamble, notices, lasting_id, origin, changes, ..merged }
+        Self { head, pictures, preamble, tools, notices, lasting_id, origin, changes, ..merged }
     }
 
     /// The notices of the whole. A merge moves the ends of branches, so they cannot stay there.
@@ -126,8 +127,8 @@ impl Node {
     }
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        (&self.id, self.speaker, self.millis(), &self.model, self.usage, self.stands_apart)
-            == (&other.id, other.speaker, other.millis(), &other.model, other.usage, other.stands_apart)
+        (&self.id, self.speaker, self.millis(), &self.model, self.usage, self.weight, self.stands_apart)
+            == (&other.id, other.speaker, other.millis(), &other.model, other.usage, other.weight, other.stands_apart)
             && self.parts == other.parts
     }
 }

@@ -33,6 +33,9 @@ pub(super) const NEW: &[&str] =
     &["new_string", "new_str", "newString", "newText", "new_text", "newStr", "ReplacementContent"];
 /// Lists of objects that each have an old and a new text, and perhaps a path.
 pub(super) const REPLACEMENTS: &[&str] = &["edits", "replacements", "ReplacementChunks"];
+pub(super) const REPLACES_ALL: &[&str] = &["replace_all", "replaceAll", "AllowMultiple", "allow_multiple"];
+/// The whole text of a file.
+pub(super) const CONTENT: &[&str] = &["content", "file_text", "contents", "CodeContent", "fileText", "text"];
 pub(super) const PATCH: &[&str] = &["patch", "patchText", "input", "diff"];
 
 /// A call's arguments with their values still as JSON, since one may be a whole file.

@@ -1,13 +1,18 @@
 //! What a tool call is and does, whichever agent made it: its kind, its files, and its text in a document.
 
 mod arguments;
+mod changes;
 mod diff;
+mod drawing;
 mod kinds;
+mod patch;
 mod paths;
 mod text;
 
 use arguments::Arguments;
+pub(crate) use changes::FileChange;
 pub(crate) use diff::diff;
+pub(crate) use drawing::{drawn, drawn_input};
 pub use kinds::ToolKind;
 pub(crate) use text::blocks;
 

@@ -6,21 +6,26 @@ use super::arguments::{self, COMMAND, NEW, OLD, PATH, REPLACEMENTS};
 use super::{ToolCall, ToolKind, diff};
 use crate::markdown;
 
+pub(super) const FAILED: &str = "*[failed]*";
+
 pub(crate) fn blocks(call: &ToolCall) -> Vec<String> {
-    let name = markdown::one_line(&call.name);
-    let mut blocks = vec![if name.is_empty() { "*[tool]*".to_owned() } else { format!("*[tool: {name}]*") }];
-    if let Some(json) = &call.input {
-        blocks.extend(input(serde_json::from_str(json).unwrap_or_else(|_| json.as_str().into()), call.kind()));
-    }
-    if call.is_error {
-        blocks.push("*[failed]*".to_owned());
-    }
+    let as_json = |rest| fence("json", &format!("{:#}", Value::Object(rest)));
+    let mut blocks = vec![caption(call)];
+    blocks.extend(input(call, as_json));
+    blocks.extend(call.is_error.then(|| FAILED.to_owned()));
     blocks.extend(call.output.as_deref().and_then(|output| fence("", output)));
     blocks
 }
 
-/// A command is shown as a command and an edit as a diff. Any other arguments follow as JSON.
-fn input(arguments: Value, kind: ToolKind) -> Vec<String> {
+pub(super) fn caption(call: &ToolCall) -> String {
+    let name = markdown::one_line(&call.name);
+    if name.is_empty() { "*[tool]*".to_owned() } else { format!("*[tool: {name}]*") }
+}
+
+/// A command is shown as a command and an edit as a diff. `show_rest` gets any other arguments.
+pub(super) fn input(call: &ToolCall, show_rest: impl FnOnce(Map<String, Value>) -> Option<String>) -> Vec<String> {
+    let Some(json) = &call.input else { return Vec::new() };
+    let (arguments, kind) = (serde_json::from_str(json).unwrap_or_else(|_| json.as_str().into()), call.kind());
     match arguments {
         Value::Null => Vec::new(),
         Value::String(text) => Vec::from_iter(fence(if is_patch(&text) { "diff" } else { "" }, &text)),
@@ -29,18 +34,17 @@ fn input(arguments: Value, kind: ToolKind) -> Vec<String> {
                 Some(diff) => fence("diff", &diff),
                 None => command(&mut arguments, kind).and_then(|command| fence("sh", &command)),
             };
-            let rest = (!arguments.is_empty()).then(|| format!("{:#}", Value::Object(arguments)));
-            shown.into_iter().chain(rest.and_then(|rest| fence("json", &rest))).collect()
+            shown.into_iter().chain(Some(arguments).filter(|rest| !rest.is_empty()).and_then(show_rest)).collect()
         }
         other => Vec::from_iter(fence("json", &format!("{other:#}"))),
     }
 }
 
-fn fence(language: &str, text: &str) -> Option<String> {
+pub(super) fn fence(language: &str, text: &str) -> Option<String> {
     (!markdown::is_blank(text)).then(|| markdown::fence(language, markdown::unix_lines(text).trim_matches('\n')))
 }
 
-fn is_patch(text: &str) -> bool {
+pub(super) fn is_patch(text: &str) -> bool {
     ["*** Begin Patch", "diff --git ", "--- a/"].iter().any(|start| text.trim_start().starts_with(start))
 }
 

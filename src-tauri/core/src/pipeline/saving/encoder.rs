@@ -46,23 +46,27 @@ pub(super) struct ForDatabase {
 
 impl Encoder {
     /// Encodes what is chosen of a tree.
-    pub fn take(&self, mut tree: Tree, choice: &Choice, mut view: View, outbox: &mut Outbox<'_, Encoded>) {
-        view.has_calls_as_data = matches!(self.format, Format::Tree | Format::Messages);
-        if self.options.details {
+    pub fn take(&self, mut tree: Tree, choice: &Choice, asked: View, outbox: &mut Outbox<'_, Encoded>) {
+        let reach = self.format.reach(asked);
+        let view = View { has_calls_as_data: reach.has_calls_as_data, ..asked };
+        if self.options.details || self.format.has_details() {
             tree.fix_id();
         }
         // A stored copy or an earlier file must be found whatever the choice makes of the chat.
         let keys = (self.format == Format::Sqlite).then(|| CopyKeys::of(&tree));
         let outline = self.options.update.then(|| Outline::of(&tree));
-        if !matches!(self.format, Format::Tree | Format::Sqlite) {
-            return each_branch(tree, choice, view, outbox, |tree, branch| self.encode(tree, branch, outline.clone()));
+        if keys.is_none() && !self.format.has_every_branch() {
+            return each_branch(tree, choice, reach, outbox, |tree, branch| self.encode(tree, branch, outline.clone()));
         }
         outbox.account.read += 1;
-        let mut tree = choice.edited(tree, view);
-        if keys.is_some() {
-            tree.reduce_to(view);
+        let chosen = match keys {
+            Some(_) => choice.shown(choice.edited(tree, view), view),
+            None => choice.apply(tree, view),
+        };
+        let Some(mut tree) = chosen else { return };
+        if self.format.has_every_branch() {
+            tree.reduce_to(reach);
         }
-        let Some(tree) = choice.after_edits(tree, view) else { return };
         outbox.account.conversation_notices.merge(&tree.all_notices());
         let bytes = tree.text_bytes();
         let encoded = match keys {

@@ -8,7 +8,7 @@ use super::assets::Assets;
 use super::encoder::{Content, Encoded, Encoder};
 use super::refresh::{Ledger, Standing, is_same_document};
 use crate::writers::Written;
-use crate::{Error, ErrorKind, NoticeKind, Notices, files, paths};
+use crate::{Error, ErrorKind, Format, NoticeKind, Notices, files, paths};
 
 pub(super) struct Folder {
     path: PathBuf,
@@ -41,8 +41,12 @@ impl Folder {
         let number = self.last_number.entry(format!("{stem}.{extension}").to_lowercase()).or_default();
         loop {
             *number += 1;
-            let name =
-                if *number == 1 { format!("{stem}.{extension}") } else { format!("{stem} ({number}).{extension}") };
+            let dot = if extension.is_empty() { "" } else { "." };
+            let name = if *number == 1 {
+                format!("{stem}{dot}{extension}")
+            } else {
+                format!("{stem} ({number}){dot}{extension}")
+            };
             if self.taken.insert(name.to_lowercase()) {
                 return name;
             }
@@ -69,6 +73,8 @@ impl Folder {
         encoder: &Encoder,
         saved: &mut Saved,
     ) -> Result<(), Error> {
+        // Each chat's files get a folder of their own, also where two chats have one name.
+        let name = if encoder.format == Format::Files { self.next_name(&name, "") } else { name };
         let mut save = |suffix: &str, extension: &str, make: &mut Make<'_>, saved: &mut Saved| {
             let stem = format!("{name}{suffix}");
             let mut version = version.as_ref().map(|version| version.of_file(suffix, extension));
@@ -111,7 +117,7 @@ impl Folder {
         match content {
             Content::Files(files) => {
                 for Written { suffix, extension, bytes } in files? {
-                    left_alone.push(save(&suffix, extension, &mut |_| Ok(bytes.clone()), saved)?);
+                    left_alone.push(save(&suffix, &extension, &mut |_| Ok(bytes.clone()), saved)?);
                 }
             }
             Content::AwaitsName(tree) => {

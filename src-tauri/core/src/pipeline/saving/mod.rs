@@ -20,7 +20,7 @@ pub use names::{file_stem, unknown_field};
 use crate::files::{self, BUFFER_BYTES, OutputFile};
 use crate::library::{self, Outcome, Writer};
 use crate::model::Tree;
-use crate::writers::Written;
+use crate::writers::{Joiner, Written};
 use crate::{Error, ErrorKind, Format, Images, NoticeKind, Notices, WriteOptions, paths};
 
 /// Where output goes.
@@ -68,6 +68,7 @@ enum Target {
 pub(crate) struct Saver {
     pub encoder: Encoder,
     target: Target,
+    joiner: Joiner,
     /// A format for one conversation waits to see whether a second comes.
     only: Option<Encoded>,
     /// The conversations that go into one document.
@@ -88,6 +89,10 @@ impl Saver {
             if format == Format::Sqlite { Target::Database(path, is_anew, None) } else { Target::File(path, None) }
         };
         options.combine &= format.is_document();
+        // An import takes one file, and nothing that lies beside it.
+        if format == Format::OpenWebui && options.images == Images::Files {
+            options.images = Images::Embed;
+        }
         let target = match destination {
             Destination::Stream(_) | Destination::File(_) | Destination::Replacing(_) if format.needs_folder() => {
                 return Err(ErrorKind::WrongDestination.into());
@@ -118,6 +123,7 @@ impl Saver {
         Ok(Self {
             encoder: Encoder { format, options },
             target,
+            joiner: Joiner::of(format),
             only: None,
             chapters: Vec::new(),
             saved: Saved::default(),
@@ -143,15 +149,18 @@ impl Saver {
         }
         if !self.chapters.is_empty() {
             let document = self.encoder.write(&self.chapters, &mut self.saved.notices)?;
-            document.iter().try_for_each(|written| self.write_bytes(written))?;
+            self.write_pieces(document)?;
         }
         let has_looked = matches!(&self.target, Target::Database(.., Some(_)))
             || [NoticeKind::UnchangedFiles, NoticeKind::OlderCopies, NoticeKind::EditedFiles]
                 .into_iter()
                 .any(|it| self.saved.notices.has(it));
         if self.saved.conversations == 0 && !has_looked {
-            return Err(ErrorKind::NothingToWrite.into());
+            let causes = self.saved.notices.iter().filter(|notice| notice.left_out).map(|it| format!("left out: {it}"));
+            return Err(causes.fold(ErrorKind::NothingToWrite.into(), Error::because));
         }
+        let end = self.joiner.end()?;
+        self.write_bytes(&end)?;
         match self.target {
             Target::Stream(mut stream) => stream.flush().map_err(stream_error)?,
             Target::File(path, file) => {
@@ -181,7 +190,8 @@ impl Saver {
             Content::Chapter(mut tree) => {
                 self.store_pictures(&mut tree)?;
                 self.chapters.push(*tree);
-                Vec::new()
+                self.saved.conversations += 1;
+                return Ok(());
             }
             Content::AwaitsName(mut tree) => {
                 self.store_pictures(&mut tree)?;
@@ -189,8 +199,12 @@ impl Saver {
             }
             Content::Files(files) => files?,
         };
-        self.saved.conversations += 1;
-        files.iter().try_for_each(|written| self.write_bytes(written))
+        self.saved.conversations += usize::from(!files.is_empty());
+        self.write_pieces(files)
+    }
+
+    fn write_pieces(&mut self, pieces: Vec<Written>) -> Result<(), Error> {
+        pieces.into_iter().try_for_each(|piece| self.joiner.add(piece.bytes).and_then(|bytes| self.write_bytes(&bytes)))
     }
 
     fn store_pictures(&mut self, tree: &mut Tree) -> Result<(), Error> {
@@ -235,11 +249,12 @@ impl Saver {
         Ok(())
     }
 
-    fn write_bytes(&mut self, written: &Written) -> Result<(), Error> {
+    fn write_bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
         match &mut self.target {
-            Target::Stream(stream) => stream.write_all(&written.bytes).map_err(stream_error),
-            Target::File(_, Some(file)) => file.write(&written.bytes),
-            Target::File(path, file) => file.insert(OutputFile::create(path)?).write(&written.bytes),
+            _ if bytes.is_empty() => Ok(()),
+            Target::Stream(stream) => stream.write_all(bytes).map_err(stream_error),
+            Target::File(_, Some(file)) => file.write(bytes),
+            Target::File(path, file) => file.insert(OutputFile::create(path)?).write(bytes),
             Target::Database(..) | Target::Folder(_) => Err(ErrorKind::WrongDestination.into()),
         }
     }

@@ -35,6 +35,8 @@ pub(crate) struct Draft {
     pub notices: Notices,
     /// Text before a transcript's first label.
     pub preamble: Option<String>,
+    /// The tools that an API request offers, as a JSON list.
+    pub tools: Option<String>,
     /// Set where no output needs tool calls, so that they need not be decoded.
     pub(super) only_counts_tools: bool,
     pub(super) nodes: Vec<Node>,
@@ -170,6 +172,11 @@ impl Draft {
         self.nodes[index].usage = Some(self.nodes[index].usage.unwrap_or_default() + usage);
     }
 
+    /// Gives a weight to the messages from the one with index `first` on.
+    pub fn weigh(&mut self, first: usize, weight: Option<u8>) {
+        self.nodes.iter_mut().skip(first).for_each(|node| node.weight = weight);
+    }
+
     /// The messages so far, in the order in which they were written.
     pub fn messages(&self) -> &[Node] {
         &self.nodes
@@ -275,6 +282,7 @@ impl Draft {
             current: self.last.unwrap_or(0),
             pictures: self.pictures.into_iter().map(|(pointer, locator)| file.picture(&pointer, locator)).collect(),
             preamble: self.preamble,
+            tools: self.tools,
             notices: self.notices,
             ..Tree::default()
         }

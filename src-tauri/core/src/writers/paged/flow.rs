@@ -43,6 +43,9 @@ impl<'a> Flow<'a> {
             let is_right_to_left = direction::is_right_to_left(title);
             self.paragraph(Style::Heading(1), Place { is_right_to_left, ..Place::default() }, vec![plain(title)]);
         }
+        if let Some(line) = heading::day_and_project(self.chat) {
+            self.paragraph(Style::Details, Place::default(), vec![plain(&line)]);
+        }
         if !self.chat.url.is_empty() {
             let source = self.runs(&[Span::plain("Source: "), document::address(&self.chat.url)], 0.0);
             self.paragraph(Style::Details, Place::default(), source);

@@ -80,6 +80,15 @@ impl<'a> Body<'a> {
         self.fields.has(&["role"]) && self.fields.has(&["content"])
     }
 
+    /// The tools that it offers, as a JSON list. Data sets often put that into a string.
+    fn tools(&self) -> Option<String> {
+        let json = self.fields.take(&["tools", "functions"])?;
+        let json = json::parse::<String>(json).unwrap_or_else(|_| json.to_owned());
+        let tools: Vec<serde_json::Map<_, _>> = serde_json::from_str(&json).ok()?;
+        // A line break can only stand between two values, and would end a line of JSONL.
+        (!tools.is_empty()).then(|| json.lines().map(str::trim).collect())
+    }
+
     /// Adds what the head still lacks.
     fn describe(&self, head: &mut Head) {
         let text = |keys: &[&str]| self.fields.text(keys).map(String::from);
@@ -100,6 +109,7 @@ fn write_body(json: &str, draft: &mut Draft, scraped: Option<&Scraped>, depth: u
     let model = body.fields.text(&["model"]).map(String::from);
     body.describe(&mut draft.head);
     draft.head.created_at = draft.head.created_at.or(time);
+    draft.tools = draft.tools.take().or_else(|| body.tools());
     let instructions: Content<'_> = body.get(&["system", "instructions", "systemprompt"]).unwrap_or_default();
     // A response repeats the instructions of its request.
     if depth == 0 || !body.fields.has(&["output"]) {

@@ -65,6 +65,7 @@ pub(super) struct Message<'a> {
     tool: Label<'a>,
     audio: Option<IgnoredAny>,
     usage: Loose<Value>,
+    weight: Loose<f64>,
     model: Label<'a>,
     created_at: Time,
     #[serde(rename = "createdAt")]
@@ -170,6 +171,7 @@ impl<'a> Message<'a> {
         draft: &mut Draft,
         mut write_text: impl FnMut(&mut Draft, Role, &str),
     ) {
+        let first = draft.messages().len();
         if stands_apart {
             draft.separate_turn(role, stamp.clone())
         } else {
@@ -197,6 +199,7 @@ impl<'a> Message<'a> {
         if role == Role::Assistant {
             let mut counts = self.usage.0.iter().chain(self.details().map(|details| &details.usage));
             draft.usage(counts.find(|counts| counts.is_object()).map(Usage::stated).unwrap_or_default());
+            draft.weigh(first, self.weight.0.map(|weight| u8::from(weight > 0.0)));
         }
     }
 

@@ -20,7 +20,7 @@ use crate::{Error, NoticeKind, Role, markdown};
 /// The handoff's first line, the source line of the Markdown, or the head of the text.
 pub(super) static SIGNATURE: LazyLock<Regex> = pattern!(
     r"(?imx) ^(?<handoff>\[SYSTEM\ INSTRUCTION:\ CONTEXT\ HANDOFF\])
-      | ^\*Source:\ +\[(?<site>.*?)\]\((?<link>.*)\)\*\s*\n\#\#\s
+      | ^(?:\*|<!--\ )Source:\ +\[(?<site>.*?)\]\((?<link>.*)\)(?:\*|\ -->)\s*\n\#\#\s
       | ^(?:(?<title>.+)\n=+\s*\n)?Source:\ *(?<url>\S*)\s*\n---\ .+\ ---\ *$"
 );
 static HANDOFF: LazyLock<Regex> =

@@ -1,0 +1,5 @@
+//! Lets a plain `cargo build` link the module on macOS too.
+
+fn main() {
+    pyo3_build_config::add_extension_module_link_args();
+}
