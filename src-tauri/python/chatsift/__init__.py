@@ -48,7 +48,9 @@ class Chats:
         check(options, Choice)
         return list(self._run("list", json=True, **options))
 
-    def search(self, words: str, *, limit: int = 20, exact: bool = False, **options: Unpack[Choice]) -> builtins.list[Hit]:
+    def search(
+        self, words: str, *, limit: int = 20, exact: bool = False, **options: Unpack[Choice]
+    ) -> builtins.list[Hit]:
         """The chats that fit some half-remembered words, best first. A limit of 0 gives all."""
         check(options, Choice)
         return list(self._run("search", words, json=True, limit=limit, exact=exact, **options))
@@ -78,7 +80,9 @@ class Library(Chats):
     def add(self, *inputs: Input, agents: bool = False, force: bool = False, **options: Unpack[Filter]) -> Added:
         """Keeps the chats of some inputs, or of the coding agents' folders. With neither, it refreshes its sources."""
         check(options, Filter)
-        stream: Stream[Added] = Stream(["add"], {"json": True, "agents": agents, "force": force, **options, **self._place}, inputs)
+        stream: Stream[Added] = Stream(
+            ["add"], {"json": True, "agents": agents, "force": force, **options, **self._place}, inputs
+        )
         (added,) = stream
         added["notices"] = stream.notices
         return added

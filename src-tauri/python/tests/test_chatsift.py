@@ -14,7 +14,12 @@ import chatsift
 
 def chat(number, reply="Skylark.\n\n```sh\nls\n```"):
     messages = [{"role": "user", "content": f"Name kite {number}."}, {"role": "assistant", "content": reply}]
-    return {"id": f"kite-{number:04}", "title": f"Kite {number}", "created_at": f"2026-0{number % 9 + 1}-05T00:00:00Z", "messages": messages}
+    return {
+        "id": f"kite-{number:04}",
+        "title": f"Kite {number}",
+        "created_at": f"2026-0{number % 9 + 1}-05T00:00:00Z",
+        "messages": messages,
+    }
 
 
 def export(folder, *chats):

@@ -1,7 +1,7 @@
 // Generated from src-tauri/src/wire.rs by `./dev generate`.
 export type Role = "user" | "assistant";
 export type SegmentType = "text" | "thinking" | "code" | "image" | "table";
-export type Format = "json" | "md" | "html" | "txt" | "docx" | "odt" | "jsonl" | "sqlite" | "code" | "csv" | "tree" | "messages" | "obsidian" | "pdf";
+export type Format = "json" | "md" | "html" | "txt" | "docx" | "odt" | "jsonl" | "sqlite" | "code" | "csv" | "tree" | "messages" | "obsidian" | "pdf" | "rows" | "parquet" | "files" | "open-webui";
 export type Images = "files" | "embed" | "keep";
 export type Family = "service" | "app" | "agent" | "data" | "paste";
 export type Reader = { 
@@ -17,7 +17,7 @@ name: string,
  * Where it comes from.
  */
 family: Family, };
-export type ErrorKind = "unreadable" | "empty" | "binary" | "notUtf8" | "noChat" | "onlyLink" | "downloadList" | "brokenJson" | "damaged" | "cutOff" | "brokenZip" | "unsupportedZip" | "missingShard" | "tooLarge" | "tooInflated" | "zipTooDeep" | "jsonTooDeep" | "htmlTooDeep" | "internal" | "unwritable" | "outputIsInput" | "foreignDatabase" | "severalConversations" | "wrongDestination" | "nothingToWrite" | "nothingChosen" | "cancelled" | "noFonts" | "otherFormat" | "brokenArchive" | "databaseInUse" | "damagedDatabase" | "laterDatabase" | "noLibrary" | "unknownId" | "ambiguousId" | "missingSource" | "outputIsDatabase" | "notWiped" | "unknownSource" | "readOnly";
+export type ErrorKind = "unreadable" | "empty" | "binary" | "notUtf8" | "noChat" | "onlyLink" | "downloadList" | "brokenJson" | "damaged" | "cutOff" | "brokenZip" | "unsupportedZip" | "missingShard" | "tooLarge" | "tooInflated" | "zipTooDeep" | "jsonTooDeep" | "htmlTooDeep" | "internal" | "unwritable" | "outputIsInput" | "foreignDatabase" | "severalConversations" | "wrongDestination" | "nothingToWrite" | "nothingChosen" | "cancelled" | "noFonts" | "otherFormat" | "brokenArchive" | "databaseInUse" | "damagedDatabase" | "laterDatabase" | "noLibrary" | "unknownId" | "ambiguousId" | "missingSource" | "outputIsDatabase" | "notWiped" | "unknownSource" | "readOnly" | "pdf" | "wordDocument" | "noPrices";
 export type Fault = { 
 /**
  * The cause.
@@ -39,14 +39,14 @@ title: string | null,
  * What the parser or the system said, in English.
  */
 detail: string | null, };
-export type NoticeKind = "emptyConversations" | "olderCopies" | "otherBranches" | "systemMessages" | "toolMessages" | "hiddenContext" | "deletedMessages" | "subAgents" | "citations" | "widgets" | "recordings" | "serviceMessages" | "notExported" | "otherActivity" | "otherFiles" | "preamble" | "unknownContent" | "unknownRole" | "noLabels" | "unclearSpeaker" | "missingTurns" | "copiedCode" | "mathsWithoutTex" | "unclosedFence" | "unappliedEdits" | "newestBranch" | "ungroupedExchanges" | "groupedByTitle" | "shortenedAnswers" | "promptsOnly" | "slimExport" | "unknownPrefix" | "unclearDates" | "wrappedJson" | "brokenCharacters" | "missingImages" | "replacedCopies" | "mergedCopies" | "keptInDatabase" | "furniture" | "passedOver" | "readByShape" | "redacted" | "removedChats" | "unchangedFiles" | "editedFiles" | "formulasAsTex" | "missingGlyphs" | "undrawnImages" | "missingEarlierLog" | "privateMessages" | "uploads" | "nothingRedacted" | "slimmerCopies";
+export type NoticeKind = "emptyConversations" | "olderCopies" | "otherBranches" | "systemMessages" | "toolMessages" | "hiddenContext" | "deletedMessages" | "subAgents" | "citations" | "widgets" | "recordings" | "serviceMessages" | "notExported" | "otherActivity" | "otherFiles" | "preamble" | "unknownContent" | "unknownRole" | "noLabels" | "unclearSpeaker" | "missingTurns" | "copiedCode" | "mathsWithoutTex" | "unclosedFence" | "unappliedEdits" | "newestBranch" | "ungroupedExchanges" | "groupedByTitle" | "shortenedAnswers" | "promptsOnly" | "slimExport" | "unknownPrefix" | "unclearDates" | "wrappedJson" | "brokenCharacters" | "missingImages" | "replacedCopies" | "mergedCopies" | "keptInDatabase" | "furniture" | "passedOver" | "readByShape" | "redacted" | "removedChats" | "unchangedFiles" | "editedFiles" | "formulasAsTex" | "missingGlyphs" | "undrawnImages" | "missingEarlierLog" | "labelsOutOfTurn" | "labelsOfFields" | "labelsOfQuestions" | "labelsOfExample" | "guessedLabels" | "unusedLabel" | "privateMessages" | "uploads" | "nothingRedacted" | "slimmerCopies" | "unanswered" | "unknownFiles" | "shortenedResults";
 export type Notice = { 
 /**
  * What it is about.
  */
 kind: NoticeKind, 
 /**
- * The input's name for an unknown type or role.
+ * The input's name for an unknown type or role, or its label.
  */
 name: string | null, 
 /**
@@ -289,7 +289,11 @@ isEdit: boolean, callsAgent: boolean, hasFailed: boolean,
  */
 added: number, removed: number, };
 export type SubAgent = { key: Key, name: string, };
-export type Work = { calls: Array<Call>, subAgents: Array<SubAgent>, };
+export type Work = { calls: Array<Call>, 
+/**
+ * The changed files that can be saved.
+ */
+knownFiles: Array<string>, subAgents: Array<SubAgent>, };
 export type Action = { "action": "correct", key: Key, revision: number, correction: Correction, } | { "action": "star", keys: Array<Key>, starred: boolean, } | { "action": "tag", keys: Array<Key>, name: string, tagged: boolean, } | { "action": "remove", keys: Array<Key>, } | { "action": "closeInput", number: number, } | { "action": "undo" } | { "action": "redo" };
 export type Deed = { kind: "tick" | "private" | "redaction" | "correction" | "star" | "tag" | "bookmark" | "removal", keys: Array<Key>, };
 export type Exposure = { chats: number, messages: number, 
@@ -335,7 +339,11 @@ name: string, input: number, output: number,
 /**
  * Read from a cache or written to one.
  */
-cache: number, };
+cache: number, 
+/**
+ * Of those of its models that the price list has.
+ */
+cost: number | null, };
 export type Charts = { unit: "day" | "month" | "year", 
 /**
  * From the first chat to the last, without gaps.
@@ -344,7 +352,11 @@ periods: Array<Period>, undated: number,
 /**
  * The largest first.
  */
-model: Array<Share>, project: Array<Share>, };
+model: Array<Share>, project: Array<Share>, 
+/**
+ * The models that the price list lacks, if there is one.
+ */
+unpriced: Array<string>, };
 export type Choices = { dropped: Array<SegmentType>, 
 /**
  * Only the messages of this role.

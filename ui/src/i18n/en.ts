@@ -309,7 +309,8 @@ export const en = {
   "notice.privateMessages": "{n} private message|{n} private messages",
   "notice.uploads": "the text of {n} upload|the text of {n} uploads",
   "notice.unanswered": "{n} conversation without a reply|{n} conversations without a reply",
-  "notice.unknownFiles": "{n} changed file whose whole text is not in the chat|{n} changed files whose whole text is not in the chat",
+  "notice.unknownFiles":
+    "{n} changed file whose whole text is not in the chat|{n} changed files whose whole text is not in the chat",
   "notice.shortenedResults": "the full text of {n} tool result|the full text of {n} tool results",
   "notice.nothingRedacted":
     "{n} text to redact was found nowhere. Only whole words count.|{n} texts to redact were found nowhere. Only whole words count.",
