@@ -174,6 +174,7 @@ export const en = {
   secretsInTicked:
     "{n} of the ticked chats seems to hold a key or password. Redacting puts [redacted] in its place.|{n} of the ticked chats seem to hold keys or passwords. Redacting puts [redacted] in their place.",
   saveAnyway: "Save as it is",
+  saveLastVersion: "Save the last version…",
   copyAnyway: "Copy as it is",
   willBeSaved: "The JSON that will be saved",
   thisChat: "This chat",
@@ -213,6 +214,8 @@ export const en = {
   "format.csv": "Tables as CSV",
   "format.tree": "Whole tree (JSONL)",
   "format.messages": "OpenAI messages (JSONL)",
+  "format.rows": "Messages as CSV",
+  "format.files": "Written files and artifacts",
   reading: "Reading…",
   saving: "Saving…",
   keeping: "Keeping…",
@@ -289,6 +292,10 @@ export const en = {
   "tokens.cache": "cache",
   unknown: "Not known",
   noTokens: "The sources of these chats count no tokens.",
+  priceList: "Choose a price list",
+  cost: "cost {amount}",
+  totalCost: "Cost in all: {amount}",
+  unpriced: "Not in the price list, so left out: {models}",
   work: "What the agent did",
   "work.files": "Changed files",
   "work.commands": "Commands",
@@ -301,6 +308,10 @@ export const en = {
   foldAll: "Fold all",
   "notice.privateMessages": "{n} private message|{n} private messages",
   "notice.uploads": "the text of {n} upload|the text of {n} uploads",
+  "notice.unanswered": "{n} conversation without a reply|{n} conversations without a reply",
+  "notice.unknownFiles":
+    "{n} changed file whose whole text is not in the chat|{n} changed files whose whole text is not in the chat",
+  "notice.shortenedResults": "the full text of {n} tool result|the full text of {n} tool results",
   "notice.nothingRedacted":
     "{n} text to redact was found nowhere. Only whole words count.|{n} texts to redact were found nowhere. Only whole words count.",
   "notice.slimmerCopies":
@@ -423,6 +434,7 @@ export const en = {
   "error.nothingToWrite": "Nothing in the selection goes into this format. Choose more, or another format.",
   "error.noFonts": "PDF needs a font, and this system has none. Install one, such as DejaVu or Noto.",
   "error.otherFormat": "It is not in that format. Choose “Recognise by content”.",
+  "error.noPrices": "It is no price list. Choose a JSON file in LiteLLM’s format.",
   "error.brokenArchive": "This archive is damaged or incomplete. Download it again.",
   "error.databaseInUse": "Another program has locked it. Close that, or wait for it to finish.",
   "error.damagedDatabase": "This database is damaged, and was left as it is. Restore a copy, or choose another file.",

@@ -21,7 +21,7 @@ use crate::{Error, NoticeKind, Role, markdown};
 pub(super) static SIGNATURE: Rare = rare!(
     ["source:", "context handoff"],
     r"(?imx) ^(?<handoff>\[SYSTEM\ INSTRUCTION:\ CONTEXT\ HANDOFF\])
-      | ^\*Source:\ +\[(?<site>.*?)\]\((?<link>.*)\)\*\s*\n\#\#\s
+      | ^(?:\*|<!--\ )Source:\ +\[(?<site>.*?)\]\((?<link>.*)\)(?:\*|\ -->)\s*\n\#\#\s
       | ^(?:(?<title>.+)\n=+\s*\n)?Source:\ *(?<url>\S*)\s*\n---\ .+\ ---\ *$"
 );
 static HANDOFF: LazyLock<Regex> =
