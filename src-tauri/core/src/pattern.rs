@@ -1,5 +1,6 @@
 //! Regular expressions that are part of the program.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::{Captures, Match, Regex};
@@ -54,6 +55,10 @@ impl Rare {
 
     pub fn find<'a>(&self, text: &'a str) -> Option<Match<'a>> {
         self.for_text(text)?.find(text)
+    }
+
+    pub fn replace_all<'a>(&self, text: &'a str, template: &str) -> Cow<'a, str> {
+        self.for_text(text).map_or(text.into(), |regex| regex.replace_all(text, template))
     }
 
     pub fn captures<'a>(&self, text: &'a str) -> Option<Captures<'a>> {

@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -149,8 +150,23 @@ fn may_have_placeholder(text: &str) -> bool {
 
 /// The formulas of some Markdown, outside its code and links.
 pub(crate) fn formulas(text: &str) -> Vec<tex::Formula> {
-    let verbatim = LazyCell::new(|| Spans::of(text));
-    tex::find(text, Confidence::Sure, |offset| verbatim.at(offset).is_some())
+    let verbatim = LazyCell::new(|| {
+        let range = with_delimiters(text);
+        (range.start, Spans::of(&text[range]))
+    });
+    tex::find(text, Confidence::Sure, |offset| {
+        offset.checked_sub(verbatim.0).and_then(|at| verbatim.1.at(at)).is_some()
+    })
+}
+
+/// The part of some Markdown that must be parsed to tell whether a formula's delimiters stand in code or a link.
+fn with_delimiters(text: &str) -> Range<usize> {
+    let bytes = text.as_bytes();
+    let reaches_across_paragraphs = markdown::may_have_fence(text) || bytes.contains(&b'<') || text.contains("]:");
+    match memchr::memchr2(b'$', b'\\', bytes).zip(memchr::memrchr3(b'$', b'\\', b'}', bytes)) {
+        Some((first, last)) if !reaches_across_paragraphs => markdown::paragraphs_around(text, first..last),
+        _ => 0..text.len(),
+    }
 }
 
 /// A block's source may reach into the indentation or the quote marks of the next line, which are not its own.

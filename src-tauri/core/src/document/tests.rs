@@ -154,3 +154,17 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(crate::properties::seeded(2000))]
+    #[test]
+    fn formulas_are_found_the_same_without_the_paragraphs_around_them(
+        text in r"(\$x\$|\$\$|\\\[x\^|\\\]|a|`|\[|\]\(b\)|\n|\n\n|\n\n|    |- |> |\|-\|\n){0,16}",
+    ) {
+        use crate::markdown::{Spans, tex};
+        let whole = Spans::of(&text);
+        let expected = tex::find(&text, tex::Confidence::Sure, |offset| whole.at(offset).is_some());
+        let sources = |formulas: Vec<tex::Formula>| formulas.into_iter().map(|it| it.source).collect::<Vec<_>>();
+        prop_assert_eq!(sources(super::formulas(&text)), sources(expected));
+    }
+}

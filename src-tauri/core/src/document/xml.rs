@@ -1,10 +1,43 @@
 //! Writes XML whose elements always close and whose text is always escaped.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::Write;
+use std::rc::Rc;
 
 use super::printable;
 
-pub(crate) type Attributes<'a> = &'a [(&'a str, &'a dyn Display)];
+pub(crate) type Attributes<'a> = &'a [(&'a str, &'a dyn Value)];
+
+/// What an attribute can be set to.
+pub(crate) trait Value {
+    fn push_escaped(&self, xml: &mut String);
+}
+
+impl Value for str {
+    fn push_escaped(&self, xml: &mut String) {
+        if self.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' ' | b'('..=b';' | b'?'..=b'~')) {
+            xml.push_str(self);
+        } else {
+            // A parser would read a bare line end or tab as a space.
+            xml.push_str(&quick_xml::escape::escape(printable(self)).replace('\n', "&#10;").replace('\t', "&#9;"));
+        }
+    }
+}
+
+macro_rules! values {
+($($text:ty),+; $($number:ty),+) => {
+$(impl Value for $text {
+fn push_escaped(&self, xml: &mut String) {
+(**self).push_escaped(xml);
+}
+})+
+$(impl Value for $number {
+fn push_escaped(&self, xml: &mut String) {
+write!(xml, "{self}").expect("writing to memory does not fail");
+}
+})+
+};
+}
+values!(&str, &&str, String, &String, Rc<str>; i32, u64, usize, f32);
 
 #[derive(Default)]
 pub(crate) struct Xml {
@@ -63,24 +96,9 @@ impl Xml {
         self.markup("<").markup(name);
         for (key, value) in attributes {
             self.markup(" ").markup(key).markup("=\"");
-            write!(AttributeValue(&mut self.written), "{value}").expect("writing to memory does not fail");
+            value.push_escaped(&mut self.written);
             self.markup("\"");
         }
         self
-    }
-}
-
-/// Escapes what is written to it.
-struct AttributeValue<'a>(&'a mut String);
-
-impl Write for AttributeValue<'_> {
-    fn write_str(&mut self, value: &str) -> fmt::Result {
-        if value.bytes().all(|byte| matches!(byte, b' ' | b'('..=b';' | b'?'..=b'~')) {
-            self.0.push_str(value);
-        } else {
-            // A parser would read a bare line end or tab as a space.
-            self.0.push_str(&quick_xml::escape::escape(printable(value)).replace('\n', "&#10;").replace('\t', "&#9;"));
-        }
-        Ok(())
     }
 }

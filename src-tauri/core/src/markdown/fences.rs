@@ -262,3 +262,16 @@ mod tests {
         assert_eq!(outside("```\nU\n```\na\n```\nU\n```\nb\nU\nc"), "abUc");
     }
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(crate::properties::seeded(2000))]
+
+    #[test]
+    fn the_quick_test_misses_no_open_fence(text in r"((||||  |> |- )(```|```|```sh|````|~~~|a|a ```|<pre>|\[a\]: b|)\n){1,7}") {
+        if closes_its_fences(&text) {
+            // Only an open fence would take in the last paragraph.
+            proptest::prop_assert_eq!(last_block_if_fenced(&format!("{text}\nend")), None);
+        }
+    }
+}

@@ -8,6 +8,7 @@ mod spans;
 pub(crate) mod tex;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 pub(crate) use fences::{closed, fence, may_have_fence, open_fence};
 pub(crate) use spans::Spans;
@@ -24,13 +25,26 @@ pub(crate) fn is_blank(text: &str) -> bool {
 
 /// Turns CRLF and lone CR into LF.
 pub(crate) fn unix_lines(text: &str) -> Cow<'_, str> {
-    let (mut unix, mut copied) = (String::new(), 0);
-    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
-        unix.reserve(text.len() - unix.len());
-        unix.extend([&text[copied..at], if text[at + 1..].starts_with('\n') { "" } else { "\n" }]);
-        copied = at + 1;
+    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
+        return text.into();
     }
-    if copied == 0 { text.into() } else { (unix + &text[copied..]).into() }
+    let mut bytes = text.as_bytes().to_vec();
+    make_unix_lines(&mut bytes);
+    String::from_utf8(bytes).unwrap_or_default().into()
+}
+
+/// The same in place, for a whole file.
+pub(crate) fn make_unix_lines(text: &mut Vec<u8>) {
+    let Some(mut read) = memchr::memchr(b'\r', text) else { return };
+    let mut written = read;
+    while read < text.len() {
+        text[written] = b'\n';
+        let start = read + if text.get(read + 1) == Some(&b'\n') { 2 } else { 1 };
+        read = memchr::memchr(b'\r', &text[start..]).map_or(text.len(), |at| start + at);
+        text.copy_within(start..read, written + 1);
+        written += 1 + read - start;
+    }
+    text.truncate(written);
 }
 
 /// Removes blank lines at both ends and trailing space. The first line keeps its indentation.
@@ -38,6 +52,18 @@ pub(crate) fn trim(text: &str) -> &str {
     let text = text.trim_end();
     let leading = text.len() - text.trim_start().len();
     &text[text[..leading].rfind('\n').map_or(0, |newline| newline + 1)..]
+}
+
+/// Widens a range to paragraphs that the parser reads the same without the rest, if no fence or block of HTML is open
+/// there. A blank line ends all that is inline, and after one a line at the margin stands in no list or quote.
+pub(crate) fn paragraphs_around(text: &str, range: Range<usize>) -> Range<usize> {
+    let bytes = text.as_bytes();
+    let follows_blank_line = |start: &usize| bytes[..*start].ends_with(b"\n\n");
+    let mut starts_above = memchr::memrchr_iter(b'\n', &bytes[..range.start]).map(|end| end + 1);
+    let start =
+        starts_above.find(|start| follows_blank_line(start) && !text[*start..].starts_with(char::is_whitespace));
+    let end = memchr::memchr_iter(b'\n', &bytes[range.end..]).map(|end| range.end + end + 1).find(follows_blank_line);
+    start.unwrap_or(0)..end.unwrap_or(text.len())
 }
 
 /// Appends `text` as the lines of a block quote.

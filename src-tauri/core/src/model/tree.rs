@@ -285,7 +285,7 @@ impl Tree {
     pub(crate) fn pack(&self) -> Vec<u8> {
         let Self { head, nodes, current, preamble, tools, notices, origin, lasting_id, changes, .. } = self;
         // Postcard cannot read tagged variants back.
-        let changes = serde_json::json!(changes).to_string();
+        let changes: Vec<_> = changes.iter().map(|change| serde_json::json!(change).to_string()).collect();
         let room = Vec::with_capacity(self.text_bytes() + nodes.len() * 128);
         postcard::to_extend(&(head, nodes, current, preamble, tools, notices, origin, lasting_id, changes), room)
             .expect("a tree always serialises")
@@ -294,7 +294,7 @@ impl Tree {
     pub(crate) fn unpack(bytes: &[u8]) -> Option<Self> {
         let (head, nodes, current, preamble, tools, notices, origin, lasting_id, changes) =
             postcard::from_bytes(bytes).ok()?;
-        let changes = serde_json::from_str(changes).ok()?;
+        let changes = Vec::into_iter(changes).map(|change| serde_json::from_str(change).ok()).collect::<Option<_>>()?;
         Some(Self { head, nodes, current, preamble, tools, notices, origin, lasting_id, changes, ..Self::default() })
     }
 

@@ -97,7 +97,8 @@ pub(super) fn kind(name: &str) -> Option<Kind> {
 
 fn kind_of_last(words: &[String]) -> Option<Kind> {
     let (last, before) = words.split_last()?;
-    if PASSWORDS.split_ascii_whitespace().any(|password| last.ends_with(password)) {
+    static ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| PASSWORDS.split_ascii_whitespace().collect());
+    if ENDINGS.iter().any(|password| last.ends_with(password)) {
         return Some(Kind::Password);
     }
     if is_among(last, CREDENTIALS) || last.ends_with("secret") || is_among(last, "dbpass dbpwd") {

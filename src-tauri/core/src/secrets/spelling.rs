@@ -89,5 +89,5 @@ pub(super) fn words(name: &str) -> Vec<String> {
 
 /// Whether `word` is one of the words of `list`, which white space separates.
 pub(super) fn is_among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
+    list.contains(word) && list.split_ascii_whitespace().any(|listed| listed == word)
 }

@@ -17,6 +17,8 @@ pub(super) fn write(chats: &[Conversation], options: &WriteOptions, notices: &mu
          <title>{title}</title>\n<style>\n{style}{PAGE_STYLE}</style>\n</head>\n\
          <body style=\"margin: 0; background: var(--page)\">\n<main class=\"chat-page\">\n"
     );
+    let messages = chats.iter().flat_map(|chat| &chat.messages);
+    page.reserve(messages.map(|message| message.content.len() * 2 + 200).sum());
     if chats.len() > 1 {
         page += &contents(chats);
     }
@@ -26,7 +28,7 @@ pub(super) fn write(chats: &[Conversation], options: &WriteOptions, notices: &mu
             let (role, speaker) = (message.role.as_str(), heading::speaker(chat, message.role));
             let details = heading::details(message, options).map(|it| format!(" <small>{}</small>", escape(&it)));
             let body = Renderer::new(chat).whole(message, &format!("{}-{number}", anchor(index)), notices);
-            page += &format!("<section class=\"{role}\">\n<h2>{speaker}{}</h2>\n", details.unwrap_or_default());
+            page.extend(["<section class=\"", role, "\">\n<h2>", speaker, &details.unwrap_or_default(), "</h2>\n"]);
             page.extend(["<div class=\"segment\">", &body, "</div>\n</section>\n"]);
         }
     }

@@ -13,15 +13,12 @@ use crate::timing::{compare, heading, is_installed, json_load};
 const EARLIER_PROGRAM: &str = "RELEASED_CHATSIFT";
 
 /// What each job is called, what follows `convert`, and the file of the same size that `json.load` parses.
-const JOBS: [(&str, &str, &str); 8] = [
+const JOBS: [(&str, &str, &str); 5] = [
     ("ChatGPT export to JSONL", "chatgpt.json -f jsonl", "chatgpt.json"),
     ("the same from its zip", "chatgpt.zip -f jsonl", "chatgpt.json"),
     ("the same with a second, small input", "chatgpt.json small.json -f jsonl", "chatgpt.json"),
     ("the same from a file for each conversation", "files -f jsonl", "chatgpt.json"),
     ("Claude export to JSONL", "claude.json -f jsonl", "claude.json"),
-    ("ChatGPT export to a folder of JSON files", "chatgpt.json -o out/", "chatgpt.json"),
-    ("ChatGPT export to a folder of HTML pages", "chatgpt.json -f html -o out/", "chatgpt.json"),
-    ("ChatGPT export to SQLite", "chatgpt.json -o out.sqlite", "chatgpt.json"),
 ];
 
 fn converting<'a>(program: &'a str, arguments: &'a str) -> Vec<&'a str> {

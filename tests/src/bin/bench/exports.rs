@@ -24,13 +24,13 @@ pub enum Service {
 }
 
 /// A seeded source of text.
-struct Writer {
+pub struct Writer {
     state: u64,
     words: Vec<&'static str>,
 }
 
 impl Writer {
-    fn new(seed: u64) -> Self {
+    pub fn new(seed: u64) -> Self {
         Self { state: seed, words: WORDS.split(' ').collect() }
     }
 
@@ -40,7 +40,7 @@ impl Writer {
     }
 
     /// One word in six is rare, so that a search index has a vocabulary to build.
-    fn prose(&mut self, words: usize) -> String {
+    pub fn prose(&mut self, words: usize) -> String {
         let mut word = |_| match self.below(self.words.len() * 6 / 5) {
             common if common < self.words.len() => self.words[common].to_owned(),
             _ => format!("term{}", self.below(20_000)),
@@ -48,7 +48,7 @@ impl Writer {
         (0..words).map(&mut word).collect::<Vec<_>>().join(" ") + "."
     }
 
-    fn answer(&mut self) -> String {
+    pub fn answer(&mut self) -> String {
         let blocks = 2 + self.below(8);
         let mut block = |_| match self.below(14) {
             0 | 1 => format!(
@@ -176,6 +176,7 @@ pub fn file(path: &Path, service: Service, megabytes: usize) -> io::Result<()> {
 }
 
 /// A ChatGPT export of so many conversations.
+#[cfg(feature = "window")]
 pub fn chats(path: &Path, count: usize) -> io::Result<()> {
     let chats: Vec<_> = conversations(Service::ChatGpt, 1000).take(count).collect();
     fs::write(path, format!("[{}]", chats.join(",")))
@@ -199,6 +200,7 @@ pub fn zip(path: &Path, megabytes: usize, media_bytes: u64) -> io::Result<()> {
 }
 
 /// One conversation of about 5,000 messages.
+#[cfg(feature = "window")]
 pub fn long_chat(path: &Path) -> io::Result<()> {
     fs::write(path, Writer::new(1).chatgpt(2500).to_string())
 }

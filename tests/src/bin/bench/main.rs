@@ -1,28 +1,37 @@
 //! `./dev bench`: speed and memory, on exports that it generates. It prints Markdown tables and judges nothing.
 
+#[cfg(feature = "window")]
 mod branches;
 mod command_line;
 mod exports;
+mod formats;
+mod inputs;
 mod library;
 mod timing;
+#[cfg(feature = "window")]
 mod window;
 
 /// Gets an empty folder.
 type Part = fn(&std::path::Path) -> std::io::Result<()>;
 
+const PARTS: &[(&str, Part)] = &[
+    ("convert", command_line::convert),
+    ("inputs", formats::inputs),
+    ("outputs", formats::outputs),
+    ("small", formats::small_files),
+    ("scale", command_line::scale),
+    ("library", library::measure),
+    #[cfg(feature = "window")]
+    ("window", window::measure),
+];
+
 fn main() -> std::io::Result<()> {
     let asked: Vec<String> = std::env::args().skip(1).collect();
-    let parts: [(&str, Part); 4] = [
-        ("convert", command_line::convert),
-        ("scale", command_line::scale),
-        ("library", library::measure),
-        ("window", window::measure),
-    ];
-    if let Some(unknown) = asked.iter().find(|name| parts.iter().all(|(known, _)| known != name)) {
-        return Err(std::io::Error::other(format!("{unknown} is not convert, scale, library or window")));
+    let names: Vec<_> = PARTS.iter().map(|(name, _)| *name).collect();
+    if let Some(unknown) = asked.iter().find(|name| !names.contains(&name.as_str())) {
+        return Err(std::io::Error::other(format!("{unknown} is none of {}", names.join(", "))));
     }
-    for (_, measure) in parts.into_iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|part| part == name))
-    {
+    for (_, measure) in PARTS.iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|part| part == name)) {
         measure(tempfile::tempdir()?.path())?;
         println!();
     }

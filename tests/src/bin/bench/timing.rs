@@ -20,21 +20,30 @@ pub fn json_load(file: &str) -> [&str; 4] {
 
 pub struct Cost {
     pub seconds: f64,
+    /// On all cores together, with the system's share.
+    pub cpu_seconds: f64,
     pub peak_mib: f64,
 }
 
 /// Runs a command in `folder`, under GNU time. Its standard output goes to the file `stdout` there.
 pub fn run(folder: &Path, command: &[&str]) -> io::Result<Cost> {
     let mut timed = Command::new("time");
-    timed.args(["-f", "%M", "-o", "peak"]).args(command).current_dir(folder);
+    timed.args(["-f", "%U %S %M", "-o", "usage"]).args(command).current_dir(folder);
     timed.stdout(File::create(folder.join("stdout"))?).stderr(Stdio::null());
     let start = Instant::now();
     if !timed.status()?.success() {
         return Err(io::Error::other(format!("{command:?} failed")));
     }
     let seconds = start.elapsed().as_secs_f64();
-    let kibibytes: f64 = fs::read_to_string(folder.join("peak"))?.trim().parse().map_err(io::Error::other)?;
-    Ok(Cost { seconds, peak_mib: kibibytes / 1024.0 })
+    let usage = fs::read_to_string(folder.join("usage"))?;
+    let figures: Vec<f64> = usage.split_whitespace().flat_map(str::parse).collect();
+    let [user, system, kibibytes] = figures[..] else { return Err(io::Error::other(format!("`time` said {usage}"))) };
+    Ok(Cost { seconds, cpu_seconds: user + system, peak_mib: kibibytes / 1024.0 })
+}
+
+/// Runs a command several times.
+pub fn rounds(folder: &Path, command: &[&str]) -> io::Result<Vec<Cost>> {
+    (0..ROUNDS).map(|_| run_afresh(folder, command)).collect()
 }
 
 fn run_afresh(folder: &Path, command: &[&str]) -> io::Result<Cost> {
@@ -53,7 +62,7 @@ pub fn heading(jobs: &str, yardstick: &str) {
 pub fn compare(folder: &Path, name: &str, command: &[&str], yardstick: &[&str]) -> io::Result<()> {
     let (mut times, mut ratios, mut peak) = (Vec::new(), Vec::new(), 0.0_f64);
     for _ in 0..ROUNDS {
-        let Cost { seconds, peak_mib } = run_afresh(folder, command)?;
+        let Cost { seconds, peak_mib, .. } = run_afresh(folder, command)?;
         ratios.push(seconds / run_afresh(folder, yardstick)?.seconds);
         times.push(seconds);
         peak = peak.max(peak_mib);

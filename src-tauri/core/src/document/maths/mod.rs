@@ -9,9 +9,12 @@ mod shape;
 mod tokens;
 mod vocabulary;
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 pub(crate) use element::Element;
+use foldhash::HashMap;
 pub(crate) use grouping::Operation;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 pub(crate) use operators::Role;
@@ -20,12 +23,32 @@ pub(crate) use shape::{BRACES, Glyphs, Kind, Shape, combining};
 /// The converter recurses, so a formula is bounded.
 const MOST_TEX_BYTES: usize = 4000;
 
+const MOST_REMEMBERED_BYTES: usize = 40;
+const MOST_REMEMBERED_FORMULAS: usize = 1000;
+
+thread_local! {
+/// Most formulas in a line are as short as `$n$`, and recur.
+static IN_LINE: RefCell<HashMap<String, Option<Rc<Element>>>> = RefCell::default();
+}
+
 static CONVERTER: LazyLock<Option<LatexToMathML>> = LazyLock::new(|| {
     LatexToMathML::new(MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() }).ok()
 });
 
 /// A `math` element, or `None` if the TeX is not understood.
-pub(crate) fn set(tex: &str, is_block: bool) -> Option<Element> {
+pub(crate) fn set(tex: &str, is_block: bool) -> Option<Rc<Element>> {
+    if is_block || tex.len() > MOST_REMEMBERED_BYTES {
+        return convert(tex, is_block).map(Rc::new);
+    }
+    IN_LINE.with_borrow_mut(|known| {
+        if known.len() == MOST_REMEMBERED_FORMULAS {
+            known.clear();
+        }
+        known.entry(tex.to_owned()).or_insert_with(|| convert(tex, false).map(Rc::new)).clone()
+    })
+}
+
+fn convert(tex: &str, is_block: bool) -> Option<Element> {
     if tex.len() > MOST_TEX_BYTES {
         return None;
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
-use memchr::{memchr, memchr_iter, memchr2, memrchr_iter, memrchr2};
+use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 
 use super::{Piece, Segment, image_tags, scan};
 use crate::markdown;
@@ -59,8 +59,7 @@ fn cut_prose<'a>(content: &'a str, range: Range<usize>, cuts: &mut Vec<Piece<'a>
     Some(())
 }
 
-/// The paragraphs from the first that has a table's rule to the last. A blank line ends a table, and after one a line at
-/// the margin stands in no list or quote.
+/// The paragraphs from the first that has a table's rule to the last.
 fn around_tables(prose: &str) -> Option<Range<usize>> {
     let (bytes, mut searched) = (prose.as_bytes(), 0);
     let mut rules = std::iter::from_fn(|| {
@@ -75,12 +74,7 @@ fn around_tables(prose: &str) -> Option<Range<usize>> {
         return Some(0..prose.len());
     }
     let last_end = rules.last().map_or(first.end, |last| last.end);
-    let follows_blank_line = |start: &usize| bytes[..*start].ends_with(b"\n\n");
-    let mut starts_above = memrchr_iter(b'\n', &bytes[..first.start]).map(|end| end + 1);
-    let start =
-        starts_above.find(|start| follows_blank_line(start) && !prose[*start..].starts_with(char::is_whitespace));
-    let end = memchr_iter(b'\n', &bytes[last_end..]).map(|end| last_end + end + 1).find(follows_blank_line);
-    Some(start.unwrap_or(0)..end.unwrap_or(prose.len()))
+    Some(markdown::paragraphs_around(prose, first.start..last_end))
 }
 
 /// Whether it is certain without the parser that a text leaves no fence open.

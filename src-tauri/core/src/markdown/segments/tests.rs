@@ -172,3 +172,15 @@ proptest! {
         prop_assert_eq!(convert(&first), first);
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn a_table_is_found_the_same_without_the_paragraphs_around_it(
+        content in r"((|||  |    |\t|> |- |2\. )(a|a|\| a \| b \||\|-\|-\||a \| b|-\|-|<pre>|\[a\]: b|===|)\n{1,2}){1,8}",
+    ) {
+        let cuts = |cuts: Vec<Piece<'_>>| format!("{cuts:?}");
+        prop_assert_eq!(plain::cuts(&content, false).map(cuts), Some(cuts(scan::cuts(&content, false))));
+    }
+}

@@ -42,6 +42,13 @@ fn check(older: &[&str], newer: &[&str], branches: &[&str]) {
 }
 
 #[test]
+fn a_repeated_prompt_is_found_by_the_reply_after_it() {
+    let whole = ["u Go on", "a One.", "u Go on", "a Two.", "u Go on", "a Three.", "u Go on", "a Four."];
+    let without_second = [&whole[..2], &whole[4..]].concat();
+    check(&without_second, &whole, &["Go on | One. | Go on | Two. | Go on | Three. | Go on | Four."]);
+}
+
+#[test]
 fn a_slim_copy_takes_nothing_away() {
     check(
         &["u#1 Sum?", "a#2 `code`", "a#3 It is 42."],

@@ -34,7 +34,8 @@ impl<'a, T> Run<'a, '_, T> {
             };
             recognise::text_claims(&text, file, forced).any(holds) || TitledJson::find(start).is_some()
         };
-        let bytes = self.whole_bytes(content, |start| !file.in_container || has_labels || may_be_chat(start))?;
+        let mut bytes = self.whole_bytes(content, |start| !file.in_container || has_labels || may_be_chat(start))?;
+        markdown::make_unix_lines(&mut bytes);
         let titled = TitledJson::find(&bytes);
         if let Some(titled) = &titled
             && let Some(plan) = titled.plan(forced).filter(|plan| recognise::may_claim(plan.rank(), file))
@@ -83,7 +84,6 @@ impl<'a, T> Run<'a, '_, T> {
     /// Whether a file that is no UTF-8 is worth an error in a folder, where most text is something else.
     fn looks_like_chat(&self, bytes: &[u8]) -> bool {
         let text = String::from_utf8_lossy(bytes);
-        let text = markdown::unix_lines(&text);
         let claims = recognise::text_claims(&text, self.file, self.forced);
         self.at_labels(&text, &mut Notices::default()).is_some()
             || readers::read_best(claims, &text, self.file, self.wanted).is_some_and(|(_, found)| found.is_ok())
@@ -106,9 +106,8 @@ impl<'a, T> Run<'a, '_, T> {
         if markdown::is_blank(text) {
             return Err(ErrorKind::Empty.into());
         }
-        let text = markdown::unix_lines(text);
         let mut unused = Notices::default();
-        let labelled = self.at_labels(&text, &mut unused);
+        let labelled = self.at_labels(text, &mut unused);
         // In a folder, the labels may be meant for other files.
         if !self.file.in_container {
             self.outbox.account.file_notices.merge(&unused);
@@ -117,8 +116,8 @@ impl<'a, T> Run<'a, '_, T> {
             self.keep(reader, context);
             return Ok(());
         }
-        let claims = recognise::text_claims(&text, self.file, self.forced);
-        let (claim, found) = readers::read_best(claims, &text, self.file, self.wanted).ok_or(ErrorKind::NoChat)?;
+        let claims = recognise::text_claims(text, self.file, self.forced);
+        let (claim, found) = readers::read_best(claims, text, self.file, self.wanted).ok_or(ErrorKind::NoChat)?;
         let mut context = found?;
         if claim.rank == Rank::LastResort && titled.is_some_and(|titled| titled.chat_plan(None).is_some()) {
             context.notices.add(NoticeKind::WrappedJson, 1);

@@ -1,14 +1,15 @@
 //! An object's members under plain names, with a record of which were used, so that the rest can be counted.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use serde_json::value::RawValue;
 
+use super::names::Naming;
 use super::{names, prose, python};
-use crate::Timestamp;
 use crate::readers::kit::Time;
 use crate::readers::kit::json::{self, Members, Text};
+use crate::{Role, Timestamp};
 
 /// Where an object that stands for a name has it: `{"$oid": "65f1"}`, `{"id": "gpt-4", "name": "GPT-4"}`.
 const LABEL_KEYS: [&str; 5] = ["oid", "role", "id", "name", "type"];
@@ -19,6 +20,7 @@ pub(super) struct Field<'a> {
     /// The key's [plain](names::plain) form.
     pub name: String,
     pub json: &'a str,
+    side: OnceCell<Option<(Role, Naming)>>,
     is_used: Cell<bool>,
 }
 
@@ -41,6 +43,11 @@ impl<'a> Field<'a> {
         self.is_used.get()
     }
 
+    /// Whose text its key [announces](names::side).
+    pub fn side(&self) -> Option<(Role, Naming)> {
+        *self.side.get_or_init(|| names::side(&self.name))
+    }
+
     /// The value as a name or an id.
     pub fn label(&self) -> Option<Cow<'a, str>> {
         match Fields::parse(self.json) {
@@ -57,7 +64,7 @@ impl<'a> Fields<'a> {
             json::parse_quickly::<Members<'a, &RawValue>>(json.starts_with('{').then_some(json)?).ok()?;
         let field = |(Text(key), value): (Text<'a>, &'a RawValue)| {
             let (name, json) = (names::plain(&key), value.get());
-            (json != "null").then(|| Field { key, name, json, is_used: Cell::new(false) })
+            (json != "null").then(|| Field { key, name, json, side: OnceCell::new(), is_used: Cell::new(false) })
         };
         Some(Self(members.into_iter().filter_map(field).collect()))
     }
@@ -66,6 +73,9 @@ impl<'a> Fields<'a> {
     /// then has a `type` and a `content`.
     pub fn unwrapped(self, envelopes: &[&str]) -> Self {
         let is_envelope = |field: &Field<'_>| field.json.starts_with('{') && envelopes.contains(&&*field.name);
+        if !self.0.iter().any(is_envelope) {
+            return self;
+        }
         let (wrapped, mut own): (Vec<_>, Vec<_>) = self.0.into_iter().partition(is_envelope);
         own.extend(wrapped.iter().filter_map(|field| Self::parse(field.json)).flat_map(|inner| inner.0));
         Self(own)

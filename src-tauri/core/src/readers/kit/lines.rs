@@ -35,7 +35,7 @@ pub(crate) fn signature<'a>(text: &'a str, pattern: &Rare, has_label: fn(&str) -
 /// A terminal's log keeps its colour codes, which would hide the labels.
 pub(crate) fn without_colours(text: &str) -> Cow<'_, str> {
     static COLOUR: Rare = rare!(["\x1b["], r"\x1b\[[0-9;]*m");
-    COLOUR.for_text(text).map_or(text.into(), |colour| colour.replace_all(text, ""))
+    COLOUR.replace_all(text, "")
 }
 
 /// The pieces of `text` from each start to the next.

@@ -20,7 +20,14 @@ impl Time {
         let text = text.trim();
         let naive = |format| Some(NaiveDateTime::parse_from_str(text, format).ok()?.and_utc());
         // The strict parser is the quickest, and takes most times.
-        let strict = || Some(DateTime::parse_from_rfc3339(text).ok()?.to_utc());
+        let strict = || {
+            Some(
+                DateTime::parse_from_rfc3339(text)
+                    .or_else(|_| DateTime::parse_from_rfc3339(&[text, "Z"].concat()))
+                    .ok()?
+                    .to_utc(),
+            )
+        };
         let time = text.parse().ok().and_then(from_number).or_else(strict).or_else(|| text.parse().ok());
         let time = time.or_else(|| ["%FT%T%.f", "%F %T%.f", "%FT%R", "%F %R"].into_iter().find_map(naive));
         Self(time.filter(|time| (1971..=9999).contains(&time.year())))

@@ -4,6 +4,8 @@ mod columns;
 mod flow;
 mod paper;
 
+use std::rc::Rc;
+
 pub(super) use columns::cell_padding;
 pub(super) use paper::{MARGIN, Paper};
 
@@ -93,7 +95,7 @@ pub(super) struct Table {
 pub(super) enum Run {
     /// It may hold line breaks and tabs.
     Text(String, Look),
-    Formula(Element),
+    Formula(Rc<Element>),
     Picture(Picture),
     /// The index of a footnote. Only its first mark carries it.
     NoteMark {

@@ -1,5 +1,6 @@
 //! The fonts that the system has, and which of them draws a character.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::{LazyLock, OnceLock};
@@ -47,11 +48,25 @@ pub(super) struct Wish {
 
 /// One font, ready for use.
 pub(super) struct Face {
-    pub font: Font,
+    file: &'static [u8],
+    index: u32,
+    axes: Vec<(Tag, f32)>,
+    pub units_per_em: f32,
     pub shaper: Shaper<'static>,
     pub metrics: GlyphMetrics<'static>,
     pub is_bold: bool,
     pub is_italic: bool,
+}
+
+impl Face {
+    /// Each thread has its own. Painting counts references to it for every glyph, and cores would contend for that count.
+    pub fn font(&'static self) -> Option<Font> {
+        thread_local! {
+        static FONTS: RefCell<foldhash::HashMap<*const Face, Option<Font>>> = RefCell::default();
+        }
+        let load = || Font::new_variable(self.file.into(), self.index, &self.axes);
+        FONTS.with_borrow_mut(|fonts| fonts.entry(std::ptr::from_ref(self)).or_insert_with(load).clone())
+    }
 }
 
 /// The font for all that other fonts are not needed for. `None` on a system without fonts.
@@ -147,7 +162,10 @@ impl Installed {
         // The shaper borrows these, and lives as long as the program.
         let (data, instance): &'static _ = Box::leak(Box::new((ShaperData::new(&tables), instance)));
         Some(Face {
-            font: Font::new_variable(file.into(), self.info.index, &axes)?,
+            units_per_em: Font::new_variable(file.into(), self.info.index, &axes)?.units_per_em(),
+            file,
+            index: self.info.index,
+            axes,
             shaper: data.shaper(&tables).instance(Some(instance)).build(),
             metrics: tables.glyph_metrics(Size::unscaled(), LocationRef::new(instance.coords())),
             is_bold: if is_variable { is_bold } else { self.info.weight >= Weight::SEMIBOLD },

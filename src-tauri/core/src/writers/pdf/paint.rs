@@ -127,11 +127,12 @@ impl Painter<'_> {
 
     fn text(&mut self, text: &Text, x: f32, y: f32) {
         let Text { face, pen, glyphs, .. } = text;
+        let Some(font) = face.font() else { return };
         *self.missing_glyphs += text.missing();
         self.surface.set_fill(Some(fill(pen.colour)));
         self.surface.set_stroke((pen.wish.is_bold && !face.is_bold).then(|| stroke(THICKENING * pen.size, pen.colour)));
         let draw = |painter: &mut Self, x, y| {
-            painter.surface.draw_glyphs(Point::from_xy(x, y), glyphs, face.font.clone(), &text.text, pen.size, false);
+            painter.surface.draw_glyphs(Point::from_xy(x, y), glyphs, font, &text.text, pen.size, false);
         };
         if pen.wish.is_italic && !face.is_italic {
             self.transformed(Transform::from_row(1.0, 0.0, -SLANT, 1.0, x, y), |it| draw(it, 0.0, 0.0));

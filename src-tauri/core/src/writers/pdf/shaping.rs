@@ -132,7 +132,7 @@ impl Text {
     }
 
     pub fn ink(&self) -> Ink {
-        let (em, mut ink) = (self.face.font.units_per_em(), Ink::default());
+        let (em, mut ink) = (self.face.units_per_em, Ink::default());
         for glyph in &self.glyphs {
             let Some(bounds) = self.face.metrics.bounds(glyph.id.into()) else { continue };
             ink.above = ink.above.max(bounds.y_max / em * self.pen.size);
@@ -217,7 +217,7 @@ impl Shaper {
 
         let mut starts: Vec<_> = shaped.glyph_infos().iter().map(|glyph| glyph.cluster).collect();
         starts.sort_unstable();
-        let in_ems = |units: i32| units as f32 / face.font.units_per_em();
+        let in_ems = |units: i32| units as f32 / face.units_per_em;
         let glyphs = shaped.glyph_infos().iter().zip(shaped.glyph_positions()).map(|(glyph, place)| {
             let start = glyph.cluster;
             let end =

@@ -1,11 +1,8 @@
 //! What the person typed, apart from what Claude Code wrote in their name.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use crate::pattern::pattern;
+use crate::pattern::{Rare, rare};
 use crate::readers::agents::events::SHELL;
 use crate::readers::kit::Draft;
 use crate::readers::kit::wrappers;
@@ -22,8 +19,8 @@ const INTERJECTION: (&str, &str) =
     ("The user sent a new message while you were working:\n", "\n\nThis is how Claude Code surfaces");
 
 /// From version 2.1.277 a paste stands between these, and the closing tag has the id too.
-static PASTE: LazyLock<Regex> =
-    pattern!(r#"(?s)<pasted_content id="[^"<>]*">\n?(.*?)\n?</pasted_content(?: id="[^"<>]*")?>"#);
+static PASTE: Rare =
+    rare!(["<pasted_content"], r#"(?s)<pasted_content id="[^"<>]*">\n?(.*?)\n?</pasted_content(?: id="[^"<>]*")?>"#);
 
 pub(super) fn interjection(note: &str) -> Option<&str> {
     note.strip_prefix(INTERJECTION.0)?.split(INTERJECTION.1).next()

@@ -216,6 +216,10 @@ impl Thread {
         payload.words().count_others(&mut self.session.draft.notices);
         for text in payload.words().texts() {
             let text = wrappers::strip(&text, &mut self.session.draft.notices);
+            if !text.contains("proposed_plan>") {
+                self.write_once(channel, Kind::Reply, &payload.id, text, directives::write_reply);
+                continue;
+            }
             for piece in text.split("<proposed_plan>\n").flat_map(|piece| piece.split("\n</proposed_plan>")) {
                 self.write_once(channel, Kind::Reply, &payload.id, piece, directives::write_reply);
             }

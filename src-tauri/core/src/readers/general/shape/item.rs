@@ -197,7 +197,7 @@ fn column(json: &str) -> Option<Vec<&str>> {
 /// The member that most clearly holds this side's text. Beside a `question`, a `prompt` is what a program made of it.
 fn best_side<'f, 'a>(fields: &'f Fields<'a>, role: Role) -> Option<(&'f Field<'a>, Naming)> {
     let of_role = |field: &'f Field<'a>| {
-        let (side, naming) = names::side(&field.name)?;
+        let (side, naming) = field.side()?;
         let is_number_for_party = naming != Naming::Side && !field.json.starts_with(['"', '{', '[']);
         (side == role && !is_number_for_party).then_some((field, naming))
     };

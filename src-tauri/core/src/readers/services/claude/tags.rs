@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use regex::Regex;
 
 use crate::markdown::fences::Fence;
@@ -26,7 +27,9 @@ pub(super) enum Piece<'a> {
 
 /// Cuts a reply at the tags outside code. One that is never closed runs to the end.
 pub(super) fn split(text: &str) -> Vec<Piece<'_>> {
-    if !["<ant", "This block is not", "Viewing artifacts"].iter().any(|sign| text.contains(sign)) {
+    static SIGNS: LazyLock<[Finder<'_>; 3]> =
+        LazyLock::new(|| ["<ant", "This block is not", "Viewing artifacts"].map(Finder::new));
+    if SIGNS.iter().all(|sign| sign.find(text.as_bytes()).is_none()) {
         return vec![Piece::Text(text)];
     }
     let mut pieces = Vec::new();

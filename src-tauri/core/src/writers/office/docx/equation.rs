@@ -152,7 +152,7 @@ impl Equation<'_> {
             xml.markup(if is_bold { "<w:b/>" } else { "" }).markup(if is_italic { "<w:i/>" } else { "" });
         }
         if let Some(colour) = self.colour {
-            xml.empty("w:color", &[("w:val", &format_args!("{colour:06X}"))]);
+            xml.empty("w:color", &[("w:val", &format!("{colour:06X}"))]);
         }
         xml.close().open("m:t", &[("xml:space", &"preserve")]).text(text).close_through("m:r");
         self

@@ -5,6 +5,7 @@ mod numbering;
 mod story;
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use numbering::Numbering;
 use story::Story;
@@ -89,19 +90,19 @@ fn twips(points: f32) -> i32 {
 }
 
 fn root(name: &'static str) -> Xml {
-    let space = |path: &str| format!("{FORMATS}/{path}");
+    static SPACES: LazyLock<[(&str, String); 6]> = LazyLock::new(|| {
+        let paths = [
+            ("xmlns:w", "wordprocessingml/2006/main"),
+            ("xmlns:r", "officeDocument/2006/relationships"),
+            ("xmlns:m", "officeDocument/2006/math"),
+            ("xmlns:wp", "drawingml/2006/wordprocessingDrawing"),
+            ("xmlns:a", "drawingml/2006/main"),
+            ("xmlns:pic", "drawingml/2006/picture"),
+        ];
+        paths.map(|(key, path)| (key, format!("{FORMATS}/{path}")))
+    });
     let mut xml = Xml::default();
-    xml.open(
-        name,
-        &[
-            ("xmlns:w", &space("wordprocessingml/2006/main")),
-            ("xmlns:r", &space("officeDocument/2006/relationships")),
-            ("xmlns:m", &space("officeDocument/2006/math")),
-            ("xmlns:wp", &space("drawingml/2006/wordprocessingDrawing")),
-            ("xmlns:a", &space("drawingml/2006/main")),
-            ("xmlns:pic", &space("drawingml/2006/picture")),
-        ],
-    );
+    xml.open(name, &SPACES.each_ref().map(|(key, space)| (*key, space as _)));
     xml
 }
 
@@ -147,9 +148,9 @@ fn styles() -> Xml {
     xml.markup(STYLES);
     for token in Token::ALL {
         xml.open("w:style", &[("w:type", &"character"), ("w:customStyle", &1), ("w:styleId", &token.name())])
-            .empty("w:name", &[("w:val", &format_args!("Code {}", token.name()))])
+            .empty("w:name", &[("w:val", &format!("Code {}", token.name()))])
             .open("w:rPr", &[])
-            .empty("w:color", &[("w:val", &format_args!("{:06X}", token.colour()))])
+            .empty("w:color", &[("w:val", &format!("{:06X}", token.colour()))])
             .close_through("w:style");
     }
     xml
@@ -173,7 +174,7 @@ impl Package {
     fn content_types(&self) -> Xml {
         const VENDOR: &str = "application/vnd.openxmlformats";
         let mut xml = Xml::default();
-        xml.open("Types", &[("xmlns", &format_args!("{FORMATS}/package/2006/content-types"))]);
+        xml.open("Types", &[("xmlns", &format!("{FORMATS}/package/2006/content-types"))]);
         let usual = [("rels", format!("{VENDOR}-package.relationships+xml")), ("xml", "application/xml".to_owned())];
         for (extension, media) in usual.into_iter().chain(self.extensions.iter().map(|it| (*it, format!("image/{it}"))))
         {
@@ -198,7 +199,7 @@ impl Relations {
 
     fn xml(&self) -> Xml {
         let mut xml = Xml::default();
-        xml.open("Relationships", &[("xmlns", &format_args!("{FORMATS}/package/2006/relationships"))]);
+        xml.open("Relationships", &[("xmlns", &format!("{FORMATS}/package/2006/relationships"))]);
         for (number, (kind, target)) in (1..).zip(&self.0) {
             let owner = if *kind == PROPERTIES { "package" } else { "officeDocument" };
             let mode = if *kind == "hyperlink" { "External" } else { "Internal" };

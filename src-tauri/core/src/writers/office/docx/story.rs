@@ -156,7 +156,7 @@ impl<'a> Story<'a> {
             xml.open("w:r", &[]).markup(NOTE_LOOK).empty("w:footnoteReference", &[("w:id", &id)]).close();
             xml.empty("w:bookmarkEnd", &[("w:id", &id)]);
         } else {
-            xml.open("w:fldSimple", &[("w:instr", &format_args!(r"NOTEREF {bookmark} \f \h"))]);
+            xml.open("w:fldSimple", &[("w:instr", &format!(r"NOTEREF {bookmark} \f \h"))]);
             xml.open("w:r", &[]).markup(NOTE_LOOK).open("w:t", &[]).text(&id.to_string()).close_through("w:fldSimple");
         }
     }
@@ -204,7 +204,7 @@ impl<'a> Story<'a> {
         xml.open("wp:inline", &[("distT", &0), ("distB", &0), ("distL", &0), ("distR", &0)]);
         xml.empty("wp:extent", &[("cx", &width), ("cy", &height)]);
         xml.empty("wp:docPr", &[("id", &id), ("name", &name), ("descr", alt)]).open("a:graphic", &[]);
-        xml.open("a:graphicData", &[("uri", &format_args!("{FORMATS}/drawingml/2006/picture"))]).open("pic:pic", &[]);
+        xml.open("a:graphicData", &[("uri", &format!("{FORMATS}/drawingml/2006/picture"))]).open("pic:pic", &[]);
         xml.open("pic:nvPicPr", &[])
             .empty("pic:cNvPr", &[("id", &id), ("name", &name)])
             .markup("<pic:cNvPicPr/>")

@@ -221,9 +221,7 @@ impl<'a> Body<'a> {
     fn formula(&mut self, formula: &Element) {
         let folder = format!("Formula{}", self.objects.len());
         self.xml.open("draw:frame", &[("draw:style-name", &"Inline"), ("text:anchor-type", &"as-char")]);
-        self.xml
-            .empty("draw:object", &[("xlink:href", &format_args!("./{folder}")), ("xlink:type", &"simple")])
-            .close();
+        self.xml.empty("draw:object", &[("xlink:href", &format!("./{folder}")), ("xlink:type", &"simple")]).close();
         self.objects.extend(formula::files(&folder, formula, self.width));
     }
 

@@ -5,6 +5,7 @@ mod formula;
 mod star_math;
 
 use std::fmt::Display;
+use std::sync::LazyLock;
 
 use body::Body;
 
@@ -16,10 +17,16 @@ use crate::writers::paged::{Document, INDENT, MARGIN, Paper, bullet};
 
 const STYLES: &str = include_str!("styles.xml");
 const MEDIA_TYPE: &str = "application/vnd.oasis.opendocument.text";
-const OASIS: &str = "urn:oasis:names:tc:opendocument:xmlns";
 const VERSION: &str = "1.3";
 /// The height of a header or a footer, with the space between it and the text.
 const STRIP: f32 = MARGIN / 2.0;
+
+/// The name of one of OpenDocument's namespaces.
+macro_rules! space {
+    ($name:literal) => {
+        concat!("urn:oasis:names:tc:opendocument:xmlns:", $name, ":1.0")
+    };
+}
 
 pub(super) fn files(document: &Document) -> Files {
     let mut body = Body::new(document);
@@ -41,19 +48,18 @@ pub(super) fn files(document: &Document) -> Files {
 }
 
 fn root(name: &'static str) -> Xml {
-    let space = |name: &str| format!("{OASIS}:{name}:1.0");
     let mut xml = Xml::default();
     xml.open(
         name,
         &[
-            ("xmlns:office", &space("office")),
-            ("xmlns:style", &space("style")),
-            ("xmlns:text", &space("text")),
-            ("xmlns:table", &space("table")),
-            ("xmlns:config", &space("config")),
-            ("xmlns:draw", &space("drawing")),
-            ("xmlns:fo", &space("xsl-fo-compatible")),
-            ("xmlns:svg", &space("svg-compatible")),
+            ("xmlns:office", &space!("office")),
+            ("xmlns:style", &space!("style")),
+            ("xmlns:text", &space!("text")),
+            ("xmlns:table", &space!("table")),
+            ("xmlns:config", &space!("config")),
+            ("xmlns:draw", &space!("drawing")),
+            ("xmlns:fo", &space!("xsl-fo-compatible")),
+            ("xmlns:svg", &space!("svg-compatible")),
             ("xmlns:xlink", &"http://www.w3.org/1999/xlink"),
             ("xmlns:dc", &"http://purl.org/dc/elements/1.1/"),
             ("xmlns:ooo", &"http://openoffice.org/2004/office"),
@@ -64,13 +70,15 @@ fn root(name: &'static str) -> Xml {
 }
 
 fn points(length: f32) -> String {
-    format!("{length:.1}pt")
+    // Whole numbers are far quicker to write.
+    let tenths = (f64::from(length) * 10.0).round_ties_even() as i64;
+    format!("{}{}.{}pt", if tenths < 0 { "-" } else { "" }, tenths.abs() / 10, tenths.abs() % 10)
 }
 
 fn manifest(files: &Files) -> Xml {
     let mut xml = Xml::default();
-    let space = format!("{OASIS}:manifest:1.0");
-    xml.open("manifest:manifest", &[("xmlns:manifest", &space), ("manifest:version", &VERSION)]);
+
+    xml.open("manifest:manifest", &[("xmlns:manifest", &space!("manifest")), ("manifest:version", &VERSION)]);
     let mut entry = |path: &str, media_type: &str| {
         xml.empty("manifest:file-entry", &[("manifest:full-path", &path), ("manifest:media-type", &media_type)]);
     };
@@ -87,17 +95,23 @@ fn manifest(files: &Files) -> Xml {
     xml
 }
 
-fn styles(document: &Document) -> Xml {
-    let mut xml = root("office:document-styles");
+/// The styles that every document has.
+static NAMED_STYLES: LazyLock<String> = LazyLock::new(|| {
+    let mut xml = Xml::default();
     xml.open("office:styles", &[]).markup(STYLES);
     for token in Token::ALL {
         xml.open("style:style", &[("style:name", &token.name()), ("style:family", &"text")]);
-        xml.empty("style:text-properties", &[("fo:color", &format_args!("#{:06x}", token.colour()))]).close();
+        xml.empty("style:text-properties", &[("fo:color", &format!("#{:06x}", token.colour()))]).close();
     }
     for marker in [Marker::Bullet, Marker::Number(1), Marker::Task { is_done: false }, Marker::Task { is_done: true }] {
         list_style(&mut xml, marker);
     }
-    xml.close().open("office:automatic-styles", &[]);
+    xml.finish()
+});
+
+fn styles(document: &Document) -> Xml {
+    let mut xml = root("office:document-styles");
+    xml.markup(&NAMED_STYLES).open("office:automatic-styles", &[]);
     page_layout(&mut xml, document.paper);
     xml.close().open("office:master-styles", &[]);
     // A chat's first page has the title in its text. Without a title, the field would show a speaker.
