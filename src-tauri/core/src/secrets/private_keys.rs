@@ -16,8 +16,8 @@ static EDGE: LazyLock<Regex> =
 static BASE64: LazyLock<Regex> = pattern!(r"[A-Za-z0-9+/]{16,}=*");
 /// Between two lines of a key, there is room for a long path or for the headers of an encrypted key.
 const LONGEST_GAP: usize = 300;
-/// The shortest kind of key has this many characters. Manuals show fewer.
-const SHORTEST_KEY: usize = 48;
+/// Manuals show fewer characters of a key than this.
+const SHORTEST_KEY: usize = 32;
 
 /// Either end of a key may have been cut off.
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
