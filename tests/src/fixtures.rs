@@ -65,6 +65,10 @@ impl Case {
         convert(input, &strings(&self.expected["args"]), b"")
     }
 
+    pub fn run_hosted(&self, input: &Path) -> Run {
+        crate::convert_hosted(input, &strings(&self.expected["args"]), b"")
+    }
+
     pub fn check(&self, run: &Run) -> Result<(), String> {
         const KEYS: [&str; 7] = ["why", "args", "exit", "says", "output", "present", "absent"];
         let mut keys = self.expected.as_object().into_iter().flat_map(|expected| expected.keys());

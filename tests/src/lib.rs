@@ -8,6 +8,6 @@ mod scratch;
 #[cfg(feature = "window")]
 pub mod window;
 
-pub use program::{Run, built, chatsift, convert};
+pub use program::{Run, built, chatsift, convert, convert_hosted, hosted};
 pub use readable::readable_text;
 pub use scratch::{Scratch, zipped};

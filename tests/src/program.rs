@@ -71,8 +71,28 @@ pub fn chatsift(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>, stdin: &
     child.wait_with_output().expect("chatsift ends").into()
 }
 
+/// The same inside this process, which spares compiling the patterns anew. Its `stderr` is the report as JSON.
+pub fn hosted(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>, stdin: &[u8]) -> Run {
+    let (output, pieces) = std::sync::mpsc::sync_channel(1);
+    let collecting = std::thread::spawn(|| pieces.into_iter().collect::<Vec<Vec<u8>>>().concat());
+    let host = ::chatsift::Host { input: stdin.into(), output, progress: Default::default() };
+    let arguments = arguments.into_iter().map(|it| it.as_ref().to_owned());
+    let report = ::chatsift::hosted(["chatsift".into()].into_iter().chain(arguments), host);
+    let stdout = String::from_utf8(collecting.join().expect("the output")).expect("UTF-8");
+    Run { status: report["status"].as_i64().expect("a status") as i32, stdout, stderr: report.to_string() }
+}
+
+fn converting<'a>(input: &'a OsStr, more: &'a [&str]) -> impl Iterator<Item = &'a OsStr> {
+    const FIXED: &[&str] = &["convert", "-f", "jsonl", "--exported-at", "2026-12-25T00:00:00Z"];
+    FIXED.iter().chain(more).map(OsStr::new).chain([input])
+}
+
 /// `chatsift convert INPUT -f jsonl`, at a fixed time.
 pub fn convert(input: impl AsRef<OsStr>, more: &[&str], stdin: &[u8]) -> Run {
-    let fixed = ["convert", "-f", "jsonl", "--exported-at", "2026-12-25T00:00:00Z"];
-    chatsift(fixed.iter().chain(more).map(OsStr::new).chain([input.as_ref()]), stdin)
+    chatsift(converting(input.as_ref(), more), stdin)
+}
+
+/// The same, [`hosted`].
+pub fn convert_hosted(input: impl AsRef<OsStr>, more: &[&str], stdin: &[u8]) -> Run {
+    hosted(converting(input.as_ref(), more), stdin)
 }

@@ -4,9 +4,11 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 use std::process::Command;
 
+use parquet::file::reader::SerializedFileReader;
+
 use crate::fixtures::entries;
 
-/// The names and the text of a file, or of all files in a folder. A zip is unpacked, and a PDF is read.
+/// The names and the text of a file, or of all files in a folder. A zip is unpacked, and PDF and Parquet are read.
 pub fn readable_text(path: &Path) -> String {
     if path.is_dir() {
         let named = |path: std::path::PathBuf| format!("{:?}\n{}\n", path.file_name(), readable_text(&path));
@@ -15,6 +17,9 @@ pub fn readable_text(path: &Path) -> String {
     let mut bytes = std::fs::read(path).expect("a file");
     if bytes.starts_with(b"%PDF") {
         bytes = Command::new("pdftotext").arg(path).arg("-").output().expect("pdftotext runs").stdout;
+    } else if bytes.starts_with(b"PAR1") {
+        let file = SerializedFileReader::try_from(path).expect("Parquet");
+        return file.into_iter().map(|row| format!("{}\n", row.expect("a row"))).collect();
     } else if let Ok(mut zip) = zip::ZipArchive::new(Cursor::new(bytes.clone())) {
         bytes.clear();
         for index in 0..zip.len() {

@@ -44,7 +44,7 @@ fn the_list_has_a_line_for_each() {
         (list("").stdout.as_str(), list("").stderr.as_str()),
         ("2026-01-01\tchatgpt\tt1\t4\tPrices: a/b?\n", "")
     );
-    let row = r#"{"id":"t1","site":"chatgpt","title":"Prices: a/b?","created_at":"2026-01-01T00:00:00.000Z","message_count":4}"#;
+    let row = r#"{"id":"t1","site":"chatgpt","title":"Prices: a/b?","name":"Prices: a/b?","project":"","created_at":"2026-01-01T00:00:00.000Z","updated_at":"2026-01-01T00:01:39.000Z","message_count":4,"starred":false,"tags":[]}"#;
     assert_eq!(list("--json").stdout.trim_end(), row);
 }
 

@@ -1,6 +1,6 @@
 //! The outputs for other programs: the tree, API messages and the report.
 
-use chatsift_tests::{Scratch, chatsift, convert, fixtures, made};
+use chatsift_tests::{Scratch, chatsift, convert, convert_hosted, fixtures, hosted, made};
 use serde_json::{Value, json};
 
 #[test]
@@ -8,11 +8,11 @@ fn the_tree_of_every_fixture_fits_its_schema_and_reads_back_to_the_same() {
     let schema = jsonschema::validator_for(&serde_json::from_str(&chatsift_core::tree_schema()).unwrap()).unwrap();
     let is_plain = |case: &fixtures::Case| case.status() == 0 && case.expected.get("args").is_none();
     for case in fixtures::cases().into_iter().filter(is_plain) {
-        let trees = chatsift(["convert", "-f", "tree", &case.input.to_string_lossy()], b"").exits(0);
+        let trees = hosted(["convert", "-f", "tree", &case.input.to_string_lossy()], b"").exits(0);
         assert!(trees.documents().iter().all(|tree| schema.is_valid(tree)), "{}", case.name);
         let whole = ["--details", "--branches", "all", "--with", "tools"];
-        let again = convert("-", &whole, trees.stdout.as_bytes());
-        assert_eq!(again.stdout, convert(&case.input, &whole, b"").stdout, "{}", case.name);
+        let again = convert_hosted("-", &whole, trees.stdout.as_bytes());
+        assert_eq!(again.stdout, convert_hosted(&case.input, &whole, b"").stdout, "{}", case.name);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use chatsift_core::Reader;
-use chatsift_tests::convert;
+use chatsift_tests::convert_hosted;
 use chatsift_tests::fixtures::{self, Case};
 
 fn for_all(check: impl Fn(&Case) -> Result<(), String>) {
@@ -13,16 +13,12 @@ fn for_all(check: impl Fn(&Case) -> Result<(), String>) {
 }
 
 #[test]
-fn each_gives_what_is_expected() {
-    for_all(|case| case.check(&case.run(&case.input)));
-}
-
-#[test]
-fn each_is_taken_for_the_format_of_its_folder() {
+fn each_gives_what_is_expected_and_is_taken_for_the_format_of_its_folder() {
     for_all(|case| {
+        let run = case.run(&case.input);
+        case.check(&run)?;
         let Some(reader) = Reader::by_id(&case.folder).filter(|_| case.status() != 1) else { return Ok(()) };
-        let said = case.run(&case.input).stderr;
-        if said.contains(&format!("({})", reader.name)) { Ok(()) } else { Err(said) }
+        if run.stderr.contains(&format!("({})", reader.name)) { Ok(()) } else { Err(run.stderr) }
     });
 }
 
@@ -30,9 +26,10 @@ fn each_is_taken_for_the_format_of_its_folder() {
 fn output_fits_the_schema_and_converts_to_itself() {
     let schema = jsonschema::validator_for(&serde_json::from_str(&chatsift_core::json_schema()).unwrap()).unwrap();
     for_all(|case| {
-        let first = case.run(&case.input);
+        let first = case.run_hosted(&case.input);
         first.documents().iter().try_for_each(|document| schema.validate(document).map_err(|e| e.to_string()))?;
-        let second = convert("-", &["--details"], first.stdout.as_bytes());
+        let details = first.documents().iter().any(|document| document.get("id").is_some()).then_some("--details");
+        let second = convert_hosted("-", details.as_slice(), first.stdout.as_bytes());
         if second.stdout == first.stdout { Ok(()) } else { Err(format!("{} became {}", first.stdout, second.stdout)) }
     });
 }
@@ -54,10 +51,10 @@ fn a_file_that_windows_saved_again_reads_the_same() {
         let copy = folder.path().join(case.input.file_name().unwrap());
         // Some readers learn from the folders around a file, so the clean one is read in the same place.
         fs::copy(&case.input, &copy).unwrap();
-        let clean = case.run(&copy);
+        let clean = case.run_hosted(&copy);
         variants.into_iter().try_for_each(|(name, bytes): (_, Vec<u8>)| {
             fs::write(&copy, bytes).unwrap();
-            let run = case.run(&copy);
+            let run = case.run_hosted(&copy);
             if (run.status, &run.stdout) == (clean.status, &clean.stdout) {
                 Ok(())
             } else {

@@ -8,6 +8,7 @@ mod data;
 mod documents;
 mod fixtures;
 mod folders;
+mod handing;
 mod inputs;
 mod labels;
 mod library;

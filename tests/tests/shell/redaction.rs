@@ -12,6 +12,9 @@ fn no_format_holds_what_was_redacted() {
     let scratch = Scratch::default();
     scratch.write("in/chat.json", made::export([made::with_abandoned_reply(chat, &secret)]));
     scratch.write("in/log.jsonl", made::claude_code("s", 1, &secret).replace("/shop", "/falcon"));
+    let written = serde_json::json!({"file_path": "falcon/a.sh", "content": secret}).to_string();
+    let log = made::claude_code("w", 1, "ok").replace("Bash", "Write");
+    scratch.write("in/writing.jsonl", log.replace(r#"{"command":"make check"}"#, &written));
     for format in Format::ALL.iter().map(|format| format.id()) {
         let redacting = "--redact secrets,emails --redact-text Falcon";
         let save = format!("convert in -f {format} -o {format}/ --with tools --branches all --details {redacting}");

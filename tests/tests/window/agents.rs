@@ -67,3 +67,33 @@ fn the_overview_counts_chats_and_tokens_and_a_bar_narrows_the_list() {
     window.click("[data-share=small]");
     window.shows(TITLES, &["Mend the shop."]);
 }
+
+#[test]
+fn the_overview_has_costs_from_a_price_list_that_it_remembers() {
+    let desktop = Desktop::start();
+    let log = write(&desktop, "session.jsonl", &session());
+    let prices = r#"{"large": {"input_cost_per_token": 0.001, "output_cost_per_token": 0.01}}"#;
+    for is_first_start in [true, false] {
+        let window = Window::open(&desktop, &[&log]);
+        window.click("[data-view=charts]");
+        if is_first_start {
+            window.click("[data-act=prices]");
+            window.answer_dialog("^Choose a price list", &write(&desktop, "prices.json", prices));
+        }
+        window.shows("[data-share=large] b", &["1,200 · cost 3.00"]);
+        window.shows("[data-costs] + p", &["Not in the price list, so left out: small"]);
+        window.quit(None);
+    }
+}
+
+#[test]
+fn a_file_that_an_agent_wrote_is_saved_with_its_edits() {
+    let desktop = Desktop::start();
+    let written = r#"{"content":"x = 1\n","file_path":"/shop/a.py"},"is_error":false,"name":"Write""#;
+    let log = session().replace(r#"{"prompt":"Count the kites."},"is_error":false,"name":"Task""#, written);
+    let window = Window::open(&desktop, &[&write(&desktop, "session.jsonl", &log)]);
+    window.click("[data-work=files]");
+    window.click("[data-calls] summary");
+    window.click("[data-act=save-file]");
+    assert_eq!(std::fs::read_to_string(window.save_as("a.py")).unwrap(), "x = 2\n");
+}

@@ -90,6 +90,8 @@ impl Stamper {
         let edges_at = |bytes| edges(path, bytes).ok().flatten();
         let (size_and_time, bytes, readers) = (with_log(path, file), file.len(), READERS.to_owned());
         let mut stamp = Stamp { size_and_time, bytes, edges: edges_at(bytes), readers, ..Stamp::default() };
+        // In a large file that has kept its size, the middle may have changed.
+        let may_have_grown = |old: &Stamp| old.bytes < bytes || (old.bytes == bytes && bytes <= 2 * EDGE_BYTES);
         let growth = match earlier.filter(|earlier| self.has_same_neighbours(path, earlier)) {
             Some(earlier) if (&earlier.size_and_time, earlier.edges) == (&stamp.size_and_time, stamp.edges) => {
                 if earlier.readers == READERS {
@@ -97,7 +99,7 @@ impl Stamper {
                 }
                 Growth::Same
             }
-            Some(old) if old.bytes < bytes && old.edges.is_some() && old.edges == edges_at(old.bytes) => {
+            Some(old) if may_have_grown(old) && old.edges.is_some() && old.edges == edges_at(old.bytes) => {
                 Growth::Appended
             }
             _ => Growth::Rewritten,

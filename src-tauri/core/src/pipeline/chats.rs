@@ -12,7 +12,7 @@ use crate::model::{Head, Tools, Tree, View};
 use crate::readers::kit::Wanted;
 use crate::{
     Account, Branch, Branches, Choice, Conversation, Destination, Error, ErrorKind, Format, Inputs, NoticeKind,
-    ReadOptions, Saved, WriteOptions, paths,
+    Notices, ReadOptions, Saved, WriteOptions, paths,
 };
 
 /// The chats of some [`Inputs`], of a [`Library`] or of a list of trees, and what is wanted of them. Copies of a chat
@@ -88,14 +88,15 @@ impl From<Vec<Tree>> for Chats {
 impl Inputs {
     /// Reads everything into memory, with each message as Markdown. For an export of any size, use [`Chats`].
     pub fn read_all(&self, options: &ReadOptions) -> (Vec<Conversation>, Account) {
-        let (choice, mut conversations) = (Choice::default(), Vec::new());
+        let (choice, mut conversations, mut conversation_notices) = (Choice::default(), Vec::new(), Notices::default());
         let pass = Pass { options, wanted: options.wanted(), filter: &choice.filter, merges_copies: true };
         let take = |tree, outbox: &mut Outbox<'_, _>| each_branch(tree, &choice, options.view(), outbox, conversation);
         let account = super::origin::each_of_inputs(self, pass, &take, |conversation| {
+            conversation_notices.merge(&conversation.notices);
             conversations.push(conversation);
             ControlFlow::Continue(())
         });
-        (conversations, account)
+        (conversations, Account { conversation_notices, ..account })
     }
 }
 
@@ -139,8 +140,14 @@ impl Chats {
     }
 
     /// Calls `consume` with each conversation, in order, until it breaks.
-    pub fn conversations(&self, consume: impl FnMut(Conversation) -> ControlFlow<()>) -> Account {
-        self.each_branch(conversation, consume)
+    pub fn conversations(&self, mut consume: impl FnMut(Conversation) -> ControlFlow<()>) -> Account {
+        // Some notices arise only as a tree becomes Markdown.
+        let mut conversation_notices = Notices::default();
+        let account = self.each_branch(conversation, |conversation| {
+            conversation_notices.merge(&conversation.notices);
+            consume(conversation)
+        });
+        Account { conversation_notices, ..account }
     }
 
     /// Calls `consume` with a line for each conversation, in order, until it breaks.

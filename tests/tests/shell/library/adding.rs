@@ -41,7 +41,7 @@ fn an_unchanged_file_is_not_read_again() {
     let time = scratch.path("a.txt").metadata().unwrap().modified().unwrap();
     scratch.write("a.txt", "User: Tea?\nAssistant: Black.\n");
     fs::File::options().write(true).open(scratch.path("a.txt")).unwrap().set_modified(time).unwrap();
-    assert_eq!([add(&scratch, ""), add(&scratch, "--force")], [[0, 0, 1], [1, 0, 0]]);
+    assert_eq!([add(&scratch, ""), add(&scratch, "--force")], [[0, 0, 1], [0, 1, 0]]);
 }
 
 #[test]

@@ -61,11 +61,10 @@ fn a_selection_replaces_a_stored_chat_only_by_force() {
 }
 
 #[test]
-fn redacting_into_a_database_needs_force_and_then_leaves_no_trace() {
+fn redacting_into_a_database_leaves_no_trace() {
     let scratch = Scratch::default();
     scratch.chatsift("convert $TOUR -o a.sqlite").exits(0);
-    scratch.chatsift("convert $TOUR -o a.sqlite --redact-text musing").exits(2).says("--force");
-    scratch.chatsift("convert $TOUR -o a.sqlite --redact-text musing --force").exits(0);
+    scratch.chatsift("convert $TOUR -o a.sqlite --redact-text musing").exits(0).says("replaced a different copy");
     assert!(!String::from_utf8_lossy(&bytes(&scratch, "a.sqlite")).contains("musing"));
 }
 
@@ -135,11 +134,9 @@ fn the_indexes_are_written_in_large_pieces() {
     let scratch = Scratch::default();
     scratch.write("in", made::export((0..7).map(|id| made::chatgpt(&id.to_string(), "Tea", &["Which?", "Green."]))));
     scratch.chatsift("add in").exits(0);
-    for index in ["search_index", "messages_fts"] {
-        assert_eq!(
-            column(&scratch, "library.sqlite", &format!("SELECT count(DISTINCT segid) || '' FROM {index}_idx")),
-            ["1"]
-        );
+    scratch.chatsift("convert in -o a.sqlite").exits(0);
+    for (file, index) in [("library.sqlite", "search_index"), ("a.sqlite", "messages_fts")] {
+        assert_eq!(column(&scratch, file, &format!("SELECT count(DISTINCT segid) || '' FROM {index}_idx")), ["1"]);
     }
 }
 

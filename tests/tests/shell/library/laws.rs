@@ -66,7 +66,14 @@ fn a_file_that_grew_gives_what_one_reading_gives() {
             scratch.write(name, &bytes[..cut]);
             grown.add(&Addition::of([Input::Path(path.clone())])).expect("adding works");
         }
-        trees(grown) == trees(library_of(scratch, "fresh", &[&path]))
+        let (mut grown, fresh) = (trees(grown), trees(library_of(scratch, "fresh", &[&path])));
+        // A title that the file once had stays.
+        grown
+            .iter_mut()
+            .zip(&fresh)
+            .filter(|(_, fresh)| fresh["title"] == "")
+            .for_each(|(it, _)| it["title"] = "".into());
+        grown == fresh
     });
 }
 
@@ -89,21 +96,22 @@ fn what_a_file_has_lost_stays() {
     for_each_file(|scratch, name, bytes| {
         scratch.write(name, bytes);
         let library = library_of(scratch, "library", &[&scratch.path(name)]);
-        let texts = |library: &Library| -> Vec<Value> {
+        let texts = |library: &Library| -> Vec<String> {
             let of_tree = |tree: Value| tree["messages"].as_array().cloned().unwrap_or_default();
             let parts = trees(library.clone())
                 .into_iter()
                 .flat_map(of_tree)
                 .flat_map(|it| it["parts"].as_array().cloned())
                 .flatten();
-            parts.map(|part| part["text"].clone()).collect()
+            parts.filter_map(|part| part["text"].as_str().map(str::to_owned)).collect()
         };
         let before = texts(&library);
         let first_half = bytes[..bytes.len() / 2].iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
         scratch.write(name, &bytes[..first_half]);
         let _ = library.add(&Addition::default());
         let after = texts(&library);
-        before.iter().all(|text| after.contains(text) || text.is_null())
+        // In what is left of a transcript, a dividing line can look like a part of the last message.
+        before.iter().all(|text| after.iter().any(|kept| kept.starts_with(text)))
     });
 }
 

@@ -83,9 +83,10 @@ fn a_library_of_the_second_version_has_its_edits_before_and_after_it_is_migrated
         assert_eq!(scratch.chatsift("list --starred --json").each("title"), ["Old oaks"]);
         assert_eq!(
             scratch.chatsift("list --json").each("id"),
-            ["oaks", "work", "garden", "shop", "x", "chat-dca28c0a8d"]
+            ["oaks", "work", "garden", "shop", "x", "chat-44b0439a8e"]
         );
         assert_eq!(scratch.chatsift("list --id oaks --branches all --json").documents().len(), 2);
+        // That release stored one id for a corrected paste, and printed another.
         assert_eq!(scratch.chatsift("convert --id chat-dca28c0a8d -f jsonl").contents().len(), 2);
         assert!(scratch.chatsift("convert --id garden --images embed").stdout.contains("data:image/png"));
         let work = |more: &str| scratch.chatsift(&format!("convert --id work -f jsonl {more}")).exits(0).contents();

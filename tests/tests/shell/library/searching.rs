@@ -27,11 +27,11 @@ fn with_chats() -> Scratch {
 }
 
 #[test]
-fn all_words_are_wanted_and_titles_weigh_most() {
+fn all_words_come_first_and_titles_weigh_most() {
     let scratch = with_chats();
     let queries: [(&str, &[&str]); 14] = [
         ("postgres", &["db", "aside"]),
-        ("'docker postgres'", &["db"]),
+        ("'docker postgres'", &["db", "aside"]),
         ("'postgres -docker'", &["aside"]),
         ("'-docker -postgres -c -c++ -python -kite'", &["log"]),
         ("'\"a connection pool\"'", &["db"]),

@@ -39,8 +39,8 @@ fn a_run_into_a_new_database_that_succeeds_has_its_rows_there() {
 #[test]
 fn two_runs_into_one_folder_keep_every_file() {
     let scratch = Scratch::default();
-    scratch.write("in", many_chats("c"));
-    for run in [(); 2].map(|()| start(&scratch, "convert in -o out/")).map(end) {
+    ["a", "b"].into_iter().for_each(|name| scratch.write(name, many_chats(name)));
+    for run in ["a", "b"].map(|name| start(&scratch, &format!("convert {name} -o out/"))).map(end) {
         run.exits(0);
     }
     assert_eq!(scratch.names("out").len(), 600);
@@ -51,7 +51,7 @@ fn a_viewer_is_named_as_the_cause_and_does_not_hang_a_save() {
     let scratch = Scratch::default();
     scratch.chatsift("convert $TOUR --id t1 -o a.sqlite").exits(0);
     let viewer = open(&scratch, "a.sqlite");
-    viewer.execute_batch("BEGIN; SELECT count(*) FROM messages").unwrap();
+    viewer.execute_batch("BEGIN; SELECT count(*) FROM nodes").unwrap();
     scratch.chatsift("convert $TOUR -o a.sqlite").exits(1).says("another program");
 }
 
@@ -61,7 +61,7 @@ fn the_library_is_read_while_it_is_written() {
     scratch.write("a.txt", "User: Name a kite.\nAssistant: Skylark.\n");
     add(&scratch, "$TOUR");
     let other = open(&scratch, "library.sqlite");
-    other.execute_batch("BEGIN; SELECT count(*) FROM messages").unwrap();
+    other.execute_batch("BEGIN; SELECT count(*) FROM nodes").unwrap();
     assert_eq!(add(&scratch, "a.txt"), [1, 0, 0]);
     other.execute_batch("COMMIT; BEGIN IMMEDIATE; DELETE FROM conversations").unwrap();
     assert_eq!(found(&scratch, "ziens"), ["t2"]);
