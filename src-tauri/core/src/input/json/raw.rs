@@ -8,7 +8,8 @@ use serde_json::value::RawValue;
 /// The name under which [`Raw`] asks a parser for a value's text.
 pub(super) const RAW: &str = "Raw JSON";
 
-/// Like serde_json's `RawValue`, but a missing value and `null` are both empty.
+/// Like serde_json's `RawValue`, which would check the text a second time under [`quick`](super::quick). A missing
+/// value and `null` are both empty.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Raw<'a>(&'a str);
 

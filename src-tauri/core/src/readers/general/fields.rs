@@ -3,12 +3,10 @@
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 
-use serde_json::value::RawValue;
-
 use super::names::Naming;
 use super::{names, prose, python};
 use crate::readers::kit::Time;
-use crate::readers::kit::json::{self, Members, Text};
+use crate::readers::kit::json::{self, Members, Raw, Text};
 use crate::{Role, Timestamp};
 
 /// Where an object that stands for a name has it: `{"$oid": "65f1"}`, `{"id": "gpt-4", "name": "GPT-4"}`.
@@ -61,10 +59,10 @@ impl<'a> Fields<'a> {
     /// `None` unless the JSON is an object.
     pub fn parse(json: &'a str) -> Option<Self> {
         let Members(members) =
-            json::parse_quickly::<Members<'a, &RawValue>>(json.starts_with('{').then_some(json)?).ok()?;
-        let field = |(Text(key), value): (Text<'a>, &'a RawValue)| {
-            let (name, json) = (names::plain(&key), value.get());
-            (json != "null").then(|| Field { key, name, json, side: OnceCell::new(), is_used: Cell::new(false) })
+            json::parse_quickly::<Members<'a, Raw<'a>>>(json.starts_with('{').then_some(json)?).ok()?;
+        let field = |(Text(key), value): (Text<'a>, Raw<'a>)| {
+            let json = value.get()?;
+            Some(Field { name: names::plain(&key), key, json, side: OnceCell::new(), is_used: Cell::new(false) })
         };
         Some(Self(members.into_iter().filter_map(field).collect()))
     }
@@ -136,8 +134,8 @@ pub(super) fn string(json: &str) -> Option<Cow<'_, str>> {
 
 /// The JSON of an array's elements. `None` unless it is an array.
 pub(super) fn elements(json: &str) -> Option<Vec<&str>> {
-    let elements: Vec<&RawValue> = json::parse_quickly(json.starts_with('[').then_some(json)?).ok()?;
-    Some(elements.into_iter().map(RawValue::get).collect())
+    let elements: Vec<Raw<'_>> = json::parse_quickly(json.starts_with('[').then_some(json)?).ok()?;
+    Some(elements.into_iter().map(|element| element.get().unwrap_or("null")).collect())
 }
 
 /// The JSON that a string holds, as browsers' storage and databases' columns do. It has not been through framing, so

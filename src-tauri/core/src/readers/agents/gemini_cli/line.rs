@@ -26,7 +26,7 @@ pub(super) struct Line<'a> {
     #[serde(rename = "type")]
     pub type_name: Label<'a>,
     pub timestamp: Time,
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     #[serde(skip)]
     parsed_content: OnceCell<Content<'a>>,
     #[serde(skip)]
@@ -105,13 +105,13 @@ struct Tokens {
 }
 
 /// The parts of a list. A string has none.
-pub(super) fn parts(list: Option<&RawValue>) -> Extras<Part<'_>> {
-    list.filter(|list| !list.get().starts_with('"')).and_then(|list| json::parse(list.get()).ok()).unwrap_or_default()
+pub(super) fn parts<'a>(list: impl Into<Raw<'a>>) -> Extras<Part<'a>> {
+    list.into().get().filter(|list| !list.starts_with('"')).and_then(|list| json::parse(list).ok()).unwrap_or_default()
 }
 
 impl<'a> Line<'a> {
     pub fn is_message(&self) -> bool {
-        self.type_name.get().is_some() || self.content.is_some()
+        self.type_name.get().is_some() || self.content.get().is_some()
     }
 
     /// Whether it has none of the fields of a header or of a change to one.
@@ -121,11 +121,11 @@ impl<'a> Line<'a> {
     }
 
     pub fn has_content(&self) -> bool {
-        self.content.is_some()
+        self.content.get().is_some()
     }
 
     pub fn content(&self) -> &Content<'a> {
-        self.parsed_content.get_or_init(|| Raw::from(self.content).or_default())
+        self.parsed_content.get_or_init(|| self.content.or_default())
     }
 
     pub fn parts(&self) -> &[Part<'a>] {

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::calls::{outcome, tool_output, write_calls};
 use super::{Annotation, Content};
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::json::{self, Label, Loose, Text};
+use crate::readers::kit::json::{self, Label, Loose, Raw, Text};
 use crate::readers::kit::{Arguments, Draft};
 use crate::{NoticeKind, Notices, markdown};
 
@@ -26,7 +26,7 @@ pub(super) struct Block<'a> {
     refusal: Content<'a>,
     summary: Content<'a>,
     /// A tool's result, which can be huge, or else text.
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     citations: Loose<Vec<Annotation<'a>>>,
     annotations: Loose<Vec<Annotation<'a>>>,
 
@@ -134,7 +134,7 @@ impl<'a> Block<'a> {
 
     /// A block of text without one has its words under a key that is not known.
     pub fn has_place_for_words(&self) -> bool {
-        self.content.is_some()
+        self.content.get().is_some()
             || [&self.text, &self.value, &self.refusal].iter().any(|words| words.has_place_for_words())
     }
 
@@ -165,9 +165,12 @@ impl<'a> Block<'a> {
 
     pub fn words(&self) -> Cow<'_, str> {
         let words = self.text.or(&self.value).or(&self.thinking).or(&self.refusal).or(&self.summary);
-        let content =
-            if words.is_empty() && matches!(self.kind(), Kind::Text | Kind::Thinking) { self.content } else { None };
-        content.and_then(|raw| json::parse::<Text<'_>>(raw.get()).ok()).map_or_else(|| words.plain(), |text| text.0)
+        let content = if words.is_empty() && matches!(self.kind(), Kind::Text | Kind::Thinking) {
+            self.content.get()
+        } else {
+            None
+        };
+        content.and_then(|raw| json::parse::<Text<'_>>(raw).ok()).map_or_else(|| words.plain(), |text| text.0)
     }
 
     /// Where the image is: an address, a `data:` URL, a path or an id.
@@ -219,10 +222,11 @@ impl<'a> Block<'a> {
         let id = block.tool_use_id.get().or(block.id.get()).unwrap_or(&block.tool_id);
         let is_result =
             self.function_response.is_some() || ["result", "output"].iter().any(|end| self.type_name.ends_with(end));
-        let results = [block.content, block.output, block.response, block.outputs, block.result, block.results];
+        let results = [block.output, block.response, block.outputs, block.result, block.results];
         let run = block.run.0.as_ref();
         let failure = run.and_then(|run| run.error);
-        let result = results.into_iter().chain([run.and_then(|run| run.result), failure]).flatten().next();
+        let others = results.into_iter().chain([run.and_then(|run| run.result), failure]);
+        let result = if block.content.get().is_some() { block.content } else { others.flatten().next().into() };
         let is_error = block.is_error.is_set() || block.is_error_in_camel_case.is_set() || failure.is_some();
         if !is_result {
             let inputs =
@@ -230,7 +234,7 @@ impl<'a> Block<'a> {
             let name = block.name.get().unwrap_or(&self.type_name);
             draft.tool_call(id, name, || Arguments::raw(inputs.into_iter().flatten().next()));
         }
-        if is_result || result.is_some() {
+        if is_result || result.get().is_some() {
             draft.tool_result(id, &block.name, || outcome(result, is_error));
         }
     }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::Content;
+use crate::input::json::Raw;
 use crate::readers::kit::json::{self, Extras, Label, Loose};
 use crate::readers::kit::{Arguments, Draft, Outcome};
 
@@ -66,13 +67,13 @@ pub(crate) fn write_calls(draft: &mut Draft, calls: &str) {
     }
 }
 
-pub(super) fn outcome(result: Option<&RawValue>, is_error: bool) -> Outcome {
+pub(super) fn outcome<'a>(result: impl Into<Raw<'a>>, is_error: bool) -> Outcome {
     Outcome { output: tool_output(result), is_error }
 }
 
 /// A tool's result as text: a string, the words of blocks of text, or else its JSON.
-pub(crate) fn tool_output(result: Option<&RawValue>) -> String {
-    let json = result.map_or("null", RawValue::get);
+pub(crate) fn tool_output<'a>(result: impl Into<Raw<'a>>) -> String {
+    let json = result.into().get().unwrap_or("null");
     // iFlow wraps Gemini's answer to a call.
     if json.starts_with('{')
         && json.contains("\"responseParts\"")
@@ -81,7 +82,7 @@ pub(crate) fn tool_output(result: Option<&RawValue>) -> String {
     {
         return output.to_owned();
     }
-    let content: Content<'_> = json::parse(json).unwrap_or_default();
+    let content: Content<'_> = json::parse_quickly(json).unwrap_or_default();
     if !content.blocks().all(|block| block.is_image() || block.is_typed_text()) {
         return json.to_owned();
     }

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use crate::markdown::citations::{self, Citation};
 use crate::readers::kit::Time;
-use crate::readers::kit::json::{self, Label, List, Loose, Text};
+use crate::readers::kit::json::{self, Label, List, Loose, Raw, Text};
 use crate::readers::kit::roles::{self, Voice};
 use crate::{NoticeKind, Notices};
 
@@ -61,9 +61,9 @@ pub(super) struct Message<'a> {
     pub sender: Text<'a>,
     pub created_at: Time,
     /// [`Block`]s, since 2025. Each is parsed by itself, because a new type may give a known field another shape.
-    pub content: List<&'a RawValue>,
+    pub content: List<Raw<'a>>,
     /// The blocks run together, with reasoning unmarked and a placeholder for each tool call.
-    pub text: Option<&'a RawValue>,
+    pub text: Raw<'a>,
     /// Uploads whose text was extracted. Pasted text has no name.
     pub attachments: Option<&'a RawValue>,
     /// The names of all uploads, often those of the attachments again.
@@ -144,7 +144,7 @@ pub(super) struct Block<'a> {
     pub tool_use_id: Label<'a>,
     pub is_error: Loose<bool>,
     /// What a tool gave.
-    pub content: Option<&'a RawValue>,
+    pub content: Raw<'a>,
 }
 
 /// What can be said of a block that is no [`Block`].

@@ -32,7 +32,7 @@ struct Thread<'a> {
 impl Thread<'_> {
     fn message(&mut self, role: Role, stamp: Stamp, message: &Message<'_>) {
         self.draft.turn(role, stamp);
-        let parsed = message.content.iter().filter_map(|json| Some((self.parse_block(json)?, json.get())));
+        let parsed = message.content.iter().filter_map(|block| Some((self.parse_block(block.json())?, block.json())));
         let (blocks, sources): (Vec<_>, Vec<_>) = parsed.unzip();
         self.uploads(message, &blocks);
         let is_blank = |block: &&Block<'_>| &*block.r#type == "text" && markdown::is_blank(&block.text);
@@ -81,14 +81,14 @@ impl Thread<'_> {
             return self.draft.note(NoticeKind::HiddenContext);
         }
         self.draft.tool_result(&result.tool_use_id, tool, || Outcome {
-            output: results::readable(result.content.map_or("", RawValue::get)),
+            output: results::readable(result.content.json()),
             is_error: result.is_error.is_set(),
         });
     }
 
-    fn parse_block<'a>(&mut self, block: &'a RawValue) -> Option<Block<'a>> {
-        let unknown = |_: &_| self.draft.unknown(&json::parse::<BlockType<'_>>(block.get()).unwrap_or_default().r#type);
-        json::parse_quickly(block.get()).inspect_err(unknown).ok()
+    fn parse_block<'a>(&mut self, block: &'a str) -> Option<Block<'a>> {
+        let unknown = |_: &_| self.draft.unknown(&json::parse::<BlockType<'_>>(block).unwrap_or_default().r#type);
+        json::parse_quickly(block).inspect_err(unknown).ok()
     }
 
     /// One upload can be an attachment, a file and a block. Two in the same list are two, whatever their names.

@@ -25,7 +25,11 @@ static BLOCK: Selector = selector!("p, div, h1, h2, h3, h4, h5, h6, ul, ol, pre,
 
 /// Other Google products use the same markup under their own name.
 pub(super) fn is_activity_page(text: &str) -> bool {
-    text.contains("outer-cell") && html::is_html(text) && CELL.is_match(text) && products(text).any(is_gemini)
+    text.trim_start().starts_with('<')
+        && text.contains("outer-cell")
+        && html::is_html(text)
+        && CELL.is_match(text)
+        && products(text).any(is_gemini)
 }
 
 fn products(html: &str) -> impl Iterator<Item = &str> {
