@@ -48,9 +48,9 @@ fn parquet_has_each_segment_with_its_lists() {
     scratch.write("in", made::export(["k", "l"].map(|id| made::chatgpt(id, "Kites", &["Go", reply]))));
     scratch.chatsift("convert in -o all.parquet").exits(0);
     let rows = readable_text(&scratch.path("all.parquet"));
-    let last = rows.lines().nth(3).unwrap();
+    let last = rows.rsplit("{chat_id").next().unwrap();
     let wanted = [
-        r#"{chat_id: "l""#,
+        r#": "l", site: "chatgpt""#,
         "input_tokens: null",
         r#"{type: "code", text: "ls", language: "sh", url: null, alt: null, caption: null, headers: null, rows: null}"#,
         r#"headers: ["a", "b"], rows: [["1", "2"], ["3", "4"]]}, {type: "text""#,

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use chatsift_tests::{Scratch, convert, fixtures};
+use chatsift_tests::{Scratch, convert_hosted, fixtures, hosted};
 use serde_json::json;
 
 const NESTED: &str = "## Plan\n\n3. **Three** and [a link](https://example.org/?a=1&b=2)\n   - `inner`\n4. Four\n\n> Quoted  twice\n\n```\n\tx < y\u{1b}\n```";
@@ -16,10 +16,9 @@ fn with_answer(content: &str) -> Scratch {
 #[test]
 fn markdown_of_every_fixture_converts_back() {
     for case in fixtures::cases().into_iter().filter(|case| case.status() == 0) {
-        let scratch = Scratch::default();
-        for document in convert("-", &[], case.run(&case.input).stdout.as_bytes()).stdout.lines() {
-            scratch.write("in", document);
-            let again = convert("-", &[], scratch.chatsift("convert in -f md").stdout.as_bytes());
+        for document in convert_hosted("-", &[], case.run_hosted(&case.input).stdout.as_bytes()).stdout.lines() {
+            let markdown = hosted(["convert", "-", "-f", "md"], document.as_bytes()).stdout;
+            let again = convert_hosted("-", &[], markdown.as_bytes());
             assert_eq!(again.stdout.trim_end(), document, "{}", case.name);
         }
     }

@@ -40,14 +40,17 @@ fn files() -> Vec<(String, Vec<u8>)> {
     names.into_iter().map(|name| (name.clone(), fixtures::bytes(&name))).collect()
 }
 
+/// Each transaction waits for the disk, so more threads than cores pay.
 #[track_caller]
-fn for_each_file(holds: impl Fn(&Scratch, &str, &[u8]) -> bool) {
-    let broken: Vec<_> = files()
-        .into_iter()
-        .filter(|(name, bytes)| !holds(&Scratch::default(), name, bytes))
-        .map(|(name, _)| name)
-        .collect();
-    assert_eq!(broken, [""; 0]);
+fn for_each_file(holds: impl Fn(&Scratch, &str, &[u8]) -> bool + Sync) {
+    let (files, broken) = (files(), std::sync::Mutex::new(Vec::new()));
+    let check = |files: &[(String, Vec<u8>)]| {
+        for (name, _) in files.iter().filter(|(name, bytes)| !holds(&Scratch::default(), name, bytes)) {
+            broken.lock().unwrap().push(name.clone());
+        }
+    };
+    std::thread::scope(|scope| files.chunks(files.len() / 8).for_each(|files| _ = scope.spawn(|| check(files))));
+    assert_eq!(broken.into_inner().unwrap(), [""; 0]);
 }
 
 #[test]
