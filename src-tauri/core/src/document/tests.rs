@@ -131,6 +131,14 @@ fn most_letters_give_the_direction_and_a_list_has_one() {
     assert!(reply("- مرحبا بالعالم\n- Rust").contains("<p dir=\"rtl\">Rust"));
 }
 
+#[test]
+fn a_list_of_terms_takes_the_direction_of_the_text_above_it() {
+    assert!(reply("وهذه لغات:\n\n1. **JavaScript**: للويب\n2. Visual Basic").contains("<ol start=\"1\" dir=\"rtl\">"));
+    assert!(reply("1. ثبّت\n\n```sh\nls\n```\n\n2. Docker").contains("<ol start=\"2\" dir=\"rtl\">"));
+    assert!(reply("وهذه أمثلة:\n\n1. The sea is very salty.").contains("<ol start=\"1\">"));
+    assert!(reply("Languages:\n\n1. JavaScript للويب").contains("<ol start=\"1\">"));
+}
+
 proptest! {
     #![proptest_config(crate::properties::seeded(512))]
     #[test]
@@ -144,5 +152,19 @@ proptest! {
             prop_assert_eq!(html.matches('W').count(), content.matches('W').count(), "{}", html);
             prop_assert!(!html.contains(['\u{fdd0}', '\u{fdd1}', '\u{fdd2}']), "placeholder in {}", html);
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::properties::seeded(2000))]
+    #[test]
+    fn formulas_are_found_the_same_without_the_paragraphs_around_them(
+        text in r"(\$x\$|\$\$|\\\[x\^|\\\]|a|`|\[|\]\(b\)|\n|\n\n|\n\n|    |- |> |\|-\|\n){0,16}",
+    ) {
+        use crate::markdown::{Spans, tex};
+        let whole = Spans::of(&text);
+        let expected = tex::find(&text, tex::Confidence::Sure, |offset| whole.at(offset).is_some());
+        let sources = |formulas: Vec<tex::Formula>| formulas.into_iter().map(|it| it.source).collect::<Vec<_>>();
+        prop_assert_eq!(sources(super::formulas(&text)), sources(expected));
     }
 }

@@ -1,35 +1,60 @@
 //! Writes XML whose elements always close and whose text is always escaped.
 
-use std::fmt::Display;
-
-use quick_xml::Writer;
-use quick_xml::events::{BytesEnd, BytesStart, BytesText, Event};
+use std::fmt::Write;
+use std::rc::Rc;
 
 use super::printable;
 
-pub(crate) type Attributes<'a> = &'a [(&'a str, &'a dyn Display)];
+pub(crate) type Attributes<'a> = &'a [(&'a str, &'a dyn Value)];
 
-pub(crate) struct Xml {
-    writer: Writer<Vec<u8>>,
-    open: Vec<&'static str>,
+/// What an attribute can be set to.
+pub(crate) trait Value {
+    fn push_escaped(&self, xml: &mut String);
 }
 
-impl Default for Xml {
-    fn default() -> Self {
-        Self { writer: Writer::new(Vec::new()), open: Vec::new() }
+impl Value for str {
+    fn push_escaped(&self, xml: &mut String) {
+        if self.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' ' | b'('..=b';' | b'?'..=b'~')) {
+            xml.push_str(self);
+        } else {
+            // A parser would read a bare line end or tab as a space.
+            xml.push_str(&quick_xml::escape::escape(printable(self)).replace('\n', "&#10;").replace('\t', "&#9;"));
+        }
     }
+}
+
+macro_rules! values {
+($($text:ty),+; $($number:ty),+) => {
+$(impl Value for $text {
+fn push_escaped(&self, xml: &mut String) {
+(**self).push_escaped(xml);
+}
+})+
+$(impl Value for $number {
+fn push_escaped(&self, xml: &mut String) {
+write!(xml, "{self}").expect("writing to memory does not fail");
+}
+})+
+};
+}
+values!(&str, &&str, String, &String, Rc<str>; i32, u64, usize, f32);
+
+#[derive(Default)]
+pub(crate) struct Xml {
+    written: String,
+    open: Vec<&'static str>,
 }
 
 impl Xml {
     pub fn open(&mut self, name: &'static str, attributes: Attributes<'_>) -> &mut Self {
         self.open.push(name);
-        self.write(Event::Start(tag(name, attributes)))
+        self.start_tag(name, attributes).markup(">")
     }
 
     /// Closes the innermost open element.
     pub fn close(&mut self) -> &mut Self {
         match self.open.pop() {
-            Some(name) => self.write(Event::End(BytesEnd::new(name))),
+            Some(name) => self.markup("</").markup(name).markup(">"),
             None => self,
         }
     }
@@ -44,16 +69,19 @@ impl Xml {
     }
 
     pub fn empty(&mut self, name: &str, attributes: Attributes<'_>) -> &mut Self {
-        self.write(Event::Empty(tag(name, attributes)))
+        self.start_tag(name, attributes).markup("/>")
     }
 
     pub fn text(&mut self, text: &str) -> &mut Self {
-        self.write(Event::Text(BytesText::from_escaped(quick_xml::escape::partial_escape(printable(text)))))
+        super::push_text(&mut self.written, &printable(text));
+        self
     }
 
     /// Adds XML as it stands. It must not come from a chat.
+    #[inline]
     pub fn markup(&mut self, markup: &str) -> &mut Self {
-        self.write(Event::Text(BytesText::from_escaped(markup)))
+        self.written.push_str(markup);
+        self
     }
 
     /// Closes what is open, and takes all that was written.
@@ -61,19 +89,16 @@ impl Xml {
         while !self.open.is_empty() {
             self.close();
         }
-        String::from_utf8(std::mem::take(self.writer.get_mut())).unwrap_or_default()
+        std::mem::take(&mut self.written)
     }
 
-    fn write(&mut self, event: Event<'_>) -> &mut Self {
-        self.writer.write_event(event).expect("writing to memory does not fail");
+    fn start_tag(&mut self, name: &str, attributes: Attributes<'_>) -> &mut Self {
+        self.markup("<").markup(name);
+        for (key, value) in attributes {
+            self.markup(" ").markup(key).markup("=\"");
+            value.push_escaped(&mut self.written);
+            self.markup("\"");
+        }
         self
     }
-}
-
-fn tag<'a>(name: &'a str, attributes: Attributes<'_>) -> BytesStart<'a> {
-    let mut tag = BytesStart::new(name);
-    for (key, value) in attributes {
-        tag.push_attribute((*key, &*printable(&value.to_string())));
-    }
-    tag
 }

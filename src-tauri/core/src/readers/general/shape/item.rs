@@ -60,7 +60,7 @@ impl<'a> Utterance<'a> {
 
     pub fn is_prose(&self) -> bool {
         let said = wrapped_text(&self.said).map_or(&*self.said, |(text, _)| text);
-        json::parse::<Content<'_>>(said).is_ok_and(|content| prose::is_prose(&content.plain()))
+        json::parse_quickly::<Content<'_>>(said).is_ok_and(|content| prose::is_prose(&content.plain()))
     }
 }
 
@@ -197,7 +197,7 @@ fn column(json: &str) -> Option<Vec<&str>> {
 /// The member that most clearly holds this side's text. Beside a `question`, a `prompt` is what a program made of it.
 fn best_side<'f, 'a>(fields: &'f Fields<'a>, role: Role) -> Option<(&'f Field<'a>, Naming)> {
     let of_role = |field: &'f Field<'a>| {
-        let (side, naming) = names::side(&field.name)?;
+        let (side, naming) = field.side()?;
         let is_number_for_party = naming != Naming::Side && !field.json.starts_with(['"', '{', '[']);
         (side == role && !is_number_for_party).then_some((field, naming))
     };
