@@ -60,9 +60,13 @@ impl Case {
         self.expected["exit"].as_i64().unwrap_or(0)
     }
 
+    pub fn arguments(&self) -> Vec<&str> {
+        strings(&self.expected["args"])
+    }
+
     /// Converts `input` with this case's arguments.
     pub fn run(&self, input: &Path) -> Run {
-        convert(input, &strings(&self.expected["args"]), b"")
+        convert(input, &self.arguments(), b"")
     }
 
     pub fn run_hosted(&self, input: &Path) -> Run {

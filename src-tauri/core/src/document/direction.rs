@@ -13,6 +13,20 @@ fn runs_right_to_left(c: char) -> bool {
     c >= '\u{590}' && !is_east_asian(c) && matches!(bidi_class(c), BidiClass::R | BidiClass::AL)
 }
 
+/// Whether a paragraph that starts from the left needs the bidirectional algorithm: it has letters or digits of such a
+/// script, or marks that change the direction.
+pub(crate) fn may_turn(text: &str) -> bool {
+    use BidiClass::{AL, AN, FSI, LRE, LRI, LRO, R, RLE, RLI, RLO};
+    from_hebrew_on(text).any(|c| matches!(bidi_class(c), R | AL | AN | RLE | RLO | RLI | LRE | LRO | LRI | FSI))
+}
+
+/// The characters that are neither Latin, Greek, Cyrillic nor East Asian. Their first bytes tell most others apart.
+fn from_hebrew_on(text: &str) -> impl Iterator<Item = char> {
+    let bytes = if text.is_ascii() { &[] } else { text.as_bytes() };
+    let starts = bytes.iter().enumerate().filter(|(_, byte)| **byte >= 0xd6);
+    starts.filter_map(|(at, _)| text[at..].chars().next()).filter(|c| !is_east_asian(*c))
+}
+
 pub(crate) fn is_right_to_left(text: &str) -> bool {
     are_right_to_left(std::iter::once(text))
 }
@@ -20,8 +34,7 @@ pub(crate) fn is_right_to_left(text: &str) -> bool {
 /// The first letter alone would misjudge an Arabic sentence that starts with `Python`, so most letters decide. Text that
 /// starts from the right needs only a quarter of them, since technical terms stay Latin.
 fn are_right_to_left<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> bool {
-    let count = texts.clone().filter(|text| !text.is_ascii()).flat_map(str::chars).filter(|c| runs_right_to_left(*c));
-    let count = count.count();
+    let count = texts.clone().flat_map(from_hebrew_on).filter(|c| runs_right_to_left(*c)).count();
     if count == 0 {
         return false;
     }

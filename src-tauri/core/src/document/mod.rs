@@ -66,7 +66,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         _ => None,
     };
     // Without an early end, this pass over the bytes is vectorised.
-    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~' | b'\n' | b'\t'));
+    let may_start_one =
+        |byte: u8| ((byte < b' ') & (byte != b'\n') & (byte != b'\t')) | matches!(byte, 0x7f | 0xc2 | 0xef);
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & !may_start_one(byte));
     if !is_plain && text.chars().any(|c| picture(c).is_some()) {
         text.chars().map(|c| picture(c).unwrap_or(c)).collect()
     } else {

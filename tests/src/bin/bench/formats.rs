@@ -58,8 +58,10 @@ pub fn small_files(folder: &Path) -> io::Result<()> {
     let cases = fixtures::cases();
     for same_reader in cases.chunk_by(|a, b| a.folder == b.folder) {
         let mut times = Vec::new();
-        for case in same_reader.iter().filter(|case| case.status() == 0 && case.expected.get("args").is_none()) {
-            let costs = rounds(folder, &[&program, "convert", &case.input.display().to_string(), "-f", "jsonl"])?;
+        for case in same_reader.iter().filter(|case| case.status() == 0) {
+            let input = case.input.display().to_string();
+            let costs =
+                rounds(folder, &[vec![&*program, "convert", &input, "-f", "jsonl"], case.arguments()].concat())?;
             times.push(median(costs.iter().map(|cost| cost.seconds * 1000.0).collect()));
         }
         if let Some(slowest) = times.iter().copied().reduce(f64::max) {

@@ -44,7 +44,7 @@ pub(crate) fn cut<'a>(text: &'a str, starts: &[usize]) -> impl Iterator<Item = &
     starts.iter().zip(ends).map(|(start, end)| &text[*start..end])
 }
 
-pub(crate) fn filled(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+pub(crate) fn filled(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.lines().filter(|line| !markdown::is_blank(line))
 }
 

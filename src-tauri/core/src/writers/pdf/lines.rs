@@ -11,7 +11,7 @@ use super::frame::{Frame, Mark};
 use super::shaping::{self, Pen, Shaped, Text, clusters};
 use super::styles::{ACCENT, Metrics, WELL};
 use super::{Typesetter, formula, pictures};
-use crate::document::Script;
+use crate::document::{Script, direction};
 use crate::writers::paged::{Look, Run};
 
 const TAB_COLUMNS: usize = 4;
@@ -74,7 +74,7 @@ impl Typesetter<'_> {
     /// There is always at least one line.
     pub(super) fn lines(&mut self, runs: &[Run], metrics: &Metrics, room: f32, is_right_to_left: bool) -> Vec<Line> {
         let source = self.flatten(runs, metrics, room, is_right_to_left);
-        let is_japanese = source.text.contains(|c| matches!(c, '\u{3041}'..='\u{30fa}'));
+        let is_japanese = !source.text.is_ascii() && source.text.contains(|c| matches!(c, '\u{3041}'..='\u{30fa}'));
         let pen = Pen { wish: Wish { is_japanese, ..metrics.pen.wish }, ..metrics.pen };
         let mut breaker =
             Breaker { source: &source, metrics, pen, room, lines: Vec::new(), atoms: Vec::new(), used: 0.0 };
@@ -128,7 +128,7 @@ impl Typesetter<'_> {
                 }
             }
         }
-        if is_right_to_left || source.text.contains(may_run_right_to_left) {
+        if is_right_to_left || direction::may_turn(&source.text) {
             let level = if is_right_to_left { Level::rtl() } else { Level::ltr() };
             source.levels = BidiInfo::new(&source.text, Some(level)).levels;
         }
@@ -274,10 +274,4 @@ fn words(frame: &mut Frame, x: f32, text: Text, Look { marks, is_code, .. }: &Lo
         frame.fill(x, y + 0.13 * size, width, 0.04 * size, colour);
         frame.mark(x, y - size, Mark::Link { url: url.clone(), width, height: 1.3 * size });
     }
-}
-
-/// The letters and digits of such scripts, and the marks that change the direction.
-fn may_run_right_to_left(c: char) -> bool {
-    use unicode_bidi::BidiClass::{AL, AN, FSI, LRE, LRI, LRO, R, RLE, RLI, RLO};
-    c >= '\u{590}' && matches!(unicode_bidi::bidi_class(c), R | AL | AN | RLE | RLO | RLI | LRE | LRO | LRI | FSI)
 }

@@ -135,7 +135,7 @@ impl<'a> Line<'a> {
     /// Its words without reasoning and white space, in which a copy may differ.
     pub fn bare_words(&self) -> Vec<u8> {
         let words = self.words();
-        if !words.is_ascii() {
+        if !words.is_ascii() && words.contains(|c: char| c > '\x7f' && c.is_whitespace()) {
             return words.split_whitespace().collect::<String>().into_bytes();
         }
         // Every byte is written, and the next one replaces a space. A branch for each would be far slower.

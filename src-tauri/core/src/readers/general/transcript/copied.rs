@@ -138,6 +138,9 @@ fn is_lone_symbol(line: &Line<'_>) -> bool {
 /// How many lines below a code block's language are buttons. `Copy` is a common word, so it needs a known language.
 fn buttons(language: &Line<'_>, below: &[Line<'_>]) -> Option<usize> {
     let gap = usize::from(below.first()?.is_blank() && !language.fenced);
+    if language.text.trim().contains(' ') {
+        return None;
+    }
     if below.get(gap)?.text.trim().len() > LONGEST_BUTTON_BYTES {
         return None;
     }

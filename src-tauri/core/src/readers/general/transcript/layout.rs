@@ -56,7 +56,11 @@ pub(super) fn shared_indentation<'a>(bodies: &[&'a str]) -> &'a str {
     let indents = bodies.iter().flat_map(|body| lines::filled(body));
     let indents = indents.map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]);
     let shared = |a: &'a str, b: &str| &a[..a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count()];
-    if bodies.len() < 2 { "" } else { indents.reduce(|a, b| shared(a, b)).unwrap_or("") }
+    if bodies.len() < 2 || indents.clone().any(str::is_empty) {
+        ""
+    } else {
+        indents.reduce(|a, b| shared(a, b)).unwrap_or("")
+    }
 }
 
 pub(super) fn unindented<'a>(body: &'a str, indentation: &str) -> Cow<'a, str> {

@@ -4,7 +4,7 @@ use unicode_bidi::{Level, ParagraphBidiInfo};
 
 use super::{FORMATS, Package, Relations, equation, root, twips};
 use crate::document::xml::Xml;
-use crate::document::{Alignment, Script};
+use crate::document::{Alignment, Script, direction};
 use crate::writers::paged::{INDENT, Look, Paragraph, Part, Picture, Run, Style, Table, cell_padding};
 
 const EMU_PER_POINT: f32 = 12_700.0;
@@ -219,7 +219,7 @@ impl<'a> Story<'a> {
 
 /// Word places spaces and punctuation by their run's direction, not by the letters around them.
 fn by_direction(text: &str, starts_right: bool) -> Vec<(&str, bool)> {
-    if text.is_ascii() && !starts_right {
+    if !starts_right && !direction::may_turn(text) {
         return vec![(text, false)];
     }
     let levels = ParagraphBidiInfo::new(text, Some(if starts_right { Level::rtl() } else { Level::ltr() })).levels;
