@@ -172,3 +172,13 @@ fn costs_follow_the_model_whatever_the_grouping() {
     assert_eq!([&row["cost"], &row["unpriced"]], [&json!(140.0), &json!(["kite-1"])]);
     scratch.chatsift("stats in --prices in/a.jsonl").exits(1).says("is no price list");
 }
+
+#[test]
+fn a_redaction_takes_the_earlier_files_out_of_a_refreshed_folder() {
+    let scratch = Scratch::default();
+    scratch.write("in", session("s", &[write("acme/acme.py", "Acme")]).replace("Mend it.", "Acme"));
+    scratch.chatsift("convert in -f files -o out/ --update").exits(0);
+    scratch.chatsift("convert in -f files -o out/ --update --redact-text acme").exits(0);
+    let all = readable_text(&scratch.path("out")).to_lowercase();
+    assert!(all.contains("[redacted].py") && !all.contains("acme"), "{all}");
+}

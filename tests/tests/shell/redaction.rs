@@ -23,3 +23,27 @@ fn no_format_holds_what_was_redacted() {
         assert!(["x7lq2vd9", "ann@example", "falcon"].iter().all(|word| !all.contains(word)), "{format}");
     }
 }
+
+#[test]
+fn an_upload_stays_out_of_a_document_that_is_made_from_our_own_json_or_markdown() {
+    let content = "*[attachment: pay_2026.txt]*\n\nWombat earns\n\n90000\n\nIs that fair?";
+    let chat = serde_json::json!({"schema": chatsift_core::SCHEMA, "site": "claude", "messages": [{"role": "user", "content": content}]});
+    let scratch = Scratch::default();
+    scratch.write("a.json", chat.to_string());
+    scratch.chatsift("convert a.json -o a.md").exits(0);
+    for input in ["a.json", "a.md"] {
+        assert_eq!(scratch.chatsift(&format!("convert {input} -f jsonl")).contents(), [content]);
+        let text = scratch.chatsift(&format!("convert {input} -f txt")).says("the text of 1 upload").stdout;
+        assert!(text.contains("Is that fair?") && !text.contains("Wombat") && !text.contains("90000"), "{text}");
+    }
+}
+
+#[test]
+fn a_text_is_found_behind_a_urls_escapes_and_a_known_secret_wherever_it_stands() {
+    let scratch = Scratch::default();
+    let reply = "[a](https://x.org/Acme%20Corp/Jos%C3%A9) 5%é\n\nDB_PASSWORD=Zq8xLm2Vt9wK\n\nTry Zq8xLm2Vt9wK again.";
+    scratch.write("in", made::export([made::chatgpt("a", "", &["Hi", reply])]));
+    let run = scratch.chatsift("convert in -f jsonl --redact secrets --redact-text 'Acme Corp' --redact-text José");
+    let redacted = "[a](https://x.org/[redacted]/[redacted]) 5%é\n\nDB_PASSWORD=[redacted]\n\nTry [redacted] again.";
+    assert_eq!(run.contents()[1], redacted);
+}

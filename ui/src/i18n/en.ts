@@ -343,6 +343,7 @@ export const en = {
   "notice.labelsOfExample": "Lines such as “{name}” start no turn, since they look like an example inside a document.",
   "notice.guessedLabels": "These labels take turns, and were taken for the user and the assistant: {name}",
   "notice.unusedLabel": "No line begins with the label “{name}”.",
+  "notice.unusedId": "No conversation has the id “{name}”.",
   "notice.noLabels": "No speaker labels were found, so the text is one assistant message.",
   "notice.unclearSpeaker":
     "In {n} place the input does not show who spoke or where a turn starts. Check the roles.|In {n} places the input does not show who spoke or where a turn starts. Check the roles.",
@@ -435,6 +436,7 @@ export const en = {
   "error.noFonts": "PDF needs a font, and this system has none. Install one, such as DejaVu or Noto.",
   "error.otherFormat": "It is not in that format. Choose “Recognise by content”.",
   "error.noPrices": "It is no price list. Choose a JSON file in LiteLLM’s format.",
+  "error.unknownBranch": "The conversation has no branch with this number.",
   "error.brokenArchive": "This archive is damaged or incomplete. Download it again.",
   "error.databaseInUse": "Another program has locked it. Close that, or wait for it to finish.",
   "error.damagedDatabase": "This database is damaged, and was left as it is. Restore a copy, or choose another file.",

@@ -1,5 +1,7 @@
 //! The three tools. Their answers are bounded in size, and whatever comes from a chat is quoted.
 
+use std::collections::BTreeSet;
+
 use chatsift_core::{Chats, Choice, Head, Hit, Library, NoticeKind, Query, Summary};
 use rmcp::model::{Tool, ToolAnnotations};
 use serde_json::{Map, Value, json};
@@ -93,22 +95,34 @@ pub fn call(library: &Library, name: &str, arguments: Map<String, Value>) -> Opt
     let offer = offers().into_iter().find(|offer| offer.name == name)?;
     Some(
         Arguments::new(&offer.parameters, arguments)
-            .and_then(|arguments| (offer.run)(chats(library, &arguments), &arguments)),
+            .and_then(|arguments| (offer.run)(chats(library, &arguments)?, &arguments)),
     )
 }
 
-fn chats(library: &Library, arguments: &Arguments) -> Chats {
+/// A model may name a site as people do. One that no chat has is refused, lest it conclude that nothing is there.
+fn site(library: &Library, given: &str) -> Answer {
+    let glances = library.glances().map_err(|error| error.to_string())?;
+    let sites: BTreeSet<_> = glances.iter().map(|it| short(&it.head.site)).filter(|site| !site.is_empty()).collect();
+    let site = given.trim().to_lowercase().replace([' ', '_'], "-");
+    if sites.contains(&*site) {
+        Ok(site)
+    } else {
+        Err(format!("No chat has this site. The sites are {}.", json!(sites)))
+    }
+}
+
+fn chats(library: &Library, arguments: &Arguments) -> Result<Chats, String> {
     let (mut chats, mut choice) = (Chats::from(library.clone()), Choice::default());
     let (filter, text) = (&mut choice.filter, |name| arguments.text(name).map(str::to_owned));
     (filter.site, filter.project, filter.model) =
-        (text("site").map(|site| site.to_lowercase()), text("project"), text("model"));
+        (text("site").map(|given| site(library, &given)).transpose()?, text("project"), text("model"));
     [filter.since, filter.until, filter.updated_since] =
         ["since", "until", "updated_since"].map(|name| arguments.day(name));
     filter.tags.extend(text("tag"));
     choice.with_uploads = arguments.flag("with_uploads");
     // A message has the same index in every answer, so a reply that only calls tools always counts.
     (chats.choice, chats.options.tools) = (choice.for_others(), true);
-    chats
+    Ok(chats)
 }
 
 fn limit(arguments: &Arguments) -> usize {
@@ -164,10 +178,13 @@ fn list_chats(chats: Chats, arguments: &Arguments) -> Answer {
 fn read_chat(chats: Chats, arguments: &Arguments) -> Answer {
     let (id, query) = (arguments.text("id").unwrap_or(""), Query::new(arguments.text("query").unwrap_or("")));
     let chat = chats.transcript(id, arguments.number("branch"), &query).map_err(|error| match error.kind {
-        chatsift_core::ErrorKind::UnknownId => "There is no such chat or branch.".to_owned(),
+        chatsift_core::ErrorKind::UnknownId => "There is no such chat.".to_owned(),
         _ => short(&error.to_string()).to_owned(),
     })?;
     let (hits, message) = (chat.around_hits(MOST_HITS, BYTES_AROUND_HIT), arguments.number("message"));
+    if message.is_some_and(|index| index >= chat.messages.len()) {
+        return Err(format!("The chat has messages 0 to {}.", chat.messages.len().saturating_sub(1)));
+    }
     let (text, mut end) = if hits.is_empty() || arguments.number("page").is_some() {
         // The message that was asked for may be nothing but tool calls.
         let is_only_calls =

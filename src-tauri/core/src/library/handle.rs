@@ -167,11 +167,13 @@ impl Library {
     /// Gives chats a tag, or takes it off, and returns how many they are. If an id is unknown, nothing changes.
     pub fn tag(&self, name: &str, ids: &[String], tagged: bool) -> Result<usize, Error> {
         let change = Change::Tag { name: crate::markdown::one_line(name), tagged };
-        self.write(|store| {
+        let count = self.write(|store| {
             let rows = store.rows_of(ids)?;
             rows.iter().try_for_each(|row| store.make_change(*row, change.clone()).map(drop))?;
             Ok(rows.len())
-        })
+        })?;
+        // The first change also upgrades an older file, which can leave redacted words in its free space.
+        self.wipe().map(|()| count)
     }
 
     /// Removes chats with their sub-agents, wipes their words from the file, and returns their names. A refresh does

@@ -4,8 +4,9 @@ use rusqlite::{OptionalExtension, params};
 
 use super::copies::is_removed;
 use super::handle::lock;
-use super::{Entry, Store, ids};
-use crate::model::{Head, Tree, record};
+use super::writer::select;
+use super::{Entry, Library, Store, ids};
+use crate::model::{Head, KeyKind, Tree, record};
 use crate::{Error, ErrorKind, Picture, PictureFile};
 
 impl Store<'_> {
@@ -74,6 +75,28 @@ impl Store<'_> {
     pub fn refuse(&self, entry: &Entry) -> Result<(), Error> {
         if self.copies_of(entry, None)?.is_empty() {
             self.add_keys(self.note_removed(&entry.tree)?, &entry.keys)?;
+        }
+        Ok(())
+    }
+
+    /// What was removed from another library stays removed here, unless this one has it.
+    pub fn take_removals_from(&self, other: &Library) -> Result<(), Error> {
+        let keys =
+            "SELECT conversation_id, key, kind, bytes, digest FROM copy_keys LEFT JOIN removed USING (conversation_id)
+            WHERE conversation_id < 0 ORDER BY conversation_id";
+        let keys: Vec<(i64, String, u8, Option<i64>, Option<String>)> =
+            other.snapshot()?.read(|it| select(it, keys, []))?;
+        let mut find = self.database.prepare_cached("SELECT 1 FROM copy_keys WHERE key = ? AND kind != ?")?;
+        for of_one_chat in keys.chunk_by(|a, b| a.0 == b.0) {
+            let is_known = of_one_chat.iter().map(|(_, key, ..)| find.exists(params![key, KeyKind::Opening as u8]));
+            if is_known.collect::<Result<Vec<_>, _>>()?.contains(&true) {
+                continue;
+            }
+            let row = self.new_removed_row()?;
+            for (_, key, kind, bytes, digest) in of_one_chat {
+                self.add_key(row, key, KeyKind::of_number(*kind))?;
+                self.execute("INSERT OR IGNORE INTO removed VALUES (?, ?, ?)", params![row, bytes, digest])?;
+            }
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use rusqlite::params;
 
 use super::copies::is_removed;
 use super::readings::Reading;
+use super::writer::Purpose;
 use super::{Entry, Growth, Layout, SourceFile, Store};
 use crate::choosing::follow_messages;
 use crate::database::{self, Pictures};
@@ -171,6 +172,11 @@ impl Store<'_> {
             earlier_chats.push(chat);
         }
         let mut new = Reading { digest: entry.digest, tree: entry.tree, has_file };
+        // Saving again is the only way by which a corrected title reaches a database, and it changes no time.
+        if self.state.purpose == Purpose::Output && !new.tree.head.title.is_empty() {
+            let not_newer = readings.iter_mut().filter(|old| old.tree.head.updated_at <= new.tree.head.updated_at);
+            not_newer.for_each(|old| old.tree.head.title.clone_from(&new.tree.head.title));
+        }
         if !new.tree.changes.is_empty() {
             earlier_chats.push(new.tree.clone());
         }

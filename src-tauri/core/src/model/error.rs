@@ -81,7 +81,7 @@ pub enum ErrorKind {
     LaterDatabase,
     #[error("does not exist yet; add chats to the library first")]
     NoLibrary,
-    #[error("has no conversation with this id; nothing was changed")]
+    #[error("has no conversation with this id")]
     UnknownId,
     #[error("has several conversations whose ids start so; give more of the id")]
     AmbiguousId,
@@ -103,6 +103,8 @@ pub enum ErrorKind {
     WordDocument,
     #[error("is no price list; give JSON in LiteLLM's format, with input_cost_per_token for each model")]
     NoPrices,
+    #[error("the conversation has no branch with this number")]
+    UnknownBranch,
 }
 
 /// A fault in the input or in writing.

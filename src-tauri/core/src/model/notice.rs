@@ -137,6 +137,8 @@ pub enum NoticeKind {
     UnknownFiles,
     /// Results of tool calls of which a document shows only a part.
     ShortenedResults,
+    /// An id that was given, and that no conversation has.
+    UnusedId,
 }
 
 impl NoticeKind {
@@ -156,7 +158,7 @@ impl NoticeKind {
             | BrokenCharacters | MissingImages | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape
             | UnchangedFiles | EditedFiles | FormulasAsTex | MissingGlyphs | UndrawnImages | LabelsOutOfTurn
             | LabelsOfFields | LabelsOfQuestions | LabelsOfExample | GuessedLabels | UnusedLabel | NothingRedacted
-            | SlimmerCopies => false,
+            | SlimmerCopies | UnusedId => false,
         }
     }
 }
@@ -298,6 +300,7 @@ fn wording(kind: NoticeKind) -> &'static str {
         LabelsOfQuestions => "lines such as \"{name}\" start no turn, since the text looks like a FAQ or a quiz",
         LabelsOfExample => "lines such as \"{name}\" start no turn, since they look like an example inside a document",
         GuessedLabels => "these labels take turns, and were taken for the user and the assistant: {name}",
+        UnusedId => "no conversation has the id \"{name}\"",
         UnusedLabel => "no line begins with the label \"{name}\"",
         UnclearSpeaker => "in {n} place{|s} the input does not show who spoke or where a turn starts; check the roles",
         MissingTurns => "turns are missing: a page holds only the part of a long chat that was on screen",

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::origin::{Pass, each_of_inputs};
 use super::reading::Outbox;
 use crate::input::Neighbour;
-use crate::library::{Entry, Growth, Library, Outcome, Source, SourceFile, Stamp, Stamper, Writer};
+use crate::library::{self, Entry, Growth, Library, Outcome, Source, SourceFile, Stamp, Stamper, Writer};
 use crate::model::{Tools, Tree, View};
 use crate::readers::kit::Wanted;
 use crate::{
@@ -110,7 +110,8 @@ impl Library {
             let mut run = Run { writer: &mut writer, addition, own_file, sources, stamps, stamper, tally };
             if addition.is_refresh() { run.refresh() } else { run.add_inputs() }?;
             let tally = run.tally;
-            let has_failed = tally.outcomes.is_empty() && !tally.account.errors.is_empty();
+            // Even a refresh that finds no source has upgraded the file.
+            let has_failed = !addition.is_refresh() && tally.outcomes.is_empty() && !tally.account.errors.is_empty();
             let added = tally.finish(&mut writer)?;
             if addition.progress.is_cancelled() {
                 return Err(ErrorKind::Cancelled.into());
@@ -177,6 +178,10 @@ impl Run<'_> {
         let paths = inputs.iter().filter_map(|input| if let Input::Path(path) = input { Some(path) } else { None });
         let paths: Vec<_> = paths.filter(|path| path.is_dir() || (path.is_file() && !is_refused(path))).collect();
         self.writer.run(|store| {
+            if source.filter.takes_everything() && !self.addition.force {
+                let mut libraries = paths.iter().filter(|path| library::is_own_database(path));
+                libraries.try_for_each(|path| store.take_removals_from(&Library::open(path)))?;
+            }
             paths
                 .into_iter()
                 .try_for_each(|path| store.remember(&Source { path: Some(path.clone()), ..source.clone() }))?;

@@ -1,12 +1,13 @@
 //! One search for the library and for other chats, which are indexed for the occasion.
 
 use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 
 use super::chats::{Chats, Summary};
 use super::origin::{Origin, Pass};
 use super::reading::Outbox;
-use crate::library::{Entry, Hit, Library, Query, Sought};
+use crate::library::{Entry, Hit, Library, Outcome, Query, Sought};
 use crate::model::Tree;
 use crate::readers::kit::Wanted;
 use crate::{Account, Error, Filter};
@@ -25,10 +26,17 @@ pub struct Found {
     pub account: Account,
 }
 
+struct Indexed {
+    library: Library,
+    account: Account,
+    /// Two rows of a file can have one id. A library gives the second another, which the file would not answer to.
+    ids: HashMap<i64, String>,
+}
+
 impl Chats {
     /// The chosen chats that fit `query` best, at most `limit` of them. Every branch, tool call and sub-agent is searched.
     pub fn search(&self, query: &Query, limit: usize) -> Result<Found, Error> {
-        let (library, account) = self.as_library()?;
+        let Indexed { library, account, ids } = self.as_library()?;
         library.index_new_chats()?;
         let snapshot = library.snapshot()?;
         let mut found = Found { sought: snapshot.sought(query)?, account, ..Found::default() };
@@ -42,14 +50,17 @@ impl Chats {
             if found.has_more || self.options.progress.is_cancelled() {
                 break;
             }
-            found.hits.extend(snapshot.hit(ranked, &found.sought, &self.choice, self.options.view())?);
+            if let Some(mut hit) = snapshot.hit(ranked, &found.sought, &self.choice, self.options.view())? {
+                ids.get(&ranked.row).into_iter().for_each(|id| hit.id.clone_from(id));
+                found.hits.push(hit);
+            }
         }
         Ok(found)
     }
 
     /// The chosen chats that were active last, the latest first: `limit` of them, after `skipped`.
     pub fn latest(&self, skipped: usize, limit: usize) -> Result<Vec<Summary>, Error> {
-        let (snapshot, view) = (self.as_library()?.0.snapshot()?, self.options.view());
+        let (snapshot, view) = (self.as_library()?.library.snapshot()?, self.options.view());
         let mut glances = snapshot.glances()?;
         glances
             .retain(|(_, it)| it.passes(&self.choice.filter) && (it.head.parent.is_none() || self.options.sub_agents));
@@ -62,11 +73,11 @@ impl Chats {
     }
 
     /// The library that they are, or a temporary one of them.
-    fn as_library(&self) -> Result<(Library, Account), Error> {
+    fn as_library(&self) -> Result<Indexed, Error> {
         if let Origin::Library(library) = &self.origin {
-            return Ok((library.clone(), Account::default()));
+            return Ok(Indexed { library: library.clone(), account: Account::default(), ids: HashMap::new() });
         }
-        let library = Library::temporary()?;
+        let (library, mut ids) = (Library::temporary()?, HashMap::new());
         let account = library.with_writer(true, |mut writer| {
             let layout = writer.layout();
             let take = |tree: Tree, outbox: &mut Outbox<'_, Entry>| {
@@ -82,13 +93,20 @@ impl Chats {
                 filter: &Filter::default(),
                 merges_copies: false,
             };
-            let mut stored = Ok(());
+            let (mut stored, mut seen_ids) = (Ok(()), HashSet::new());
             let account = self.origin.each(pass, &take, |entry| {
-                stored = writer.run(|store| store.store(entry, None, false)).map(drop);
+                let id = entry.tree.id();
+                let outcome = writer.run(|store| store.store(entry, None, false));
+                if let Ok(Outcome::New(row)) = outcome
+                    && !seen_ids.insert(id.clone())
+                {
+                    ids.insert(row, id);
+                }
+                stored = outcome.map(drop);
                 if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
             stored.and_then(|()| writer.commit()).map(|()| account)
         })?;
-        Ok((library, account))
+        Ok(Indexed { library, account, ids })
     }
 }

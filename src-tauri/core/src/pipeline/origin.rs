@@ -29,6 +29,14 @@ pub(crate) struct Pass<'a> {
 }
 
 impl Origin {
+    /// What errors call it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Inputs(inputs) => inputs.names.join(", "),
+            Self::Library(_) | Self::Listed(..) => "the library".to_owned(),
+        }
+    }
+
     /// Runs `take` on each tree, on several threads, and `consume` on its results, on this one and in order.
     pub fn each<T: Send>(
         &self,
@@ -80,6 +88,9 @@ pub(crate) fn each_of_inputs<T: Send>(
         ControlFlow::Continue(())
     });
     let seen = candidates.all.len() + candidates.passed_over;
+    for (_, id) in filter.ids.iter().enumerate().filter(|(index, _)| candidates.fitted_by(*index).is_empty()) {
+        account.file_notices.add_named(NoticeKind::UnusedId, id);
+    }
     match candidates.meant() {
         Ok(trees) => {
             account.read += seen - trees.len();
@@ -173,8 +184,11 @@ fn each_of_library<T: Send>(
     let of_chosen: Vec<_> = of_chosen.map(|(row, _)| *row).collect();
     if wanted.sub_agents { &mut rows } else { &mut hidden }.extend(of_chosen);
 
-    let mut account = Account::default();
-    account.read = snapshot.count()?.saturating_sub(rows.iter().filter(|row| !sessions.contains_key(row)).count());
+    let read = snapshot.count()?.saturating_sub(rows.iter().filter(|row| !sessions.contains_key(row)).count());
+    let mut account = Account { read, ..Account::default() };
+    for id in filter.ids.iter().filter(|id| snapshot.row_of(id).is_err()) {
+        account.file_notices.add_named(NoticeKind::UnusedId, id);
+    }
     account.readers.extend(Reader::by_id("sqlite"));
     account.file_notices.add(NoticeKind::SubAgents, hidden.len());
     let mut rows = Vec::from_iter(rows);

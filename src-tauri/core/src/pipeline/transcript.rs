@@ -49,13 +49,18 @@ impl Chats {
             Some(((fit, tree.head.parent.is_none(), is_on_screen), transcript))
         };
         let mut best: Option<(_, Transcript)> = None;
+        let mut branches = 0;
         let account = self.each_branch(write, |next| {
+            branches += 1;
             if next.as_ref().is_some_and(|(rank, _)| best.as_ref().is_none_or(|(best, _)| rank > best)) {
                 best = next;
             }
             ControlFlow::Continue(())
         });
-        let unknown = || Error::from(ErrorKind::UnknownId).because(id);
+        let unknown = || match branches {
+            0 => Error::from(ErrorKind::UnknownId).because(id).in_file(self.origin.name()),
+            _ => Error::from(ErrorKind::UnknownBranch).because(format!("it has {branches}")),
+        };
         best.map(|(_, transcript)| transcript).ok_or_else(|| account.errors.into_iter().next().unwrap_or_else(unknown))
     }
 }

@@ -160,3 +160,13 @@ fn chats_of_one_file_stay_apart_when_one_was_added_before_the_others() {
     let listed = scratch.chatsift("list --json");
     assert_eq!(listed.each("id"), listed.each("title"));
 }
+
+#[test]
+fn a_library_that_is_added_to_another_brings_its_removals() {
+    let scratch = Scratch::default();
+    scratch.write("in.json", made::export(["a", "b"].map(|id| made::chatgpt(id, id, &["Hi", id]))));
+    for command in ["add in.json", "remove a"] {
+        scratch.chatsift(&format!("{command} --library copy.sqlite")).exits(0);
+    }
+    assert_eq!([add(&scratch, "copy.sqlite"), add(&scratch, "in.json")], [[1, 0, 0], [0, 0, 1]]);
+}

@@ -130,3 +130,16 @@ fn a_failed_migration_changes_nothing() {
         assert!(bytes(&scratch, "chats.sqlite") == before, "{command}");
     }
 }
+
+#[test]
+fn whatever_upgrades_a_library_wipes_what_was_redacted() {
+    for command in ["add", "tag old oaks"] {
+        let scratch = Scratch::default();
+        scratch.write("library.sqlite", second_release("library.sqlite"));
+        scratch.chatsift(command);
+        assert!(
+            !String::from_utf8_lossy(&bytes(&scratch, "library.sqlite")).to_lowercase().contains("initech"),
+            "{command}"
+        );
+    }
+}

@@ -163,3 +163,25 @@ fn tags_last_through_refreshes_and_move_with_a_library() {
         assert_eq!(scratch.chatsift(&format!("{command} --tag TOYS --json")).each("id"), ["b"], "{command}");
     }
 }
+
+#[test]
+fn irregular_forms_joined_words_and_a_slip_with_a_stem_are_found() {
+    let scratch = Scratch::default();
+    let texts = [("a", "I bought it"), ("b", "On black holes"), ("c", "A recommender"), ("d", "Es recomendable")];
+    scratch.write("in", made::export(texts.map(|(id, text)| made::chatgpt(id, "", &[text]))));
+    for (query, id) in [("buy", "a"), ("blackholes", "b"), ("recomender", "c")] {
+        assert!(found(&scratch, &format!("{query} in")).contains(&id.to_owned()), "{query}");
+    }
+}
+
+#[test]
+fn equal_rows_are_found_under_an_id_that_their_file_answers_to_and_an_unknown_id_is_named() {
+    let scratch = Scratch::default();
+    scratch.write("in", "{\"messages\": [{\"role\": \"user\", \"content\": \"Kites\"}]}\n".repeat(2));
+    let ids = scratch.chatsift("list in --json").each("id");
+    assert_eq!(found(&scratch, "kites in"), ids);
+    scratch
+        .chatsift(&format!("list in --id {} --id nope", ids[0]))
+        .exits(0)
+        .says("no conversation has the id \"nope\"");
+}

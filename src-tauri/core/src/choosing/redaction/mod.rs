@@ -16,6 +16,8 @@ use crate::pattern::pattern;
 use crate::{NoticeKind, secrets};
 
 const REDACTED: &str = "[redacted]";
+/// A secret of such a length is looked for in the rest of its chat.
+const REPEATED_SECRET_BYTES: Range<usize> = 8..400;
 static UNTOUCHABLE: LazyLock<Regex> = pattern!(r"data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+|\[redacted\]");
 
 /// What to black out. It finds secrets by their patterns, and can miss. The default is nothing.
@@ -30,6 +32,10 @@ pub struct Redaction {
     pub texts: Vec<Phrase>,
     /// The indexes of the texts that were found, by it or by any clone.
     found_texts: Arc<Mutex<BTreeSet<usize>>>,
+    /// While one tree is redacted: the secrets that were met in it.
+    met_secrets: Option<Arc<Mutex<BTreeSet<String>>>>,
+    /// These go wherever they stand.
+    known_secrets: Option<Regex>,
 }
 
 /// Something to black out, and the marks of Markdown in it that must stay.
@@ -87,6 +93,18 @@ impl Redaction {
         self.places(text).into_iter().map(|place| place.range).collect()
     }
 
+    /// A weak password such as `postgres` is also an ordinary word, and goes only where it is given as a password.
+    fn meet(&self, secret: &str) {
+        let has = |test: fn(char) -> bool| secret.contains(test);
+        if let Some(met) = &self.met_secrets
+            && REPEATED_SECRET_BYTES.contains(&secret.len())
+            && has(char::is_numeric)
+            && has(char::is_alphabetic)
+        {
+            met.lock().unwrap_or_else(PoisonError::into_inner).insert(regex::escape(secret));
+        }
+    }
+
     fn places(&self, text: &str) -> Vec<Place> {
         let mut places = Vec::new();
         if !self.texts.is_empty() {
@@ -101,8 +119,12 @@ impl Redaction {
             }
         }
         if self.secrets {
-            places.extend(secrets::secrets(text).into_iter().map(Place::plain));
+            for range in secrets::secrets(text) {
+                self.meet(&text[range.clone()]);
+                places.push(Place::plain(range));
+            }
         }
+        places.extend(self.known_secrets.iter().flat_map(|it| it.find_iter(text)).map(|it| Place::plain(it.range())));
         if self.emails {
             places.extend(secrets::emails(text).into_iter().map(Place::plain));
         }
@@ -146,6 +168,17 @@ impl Redaction {
         if self.is_empty() {
             return;
         }
+        let met = Arc::default();
+        Self { met_secrets: Some(Arc::clone(&met)), ..self.clone() }.apply_once(tree);
+        // A secret that is known by its name in one place may stand bare in another. Of two, the longer is tried first.
+        let met =
+            Vec::from_iter(std::mem::take(&mut *met.lock().unwrap_or_else(PoisonError::into_inner)).into_iter().rev());
+        if !met.is_empty() {
+            Self { known_secrets: Regex::new(&met.join("|")).ok(), ..Self::default() }.apply_once(tree);
+        }
+    }
+
+    fn apply_once(&self, tree: &mut Tree) {
         let head = &mut tree.head;
         let mut count =
             self.texts([&mut head.title, &mut head.url, &mut head.project].into_iter().chain(&mut tree.preamble));
@@ -209,6 +242,7 @@ impl Redaction {
     fn value(&self, key: &str, value: &mut Value) -> usize {
         match value {
             Value::String(text) if self.secrets && secrets::is_secret_value(key, text) => {
+                self.meet(text);
                 REDACTED.clone_into(text);
                 1
             }

@@ -4,6 +4,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use percent_encoding::percent_decode_str;
 use regex::Regex;
 
 use super::Place;
@@ -34,19 +35,29 @@ pub(super) struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    /// The text as it is written, and as it is seen if that differs.
+    /// The text as it is written, as it is seen, and with the escapes of its URLs undone, as far as those differ.
     pub fn of(text: &'a str) -> Vec<Self> {
         let unseen: Vec<_> = UNSEEN.find_iter(text).map(|found| found.range()).collect();
+        let has_escapes = unseen.iter().any(|range| text[range.clone()].contains('%'));
+        let decoded = has_escapes.then(|| Self::of_characters(text, percent_decoded(text), Vec::new()));
         let as_seen = (!unseen.is_empty()).then(|| Self::without(text, unseen));
-        [Self::without(text, Vec::new())].into_iter().chain(as_seen).collect()
+        [Self::without(text, Vec::new())].into_iter().chain(as_seen).chain(decoded).collect()
     }
 
     fn without(text: &'a str, unseen: Vec<Range<usize>>) -> Self {
+        Self::of_characters(text, text.char_indices().map(|(at, c)| (at..at + c.len_utf8(), c)), unseen)
+    }
+
+    fn of_characters(
+        text: &'a str,
+        characters: impl Iterator<Item = (Range<usize>, char)>,
+        unseen: Vec<Range<usize>>,
+    ) -> Self {
         let (mut folded, mut words) = (String::with_capacity(text.len()), Vec::<(Range<usize>, usize)>::new());
         let mut skipped = unseen.iter().peekable();
-        let mut characters = text.char_indices().peekable();
+        let mut characters = characters.peekable();
         let mut before = None;
-        while let Some((at, c)) = characters.next() {
+        while let Some((Range { start: at, end: after_it }, c)) = characters.next() {
             while skipped.next_if(|range| range.end <= at).is_some() {}
             if !letters::is_in_word(c) || skipped.peek().is_some_and(|range| range.contains(&at)) {
                 before = None;
@@ -58,8 +69,8 @@ impl<'a> Words<'a> {
                 letters::starts_part(before, c, after) || letters::is_unspaced(before) || letters::is_unspaced(c)
             });
             match words.last_mut() {
-                Some((range, end)) if !starts_word => (range.end, *end) = (at + c.len_utf8(), folded.len()),
-                _ => words.push((at..at + c.len_utf8(), folded.len())),
+                Some((range, end)) if !starts_word => (range.end, *end) = (after_it, folded.len()),
+                _ => words.push((at..after_it, folded.len())),
             }
         }
         Self { text, letters: folded, words, unseen }
@@ -85,6 +96,22 @@ impl<'a> Words<'a> {
         }
         shown + &self.text[copied..gap.end]
     }
+}
+
+/// Each character with the bytes that spell it, which for `é` may be `%C3%A9`.
+fn percent_decoded(text: &str) -> impl Iterator<Item = (Range<usize>, char)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let (start, first) = (at, text[at..].chars().next()?);
+        let escaped = |bytes: usize| {
+            let decoded = percent_decode_str(text.get(start..start + 3 * bytes)?).decode_utf8().ok()?;
+            Some((3 * bytes, decoded.chars().next().filter(|c| (c.len_utf8(), decoded.len()) == (bytes, bytes))?))
+        };
+        let (length, c) =
+            if first == '%' { (1..=4).find_map(escaped) } else { None }.unwrap_or((first.len_utf8(), first));
+        at += length;
+        Some((start..at, c))
+    })
 }
 
 impl Phrase {

@@ -6,6 +6,7 @@
 
 mod dates;
 mod index;
+mod irregular;
 mod query;
 mod ranking;
 mod snippet;

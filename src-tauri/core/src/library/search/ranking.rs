@@ -18,12 +18,14 @@ use crate::library::{Snapshot, ids};
 const SATURATION: f32 = 1.2;
 const LENGTH_PENALTY: f32 = 0.75;
 const PASSAGE_WORDS: u32 = 120;
+/// Clues that share a sentence or two tell more than those that only share a passage.
+const SENTENCE_WORDS: u32 = 30;
 /// Two clues stand beside each other if no more than a few small words are between them.
 const BESIDE_WORDS: u32 = 3;
 /// What these add, where the best chat and the best passage each give 1.
 const BESIDE_BONUS: f32 = 0.25;
 const TITLE_BONUS: f32 = 0.8;
-const DATE_BONUS: f32 = 0.5;
+const DATE_BONUS: f32 = 1.0;
 /// People remember a date loosely.
 const DATE_SLACK: Days = Days::new(3);
 /// A word that is everywhere tells little, and reading all its places would take long.
@@ -153,9 +155,13 @@ impl Search<'_> {
         let best_whole = evidence.iter().map(|(row, it)| whole(row, it)).fold(f32::MIN_POSITIVE, f32::max);
         let all_weight = term_weights(&sought.clues, |_| 1.0).max(f32::MIN_POSITIVE);
 
+        // A day tells more than a year in which half of all chats began.
+        let all_chats = self.lengths.len() as f32;
+        let date_bonus = DATE_BONUS * rarity(dated.len() as f32, all_chats) / rarity(1.0, all_chats);
+
         let ranked = evidence.iter().map(|(row, evidence)| {
             let title = term_weights(&sought.clues, |clue| evidence.clues[clue].1) / all_weight;
-            let date = if dated.contains(row) { DATE_BONUS } else { 0.0 };
+            let date = if dated.contains(row) { date_bonus } else { 0.0 };
             let score =
                 whole(row, evidence) / best_whole + evidence.passage / best_passage + TITLE_BONUS * title + date;
             let lacking = lacking(row);
@@ -259,7 +265,6 @@ impl Search<'_> {
         // A word can be in most chats and still in few passages.
         let (all_chats, all_passages) =
             (self.lengths.len() as f32, self.lengths.values().sum::<f32>() / PASSAGE_WORDS as f32);
-        let rarity = |having: f32, all: f32| (1.0 + ((all - having).max(0.0) + 0.5) / (having + 0.5)).ln();
         let mut in_passage = Vec::new();
         for (index, clue) in clues.iter_mut().enumerate() {
             let chats = evidence.values().filter(|it| it.clues[index].2.is_some()).count() as f32;
@@ -270,7 +275,10 @@ impl Search<'_> {
         }
         for run in runs() {
             let Some(known) = evidence.get_mut(&self.session(chat_of(run[0].section))) else { continue };
-            let score = best_passage(run, clues, &in_passage);
+            let score = [PASSAGE_WORDS, SENTENCE_WORDS]
+                .iter()
+                .map(|words| best_passage(run, *words, clues, &in_passage))
+                .sum::<f32>();
             known.passage = known.passage.max(score);
             if run[0].column != Column::Title && score > known.section_score {
                 (known.section_score, known.section) = (score, Some(run[0].section));
@@ -314,6 +322,11 @@ impl Evidence {
     }
 }
 
+/// BM25's weight of something that so many of all have.
+fn rarity(having: f32, all: f32) -> f32 {
+    (1.0 + ((all - having).max(0.0) + 0.5) / (having + 0.5)).ln()
+}
+
 /// The sum over the terms of what the best of each one's clues weighs.
 fn term_weights(clues: &[Clue], worth: impl Fn(usize) -> f32) -> f32 {
     let mut best = vec![0.0_f32; clues.iter().map(|clue| clue.term + 1).max().unwrap_or(0)];
@@ -324,8 +337,8 @@ fn term_weights(clues: &[Clue], worth: impl Fn(usize) -> f32) -> f32 {
     best.into_iter().sum()
 }
 
-/// The score of the best passage among some places, which are in order.
-fn best_passage(places: &[Place], clues: &[Clue], weights: &[f32]) -> f32 {
+/// The score of the best passage of so many words among some places, which are in order.
+fn best_passage(places: &[Place], words: u32, clues: &[Clue], weights: &[f32]) -> f32 {
     // For each clue: how often the passage has it, and how often right after another term.
     let mut counts = vec![(0.0_f32, 0_u32); clues.len()];
     let follows_another = |at: usize| {
@@ -338,7 +351,7 @@ fn best_passage(places: &[Place], clues: &[Clue], weights: &[f32]) -> f32 {
     for (last, place) in places.iter().enumerate() {
         counts[place.clue].0 += place.worth;
         counts[place.clue].1 += u32::from(follows_another(last));
-        while places[first].position + PASSAGE_WORDS < place.position {
+        while places[first].position + words < place.position {
             counts[places[first].clue].0 -= places[first].worth;
             counts[places[first].clue].1 -= u32::from(follows_another(first));
             first += 1;

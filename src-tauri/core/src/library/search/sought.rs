@@ -118,7 +118,10 @@ impl Widening<'_> {
 
     fn add_word(&mut self, clue: Clue, typed: &str, word: &str) -> Result<(), Error> {
         let (term, weight) = (clue.term, clue.weight);
+        // A slip can happen to share its stem with some other word, which in a long word is the likelier cause.
+        let may_be_slip = word.chars().count() >= vocabulary::LONG_WORD_LETTERS && self.chats_with(&clue)? == 0;
         let clue = clue.with_forms(vocabulary::other_forms(self.database, word)?);
+        let forms = clue.other_forms.clone();
         let chats = self.chats_with(&clue)?;
         self.clues.push(clue);
         if chats > RARE_CHATS || word.chars().count() < SHORTEST_WIDENED || vocabulary::entry(word).is_none() {
@@ -129,10 +132,16 @@ impl Widening<'_> {
         }
         let whole = self.vocabulary.get().map_or("", String::as_str);
         let mut stand_ins: Vec<_> = vocabulary::containing(whole, word).into_iter().map(str::to_owned).collect();
-        if chats == 0 {
+        if chats == 0 || may_be_slip {
             for near in vocabulary::nearest(whole, word).into_iter().take(MOST_FORMS / 2) {
                 stand_ins.extend(vocabulary::other_forms(self.database, near)?.into_iter().chain([near.to_owned()]));
             }
+            stand_ins.retain(|other| !forms.contains(other));
+        }
+        if chats == 0 {
+            self.clues.extend(
+                vocabulary::halves(self.database, word)?.iter().map(|two| Clue::new(term, two, weight * STAND_IN)),
+            );
             let parts =
                 words::parts(typed).into_iter().map(|part| part[1..].to_owned()).filter(|part| !stop_words::has(part));
             self.clues.extend(parts.map(|part| Clue::new(term, &[part], weight * HINT).with_forms(Vec::new())));
@@ -140,7 +149,7 @@ impl Widening<'_> {
         stand_ins.sort_by_key(|other| (other.len().abs_diff(word.len()), other.clone()));
         stand_ins.dedup();
         if let Some((first, others)) = stand_ins.split_first() {
-            let weight = weight * if chats == 0 { STAND_IN } else { HINT };
+            let weight = weight * if chats == 0 || may_be_slip { STAND_IN } else { HINT };
             self.clues.push(Clue::new(term, std::slice::from_ref(first), weight).with_forms(others.to_vec()));
         }
         Ok(())

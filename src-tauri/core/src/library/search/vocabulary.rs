@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rusqlite::{Connection, OptionalExtension};
 use rust_stemmers::{Algorithm, Stemmer};
 
+use super::irregular;
 use super::words::PART;
 use crate::Error;
 use crate::library::Store;
@@ -14,7 +15,7 @@ const LONGEST_BYTES: usize = 48;
 /// A word with more is a number, a hash or an id, of which nobody types another form.
 const MOST_DIGITS: usize = 2;
 /// From this many letters on, a word may have two slips.
-const LONG_WORD_LETTERS: usize = 8;
+pub(super) const LONG_WORD_LETTERS: usize = 8;
 
 /// An indexed word as the vocabulary has it, if it belongs there.
 pub(super) fn entry(word: &str) -> Option<&str> {
@@ -57,8 +58,19 @@ fn add<'a>(database: &Connection, words: impl Iterator<Item = &'a str>) -> Resul
     Ok(())
 }
 
-/// The other words with the same stem, such as `recipes` for `recipe`.
+/// Such as `recipes` for `recipe`, and `wrote` for `write`.
 pub(super) fn other_forms(database: &Connection, word: &str) -> Result<Vec<String>, Error> {
+    let mut forms = regular_forms(database, word)?;
+    for form in irregular::forms(word).filter(|form| *form != word) {
+        forms.extend(regular_forms(database, form)?.into_iter().chain([form.to_owned()]));
+    }
+    forms.sort_unstable();
+    forms.dedup();
+    forms.retain(|form| form != word);
+    Ok(forms)
+}
+
+fn regular_forms(database: &Connection, word: &str) -> Result<Vec<String>, Error> {
     // English rules also find most plurals of its neighbours.
     let is_cyrillic = word.starts_with(|c| matches!(c, 'а'..='я'));
     let stemmer = Stemmer::create(if is_cyrillic { Algorithm::Russian } else { Algorithm::English });
@@ -69,6 +81,18 @@ pub(super) fn other_forms(database: &Connection, word: &str) -> Result<Vec<Strin
     let forms =
         alike.lines().filter(|other| other.starts_with(shared) && *other != word && stemmer.stem(other) == stem);
     Ok(forms.map(str::to_owned).collect())
+}
+
+/// The ways to cut a word into two that the index has, as `blackholes` into `black` and `holes`.
+pub(super) fn halves(database: &Connection, word: &str) -> Result<Vec<[String; 2]>, Error> {
+    let is_known = |half: &str| Ok::<_, Error>(starting_alike(database, half)?.contains(&format!("\n{half}\n")));
+    let mut found = Vec::new();
+    for (first, second) in word.char_indices().skip(3).map(|(at, _)| word.split_at(at)) {
+        if is_known(first)? && is_known(second)? {
+            found.push([first, second].map(str::to_owned));
+        }
+    }
+    Ok(found)
 }
 
 /// The whole vocabulary, with each word between two line ends.

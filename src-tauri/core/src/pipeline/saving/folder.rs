@@ -133,6 +133,7 @@ impl Folder {
             }
             Content::Stored(_) | Content::Chapter(_) => return Err(ErrorKind::WrongDestination.into()),
         }
+        self.ledger.as_mut().zip(version).map_or(Ok(()), |(ledger, chat)| ledger.remove_unredacted(&chat))?;
         saved.conversations += usize::from(left_alone.contains(&None));
         left_alone.into_iter().flatten().for_each(|why| saved.notices.add(why, 1));
         Ok(())

@@ -69,6 +69,9 @@ pub(super) struct Version {
     messages: Vec<Message>,
     #[serde(skip)]
     hides_words: bool,
+    /// Whether anyone has redacted it: its owner, or this save.
+    #[serde(skip)]
+    is_redacted: bool,
 }
 
 impl Version {
@@ -96,7 +99,16 @@ impl Version {
         let by_id = is_derived_id(&outline.id).then(|| key(&outline.id));
         let Outline { fingerprint, opening, messages, hides_words, .. } = outline;
         let other_keys = [by_id, opening.as_deref().map(key)];
-        Self { key: key(&fingerprint), other_keys, content, updated_at: *updated_at, messages, hides_words }
+        let is_redacted = tree.notices.has(NoticeKind::Redacted);
+        Self {
+            key: key(&fingerprint),
+            other_keys,
+            content,
+            updated_at: *updated_at,
+            messages,
+            hides_words,
+            is_redacted,
+        }
     }
 
     /// Whether its chat has all the messages that an earlier version's had. The last of those may have been unfinished, and
@@ -231,19 +243,40 @@ impl Ledger {
     pub fn record(&mut self, version: Version, stem: &str, file: &str, bytes: &[u8]) -> Result<(), Error> {
         let line = Line { version, stem: stem.to_owned(), file: file.to_owned(), sha256: sha256(bytes) };
         let path = self.folder.join(LEDGER);
-        let appended = match &mut self.appended {
-            Some(open) => open,
-            none => none.insert(File::options().append(true).create(true).open(&path).map_err(failed(&path))?),
-        };
-        appended.write_all(format!("\n{}", serde_json::json!(line)).as_bytes()).map_err(failed(&path))?;
-        if let Some(old) = self.lines.insert(line.version.key.clone(), line).filter(|old| old.file != file) {
-            let old_path = self.folder.join(&old.file);
-            if fs::read(&old_path).is_ok_and(|bytes| sha256(&bytes) == old.sha256) {
-                fs::remove_file(&old_path).map_err(failed(&old_path))?;
-                assets::remove_moved(&old_path, &self.folder.join(file));
-            }
+        self.appended()?.write_all(format!("\n{}", serde_json::json!(line)).as_bytes()).map_err(failed(&path))?;
+        let old = self.lines.insert(line.version.key.clone(), line).filter(|old| old.file != file);
+        old.map_or(Ok(()), |old| self.remove_unedited(&old, Some(file)))
+    }
+
+    /// A redaction can change the names of a chat's files, or their number. So those that this save has not met go.
+    pub fn remove_unredacted(&mut self, chat: &Version) -> Result<(), Error> {
+        let own = self.lines.range(chat.key.clone()..).map(|(key, _)| key).take_while(|key| key.starts_with(&chat.key));
+        let unmet: Vec<_> =
+            own.filter(|key| chat.is_redacted && !self.met.contains(*key) && !key.ends_with('+')).cloned().collect();
+        for key in unmet {
+            self.appended()?;
+            self.lines.remove(&key).map_or(Ok(()), |old| self.remove_unedited(&old, None))?;
         }
         Ok(())
+    }
+
+    /// Folders that it leaves empty go too, since a title may be their name.
+    fn remove_unedited(&self, old: &Line, moved_to: Option<&str>) -> Result<(), Error> {
+        let path = self.folder.join(&old.file);
+        if fs::read(&path).is_ok_and(|bytes| sha256(&bytes) == old.sha256) {
+            fs::remove_file(&path).map_err(failed(&path))?;
+            moved_to.into_iter().for_each(|file| assets::remove_moved(&path, &self.folder.join(file)));
+            _ = path.ancestors().skip(1).take_while(|folder| *folder != self.folder).try_for_each(fs::remove_dir);
+        }
+        Ok(())
+    }
+
+    fn appended(&mut self) -> Result<&mut File, Error> {
+        let path = self.folder.join(LEDGER);
+        Ok(match &mut self.appended {
+            Some(open) => open,
+            none => none.insert(File::options().append(true).create(true).open(&path).map_err(failed(&path))?),
+        })
     }
 
     /// Leaves one line for each file.

@@ -15,6 +15,7 @@ mod log;
 pub(crate) mod markers;
 pub(crate) mod markup;
 mod neighbours;
+mod own_markdown;
 mod reasoning_tags;
 pub(crate) mod roles;
 pub(crate) mod saved_pictures;

@@ -65,7 +65,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         draft.item("message", message, |draft, message| {
             let Some(role) = draft.speaker(&message.role) else { return };
             draft.separate_turn(role, Stamp::new(message.created_at.0, message.model.get()));
-            draft.verbatim(&message.content);
+            draft.own_markdown(&message.content);
             saved_pictures::locate_paths(&message.content, draft);
         });
     }

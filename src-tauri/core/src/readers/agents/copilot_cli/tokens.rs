@@ -29,7 +29,7 @@ struct Run {
 impl Tokens {
     pub fn add_record(&mut self, counts: &Value) {
         self.run.has_records = true;
-        self.recorded = self.recorded + usage(counts);
+        self.recorded += usage(counts);
     }
 
     /// Call it after the response's parts.

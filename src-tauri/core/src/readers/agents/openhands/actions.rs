@@ -53,7 +53,7 @@ pub(super) fn write(json: &str, Chat { draft, counted, .. }: &mut Chat) -> Resul
     }
     // An action has the totals so far.
     let added = Usage::stated(&event.llm_metrics["accumulated_token_usage"]).without_cached_input().since(*counted);
-    *counted = *counted + added;
+    *counted += added;
     draft.usage(added);
     Ok(())
 }

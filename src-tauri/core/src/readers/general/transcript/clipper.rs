@@ -164,7 +164,7 @@ fn read_turns(text: &str, lines: &[Line<'_>], labels: &[Candidate<'_>], layout: 
         }
         let (stamp, body) = take_details(body);
         draft.separate_turn(*role, stamp);
-        draft.verbatim(&if layout == Layout::Text { restore_quotes(body) } else { unescape(body, &names) });
+        draft.own_markdown(&if layout == Layout::Text { restore_quotes(body) } else { unescape(body, &names) });
         saved_pictures::locate_urls(body, draft);
     }
 }
