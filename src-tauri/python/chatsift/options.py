@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Literal, TypeAlias, TypedDict
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -85,6 +85,8 @@ def arguments(options: Mapping[str, object]) -> list[str]:
         name = "from" if keyword == "reader" else keyword.replace("_", "-")
         if value is None or value is False:
             continue
+        if isinstance(value, datetime) and name != "exported-at":
+            value = (value.astimezone(UTC) if value.tzinfo else value).date()
         if name in _EXTRAS:
             words += [f"--with={name}"] if value else []
         elif value is True:

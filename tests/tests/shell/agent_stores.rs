@@ -161,3 +161,13 @@ fn an_advisors_tokens_count_and_the_reply_keeps_its_model() {
     let tree = chatsift(["convert", "-", "--format=tree"], log.as_bytes()).documents().remove(0);
     assert_eq!(messages(&tree).filter_map(|message| message["usage"]["input_tokens"].as_u64()).sum::<u64>(), 11);
 }
+
+#[test]
+fn an_early_openhands_log_counts_each_response_once() {
+    let response =
+        serde_json::json!({"model_response": {"id": "r", "usage": {"prompt_tokens": 100, "completion_tokens": 7}}});
+    let run = |id| serde_json::json!({"id": id, "source": "agent", "action": "run", "args": {"thought": "Look.", "command": "ls"}, "tool_call_metadata": response});
+    let scratch = Scratch::default();
+    scratch.write("in", serde_json::json!([run(1), run(2)]).to_string());
+    assert_eq!(scratch.chatsift("stats in --json").documents()[0]["tokens"], 107);
+}

@@ -1,5 +1,7 @@
 //! The command line and the library. They are one test program, since linking each apart would take minutes.
 
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking, also in its helpers")]
+
 mod agent_stores;
 mod app_trees;
 mod choosing;

@@ -9,6 +9,9 @@ use super::{Entry, Library, Store, ids};
 use crate::model::{Head, KeyKind, Tree, record};
 use crate::{Error, ErrorKind, Picture, PictureFile};
 
+/// A row of `copy_keys`, with the length and the digest that `removed` has for its chat.
+type RemovedKey = (i64, String, u8, Option<i64>, Option<String>);
+
 impl Store<'_> {
     /// Returns the chats' names.
     pub fn remove(&mut self, ids: &[String]) -> Result<Vec<String>, Error> {
@@ -84,8 +87,7 @@ impl Store<'_> {
         let keys =
             "SELECT conversation_id, key, kind, bytes, digest FROM copy_keys LEFT JOIN removed USING (conversation_id)
             WHERE conversation_id < 0 ORDER BY conversation_id";
-        let keys: Vec<(i64, String, u8, Option<i64>, Option<String>)> =
-            other.snapshot()?.read(|it| select(it, keys, []))?;
+        let keys: Vec<RemovedKey> = other.snapshot()?.read(|it| select(it, keys, []))?;
         let mut find = self.database.prepare_cached("SELECT 1 FROM copy_keys WHERE key = ? AND kind != ?")?;
         for of_one_chat in keys.chunk_by(|a, b| a.0 == b.0) {
             let is_known = of_one_chat.iter().map(|(_, key, ..)| find.exists(params![key, KeyKind::Opening as u8]));

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use crate::readers::general::write_message;
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::json::{self, Extras, Label, Loose, holds};
-use crate::readers::kit::{Arguments, Context, Head, Usage};
+use crate::readers::kit::{Arguments, Context, Head, Outcome, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind};
 
@@ -15,7 +15,10 @@ pub(crate) const READER: Reader = Reader {
     id: "swe-agent",
     name: "SWE-agent trajectory",
     family: Family::Agent,
-    forms: &[Form::Record { rank: Rank::Exact, claims, read }],
+    forms: &[
+        Form::Record { rank: Rank::Exact, claims, read },
+        Form::Records { rank: Rank::Exact, claims: opens_bare_list, read: read_bare_list },
+    ],
 };
 
 const TOOL: &str = "bash";
@@ -25,6 +28,12 @@ fn claims(record: &Value) -> bool {
         || holds(&record["history"], |message| {
             message["role"].is_string() && matches!(message["agent"].as_str(), Some("main" | "primary"))
         })
+}
+
+/// mini-swe-agent once saved nothing but the messages, which only its system prompt tells from any others.
+fn opens_bare_list(message: &Value) -> bool {
+    let opening = "You are a helpful assistant that can interact with a computer";
+    message["role"] == "system" && message["content"].as_str().is_some_and(|text| text.starts_with(opening))
 }
 
 #[derive(Deserialize)]
@@ -53,6 +62,7 @@ struct Message<'a> {
     /// The command in a reply.
     action: Label<'a>,
     tool_calls: Extras<Value>,
+    tool_call_id: Label<'a>,
     /// Set on an example that the model is shown first.
     is_demo: Loose<bool>,
 }
@@ -60,17 +70,39 @@ struct Message<'a> {
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let trajectory: Trajectory<'_> = json::parse(record)?;
     let messages = trajectory.history.or(trajectory.messages).ok_or(ErrorKind::Damaged)?;
-    let info = trajectory.info.0.unwrap_or_default();
+    write(&messages, &trajectory.info.0.unwrap_or_default(), context)
+}
+
+fn read_bare_list(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let messages: Vec<&RawValue> = json::parse_each(records, context).into_iter().collect();
+    write(&messages, &Info::default(), context)
+}
+
+fn outcome(content: Option<&RawValue>) -> Outcome {
+    let output = tool_output(content);
+    Outcome { is_error: output.strip_prefix("<returncode>").is_some_and(|code| !code.starts_with("0<")), output }
+}
+
+fn write(messages: &[&RawValue], info: &Info, context: &mut Context<'_>) -> Result<(), Error> {
     let mut draft = context.draft(Head { site: "swe-agent".into(), ..Head::default() });
     // Nobody types while the agent runs.
     let mut has_begun = false;
+    // The submission answers the last call, without naming it.
+    let mut unanswered = String::new();
     for json in messages.iter().map(|message| message.get()) {
         let message: Message<'_> = json::parse(json)?;
         match &*message.role {
             _ if message.is_demo.is_set() => draft.note(NoticeKind::HiddenContext),
-            "user" | "exit" if has_begun => draft.tool_result("", TOOL, || tool_output(message.content).into()),
+            "user" | "exit" if has_begun => {
+                draft.tool_result(&std::mem::take(&mut unanswered), TOOL, || outcome(message.content))
+            }
+            "tool" if !message.tool_call_id.is_empty() => {
+                unanswered.clear();
+                draft.tool_result(&message.tool_call_id, TOOL, || outcome(message.content));
+            }
             role => {
                 has_begun |= role == "assistant";
+                unanswered = message.tool_calls.last().and_then(|call| call["id"].as_str()).unwrap_or("").to_owned();
                 write_message(json, None, info.config["model"]["model_name"].as_str(), &mut draft)?;
                 if let Some(command) = message.action.get()
                     && message.tool_calls.is_empty()

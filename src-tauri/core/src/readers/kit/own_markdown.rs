@@ -6,7 +6,7 @@ use crate::model::{MarkdownWriter, Part};
 
 const NAME_LINE: &str = "*[attachment";
 /// Their exports name an upload and never have its text.
-const SITES_WITHOUT_TEXT: [&str; 7] = ["chatgpt", "gemini", "grok", "copilot", "perplexity", "qwen", "mistral"];
+const SITES_WITHOUT_TEXT: [&str; 7] = ["chatgpt", "google-gemini", "grok", "copilot", "perplexity", "qwen", "mistral"];
 const PICTURES: [&str; 5] = [".png", ".jpg", ".jpeg", ".gif", ".webp"];
 
 impl Draft {

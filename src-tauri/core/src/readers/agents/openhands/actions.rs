@@ -34,10 +34,13 @@ struct Event<'a> {
     llm_metrics: Value,
 }
 
-pub(super) fn write(json: &str, Chat { draft, counted, .. }: &mut Chat) -> Result<(), Error> {
+pub(super) fn write(json: &str, Chat { draft, counted, last_response, .. }: &mut Chat) -> Result<(), Error> {
     let mut event: Event<'_> = json::parse(json)?;
     let response = &event.tool_call_metadata["model_response"];
     let stamp = Stamp::new(event.timestamp.0, response["model"].as_str());
+    // Early versions have no totals, and repeat a response's tokens in each of its events.
+    let is_new = !event.action.is_empty() && std::mem::replace(last_response, response["id"].clone()) != response["id"];
+    let own = if is_new { Usage::stated(&response["usage"]) } else { Usage::default() };
     draft.identify(&event.id);
     match (&*event.action, &*event.observation) {
         ("system", _) => draft.note(NoticeKind::SystemMessages),
@@ -52,7 +55,8 @@ pub(super) fn write(json: &str, Chat { draft, counted, .. }: &mut Chat) -> Resul
         _ => draft.or_unknown("action", json, |draft| event.write_action(stamp, draft)),
     }
     // An action has the totals so far.
-    let added = Usage::stated(&event.llm_metrics["accumulated_token_usage"]).without_cached_input().since(*counted);
+    let totals = &event.llm_metrics["accumulated_token_usage"];
+    let added = if totals.is_object() { Usage::stated(totals).without_cached_input().since(*counted) } else { own };
     *counted += added;
     draft.usage(added);
     Ok(())

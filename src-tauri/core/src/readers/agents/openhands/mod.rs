@@ -31,6 +31,8 @@ struct Chat {
     model: Option<String>,
     /// The tokens so far.
     counted: Usage,
+    /// The id of the response that was counted last.
+    last_response: Value,
 }
 
 type WriteEvent = fn(&str, &mut Chat) -> Result<(), Error>;
@@ -45,7 +47,7 @@ fn number_of(file_name: &str) -> Option<u64> {
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>, write: WriteEvent) -> Result<(), Error> {
     let draft = context.draft(Head { site: "openhands".into(), ..Head::default() });
-    let mut chat = Chat { draft, model: None, counted: Usage::default() };
+    let mut chat = Chat { draft, model: None, counted: Usage::default(), last_response: Value::Null };
     let location = Location::of(context);
     let is_in_events = location.names().next() == Some("events");
     let name = context.file_name().unwrap_or("");

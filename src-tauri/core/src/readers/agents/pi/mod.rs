@@ -67,10 +67,19 @@ struct Message<'a> {
     tool_call_id: Label<'a>,
     tool_name: Label<'a>,
     is_error: Loose<bool>,
+    details: Loose<Details<'a>>,
     /// What the person ran with `!`.
     command: Text<'a>,
     output: Option<&'a RawValue>,
     exit_code: Loose<i64>,
+}
+
+/// OpenClaw's tools tell of a failure here.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Details<'a> {
+    #[serde(borrow)]
+    status: Label<'a>,
 }
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
@@ -89,6 +98,9 @@ impl Entry<'_> {
         let first = if self.id.is_empty() { Follows::Latest } else { Follows::Nothing };
         let follows = self.parent_id.get().map_or(first, Follows::Event);
         let event = Event { id: &self.id, follows, time: self.timestamp.0 };
+        if self.custom_type.starts_with("openclaw") || &*self.custom_type == "model-snapshot" {
+            session.draft.head.site = openclaw::SITE.into();
+        }
         match &*self.type_name {
             "message" => self.message.write(event, session)?,
             "session" => {
@@ -98,9 +110,6 @@ impl Entry<'_> {
                 if openclaw::is_own_folder(&self.cwd) {
                     head.site = openclaw::SITE.into();
                 }
-            }
-            "custom" if self.custom_type.starts_with("openclaw") || &*self.custom_type == "model-snapshot" => {
-                session.aside(event).head.site = openclaw::SITE.into();
             }
             "session_info" => session.aside(event).head.title = self.name.to_string(),
             "usage" => session.usage_at(event, self.model.get(), Usage::stated(&self.usage)),
@@ -135,7 +144,9 @@ impl<'a> Message<'a> {
                 session.usage("", Usage::stated(&self.usage));
             }
             "toolResult" => {
-                let outcome = || Outcome { output: tool_output(self.content), is_error: self.is_error.is_set() };
+                let is_error =
+                    self.is_error.is_set() || self.details.0.as_ref().is_some_and(|it| &*it.status == "error");
+                let outcome = || Outcome { output: tool_output(self.content), is_error };
                 session.aside(event).tool_result(&self.tool_call_id, &self.tool_name, outcome);
             }
             "bashExecution" => {

@@ -71,7 +71,10 @@ impl Speech<'_, '_> {
         let character = fields.label(&["characterid"]).and_then(|id| self.lookup.fields(&id));
         let model = fields.label(&names::MODEL).or_else(|| character?.label(&names::MODEL));
         draft.turn(Role::Assistant, Stamp::new(self.time, model.as_deref().or(self.model)));
-        fields.named(&REASONING).for_each(|reasoning| draft.thinking(&plain_text(reasoning.take())));
+        let mut thoughts: Vec<_> = fields.named(&REASONING).map(|reasoning| plain_text(reasoning.take())).collect();
+        // Some programs store it under two names.
+        thoughts.dedup();
+        thoughts.iter().for_each(|thought| draft.thinking(thought));
         if !self.item.is_pair() {
             self.write_uploads(draft);
         }
