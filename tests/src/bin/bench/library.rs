@@ -41,7 +41,8 @@ pub fn measure(folder: &Path) -> io::Result<()> {
     println!();
     heading("1 GB", "100 MB");
     let large = run(folder, &on("large.sqlite", &["add", "large.zip"]))?;
-    println!("| adding, once | {:.2} | {:.2} | {:.0} |", large.seconds, large.seconds / small.seconds, large.peak_mib);
+    let ratio = large.seconds / small.seconds;
+    println!("| adding, once | {:.2} | {ratio:.2} | {:.2} | {:.0} |", large.seconds, large.cpu_seconds, large.peak_mib);
     for (name, words) in SEARCHES {
         let [large, small] = ["large.sqlite", "small.sqlite"].map(|library| on(library, &["search", words]));
         compare(folder, &format!("searching for {name}"), &large, &small)?;

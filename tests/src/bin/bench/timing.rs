@@ -55,20 +55,22 @@ fn run_afresh(folder: &Path, command: &[&str]) -> io::Result<Cost> {
 
 /// Starts a table of [`compare`]'s rows.
 pub fn heading(jobs: &str, yardstick: &str) {
-    println!("| {jobs} | seconds | of {yardstick} | peak MiB |\n|---|--:|--:|--:|");
+    println!("| {jobs} | seconds | of {yardstick} | CPU seconds | peak MiB |\n|---|--:|--:|--:|--:|");
 }
 
 /// Prints a row. The command and its yardstick take turns, so that both meet the same load.
 pub fn compare(folder: &Path, name: &str, command: &[&str], yardstick: &[&str]) -> io::Result<()> {
-    let (mut times, mut ratios, mut peak) = (Vec::new(), Vec::new(), 0.0_f64);
+    let (mut times, mut ratios, mut cpu_times, mut peak) = (Vec::new(), Vec::new(), Vec::new(), 0.0_f64);
     for _ in 0..ROUNDS {
-        let Cost { seconds, peak_mib, .. } = run_afresh(folder, command)?;
+        let Cost { seconds, cpu_seconds, peak_mib } = run_afresh(folder, command)?;
         ratios.push(seconds / run_afresh(folder, yardstick)?.seconds);
         times.push(seconds);
+        cpu_times.push(cpu_seconds);
         peak = peak.max(peak_mib);
     }
     let digits = |figure: f64| if figure < 0.1 { format!("{figure:.3}") } else { format!("{figure:.2}") };
-    println!("| {name} | {} | {} | {peak:.0} |", digits(median(times)), digits(median(ratios)));
+    let (time, ratio) = (digits(median(times)), digits(median(ratios)));
+    println!("| {name} | {time} | {ratio} | {:.2} | {peak:.0} |", median(cpu_times));
     Ok(())
 }
 
