@@ -55,14 +55,14 @@ check_windows() (
   # All tests but the window's, which need X11. With the whole workspace named, nothing is compiled twice.
   local tests=(--lib --test help --test shell --test mutations)
   say "building both programs for Windows"
-  cargo build --locked --workspace --target $WINDOWS --bins "${tests[@]}"
+  cargo build --locked --workspace --exclude chatsift-python --target $WINDOWS --bins "${tests[@]}"
   say "running the tests of the core and the command line under Wine"
   start_wine
   # Linux puts a program's heap at a random address, and Wine fails to start whenever that is one it needs.
   local runner=wine
   if setarch --addr-no-randomize true 2>/dev/null; then runner="setarch --addr-no-randomize wine"; fi
   CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=$runner \
-    cargo test --locked --workspace --target $WINDOWS --no-fail-fast "${tests[@]}"
+    cargo test --locked --workspace --exclude chatsift-python --target $WINDOWS --no-fail-fast "${tests[@]}"
 )
 
 check_macos() {

@@ -18,6 +18,7 @@ jobs:
         with:
           node-version: 22
       - run: rustup update stable && rustup default stable
+      - uses: Swatinem/rust-cache@v2
       - run: ./dev test
 
   test-elsewhere:
@@ -33,6 +34,7 @@ jobs:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: rustup update stable && rustup default stable
+      - uses: Swatinem/rust-cache@v2
       # The core and the command line. The window's tests need X11.
       - run: cargo build --locked --all-targets && cargo test --locked --no-fail-fast
 
@@ -54,6 +56,8 @@ jobs:
         with:
           node-version: 22
       - run: rustup update stable && rustup default stable
+      - uses: Swatinem/rust-cache@v2
+      - run: pipx run maturin build --release
       - if: matrix.bundle == 'deb'
         run: ./dev package
       - if: matrix.bundle == 'dmg'
@@ -77,5 +81,6 @@ jobs:
             target/release/bundle/deb/*.deb
             target/universal-apple-darwin/release/bundle/dmg/*.dmg
             target/release/bundle/nsis/*.exe
+            target/wheels/*.whl
             target/release/chatsift
             target/release/chatsift.exe

@@ -80,7 +80,8 @@ mod pipeline;
 mod desk;
 
 mod files;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
 pub mod fuzzing;
 mod json_text;
 #[cfg(test)]

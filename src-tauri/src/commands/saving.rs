@@ -71,8 +71,8 @@ pub async fn save(
             written => written?,
         };
         let held_back = [NoticeKind::PrivateMessages, NoticeKind::Uploads, NoticeKind::NothingRedacted];
-        let notices = account.file_notices.iter().chain(account.conversation_notices.iter());
-        let mut notices: Vec<_> = notices.filter(|notice| held_back.contains(&notice.kind)).cloned().collect();
+        let mut notices: Vec<_> =
+            account.notices().iter().filter(|notice| held_back.contains(&notice.kind)).cloned().collect();
         notices.extend(saved.notices.iter().cloned());
         let already_there = [NoticeKind::UnchangedFiles, NoticeKind::OlderCopies, NoticeKind::EditedFiles];
         let found: usize = notices.iter().filter(|it| already_there.contains(&it.kind)).map(|it| it.count).sum();

@@ -47,3 +47,11 @@ fn a_text_is_found_behind_a_urls_escapes_and_a_known_secret_wherever_it_stands()
     let redacted = "[a](https://x.org/[redacted]/[redacted]) 5%é\n\nDB_PASSWORD=[redacted]\n\nTry [redacted] again.";
     assert_eq!(run.contents()[1], redacted);
 }
+
+#[test]
+fn a_redaction_before_a_colon_or_a_bracket_is_no_link() {
+    let scratch = Scratch::default();
+    scratch.write("in", made::export([made::chatgpt("a", "", &["Hi", "- Ann: 500\n\nAsk Ann, or Ann(boss)."])]));
+    let text = scratch.chatsift("convert in -f txt --redact-text Ann").stdout;
+    assert!(text.ends_with("- [redacted]: 500\n\nAsk [redacted], or [redacted](boss).\n"), "{text}");
+}

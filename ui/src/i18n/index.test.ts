@@ -7,3 +7,8 @@ test("a chat that was not kept, since it was once removed, is told of", () => {
     "Library: 2 new, 0 updated · Left out: 1 conversation that was removed from the library",
   );
 });
+
+test("a library whose source is gone is not called up to date", () => {
+  const gone = { kind: "missingSource", file: "a.zip", conversation: null, title: null, detail: null } as const;
+  expect(tallyText({ new: 0, updated: 0, notices: [], errors: [gone] })).toMatch(/^Library: 0 new, 0 updated · 1 /);
+});

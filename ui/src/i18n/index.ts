@@ -25,9 +25,10 @@ export function noticeLine(notice: Notice): string {
 }
 
 /** What keeping or refreshing did, with the chats that the library did not take. */
-export function tallyText({ new: added, updated, notices }: Tally): string {
-  const changes = added + updated > 0 ? t("tally", { added, updated }) : t("upToDate");
-  return [changes, ...notices.filter(({ kind }) => kind === "removedChats").map(noticeLine)].join(" · ");
+export function tallyText({ new: added, updated, notices, errors }: Tally): string {
+  const changes = added + updated + errors.length > 0 ? t("tally", { added, updated }) : t("upToDate");
+  const faults = errors.length > 0 ? [t("notReadCount", { n: errors.length })] : [];
+  return [changes, ...faults, ...notices.filter(({ kind }) => kind === "removedChats").map(noticeLine)].join(" · ");
 }
 
 export const chatName = ({ title, opening }: Row): string => title || opening || t("untitled");

@@ -11,6 +11,7 @@ mod selection;
 pub(crate) use edits::{Edited, follow_messages};
 pub use filter::Filter;
 pub(crate) use gaps::remove_messages;
+pub(crate) use redaction::REDACTED;
 pub use redaction::Redaction;
 pub use selection::Selection;
 
@@ -70,6 +71,8 @@ impl Choice {
             tree.notices
                 .add(NoticeKind::PrivateMessages, first_nodes.iter().filter(|node| goes[**node]).count().max(1));
             remove_messages(&mut tree, &goes, view.tools);
+            // What stays of such a message is at most its tokens.
+            tree.nodes.iter_mut().for_each(|node| node.is_private = false);
         }
         tree
     }

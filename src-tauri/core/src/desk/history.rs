@@ -66,6 +66,8 @@ struct Task {
     change: Option<Change>,
     /// The number of the input that is closed with them.
     input: Option<usize>,
+    /// What it means for the sub-agents of its chat.
+    in_sub_agents: Vec<(Key, Change)>,
 }
 
 /// What undoing needs.
@@ -89,7 +91,11 @@ enum Trace {
 
 impl Task {
     fn changing(keys: Vec<Key>, change: Change) -> Self {
-        Self { keys, change: Some(change), input: None }
+        Self { change: Some(change), ..Self::removing(keys, None) }
+    }
+
+    fn removing(keys: Vec<Key>, input: Option<usize>) -> Self {
+        Self { keys, change: None, input, in_sub_agents: Vec::new() }
     }
 
     fn deed(&self) -> Deed {
@@ -144,15 +150,24 @@ impl Desk {
                 if correction.names_place() && revision != shown.revision {
                     return Err(Failure::Gone);
                 }
-                Task::changing(vec![key], shown.change(correction).ok_or(Failure::Refused)?)
+                let in_sub_agents = match correction {
+                    Correction::Private { first, last, private } => {
+                        self.privacy_of_sub_agents(key, first..=last, private)?
+                    }
+                    _ => Vec::new(),
+                };
+                let change = shown.change(correction).ok_or(Failure::Refused)?;
+                // A session repeats its sub-agents' words, and hands its redactions on to them all.
+                let key = if change.is_redaction() { self.session_of(key)?.unwrap_or(key) } else { key };
+                Task { in_sub_agents, ..Task::changing(vec![key], change) }
             }
             Action::Star { keys, starred } => Task::changing(keys, Change::Star { starred }),
             Action::Tag { name, .. } if markdown::is_blank(&name) => return Err(Failure::Refused),
             Action::Tag { keys, name, tagged } => {
                 Task::changing(keys, Change::Tag { name: markdown::one_line(&name), tagged })
             }
-            Action::Remove { keys } => Task { keys, change: None, input: None },
-            Action::CloseInput { number } => Task { keys: self.only_in(number)?, change: None, input: Some(number) },
+            Action::Remove { keys } => Task::removing(keys, None),
+            Action::CloseInput { number } => Task::removing(self.only_in(number)?, Some(number)),
             Action::Redo => match history.undone.last() {
                 Some(task) => task.clone(),
                 None => return Ok(None),
@@ -167,13 +182,16 @@ impl Desk {
                 return Ok(Some(task.deed()));
             }
         };
-        let traces = match &task.change {
+        let mut traces = match &task.change {
             Some(tick @ Change::Tick { .. }) => {
                 task.keys.iter().map(|key| self.tick(*key, tick)).collect::<Result<_, _>>()?
             }
             Some(change) => self.change(&task.keys, change)?,
             None => self.remove(&task.keys)?,
         };
+        for (key, change) in &task.in_sub_agents {
+            traces.extend(self.change(&[*key], change)?);
+        }
         self.mark_closed(task.input, true);
         let still_undone = if is_redo { history.undone.len() - 1 } else { 0 };
         history.undone.truncate(still_undone);
@@ -194,6 +212,11 @@ impl Desk {
         session.visits.entry(key).or_default().branch = shown.edited.key(end);
         session.revision += 1;
         Ok(())
+    }
+
+    /// Makes changes that are no step of their own for Undo.
+    pub(super) fn carry_over(&self, keys: &[Key], changes: &[Change]) -> Result<(), Error> {
+        changes.iter().try_for_each(|change| self.change(keys, change).map(drop))
     }
 
     fn tick(&self, key: Key, tick: &Change) -> Result<Trace, Error> {

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{Desk, Failure, Key};
 use crate::library::{Entry, Growth, Outcome, Snapshot, lock};
-use crate::model::{CopyKeys, Tools, Tree};
+use crate::model::{Change, CopyKeys, Tools, Tree};
 use crate::pipeline::reading::Outbox;
 use crate::readers::kit::Wanted;
 use crate::{Account, Error, ErrorKind, Input, Inputs, Library, NoticeKind, ReadOptions, Reader, Source};
@@ -159,6 +159,7 @@ impl Desk {
         if !gives_chat {
             return Ok(Some(Opened { keys: Vec::new(), errors, cancelled: false }));
         }
+        let lasting = self.changes_that_name_no_message()?;
         let mut session = lock(&self.session);
         let keys = session.readings.pop().map(|reading| reading.keys).unwrap_or_default();
         let file = file_of_reading(session.readings.len());
@@ -167,7 +168,16 @@ impl Desk {
         drop(session);
         lock(&self.history).forget(&keys);
         self.open.write(|library| library.write(|store| store.take_back(&file)))?;
-        self.read(material, options).map(Some)
+        let opened = self.read(material, options)?;
+        self.carry_over(&opened.keys, &lasting).map(|()| Some(opened))
+    }
+
+    /// The redactions, star and tags of the last input's chat, if it has only one. They fit however it is read.
+    fn changes_that_name_no_message(&self) -> Result<Vec<Change>, Error> {
+        let keys = Vec::from_iter(lock(&self.session).last_reading().into_iter().flat_map(|it| it.keys.clone()));
+        let [key] = keys[..] else { return Ok(Vec::new()) };
+        let changes = if self.open.listed()?.has(key) { self.load(key)?.changes } else { Vec::new() };
+        Ok(changes.into_iter().map(|dated| dated.change).filter(|it| it.is_redaction() || it.is_label()).collect())
     }
 
     /// The chats of an input that no other open input has.

@@ -316,7 +316,24 @@ fn a_sessions_work_sub_agents_and_tokens_are_found() {
     let sub_agent = desk.sub_agent_at(key, Spot { part: 3, ..work[1].at }).unwrap().unwrap();
     assert_eq!(desk.session_of(sub_agent.key).unwrap(), Some(key));
 
+    correct(&desk, key, Correction::Private { first: 1, last: 1, private: true });
+    assert!(desk.pick(&Scope::Conversation { key: sub_agent.key }, false).unwrap().all().is_err());
+    desk.act(Action::Undo).unwrap();
+    correct(&desk, sub_agent.key, Correction::RedactText { text: "kites".into() });
+    assert_eq!(saved(&desk, sub_agent.key), ["Count the [redacted].", "Two."]);
+    assert!(!serde_json::to_string(desk.shown(key).unwrap().tree()).unwrap().contains("kites"));
+
     let charts = desk.charts(&ListQuery { model: Some("small".into()), ..ListQuery::default() }, None).unwrap();
     assert_eq!((charts.periods.len(), charts.periods[0].chats, charts.model.len()), (1, 1, 2));
     assert_eq!((&*charts.project[0].name, charts.project[0].input, charts.project[0].output), ("shop", 6.0, 8.0));
+}
+
+#[test]
+fn a_redaction_outlasts_another_reading_of_its_paste() {
+    let desk = Desk::new(None).unwrap();
+    let key = open(&desk, "Zed: My pin is quokka.\n\nMarv> Fine.");
+    correct(&desk, key, Correction::RedactText { text: "quokka".into() });
+    let labels = crate::Labels { user: vec!["Zed:".into()], assistant: vec!["Marv>".into()] };
+    let opened = desk.read_again(&ReadOptions { labels, ..ReadOptions::default() }).unwrap().unwrap();
+    assert_eq!(saved(&desk, opened.keys[0]), ["My pin is [redacted].", "Fine."]);
 }

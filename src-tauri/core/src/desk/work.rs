@@ -1,10 +1,12 @@
 //! What an agent did in a session: its calls, and the sub-agents that they started.
 
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{Desk, Failure, Key, Shown, Spot, Stretch};
-use crate::model::{Part, ToolCall, excerpt};
+use crate::model::{Change, Part, ToolCall, excerpt};
 use crate::{Role, Segment, ToolKind};
 
 /// A script of megabytes would stall the list.
@@ -46,9 +48,10 @@ impl Shown {
         let step = self.step(at)?;
         let tool = if let Part::Tool(call) = self.part(at)? { Some(call) } else { None };
         let kind = tool.map(|call| call.kind());
-        let (mut diff, mut command) = (String::new(), None);
+        let (mut diff, mut written, mut command) = (String::new(), 0, None);
         // The input comes first, so a diff that a command prints is not taken for a change.
         match step.message.segments().into_iter().next() {
+            Some(Segment::Code { text, .. }) if kind == Some(ToolKind::Write) => written = text.lines().count(),
             Some(Segment::Code { language, text }) if language.as_deref() == Some("diff") => diff = text,
             Some(Segment::Code { text, .. }) if kind == Some(ToolKind::Command) && tool?.input.is_some() => {
                 let end = text.floor_char_boundary(MOST_COMMAND_BYTES);
@@ -69,7 +72,7 @@ impl Shown {
             is_edit: step.is_edit,
             calls_agent: kind == Some(ToolKind::Agent),
             has_failed: step.has_failed,
-            added: lines('+', "+++ "),
+            added: written + lines('+', "+++ "),
             removed: lines('-', "--- "),
         })
     }
@@ -77,7 +80,13 @@ impl Shown {
     /// Those of the [changed files](Call::changed) whose last version follows from the chat.
     pub fn known_files(&self, calls: &[Call]) -> Vec<String> {
         let (tree, mut paths) = (self.tree(), Vec::from_iter(calls.iter().flat_map(|call| call.changed.clone())));
-        let files = tree.files(self.end);
+        let mut files = tree.files(self.end);
+        // A private edit may not go out, and without it the file would not be the last version.
+        let private = tree.path(self.end).into_iter().map(|node| &tree.nodes[node]).filter(|node| node.is_private);
+        let private = private.flat_map(|node| node.tool_calls()).flat_map(ToolCall::file_changes);
+        for (path, _) in private {
+            files.remove(&tree.head.path_in_project(&path));
+        }
         paths.retain(|path| files.get(&tree.head.path_in_project(path)).is_some_and(Option::is_some));
         paths
     }
@@ -106,6 +115,38 @@ impl Desk {
     /// For a sub-agent's chat: the session that it belongs to.
     pub fn session_of(&self, key: Key) -> Result<Option<Key>, Failure> {
         Ok(Some(self.catalog(key.shelf()).listed()?.session(key)).filter(|session| *session != key))
+    }
+
+    /// A sub-agent's work is a part of the turn that started it, and is private when that is.
+    pub(super) fn privacy_of_sub_agents(
+        &self,
+        key: Key,
+        turns: RangeInclusive<usize>,
+        private: bool,
+    ) -> Result<Vec<(Key, Change)>, Failure> {
+        let (mut changes, mut waiting) = (Vec::<(Key, Change)>::new(), vec![(key, turns)]);
+        while let Some((key, turns)) = waiting.pop() {
+            let shown = self.shown(key)?;
+            let pieces = shown
+                .turns
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| turns.contains(index))
+                .flat_map(|(_, it)| &it.stretches);
+            let spots = pieces.flat_map(|stretch| if let Stretch::Steps(spots) = stretch { &spots[..] } else { &[] });
+            let calls_agent =
+                |at: &&Spot| matches!(shown.part(**at), Some(Part::Tool(call)) if call.kind() == ToolKind::Agent);
+            for at in spots.filter(calls_agent) {
+                let Some(SubAgent { key, .. }) = self.sub_agent_at(key, *at)? else { continue };
+                if changes.iter().all(|(known, _)| *known != key) {
+                    let edited = &self.shown(key)?.edited;
+                    let messages = (0..edited.tree.nodes.len()).filter_map(|node| edited.key(node)).collect();
+                    changes.push((key, Change::Private { messages, private }));
+                    waiting.push((key, 0..=usize::MAX));
+                }
+            }
+        }
+        Ok(changes)
     }
 
     /// The sub-agent that the call at a spot started. No log links the two, but the call's result names the sub-agent,

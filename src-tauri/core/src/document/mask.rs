@@ -11,6 +11,7 @@ use regex::Regex;
 
 use super::direction::is_east_asian;
 use crate::Segment;
+use crate::choosing::REDACTED;
 use crate::markdown::segments::Piece;
 use crate::markdown::tex::{self, Confidence};
 use crate::markdown::{self, Spans};
@@ -47,6 +48,7 @@ impl Masked {
         masked.hide_cuts(content, pieces);
         masked.hide_formulas();
         masked.fill(&bold_beside_punctuation(&masked.text));
+        masked.fill(&redactions_like_links(&masked.text));
         masked.fill(&unused_definitions(&masked.text, content));
         masked
     }
@@ -199,6 +201,12 @@ fn bold_beside_punctuation(text: &str) -> Vec<usize> {
         }
     };
     memchr::memmem::find_iter(text.as_bytes(), "**").filter_map(place).collect()
+}
+
+/// `[redacted]: 500` would define a link, and `[redacted](my friend)` be one. A filler keeps both text.
+fn redactions_like_links(text: &str) -> Vec<usize> {
+    let ends = memchr::memmem::find_iter(text.as_bytes(), REDACTED).map(|at| at + REDACTED.len());
+    ends.filter(|end| text[*end..].starts_with([':', '('])).collect()
 }
 
 /// A line such as `[1]: https://…` vanishes as a definition. If nothing refers to it, a filler keeps it text.

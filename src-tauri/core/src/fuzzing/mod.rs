@@ -9,7 +9,7 @@ use crate::document::Renderer;
 use crate::input::json::{Layout, Raw, Splitter, quick};
 use crate::model::{Node, Part, Speaker, Tree};
 use crate::{
-    Conversation, Format, Input, Inputs, Message, Notices, ReadOptions, Role, Segment, WriteOptions, markdown, writers,
+    Chats, Conversation, Format, Input, Inputs, Message, Notices, Role, Segment, WriteOptions, markdown, writers,
 };
 
 /// Any bytes come to an end in every layout, and a valid array gives the parser's elements.
@@ -52,12 +52,16 @@ pub fn segmenter(text: &str) {
     }
 }
 
-/// Any input gives an error or messages that keep the contract.
+/// Any input gives an error or messages that keep the contract, and its tool calls can be drawn and replayed.
 pub fn readers(bytes: &[u8]) {
     let input = Input::Bytes { name: "input".to_owned(), bytes: bytes.into() };
-    for conversation in Inputs::open([input]).read_all(&ReadOptions::default()).0 {
-        for Message { content, .. } in conversation.messages {
+    for tree in Chats::from(Inputs::open([input])).into_iter().flatten() {
+        for Message { content, .. } in tree.conversation().messages {
             assert!(!markdown::is_blank(&content) && !content.contains('\r'));
+        }
+        for format in [Format::Files, Format::Messages, Format::Parquet, Format::OpenWebui, Format::Txt] {
+            let (trees, options) = (std::slice::from_ref(&tree), WriteOptions::default());
+            assert!(writers::write(format, trees, &options, &mut Notices::default()).is_ok());
         }
     }
 }

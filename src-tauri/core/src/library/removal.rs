@@ -87,7 +87,9 @@ impl Store<'_> {
         let keys =
             "SELECT conversation_id, key, kind, bytes, digest FROM copy_keys LEFT JOIN removed USING (conversation_id)
             WHERE conversation_id < 0 ORDER BY conversation_id";
-        let keys: Vec<RemovedKey> = other.snapshot()?.read(|it| select(it, keys, []))?;
+        // If it is damaged, reading its chats has said so.
+        let keys: Vec<RemovedKey> =
+            other.snapshot().and_then(|it| it.read(|it| select(it, keys, []))).unwrap_or_default();
         let mut find = self.database.prepare_cached("SELECT 1 FROM copy_keys WHERE key = ? AND kind != ?")?;
         for of_one_chat in keys.chunk_by(|a, b| a.0 == b.0) {
             let is_known = of_one_chat.iter().map(|(_, key, ..)| find.exists(params![key, KeyKind::Opening as u8]));

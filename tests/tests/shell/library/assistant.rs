@@ -102,7 +102,7 @@ fn a_wrong_call_is_answered_and_the_server_goes_on() {
     let mut client = Client::of([made::chatgpt("k", "Kites", &["Hi"])]);
     assert!(client.call("read_chat", json!({"id": "k", "page": "last"})).starts_with("Write page as"));
     assert!(client.call("list_chats", json!({"colour": "red"})).starts_with("There is no argument \"colour\""));
-    assert_eq!(client.call("read_chat", json!({"id": "other"})), "There is no such chat or branch.");
+    assert_eq!(client.call("read_chat", json!({"id": "other"})), "There is no such chat.");
     assert!(client.call("read_chat", json!({"id": "k"})).contains("> Hi"));
 }
 

@@ -72,3 +72,18 @@ fn the_terminal_and_an_assistant_get_nothing_private() {
     assert!(all.contains("cv.pdf") && found_in(&all).is_empty(), "{all}");
     assert_eq!(found_in(&answers(&scratch, &[("read_chat", json!({"id": "c", "with_uploads": true}))])[0]), [UPLOAD]);
 }
+
+#[test]
+fn a_chat_that_is_wholly_private_is_in_no_output_and_leaves_a_refreshed_folder() {
+    let scratch = planted();
+    add(&scratch, "$TOUR");
+    scratch.chatsift("convert -f md -o notes/ --update").exits(0);
+    let desk = Desk::new(Some(Library::open(scratch.path("library.sqlite")))).unwrap();
+    let (key, correction) =
+        (desk.kept_with("c").unwrap().unwrap(), Correction::Private { first: 0, last: 3, private: true });
+    desk.act(Action::Correct { key, revision: desk.shown(key).unwrap().revision, correction }).unwrap();
+    assert!(readable_text(&scratch.path("notes")).contains("A kite for"));
+    scratch.chatsift("convert -f md -o notes/ --update").exits(0).says("4 private messages");
+    assert!(!readable_text(&scratch.path("notes")).contains("A kite for"));
+    assert!(!scratch.chatsift("convert -f tree").each("id").contains(&"c".to_owned()));
+}

@@ -83,14 +83,15 @@
     inset: auto 12px 44px calc(var(--list-width) + 12px);
     z-index: 2;
     display: grid;
-    place-content: center;
+    place-content: center start;
     pointer-events: none;
   }
   .news div {
     display: flex;
     gap: 8px;
     align-items: center;
-    max-width: 620px;
+    /* The panel for saving stays free. */
+    max-width: clamp(360px, 100vw - var(--list-width) - 400px, 620px);
     padding: 9px 14px;
     border: 1px solid var(--accent);
     border-radius: 8px;

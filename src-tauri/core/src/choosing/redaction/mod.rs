@@ -15,7 +15,7 @@ use crate::model::{Change, Part, Phrase, Tree, is_derived_id};
 use crate::pattern::pattern;
 use crate::{NoticeKind, secrets};
 
-const REDACTED: &str = "[redacted]";
+pub(crate) const REDACTED: &str = "[redacted]";
 /// A secret of such a length is looked for in the rest of its chat.
 const REPEATED_SECRET_BYTES: Range<usize> = 8..400;
 static UNTOUCHABLE: LazyLock<Regex> = pattern!(r"data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+|\[redacted\]");

@@ -55,12 +55,19 @@ impl Encoder {
         // A stored copy or an earlier file must be found whatever the choice makes of the chat.
         let keys = (self.format == Format::Sqlite).then(|| CopyKeys::of(&tree));
         let outline = self.options.update.then(|| Outline::of(&tree));
+        let tree = choice.edited(tree, view);
+        let is_empty =
+            || tree.ends_in(reach).into_iter().all(|end| tree.shown_turns(end, reach.tools).next().is_none());
+        // In a database, even an empty chat must replace the stored one.
+        if keys.is_none() && tree.notices.has(NoticeKind::PrivateMessages) && is_empty() {
+            return self.withhold(&tree, outline, outbox);
+        }
         if keys.is_none() && !self.format.has_every_branch() {
             return each_branch(tree, choice, reach, outbox, |tree, branch| self.encode(tree, branch, outline.clone()));
         }
         outbox.account.read += 1;
         let chosen = match keys {
-            Some(_) => choice.shown(choice.edited(tree, view), view),
+            Some(_) => choice.shown(tree, view),
             None => choice.apply(tree, view),
         };
         let Some(mut tree) = chosen else { return };
@@ -74,6 +81,17 @@ impl Encoder {
             None => self.encode(tree, None, None),
         };
         outbox.push(encoded, bytes);
+    }
+
+    /// Of a chat that is wholly private, not even the title goes out, and a refreshed folder loses its files.
+    fn withhold(&self, tree: &Tree, outline: Option<Outline>, outbox: &mut Outbox<'_, Encoded>) {
+        outbox.account.file_notices.merge(&tree.notices);
+        outbox.account.file_notices.add(NoticeKind::EmptyConversations, 1);
+        if let Some(outline) = outline {
+            let version = Some(Version::of(tree, outline, None, self.format, &self.options));
+            let (name, notices) = Default::default();
+            outbox.push(Encoded { name, version, content: Content::Files(Ok(Vec::new())), notices }, 0);
+        }
     }
 
     fn encode(&self, mut tree: Tree, branch: Option<Branch>, outline: Option<Outline>) -> Encoded {

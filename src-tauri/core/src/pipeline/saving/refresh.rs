@@ -69,7 +69,7 @@ pub(super) struct Version {
     messages: Vec<Message>,
     #[serde(skip)]
     hides_words: bool,
-    /// Whether anyone has redacted it: its owner, or this save.
+    /// Whether words were held back from it, by its owner or by this save.
     #[serde(skip)]
     is_redacted: bool,
 }
@@ -99,7 +99,8 @@ impl Version {
         let by_id = is_derived_id(&outline.id).then(|| key(&outline.id));
         let Outline { fingerprint, opening, messages, hides_words, .. } = outline;
         let other_keys = [by_id, opening.as_deref().map(key)];
-        let is_redacted = tree.notices.has(NoticeKind::Redacted);
+        let is_redacted =
+            [NoticeKind::Redacted, NoticeKind::PrivateMessages].into_iter().any(|it| tree.notices.has(it));
         Self {
             key: key(&fingerprint),
             other_keys,

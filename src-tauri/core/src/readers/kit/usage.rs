@@ -52,7 +52,10 @@ impl Usage {
         let count = |counts, names| member(counts, names, Value::is_u64).and_then(Value::as_u64).unwrap_or(0);
         let details = member(counts, INPUT_DETAILS, Value::is_object).unwrap_or(&Value::Null);
         let read = count(counts, CACHED_AMONG_INPUT).max(count(details, CACHED_AMONG_INPUT));
-        let written = count(details, CACHE_WRITE);
+        // LiteLLM gives Anthropic's counts beside OpenAI's, whose prompt then has them all in it.
+        let in_prompt = Some(count(counts, CACHE_WRITE))
+            .filter(|written| read.saturating_add(*written) <= count(counts, &["prompttokens"]));
+        let written = count(details, CACHE_WRITE).max(in_prompt.unwrap_or(0));
         Self {
             input_tokens: count(counts, INPUT).saturating_sub(read).saturating_sub(written),
             // Only Gemini counts reasoning apart from the output.
@@ -114,5 +117,6 @@ mod tests {
         for json in spellings {
             assert_eq!(Usage::in_json(json), expected, "{json}");
         }
+        assert_eq!(Usage::in_json(r#"{"prompt_tokens": 100, "cache_creation_input_tokens": 90}"#).total(), 100);
     }
 }
