@@ -48,7 +48,9 @@ def test_it_gives_what_the_command_gives(tmp_path):
 
 def test_choices_are_keywords_and_their_values_stay_values(tmp_path):
     path = export(tmp_path, chat(1), chat(5), chat(6, "--help"))
-    (found,) = chatsift.read(path, since=date(2026, 6, 1), until=datetime(2026, 6, 30, 12), drop=["code"], last=1, site=None)
+    (found,) = chatsift.read(
+        path, since=date(2026, 6, 1), until=datetime(2026, 6, 30, 12), drop=["code"], last=1, site=None
+    )
     assert [message["content"] for message in found["messages"]] == ["Skylark."]
     assert [it["title"] for it in chatsift.read(path, match="--help")] == ["Kite 6"]
     assert list(chatsift.read(path, match="heron")) == []
