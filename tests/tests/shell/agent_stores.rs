@@ -171,3 +171,19 @@ fn an_early_openhands_log_counts_each_response_once() {
     scratch.write("in", serde_json::json!([run(1), run(2)]).to_string());
     assert_eq!(scratch.chatsift("stats in --json").documents()[0]["tokens"], 107);
 }
+
+#[test]
+fn a_result_that_is_logged_before_its_call_is_joined_to_it() {
+    let log = chatsift_tests::made::claude_code("s", 1, "2 failed");
+    let mut lines: Vec<_> = log.lines().collect();
+    lines.swap(1, 2);
+    let shown = chatsift_tests::convert("-", &["--with", "tools"], lines.join("\n").as_bytes()).contents();
+    assert_eq!(shown[1], "*[tool: Bash]*\n\n```sh\nmake check\n```\n\n```\n2 failed\n```\n\nDone 0");
+}
+
+#[test]
+fn aiders_echo_and_its_message_of_several_lines_are_nobodys_words() {
+    let history = "# aider chat started at 2026-03-01 09:00:00\n\n#### /code  \n#### Write it  \n\n#### Write it  \n\nHere.\n\n\
+                   > Applied edit to run.sh  \n> export A=1\nexport B=2   \n./run.sh  \n> Run shell commands? n  \n";
+    assert_eq!(chatsift_tests::convert("-", &[], history.as_bytes()).contents(), ["/code\nWrite it", "Here."]);
+}

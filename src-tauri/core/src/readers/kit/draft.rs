@@ -49,6 +49,8 @@ pub(crate) struct Draft {
     source_id: (String, usize),
     /// The message and the part of each tool call that has no result yet, by the call's id.
     pub(super) awaiting_result: HashMap<String, std::collections::VecDeque<(usize, usize)>>,
+    /// The same for each result that a log has before its call.
+    pub(super) awaiting_call: HashMap<String, (usize, usize)>,
     /// Shows that a record which only repeated a call was understood.
     pub(super) repeated_calls: usize,
     pictures: Vec<(String, Locator)>,
@@ -269,6 +271,7 @@ impl Draft {
         (self.next_turn, self.is_open) = (None, false);
         // A result on one branch must not show on the others.
         self.awaiting_result.clear();
+        self.awaiting_call.clear();
     }
 
     pub(super) fn finish(mut self, file: &ChatFile) -> Tree {

@@ -61,6 +61,13 @@ impl Draft {
             return self.note(NoticeKind::ToolMessages);
         }
         let call = ToolCall { id: id.into(), name: name.into(), input: Some(arguments().0), ..ToolCall::default() };
+        if let Some((node, part)) = self.awaiting_call.remove(id)
+            && let Some(Part::Tool(result)) = self.nodes.get_mut(node).and_then(|node| node.parts.get_mut(part))
+        {
+            (result.name, result.input) = (call.name, call.input);
+            self.repeated_calls += 1;
+            return;
+        }
         let waiting = self.awaiting_result.get(id).and_then(|waiting| waiting.back());
         let is_same = |(node, part): &(usize, usize)| matches!(&self.nodes[*node].parts[*part], Part::Tool(first) if **first == call);
         if !id.is_empty() && waiting.is_some_and(is_same) {
@@ -72,14 +79,16 @@ impl Draft {
     }
 
     /// Gives the call with this `id` its result; without ids, calls are answered in their order. A result that has no
-    /// call stands alone, under `name`.
+    /// call stands alone, under `name`, unless its call still comes.
     pub fn tool_result(&mut self, id: &str, name: &str, outcome: impl FnOnce() -> Outcome) {
         if !self.keeps_tools() {
             return self.note(NoticeKind::ToolMessages);
         }
-        let (node, part) = self
-            .take_call(id, name)
-            .unwrap_or_else(|| self.add_tool(ToolCall { id: id.into(), name: name.into(), ..ToolCall::default() }));
+        let (node, part) = self.take_call(id, name).unwrap_or_else(|| {
+            let place = self.add_tool(ToolCall { id: id.into(), name: name.into(), ..ToolCall::default() });
+            self.awaiting_call.extend((!id.is_empty()).then(|| (id.to_owned(), place)));
+            place
+        });
         if let Part::Tool(call) = &mut self.nodes[node].parts[part] {
             let Outcome { output, is_error } = outcome();
             (call.output, call.is_error) = (Some(output), is_error);

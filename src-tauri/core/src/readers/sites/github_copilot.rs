@@ -31,13 +31,14 @@ static RULES: Rules = LazyLock::new(|| {
         reply(Anywhere, "(?<name>Ran terminal command): (?<body>.*)", ToolCall),
         reply(Anywhere, r#"Using "(?<name>[A-Z][\w -]+)""#, ToolCall),
         reply(Anywhere, r"(?<name>Replacing) (?<body>[0-9]+ lines? with [0-9]+ lines? in .*)", ToolCall),
+        reply(Anywhere, r"(?<name>Generating patch) (?<body>\([0-9]+ lines?\) in .*)", ToolCall),
         reply(Anywhere, r"(?:Starting|Completed):? (?:\*.+\* )?\([0-9]+/[0-9]+\)(?: \*.+\*)?", Furniture),
         reply(Anywhere, r"Made changes\.|Created [0-9]+ todos|Updated todo list", Furniture),
         // The next sentence follows these without a space.
         Rule::block(
             Role::Assistant,
             Anywhere,
-            r"Summarized conversation history|Optimizing tool selection\.\.\.",
+            r"Summarized conversation history|Compacted conversation|Optimizing tool selection\.\.\.",
             "",
             Count(ServiceMessages),
         ),

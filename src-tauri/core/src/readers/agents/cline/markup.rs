@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::{Map, Value};
 
+use crate::markdown;
 use crate::pattern::pattern;
 use crate::readers::kit::json;
 
@@ -50,6 +51,7 @@ pub(super) fn pieces(mut text: &str) -> Vec<Piece<'_>> {
     let interruption = INTERRUPTION.find(text);
     text = &text[..interruption.map_or(text.len(), |note| note.start())];
     while let Some((before, name, inside, after)) = next_element(text, &OPENING_TAG) {
+        let (before, after) = without_fence(before, after);
         pieces.push(Piece::Text(before));
         pieces.push(if name == "thinking" { Piece::Thinking(inside) } else { Piece::Call(name, arguments(inside)) });
         text = after;
@@ -57,6 +59,22 @@ pub(super) fn pieces(mut text: &str) -> Vec<Piece<'_>> {
     pieces.push(Piece::Text(text));
     pieces.extend(interruption.map(|_| Piece::Interruption));
     pieces
+}
+
+/// Some models put a call into a fence, which they may not get to close.
+fn without_fence<'a>(before: &'a str, after: &'a str) -> (&'a str, &'a str) {
+    let (above, last_line) = markdown::split_last_line(before.trim_end());
+    if !last_line.starts_with("```") || markdown::open_fence(above).is_some() {
+        return (before, after);
+    }
+    (
+        above,
+        after
+            .trim_start()
+            .strip_prefix("```")
+            .filter(|rest| rest.is_empty() || rest.starts_with('\n'))
+            .unwrap_or(after),
+    )
 }
 
 /// The text before an element, its name, its content and the text after it.
@@ -117,6 +135,15 @@ mod tests {
         let call = Piece::Call("attempt_completion", json!({"result": "Two <b>kinds"}));
         let found = pieces("Done.<attempt_completion>\n<result>\nTwo <b>kinds");
         assert_eq!(found, [Piece::Text("Done."), call, Piece::Text("")]);
+    }
+
+    #[test]
+    fn a_fence_around_a_call_goes_with_it() {
+        let texts = |text| {
+            pieces(text).into_iter().filter_map(|it| if let Piece::Text(text) = it { Some(text.trim()) } else { None })
+        };
+        assert!(texts("Look.\n```tool_use\n<read_file>a</read_file>\n```\nThen.").eq(["Look.", "Then."]));
+        assert!(texts("```\nls\n```\n<read_file>a</read_file>").eq(["```\nls\n```", ""]));
     }
 
     #[test]

@@ -32,7 +32,7 @@ static END_OF_REASONING: LazyLock<Regex> = pattern!(r"</thinking-content-[0-9a-f
 static EDIT: LazyLock<Regex> = pattern!(r"(?ms)^<{7} SEARCH *\n(.*?)^={7} *\n(.*?)^>{7} REPLACE");
 
 /// aider writes the request of these commands a second time.
-const ECHOED_COMMANDS: &[&str] = &["/ask ", "/code ", "/architect ", "/context ", "/help "];
+const ECHOED_COMMANDS: &[&str] = &["/ask", "/code", "/architect", "/context", "/help"];
 const USAGE: &str = "> Tokens: ";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -126,6 +126,8 @@ fn authors(lines: &[Line<'_>]) -> Vec<Author> {
                 (Author::Program, at)
             }
             _ if text.starts_with("Cost: ") && at > 0 && lines[at - 1].text.starts_with(USAGE) => (Author::Program, at),
+            // A line inside a message of the program's can end in spaces too, and the message still goes on.
+            _ if at > 0 && authors[at - 1] == Author::Program && text.ends_with("  ") => (Author::Program, at),
             _ => (Author::Model, at),
         };
         authors.resize(last + 1, author);
@@ -147,7 +149,9 @@ impl<'a> Run<'a> {
     fn write_prompt(&mut self, block: &str, draft: &mut Draft) {
         let typed = block.lines().map(|line| line.get("#### ".len()..).unwrap_or("").trim_end());
         let prompt = typed.collect::<Vec<_>>().join("\n");
-        let is_echo = ECHOED_COMMANDS.iter().any(|command| self.prompt.strip_prefix(command) == Some(&prompt));
+        let is_echo = ECHOED_COMMANDS
+            .iter()
+            .any(|command| self.prompt.strip_prefix(command).map(str::trim_start) == Some(&prompt));
         // In architect mode, one model's answer is the next model's prompt.
         let answer = END_OF_REASONING.split(std::mem::take(&mut self.answer)).last().unwrap_or("");
         if !answer.is_empty() && answer.split_whitespace().eq(prompt.split_whitespace()) {

@@ -70,7 +70,9 @@ impl Speech<'_, '_> {
         let fields = &self.item.fields;
         let character = fields.label(&["characterid"]).and_then(|id| self.lookup.fields(&id));
         let model = fields.label(&names::MODEL).or_else(|| character?.label(&names::MODEL));
-        draft.turn(Role::Assistant, Stamp::new(self.time, model.as_deref().or(self.model)));
+        // A row's answer is a reply of its own, even if the row's question is blank.
+        let start = if self.item.is_pair() { Draft::separate_turn } else { Draft::turn };
+        start(draft, Role::Assistant, Stamp::new(self.time, model.as_deref().or(self.model)));
         let mut thoughts: Vec<_> = fields.named(&REASONING).map(|reasoning| plain_text(reasoning.take())).collect();
         // Some programs store it under two names.
         thoughts.dedup();
