@@ -42,7 +42,7 @@ fn all_words_come_first_and_titles_weigh_most() {
         ("snake_case", &["code"]),
         ("模型", &["zh"]),
         ("python", &["zh"]),
-        ("'\"open NEAR( * OR'", &[]),
+        ("'\"open NEAR( * OR\"'", &[]),
         ("''", &[]),
     ];
     for (query, wanted) in queries {
@@ -169,7 +169,7 @@ fn irregular_forms_joined_words_and_a_slip_with_a_stem_are_found() {
     let scratch = Scratch::default();
     let texts = [("a", "I bought it"), ("b", "On black holes"), ("c", "A recommender"), ("d", "Es recomendable")];
     scratch.write("in", made::export(texts.map(|(id, text)| made::chatgpt(id, "", &[text]))));
-    for (query, id) in [("buy", "a"), ("blackholes", "b"), ("recomender", "c")] {
+    for (query, id) in [("buy", "a"), ("buying", "a"), ("blackholes", "b"), ("recomender", "c")] {
         assert!(found(&scratch, &format!("{query} in")).contains(&id.to_owned()), "{query}");
     }
 }

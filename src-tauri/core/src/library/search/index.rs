@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::hash::Hasher;
 use std::ops::Range;
 
+use foldhash::HashSetExt;
 use rusqlite::{Connection, params};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{vocabulary, words};
 use crate::Error;
@@ -90,6 +91,20 @@ struct Words {
     distinct: String,
 }
 
+/// Gathers [`Words::distinct`]. Comparing hashes is quicker than comparing the words.
+struct Distinct {
+    words: String,
+    hashes: foldhash::HashSet<u64>,
+}
+
+impl Distinct {
+    fn add(&mut self, word: &str) {
+        if word.len() > 2 && self.hashes.insert(xxh3_64(word.as_bytes())) {
+            vocabulary::entry(word).into_iter().for_each(|word| self.words.extend([word, " "]));
+        }
+    }
+}
+
 impl Sections {
     pub fn of(tree: &Tree) -> Self {
         let turns = turn_numbers(tree);
@@ -127,21 +142,20 @@ impl Sections {
 impl Words {
     fn of(tree: &Tree, nodes: Range<usize>, turns: &[TurnNumbers]) -> Self {
         let mut words = Self::default();
+        let mut distinct = Distinct { words: String::new(), hashes: foldhash::HashSet::with_capacity(1024) };
         if nodes.start == 0 {
-            words.add(&tree.head.title, Column::Title);
+            words.add(&tree.head.title, Column::Title, &mut distinct);
         }
         for (node, turn) in tree.nodes[nodes.clone()].iter().zip(&turns[nodes]) {
             for part in &node.parts {
-                words::texts(part, true).for_each(|text| words.add(&text, Column::of(node, part, *turn)));
+                words::texts(part, true)
+                    .for_each(|text| words.add(&text, Column::of(node, part, *turn), &mut distinct));
             }
         }
-        let all = words.columns.iter().flat_map(|column| column.split(' '));
-        let distinct: foldhash::HashSet<_> = all.collect();
-        words.distinct = distinct.into_iter().filter_map(vocabulary::entry).flat_map(|word| [word, " "]).collect();
-        words
+        Self { distinct: distinct.words, ..words }
     }
 
-    fn add(&mut self, text: &str, column: Column) {
+    fn add(&mut self, text: &str, column: Column, distinct: &mut Distinct) {
         let column = &mut self.columns[column as usize];
         column.reserve(text.len());
         let (mut waiting_parts, mut last_flush, mut last_end) = (String::new(), 0, 0);
@@ -157,7 +171,11 @@ impl Words {
             column.push(' ');
             self.count += 1;
             last_end = place.end;
-            words::parts(&text[place]).iter().for_each(|part| waiting_parts.extend([part, " "]));
+            distinct.add(word);
+            for part in words::parts(&text[place]) {
+                waiting_parts.extend([&part, " "]);
+                distinct.add(&part);
+            }
         });
         column.extend([&waiting_parts, BARRIER]);
     }
@@ -193,7 +211,7 @@ pub(in crate::library) fn index(
         let values = params![id, digest, words.count as i64, nodes.start as i64, turns];
         store.execute("INSERT INTO sections VALUES (?, ?, ?, ?, ?)", values)?;
         all_words += words.count as i64;
-        for word in words.distinct.split_terminator(' ') {
+        for word in words.distinct.split_ascii_whitespace() {
             if !store.state.new_words.contains(word) {
                 store.state.new_words.insert(word.into());
             }

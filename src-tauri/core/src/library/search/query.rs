@@ -42,12 +42,12 @@ impl Query {
             // One dash excludes, but `--force` is an option that someone looks for.
             let unsigned = rest.trim_start_matches('-');
             let is_unwanted = rest.len() - unsigned.len() == 1;
-            // A phrase need not close.
-            let (typed, after, is_quoted) = match unsigned.strip_prefix(QUOTES) {
-                Some(phrase) => {
-                    phrase.split_once(QUOTES).map_or((phrase, "", true), |(typed, after)| (typed, after, true))
-                }
+            // A quote that never closes is a slip, or stands for inches.
+            let phrase = unsigned.strip_prefix(QUOTES).and_then(|phrase| phrase.split_once(QUOTES));
+            let (typed, after, is_quoted) = match phrase {
+                Some((typed, after)) => (typed, after, true),
                 None => {
+                    let unsigned = unsigned.trim_start_matches(QUOTES);
                     let end =
                         unsigned.find(|c: char| c.is_whitespace() || QUOTES.contains(&c)).unwrap_or(unsigned.len());
                     (&unsigned[..end], &unsigned[end..], false)
@@ -121,7 +121,7 @@ mod tests {
 
     #[test]
     fn nothing_that_is_typed_is_syntax() {
-        assert_eq!(parsed(r#"--force **bold** - ( "open NEAR( OR"#), [r#""force" "bold" "open near or""#, ""]);
+        assert_eq!(parsed(r#"--force **bold** - ( "open NEAR( OR"#), [r#""force" "bold" "open" "near" "or""#, ""]);
         assert!(Query::new("* \"\" -").is_empty());
     }
 }

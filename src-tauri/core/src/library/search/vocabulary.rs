@@ -61,7 +61,8 @@ fn add<'a>(database: &Connection, words: impl Iterator<Item = &'a str>) -> Resul
 /// Such as `recipes` for `recipe`, and `wrote` for `write`.
 pub(super) fn other_forms(database: &Connection, word: &str) -> Result<Vec<String>, Error> {
     let mut forms = regular_forms(database, word)?;
-    for form in irregular::forms(word).filter(|form| *form != word) {
+    let stem = Stemmer::create(Algorithm::English).stem(word);
+    for form in irregular::forms(word).chain(irregular::forms(&stem)).filter(|form| *form != word) {
         forms.extend(regular_forms(database, form)?.into_iter().chain([form.to_owned()]));
     }
     forms.sort_unstable();

@@ -22,6 +22,13 @@ pub(super) fn each(text: &str, mut visit: impl FnMut(&str, Range<usize>)) {
     let mut at = 0;
     while let Some(skipped) = bytes[at..].iter().position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) {
         let start = at + skipped;
+        // Most words stand in the text just as they are compared.
+        at = start + bytes[start..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+        let is_ended = bytes.get(at).is_none_or(|next| next.is_ascii() && !next.is_ascii_alphanumeric());
+        if is_ended && (2..=LONGEST_WORD).contains(&(at - start)) {
+            visit(&text[start..at], start..at);
+            continue;
+        }
         word.clear();
         at = start + take_word(&text[start..], &mut word);
         if word.is_empty() {
