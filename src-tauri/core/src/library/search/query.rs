@@ -5,6 +5,7 @@ use std::ops::Range;
 use chrono::NaiveDate;
 
 use super::{dates, words};
+use crate::letters::is_unspaced;
 
 /// More would only slow the search down.
 const MOST_TERMS: usize = 48;
@@ -26,6 +27,8 @@ pub(super) struct Term {
     pub typed: String,
     pub words: Vec<String>,
     pub is_prefix: bool,
+    /// Whether it is one word, and a prefix only because someone is still typing it.
+    pub is_unfinished: bool,
     pub is_quoted: bool,
     /// Whether it is a part of the query's date, which a chat need not have among its words.
     pub is_date: bool,
@@ -74,7 +77,13 @@ impl Query {
     pub fn as_typed(text: &str) -> Self {
         let last = text.rsplit(' ').next().unwrap_or("");
         let may_go_on = last.chars().count() > 1 && last.ends_with(char::is_alphanumeric) && !last.starts_with('-');
-        Self::new(&format!("{text}{}", if may_go_on { "*" } else { "" }))
+        // In a script without spaces, each character is a whole word.
+        let may_go_on = may_go_on && !last.ends_with(is_unspaced);
+        let mut query = Self::new(&format!("{text}{}", if may_go_on { "*" } else { "" }));
+        if let Some(term) = query.wanted.last_mut() {
+            term.is_unfinished = may_go_on && term.is_prefix && term.words.len() == 1;
+        }
+        query
     }
 
     /// Finds only chats that have every word as it was typed.

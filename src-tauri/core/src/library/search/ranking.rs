@@ -1,6 +1,6 @@
 //! Ranks chats by where the index has a search's clues: in the whole chat, in its best passage, and in its title.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use chrono::{Days, NaiveDate};
 use foldhash::{HashMap, HashSet};
@@ -28,8 +28,9 @@ const TITLE_BONUS: f32 = 0.8;
 const DATE_BONUS: f32 = 1.0;
 /// People remember a date loosely.
 const DATE_SLACK: Days = Days::new(3);
-/// A word that is everywhere tells little, and reading all its places would take long.
-const MOST_PLACES: i64 = 150_000;
+/// A word that is more than this share of all words tells little, and reading all its places would take long.
+const MOST_SHARE: f32 = 0.005;
+const MOST_PLACES: RangeInclusive<f32> = 40_000.0..=150_000.0;
 
 /// A chat that a search found.
 #[derive(Clone, Debug)]
@@ -119,7 +120,12 @@ impl Search<'_> {
         let counts = |term: &Term| query.requires(term) || !(term.is_date || (has_telling_term && says_nothing(term)));
         let mut with_term = Vec::new();
         for (index, term) in query.wanted.iter().enumerate().filter(|(_, term)| counts(term)) {
-            with_term.push((index, self.chats_with(&term.expression())?));
+            let chats = if term.is_unfinished {
+                self.chats_with_start(index, term)
+            } else {
+                self.chats_with(&term.expression())
+            };
+            with_term.push((index, chats?));
         }
         let mut excluded = HashSet::default();
         for term in &query.unwanted {
@@ -180,6 +186,13 @@ impl Search<'_> {
         Ok(sections.map(|section| (self.session(chat_of(section)), section)).collect())
     }
 
+    /// The same for a word that is being typed. A start that is everywhere would be slow to find everywhere, and the next
+    /// letter narrows it anyway, so its first places do.
+    fn chats_with_start(&mut self, index: usize, term: &Term) -> Result<HashMap<i64, i64>, Error> {
+        let places = self.places_of(index, &Clue::of_term(index, term))?;
+        Ok(places.iter().rev().map(|place| (self.session(chat_of(place.section)), place.section)).collect())
+    }
+
     fn sections_with(&self, expression: &str) -> Result<Vec<i64>, Error> {
         let expression = if self.with_private { expression.to_owned() } else { format!("- private : {expression}") };
         let sections =
@@ -227,7 +240,8 @@ impl Search<'_> {
         } else {
             "SELECT doc, col, offset FROM search_places WHERE term = ?1 LIMIT ?3"
         })?;
-        let mut rows = select.query(params![word, last, MOST_PLACES])?;
+        let most = (self.lengths.values().sum::<f32>() * MOST_SHARE).clamp(*MOST_PLACES.start(), *MOST_PLACES.end());
+        let mut rows = select.query(params![word, last, most as i64])?;
         let mut places = Vec::new();
         self.words.push(word.to_owned());
         while let Some(row) = rows.next()? {

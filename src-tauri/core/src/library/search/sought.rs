@@ -193,6 +193,15 @@ impl Widening<'_> {
 
     /// It stops counting once the clue is clearly not rare.
     fn chats_with(&self, clue: &Clue) -> Result<usize, Error> {
+        if clue.is_prefix {
+            // FTS5 would first join the places of all words that start so.
+            let sql = "SELECT doc FROM search_places WHERE term >= ?1 AND term <= ?1 || char(1114111) LIMIT 512";
+            let sections = select(self.database, sql, [&clue.words[0]])?;
+            let chats = sections.into_iter().map(|(section,)| index::chat_of(section)).collect::<HashSet<_>>().len();
+            if chats > RARE_CHATS {
+                return Ok(chats);
+            }
+        }
         let own = format!("\"{}\"{}", clue.words[0], if clue.is_prefix { "*" } else { "" });
         let forms: Vec<_> = clue.other_forms.iter().map(|form| format!("\"{form}\"")).chain([own]).collect();
         let sql = "SELECT rowid FROM search_index WHERE search_index MATCH ? LIMIT 64";
