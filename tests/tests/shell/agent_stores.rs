@@ -187,3 +187,16 @@ fn aiders_echo_and_its_message_of_several_lines_are_nobodys_words() {
                    > Applied edit to run.sh  \n> export A=1\nexport B=2   \n./run.sh  \n> Run shell commands? n  \n";
     assert_eq!(chatsift_tests::convert("-", &[], history.as_bytes()).contents(), ["/code\nWrite it", "Here."]);
 }
+
+#[test]
+fn a_prompt_is_kept_if_it_only_calls_a_skill_or_if_a_screens_margin_drifts() {
+    let contents = |text: &str| chatsift_tests::convert("-", &[], text.as_bytes()).contents();
+    let header = serde_json::json!({"type": "session", "id": "s", "cwd": "/shop", "timestamp": "2026-03-01T09:00:00Z"});
+    let skill = "<skill name=\"commit\" location=\"/a\">\nCommit it.\n</skill>";
+    let prompt = serde_json::json!({"type": "message", "id": "a", "message": {"role": "user", "content": skill}});
+    assert_eq!(contents(&format!("{header}\n{prompt}\n")), ["/skill:commit"]);
+    assert_eq!(
+        contents(" > Tea?\n ✦ Green.\n\n   > Why?\n   ✦ It is mild.\n"),
+        ["Tea?", "Green.", "Why?", "It is mild."]
+    );
+}

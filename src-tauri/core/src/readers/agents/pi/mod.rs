@@ -135,7 +135,12 @@ impl<'a> Message<'a> {
             "user" if is_openclaw => self.content()?.write(session.prompt(event), openclaw::write_prompt),
             "user" => self.content()?.write(session.prompt(event), |draft, text| {
                 let typed = wrappers::strip_also(text, OWN_TAGS, &mut draft.notices);
-                draft.verbatim(typed);
+                // A skill that was called without further words leaves only its text.
+                let skill = text.strip_prefix("<skill name=\"").and_then(|rest| rest.split_once('"'));
+                match skill.filter(|_| typed.trim().is_empty()) {
+                    Some((name, _)) => draft.verbatim(&format!("/skill:{name}")),
+                    None => draft.verbatim(typed),
+                }
             }),
             "assistant" => {
                 let draft = session.reply(event, self.model.get());

@@ -68,6 +68,10 @@ impl Canvas {
         draft: &mut Draft,
     ) -> Result<bool, Error> {
         let argument = message.content.plain_text()?;
+        // Some chats have only this in the place of each call.
+        if &*argument == "The output of this plugin was redacted." {
+            return Ok(false);
+        }
         let call = json::parse_embedded::<Call>(&argument);
         let Some(call) = call.filter(|call| call.content.is_some() || !call.updates.is_empty()) else {
             return Ok(self.show_as_given(&argument, draft));

@@ -9,7 +9,7 @@ use super::block::{Block, count_furniture, write_call, write_text};
 use crate::pattern::{Rare, pattern, rare};
 use crate::readers::agents::text::sections;
 use crate::readers::kit::Draft;
-use crate::{NoticeKind, Role};
+use crate::{NoticeKind, Role, markdown};
 
 pub(super) const SCREEN: Screen = Screen {
     site: "gemini-cli",
@@ -27,7 +27,7 @@ static BANNER: Rare = rare!(
     r"(?m)^(?:[ █░]+\n)*\s*?^(?:[ ▝▜▄▗▟▀]+Gemini CLI v[0-9]| *Tips for getting started: *\n *1\. (?:Ask questions, edit files|Create GEMINI\.md))"
 );
 static MARK: LazyLock<Regex> =
-    pattern!(r"(?m)^(?: ?(?:[>✦ℹ⚠✕](?:[ \u{a0}]|$)|[╭╰]─|[▀▄─]{20})| {0,2}[✓✔x?⊷]  [A-Z]\w+ )");
+    pattern!(r"(?m)^(?: ?(?:[>✦ℹ⚠✕](?:[ \u{a0}]|$)|[╭╰]─|[▀▄─]{20})| {2,4}✦ | {0,2}[✓✔x?⊷]  [A-Z]\w+ )");
 static PROMPT: LazyLock<Regex> = pattern!(r"(?m)^ ?(?:╭─+╮ *\n ?│ +)?>[ \u{a0}]");
 static REPLY: Rare = rare!(["✦ "], r"(?m)^ ?✦ ");
 static TELLTALE: LazyLock<Regex> = pattern!(r"(?m)^ ?│ +[✓✔] +[A-Z]\w+ |^[ │]*> +Type your message");
@@ -44,7 +44,14 @@ fn write(blocks: &[Block], draft: &mut Draft) {
     for (at, block) in blocks.iter().enumerate() {
         match block.mark {
             '>' if !block.body.starts_with(INPUT_HINT) => write_text(Role::User, &block.body, draft),
-            '✦' => write_text(Role::Assistant, &block.body, draft),
+            '✦' => {
+                // In a copy whose margin drifts, a prompt looks like a quote at the end of the reply before it.
+                let (above, last_line) = markdown::split_last_line(&block.body);
+                let is_answered = blocks.get(at + 1).is_some_and(|next| next.mark == '✦');
+                let prompt = last_line.trim_start().strip_prefix("> ").filter(|_| is_answered && above.ends_with('\n'));
+                write_text(Role::Assistant, if prompt.is_some() { above } else { &block.body }, draft);
+                prompt.into_iter().for_each(|typed| write_text(Role::User, typed, draft));
+            }
             '╭' => write_box(&block.inside_box(), draft),
             '✓' | '✔' | 'x' | '?' | '⊷' => write_box(&format!("{}  {}", block.mark, block.body), draft),
             'ℹ' | '⚠' | '✕' => draft.note(NoticeKind::ServiceMessages),
