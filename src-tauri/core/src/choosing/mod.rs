@@ -8,7 +8,7 @@ mod gaps;
 mod redaction;
 mod selection;
 
-pub(crate) use edits::{Edited, follow_messages};
+pub(crate) use edits::{Edited, PrivateLines, follow_messages};
 pub use filter::Filter;
 pub(crate) use gaps::remove_messages;
 pub(crate) use redaction::REDACTED;

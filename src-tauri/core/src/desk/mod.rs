@@ -16,6 +16,7 @@ mod opening;
 mod passages;
 mod picking;
 mod preview;
+mod rereading;
 mod shown;
 #[cfg(test)]
 mod tests;

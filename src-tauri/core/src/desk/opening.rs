@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{Desk, Failure, Key};
 use crate::library::{Entry, Growth, Outcome, Snapshot, lock};
-use crate::model::{Change, CopyKeys, Tools, Tree};
+use crate::model::{CopyKeys, Tools, Tree};
 use crate::pipeline::reading::Outbox;
 use crate::readers::kit::Wanted;
 use crate::{Account, Error, ErrorKind, Input, Inputs, Library, NoticeKind, ReadOptions, Reader, Source};
@@ -71,7 +71,7 @@ impl Material {
     }
 
     /// Each is tried until one gives a chat.
-    fn attempts(&self, options: &ReadOptions) -> Vec<(Vec<Input>, Option<&'static Reader>)> {
+    pub(super) fn attempts(&self, options: &ReadOptions) -> Vec<(Vec<Input>, Option<&'static Reader>)> {
         let reader = options.reader;
         match self {
             Self::Paths(paths) => vec![(paths.iter().cloned().map(Input::Path).collect(), reader)],
@@ -98,7 +98,7 @@ impl Material {
 }
 
 /// To the library in memory each input is a file, so that what it gave can be taken back.
-fn file_of_reading(number: usize) -> String {
+pub(super) fn file_of_reading(number: usize) -> String {
     format!("reading {number}")
 }
 
@@ -138,46 +138,6 @@ impl Desk {
             return Ok(Opened { keys: keys.into_iter().collect(), errors, cancelled: options.progress.is_cancelled() });
         }
         Ok(Opened { keys: Vec::new(), errors, cancelled: options.progress.is_cancelled() })
-    }
-
-    /// Takes back what the last input brought, and reads it anew. If that gives nothing, the earlier reading stays.
-    pub fn read_again(&self, options: &ReadOptions) -> Result<Option<Opened>, Error> {
-        let Some(material) = lock(&self.session).last_reading().map(|it| it.material.clone()) else { return Ok(None) };
-        let mut errors = Vec::new();
-        let gives_chat = material.attempts(options).into_iter().any(|(inputs, reader)| {
-            let (options, mut has_chat) =
-                (ReadOptions { reader, labels: options.labels.clone(), ..ReadOptions::default() }, false);
-            let take =
-                |tree, outbox: &mut Outbox<'_, ()>| with_messages(tree).into_iter().for_each(|_| outbox.push((), 0));
-            let account = Inputs::open(inputs).read_trees(&options, Wanted::EVERYTHING, false, &take, |()| {
-                has_chat = true;
-                ControlFlow::Break(())
-            });
-            errors = account.errors;
-            has_chat
-        });
-        if !gives_chat {
-            return Ok(Some(Opened { keys: Vec::new(), errors, cancelled: false }));
-        }
-        let lasting = self.changes_that_name_no_message()?;
-        let mut session = lock(&self.session);
-        let keys = session.readings.pop().map(|reading| reading.keys).unwrap_or_default();
-        let file = file_of_reading(session.readings.len());
-        session.visits.retain(|key, _| !keys.contains(key));
-        session.unsaved_changes.retain(|(key, _), _| !keys.contains(key));
-        drop(session);
-        lock(&self.history).forget(&keys);
-        self.open.write(|library| library.write(|store| store.take_back(&file)))?;
-        let opened = self.read(material, options)?;
-        self.carry_over(&opened.keys, &lasting).map(|()| Some(opened))
-    }
-
-    /// The redactions, star and tags of the last input's chat, if it has only one. They fit however it is read.
-    fn changes_that_name_no_message(&self) -> Result<Vec<Change>, Error> {
-        let keys = Vec::from_iter(lock(&self.session).last_reading().into_iter().flat_map(|it| it.keys.clone()));
-        let [key] = keys[..] else { return Ok(Vec::new()) };
-        let changes = if self.open.listed()?.has(key) { self.load(key)?.changes } else { Vec::new() };
-        Ok(changes.into_iter().map(|dated| dated.change).filter(|it| it.is_redaction() || it.is_label()).collect())
     }
 
     /// The chats of an input that no other open input has.
@@ -248,7 +208,7 @@ impl Desk {
 }
 
 /// The tree with a branch on screen that has messages, if any has.
-fn with_messages(mut tree: Tree) -> Option<Tree> {
+pub(super) fn with_messages(mut tree: Tree) -> Option<Tree> {
     let (ends, on_screen) = tree.distinct_ends(Tools::Counted);
     tree.current = *ends.get(on_screen)?;
     let has_messages = tree.shown_turns(tree.current, Tools::Counted).next().is_some();

@@ -329,6 +329,24 @@ fn a_sessions_work_sub_agents_and_tokens_are_found() {
 }
 
 #[test]
+fn a_private_mark_outlasts_another_reading_of_its_paste() {
+    let desk = Desk::new(None).unwrap();
+    let key = open(
+        &desk,
+        "User: Hello.\n\nAssistant: Hi.\n\nUser: My pin is quokka.\n\nMarv> Noted, quokka.\n\nAssistant: Bye.\n\nUser: Thanks.",
+    );
+    correct(&desk, key, Correction::Private { first: 2, last: 2, private: true });
+    correct(&desk, key, Correction::RedactText { text: "pin".into() });
+    let labels = crate::Labels { user: vec!["User:".into(), "Marv>".into()], assistant: vec!["Assistant:".into()] };
+    let opened = desk.read_again(&ReadOptions { labels, ..ReadOptions::default() }).unwrap().unwrap();
+    let saved = saved(&desk, opened.keys[0]).join("|");
+    assert!(
+        !saved.contains("quokka") && ["Hello.", "Hi.", "Bye.", "Thanks."].iter().all(|it| saved.contains(it)),
+        "{saved}"
+    );
+}
+
+#[test]
 fn a_redaction_outlasts_another_reading_of_its_paste() {
     let desk = Desk::new(None).unwrap();
     let key = open(&desk, "Zed: My pin is quokka.\n\nMarv> Fine.");

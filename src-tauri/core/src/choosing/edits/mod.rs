@@ -4,10 +4,12 @@
 //! branch and after a newer copy was merged in, and undoing one drops it.
 
 mod keys;
+mod private;
 mod replay;
 
 use std::collections::HashMap;
 
+pub(crate) use self::private::PrivateLines;
 use super::Redaction;
 use crate::model::{Change, DatedChange, MessageKey, Tools, Tree};
 

@@ -1,0 +1,77 @@
+//! Reads the last input in another way. What was hidden in it stays hidden.
+
+use std::ops::ControlFlow;
+
+use super::opening::{file_of_reading, with_messages};
+use super::{Desk, Key, Opened};
+use crate::choosing::PrivateLines;
+use crate::library::lock;
+use crate::model::Change;
+use crate::pipeline::reading::Outbox;
+use crate::readers::kit::Wanted;
+use crate::{Error, Inputs, ReadOptions};
+
+/// What fits however an input is read.
+#[derive(Default)]
+struct Lasting {
+    /// The redactions, star and tags of its chat, if it has only one.
+    changes: Vec<Change>,
+    private: PrivateLines,
+}
+
+impl Desk {
+    /// Takes back what the last input brought, and reads it anew. If that gives nothing, the earlier reading stays.
+    pub fn read_again(&self, options: &ReadOptions) -> Result<Option<Opened>, Error> {
+        let Some(material) = lock(&self.session).last_reading().map(|it| it.material.clone()) else { return Ok(None) };
+        let mut errors = Vec::new();
+        let gives_chat = material.attempts(options).into_iter().any(|(inputs, reader)| {
+            let (options, mut has_chat) =
+                (ReadOptions { reader, labels: options.labels.clone(), ..ReadOptions::default() }, false);
+            let take =
+                |tree, outbox: &mut Outbox<'_, ()>| with_messages(tree).into_iter().for_each(|_| outbox.push((), 0));
+            let account = Inputs::open(inputs).read_trees(&options, Wanted::EVERYTHING, false, &take, |()| {
+                has_chat = true;
+                ControlFlow::Break(())
+            });
+            errors = account.errors;
+            has_chat
+        });
+        if !gives_chat {
+            return Ok(Some(Opened { keys: Vec::new(), errors, cancelled: false }));
+        }
+        let lasting = self.lasting()?;
+        let mut session = lock(&self.session);
+        let keys = session.readings.pop().map(|reading| reading.keys).unwrap_or_default();
+        let file = file_of_reading(session.readings.len());
+        session.visits.retain(|key, _| !keys.contains(key));
+        session.unsaved_changes.retain(|(key, _), _| !keys.contains(key));
+        drop(session);
+        lock(&self.history).forget(&keys);
+        self.open.write(|library| library.write(|store| store.take_back(&file)))?;
+        let opened = self.read(material, options)?;
+        self.restore(&lasting, &opened.keys).map(|()| Some(opened))
+    }
+
+    fn lasting(&self) -> Result<Lasting, Error> {
+        let keys = lock(&self.session).last_reading().map(|reading| reading.keys.clone()).unwrap_or_default();
+        let (listed, mut lasting) = (self.open.listed()?, Lasting::default());
+        for key in keys.iter().filter(|key| listed.has(**key)) {
+            let tree = self.load(*key)?;
+            let changes = tree.changes.iter().map(|dated| &dated.change);
+            lasting
+                .changes
+                .extend(changes.filter(|it| keys.len() == 1 && (it.is_redaction() || it.is_label())).cloned());
+            lasting.private.add(tree);
+        }
+        Ok(lasting)
+    }
+
+    fn restore(&self, lasting: &Lasting, keys: &[Key]) -> Result<(), Error> {
+        self.carry_over(keys, &lasting.changes)?;
+        if lasting.private.is_empty() {
+            return Ok(());
+        }
+        keys.iter()
+            .try_for_each(|key| self.carry_over(&[*key], lasting.private.change_for(self.load(*key)?).as_slice()))
+    }
+}
