@@ -1,16 +1,14 @@
 //! The fonts that the system has, and which of them draws a character.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::{LazyLock, OnceLock};
 
 use fontdb::{Database, FaceInfo, ID, Query, Weight};
 use harfrust::{Shaper, ShaperData, ShaperInstance};
-use krilla::text::{Font, Tag};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::metrics::GlyphMetrics;
-use skrifa::{FontRef, MetadataProvider};
+use skrifa::{FontRef, MetadataProvider, Tag};
 
 // Each list has the usual families of Windows, macOS and Linux, the better ones first.
 const SANS: &str = "Segoe UI,Helvetica Neue,Noto Sans,Liberation Sans,Arial,DejaVu Sans";
@@ -23,7 +21,7 @@ const JAPANESE: &str = "Yu Gothic,Hiragino Sans,Noto Sans CJK JP,Noto Sans JP";
 const OTHER_SCRIPTS: &str = "Geeza Pro,Noto Sans Arabic,Noto Sans Hebrew,DejaVu Sans,Microsoft YaHei,PingFang SC,\
                              Hiragino Sans GB,Noto Sans CJK SC,Noto Sans SC,Malgun Gothic,Apple SD Gothic Neo,\
                              Nirmala UI,Leelawadee UI,Noto Sans Devanagari,Noto Sans Thai,Segoe UI Symbol,Apple Symbols";
-const WEIGHT_AXIS: &[u8; 4] = b"wght";
+pub(super) const WEIGHT_AXIS: &[u8; 4] = b"wght";
 
 static SYSTEM: LazyLock<System> = LazyLock::new(System::load);
 
@@ -48,25 +46,20 @@ pub(super) struct Wish {
 
 /// One font, ready for use.
 pub(super) struct Face {
-    file: &'static [u8],
-    index: u32,
-    axes: Vec<(Tag, f32)>,
+    pub name: &'static str,
+    pub file: &'static [u8],
+    /// A file may hold several fonts.
+    pub index: u32,
+    pub tables: FontRef<'static>,
+    /// Only a variable font has one to choose, and `location` then says the same.
+    pub weight: Option<f32>,
+    pub location: LocationRef<'static>,
     pub units_per_em: f32,
     pub shaper: Shaper<'static>,
     pub metrics: GlyphMetrics<'static>,
     pub is_bold: bool,
     pub is_italic: bool,
-}
-
-impl Face {
-    /// Each thread has its own. Painting counts references to it for every glyph, and cores would contend for that count.
-    pub fn font(&'static self) -> Option<Font> {
-        thread_local! {
-        static FONTS: RefCell<foldhash::HashMap<*const Face, Option<Font>>> = RefCell::default();
-        }
-        let load = || Font::new_variable(self.file.into(), self.index, &self.axes);
-        FONTS.with_borrow_mut(|fonts| fonts.entry(std::ptr::from_ref(self)).or_insert_with(load).clone())
-    }
+    pub has_colour: bool,
 }
 
 /// The font for all that other fonts are not needed for. `None` on a system without fonts.
@@ -155,21 +148,25 @@ impl Installed {
         let read = || SYSTEM.database.with_face_data(self.info.id, |bytes, _| bytes.to_vec());
         let file: &'static [u8] = self.file.get_or_init(read).as_deref()?;
         let tables = FontRef::from_index(file, self.info.index).ok()?;
-        let is_variable = tables.axes().get_by_tag(skrifa::Tag::new(WEIGHT_AXIS)).is_some();
+        let is_variable = tables.axes().get_by_tag(Tag::new(WEIGHT_AXIS)).is_some();
         let weight = is_variable.then_some(if is_bold { 700.0 } else { 400.0 });
-        let axes = Vec::from_iter(weight.map(|weight| (Tag::new(WEIGHT_AXIS), weight)));
         let instance = ShaperInstance::from_variations(&tables, weight.map(|weight| ("wght", weight)));
         // The shaper borrows these, and lives as long as the program.
         let (data, instance): &'static _ = Box::leak(Box::new((ShaperData::new(&tables), instance)));
+        let location = LocationRef::new(instance.coords());
         Some(Face {
-            units_per_em: Font::new_variable(file.into(), self.info.index, &axes)?.units_per_em(),
+            name: &self.info.post_script_name,
             file,
             index: self.info.index,
-            axes,
+            weight,
+            location,
+            units_per_em: tables.metrics(Size::unscaled(), location).units_per_em.into(),
             shaper: data.shaper(&tables).instance(Some(instance)).build(),
-            metrics: tables.glyph_metrics(Size::unscaled(), LocationRef::new(instance.coords())),
+            metrics: tables.glyph_metrics(Size::unscaled(), location),
             is_bold: if is_variable { is_bold } else { self.info.weight >= Weight::SEMIBOLD },
             is_italic: self.info.style != fontdb::Style::Normal,
+            has_colour: [b"COLR", b"CBDT", b"sbix"].into_iter().any(|tag| tables.table_data(Tag::new(tag)).is_some()),
+            tables,
         })
     }
 }

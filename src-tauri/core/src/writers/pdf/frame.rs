@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use krilla::geom::{Path, PathBuilder};
-use krilla::image::Image;
-
+use super::file::{Image, Operators};
 use super::shaping::Text;
+use crate::writers::paged::Picture;
 
 #[derive(Default)]
 pub(super) struct Frame {
@@ -26,12 +25,12 @@ pub(super) enum Mark {
     },
     /// It is stroked if it has a thickness, and else filled.
     Path {
-        path: Path,
+        path: Operators,
         thickness: Option<f32>,
         colour: u32,
     },
     Picture {
-        image: Image,
+        image: Box<Image>,
         width: f32,
         height: f32,
     },
@@ -49,6 +48,12 @@ pub(super) enum Mark {
 }
 
 impl Frame {
+    /// It stands on its baseline. `None` if a PDF cannot hold it.
+    pub fn of_picture(&Picture { ref file, width, height, .. }: &Picture) -> Option<Self> {
+        let image = Image::of(file.extension, &file.bytes)?.into();
+        Some(Self { width, above: height, below: 0.0, marks: vec![(0.0, -height, Mark::Picture { image, width, height })] })
+    }
+
     pub fn height(&self) -> f32 {
         self.above + self.below
     }
@@ -88,9 +93,9 @@ impl Frame {
         if scale < 1.0 { self.scaled(scale, scale) } else { self }
     }
 
-    pub fn draw(&mut self, thickness: Option<f32>, colour: u32, trace: impl FnOnce(&mut PathBuilder)) {
-        let mut path = PathBuilder::new();
+    pub fn draw(&mut self, thickness: Option<f32>, colour: u32, trace: impl FnOnce(&mut Operators)) {
+        let mut path = Operators::default();
         trace(&mut path);
-        self.marks.extend(path.finish().map(|path| (0.0, 0.0, Mark::Path { path, thickness, colour })));
+        self.mark(0.0, 0.0, Mark::Path { path, thickness, colour });
     }
 }

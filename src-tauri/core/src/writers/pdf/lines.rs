@@ -10,7 +10,7 @@ use super::fonts::{Family, Wish};
 use super::frame::{Frame, Mark};
 use super::shaping::{self, Pen, Shaped, Text, clusters};
 use super::styles::{ACCENT, Metrics, WELL};
-use super::{Typesetter, formula, pictures};
+use super::{Typesetter, formula};
 use crate::document::{Script, direction};
 use crate::writers::paged::{Look, Run};
 
@@ -115,7 +115,7 @@ impl Typesetter<'_> {
                         source.push(OBJECT, Stretch::Object(piece.within(room, MOST_FORMULA_HEIGHT).into()));
                     }
                 }
-                Run::Picture(picture) => match pictures::frame(picture) {
+                Run::Picture(picture) => match Frame::of_picture(picture) {
                     Some(frame) => source.push(OBJECT, Stretch::Object(frame.within(room, f32::MAX).into())),
                     None => {
                         self.notices.add(crate::NoticeKind::UndrawnImages, 1);

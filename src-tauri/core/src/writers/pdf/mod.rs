@@ -1,12 +1,11 @@
 //! PDF, set in the system's fonts: words are shaped, broken into lines, stacked as strips and dealt onto pages.
 
+mod file;
 mod fonts;
 mod formula;
 mod frame;
 mod lines;
 mod pages;
-mod paint;
-mod pictures;
 mod shaping;
 mod signs;
 mod strips;
@@ -14,7 +13,7 @@ mod styles;
 #[cfg(test)]
 mod tests;
 
-use paint::Book;
+use file::Book;
 
 use super::paged::Document;
 use crate::{Error, ErrorKind, Notices};
@@ -29,5 +28,5 @@ pub(super) fn write(document: &Document, notices: &mut Notices) -> Result<Vec<u8
     fonts::usual(fonts::Wish::default()).ok_or(ErrorKind::NoFonts)?;
     let mut book = Book::new(document.paper);
     Typesetter { width: document.paper.text_width(), notices }.pages(document, |page| book.add(page));
-    book.finish(&document.title, notices).map_err(Error::writing)
+    book.finish(&document.title, notices)
 }

@@ -1,14 +1,11 @@
 //! Turns characters into glyphs: it joins Arabic letters, places accents and composes emoji.
 
 use std::cell::RefCell;
-use std::ops::Range;
 use std::ptr;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use harfrust::{Direction, Feature, Script, ShapeOptions, ShapePlan, Tag, UnicodeBuffer};
-use krilla::surface::Location;
-use krilla::text::GlyphId;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
@@ -37,6 +34,7 @@ pub(super) struct Text {
     pub pen: Pen,
     pub text: String,
     pub glyphs: Vec<Glyph>,
+    pub is_right_to_left: bool,
 }
 
 /// The same for a word or less, in any size and colour.
@@ -48,44 +46,15 @@ pub(super) struct Shaped {
     pub width: f32,
 }
 
-/// Lengths are in ems. It has less than half the size of krilla's own type, and a chat's glyphs are all held at once.
+/// Lengths are in ems.
 #[derive(Clone, Copy)]
 pub(super) struct Glyph {
-    id: u32,
-    advance: f32,
-    offset: (f32, f32),
+    pub id: u16,
+    pub advance: f32,
+    /// To the right and upwards.
+    pub offset: (f32, f32),
     /// Where its characters start and end in the text.
-    source: (u32, u32),
-}
-
-impl krilla::text::Glyph for Glyph {
-    fn glyph_id(&self) -> GlyphId {
-        GlyphId::new(self.id)
-    }
-
-    fn text_range(&self) -> Range<usize> {
-        self.source.0 as usize..self.source.1 as usize
-    }
-
-    fn x_advance(&self, size: f32) -> f32 {
-        self.advance * size
-    }
-
-    fn x_offset(&self, size: f32) -> f32 {
-        self.offset.0 * size
-    }
-
-    fn y_offset(&self, size: f32) -> f32 {
-        self.offset.1 * size
-    }
-
-    fn y_advance(&self, _: f32) -> f32 {
-        0.0
-    }
-
-    fn location(&self) -> Option<Location> {
-        None
-    }
+    pub source: (u32, u32),
 }
 
 /// How far glyphs reach from the baseline, and beyond their width.
@@ -119,7 +88,7 @@ impl Text {
         if is_right_to_left {
             glyphs.reverse();
         }
-        Self { face, pen, text, glyphs }
+        Self { face, pen, text, glyphs, is_right_to_left }
     }
 
     pub fn width(&self) -> f32 {
@@ -223,7 +192,7 @@ impl Shaper {
             let end =
                 starts.get(starts.partition_point(|other| *other <= start)).map_or(text.len() as u32, |next| *next);
             let [advance, x, y] = [place.x_advance, place.x_offset, place.y_offset].map(in_ems);
-            Glyph { id: glyph.glyph_id, advance, offset: (x, y), source: (start, end) }
+            Glyph { id: glyph.glyph_id as u16, advance, offset: (x, y), source: (start, end) }
         });
         let glyphs = glyphs.collect();
         self.buffer = Some(shaped.clear());

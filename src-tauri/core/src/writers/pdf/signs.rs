@@ -1,7 +1,6 @@
 //! The signs of maths that grow with what they hold. They are drawn, since a system need not have a maths font.
 
-use krilla::geom::PathBuilder;
-
+use super::file::Operators;
 use super::frame::Frame;
 use super::shaping::Pen;
 
@@ -41,7 +40,7 @@ impl Sign {
         })
     }
 
-    fn traced(mut self, thickness: Option<f32>, points: &[Point], trace: fn(&mut PathBuilder, &[Point])) -> Self {
+    fn traced(mut self, thickness: Option<f32>, points: &[Point], trace: fn(&mut Operators, &[Point])) -> Self {
         let points: Vec<_> = points.iter().map(|point| (self.place)(*point)).collect();
         self.frame.draw(thickness.map(|ems| ems * self.pen.size), self.pen.colour, |path| {
             path.move_to(points[0].0, points[0].1);
