@@ -1,5 +1,6 @@
 //! Reads the last input in another way. What was hidden in it stays hidden.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 
 use super::opening::{file_of_reading, with_messages};
@@ -14,9 +15,17 @@ use crate::{Error, Inputs, ReadOptions};
 /// What fits however an input is read.
 #[derive(Default)]
 struct Lasting {
-    /// The redactions, star and tags of its chat, if it has only one.
-    changes: Vec<Change>,
+    /// The redactions, star and tags of each of its chats, by the chat's id.
+    changes: HashMap<String, Vec<Change>>,
     private: PrivateLines,
+}
+
+impl Lasting {
+    /// For a chat whose id is new. It may have the words of any chat that is gone, so it gets all their redactions.
+    fn of_chats_gone(&self, present: &HashSet<&str>) -> Vec<Change> {
+        let gone = self.changes.iter().filter(|(id, _)| !present.contains(id.as_str())).flat_map(|(_, all)| all);
+        gone.filter(|change| change.is_redaction() || self.changes.len() == 1).cloned().collect()
+    }
 }
 
 impl Desk {
@@ -58,16 +67,19 @@ impl Desk {
         for key in keys.iter().filter(|key| listed.has(**key)) {
             let tree = self.load(*key)?;
             let changes = tree.changes.iter().map(|dated| &dated.change);
-            lasting
-                .changes
-                .extend(changes.filter(|it| keys.len() == 1 && (it.is_redaction() || it.is_label())).cloned());
+            let changes = changes.filter(|it| it.is_redaction() || it.is_label()).cloned();
+            lasting.changes.entry(self.open.id(*key)).or_default().extend(changes);
             lasting.private.add(tree);
         }
         Ok(lasting)
     }
 
     fn restore(&self, lasting: &Lasting, keys: &[Key]) -> Result<(), Error> {
-        self.carry_over(keys, &lasting.changes)?;
+        let ids: Vec<_> = keys.iter().map(|key| self.open.id(*key)).collect();
+        let inherited = lasting.of_chats_gone(&ids.iter().map(String::as_str).collect());
+        for (key, id) in keys.iter().zip(&ids) {
+            self.carry_over(&[*key], lasting.changes.get(id).unwrap_or(&inherited))?;
+        }
         if lasting.private.is_empty() {
             return Ok(());
         }

@@ -355,3 +355,21 @@ fn a_redaction_outlasts_another_reading_of_its_paste() {
     let opened = desk.read_again(&ReadOptions { labels, ..ReadOptions::default() }).unwrap().unwrap();
     assert_eq!(saved(&desk, opened.keys[0]), ["My pin is [redacted].", "Fine."]);
 }
+
+#[test]
+fn a_redaction_outlasts_another_reading_of_several_chats() {
+    let chat = |pin| {
+        format!(
+            r#"{{"messages":[{{"role":"user","content":"My {pin} quokka."}},{{"role":"assistant","content":"Fine."}}]}}"#
+        )
+    };
+    for (reader, left) in [("messages", 1), ("text", 0)] {
+        let desk = Desk::new(None).unwrap();
+        let key = open(&desk, &[chat("first"), chat("second")].join("\n"));
+        correct(&desk, key, Correction::RedactText { text: "quokka".into() });
+        let options = ReadOptions { reader: Reader::by_id(reader), ..ReadOptions::default() };
+        let keys = desk.read_again(&options).unwrap().unwrap().keys;
+        let saved = keys.into_iter().flat_map(|key| saved(&desk, key)).collect::<String>();
+        assert!(saved.contains("My first [redacted]") && saved.matches("quokka").count() == left, "{saved}");
+    }
+}

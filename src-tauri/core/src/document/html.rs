@@ -51,12 +51,12 @@ impl<'a> Renderer<'a> {
         rendered
     }
 
-    /// A message in one piece. `name` tells its footnotes from those of the page's other messages.
-    pub(crate) fn whole(&self, message: &Message, name: &str, notices: &mut Notices) -> String {
-        let page = String::with_capacity(message.content.len() * 2);
-        let html = Html { page, ..Html::new(self, Some(name)) }.blocks(&super::blocks(self.conversation, message));
+    /// Appends a message in one piece. `name` tells its footnotes from those of the page's other messages.
+    pub(crate) fn push_whole(&self, page: &mut String, message: &Message, name: &str, notices: &mut Notices) {
+        let html = Html { page: std::mem::take(page), ..Html::new(self, Some(name)) };
+        let html = html.blocks(&super::blocks(self.conversation, message));
         notices.add(NoticeKind::FormulasAsTex, html.formulas_as_tex);
-        html.page
+        *page = html.page;
     }
 }
 

@@ -166,7 +166,13 @@ fn with_delimiters(text: &str) -> Range<usize> {
     let bytes = text.as_bytes();
     let reaches_across_paragraphs = markdown::may_have_fence(text) || bytes.contains(&b'<') || text.contains("]:");
     match memchr::memchr2(b'$', b'\\', bytes).zip(memchr::memrchr3(b'$', b'\\', b'}', bytes)) {
-        Some((first, last)) if !reaches_across_paragraphs => markdown::paragraphs_around(text, first..last),
+        Some((first, last)) if !reaches_across_paragraphs => {
+            let around = markdown::paragraphs_around(text, first..last);
+            // Code in a line ends at a backtick, and other code is indented.
+            let may_hold_them = bytes[first..around.end].contains(&b'`')
+                || ["](", "    ", "\t"].iter().any(|mark| text[around.clone()].contains(mark));
+            if may_hold_them { around } else { 0..0 }
+        }
         _ => 0..text.len(),
     }
 }

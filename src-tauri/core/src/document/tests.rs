@@ -9,7 +9,9 @@ fn segments(role: Role, content: &str) -> Vec<String> {
 }
 
 fn whole(role: Role, content: &str) -> String {
-    Renderer::new(&Conversation::default()).whole(&Message::new(role, content), "m", &mut Notices::default())
+    let (mut page, message) = (String::new(), Message::new(role, content));
+    Renderer::new(&Conversation::default()).push_whole(&mut page, &message, "m", &mut Notices::default());
+    page
 }
 
 fn reply(content: &str) -> String {

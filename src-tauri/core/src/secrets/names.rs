@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use regex::Regex;
 
 use super::spelling::{is_among, words};
@@ -21,11 +22,13 @@ pub(super) enum Kind {
     Key,
 }
 
-/// Every telling name has one of these in it. It is for text in lower case, in which plain words are found far faster.
+/// Every telling name has one of these in it, in lower case, or else one of [`WORD_ENDS`].
 static STEM: LazyLock<Regex> = pattern!(
-    r"(?x) (?-u: pass | pw | psk | secret | token | key | auth | cred | _pat\b | salt | sess | senha | contrase | kennwort | wachtwoord )
+    r"(?x) pass | pwd | psk | secret | token | key | auth | cred | salt | sess | senha | contrase | kennwort | wachtwoord
         | [Пп]ароль | 密码 | 密碼 | 密钥 | パスワード | 비밀번호"
 );
+/// These count only at the end of a word. In the pattern above, they would halve its speed.
+static WORD_ENDS: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| ["pw", "_pat"].map(Finder::new));
 const LONGEST_NAME: usize = 80;
 
 /// These also count at the end of a longer word, as in `PGPASSWORD`.
@@ -51,25 +54,32 @@ const VARIANTS: &str = "value val str string text plain prod production dev test
 
 /// The names in `text` that may be telling.
 pub(super) fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (lower, mut searched) = (text.to_ascii_lowercase(), 0);
-    std::iter::from_fn(move || {
-        loop {
-            let stem = STEM.find_at(&lower, searched)?;
-            let before = text[searched..stem.start()].bytes().rev().take_while(u8::is_ascii_alphanumeric).count();
-            let mut start = stem.start() - before;
-            while start > searched && continues_name(&text.as_bytes()[start - 1..]) {
-                start -= 1;
-            }
-            searched = stem.end() + if text[stem.end()..].starts_with(['ñ', 'Ñ']) { 'ñ'.len_utf8() } else { 0 };
-            while stem.as_str().is_ascii() && continues_name(&text.as_bytes()[searched..]) {
-                searched += 1;
-            }
-            if searched - start <= LONGEST_NAME {
-                // `_password_` is in italics.
-                return Some(start..start + text[start..searched].trim_end_matches('_').len());
-            }
+    let mut searched = 0;
+    stems(text).into_iter().filter_map(move |stem| {
+        let before = text.get(searched..stem.start)?.bytes().rev().take_while(u8::is_ascii_alphanumeric).count();
+        let mut start = stem.start - before;
+        while start > searched && continues_name(&text.as_bytes()[start - 1..]) {
+            start -= 1;
         }
+        searched = stem.end + if text[stem.end..].starts_with(['ñ', 'Ñ']) { 'ñ'.len_utf8() } else { 0 };
+        while text[stem.clone()].is_ascii() && continues_name(&text.as_bytes()[searched..]) {
+            searched += 1;
+        }
+        // `_password_` is in italics.
+        (searched - start <= LONGEST_NAME).then(|| start..start + text[start..searched].trim_end_matches('_').len())
     })
+}
+
+/// In order.
+fn stems(text: &str) -> Vec<Range<usize>> {
+    let lower = text.to_ascii_lowercase();
+    let mut stems: Vec<_> = STEM.find_iter(&lower).map(|stem| stem.range()).collect();
+    for end in &*WORD_ENDS {
+        let found = end.find_iter(lower.as_bytes()).map(|at| at..at + end.needle().len());
+        stems.extend(found.filter(|stem| !text.as_bytes().get(stem.end).is_some_and(u8::is_ascii_lowercase)));
+    }
+    stems.sort_by_key(|stem| stem.start);
+    stems
 }
 
 /// Markdown writes `DB_PASSWORD` as `DB\_PASSWORD`.
@@ -78,7 +88,7 @@ fn continues_name(rest: &[u8]) -> bool {
 }
 
 pub(super) fn kind(name: &str) -> Option<Kind> {
-    if !STEM.is_match(&name.to_ascii_lowercase()) {
+    if stems(name).is_empty() {
         return None;
     }
     let words = words(name);

@@ -27,9 +27,10 @@ pub(super) fn write(chats: &[Conversation], options: &WriteOptions, notices: &mu
         for (number, message) in chat.messages.iter().enumerate() {
             let (role, speaker) = (message.role.as_str(), heading::speaker(chat, message.role));
             let details = heading::details(message, options).map(|it| format!(" <small>{}</small>", escape(&it)));
-            let body = Renderer::new(chat).whole(message, &format!("{}-{number}", anchor(index)), notices);
             page.extend(["<section class=\"", role, "\">\n<h2>", speaker, &details.unwrap_or_default(), "</h2>\n"]);
-            page.extend(["<div class=\"segment\">", &body, "</div>\n</section>\n"]);
+            page += "<div class=\"segment\">";
+            Renderer::new(chat).push_whole(&mut page, message, &format!("{}-{number}", anchor(index)), notices);
+            page += "</div>\n</section>\n";
         }
     }
     page + "</main>\n</body>\n</html>\n"

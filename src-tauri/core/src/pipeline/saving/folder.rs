@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::Saved;
 use super::assets::Assets;
@@ -22,7 +23,7 @@ pub(super) struct Folder {
 }
 
 /// Makes a file's bytes, given the path that it will have.
-type Make<'a> = dyn FnMut(&Path) -> Result<Vec<u8>, Error> + 'a;
+type Make<'a> = dyn FnMut(&Path) -> Result<Rc<Vec<u8>>, Error> + 'a;
 
 impl Folder {
     pub fn new(path: PathBuf, replace: bool, inputs: HashSet<PathBuf>) -> Self {
@@ -117,6 +118,7 @@ impl Folder {
         match content {
             Content::Files(files) => {
                 for Written { suffix, extension, bytes } in files? {
+                    let bytes = Rc::new(bytes);
                     left_alone.push(save(&suffix, &extension, &mut |_| Ok(bytes.clone()), saved)?);
                 }
             }
@@ -126,7 +128,7 @@ impl Folder {
                     let mut tree = (*tree).clone();
                     notices = Notices::default();
                     Assets::beside(path).store(&mut tree, encoder.format, &mut notices)?;
-                    Ok(encoder.write(&[tree], &mut notices)?.pop().map(|file| file.bytes).unwrap_or_default())
+                    Ok(encoder.write(&[tree], &mut notices)?.pop().map(|file| file.bytes).unwrap_or_default().into())
                 };
                 left_alone.push(save("", encoder.format.extension(), &mut make, saved)?);
                 saved.notices.merge(&notices);
@@ -146,7 +148,7 @@ impl Folder {
         stem: &str,
         extension: &str,
         make: &mut Make<'_>,
-    ) -> Result<(String, Vec<u8>, bool), Error> {
+    ) -> Result<(String, Rc<Vec<u8>>, bool), Error> {
         loop {
             let name = self.next_name(stem, extension);
             let path = self.path.join(&name);
@@ -161,7 +163,7 @@ impl Folder {
             } else if let Ok(existing) = std::fs::read(&path) {
                 let assets = Assets::beside(&path).contents();
                 if is_same_document(&existing, &make(&path)?) {
-                    return Ok((name, existing, false));
+                    return Ok((name, existing.into(), false));
                 }
                 Assets::beside(&path).remove_all_but(&assets);
             }

@@ -13,7 +13,7 @@ use super::Files;
 /// Starting the compressor takes longer than the rest of a shorter file's work, and saves few bytes.
 const LEAST_COMPRESSED_BYTES: usize = 640;
 /// XML repeats itself so much that higher levels gain little.
-const LEVEL: i64 = 2;
+const LEVEL: i64 = 1;
 const MOST_REMEMBERED_BYTES: usize = 20 << 10;
 const MOST_REMEMBERED_FILES: usize = 128;
 

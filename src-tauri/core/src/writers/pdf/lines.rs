@@ -53,15 +53,12 @@ struct Atom {
     stretch: usize,
     level: Level,
     width: f32,
+    is_space: bool,
     /// An object has none.
     shaped: Option<Rc<Shaped>>,
 }
 
 impl Atom {
-    fn is_space(&self) -> bool {
-        self.shaped.as_ref().is_some_and(|shaped| shaped.text.bytes().all(|byte| byte == b' '))
-    }
-
     /// Neighbours that look the same become one text, which keeps the file small and its text searchable.
     fn joins(&self, next: &Self) -> bool {
         let faces = self.shaped.as_ref().zip(next.shaped.as_ref());
@@ -160,7 +157,7 @@ impl Breaker<'_> {
     }
 
     fn end_line(&mut self) {
-        while self.atoms.pop_if(|atom| atom.is_space()).is_some() {}
+        while self.atoms.pop_if(|atom| atom.is_space).is_some() {}
         self.lines.push(self.line());
         self.atoms.clear();
         self.used = 0.0;
@@ -215,7 +212,8 @@ impl Flattened {
                 let end = if start < spaces { last.min(spaces) } else { last };
                 let turn = self.levels.get(start..end).and_then(|levels| levels.iter().position(|it| *it != level));
                 let end = turn.map_or(end, |turn| start + turn);
-                let mut add = |width, shaped| atoms.push(Atom { stretch: index, level, width, shaped });
+                let is_space = start >= spaces;
+                let mut add = |width, shaped| atoms.push(Atom { stretch: index, level, width, is_space, shaped });
                 match stretch {
                     Stretch::Object(frame) => add(frame.width, None),
                     Stretch::Words { look, .. } => {
@@ -252,7 +250,7 @@ fn pen_for(Look { marks, is_code, token }: &Look, pen: Pen) -> Pen {
 }
 
 fn visible_width(word: &[Atom]) -> f32 {
-    word.iter().rev().skip_while(|atom| atom.is_space()).map(|atom| atom.width).sum()
+    word.iter().rev().skip_while(|atom| atom.is_space).map(|atom| atom.width).sum()
 }
 
 fn words(frame: &mut Frame, x: f32, text: Text, Look { marks, is_code, .. }: &Look, size: f32) {

@@ -1,13 +1,17 @@
 //! Turns characters into glyphs: it joins Arabic letters, places accents and composes emoji.
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::ptr;
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 use harfrust::{Direction, Feature, Script, ShapeOptions, ShapePlan, Tag, UnicodeBuffer};
+use smallvec::SmallVec;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::fonts::{self, Face, Wish};
 use crate::document::direction::is_east_asian;
@@ -114,8 +118,9 @@ impl Text {
 
 /// Text of one direction, in a piece for each font that it needs, in reading order. A system without fonts gives none.
 pub(super) fn shape(text: &str, wish: Wish, is_right_to_left: bool, mut take: impl FnMut(&Rc<Shaped>)) {
+    let key = xxh3_128_with_seed(text.as_bytes(), FixedState::default().hash_one((wish, is_right_to_left)));
     SHAPER.with_borrow_mut(|shaper| {
-        if let Some(pieces) = shaper.words.get(&(wish, is_right_to_left)).and_then(|words| words.get(text)) {
+        if let Some(pieces) = shaper.words.get(&key) {
             return pieces.iter().for_each(take);
         }
         let pieces = shaper.pieces(text, wish, is_right_to_left);
@@ -124,26 +129,27 @@ pub(super) fn shape(text: &str, wish: Wish, is_right_to_left: bool, mut take: im
         if shaper.remembered_bytes > MOST_REMEMBERED_BYTES {
             (shaper.words, shaper.remembered_bytes) = Default::default();
         }
-        shaper.words.entry((wish, is_right_to_left)).or_default().insert(text.into(), pieces);
+        shaper.words.insert(key, pieces);
     });
 }
 
-type Words = HashMap<Box<str>, Box<[Rc<Shaped>]>>;
+/// Nearly every word is in one font.
+type Pieces = SmallVec<[Rc<Shaped>; 1]>;
 
 /// Remembers its choices, since words repeat.
 #[derive(Default)]
 struct Shaper {
     faces: HashMap<(char, bool, Wish), Option<&'static Face>>,
     plans: HashMap<(*const Face, Script, bool), ShapePlan>,
-    /// By whether they run from right to left.
-    words: HashMap<(Wish, bool), Words>,
+    /// By a digest of the word, its wish and its direction, which spares a look at the word's own memory.
+    words: HashMap<u128, Pieces>,
     remembered_bytes: usize,
     /// It keeps its memory from word to word.
     buffer: Option<UnicodeBuffer>,
 }
 
 impl Shaper {
-    fn pieces(&mut self, text: &str, wish: Wish, is_right_to_left: bool) -> Box<[Rc<Shaped>]> {
+    fn pieces(&mut self, text: &str, wish: Wish, is_right_to_left: bool) -> Pieces {
         let mut pieces: Vec<(&'static Face, String)> = Vec::new();
         for cluster in clusters(text) {
             match (self.face(cluster, wish), pieces.last_mut()) {

@@ -16,6 +16,7 @@ use crate::writers::pdf::fonts::Face;
 
 /// No glyph reaches further from its origin, in ems.
 const REACH: f32 = 2.0;
+const WIDTH_OF_M: f32 = 0.6;
 
 /// Its drawing is in the font's units.
 #[derive(Default)]
@@ -45,7 +46,7 @@ impl Emoji {
     fn layered(self, face: &'static Face, glyph: GlyphId) -> Option<Self> {
         let all = face.tables.color_glyphs();
         let layers = all.get_with_format(glyph, ColorGlyphFormat::ColrV0).or_else(|| all.get(glyph))?;
-        let mut painter = LayerPainter { emoji: self, face, blends: Vec::new(), point: (0.0, 0.0) };
+        let mut painter = LayerPainter { emoji: self, face, layers: Vec::new(), point: (0.0, 0.0) };
         layers.paint(face.location, &mut painter).ok()?;
         Some(painter.emoji)
     }
@@ -70,7 +71,8 @@ impl Emoji {
     pub fn write(&self, objects: &mut Objects, id: Ref, width: f32, characters: &str) {
         let [drawing, to_unicode] = objects.new_ids();
         let (width, reach, unit) = (width * self.units_per_em, REACH * self.units_per_em, 1.0 / self.units_per_em);
-        objects.compressed(drawing, Operators::default().add(&[width, 0.0], "d0").raw(self.drawing.as_bytes()).as_bytes());
+        objects
+            .compressed(drawing, Operators::default().add(&[width, 0.0], "d0").raw(self.drawing.as_bytes()).as_bytes());
         let mut copied = UnicodeCmap::new(Name(b"Copied"), IDENTITY);
         if !characters.is_empty() {
             copied.pair_with_multiple(Self::CODE, characters.chars());
@@ -80,9 +82,11 @@ impl Emoji {
 
         let mut font = objects.pdf.type3_font(id);
         font.bbox(Rect::new(-reach, -reach, reach, reach)).matrix([unit, 0.0, 0.0, unit, 0.0, 0.0]);
-        font.first_char(Self::CODE).last_char(Self::CODE).widths([width]).to_unicode(to_unicode);
-        font.char_procs().pair(Name(b"emoji"), drawing);
-        font.encoding_custom().differences().consecutive(Self::CODE, [Name(b"emoji")]);
+        // Poppler takes the size of such a font from its `m`. Without one, it would copy an emoji to a line of its own.
+        let names = [Name(b"emoji"), Name(b"m")];
+        font.first_char(Self::CODE).last_char(Self::CODE + 1).widths([width, WIDTH_OF_M * self.units_per_em]);
+        font.to_unicode(to_unicode).char_procs().pairs(names.map(|name| (name, drawing)));
+        font.encoding_custom().differences().consecutive(Self::CODE, names);
         let mut resources = font.resources();
         resources.x_objects().pairs(bitmap.map(|bitmap| (Name(b"Bitmap"), bitmap)));
         let mut states = resources.ext_g_states();
@@ -96,10 +100,16 @@ impl Emoji {
 struct LayerPainter {
     emoji: Emoji,
     face: &'static Face,
-    /// How each open layer is joined to the one below.
-    blends: Vec<CompositeMode>,
+    /// Those that are open.
+    layers: Vec<Layer>,
     /// Where the present outline has got to.
     point: (f32, f32),
+}
+
+struct Layer {
+    /// How long the drawing was before it.
+    start: usize,
+    opacity: f32,
 }
 
 impl LayerPainter {
@@ -152,13 +162,10 @@ impl ColorPainter for LayerPainter {
     }
 
     fn fill(&mut self, brush: Brush<'_>) {
-        if self.blends.iter().any(|blend| *blend != CompositeMode::SrcOver) {
-            return;
-        }
         let [red, green, blue, opacity] = self.mean_colour(&brush);
         let Emoji { drawing, opacities, units_per_em, .. } = &mut self.emoji;
         drawing.add(&[], &format!("/Opacity{} gs", opacities.len())).add(&[red, green, blue], "rg");
-        opacities.push(opacity);
+        opacities.push(self.layers.iter().fold(opacity, |opacity, layer| opacity * layer.opacity));
         let reach = REACH * *units_per_em;
         drawing.add(&[-reach, -reach, 2.0 * reach, 2.0 * reach], "re f");
     }
@@ -171,11 +178,20 @@ impl ColorPainter for LayerPainter {
     }
 
     fn push_layer(&mut self, blend: CompositeMode) {
-        self.blends.push(blend);
+        let opacity = match (blend, self.layers.last()) {
+            (CompositeMode::SrcOver, _) => 1.0,
+            // The layer below is not seen, and only lends this one its opacity.
+            (CompositeMode::SrcIn, Some(below)) => {
+                self.emoji.drawing.truncate(below.start);
+                self.emoji.opacities.last().copied().unwrap_or(1.0)
+            }
+            _ => 0.0,
+        };
+        self.layers.push(Layer { start: self.emoji.drawing.as_bytes().len(), opacity });
     }
 
     fn pop_layer(&mut self) {
-        self.blends.pop();
+        self.layers.pop();
     }
 }
 

@@ -139,7 +139,13 @@ fn gif(file: &[u8]) -> Option<Pixels> {
     options.set_color_output(gif::ColorOutput::RGBA);
     let mut decoder = options.read_info(file).ok()?;
     let gif::Frame { width, height, buffer, .. } = decoder.read_next_frame().ok()??;
-    Some(Pixels { width: (*width).into(), height: (*height).into(), channels: 4, bytes: buffer.to_vec(), profile: None })
+    Some(Pixels {
+        width: (*width).into(),
+        height: (*height).into(),
+        channels: 4,
+        bytes: buffer.to_vec(),
+        profile: None,
+    })
 }
 
 fn webp(file: &[u8]) -> Option<Pixels> {

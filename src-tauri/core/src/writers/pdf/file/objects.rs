@@ -7,8 +7,8 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use pdf_writer::{Filter, Pdf, Ref, Settings};
 
-/// The usual level of 6 takes three times as long over pages and fonts, and saves a tenth.
-const LEVEL: Compression = Compression::new(2);
+/// Pages and fonts are short, and at any higher level most of the time goes into choosing codes for each.
+const LEVEL: Compression = Compression::fast();
 
 thread_local! {
     /// Starting a compressor takes longer than compressing a page.

@@ -33,6 +33,10 @@ impl Operators {
         &self.0
     }
 
+    pub(super) fn truncate(&mut self, length: usize) {
+        self.0.truncate(length);
+    }
+
     pub(super) fn add(&mut self, operands: &[f32], operator: &str) -> &mut Self {
         operands.iter().for_each(|operand| self.number(*operand));
         self.raw(operator.as_bytes()).raw(b"\n")

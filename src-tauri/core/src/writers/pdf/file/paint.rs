@@ -132,7 +132,8 @@ impl<'a> Painter<'a> {
         for cluster in glyphs.chunk_by(|a, b| a.source == b.source) {
             let characters = &text[cluster[0].source.0 as usize..cluster[0].source.1 as usize];
             // A viewer copies a glyph as the characters that it first stood for, unless it is told others.
-            let is_told = subset.glyph(cluster[0].id, characters, objects).characters != characters || cluster.len() > 1;
+            let is_told =
+                subset.glyph(cluster[0].id, characters, objects).characters != characters || cluster.len() > 1;
             if is_told {
                 run.close().raw(b"/Span<</ActualText(\xfe\xff");
                 characters.encode_utf16().flat_map(u16::to_be_bytes).for_each(|byte| run.operators.string_byte(byte));

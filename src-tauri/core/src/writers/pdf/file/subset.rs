@@ -70,7 +70,8 @@ impl Subset {
 
     fn add(&mut self, id: u16, objects: &mut Objects) {
         let emoji = Emoji::of(self.face, id.into());
-        let ([font], code) = if emoji.is_some() { (objects.new_ids(), 0) } else { ([self.id], self.outlines.remap(id)) };
+        let ([font], code) =
+            if emoji.is_some() { (objects.new_ids(), 0) } else { ([self.id], self.outlines.remap(id)) };
         let width = self.face.metrics.advance_width(id.into()).unwrap_or(0.0) / self.face.units_per_em;
         self.used.push(UsedGlyph { font, code: code.to_be_bytes(), width, characters: String::new(), emoji });
         self.places.resize(self.places.len().max(usize::from(id) + 1), 0);
@@ -110,7 +111,10 @@ impl Subset {
         let name = self.name();
         let name = Name(name.as_bytes());
         let mut font = objects.pdf.type0_font(self.id);
-        font.base_font(name).encoding_predefined(Name(b"Identity-H")).descendant_font(descendant).to_unicode(to_unicode);
+        font.base_font(name)
+            .encoding_predefined(Name(b"Identity-H"))
+            .descendant_font(descendant)
+            .to_unicode(to_unicode);
         drop(font);
         let mut font = objects.pdf.cid_font(descendant);
         font.subtype(kind).base_font(name).system_info(IDENTITY).font_descriptor(descriptor);
@@ -129,7 +133,11 @@ impl Subset {
         about.name(name).flags(flags).bbox(Rect::new(bounds.x_min, bounds.y_min, bounds.x_max, bounds.y_max));
         about.italic_angle(metrics.italic_angle).ascent(metrics.ascent).descent(metrics.descent).stem_v(STEM);
         about.cap_height(metrics.cap_height.unwrap_or(metrics.ascent));
-        if kind == CidFontType::Type2 { about.font_file2(program) } else { about.font_file3(program) };
+        if kind == CidFontType::Type2 {
+            about.font_file2(program)
+        } else {
+            about.font_file3(program)
+        };
         Ok(())
     }
 
