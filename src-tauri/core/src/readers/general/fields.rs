@@ -41,6 +41,10 @@ impl<'a> Field<'a> {
         self.is_used.get()
     }
 
+    pub fn lists_objects(&self) -> bool {
+        self.json.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
+    }
+
     /// Whose text its key [announces](names::side).
     pub fn side(&self) -> Option<(Role, Naming)> {
         *self.side.get_or_init(|| names::side(&self.name))
@@ -115,6 +119,10 @@ impl<'a> Fields<'a> {
     pub fn any_time(&self) -> Option<Timestamp> {
         let mut dated = self.0.iter().filter(|field| field.name.contains("time") && field.json.contains(':'));
         dated.find_map(|field| json::parse::<Time>(field.json).ok()?.0)
+    }
+
+    pub fn unused_strings(&self) -> impl Iterator<Item = &Field<'a>> {
+        self.0.iter().filter(|field| !field.is_used() && field.json.starts_with('"'))
     }
 
     /// How many pieces of prose stand in the members that nothing has used.

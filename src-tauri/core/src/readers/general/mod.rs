@@ -1,13 +1,11 @@
 //! Shapes that no one program owns: lists of messages, JSON and CSV of no known format, and text.
 
-mod api_messages;
 mod fields;
 mod messages;
 mod names;
 mod prose;
 mod python;
 mod shape;
-mod sharegpt;
 mod strangers;
 mod transcript;
 
@@ -20,8 +18,8 @@ pub(crate) use transcript::read_at_labels;
 pub(super) const READERS: &[Reader] = &[
     shape::apps::READER,
     shape::READER,
-    sharegpt::READER,
-    api_messages::READER,
+    messages::SHAREGPT,
+    messages::API,
     shape::sheet::READER,
     transcript::READER,
     transcript::unlabelled::READER,

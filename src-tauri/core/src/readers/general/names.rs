@@ -1,5 +1,7 @@
 //! The names that people give the parts of a chat. All are in their [`plain`] form.
 
+use std::sync::LazyLock;
+
 use crate::Role;
 use crate::readers::kit::roles::{self, Sense, Voice};
 
@@ -148,23 +150,9 @@ const OTHER_WORDS: [&str; 12] = [
     "knowledgebase",
 ];
 
-/// Assistants by their own names, as in `gemini_response`.
-const ASSISTANTS: [&str; 14] = [
-    "gemini",
-    "claude",
-    "copilot",
-    "deepseek",
-    "grok",
-    "groq",
-    "llama",
-    "ollama",
-    "mistral",
-    "openai",
-    "qwen",
-    "perplexity",
-    "jarvis",
-    "aiassistant",
-];
+/// Assistants by their own names, as in `gemini_response` and `Claude:`. Patterns take this as their alternatives.
+pub(super) const ASSISTANTS: &str =
+    "gemini|claude|copilot|deepseek|grok|groq|llama|ollama|mistral|openai|qwen|perplexity";
 const PROMPT_WORDS: [&str; 6] = ["question", "prompt", "query", "input", "request", "instruction"];
 const ANSWER_WORDS: [&str; 5] = ["response", "answer", "reply", "output", "completion"];
 const TEXT_WORDS: [&str; 6] = ["message", "msg", "text", "content", "said", "utterance"];
@@ -203,7 +191,9 @@ pub(super) enum Naming {
 pub(super) fn side(name: &str) -> Option<(Role, Naming)> {
     let stem = TEXT_WORDS.iter().find_map(|word| name.strip_suffix(word)).unwrap_or(name);
     match (stem, word(stem)) {
-        ("" | "message" | "msg" | "q" | "input" | "request" | "past", _) => return Some((Role::User, Naming::Vague)),
+        ("" | "message" | "msg" | "q" | "input" | "request" | "past" | "raw", _) => {
+            return Some((Role::User, Naming::Vague));
+        }
         ("a" | "output" | "result" | "generated", _) => return Some((Role::Assistant, Naming::Vague)),
         // A table of other things has these too, with a product's or a browser's name.
         ("model" | "agent", _) if stem == name => return None,
@@ -224,6 +214,17 @@ pub(super) fn side(name: &str) -> Option<(Role, Naming)> {
         Some(_) => None,
         None => Some((role, Naming::Vague)),
     }
+}
+
+/// The side that a word of a key hints at, as in `respuesta_rag`, and whether all its words do, as in `mensagem_usuario`.
+pub(super) fn hint(key: &str) -> Option<(Role, bool)> {
+    let words: Vec<_> = key.split(['_', '-', ' ']).map(plain).collect();
+    let known: Vec<_> = words.iter().filter_map(|name| word(name)).collect();
+    let texts = words.iter().filter(|word| TEXT.contains(&word.as_str())).count();
+    let voice = known.first()?.0;
+    let names_text = texts > 0 || known.iter().any(|(_, sense)| *sense == Sense::Side);
+    (names_text && known.iter().all(|(own, _)| *own == voice))
+        .then_some((voice.role()?, known.len() + texts == words.len()))
 }
 
 /// Whether a key names the person, and not only a kind of text.
@@ -251,7 +252,9 @@ fn compound(name: &str) -> Option<(Voice, Sense)> {
 }
 
 fn word(name: &str) -> Option<(Voice, Sense)> {
-    roles::meaning_of_letters(name).or_else(|| ASSISTANTS.contains(&name).then_some((Voice::Assistant, Sense::Party)))
+    static NAMES: LazyLock<Vec<&str>> =
+        LazyLock::new(|| ASSISTANTS.split('|').chain(["jarvis", "aiassistant"]).collect());
+    roles::meaning_of_letters(name).or_else(|| NAMES.contains(&name).then_some((Voice::Assistant, Sense::Party)))
 }
 
 #[cfg(test)]

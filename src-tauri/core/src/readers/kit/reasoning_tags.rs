@@ -9,7 +9,7 @@ use crate::markdown;
 use crate::pattern::pattern;
 
 static OPENER: LazyLock<Regex> =
-    pattern!(r#"\A(?:<(think|thinking|thought)>|<details\s[^>]*type=["']reasoning["'][^>]*>)"#);
+    pattern!(r#"\A(?:<((?:[a-z]+[-:])?think|thinking|thought)>|<details\s[^>]*type=["']reasoning["'][^>]*>)"#);
 static CAPTION: LazyLock<Regex> = pattern!(r"(?s)\A\s*<summary>.*?</summary>");
 
 /// The reasoning that opens `text`, and the rest. A block that is never closed runs to the end.

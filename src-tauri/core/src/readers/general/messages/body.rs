@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::LIST_KEYS;
-use super::list::{Scraped, write_list};
+use super::list::write_list;
 use super::message::Message;
 use crate::readers::general::fields::{Fields, elements};
 use crate::readers::general::names;
@@ -35,8 +35,8 @@ struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    fn get<T: Deserialize<'a>>(&self, keys: &[&str]) -> Option<T> {
-        json::parse(self.fields.take(keys)?).ok()
+    fn content(&self, keys: &[&str]) -> Content<'a> {
+        self.fields.take(keys).and_then(|json| json::parse(json).ok()).unwrap_or_default()
     }
 
     /// The first member of this name that opens with this bracket.
@@ -54,17 +54,13 @@ impl<'a> Body<'a> {
 
     /// The reply of a response, or the preferred one of a row that compares two.
     fn reply(&self, draft: &mut Draft) -> Result<Option<Vec<Message<'a>>>, Error> {
-        let choices = self.fields.named(&["choices"]).find_map(|field| Some((field, json::parse(field.json).ok()?)));
-        if let Some((field, choices)) = choices {
-            let choices: Vec<Choice<'_>> = choices;
+        if let Some(field) = self.fields.named(&["choices"]).next()
+            && let Ok(choices) = json::parse::<Vec<Choice<'_>>>(field.json)
+        {
             field.mark_used();
             draft.notices.add(NoticeKind::OtherBranches, choices.len().saturating_sub(1));
-            return choices
-                .iter()
-                .take(1)
-                .map(|choice| Message::parse(choice.message.get()))
-                .collect::<Result<_, _>>()
-                .map(Some);
+            let first = choices.first().map(|choice| Message::parse(choice.message.get())).transpose()?;
+            return Ok(Some(first.into_iter().collect()));
         }
         draft.notices.add(NoticeKind::OtherBranches, self.fields.take(&["rejected"]).is_some().into());
         if let Some(message) = if self.is_message() { Some(self.json) } else { self.nested("chosen", '{') } {
@@ -100,7 +96,7 @@ impl<'a> Body<'a> {
 }
 
 /// Writes a body and the bodies in it. Tells whether any had a place for messages.
-fn write_body(json: &str, draft: &mut Draft, scraped: Option<&Scraped>, depth: usize) -> Result<bool, Error> {
+fn write_body(json: &str, draft: &mut Draft, depth: usize) -> Result<bool, Error> {
     let Some(fields) = Fields::parse(json) else {
         return json::parse::<json::Members<'_, &RawValue>>(json).map(|_| false);
     };
@@ -110,7 +106,7 @@ fn write_body(json: &str, draft: &mut Draft, scraped: Option<&Scraped>, depth: u
     body.describe(&mut draft.head);
     draft.head.created_at = draft.head.created_at.or(time);
     draft.tools = draft.tools.take().or_else(|| body.tools());
-    let instructions: Content<'_> = body.get(&["system", "instructions", "systemprompt"]).unwrap_or_default();
+    let instructions = body.content(&["system", "instructions", "systemprompt"]);
     // A response repeats the instructions of its request.
     if depth == 0 || !body.fields.has(&["output"]) {
         draft.system_prompt(&instructions.plain());
@@ -122,13 +118,12 @@ fn write_body(json: &str, draft: &mut Draft, scraped: Option<&Scraped>, depth: u
         draft.turn(Role::User, Stamp::default());
         draft.text(prompt);
     }
-    let images: Content<'_> = body.get(&["images", "image"]).unwrap_or_default();
     let stamp = Stamp { created_at: None, model };
-    write_list(list.as_deref().unwrap_or(&[]), &images, &stamp, draft, scraped);
+    write_list(list.as_deref().unwrap_or(&[]), &body.content(&["images", "image"]), &stamp, draft);
 
     let reply = body.reply(draft)?;
     let stamp = Stamp { created_at: time, ..stamp };
-    write_list(reply.as_deref().unwrap_or(&[]), &Content::default(), &stamp, draft, scraped);
+    write_list(reply.as_deref().unwrap_or(&[]), &Content::default(), &stamp, draft);
     let last_speaker = list.iter().flatten().last().and_then(|message| names::speaker(message.speaker()));
     let awaits_reply = reply.is_none() && last_speaker.is_some_and(|(voice, _)| voice.role() == Some(Role::User));
     if awaits_reply && let Some(text) = body.fields.text(&REPLY_KEYS) {
@@ -140,7 +135,7 @@ fn write_body(json: &str, draft: &mut Draft, scraped: Option<&Scraped>, depth: u
     let mut found = list.is_some() || prompt.is_some() || reply.is_some();
     if depth < BODY_DEPTH {
         for inner in BODY_KEYS.iter().filter_map(|key| body.nested(key, '{')) {
-            found |= write_body(inner, draft, scraped, depth + 1)?;
+            found |= write_body(inner, draft, depth + 1)?;
         }
     }
     if !body.is_message() {
@@ -152,9 +147,9 @@ fn write_body(json: &str, draft: &mut Draft, scraped: Option<&Scraped>, depth: u
 }
 
 /// Reads a record that is a conversation.
-pub(crate) fn read_body(record: &str, context: &mut Context<'_>, scraped: Option<&Scraped>) -> Result<(), Error> {
+pub(super) fn read_body(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut draft = context.draft(Head::default());
-    if !write_body(record.trim_start(), &mut draft, scraped, 0)? {
+    if !write_body(record.trim_start(), &mut draft, 0)? {
         return Err(Error::from(ErrorKind::Damaged).because("it has no list of messages"));
     }
     context.emit(draft);
@@ -162,7 +157,7 @@ pub(crate) fn read_body(record: &str, context: &mut Context<'_>, scraped: Option
 }
 
 /// Reads an array of messages, or a message a line. A list among them is a conversation of its own.
-pub(crate) fn read_messages(records: &str, context: &mut Context<'_>, scraped: Option<&Scraped>) -> Result<(), Error> {
+pub(super) fn read_messages(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut lists = vec![Vec::new()];
     for listed in json::parse_each(records, context) {
         match listed {
@@ -172,7 +167,7 @@ pub(crate) fn read_messages(records: &str, context: &mut Context<'_>, scraped: O
     }
     for messages in lists {
         let mut draft = context.draft(Head::default());
-        write_list(&messages, &Content::default(), &Stamp::default(), &mut draft, scraped);
+        write_list(&messages, &Content::default(), &Stamp::default(), &mut draft);
         context.emit(draft);
     }
     Ok(())

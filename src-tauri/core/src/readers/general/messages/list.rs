@@ -1,38 +1,26 @@
 //! A list of messages, with the images that its row keeps apart.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::message::Message;
+use super::scraped;
 use crate::readers::general::{names, strangers};
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Draft, Stamp};
-use crate::{NoticeKind, Notices, Role};
+use crate::{NoticeKind, Role};
 
 /// Where a data set's text takes the next of the row's images.
 const IMAGE_PLACEHOLDER: &str = "<image>";
 /// APIs name their roles, so it takes two exchanges to show that an unknown name is one side of the chat.
 const LEAST_MESSAGES_WITH_STRANGER: usize = 4;
 
-/// What some lists of a format hold in the place of Markdown. One reply that uses it tells for its whole list.
-pub(crate) struct Scraped {
-    pub is_used_in: fn(&str) -> bool,
-    pub to_markdown: for<'t> fn(Role, &'t str, &mut Notices) -> Cow<'t, str>,
-}
-
 /// Images for which the text has no placeholder belong to the first prompt.
-pub(super) fn write_list(
-    messages: &[Message<'_>],
-    images: &Content<'_>,
-    stamp: &Stamp,
-    draft: &mut Draft,
-    scraped: Option<&Scraped>,
-) {
+pub(super) fn write_list(messages: &[Message<'_>], images: &Content<'_>, stamp: &Stamp, draft: &mut Draft) {
     let mut images: Vec<_> = images.pointers().collect();
     let texts = messages.iter().flat_map(|message| message.content().texts());
-    let scraped = scraped.filter(|scraped| texts.clone().any(|text| (scraped.is_used_in)(&text)));
+    let is_scraped = texts.clone().any(|text| scraped::is_scraped(&text));
     let places = texts.map(|text| text.matches(IMAGE_PLACEHOLDER).count());
     let mut unplaced = if images.is_empty() { Vec::new() } else { images.split_off(images.len().min(places.sum())) };
     let mut images = images.into_iter();
@@ -41,7 +29,7 @@ pub(super) fn write_list(
         draft.identify(message.id.get().filter(|id| ids.insert(*id)).unwrap_or(""));
         let before = draft.mark();
         message.write(voice, stamp, follows_empty_prompt, draft, |draft, role, text| {
-            let text = scraped.map_or(text.into(), |scraped| (scraped.to_markdown)(role, text, &mut draft.notices));
+            let text = if is_scraped { scraped::to_markdown(role, text, &mut draft.notices) } else { text.into() };
             if role == Role::User {
                 unplaced.drain(..).for_each(|image| write_image(draft, "", &image));
             }

@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::Timestamp;
 use crate::readers::general::fields::Fields;
 use crate::readers::general::names;
 use crate::readers::general::shape::wrapped_text;
@@ -14,10 +14,8 @@ use crate::readers::kit::content::{
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Extras, Label, Loose};
 use crate::readers::kit::roles::Voice;
-use crate::readers::kit::wrappers;
-use crate::readers::kit::{Arguments, Draft, Stamp, Time, Usage};
-use crate::{Error, NoticeKind, Role};
-use serde_json::Value;
+use crate::readers::kit::{Arguments, Draft, Stamp, Time, Usage, wrappers};
+use crate::{Error, NoticeKind, Role, Timestamp};
 
 /// The roles under which data sets store a call, whose text is then its JSON. Other tools' roles hold results.
 const CALL_ROLES: [&str; 2] = ["function_call", "tool_call"];
@@ -151,15 +149,18 @@ impl<'a> Message<'a> {
         write_text: impl FnMut(&mut Draft, Role, &str),
     ) {
         let stamp = self.stamp(response);
+        let start = if stands_apart { Draft::separate_turn } else { Draft::turn };
         draft.notices.add(NoticeKind::PassedOver, self.passed_over);
-        draft.or_unknown("message", self.json, |draft| match voice {
-            Some(Voice::User) => self.write_turn(Role::User, stamp, false, draft, write_text),
-            Some(Voice::Assistant) if self.is_step() => self.write_step(stamp, draft),
-            Some(Voice::Assistant) => self.write_turn(Role::Assistant, stamp, stands_apart, draft, write_text),
-            Some(Voice::System) => draft.system_prompt(&self.content().plain()),
-            Some(Voice::Tool) => self.write_tool_message(stamp, draft),
-            None if self.speaker().is_empty() => self.write_item(stamp, draft),
-            None => draft.notices.add_named(NoticeKind::UnknownRole, self.speaker()),
+        draft.or_unknown("message", self.json, |draft| match (voice, voice.and_then(Voice::role)) {
+            (Some(Voice::Assistant), _) if self.is_step() => self.write_step(stamp, draft),
+            (_, Some(role)) => {
+                start(draft, role, stamp.clone());
+                self.write_turn(role, stamp, draft, write_text);
+            }
+            (Some(Voice::System), _) => draft.system_prompt(&self.content().plain()),
+            (Some(_), _) => self.write_tool_message(stamp, draft),
+            (None, _) if self.speaker().is_empty() => self.write_item(stamp, draft),
+            (None, _) => draft.notices.add_named(NoticeKind::UnknownRole, self.speaker()),
         });
     }
 
@@ -167,16 +168,10 @@ impl<'a> Message<'a> {
         &self,
         role: Role,
         stamp: Stamp,
-        stands_apart: bool,
         draft: &mut Draft,
         mut write_text: impl FnMut(&mut Draft, Role, &str),
     ) {
         let first = draft.messages().len();
-        if stands_apart {
-            draft.separate_turn(role, stamp.clone())
-        } else {
-            draft.turn(role, stamp.clone())
-        }
         if role == Role::Assistant {
             draft.thinking(&self.reasoning_content.or(&self.reasoning).or(&self.thinking).plain());
         }

@@ -3,27 +3,76 @@
 mod body;
 mod list;
 mod message;
+mod scraped;
 
-pub(crate) use body::{read_body, read_messages};
-pub(crate) use list::Scraped;
-pub(crate) use message::write_message;
 use serde_json::Value;
 
+use self::body::{read_body, read_messages};
+pub(crate) use self::message::write_message;
+use super::names;
+use crate::Role;
 use crate::readers::kit::json::holds;
+use crate::readers::{Family, Form, Rank, Reader};
+
+/// The `messages` of OpenAI's and Anthropic's APIs, in requests, responses and data sets.
+pub(super) const API: Reader = Reader {
+    id: "messages",
+    name: "API messages",
+    family: Family::Data,
+    forms: &[
+        Form::Record { rank: Rank::Likely, claims: holds_body, read: read_body },
+        Form::Records {
+            rank: Rank::Likely,
+            claims: |record| is_message(record) && !is_response(record),
+            read: read_messages,
+        },
+    ],
+};
+
+/// `conversations` of `from` and `value`.
+pub(super) const SHAREGPT: Reader = Reader {
+    id: "sharegpt",
+    name: "ShareGPT",
+    family: Family::Data,
+    forms: &[
+        Form::Record { rank: Rank::Likely, claims: is_sharegpt, read: read_body },
+        Form::Records { rank: Rank::Likely, claims: is_turn, read: read_messages },
+    ],
+};
 
 /// Keys under which a request or a row keeps its messages.
-pub(crate) const LIST_KEYS: [&str; 5] = ["messages", "conversations", "conversation", "items", "input"];
+const LIST_KEYS: [&str; 5] = ["messages", "conversations", "conversation", "items", "input"];
 
-pub(crate) fn is_message(record: &Value) -> bool {
+fn is_message(record: &Value) -> bool {
     let has = |key: &&str| record.get(key).is_some();
     record["role"].is_string() && ["content", "parts", "tool_calls"].iter().any(has)
 }
 
-pub(crate) fn is_sharegpt(record: &Value) -> bool {
+fn is_sharegpt(record: &Value) -> bool {
     holds(&record["conversations"], is_message) || LIST_KEYS.iter().any(|key| holds(&record[key], is_turn))
 }
 
 /// A transfer has a `from` and a `value` too, but also a `to`.
-pub(crate) fn is_turn(item: &Value) -> bool {
+fn is_turn(item: &Value) -> bool {
     item["from"].is_string() && item["value"].is_string() && item.get("to").is_none() && !is_message(item)
+}
+
+fn holds_body(record: &Value) -> bool {
+    let bodies =
+        ["", "/request", "/request/body", "/params", "/body", "/response", "/response/body", "/result/message"];
+    bodies.iter().filter_map(|path| record.pointer(path)).any(is_body)
+}
+
+fn is_body(body: &Value) -> bool {
+    let is_answer = |key: &str| names::side(&names::plain(key)).is_some_and(|(role, _)| role == Role::Assistant);
+    let has_answer = body.as_object().into_iter().flatten().any(|(key, value)| value.is_string() && is_answer(key));
+    let is_plain_request = body["model"].is_string() && body["input"].is_string() && !has_answer;
+    LIST_KEYS.iter().any(|key| holds(&body[key], is_message)) || is_plain_request || is_response(body)
+}
+
+fn is_response(body: &Value) -> bool {
+    body["choices"][0]["message"].is_object()
+        || body["object"] == "response"
+        || holds(&body["output"], is_message)
+        || (is_message(body) && body.get("stop_reason").is_some() && body["usage"].is_object())
 }

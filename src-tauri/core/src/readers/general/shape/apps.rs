@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::about::{About, Tables};
 use super::list::{List, Setting};
 use super::search::{self, Holder, Place, Visitor};
-use super::write::{Origin, write_list};
+use super::write::{Lookup, write_list};
 use super::{records_of, threads};
 use crate::input::json::outline;
 use crate::readers::general::fields::{self, Field, Fields};
@@ -122,22 +122,22 @@ fn read_record(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let app = app_of(&outline(record.as_bytes())?).ok_or(ErrorKind::NoChat)?;
     let all_at = |paths: &[Path]| paths.iter().flat_map(|path| values_at(record.trim(), path)).collect::<Vec<_>>();
     let tables = all_at(app.tables);
-    let origin = Origin { app: Some(app), tables: Tables::of(tables.iter().map(|table| &**table)) };
+    let tables = Tables::of(tables.iter().map(|table| &**table));
+    let mut writer = AppWriter { lookup: Lookup::of_app(app, Some(&tables)), context };
     let places = all_at(app.chats);
     if places.is_empty() {
         return Err(Error::from(ErrorKind::Damaged).because("it has no messages"));
     }
     for chats in places {
-        let passed_over =
-            search::search(&chats, Place::top(Setting::Chats), &mut AppWriter { origin: &origin, context });
-        context.notices.add(NoticeKind::PassedOver, passed_over);
+        let passed_over = search::search(&chats, Place::top(Setting::Chats), &mut writer);
+        writer.context.notices.add(NoticeKind::PassedOver, passed_over);
     }
     Ok(())
 }
 
 fn read_lines(app: &'static App, records: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let list = List::new(records_of(records, context), false);
-    write_list(&list, Place::top(Setting::Chats), &Origin { app: Some(app), ..Origin::default() }, context);
+    write_list(&list, Place::top(Setting::Chats), Lookup::of_app(app, None), context);
     Ok(())
 }
 
@@ -154,7 +154,7 @@ fn values_at<'a>(json: &'a str, path: &[&str]) -> Vec<Cow<'a, str>> {
 }
 
 struct AppWriter<'w, 'c> {
-    origin: &'w Origin<'w>,
+    lookup: Lookup<'w>,
     context: &'w mut Context<'c>,
 }
 
@@ -172,7 +172,7 @@ impl Visitor for AppWriter<'_, '_> {
             list.take_strangers_for(Voice::Assistant);
         }
         self.context.notices.add(NoticeKind::EmptyConversations, threads::of(list).is_empty().into());
-        write_list(list, place, self.origin, self.context);
+        write_list(list, place, self.lookup, self.context);
         true
     }
 

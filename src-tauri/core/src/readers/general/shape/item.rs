@@ -91,9 +91,9 @@ impl<'a> Item<'a> {
     /// An object that holds messages may have a `prompt`, a `user` and a `bot` of its own. A real exchange may have the
     /// `history` that led to it.
     fn is_conversation(&self) -> bool {
-        let opens_objects = |json: &str| json.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
-        let is_list = |field: &&Field<'_>| !field.is_used() && opens_objects(field.json);
-        let mut lists = self.fields.iter().filter(is_list).filter(|field| names::speaks_of_chats(&field.name));
+        let is_list =
+            |field: &&Field<'_>| !field.is_used() && field.lists_objects() && names::speaks_of_chats(&field.name);
+        let mut lists = self.fields.iter().filter(is_list);
         lists.any(|list| list.name == "messages" || !self.turns.last().is_some_and(Utterance::is_prose))
     }
 
@@ -211,16 +211,14 @@ fn unnamed_turns(json: &str) -> Option<(Vec<Utterance<'_>>, Evidence)> {
     let Some(elements) = fields::elements(json) else {
         let line = fields::string(json)?;
         let (name, text) = line.split_once(": ")?;
-        return Some((
-            vec![Utterance::of(names::party(name)?, serde_json::Value::from(text).to_string())],
-            Evidence::Party,
-        ));
+        let turn = Utterance::of(names::party(name)?, serde_json::Value::from(text).to_string());
+        return Some((vec![turn], Evidence::Party));
     };
     let [first, second] = elements[..] else { return None };
-    match names::party(&fields::string(first)?) {
-        Some(voice) => Some((vec![Utterance::of(voice, second)], Evidence::Party)),
-        None => {
-            Some((vec![Utterance::of(Voice::User, first), Utterance::of(Voice::Assistant, second)], Evidence::Vague))
-        }
-    }
+    let exchange =
+        || (vec![Utterance::of(Voice::User, first), Utterance::of(Voice::Assistant, second)], Evidence::Vague);
+    Some(
+        names::party(&fields::string(first)?)
+            .map_or_else(exchange, |voice| (vec![Utterance::of(voice, second)], Evidence::Party)),
+    )
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::item::{Evidence, Item, Utterance};
+use crate::Role;
 use crate::readers::general::fields::{self, Field};
 use crate::readers::general::{names, prose, strangers};
 use crate::readers::kit::roles::Voice;
@@ -50,7 +51,7 @@ impl<'a> List<'a> {
     pub fn new(elements: impl IntoIterator<Item = &'a str>, is_keyed: bool) -> Self {
         let mut list = Self { items: with_children(elements.into_iter().map(Item::new).collect()), is_keyed };
         list.drop_strays();
-        list.find_replies_under_a_name();
+        list.find_missing_sides();
         let speakers: Vec<_> = list.turns().map(|turn| (&*turn.speaker, turn.voice)).collect();
         if let Some(voice) = strangers::voice(&speakers) {
             list.take_strangers_for(voice);
@@ -76,24 +77,41 @@ impl<'a> List<'a> {
         }
     }
 
-    /// In `{"user": "Is it late?", "basil": "Not at all."}` the assistant's own name is the key. It is the only other
-    /// key with prose, in a list that has prompts and no replies.
-    fn find_replies_under_a_name(&mut self) {
-        let prompts = || self.items.iter().filter(|item| matches!(&item.turns[..], [only] if only.speaker.is_empty()));
-        let is_users =
-            |item: &Item<'_>| item.fields.iter().any(|field| field.is_used() && names::is_users(&field.name));
-        let has_only_prompts = self.turns().all(|turn| turn.voice == Some(Voice::User)) && prompts().all(is_users);
-        if !has_only_prompts || !self.turns().any(Utterance::is_prose) {
-            return;
-        }
-        let others = prompts().flat_map(|item| item.fields.iter()).filter(|field| !field.is_used());
-        let mut with_prose = others.filter(|field| field.json.starts_with('"') && prose::count(field.json) > 0);
-        let Some(name) = with_prose.next().map(|field| field.name.clone()) else { return };
-        if with_prose.all(|field| field.name == name) {
-            for item in self.items.iter_mut().filter(|item| !item.turns.is_empty()) {
-                item.turns.extend(item.fields.take(&[&name]).map(|reply| Utterance::of(Voice::Assistant, reply)));
+    /// A list of exchanges may keep a side under a key that is not a usual one.
+    fn find_missing_sides(&mut self) {
+        for (role, voice) in [(Role::User, Voice::User), (Role::Assistant, Voice::Assistant)] {
+            if self.turns().any(|turn| !turn.speaker.is_empty() || turn.voice == Some(voice)) {
+                continue;
+            }
+            let Some(name) = self.hinted_key(role).or_else(|| self.key_of_assistant()) else { continue };
+            for item in &mut self.items {
+                let Some(said) = item.fields.take(&[&name]) else { continue };
+                item.turns.insert(if role == Role::User { 0 } else { item.turns.len() }, Utterance::of(voice, said));
             }
         }
+    }
+
+    fn hinted_key(&self, role: Role) -> Option<String> {
+        let mut texts = self.items.first()?.fields.unused_strings().filter(|field| field.key.contains(['_', '-', ' ']));
+        let is_meant = |field: &&Field<'_>| {
+            names::hint(&field.key)
+                .is_some_and(|(side, is_sure)| side == role && (is_sure || prose::count(field.json) > 0))
+        };
+        texts.find(is_meant).map(|field| field.name.clone())
+    }
+
+    /// In `{"user": "Is it late?", "basil": "Not at all."}` the assistant's own name is the only other key with prose.
+    fn key_of_assistant(&self) -> Option<String> {
+        let prompts = || self.items.iter().filter(|item| !item.turns.is_empty());
+        let is_users =
+            |item: &Item<'_>| item.fields.iter().any(|field| field.is_used() && names::is_users(&field.name));
+        if !prompts().all(is_users) || !self.turns().any(Utterance::is_prose) {
+            return None;
+        }
+        let mut with_prose =
+            prompts().flat_map(|item| item.fields.unused_strings()).filter(|field| prose::count(field.json) > 0);
+        let name = &with_prose.next()?.name;
+        with_prose.all(|field| field.name == *name).then(|| name.clone())
     }
 
     pub fn take_strangers_for(&mut self, voice: Voice) {
@@ -168,9 +186,7 @@ const MOST_NESTED_BYTES: usize = 1 << 31;
 /// Puts the messages that a message holds under `children` after it.
 fn with_children(roots: Vec<Item<'_>>) -> Vec<Item<'_>> {
     fn children<'i, 'a>(item: &'i Item<'a>) -> Option<&'i Field<'a>> {
-        let holds_objects =
-            |field: &&Field<'_>| field.json.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
-        if item.turns.is_empty() { None } else { item.fields.named(&["children"]).find(holds_objects) }
+        if item.turns.is_empty() { None } else { item.fields.named(&["children"]).find(|field| field.lists_objects()) }
     }
     if !roots.iter().any(|root| children(root).is_some()) {
         return roots;

@@ -18,7 +18,7 @@ use serde_json::value::RawValue;
 pub(super) use self::item::wrapped_text;
 use self::list::{List, Setting};
 use self::search::{Place, Visitor};
-use self::write::{Origin, write_list};
+use self::write::{Lookup, write_list};
 use super::names;
 use crate::readers::kit::{Context, json};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -60,7 +60,7 @@ fn read_record(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut writer = Writer { context, found: false };
     let row = List::new([record], false);
     if row.items[0].stands_alone {
-        write_list(&row, place, &Origin::default(), context);
+        write_list(&row, place, Lookup::default(), context);
         return Ok(());
     }
     let passed_over = search::search(record, place, &mut writer);
@@ -73,8 +73,7 @@ fn read_record(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 /// Reads an array, or a record a line, as one list.
 fn read_records(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let elements = records_of(records, context);
-    read_elements(&elements, context)
+    read_elements(&records_of(records, context), context)
 }
 
 fn read_elements(elements: &[&str], context: &mut Context<'_>) -> Result<(), Error> {
@@ -105,7 +104,7 @@ impl Visitor for Writer<'_, '_> {
             None => list.is_chat(place.setting) || list.is_from_api(),
         };
         if is_chat {
-            write_list(list, place, &Origin::default(), self.context);
+            write_list(list, place, Lookup::default(), self.context);
         }
         self.context.notices.add(NoticeKind::EmptyConversations, is_empty_chat.into());
         self.found |= is_chat || is_empty_chat;

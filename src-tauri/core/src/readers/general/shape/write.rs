@@ -12,22 +12,19 @@ use crate::readers::general::fields::Fields;
 use crate::readers::general::{names, prose};
 use crate::readers::kit::Context;
 
-/// Where the lists of one record come from.
-#[derive(Default)]
-pub(super) struct Origin<'a> {
-    pub app: Option<&'static App>,
-    /// The app's tables that do not stand beside the messages.
-    pub tables: Tables<'a>,
-}
-
 /// Finds what messages refer to by id.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Lookup<'l> {
     pub app: Option<&'static App>,
+    /// The list's own headers, the tables beside it, and the app's others.
     tables: [Option<&'l Tables<'l>>; 3],
 }
 
 impl<'l> Lookup<'l> {
+    pub fn of_app(app: &'static App, tables: Option<&'l Tables<'l>>) -> Self {
+        Self { app: Some(app), tables: [None, None, tables] }
+    }
+
     pub fn json(&self, id: &str) -> Option<&'l str> {
         self.tables.iter().flatten().find_map(|tables| tables.get(id))
     }
@@ -37,14 +34,14 @@ impl<'l> Lookup<'l> {
     }
 }
 
-pub(super) fn write_list<'a>(list: &List<'a>, place: Place<'_, 'a>, origin: &Origin<'_>, context: &mut Context<'_>) {
+pub(super) fn write_list<'a>(list: &List<'a>, place: Place<'_, 'a>, origin: Lookup<'_>, context: &mut Context<'_>) {
     let threads = threads::of(list);
     let has_references = origin.app.is_some() || threads.iter().any(|thread| thread.id.is_some());
     let beside = if has_references { place.holder.map(|holder| holder.tables()) } else { None };
     let headers: Vec<_> = list.items.iter().filter(|item| item.is_header()).collect();
     let described: Vec<_> = headers.iter().map(|header| About::of(&header.fields)).collect();
     let by_header = Tables::of(headers.iter().map(|header| header.json));
-    let lookup = Lookup { app: origin.app, tables: [Some(&by_header), beside, Some(&origin.tables)] };
+    let lookup = Lookup { app: origin.app, tables: [Some(&by_header), beside, origin.tables[2]] };
     for thread in &threads {
         let mut about = about_thread(thread, lookup);
         // What stands beside a list of several conversations describes none of them.

@@ -65,8 +65,7 @@ fn read_chat(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     };
     let part = |name| signature.name(name).map(|part| part.as_str());
     let mut draft = Draft::default();
-    let above = header::read(&text[..signature.get_match().start()], &mut draft);
-    header::set_aside(&above, &mut draft);
+    header::read(&text[..signature.get_match().start()], &mut draft);
     let head = &mut draft.head;
     if head.title.is_empty() {
         head.title.extend(part("title"));

@@ -46,11 +46,14 @@ pub(super) fn restore(text: &str, draft: &mut Draft) -> String {
     let mut restored = String::with_capacity(text.len());
     let (mut rest, mut no_table_before) = (&lines[..], 0);
     while let [line, after @ ..] = rest {
+        // A code block may have no language above its buttons.
+        let stands_above_code = |row: &&[&str]| *row != ["Copy"] && rest.len() > row.len();
         if !line.fenced
-            && let Some(count) = lone_buttons(rest)
+            && !line.text.starts_with([' ', '\t'])
+            && let Some(row) = buttons(rest).filter(stands_above_code)
         {
             draft.note(NoticeKind::CopiedCode);
-            rest = &rest[count..];
+            rest = &rest[row.len()..];
             continue;
         }
         if let Some(count) = line_numbers(&restored, rest) {
@@ -72,14 +75,16 @@ pub(super) fn restore(text: &str, draft: &mut Draft) -> String {
             _ if line.fenced => {}
             // An editor that converts the page puts the block's header inside the fence.
             [language, below @ ..] if language.fenced => {
-                if let Some(count) = buttons(language, below).filter(|count| *count > 1 || below[0].text != "Copy") {
+                if let Some(count) =
+                    buttons_below(language, below).filter(|count| *count > 1 || below[0].text != "Copy")
+                {
                     if line.text.ends_with('`') {
                         restored.insert_str(restored.len() - 1, language.text.trim());
                     }
                     rest = &below[count..];
                 }
             }
-            _ => match buttons(line, after) {
+            _ => match buttons_below(line, after) {
                 Some(count) => {
                     draft.note(NoticeKind::CopiedCode);
                     rest = &after[count..];
@@ -97,15 +102,11 @@ pub(super) fn restore(text: &str, draft: &mut Draft) -> String {
     restored
 }
 
-/// How many lines are the buttons of a code block that has no language.
-fn lone_buttons(lines: &[Line<'_>]) -> Option<usize> {
-    if lines.first()?.text.trim_end().len() > LONGEST_BUTTON_BYTES {
-        return None;
-    }
-    let opens_lines = |row: &&&[&str]| {
-        lines.len() > row.len() && row.iter().zip(lines).all(|(button, line)| *button == line.text.trim_end())
-    };
-    BUTTONS.iter().filter(|row| **row != ["Copy"]).find(opens_lines).map(|row| row.len())
+/// The buttons that these lines start with.
+fn buttons(lines: &[Line<'_>]) -> Option<&'static [&'static str]> {
+    let texts = lines.iter().map(|line| line.text.trim());
+    texts.clone().next().filter(|first| first.len() <= LONGEST_BUTTON_BYTES)?;
+    BUTTONS.iter().copied().find(|row| texts.clone().take(row.len()).eq(row.iter().copied()))
 }
 
 /// How many lines are an editor's numbers, which stand between a canvas's title and its code. A program's output
@@ -136,21 +137,12 @@ fn is_lone_symbol(line: &Line<'_>) -> bool {
 }
 
 /// How many lines below a code block's language are buttons. `Copy` is a common word, so it needs a known language.
-fn buttons(language: &Line<'_>, below: &[Line<'_>]) -> Option<usize> {
+fn buttons_below(language: &Line<'_>, below: &[Line<'_>]) -> Option<usize> {
     let gap = usize::from(below.first()?.is_blank() && !language.fenced);
-    if language.text.trim().contains(' ') {
-        return None;
-    }
-    if below.get(gap)?.text.trim().len() > LONGEST_BUTTON_BYTES {
-        return None;
-    }
-    let stands_below =
-        |row: &&&[&str]| below[gap..].iter().take(row.len()).map(|line| line.text.trim()).eq(row.iter().copied());
-    let row = BUTTONS.iter().find(stands_below)?;
-    let word = language.text.trim();
-    let is_word = !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase() || "0123456789+#-".contains(c));
-    let is_header = is_language(language) || word == "Code" || (is_word && *row != ["Copy"]);
-    is_header.then_some(gap + row.len())
+    let word = Some(language.text.trim()).filter(|word| !word.is_empty() && !word.contains(' '))?;
+    let row = buttons(&below[gap..])?;
+    let is_word = word.chars().all(|c| c.is_ascii_lowercase() || "0123456789+#-".contains(c));
+    (is_language(language) || word == "Code" || (is_word && row != ["Copy"])).then_some(gap + row.len())
 }
 
 /// The lines from the first on that have the same number of tabs.

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{footnotes, header, labelled, quotes};
-use crate::markdown::fences;
+use super::{footnotes, header, labelled, scaffolding};
+use crate::markdown::{self, fences};
 use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::markup::{Markup, Rule};
 use crate::readers::kit::{Context, Draft, Stamp, lines};
@@ -24,8 +24,7 @@ static NUMBERED_HEADING: LazyLock<Regex> = pattern!(r"(?i)\A## +chat-[0-9]+\s*\z
 pub(super) fn read_perplexity(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut draft = Draft::default();
     let logo = PERPLEXITY.find(text).map_or(0..0, |logo| logo.range());
-    let above = header::read(&text[..logo.start], &mut draft);
-    header::set_aside(&above, &mut draft);
+    header::read(&text[..logo.start], &mut draft);
     draft.head.site = "perplexity".to_owned();
     draft.note(NoticeKind::UnclearSpeaker);
     let text = HIDDEN_REFERENCES.replace_all(&text[logo.end..], "");
@@ -41,7 +40,7 @@ pub(super) fn read_perplexity(text: &str, context: &mut Context<'_>) -> Result<(
         awaits_footnotes = !is_footer && (awaits_footnotes || footnotes::MARKDOWN.is_match(line.text));
     }
     for exchange in lines::cut(&text, &starts) {
-        let exchange = lines::before_rule(exchange).unwrap_or(exchange).trim_start();
+        let exchange = scaffolding::without_rule(exchange).trim_start();
         let headed = exchange.strip_prefix("# ").map(|rest| rest.split_once('\n').unwrap_or((rest, "")));
         let (prompt, answer) = headed.unwrap_or(("", exchange));
         let answer = footnotes::inline(answer, &footnotes::MARKDOWN, &mut draft);
@@ -61,10 +60,12 @@ pub(super) fn read_revivalstack(text: &str, context: &mut Context<'_>) -> Result
     let front_matter = REVIVALSTACK.find(&text[..first]).map_or(0, |found| found.start());
     header::set_aside(&text[..front_matter], &mut draft);
     // What the header leaves is the table of contents.
-    header::read(&text[front_matter..first], &mut draft);
+    draft.head = header::parse(&text[front_matter..first]).0;
     for exchange in lines::cut(text, &starts) {
-        let (prompt, answer) = quotes::split(exchange.split_once('\n').map_or("", |(_, body)| body));
-        write(&prompt, answer, &exporters::REVIVALSTACK_RULES, &mut draft);
+        let body = exchange.split_once('\n').map_or("", |(_, body)| body).trim_start_matches('\n');
+        let (quote, answer) =
+            body.split_at(body.split_inclusive('\n').take_while(|line| line.starts_with('>')).map(str::len).sum());
+        write(&markdown::unquote_lines(quote), answer, &exporters::REVIVALSTACK_RULES, &mut draft);
     }
     context.emit(draft);
     Ok(())

@@ -66,21 +66,15 @@ pub(super) fn length(text: &str) -> usize {
     text.len() - rest.len() + rest.split_inclusive('\n').take_while(is_header).map(str::len).sum::<usize>()
 }
 
-pub(super) struct Header {
-    /// The title, the address and the site.
-    pub head: Head,
-    /// The lines that are no part of a header.
-    pub other_lines: String,
-}
-
-/// Gives the draft its head, and returns the lines that are no part of a header.
-pub(super) fn read(text: &str, draft: &mut Draft) -> String {
-    let Header { head, other_lines } = parse(text);
+/// Gives the draft its head, and sets the other lines aside.
+pub(super) fn read(text: &str, draft: &mut Draft) {
+    let (head, other_lines) = parse(text);
     draft.head = head;
-    other_lines
+    set_aside(&other_lines, draft);
 }
 
-pub(super) fn parse(text: &str) -> Header {
+/// The title, the address and the site, and the lines that are no part of a header.
+pub(super) fn parse(text: &str) -> (Head, String) {
     let (members, rest) = split_front_matter(text);
     let mut head = Head::default();
     let mut named_site = None;
@@ -117,7 +111,7 @@ pub(super) fn parse(text: &str) -> Header {
         }
     }
     head.site = sites::of_url(&head.url).map(|site| site.id).or(named_site).unwrap_or("").to_owned();
-    Header { head, other_lines }
+    (head, other_lines)
 }
 
 fn scalar(value: &str) -> String {

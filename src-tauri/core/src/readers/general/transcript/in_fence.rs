@@ -1,6 +1,6 @@
 //! A transcript that its writer put into one fence, as people do to show a terminal in Markdown.
 
-use super::labels;
+use super::{labels, layout};
 use crate::markdown::{self, fences::Fence};
 use crate::readers::agents::text as agents;
 use crate::readers::kit::{Context, ReadText, lines};
@@ -30,26 +30,15 @@ pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 /// What stands above the fence, what is in it, and the reader of that.
 fn find(text: &str) -> Option<(&str, &str, ReadText)> {
-    let (rest, last) = markdown::split_last_line(text);
-    let closer = Fence::parse(last)?;
-    let start = if rest.starts_with("```") { 0 } else { lines::opening(rest).find("\n```")? + 1 };
-    let (above, (opener, inside)) = (&rest[..start], rest[start..].split_once('\n')?);
-    let opener = Fence::parse(opener)?;
-    let is_one_block =
-        closer.closes(&opener) && !inside.lines().filter_map(Fence::parse).any(|fence| fence.closes(&opener));
-    if !is_one_block
-        || lines::filled(above).count() > MOST_LINES_ABOVE
-        || labels::has_label(above)
-        || labels::introduces_sample(above)
-    {
+    // This spares most texts the search.
+    Fence::parse(markdown::split_last_line(text).1)?;
+    let start = if text.starts_with("```") { 0 } else { lines::opening(text).find("\n```")? + 1 };
+    let (above, (_, inside)) = (&text[..start], layout::in_one_fence(&text[start..])?);
+    if lines::filled(above).count() > MOST_LINES_ABOVE || labels::has_label(above) || labels::introduces_sample(above) {
         None
     } else if agents::claims(inside) {
         Some((above, inside, agents::read))
     } else {
-        labels::choose(inside).is_some_and(|choice| choice.turns.len() >= LEAST_TURNS).then_some((
-            above,
-            inside,
-            super::read,
-        ))
+        (labels::choose(inside)?.turns.len() >= LEAST_TURNS).then_some((above, inside, super::read))
     }
 }

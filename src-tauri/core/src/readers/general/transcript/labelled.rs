@@ -3,11 +3,9 @@
 use std::borrow::Cow;
 
 use super::labels::{self, Choice, Mark};
-use super::layout;
-use super::{copied, footnotes, header, quotes, scaffolding, top};
+use super::{copied, footnotes, header, layout, scaffolding, top};
 use crate::markdown::{self, fences};
 use crate::pattern::{Rare, rare};
-
 use crate::readers::kit::markup::Markup;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time, lines, saved_pictures, wrappers};
@@ -18,30 +16,15 @@ use crate::{Error, ErrorKind, NoticeKind, Role};
 /// SpecStory's `(model time)`.
 static STAMP: Rare = rare!(["-"], r"\A(?:(\S+) )?(\d{4}-\d\d-\d\d[ T][\d:.]+(?:Z|[+-]\d\d:?\d\d))\z");
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Speaker {
-    Chat(Role),
-    System,
-    Tool,
-    SubAgent,
-}
-
-struct LabelledText<'t> {
-    speaker: Speaker,
-    mark: &'t Mark<'t>,
-    body: Cow<'t, str>,
-}
-
 pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    read_chosen(text, &labels::choose(text).ok_or(ErrorKind::NoChat)?, context)
-}
-
-pub(super) fn read_chosen(text: &str, choice: &Choice<'_>, context: &mut Context<'_>) -> Result<(), Error> {
+    let choice = labels::choose(text);
+    context.has_declined = choice.is_none();
+    let choice = choice.ok_or(ErrorKind::NoChat)?;
     let mut draft = context.draft(Head::default());
     let has_footnotes = choice.dialect.is_some_and(|dialect| dialect.has_footnotes) || header::has_front_matter(text);
     let linked = if has_footnotes { footnotes::inline(text, &footnotes::MARKDOWN, &mut draft) } else { text.into() };
     match &linked {
-        Cow::Borrowed(_) => write(text, choice, &mut draft),
+        Cow::Borrowed(_) => write(text, &choice, &mut draft),
         // The links have moved the labels.
         Cow::Owned(text) => write(text, &labels::choose(text).ok_or(ErrorKind::NoChat)?, &mut draft),
     }
@@ -50,14 +33,13 @@ pub(super) fn read_chosen(text: &str, choice: &Choice<'_>, context: &mut Context
 }
 
 pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
-    let labels = speakers(choice, draft);
-    let ends = labels.iter().skip(1).map(|(_, next)| next.start).chain([text.len()]);
-    let whole_bodies: Vec<_> = labels.iter().zip(ends).map(|((_, mark), end)| choice.body(mark, text, end)).collect();
+    let (voices, marks): (Vec<_>, Vec<_>) = speakers(choice, draft).into_iter().unzip();
+    let ends = marks.iter().skip(1).map(|next| next.start).chain([text.len()]);
+    let whole_bodies: Vec<_> = marks.iter().zip(ends).map(|(mark, end)| choice.body(mark, text, end)).collect();
     let mut bodies: Vec<_> = whole_bodies.iter().map(|body| &**body).collect();
-    let mut above = &text[..labels[0].1.start];
-    layout::drop_comments(&mut bodies, draft);
+    let mut above = &text[..marks[0].start];
     if choice.dialect.is_some() {
-        scaffolding::drop_rules(&mut bodies);
+        scaffolding::drop_dividers(&mut bodies, draft);
     } else {
         if !choice.is_given {
             draft.note(NoticeKind::ReadByShape);
@@ -65,77 +47,46 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
         }
         scaffolding::drop_all(&mut above, &mut bodies, choice.first().label.style, draft);
     }
-
-    let indentation = layout::shared_indentation(&bodies);
-    let turn = |((speaker, mark), body)| LabelledText { speaker, mark, body: layout::unindented(body, indentation) };
-    let mut turns: Vec<_> = labels.iter().copied().zip(bodies).map(turn).collect();
-    if choice.replies_follow_quotes {
-        turns = turns.into_iter().flat_map(split_at_end_of_quote).collect();
-    } else if choice.dialect.is_none() {
-        unquote_messages(&mut turns);
+    let mut bodies = layout::unindented(&bodies);
+    if choice.dialect.is_none() {
+        layout::unwrap_messages(&voices, &mut bodies);
     }
 
     let site = choice.site(text);
-    let writer = Writer::new(choice, site, &turns);
+    let writer = Writer::new(choice, site, &voices, &bodies);
     writer.write_top(above, draft);
     if draft.head.site.is_empty() {
         draft.head.site = site.to_owned();
     }
-    (0..turns.len()).for_each(|at| writer.write_turn(at, draft));
-    if header::message_count(above).is_some_and(|count| count != turns.len()) || lines::tool_steps(text).has_unclosed {
+    marks.iter().enumerate().for_each(|(at, mark)| writer.write_turn(at, mark, draft));
+    if header::message_count(above).is_some_and(|count| count != marks.len()) || lines::tool_steps(text).has_unclosed {
         draft.note(NoticeKind::UnclearSpeaker);
-    }
-}
-
-/// A prompt, and the reply that follows it without a label.
-fn split_at_end_of_quote(turn: LabelledText<'_>) -> Vec<LabelledText<'_>> {
-    let (prompt, reply) = quotes::split(&turn.body);
-    if turn.speaker != Speaker::Chat(Role::User) || prompt.is_empty() {
-        return vec![turn];
-    }
-    let reply =
-        LabelledText { speaker: Speaker::Chat(Role::Assistant), mark: turn.mark, body: reply.to_owned().into() };
-    vec![LabelledText { body: prompt.into(), ..turn }, reply]
-}
-
-/// Where each message of a role is all one quote, that is how the transcript sets them. A single quote is a message's own.
-fn unquote_messages(turns: &mut [LabelledText<'_>]) {
-    let is_set_as_quotes = |role| {
-        let mut own = turns.iter().filter(move |turn| turn.speaker == Speaker::Chat(role));
-        own.clone().count() > 1 && own.all(|turn| quotes::is_quote(&turn.body))
-    };
-    let quoted = [Role::User, Role::Assistant].map(|role| is_set_as_quotes(role).then_some(Speaker::Chat(role)));
-    for turn in turns.iter_mut().filter(|turn| quoted.contains(&Some(turn.speaker))) {
-        turn.body = markdown::unquote_lines(&turn.body).into();
     }
 }
 
 struct Writer<'t> {
     choice: &'t Choice<'t>,
-    turns: &'t [LabelledText<'t>],
+    voices: &'t [Voice],
+    bodies: &'t [Cow<'t, str>],
     markup: Markup<'static>,
     /// Whether the text is what a page showed, without any Markdown.
     is_copied: bool,
 }
 
 impl<'t> Writer<'t> {
-    fn new(choice: &'t Choice<'t>, site: &str, turns: &'t [LabelledText<'t>]) -> Self {
+    fn new(choice: &'t Choice<'t>, site: &str, voices: &'t [Voice], bodies: &'t [Cow<'t, str>]) -> Self {
         let has_plain_labels = choice.first().label.style.is_plain() || choice.is(Kind::Account);
         let rules_of_site = || if has_plain_labels { text::rules_of_copy(site) } else { None };
         let rules = choice.dialect.map(|dialect| dialect.rules).or_else(rules_of_site);
-        let message = |turn: &'t LabelledText<'t>| match turn.speaker {
-            Speaker::Chat(role) => Some((role, &*turn.body)),
-            _ => None,
-        };
-        let messages: Vec<_> = turns.iter().filter_map(message).collect();
+        let messages: Vec<_> =
+            voices.iter().zip(bodies).filter_map(|(voice, body)| Some((voice.role()?, &**body))).collect();
         let markup = Markup::learn(rules.unwrap_or(&exporters::MARKDOWN_RULES), &messages);
-        Self { choice, turns, markup, is_copied: has_plain_labels && !text::is_copied_as_markdown(site) }
+        Self { choice, voices, bodies, markup, is_copied: has_plain_labels && !text::is_copied_as_markdown(site) }
     }
 
     /// Above a first label that is the assistant's, there may be a prompt: a selection often misses `You said:`.
     fn write_top(&self, above: &str, draft: &mut Draft) {
-        let LabelledText { speaker, body, .. } = &self.turns[0];
-        let opens_with_reply = *speaker == Speaker::Chat(Role::Assistant) && !markdown::is_blank(body);
+        let opens_with_reply = self.voices[0] == Voice::Assistant && !markdown::is_blank(&self.bodies[0]);
         let is_export = self.choice.dialect.is_some() && !self.choice.is_page();
         // A program's banner stands between rules, above its greeting.
         let is_banner =
@@ -148,22 +99,21 @@ impl<'t> Writer<'t> {
         self.write_words(&prompt, Role::User, false, draft);
     }
 
-    fn write_turn(&self, at: usize, draft: &mut Draft) {
-        let LabelledText { speaker, mark, body } = &self.turns[at];
-        match speaker {
-            Speaker::Chat(role) => self.write_message(at, *role, draft),
-            Speaker::System => draft.system_prompt(body),
-            Speaker::Tool => write_tool_turn(mark, body, draft),
-            Speaker::SubAgent => draft.note(NoticeKind::SubAgents),
+    fn write_turn(&self, at: usize, mark: &Mark<'_>, draft: &mut Draft) {
+        match self.voices[at] {
+            // SpecStory writes `Agent - sidechain`.
+            _ if mark.label.written.contains("- sidechain") => draft.note(NoticeKind::SubAgents),
+            Voice::User => self.write_message(at, mark, Role::User, draft),
+            Voice::Assistant => self.write_message(at, mark, Role::Assistant, draft),
+            Voice::System => draft.system_prompt(&self.bodies[at]),
+            Voice::Tool => write_tool_turn(mark, &self.bodies[at], draft),
         }
     }
 
-    fn write_message(&self, at: usize, role: Role, draft: &mut Draft) {
-        let (LabelledText { speaker, mark, body }, first) = (&self.turns[at], self.choice.first());
-        let is_last = at + 1 == self.turns.len();
-        let previous = at.checked_sub(1).map(|before| &self.turns[before]);
-        let follows_empty_turn = previous.is_some_and(|previous| markdown::is_blank(&previous.body));
-        let speaks_again = previous.is_some_and(|previous| previous.speaker == *speaker);
+    fn write_message(&self, at: usize, mark: &Mark<'_>, role: Role, draft: &mut Draft) {
+        let (body, first, is_last) = (&*self.bodies[at], self.choice.first(), at + 1 == self.bodies.len());
+        let follows_empty_turn = at > 0 && markdown::is_blank(&self.bodies[at - 1]);
+        let speaks_again = at > 0 && self.voices[at - 1] == self.voices[at];
         if speaks_again && !follows_empty_turn && !self.may_speak_twice(role) {
             draft.note(NoticeKind::UnclearSpeaker);
         }
@@ -177,7 +127,7 @@ impl<'t> Writer<'t> {
             draft.turn(role, stamp(mark.label.aside(), body));
         }
         let is_bare_reply = role == Role::Assistant && first.label.style.is_bare();
-        let body = if is_bare_reply { without_label_in_code(body, mark, first, draft) } else { Cow::from(&**body) };
+        let body = if is_bare_reply { without_label_in_code(body, mark, first, draft) } else { body.into() };
         self.write_words(&body, role, is_last, draft);
     }
 
@@ -208,28 +158,21 @@ impl<'t> Writer<'t> {
 
 /// Adds the turns of systems and tools. `System: Linux` may as well be a line of a prompt, so they count only where
 /// such turns stand: at the top, and inside a reply.
-fn speakers<'c, 'a>(choice: &'c Choice<'a>, draft: &mut Draft) -> Vec<(Speaker, &'c Mark<'a>)> {
+fn speakers<'c, 'a>(choice: &'c Choice<'a>, draft: &mut Draft) -> Vec<(Voice, &'c Mark<'a>)> {
     let turns = &choice.turns;
-    let mut speakers = Vec::new();
-    let others = if choice.dialect.is_none() || choice.is(Kind::Steps) { &choice.others[..] } else { &[] };
-    for mark in others {
+    let voice = |role| if role == Role::User { Voice::User } else { Voice::Assistant };
+    let mut speakers: Vec<_> = turns.iter().map(|(role, mark)| (voice(*role), mark)).collect();
+    for mark in &choice.others {
         let next = turns.partition_point(|(_, turn)| turn.start < mark.start);
         let is_reply = |at: usize| turns.get(at).is_some_and(|(role, _)| *role == Role::Assistant);
-        let is_in_reply = next > 0 && is_reply(next - 1) && is_reply(next);
-        let names_its_tool = next > 0 && !mark.label.aside().is_empty();
-        if mark.is(Voice::System) && next == 0 {
-            speakers.push((Speaker::System, mark));
-        } else if mark.is(Voice::Tool) && (is_in_reply || names_its_tool) {
-            speakers.push((Speaker::Tool, mark));
-        } else if next > 0 {
+        if next == 0 {
+            speakers.extend(mark.is(Voice::System).then_some((Voice::System, mark)));
+        } else if mark.is(Voice::Tool) && ((is_reply(next - 1) && is_reply(next)) || !mark.label.aside().is_empty()) {
+            speakers.push((Voice::Tool, mark));
+        } else {
             draft.note(NoticeKind::UnclearSpeaker);
         }
     }
-    // SpecStory writes `Agent - sidechain`.
-    let speaker = |role, mark: &Mark<'_>| {
-        if mark.label.written.contains("- sidechain") { Speaker::SubAgent } else { Speaker::Chat(role) }
-    };
-    speakers.extend(turns.iter().map(|(role, mark)| (speaker(*role, mark), mark)));
     speakers.sort_by_key(|(_, mark)| mark.start);
     speakers
 }

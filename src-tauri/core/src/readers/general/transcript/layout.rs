@@ -1,4 +1,4 @@
-//! What repeats at nearly every turn is the text's layout, and belongs to no message. These rules know no exporter.
+//! Marks that set a transcript's messages apart, and that Markdown would take for code or a quote of their own.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -6,15 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::labels;
-use crate::NoticeKind;
-use crate::markdown::{self, fences};
+use crate::markdown;
+use crate::markdown::fences::{self, Fence};
 use crate::pattern::{Rare, pattern, rare};
-use crate::readers::kit::{Draft, lines};
-
-/// Whether something that `count` of `all` turns have is their habit.
-fn is_habit(count: usize, all: usize) -> bool {
-    count >= 2 && count * 2 >= all
-}
+use crate::readers::general::prose;
+use crate::readers::kit::lines;
+use crate::readers::kit::roles::Voice;
 
 /// Rows of tildes between the turns would open and close code. They become rules of the same length.
 pub(super) fn with_tildes_as_rules(text: Cow<'_, str>) -> Cow<'_, str> {
@@ -34,40 +31,51 @@ pub(super) fn with_tildes_as_rules(text: Cow<'_, str>) -> Cow<'_, str> {
     (ruled + &text[copied..]).into()
 }
 
-/// Removes the HTML comments that end the messages, such as `<!-- TURN 1 END -->`.
-pub(super) fn drop_comments(bodies: &mut [&str], draft: &mut Draft) {
-    fn above_comment(body: &str) -> Option<&str> {
-        let (above, last) = markdown::split_last_line(body);
-        (last.starts_with("<!--") && last.trim_end().ends_with("-->")).then_some(above)
+/// Takes off the indentation that every line of every message has.
+pub(super) fn unindented<'a>(bodies: &[&'a str]) -> Vec<Cow<'a, str>> {
+    let indents = bodies.iter().flat_map(|body| lines::filled(body));
+    let mut indents = indents.map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]);
+    let mut shared = if bodies.len() > 1 { indents.next().unwrap_or("") } else { "" };
+    while !shared.is_empty()
+        && let Some(indent) = indents.next()
+    {
+        shared = &shared[..shared.bytes().zip(indent.bytes()).take_while(|(a, b)| a == b).count()];
     }
-    if !is_habit(bodies.iter().filter_map(|body| above_comment(body)).count(), bodies.len()) {
-        return;
-    }
-    for body in bodies {
-        while let Some(above) = above_comment(body) {
-            draft.note(NoticeKind::Furniture);
-            *body = above;
+    let unindent = |body: &'a str| body.split_inclusive('\n').map(|line| line.strip_prefix(shared).unwrap_or(line));
+    bodies.iter().map(|body| if shared.is_empty() { (*body).into() } else { unindent(body).collect() }).collect()
+}
+
+/// Where each message of a role is all one quote, or prose in one fence, that is how the transcript sets them. A single
+/// one is a message's own.
+pub(super) fn unwrap_messages(voices: &[Voice], bodies: &mut [Cow<'_, str>]) {
+    for voice in [Voice::User, Voice::Assistant] {
+        let own: Vec<_> = (0..bodies.len()).filter(|at| voices[*at] == voice).collect();
+        let unwrapped: Option<Vec<_>> = own.iter().map(|at| unwrapped(&bodies[*at])).collect();
+        if own.len() > 1
+            && let Some(unwrapped) = unwrapped
+        {
+            own.into_iter().zip(unwrapped).for_each(|(at, body)| bodies[at] = body.into());
         }
     }
 }
 
-/// The indentation that every line of every message has. Left in, it would make prose code.
-pub(super) fn shared_indentation<'a>(bodies: &[&'a str]) -> &'a str {
-    let indents = bodies.iter().flat_map(|body| lines::filled(body));
-    let indents = indents.map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]);
-    let shared = |a: &'a str, b: &str| &a[..a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count()];
-    if bodies.len() < 2 || indents.clone().any(str::is_empty) {
-        ""
-    } else {
-        indents.reduce(|a, b| shared(a, b)).unwrap_or("")
+fn unwrapped(body: &str) -> Option<String> {
+    if lines::filled(body).all(|line| line.starts_with('>')) {
+        return Some(markdown::unquote_lines(body));
     }
+    let (language, inside) = in_one_fence(body.trim_start_matches('\n'))?;
+    let first = lines::filled(inside).next()?;
+    let is_code = first.contains(['=', '{', ';', '#', '/']) || !prose::is_prose(first);
+    (["", "text", "txt"].contains(&language) && !is_code).then(|| inside.to_owned())
 }
 
-pub(super) fn unindented<'a>(body: &'a str, indentation: &str) -> Cow<'a, str> {
-    if indentation.is_empty() {
-        return body.into();
-    }
-    body.split_inclusive('\n').map(|line| line.strip_prefix(indentation).unwrap_or(line)).collect()
+/// The language and the lines of a text that is all one fenced block.
+pub(super) fn in_one_fence(text: &str) -> Option<(&str, &str)> {
+    let (rest, last) = markdown::split_last_line(text);
+    let (first, inside) = rest.split_once('\n')?;
+    let opener = Fence::parse(first)?;
+    let closes = |line: &str| Fence::parse(line).is_some_and(|fence| fence.closes(&opener));
+    (closes(last) && !inside.lines().any(closes)).then(|| (first.trim_start_matches(['`', '~']).trim(), inside))
 }
 
 /// Editors write an empty fence where a reply showed an edit or a widget.

@@ -14,7 +14,6 @@ mod labelled;
 mod labels;
 mod layout;
 mod on_page;
-mod quotes;
 mod scaffolding;
 mod top;
 pub(super) mod unlabelled;
@@ -42,16 +41,19 @@ pub(crate) const READER: Reader = Reader {
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let text = prepared(text);
-    if !holds_page(&text) {
-        if let Some(read) = own_layout(&text) {
-            return read(&text, context);
-        }
-        if let Some(choice) = labels::choose(&text) {
-            return labelled::read_chosen(&text, &choice, context);
-        }
+    if holds_page(&text) {
+        context.has_declined = true;
+        return Err(ErrorKind::NoChat.into());
     }
-    context.has_declined = true;
-    Err(ErrorKind::NoChat.into())
+    let layouts: [(&Rare, ReadText); 3] = [
+        (&clipper::SIGNATURE, clipper::read),
+        (&exchanges::PERPLEXITY, exchanges::read_perplexity),
+        (&exchanges::REVIVALSTACK, exchanges::read_revivalstack),
+    ];
+    match layouts.into_iter().find(|(signature, _)| lines::signature(&text, signature, labels::has_label).is_some()) {
+        Some((_, read)) => read(&text, context),
+        None => labelled::read(&text, context),
+    }
 }
 
 /// Reads a text at the labels that a person named, if any line begins with one. `notices` gets those that begin none.
@@ -79,14 +81,4 @@ fn prepared(text: &str) -> Cow<'_, str> {
     } else {
         layout::with_tildes_as_rules(lines::without_colours(text))
     }
-}
-
-fn own_layout(text: &str) -> Option<ReadText> {
-    let layouts: [(&Rare, ReadText); 3] = [
-        (&clipper::SIGNATURE, clipper::read),
-        (&exchanges::PERPLEXITY, exchanges::read_perplexity),
-        (&exchanges::REVIVALSTACK, exchanges::read_revivalstack),
-    ];
-    let is_signed = |signature| lines::signature(text, signature, labels::has_label).is_some();
-    layouts.into_iter().find(|(signature, _)| is_signed(signature)).map(|(_, read)| read)
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Match, Regex};
 
-use super::header;
+use super::{header, scaffolding};
 use crate::pattern::pattern;
 use crate::readers::kit::{Draft, lines};
 use crate::readers::sites::SITES;
@@ -32,10 +32,14 @@ pub(super) fn read(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut
             String::new()
         }
         None if is_copied && lacks_prompt => above.to_owned(),
-        None => header::read(above, draft),
+        None => {
+            let (head, other_lines) = header::parse(above);
+            draft.head = head;
+            other_lines
+        }
     };
     if lacks_prompt {
-        return lines::before_rule(&text).unwrap_or(&text).to_owned();
+        return scaffolding::without_rule(&text).to_owned();
     }
     header::set_aside(&text, draft);
     String::new()

@@ -41,8 +41,10 @@ pub(super) fn key(text: &str) -> String {
     words.join(if are_initials { "" } else { " " })
 }
 
-/// Nothing but a date or a time of day, as in `Friday 6 March 2026 07:28`.
+/// Nothing but a date or a time of day, as in `Friday 6 March 2026 07:28`. A log's stamp may have a word or two beside it,
+/// as in `[Planner] - 2026-03-04 09:15:00`.
 pub(super) fn is_time(line: &str) -> bool {
     static CLOCK_OR_DATE: LazyLock<Regex> = pattern!(r"[0-9]:[0-9]{2}|[0-9][./-][0-9]{1,2}[./-][0-9]");
-    CLOCK_OR_DATE.is_match(line) && key(line).is_empty()
+    static STAMP: LazyLock<Regex> = pattern!(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9]{2}:[0-9]{2}");
+    CLOCK_OR_DATE.is_match(line) && key(line).split_whitespace().count() <= if STAMP.is_match(line) { 2 } else { 0 }
 }

@@ -6,9 +6,9 @@ use std::collections::HashMap;
 use super::marks::{self, Mark, Turns};
 use super::names::Proof;
 use super::speaker_line::{Frame, Style};
-use super::{documents, header};
-use crate::NoticeKind;
-use crate::readers::general::transcript::quotes;
+use super::{documents, header, unmarked};
+use crate::NoticeKind::{self, LabelsOfExample, LabelsOfFields, LabelsOfQuestions, LabelsOutOfTurn};
+use crate::markdown::fences;
 use crate::readers::kit::roles::{self, Sense};
 use crate::{Role, markdown};
 
@@ -36,7 +36,11 @@ impl Shape<'_, '_> {
     }
 
     fn proof(&self) -> Option<Proof> {
-        self.first().role().and(self.first().meaning).map(|(_, proof)| proof)
+        self.first().proof()
+    }
+
+    fn sense(&self) -> Option<Sense> {
+        roles::meaning(&self.first().label.key).map(|(_, sense)| sense)
     }
 
     /// A line that has no markup at all must say clearly what it is: `User`, but not `A` or `user stories`.
@@ -61,22 +65,11 @@ struct Pair<'s, 'm, 'a> {
     exchanges: usize,
 }
 
-/// Why two shapes that could be labels are none.
-#[derive(Clone, Copy)]
-enum Doubt {
-    OutOfTurn,
-    /// Settings, a form, a template or a list of figures.
-    Fields,
-    /// A FAQ or a quiz.
-    Questions,
-    Example,
-}
-
 pub(super) fn find<'m, 'a>(text: &str, marks: &'m [Mark<'a>]) -> Option<Turns<'m, 'a>> {
     let (shapes, top) = (shapes(marks), header::length(text));
     let mut pairs = pairs(text, marks, &shapes);
     pairs.retain(|pair| pair.doubt(text, top).is_none());
-    let Some(best) = pairs.iter().max_by_key(|pair| (pair.score(), Reverse(pair.starts()))) else {
+    let Some(best) = pairs.iter().max_by_key(|pair| pair.rank()) else {
         return quoted_prompts(text, top, &shapes).or_else(|| one_sided(text, top, &shapes));
     };
     let outer = pairs.iter().filter(|pair| pair.holds(best, top)).min_by_key(|pair| pair.starts());
@@ -87,14 +80,8 @@ pub(super) fn find<'m, 'a>(text: &str, marks: &'m [Mark<'a>]) -> Option<Turns<'m
 pub(super) fn refusal<'a>(text: &str, marks: &[Mark<'a>]) -> Option<(NoticeKind, &'a str)> {
     let shapes = shapes(marks);
     let pairs = pairs(text, marks, &shapes).into_iter().filter(|pair| pair.exchanges > 0 && pair.has_one_markup());
-    let best = pairs.max_by_key(|pair| (pair.score(), Reverse(pair.starts())))?;
-    let kind = match best.doubt(text, header::length(text))? {
-        Doubt::OutOfTurn => NoticeKind::LabelsOutOfTurn,
-        Doubt::Fields => NoticeKind::LabelsOfFields,
-        Doubt::Questions => NoticeKind::LabelsOfQuestions,
-        Doubt::Example => NoticeKind::LabelsOfExample,
-    };
-    Some((kind, best.turns[0].1.label.written))
+    let best = pairs.max_by_key(Pair::rank)?;
+    Some((best.doubt(text, header::length(text))?, best.turns[0].1.label.written))
 }
 
 /// Each way to take one shape for the user's and another for the assistant's.
@@ -109,9 +96,8 @@ fn pairs<'s, 'm, 'a>(text: &str, marks: &'m [Mark<'a>], shapes: &'s [Shape<'m, '
         candidates.extend(unknown_partner(assistant, shapes).map(|user| [user, assistant]));
         candidates.extend(steady_partner(assistant, shapes).map(|user| [user, assistant]));
     }
-    let strong: Vec<_> =
-        marks.iter().filter(|mark| mark.meaning.is_some_and(|(_, proof)| proof == Proof::Strong)).collect();
-    candidates.into_iter().map(|shapes| Pair::new(shapes, &strong, text)).collect()
+    let named: Vec<_> = marks.iter().filter(|mark| mark.role().is_some()).collect();
+    candidates.into_iter().map(|shapes| Pair::new(shapes, &named, text)).collect()
 }
 
 /// The commonest first.
@@ -158,18 +144,25 @@ fn steady_partner<'s, 'm, 'a>(assistant: &Shape<'_, '_>, shapes: &'s [Shape<'m, 
 }
 
 impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
-    fn new(shapes: [&'s Shape<'m, 'a>; 2], strong: &[&'m Mark<'a>], text: &str) -> Self {
+    fn new(shapes: [&'s Shape<'m, 'a>; 2], named: &[&'m Mark<'a>], text: &str) -> Self {
         let [user, assistant] = shapes;
         let prompts = user.marks.iter().map(|mark| (Role::User, *mark));
         let mut main: Turns<'_, '_> =
             prompts.chain(assistant.marks.iter().map(|mark| (Role::Assistant, *mark))).collect();
         main.sort_by_key(|(_, mark)| mark.start);
+        // Where a reply has a label for each step, any `User Story:` in it would stand between two.
+        let nearly_alternate = user.marks.len().abs_diff(assistant.marks.len()) * 3 <= main.len();
         let stand_in = |mark: &&'m Mark<'a>| {
             let role = mark.role()?;
             let usual = if role == Role::User { user } else { assistant };
-            mark.label.style.lines_up_with(usual.style()).then_some((role, *mark))
+            // As `**User Update:**` is of `**User:**`.
+            let is_variant = mark.label.style == usual.style()
+                && mark.label.spelling() == usual.first().label.spelling()
+                && !usual.style().is_bare();
+            let is_clear = mark.proof() == Some(Proof::Strong) && mark.label.style.lines_up_with(usual.style());
+            (is_clear || (is_variant && nearly_alternate)).then_some((role, *mark))
         };
-        let mut turns = marks::add_stand_ins(&main, &strong.iter().filter_map(stand_in).collect());
+        let mut turns = marks::add_stand_ins(&main, &named.iter().filter_map(stand_in).collect());
         marks::drop_odd_labels(&mut turns, text);
         Self { shapes, exchanges: marks::count_exchanges(&turns), turns }
     }
@@ -189,16 +182,11 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         (user.min(assistant), user.max(assistant))
     }
 
-    /// Many exchanges count for more than good names, up to a point.
-    fn score(&self) -> usize {
-        let weight = |shape: &Shape<'_, '_>| match shape.proof() {
-            None => 2,
-            Some(Proof::Hint) => 3,
-            Some(Proof::Weak) => 4,
-            Some(Proof::Strong) => 5,
-        };
+    /// Many exchanges count for more than good names, up to a point. Of two equals, the earlier ranks higher.
+    fn rank(&self) -> (usize, Reverse<[Option<usize>; 2]>) {
+        let [user, assistant] = self.shapes.map(|shape| shape.proof().map_or(2, |proof| 3 + proof as usize));
         let markup = if self.has_one_markup() { 3 } else { 2 };
-        self.exchanges.max(1) * weight(self.shapes[0]) * weight(self.shapes[1]) * markup
+        (self.exchanges.max(1) * user * assistant * markup, Reverse(self.starts()))
     }
 
     /// Whether prompts and replies alternate more than once. The last prompts may lack replies, and so may one in four.
@@ -218,50 +206,49 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         self.has_one_markup() && !self.shapes.iter().any(|shape| is_aside(shape.style()))
     }
 
-    /// The less the names prove, the more the text must.
-    fn doubt(&self, text: &str, top: usize) -> Option<Doubt> {
+    /// Why its labels are none. The less the names prove, the more the text must.
+    fn doubt(&self, text: &str, top: usize) -> Option<NoticeKind> {
         if !marks::has_both_roles(&self.turns) {
-            return Some(Doubt::OutOfTurn);
+            return Some(LabelsOutOfTurn);
         }
         let (opener, first) = self.turns[0];
         let is_at_top = first.start <= top;
         let is_in_code = !is_at_top && self.shapes.iter().all(|shape| shape.style().is_indented);
         let recurs = self.recurs(is_at_top) && !is_in_code;
         let unless = |holds: bool, doubt| (!holds).then_some(doubt);
-        let out_of_turn = unless(recurs, Doubt::OutOfTurn);
-        let questions = || unless(documents::may_be_chat(text, first), Doubt::Questions);
-        let records = || documents::are_records(&self.turns).then_some(Doubt::Fields);
+        let out_of_turn = unless(recurs, LabelsOutOfTurn);
+        let questions = || unless(documents::may_be_chat(text, first), LabelsOfQuestions);
+        let records = || documents::are_records(&self.turns).then_some(LabelsOfFields);
         let of_names = match self.proofs() {
             _ if !self.has_usual_markup() && !recurs && !markdown::is_blank(&text[..first.start]) => {
-                Some(Doubt::Example)
+                Some(LabelsOfExample)
             }
             // `User:` and `Assistant:`
             (Some(Proof::Strong), _) => None,
             // `Me:` and `ChatGPT:`
             (Some(Proof::Weak), Some(Proof::Strong)) => {
-                unless(recurs || (self.exchanges > 0 && documents::is_near_top(text, top, first)), Doubt::OutOfTurn)
+                unless(recurs || (self.exchanges > 0 && documents::is_near_top(text, top, first)), LabelsOutOfTurn)
             }
             // `- Guessing: 25%` and `- GPT-4: 81%`
-            (None, _) if first.label.style.frame == Frame::ListItem && !is_at_top => Some(Doubt::Fields),
+            (None, _) if first.label.style.frame == Frame::ListItem && !is_at_top => Some(LabelsOfFields),
             // A name that opens few of the replies is a heading in them.
             (None, _) if self.shapes[0].proof().is_none() && self.exchanges * 4 < self.shapes[1].marks.len() => {
-                Some(Doubt::OutOfTurn)
+                Some(LabelsOutOfTurn)
             }
             // `User:` and `Marvin:`
             (_, Some(Proof::Strong)) => out_of_turn.or_else(records),
             // `Q:` and `A:`, but not once `Ты — консультант`, with which instructions to a model open
             (Some(Proof::Weak), _) => {
-                unless(opener == Role::User && (recurs || !first.label.has_dash), Doubt::OutOfTurn).or_else(questions)
+                unless(opener == Role::User && (recurs || !first.label.has_dash), LabelsOutOfTurn).or_else(questions)
             }
             // `My question:` and `Marvin's answer:`
             (Some(Proof::Hint), _) => out_of_turn.or_else(questions),
             // `Command:` and `Response:`, but not `Brand:` and `Model:`
             (None, Some(Proof::Weak)) => {
-                let names_reply =
-                    roles::meaning(&self.shapes[1].first().label.key).is_some_and(|(_, sense)| sense == Sense::Side);
-                unless(names_reply && is_at_top, Doubt::Fields).or(out_of_turn).or_else(questions).or_else(records)
+                let names_reply = self.shapes[1].sense() == Some(Sense::Side);
+                unless(names_reply && is_at_top, LabelsOfFields).or(out_of_turn).or_else(questions).or_else(records)
             }
-            (None, _) => Some(Doubt::Fields),
+            (None, _) => Some(LabelsOfFields),
         };
         let are_fields = || {
             documents::is_settings(text)
@@ -269,8 +256,8 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
                 || documents::is_template(&self.turns)
         };
         of_names
-            .or_else(|| are_fields().then_some(Doubt::Fields))
-            .or_else(|| documents::is_illustration(text, top, &self.turns).then_some(Doubt::Example))
+            .or_else(|| are_fields().then_some(LabelsOfFields))
+            .or_else(|| documents::is_illustration(text, top, &self.turns).then_some(LabelsOfExample))
     }
 
     /// Whether `inner` is a dialogue that one of this pair's messages shows.
@@ -288,21 +275,17 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
 /// so the label must name the person.
 fn quoted_prompts<'m, 'a>(text: &str, top: usize, shapes: &[Shape<'m, 'a>]) -> Option<Turns<'m, 'a>> {
     let names_person = |shape: &&Shape<'_, '_>| {
-        shape.first().role() == Some(Role::User)
-            && roles::meaning(&shape.first().label.key).is_some_and(|(_, sense)| sense != Sense::Side)
+        shape.first().role() == Some(Role::User) && shape.sense().is_some_and(|sense| sense != Sense::Side)
     };
     let shape = shapes.iter().find(names_person).filter(|shape| documents::is_near_top(text, top, shape.first()))?;
     Some(shape.marks.iter().map(|mark| (Role::User, *mark)).collect())
         .filter(|turns| replies_follow_quotes(text, turns))
 }
 
-/// Whether there are only prompts, each with a quote and then other text, as in `#### User⏎> Why?⏎⏎Because.`. The last
-/// may lack that text.
+/// Whether there are only prompts, each with a quote and then other text. The last may lack that text.
 pub(super) fn replies_follow_quotes(text: &str, turns: &Turns<'_, '_>) -> bool {
     let is_exchange = |pair: &[(Role, &Mark<'_>)]| {
-        let body = pair[0].1.body(text, pair[1].1.start);
-        let (prompt, reply) = quotes::split(&body);
-        !markdown::is_blank(&prompt) && reply.contains(char::is_alphanumeric)
+        unmarked::below_quote(Some(pair[0].1), &fences::lines(&text[pair[0].1.end..pair[1].1.start])).is_some()
     };
     turns.len() > 1 && turns.iter().all(|(role, _)| *role == Role::User) && turns.windows(2).all(is_exchange)
 }

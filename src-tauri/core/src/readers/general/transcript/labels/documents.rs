@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::marks::{Mark, Turns};
+use super::marks::{self, Mark, Turns};
 use super::names;
 use super::speaker_line::{Frame, SpeakerLine};
 use crate::Role;
@@ -42,18 +42,17 @@ pub(super) fn may_be_chat(text: &str, first: &Mark<'_>) -> bool {
 
 /// YAML and its like: nearly all lines are keys in lower case, and not only `user:` and `model:`.
 pub(super) fn is_settings(text: &str) -> bool {
-    static KEY: LazyLock<Regex> = pattern!(r"\A\s*(?:- )?([a-z_][\w.-]*):(?:\s|\z)");
-    let others = || lines::filled(lines::opening(text)).filter(|line| !line.trim_start().starts_with(['#', '-']));
-    let may_be_key =
-        |line: &str| line.trim_start().starts_with(|c: char| c.is_ascii_lowercase() || c == '_') && line.contains(':');
-    if others().filter(|line| !may_be_key(line)).count() * 5 > lines::filled(lines::opening(text)).count() {
-        return false;
+    fn key(line: &str) -> Option<&str> {
+        let (key, value) = line.strip_prefix("- ").unwrap_or(line).split_once(':')?;
+        let is_name = key.starts_with(|c: char| c.is_ascii_lowercase() || c == '_')
+            && key.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
+        (is_name && value.chars().next().is_none_or(char::is_whitespace)).then_some(key)
     }
-    let is_neutral = |line: &&str| line.trim_start().starts_with(['#', '-']) && !KEY.is_match(line);
-    let lines: Vec<_> = lines::filled(lines::opening(text)).filter(|line| !is_neutral(line)).collect();
-    let keys: Vec<_> = lines.iter().filter_map(|line| Some(KEY.captures(line)?.get(1)?.as_str())).collect();
-    let other_keys = keys.iter().filter(|key| names::meaning(key).is_none()).count();
-    keys.len() * 5 >= lines.len() * 4 && other_keys * 4 >= keys.len() && other_keys > 0
+    let lines = lines::filled(lines::opening(text)).map(str::trim_start);
+    let keys: Vec<_> = lines.clone().filter_map(key).collect();
+    let other_lines = lines.filter(|line| !line.starts_with(['#', '-']) && key(line).is_none()).count();
+    let other_keys = || keys.iter().filter(|key| names::meaning(key).is_none()).count();
+    keys.len() >= other_lines * 4 && other_keys() * 4 >= keys.len().max(1)
 }
 
 /// Each label has one word after it, as in `User: ann` and `Host: example.org`.
@@ -72,34 +71,40 @@ pub(super) fn is_template(turns: &Turns<'_, '_>) -> bool {
 
 /// `**User:** Pat` and `**Model:** GPT-4o` above a transcript say who took part.
 pub(super) fn are_header_fields(turns: &Turns<'_, '_>) -> bool {
-    let has_name = |mark: &Mark<'_>| (1..=5).contains(&mark.label.rest.split_whitespace().count());
-    matches!(turns[..], [(_, first), (_, second)] if has_name(first) && has_name(second) && second.start - first.end < 200)
-        && turns.iter().all(|(_, mark)| !mark.label.rest.trim_end().ends_with(['?', '.', ':']))
+    let is_field = |mark: &Mark<'_>| has_name(mark) && mark.label.rest.split_whitespace().count() <= 5;
+    matches!(turns[..], [(_, first), (_, second)] if is_field(first) && is_field(second) && second.start - first.end < 200)
 }
 
-/// Among fields such as `**Date:** 3 May`, a first label `**Agent:** Copilot` names the assistant, and is no greeting.
+/// Beside a field such as `**Date:** 3 May`, a first label `**Agent:** Copilot` names the assistant, and is no greeting.
 pub(super) fn drop_assistant_field(marks: &mut Vec<Mark<'_>>) {
     let Some(at) = marks.iter().position(|mark| mark.role().is_some() && !mark.label.rest.is_empty()) else { return };
-    let [.., above, first] = &marks[..=at] else { return };
-    let follows_field = above.end == first.start && above.label.style == first.label.style && above.role().is_none();
-    let is_name =
-        !first.label.rest.trim_end().ends_with(['.', '?', '!', ':', '。', '？', '！']) && first.label.rest.len() < 60;
-    let precedes_prompts =
-        !marks[..at].iter().any(|mark| mark.role() == Some(Role::User) && mark.label.style == first.label.style);
+    let first = &marks[at];
+    let alike = || marks[..at].iter().filter(|mark| mark.label.style == first.label.style);
     // A name that recurs, as in `Ann: Hi`, is the person's.
-    let follows_person = || marks[at..].iter().any(|mark| mark.label.key == above.label.key);
-    if first.role() == Some(Role::Assistant) && follows_field && is_name && precedes_prompts && !follows_person() {
+    let is_field = |other: &Mark<'_>| {
+        (other.end == first.start || other.start == first.end)
+            && other.label.style == first.label.style
+            && other.role().is_none()
+            && marks.iter().filter(|mark| mark.label.key == other.label.key).count() == 1
+    };
+    let is_among_fields = || alike().next_back().or(marks.get(at + 1)).is_some_and(is_field);
+    let follows_prompt = alike().any(|mark| mark.role() == Some(Role::User));
+    if first.role() == Some(Role::Assistant) && !follows_prompt && has_name(first) && is_among_fields() {
         marks.remove(at);
     }
+}
+
+/// Whether a few words that are no sentence follow the label.
+fn has_name(mark: &Mark<'_>) -> bool {
+    let rest = mark.label.rest.trim_end();
+    (1..60).contains(&rest.len()) && !rest.ends_with(['.', '?', '!', ':', '。', '？', '！'])
 }
 
 /// Whether the labels are a part of the document that starts above them, as in an answer about chat bots.
 pub(super) fn is_illustration(text: &str, top: usize, turns: &Turns<'_, '_>) -> bool {
     let [(opener, first), .., (_, last)] = turns[..] else { return false };
     let above = text.get(top..first.start).unwrap_or("");
-    let is_system =
-        |label: SpeakerLine<'_>| names::meaning(&label.key).is_some_and(|(voice, _)| voice == Voice::System);
-    if above.lines().next().and_then(SpeakerLine::parse).is_some_and(is_system) {
+    if above.lines().next().and_then(marks::meaning_of_line).is_some_and(|(voice, _)| voice == Voice::System) {
         return false;
     }
     let is_single_exchange = turns.len() == 2;

@@ -4,13 +4,12 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::Choice;
 use super::marks::{self, Mark};
-use super::speaker_line::{Frame, SpeakerLine, Style};
-use crate::markdown::fences::{self, Line};
+use super::speaker_line::{SpeakerLine, Style};
+use super::{Choice, unmarked};
 use crate::pattern::pattern;
 use crate::readers::general::transcript::words;
-use crate::{Labels, NoticeKind, Notices, Role, markdown};
+use crate::{Labels, NoticeKind, Notices, Role};
 
 struct Label<'l> {
     role: Role,
@@ -55,7 +54,9 @@ pub(crate) fn choose<'a>(text: &'a str, given: &Labels, notices: &mut Notices) -
         let Some((label, length)) = longest(line.text) else { continue };
         if end_of_quote != Some(line.start) || !label.is_quote() {
             let (written, rest) = line.text.split_at(length);
-            turns.push((label.role, mark(label.style, written.trim(), rest.trim_start(), line.start, line.end)));
+            let (written, rest) = (written.trim(), rest.trim_start());
+            let found = SpeakerLine { style: label.style, written, key: words::key(written), rest, has_dash: false };
+            turns.push((label.role, Mark::new(found, line.start, line.end)));
             unused.retain(|(_, text)| *text != label.text);
         }
         end_of_quote = label.is_quote().then_some(line.end);
@@ -67,62 +68,11 @@ pub(crate) fn choose<'a>(text: &'a str, given: &Labels, notices: &mut Notices) -
 
     let lacks = |role| given.all().all(|(own, _)| own != role);
     if lacks(Role::Assistant) {
-        add_unmarked(&mut turns, Role::Assistant, text, |before, own| end_of_first_paragraph(before?, own));
+        unmarked::add(&mut turns, Role::Assistant, text, unmarked::below_first_paragraph);
     } else if lacks(Role::User) {
         notices.add(NoticeKind::UnclearSpeaker, 1);
-        add_unmarked(&mut turns, Role::User, text, start_of_last_paragraph);
+        unmarked::add(&mut turns, Role::User, text, unmarked::last_paragraph);
         turns.pop_if(|(role, _)| *role == Role::User);
     }
-    Some(Choice { dialect: None, is_given: true, turns, others: Vec::new(), replies_follow_quotes: false })
-}
-
-fn mark<'a>(style: Style, written: &'a str, rest: &'a str, start: usize, end: usize) -> Mark<'a> {
-    Mark::new(SpeakerLine { style, written, key: words::key(written), rest, has_dash: false }, start, end)
-}
-
-/// Adds the turns of the side that has no label. `find` is given each label, or none for the top of the text, and the
-/// lines from there to the next.
-fn add_unmarked(
-    turns: &mut Vec<(Role, Mark<'_>)>,
-    role: Role,
-    text: &str,
-    find: impl Fn(Option<&Mark<'_>>, &[Line<'_>]) -> Option<usize>,
-) {
-    let marks = || turns.iter().map(|(_, mark)| mark);
-    let ends = marks().map(|mark| mark.start).chain([text.len()]);
-    let starts = [None].into_iter().chain(marks().map(Some)).zip(ends).filter_map(|(before, end)| {
-        let start = before.map_or(0, |mark| mark.end);
-        Some(start + find(before, &fences::lines(&text[start..end]))?)
-    });
-    let style = Style { frame: Frame::None, ..turns[0].1.label.style };
-    let added: Vec<_> = starts.map(|start| (role, mark(style, "", "", start, start))).collect();
-    turns.extend(added);
-    turns.sort_by_key(|(_, mark)| mark.start);
-}
-
-fn end_of_first_paragraph(prompt: &Mark<'_>, below: &[Line<'_>]) -> Option<usize> {
-    let is_alone = markdown::is_blank(prompt.label.rest);
-    let own = below.iter().skip_while(|line| is_alone && line.is_blank());
-    let is_prompt = |line: &&Line<'_>| match prompt.label.style.frame {
-        Frame::Heading(_) if !is_alone => false,
-        Frame::Quote => line.text.starts_with('>'),
-        _ => !parts_paragraphs(line),
-    };
-    own.skip_while(is_prompt).find(|line| !line.is_blank()).map(|line| line.start)
-}
-
-fn start_of_last_paragraph(reply: Option<&Mark<'_>>, below: &[Line<'_>]) -> Option<usize> {
-    let filled = &below[..=below.iter().rposition(|line| !line.is_blank())?];
-    let start = filled.iter().rposition(parts_paragraphs).map_or(0, |blank| blank + 1);
-    // A reply has words of its own. Without a blank line after them, only the last line is taken for the prompt.
-    let has_own_words = reply.is_none_or(|reply| !markdown::is_blank(reply.label.rest));
-    match start {
-        0 if reply.is_some() && (has_own_words || filled.len() > 1) => filled.last().map(|line| line.start),
-        _ if has_own_words || filled[..start].iter().any(|line| !line.is_blank()) => Some(filled[start].start),
-        _ => None,
-    }
-}
-
-fn parts_paragraphs(line: &Line<'_>) -> bool {
-    line.is_blank() && !line.fenced
+    Some(Choice { dialect: None, is_given: true, turns, others: Vec::new() })
 }

@@ -37,9 +37,7 @@ pub(super) fn split_exchanges(marks: &mut Vec<Mark<'_>>, text: &str) {
 
 fn as_exchange<'a>(line: &Mark<'a>, text: &str) -> Option<[Mark<'a>; 2]> {
     let names = |role, mark: &Mark<'_>| {
-        mark.role() == Some(role)
-            && mark.meaning.is_some_and(|(_, proof)| proof > Proof::Hint)
-            && mark.label.style.has_colon
+        mark.role() == Some(role) && mark.proof() > Some(Proof::Hint) && mark.label.style.has_colon
     };
     let rest =
         Some(line.label.rest).filter(|rest| names(Role::User, line) && (rest.contains(':') || rest.contains('：')))?;

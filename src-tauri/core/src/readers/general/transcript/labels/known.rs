@@ -172,7 +172,7 @@ pub(super) fn is_signed(dialect: &Dialect, text: &str, first: &Mark<'_>) -> bool
     let above = &text[..first.start];
     let places = [lines::opening(&text[..first.end]), markdown::split_last_line(text).1];
     let has_signature = dialect.signature.is_some_and(|signature| places.iter().any(|place| signature.is_match(place)));
-    has_signature && !marks::has_label(&header::parse(above).other_lines)
+    has_signature && !marks::has_label(&header::parse(above).1)
 }
 
 /// A selection often misses the first label, which leaves a single exchange with only `ChatGPT said:`.

@@ -33,6 +33,11 @@ impl<'a> Mark<'a> {
         self.meaning?.0.role()
     }
 
+    /// How well its name shows a user or an assistant.
+    pub fn proof(&self) -> Option<Proof> {
+        self.role().and(self.meaning).map(|(_, proof)| proof)
+    }
+
     /// The message that runs from this label to `end`.
     pub fn body(&self, text: &'a str, end: usize) -> Cow<'a, str> {
         match (self.label.rest, &text[self.end..end]) {
@@ -88,20 +93,23 @@ fn is_underline(line: &str) -> bool {
     line.len() >= 3 && line.trim_start_matches(['-', '=']).is_empty()
 }
 
-/// Whether a line is likely to start a message, before anything is known of the text.
+/// What the name on a line tells, before anything is known of the text.
+pub(super) fn meaning_of_line(line: &str) -> Option<(Voice, Proof)> {
+    names::meaning(&SpeakerLine::parse(line)?.key)
+}
+
+fn names_role(line: &str, least: Proof) -> bool {
+    meaning_of_line(line).is_some_and(|(voice, proof)| voice.role().is_some() && proof >= least)
+}
+
+/// Whether a line is likely to start a message.
 pub(crate) fn is_label(line: &str) -> bool {
-    let label = Some(line).filter(|line| !line.starts_with([' ', '\t'])).and_then(SpeakerLine::parse);
-    label
-        .and_then(|label| names::meaning(&label.key))
-        .is_some_and(|(voice, proof)| voice.role().is_some() && proof > Proof::Hint)
+    !line.starts_with([' ', '\t']) && names_role(line, Proof::Weak)
 }
 
 /// A heading of the first level may be a title that only names the site.
 pub(crate) fn has_label(text: &str) -> bool {
-    let is_strong = |label: SpeakerLine<'_>| {
-        names::meaning(&label.key).is_some_and(|(voice, proof)| voice.role().is_some() && proof == Proof::Strong)
-    };
-    text.lines().filter(|line| !line.starts_with("# ")).filter_map(SpeakerLine::parse).any(is_strong)
+    text.lines().any(|line| !line.starts_with("# ") && names_role(line, Proof::Strong))
 }
 
 /// Labels in the order of the text.
@@ -141,18 +149,14 @@ pub(super) fn drop_odd_labels(turns: &mut Turns<'_, '_>, text: &str) {
     let certain = || (1..turns.len()).filter(is_part_of_exchange);
     let all_follow_rules = certain().count() > 1 && certain().all(follows_rule);
 
-    let usual = usual_spellings(turns);
-    let is_respelt = |label: &SpeakerLine<'_>| usual.get(&*label.key).is_some_and(|usual| *usual != label.spelling());
-    let is_odd = |at: usize| is_respelt(&turns[at].1.label) || (all_follow_rules && !follows_rule(at));
-    *turns = (0..turns.len()).filter(|at| is_in_turn(*at) || !is_odd(*at)).map(|at| turns[at]).collect();
-}
-
-/// For each name, the spelling that more than half of its labels have.
-fn usual_spellings<'m>(turns: &Turns<'m, '_>) -> HashMap<&'m str, &'m str> {
     let (mut names, mut spellings) = (HashMap::<_, usize>::new(), HashMap::<_, usize>::new());
-    for &(_, Mark { label, .. }) in turns {
+    for &(_, Mark { label, .. }) in turns.iter() {
         *names.entry(&*label.key).or_default() += 1;
         *spellings.entry((&*label.key, label.spelling())).or_default() += 1;
     }
-    spellings.into_iter().filter(|((key, _), count)| count * 2 > names[key]).map(|(spelling, _)| spelling).collect()
+    spellings.retain(|(key, _), count| *count * 2 > names[key]);
+    let usual: HashMap<_, _> = spellings.into_keys().collect();
+    let is_respelt = |label: &SpeakerLine<'_>| usual.get(&*label.key).is_some_and(|usual| *usual != label.spelling());
+    let is_odd = |at: usize| is_respelt(&turns[at].1.label) || (all_follow_rules && !follows_rule(at));
+    *turns = (0..turns.len()).filter(|at| is_in_turn(*at) || !is_odd(*at)).map(|at| turns[at]).collect();
 }

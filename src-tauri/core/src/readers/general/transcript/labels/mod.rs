@@ -3,7 +3,7 @@
 //! [`marks`] finds the lines that could be one, by their [shape](speaker_line) and their [name](names). [`known`]
 //! offers the reading of a site or an exporter, and [`by_shape`] one that it learns from the text, unless that is one
 //! of the other [`documents`]. A few labels are [`hidden`] in a line or in code. Labels that are [`given`] need no
-//! guessing.
+//! guessing. One side may be [`unmarked`].
 
 mod by_shape;
 mod documents;
@@ -14,6 +14,7 @@ mod marks;
 mod names;
 mod previews;
 mod speaker_line;
+mod unmarked;
 
 use std::borrow::Cow;
 
@@ -38,8 +39,6 @@ pub(super) struct Choice<'a> {
     pub turns: Vec<(Role, Mark<'a>)>,
     /// Lines that look the same and name a system or a tool.
     pub others: Vec<Mark<'a>>,
-    /// Whether a label's quote is the prompt, and the reply follows that without a label.
-    pub replies_follow_quotes: bool,
 }
 
 impl<'a> Choice<'a> {
@@ -47,10 +46,13 @@ impl<'a> Choice<'a> {
         &self.turns[0].1
     }
 
-    /// The names in the user's first label and in the assistant's.
-    pub fn names(&self) -> Vec<&str> {
-        let first = |role| self.turns.iter().find(|(own, _)| *own == role).map(|(_, mark)| &*mark.label.key);
-        [Role::User, Role::Assistant].into_iter().filter_map(first).collect()
+    /// The names or icons in the user's first label and in the assistant's.
+    pub fn names(&self) -> Vec<String> {
+        let name = |role| {
+            let label = &self.turns.iter().find(|(own, _)| *own == role)?.1.label;
+            if label.key.is_empty() { label.style.icon.map(String::from) } else { Some(label.key.clone()) }
+        };
+        [Role::User, Role::Assistant].into_iter().filter_map(name).collect()
     }
 
     pub fn is(&self, kind: Kind) -> bool {
@@ -106,11 +108,15 @@ pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
             (DIALECTS.iter().copied().find(is_its_own), shaped)
         }
     };
-    let others = other_speakers(&marks, &turns);
-    let replies_follow_quotes = dialect.is_none() && by_shape::replies_follow_quotes(text, &turns);
+    let has_others = dialect.is_none_or(|dialect| dialect.kind == Kind::Steps);
+    let others = if has_others { other_speakers(&marks, &turns) } else { Vec::new() };
+    let has_quoted_prompts = dialect.is_none() && by_shape::replies_follow_quotes(text, &turns);
     let mut turns = turns.into_iter().map(|(role, mark)| (role, mark.clone())).collect();
     hidden::add_labels_in_code(&mut turns, text);
-    Some(Choice { dialect, is_given: false, turns, others, replies_follow_quotes })
+    if has_quoted_prompts {
+        unmarked::add(&mut turns, Role::Assistant, text, unmarked::below_quote);
+    }
+    Some(Choice { dialect, is_given: false, turns, others })
 }
 
 /// Tells why a text that was not split has no turns, if some of its lines look like labels.

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::pattern::pattern;
+use crate::readers::general::names::ASSISTANTS;
 use crate::readers::general::transcript::words;
 use crate::readers::kit::roles::{self, Sense, Voice};
 use crate::readers::sites;
@@ -27,12 +28,12 @@ const FILLERS: &str = "message input output said says asked wrote replied respon
     del de do da la el du của 消息 訊息 输入 輸入 输出 輸出 指令 需求 要求 请求 請求 回应 回應 说 說 的 入力 出力 の";
 
 /// An assistant's or a model's name, with its version: `gpt-4o`, `claude sonnet 4.5`, `o3-mini`.
-static PRODUCT: LazyLock<Regex> = pattern!(
+static PRODUCT: LazyLock<Regex> = pattern!(&format!(
     r"(?x) \A (?:(?:google|github|microsoft|openai|anthropic|meta)\ )?
-      (?: (?:chat\ ?)?gpt | claude | gemini | grok | deepseek | llama | mi[sx]tral | qwen | gemma | copilot | codex
-        | openai | anthropic | ollama | perplexity | cursor | antigravity | cascade | kiro | kimi | sonnet | opus | o\ mini | 豆包 | 通义千问 | 文心一言 )
+      (?: {ASSISTANTS} | (?:chat\ ?)?gpt | mixtral | gemma | codex | anthropic | cursor | antigravity | cascade | kiro | kimi
+        | sonnet | opus | o\ mini | 豆包 | 通义千问 | 文心一言 )
       (?:\ (?:[rv]|[0-9]+[a-z]|opus|sonnet|haiku|pro|flash|mini|small|turbo|thinking|code|cli|chat|oss|preview))* \z"
-);
+));
 
 static SITES: LazyLock<HashMap<String, &str>> =
     LazyLock::new(|| sites::names().map(|(name, site)| (words::key(name), site)).collect());
@@ -96,19 +97,11 @@ fn of_compound(key: &str) -> Option<(Voice, Proof)> {
     if known.iter().any(|other| other.1 == sense && other.0 != voice) {
         return None;
     }
-    let has_other_words = words.iter().any(|word| !is_known(word));
+    if !words.iter().all(|word| is_known(word)) {
+        return Some((voice, Proof::Hint));
+    }
     // `Agent` alone may be anyone, but `Agent Response` is an assistant's.
-    let is_confirmed = sense == Sense::Party && known.len() > 1;
-    Some((
-        voice,
-        if has_other_words {
-            Proof::Hint
-        } else if is_confirmed {
-            Proof::Strong
-        } else {
-            proof
-        },
-    ))
+    Some((voice, if sense == Sense::Party && known.len() > 1 { Proof::Strong } else { proof }))
 }
 
 fn is_known(word: &str) -> bool {

@@ -95,7 +95,7 @@ impl Style {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct SpeakerLine<'a> {
     pub style: Style,
     /// The name as it is written, with its asides.

@@ -24,6 +24,8 @@ static PARAGRAPH: Selector = selector!("p");
 
 /// A heading and a line such as "Exported on 3 May" may stand around the shortest chat.
 const CHARS_AROUND: usize = 200;
+/// So many are a chat even beside a longer appendix, such as the files that it made.
+const MANY_TURNS: usize = 10;
 /// A paragraph with fewer characters is a caption, not an article's prose.
 const SHORTEST_PROSE: usize = 60;
 
@@ -105,7 +107,7 @@ fn fill_page(turns: &[ShapedMessage<'_>], beside: &[NodeRef<'_>]) -> bool {
     let around: usize = beside.iter().map(|text| length(*text)).sum();
     let paragraphs = beside.iter().filter(|text| text.parent().is_some_and(|parent| PARAGRAPH.matches(parent)));
     let prose: usize = paragraphs.map(|text| length(*text)).filter(|chars| *chars >= SHORTEST_PROSE).sum();
-    around <= in_turns + CHARS_AROUND && 3 * prose <= in_turns
+    (around <= in_turns + CHARS_AROUND || turns.len() >= MANY_TURNS) && 3 * prose <= in_turns
 }
 
 fn visible_chars(text: &str) -> usize {
