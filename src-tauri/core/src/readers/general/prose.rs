@@ -14,13 +14,10 @@ pub(super) fn is_prose(text: &str) -> bool {
     };
     let words = text.split_whitespace().filter(is_word).take(SENTENCE_WORDS).count();
     let ends_sentence = text.trim_end().ends_with(['.', '!', '?', '。', '！', '？', '؟', '।']);
-    let unspaced_letters = || text.chars().filter(|c| c.is_alphabetic() && *c >= '\u{e00}' && !is_latin(*c));
+    // Vietnamese has its letters between Thai's and those of East Asia.
+    let unspaced_letters =
+        || text.chars().filter(|c| c.is_alphabetic() && matches!(c, '\u{e00}'..'\u{1e00}' | '\u{1f00}'..));
     words == SENTENCE_WORDS || (words > 0 && ends_sentence) || unspaced_letters().nth(SENTENCE_LETTERS - 1).is_some()
-}
-
-/// Vietnamese has its letters above Thai's.
-fn is_latin(letter: char) -> bool {
-    ('\u{1e00}'..='\u{1eff}').contains(&letter)
 }
 
 /// How many strings of prose some JSON holds. What is too deep to look into counts as one.

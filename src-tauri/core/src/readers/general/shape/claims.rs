@@ -29,7 +29,7 @@ pub(super) fn is_row_of_data_set(record: &Value) -> bool {
     list.items[0].stands_alone && list.is_chat(Setting::Top)
 }
 
-/// One record cannot show that its list is a chat, so reading decides.
+/// Whether a file's first record could be a message or an exchange. Whether all of them are a chat shows in reading.
 pub(super) fn may_be_item(record: &Value) -> bool {
     let json = record.to_string();
     let list = List::new([&*json], false);
@@ -51,7 +51,8 @@ pub(super) fn holds_chat(record: &Value) -> bool {
     finds_chat(&record.to_string(), Setting::Chats) || may_hide_chat(record)
 }
 
-/// An outline has `null` for what nests deeply. If that cuts a list such as `messages`, only reading can tell.
+/// An outline has `null` for what nests deeply. If that hides the items of a list such as `messages`, the record is
+/// claimed, and reading decides.
 fn may_hide_chat(outline: &Value) -> bool {
     let is_cut = |value: &Value| value.as_object().is_some_and(|members| members.values().all(Value::is_null));
     let is_cut_list = |list: &Value| list.get(0).is_some_and(|first| first.is_null() || is_cut(first));

@@ -59,8 +59,8 @@ impl<'a> List<'a> {
         list
     }
 
-    /// Among messages, a note such as `{"type": "status", "text": "Saved"}` is not half of a pair. Nor is it among pairs
-    /// that have their text under other keys.
+    /// A note such as `{"type": "status", "text": "Saved"}` looks like a prompt without its reply. It is none if the other
+    /// items name their speakers, or have their text under other keys.
     fn drop_strays(&mut self) {
         let has_messages = self.turns().any(|turn| !turn.speaker.is_empty() && turn.voice.is_some());
         let keys = |item: &Item<'_>| {
@@ -142,7 +142,7 @@ impl<'a> List<'a> {
         let has_prose = |voice| self.of(voice).any(Utterance::is_prose);
         let has_column = |keys: &[&str]| self.items.iter().any(|item| item.fields.has(keys));
         match self.evidence() {
-            Evidence::Speaker if self.turns().all(names_its_role) => None,
+            Evidence::Speaker if !self.turns().any(is_inferred) => None,
             // `{"user": "5 plus 6", "ai": "11"}` in `chat_history.json`
             Evidence::Party if setting == Setting::Chats && self.items.iter().all(Item::is_short_exchange) => None,
             _ if has_column(&LOG_KEYS) => Some("its items look like a program's log"),
@@ -207,7 +207,7 @@ fn with_children(roots: Vec<Item<'_>>) -> Vec<Item<'_>> {
     items
 }
 
-/// False for a speaker whose side was only inferred.
-fn names_its_role(turn: &Utterance<'_>) -> bool {
-    turn.speaker.is_empty() || turn.voice.is_none() || names::speaker(&turn.speaker).is_some()
+/// Whether its speaker has a name of their own, and got a side by taking turns.
+fn is_inferred(turn: &Utterance<'_>) -> bool {
+    !turn.speaker.is_empty() && turn.voice.is_some() && names::speaker(&turn.speaker).is_none()
 }

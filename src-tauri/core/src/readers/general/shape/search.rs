@@ -28,7 +28,7 @@ impl<'a> Holder<'a> {
         self.about.get_or_init(|| About::of(&self.fields))
     }
 
-    /// All that a list needs of its holder, where the list is a text of its own.
+    /// A copy that borrows nothing, for a list that was unpacked from a string.
     fn description<'b>(&self) -> Holder<'b> {
         Holder { about: self.about().clone().into(), ..Holder::new(Fields::default()) }
     }

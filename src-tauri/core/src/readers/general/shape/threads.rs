@@ -98,7 +98,7 @@ impl Thread<'_, '_> {
     }
 
     /// For each entry, the index of the one before it. That is the one above it, unless it names another.
-    /// `names_branch` tells that the file says which branch was on screen, and so that it keeps others.
+    /// A file that `names_branch`, the one that was on screen, has others too.
     pub fn parents(&self, names_branch: bool) -> Vec<Option<usize>> {
         if let Some(nestings) = self.entries.iter().map(|entry| entry.item.nesting).collect::<Option<Vec<_>>>() {
             let index_of: HashMap<_, _> = nestings.iter().enumerate().map(|(index, (own, _))| (*own, index)).collect();

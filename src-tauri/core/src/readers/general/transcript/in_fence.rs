@@ -11,10 +11,6 @@ const MOST_LINES_ABOVE: usize = 2;
 /// One exchange in a fence is as likely a part of an answer.
 const LEAST_TURNS: usize = 4;
 
-pub(super) fn claims(text: &str) -> bool {
-    find(text).is_some()
-}
-
 pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let (above, inside, read) = find(text).ok_or(ErrorKind::NoChat)?;
     read(inside, context)?;
@@ -29,7 +25,7 @@ pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
 }
 
 /// What stands above the fence, what is in it, and the reader of that.
-fn find(text: &str) -> Option<(&str, &str, ReadText)> {
+pub(super) fn find(text: &str) -> Option<(&str, &str, ReadText)> {
     // This spares most texts the search.
     Fence::parse(markdown::split_last_line(text).1)?;
     let start = if text.starts_with("```") { 0 } else { lines::opening(text).find("\n```")? + 1 };

@@ -35,7 +35,7 @@ pub(crate) const READER: Reader = Reader {
         crate::readers::agents::text::FORM,
         Form::Text { rank: Rank::General, claims: holds_page, read: on_page::read },
         Form::Text { rank: Rank::General, claims: |_| true, read },
-        Form::Text { rank: Rank::General, claims: in_fence::claims, read: in_fence::read },
+        Form::Text { rank: Rank::General, claims: |text| in_fence::find(text).is_some(), read: in_fence::read },
     ],
 };
 

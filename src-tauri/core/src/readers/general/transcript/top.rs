@@ -6,7 +6,7 @@ use regex::{Match, Regex};
 
 use super::{header, scaffolding};
 use crate::pattern::pattern;
-use crate::readers::kit::{Draft, lines};
+use crate::readers::kit::{Draft, Head, lines};
 use crate::readers::sites::SITES;
 use crate::{NoticeKind, markdown};
 
@@ -25,18 +25,15 @@ pub(super) fn read(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut
     if above.is_empty() {
         return String::new();
     }
-    let text = match page_top(above, lacks_prompt) {
-        Some(top) => below_page_top(above, top, lacks_prompt, draft).to_owned(),
+    let text;
+    (draft.head, text) = match page_top(above, lacks_prompt) {
+        Some(top) => (Head::default(), below_page_top(above, top, lacks_prompt, draft).to_owned()),
         None if is_copied && DAY_OR_MODEL.is_match(above) => {
             draft.note(NoticeKind::Furniture);
-            String::new()
+            return String::new();
         }
-        None if is_copied && lacks_prompt => above.to_owned(),
-        None => {
-            let (head, other_lines) = header::parse(above);
-            draft.head = head;
-            other_lines
-        }
+        None if is_copied && lacks_prompt => (Head::default(), above.to_owned()),
+        None => header::parse(above),
     };
     if lacks_prompt {
         return scaffolding::without_rule(&text).to_owned();

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::marks::{self, Mark, Turns};
-use super::names::Proof;
+use super::names::{self, Proof};
 use super::speaker_line::{Frame, Style};
 use super::{documents, header, unmarked};
 use crate::NoticeKind::{self, LabelsOfExample, LabelsOfFields, LabelsOfQuestions, LabelsOutOfTurn};
@@ -37,6 +37,10 @@ impl Shape<'_, '_> {
 
     fn proof(&self) -> Option<Proof> {
         self.first().proof()
+    }
+
+    fn names_site(&self) -> bool {
+        self.proof() == Some(Proof::Hint) && names::site(&self.first().label.key).is_some()
     }
 
     fn sense(&self) -> Option<Sense> {
@@ -115,20 +119,22 @@ fn shapes<'m, 'a>(marks: &'m [Mark<'a>]) -> Vec<Shape<'m, 'a>> {
 /// nearly as common, these are the fields of a form or the people at a meeting.
 fn unknown_partner<'s, 'm, 'a>(known: &Shape<'_, '_>, shapes: &'s [Shape<'m, 'a>]) -> Option<&'s Shape<'m, 'a>> {
     let is_alike = |shape: &&Shape<'_, '_>| shape.style().lines_up_with(known.style());
-    // Opposite `User:`, `Q:` is an assistant's name.
-    let is_initial = |shape: &Shape<'_, '_>| {
-        shape.first().label.key.len() == 1
+    // Opposite `User:`, an initial such as `Q:` or a person's icon does not make a second user.
+    let is_overruled = |shape: &Shape<'_, '_>| {
+        let key = &shape.first().label.key;
+        known.proof() == Some(Proof::Strong)
+            && shape.proof() == Some(Proof::Weak)
             && shape.first().role() == known.first().role()
-            && known.proof() == Some(Proof::Strong)
+            && (key.len() == 1 || names::meaning(key).is_none())
     };
-    let mut unknown = shapes.iter().filter(is_alike).filter(|shape| shape.proof().is_none() || is_initial(shape));
+    let mut unknown = shapes.iter().filter(is_alike).filter(|shape| shape.proof().is_none() || is_overruled(shape));
     let partner = unknown.next()?;
     let has_rival = unknown.next().is_some_and(|third| third.marks.len() * 3 >= partner.marks.len() * 2);
     (!has_rival).then_some(partner)
 }
 
-/// The name in any markup that stands before text as often as a clear assistant's label does, as `# wren: Why?` does
-/// opposite `**Copilot:**`.
+/// A name in any markup that has text after it and comes as often as a clear label of the assistant's, as `# wren: Why?`
+/// does opposite `**Copilot:**`.
 fn steady_partner<'s, 'm, 'a>(assistant: &Shape<'_, '_>, shapes: &'s [Shape<'m, 'a>]) -> Option<&'s Shape<'m, 'a>> {
     const LEAST_REPLIES: usize = 4;
     let replies = assistant.marks.len();
@@ -225,8 +231,8 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
             }
             // `User:` and `Assistant:`
             (Some(Proof::Strong), _) => None,
-            // `Me:` and `ChatGPT:`
-            (Some(Proof::Weak), Some(Proof::Strong)) => {
+            // `Me:` and `ChatGPT:`, or `Prompt:` and `ChatGPT's advice:`
+            (Some(lesser), Some(Proof::Strong)) if lesser == Proof::Weak || self.shapes[1].names_site() => {
                 unless(recurs || (self.exchanges > 0 && documents::is_near_top(text, top, first)), LabelsOutOfTurn)
             }
             // `- Guessing: 25%` and `- GPT-4: 81%`

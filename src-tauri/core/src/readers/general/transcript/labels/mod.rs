@@ -119,14 +119,15 @@ pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
     Some(Choice { dialect, is_given: false, turns, others })
 }
 
-/// Tells why a text that was not split has no turns, if some of its lines look like labels.
+/// Tells why a text was not split, if some of its lines look like labels.
 pub(super) fn explain_refusal(text: &str, notices: &mut Notices) {
     if let Some((reason, label)) = by_shape::refusal(text, &marks::find(text)) {
         notices.add_named(reason, label.trim_matches(['*', '_', ' ']));
     }
 }
 
-/// A dialect gives way where it finds only one role, or where it stands inside a message, as a pasted export does.
+/// Whether the labels found by shape beat a dialect's. They do if the dialect finds far fewer exchanges, or if its labels
+/// stand inside one of their messages, as those of a pasted export do.
 fn is_better(text: &str, shaped: &Turns<'_, '_>, named: &Turns<'_, '_>) -> bool {
     let (first, named_start) = (shaped[0].1, named[0].1.start);
     if first.start == named_start {

@@ -18,6 +18,8 @@ const MARKUP: Markup = Markup { reasoning: selector!("[data-is-reasoning]"), ..M
 
 /// Holds a message's own words, whatever the names inside it say.
 static CONTENT: Selector = selector!("pre, code, table, ul, ol, blockquote, .katex");
+/// Is a message's own even in a box such as `action-list`.
+static WORDED_ITEM: Selector = selector!("li:not(:has(*))");
 /// What Markdown is rendered as.
 static RENDERED: Selector =
     selector!("p, pre, code, table, li, h1, h2, h3, h4, h5, h6, strong, b, em, a, img, br, math");
@@ -82,7 +84,7 @@ fn take_furniture(message: NodeRef<'_>, role: Role, draft: &mut Draft) {
     while let Some(node) = pending.pop() {
         let names = Names::of(node);
         let is_part = || length(node) < whole || (has_picture(message) && !has_picture(node));
-        if CONTENT.matches(node) {
+        if CONTENT.matches(node) || (names.are_of_furniture() && html::find(node, &WORDED_ITEM).is_some()) {
             continue;
         } else if role == Role::Assistant && names.are_of_reasoning() && is_part() {
             node.set_attr(REASONING, "");
