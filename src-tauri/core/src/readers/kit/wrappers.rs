@@ -17,7 +17,7 @@ const INJECTED: [(NoticeKind, &str); 4] = [
          ide_diagnostics session-start-hook user-prompt-submit-hook environment_context environment_details
          recommended_plugins goal_context codex_internal_context hook_prompt in-app-browser-context
          external_codex_apps_open_page oai-mem-citation session_context hook_context state_snapshot mode_notice
-         current_datetime relevant-memories active_memory_plugin",
+         current_datetime relevant-memories active_memory_plugin ADDITIONAL_METADATA USER_SETTINGS_CHANGE",
     ),
     (NoticeKind::ServiceMessages, "turn_aborted"),
     (
@@ -63,7 +63,9 @@ pub(crate) fn strip_also<'a>(mut text: &'a str, own_tags: &[&str], notices: &mut
         notices.add(NoticeKind::ServiceMessages, 1);
         return "";
     }
-    text
+    // Antigravity wraps what was typed, and its logs reach other formats.
+    let typed = text.trim().strip_prefix("<USER_REQUEST>").and_then(|rest| rest.strip_suffix("</USER_REQUEST>"));
+    typed.unwrap_or(text)
 }
 
 impl Draft {

@@ -14,7 +14,10 @@ use crate::readers::kit::{Draft, lines};
 /// The words of a counter or a timer, as in `Turn 3` and `<sub>⏱️ 12s</sub>`.
 static COUNTER_WORDS: LazyLock<Regex> =
     pattern!(&format!(r"\A(?:(?:{}|time|timestamp|date|sub|small|时间|時間)(?: |\z))+\z", words::COUNTED));
-static ANCHOR: Rare = rare!(["<a ", "<br", "<hr"], r"\A\s*(?:<a (?:id|name)=[^>]*>\s*</a>|<br */?>|<hr */?>)\s*\z");
+static ANCHOR: Rare = rare!(
+    ["<a ", "<br", "<hr", "<details>"],
+    r"\A\s*(?:<a (?:id|name)=[^>]*>\s*</a>|<br */?>|<hr */?>|<details>)\s*\z"
+);
 static CLOSING_TAG: Rare =
     rare!(["</"], r"(?i)\A\s*</(user|human|assistant|ai|model|prompt|response|details|div)>\s*\z");
 /// What a log adds to a reply, such as a line `Latency: 1.2 s` or ` | Intent: greeting`.

@@ -225,14 +225,15 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         let out_of_turn = unless(recurs, LabelsOutOfTurn);
         let questions = || unless(documents::may_be_chat(text, first), LabelsOfQuestions);
         let records = || documents::are_records(&self.turns).then_some(LabelsOfFields);
+        let is_whole_exchange = || self.exchanges > 0 && markdown::is_blank(&text[..first.start]);
         let of_names = match self.proofs() {
-            _ if !self.has_usual_markup() && !recurs && !markdown::is_blank(&text[..first.start]) => {
-                Some(LabelsOfExample)
-            }
+            _ if !self.has_usual_markup() && !recurs && !is_whole_exchange() => Some(LabelsOfExample),
             // `User:` and `Assistant:`
             (Some(Proof::Strong), _) => None,
             // `Me:` and `ChatGPT:`, or `Prompt:` and `ChatGPT's advice:`
-            (Some(lesser), Some(Proof::Strong)) if lesser == Proof::Weak || self.shapes[1].names_site() => {
+            (Some(lesser), Some(Proof::Strong))
+                if lesser == Proof::Weak || (opener == Role::User && self.shapes[1].names_site()) =>
+            {
                 unless(recurs || (self.exchanges > 0 && documents::is_near_top(text, top, first)), LabelsOutOfTurn)
             }
             // `- Guessing: 25%` and `- GPT-4: 81%`

@@ -54,7 +54,7 @@ pub(crate) fn choose<'a>(text: &'a str, given: &Labels, notices: &mut Notices) -
         let Some((label, length)) = longest(line.text) else { continue };
         if end_of_quote != Some(line.start) || !label.is_quote() {
             let (written, rest) = line.text.split_at(length);
-            let (written, rest) = (written.trim(), rest.trim_start());
+            let (written, rest) = (written.trim(), without_closing_tag(rest.trim_start(), label.text));
             let found = SpeakerLine { style: label.style, written, key: words::key(written), rest, has_dash: false };
             turns.push((label.role, Mark::new(found, line.start, line.end)));
             unused.retain(|(_, text)| *text != label.text);
@@ -75,4 +75,10 @@ pub(crate) fn choose<'a>(text: &'a str, given: &Labels, notices: &mut Notices) -
         turns.pop_if(|(role, _)| *role == Role::User);
     }
     Some(Choice { dialect: None, is_given: true, turns, others: Vec::new() })
+}
+
+/// A label such as `<summary>` opens an element, which may end on the same line.
+fn without_closing_tag<'a>(rest: &'a str, label: &str) -> &'a str {
+    let closer = label.trim_end().rsplit_once('<').map(|(_, tag)| format!("</{tag}"));
+    closer.and_then(|closer| rest.trim_end().strip_suffix(&closer)).unwrap_or(rest)
 }

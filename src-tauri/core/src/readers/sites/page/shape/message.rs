@@ -58,7 +58,7 @@ pub(super) fn write(turn: &ShapedMessage<'_>, follows_prompt: bool, draft: &mut 
     message.element_children().pop().filter(|last| last.has_name("hr")).inspect(NodeRef::remove_from_parent);
     match unrendered(message) {
         Some(text) if role == Role::Assistant => draft.text(&text),
-        Some(text) => draft.verbatim(&text),
+        Some(text) => draft.prompt(&text),
         None => drop(draft.html(&[message], role, &MARKUP)),
     }
 }
