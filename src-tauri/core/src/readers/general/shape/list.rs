@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::item::{Evidence, Item, Utterance};
+use crate::Role;
 use crate::readers::general::fields::{self, Field};
 use crate::readers::general::{names, prose, strangers};
 use crate::readers::kit::roles::Voice;
@@ -50,7 +51,7 @@ impl<'a> List<'a> {
     pub fn new(elements: impl IntoIterator<Item = &'a str>, is_keyed: bool) -> Self {
         let mut list = Self { items: with_children(elements.into_iter().map(Item::new).collect()), is_keyed };
         list.drop_strays();
-        list.find_replies_under_a_name();
+        list.find_missing_sides();
         let speakers: Vec<_> = list.turns().map(|turn| (&*turn.speaker, turn.voice)).collect();
         if let Some(voice) = strangers::voice(&speakers) {
             list.take_strangers_for(voice);
@@ -58,8 +59,8 @@ impl<'a> List<'a> {
         list
     }
 
-    /// Among messages, a note such as `{"type": "status", "text": "Saved"}` is not half of a pair. Nor is it among pairs
-    /// that have their text under other keys.
+    /// A note such as `{"type": "status", "text": "Saved"}` looks like a prompt without its reply. It is none if the other
+    /// items name their speakers, or have their text under other keys.
     fn drop_strays(&mut self) {
         let has_messages = self.turns().any(|turn| !turn.speaker.is_empty() && turn.voice.is_some());
         let keys = |item: &Item<'_>| {
@@ -76,24 +77,41 @@ impl<'a> List<'a> {
         }
     }
 
-    /// In `{"user": "Is it late?", "basil": "Not at all."}` the assistant's own name is the key. It is the only other
-    /// key with prose, in a list that has prompts and no replies.
-    fn find_replies_under_a_name(&mut self) {
-        let prompts = || self.items.iter().filter(|item| matches!(&item.turns[..], [only] if only.speaker.is_empty()));
-        let is_users =
-            |item: &Item<'_>| item.fields.iter().any(|field| field.is_used() && names::is_users(&field.name));
-        let has_only_prompts = self.turns().all(|turn| turn.voice == Some(Voice::User)) && prompts().all(is_users);
-        if !has_only_prompts || !self.turns().any(Utterance::is_prose) {
-            return;
-        }
-        let others = prompts().flat_map(|item| item.fields.iter()).filter(|field| !field.is_used());
-        let mut with_prose = others.filter(|field| field.json.starts_with('"') && prose::count(field.json) > 0);
-        let Some(name) = with_prose.next().map(|field| field.name.clone()) else { return };
-        if with_prose.all(|field| field.name == name) {
-            for item in self.items.iter_mut().filter(|item| !item.turns.is_empty()) {
-                item.turns.extend(item.fields.take(&[&name]).map(|reply| Utterance::of(Voice::Assistant, reply)));
+    /// A list of exchanges may keep a side under a key that is not a usual one.
+    fn find_missing_sides(&mut self) {
+        for (role, voice) in [(Role::User, Voice::User), (Role::Assistant, Voice::Assistant)] {
+            if self.turns().any(|turn| !turn.speaker.is_empty() || turn.voice == Some(voice)) {
+                continue;
+            }
+            let Some(name) = self.hinted_key(role).or_else(|| self.key_of_assistant()) else { continue };
+            for item in &mut self.items {
+                let Some(said) = item.fields.take(&[&name]) else { continue };
+                item.turns.insert(if role == Role::User { 0 } else { item.turns.len() }, Utterance::of(voice, said));
             }
         }
+    }
+
+    fn hinted_key(&self, role: Role) -> Option<String> {
+        let mut texts = self.items.first()?.fields.unused_strings().filter(|field| field.key.contains(['_', '-', ' ']));
+        let is_meant = |field: &&Field<'_>| {
+            names::hint(&field.key)
+                .is_some_and(|(side, is_sure)| side == role && (is_sure || prose::count(field.json) > 0))
+        };
+        texts.find(is_meant).map(|field| field.name.clone())
+    }
+
+    /// In `{"user": "Is it late?", "basil": "Not at all."}` the assistant's own name is the only other key with prose.
+    fn key_of_assistant(&self) -> Option<String> {
+        let prompts = || self.items.iter().filter(|item| !item.turns.is_empty());
+        let is_users =
+            |item: &Item<'_>| item.fields.iter().any(|field| field.is_used() && names::is_users(&field.name));
+        if !prompts().all(is_users) || !self.turns().any(Utterance::is_prose) {
+            return None;
+        }
+        let mut with_prose =
+            prompts().flat_map(|item| item.fields.unused_strings()).filter(|field| prose::count(field.json) > 0);
+        let name = &with_prose.next()?.name;
+        with_prose.all(|field| field.name == *name).then(|| name.clone())
     }
 
     pub fn take_strangers_for(&mut self, voice: Voice) {
@@ -124,7 +142,7 @@ impl<'a> List<'a> {
         let has_prose = |voice| self.of(voice).any(Utterance::is_prose);
         let has_column = |keys: &[&str]| self.items.iter().any(|item| item.fields.has(keys));
         match self.evidence() {
-            Evidence::Speaker if self.turns().all(names_its_role) => None,
+            Evidence::Speaker if !self.turns().any(is_inferred) => None,
             // `{"user": "5 plus 6", "ai": "11"}` in `chat_history.json`
             Evidence::Party if setting == Setting::Chats && self.items.iter().all(Item::is_short_exchange) => None,
             _ if has_column(&LOG_KEYS) => Some("its items look like a program's log"),
@@ -168,9 +186,7 @@ const MOST_NESTED_BYTES: usize = 1 << 31;
 /// Puts the messages that a message holds under `children` after it.
 fn with_children(roots: Vec<Item<'_>>) -> Vec<Item<'_>> {
     fn children<'i, 'a>(item: &'i Item<'a>) -> Option<&'i Field<'a>> {
-        let holds_objects =
-            |field: &&Field<'_>| field.json.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
-        if item.turns.is_empty() { None } else { item.fields.named(&["children"]).find(holds_objects) }
+        if item.turns.is_empty() { None } else { item.fields.named(&["children"]).find(|field| field.lists_objects()) }
     }
     if !roots.iter().any(|root| children(root).is_some()) {
         return roots;
@@ -191,7 +207,7 @@ fn with_children(roots: Vec<Item<'_>>) -> Vec<Item<'_>> {
     items
 }
 
-/// False for a speaker whose side was only inferred.
-fn names_its_role(turn: &Utterance<'_>) -> bool {
-    turn.speaker.is_empty() || turn.voice.is_none() || names::speaker(&turn.speaker).is_some()
+/// Whether its speaker has a name of their own, and got a side by taking turns.
+fn is_inferred(turn: &Utterance<'_>) -> bool {
+    !turn.speaker.is_empty() && turn.voice.is_some() && names::speaker(&turn.speaker).is_none()
 }

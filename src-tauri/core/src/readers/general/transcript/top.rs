@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::{Match, Regex};
 
-use super::header;
+use super::{header, scaffolding};
 use crate::pattern::pattern;
-use crate::readers::kit::{Draft, lines};
+use crate::readers::kit::{Draft, Head, lines};
 use crate::readers::sites::SITES;
 use crate::{NoticeKind, markdown};
 
@@ -25,17 +25,18 @@ pub(super) fn read(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut
     if above.is_empty() {
         return String::new();
     }
-    let text = match page_top(above, lacks_prompt) {
-        Some(top) => below_page_top(above, top, lacks_prompt, draft).to_owned(),
+    let text;
+    (draft.head, text) = match page_top(above, lacks_prompt) {
+        Some(top) => (Head::default(), below_page_top(above, top, lacks_prompt, draft).to_owned()),
         None if is_copied && DAY_OR_MODEL.is_match(above) => {
             draft.note(NoticeKind::Furniture);
-            String::new()
+            return String::new();
         }
-        None if is_copied && lacks_prompt => above.to_owned(),
-        None => header::read(above, draft),
+        None if is_copied && lacks_prompt => (Head::default(), above.to_owned()),
+        None => header::parse(above),
     };
     if lacks_prompt {
-        return lines::before_rule(&text).unwrap_or(&text).to_owned();
+        return scaffolding::without_rule(&text).to_owned();
     }
     header::set_aside(&text, draft);
     String::new()
