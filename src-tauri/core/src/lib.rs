@@ -88,6 +88,7 @@ mod json_text;
 mod layers;
 mod letters;
 pub mod limits;
+mod locks;
 mod paths;
 mod pattern;
 #[cfg(test)]

@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
-use crate::library::{Ranked, Snapshot, lock};
+use crate::library::{Ranked, Snapshot};
+use crate::locks::lock;
 use crate::{Error, ErrorKind, Glance, Library, Query, Sought, Timestamp};
 
 /// Stands for a chat's id, so it can never come to mean another chat. It is negative for a chat that is kept.

@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use serde::{Deserialize, Serialize};
 
 use super::{Correction, Desk, Failure, Held, Key, Shelf};
-use crate::library::{Entry, Store, Unredacted, lock};
+use crate::library::{Entry, Store, Unredacted};
+use crate::locks::lock;
 use crate::model::{Change, DatedChange, Tree};
 use crate::{Error, Source, markdown};
 

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::{Desk, Key, Shelf};
-use crate::library::{Entry, Writer, lock};
+use crate::library::{Entry, Writer};
+use crate::locks::lock;
 use crate::pipeline::adding::Tally;
 use crate::pipeline::reading::{Outbox, each_of};
 use crate::{Added, Addition, Error, ErrorKind, Progress, Source};

@@ -2,7 +2,8 @@
 
 use super::{Desk, Key, Shelf};
 use crate::choosing::{Edited, follow_messages};
-use crate::library::{Snapshot, lock};
+use crate::library::Snapshot;
+use crate::locks::lock;
 use crate::model::{Change, DatedChange, MessageKey, Tree};
 use crate::{Error, ErrorKind};
 

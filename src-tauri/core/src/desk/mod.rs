@@ -44,7 +44,7 @@ use serde::Serialize;
 pub use shown::{Hits, Piece, Secret, Shown};
 pub use work::{Call, SubAgent};
 
-use crate::library::lock;
+use crate::locks::lock;
 use crate::{Error, Library, Notices, Reader, paths};
 
 /// Each part has a lock of its own, so that the list can be read while a drop or a refresh goes on.

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Desk, Failure, Key};
-use crate::library::{Entry, Growth, Outcome, Snapshot, lock};
+use crate::library::{Entry, Growth, Outcome, Snapshot};
+use crate::locks::lock;
 use crate::model::{CopyKeys, Tools, Tree};
 use crate::pipeline::reading::Outbox;
 use crate::readers::kit::Wanted;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Desk, Failure, Held, Key};
 use crate::choosing::{Edited, remove_messages};
-use crate::library::lock;
+use crate::locks::lock;
 use crate::model::{Part, Tools, Tree};
 use crate::pipeline::origin::Origin;
 use crate::pipeline::reading::Outbox;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::opening::{file_of_reading, with_messages};
 use super::{Desk, Key, Opened};
 use crate::choosing::PrivateLines;
-use crate::library::lock;
+use crate::locks::lock;
 use crate::model::Change;
 use crate::pipeline::reading::Outbox;
 use crate::readers::kit::Wanted;

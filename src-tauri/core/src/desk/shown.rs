@@ -10,7 +10,7 @@ use super::bookmarks::with_bookmarks;
 use super::catalog::State;
 use super::{Desk, Failure, Key, ShownTurn, Spot, Step, Stretch};
 use crate::choosing::Edited;
-use crate::library::lock;
+use crate::locks::lock;
 use crate::model::{Part, Tree};
 use crate::{Conversation, ErrorKind, Message, Notices, Picture, PictureFile, Redaction, Segment, Sought};
 

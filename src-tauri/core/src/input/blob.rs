@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
+
+use crate::locks::lock;
 
 const SPOOL_IN_MEMORY_BYTES: u64 = 4 << 20;
 const CHUNK_BYTES: u64 = 256 << 10;
@@ -91,10 +93,6 @@ impl Seek for Blob {
         self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
         Ok(self.position)
     }
-}
-
-pub(super) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Keeps streams that cannot seek: the first few megabytes in memory, and the rest in one unnamed temporary file.

@@ -1,11 +1,11 @@
 //! The files beside a chat's file that tell more of it, such as its title.
 
 use std::io::Read;
-use std::sync::PoisonError;
 
 use serde::{Deserialize, Serialize};
 
 use super::{ChatFile, StoredFile};
+use crate::locks::lock;
 use crate::{Error, limits};
 
 /// Something beside a file on disk that its chats depend on, whether or not it is there. Paths start at the file's folder.
@@ -73,7 +73,7 @@ impl ChatFile {
 
     /// All that was looked for beside it so far.
     pub fn neighbours_asked_for(&self) -> Vec<Neighbour> {
-        let mut all = self.asked_for.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let mut all = lock(&self.asked_for).clone();
         all.sort();
         all.dedup();
         all
@@ -81,7 +81,7 @@ impl ChatFile {
 
     fn note(&self, neighbour: Neighbour) {
         if self.file.disk_path().is_some() {
-            self.asked_for.lock().unwrap_or_else(PoisonError::into_inner).push(neighbour);
+            lock(&self.asked_for).push(neighbour);
         }
     }
 

@@ -3,9 +3,9 @@
 
 use rusqlite::params;
 
-use super::handle::lock;
 use super::readings::Reading;
 use super::{Glance, Store, snapshot};
+use crate::locks::lock;
 use crate::model::{Change, DatedChange, Tree};
 use crate::{Error, Picture, Redaction, database};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rusqlite::Connection;
 
@@ -11,17 +11,13 @@ use super::writer::Purpose;
 use super::{Glance, Snapshot, Source, Store, Writer, file, migration, version_of};
 use crate::database::VERSION;
 use crate::input::database::Database;
+use crate::locks::lock;
 use crate::model::{Change, Tree};
 use crate::{Error, ErrorKind, Picture};
 
 pub(super) type SharedDatabase = Arc<Mutex<Database>>;
 /// The pictures of a library in memory, by their chat's row. Their files stay in the export.
 pub(super) type HeldPictures = Arc<Mutex<HashMap<i64, Vec<Picture>>>>;
-
-/// A panic elsewhere must not lock the library for good.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// An archive of chats. Clones are handles on the same one, and other programs may use it meanwhile.
 ///

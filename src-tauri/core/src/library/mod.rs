@@ -24,7 +24,6 @@ pub(crate) use entry::{Entry, Layout};
 pub(crate) use file::{is_own_database, version_of};
 pub use glance::Glance;
 pub use handle::Library;
-pub(crate) use handle::lock;
 pub(crate) use search::Ranked;
 pub use search::{Hit, Place, Query, Sought};
 pub(crate) use snapshot::Snapshot;

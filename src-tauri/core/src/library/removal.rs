@@ -3,9 +3,9 @@
 use rusqlite::{OptionalExtension, params};
 
 use super::copies::is_removed;
-use super::handle::lock;
 use super::writer::select;
 use super::{Entry, Library, Store, ids};
+use crate::locks::lock;
 use crate::model::{Head, KeyKind, Tree, record};
 use crate::{Error, ErrorKind, Picture, PictureFile};
 

@@ -4,11 +4,11 @@ use rusqlite::types::ValueRef;
 use rusqlite::{params, params_from_iter};
 
 use super::flat::Rows;
-use super::handle::lock;
 use super::search::{self, Sections};
 use super::writer::Purpose;
 use super::{Entry, Glance, Layout, Store};
 use crate::database::StoredTraining;
+use crate::locks::lock;
 use crate::model::record::time;
 use crate::model::{Node, Tools, Tree};
 use crate::{Error, Picture, Redaction, database};

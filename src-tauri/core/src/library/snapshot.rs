@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
 
-use super::handle::{HeldPictures, SharedDatabase, lock};
+use super::handle::{HeldPictures, SharedDatabase};
 use super::{Glance, ids};
 use crate::Error;
 use crate::database::{self, Pictures};
+use crate::locks::lock;
 use crate::model::{DatedChange, Tree};
 
 /// Its rows mean nothing in another snapshot, since a later chat can get the row of a removed one.

@@ -11,6 +11,7 @@ use super::writer::Purpose;
 use super::{Entry, Growth, Layout, SourceFile, Store};
 use crate::choosing::follow_messages;
 use crate::database::{self, Pictures};
+use crate::locks::lock;
 use crate::model::{CopyKeys, KeyKind, Tools, Tree, is_derived_id};
 use crate::{Error, NoticeKind, Redaction};
 
@@ -214,7 +215,7 @@ impl Store<'_> {
             )?;
         }
         if let Some(held) = &self.state.held_pictures {
-            let pictures = super::handle::lock(held).remove(&copy);
+            let pictures = lock(held).remove(&copy);
             self.write_pictures(row, pictures.unwrap_or_default())?;
         }
         self.delete(copy)

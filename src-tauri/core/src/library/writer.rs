@@ -8,9 +8,10 @@ use std::sync::{Arc, Mutex};
 use rusqlite::Connection;
 use tempfile::NamedTempFile;
 
-use super::handle::{HeldPictures, SharedDatabase, lock};
+use super::handle::{HeldPictures, SharedDatabase};
 use super::{Layout, file, migration, search, version_of};
 use crate::files::{self, failed};
+use crate::locks::lock;
 use crate::{Error, ErrorKind, Timestamp};
 
 /// What a database is for.

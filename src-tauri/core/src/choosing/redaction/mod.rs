@@ -6,11 +6,12 @@ mod tests;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use regex::Regex;
 use serde_json::Value;
 
+use crate::locks::lock;
 use crate::model::{Change, Part, Phrase, Tree, is_derived_id};
 use crate::pattern::pattern;
 use crate::{NoticeKind, secrets};
@@ -78,7 +79,7 @@ impl Redaction {
 
     /// How many of its texts it has not met yet.
     pub(crate) fn unfound_texts(&self) -> usize {
-        self.texts.len().saturating_sub(self.found_texts.lock().unwrap_or_else(PoisonError::into_inner).len())
+        self.texts.len().saturating_sub(lock(&self.found_texts).len())
     }
 
     /// A text with `[redacted]` in the place of all that it finds.
@@ -101,7 +102,7 @@ impl Redaction {
             && has(char::is_numeric)
             && has(char::is_alphabetic)
         {
-            met.lock().unwrap_or_else(PoisonError::into_inner).insert(regex::escape(secret));
+            lock(met).insert(regex::escape(secret));
         }
     }
 
@@ -112,7 +113,7 @@ impl Redaction {
                 for (index, phrase) in self.texts.iter().enumerate() {
                     let found = phrase.find(&words);
                     if !found.is_empty() {
-                        self.found_texts.lock().unwrap_or_else(PoisonError::into_inner).insert(index);
+                        lock(&self.found_texts).insert(index);
                     }
                     places.extend(found);
                 }
@@ -171,8 +172,7 @@ impl Redaction {
         let met = Arc::default();
         Self { met_secrets: Some(Arc::clone(&met)), ..self.clone() }.apply_once(tree);
         // A secret that is known by its name in one place may stand bare in another. Of two, the longer is tried first.
-        let met =
-            Vec::from_iter(std::mem::take(&mut *met.lock().unwrap_or_else(PoisonError::into_inner)).into_iter().rev());
+        let met = Vec::from_iter(std::mem::take(&mut *lock(&met)).into_iter().rev());
         if !met.is_empty() {
             Self { known_secrets: Regex::new(&met.join("|")).ok(), ..Self::default() }.apply_once(tree);
         }

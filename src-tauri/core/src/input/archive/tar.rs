@@ -7,10 +7,11 @@ use std::sync::{Arc, Mutex};
 use tar::{Archive, Entry, EntryType};
 
 use super::{HEAD_BYTES, has_archive_name, member};
-use crate::input::blob::{Blob, Spool, lock};
+use crate::input::blob::{Blob, Spool};
 use crate::input::compression::Compression;
 use crate::input::stored_file::Location;
 use crate::input::{StoredFile, database, json};
+use crate::locks::lock;
 use crate::{Error, ErrorKind, limits};
 
 const MARK_OFFSET: usize = 257;
