@@ -33,6 +33,16 @@ pub fn canonical(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize().or_else(|error| if cfg!(windows) && path.exists() { Ok(full(path)) } else { Err(error) })
 }
 
+/// A path as errors and trees name their file: with `/` on every system.
+pub(crate) fn with_slashes(path: &Path) -> String {
+    path.display().to_string().replace(path::MAIN_SEPARATOR, "/")
+}
+
+/// Whether a path that is joined to a folder stays inside that.
+pub(crate) fn stays_in_folder(path: &str) -> bool {
+    Path::new(path).components().all(|step| matches!(step, Component::Normal(_)))
+}
+
 /// Whether writing to `path` would replace one of some canonical paths.
 pub fn is_among(path: &Path, paths: &HashSet<PathBuf>) -> bool {
     // `missing/../a.json` cannot be resolved until the missing folder is made.
@@ -49,7 +59,14 @@ pub fn is_among(path: &Path, paths: &HashSet<PathBuf>) -> bool {
 mod tests {
     use std::path::Path;
 
-    use super::full;
+    use super::{full, stays_in_folder};
+
+    #[test]
+    fn a_path_cannot_lead_out_of_its_folder() {
+        assert!(stays_in_folder("chats.assets/bed.png"));
+        assert!(!stays_in_folder("chats.assets/../../bed.png"));
+        assert_eq!(stays_in_folder(r"chats.assets/a\..\..\..\bed.png"), !cfg!(windows));
+    }
 
     #[test]
     fn a_name_like_a_uri_stays_a_file() {

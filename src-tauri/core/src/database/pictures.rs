@@ -1,12 +1,13 @@
 //! A database's pictures: in a table of the library, or in `NAME.assets/` beside an output.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, params};
 
 use crate::input::database::Database;
 use crate::input::{ChatFile, saved_pictures};
 use crate::model::{PictureStore, Tree};
+use crate::paths::stays_in_folder;
 use crate::{Picture, PictureFile};
 
 /// Where to look for a conversation's pictures.
@@ -45,13 +46,9 @@ impl Pictures<'_> {
             Self::Stored(path) => Some(Picture::new(url.clone(), OnDisk(path.with_file_name(url)))),
             Self::None => None,
         };
+        // A chat's text can name any path, and only what lies beside the database may be read.
         saved_pictures::in_tree(tree).into_iter().filter(|(url, _)| stays_in_folder(url)).filter_map(picture).collect()
     }
-}
-
-/// A chat's text can name any path, and only what lies beside the database may be read.
-fn stays_in_folder(path: &str) -> bool {
-    Path::new(path).components().all(|step| matches!(step, Component::Normal(_)))
 }
 
 fn load(database: &Connection, conversation: i64, url: &str) -> Option<PictureFile> {
@@ -84,17 +81,5 @@ struct OnDisk(PathBuf);
 impl PictureStore for OnDisk {
     fn read(&self, _: u64) -> Option<PictureFile> {
         PictureFile::from_bytes(std::fs::read(&self.0).ok()?)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_picture_cannot_lie_outside_the_folder() {
-        assert!(stays_in_folder("chats.assets/bed.png"));
-        assert!(!stays_in_folder("chats.assets/../../bed.png"));
-        assert_eq!(stays_in_folder(r"chats.assets/a\..\..\..\bed.png"), !cfg!(windows));
     }
 }

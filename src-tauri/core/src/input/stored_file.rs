@@ -10,7 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::archive::{PackedTar, ZipEntry};
 use super::blob::{Blob, Spool};
 use super::compression::{self, Compression};
-use crate::Error;
+use crate::{Error, paths};
 
 #[derive(Clone)]
 pub(super) enum Location {
@@ -38,8 +38,7 @@ impl StoredFile {
     }
 
     pub(super) fn on_disk_with_size(path: &Path, size: u64) -> Self {
-        let name = path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
-        Self { name, size, location: Location::Disk(path.to_owned()) }
+        Self { name: paths::with_slashes(path), size, location: Location::Disk(path.to_owned()) }
     }
 
     pub(super) fn unnamed(description: &str, blob: Blob) -> Self {

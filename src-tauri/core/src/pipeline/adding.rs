@@ -9,6 +9,7 @@ use super::reading::Outbox;
 use crate::input::Neighbour;
 use crate::library::{self, Entry, Growth, Library, Outcome, Source, SourceFile, Stamp, Stamper, Writer};
 use crate::model::{Tools, Tree, View};
+use crate::paths::with_slashes;
 use crate::readers::kit::Wanted;
 use crate::{
     Account, Branches, Error, ErrorKind, Filter, Input, Inputs, Labels, NoticeKind, Progress, ReadOptions, Reader,
@@ -172,7 +173,7 @@ impl Run<'_> {
         self.read(&source, inputs.clone(), folders.clone())?;
 
         let is_refused = |path: &Path| {
-            let is_about_it = |error: &&Error| error.file == name_of(path);
+            let is_about_it = |error: &&Error| error.file == with_slashes(path);
             self.tally.account.errors.iter().filter(is_about_it).any(|error| is_no_chat(error.kind))
         };
         let paths = inputs.iter().filter_map(|input| if let Input::Path(path) = input { Some(path) } else { None });
@@ -199,7 +200,7 @@ impl Run<'_> {
 
     fn read(&mut self, source: &Source, named: Vec<Input>, agents: Vec<PathBuf>) -> Result<(), Error> {
         let folders: HashSet<_> = named.iter().map(Input::name).filter(|name| Path::new(name).is_dir()).collect();
-        let of_agents: HashSet<_> = agents.iter().map(|path| name_of(path)).collect();
+        let of_agents: HashSet<_> = agents.iter().map(|path| with_slashes(path)).collect();
         let (inputs, changed) =
             self.list(source, named.into_iter().chain(agents.into_iter().map(Input::Path)).collect())?;
         let (mut account, mut files) = self.store_chats(source, &inputs, &changed)?;
@@ -207,7 +208,7 @@ impl Run<'_> {
         // A folder without chats may get some, and an agent that has none yet is no fault.
         let may_be_empty = self.addition.is_refresh() || !self.tally.outcomes.is_empty();
         account.errors.retain(|error| {
-            let file = error.file.replace(std::path::MAIN_SEPARATOR, "/");
+            let file = with_slashes(Path::new(&error.file));
             !(is_no_chat(error.kind) && (of_agents.contains(&file) || (may_be_empty && folders.contains(&error.file))))
         });
         let mut neighbours: HashMap<_, _> =
@@ -245,7 +246,7 @@ impl Run<'_> {
             self.sources.iter().filter(has_own_format).filter_map(|it| it.path.as_deref()).collect();
         let (options, mut changed, mut unchanged) = (source.options(), BTreeMap::new(), Vec::new());
         let inputs = Inputs::open_where(inputs, &mut |path, metadata| {
-            let name = name_of(path);
+            let name = with_slashes(path);
             // Closing a handle on the library's file would release its lock.
             let is_own = self.own_file.as_deref() == Some(path);
             if is_own
@@ -359,11 +360,6 @@ fn is_no_chat(kind: ErrorKind) -> bool {
 fn may_pass(kind: ErrorKind) -> bool {
     use ErrorKind::*;
     is_no_chat(kind) || matches!(kind, Unreadable | Unwritable | DatabaseInUse | Internal | OnlyLink)
-}
-
-/// A path as errors and trees name their file.
-fn name_of(path: &Path) -> String {
-    path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// The file on disk that is or holds the named one, as `a.zip` holds `a.zip/conversations.json`.

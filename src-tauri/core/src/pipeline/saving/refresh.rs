@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::assets::{self, sha256};
 use crate::files::{self, failed};
 use crate::model::{Node, Part, Tree, is_derived_id, record};
+use crate::paths::stays_in_folder;
 use crate::{Branch, Error, Format, NoticeKind, Notices, Timestamp, WriteOptions, writers};
 
 /// A line for each file. Lines are appended as files are written, so a save that is stopped loses none.
@@ -180,8 +181,7 @@ impl Ledger {
         };
         // A line that was cut off is passed over. The folder may be anyone's, so no line may lead out of it.
         let lines = text.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Line>(line).ok());
-        let is_inside =
-            |line: &Line| Path::new(&line.file).components().all(|part| matches!(part, Component::Normal(_)));
+        let is_inside = |line: &Line| stays_in_folder(&line.file);
         // A save that was stopped has left the earlier lines of its files.
         let by_file: HashMap<_, _> =
             lines.filter(is_inside).enumerate().map(|(at, line)| (line.file.clone(), (at, line))).collect();
