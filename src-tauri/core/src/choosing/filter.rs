@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::Search;
-use crate::model::{Head, Part, SHORTEST_ID_START, Tree, View, is_derived_id};
+use crate::model::{Head, Part, Tree, View, is_derived_id, may_abbreviate_id};
 
 /// Chooses chats. The default takes all. One without a date fails every test of dates.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -124,7 +124,7 @@ impl Tree {
     pub(crate) fn id_that_fits(&self, wanted: &str) -> Option<String> {
         let derived = is_derived_id(wanted).then(|| self.derived_id());
         let ids: Vec<_> = [self.id()].into_iter().chain(self.head.id.clone()).chain(derived).collect();
-        let is_start = |id: &&String| wanted.chars().count() >= SHORTEST_ID_START && id.starts_with(wanted);
+        let is_start = |id: &&String| may_abbreviate_id(wanted) && id.starts_with(wanted);
         ids.iter().find(|id| *id == wanted).or_else(|| ids.iter().find(is_start)).cloned()
     }
 }

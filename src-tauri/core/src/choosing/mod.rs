@@ -65,11 +65,8 @@ impl Choice {
         if !self.with_private && tree.nodes.iter().any(|node| node.is_private) {
             tree.fix_id();
             let goes: Vec<_> = tree.nodes.iter().map(|node| node.is_private).collect();
-            let turns = tree.ends_in(view).into_iter().flat_map(|end| tree.turns_to(end));
-            let first_nodes: std::collections::HashSet<_> = turns.map(|turn| turn.nodes[0]).collect();
-            // One on a branch that is not shown would still be in a tree or a database.
-            tree.notices
-                .add(NoticeKind::PrivateMessages, first_nodes.iter().filter(|node| goes[**node]).count().max(1));
+            // At least one is counted, since an output with all branches loses those on hidden branches too.
+            tree.notices.add(NoticeKind::PrivateMessages, tree.private_turns_in(view).max(1));
             remove_messages(&mut tree, &goes, view.tools);
             // What stays of such a message is at most its tokens.
             tree.nodes.iter_mut().for_each(|node| node.is_private = false);

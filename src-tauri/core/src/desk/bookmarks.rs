@@ -131,7 +131,7 @@ impl Shown {
             let place = |turns: &[ShownTurn]| turns.iter().position(|turn| turn.nodes.contains(node));
             if let Some(index) = place(&self.turns) {
                 visit(&self.turns[index], index, *block, None);
-            } else if let Some(end) = tree.ends().into_iter().rfind(|end| tree.path(*end).contains(node)) {
+            } else if let Some(end) = tree.newest_end_through(*node) {
                 let turns = tree.preview(end);
                 place(&turns).into_iter().for_each(|index| visit(&turns[index], index, *block, Some(end)));
             }

@@ -164,8 +164,8 @@ impl Desk {
         let mut choice = Choice::default();
         choice.with_private = true;
         let row = |key: &Key| {
-            let Glance { head, opening, messages, private_messages, is_starred, tags, .. } =
-                listed.glance(*key)?.clone();
+            let glance = listed.glance(*key)?;
+            let Glance { head, opening, messages, private_messages, is_starred, tags, .. } = glance.clone();
             let ranked = searched.ranks.get(key).zip(snapshot.as_ref());
             let hit = ranked
                 .and_then(|(ranked, library)| library.hit(ranked, &searched.sought, &choice, View::default()).ok()?);
@@ -179,7 +179,7 @@ impl Desk {
                     .into_iter()
                     .map(|it| head.title[it].to_owned())
                     .collect(),
-                activity: head.updated_at.or(head.created_at),
+                activity: glance.activity(),
                 kept_at: listed.kept_at.get(key).copied(),
                 site_name: site_name(&head.site),
                 site: head.site,

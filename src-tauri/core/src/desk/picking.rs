@@ -1,6 +1,5 @@
 //! What one save or copy takes. It holds no lock, so the window stays usable meanwhile.
 
-use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
@@ -70,7 +69,7 @@ impl Scope {
 impl Desk {
     /// The chats in a scope, each on the branch that is shown and without its unticked messages.
     pub fn pick(&self, scope: &Scope, with_tools: bool) -> Result<Chats, Failure> {
-        let tools = if with_tools { Tools::Shown } else { Tools::Counted };
+        let tools = Tools::shown_if(with_tools);
         let mut chats = if let Scope::Message { key, index } = scope {
             let shown = self.shown(*key)?;
             let (nodes, mut tree) = (&shown.turn(*index)?.nodes, shown.tree().clone());
@@ -190,9 +189,7 @@ impl Chats {
         let choice = &self.choice;
         let look = |tree: Tree, outbox: &mut Outbox<'_, Exposure>| {
             let tree = tree.with_changes_made();
-            let turns = tree.ends_in(view).into_iter().flat_map(|end| tree.turns_to(end));
-            let private: HashSet<_> = turns.map(|turn| turn.nodes[0]).filter(|it| tree.nodes[*it].is_private).collect();
-            let private_messages = private.len();
+            let private_messages = tree.private_turns_in(view);
             let tree = choice.edited(tree, view);
             let count = |tree: &Tree, kind| tree.notices.iter().find(|it| it.kind == kind).map_or(0, |it| it.count);
             let mut tree = choice.shown(tree, view).unwrap_or_default();

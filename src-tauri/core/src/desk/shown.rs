@@ -101,9 +101,7 @@ impl Shown {
     }
 
     pub fn notices(&self) -> Notices {
-        let mut notices = self.tree().notices.clone();
-        self.tree().nodes.get(self.end).into_iter().for_each(|end| notices.merge(&end.notices));
-        notices
+        self.tree().stored_notices_to(self.end)
     }
 
     pub fn turn(&self, index: usize) -> Result<&ShownTurn, Failure> {
@@ -184,8 +182,7 @@ impl Shown {
             tree.nodes[*node].parts.iter().flat_map(Part::texts).any(|text| !sought.find(text).is_empty())
         };
         let elsewhere = (0..tree.nodes.len()).filter(|node| path.binary_search(node).is_err()).find(has_hit);
-        hits.other_branch =
-            elsewhere.and_then(|node| tree.ends().into_iter().rfind(|end| tree.path(*end).contains(&node)));
+        hits.other_branch = elsewhere.and_then(|node| tree.newest_end_through(node));
         hits
     }
 

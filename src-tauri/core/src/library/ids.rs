@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::Store;
-use crate::model::{SHORTEST_ID_START, Tree, record};
+use crate::model::{Tree, may_abbreviate_id, record};
 use crate::{Error, ErrorKind};
 
 /// The row of the chat that has this id, or has had it.
@@ -25,7 +25,7 @@ pub(super) fn row_of(database: &Connection, id: &str) -> Result<i64, Error> {
             "SELECT conversation_id, chat_id, false FROM chat_ids JOIN trees USING (conversation_id) WHERE id = ?",
         )?;
     }
-    if found.is_empty() && id.chars().count() >= SHORTEST_ID_START {
+    if found.is_empty() && may_abbreviate_id(id) {
         found = rows(
             "SELECT DISTINCT conversation_id, chat_id, parent_id IS NOT NULL FROM chat_ids JOIN trees USING (conversation_id)
              WHERE id > ?1 AND id < ?1 || char(1114111)",

@@ -96,7 +96,7 @@ fn from_second_version(store: &mut Store<'_>) -> Result<(), Error> {
     let sources: Vec<(String,)> = store.select("SELECT path FROM sources", [])?;
     let mut chats = Vec::new();
     for (row, has_branch_rows, shows_tools) in trees {
-        let tools = if shows_tools { Tools::Shown } else { Tools::Counted };
+        let tools = Tools::shown_if(shows_tools);
         let layout = Layout { has_branch_rows, tools, ..store.state.layout() };
         chats.push((row, database::load_head(database, row)?, second_version::changes(database, row)?, layout));
     }

@@ -67,9 +67,10 @@ impl Reading {
         let merged = |has_file| {
             Tree::merged(readings.iter().filter(|it| it.has_file == has_file).map(|it| it.tree.clone()).collect())
         };
-        let millis = |tree: &Tree| tree.head.updated_at.map(|time| time.timestamp_millis());
         match (merged(true), merged(false)) {
-            (Some(given), Some(kept)) if millis(&kept) > millis(&given) => Some(kept.with_older(given)),
+            (Some(given), Some(kept)) if kept.head.updated_millis() > given.head.updated_millis() => {
+                Some(kept.with_older(given))
+            }
             (Some(given), Some(kept)) => Some(given.with_older(kept)),
             (given, kept) => given.or(kept),
         }

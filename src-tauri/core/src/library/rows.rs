@@ -21,11 +21,7 @@ impl Store<'_> {
         let mut find =
             self.database.prepare_cached("SELECT has_branch_rows, shows_tools FROM trees WHERE conversation_id = ?")?;
         let (has_branch_rows, shows_tools): (bool, bool) = find.query_row([row], |row| row.try_into())?;
-        Ok(Layout {
-            has_branch_rows,
-            tools: if shows_tools { Tools::Shown } else { Tools::Counted },
-            ..self.state.layout()
-        })
+        Ok(Layout { has_branch_rows, tools: Tools::shown_if(shows_tools), ..self.state.layout() })
     }
 
     /// Stores a chat that has its id, under a row or a new one, which it returns.

@@ -43,6 +43,13 @@ impl Tree {
         }
     }
 
+    /// How many private turns a view shows. One that several branches share counts once.
+    pub(crate) fn private_turns_in(&self, view: View) -> usize {
+        let turns = self.ends_in(view).into_iter().flat_map(|end| self.turns_to(end));
+        let first_nodes = turns.map(|turn| turn.nodes[0]).filter(|node| self.nodes[*node].is_private);
+        first_nodes.collect::<HashSet<_>>().len()
+    }
+
     /// Drops the branches and tool calls that a view does not show, and counts both.
     pub(crate) fn reduce_to(&mut self, view: View) {
         let other_branches = self.ends().len().saturating_sub(1);

@@ -7,7 +7,7 @@ use crate::markdown;
 const DERIVED: &str = "chat-";
 const DERIVED_DIGITS: usize = 10;
 /// A start of an id stands for the whole from this length on.
-pub(crate) const SHORTEST_ID_START: usize = 6;
+const SHORTEST_ID_START: usize = 6;
 
 const NAME_BYTES: usize = 60;
 const EXCERPT_BYTES: usize = 160;
@@ -21,6 +21,11 @@ const SHARED_FOLDERS: [&str; 11] =
 
 pub(crate) fn derived_id(digest: &str) -> String {
     format!("{DERIVED}{}", &digest[..DERIVED_DIGITS])
+}
+
+/// Whether `given` is long enough to stand for an id that starts with it.
+pub(crate) fn may_abbreviate_id(given: &str) -> bool {
+    given.chars().count() >= SHORTEST_ID_START
 }
 
 pub(crate) fn is_derived_id(id: &str) -> bool {

@@ -29,10 +29,7 @@ impl Tree {
 
     /// What the branch that ends at `end` leaves out, and what to check in it.
     pub(crate) fn notices_to(&self, end: usize, tools: Tools) -> Notices {
-        let mut notices = self.notices.clone();
-        if let Some(end) = self.nodes.get(end) {
-            notices.merge(&end.notices);
-        }
+        let mut notices = self.stored_notices_to(end);
         for node in self.path(end).into_iter().map(|index| &self.nodes[index]) {
             if node.speaker == Speaker::System {
                 notices.add(NoticeKind::SystemMessages, 1);

@@ -28,7 +28,7 @@ pub use change::{Change, DatedChange, MessageKey, Phrase};
 pub use conversation::{Branch, Conversation, Message, Role, SCHEMA, Timestamp};
 pub use error::{Error, ErrorKind};
 pub use identity::excerpt;
-pub(crate) use identity::{SHORTEST_ID_START, derived_id, is_derived_id};
+pub(crate) use identity::{derived_id, is_derived_id, may_abbreviate_id};
 pub use labels::Labels;
 pub(crate) use markdown_form::MarkdownWriter;
 pub(crate) use merge::{Collection, CopyKeys, KeyKind};

@@ -38,10 +38,8 @@ pub(crate) fn ids(tree: &Tree) -> Vec<Cow<'_, str>> {
     let mut ids: Vec<Cow<'_, str>> = Vec::with_capacity(tree.nodes.len());
     let mut taken = HashSet::new();
     for node in &tree.nodes {
-        let derived = |seed: &str| {
-            let words = node.parts.iter().filter(|part| !part.is_tool()).flat_map(Part::texts);
-            Cow::from(format!("{DERIVED}{}", &digest([seed].into_iter().chain(words))[..12]))
-        };
+        let derived =
+            |seed: &str| Cow::from(format!("{DERIVED}{}", &digest([seed].into_iter().chain(node.words()))[..12]));
         let parent = node.parent.map_or("", |parent| &ids[parent]);
         let mut id = node.id.as_deref().map_or_else(|| derived(parent), Cow::from);
         if !taken.insert(id.clone()) {

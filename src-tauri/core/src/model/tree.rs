@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{DatedChange, KeyKind, Part, ToolCall};
-use crate::{Notices, Picture, Role, Timestamp};
+use crate::{NoticeKind, Notices, Picture, Role, Timestamp};
 
 /// What is known of a conversation besides its messages. Unknown strings are empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +28,13 @@ pub struct Head {
     pub created_at: Option<Timestamp>,
     /// When it last changed. If a reader leaves it out, the time of the last message stands in.
     pub updated_at: Option<Timestamp>,
+}
+
+impl Head {
+    /// Saved files have times to the millisecond and some exports to the microsecond, so copies are compared by this.
+    pub(crate) fn updated_millis(&self) -> Option<i64> {
+        self.updated_at.map(|time| time.timestamp_millis())
+    }
 }
 
 /// Who a message of the tree is from.
@@ -156,6 +163,11 @@ impl Node {
         self.parts.iter().filter_map(|part| if let Part::Tool(call) = part { Some(&**call) } else { None })
     }
 
+    /// The texts of its parts, without those of tool calls.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter(|part| !part.is_tool()).flat_map(Part::texts)
+    }
+
     /// Whether it is a prompt or a reply that has more than tool calls.
     pub(crate) fn has_words(&self) -> bool {
         self.speaker != Speaker::System && self.parts.iter().any(Part::is_words)
@@ -242,6 +254,11 @@ impl Tree {
         (0..self.nodes.len()).filter(|index| is_end[*index] || *index == self.current).collect()
     }
 
+    /// The end of the newest branch that has this message.
+    pub(crate) fn newest_end_through(&self, node: usize) -> Option<usize> {
+        self.ends().into_iter().rfind(|end| self.path(*end).contains(&node))
+    }
+
     /// Stores the branches that lead to `ends` in that order, and drops any other. Until then, a parent may stand
     /// after its child.
     pub(crate) fn keep_branches(&mut self, ends: &[usize]) {
@@ -276,9 +293,21 @@ impl Tree {
 
     /// The notices of the conversation, and those of the branch on screen.
     pub(crate) fn all_notices(&self) -> Notices {
+        self.stored_notices_to(self.current)
+    }
+
+    /// The notices of the conversation, and those of the branch that ends at `end`.
+    pub(crate) fn stored_notices_to(&self, end: usize) -> Notices {
         let mut notices = self.notices.clone();
-        self.nodes.get(self.current).into_iter().for_each(|end| notices.merge(&end.notices));
+        if let Some(end) = self.nodes.get(end) {
+            notices.merge(&end.notices);
+        }
         notices
+    }
+
+    /// Whether a redaction or a mark as private has taken words out of it.
+    pub(crate) fn has_withheld_words(&self) -> bool {
+        self.notices.has(NoticeKind::Redacted) || self.notices.has(NoticeKind::PrivateMessages)
     }
 
     /// The tree as bytes that only this run can read, without its pictures.

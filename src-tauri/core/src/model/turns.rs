@@ -14,6 +14,10 @@ pub(crate) enum Tools {
 }
 
 impl Tools {
+    pub fn shown_if(are_shown: bool) -> Self {
+        if are_shown { Self::Shown } else { Self::Counted }
+    }
+
     pub fn shows(self, part: &Part) -> bool {
         part.is_words() || (self == Self::Shown && part.is_tool())
     }
@@ -102,6 +106,11 @@ impl Tree {
             let model = pieces.rfind(|node| node.model.is_some()).and_then(|node| node.model.as_deref());
             Some(Turn { role: speaker.role()?, created_at, model, nodes, all_nodes: &self.nodes })
         })
+    }
+
+    /// The index of the earlier piece of the reply that `node` continues.
+    pub(crate) fn continued_by(&self, node: &Node) -> Option<usize> {
+        node.parent.filter(|parent| node.continues(Some(self.nodes[*parent].speaker)))
     }
 
     /// For each node, the number of its turn on its own branch. One that shows nothing goes with the reply that it

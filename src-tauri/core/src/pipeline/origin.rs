@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use super::reading::{Outbox, Take, each_of};
 use crate::library::Library;
-use crate::model::{SHORTEST_ID_START, Tree};
+use crate::model::{Tree, may_abbreviate_id};
 use crate::readers::kit::Wanted;
 use crate::{Account, Error, ErrorKind, Filter, Inputs, NoticeKind, ReadOptions, Reader};
 
@@ -116,9 +116,7 @@ impl Candidate {
     fn of(tree: Tree, ids: &[String], with_sub_agents: bool) -> Option<Self> {
         let session = tree.head.parent.as_ref().filter(|parent| with_sub_agents && !parent.is_empty());
         let fits_session = |id: &String| {
-            session
-                .filter(|parent| *parent == id || (id.chars().count() >= SHORTEST_ID_START && parent.starts_with(id)))
-                .cloned()
+            session.filter(|parent| *parent == id || (may_abbreviate_id(id) && parent.starts_with(id))).cloned()
         };
         let own = |id: &String| tree.id_that_fits(id).filter(|own| own == id || fits_session(id).is_none());
         let fits: Vec<_> = ids.iter().map(|id| own(id).or_else(|| fits_session(id))).collect();

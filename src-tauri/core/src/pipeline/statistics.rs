@@ -9,7 +9,7 @@ use chrono::{Local, NaiveDate};
 
 use super::chats::Chats;
 use super::reading::Outbox;
-use crate::model::{Node, Part, Tools, Tree, Usage};
+use crate::model::{Node, Tools, Tree, Usage};
 use crate::readers::kit::Wanted;
 use crate::{Account, Error, Prices, Role};
 
@@ -160,7 +160,7 @@ impl Sum {
 
 /// A fork repeats a response with its id, its time, its tokens and its words. Ids alone are not unique among sessions.
 fn name_of_response(site: &str, node: &Node) -> Option<u64> {
-    let words: Vec<_> = node.parts.iter().filter(|part| !part.is_tool()).flat_map(Part::texts).collect();
+    let words: Vec<_> = node.words().collect();
     let millis = node.created_at.map(|time| time.timestamp_millis());
     Some(foldhash::quality::FixedState::default().hash_one((site, node.id.as_ref()?, millis, node.usage, words)))
 }

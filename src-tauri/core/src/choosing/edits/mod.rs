@@ -64,10 +64,9 @@ impl Edited {
 
     /// A newer copy can have more pieces of a reply that was unticked or private, before the known ones or after them.
     fn spread_marks(&mut self) {
+        let link = |(index, node)| Some((self.tree.continued_by(node)?, index));
+        let links: Vec<_> = self.tree.nodes.iter().enumerate().filter_map(link).collect();
         let nodes = &mut self.tree.nodes;
-        let continued =
-            |index: usize| nodes[index].parent.filter(|parent| nodes[index].continues(Some(nodes[*parent].speaker)));
-        let links: Vec<_> = (0..nodes.len()).filter_map(|index| Some((continued(index)?, index))).collect();
         let backwards = links.iter().rev().map(|(earlier, later)| (*later, *earlier));
         for (from, to) in backwards.chain(links.iter().copied()) {
             nodes[to].is_private |= nodes[from].is_private;

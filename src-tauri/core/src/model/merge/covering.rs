@@ -12,8 +12,7 @@ impl Tree {
             |node| node.model.is_some(),
             |node| node.usage.is_some(),
         ];
-        self.head.updated_at.map(|time| time.timestamp_millis())
-            >= earlier.head.updated_at.map(|time| time.timestamp_millis())
+        self.head.updated_millis() >= earlier.head.updated_millis()
             && details.iter().all(|has| self.nodes.iter().any(has) || !earlier.nodes.iter().any(has))
             && self.has_calls_of(earlier)
             && self.has_words_of(earlier)

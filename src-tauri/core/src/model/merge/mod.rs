@@ -38,7 +38,7 @@ impl Tree {
         for node in &self.nodes {
             (&node.id, node.parent, node.speaker, node.millis(), &node.model, &node.parts).hash(&mut hasher);
         }
-        (self.head.updated_at.map(|time| time.timestamp_millis()), self.text_bytes(), hasher.finish())
+        (self.head.updated_millis(), self.text_bytes(), hasher.finish())
     }
 
     /// This copy, with what only `older` has.

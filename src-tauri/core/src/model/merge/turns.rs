@@ -58,16 +58,17 @@ pub(super) fn text_of<'a>(nodes: &[&'a Node], earlier: impl Iterator<Item = &'a 
 impl TurnTree {
     /// Where a reply forks in its middle, each fork is a turn that repeats the shared start.
     pub fn of(tree: &Tree) -> Self {
-        let continued = |node: &Node| node.parent.filter(|parent| node.continues(Some(tree.nodes[*parent].speaker)));
         let branch_ends = tree.ends();
         let mut ends_turn = vec![false; tree.nodes.len()];
-        let before_turns = tree.nodes.iter().filter(|node| continued(node).is_none()).filter_map(|node| node.parent);
+        let before_turns =
+            tree.nodes.iter().filter(|node| tree.continued_by(node).is_none()).filter_map(|node| node.parent);
         before_turns.chain(branch_ends.iter().copied()).for_each(|index| ends_turn[index] = true);
 
         let mut turns = Vec::new();
         let mut turn_ending_at = vec![0; tree.nodes.len()];
         for last in (0..tree.nodes.len()).filter(|index| ends_turn[*index]) {
-            let backwards = std::iter::successors(Some(&tree.nodes[last]), |node| Some(&tree.nodes[continued(node)?]));
+            let backwards =
+                std::iter::successors(Some(&tree.nodes[last]), |node| Some(&tree.nodes[tree.continued_by(node)?]));
             let mut nodes: Vec<_> = backwards.collect();
             nodes.reverse();
             // An edit shows the whole artifact, which an earlier turn made.

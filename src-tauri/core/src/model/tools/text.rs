@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::arguments::{self, COMMAND, NEW, OLD, PATH, REPLACEMENTS};
-use super::{ToolCall, ToolKind, diff};
+use super::{ToolCall, ToolKind, diff, patch};
 use crate::markdown;
 
 pub(super) const FAILED: &str = "*[failed]*";
@@ -45,7 +45,7 @@ pub(super) fn fence(language: &str, text: &str) -> Option<String> {
 }
 
 pub(super) fn is_patch(text: &str) -> bool {
-    ["*** Begin Patch", "diff --git ", "--- a/"].iter().any(|start| text.trim_start().starts_with(start))
+    [patch::BEGIN, "diff --git ", "--- a/"].iter().any(|start| text.trim_start().starts_with(start))
 }
 
 /// Removes the first of `keys` that holds a string.

@@ -112,8 +112,7 @@ impl Encoder {
     fn for_database(&self, mut tree: Tree, keys: CopyKeys, choice: &Choice, view: View) -> Encoded {
         let notices = self.prepare(&mut tree);
         let is_forced_redaction = self.options.replace_stored && !choice.redaction.is_empty();
-        let hides_words = is_forced_redaction
-            || [NoticeKind::Redacted, NoticeKind::PrivateMessages].into_iter().any(|it| tree.notices.has(it));
+        let hides_words = is_forced_redaction || tree.has_withheld_words();
         let layout = Layout { has_flat_rows: true, has_branch_rows: true, tools: view.tools, is_indexed: true };
         // What this save leaves out, a later one may bring.
         tree.notices.remove(NoticeKind::ToolMessages);

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::assets::{self, sha256};
 use crate::files::{self, failed};
-use crate::model::{Node, Part, Tree, is_derived_id, record};
+use crate::model::{Node, Tree, is_derived_id, record};
 use crate::paths::stays_in_folder;
 use crate::{Branch, Error, Format, NoticeKind, Notices, Timestamp, WriteOptions, writers};
 
@@ -34,8 +34,7 @@ type Message = (u32, usize);
 
 impl Outline {
     pub fn of(tree: &Tree) -> Self {
-        let texts =
-            |node: &Node| node.parts.iter().filter(|part| !part.is_tool()).flat_map(Part::texts).collect::<String>();
+        let texts = |node: &Node| node.words().collect::<String>();
         let message = |node: &Node| {
             let text = texts(node);
             let name = node.id.clone().or(node.created_at.map(record::time));
@@ -100,8 +99,6 @@ impl Version {
         let by_id = is_derived_id(&outline.id).then(|| key(&outline.id));
         let Outline { fingerprint, opening, messages, hides_words, .. } = outline;
         let other_keys = [by_id, opening.as_deref().map(key)];
-        let is_redacted =
-            [NoticeKind::Redacted, NoticeKind::PrivateMessages].into_iter().any(|it| tree.notices.has(it));
         Self {
             key: key(&fingerprint),
             other_keys,
@@ -109,7 +106,7 @@ impl Version {
             updated_at: *updated_at,
             messages,
             hides_words,
-            is_redacted,
+            is_redacted: tree.has_withheld_words(),
         }
     }
 
