@@ -1,12 +1,12 @@
 //! Moves open chats into the library, and looks after its sources.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::{Desk, Key, Shelf};
 use crate::library::{Entry, Writer};
 use crate::locks::lock;
 use crate::pipeline::adding::Tally;
+use crate::pipeline::break_on_error;
 use crate::pipeline::reading::{Outbox, each_of};
 use crate::{Added, Addition, Error, ErrorKind, Progress, Source};
 
@@ -35,7 +35,7 @@ impl Desk {
                     twins.extend(outcome.row().map(|row| store.id_of(row)).transpose()?.map(|id| (key, id)));
                     Ok(())
                 });
-                if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                break_on_error(&stored)
             });
             stored?;
             if progress.is_cancelled() {

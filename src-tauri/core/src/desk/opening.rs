@@ -177,7 +177,7 @@ impl Desk {
                     let (keys, bytes) = (CopyKeys::of(&tree), tree.text_bytes());
                     match kept.as_ref().map(|kept| adopt_twin(kept, &mut tree, &keys)).transpose() {
                         Ok(twin) => {
-                            outbox.push((Entry::known_by(tree, keys, layout).prepared(), twin.flatten()), bytes)
+                            outbox.push((Entry::with_keys(tree, keys, layout).prepared(), twin.flatten()), bytes)
                         }
                         Err(error) => outbox.account.errors.push(error),
                     }

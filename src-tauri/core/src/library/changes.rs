@@ -36,9 +36,9 @@ impl Store<'_> {
         }
         let redactions: Vec<_> = new.iter().filter(|dated| dated.change.is_redaction()).cloned().collect();
         if redactions.is_empty() {
-            let redaction = Redaction::of_changes(known.iter().map(|dated| &dated.change));
+            let redaction = Redaction::of_changes(&known);
             for mut dated in new.iter().cloned() {
-                dated.change.texts_mut().into_iter().for_each(|text| _ = redaction.text(text));
+                redaction.apply_to_change(&mut dated.change);
                 self.write_change(row, &dated)?;
             }
             return self.describe_anew(row, new.iter().all(|dated| dated.change.is_label())).map(|()| Vec::new());

@@ -41,15 +41,20 @@ pub(crate) struct Entry {
 impl Entry {
     pub fn new(tree: Tree, layout: Layout) -> Self {
         let keys = CopyKeys::of(&tree);
-        Self::known_by(tree, keys, layout)
+        Self::with_keys(tree, keys, layout)
     }
 
     /// For a selection or a redaction of a tree, which must find the same stored copy as the whole would.
-    pub fn known_by(tree: Tree, keys: CopyKeys, layout: Layout) -> Self {
+    pub fn with_keys(tree: Tree, keys: CopyKeys, layout: Layout) -> Self {
         let parts: Vec<_> = tree.nodes.iter().map(parts_as_json).collect();
         let notices = serde_json::json!(StoredNotices::of(&tree)).to_string();
         let digest = digest(&tree, &parts, &notices);
         Self { tree, keys, layout, parts, notices, digest, glance: None, sections: None, flat_rows: None }
+    }
+
+    /// For a chat whose row is known, so that no copy need be looked for.
+    pub(super) fn without_keys(tree: Tree, layout: Layout) -> Self {
+        Self::with_keys(tree, CopyKeys::default(), layout)
     }
 
     /// Does in advance what storing it as a new chat takes.
@@ -67,7 +72,7 @@ impl Entry {
 
     /// The same chat, after `change` has given its pictures other addresses.
     pub fn changed(mut self, change: impl FnOnce(&mut Tree) -> Result<(), crate::Error>) -> Result<Self, crate::Error> {
-        change(&mut self.tree).map(|()| Self::known_by(self.tree, self.keys, self.layout))
+        change(&mut self.tree).map(|()| Self::with_keys(self.tree, self.keys, self.layout))
     }
 
     #[must_use]

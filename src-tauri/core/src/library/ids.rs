@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::Store;
+use super::writer::select;
 use crate::model::{Tree, may_abbreviate_id, record};
 use crate::{Error, ErrorKind};
 
@@ -16,9 +17,7 @@ pub(super) fn row_with(database: &Connection, id: &str) -> Result<Option<i64>, E
 
 /// A chat's own id counts first, then one that it has had, then the start of either.
 pub(super) fn row_of(database: &Connection, id: &str) -> Result<i64, Error> {
-    let rows = |sql| -> rusqlite::Result<Vec<(i64, String, bool)>> {
-        database.prepare_cached(sql)?.query_map([id], |row| row.try_into())?.collect()
-    };
+    let rows = |sql| select::<(i64, String, bool)>(database, sql, [id]);
     let mut found = rows("SELECT conversation_id, chat_id, false FROM trees WHERE chat_id = ?")?;
     if found.is_empty() {
         found = rows(
@@ -44,13 +43,15 @@ pub(super) fn row_of(database: &Connection, id: &str) -> Result<i64, Error> {
 
 /// For each sub-agent's row, that of the session that it belongs to, however deep below that it stands.
 pub(super) fn sessions(database: &Connection) -> Result<HashMap<i64, i64>, Error> {
-    let mut select = database.prepare_cached(
+    let parents = select(
+        database,
         "SELECT own.id, other.id FROM trees CROSS JOIN chat_ids ON chat_ids.id = parent_id
          CROSS JOIN conversations AS own ON own.id = trees.conversation_id
          CROSS JOIN conversations AS other ON other.id = chat_ids.conversation_id
          WHERE parent_id IS NOT NULL AND own.site = other.site AND own.id != other.id",
+        [],
     )?;
-    let parents: HashMap<i64, i64> = select.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+    let parents: HashMap<i64, i64> = parents.into_iter().collect();
     // The bound ends a loop, which only a damaged log can have.
     let top = |row: &i64| std::iter::successors(Some(row), |row| parents.get(row)).take(64).last().copied();
     Ok(parents.keys().filter_map(|row| Some((*row, top(row)?))).collect())

@@ -137,7 +137,7 @@ fn adopt(store: &mut Store<'_>, row: i64, mut tree: Tree, layout: Layout) -> Res
     }
     tree.lasting_id = Some(id);
     let with_redactions = tree.changes.iter().any(|dated| dated.change.is_redaction()).then(|| tree.clone());
-    let entry = Entry::known_by(tree, CopyKeys::default(), layout);
+    let entry = Entry::without_keys(tree, layout);
     let digest = entry.digest.clone();
     store.write_only_reading(row, &digest)?;
     store.write_tree(row, entry)?;

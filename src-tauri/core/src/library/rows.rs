@@ -134,7 +134,7 @@ impl Store<'_> {
         if pictures.is_empty() || matches!(self.state.purpose, Purpose::Output | Purpose::Search) {
             return Ok((0, 0));
         }
-        let redaction = Redaction::of_changes(database::changes(self.database, row)?.iter().map(|it| &it.change));
+        let redaction = Redaction::of_changes(&database::changes(self.database, row)?);
         pictures.iter_mut().for_each(|picture| _ = redaction.text(picture.pointer_mut()));
         if let Some(held) = &self.state.held_pictures {
             let mut held = lock(held);

@@ -110,7 +110,7 @@ impl Store<'_> {
         } else {
             // No word that a change redacts may reach the file, so the chat starts empty.
             let empty = Tree { lasting_id: Some(id.clone()), ..Tree::default() };
-            let row = self.write_chat(None, Entry::known_by(empty, CopyKeys::default(), layout))?;
+            let row = self.write_chat(None, Entry::without_keys(empty, layout))?;
             let reading = Reading { digest, tree: entry.tree.clone(), has_file: true };
             self.rewrite(row, vec![reading], &[entry.tree], layout).map(|_| row)?
         };
@@ -181,7 +181,7 @@ impl Store<'_> {
         if !new.tree.changes.is_empty() {
             earlier_chats.push(new.tree.clone());
         }
-        let redaction = Redaction::of_changes(earlier_chats.iter().flat_map(|chat| &chat.changes).map(|it| &it.change));
+        let redaction = Redaction::of_changes(earlier_chats.iter().flat_map(|chat| &chat.changes));
         readings.iter_mut().chain([&mut new]).for_each(|reading| redaction.apply(&mut reading.tree));
         readings.retain(|old| old.has_file || !new.tree.has_all_of(&old.tree));
         if has_file || !readings.iter().any(|old| old.tree.has_all_of(&new.tree)) {
@@ -241,7 +241,7 @@ impl Store<'_> {
         earlier: &[Tree],
         layout: Layout,
     ) -> Result<bool, Error> {
-        let redaction = Redaction::of_changes(earlier.iter().flat_map(|chat| &chat.changes).map(|it| &it.change));
+        let redaction = Redaction::of_changes(earlier.iter().flat_map(|chat| &chat.changes));
         for reading in &mut readings {
             redaction.apply(&mut reading.tree);
             reading.tree.changes.clear();
@@ -250,13 +250,13 @@ impl Store<'_> {
         if readings.iter().filter(|reading| !reading.has_file).count() > 1 {
             let kept = Tree::merged(readings.extract_if(.., |it| !it.has_file).map(|it| it.tree).collect())
                 .unwrap_or_default();
-            let Entry { tree, digest, .. } = Entry::known_by(kept, CopyKeys::default(), layout);
+            let Entry { tree, digest, .. } = Entry::without_keys(kept, layout);
             readings.push(Reading { digest, tree, has_file: false });
         }
         let Some(mut chat) = Reading::merged(&readings) else { return self.delete(row).map(|()| true) };
         chat.lasting_id = Some(self.id_of(row)?);
         for mut dated in earlier.iter().flat_map(|before| follow_messages(before, &chat)) {
-            dated.change.texts_mut().into_iter().for_each(|text| _ = redaction.text(text));
+            redaction.apply_to_change(&mut dated.change);
             self.write_change(row, &dated)?;
         }
         chat.changes = database::changes(self.database, row)?;
@@ -265,7 +265,7 @@ impl Store<'_> {
             several => self.write_readings(row, several, &chat)?,
         }
         self.redact_picture_addresses(row, &redaction)?;
-        let entry = Entry::known_by(chat, CopyKeys::default(), layout);
+        let entry = Entry::without_keys(chat, layout);
         let has_changed = !self.holds(row, &entry)? || layout != self.layout_of(row)?;
         self.write_chat(Some(row), entry).map(|_| has_changed)
     }

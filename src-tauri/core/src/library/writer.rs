@@ -73,6 +73,10 @@ impl State {
         let (path, exported_at) = (path.to_owned(), chrono::Utc::now());
         Self { purpose, path, has_flat_rows: false, held_pictures: None, exported_at, new_words, chats_by_origin }
     }
+
+    pub fn layout(&self) -> Layout {
+        Layout { has_flat_rows: self.has_flat_rows, is_indexed: self.purpose != Purpose::Memory, ..Layout::default() }
+    }
 }
 
 impl Writer {
@@ -177,12 +181,6 @@ impl Writer {
             fs::remove_file(&path).map_err(failed(&path))?;
         }
         files::name_if_free(new, &path)
-    }
-}
-
-impl State {
-    pub fn layout(&self) -> Layout {
-        Layout { has_flat_rows: self.has_flat_rows, is_indexed: self.purpose != Purpose::Memory, ..Layout::default() }
     }
 }
 

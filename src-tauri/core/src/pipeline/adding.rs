@@ -1,9 +1,9 @@
 //! Adds inputs to a library, and refreshes those that it remembers.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use super::break_on_error;
 use super::origin::{Pass, each_of_inputs};
 use super::reading::Outbox;
 use crate::input::Neighbour;
@@ -316,7 +316,7 @@ impl Run<'_> {
             } else {
                 waiting.push(entry)
             }
-            if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            break_on_error(&stored)
         });
         stored?;
         for entry in waiting {

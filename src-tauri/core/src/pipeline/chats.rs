@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use super::break_on_error;
 use super::origin::{Origin, Pass};
 use super::reading::{Outbox, Take};
 use super::saving::Saver;
@@ -178,7 +179,7 @@ impl Chats {
         let mut outcome = Err(ErrorKind::NothingChosen.into());
         let account = self.each(wanted, &take, |encoded| {
             outcome = saver.add(encoded);
-            if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            break_on_error(&outcome)
         });
         if self.options.progress.is_cancelled() {
             return (Err(ErrorKind::Cancelled.into()), account);

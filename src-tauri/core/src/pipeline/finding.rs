@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
-use std::ops::ControlFlow;
 
+use super::break_on_error;
 use super::chats::{Chats, Summary};
 use super::origin::{Origin, Pass};
 use super::reading::Outbox;
@@ -103,7 +103,7 @@ impl Chats {
                     ids.insert(row, id);
                 }
                 stored = outcome.map(drop);
-                if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                break_on_error(&stored)
             });
             stored.and_then(|()| writer.commit()).map(|()| account)
         })?;

@@ -9,3 +9,10 @@ pub(crate) mod saving;
 pub(crate) mod statistics;
 pub(crate) mod transcript;
 pub(crate) mod trees;
+
+use std::ops::ControlFlow;
+
+/// Stops the reading once a result could not be stored or written.
+pub(crate) fn break_on_error<T, E>(result: &Result<T, E>) -> ControlFlow<()> {
+    if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+}

@@ -127,7 +127,7 @@ pub(crate) fn follow_messages(before: &Tree, after: &Tree) -> Vec<DatedChange> {
 impl Tree {
     /// Whether all of one of two chats is the start of the other, apart from what the owner of either has redacted.
     pub(crate) fn starts_like(mut self, mut other: Self) -> bool {
-        let redaction = Redaction::of_changes(self.changes.iter().chain(&other.changes).map(|dated| &dated.change));
+        let redaction = Redaction::of_changes(self.changes.iter().chain(&other.changes));
         let [own, other] = [&mut self, &mut other].map(|tree| {
             redaction.apply(tree);
             tree.script()

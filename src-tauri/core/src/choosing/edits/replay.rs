@@ -55,7 +55,9 @@ impl Edited {
             Change::PutBack { message, part, line, text } => self.put_back(self.find(message)?, *part, *line, text)?,
             Change::RestorePreamble => self.restore_preamble()?,
             Change::RedactSecrets | Change::RedactPhrase { .. } => {
-                Redaction::of_changes([change]).apply(&mut self.tree);
+                let mut redaction = Redaction::default();
+                redaction.add(change);
+                redaction.apply(&mut self.tree);
                 self.redaction.add(change);
             }
             Change::Star { .. } | Change::Tag { .. } => label(&mut self.tree, change),

@@ -12,7 +12,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::locks::lock;
-use crate::model::{Change, Part, Phrase, Tree, is_derived_id};
+use crate::model::{Change, DatedChange, Part, Phrase, Tree, is_derived_id};
 use crate::pattern::pattern;
 use crate::{NoticeKind, secrets};
 
@@ -58,9 +58,9 @@ impl Redaction {
     }
 
     /// All that some changes black out.
-    pub(crate) fn of_changes<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Self {
+    pub(crate) fn of_changes<'a>(changes: impl IntoIterator<Item = &'a DatedChange>) -> Self {
         let mut redaction = Self::default();
-        changes.into_iter().for_each(|change| redaction.add(change));
+        changes.into_iter().for_each(|dated| redaction.add(&dated.change));
         redaction
     }
 
@@ -194,6 +194,11 @@ impl Redaction {
             count += self.texts(&mut node.model) + node.parts.iter_mut().map(|part| self.part(part)).sum::<usize>();
         }
         tree.notices.add(NoticeKind::Redacted, count);
+    }
+
+    /// Blacks out what a person typed for a change, such as a title.
+    pub(crate) fn apply_to_change(&self, change: &mut Change) {
+        self.texts(change.texts_mut());
     }
 
     /// An id can be made of words. An owner's redaction spares the ids, since commands and later copies go by them.

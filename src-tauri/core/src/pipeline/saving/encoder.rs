@@ -120,7 +120,7 @@ impl Encoder {
             tree.notices.remove(NoticeKind::OtherBranches);
         }
         let (is_abridged, awaits_pictures) = (tree.is_abridged, self.copies_pictures(&tree));
-        let entry = Entry::known_by(tree, keys, layout);
+        let entry = Entry::with_keys(tree, keys, layout);
         let entry = if awaits_pictures { entry } else { entry.prepared() };
         let content = Content::Stored(ForDatabase { entry, is_abridged, hides_words }.into());
         Encoded { name: String::new(), version: None, content, notices }
