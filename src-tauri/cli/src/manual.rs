@@ -16,10 +16,8 @@ pub fn page() -> io::Result<String> {
     top.render_title(&mut page)?;
     top.render_name_section(&mut page)?;
     synopsis(&mut program).to_writer(&mut page)?;
-    for command in ["convert", "list", "add", "search", "stats", "remove", "sources", "mcp"]
-        .into_iter()
-        .filter_map(|name| program.find_subcommand(name))
-    {
+    let has_options = |command: &&Command| command.get_opts().next().is_some();
+    for command in program.get_subcommands().filter(has_options) {
         let mut options = Vec::new();
         Man::new(command.clone()).render_options_section(&mut options)?;
         let heading = format!(".SH {} ", command.get_name().to_uppercase());
@@ -61,6 +59,7 @@ mod tests {
         for part in ["chatsift convert [OPTIONS] [INPUT]...", "chatsift schema", ".SH LIST OPTIONS", "EXIT STATUS"] {
             assert!(page.contains(part), "{part} is not in {page}");
         }
+        assert!(page.contains(".SH SHOW OPTIONS") && page.contains(".SH TAG OPTIONS"));
         assert!(!page.contains("(1)"));
     }
 }
