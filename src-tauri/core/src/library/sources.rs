@@ -52,12 +52,16 @@ fn stored_path(path: Option<&Path>) -> std::borrow::Cow<'_, str> {
     path.unwrap_or(Path::new("")).to_string_lossy()
 }
 
+fn from_row((path, options): (String, String)) -> Result<Source, Error> {
+    let source: Source = serde_json::from_str(&options).map_err(crate::database::damaged)?;
+    Ok(Source { path: (!path.is_empty()).then(|| path.into()), ..source })
+}
+
 pub(super) fn all(database: &Connection) -> Result<Vec<Source>, Error> {
-    let source = |(path, options): (String, String)| {
-        let source: Source = serde_json::from_str(&options).map_err(crate::database::damaged)?;
-        Ok(Source { path: (!path.is_empty()).then(|| path.into()), ..source })
-    };
-    select(database, "SELECT path, options FROM sources ORDER BY path, options", [])?.into_iter().map(source).collect()
+    select(database, "SELECT path, options FROM sources ORDER BY path, options", [])?
+        .into_iter()
+        .map(from_row)
+        .collect()
 }
 
 /// A file that is being read into the library.
@@ -114,7 +118,9 @@ impl Store<'_> {
     /// A path is read in one way, so another format or label replaces what it was given with before. So does giving it whole.
     pub fn remember(&self, source: &Source) -> Result<(), Error> {
         let path = stored_path(source.path.as_deref());
-        for known in self.sources()?.iter().filter(|known| known.path == source.path) {
+        let sql = "SELECT path, options FROM sources WHERE path = ? ORDER BY options";
+        for row in self.select(sql, [&path])? {
+            let known = from_row(row)?;
             if !known.is_read_like(source) || source.filter.takes_everything() {
                 self.execute("DELETE FROM sources WHERE path = ? AND options = ?", params![path, known.options()])?;
             } else if known.filter.takes_everything() {

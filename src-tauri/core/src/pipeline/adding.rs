@@ -172,10 +172,9 @@ impl Run<'_> {
         let source = Source { path: None, filter: filter.clone(), reader, labels: labels.clone() };
         self.read(&source, inputs.clone(), folders.clone())?;
 
-        let is_refused = |path: &Path| {
-            let is_about_it = |error: &&Error| error.file == with_slashes(path);
-            self.tally.account.errors.iter().filter(is_about_it).any(|error| is_no_chat(error.kind))
-        };
+        let refused: HashSet<_> =
+            self.tally.account.errors.iter().filter(|error| is_no_chat(error.kind)).map(|error| &error.file).collect();
+        let is_refused = |path: &Path| refused.contains(&with_slashes(path));
         let paths = inputs.iter().filter_map(|input| if let Input::Path(path) = input { Some(path) } else { None });
         let paths: Vec<_> = paths.filter(|path| path.is_dir() || (path.is_file() && !is_refused(path))).collect();
         self.writer.run(|store| {
