@@ -283,12 +283,13 @@ impl Desk {
         {
             let catalog = self.catalog(shelf);
             let remove = |store: &mut Store<'_>| {
-                let (mut ids, mut chats, mut sources) = (Vec::new(), Vec::new(), store.sources()?);
+                let (mut ids, mut rows, mut sources) = (Vec::new(), Vec::new(), store.sources()?);
                 for id in keys.iter().filter(|key| key.shelf() == shelf).map(|key| catalog.id(*key)) {
                     let Some(row) = store.row_with(&id)? else { continue };
-                    chats.extend(store.whole_copies(row)?);
+                    rows.push(row);
                     ids.push(id);
                 }
+                let chats = store.whole_copies(&rows)?;
                 store.remove(&ids)?;
                 let remaining = store.sources()?;
                 sources.retain(|source| remaining.iter().all(|it| it.path != source.path));

@@ -1,5 +1,7 @@
 //! Removes chats. Only digests of them stay, under a negative row, so that a refresh does not bring them back.
 
+use std::collections::HashMap;
+
 use rusqlite::{OptionalExtension, params};
 
 use super::copies::is_removed;
@@ -26,7 +28,8 @@ impl Store<'_> {
         rows.sort_unstable();
         rows.dedup();
         let sessions = ids::sessions(self.database)?;
-        let sub_agents = sessions.iter().filter(|(row, session)| rows.contains(session) && !rows.contains(row));
+        let is_named = |row: &i64| rows.binary_search(row).is_ok();
+        let sub_agents = sessions.iter().filter(|(row, session)| is_named(session) && !is_named(row));
         for row in sub_agents.map(|(row, _)| row) {
             self.remove_row(*row)?;
         }
@@ -36,8 +39,8 @@ impl Store<'_> {
         self.forget_emptied_files().map(|()| names)
     }
 
-    /// A chat and its sub-agents with the bytes of their pictures, so that storing them undoes their removal.
-    pub fn whole_copies(&self, row: i64) -> Result<Vec<Tree>, Error> {
+    /// Some chats and their sub-agents with the bytes of their pictures, so that storing them undoes their removal.
+    pub fn whole_copies(&self, rows: &[i64]) -> Result<Vec<Tree>, Error> {
         let whole = |row| {
             let mut tree = self.load(row)?;
             tree.pictures = match &self.state.held_pictures {
@@ -52,7 +55,12 @@ impl Store<'_> {
             };
             Ok(tree)
         };
-        [row].into_iter().chain(self.sub_agents_of(row)?).map(whole).collect()
+        let mut sub_agents: HashMap<i64, Vec<i64>> = HashMap::new();
+        for (row, session) in self.sessions()? {
+            sub_agents.entry(session).or_default().push(row);
+        }
+        let with_sub_agents = |row: &i64| [*row].into_iter().chain(sub_agents.remove(row).unwrap_or_default());
+        rows.iter().flat_map(with_sub_agents).map(whole).collect()
     }
 
     fn remove_row(&mut self, row: i64) -> Result<String, Error> {
