@@ -1,6 +1,8 @@
 //! A tree of prompts and whole replies. Copies are compared at this grain, since one may store a reply as several
 //! messages and another as one.
 
+use std::collections::{HashMap, HashSet};
+
 use crate::model::{MarkdownWriter, Node, Part, Speaker, Tree};
 
 pub(super) struct TurnCopy {
@@ -36,7 +38,7 @@ impl TurnCopy {
     }
 
     pub fn shares_id(&self, other: &Self) -> bool {
-        let own: std::collections::HashSet<_> = self.ids().collect();
+        let own: HashSet<_> = self.ids().collect();
         other.ids().any(|id| own.contains(id))
     }
 }
@@ -101,7 +103,7 @@ impl TurnTree {
     pub fn into_tree(mut self) -> Tree {
         let children = self.children();
         let mut tree = Tree::default();
-        let mut nodes_after: std::collections::HashMap<Option<usize>, Vec<usize>> = Default::default();
+        let mut nodes_after: HashMap<Option<usize>, Vec<usize>> = HashMap::new();
         let mut last_node = vec![0; self.turns.len()];
         let mut pending: Vec<_> = children[self.turns.len()].iter().rev().map(|root| (*root, None)).collect();
         while let Some((turn, mut last)) = pending.pop() {
@@ -120,10 +122,12 @@ impl TurnTree {
         }
         tree.current = last_node.get(self.current).copied().unwrap_or(0);
         let mut ends: Vec<_> = self.ends.iter().map(|end| last_node[*end]).collect();
-        let still_ends: std::collections::HashSet<_> = tree.ends().into_iter().collect();
-        ends.retain(|end| still_ends.contains(end));
+        let mut other_ends = tree.ends();
+        ends.retain(|end| other_ends.binary_search(end).is_ok());
+        let listed: HashSet<_> = ends.iter().copied().collect();
+        other_ends.retain(|end| !listed.contains(end));
         // A turn that was put between two others leaves no end, but one that found no place there does.
-        ends.splice(..0, tree.ends().into_iter().filter(|end| !ends.contains(end)).collect::<Vec<_>>());
+        ends.splice(..0, other_ends);
         if ends.iter().all(|end| tree.nodes[*end].created_at.is_some()) {
             ends.sort_by_key(|end| tree.nodes[*end].millis());
         }
