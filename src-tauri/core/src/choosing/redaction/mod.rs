@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use regex::Regex;
+use regex::{Regex, RegexBuilder};
 use serde_json::Value;
 
 use crate::locks::lock;
@@ -174,7 +174,9 @@ impl Redaction {
         // A secret that is known by its name in one place may stand bare in another. Of two, the longer is tried first.
         let met = Vec::from_iter(std::mem::take(&mut *lock(&met)).into_iter().rev());
         if !met.is_empty() {
-            Self { known_secrets: Regex::new(&met.join("|")).ok(), ..Self::default() }.apply_once(tree);
+            // Within the usual limit, a chat with very many secrets would get no pattern, and keep their repeats.
+            let known_secrets = RegexBuilder::new(&met.join("|")).size_limit(usize::MAX).build().ok();
+            Self { known_secrets, ..Self::default() }.apply_once(tree);
         }
     }
 
