@@ -1,6 +1,7 @@
 //! The one path that the command line, the window and MCP call: read in parallel, merge copies, choose, save.
 
 pub(crate) mod adding;
+mod candidates;
 pub(crate) mod chats;
 pub(crate) mod finding;
 pub(crate) mod origin;

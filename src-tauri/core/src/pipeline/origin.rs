@@ -1,12 +1,12 @@
-//! Where trees come from: some inputs, a library, or a list. It also settles which chats some ids mean, and which
-//! sub-agents come along.
+//! Where trees come from: some inputs, a library, or a list.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
+use super::candidates::{Candidate, Candidates};
 use super::reading::{Outbox, Take, each_of};
 use crate::library::Library;
-use crate::model::{Tree, may_abbreviate_id};
+use crate::model::Tree;
 use crate::readers::kit::Wanted;
 use crate::{Account, Error, ErrorKind, Filter, Inputs, NoticeKind, ReadOptions, Reader};
 
@@ -22,9 +22,9 @@ pub(crate) enum Origin {
 pub(crate) struct Pass<'a> {
     pub options: &'a ReadOptions,
     pub wanted: Wanted,
-    /// Only its ids are sure to be applied. The rest spares a library the loading of what cannot pass.
+    /// The pass applies its ids. The caller must apply its other tests, which here only spare a library some loading.
     pub filter: &'a Filter,
-    /// Otherwise each copy of a chat in some inputs comes as it is read.
+    /// Whether the copies of a chat in some inputs come as one tree, or each as it is read.
     pub merges_copies: bool,
 }
 
@@ -82,13 +82,13 @@ pub(crate) fn each_of_inputs<T: Send>(
             Some(candidate) => outbox.push(candidate, usize::MAX / 2),
             None => outbox.account.read += 1,
         };
-    let mut candidates = Candidates { ids: &filter.ids, all: Vec::new(), passed_over: 0 };
+    let mut candidates = Candidates::new(&filter.ids);
     let mut account = inputs.read_trees(options, wanted, merges_copies, &look, |candidate| {
         candidates.add(candidate);
         ControlFlow::Continue(())
     });
-    let seen = candidates.all.len() + candidates.passed_over;
-    for (_, id) in filter.ids.iter().enumerate().filter(|(index, _)| candidates.fitted_by(*index).is_empty()) {
+    let seen = candidates.seen;
+    for id in candidates.unused_ids() {
         account.file_notices.add_named(NoticeKind::UnusedId, id);
     }
     match candidates.meant() {
@@ -103,63 +103,6 @@ pub(crate) fn each_of_inputs<T: Send>(
         Err(error) => account.errors.push(error.in_file(inputs.names.join(", "))),
     }
     account
-}
-
-/// A tree that some of the given ids may mean.
-struct Candidate {
-    tree: Tree,
-    /// For each given id, that of the tree which it fits.
-    fits: Vec<Option<String>>,
-}
-
-impl Candidate {
-    fn of(tree: Tree, ids: &[String], with_sub_agents: bool) -> Option<Self> {
-        let session = tree.head.parent.as_ref().filter(|parent| with_sub_agents && !parent.is_empty());
-        let fits_session = |id: &String| {
-            session.filter(|parent| *parent == id || (may_abbreviate_id(id) && parent.starts_with(id))).cloned()
-        };
-        let own = |id: &String| tree.id_that_fits(id).filter(|own| own == id || fits_session(id).is_none());
-        let fits: Vec<_> = ids.iter().map(|id| own(id).or_else(|| fits_session(id))).collect();
-        fits.iter().any(Option::is_some).then_some(Self { tree, fits })
-    }
-}
-
-struct Candidates<'a> {
-    ids: &'a [String],
-    all: Vec<Candidate>,
-    passed_over: usize,
-}
-
-impl Candidates<'_> {
-    /// The different ids that the given one with this index fits.
-    fn fitted_by(&self, index: usize) -> Vec<&String> {
-        let mut fitted: Vec<_> = self.all.iter().filter_map(|candidate| candidate.fits[index].as_ref()).collect();
-        fitted.sort();
-        fitted.dedup();
-        fitted
-    }
-
-    /// A third chat whose id starts so would change nothing.
-    fn add(&mut self, candidate: Candidate) {
-        let matters = |(index, fit): (usize, &Option<String>)| {
-            fit.as_ref().is_some_and(|fit| *fit == self.ids[index] || self.fitted_by(index).len() < 2)
-        };
-        if candidate.fits.iter().enumerate().any(matters) { self.all.push(candidate) } else { self.passed_over += 1 }
-    }
-
-    fn meant(self) -> Result<Vec<Tree>, Error> {
-        let mut meant = Vec::new();
-        for (index, id) in self.ids.iter().enumerate() {
-            meant.push(match &self.fitted_by(index)[..] {
-                fitted if fitted.contains(&id) => Some(id.clone()),
-                [first, second, ..] => return Err(Error::ambiguous_id(first, second)),
-                fitted => fitted.first().map(|only| (*only).clone()),
-            });
-        }
-        let is_meant =
-            |candidate: &Candidate| candidate.fits.iter().zip(&meant).any(|(fit, meant)| fit.is_some() && fit == meant);
-        Ok(self.all.into_iter().filter(is_meant).map(|candidate| candidate.tree).collect())
-    }
 }
 
 fn each_of_library<T: Send>(

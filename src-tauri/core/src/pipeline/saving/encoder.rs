@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::refresh::{Outline, Version};
+use super::version::{Original, Version};
 use super::{assets, file_stem, names};
 use crate::library::{Entry, Layout};
 use crate::model::{CopyKeys, Tree, View};
@@ -54,16 +54,18 @@ impl Encoder {
         }
         // A stored copy or an earlier file must be found whatever the choice makes of the chat.
         let keys = (self.format == Format::Sqlite).then(|| CopyKeys::of(&tree));
-        let outline = self.options.update.then(|| Outline::of(&tree));
+        let original = self.options.update.then(|| Original::of(&tree));
         let tree = choice.edited(tree, view);
         let is_empty =
             || tree.ends_in(reach).into_iter().all(|end| tree.shown_turns(end, reach.tools).next().is_none());
         // In a database, even an empty chat must replace the stored one.
         if keys.is_none() && tree.notices.has(NoticeKind::PrivateMessages) && is_empty() {
-            return self.withhold(&tree, outline, outbox);
+            return self.withhold(&tree, original, outbox);
         }
         if keys.is_none() && !self.format.has_every_branch() {
-            return each_branch(tree, choice, reach, outbox, |tree, branch| self.encode(tree, branch, outline.clone()));
+            return each_branch(tree, choice, reach, outbox, |tree, branch| {
+                self.encode(tree, branch, original.clone())
+            });
         }
         outbox.account.read += 1;
         let chosen = match keys {
@@ -84,20 +86,20 @@ impl Encoder {
     }
 
     /// Of a chat that is wholly private, not even the title goes out, and a refreshed folder loses its files.
-    fn withhold(&self, tree: &Tree, outline: Option<Outline>, outbox: &mut Outbox<'_, Encoded>) {
+    fn withhold(&self, tree: &Tree, original: Option<Original>, outbox: &mut Outbox<'_, Encoded>) {
         outbox.account.file_notices.merge(&tree.notices);
         outbox.account.file_notices.add(NoticeKind::EmptyConversations, 1);
-        if let Some(outline) = outline {
-            let version = Some(Version::of(tree, outline, None, self.format, &self.options));
+        if let Some(original) = original {
+            let version = Some(Version::of(tree, original, None, self.format, &self.options));
             let (name, notices) = Default::default();
             outbox.push(Encoded { name, version, content: Content::Files(Ok(Vec::new())), notices }, 0);
         }
     }
 
-    fn encode(&self, mut tree: Tree, branch: Option<Branch>, outline: Option<Outline>) -> Encoded {
+    fn encode(&self, mut tree: Tree, branch: Option<Branch>, original: Option<Original>) -> Encoded {
         let Self { format, options } = self;
         let name = if format.holds_many() { String::new() } else { names::in_folder(&tree, *format, options) };
-        let version = outline.map(|outline| Version::of(&tree, outline, branch.as_ref(), *format, options));
+        let version = original.map(|original| Version::of(&tree, original, branch.as_ref(), *format, options));
         let mut notices = self.prepare(&mut tree);
         let content = if options.combine {
             Content::Chapter(tree.into())

@@ -5,6 +5,7 @@ mod encoder;
 mod folder;
 mod names;
 mod refresh;
+mod version;
 
 use std::collections::HashSet;
 use std::io::{BufWriter, Write};

@@ -6,130 +6,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::assets::{self, sha256};
+use super::version::Version;
+use crate::Error;
 use crate::files::{self, failed};
-use crate::model::{Node, Tree, is_derived_id, record};
 use crate::paths::stays_in_folder;
-use crate::{Branch, Error, Format, NoticeKind, Notices, Timestamp, WriteOptions, writers};
 
 /// A line for each file. Lines are appended as files are written, so a save that is stopped loses none.
 const LEDGER: &str = ".chatsift-files";
-
-/// What a chat is and holds before any choice is made.
-#[derive(Clone, Default)]
-pub(super) struct Outline {
-    fingerprint: String,
-    id: String,
-    /// Stands for its site and first message, if it has no id of its source's.
-    opening: Option<String>,
-    messages: Vec<Message>,
-    /// Whether its owner has taken words out of it, which must then leave its file too.
-    hides_words: bool,
-}
-
-/// A short digest of what tells a message, and how many bytes it has.
-type Message = (u32, usize);
-
-impl Outline {
-    pub fn of(tree: &Tree) -> Self {
-        let texts = |node: &Node| node.words().collect::<String>();
-        let message = |node: &Node| {
-            let text = texts(node);
-            let name = node.id.clone().or(node.created_at.map(record::time));
-            (xxh3_64(name.as_ref().unwrap_or(&text).as_bytes()) as u32, text.len())
-        };
-        let spoken = || tree.nodes.iter().filter(|node| node.has_words());
-        let first = if tree.source_names().is_empty() { spoken().next() } else { None };
-        Self {
-            fingerprint: tree.fingerprint(),
-            id: tree.id(),
-            opening: first.map(|first| record::digest([&*tree.head.site, &texts(first)])),
-            messages: spoken().map(message).collect(),
-            hides_words: tree.notices.has(NoticeKind::Redacted)
-                || tree.changes.iter().any(|it| it.change.is_redaction()),
-        }
-    }
-}
-
-/// One state of one conversation.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Version {
-    /// Stands for the conversation, its branch and its format.
-    key: String,
-    /// The same, by the chat's id and by its opening. The key of a chat without an id changes as it grows.
-    #[serde(default)]
-    other_keys: [Option<String>; 2],
-    /// Changes with whatever shows in its file, but for the time of saving.
-    content: String,
-    updated_at: Option<Timestamp>,
-    /// Those of the chat that it was made from.
-    #[serde(default)]
-    messages: Vec<Message>,
-    #[serde(skip)]
-    hides_words: bool,
-    /// Whether words were held back from it, by its owner or by this save.
-    #[serde(skip)]
-    is_redacted: bool,
-}
-
-impl Version {
-    pub fn of(tree: &Tree, outline: Outline, branch: Option<&Branch>, format: Format, options: &WriteOptions) -> Self {
-        let conversation = writers::conversation(tree, &mut Notices::default());
-        let crate::Conversation { site, title, url, project, updated_at, messages, .. } = &conversation;
-        let leaf = branch.filter(|branch| !branch.on_screen).map_or("", |branch| &branch.leaf);
-        let stamps: Vec<_> = messages.iter().map(|it| (it.role, it.created_at.map(record::time), &it.model)).collect();
-        let pictures = conversation.pictures.iter().filter(|picture| picture.exists()).count();
-        let about = serde_json::json!([
-            site,
-            title,
-            url,
-            project,
-            stamps,
-            pictures,
-            options.details,
-            options.images,
-            options.no_source
-        ])
-        .to_string();
-        let content =
-            record::digest([&about].into_iter().chain(messages.iter().map(|it| &it.content)).map(String::as_str));
-        let key = |chat: &str| record::digest([chat, leaf, format.id()]);
-        let by_id = is_derived_id(&outline.id).then(|| key(&outline.id));
-        let Outline { fingerprint, opening, messages, hides_words, .. } = outline;
-        let other_keys = [by_id, opening.as_deref().map(key)];
-        Self {
-            key: key(&fingerprint),
-            other_keys,
-            content,
-            updated_at: *updated_at,
-            messages,
-            hides_words,
-            is_redacted: tree.has_withheld_words(),
-        }
-    }
-
-    /// Whether its chat has all the messages that an earlier version's had. The last of those may have been unfinished, and
-    /// a better reading may be a little shorter.
-    fn has_all_of(&self, earlier: &Self) -> bool {
-        let mut bytes_of = HashMap::new();
-        self.messages.iter().for_each(|(key, bytes)| {
-            _ = bytes_of.entry(key).and_modify(|most: &mut usize| *most = *bytes.max(most)).or_insert(*bytes)
-        });
-        let is_kept = |(key, bytes): &Message| bytes_of.get(key).is_some_and(|own| own + own / 8 >= *bytes);
-        let Some((last, finished)) = earlier.messages.split_last() else { return true };
-        let has_grown = self.messages.get(finished.len()).is_some_and(|(_, bytes)| *bytes > last.1);
-        finished.iter().all(is_kept) && (is_kept(last) || has_grown)
-    }
-
-    /// For one of the conversation's files, of which `code` and `csv` have several.
-    pub fn of_file(&self, suffix: &str, extension: &str) -> Self {
-        let of_file = |key: &String| format!("{key}{suffix}.{extension}");
-        let other_keys = self.other_keys.each_ref().map(|key| key.as_ref().map(of_file));
-        Self { key: of_file(&self.key), other_keys, ..self.clone() }
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 struct Line {
