@@ -1,10 +1,11 @@
 //! Finds a chat from what a person half remembers.
 //!
 //! The index has each word as it was written, with its place. A query is widened to the forms of its words that the
-//! library has (`sought`), the chats are ranked from those words' places (`ranking`), and only the best passage of each
+//! library has (`widening`), the chats are ranked from those words' places (`ranking`), and only the best passage of each
 //! result is then read (`snippet`).
 
 mod dates;
+mod evidence;
 mod index;
 mod irregular;
 mod query;
@@ -13,6 +14,7 @@ mod snippet;
 mod sought;
 mod stop_words;
 mod vocabulary;
+mod widening;
 mod words;
 
 pub(super) use index::{Sections, index, rewrite_index, unindex};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use chrono::NaiveDate;
 
-use super::{dates, words};
+use super::{dates, stop_words, words};
 use crate::letters::is_unspaced;
 
 /// More would only slow the search down.
@@ -105,6 +105,11 @@ impl Query {
 }
 
 impl Term {
+    /// Whether it has only words such as `the`, and nothing shows that they are meant.
+    pub fn is_filler(&self) -> bool {
+        !self.is_quoted && !self.is_prefix && self.words.iter().all(|word| stop_words::has(word))
+    }
+
     /// In FTS5's syntax. Words hold no quotes, so nothing that was typed is taken for an operator.
     pub fn expression(&self) -> String {
         format!("\"{}\"{}", self.words.join(" "), if self.is_prefix { "*" } else { "" })

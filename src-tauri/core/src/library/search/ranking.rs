@@ -6,24 +6,19 @@ use chrono::{Days, NaiveDate};
 use foldhash::{HashMap, HashSet};
 use rusqlite::{Connection, params};
 
+use super::evidence::{Evidence, Place, Tally, best_passage, rarity, term_weights};
 use super::index::{Column, chat_of};
 use super::query::Term;
-use super::sought::{Clue, Sought, says_nothing};
+use super::sought::{Clue, Sought};
 use super::stop_words;
 use crate::Error;
 use crate::library::writer::select;
 use crate::library::{Snapshot, ids};
 
-/// BM25's constants: how soon repeating a word stops helping, and how much a chat's length counts against it.
-const SATURATION: f32 = 1.2;
-const LENGTH_PENALTY: f32 = 0.75;
 const PASSAGE_WORDS: u32 = 120;
 /// Clues that share a sentence or two tell more than those that only share a passage.
 const SENTENCE_WORDS: u32 = 30;
-/// Two clues stand beside each other if no more than a few small words are between them.
-const BESIDE_WORDS: u32 = 3;
-/// What these add, where the best chat and the best passage each give 1.
-const BESIDE_BONUS: f32 = 0.25;
+/// What a fitting title and date add to a score, in which the best chat and the best passage each count 1.
 const TITLE_BONUS: f32 = 0.8;
 const DATE_BONUS: f32 = 1.0;
 /// People remember a date loosely.
@@ -52,30 +47,7 @@ impl Ranked {
     }
 }
 
-/// One occurrence of a clue.
-#[derive(Clone, Copy)]
-struct Place {
-    section: i64,
-    column: Column,
-    position: u32,
-    clue: usize,
-    /// Among the words that were read.
-    word: usize,
-    worth: f32,
-}
-
-/// What speaks for one chat.
-struct Evidence {
-    /// For each clue: how often it is in the messages, what it is worth in the title, and its best place.
-    clues: Vec<(f32, f32, Option<Place>)>,
-    count: usize,
-    passage: f32,
-    /// The section with the best passage that is not the title, and its score.
-    section: Option<i64>,
-    section_score: f32,
-}
-
-struct Search<'a> {
+struct Ranker<'a> {
     database: &'a Connection,
     with_private: bool,
     /// The sessions of sub-agents, where those count with them.
@@ -98,26 +70,26 @@ impl Snapshot {
         }
         self.read(|database| {
             let sessions = if has_sub_agents_apart { Default::default() } else { ids::sessions(database)? };
-            let mut search =
-                Search { database, with_private, sessions, lengths: HashMap::default(), words: Vec::new() };
+            let mut ranker =
+                Ranker { database, with_private, sessions, lengths: HashMap::default(), words: Vec::new() };
             for (row, words) in select::<(i64, Option<i64>)>(database, "SELECT conversation_id, words FROM trees", [])?
             {
-                *search.lengths.entry(search.session(row)).or_default() += words.unwrap_or(0) as f32;
+                *ranker.lengths.entry(ranker.session(row)).or_default() += words.unwrap_or(0) as f32;
             }
-            search.rank(sought)
+            ranker.rank(sought)
         })
     }
 }
 
-impl Search<'_> {
+impl Ranker<'_> {
     fn session(&self, row: i64) -> i64 {
         if self.sessions.is_empty() { row } else { self.sessions.get(&row).copied().unwrap_or(row) }
     }
 
     fn rank(mut self, sought: &mut Sought) -> Result<Vec<Ranked>, Error> {
         let query = &sought.query;
-        let has_telling_term = !query.wanted.iter().all(says_nothing);
-        let counts = |term: &Term| query.requires(term) || !(term.is_date || (has_telling_term && says_nothing(term)));
+        let has_telling_term = !query.wanted.iter().all(Term::is_filler);
+        let counts = |term: &Term| query.requires(term) || !(term.is_date || (has_telling_term && term.is_filler()));
         let mut with_term = Vec::new();
         for (index, term) in query.wanted.iter().enumerate().filter(|(_, term)| counts(term)) {
             let chats = if term.is_unfinished {
@@ -166,12 +138,12 @@ impl Search<'_> {
         let date_bonus = DATE_BONUS * rarity(dated.len() as f32, all_chats) / rarity(1.0, all_chats);
 
         let ranked = evidence.iter().map(|(row, evidence)| {
-            let title = term_weights(&sought.clues, |clue| evidence.clues[clue].1) / all_weight;
+            let title = term_weights(&sought.clues, |clue| evidence.clues[clue].in_title) / all_weight;
             let date = if dated.contains(row) { date_bonus } else { 0.0 };
             let score =
                 whole(row, evidence) / best_whole + evidence.passage / best_passage + TITLE_BONUS * title + date;
             let lacking = lacking(row);
-            let form = |(.., best): &(f32, f32, Option<Place>)| best.map(|place| self.words[place.word].clone());
+            let form = |tally: &Tally| tally.best.map(|place| self.words[place.word].clone());
             let forms = if lacking.is_empty() { Vec::new() } else { evidence.clues.iter().map(form).collect() };
             Ranked { row: *row, lacking, forms, count: evidence.count, section: evidence.section, score }
         });
@@ -274,15 +246,15 @@ impl Search<'_> {
             evidence
                 .entry(self.session(chat_of(run[0].section)))
                 .or_insert_with(|| Evidence::new(clues.len()))
-                .count(run);
+                .add(run);
         }
         // A word can be in most chats and still in few passages.
         let (all_chats, all_passages) =
             (self.lengths.len() as f32, self.lengths.values().sum::<f32>() / PASSAGE_WORDS as f32);
         let mut in_passage = Vec::new();
         for (index, clue) in clues.iter_mut().enumerate() {
-            let chats = evidence.values().filter(|it| it.clues[index].2.is_some()).count() as f32;
-            let count: f32 = evidence.values().map(|it| it.clues[index].0).sum();
+            let chats = evidence.values().filter(|it| it.clues[index].best.is_some()).count() as f32;
+            let count: f32 = evidence.values().map(|it| it.clues[index].in_messages).sum();
             let among_passages = rarity(count, all_passages.max(all_chats) + count);
             in_passage.push(clue.weight * among_passages.midpoint(rarity(chats, all_chats)));
             clue.weight *= rarity(chats, all_chats);
@@ -299,82 +271,8 @@ impl Search<'_> {
             }
         }
         // A clue that no chat has cannot be asked of a title.
-        let is_somewhere = |index: usize| evidence.values().any(|it| it.clues[index].2.is_some());
+        let is_somewhere = |index: usize| evidence.values().any(|it| it.clues[index].best.is_some());
         clues.iter_mut().enumerate().filter(|(index, _)| !is_somewhere(*index)).for_each(|(_, clue)| clue.weight = 0.0);
         evidence
     }
-}
-
-impl Evidence {
-    fn new(clues: usize) -> Self {
-        Self { clues: vec![(0.0, 0.0, None); clues], count: 0, passage: 0.0, section: None, section_score: 0.0 }
-    }
-
-    fn count(&mut self, run: &[Place]) {
-        self.count += run.chunk_by(|a, b| a.position == b.position).count();
-        for place in run {
-            let (in_messages, in_title, best) = &mut self.clues[place.clue];
-            if place.column == Column::Title {
-                *in_title = in_title.max(place.worth);
-            } else {
-                *in_messages += place.worth;
-            }
-            if best.is_none_or(|best| place.worth > best.worth) {
-                *best = Some(*place);
-            }
-        }
-    }
-
-    /// BM25, given the chat's length beside the usual one.
-    fn whole(&self, clues: &[Clue], length: f32) -> f32 {
-        let saturation = SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length);
-        let score = |((in_messages, in_title, _), clue): (&(f32, f32, _), &Clue)| {
-            let count = in_messages + in_title;
-            clue.weight * count / (count + saturation)
-        };
-        self.clues.iter().zip(clues).map(score).sum()
-    }
-}
-
-/// BM25's weight of something that so many of all have.
-fn rarity(having: f32, all: f32) -> f32 {
-    (1.0 + ((all - having).max(0.0) + 0.5) / (having + 0.5)).ln()
-}
-
-/// The sum over the terms of what the best of each one's clues weighs.
-fn term_weights(clues: &[Clue], worth: impl Fn(usize) -> f32) -> f32 {
-    let mut best = vec![0.0_f32; clues.iter().map(|clue| clue.term + 1).max().unwrap_or(0)];
-    clues
-        .iter()
-        .enumerate()
-        .for_each(|(index, clue)| best[clue.term] = best[clue.term].max(clue.weight * worth(index)));
-    best.into_iter().sum()
-}
-
-/// The score of the best passage of so many words among some places, which are in order.
-fn best_passage(places: &[Place], words: u32, clues: &[Clue], weights: &[f32]) -> f32 {
-    // For each clue: how often the passage has it, and how often right after another term.
-    let mut counts = vec![(0.0_f32, 0_u32); clues.len()];
-    let follows_another = |at: usize| {
-        at.checked_sub(1).map(|before| places[before]).is_some_and(|before| {
-            clues[before.clue].term != clues[places[at].clue].term
-                && places[at].position - before.position <= BESIDE_WORDS
-        })
-    };
-    let (mut best, mut first) = (0.0_f32, 0);
-    for (last, place) in places.iter().enumerate() {
-        counts[place.clue].0 += place.worth;
-        counts[place.clue].1 += u32::from(follows_another(last));
-        while places[first].position + words < place.position {
-            counts[places[first].clue].0 -= places[first].worth;
-            counts[places[first].clue].1 -= u32::from(follows_another(first));
-            first += 1;
-        }
-        let score = |((count, beside), weight): (&(f32, u32), &f32)| {
-            let count = count.max(0.0);
-            weight * (count / (count + SATURATION) + if *beside > 0 { BESIDE_BONUS } else { 0.0 })
-        };
-        best = best.max(counts.iter().zip(weights).map(score).sum());
-    }
-    best
 }

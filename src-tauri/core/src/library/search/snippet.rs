@@ -7,7 +7,7 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::index::{TurnNumbers, chat_of, turn_numbers};
-use super::sought::{Clue, occurrences, says_nothing};
+use super::sought::{Clue, occurrences};
 use super::words::{self, PART};
 use super::{Ranked, Sought};
 use crate::database;
@@ -201,7 +201,7 @@ impl Sought {
             }
         }
         let counts = |index: &usize| {
-            self.query.requires(&terms[*index]) || !(terms[*index].is_date || says_nothing(&terms[*index]))
+            self.query.requires(&terms[*index]) || !(terms[*index].is_date || terms[*index].is_filler())
         };
         let lacking: Vec<_> =
             (0..terms.len()).filter(|term| forms[self.clues.len() + term].is_none()).filter(counts).collect();

@@ -1,0 +1,183 @@
+//! Each file that was read, and which readings of which chats it gave.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use rusqlite::params;
+
+use super::copies::is_removed;
+use super::{Growth, Stamp, Store};
+use crate::Error;
+use crate::model::record;
+
+/// A file that is being read into the library.
+pub(crate) struct SourceFile {
+    pub(super) id: i64,
+    pub(super) growth: Growth,
+    /// Whether one of its chats points to a picture that is not there.
+    pub lacks_pictures: bool,
+    /// Whether it is no archive, so that its pictures are beside it.
+    pub is_read_in_place: bool,
+    /// Whether only some of its chats are taken, so that their places in it are not known.
+    pub is_filtered: bool,
+    /// What it gave at its last reading and has not given again so far, by the chat's row.
+    earlier: HashMap<i64, Vec<Found>>,
+    /// The row that it gave in each place.
+    earlier_rows: HashMap<i64, i64>,
+    chats_given: i64,
+}
+
+/// A row of `found_in`.
+pub(super) struct Found {
+    pub row: i64,
+    reading: String,
+    place: i64,
+    pub first_message: i64,
+}
+
+impl SourceFile {
+    /// What stands for a file's path in the library.
+    pub fn digest(path: &Path) -> String {
+        record::digest([&*path.to_string_lossy()])
+    }
+
+    pub(super) fn earlier_in_next_place(&self) -> Option<&Found> {
+        if self.is_filtered {
+            return None;
+        }
+        self.earlier
+            .get(self.earlier_rows.get(&self.chats_given)?)?
+            .iter()
+            .find(|found| found.place == self.chats_given)
+    }
+
+    pub(super) fn had_one_chat(&self) -> bool {
+        self.earlier_rows.len() == 1
+    }
+}
+
+impl Store<'_> {
+    /// The id and the stamp of each file that was read, by [its digest](SourceFile::digest).
+    pub fn stamps(&self) -> Result<HashMap<String, (i64, Stamp)>, Error> {
+        let stamp =
+            |(digest, id, json): (_, _, String)| (digest, (id, serde_json::from_str(&json).unwrap_or_default()));
+        Ok(self.select("SELECT digest, id, stamp FROM source_files", [])?.into_iter().map(stamp).collect())
+    }
+
+    /// The digests of all readings. A chat that has one of them is most likely stored already.
+    pub fn known_readings(&self) -> Result<HashSet<String>, Error> {
+        Ok(self.select("SELECT digest FROM readings", [])?.into_iter().map(|(digest,)| digest).collect())
+    }
+
+    /// The chats that a file gives, without sub-agents.
+    pub fn chats_in(&self, file: i64) -> Result<Vec<i64>, Error> {
+        let sql = "SELECT conversation_id FROM found_in JOIN trees USING (conversation_id) WHERE file_id = ? AND parent_id IS NULL";
+        Ok(self.select(sql, [file])?.into_iter().map(|(row,)| row).collect())
+    }
+
+    pub fn begin_file(&self, digest: &str, growth: Growth) -> Result<SourceFile, Error> {
+        self.execute("INSERT OR IGNORE INTO source_files (digest, stamp) VALUES (?, '{}')", [digest])?;
+        let mut find = self.database.prepare_cached("SELECT id FROM source_files WHERE digest = ?")?;
+        let id = find.query_row([digest], |row| row.get(0))?;
+        let (earlier, earlier_rows) = Default::default();
+        let mut file = SourceFile {
+            id,
+            growth,
+            lacks_pictures: false,
+            is_read_in_place: false,
+            is_filtered: false,
+            earlier,
+            earlier_rows,
+            chats_given: 0,
+        };
+        let sql = "SELECT conversation_id, reading, place, first_message FROM found_in WHERE file_id = ?";
+        for (row, reading, place, first_message) in self.select::<(i64, String, i64, i64)>(sql, [id])? {
+            file.earlier_rows.insert(place, row);
+            file.earlier.entry(row).or_default().push(Found { row, reading, place, first_message });
+        }
+        Ok(file)
+    }
+
+    /// Unlinks a file from what it gave of some chats at its last reading, and returns the digests of those readings.
+    pub(super) fn take_earlier_readings(&self, file: &mut SourceFile, rows: &[i64]) -> Result<Vec<String>, Error> {
+        let earlier: Vec<_> = rows.iter().filter_map(|row| file.earlier.remove(row)).flatten().collect();
+        for found in &earlier {
+            let sql = "DELETE FROM found_in WHERE file_id = ? AND conversation_id = ? AND reading = ?";
+            self.execute(sql, params![file.id, found.row, found.reading])?;
+        }
+        Ok(earlier.into_iter().map(|found| found.reading).collect())
+    }
+
+    pub(super) fn note_found(
+        &self,
+        file: &mut SourceFile,
+        row: i64,
+        reading: &str,
+        first_message: i64,
+    ) -> Result<(), Error> {
+        self.take_earlier_readings(file, &[row])?;
+        let place = if file.is_filtered { -1 } else { file.chats_given };
+        let values = params![file.id, row, reading, place, first_message];
+        self.execute("INSERT OR IGNORE INTO found_in VALUES (?, ?, ?, ?, ?)", values)?;
+        file.chats_given += 1;
+        Ok(())
+    }
+
+    /// Stamps a file, and settles the chats that it gave before and did not give now. If it was rewritten, it has lost
+    /// them, and they stay. If not, and if all of it was read without a fault, they were misread, and go. Returns
+    /// the file's id.
+    pub fn end_file(&mut self, mut file: SourceFile, stamp: &Stamp, was_read_whole: bool) -> Result<i64, Error> {
+        self.execute(
+            "UPDATE source_files SET stamp = ? WHERE id = ?",
+            params![serde_json::json!(stamp).to_string(), file.id],
+        )?;
+        let were_misread = file.growth != Growth::Rewritten && was_read_whole && file.chats_given > 0;
+        if file.growth != Growth::Rewritten && !were_misread {
+            return Ok(file.id);
+        }
+        for row in file.earlier.keys().copied().filter(|row| !is_removed(*row)).collect::<Vec<_>>() {
+            let earlier = self.take_earlier_readings(&mut file, &[row])?;
+            if were_misread {
+                self.drop_readings(row, &earlier, true)?;
+            }
+        }
+        Ok(file.id)
+    }
+
+    /// Takes back what a file that was read before gave.
+    pub fn take_back(&mut self, file_digest: &str) -> Result<(), Error> {
+        let mut file = self.begin_file(file_digest, Growth::Same)?;
+        for row in file.earlier.keys().copied().collect::<Vec<_>>() {
+            let earlier = self.take_earlier_readings(&mut file, &[row])?;
+            self.drop_readings(row, &earlier, false)?;
+        }
+        Ok(())
+    }
+
+    /// A chat that is left without a reading goes, unless its owner has changed something in it and that is spared.
+    fn drop_readings(&mut self, row: i64, digests: &[String], spares_changed: bool) -> Result<(), Error> {
+        // It may have become a part of another chat meanwhile.
+        if self.stored_readings(row)?.is_empty() {
+            return Ok(());
+        }
+        let (chat, mut readings) = self.load_readings(row)?;
+        readings.retain(|reading| reading.has_file || !digests.contains(&reading.digest));
+        if !readings.is_empty() || chat.changes.is_empty() || !spares_changed {
+            self.rewrite(row, readings, &[chat], self.layout_of(row)?)?;
+        }
+        Ok(())
+    }
+
+    /// Has the next refresh replace a reading, though its files have not changed.
+    pub(super) fn read_again(&self, row: i64, digest: &mut String) -> Result<(), Error> {
+        let files = "UPDATE source_files SET stamp = json_remove(stamp, '$.read_with')
+            WHERE id IN (SELECT file_id FROM found_in WHERE conversation_id = ? AND reading = ?)";
+        self.execute(files, params![row, *digest])?;
+        self.execute(
+            "UPDATE found_in SET reading = reading || '!' WHERE conversation_id = ? AND reading = ?",
+            params![row, *digest],
+        )?;
+        digest.push('!');
+        Ok(())
+    }
+}
