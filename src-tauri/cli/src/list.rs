@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::arguments::List;
 use crate::progress;
 use crate::report::{Failure, Report};
-use crate::stdout::{day, field, moment};
+use crate::style::{day, field, moment};
 
 #[derive(Serialize)]
 struct Row<'a> {

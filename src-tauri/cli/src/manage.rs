@@ -6,7 +6,8 @@ use chatsift_core::Source;
 
 use crate::arguments::{Remove, Sources, Tag};
 use crate::report::{Failure, Report, counted};
-use crate::stdout::{field, print};
+use crate::stdout::print;
+use crate::style::field;
 
 /// Stands for the coding agents' folders among the sources.
 const AGENTS: &str = "--agents";

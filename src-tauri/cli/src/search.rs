@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::arguments::Search;
 use crate::progress;
 use crate::report::{Failure, Report, counted};
-use crate::stdout::{Look, Marks, PLAIN, day, field, look, moment, styled};
+use crate::style::{Look, Marks, PLAIN, day, facts_line, field, look, moment, styled};
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -109,14 +109,13 @@ fn json_line(hit: &Hit) -> String {
 
 fn paragraph(hit: &Hit, look: &Look) -> String {
     let about = [day(hit.head.created_at), hit.head.site.clone(), counted(hit.count, "hit"), hit.id.clone()];
-    let about: Vec<_> = about.iter().filter(|fact| !fact.is_empty()).map(|fact| field(fact)).collect();
     let near =
         if hit.is_near() { styled(look.faint, &format!("  near: {}", difference(hit))) + "\n" } else { String::new() };
     let place = styled(look.faint, &format!("{}:", place(hit)));
     format!(
         "{}\n  {}\n{near}  {place} {}\n\n",
         styled(look.title, &field(&hit.name)),
-        styled(look.faint, &about.join(" · ")),
+        styled(look.faint, &facts_line(&about)),
         snippet(hit, look.word)
     )
 }

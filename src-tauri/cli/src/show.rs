@@ -6,7 +6,8 @@ use chatsift_core::{Query, Role, Sought};
 use crate::arguments::Show;
 use crate::progress;
 use crate::report::{Failure, Report, counted};
-use crate::stdout::{Look, day, field, look, page, styled};
+use crate::stdout::page;
+use crate::style::{Look, day, facts_line, field, look, styled};
 
 const MOST_HITS: usize = 8;
 const BYTES_AROUND_HIT: usize = 3000;
@@ -50,8 +51,7 @@ fn heading(Transcript { summary, branch, .. }: &Transcript, messages: usize, loo
         branch,
         summary.id.clone(),
     ];
-    let facts: Vec<_> = facts.iter().filter(|fact| !fact.is_empty()).map(|fact| field(fact)).collect();
-    let mut lines = vec![styled(look.title, &field(&summary.name)), styled(look.faint, &facts.join(" · "))];
+    let mut lines = vec![styled(look.title, &field(&summary.name)), styled(look.faint, &facts_line(&facts))];
     lines.extend((!head.url.is_empty()).then(|| styled(look.faint, &field(&head.url))));
     lines.extend(resume_command(head).map(|command| format!("To resume it: {command}")));
     lines.join("\n") + "\n"

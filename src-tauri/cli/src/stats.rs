@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::arguments::Stats;
 use crate::progress;
 use crate::report::{Failure, Report};
-use crate::stdout::field;
+use crate::style::field;
 
 struct Row<'a> {
     group: &'a [String],

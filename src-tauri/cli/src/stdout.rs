@@ -3,12 +3,11 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::{Command, Stdio};
 
-use chatsift_core::Timestamp;
 use chatsift_core::programs::printable;
 
 use crate::report::Failure;
 
-pub struct Stdout;
+struct Stdout;
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -48,34 +47,6 @@ pub fn print(bytes: &[u8]) -> Result<(), Failure> {
     Ok(Stdout.write_all(bytes).and_then(|()| Stdout.flush())?)
 }
 
-/// What opens and what closes a look.
-pub type Marks = [&'static str; 2];
-
-pub struct Look {
-    pub title: Marks,
-    pub faint: Marks,
-    pub word: Marks,
-}
-
-pub const PLAIN: Look = Look { title: ["", ""], faint: ["", ""], word: ["[", "]"] };
-const COLOURED: Look =
-    Look { title: ["\x1b[1m", "\x1b[22m"], faint: ["\x1b[2m", "\x1b[22m"], word: ["\x1b[7m", "\x1b[27m"] };
-
-impl Look {
-    pub fn has_colours(&self) -> bool {
-        self.word != PLAIN.word
-    }
-}
-
-pub fn look() -> &'static Look {
-    let has_colours = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
-    if has_colours { &COLOURED } else { &PLAIN }
-}
-
-pub fn styled([open, close]: Marks, text: &str) -> String {
-    format!("{open}{text}{close}")
-}
-
 /// Shows text in the user's pager if the output is a terminal.
 pub fn page(text: &str) -> Result<(), Failure> {
     let command = std::env::var("PAGER").unwrap_or_else(|_| "less".to_owned());
@@ -94,17 +65,4 @@ pub fn page(text: &str) -> Result<(), Failure> {
     // A reader may quit before the end.
     let _ = pager.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
     Ok(pager.wait().map(drop)?)
-}
-
-/// A field of a line. A title's own tabs and escape sequences must not reach `cut` or the terminal.
-pub fn field(text: &str) -> String {
-    if text.is_empty() { "-".to_owned() } else { text.replace(char::is_control, " ") }
-}
-
-pub fn day(time: Option<Timestamp>) -> String {
-    time.map(|time| time.date_naive().to_string()).unwrap_or_default()
-}
-
-pub fn moment(time: Option<Timestamp>) -> Option<String> {
-    time.map(|time| time.to_rfc3339_opts(chrono::SecondsFormat::Millis, true))
 }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::arguments::{Arguments, Kind, Parameter, schema};
 use super::pages::{pages, quoted};
 use crate::search;
-use crate::stdout::day;
+use crate::style::day;
 
 const USUAL_ROWS: usize = 10;
 const MOST_ROWS: usize = 50;

@@ -4,10 +4,12 @@
 
 mod bookmarks;
 mod catalog;
+mod changing;
 mod charts;
 mod correction;
 #[cfg(test)]
 mod correction_tests;
+mod exposure;
 mod history;
 mod keeping;
 mod listing;
@@ -31,6 +33,7 @@ use catalog::Catalog;
 pub use catalog::{Key, Shelf};
 pub use charts::{Charts, Period, Share};
 pub use correction::Correction;
+pub use exposure::Exposure;
 use history::History;
 pub use history::{Action, Deed};
 pub use listing::{Facets, List, ListQuery, Month, Row, Sort};
@@ -38,7 +41,7 @@ use loading::Visit;
 use opening::Reading;
 pub use opening::{Material, Opened};
 pub use passages::Passage;
-pub use picking::{Exposure, Scope};
+pub use picking::Scope;
 pub use preview::{Fork, ShownTurn, Spot, Step, Stretch};
 use serde::Serialize;
 pub use shown::{Hits, Piece, Secret, Shown};

@@ -2,18 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::{Desk, Failure, Held, Key};
 use crate::choosing::{Edited, remove_messages};
 use crate::locks::lock;
-use crate::model::{Part, Tools, Tree};
+use crate::model::{Tools, Tree};
 use crate::pipeline::origin::Origin;
-use crate::pipeline::reading::Outbox;
 use crate::pipeline::saving::Encoder;
-use crate::readers::kit::Wanted;
 use crate::writers::safe_path;
-use crate::{Chats, Error, ErrorKind, Format, Images, NoticeKind, Notices, Redaction, WriteOptions};
+use crate::{Chats, Error, ErrorKind, Format, Images, Notices, WriteOptions};
 
 #[derive(Clone, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -34,23 +32,6 @@ pub enum Scope {
     Bookmarks {
         keys: Vec<Key>,
     },
-}
-
-/// What the chosen chats hold that their owner may not want to pass on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct Exposure {
-    pub chats: usize,
-    pub messages: usize,
-    /// Those whose text the chats have.
-    pub uploads: usize,
-    pub secrets: usize,
-    pub chats_with_secrets: usize,
-    pub private_messages: usize,
-    pub unticked_messages: usize,
-    /// The chats that have an address on the web.
-    pub addresses: usize,
 }
 
 impl Scope {
@@ -180,53 +161,5 @@ impl Chats {
         trees.iter_mut().for_each(|tree| _ = encoder.prepare(tree));
         let files = encoder.write(&trees, &mut Notices::default())?;
         Ok(files.iter().map(|file| String::from_utf8_lossy(&file.bytes)).collect())
-    }
-
-    /// What a save in `format` could give away, apart from what the choice redacts.
-    #[doc(hidden)]
-    pub fn exposure(&self, format: Option<Format>) -> Exposure {
-        let view = format.map_or(self.options.view(), |format| format.reach(self.options.view()));
-        let choice = &self.choice;
-        let look = |tree: Tree, outbox: &mut Outbox<'_, Exposure>| {
-            let tree = tree.with_changes_made();
-            let private_messages = tree.private_turns_in(view);
-            let tree = choice.edited(tree, view);
-            let count = |tree: &Tree, kind| tree.notices.iter().find(|it| it.kind == kind).map_or(0, |it| it.count);
-            let mut tree = choice.shown(tree, view).unwrap_or_default();
-            tree.notices.remove(NoticeKind::Redacted);
-            Redaction::of_secrets().apply(&mut tree);
-            let parts = tree.nodes.iter().flat_map(|node| &node.parts);
-            let uploads =
-                parts.filter(|part| matches!(part, Part::Attachment { text, .. } if !text.is_empty())).count();
-            let (messages, secrets) =
-                (tree.shown_turns(tree.current, view.tools).count(), count(&tree, NoticeKind::Redacted));
-            let [chats, chats_with_secrets, addresses] =
-                [messages > 0, secrets > 0, !tree.head.url.is_empty()].map(usize::from);
-            outbox.push(
-                Exposure {
-                    chats,
-                    messages,
-                    uploads,
-                    secrets,
-                    chats_with_secrets,
-                    private_messages,
-                    addresses,
-                    unticked_messages: 0,
-                },
-                0,
-            );
-        };
-        let mut all = Exposure::default();
-        self.each(Wanted::EVERYTHING, &look, |one| {
-            all.chats += one.chats;
-            all.messages += one.messages;
-            all.uploads += one.uploads;
-            all.secrets += one.secrets;
-            all.chats_with_secrets += one.chats_with_secrets;
-            all.private_messages += one.private_messages;
-            all.addresses += one.addresses;
-            ControlFlow::Continue(())
-        });
-        all
     }
 }
