@@ -31,7 +31,7 @@ pub fn run(arguments: &Add, report: &mut Report) -> Result<(), Failure> {
     report.console.stop_on_signal(&progress);
     let added = progress::shown(report, &progress, false, || library.add(&addition))??;
     let mut known_errors = added.account.errors.clone();
-    let first = tell(added, &library, arguments.json, report);
+    let first = summarise(added, &library, arguments.json, report);
     if !arguments.watch || !library.exists()? {
         return first;
     }
@@ -40,7 +40,7 @@ pub fn run(arguments: &Add, report: &mut Report) -> Result<(), Failure> {
     let (mut refresh, mut watch) = (Addition::default(), Watch::default());
     refresh.progress = progress.clone();
     while watch.wait(&library, &progress)? {
-        let mut report = Report::on(&arguments.reading);
+        let mut report = Report::for_reading(&arguments.reading);
         let mut added = library.add(&refresh).unwrap_or_else(|error| {
             let mut nothing = Added::default();
             nothing.account.errors.push(error);
@@ -50,14 +50,14 @@ pub fn run(arguments: &Add, report: &mut Report) -> Result<(), Failure> {
         let earlier_errors = std::mem::replace(&mut known_errors, added.account.errors.clone());
         added.account.errors.retain(|error| !earlier_errors.contains(error));
         if !progress.is_cancelled() && (added.new + added.updated > 0 || !added.account.errors.is_empty()) {
-            let outcome = tell(added, &library, arguments.json, &mut report);
+            let outcome = summarise(added, &library, arguments.json, &mut report);
             report.end(outcome);
         }
     }
     Ok(())
 }
 
-fn tell(
+fn summarise(
     Added { new, updated, unchanged, account, .. }: Added,
     library: &Library,
     as_json: bool,

@@ -46,7 +46,7 @@ pub fn run(arguments: &Convert, report: &mut Report) -> Result<(), Failure> {
         (None, _) => String::new(),
     };
     (report.conversations, report.notices, report.path) = (saved.conversations, saved.notices, saved.path);
-    report.summary = format!("Converted {}{place}", report.share());
+    report.summary = format!("Converted {}{place}", report.counts_and_formats());
     Ok(())
 }
 

@@ -53,7 +53,7 @@ pub fn run(
         return Err(Failure::NothingChosen);
     }
     report.conversations = listed;
-    report.summary = format!("Listed {}", report.share());
+    report.summary = format!("Listed {}", report.counts_and_formats());
     Ok(())
 }
 

@@ -89,7 +89,7 @@ impl Report {
         Self { quiet: reporting.quiet, as_json: reporting.as_json, ..Self::default() }
     }
 
-    pub fn on(reading: &Reading) -> Self {
+    pub fn for_reading(reading: &Reading) -> Self {
         Self { strict: reading.strict, ..Self::new(&reading.reporting) }
     }
 
@@ -98,7 +98,7 @@ impl Report {
     }
 
     /// Such as `2 of 9 conversations (ChatGPT export)`.
-    pub fn share(&self) -> String {
+    pub fn counts_and_formats(&self) -> String {
         let formats: Vec<_> = self.account.readers.iter().map(|reader| reader.name).collect();
         let part =
             if self.conversations == self.account.read { String::new() } else { format!("{} of ", self.conversations) };

@@ -51,11 +51,11 @@ pub fn print(bytes: &[u8]) -> Result<(), Failure> {
 pub fn page(text: &str) -> Result<(), Failure> {
     let command = std::env::var("PAGER").unwrap_or_else(|_| "less".to_owned());
     let start = |program| {
-        // Unless the user has other wishes, `less` shows colours, and ends at once if all fits the screen.
-        let wishes = std::env::var_os("LESS").unwrap_or("FRX".into());
+        // Unless `LESS` is set, `less` shows colours, and ends at once if all fits the screen.
+        let options = std::env::var_os("LESS").unwrap_or("FRX".into());
         Command::new(program)
             .args(command.split_whitespace().skip(1))
-            .env("LESS", wishes)
+            .env("LESS", options)
             .stdin(Stdio::piped())
             .spawn()
             .ok()

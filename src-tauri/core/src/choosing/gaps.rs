@@ -4,7 +4,7 @@ use crate::model::{Speaker, Tools, Tree};
 
 /// Takes out the messages for which `goes` is set. Their tokens stay.
 pub(crate) fn remove_messages(tree: &mut Tree, goes: &[bool], tools: Tools) {
-    let before = Outline::of(tree, tools);
+    let before = Before::of(tree, tools);
     empty_messages(tree, goes);
     before.close_gaps(tree);
 }
@@ -18,13 +18,13 @@ pub(super) fn empty_messages(tree: &mut Tree, goes: &[bool]) {
 }
 
 /// What a tree was like before parts were taken out of it.
-pub(super) struct Outline {
+pub(super) struct Before {
     pub turn_numbers: Vec<usize>,
     had_content: Vec<bool>,
     tools: Tools,
 }
 
-impl Outline {
+impl Before {
     pub fn of(tree: &Tree, tools: Tools) -> Self {
         let had_content = tree.nodes.iter().map(|node| !node.parts.is_empty() || node.usage.is_some()).collect();
         Self { turn_numbers: tree.turn_numbers(tools), had_content, tools }

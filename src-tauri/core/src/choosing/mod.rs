@@ -49,14 +49,14 @@ impl Choice {
 
     /// What is kept of a tree, if anything.
     pub(crate) fn apply(&self, tree: Tree, view: View) -> Option<Tree> {
-        self.within(self.filter.apply(self.edited(tree, view), view)?, view)
+        self.after_filter(self.filter.apply(self.edited(tree, view), view)?, view)
     }
 
     /// What is kept of a tree that is [edited](Self::edited), without the branches and calls that the view hides.
     pub(crate) fn shown(&self, tree: Tree, view: View) -> Option<Tree> {
         let mut tree = self.filter.apply(tree, view)?;
         tree.reduce_to(view);
-        self.within(tree, view)
+        self.after_filter(tree, view)
     }
 
     /// The tree with its owner's changes made, and without its private messages unless those are wanted.
@@ -75,7 +75,7 @@ impl Choice {
     }
 
     /// The steps after the filter.
-    pub(crate) fn within(&self, mut tree: Tree, view: View) -> Option<Tree> {
+    pub(crate) fn after_filter(&self, mut tree: Tree, view: View) -> Option<Tree> {
         if !self.keeps_whole_chats() {
             tree.fix_id();
         }

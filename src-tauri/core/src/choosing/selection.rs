@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::gaps::{Outline, empty_messages};
+use super::gaps::{Before, empty_messages};
 use crate::markdown::languages;
 use crate::markdown::segments::{self, Piece};
 use crate::model::{Node, Part, Speaker, Tools, Tree, View, tools};
@@ -41,11 +41,11 @@ impl Selection {
         if self.keeps_everything() {
             return Some(tree);
         }
-        let outline = Outline::of(&tree, view.tools);
-        empty_turns(&mut tree, &outline, |number, role| !self.lists(number, role));
+        let before = Before::of(&tree, view.tools);
+        empty_turns(&mut tree, &before, |number, role| !self.keeps_turn(number, role));
         let has_dropped = !self.keeps_all_segments() && self.drop_segments(&mut tree, view);
         tree.is_abridged |= has_dropped;
-        outline.close_gaps(&mut tree);
+        before.close_gaps(&mut tree);
         self.keep_last(&mut tree, view);
         super::with_branches_where(tree, view, |tree, end| self.is_enough(tree, end, view.tools))
     }
@@ -55,9 +55,9 @@ impl Selection {
         let Some(last) = self.last else { return };
         let lengths = tree.ends_in(view).into_iter().map(|end| tree.shown_turns(end, view.tools).count());
         let first = lengths.min().unwrap_or(0).saturating_sub(last);
-        let outline = Outline::of(tree, view.tools);
-        empty_turns(tree, &outline, |number, _| number < first);
-        outline.close_gaps(tree);
+        let before = Before::of(tree, view.tools);
+        empty_turns(tree, &before, |number, _| number < first);
+        before.close_gaps(tree);
     }
 
     fn is_enough(&self, tree: &Tree, end: usize, tools: Tools) -> bool {
@@ -68,7 +68,7 @@ impl Selection {
         messages.iter().flat_map(Message::segments).any(|segment| segment.kind() == SegmentType::Code)
     }
 
-    fn lists(&self, index: usize, role: Role) -> bool {
+    fn keeps_turn(&self, index: usize, role: Role) -> bool {
         let is_listed = self.messages.as_ref().is_none_or(|ranges| ranges.iter().any(|range| range.contains(&index)));
         is_listed && self.role.is_none_or(|wanted| wanted == role)
     }
@@ -172,9 +172,9 @@ impl Selection {
 }
 
 /// Empties the turns that go by their number and their role. Their tokens go with them.
-fn empty_turns(tree: &mut Tree, outline: &Outline, goes: impl Fn(usize, Role) -> bool) {
+fn empty_turns(tree: &mut Tree, before: &Before, goes: impl Fn(usize, Role) -> bool) {
     let goes = |(node, number): (&Node, &usize)| node.speaker.role().is_some_and(|role| goes(*number, role));
-    let goes: Vec<_> = tree.nodes.iter().zip(&outline.turn_numbers).map(goes).collect();
+    let goes: Vec<_> = tree.nodes.iter().zip(&before.turn_numbers).map(goes).collect();
     empty_messages(tree, &goes);
     tree.nodes.iter_mut().zip(&goes).filter(|(_, goes)| **goes).for_each(|(node, _)| node.usage = None);
     tree.is_abridged |= goes.contains(&true);

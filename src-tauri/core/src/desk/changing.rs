@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Desk, Held, Key, Shelf};
+use super::{Desk, Key, Needs, Shelf};
 use crate::library::{Entry, Store, Unredacted};
 use crate::locks::lock;
 use crate::model::{Change, DatedChange, Tree};
@@ -40,7 +40,7 @@ impl Desk {
         tree.changes.push(dated);
         let mut session = lock(&self.session);
         session.visits.entry(key).or_default().ticked = Some(tree);
-        session.unsaved_changes.insert((key, id), Held::ByAnySave);
+        session.unsaved_changes.insert((key, id), Needs::AnySave);
         session.revision += 1;
         Ok(Trace::Tick { key, id })
     }
@@ -53,8 +53,8 @@ impl Desk {
         let of_twins = twins.iter().filter(|(_, kept)| made.contains_key(kept)).map(|(open, _)| *open);
         let copies: Vec<_> = made.keys().copied().chain(of_twins).collect();
 
-        let is_mark = change.is_label() || matches!(change, Change::Bookmark { .. });
-        let held = if is_mark { Held::OnlyByLibrary } else { Held::ByAnySave };
+        let is_only_in_library = change.is_label() || matches!(change, Change::Bookmark { .. });
+        let needs = if is_only_in_library { Needs::Library } else { Needs::AnySave };
         let mut traces = Vec::new();
         for shelf in [Shelf::Kept, Shelf::Open] {
             self.with_each(shelf, &copies, |store, key, row| {
@@ -63,7 +63,7 @@ impl Desk {
                     Some(dated) => (dated.id, store.add_changes(row, std::slice::from_ref(dated))?),
                     None => store.make_change(row, change.clone()).map(|(dated, it)| (made.insert(dated).id, it))?,
                 };
-                lock(&self.session).unsaved_changes.insert((key, id), held);
+                lock(&self.session).unsaved_changes.insert((key, id), needs);
                 traces.push(Trace::Change { key, id, unredacted });
                 Ok(())
             })?;

@@ -73,7 +73,7 @@ struct Session {
     pastes: HashMap<Key, Arc<str>>,
     saved_pastes: BTreeSet<Key>,
     /// The open chats that have changes which are neither saved nor kept, with the id of each change.
-    unsaved_changes: BTreeMap<(Key, i64), Held>,
+    unsaved_changes: BTreeMap<(Key, i64), Needs>,
     visits: HashMap<Key, Visit>,
     /// Counts the changes of `visits`.
     revision: u64,
@@ -81,10 +81,10 @@ struct Session {
 
 /// What it takes for a change to outlast the window.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Held {
-    ByAnySave,
+enum Needs {
+    AnySave,
     /// No saved file has a star, a tag or a bookmark.
-    OnlyByLibrary,
+    Library,
 }
 
 impl Session {

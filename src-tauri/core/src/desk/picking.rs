@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use serde::Deserialize;
 
-use super::{Desk, Failure, Held, Key};
+use super::{Desk, Failure, Key, Needs};
 use crate::choosing::{Edited, remove_messages};
 use crate::locks::lock;
 use crate::model::{Tools, Tree};
@@ -90,7 +90,7 @@ impl Desk {
     pub fn marking_saved<T>(&self, scope: &Scope, save: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         let keys = scope.whole_chats();
         let mut changes = lock(&self.session).unsaved_changes.clone();
-        changes.retain(|(key, _), held| *held == Held::ByAnySave && keys.contains(key));
+        changes.retain(|(key, _), needs| *needs == Needs::AnySave && keys.contains(key));
         let saved = save()?;
         let mut session = lock(&self.session);
         session.unsaved_changes.retain(|change, _| !changes.contains_key(change));

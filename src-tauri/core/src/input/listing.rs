@@ -98,7 +98,7 @@ impl<'a> Listing<'a> {
         let purposes = (self.conventions.purposes)(container.name, container.files);
         for (at, (file, purpose)) in container.files.iter().zip(purposes).enumerate() {
             match purpose {
-                _ if is_debris(file) => {}
+                _ if is_macos_metadata(file) => {}
                 Purpose::Upload => {}
                 Purpose::Uploads => self.found.upload_archives.push(file.clone()),
                 _ if !is_wanted(at) => self.found.has_unwanted = true,
@@ -168,7 +168,7 @@ impl<'a> Listing<'a> {
 }
 
 /// What macOS leaves beside files.
-fn is_debris(file: &StoredFile) -> bool {
+fn is_macos_metadata(file: &StoredFile) -> bool {
     file.name.contains("/__MACOSX/") || file.base_name().starts_with("._") || file.base_name() == ".DS_Store"
 }
 

@@ -41,7 +41,9 @@ impl Store<'_> {
                 redaction.apply_to_change(&mut dated.change);
                 self.write_change(row, &dated)?;
             }
-            return self.describe_anew(row, new.iter().all(|dated| dated.change.is_label())).map(|()| Vec::new());
+            return self
+                .reload_glance_and_index(row, new.iter().all(|dated| dated.change.is_label()))
+                .map(|()| Vec::new());
         }
         let mut unredacted = vec![self.redact(row, new)?];
         for sub_agent in self.sub_agents_of(row)? {
@@ -66,7 +68,7 @@ impl Store<'_> {
     pub fn drop_change(&mut self, row: i64, id: i64, unredacted: &[Unredacted]) -> Result<(), Error> {
         if unredacted.is_empty() {
             self.execute("DELETE FROM changes WHERE conversation_id = ? AND id = ?", [row, id])?;
-            return self.describe_anew(row, false);
+            return self.reload_glance_and_index(row, false);
         }
         self.unredact(row, id, &unredacted[0])?;
         for sub_agent in &unredacted[1..] {
@@ -110,9 +112,9 @@ impl Store<'_> {
     }
 
     /// A star or a tag needs no messages.
-    fn describe_anew(&mut self, row: i64, only_labels: bool) -> Result<(), Error> {
+    fn reload_glance_and_index(&mut self, row: i64, only_labels: bool) -> Result<(), Error> {
         if !only_labels {
-            return self.describe(row, &self.load(row)?.with_changes_made(), None, None);
+            return self.write_glance_and_index(row, &self.load(row)?.with_changes_made(), None, None);
         }
         let mut changes = database::changes(self.database, row)?;
         changes.retain(|dated| dated.change.is_label());

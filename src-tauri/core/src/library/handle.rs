@@ -44,7 +44,7 @@ enum Storage {
         /// A migrated copy of a file of an earlier version, with the state of the file that it was made from.
         migrated: Mutex<Option<(String, SharedDatabase)>>,
     },
-    Passing {
+    Transient {
         database: SharedDatabase,
         pictures: HeldPictures,
         purpose: Purpose,
@@ -67,21 +67,21 @@ impl Library {
     pub fn in_memory() -> Result<Self, Error> {
         let connection = Connection::open_in_memory()?;
         connection.pragma_update(None, "temp_store", "MEMORY")?;
-        Self::passing(connection, Purpose::Memory)
+        Self::transient(connection, Purpose::Memory)
     }
 
     /// One for a single search. What does not fit into memory goes to a file that has no name.
     pub(crate) fn temporary() -> Result<Self, Error> {
-        Self::passing(Connection::open("")?, Purpose::Search)
+        Self::transient(Connection::open("")?, Purpose::Search)
     }
 
-    fn passing(connection: Connection, purpose: Purpose) -> Result<Self, Error> {
+    fn transient(connection: Connection, purpose: Purpose) -> Result<Self, Error> {
         file::tune(&connection)?;
         // One transaction that never ends saves the work of each commit.
         connection.execute_batch("PRAGMA journal_mode = OFF; BEGIN")?;
         migration::create(&connection, false)?;
         let database = Arc::new(Mutex::new(connection.into()));
-        Ok(Self(Arc::new(Storage::Passing { database, pictures: HeldPictures::default(), purpose })))
+        Ok(Self(Arc::new(Storage::Transient { database, pictures: HeldPictures::default(), purpose })))
     }
 
     /// Its file. `None` if it is in memory.
@@ -103,7 +103,7 @@ impl Library {
     pub(crate) fn snapshot(&self) -> Result<Snapshot, Error> {
         let (path, migrated) = match &*self.0 {
             Storage::File { path, migrated, .. } => (path, migrated),
-            Storage::Passing { database, pictures, .. } => return Ok(Snapshot::in_memory(database, pictures)),
+            Storage::Transient { database, pictures, .. } => return Ok(Snapshot::in_memory(database, pictures)),
         };
         let open = || {
             version_of(path)?.ok_or(ErrorKind::NoLibrary)?;
@@ -136,7 +136,7 @@ impl Library {
                 let _writing = lock(writing);
                 work(Writer::of_library(path, may_create)?)
             }
-            Storage::Passing { database, pictures, purpose } => work(Writer::in_memory(database, pictures, *purpose)),
+            Storage::Transient { database, pictures, purpose } => work(Writer::in_memory(database, pictures, *purpose)),
         }
     }
 

@@ -54,11 +54,11 @@ impl Store<'_> {
         )?;
         self.write_nodes(row, &tree, &parts)?;
         let glance = if tree.changes.is_empty() { glance } else { None };
-        self.describe(row, &tree.with_changes_made(), glance, sections)
+        self.write_glance_and_index(row, &tree.with_changes_made(), glance, sections)
     }
 
     /// Makes the list and the search go by a chat with its owner's changes made.
-    pub(super) fn describe(
+    pub(super) fn write_glance_and_index(
         &mut self,
         row: i64,
         tree: &Tree,

@@ -21,14 +21,14 @@ pub(crate) struct SourceFile {
     /// Whether only some of its chats are taken, so that their places in it are not known.
     pub is_filtered: bool,
     /// What it gave at its last reading and has not given again so far, by the chat's row.
-    earlier: HashMap<i64, Vec<Found>>,
+    earlier: HashMap<i64, Vec<FoundIn>>,
     /// The row that it gave in each place.
     earlier_rows: HashMap<i64, i64>,
     chats_given: i64,
 }
 
 /// A row of `found_in`.
-pub(super) struct Found {
+pub(super) struct FoundIn {
     pub row: i64,
     reading: String,
     place: i64,
@@ -41,7 +41,7 @@ impl SourceFile {
         record::digest([&*path.to_string_lossy()])
     }
 
-    pub(super) fn earlier_in_next_place(&self) -> Option<&Found> {
+    pub(super) fn earlier_in_next_place(&self) -> Option<&FoundIn> {
         if self.is_filtered {
             return None;
         }
@@ -93,7 +93,7 @@ impl Store<'_> {
         let sql = "SELECT conversation_id, reading, place, first_message FROM found_in WHERE file_id = ?";
         for (row, reading, place, first_message) in self.select::<(i64, String, i64, i64)>(sql, [id])? {
             file.earlier_rows.insert(place, row);
-            file.earlier.entry(row).or_default().push(Found { row, reading, place, first_message });
+            file.earlier.entry(row).or_default().push(FoundIn { row, reading, place, first_message });
         }
         Ok(file)
     }

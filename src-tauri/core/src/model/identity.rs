@@ -65,9 +65,9 @@ impl Tree {
         let prose = pieces
             .filter_map(|piece| if let crate::Segment::Text { text } = piece.segment { Some(text) } else { None });
         let mut lines = prose.chain(parts().flat_map(Part::texts)).flat_map(str::lines);
-        let is_words =
+        let has_words =
             |line: &&str| line.contains(char::is_alphanumeric) && !line.starts_with("*[") && !line.starts_with("```");
-        let words = excerpt(&lines.find(is_words).unwrap_or(&self.head.title).replace('`', ""));
+        let words = excerpt(&lines.find(has_words).unwrap_or(&self.head.title).replace('`', ""));
         let cut = &words[..words.floor_char_boundary(NAME_BYTES)];
         match cut.rsplit_once(' ') {
             Some((whole_words, _)) if cut.len() < words.len() => whole_words.to_owned(),
@@ -126,7 +126,7 @@ fn chat_in_address(url: &str) -> Option<&str> {
     let mut segments = path.trim_end_matches('/').rsplit('/');
     let (last, folder) = (segments.next()?, segments.next().unwrap_or(""));
     let is_own = if CHAT_FOLDERS.contains(&folder) {
-        !is_words(last)
+        !is_plain_name(last)
     } else {
         !SHARED_FOLDERS.contains(&folder) && has_code(last)
     };
@@ -135,11 +135,11 @@ fn chat_in_address(url: &str) -> Option<&str> {
     }
     let mut parameters = query.split('&').filter_map(|parameter| parameter.split_once('='));
     let (_, id) = parameters.find(|(name, _)| ["conversation", "id", "chat", "chatId"].contains(name))?;
-    Some(id).filter(|id| !is_words(id))
+    Some(id).filter(|id| !is_plain_name(id))
 }
 
 /// Such as `guest` or `new_chat`.
-fn is_words(text: &str) -> bool {
+fn is_plain_name(text: &str) -> bool {
     text.len() < 16 && text.bytes().all(|byte| byte.is_ascii_lowercase() || b"_-".contains(&byte))
 }
 

@@ -109,7 +109,7 @@ impl Chats {
             let parent = if self.options.sub_agents { None } else { tree.head.parent.as_ref().map(of_site) };
             outbox.account.read += usize::from(parent.is_none());
             let (id, is_chosen) = (tree.head.id.as_ref().map(of_site), self.choice.filter.accepts(&tree, view));
-            let kept = if is_chosen || parent.is_some() { self.choice.within(tree, view) } else { None };
+            let kept = if is_chosen || parent.is_some() { self.choice.after_filter(tree, view) } else { None };
             let groups = kept.map(|tree| count(&tree, by, view.tools, parent.is_none())).unwrap_or_default();
             outbox.push(Counts { id, parent, is_chosen, groups }, 0);
         };

@@ -33,8 +33,8 @@ pub struct Redaction {
     pub texts: Vec<Phrase>,
     /// The indexes of the texts that were found, by it or by any clone.
     found_texts: Arc<Mutex<BTreeSet<usize>>>,
-    /// While one tree is redacted: the secrets that were met in it.
-    met_secrets: Option<Arc<Mutex<BTreeSet<String>>>>,
+    /// While one tree is redacted: the secrets that were noted in it.
+    noted_secrets: Option<Arc<Mutex<BTreeSet<String>>>>,
     /// These go wherever they stand.
     known_secrets: Option<Regex>,
 }
@@ -77,7 +77,7 @@ impl Redaction {
         !self.secrets && !self.emails && self.texts.is_empty()
     }
 
-    /// How many of its texts it has not met yet.
+    /// How many of its texts it has not found yet.
     pub(crate) fn unfound_texts(&self) -> usize {
         self.texts.len().saturating_sub(lock(&self.found_texts).len())
     }
@@ -95,14 +95,14 @@ impl Redaction {
     }
 
     /// A weak password such as `postgres` is also an ordinary word, and goes only where it is given as a password.
-    fn meet(&self, secret: &str) {
+    fn note_secret(&self, secret: &str) {
         let has = |test: fn(char) -> bool| secret.contains(test);
-        if let Some(met) = &self.met_secrets
+        if let Some(noted) = &self.noted_secrets
             && REPEATED_SECRET_BYTES.contains(&secret.len())
             && has(char::is_numeric)
             && has(char::is_alphabetic)
         {
-            lock(met).insert(regex::escape(secret));
+            lock(noted).insert(regex::escape(secret));
         }
     }
 
@@ -121,7 +121,7 @@ impl Redaction {
         }
         if self.secrets {
             for range in secrets::secrets(text) {
-                self.meet(&text[range.clone()]);
+                self.note_secret(&text[range.clone()]);
                 places.push(Place::plain(range));
             }
         }
@@ -169,13 +169,13 @@ impl Redaction {
         if self.is_empty() {
             return;
         }
-        let met = Arc::default();
-        Self { met_secrets: Some(Arc::clone(&met)), ..self.clone() }.apply_once(tree);
+        let noted = Arc::default();
+        Self { noted_secrets: Some(Arc::clone(&noted)), ..self.clone() }.apply_once(tree);
         // A secret that is known by its name in one place may stand bare in another. Of two, the longer is tried first.
-        let met = Vec::from_iter(std::mem::take(&mut *lock(&met)).into_iter().rev());
-        if !met.is_empty() {
+        let noted = Vec::from_iter(std::mem::take(&mut *lock(&noted)).into_iter().rev());
+        if !noted.is_empty() {
             // Within the usual limit, a chat with very many secrets would get no pattern, and keep their repeats.
-            let known_secrets = RegexBuilder::new(&met.join("|")).size_limit(usize::MAX).build().ok();
+            let known_secrets = RegexBuilder::new(&noted.join("|")).size_limit(usize::MAX).build().ok();
             Self { known_secrets, ..Self::default() }.apply_once(tree);
         }
     }
@@ -249,7 +249,7 @@ impl Redaction {
     fn value(&self, key: &str, value: &mut Value) -> usize {
         match value {
             Value::String(text) if self.secrets && secrets::is_secret_value(key, text) => {
-                self.meet(text);
+                self.note_secret(text);
                 REDACTED.clone_into(text);
                 1
             }

@@ -26,7 +26,7 @@ pub(super) struct Place {
 
 /// What one chat has of one clue.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
+pub(super) struct Presence {
     /// The worth of all its places in the messages.
     pub in_messages: f32,
     /// The worth of its best place in the title.
@@ -37,7 +37,7 @@ pub(super) struct Tally {
 /// What speaks for one chat.
 pub(super) struct Evidence {
     /// For each clue.
-    pub clues: Vec<Tally>,
+    pub clues: Vec<Presence>,
     /// How many of its words fit any clue.
     pub count: usize,
     /// The score of its best passage.
@@ -49,14 +49,14 @@ pub(super) struct Evidence {
 
 impl Evidence {
     pub fn new(clues: usize) -> Self {
-        Self { clues: vec![Tally::default(); clues], count: 0, passage: 0.0, section: None, section_score: 0.0 }
+        Self { clues: vec![Presence::default(); clues], count: 0, passage: 0.0, section: None, section_score: 0.0 }
     }
 
     /// `run` has the places in one column of one section, in order.
     pub fn add(&mut self, run: &[Place]) {
         self.count += run.chunk_by(|a, b| a.position == b.position).count();
         for place in run {
-            let Tally { in_messages, in_title, best } = &mut self.clues[place.clue];
+            let Presence { in_messages, in_title, best } = &mut self.clues[place.clue];
             if place.column == Column::Title {
                 *in_title = in_title.max(place.worth);
             } else {
@@ -71,8 +71,8 @@ impl Evidence {
     /// BM25 of the whole chat, whose `length` is given as a multiple of the average.
     pub fn whole(&self, clues: &[Clue], length: f32) -> f32 {
         let saturation = SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length);
-        let score = |(tally, clue): (&Tally, &Clue)| {
-            let count = tally.in_messages + tally.in_title;
+        let score = |(presence, clue): (&Presence, &Clue)| {
+            let count = presence.in_messages + presence.in_title;
             clue.weight * count / (count + saturation)
         };
         self.clues.iter().zip(clues).map(score).sum()

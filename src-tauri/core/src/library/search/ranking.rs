@@ -6,7 +6,7 @@ use chrono::{Days, NaiveDate};
 use foldhash::{HashMap, HashSet};
 use rusqlite::{Connection, params};
 
-use super::evidence::{Evidence, Place, Tally, best_passage, rarity, term_weights};
+use super::evidence::{Evidence, Place, Presence, best_passage, rarity, term_weights};
 use super::index::{Column, chat_of};
 use super::query::Term;
 use super::sought::{Clue, Sought};
@@ -143,7 +143,7 @@ impl Ranker<'_> {
             let score =
                 whole(row, evidence) / best_whole + evidence.passage / best_passage + TITLE_BONUS * title + date;
             let lacking = lacking(row);
-            let form = |tally: &Tally| tally.best.map(|place| self.words[place.word].clone());
+            let form = |presence: &Presence| presence.best.map(|place| self.words[place.word].clone());
             let forms = if lacking.is_empty() { Vec::new() } else { evidence.clues.iter().map(form).collect() };
             Ranked { row: *row, lacking, forms, count: evidence.count, section: evidence.section, score }
         });

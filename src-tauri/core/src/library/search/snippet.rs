@@ -106,7 +106,7 @@ impl Snapshot {
                 lasting_id: Some(glance.id),
                 ..Tree::default()
             };
-            excerpt = choice.within(excerpt, view).unwrap_or_default();
+            excerpt = choice.after_filter(excerpt, view).unwrap_or_default();
             // Whatever a choice takes away may be what was found. An edit may hold half of a secret.
             let is_changed =
                 [NoticeKind::Redacted, NoticeKind::Uploads].into_iter().any(|kind| excerpt.notices.has(kind));
@@ -128,8 +128,11 @@ impl Snapshot {
         }
 
         let Some(session) = choice.apply(self.load(ranked.row)?, view) else { return Ok(None) };
-        let of_sub_agent =
-            if holder == ranked.row { None } else { choice.within(choice.edited(self.load(holder)?, view), view) };
+        let of_sub_agent = if holder == ranked.row {
+            None
+        } else {
+            choice.after_filter(choice.edited(self.load(holder)?, view), view)
+        };
         let found_in = of_sub_agent.as_ref().unwrap_or(&session);
         let Some((count, lacking)) = sought.tally([&session].into_iter().chain(&of_sub_agent)) else { return Ok(None) };
         let passage = sought.passage_in(&session.head.title, &found_in.nodes, &turn_numbers(found_in), view.tools);
@@ -141,7 +144,7 @@ impl Snapshot {
         let mut start = Tree::default();
         start.nodes = self.read(|database| database::nodes(database, row, 0..4, &mut start.notices))?;
         start.current = start.nodes.len().saturating_sub(1);
-        Ok(choice.within(start, view).map(|start| start.name()))
+        Ok(choice.after_filter(start, view).map(|start| start.name()))
     }
 
     fn section(&self, section: i64) -> Result<(Vec<Node>, Vec<TurnNumbers>), Error> {

@@ -37,7 +37,7 @@ fn by_id(newer: &[Node], older: &[Node], pictures: &[Picture]) -> Option<Vec<Nod
         let place_in_older = |node: &Node| older.iter().position(|other| node.id.is_some() && other.id == node.id);
         let shared = newer.iter().enumerate().find_map(|(place, node)| Some((place, place_in_older(node)?)));
         let (in_newer, in_older) = shared.unwrap_or((newer.len(), older.len()));
-        united.extend(without_shared_ids(&newer[..in_newer], &older[..in_older])?.into_iter().cloned());
+        united.extend(between_shared_ids(&newer[..in_newer], &older[..in_older])?.into_iter().cloned());
         if shared.is_none() {
             return Some(united);
         }
@@ -54,7 +54,7 @@ fn by_id(newer: &[Node], older: &[Node], pictures: &[Picture]) -> Option<Vec<Nod
 
 /// The messages of two copies between two that share an id. One that both have without an id, as they may have a tool
 /// call, counts once. `None` if each copy has words of its own there.
-fn without_shared_ids<'a>(newer: &'a [Node], older: &'a [Node]) -> Option<Vec<&'a Node>> {
+fn between_shared_ids<'a>(newer: &'a [Node], older: &'a [Node]) -> Option<Vec<&'a Node>> {
     let mut united: Vec<&Node> = newer.iter().collect();
     let (mut only_older, mut shared) = (Vec::new(), HashSet::new());
     let mut searched = 0;
@@ -123,15 +123,15 @@ impl Form<'_> {
     /// Whether it has all that `other` has. Whole lines are compared, so that `It is safe.` is not found in
     /// `It is not safe.` Only a message that is known to be the same may have been copied while it was being written.
     fn holds(self, other: Self, is_one_message: bool) -> bool {
-        let has_structure = self.toolss().is_superset(&other.toolss()) && self.artifacts() >= other.artifacts();
-        has_structure && (self.text == other.text || Words::of(self.text).hold(&Words::of(other.text), is_one_message))
+        let has_structure = self.tool_texts().is_superset(&other.tool_texts()) && self.artifacts() >= other.artifacts();
+        has_structure && (self.text == other.text || Words::of(self.text).holds(&Words::of(other.text), is_one_message))
     }
 
     fn parts(&self) -> impl Iterator<Item = &Part> {
         self.nodes.iter().flat_map(|node| &node.parts)
     }
 
-    fn toolss(&self) -> HashSet<&str> {
+    fn tool_texts(&self) -> HashSet<&str> {
         self.parts().filter(|part| part.is_tool()).flat_map(Part::texts).filter(|text| !text.is_empty()).collect()
     }
 
@@ -195,7 +195,7 @@ impl Words {
         }
     }
 
-    fn hold(&self, other: &Self, may_be_cut: bool) -> bool {
+    fn holds(&self, other: &Self, may_be_cut: bool) -> bool {
         let mut own = self.lines.iter();
         let has_lines = other.lines.iter().enumerate().all(|(number, line)| {
             let is_cut = may_be_cut && number + 1 == other.lines.len();

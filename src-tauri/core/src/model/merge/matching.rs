@@ -9,7 +9,7 @@ use crate::Picture;
 use crate::model::Node;
 
 /// A text this long is not typed twice by chance. A shorter one, such as `Go on.`, needs more to go by.
-const TELLING_BYTES: usize = 40;
+const DISTINCTIVE_BYTES: usize = 40;
 /// Some files round their times to the minute.
 const CLOCK_SLACK_MILLIS: i64 = 60_000;
 
@@ -21,7 +21,7 @@ pub(super) struct Match {
 }
 
 pub(super) fn find(newer: &TurnTree, older: &TurnTree, pictures: &[Picture]) -> Vec<Option<Match>> {
-    let mut search = Search::new(newer, older);
+    let mut matcher = Matcher::new(newer, older);
     let mut places: Vec<Place> = Vec::with_capacity(older.turns.len());
     let mut matches = Vec::with_capacity(older.turns.len());
     for (index, turn) in older.turns.iter().enumerate() {
@@ -30,15 +30,15 @@ pub(super) fn find(newer: &TurnTree, older: &TurnTree, pictures: &[Picture]) -> 
             Some(Match { turn: candidate, united: forms::united(&newer.turns[candidate], turn, pictures)? })
         };
         // A chat may repeat one prompt thousands of times, so the search is widened only if it must be.
-        let near = search.fitting(index, before, search.near(index, before));
-        let sure = near.into_iter().take_while(|other| search.doubts(index, before, *other) == [false; 3]);
-        let all = std::iter::once_with(|| search.fitting(index, before, search.near_and_far(index, before)));
+        let near = matcher.fitting(index, before, matcher.near(index, before));
+        let sure = near.into_iter().take_while(|other| matcher.doubts(index, before, *other) == [false; 3]);
+        let all = std::iter::once_with(|| matcher.fitting(index, before, matcher.near_and_far(index, before)));
         let found = sure.chain(all.flatten()).find_map(unite);
         places.push(match &found {
             Some(found) => Place { anchor: Some(found.turn), has_gap: false },
             None => Place { has_gap: before.has_gap || turn.has_words(), ..before },
         });
-        found.iter().for_each(|found| search.is_taken[found.turn] = true);
+        found.iter().for_each(|found| matcher.is_taken[found.turn] = true);
         matches.push(found);
     }
     matches
@@ -53,7 +53,7 @@ struct Place {
     has_gap: bool,
 }
 
-struct Search<'a> {
+struct Matcher<'a> {
     newer: &'a TurnTree,
     older: &'a TurnTree,
     children: Vec<Vec<usize>>,
@@ -66,7 +66,7 @@ struct Search<'a> {
     is_taken: Vec<bool>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Matcher<'a> {
     fn new(newer: &'a TurnTree, older: &'a TurnTree) -> Self {
         let (mut by_id, mut by_time, mut by_text) =
             <(HashMap<_, Vec<_>>, HashMap<_, Vec<_>>, HashMap<_, Vec<_>>)>::default();
@@ -110,7 +110,8 @@ impl<'a> Search<'a> {
         let with_text_of =
             |turn: &usize| self.by_text.get(&*self.older.turns[*turn].text).map_or(&[][..], Vec::as_slice);
         let (same, followers) = (with_text_of(&index), self.older_children[index].iter().map(with_text_of));
-        if self.older.turns[index].text.len() >= TELLING_BYTES || same.len() <= followers.clone().map(<[_]>::len).sum()
+        if self.older.turns[index].text.len() >= DISTINCTIVE_BYTES
+            || same.len() <= followers.clone().map(<[_]>::len).sum()
         {
             return same.to_vec();
         }
@@ -130,11 +131,11 @@ impl<'a> Search<'a> {
         let siblings = &self.older_children[turn.parent.unwrap_or(self.older.turns.len())];
         found.retain(|index| {
             let other = &self.newer.turns[*index];
-            let is_a_siblings =
+            let fits_a_sibling =
                 other.text != turn.text && siblings.iter().any(|it| self.older.turns[*it].text == other.text);
             // An earlier merge leaves a rewritten message as a short branch, and what followed it only on the other.
             let is_in_place = self.is_below(place, *index) || turn.is_one_message_with(other);
-            is_in_place && !self.is_taken[*index] && !is_a_siblings && other.speaker() == turn.speaker()
+            is_in_place && !self.is_taken[*index] && !fits_a_sibling && other.speaker() == turn.speaker()
         });
         found.sort_by_cached_key(|other| self.doubts(index, place, *other));
         found
@@ -165,7 +166,7 @@ impl<'a> Search<'a> {
 
     /// Whether two turns have the same text, and that is no accident: it is long, or they go on alike.
     fn is_repeated(&self, in_older: usize, in_newer: usize) -> bool {
-        let is_long = self.older.turns[in_older].text.len() >= TELLING_BYTES;
+        let is_long = self.older.turns[in_older].text.len() >= DISTINCTIVE_BYTES;
         self.have_same_words(in_older, in_newer) && (is_long || self.go_on_alike(in_older, in_newer))
     }
 
@@ -189,7 +190,7 @@ fn are_two_messages(a: &TurnCopy, b: &TurnCopy, is_first: bool) -> bool {
     if have_other_ids {
         a.text != b.text || apart > 0
     } else {
-        is_first && apart > CLOCK_SLACK_MILLIS && a.text.len() < TELLING_BYTES
+        is_first && apart > CLOCK_SLACK_MILLIS && a.text.len() < DISTINCTIVE_BYTES
     }
 }
 

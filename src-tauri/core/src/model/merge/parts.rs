@@ -9,8 +9,8 @@ pub(super) fn joined(newer: &Tree, older: &Tree) -> Option<Tree> {
     // A service dates a chat from its very start. Two copies with that date and nothing in common had their first
     // prompt edited.
     let began = |tree: &Tree| tree.head.created_at.map(|time| time.timestamp_millis());
-    let are_rivals = !newer.head.url.is_empty() && began(newer) == began(older);
-    if are_rivals { None } else { inserted(newer, older).or_else(|| inserted(older, newer)) }
+    let are_versions = !newer.head.url.is_empty() && began(newer) == began(older);
+    if are_versions { None } else { inserted(newer, older).or_else(|| inserted(older, newer)) }
 }
 
 /// `guest` in a gap of the branch that `host` has on screen, or before or after it.
@@ -50,18 +50,18 @@ pub(super) fn pair_tool_results(tree: &mut Tree) {
     let mut calls: HashMap<String, (usize, usize)> = HashMap::new();
     for index in tree.path(tree.current) {
         for part in std::mem::take(&mut tree.nodes[index].parts) {
-            if let Part::Tool(traffic) = &part
-                && !traffic.id.is_empty()
+            if let Part::Tool(later) = &part
+                && !later.id.is_empty()
             {
-                let known = calls.get(&traffic.id).and_then(|(node, part)| tree.nodes[*node].parts.get_mut(*part));
+                let known = calls.get(&later.id).and_then(|(node, part)| tree.nodes[*node].parts.get_mut(*part));
                 match known {
                     Some(Part::Tool(call))
-                        if traffic.input.is_none() && (call.output.is_none() || call.output == traffic.output) =>
+                        if later.input.is_none() && (call.output.is_none() || call.output == later.output) =>
                     {
-                        (call.output, call.is_error) = (traffic.output.clone(), traffic.is_error);
+                        (call.output, call.is_error) = (later.output.clone(), later.is_error);
                         continue;
                     }
-                    _ => drop(calls.insert(traffic.id.clone(), (index, tree.nodes[index].parts.len()))),
+                    _ => drop(calls.insert(later.id.clone(), (index, tree.nodes[index].parts.len()))),
                 }
             }
             tree.nodes[index].parts.push(part);

@@ -36,7 +36,7 @@ struct Run<'a> {
 }
 
 /// A file on disk that is being read.
-struct Changed {
+struct ChangedFile {
     path: PathBuf,
     stamp: Stamp,
     growth: Growth,
@@ -114,9 +114,11 @@ impl Run<'_> {
             inputs.sources.iter().map(|it| (&*it.file.name, it.neighbours_asked_for())).collect();
         let mut faults: HashMap<&str, Vec<ErrorKind>> = HashMap::new();
         for error in &account.errors {
-            holder(&changed, &error.file).into_iter().for_each(|name| faults.entry(name).or_default().push(error.kind));
+            file_holding(&changed, &error.file)
+                .into_iter()
+                .for_each(|name| faults.entry(name).or_default().push(error.kind));
         }
-        for (name, Changed { path, stamp, growth, .. }) in &changed {
+        for (name, ChangedFile { path, stamp, growth, .. }) in &changed {
             let (digest, faults) = (SourceFile::digest(path), faults.remove(&**name).unwrap_or_default());
             let file = files
                 .remove(&**name)
@@ -126,7 +128,7 @@ impl Run<'_> {
             let mut stamp = stamp.clone();
             stamp.neighbours = asked_for.into_iter().map(|it| (it.clone(), self.stamper.state_of(path, &it))).collect();
             // A file that failed for a reason that may pass is read again next time.
-            if !faults.iter().any(|kind| may_pass(*kind)) && !stamp.read_with.contains(&source.options()) {
+            if !faults.iter().any(|kind| may_be_temporary(*kind)) && !stamp.read_with.contains(&source.options()) {
                 stamp.read_with.push(source.options());
             }
             let was_read_whole = faults.is_empty() && source.filter.takes_everything();
@@ -138,7 +140,7 @@ impl Run<'_> {
     }
 
     /// Lists the files that need reading, and counts the chats of the others as unchanged.
-    fn list(&mut self, source: &Source, inputs: Vec<Input>) -> Result<(Inputs, BTreeMap<String, Changed>), Error> {
+    fn list(&mut self, source: &Source, inputs: Vec<Input>) -> Result<(Inputs, BTreeMap<String, ChangedFile>), Error> {
         let named: HashSet<_> = inputs.iter().map(Input::name).collect();
         let has_own_format = |known: &&Source| !known.is_read_like(&Source::default()) && !known.is_read_like(source);
         let read_otherwise: HashSet<_> =
@@ -164,7 +166,8 @@ impl Run<'_> {
                 }
                 _ => {
                     let (stamp, growth) = self.stamper.stamp(path, metadata, earlier.map(|(_, stamp)| stamp));
-                    changed.insert(name, Changed { path: path.to_owned(), stamp, growth, is_new: earlier.is_none() });
+                    changed
+                        .insert(name, ChangedFile { path: path.to_owned(), stamp, growth, is_new: earlier.is_none() });
                     true
                 }
             }
@@ -182,7 +185,7 @@ impl Run<'_> {
         &mut self,
         source: &Source,
         inputs: &Inputs,
-        changed: &'c BTreeMap<String, Changed>,
+        changed: &'c BTreeMap<String, ChangedFile>,
     ) -> Result<(Account, HashMap<&'c str, SourceFile>), Error> {
         let reader = source.reader.as_deref().and_then(Reader::by_id);
         let (labels, progress) = (source.labels.clone(), self.addition.progress.clone());
@@ -199,7 +202,7 @@ impl Run<'_> {
             if is_chosen || (tree.head.parent.is_some() && filter.accepts_head(&tree.head, true, &Default::default())) {
                 outbox.account.conversation_notices.merge(&tree.all_notices());
                 let (is_in_known_file, bytes) =
-                    (holder(changed, &tree.origin).is_some_and(|it| !changed[it].is_new), tree.text_bytes());
+                    (file_holding(changed, &tree.origin).is_some_and(|it| !changed[it].is_new), tree.text_bytes());
                 let entry = Entry::new(tree, layout);
                 let is_probably_stored = is_in_known_file || known.contains(&entry.digest);
                 outbox.push((if is_probably_stored { entry } else { entry.prepared() }, is_chosen), bytes);
@@ -230,15 +233,15 @@ impl Run<'_> {
         &mut self,
         entry: Entry,
         is_filtered: bool,
-        changed: &'c BTreeMap<String, Changed>,
+        changed: &'c BTreeMap<String, ChangedFile>,
         files: &mut HashMap<&'c str, SourceFile>,
     ) -> Result<(), Error> {
         // A chat from another library is no reading of a file: it is all that a file once gave.
-        let name = if entry.is_from_database() { None } else { holder(changed, &entry.tree.origin) };
+        let name = if entry.is_from_database() { None } else { file_holding(changed, &entry.tree.origin) };
         let is_sub_agent = entry.tree.head.parent.is_some();
         let outcome = self.writer.run(|store| {
             if let Some(name) = name.filter(|name| !files.contains_key(name)) {
-                let Changed { path, growth, .. } = &changed[name];
+                let ChangedFile { path, growth, .. } = &changed[name];
                 let mut file = store.begin_file(&SourceFile::digest(path), *growth)?;
                 (file.is_read_in_place, file.is_filtered) = (name == entry.tree.origin, is_filtered);
                 files.insert(name, file);
@@ -256,13 +259,13 @@ fn is_no_chat(kind: ErrorKind) -> bool {
     matches!(kind, ErrorKind::NoChat | ErrorKind::Binary | ErrorKind::Empty | ErrorKind::OtherFormat)
 }
 
-fn may_pass(kind: ErrorKind) -> bool {
+fn may_be_temporary(kind: ErrorKind) -> bool {
     use ErrorKind::*;
     is_no_chat(kind) || matches!(kind, Unreadable | Unwritable | DatabaseInUse | Internal | OnlyLink)
 }
 
 /// The file on disk that is or holds the named one, as `a.zip` holds `a.zip/conversations.json`.
-fn holder<'a>(files: &'a BTreeMap<String, Changed>, name: &str) -> Option<&'a str> {
+fn file_holding<'a>(files: &'a BTreeMap<String, ChangedFile>, name: &str) -> Option<&'a str> {
     let mut shorter = std::iter::successors(Some(name), |name| Some(name.rsplit_once('/')?.0));
     shorter.find_map(|name| files.get_key_value(name)).map(|(name, _)| name.as_str())
 }
