@@ -195,7 +195,9 @@ impl Report {
             };
             say(format_args!("{}: {notice}{hint}", if notice.left_out { "left out" } else { "note" }));
         }
-        if let (Some(advice), false) = (&self.advice, self.quiet) {
+        if let Some(advice) = &self.advice
+            && !self.quiet
+        {
             say(format_args!("note: {advice}"));
         }
     }

@@ -59,7 +59,9 @@ impl StoredNotices {
     pub fn give_to(self, tree: &mut Tree) {
         tree.notices.merge(&self.whole);
         for (position, notices) in self.branches {
-            tree.nodes.get_mut(position).into_iter().for_each(|node| node.notices = notices.clone());
+            if let Some(node) = tree.nodes.get_mut(position) {
+                node.notices = notices;
+            }
         }
     }
 }
@@ -81,7 +83,9 @@ impl StoredTraining {
     pub fn give_to(self, tree: &mut Tree) {
         tree.tools = self.tools;
         for (position, weight) in self.weights {
-            tree.nodes.get_mut(position).into_iter().for_each(|node| node.weight = Some(weight));
+            if let Some(node) = tree.nodes.get_mut(position) {
+                node.weight = Some(weight);
+            }
         }
     }
 }

@@ -133,7 +133,9 @@ impl Shown {
                 visit(&self.turns[index], index, *block, None);
             } else if let Some(end) = tree.newest_end_through(*node) {
                 let turns = tree.preview(end);
-                place(&turns).into_iter().for_each(|index| visit(&turns[index], index, *block, Some(end)));
+                if let Some(index) = place(&turns) {
+                    visit(&turns[index], index, *block, Some(end));
+                }
             }
         }
     }

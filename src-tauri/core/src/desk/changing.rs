@@ -120,15 +120,18 @@ impl Desk {
                 Trace::Tick { key, id } => {
                     let mut session = lock(&self.session);
                     let ticked = session.visits.get_mut(key).and_then(|visit| visit.ticked.as_mut());
-                    ticked.into_iter().for_each(|tree| tree.changes.retain(|dated| dated.id != *id));
+                    if let Some(tree) = ticked {
+                        tree.changes.retain(|dated| dated.id != *id);
+                    }
                     session.unsaved_changes.remove(&(*key, *id));
                     session.revision += 1;
                 }
                 Trace::Change { key, id, unredacted } => {
                     changes.insert(*key, (*id, &unredacted[..]));
                     // The chat may have been kept since.
-                    let twin = lock(&self.session).twins.get(key).copied();
-                    twin.into_iter().for_each(|twin| _ = changes.entry(twin).or_insert((*id, unredacted)));
+                    if let Some(twin) = lock(&self.session).twins.get(key) {
+                        changes.entry(*twin).or_insert((*id, unredacted));
+                    }
                 }
                 Trace::Removal { shelf, chats, sources } => {
                     let restore = |store: &mut Store<'_>| {

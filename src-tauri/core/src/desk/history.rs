@@ -189,7 +189,10 @@ impl Desk {
 
     /// Shows the branch that ends at the message with the index `end`.
     pub fn show_branch(&self, key: Key, revision: u32, end: usize) -> Result<(), Failure> {
-        let shown = Some(self.shown(key)?).filter(|shown| shown.revision == revision).ok_or(Failure::Gone)?;
+        let shown = self.shown(key)?;
+        if shown.revision != revision {
+            return Err(Failure::Gone);
+        }
         let mut session = lock(&self.session);
         session.visits.entry(key).or_default().branch = shown.edited.key(end);
         session.revision += 1;

@@ -59,11 +59,9 @@ impl Desk {
         let added = self.kept.write(|library| library.with_writer(true, keep))?;
 
         let mut session = lock(&self.session);
-        session
-            .readings
-            .iter_mut()
-            .take(readings)
-            .for_each(|reading| reading.is_kept |= only.is_none() && !reading.is_closed);
+        if only.is_none() {
+            session.readings.iter_mut().take(readings).for_each(|reading| reading.is_kept |= !reading.is_closed);
+        }
         session.kept_keys.extend(twins.iter().map(|(key, _)| *key));
         session.twins.extend(twins.into_iter().map(|(key, id)| (key, self.kept.key(&id))));
         Ok(added)

@@ -98,7 +98,9 @@ fn left_out(pasted: &str, passages: &[Passage], all_words: &[Word]) -> Vec<(usiz
         let rest = &all_words[passed..];
         if let Some(taken) = follow(&wanted, rest).or_else(|| follow(&unlabelled, rest)) {
             passed += taken;
-        } else if let Some(first) = passages.first().filter(|_| !wanted.is_empty()) {
+        } else if let Some(first) = passages.first()
+            && !wanted.is_empty()
+        {
             let (place, index, at) = match all_words[..passed].last() {
                 Some(&Word { passage, next_line, .. }) => {
                     (passage + 1, passages[passage].index, Spot { line: next_line, ..passages[passage].at })

@@ -72,7 +72,9 @@ impl Store<'_> {
         }
         self.unredact(row, id, &unredacted[0])?;
         for sub_agent in &unredacted[1..] {
-            self.row_with(&sub_agent.chat.id())?.map_or(Ok(()), |row| self.unredact(row, id, sub_agent))?;
+            if let Some(row) = self.row_with(&sub_agent.chat.id())? {
+                self.unredact(row, id, sub_agent)?;
+            }
         }
         Ok(())
     }

@@ -98,15 +98,14 @@ impl Rows {
             self.digest
         ])?;
         let stored = id.unwrap_or_else(|| database.last_insert_rowid());
-        if self.digest.is_empty() {
+        // Only rows that have messages have a digest.
+        if self.digest.is_empty() || is_unchanged {
             return Ok(stored);
         }
-        if id.is_some() && !is_unchanged {
+        if id.is_some() {
             database.prepare_cached("DELETE FROM messages WHERE conversation_id = ?")?.execute([stored])?;
         }
-        if !is_unchanged {
-            self.store_messages(stored, database)?;
-        }
+        self.store_messages(stored, database)?;
         Ok(stored)
     }
 

@@ -86,7 +86,9 @@ impl Store<'_> {
             let messages = tree.shown_turns(tree.current, Tools::Counted).count();
             return Ok(store(Rows::of_head(tree.without_messages(), messages), known)?);
         }
-        known.map_or(Ok(()), |row| self.delete_branch_rows(row))?;
+        if let Some(row) = known {
+            self.delete_branch_rows(row)?;
+        }
         let on_screen = flat_rows.take().unwrap_or_else(|| Rows::of(tree.conversation_to(tree.current, layout.tools)));
         let row = store(on_screen, known)?;
         if layout.has_branch_rows && tree.ends().len() > 1 {
@@ -163,7 +165,9 @@ impl Store<'_> {
     pub(super) fn delete(&self, row: i64) -> Result<(), Error> {
         self.delete_branch_rows(row)?;
         search::unindex(self.database, row)?;
-        self.state.held_pictures.iter().for_each(|held| _ = lock(held).remove(&row));
+        if let Some(held) = &self.state.held_pictures {
+            lock(held).remove(&row);
+        }
         self.execute("DELETE FROM conversations WHERE id = ?", [row]).map(drop)
     }
 

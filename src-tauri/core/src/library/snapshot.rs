@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::Connection;
 
 use super::handle::{HeldPictures, SharedDatabase};
+use super::writer::select;
 use super::{Glance, ids};
 use crate::Error;
 use crate::database::{self, Pictures};
@@ -59,8 +60,7 @@ impl Snapshot {
 
     /// Each chat's id, by its row.
     pub fn ids(&self) -> Result<HashMap<i64, String>, Error> {
-        let rows =
-            self.read(|database| super::writer::select(database, "SELECT conversation_id, chat_id FROM trees", []))?;
+        let rows = self.read(|database| select(database, "SELECT conversation_id, chat_id FROM trees", []))?;
         Ok(rows.into_iter().collect())
     }
 
@@ -68,13 +68,13 @@ impl Snapshot {
     pub fn ids_with_bookmarks(&self) -> Result<Vec<String>, Error> {
         let sql = "SELECT DISTINCT chat_id FROM changes JOIN trees USING (conversation_id)
             WHERE json_extract(change, '$.kind') = 'bookmark'";
-        Ok(self.read(|database| super::writer::select(database, sql, []))?.into_iter().map(|(id,)| id).collect())
+        Ok(self.read(|database| select(database, sql, []))?.into_iter().map(|(id,)| id).collect())
     }
 
     /// When each chat that has no date of its own was stored, by its row.
     pub fn times_of_undated(&self) -> Result<HashMap<i64, crate::Timestamp>, Error> {
         let sql = "SELECT id, exported_at FROM conversations WHERE created_at IS NULL AND updated_at IS NULL";
-        let rows: Vec<(i64, String)> = self.read(|database| super::writer::select(database, sql, []))?;
+        let rows: Vec<(i64, String)> = self.read(|database| select(database, sql, []))?;
         Ok(rows.into_iter().filter_map(|(row, time)| Some((row, time.parse().ok()?))).collect())
     }
 

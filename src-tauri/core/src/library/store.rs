@@ -6,7 +6,7 @@
 use rusqlite::params;
 
 use super::copies::is_removed;
-use super::readings::Reading;
+use super::readings::{Reading, StoredReading};
 use super::writer::Purpose;
 use super::{Entry, Growth, Layout, SourceFile, Store};
 use crate::choosing::follow_messages;
@@ -64,8 +64,12 @@ impl Store<'_> {
         if outcome != Outcome::Removed {
             self.add_ids(row, ids.iter().flatten())?;
             let (added, missing) = self.write_pictures(row, pictures)?;
-            outcome = if added > 0 { outcome.max(Outcome::Updated(row)) } else { outcome };
-            file.iter_mut().for_each(|file| file.lacks_pictures |= missing > 0);
+            if added > 0 {
+                outcome = outcome.max(Outcome::Updated(row));
+            }
+            if let Some(file) = &mut file {
+                file.lacks_pictures |= missing > 0;
+            }
         }
         if let Some(file) = file {
             self.note_found(file, row, &digest, first_message)?;
@@ -146,10 +150,12 @@ impl Store<'_> {
         for copy in copies {
             stored.push(self.stored_readings(*copy)?);
         }
-        let is_outdated = |it: &super::readings::StoredReading| {
+        let is_outdated = |it: &StoredReading| {
             it.digest == entry.digest || (growth != Growth::Rewritten && !it.has_file && earlier.contains(&it.digest))
         };
-        if let ([readings], false) = (&stored[..], brings_changes) {
+        if let [readings] = &stored[..]
+            && !brings_changes
+        {
             let is_known = readings.iter().any(|it| it.digest == entry.digest);
             if is_known && layout == stored_layout && earlier.iter().all(|digest| *digest == entry.digest) {
                 return Ok(false);

@@ -16,7 +16,10 @@ const COMMANDS: [(&str, &str); 8] = [
 
 /// `None` if the agent has no such command. It starts in the session's folder, since most agents look only there.
 pub fn resume_command(head: &Head) -> Option<String> {
-    let (_, command) = COMMANDS.iter().find(|(site, _)| *site == head.site && head.parent.is_none())?;
+    if head.parent.is_some() {
+        return None;
+    }
+    let (_, command) = COMMANDS.iter().find(|(site, _)| *site == head.site)?;
     let id = head.id.as_deref().filter(|id| id.starts_with(char::is_alphanumeric))?;
     let folder = if std::path::Path::new(&head.project).is_absolute() {
         format!("cd {} && ", shell_word(&head.project))

@@ -51,7 +51,9 @@ impl Chats {
                 break;
             }
             if let Some(mut hit) = snapshot.hit(ranked, &found.sought, &self.choice, self.options.view())? {
-                ids.get(&ranked.row).into_iter().for_each(|id| hit.id.clone_from(id));
+                if let Some(id) = ids.get(&ranked.row) {
+                    hit.id.clone_from(id);
+                }
                 found.hits.push(hit);
             }
         }

@@ -99,8 +99,11 @@ struct Distinct {
 
 impl Distinct {
     fn add(&mut self, word: &str) {
-        if word.len() > 2 && self.hashes.insert(xxh3_64(word.as_bytes())) {
-            vocabulary::entry(word).into_iter().for_each(|word| self.words.extend([word, " "]));
+        if word.len() > 2
+            && self.hashes.insert(xxh3_64(word.as_bytes()))
+            && let Some(word) = vocabulary::entry(word)
+        {
+            self.words.extend([word, " "]);
         }
     }
 }

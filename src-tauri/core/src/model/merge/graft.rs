@@ -12,7 +12,9 @@ pub(super) fn graft(mut newer: TurnTree, older: TurnTree, matches: Vec<Option<Ma
         places.push(match found {
             Some(Match { turn, united }) => {
                 newer.turns[turn].nodes = united;
-                parent.into_iter().for_each(|parent| put_before(&mut newer, own_turns, parent, turn));
+                if let Some(parent) = parent {
+                    put_before(&mut newer, own_turns, parent, turn);
+                }
                 turn
             }
             None => {

@@ -38,7 +38,9 @@ pub(super) fn find(newer: &TurnTree, older: &TurnTree, pictures: &[Picture]) -> 
             Some(found) => Place { anchor: Some(found.turn), has_gap: false },
             None => Place { has_gap: before.has_gap || turn.has_words(), ..before },
         });
-        found.iter().for_each(|found| matcher.is_taken[found.turn] = true);
+        if let Some(found) = &found {
+            matcher.is_taken[found.turn] = true;
+        }
         matches.push(found);
     }
     matches
@@ -72,7 +74,9 @@ impl<'a> Matcher<'a> {
             <(HashMap<_, Vec<_>>, HashMap<_, Vec<_>>, HashMap<_, Vec<_>>)>::default();
         for (index, turn) in newer.turns.iter().enumerate() {
             turn.ids().for_each(|id| by_id.entry(id).or_default().push(index));
-            turn.millis().into_iter().for_each(|time| by_time.entry(time).or_default().push(index));
+            if let Some(time) = turn.millis() {
+                by_time.entry(time).or_default().push(index);
+            }
             by_text.entry(&*turn.text).or_default().push(index);
         }
         let (children, older_children) = (newer.children(), older.children());

@@ -43,12 +43,11 @@ impl Tree {
 
     /// This copy, with what only `older` has.
     pub(crate) fn with_older(mut self, mut older: Self) -> Self {
-        let (own_notices, other_notices) = (self.take_notices(), older.take_notices());
+        let (mut notices, other_notices) = (self.take_notices(), older.take_notices());
         let pictures = Picture::united(std::mem::take(&mut self.pictures), std::mem::take(&mut older.pictures));
         let head = self.head.with_older(&older.head);
         let preamble = self.preamble.take().or(older.preamble.take());
         let tools = self.tools.take().or(older.tools.take());
-        let mut notices = own_notices;
         let (lasting_id, origin) =
             (self.lasting_id.take().or(older.lasting_id.take()), std::mem::take(&mut self.origin));
         let mut changes = [std::mem::take(&mut self.changes), std::mem::take(&mut older.changes)].concat();

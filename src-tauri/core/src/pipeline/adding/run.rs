@@ -114,9 +114,9 @@ impl Run<'_> {
             inputs.sources.iter().map(|it| (&*it.file.name, it.neighbours_asked_for())).collect();
         let mut faults: HashMap<&str, Vec<ErrorKind>> = HashMap::new();
         for error in &account.errors {
-            file_holding(&changed, &error.file)
-                .into_iter()
-                .for_each(|name| faults.entry(name).or_default().push(error.kind));
+            if let Some(name) = file_holding(&changed, &error.file) {
+                faults.entry(name).or_default().push(error.kind);
+            }
         }
         for (name, ChangedFile { path, stamp, growth, .. }) in &changed {
             let (digest, faults) = (SourceFile::digest(path), faults.remove(&**name).unwrap_or_default());
@@ -173,10 +173,9 @@ impl Run<'_> {
             }
         });
         for file in unchanged {
-            self.writer
-                .run(|store| store.chats_in(file))?
-                .into_iter()
-                .for_each(|row| self.tally.count(Outcome::Unchanged(row)));
+            for row in self.writer.run(|store| store.chats_in(file))? {
+                self.tally.count(Outcome::Unchanged(row));
+            }
         }
         Ok((inputs, changed))
     }

@@ -152,11 +152,11 @@ impl Saver {
             let document = self.encoder.write(&self.chapters, &mut self.saved.notices)?;
             self.write_pieces(document)?;
         }
-        let has_looked = matches!(&self.target, Target::Database(.., Some(_)))
+        let has_met_earlier_save = matches!(&self.target, Target::Database(.., Some(_)))
             || [NoticeKind::UnchangedFiles, NoticeKind::OlderCopies, NoticeKind::EditedFiles]
                 .into_iter()
                 .any(|it| self.saved.notices.has(it));
-        if self.saved.conversations == 0 && !has_looked {
+        if self.saved.conversations == 0 && !has_met_earlier_save {
             let causes = self.saved.notices.iter().filter(|notice| notice.left_out).map(|it| format!("left out: {it}"));
             return Err(causes.fold(ErrorKind::NothingToWrite.into(), Error::because));
         }
@@ -246,7 +246,9 @@ impl Saver {
         })?;
         self.saved.conversations +=
             usize::from(!matches!(notice, Some(NoticeKind::KeptInDatabase | NoticeKind::RemovedChats)));
-        notice.into_iter().for_each(|kind| self.saved.notices.add(kind, 1));
+        if let Some(kind) = notice {
+            self.saved.notices.add(kind, 1);
+        }
         Ok(())
     }
 

@@ -71,11 +71,9 @@ impl Ledger {
         let lines: BTreeMap<_, _> = in_order.into_values().map(|line| (line.version.key.clone(), line)).collect();
         let mut by_other_key: HashMap<_, Vec<_>> = HashMap::new();
         for (key, line) in &lines {
-            line.version
-                .other_keys
-                .iter()
-                .flatten()
-                .for_each(|other| by_other_key.entry(other.clone()).or_default().push(key.clone()));
+            for other in line.version.other_keys.iter().flatten() {
+                by_other_key.entry(other.clone()).or_default().push(key.clone());
+            }
         }
         Ok(Self { folder: folder.to_owned(), lines, by_other_key, met: HashSet::new(), appended: None })
     }
@@ -133,9 +131,11 @@ impl Ledger {
 
     /// A redaction can change the names of a chat's files, or their number. So those that this save has not met go.
     pub fn remove_unredacted(&mut self, chat: &Version) -> Result<(), Error> {
+        if !chat.is_redacted {
+            return Ok(());
+        }
         let own = self.lines.range(chat.key.clone()..).map(|(key, _)| key).take_while(|key| key.starts_with(&chat.key));
-        let unmet: Vec<_> =
-            own.filter(|key| chat.is_redacted && !self.met.contains(*key) && !key.ends_with('+')).cloned().collect();
+        let unmet: Vec<_> = own.filter(|key| !self.met.contains(*key) && !key.ends_with('+')).cloned().collect();
         for key in unmet {
             self.appended()?;
             self.lines.remove(&key).map_or(Ok(()), |old| self.remove_unedited(&old, None))?;
@@ -148,7 +148,9 @@ impl Ledger {
         let path = self.folder.join(&old.file);
         if fs::read(&path).is_ok_and(|bytes| sha256(&bytes) == old.sha256) {
             fs::remove_file(&path).map_err(failed(&path))?;
-            moved_to.into_iter().for_each(|file| assets::remove_moved(&path, &self.folder.join(file)));
+            if let Some(file) = moved_to {
+                assets::remove_moved(&path, &self.folder.join(file));
+            }
             _ = path.ancestors().skip(1).take_while(|folder| *folder != self.folder).try_for_each(fs::remove_dir);
         }
         Ok(())
