@@ -9,7 +9,7 @@ use chatsift_core::{Input, Progress};
 use crate::report::{Failure, Status};
 use crate::stdout;
 
-/// The side of another program that runs a command inside itself.
+/// What another program provides to run a command inside itself.
 #[derive(Clone)]
 pub struct Host {
     /// What the input `-` stands for.
@@ -67,8 +67,8 @@ impl Console {
         }
     }
 
-    /// Stopping between two conversations lets temporary files clean up. Without it, no output is harmed either, so a
-    /// signal that is ignored, as under `nohup`, stays ignored. A second signal ends the program at once.
+    /// The first signal stops the work between two conversations, so that temporary files are removed, and the second
+    /// ends the program at once. A signal that is ignored, as under `nohup`, stays ignored.
     pub fn stop_on_signal(&self, progress: &Progress) {
         if let Self::Process = self {
             let progress = progress.clone();

@@ -67,7 +67,7 @@ pub struct Report {
     strict: bool,
     pub console: Console,
     pub account: Account,
-    /// Those of saving.
+    /// The command's own notices, such as those of saving.
     pub notices: Notices,
     /// A remark on the arguments.
     pub advice: Option<String>,
@@ -111,7 +111,7 @@ impl Report {
         notices
     }
 
-    /// With the error that is the command's own, if there is one.
+    /// The exit status, and a last error message if the command has one of its own.
     fn status(&self, outcome: &Result<(), Failure>) -> (Status, Option<String>) {
         let is_unknown = self.strict && self.all_notices().iter().any(Notice::is_unknown_content);
         match outcome {
@@ -149,7 +149,7 @@ impl Report {
         })
     }
 
-    /// Says it all.
+    /// Prints the notices, the errors and the summary.
     pub fn end(self, outcome: Result<(), Failure>) -> Status {
         let (status, last_error) = self.status(&outcome);
         if self.as_json {

@@ -25,7 +25,7 @@ fn exit_if_closed(error: &io::Error) {
     }
 }
 
-/// Shows control characters as their pictures. Each write must be whole text.
+/// Shows control characters as symbols such as `␛`. No write may end inside a character.
 struct Terminal;
 
 impl Write for Terminal {

@@ -86,7 +86,7 @@ impl Arguments {
         day(self.text(name)?)
     }
 
-    /// 0 is none.
+    /// Models send 0 for an argument that they do not mean to give, so it counts as absent.
     pub fn number(&self, name: &str) -> Option<usize> {
         number(self.text(name)?).filter(|number| *number > 0)
     }

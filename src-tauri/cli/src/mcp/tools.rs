@@ -99,7 +99,8 @@ pub fn call(library: &Library, name: &str, arguments: Map<String, Value>) -> Opt
     )
 }
 
-/// A model may name a site as people do. One that no chat has is refused, lest it conclude that nothing is there.
+/// A model may write `Claude Code` for `claude-code`. An unknown site is refused, since the model would take an empty
+/// answer to mean that there are no such chats.
 fn site(library: &Library, given: &str) -> Answer {
     let glances = library.glances().map_err(|error| error.to_string())?;
     let sites: BTreeSet<_> = glances.iter().map(|it| short(&it.head.site)).filter(|site| !site.is_empty()).collect();

@@ -50,7 +50,7 @@ impl Selection {
         super::with_branches_where(tree, view, |tree, end| self.is_enough(tree, end, view.tools))
     }
 
-    /// Where a view has several branches, each keeps what the shortest needs.
+    /// Keeps the last messages. Where a view has several branches, all are cut where the shortest one must be.
     pub(crate) fn keep_last(&self, tree: &mut Tree, view: View) {
         let Some(last) = self.last else { return };
         let lengths = tree.ends_in(view).into_iter().map(|end| tree.shown_turns(end, view.tools).count());
@@ -171,7 +171,7 @@ impl Selection {
     }
 }
 
-/// Empties the turns that go by their number and their role. Their tokens go with them.
+/// Empties the turns that `goes` picks by their number and their role, and drops their tokens.
 fn empty_turns(tree: &mut Tree, before: &Before, goes: impl Fn(usize, Role) -> bool) {
     let goes = |(node, number): (&Node, &usize)| node.speaker.role().is_some_and(|role| goes(*number, role));
     let goes: Vec<_> = tree.nodes.iter().zip(&before.turn_numbers).map(goes).collect();

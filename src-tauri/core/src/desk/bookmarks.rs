@@ -48,7 +48,7 @@ pub(super) fn with_bookmarks(tree: Tree) -> (Edited, BTreeSet<(usize, Option<usi
 }
 
 impl Desk {
-    /// Those in the chats of a list, in its order.
+    /// The bookmarks in the chats of a list, in its order.
     pub fn bookmarks(&self, query: &ListQuery) -> Result<Vec<Bookmark>, Failure> {
         let catalog = self.catalog(query.shelf);
         let Some(snapshot) = catalog.snapshot()? else { return Ok(Vec::new()) };
@@ -124,7 +124,8 @@ fn pieces(turn: &ShownTurn, block: Option<usize>) -> Vec<Piece<'_>> {
 }
 
 impl Shown {
-    /// Calls `visit` with each one's turn, the index of that, its block, and the end of its branch if that is another.
+    /// Calls `visit` with each bookmark's turn, that turn's index, its block, and the end of its branch if that is not
+    /// shown.
     fn each_bookmark(&self, mut visit: impl FnMut(&ShownTurn, usize, Option<usize>, Option<usize>)) {
         let tree = self.tree();
         for (node, block) in &self.bookmarks {

@@ -67,7 +67,7 @@ struct Task {
     change: Option<Change>,
     /// The number of the input that is closed with them.
     input: Option<usize>,
-    /// What it means for the sub-agents of its chat.
+    /// The changes that it also makes in its chat's sub-agents.
     in_sub_agents: Vec<(Key, Change)>,
 }
 

@@ -79,7 +79,7 @@ impl Desk {
         self.kept.state().1
     }
 
-    /// What tells a kept chat in the next run.
+    /// The id by which a kept chat is found in the next run.
     pub fn lasting_id(&self, key: Key) -> Option<String> {
         (key.shelf() == Shelf::Kept).then(|| self.kept.id(key))
     }

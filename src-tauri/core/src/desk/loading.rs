@@ -7,7 +7,7 @@ use crate::locks::lock;
 use crate::model::{Change, DatedChange, MessageKey, Tree};
 use crate::{Error, ErrorKind};
 
-/// What lasts of a look at a chat until the window closes.
+/// The branch and the ticks of a chat that was viewed. They last until the window closes.
 #[derive(Clone, Default)]
 pub(super) struct Visit {
     /// The last message of the branch that was switched to.

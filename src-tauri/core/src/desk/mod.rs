@@ -64,6 +64,7 @@ pub struct Desk {
 /// What lasts until the window closes, besides the chats.
 #[derive(Default)]
 struct Session {
+    /// The inputs that were opened, oldest first.
     readings: Vec<Reading>,
     /// For each open chat that the library has a copy of: that copy. Both get every change.
     twins: HashMap<Key, Key>,
@@ -79,7 +80,7 @@ struct Session {
     revision: u64,
 }
 
-/// What it takes for a change to outlast the window.
+/// What must happen for a change not to be lost when the window closes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Needs {
     AnySave,
@@ -92,7 +93,7 @@ impl Session {
         self.readings.iter().enumerate().filter(|(_, reading)| !reading.is_closed)
     }
 
-    /// The one that can be read another way.
+    /// The last input, unless it was closed. Only that can be read another way.
     fn last_reading(&self) -> Option<&Reading> {
         self.readings.last().filter(|reading| !reading.is_closed)
     }

@@ -98,7 +98,7 @@ impl Material {
     }
 }
 
-/// To the library in memory each input is a file, so that what it gave can be taken back.
+/// The library in memory records each input as a file of this name, so that its chats can be taken back.
 pub(super) fn file_of_reading(number: usize) -> String {
     format!("reading {number}")
 }
@@ -158,7 +158,7 @@ impl Desk {
         }
     }
 
-    /// The first search would otherwise wait for all of this.
+    /// Indexes them in advance, so that the first search need not wait.
     pub fn index_open_chats(&self) -> Result<(), Error> {
         self.open.library()?.index_new_chats()
     }

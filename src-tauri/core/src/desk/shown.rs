@@ -19,7 +19,7 @@ const MOST_WORDS: usize = 200;
 
 pub struct Shown {
     key: Key,
-    /// Those of both libraries and of the session when it was loaded.
+    /// The states of both libraries and of the session when it was loaded.
     states: (State, State, u64),
     pub(super) edited: Edited,
     /// The node at which the branch ends.
@@ -27,7 +27,7 @@ pub struct Shown {
     pub turns: Vec<ShownTurn>,
     /// Changes whenever the messages do, but not with a tick or a title.
     pub revision: u32,
-    /// On all branches: the node of each, and its block unless it is the whole message.
+    /// The bookmarks on all branches: the node of each, and its block unless it marks the whole message.
     pub(super) bookmarks: BTreeSet<(usize, Option<usize>)>,
     /// The text that it was read from, if that was pasted.
     pub pasted: Option<Arc<str>>,

@@ -59,7 +59,7 @@ impl Markup {
         worded_button: Selector::NOTHING,
     };
 
-    /// Whether no reader of the page takes `node` for a part of a message.
+    /// Whether `node` is a control, a caption or hidden, and so no part of a message.
     pub fn is_furniture(&self, node: NodeRef<'_>) -> bool {
         is_unseen(node) || self.furniture.matches(node)
     }

@@ -54,7 +54,7 @@ impl Compiled {
     }
 }
 
-/// An element that matches has at least one of these.
+/// The quick test: an element can match only if it has at least one of these.
 #[derive(Debug, Default)]
 struct Clues {
     tags: Vec<LocalName>,

@@ -6,7 +6,7 @@ use dom_query::NodeRef;
 
 use crate::markdown;
 
-/// A template indents a little too, and leaves the typed lines as they are.
+/// Less indentation comes from a site's template, which leaves the typed lines as they are.
 const LEAST_INDENT: usize = 8;
 /// How many elements may open on one line of a formatted page.
 const NEAREST_ANCESTORS: usize = 4;

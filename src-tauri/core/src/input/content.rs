@@ -14,7 +14,7 @@ pub(crate) struct Content<'a> {
     held: Cow<'a, [u8]>,
     /// The file, unless all of it is held.
     longer: Option<&'a StoredFile>,
-    /// What ended the head early.
+    /// The error that kept the whole head from being read.
     pub fault: Option<Error>,
 }
 

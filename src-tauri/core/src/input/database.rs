@@ -53,8 +53,9 @@ impl ChatFile {
 }
 
 impl Database {
-    /// Even a reader creates a database's log and leaves it behind. Where there is none, no program has the database
-    /// open, and it can be read as a plain file. Chatsift's own may be written while it is read.
+    /// Even a read-only connection creates a write-ahead log and leaves it behind. If there is no log, no program has
+    /// the database open, so it is read without one. Chatsift's own is opened as usual, since it may be written
+    /// meanwhile.
     fn open_input(path: &Path, file: &StoredFile) -> Result<Self, Error> {
         let header = file.first_bytes(HEADER_BYTES);
         if is_own(&header) {

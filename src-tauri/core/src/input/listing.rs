@@ -128,7 +128,7 @@ impl<'a> Listing<'a> {
         self.found.paths.extend(canonical);
     }
 
-    /// The system is asked about each part of a path, so a folder's answer serves all its files.
+    /// Resolving a path costs a system call for each of its parts, so a folder is resolved once for all its files.
     fn canonical(&mut self, path: &Path) -> Option<PathBuf> {
         if self.links.contains(path) {
             return paths::canonical(path).ok();

@@ -70,7 +70,7 @@ impl StoredFile {
         self.in_place().is_ok_and(|blob| blob.is_some()).then_some(path)
     }
 
-    /// Lends the bytes, decompressed, since an entry borrows its archive.
+    /// Calls `take` with the decompressed bytes. A reader cannot be returned, since a zip's entry borrows its archive.
     pub(super) fn with_bytes<T>(&self, take: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
         let lend = |stored: &mut dyn Read, packed| Ok(take(&mut compression::decompressed(stored, packed)?));
         match &self.location {

@@ -86,7 +86,7 @@ impl Store<'_> {
             match before.readings.iter().find(|old| old.digest == reading.digest) {
                 Some(old) => reading.tree = old.tree.clone(),
                 None if reading.has_file => self.read_again(row, &mut reading.digest)?,
-                // It was kept from a window after the redaction, which had the words.
+                // A window stored this reading after the redaction. The chat from before that still has the words.
                 None => {
                     reading.tree = Tree::merged(vec![reading.tree.clone(), before.chat.clone()]).unwrap_or_default()
                 }
@@ -113,7 +113,7 @@ impl Store<'_> {
         self.execute("INSERT OR REPLACE INTO changes VALUES (?, ?, ?)", params![row, id, json]).map(drop)
     }
 
-    /// A star or a tag needs no messages.
+    /// For a star or a tag, the messages need not be loaded.
     fn reload_glance_and_index(&mut self, row: i64, only_labels: bool) -> Result<(), Error> {
         if !only_labels {
             return self.write_glance_and_index(row, &self.load(row)?.with_changes_made(), None, None);
@@ -124,7 +124,7 @@ impl Store<'_> {
         self.write_glance(row, &Glance { is_starred, tags, ..snapshot::glance(self.database, row)? })
     }
 
-    /// A picture's address changes as that in its image does, so that it is still found.
+    /// Redacts the addresses of stored pictures as those in the messages were, so that the two still match.
     pub(super) fn redact_picture_addresses(&self, row: i64, redaction: &Redaction) -> Result<(), Error> {
         if redaction.is_empty() {
             return Ok(());

@@ -48,6 +48,7 @@ impl Collection for Stored<'_> {
     }
 }
 
+/// What is left of a removed chat has a negative row.
 pub(super) fn is_removed(row: i64) -> bool {
     row < 0
 }
@@ -85,7 +86,7 @@ impl Store<'_> {
         if !is_same || is_removed(earlier.row) {
             return Ok(is_same.then_some(earlier.row));
         }
-        // Another file's chat that it was once the start of is not this one.
+        // If another file also gives that chat, this one only began like it, and has now gone its own way.
         let others = "SELECT 1 FROM found_in WHERE conversation_id = ? AND file_id != ?";
         if self.database.prepare_cached(others)?.exists([earlier.row, file.id])? {
             return Ok(None);

@@ -25,7 +25,7 @@ pub(crate) struct Layout {
 
 pub(crate) struct Entry {
     pub tree: Tree,
-    /// By which a stored copy is found.
+    /// The keys by which a stored copy is found.
     pub(super) keys: CopyKeys,
     pub(super) layout: Layout,
     /// Each node's parts as JSON.
@@ -85,7 +85,7 @@ impl Entry {
         self.tree.is_from_database
     }
 
-    /// Stands for its first words, which stay as a chat grows.
+    /// A digest of its first message, which stays the same as a chat grows.
     pub(super) fn first_message(&self) -> i64 {
         let first = self.tree.nodes.iter().find(|node| node.has_words());
         let texts = first.iter().flat_map(|node| &node.parts).flat_map(Part::texts);

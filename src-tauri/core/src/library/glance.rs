@@ -70,8 +70,8 @@ impl Glance {
         self.head.updated_at.or(self.head.created_at)
     }
 
-    /// Whether it passes those tests of a filter that need no messages. The model is not among them, since only that of
-    /// the branch on screen is known here.
+    /// Whether it passes the filter's tests of the head, the star and the tags. The model is not tested, since only
+    /// those of the branch on screen are known here.
     pub(crate) fn may_pass(&self, filter: &Filter) -> bool {
         filter.accepts_head(&self.head, self.is_starred, &self.tags)
     }

@@ -1,4 +1,4 @@
-//! The one door to a library, whether that is a file or only in memory.
+//! The handle through which a library is used, whether that is a file or only in memory.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -39,7 +39,7 @@ pub struct Library(Arc<Storage>);
 enum Storage {
     File {
         path: PathBuf,
-        /// SQLite would give up on a second writer after some seconds, and a refresh can take longer.
+        /// Makes this program's writers queue. SQLite would give up after some seconds, and a refresh can take longer.
         writing: Mutex<()>,
         /// A migrated copy of a file of an earlier version, with the state of the file that it was made from.
         migrated: Mutex<Option<(String, SharedDatabase)>>,
@@ -124,8 +124,8 @@ impl Library {
         open().map(|database| Snapshot::of_file(database, path)).map_err(|error: Error| error.in_file(path.display()))
     }
 
-    /// Runs `work` in one transaction, which counts only if it commits the writer. With `may_create`, a missing file is
-    /// made, and goes again unless that happens.
+    /// Runs `work` in one transaction, which `work` must commit. With `may_create`, a missing file is made, and is
+    /// deleted again if nothing is committed.
     pub(crate) fn with_writer<T>(
         &self,
         may_create: bool,

@@ -107,7 +107,7 @@ impl Store<'_> {
         Ok(id)
     }
 
-    /// Lets a chat answer to some ids.
+    /// Stores further ids under which a chat is found.
     pub(super) fn add_ids<'i>(&self, row: i64, ids: impl IntoIterator<Item = &'i String>) -> Result<(), Error> {
         let mut insert = self.database.prepare_cached("INSERT OR IGNORE INTO chat_ids VALUES (?, ?)")?;
         ids.into_iter().try_for_each(|id| insert.execute(params![id, row]).map(drop))?;

@@ -24,10 +24,12 @@ pub(super) struct Reading {
 /// A row of `readings`.
 pub(super) struct StoredReading {
     pub digest: String,
+    /// `None` if it is the chat's only reading, and so the chat itself.
     outline: Option<String>,
     pub has_file: bool,
 }
 
+/// A reading as it is stored: with a position in the merged chat in the place of each text that the chat has.
 #[derive(Serialize, Deserialize)]
 struct Outline {
     head: Head,
@@ -55,7 +57,7 @@ struct OwnNode {
     model: Option<String>,
     usage: Option<Usage>,
     separate: bool,
-    /// Of a node that has the same parts.
+    /// The position of a node that has the same parts.
     position: Option<usize>,
     /// Its parts if no node has them.
     parts: Option<Box<RawValue>>,

@@ -95,7 +95,7 @@ impl Store<'_> {
         let keys =
             "SELECT conversation_id, key, kind, bytes, digest FROM copy_keys LEFT JOIN removed USING (conversation_id)
             WHERE conversation_id < 0 ORDER BY conversation_id";
-        // If it is damaged, reading its chats has said so.
+        // If the other library is damaged, reading its chats has already reported that.
         let keys: Vec<RemovedKey> =
             other.snapshot().and_then(|it| it.read(|it| select(it, keys, []))).unwrap_or_default();
         let mut find = self.database.prepare_cached("SELECT 1 FROM copy_keys WHERE key = ? AND kind != ?")?;

@@ -57,7 +57,7 @@ impl Store<'_> {
         self.write_glance_and_index(row, &tree.with_changes_made(), glance, sections)
     }
 
-    /// Makes the list and the search go by a chat with its owner's changes made.
+    /// `tree` has its owner's changes made. A library in memory only marks the chat, and indexes it later.
     pub(super) fn write_glance_and_index(
         &mut self,
         row: i64,

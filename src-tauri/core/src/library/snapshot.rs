@@ -13,7 +13,8 @@ use crate::database::{self, Pictures};
 use crate::locks::lock;
 use crate::model::{DatedChange, Tree};
 
-/// Its rows mean nothing in another snapshot, since a later chat can get the row of a removed one.
+/// A library at one moment. Its rows mean nothing in another snapshot, since a later chat can get the row of a removed
+/// one.
 pub(crate) struct Snapshot {
     database: SharedDatabase,
     path: Option<PathBuf>,

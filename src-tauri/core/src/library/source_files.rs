@@ -36,7 +36,7 @@ pub(super) struct FoundIn {
 }
 
 impl SourceFile {
-    /// What stands for a file's path in the library.
+    /// The library stores this digest in the place of a file's path.
     pub fn digest(path: &Path) -> String {
         record::digest([&*path.to_string_lossy()])
     }
@@ -144,7 +144,7 @@ impl Store<'_> {
         Ok(file.id)
     }
 
-    /// Takes back what a file that was read before gave.
+    /// Removes the readings that a file gave, and the chats that have no other.
     pub fn take_back(&mut self, file_digest: &str) -> Result<(), Error> {
         let mut file = self.begin_file(file_digest, Growth::Same)?;
         for row in file.earlier.keys().copied().collect::<Vec<_>>() {
@@ -154,7 +154,7 @@ impl Store<'_> {
         Ok(())
     }
 
-    /// A chat that is left without a reading goes, unless its owner has changed something in it and that is spared.
+    /// A chat that is left without a reading is deleted. With `spares_changed`, one that its owner has changed stays.
     fn drop_readings(&mut self, row: i64, digests: &[String], spares_changed: bool) -> Result<(), Error> {
         // It may have become a part of another chat meanwhile.
         if self.stored_readings(row)?.is_empty() {

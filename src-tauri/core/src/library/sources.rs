@@ -67,7 +67,8 @@ impl Store<'_> {
         all(self.database)
     }
 
-    /// A path is read in one way, so another format or label replaces what it was given with before. So does giving it whole.
+    /// A path can be a source with several filters, but has one format and one set of labels. So other ones replace its
+    /// earlier sources, and so does a source without a filter.
     pub fn remember(&self, source: &Source) -> Result<(), Error> {
         let path = stored_path(source.path.as_deref());
         let sql = "SELECT path, options FROM sources WHERE path = ? ORDER BY options";

@@ -20,7 +20,7 @@ const EDGE_BYTES: u64 = 32 << 10;
 const PICTURE_DEPTH: usize = 2;
 const PICTURE_EXTENSIONS: [&str; 9] = ["png", "jpg", "jpeg", "gif", "webp", "avif", "heic", "bmp", "dat"];
 
-/// How a file stands to its last reading.
+/// How a file has changed since it was last read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Growth {
     Same,
@@ -36,7 +36,7 @@ pub(crate) enum Growth {
 pub(crate) struct Stamp {
     size_and_time: String,
     bytes: u64,
-    /// `None` for a database, which never only grows at its end.
+    /// A digest of its start and its end. `None` for a database, which never only grows at its end.
     edges: Option<u64>,
     readers: String,
     /// The options of each source for which it was read in this state. Those of a plain one are empty.
@@ -51,7 +51,8 @@ pub(crate) struct Stamper {
     texts: HashMap<PathBuf, String>,
 }
 
-/// Of a database too, whose latest rows are in a second file while it is in use.
+/// Changes whenever a file does. It includes a database's write-ahead log, which has the latest rows while that is in
+/// use.
 pub(super) fn size_and_time(path: &Path) -> String {
     fs::metadata(path).map(|file| with_log(path, &file)).unwrap_or_default()
 }

@@ -179,7 +179,7 @@ impl Store<'_> {
             earlier_chats.push(chat);
         }
         let mut new = Reading { digest: entry.digest, tree: entry.tree, has_file };
-        // Saving again is the only way by which a corrected title reaches a database, and it changes no time.
+        // Correcting a title changes no time, so the merge would not prefer it. In an output, the later save wins.
         if self.state.purpose == Purpose::Output && !new.tree.head.title.is_empty() {
             let not_newer = readings.iter_mut().filter(|old| old.tree.head.updated_at <= new.tree.head.updated_at);
             not_newer.for_each(|old| old.tree.head.title.clone_from(&new.tree.head.title));
@@ -212,7 +212,7 @@ impl Store<'_> {
         Ok(entry)
     }
 
-    /// Moves what hangs on a chat to another that it has turned out to be.
+    /// Moves the keys, ids, pictures, files and changes of `copy` to the chat at `row`, and deletes `copy`.
     fn absorb(&mut self, copy: i64, row: i64) -> Result<(), Error> {
         for table in ["copy_keys", "chat_ids", "pictures", "found_in", "changes"] {
             self.execute(

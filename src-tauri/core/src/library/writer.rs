@@ -33,7 +33,7 @@ pub(crate) struct Writer {
     state: State,
     /// A new output gets its name only when it is complete.
     new_output: Option<NamedTempFile>,
-    /// It stands after the connection, which must close first.
+    /// Declared after `database`, since the connection must close before the file is deleted.
     new_library: Option<UnusedFile>,
 }
 
@@ -57,7 +57,7 @@ pub(crate) struct Store<'a> {
     pub(super) state: &'a mut State,
 }
 
-/// A library that was made for a transaction, and goes again unless that is committed.
+/// A library that was made for a transaction, and is deleted again unless that is committed.
 struct UnusedFile(Option<PathBuf>);
 
 impl Drop for UnusedFile {

@@ -9,7 +9,7 @@ use super::{Edit, Part, Tree};
 #[derive(Default)]
 struct Version {
     original: String,
-    /// As a reader of the new tree has it by then.
+    /// What the rewritten parts give up to here.
     rewritten: String,
 }
 

@@ -1,4 +1,4 @@
-//! The branches of a tree that are worth showing apart.
+//! Which branches of a tree are shown, and how it is split into them.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -22,11 +22,11 @@ pub enum Branches {
 pub(crate) struct View {
     pub branches: Branches,
     pub tools: Tools,
-    /// Whether tool calls are written as data, and so are not made of segments.
+    /// Whether the output has tool calls as JSON. A selection of segment types then leaves them alone.
     pub has_calls_as_data: bool,
 }
 
-/// What a branch shows up to some message, told without writing it.
+/// A summary of a branch up to some message, by which branches are compared without being written.
 #[derive(Clone, Copy, Default)]
 struct Prefix {
     hash: u64,

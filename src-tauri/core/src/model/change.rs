@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A digest of a message's id, or of its words. It tells the message on every branch, after a merge, and in the next run.
+/// A digest of a message's id, or of its words. It identifies the message on every branch, after a merge, and in the
+/// next run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MessageKey(pub(crate) String);
 
@@ -11,7 +12,7 @@ pub struct MessageKey(pub(crate) String);
 pub struct Phrase {
     /// How many bytes each word has, in lower case and without accents.
     pub(crate) lengths: Vec<usize>,
-    /// Of those words, joined.
+    /// A digest of those words, joined.
     pub(crate) digest: String,
     /// The signs before the first word and after the last, as in `$100` and `C++`.
     pub(crate) signs: [String; 2],
@@ -50,7 +51,7 @@ pub enum Change {
     Bookmark { message: MessageKey, block: Option<usize>, bookmarked: bool },
 }
 
-/// A change, with what tells it from all others in any library.
+/// A change with an id that is unique in any library.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DatedChange {
     /// Nanoseconds since 1970, so that changes from several programs fall into one order.
@@ -72,7 +73,7 @@ impl Change {
         matches!(self, Self::RedactSecrets | Self::RedactPhrase { .. })
     }
 
-    /// Whether it leaves the messages and the head as they are.
+    /// Whether it is a star or a tag, which leave the messages and the head as they are.
     pub(crate) fn is_label(&self) -> bool {
         matches!(self, Self::Star { .. } | Self::Tag { .. })
     }

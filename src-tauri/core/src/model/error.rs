@@ -152,7 +152,7 @@ impl Error {
         Self::from(ErrorKind::AmbiguousId).because(format!("such as {first} and {second}"))
     }
 
-    /// For one record of JSON, where the others may be sound.
+    /// Invalid UTF-8 in one record of JSON. The other records may be sound.
     pub(crate) fn bad_byte() -> Self {
         Self::from(ErrorKind::NotUtf8).because("a bad byte")
     }

@@ -1,4 +1,4 @@
-//! The last version of each artifact and of each file that an agent wrote, found by making their changes again.
+//! The last version of each artifact and of each file that an agent wrote, found by replaying their changes.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -67,7 +67,7 @@ impl Tree {
     }
 }
 
-/// In the order of their first versions, each with whether all its edits have fitted.
+/// A branch's artifacts in the order in which they first appear, each with whether all its edits could be applied.
 #[derive(Default)]
 struct Artifacts(Vec<(Artifact, bool)>);
 

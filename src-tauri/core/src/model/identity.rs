@@ -3,7 +3,7 @@
 use super::{MarkdownWriter, Part, Role, Tools, Tree, record};
 use crate::markdown;
 
-/// Opens an id that is not the source's. Ten hexadecimal digits follow.
+/// The prefix of an id that is not the source's. Ten hexadecimal digits follow.
 const DERIVED: &str = "chat-";
 const DERIVED_DIGITS: usize = 10;
 /// A start of an id stands for the whole from this length on.
@@ -75,8 +75,9 @@ impl Tree {
         }
     }
 
-    /// Digests of its site with its id, and with the id in its address. Data sets number their rows alike, so an id
-    /// without a site is none of them. Databases store these, so their spelling must not change.
+    /// Digests of what the source calls it: its site with its id, and its site with the id in its address. An id
+    /// without a site does not count, since data sets number their rows alike. Databases store these, so their spelling
+    /// must not change.
     pub(crate) fn source_names(&self) -> Vec<String> {
         let head = &self.head;
         let site = Some(&*head.site).filter(|site| !site.is_empty());

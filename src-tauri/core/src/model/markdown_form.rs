@@ -61,13 +61,13 @@ pub(crate) struct MarkdownWriter<'a> {
     artifacts: HashMap<&'a str, (String, bool)>,
     /// For each edit that is still to be written, last first: whether another edit of its artifact follows.
     superseded: Vec<bool>,
-    /// Each edit can repeat the whole, so a small input could otherwise give a huge output.
+    /// How much text edits have shown so far. It is bounded, since each edit can repeat its whole artifact.
     repeated_bytes: usize,
     draws_calls: bool,
 }
 
 impl<'a> MarkdownWriter<'a> {
-    /// One for people to read, which shows of each tool call only what matters.
+    /// A writer for documents, which shortens each tool call to what matters.
     pub fn drawing_calls() -> Self {
         Self { draws_calls: true, ..Self::default() }
     }

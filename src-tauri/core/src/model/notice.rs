@@ -227,7 +227,7 @@ impl Notices {
         }
     }
 
-    /// Raises each count to that of `other`, for two accounts of the same things.
+    /// Takes the larger of each count, for two copies that have counted the same things.
     pub(crate) fn raise_to(&mut self, other: &Self) {
         for notice in other.iter() {
             let own =

@@ -68,7 +68,8 @@ impl Prices {
         cost
     }
 
-    /// Either side may put a provider before the name, as in `openai/gpt-4o`. Providers that differ settle nothing.
+    /// The chat or the list may put a provider before the name, as in `openai/gpt-4o`. `None` if several providers fit
+    /// and their prices differ.
     fn of_model(&self, model: &str) -> Option<Price> {
         let bare = without_provider(model);
         if let Some(price) = self.0.get(model).or_else(|| self.0.get(bare)) {

@@ -15,7 +15,7 @@ use crate::{NoticeKind, Notices, Timestamp, markdown};
 /// The value of every tree's `schema`.
 pub(crate) const TREE_SCHEMA: &str = "chatsift/tree@1";
 
-/// Opens an id that is not the source's.
+/// The prefix of a message's id that is not the source's.
 pub(crate) const DERIVED: char = '~';
 
 /// UTC with milliseconds, as every output writes times.
@@ -217,8 +217,8 @@ impl<'a> PartRecord<'a> {
         }
     }
 
-    /// `None` for a blank part, and for one of an unknown type or without its text, which is counted. A record may be anyone's, so what
-    /// the model promises of a part is made sure here.
+    /// `None` for a blank part. One of an unknown type, or without its text, is also counted in `notices`. Any program
+    /// may have written the record, so its texts are normalised as [`Part`] promises.
     pub fn into_part(self, notices: &mut Notices) -> Option<Part> {
         let lines = |text: Cow<'_, str>| markdown::unix_lines(&text).into_owned();
         let trimmed = |text: Cow<'_, str>| markdown::trim(&markdown::unix_lines(&text)).to_owned();

@@ -214,7 +214,7 @@ pub struct Tree {
     pub is_starred: bool,
     /// Its tags in the library.
     pub tags: BTreeSet<String>,
-    /// Its id, once that no longer follows from the head and the messages.
+    /// Its id, if a library or [`Self::fix_id`] has fixed that. It then no longer depends on the head and the messages.
     pub(crate) lasting_id: Option<String>,
     /// Its owner's changes that are not made yet, oldest first.
     pub(crate) changes: Vec<DatedChange>,
@@ -259,8 +259,8 @@ impl Tree {
         self.ends().into_iter().rfind(|end| self.path(*end).contains(&node))
     }
 
-    /// Stores the branches that lead to `ends` in that order, and drops any other. Until then, a parent may stand
-    /// after its child.
+    /// Stores the branches that lead to `ends` in that order, and drops any other. It also puts each parent before its
+    /// children, where the caller has not.
     pub(crate) fn keep_branches(&mut self, ends: &[usize]) {
         let mut unplaced: Vec<_> = std::mem::take(&mut self.nodes).into_iter().map(Some).collect();
         let mut new_index = vec![None; unplaced.len()];

@@ -29,7 +29,8 @@ pub struct Found {
 struct Indexed {
     library: Library,
     account: Account,
-    /// Two rows of a file can have one id. A library gives the second another, which the file would not answer to.
+    /// The original id of each chat that the library gave another, since two chats of a file can share one. Only the
+    /// original finds the chat in that file.
     ids: HashMap<i64, String>,
 }
 

@@ -83,7 +83,7 @@ struct Group {
 }
 
 struct Response {
-    /// What tells it in a fork of its chat, if anything does.
+    /// A digest by which it is recognised in a fork of its chat, if it has an id.
     name: Option<u64>,
     model: String,
     usage: Usage,

@@ -1,4 +1,4 @@
-//! What tells a message on every branch, after a merge, and in the next run.
+//! Keys that identify a message on every branch, after a merge, and in the next run.
 
 use std::collections::HashSet;
 

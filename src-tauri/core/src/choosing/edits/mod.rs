@@ -26,7 +26,7 @@ pub(crate) struct Edited {
 
 #[derive(Clone)]
 struct Mark {
-    /// The first is what a new change calls it.
+    /// A new change uses the first.
     keys: Vec<MessageKey>,
     /// The message that it was cut from, by its index before any change.
     origin: Option<usize>,
@@ -74,7 +74,7 @@ impl Edited {
         }
     }
 
-    /// What tells the message at this index after further changes.
+    /// The key by which a new change names the message at this index.
     pub fn key(&self, node: usize) -> Option<MessageKey> {
         self.marks.get(node)?.keys.first().cloned()
     }

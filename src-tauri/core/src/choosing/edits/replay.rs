@@ -90,7 +90,7 @@ impl Edited {
         (node.speaker, node.model, node.stands_apart) = (speaker, None, speaker == Speaker::Assistant);
     }
 
-    /// The later pieces of the same message take turns again. Messages that had a label of their own keep it.
+    /// Makes the later pieces of a message that was cut alternate between the two roles. Other messages keep theirs.
     fn alternate_after(&mut self, mut node: usize) {
         while let [next] = self.children(node)[..]
             && self.marks[next].origin == self.marks[node].origin

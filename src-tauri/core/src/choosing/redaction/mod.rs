@@ -35,7 +35,7 @@ pub struct Redaction {
     found_texts: Arc<Mutex<BTreeSet<usize>>>,
     /// While one tree is redacted: the secrets that were noted in it.
     noted_secrets: Option<Arc<Mutex<BTreeSet<String>>>>,
-    /// These go wherever they stand.
+    /// In the second pass: the noted secrets, which are redacted wherever they stand.
     known_secrets: Option<Regex>,
 }
 
@@ -94,7 +94,8 @@ impl Redaction {
         self.places(text).into_iter().map(|place| place.range).collect()
     }
 
-    /// A weak password such as `postgres` is also an ordinary word, and goes only where it is given as a password.
+    /// Notes a secret for the second pass, if it has letters and digits. A weak password such as `postgres` is also an
+    /// ordinary word, and is redacted only where it is given as a password.
     fn note_secret(&self, secret: &str) {
         let has = |test: fn(char) -> bool| secret.contains(test);
         if let Some(noted) = &self.noted_secrets

@@ -21,7 +21,7 @@ const MARKS: [char; 9] = ['*', '_', '~', '`', '\\', '\u{ad}', '\u{200b}', '\u{20
 /// These come in pairs or make a table, so they stay when the words between them go.
 const KEPT_MARKS: [char; 7] = ['*', '_', '~', '`', '[', ']', '|'];
 const MOST_SIGNS_BETWEEN_WORDS: usize = 12;
-/// A phrase with fewer letters, such as `C++` or `$100`, is not meant without its signs.
+/// A phrase with fewer letters, such as `C++` or `$100`, matches only together with its signs.
 const TELLING_BYTES: usize = 4;
 
 /// A text cut into its words, and those into the parts that a name has.

@@ -25,7 +25,7 @@ pub(super) enum Archive {
 pub(super) struct Members {
     /// In the order of their names. Two may have the same.
     pub files: Vec<StoredFile>,
-    /// Why there may be more.
+    /// What ended the listing early.
     pub fault: Option<Error>,
 }
 
@@ -67,7 +67,7 @@ fn member(archive: &StoredFile, path: &[u8], size: u64, location: Location) -> S
     StoredFile { name: format!("{}/{}", archive.name, path.trim_start_matches("./")), size, location }
 }
 
-/// A word processor's document is a zip too, but its parts are no files to anyone.
+/// A word processor's document is a zip too, but is not opened as an archive.
 pub(crate) fn has_document_name(name: &str) -> bool {
     name.rsplit_once('.')
         .is_some_and(|(_, ending)| ["docx", "doc", "odt"].iter().any(|own| ending.eq_ignore_ascii_case(own)))

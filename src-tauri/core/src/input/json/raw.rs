@@ -56,7 +56,7 @@ impl<'de> Visitor<'de> for RawVisitor {
         Ok(Raw::new(json))
     }
 
-    /// serde_json does not.
+    /// serde_json does not know the name, and passes the value on.
     fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
         <&RawValue>::deserialize(deserializer).map(|value| Raw::new(value.get()))
     }

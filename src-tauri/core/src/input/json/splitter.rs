@@ -1,4 +1,4 @@
-//! Yields the bytes of each record, and finds its way again after damage.
+//! Yields the bytes of each record, and goes on at the next record after damage.
 
 use std::io::Read;
 

@@ -16,11 +16,13 @@ use crate::model::{Node, Part, Tools, Tree};
 
 /// A result's passage is looked for in about this much text.
 const SECTION_BYTES: usize = 24 << 10;
-/// A section's id is its chat's row, shifted by this, and its number. The last takes all that is left.
+/// A section's id is its chat's row, shifted by this, plus its number. The last possible section takes the rest of a
+/// chat.
 const SECTION_BITS: u32 = 12;
 /// Stands between two texts, so that no phrase runs across them. It can be in no query.
 const BARRIER: &str = "§ ";
-/// The parts of names wait for the end of a line, so as to break no phrase, and at least for this much text.
+/// The parts of names such as `getUser` are indexed later, at a line end after this much text, so as to break no
+/// phrase.
 const PARTS_DELAY_BYTES: usize = 300;
 
 /// The columns of the index.

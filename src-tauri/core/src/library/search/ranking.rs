@@ -133,7 +133,7 @@ impl Ranker<'_> {
         let best_whole = evidence.iter().map(|(row, it)| whole(row, it)).fold(f32::MIN_POSITIVE, f32::max);
         let all_weight = term_weights(&sought.clues, |_| 1.0).max(f32::MIN_POSITIVE);
 
-        // A day tells more than a year in which half of all chats began.
+        // A date counts less the more chats it fits.
         let all_chats = self.lengths.len() as f32;
         let date_bonus = DATE_BONUS * rarity(dated.len() as f32, all_chats) / rarity(1.0, all_chats);
 
@@ -158,8 +158,8 @@ impl Ranker<'_> {
         Ok(sections.map(|section| (self.session(chat_of(section)), section)).collect())
     }
 
-    /// The same for a word that is being typed. A start that is everywhere would be slow to find everywhere, and the next
-    /// letter narrows it anyway, so its first places do.
+    /// The same for a word that is being typed. Only its first places are read, since a common prefix has very many,
+    /// and the next letter narrows it anyway.
     fn chats_with_start(&mut self, index: usize, term: &Term) -> Result<HashMap<i64, i64>, Error> {
         let places = self.places_of(index, &Clue::of_term(index, term))?;
         Ok(places.iter().rev().map(|place| (self.session(chat_of(place.section)), place.section)).collect())
@@ -188,7 +188,7 @@ impl Ranker<'_> {
         for form in clue.other_forms.iter().filter(|form| !(clue.is_prefix && form.starts_with(*first))) {
             places.extend(self.places_of_word(index, clue, form, false)?);
         }
-        // Of a run, the places of its first word stay where the others follow.
+        // For a phrase, keep those places of its first word after which the other words follow.
         for (at, word) in others {
             if places.is_empty() {
                 break;
@@ -270,7 +270,7 @@ impl Ranker<'_> {
                 (known.section_score, known.section) = (score, Some(run[0].section));
             }
         }
-        // A clue that no chat has cannot be asked of a title.
+        // A clue that no chat has must not lower the score of every title.
         let is_somewhere = |index: usize| evidence.values().any(|it| it.clues[index].best.is_some());
         clues.iter_mut().enumerate().filter(|(index, _)| !is_somewhere(*index)).for_each(|(_, clue)| clue.weight = 0.0);
         evidence

@@ -107,7 +107,8 @@ impl Snapshot {
                 ..Tree::default()
             };
             excerpt = choice.after_filter(excerpt, view).unwrap_or_default();
-            // Whatever a choice takes away may be what was found. An edit may hold half of a secret.
+            // The section is not enough if the choice took something out, which may be what was found, or if an edit
+            // may hold half of a secret. The whole chat is then loaded.
             let is_changed =
                 [NoticeKind::Redacted, NoticeKind::Uploads].into_iter().any(|kind| excerpt.notices.has(kind));
             let is_cut_name = excerpt.head.title.is_empty() && !choice.redaction.is_empty();
@@ -139,7 +140,8 @@ impl Snapshot {
         Ok(Some(sought.hit(&session, session.name(), count, lacking, of_sub_agent.and(sub_agent), passage)))
     }
 
-    /// First words are cut short, and half of a secret would not be recognised. So they are taken after the choice.
+    /// The name of an untitled chat, from its redacted messages. The stored name may end in half a secret, which no
+    /// pattern would recognise.
     fn chosen_name(&self, row: i64, choice: &Choice, view: View) -> Result<Option<String>, Error> {
         let mut start = Tree::default();
         start.nodes = self.read(|database| database::nodes(database, row, 0..4, &mut start.notices))?;
@@ -249,7 +251,7 @@ impl Sought {
                 _ => String::new(),
             };
             line = MARKS.replace_all(&line, kept).into_owned();
-            // The start of a link's text is told by its end, which is gone.
+            // The `](address)` of each link is gone, so its `[` must go too.
             if is_link && !line.contains(']') {
                 line = line.replace('[', "");
             }

@@ -14,15 +14,15 @@ use crate::letters::is_unspaced;
 use crate::library::Snapshot;
 use crate::library::writer::select;
 
-/// A word that no more chats have is also looked for inside longer ones.
+/// A word that at most this many chats have is also looked for inside longer words.
 const RARE_CHATS: usize = 2;
 /// A shorter word is in too many others, and too near to them.
 const SHORTEST_WIDENED: usize = 4;
 const MOST_FORMS: usize = 24;
 
-/// A word with a slip, or one that has the typed word in it, if that is itself nowhere.
+/// The weight of a similar or longer word, where no chat has the typed one.
 const STAND_IN: f32 = 0.8;
-/// The same beside a word that is found, and a piece of something that was typed as a whole.
+/// The weight of such a word where the typed one is found, and of one piece of a typed name, path or date.
 const HINT: f32 = 0.4;
 
 impl Snapshot {
@@ -60,7 +60,7 @@ impl Widening<'_> {
 
     fn add_word(&mut self, clue: Clue, typed: &str, word: &str) -> Result<(), Error> {
         let (term, weight) = (clue.term, clue.weight);
-        // A slip can happen to share its stem with some other word, which in a long word is the likelier cause.
+        // A long word that no chat has is probably mistyped, even if it happens to share its stem with another word.
         let may_be_slip = word.chars().count() >= vocabulary::LONG_WORD_LETTERS && self.chats_with(&clue)? == 0;
         let clue = clue.with_forms(vocabulary::other_forms(self.database, word)?);
         let forms = clue.other_forms.clone();
@@ -133,7 +133,7 @@ impl Widening<'_> {
         Ok(())
     }
 
-    /// It stops counting once the clue is clearly not rare.
+    /// How many chats have a clue. It stops counting once the clue is clearly not rare.
     fn chats_with(&self, clue: &Clue) -> Result<usize, Error> {
         if clue.is_prefix {
             // FTS5 would first join the places of all words that start so.

@@ -12,7 +12,7 @@ use crate::model::Part;
 const LONGEST_WORD: usize = 128;
 /// A longer run of mixed letters is a key or a hash, and no name.
 const LONGEST_NAME: usize = 48;
-/// Opens a word that is only a part of a name, as `user` is of `getUserName`.
+/// The prefix of an indexed word that is only a part of a name, as `user` is of `getUserName`.
 pub(super) const PART: char = '.';
 
 /// Calls `visit` with each word, and with where it stands in `text`.

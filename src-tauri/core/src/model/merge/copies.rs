@@ -1,7 +1,8 @@
 //! The one rule for which chats are copies of each other.
 //!
-//! Chats with the same id or address are. One that has neither is a copy of another of its site if the two share an
-//! exchange and its time, or if all of one is the start of the other. Rows of one file never are so.
+//! Chats with the same id or address are copies. A chat that has neither is a copy of another of its site if the two
+//! share an exchange and its time, or if all of one is the start of the other. That second rule never joins two chats
+//! of one file.
 
 use chrono::NaiveTime;
 
@@ -34,8 +35,9 @@ impl KeyKind {
 pub(crate) struct CopyKeys {
     names: Vec<String>,
     words: Vec<String>,
-    /// Chats with a name and those without have different keys for one opening, so that the first need not be compared.
+    /// Named and unnamed chats get different keys for the same opening, so that two named chats are never compared.
     own_openings: Vec<String>,
+    /// The keys of the openings that its copies may have.
     sought_openings: Vec<String>,
 }
 
@@ -44,7 +46,7 @@ pub(crate) trait Collection {
     /// The latest first.
     fn with_key(&mut self, key: &str, most: usize) -> Result<Vec<i64>, Error>;
     fn has_name(&mut self, chat: i64) -> Result<bool, Error>;
-    /// Whether it has another row of the file that the new chat is from.
+    /// Whether it came from the same file as the new chat.
     fn is_from_same_file(&self, chat: i64) -> bool;
     /// Whether its [script](Tree::script) starts that of the new chat, or the other way round.
     fn starts_alike(&mut self, chat: i64) -> Result<bool, Error>;
@@ -99,7 +101,7 @@ impl CopyKeys {
         names.chain(words).chain(opening)
     }
 
-    /// The known chats of which this one is a copy. There are several if it shows them to be one.
+    /// The known chats of which this one is a copy. If there are several, it proves that they are all one chat.
     pub fn copies_in(&self, known: &mut impl Collection) -> Result<Vec<i64>, Error> {
         let mut copies = Vec::new();
         for name in &self.names {
@@ -147,8 +149,8 @@ impl CopyKeys {
 }
 
 impl Tree {
-    /// The file of which it is a row. For a chat that is titled by its file's name, that is the folder: a copy which its
-    /// owner made under another name is another chat.
+    /// The file that holds it among other chats. For a chat that is titled by its file's name, that is the folder, so
+    /// that a file which its owner copied under another name stays another chat.
     pub(crate) fn container(&self) -> &str {
         let (folder, file) = self.origin.rsplit_once('/').unwrap_or(("", &self.origin));
         let is_file_name = |name: &str| name == self.head.title;

@@ -1,4 +1,5 @@
-//! Two forms of one turn: whether one only lacks what the other has, and what holds both.
+//! Compares two forms of one turn, such as a slim and a full export give, and unites them if neither contradicts the
+//! other.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -17,7 +18,7 @@ pub(super) static LINK: LazyLock<Regex> = pattern!(r"(!?)\[((?:\\.|[^\]\\\n])*)\
 static CITATIONS: LazyLock<Regex> = pattern!(r"\(\x00[^\x00]*\x00(?:, \x00[^\x00]*\x00)*\)");
 static LIST_ITEM: LazyLock<Regex> = pattern!(r"^(?:[-*+]|[0-9]+[.)]) ");
 
-/// The messages that hold both forms. `None` if they truly differ. Between equal forms, `newer` stays.
+/// Messages that have all of both forms. `None` if the two truly differ. Between equal forms, `newer` stays.
 pub(super) fn united(newer: &TurnCopy, older: &TurnCopy, pictures: &[Picture]) -> Option<Vec<Node>> {
     let shares_id = newer.shares_id(older);
     let is_one_message = newer.is_one_message_with(older);
@@ -52,8 +53,8 @@ fn by_id(newer: &[Node], older: &[Node], pictures: &[Picture]) -> Option<Vec<Nod
     }
 }
 
-/// The messages of two copies between two that share an id. One that both have without an id, as they may have a tool
-/// call, counts once. `None` if each copy has words of its own there.
+/// Unites the messages that stand between two shared ids. One that both copies have, such as a tool call without an id,
+/// counts once. `None` if each copy has words of its own there.
 fn between_shared_ids<'a>(newer: &'a [Node], older: &'a [Node]) -> Option<Vec<&'a Node>> {
     let mut united: Vec<&Node> = newer.iter().collect();
     let (mut only_older, mut shared) = (Vec::new(), HashSet::new());
@@ -87,6 +88,7 @@ struct Form<'a> {
     text: &'a str,
 }
 
+/// The form that has all of the other, with the times, model and tokens that only the other has.
 fn fuller([newer, older]: [Form<'_>; 2], is_one_message: bool, pictures: &[Picture]) -> Option<Vec<Node>> {
     let (kept, lesser) = match (newer.holds(older, is_one_message), older.holds(newer, is_one_message)) {
         (false, false) => return None,
@@ -150,7 +152,7 @@ impl Form<'_> {
     }
 }
 
-/// A text, apart from what copies spell differently: the white space of prose, bullets, and where a picture's file is.
+/// A text without what copies spell differently: the white space of prose, bullets, and the addresses of pictures.
 #[derive(Default)]
 struct Words {
     /// A block of code is one of these, since a program that lacks a line is another program.

@@ -32,8 +32,9 @@ pub(super) fn graft(mut newer: TurnTree, older: TurnTree, matches: Vec<Option<Ma
     newer
 }
 
-/// In the older copy `shared` follows `last_added`, and the added turns before that. They are moved in front of it if
-/// the newer copy has nothing there, or if times settle the order. Otherwise they stay a branch of their own.
+/// In the older copy, a run of added turns ends at `last_added` and is followed by `shared`, which both copies have.
+/// The run is moved in front of `shared` if the newer copy has nothing there, or if times settle the order. Otherwise
+/// it stays a branch of its own.
 fn put_before(turns: &mut TurnTree, own_turns: usize, last_added: usize, shared: usize) {
     let mut added: Vec<_> =
         [last_added].into_iter().chain(turns.ancestors(last_added)).take_while(|turn| *turn >= own_turns).collect();

@@ -16,7 +16,7 @@ const CLOCK_SLACK_MILLIS: i64 = 60_000;
 pub(super) struct Match {
     /// The turn of the newer copy.
     pub turn: usize,
-    /// What holds both forms.
+    /// The messages that have all of both forms.
     pub united: Vec<Node>,
 }
 
@@ -60,7 +60,7 @@ struct Matcher<'a> {
     older: &'a TurnTree,
     children: Vec<Vec<usize>>,
     older_children: Vec<Vec<usize>>,
-    /// For each turn, the places of itself and all below it in a walk of the tree.
+    /// For each turn, the range that it and its descendants take in a depth-first walk.
     subtrees: Vec<Range<usize>>,
     by_id: HashMap<&'a str, Vec<usize>>,
     by_time: HashMap<i64, Vec<usize>>,
@@ -137,7 +137,8 @@ impl<'a> Matcher<'a> {
             let other = &self.newer.turns[*index];
             let fits_a_sibling =
                 other.text != turn.text && siblings.iter().any(|it| self.older.turns[*it].text == other.text);
-            // An earlier merge leaves a rewritten message as a short branch, and what followed it only on the other.
+            // An earlier merge may have left a rewritten message as a short branch, with its replies on the other
+            // branch. So a turn with the same id or time counts wherever it stands.
             let is_in_place = self.is_below(place, *index) || turn.is_one_message_with(other);
             is_in_place && !self.is_taken[*index] && !fits_a_sibling && other.speaker() == turn.speaker()
         });

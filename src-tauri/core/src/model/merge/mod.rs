@@ -79,7 +79,7 @@ impl Tree {
         Self { head, pictures, preamble, tools, notices, lasting_id, origin, changes, ..merged }
     }
 
-    /// The notices of the whole. A merge moves the ends of branches, so they cannot stay there.
+    /// Takes the notices of the chat and of all its branches. A branch's are stored at its end, which a merge may move.
     fn take_notices(&mut self) -> Notices {
         let mut notices = Notices::default();
         self.nodes.iter_mut().for_each(|node| notices.raise_to(&std::mem::take(&mut node.notices)));

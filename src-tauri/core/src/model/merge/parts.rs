@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use crate::model::{Node, Part, Tree};
 
-/// The two in the order of their times. `None` if they have none, if their times overlap, or if they are rivals.
+/// The two in the order of their times. `None` if they have none, if their times overlap, or if they are versions of
+/// one start.
 pub(super) fn joined(newer: &Tree, older: &Tree) -> Option<Tree> {
     // A service dates a chat from its very start. Two copies with that date and nothing in common had their first
     // prompt edited.

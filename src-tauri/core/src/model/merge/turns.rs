@@ -99,7 +99,7 @@ impl TurnTree {
         std::iter::successors(self.turns[turn].parent, |turn| self.turns[*turn].parent)
     }
 
-    /// Messages that several turns start with are stored once again.
+    /// The start that the forks of a reply repeat is stored only once.
     pub fn into_tree(mut self) -> Tree {
         let children = self.children();
         let mut tree = Tree::default();
@@ -126,7 +126,7 @@ impl TurnTree {
         ends.retain(|end| other_ends.binary_search(end).is_ok());
         let listed: HashSet<_> = ends.iter().copied().collect();
         other_ends.retain(|end| !listed.contains(end));
-        // A turn that was put between two others leaves no end, but one that found no place there does.
+        // An added turn that could not be put between two others ends a new branch.
         ends.splice(..0, other_ends);
         if ends.iter().all(|end| tree.nodes[*end].created_at.is_some()) {
             ends.sort_by_key(|end| tree.nodes[*end].millis());

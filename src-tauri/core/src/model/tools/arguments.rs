@@ -63,7 +63,7 @@ impl<'a> Arguments<'a> {
     }
 }
 
-/// A command line, or a list such as `["bash", "-lc", "make test"]`, of which the last is what was meant.
+/// A command that is given as text or as a list. Of `["bash", "-lc", "make test"]` only the script counts.
 pub(super) fn command_line(command: &serde_json::Value) -> Option<String> {
     if let Some(line) = command.as_str() {
         return Some(line.to_owned());

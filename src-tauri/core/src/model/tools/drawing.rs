@@ -15,7 +15,7 @@ const MOST_LINE_BYTES: usize = 400;
 const STEPS: [&str; 6] = ["todos", "plan", "todoList", "items", "task_list", "tasks"];
 const STEP_WORDS: [&str; 6] = ["content", "step", "description", "title", "text", "subject"];
 
-/// What only fetched something is one line. `notices` counts the results that are not shown whole.
+/// A call that only reads or searches takes one line. `notices` counts the results that are not shown whole.
 pub(crate) fn drawn(call: &ToolCall, notices: &mut Notices) -> Vec<String> {
     let (kind, subject) = (call.kind(), call.subject());
     let output = call.output.as_deref().unwrap_or("").trim_matches('\n');
@@ -38,7 +38,7 @@ pub(crate) fn drawn(call: &ToolCall, notices: &mut Notices) -> Vec<String> {
     blocks
 }
 
-/// A written file is its code, a plan a checklist, a command a command and an edit a diff.
+/// Shows a written file as code, a plan as a checklist, a command as shell code and an edit as a diff.
 pub(crate) fn drawn_input(call: &ToolCall) -> Vec<String> {
     let arguments = Arguments::of(call.input_json());
     let by_kind = match (call.kind(), written(&arguments)) {

@@ -22,7 +22,7 @@ pub(super) fn caption(call: &ToolCall) -> String {
     if name.is_empty() { "*[tool]*".to_owned() } else { format!("*[tool: {name}]*") }
 }
 
-/// A command is shown as a command and an edit as a diff. `show_rest` gets any other arguments.
+/// A command is shown as shell code and an edit as a diff. `show_rest` gets any other arguments.
 pub(super) fn input(call: &ToolCall, show_rest: impl FnOnce(Map<String, Value>) -> Option<String>) -> Vec<String> {
     let Some(json) = &call.input else { return Vec::new() };
     let (arguments, kind) = (serde_json::from_str(json).unwrap_or_else(|_| json.as_str().into()), call.kind());

@@ -88,7 +88,7 @@ impl Run<'_> {
             if *agents {
                 store.remember(&source)?;
             }
-            // The agents' folders were once remembered one by one.
+            // A library of version 2 has each agent's folder as a source. The one source for all agents replaces those.
             let is_among_agents = |known: &&Source| {
                 known.options() == source.options() && known.path.as_ref().is_some_and(|it| folders.contains(it))
             };
@@ -127,7 +127,7 @@ impl Run<'_> {
             asked_for.extend((file.lacks_pictures && file.is_read_in_place).then_some(Neighbour::Pictures));
             let mut stamp = stamp.clone();
             stamp.neighbours = asked_for.into_iter().map(|it| (it.clone(), self.stamper.state_of(path, &it))).collect();
-            // A file that failed for a reason that may pass is read again next time.
+            // After a fault that may be temporary, the file is read again next time.
             if !faults.iter().any(|kind| may_be_temporary(*kind)) && !stamp.read_with.contains(&source.options()) {
                 stamp.read_with.push(source.options());
             }
@@ -235,7 +235,7 @@ impl Run<'_> {
         changed: &'c BTreeMap<String, ChangedFile>,
         files: &mut HashMap<&'c str, SourceFile>,
     ) -> Result<(), Error> {
-        // A chat from another library is no reading of a file: it is all that a file once gave.
+        // A chat from another library is merged from many readings, so it is not tied to that library's file.
         let name = if entry.is_from_database() { None } else { file_holding(changed, &entry.tree.origin) };
         let is_sub_agent = entry.tree.head.parent.is_some();
         let outcome = self.writer.run(|store| {

@@ -60,7 +60,7 @@ enum Target {
     Stream(BufWriter<Box<dyn Write + Send>>),
     /// Opened at the first write, so that a run without output leaves nothing.
     File(PathBuf, Option<OutputFile>),
-    /// With whether it is made anew.
+    /// The flag says whether an existing database is emptied first.
     Database(PathBuf, bool, Option<Box<Writer>>),
     Folder(Folder),
 }

@@ -24,11 +24,11 @@ struct Line {
     stem: String,
     /// Its path in the folder.
     file: String,
-    /// Of the bytes that were written, by which a person's edit is seen.
+    /// A digest of the bytes that were written, by which a person's edit is seen.
     sha256: String,
 }
 
-/// How a conversation's file stands to a version of it.
+/// How the file that a conversation already has compares with the version that is being saved.
 pub(super) enum Standing {
     /// It has none, or one of another name.
     New,
@@ -98,7 +98,7 @@ impl Ledger {
         }
     }
 
-    /// Leaves a version's file to itself from now on.
+    /// Forgets a version's file, so that no later save changes it.
     pub fn let_go(&mut self, version: &Version) {
         self.lines.remove(&version.key);
     }
@@ -143,7 +143,7 @@ impl Ledger {
         Ok(())
     }
 
-    /// Folders that it leaves empty go too, since a title may be their name.
+    /// Also removes the folders that this leaves empty, since they may be named after a redacted title.
     fn remove_unedited(&self, old: &Line, moved_to: Option<&str>) -> Result<(), Error> {
         let path = self.folder.join(&old.file);
         if fs::read(&path).is_ok_and(|bytes| sha256(&bytes) == old.sha256) {

@@ -13,14 +13,14 @@ use crate::{Branch, Format, NoticeKind, Notices, Timestamp, WriteOptions, writer
 pub(super) struct Original {
     fingerprint: String,
     id: String,
-    /// Stands for its site and first message, if it has no id of its source's.
+    /// A digest of its site and first message, if its source gives it no id.
     opening: Option<String>,
     messages: Vec<MessageStamp>,
     /// Whether its owner has taken words out of it, which must then leave its file too.
     hides_words: bool,
 }
 
-/// A short digest of what tells a message, and how many bytes it has.
+/// A short digest of a message's id, time or text, and how many bytes it has.
 type MessageStamp = (u32, usize);
 
 impl Original {
@@ -47,7 +47,7 @@ impl Original {
 /// One state of one conversation.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Version {
-    /// Stands for the conversation, its branch and its format.
+    /// A digest of the conversation, its branch and its format.
     pub key: String,
     /// The same, by the chat's id and by its opening. The key of a chat without an id changes as it grows.
     #[serde(default)]
@@ -55,7 +55,7 @@ pub(super) struct Version {
     /// Changes with whatever shows in its file, but for the time of saving.
     pub content: String,
     pub updated_at: Option<Timestamp>,
-    /// Those of the chat that it was made from.
+    /// The messages of the whole chat, also those that were not chosen.
     #[serde(default)]
     messages: Vec<MessageStamp>,
     #[serde(skip)]

@@ -18,7 +18,7 @@ use serde_json::Number;
 use super::raw::RAW;
 use cursor::Cursor;
 
-/// `None` says nothing about the JSON: ask serde_json then.
+/// `None` does not mean that the JSON is wrong, only that serde_json must parse it.
 pub(crate) fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
     parse_with(json, PhantomData)
 }
