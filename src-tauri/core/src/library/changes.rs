@@ -41,9 +41,8 @@ impl Store<'_> {
                 redaction.apply_to_change(&mut dated.change);
                 self.write_change(row, &dated)?;
             }
-            return self
-                .reload_glance_and_index(row, new.iter().all(|dated| dated.change.is_label()))
-                .map(|()| Vec::new());
+            self.reload_glance_and_index(row, new.iter().all(|dated| dated.change.is_label()))?;
+            return Ok(Vec::new());
         }
         let mut unredacted = vec![self.redact(row, new)?];
         for sub_agent in self.sub_agents_of(row)? {
