@@ -39,7 +39,7 @@ impl Chosen {
         Ok(Self { scope, chats, options })
     }
 
-    /// The same as a document has it.
+    /// Holds back secrets and uploads, as a document does.
     #[must_use]
     pub fn for_others(mut self) -> Self {
         self.chats.choice = self.chats.choice.for_others();
@@ -62,7 +62,7 @@ impl Chosen {
         Destination::Folder { path, replace }
     }
 
-    /// A name for the file. That of an untitled chat has its first words, which must be among those that are saved.
+    /// A name for the file. An untitled chat is named by its first words, so they are taken from what is saved.
     pub fn stem(&self) -> Result<String, Error> {
         let first = file_stem(&self.chats.first()?);
         Ok(match &self.scope {

@@ -13,7 +13,7 @@ use crate::clipboard::Clipboard;
 use crate::json_pane::JsonPane;
 use crate::settings::Store;
 
-/// Rendering a formula recurses.
+/// A large stack, since rendering a formula recurses.
 pub const STACK_BYTES: usize = 64 << 20;
 
 pub struct Shell {
@@ -26,9 +26,9 @@ pub struct Shell {
     /// The JSON pane's text, which the page fetches in pieces.
     pub json: Mutex<JsonPane>,
     pub last_saved: Mutex<Option<PathBuf>>,
-    /// That of the read or save in hand.
+    /// The progress of the read or save that is running.
     pub progress: Mutex<Option<Progress>>,
-    /// What the page needs to go on where it was if it is loaded again, in a form of its own.
+    /// The page's own note of where the user was, for when it must be loaded again.
     pub page_state: Mutex<Option<String>>,
     #[cfg_attr(windows, expect(dead_code, reason = "WebView2 offers to load a dead page again by itself"))]
     pub page_deaths: AtomicUsize,

@@ -67,7 +67,7 @@ fn quit_by_closing(app: &App, window: WebviewWindow) -> tauri::Result<()> {
     Ok(())
 }
 
-/// Loads the page again after its process died. The chats are here, and so is what the page asked to have remembered.
+/// Loads the page again after its process died. The shell still has the chats, and a note of where the user was.
 #[cfg(not(windows))]
 pub fn revive(window: &WebviewWindow) {
     let shell = window.state::<Shell>();

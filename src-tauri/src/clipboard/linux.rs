@@ -22,7 +22,8 @@ impl Clipboard {
     pub fn read(&self) -> Result<Pasted, Failure> {
         let read = || {
             let clipboard = clipboard();
-            // A simple owner answers any request with what it has, so only what it offers is asked for.
+            // Some programs answer a request for any type with their text, so only the types that are offered are asked
+            // for.
             let offered = clipboard.wait_for_targets().unwrap_or_default();
             let offers = |target: &str| offered.contains(&gdk::Atom::intern(target));
             let uris = if offers("text/uri-list") { clipboard.wait_for_uris() } else { Vec::new() };

@@ -92,7 +92,7 @@ pub async fn copy_block(app: AppHandle, key: Key, index: usize, block: usize, ch
     .await
 }
 
-/// For a link's address, which the page has.
+/// Copies text that the page already has, such as a link's address.
 #[tauri::command]
 pub async fn copy_text(app: AppHandle, text: String) -> Result<(), Failure> {
     in_background(app, move |shell| shell.clipboard.write(Copied::text(text))).await

@@ -27,7 +27,7 @@ pub async fn exposure(
                 chosen.chats.exposure(format)
             })
         } else {
-            // One chat can be copied while a read goes on, whose progress must stay.
+            // One chat can be copied during a read, and must not take over that read's progress bar.
             chosen.chats.exposure(format)
         };
         Ok(Exposure { unticked_messages: shell.desk.unticked_messages(&chosen.scope)?, ..exposure })
@@ -51,7 +51,7 @@ pub async fn save(
         let destination = if chosen.needs_folder(format) {
             dialogs::pick_folder(shell, &title).map(|path| chosen.folder(path, choices.replace))
         } else {
-            // The dialog has asked before it names a file that exists.
+            // If the file exists, the dialog has already asked whether to replace it.
             dialogs::save_file(shell, &title, &stem, format.extension()).map(Destination::Replacing)
         };
         let Some(destination) = destination else { return Ok(None) };

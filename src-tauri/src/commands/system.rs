@@ -22,7 +22,7 @@ pub fn start(shell: State<'_, Shell>) -> Start {
 
 fn zoom(shell: &Shell, settings: &Settings) {
     if let Some(window) = shell.app.get_webview_window(crate::window::LABEL) {
-        // A page at another size is no reason to fail.
+        // If zooming fails, the page is still usable.
         let _ = window.set_zoom(1.0 + f64::from(settings.zoom.clamp(-5, 10)) / 10.0);
     }
 }
@@ -46,7 +46,7 @@ pub fn acknowledge_closing(shell: State<'_, Shell>) {
     shell.awaits_page.store(false, Relaxed);
 }
 
-/// From 0 to 1, while a read or a save is in hand.
+/// From 0 to 1, while a read or a save is running.
 #[tauri::command]
 pub fn progress(shell: State<'_, Shell>) -> Option<f64> {
     shell.progress.lock().as_ref().map(chatsift_core::Progress::fraction)

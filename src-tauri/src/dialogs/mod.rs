@@ -46,7 +46,7 @@ pub fn save_file(shell: &Shell, title: &str, stem: &str, extension: &'static str
         if path == chosen || !path.exists() {
             return Some(path);
         }
-        // The dialog has not asked about replacing the file with the full name, so it comes back with that name.
+        // With its extension, the name is that of an existing file. The dialog opens again to ask about replacing it.
         name = path.file_name()?.to_string_lossy().into_owned();
     }
 }

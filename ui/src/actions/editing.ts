@@ -38,7 +38,7 @@ export const star = (keys: Key[], starred: boolean): Promise<void> => act({ acti
 export const undo = (): Promise<void> => retrace("undo");
 export const redo = (): Promise<void> => retrace("redo");
 
-/** Says what it was, since that may be in a chat which is not on screen. */
+/** Says what was undone or redone, since that may be in a chat which is not on screen. */
 function retrace(action: "undo" | "redo"): Promise<void> {
   return inOrder(async () => {
     const deed = await backend.act({ action });

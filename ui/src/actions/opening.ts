@@ -11,7 +11,7 @@ import { status } from "../state/status.svelte";
 import { settled } from "./editing";
 import { keep } from "./keeping";
 
-/** Listing what has been read so far holds the reading up. */
+/** How often the list is updated during a read. Each update slows the read down. */
 const RELIST_MS = 600;
 
 export const openFiles = (): Promise<void> => open({ from: "files", name: t("openTitle") });

@@ -1,6 +1,6 @@
 import type { Settings } from "./types";
 
-/** What holds until the shell has told the stored settings. */
+/** Used until the shell has sent the stored settings. */
 export const DEFAULT_SETTINGS: Settings = {
   language: null,
   details: false,

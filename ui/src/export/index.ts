@@ -33,7 +33,7 @@ export async function saveTicked(output: Output): Promise<void> {
     const answers = { all: t("saveAll", { n: all.length }), ...only } as Record<"all" | "listed", string>;
     answer = await status.ask({ title: t("save"), text, answers });
   }
-  // Whoever lists the chats with Python and saves their code means that code.
+  // If the list is filtered by a language, a save of code takes only that language.
   const { language } = library.query;
   const isNarrowed = output === "code" && language !== null && choices.switches.codeLanguages.length === 0;
   const asked = isNarrowed ? { ...choices.current, codeLanguages: [language] } : choices.current;
@@ -125,7 +125,7 @@ async function reviewed(scope: Scope, asked: Choices, title: string, verb: strin
   await settled();
   const exposure = await backend.exposure(scope, null, asked);
   const { uploads, secrets, privateMessages, untickedMessages } = exposure;
-  // A single message is taken in passing, so its chat's address alone is no reason to ask.
+  // Copying one message should be quick, so its chat's address alone is no reason to ask.
   const addresses = scope.of === "message" || asked.settings.noSource ? 0 : exposure.addresses;
   if (uploads + secrets + privateMessages + untickedMessages + addresses === 0 || status.job?.cancelled) return asked;
   return (await review.ask({ title, verb, scope, choices: asked, exposure }))?.choices ?? null;

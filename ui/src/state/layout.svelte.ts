@@ -16,7 +16,7 @@ class Layout {
   isDraggedOver = $state(false);
   /** A narrow window has room for the preview or the panel. */
   #coversPreview = $state(false);
-  /** In the library, the chat has the room until the panel is asked for. */
+  /** In the library, the panel stays hidden until it is asked for. */
   #isAskedFor = $state(false);
 
   readonly savesTicked: boolean = $derived(this.prefersTicked && library.ticked.size > 0);
@@ -26,7 +26,7 @@ class Layout {
     return library.query.shelf === "kept" ? this.#isAskedFor : !choices.settings.hidesPanel;
   });
 
-  /** The button that was pressed goes, so the keyboard goes to what takes its place. */
+  /** The button that was pressed disappears, so the focus moves to what takes its place. */
   async showPanel(shows: boolean): Promise<void> {
     this.view = "chat";
     if (narrow.current) this.#coversPreview = shows;

@@ -1,4 +1,4 @@
-// Where the reader was in each chat, and in which last. Only ids and numbers are stored, and only those of kept chats.
+// Where the user was in each chat, and which was shown last. Only ids and numbers of kept chats are stored.
 import type { Overview } from "../backend/types";
 
 const [STORED, LAST] = ["placesById", "lastChat"];

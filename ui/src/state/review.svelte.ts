@@ -1,4 +1,4 @@
-// The look at what goes out and what stays back, before something is made for other people.
+// The review of what goes out and what stays back, before something is made for other people.
 import type { Choices, Exposure, Scope } from "../backend/types";
 
 export interface Outgoing {

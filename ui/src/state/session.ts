@@ -34,7 +34,7 @@ export async function prepare(): Promise<Session | null> {
 
 export async function begin(earlier: Session | null): Promise<void> {
   if (earlier) return resume(earlier);
-  // A library that cannot be read is told of here, and must not stand in the way of a drop.
+  // A library that cannot be read is reported here, and must not keep a dropped file from opening.
   await open({ from: "waiting" });
   const last = await backend.keptWith(lastChat()).catch((error: unknown) => (status.fail(error), null));
   const { open: opened, kept } = await backend.summary();

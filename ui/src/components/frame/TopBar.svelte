@@ -33,7 +33,7 @@
       chosen: takenFor.some((taken) => taken.id === reader.id),
       act: () => readAgain(reader.id),
     }));
-    // Pastes are what most often needs another reading.
+    // The formats of pastes come first, since those are most often mistaken.
     return [{ id: "any", label: t("recognise"), act: () => readAgain(null) }, ...items.reverse()];
   }
 </script>

@@ -14,7 +14,7 @@
 
   interface Props {
     key: Key;
-    /** Absent until it has come. */
+    /** Absent until it is loaded. */
     row: Row | null | undefined;
     /** Only one row is a stop for Tab; the arrow keys reach the others. */
     isTabStop: boolean;

@@ -30,7 +30,7 @@
       id,
       label: t(`sort.${id}`),
       chosen: id === sort,
-      // Without a search the two are the same, and the next search should be ranked.
+      // Without a search, "best" sorts as "newest" does, and it makes the next search ranked.
       act: () => library.ask({ sort: id === "newest" && !isSearching ? "best" : id }),
     }));
   }

@@ -1,4 +1,4 @@
-// A few letters and a colour that tell a site in the list. All colours carry white text.
+// A few letters and a colour that stand for a site in the list. All colours carry white text.
 
 interface Badge {
   letters: string;

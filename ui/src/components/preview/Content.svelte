@@ -9,7 +9,7 @@
   interface Props {
     html: string;
     pattern: string;
-    /** Whether the reader has asked for all of it. */
+    /** Whether the user has asked for all of it. */
     isAsked?: boolean;
   }
 

@@ -3,7 +3,7 @@
   import type { Snippet } from "svelte";
 
   interface Props {
-    /** The reader can overrule it. */
+    /** The user can overrule it. */
     open: boolean;
     look?: "boxed" | "dashed" | "bare";
     summary: Snippet;

@@ -15,7 +15,7 @@
   interface Props {
     overview: Overview;
     index: number;
-    /** Absent until it has come. */
+    /** Absent until it is loaded. */
     message: MessageView | undefined;
     /** What to mark. */
     pattern: string;

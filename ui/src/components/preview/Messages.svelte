@@ -37,7 +37,7 @@
     if (first !== shown.visible[0] || last !== shown.visible[1]) shown.visible = [first, last];
   }
 
-  /** The reader may leave for another chat before the scrolling has come to rest. */
+  /** The user may leave for another chat before the scrolling has come to rest. */
   function noteScroll(): void {
     noteVisible();
     const [index] = shown.visible;

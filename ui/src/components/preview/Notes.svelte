@@ -1,4 +1,4 @@
-<!-- What the reader should know about a chat before they save it. -->
+<!-- What the user should know about a chat before they save it. -->
 <script lang="ts">
   import { correct, showBranch } from "../../actions/editing";
   import type { NoticeKind, Overview } from "../../backend/types";

@@ -1,4 +1,4 @@
-<!-- The prompts of a chat: a dash for each near the reader, and a list of all. -->
+<!-- The prompts of a chat: a dash for each near the place on screen, and a list of all. -->
 <script lang="ts">
   import type { TurnMark } from "../../backend/types";
   import { t } from "../../i18n";

@@ -12,7 +12,7 @@
   import { labeller } from "./line-starts";
 
   const { overview }: { overview: Overview } = $props();
-  /** The places in `passages` are those of `of`. */
+  /** `of` is the state of the chat that the places in `passages` refer to. */
   let lines = $state.raw<{ of: Overview; passages: Passage[] } | null>(null);
 
   $effect(() => {

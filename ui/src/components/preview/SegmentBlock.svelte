@@ -166,7 +166,7 @@
     opacity: 0;
     pointer-events: none;
   }
-  /* A prompt's words are as good as the whole message, which has a Copy of its own. */
+  /* A prompt's text is usually the whole message, which has a Copy of its own. */
   .text.isPrompt > .tools {
     display: none;
   }
@@ -181,7 +181,7 @@
   .drawing {
     cursor: zoom-in;
   }
-  /* A drawing is made for paper. */
+  /* A drawing expects a white background. */
   .drawing,
   .enlarged {
     display: block;

@@ -36,7 +36,7 @@ async function drawMermaid(source: string): Promise<string> {
   const texts = new DOMParser().parseFromString(svg, "text/html").querySelectorAll("text");
   const text = Array.from(texts, (element) => element.textContent).join(" ");
   if (!saysTheSame(source, text)) throw new Error("the drawing changes a label");
-  // Mermaid's is as wide as its container, and a picture has none.
+  // Mermaid's SVG takes the width of its container, which an `img` lacks.
   const width = /^<svg[^>]* viewBox="\S+ \S+ ([\d.]+)/.exec(svg)?.[1];
   return width ? svg.replace('width="100%"', `width="${width}"`) : svg;
 }
