@@ -1,8 +1,8 @@
 //! Finds a chat from what a person half remembers.
 //!
 //! The index has each word as it was written, with its place. A query is widened to the forms of its words that the
-//! library has (`widening`), the chats are ranked from those words' places (`ranking`), and only the best passage of each
-//! result is then read (`snippet`).
+//! library has (`widening`), the chats are ranked from those words' places (`ranking`), and only the best passage of
+//! each result is then read (`snippet`).
 
 mod dates;
 mod evidence;

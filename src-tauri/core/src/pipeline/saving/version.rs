@@ -107,8 +107,8 @@ impl Version {
         }
     }
 
-    /// Whether its chat has all the messages that an earlier version's had. The last of those may have been unfinished, and
-    /// a better reading may be a little shorter.
+    /// Whether its chat has all the messages that an earlier version's had. The last of those may have been unfinished,
+    /// and a better reading may be a little shorter.
     pub fn has_all_of(&self, earlier: &Self) -> bool {
         let mut bytes_of = HashMap::new();
         self.messages.iter().for_each(|(key, bytes)| {
