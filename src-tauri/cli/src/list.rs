@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::arguments::List;
 use crate::progress;
 use crate::report::{Failure, Report};
-use crate::stdout::{day, field, moment};
+use crate::style::{day, field, moment};
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -53,7 +53,7 @@ pub fn run(
         return Err(Failure::NothingChosen);
     }
     report.conversations = listed;
-    report.summary = format!("Listed {}", report.share());
+    report.summary = format!("Listed {}", report.counts_and_formats());
     Ok(())
 }
 

@@ -67,7 +67,7 @@ pub struct Report {
     strict: bool,
     pub console: Console,
     pub account: Account,
-    /// Those of saving.
+    /// The command's own notices, such as those of saving.
     pub notices: Notices,
     /// A remark on the arguments.
     pub advice: Option<String>,
@@ -89,7 +89,7 @@ impl Report {
         Self { quiet: reporting.quiet, as_json: reporting.as_json, ..Self::default() }
     }
 
-    pub fn on(reading: &Reading) -> Self {
+    pub fn for_reading(reading: &Reading) -> Self {
         Self { strict: reading.strict, ..Self::new(&reading.reporting) }
     }
 
@@ -98,7 +98,7 @@ impl Report {
     }
 
     /// Such as `2 of 9 conversations (ChatGPT export)`.
-    pub fn share(&self) -> String {
+    pub fn counts_and_formats(&self) -> String {
         let formats: Vec<_> = self.account.readers.iter().map(|reader| reader.name).collect();
         let part =
             if self.conversations == self.account.read { String::new() } else { format!("{} of ", self.conversations) };
@@ -111,7 +111,7 @@ impl Report {
         notices
     }
 
-    /// With the error that is the command's own, if there is one.
+    /// The exit status, and a last error message if the command has one of its own.
     fn status(&self, outcome: &Result<(), Failure>) -> (Status, Option<String>) {
         let is_unknown = self.strict && self.all_notices().iter().any(Notice::is_unknown_content);
         match outcome {
@@ -149,7 +149,7 @@ impl Report {
         })
     }
 
-    /// Says it all.
+    /// Prints the notices, the errors and the summary.
     pub fn end(self, outcome: Result<(), Failure>) -> Status {
         let (status, last_error) = self.status(&outcome);
         if self.as_json {
@@ -186,17 +186,18 @@ impl Report {
                 NoticeKind::OtherBranches => " (--branches all keeps them)",
                 NoticeKind::KeptInDatabase => " (--force replaces stored chats with the selection)",
                 NoticeKind::RemovedChats => " (`chatsift add --force` takes them back)",
-                NoticeKind::EditedFiles => " (--force writes over them)",
+                NoticeKind::EditedFiles | NoticeKind::SlimmerCopies => " (--force writes over them)",
                 NoticeKind::PrivateMessages => " (--with private keeps them)",
                 NoticeKind::Uploads => " (--with uploads keeps it)",
-                NoticeKind::SlimmerCopies => " (--force writes over them)",
                 NoticeKind::ShortenedResults => " (-f md keeps it)",
                 NoticeKind::NoLabels => " (--user-label and --assistant-label name them)",
                 _ => "",
             };
             say(format_args!("{}: {notice}{hint}", if notice.left_out { "left out" } else { "note" }));
         }
-        if let (Some(advice), false) = (&self.advice, self.quiet) {
+        if let Some(advice) = &self.advice
+            && !self.quiet
+        {
             say(format_args!("note: {advice}"));
         }
     }

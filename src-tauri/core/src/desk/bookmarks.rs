@@ -48,7 +48,7 @@ pub(super) fn with_bookmarks(tree: Tree) -> (Edited, BTreeSet<(usize, Option<usi
 }
 
 impl Desk {
-    /// Those in the chats of a list, in its order.
+    /// The bookmarks in the chats of a list, in its order.
     pub fn bookmarks(&self, query: &ListQuery) -> Result<Vec<Bookmark>, Failure> {
         let catalog = self.catalog(query.shelf);
         let Some(snapshot) = catalog.snapshot()? else { return Ok(Vec::new()) };
@@ -124,16 +124,19 @@ fn pieces(turn: &ShownTurn, block: Option<usize>) -> Vec<Piece<'_>> {
 }
 
 impl Shown {
-    /// Calls `visit` with each one's turn, the index of that, its block, and the end of its branch if that is another.
+    /// Calls `visit` with each bookmark's turn, that turn's index, its block, and the end of its branch if that is not
+    /// shown.
     fn each_bookmark(&self, mut visit: impl FnMut(&ShownTurn, usize, Option<usize>, Option<usize>)) {
         let tree = self.tree();
         for (node, block) in &self.bookmarks {
             let place = |turns: &[ShownTurn]| turns.iter().position(|turn| turn.nodes.contains(node));
             if let Some(index) = place(&self.turns) {
                 visit(&self.turns[index], index, *block, None);
-            } else if let Some(end) = tree.ends().into_iter().rfind(|end| tree.path(*end).contains(node)) {
+            } else if let Some(end) = tree.newest_end_through(*node) {
                 let turns = tree.preview(end);
-                place(&turns).into_iter().for_each(|index| visit(&turns[index], index, *block, Some(end)));
+                if let Some(index) = place(&turns) {
+                    visit(&turns[index], index, *block, Some(end));
+                }
             }
         }
     }

@@ -1,11 +1,12 @@
 //! Moves open chats into the library, and looks after its sources.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::{Desk, Key, Shelf};
-use crate::library::{Entry, Writer, lock};
+use crate::library::{Entry, Writer};
+use crate::locks::lock;
 use crate::pipeline::adding::Tally;
+use crate::pipeline::break_on_error;
 use crate::pipeline::reading::{Outbox, each_of};
 use crate::{Added, Addition, Error, ErrorKind, Progress, Source};
 
@@ -34,7 +35,7 @@ impl Desk {
                     twins.extend(outcome.row().map(|row| store.id_of(row)).transpose()?.map(|id| (key, id)));
                     Ok(())
                 });
-                if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                break_on_error(&stored)
             });
             stored?;
             if progress.is_cancelled() {
@@ -58,11 +59,9 @@ impl Desk {
         let added = self.kept.write(|library| library.with_writer(true, keep))?;
 
         let mut session = lock(&self.session);
-        session
-            .readings
-            .iter_mut()
-            .take(readings)
-            .for_each(|reading| reading.is_kept |= only.is_none() && !reading.is_closed);
+        if only.is_none() {
+            session.readings.iter_mut().take(readings).for_each(|reading| reading.is_kept |= !reading.is_closed);
+        }
         session.kept_keys.extend(twins.iter().map(|(key, _)| *key));
         session.twins.extend(twins.into_iter().map(|(key, id)| (key, self.kept.key(&id))));
         Ok(added)
@@ -80,7 +79,7 @@ impl Desk {
         self.kept.state().1
     }
 
-    /// What tells a kept chat in the next run.
+    /// The id by which a kept chat is found in the next run.
     pub fn lasting_id(&self, key: Key) -> Option<String> {
         (key.shelf() == Shelf::Kept).then(|| self.kept.id(key))
     }

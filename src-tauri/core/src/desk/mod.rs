@@ -4,10 +4,12 @@
 
 mod bookmarks;
 mod catalog;
+mod changing;
 mod charts;
 mod correction;
 #[cfg(test)]
 mod correction_tests;
+mod exposure;
 mod history;
 mod keeping;
 mod listing;
@@ -31,6 +33,7 @@ use catalog::Catalog;
 pub use catalog::{Key, Shelf};
 pub use charts::{Charts, Period, Share};
 pub use correction::Correction;
+pub use exposure::Exposure;
 use history::History;
 pub use history::{Action, Deed};
 pub use listing::{Facets, List, ListQuery, Month, Row, Sort};
@@ -38,13 +41,13 @@ use loading::Visit;
 use opening::Reading;
 pub use opening::{Material, Opened};
 pub use passages::Passage;
-pub use picking::{Exposure, Scope};
+pub use picking::Scope;
 pub use preview::{Fork, ShownTurn, Spot, Step, Stretch};
 use serde::Serialize;
 pub use shown::{Hits, Piece, Secret, Shown};
 pub use work::{Call, SubAgent};
 
-use crate::library::lock;
+use crate::locks::lock;
 use crate::{Error, Library, Notices, Reader, paths};
 
 /// Each part has a lock of its own, so that the list can be read while a drop or a refresh goes on.
@@ -61,6 +64,7 @@ pub struct Desk {
 /// What lasts until the window closes, besides the chats.
 #[derive(Default)]
 struct Session {
+    /// The inputs that were opened, oldest first.
     readings: Vec<Reading>,
     /// For each open chat that the library has a copy of: that copy. Both get every change.
     twins: HashMap<Key, Key>,
@@ -70,18 +74,18 @@ struct Session {
     pastes: HashMap<Key, Arc<str>>,
     saved_pastes: BTreeSet<Key>,
     /// The open chats that have changes which are neither saved nor kept, with the id of each change.
-    unsaved_changes: BTreeMap<(Key, i64), Held>,
+    unsaved_changes: BTreeMap<(Key, i64), Needs>,
     visits: HashMap<Key, Visit>,
     /// Counts the changes of `visits`.
     revision: u64,
 }
 
-/// What it takes for a change to outlast the window.
+/// What must happen for a change not to be lost when the window closes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Held {
-    ByAnySave,
+enum Needs {
+    AnySave,
     /// No saved file has a star, a tag or a bookmark.
-    OnlyByLibrary,
+    Library,
 }
 
 impl Session {
@@ -89,7 +93,7 @@ impl Session {
         self.readings.iter().enumerate().filter(|(_, reading)| !reading.is_closed)
     }
 
-    /// The one that can be read another way.
+    /// The last input, unless it was closed. Only that can be read another way.
     fn last_reading(&self) -> Option<&Reading> {
         self.readings.last().filter(|reading| !reading.is_closed)
     }

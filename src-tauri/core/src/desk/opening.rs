@@ -8,7 +8,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Desk, Failure, Key};
-use crate::library::{Entry, Growth, Outcome, Snapshot, lock};
+use crate::library::{Entry, Growth, Outcome, Snapshot};
+use crate::locks::lock;
 use crate::model::{CopyKeys, Tools, Tree};
 use crate::pipeline::reading::Outbox;
 use crate::readers::kit::Wanted;
@@ -97,7 +98,7 @@ impl Material {
     }
 }
 
-/// To the library in memory each input is a file, so that what it gave can be taken back.
+/// The library in memory records each input as a file of this name, so that its chats can be taken back.
 pub(super) fn file_of_reading(number: usize) -> String {
     format!("reading {number}")
 }
@@ -157,7 +158,7 @@ impl Desk {
         }
     }
 
-    /// The first search would otherwise wait for all of this.
+    /// Indexes them in advance, so that the first search need not wait.
     pub fn index_open_chats(&self) -> Result<(), Error> {
         self.open.library()?.index_new_chats()
     }
@@ -176,7 +177,7 @@ impl Desk {
                     let (keys, bytes) = (CopyKeys::of(&tree), tree.text_bytes());
                     match kept.as_ref().map(|kept| adopt_twin(kept, &mut tree, &keys)).transpose() {
                         Ok(twin) => {
-                            outbox.push((Entry::known_by(tree, keys, layout).prepared(), twin.flatten()), bytes)
+                            outbox.push((Entry::with_keys(tree, keys, layout).prepared(), twin.flatten()), bytes)
                         }
                         Err(error) => outbox.account.errors.push(error),
                     }

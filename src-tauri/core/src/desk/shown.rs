@@ -10,7 +10,7 @@ use super::bookmarks::with_bookmarks;
 use super::catalog::State;
 use super::{Desk, Failure, Key, ShownTurn, Spot, Step, Stretch};
 use crate::choosing::Edited;
-use crate::library::lock;
+use crate::locks::lock;
 use crate::model::{Part, Tree};
 use crate::{Conversation, ErrorKind, Message, Notices, Picture, PictureFile, Redaction, Segment, Sought};
 
@@ -19,7 +19,7 @@ const MOST_WORDS: usize = 200;
 
 pub struct Shown {
     key: Key,
-    /// Those of both libraries and of the session when it was loaded.
+    /// The states of both libraries and of the session when it was loaded.
     states: (State, State, u64),
     pub(super) edited: Edited,
     /// The node at which the branch ends.
@@ -27,7 +27,7 @@ pub struct Shown {
     pub turns: Vec<ShownTurn>,
     /// Changes whenever the messages do, but not with a tick or a title.
     pub revision: u32,
-    /// On all branches: the node of each, and its block unless it is the whole message.
+    /// The bookmarks on all branches: the node of each, and its block unless it marks the whole message.
     pub(super) bookmarks: BTreeSet<(usize, Option<usize>)>,
     /// The text that it was read from, if that was pasted.
     pub pasted: Option<Arc<str>>,
@@ -101,9 +101,7 @@ impl Shown {
     }
 
     pub fn notices(&self) -> Notices {
-        let mut notices = self.tree().notices.clone();
-        self.tree().nodes.get(self.end).into_iter().for_each(|end| notices.merge(&end.notices));
-        notices
+        self.tree().stored_notices_to(self.end)
     }
 
     pub fn turn(&self, index: usize) -> Result<&ShownTurn, Failure> {
@@ -184,8 +182,7 @@ impl Shown {
             tree.nodes[*node].parts.iter().flat_map(Part::texts).any(|text| !sought.find(text).is_empty())
         };
         let elsewhere = (0..tree.nodes.len()).filter(|node| path.binary_search(node).is_err()).find(has_hit);
-        hits.other_branch =
-            elsewhere.and_then(|node| tree.ends().into_iter().rfind(|end| tree.path(*end).contains(&node)));
+        hits.other_branch = elsewhere.and_then(|node| tree.newest_end_through(node));
         hits
     }
 

@@ -3,9 +3,9 @@
 
 use rusqlite::params;
 
-use super::handle::lock;
 use super::readings::Reading;
 use super::{Glance, Store, snapshot};
+use crate::locks::lock;
 use crate::model::{Change, DatedChange, Tree};
 use crate::{Error, Picture, Redaction, database};
 
@@ -36,12 +36,13 @@ impl Store<'_> {
         }
         let redactions: Vec<_> = new.iter().filter(|dated| dated.change.is_redaction()).cloned().collect();
         if redactions.is_empty() {
-            let redaction = Redaction::of_changes(known.iter().map(|dated| &dated.change));
+            let redaction = Redaction::of_changes(&known);
             for mut dated in new.iter().cloned() {
-                dated.change.texts_mut().into_iter().for_each(|text| _ = redaction.text(text));
+                redaction.apply_to_change(&mut dated.change);
                 self.write_change(row, &dated)?;
             }
-            return self.describe_anew(row, new.iter().all(|dated| dated.change.is_label())).map(|()| Vec::new());
+            self.reload_glance_and_index(row, new.iter().all(|dated| dated.change.is_label()))?;
+            return Ok(Vec::new());
         }
         let mut unredacted = vec![self.redact(row, new)?];
         for sub_agent in self.sub_agents_of(row)? {
@@ -66,11 +67,13 @@ impl Store<'_> {
     pub fn drop_change(&mut self, row: i64, id: i64, unredacted: &[Unredacted]) -> Result<(), Error> {
         if unredacted.is_empty() {
             self.execute("DELETE FROM changes WHERE conversation_id = ? AND id = ?", [row, id])?;
-            return self.describe_anew(row, false);
+            return self.reload_glance_and_index(row, false);
         }
         self.unredact(row, id, &unredacted[0])?;
         for sub_agent in &unredacted[1..] {
-            self.row_with(&sub_agent.chat.id())?.map_or(Ok(()), |row| self.unredact(row, id, sub_agent))?;
+            if let Some(row) = self.row_with(&sub_agent.chat.id())? {
+                self.unredact(row, id, sub_agent)?;
+            }
         }
         Ok(())
     }
@@ -82,7 +85,7 @@ impl Store<'_> {
             match before.readings.iter().find(|old| old.digest == reading.digest) {
                 Some(old) => reading.tree = old.tree.clone(),
                 None if reading.has_file => self.read_again(row, &mut reading.digest)?,
-                // It was kept from a window after the redaction, which had the words.
+                // A window stored this reading after the redaction. The chat from before that still has the words.
                 None => {
                     reading.tree = Tree::merged(vec![reading.tree.clone(), before.chat.clone()]).unwrap_or_default()
                 }
@@ -109,10 +112,10 @@ impl Store<'_> {
         self.execute("INSERT OR REPLACE INTO changes VALUES (?, ?, ?)", params![row, id, json]).map(drop)
     }
 
-    /// A star or a tag needs no messages.
-    fn describe_anew(&mut self, row: i64, only_labels: bool) -> Result<(), Error> {
+    /// For a star or a tag, the messages need not be loaded.
+    fn reload_glance_and_index(&mut self, row: i64, only_labels: bool) -> Result<(), Error> {
         if !only_labels {
-            return self.describe(row, &self.load(row)?.with_changes_made(), None, None);
+            return self.write_glance_and_index(row, &self.load(row)?.with_changes_made(), None, None);
         }
         let mut changes = database::changes(self.database, row)?;
         changes.retain(|dated| dated.change.is_label());
@@ -120,7 +123,7 @@ impl Store<'_> {
         self.write_glance(row, &Glance { is_starred, tags, ..snapshot::glance(self.database, row)? })
     }
 
-    /// A picture's address changes as that in its image does, so that it is still found.
+    /// Redacts the addresses of stored pictures as those in the messages were, so that the two still match.
     pub(super) fn redact_picture_addresses(&self, row: i64, redaction: &Redaction) -> Result<(), Error> {
         if redaction.is_empty() {
             return Ok(());

@@ -1,8 +1,8 @@
-//! The one door to a library, whether that is a file or only in memory.
+//! The handle through which a library is used, whether that is a file or only in memory.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rusqlite::Connection;
 
@@ -11,17 +11,13 @@ use super::writer::Purpose;
 use super::{Glance, Snapshot, Source, Store, Writer, file, migration, version_of};
 use crate::database::VERSION;
 use crate::input::database::Database;
+use crate::locks::lock;
 use crate::model::{Change, Tree};
 use crate::{Error, ErrorKind, Picture};
 
 pub(super) type SharedDatabase = Arc<Mutex<Database>>;
 /// The pictures of a library in memory, by their chat's row. Their files stay in the export.
 pub(super) type HeldPictures = Arc<Mutex<HashMap<i64, Vec<Picture>>>>;
-
-/// A panic elsewhere must not lock the library for good.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// An archive of chats. Clones are handles on the same one, and other programs may use it meanwhile.
 ///
@@ -43,12 +39,12 @@ pub struct Library(Arc<Storage>);
 enum Storage {
     File {
         path: PathBuf,
-        /// SQLite would give up on a second writer after some seconds, and a refresh can take longer.
+        /// Makes this program's writers queue. SQLite would give up after some seconds, and a refresh can take longer.
         writing: Mutex<()>,
         /// A migrated copy of a file of an earlier version, with the state of the file that it was made from.
         migrated: Mutex<Option<(String, SharedDatabase)>>,
     },
-    Passing {
+    Transient {
         database: SharedDatabase,
         pictures: HeldPictures,
         purpose: Purpose,
@@ -71,21 +67,21 @@ impl Library {
     pub fn in_memory() -> Result<Self, Error> {
         let connection = Connection::open_in_memory()?;
         connection.pragma_update(None, "temp_store", "MEMORY")?;
-        Self::passing(connection, Purpose::Memory)
+        Self::transient(connection, Purpose::Memory)
     }
 
     /// One for a single search. What does not fit into memory goes to a file that has no name.
     pub(crate) fn temporary() -> Result<Self, Error> {
-        Self::passing(Connection::open("")?, Purpose::Search)
+        Self::transient(Connection::open("")?, Purpose::Search)
     }
 
-    fn passing(connection: Connection, purpose: Purpose) -> Result<Self, Error> {
+    fn transient(connection: Connection, purpose: Purpose) -> Result<Self, Error> {
         file::tune(&connection)?;
         // One transaction that never ends saves the work of each commit.
         connection.execute_batch("PRAGMA journal_mode = OFF; BEGIN")?;
         migration::create(&connection, false)?;
         let database = Arc::new(Mutex::new(connection.into()));
-        Ok(Self(Arc::new(Storage::Passing { database, pictures: HeldPictures::default(), purpose })))
+        Ok(Self(Arc::new(Storage::Transient { database, pictures: HeldPictures::default(), purpose })))
     }
 
     /// Its file. `None` if it is in memory.
@@ -107,7 +103,7 @@ impl Library {
     pub(crate) fn snapshot(&self) -> Result<Snapshot, Error> {
         let (path, migrated) = match &*self.0 {
             Storage::File { path, migrated, .. } => (path, migrated),
-            Storage::Passing { database, pictures, .. } => return Ok(Snapshot::in_memory(database, pictures)),
+            Storage::Transient { database, pictures, .. } => return Ok(Snapshot::in_memory(database, pictures)),
         };
         let open = || {
             version_of(path)?.ok_or(ErrorKind::NoLibrary)?;
@@ -128,8 +124,8 @@ impl Library {
         open().map(|database| Snapshot::of_file(database, path)).map_err(|error: Error| error.in_file(path.display()))
     }
 
-    /// Runs `work` in one transaction, which counts only if it commits the writer. With `may_create`, a missing file is
-    /// made, and goes again unless that happens.
+    /// Runs `work` in one transaction, which `work` must commit. With `may_create`, a missing file is made, and is
+    /// deleted again if nothing is committed.
     pub(crate) fn with_writer<T>(
         &self,
         may_create: bool,
@@ -140,7 +136,7 @@ impl Library {
                 let _writing = lock(writing);
                 work(Writer::of_library(path, may_create)?)
             }
-            Storage::Passing { database, pictures, purpose } => work(Writer::in_memory(database, pictures, *purpose)),
+            Storage::Transient { database, pictures, purpose } => work(Writer::in_memory(database, pictures, *purpose)),
         }
     }
 

@@ -96,7 +96,7 @@ fn from_second_version(store: &mut Store<'_>) -> Result<(), Error> {
     let sources: Vec<(String,)> = store.select("SELECT path FROM sources", [])?;
     let mut chats = Vec::new();
     for (row, has_branch_rows, shows_tools) in trees {
-        let tools = if shows_tools { Tools::Shown } else { Tools::Counted };
+        let tools = Tools::shown_if(shows_tools);
         let layout = Layout { has_branch_rows, tools, ..store.state.layout() };
         chats.push((row, database::load_head(database, row)?, second_version::changes(database, row)?, layout));
     }
@@ -137,7 +137,7 @@ fn adopt(store: &mut Store<'_>, row: i64, mut tree: Tree, layout: Layout) -> Res
     }
     tree.lasting_id = Some(id);
     let with_redactions = tree.changes.iter().any(|dated| dated.change.is_redaction()).then(|| tree.clone());
-    let entry = Entry::known_by(tree, CopyKeys::default(), layout);
+    let entry = Entry::without_keys(tree, layout);
     let digest = entry.digest.clone();
     store.write_only_reading(row, &digest)?;
     store.write_tree(row, entry)?;

@@ -24,10 +24,12 @@ pub(super) struct Reading {
 /// A row of `readings`.
 pub(super) struct StoredReading {
     pub digest: String,
+    /// `None` if it is the chat's only reading, and so the chat itself.
     outline: Option<String>,
     pub has_file: bool,
 }
 
+/// A reading as it is stored: with a position in the merged chat in the place of each text that the chat has.
 #[derive(Serialize, Deserialize)]
 struct Outline {
     head: Head,
@@ -55,7 +57,7 @@ struct OwnNode {
     model: Option<String>,
     usage: Option<Usage>,
     separate: bool,
-    /// Of a node that has the same parts.
+    /// The position of a node that has the same parts.
     position: Option<usize>,
     /// Its parts if no node has them.
     parts: Option<Box<RawValue>>,
@@ -67,9 +69,10 @@ impl Reading {
         let merged = |has_file| {
             Tree::merged(readings.iter().filter(|it| it.has_file == has_file).map(|it| it.tree.clone()).collect())
         };
-        let millis = |tree: &Tree| tree.head.updated_at.map(|time| time.timestamp_millis());
         match (merged(true), merged(false)) {
-            (Some(given), Some(kept)) if millis(&kept) > millis(&given) => Some(kept.with_older(given)),
+            (Some(given), Some(kept)) if kept.head.updated_millis() > given.head.updated_millis() => {
+                Some(kept.with_older(given))
+            }
             (Some(given), Some(kept)) => Some(given.with_older(kept)),
             (given, kept) => given.or(kept),
         }

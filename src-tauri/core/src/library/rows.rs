@@ -4,11 +4,11 @@ use rusqlite::types::ValueRef;
 use rusqlite::{params, params_from_iter};
 
 use super::flat::Rows;
-use super::handle::lock;
 use super::search::{self, Sections};
 use super::writer::Purpose;
 use super::{Entry, Glance, Layout, Store};
 use crate::database::StoredTraining;
+use crate::locks::lock;
 use crate::model::record::time;
 use crate::model::{Node, Tools, Tree};
 use crate::{Error, Picture, Redaction, database};
@@ -21,11 +21,7 @@ impl Store<'_> {
         let mut find =
             self.database.prepare_cached("SELECT has_branch_rows, shows_tools FROM trees WHERE conversation_id = ?")?;
         let (has_branch_rows, shows_tools): (bool, bool) = find.query_row([row], |row| row.try_into())?;
-        Ok(Layout {
-            has_branch_rows,
-            tools: if shows_tools { Tools::Shown } else { Tools::Counted },
-            ..self.state.layout()
-        })
+        Ok(Layout { has_branch_rows, tools: Tools::shown_if(shows_tools), ..self.state.layout() })
     }
 
     /// Stores a chat that has its id, under a row or a new one, which it returns.
@@ -58,11 +54,11 @@ impl Store<'_> {
         )?;
         self.write_nodes(row, &tree, &parts)?;
         let glance = if tree.changes.is_empty() { glance } else { None };
-        self.describe(row, &tree.with_changes_made(), glance, sections)
+        self.write_glance_and_index(row, &tree.with_changes_made(), glance, sections)
     }
 
-    /// Makes the list and the search go by a chat with its owner's changes made.
-    pub(super) fn describe(
+    /// `tree` has its owner's changes made. A library in memory only marks the chat, and indexes it later.
+    pub(super) fn write_glance_and_index(
         &mut self,
         row: i64,
         tree: &Tree,
@@ -90,7 +86,9 @@ impl Store<'_> {
             let messages = tree.shown_turns(tree.current, Tools::Counted).count();
             return Ok(store(Rows::of_head(tree.without_messages(), messages), known)?);
         }
-        known.map_or(Ok(()), |row| self.delete_branch_rows(row))?;
+        if let Some(row) = known {
+            self.delete_branch_rows(row)?;
+        }
         let on_screen = flat_rows.take().unwrap_or_else(|| Rows::of(tree.conversation_to(tree.current, layout.tools)));
         let row = store(on_screen, known)?;
         if layout.has_branch_rows && tree.ends().len() > 1 {
@@ -138,7 +136,7 @@ impl Store<'_> {
         if pictures.is_empty() || matches!(self.state.purpose, Purpose::Output | Purpose::Search) {
             return Ok((0, 0));
         }
-        let redaction = Redaction::of_changes(database::changes(self.database, row)?.iter().map(|it| &it.change));
+        let redaction = Redaction::of_changes(&database::changes(self.database, row)?);
         pictures.iter_mut().for_each(|picture| _ = redaction.text(picture.pointer_mut()));
         if let Some(held) = &self.state.held_pictures {
             let mut held = lock(held);
@@ -167,7 +165,9 @@ impl Store<'_> {
     pub(super) fn delete(&self, row: i64) -> Result<(), Error> {
         self.delete_branch_rows(row)?;
         search::unindex(self.database, row)?;
-        self.state.held_pictures.iter().for_each(|held| _ = lock(held).remove(&row));
+        if let Some(held) = &self.state.held_pictures {
+            lock(held).remove(&row);
+        }
         self.execute("DELETE FROM conversations WHERE id = ?", [row]).map(drop)
     }
 

@@ -6,11 +6,12 @@
 use rusqlite::params;
 
 use super::copies::is_removed;
-use super::readings::Reading;
+use super::readings::{Reading, StoredReading};
 use super::writer::Purpose;
 use super::{Entry, Growth, Layout, SourceFile, Store};
 use crate::choosing::follow_messages;
 use crate::database::{self, Pictures};
+use crate::locks::lock;
 use crate::model::{CopyKeys, KeyKind, Tools, Tree, is_derived_id};
 use crate::{Error, NoticeKind, Redaction};
 
@@ -63,8 +64,12 @@ impl Store<'_> {
         if outcome != Outcome::Removed {
             self.add_ids(row, ids.iter().flatten())?;
             let (added, missing) = self.write_pictures(row, pictures)?;
-            outcome = if added > 0 { outcome.max(Outcome::Updated(row)) } else { outcome };
-            file.iter_mut().for_each(|file| file.lacks_pictures |= missing > 0);
+            if added > 0 {
+                outcome = outcome.max(Outcome::Updated(row));
+            }
+            if let Some(file) = &mut file {
+                file.lacks_pictures |= missing > 0;
+            }
         }
         if let Some(file) = file {
             self.note_found(file, row, &digest, first_message)?;
@@ -109,7 +114,7 @@ impl Store<'_> {
         } else {
             // No word that a change redacts may reach the file, so the chat starts empty.
             let empty = Tree { lasting_id: Some(id.clone()), ..Tree::default() };
-            let row = self.write_chat(None, Entry::known_by(empty, CopyKeys::default(), layout))?;
+            let row = self.write_chat(None, Entry::without_keys(empty, layout))?;
             let reading = Reading { digest, tree: entry.tree.clone(), has_file: true };
             self.rewrite(row, vec![reading], &[entry.tree], layout).map(|_| row)?
         };
@@ -145,10 +150,12 @@ impl Store<'_> {
         for copy in copies {
             stored.push(self.stored_readings(*copy)?);
         }
-        let is_outdated = |it: &super::readings::StoredReading| {
+        let is_outdated = |it: &StoredReading| {
             it.digest == entry.digest || (growth != Growth::Rewritten && !it.has_file && earlier.contains(&it.digest))
         };
-        if let ([readings], false) = (&stored[..], brings_changes) {
+        if let [readings] = &stored[..]
+            && !brings_changes
+        {
             let is_known = readings.iter().any(|it| it.digest == entry.digest);
             if is_known && layout == stored_layout && earlier.iter().all(|digest| *digest == entry.digest) {
                 return Ok(false);
@@ -172,7 +179,7 @@ impl Store<'_> {
             earlier_chats.push(chat);
         }
         let mut new = Reading { digest: entry.digest, tree: entry.tree, has_file };
-        // Saving again is the only way by which a corrected title reaches a database, and it changes no time.
+        // Correcting a title changes no time, so the merge would not prefer it. In an output, the later save wins.
         if self.state.purpose == Purpose::Output && !new.tree.head.title.is_empty() {
             let not_newer = readings.iter_mut().filter(|old| old.tree.head.updated_at <= new.tree.head.updated_at);
             not_newer.for_each(|old| old.tree.head.title.clone_from(&new.tree.head.title));
@@ -180,7 +187,7 @@ impl Store<'_> {
         if !new.tree.changes.is_empty() {
             earlier_chats.push(new.tree.clone());
         }
-        let redaction = Redaction::of_changes(earlier_chats.iter().flat_map(|chat| &chat.changes).map(|it| &it.change));
+        let redaction = Redaction::of_changes(earlier_chats.iter().flat_map(|chat| &chat.changes));
         readings.iter_mut().chain([&mut new]).for_each(|reading| redaction.apply(&mut reading.tree));
         readings.retain(|old| old.has_file || !new.tree.has_all_of(&old.tree));
         if has_file || !readings.iter().any(|old| old.tree.has_all_of(&new.tree)) {
@@ -205,7 +212,7 @@ impl Store<'_> {
         Ok(entry)
     }
 
-    /// Moves what hangs on a chat to another that it has turned out to be.
+    /// Moves the keys, ids, pictures, files and changes of `copy` to the chat at `row`, and deletes `copy`.
     fn absorb(&mut self, copy: i64, row: i64) -> Result<(), Error> {
         for table in ["copy_keys", "chat_ids", "pictures", "found_in", "changes"] {
             self.execute(
@@ -214,7 +221,7 @@ impl Store<'_> {
             )?;
         }
         if let Some(held) = &self.state.held_pictures {
-            let pictures = super::handle::lock(held).remove(&copy);
+            let pictures = lock(held).remove(&copy);
             self.write_pictures(row, pictures.unwrap_or_default())?;
         }
         self.delete(copy)
@@ -240,7 +247,7 @@ impl Store<'_> {
         earlier: &[Tree],
         layout: Layout,
     ) -> Result<bool, Error> {
-        let redaction = Redaction::of_changes(earlier.iter().flat_map(|chat| &chat.changes).map(|it| &it.change));
+        let redaction = Redaction::of_changes(earlier.iter().flat_map(|chat| &chat.changes));
         for reading in &mut readings {
             redaction.apply(&mut reading.tree);
             reading.tree.changes.clear();
@@ -249,13 +256,13 @@ impl Store<'_> {
         if readings.iter().filter(|reading| !reading.has_file).count() > 1 {
             let kept = Tree::merged(readings.extract_if(.., |it| !it.has_file).map(|it| it.tree).collect())
                 .unwrap_or_default();
-            let Entry { tree, digest, .. } = Entry::known_by(kept, CopyKeys::default(), layout);
+            let Entry { tree, digest, .. } = Entry::without_keys(kept, layout);
             readings.push(Reading { digest, tree, has_file: false });
         }
         let Some(mut chat) = Reading::merged(&readings) else { return self.delete(row).map(|()| true) };
         chat.lasting_id = Some(self.id_of(row)?);
         for mut dated in earlier.iter().flat_map(|before| follow_messages(before, &chat)) {
-            dated.change.texts_mut().into_iter().for_each(|text| _ = redaction.text(text));
+            redaction.apply_to_change(&mut dated.change);
             self.write_change(row, &dated)?;
         }
         chat.changes = database::changes(self.database, row)?;
@@ -264,7 +271,7 @@ impl Store<'_> {
             several => self.write_readings(row, several, &chat)?,
         }
         self.redact_picture_addresses(row, &redaction)?;
-        let entry = Entry::known_by(chat, CopyKeys::default(), layout);
+        let entry = Entry::without_keys(chat, layout);
         let has_changed = !self.holds(row, &entry)? || layout != self.layout_of(row)?;
         self.write_chat(Some(row), entry).map(|_| has_changed)
     }

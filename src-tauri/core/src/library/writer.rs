@@ -8,9 +8,10 @@ use std::sync::{Arc, Mutex};
 use rusqlite::Connection;
 use tempfile::NamedTempFile;
 
-use super::handle::{HeldPictures, SharedDatabase, lock};
+use super::handle::{HeldPictures, SharedDatabase};
 use super::{Layout, file, migration, search, version_of};
 use crate::files::{self, failed};
+use crate::locks::lock;
 use crate::{Error, ErrorKind, Timestamp};
 
 /// What a database is for.
@@ -32,7 +33,7 @@ pub(crate) struct Writer {
     state: State,
     /// A new output gets its name only when it is complete.
     new_output: Option<NamedTempFile>,
-    /// It stands after the connection, which must close first.
+    /// Declared after `database`, since the connection must close before the file is deleted.
     new_library: Option<UnusedFile>,
 }
 
@@ -56,7 +57,7 @@ pub(crate) struct Store<'a> {
     pub(super) state: &'a mut State,
 }
 
-/// A library that was made for a transaction, and goes again unless that is committed.
+/// A library that was made for a transaction, and is deleted again unless that is committed.
 struct UnusedFile(Option<PathBuf>);
 
 impl Drop for UnusedFile {
@@ -71,6 +72,10 @@ impl State {
         let (new_words, chats_by_origin) = Default::default();
         let (path, exported_at) = (path.to_owned(), chrono::Utc::now());
         Self { purpose, path, has_flat_rows: false, held_pictures: None, exported_at, new_words, chats_by_origin }
+    }
+
+    pub fn layout(&self) -> Layout {
+        Layout { has_flat_rows: self.has_flat_rows, is_indexed: self.purpose != Purpose::Memory, ..Layout::default() }
     }
 }
 
@@ -176,12 +181,6 @@ impl Writer {
             fs::remove_file(&path).map_err(failed(&path))?;
         }
         files::name_if_free(new, &path)
-    }
-}
-
-impl State {
-    pub fn layout(&self) -> Layout {
-        Layout { has_flat_rows: self.has_flat_rows, is_indexed: self.purpose != Purpose::Memory, ..Layout::default() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The branches of a tree that are worth showing apart.
+//! Which branches of a tree are shown, and how it is split into them.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -22,11 +22,11 @@ pub enum Branches {
 pub(crate) struct View {
     pub branches: Branches,
     pub tools: Tools,
-    /// Whether tool calls are written as data, and so are not made of segments.
+    /// Whether the output has tool calls as JSON. A selection of segment types then leaves them alone.
     pub has_calls_as_data: bool,
 }
 
-/// What a branch shows up to some message, told without writing it.
+/// A summary of a branch up to some message, by which branches are compared without being written.
 #[derive(Clone, Copy, Default)]
 struct Prefix {
     hash: u64,
@@ -41,6 +41,13 @@ impl Tree {
             Branches::Current => vec![self.current],
             Branches::All => self.distinct_ends(view.tools).0,
         }
+    }
+
+    /// How many private turns a view shows. One that several branches share counts once.
+    pub(crate) fn private_turns_in(&self, view: View) -> usize {
+        let turns = self.ends_in(view).into_iter().flat_map(|end| self.turns_to(end));
+        let first_nodes = turns.map(|turn| turn.nodes[0]).filter(|node| self.nodes[*node].is_private);
+        first_nodes.collect::<HashSet<_>>().len()
     }
 
     /// Drops the branches and tool calls that a view does not show, and counts both.

@@ -3,11 +3,11 @@
 use super::{MarkdownWriter, Part, Role, Tools, Tree, record};
 use crate::markdown;
 
-/// Opens an id that is not the source's. Ten hexadecimal digits follow.
+/// The prefix of an id that is not the source's. Ten hexadecimal digits follow.
 const DERIVED: &str = "chat-";
 const DERIVED_DIGITS: usize = 10;
 /// A start of an id stands for the whole from this length on.
-pub(crate) const SHORTEST_ID_START: usize = 6;
+const SHORTEST_ID_START: usize = 6;
 
 const NAME_BYTES: usize = 60;
 const EXCERPT_BYTES: usize = 160;
@@ -21,6 +21,11 @@ const SHARED_FOLDERS: [&str; 11] =
 
 pub(crate) fn derived_id(digest: &str) -> String {
     format!("{DERIVED}{}", &digest[..DERIVED_DIGITS])
+}
+
+/// Whether `given` is long enough to stand for an id that starts with it.
+pub(crate) fn may_abbreviate_id(given: &str) -> bool {
+    given.chars().count() >= SHORTEST_ID_START
 }
 
 pub(crate) fn is_derived_id(id: &str) -> bool {
@@ -60,9 +65,9 @@ impl Tree {
         let prose = pieces
             .filter_map(|piece| if let crate::Segment::Text { text } = piece.segment { Some(text) } else { None });
         let mut lines = prose.chain(parts().flat_map(Part::texts)).flat_map(str::lines);
-        let is_words =
+        let has_words =
             |line: &&str| line.contains(char::is_alphanumeric) && !line.starts_with("*[") && !line.starts_with("```");
-        let words = excerpt(&lines.find(is_words).unwrap_or(&self.head.title).replace('`', ""));
+        let words = excerpt(&lines.find(has_words).unwrap_or(&self.head.title).replace('`', ""));
         let cut = &words[..words.floor_char_boundary(NAME_BYTES)];
         match cut.rsplit_once(' ') {
             Some((whole_words, _)) if cut.len() < words.len() => whole_words.to_owned(),
@@ -70,8 +75,9 @@ impl Tree {
         }
     }
 
-    /// Digests of its site with its id, and with the id in its address. Data sets number their rows alike, so an id
-    /// without a site is none of them. Databases store these, so their spelling must not change.
+    /// Digests of what the source calls it: its site with its id, and its site with the id in its address. An id
+    /// without a site does not count, since data sets number their rows alike. Databases store these, so their spelling
+    /// must not change.
     pub(crate) fn source_names(&self) -> Vec<String> {
         let head = &self.head;
         let site = Some(&*head.site).filter(|site| !site.is_empty());
@@ -121,7 +127,7 @@ fn chat_in_address(url: &str) -> Option<&str> {
     let mut segments = path.trim_end_matches('/').rsplit('/');
     let (last, folder) = (segments.next()?, segments.next().unwrap_or(""));
     let is_own = if CHAT_FOLDERS.contains(&folder) {
-        !is_words(last)
+        !is_plain_name(last)
     } else {
         !SHARED_FOLDERS.contains(&folder) && has_code(last)
     };
@@ -130,11 +136,11 @@ fn chat_in_address(url: &str) -> Option<&str> {
     }
     let mut parameters = query.split('&').filter_map(|parameter| parameter.split_once('='));
     let (_, id) = parameters.find(|(name, _)| ["conversation", "id", "chat", "chatId"].contains(name))?;
-    Some(id).filter(|id| !is_words(id))
+    Some(id).filter(|id| !is_plain_name(id))
 }
 
 /// Such as `guest` or `new_chat`.
-fn is_words(text: &str) -> bool {
+fn is_plain_name(text: &str) -> bool {
     text.len() < 16 && text.bytes().all(|byte| byte.is_ascii_lowercase() || b"_-".contains(&byte))
 }
 

@@ -29,10 +29,7 @@ impl Tree {
 
     /// What the branch that ends at `end` leaves out, and what to check in it.
     pub(crate) fn notices_to(&self, end: usize, tools: Tools) -> Notices {
-        let mut notices = self.notices.clone();
-        if let Some(end) = self.nodes.get(end) {
-            notices.merge(&end.notices);
-        }
+        let mut notices = self.stored_notices_to(end);
         for node in self.path(end).into_iter().map(|index| &self.nodes[index]) {
             if node.speaker == Speaker::System {
                 notices.add(NoticeKind::SystemMessages, 1);
@@ -64,13 +61,13 @@ pub(crate) struct MarkdownWriter<'a> {
     artifacts: HashMap<&'a str, (String, bool)>,
     /// For each edit that is still to be written, last first: whether another edit of its artifact follows.
     superseded: Vec<bool>,
-    /// Each edit can repeat the whole, so a small input could otherwise give a huge output.
+    /// How much text edits have shown so far. It is bounded, since each edit can repeat its whole artifact.
     repeated_bytes: usize,
     draws_calls: bool,
 }
 
 impl<'a> MarkdownWriter<'a> {
-    /// One for people to read, which shows of each tool call only what matters.
+    /// A writer for documents, which shortens each tool call to what matters.
     pub fn drawing_calls() -> Self {
         Self { draws_calls: true, ..Self::default() }
     }

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
-use std::ops::ControlFlow;
 
+use super::break_on_error;
 use super::chats::{Chats, Summary};
 use super::origin::{Origin, Pass};
 use super::reading::Outbox;
@@ -29,7 +29,8 @@ pub struct Found {
 struct Indexed {
     library: Library,
     account: Account,
-    /// Two rows of a file can have one id. A library gives the second another, which the file would not answer to.
+    /// The original id of each chat that the library gave another, since two chats of a file can share one. Only the
+    /// original finds the chat in that file.
     ids: HashMap<i64, String>,
 }
 
@@ -51,7 +52,9 @@ impl Chats {
                 break;
             }
             if let Some(mut hit) = snapshot.hit(ranked, &found.sought, &self.choice, self.options.view())? {
-                ids.get(&ranked.row).into_iter().for_each(|id| hit.id.clone_from(id));
+                if let Some(id) = ids.get(&ranked.row) {
+                    hit.id.clone_from(id);
+                }
                 found.hits.push(hit);
             }
         }
@@ -103,7 +106,7 @@ impl Chats {
                     ids.insert(row, id);
                 }
                 stored = outcome.map(drop);
-                if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                break_on_error(&stored)
             });
             stored.and_then(|()| writer.commit()).map(|()| account)
         })?;

@@ -9,7 +9,7 @@ use chrono::{Local, NaiveDate};
 
 use super::chats::Chats;
 use super::reading::Outbox;
-use crate::model::{Node, Part, Tools, Tree, Usage};
+use crate::model::{Node, Tools, Tree, Usage};
 use crate::readers::kit::Wanted;
 use crate::{Account, Error, Prices, Role};
 
@@ -83,7 +83,7 @@ struct Group {
 }
 
 struct Response {
-    /// What tells it in a fork of its chat, if anything does.
+    /// A digest by which it is recognised in a fork of its chat, if it has an id.
     name: Option<u64>,
     model: String,
     usage: Usage,
@@ -109,7 +109,7 @@ impl Chats {
             let parent = if self.options.sub_agents { None } else { tree.head.parent.as_ref().map(of_site) };
             outbox.account.read += usize::from(parent.is_none());
             let (id, is_chosen) = (tree.head.id.as_ref().map(of_site), self.choice.filter.accepts(&tree, view));
-            let kept = if is_chosen || parent.is_some() { self.choice.within(tree, view) } else { None };
+            let kept = if is_chosen || parent.is_some() { self.choice.after_filter(tree, view) } else { None };
             let groups = kept.map(|tree| count(&tree, by, view.tools, parent.is_none())).unwrap_or_default();
             outbox.push(Counts { id, parent, is_chosen, groups }, 0);
         };
@@ -160,7 +160,7 @@ impl Sum {
 
 /// A fork repeats a response with its id, its time, its tokens and its words. Ids alone are not unique among sessions.
 fn name_of_response(site: &str, node: &Node) -> Option<u64> {
-    let words: Vec<_> = node.parts.iter().filter(|part| !part.is_tool()).flat_map(Part::texts).collect();
+    let words: Vec<_> = node.words().collect();
     let millis = node.created_at.map(|time| time.timestamp_millis());
     Some(foldhash::quality::FixedState::default().hash_one((site, node.id.as_ref()?, millis, node.usage, words)))
 }

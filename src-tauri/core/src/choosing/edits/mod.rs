@@ -26,7 +26,7 @@ pub(crate) struct Edited {
 
 #[derive(Clone)]
 struct Mark {
-    /// The first is what a new change calls it.
+    /// A new change uses the first.
     keys: Vec<MessageKey>,
     /// The message that it was cut from, by its index before any change.
     origin: Option<usize>,
@@ -64,10 +64,9 @@ impl Edited {
 
     /// A newer copy can have more pieces of a reply that was unticked or private, before the known ones or after them.
     fn spread_marks(&mut self) {
+        let link = |(index, node)| Some((self.tree.continued_by(node)?, index));
+        let links: Vec<_> = self.tree.nodes.iter().enumerate().filter_map(link).collect();
         let nodes = &mut self.tree.nodes;
-        let continued =
-            |index: usize| nodes[index].parent.filter(|parent| nodes[index].continues(Some(nodes[*parent].speaker)));
-        let links: Vec<_> = (0..nodes.len()).filter_map(|index| Some((continued(index)?, index))).collect();
         let backwards = links.iter().rev().map(|(earlier, later)| (*later, *earlier));
         for (from, to) in backwards.chain(links.iter().copied()) {
             nodes[to].is_private |= nodes[from].is_private;
@@ -75,7 +74,7 @@ impl Edited {
         }
     }
 
-    /// What tells the message at this index after further changes.
+    /// The key by which a new change names the message at this index.
     pub fn key(&self, node: usize) -> Option<MessageKey> {
         self.marks.get(node)?.keys.first().cloned()
     }
@@ -128,7 +127,7 @@ pub(crate) fn follow_messages(before: &Tree, after: &Tree) -> Vec<DatedChange> {
 impl Tree {
     /// Whether all of one of two chats is the start of the other, apart from what the owner of either has redacted.
     pub(crate) fn starts_like(mut self, mut other: Self) -> bool {
-        let redaction = Redaction::of_changes(self.changes.iter().chain(&other.changes).map(|dated| &dated.change));
+        let redaction = Redaction::of_changes(self.changes.iter().chain(&other.changes));
         let [own, other] = [&mut self, &mut other].map(|tree| {
             redaction.apply(tree);
             tree.script()

@@ -55,7 +55,9 @@ impl Edited {
             Change::PutBack { message, part, line, text } => self.put_back(self.find(message)?, *part, *line, text)?,
             Change::RestorePreamble => self.restore_preamble()?,
             Change::RedactSecrets | Change::RedactPhrase { .. } => {
-                Redaction::of_changes([change]).apply(&mut self.tree);
+                let mut redaction = Redaction::default();
+                redaction.add(change);
+                redaction.apply(&mut self.tree);
                 self.redaction.add(change);
             }
             Change::Star { .. } | Change::Tag { .. } => label(&mut self.tree, change),
@@ -88,7 +90,7 @@ impl Edited {
         (node.speaker, node.model, node.stands_apart) = (speaker, None, speaker == Speaker::Assistant);
     }
 
-    /// The later pieces of the same message take turns again. Messages that had a label of their own keep it.
+    /// Makes the later pieces of a message that was cut alternate between the two roles. Other messages keep theirs.
     fn alternate_after(&mut self, mut node: usize) {
         while let [next] = self.children(node)[..]
             && self.marks[next].origin == self.marks[node].origin

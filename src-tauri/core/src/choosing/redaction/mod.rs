@@ -6,12 +6,13 @@ mod tests;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 
-use regex::Regex;
+use regex::{Regex, RegexBuilder};
 use serde_json::Value;
 
-use crate::model::{Change, Part, Phrase, Tree, is_derived_id};
+use crate::locks::lock;
+use crate::model::{Change, DatedChange, Part, Phrase, Tree, is_derived_id};
 use crate::pattern::pattern;
 use crate::{NoticeKind, secrets};
 
@@ -32,9 +33,9 @@ pub struct Redaction {
     pub texts: Vec<Phrase>,
     /// The indexes of the texts that were found, by it or by any clone.
     found_texts: Arc<Mutex<BTreeSet<usize>>>,
-    /// While one tree is redacted: the secrets that were met in it.
-    met_secrets: Option<Arc<Mutex<BTreeSet<String>>>>,
-    /// These go wherever they stand.
+    /// While one tree is redacted: the secrets that were noted in it.
+    noted_secrets: Option<Arc<Mutex<BTreeSet<String>>>>,
+    /// In the second pass: the noted secrets, which are redacted wherever they stand.
     known_secrets: Option<Regex>,
 }
 
@@ -57,9 +58,9 @@ impl Redaction {
     }
 
     /// All that some changes black out.
-    pub(crate) fn of_changes<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Self {
+    pub(crate) fn of_changes<'a>(changes: impl IntoIterator<Item = &'a DatedChange>) -> Self {
         let mut redaction = Self::default();
-        changes.into_iter().for_each(|change| redaction.add(change));
+        changes.into_iter().for_each(|dated| redaction.add(&dated.change));
         redaction
     }
 
@@ -76,9 +77,9 @@ impl Redaction {
         !self.secrets && !self.emails && self.texts.is_empty()
     }
 
-    /// How many of its texts it has not met yet.
+    /// How many of its texts it has not found yet.
     pub(crate) fn unfound_texts(&self) -> usize {
-        self.texts.len().saturating_sub(self.found_texts.lock().unwrap_or_else(PoisonError::into_inner).len())
+        self.texts.len().saturating_sub(lock(&self.found_texts).len())
     }
 
     /// A text with `[redacted]` in the place of all that it finds.
@@ -93,15 +94,16 @@ impl Redaction {
         self.places(text).into_iter().map(|place| place.range).collect()
     }
 
-    /// A weak password such as `postgres` is also an ordinary word, and goes only where it is given as a password.
-    fn meet(&self, secret: &str) {
+    /// Notes a secret for the second pass, if it has letters and digits. A weak password such as `postgres` is also an
+    /// ordinary word, and is redacted only where it is given as a password.
+    fn note_secret(&self, secret: &str) {
         let has = |test: fn(char) -> bool| secret.contains(test);
-        if let Some(met) = &self.met_secrets
+        if let Some(noted) = &self.noted_secrets
             && REPEATED_SECRET_BYTES.contains(&secret.len())
             && has(char::is_numeric)
             && has(char::is_alphabetic)
         {
-            met.lock().unwrap_or_else(PoisonError::into_inner).insert(regex::escape(secret));
+            lock(noted).insert(regex::escape(secret));
         }
     }
 
@@ -112,7 +114,7 @@ impl Redaction {
                 for (index, phrase) in self.texts.iter().enumerate() {
                     let found = phrase.find(&words);
                     if !found.is_empty() {
-                        self.found_texts.lock().unwrap_or_else(PoisonError::into_inner).insert(index);
+                        lock(&self.found_texts).insert(index);
                     }
                     places.extend(found);
                 }
@@ -120,7 +122,7 @@ impl Redaction {
         }
         if self.secrets {
             for range in secrets::secrets(text) {
-                self.meet(&text[range.clone()]);
+                self.note_secret(&text[range.clone()]);
                 places.push(Place::plain(range));
             }
         }
@@ -168,13 +170,14 @@ impl Redaction {
         if self.is_empty() {
             return;
         }
-        let met = Arc::default();
-        Self { met_secrets: Some(Arc::clone(&met)), ..self.clone() }.apply_once(tree);
+        let noted = Arc::default();
+        Self { noted_secrets: Some(Arc::clone(&noted)), ..self.clone() }.apply_once(tree);
         // A secret that is known by its name in one place may stand bare in another. Of two, the longer is tried first.
-        let met =
-            Vec::from_iter(std::mem::take(&mut *met.lock().unwrap_or_else(PoisonError::into_inner)).into_iter().rev());
-        if !met.is_empty() {
-            Self { known_secrets: Regex::new(&met.join("|")).ok(), ..Self::default() }.apply_once(tree);
+        let noted = Vec::from_iter(std::mem::take(&mut *lock(&noted)).into_iter().rev());
+        if !noted.is_empty() {
+            // Within the usual limit, a chat with very many secrets would get no pattern, and keep their repeats.
+            let known_secrets = RegexBuilder::new(&noted.join("|")).size_limit(usize::MAX).build().ok();
+            Self { known_secrets, ..Self::default() }.apply_once(tree);
         }
     }
 
@@ -194,6 +197,11 @@ impl Redaction {
             count += self.texts(&mut node.model) + node.parts.iter_mut().map(|part| self.part(part)).sum::<usize>();
         }
         tree.notices.add(NoticeKind::Redacted, count);
+    }
+
+    /// Blacks out what a person typed for a change, such as a title.
+    pub(crate) fn apply_to_change(&self, change: &mut Change) {
+        self.texts(change.texts_mut());
     }
 
     /// An id can be made of words. An owner's redaction spares the ids, since commands and later copies go by them.
@@ -242,7 +250,7 @@ impl Redaction {
     fn value(&self, key: &str, value: &mut Value) -> usize {
         match value {
             Value::String(text) if self.secrets && secrets::is_secret_value(key, text) => {
-                self.meet(text);
+                self.note_secret(text);
                 REDACTED.clone_into(text);
                 1
             }

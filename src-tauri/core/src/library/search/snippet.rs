@@ -7,7 +7,7 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::index::{TurnNumbers, chat_of, turn_numbers};
-use super::sought::{Clue, occurrences, says_nothing};
+use super::sought::{Clue, occurrences};
 use super::words::{self, PART};
 use super::{Ranked, Sought};
 use crate::database;
@@ -106,8 +106,9 @@ impl Snapshot {
                 lasting_id: Some(glance.id),
                 ..Tree::default()
             };
-            excerpt = choice.within(excerpt, view).unwrap_or_default();
-            // Whatever a choice takes away may be what was found. An edit may hold half of a secret.
+            excerpt = choice.after_filter(excerpt, view).unwrap_or_default();
+            // The section is not enough if the choice took something out, which may be what was found, or if an edit
+            // may hold half of a secret. The whole chat is then loaded.
             let is_changed =
                 [NoticeKind::Redacted, NoticeKind::Uploads].into_iter().any(|kind| excerpt.notices.has(kind));
             let is_cut_name = excerpt.head.title.is_empty() && !choice.redaction.is_empty();
@@ -128,20 +129,24 @@ impl Snapshot {
         }
 
         let Some(session) = choice.apply(self.load(ranked.row)?, view) else { return Ok(None) };
-        let of_sub_agent =
-            if holder == ranked.row { None } else { choice.within(choice.edited(self.load(holder)?, view), view) };
+        let of_sub_agent = if holder == ranked.row {
+            None
+        } else {
+            choice.after_filter(choice.edited(self.load(holder)?, view), view)
+        };
         let found_in = of_sub_agent.as_ref().unwrap_or(&session);
         let Some((count, lacking)) = sought.tally([&session].into_iter().chain(&of_sub_agent)) else { return Ok(None) };
         let passage = sought.passage_in(&session.head.title, &found_in.nodes, &turn_numbers(found_in), view.tools);
         Ok(Some(sought.hit(&session, session.name(), count, lacking, of_sub_agent.and(sub_agent), passage)))
     }
 
-    /// First words are cut short, and half of a secret would not be recognised. So they are taken after the choice.
+    /// The name of an untitled chat, from its redacted messages. The stored name may end in half a secret, which no
+    /// pattern would recognise.
     fn chosen_name(&self, row: i64, choice: &Choice, view: View) -> Result<Option<String>, Error> {
         let mut start = Tree::default();
         start.nodes = self.read(|database| database::nodes(database, row, 0..4, &mut start.notices))?;
         start.current = start.nodes.len().saturating_sub(1);
-        Ok(choice.within(start, view).map(|start| start.name()))
+        Ok(choice.after_filter(start, view).map(|start| start.name()))
     }
 
     fn section(&self, section: i64) -> Result<(Vec<Node>, Vec<TurnNumbers>), Error> {
@@ -201,7 +206,7 @@ impl Sought {
             }
         }
         let counts = |index: &usize| {
-            self.query.requires(&terms[*index]) || !(terms[*index].is_date || says_nothing(&terms[*index]))
+            self.query.requires(&terms[*index]) || !(terms[*index].is_date || terms[*index].is_filler())
         };
         let lacking: Vec<_> =
             (0..terms.len()).filter(|term| forms[self.clues.len() + term].is_none()).filter(counts).collect();
@@ -246,7 +251,7 @@ impl Sought {
                 _ => String::new(),
             };
             line = MARKS.replace_all(&line, kept).into_owned();
-            // The start of a link's text is told by its end, which is gone.
+            // The `](address)` of each link is gone, so its `[` must go too.
             if is_link && !line.contains(']') {
                 line = line.replace('[', "");
             }

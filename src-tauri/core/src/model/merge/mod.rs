@@ -38,17 +38,16 @@ impl Tree {
         for node in &self.nodes {
             (&node.id, node.parent, node.speaker, node.millis(), &node.model, &node.parts).hash(&mut hasher);
         }
-        (self.head.updated_at.map(|time| time.timestamp_millis()), self.text_bytes(), hasher.finish())
+        (self.head.updated_millis(), self.text_bytes(), hasher.finish())
     }
 
     /// This copy, with what only `older` has.
     pub(crate) fn with_older(mut self, mut older: Self) -> Self {
-        let (own_notices, other_notices) = (self.take_notices(), older.take_notices());
+        let (mut notices, other_notices) = (self.take_notices(), older.take_notices());
         let pictures = Picture::united(std::mem::take(&mut self.pictures), std::mem::take(&mut older.pictures));
         let head = self.head.with_older(&older.head);
         let preamble = self.preamble.take().or(older.preamble.take());
         let tools = self.tools.take().or(older.tools.take());
-        let mut notices = own_notices;
         let (lasting_id, origin) =
             (self.lasting_id.take().or(older.lasting_id.take()), std::mem::take(&mut self.origin));
         let mut changes = [std::mem::take(&mut self.changes), std::mem::take(&mut older.changes)].concat();
@@ -80,7 +79,7 @@ impl Tree {
         Self { head, pictures, preamble, tools, notices, lasting_id, origin, changes, ..merged }
     }
 
-    /// The notices of the whole. A merge moves the ends of branches, so they cannot stay there.
+    /// Takes the notices of the chat and of all its branches. A branch's are stored at its end, which a merge may move.
     fn take_notices(&mut self) -> Notices {
         let mut notices = Notices::default();
         self.nodes.iter_mut().for_each(|node| notices.raise_to(&std::mem::take(&mut node.notices)));

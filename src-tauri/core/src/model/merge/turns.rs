@@ -1,6 +1,8 @@
 //! A tree of prompts and whole replies. Copies are compared at this grain, since one may store a reply as several
 //! messages and another as one.
 
+use std::collections::{HashMap, HashSet};
+
 use crate::model::{MarkdownWriter, Node, Part, Speaker, Tree};
 
 pub(super) struct TurnCopy {
@@ -36,7 +38,7 @@ impl TurnCopy {
     }
 
     pub fn shares_id(&self, other: &Self) -> bool {
-        let own: std::collections::HashSet<_> = self.ids().collect();
+        let own: HashSet<_> = self.ids().collect();
         other.ids().any(|id| own.contains(id))
     }
 }
@@ -58,16 +60,17 @@ pub(super) fn text_of<'a>(nodes: &[&'a Node], earlier: impl Iterator<Item = &'a 
 impl TurnTree {
     /// Where a reply forks in its middle, each fork is a turn that repeats the shared start.
     pub fn of(tree: &Tree) -> Self {
-        let continued = |node: &Node| node.parent.filter(|parent| node.continues(Some(tree.nodes[*parent].speaker)));
         let branch_ends = tree.ends();
         let mut ends_turn = vec![false; tree.nodes.len()];
-        let before_turns = tree.nodes.iter().filter(|node| continued(node).is_none()).filter_map(|node| node.parent);
+        let before_turns =
+            tree.nodes.iter().filter(|node| tree.continued_by(node).is_none()).filter_map(|node| node.parent);
         before_turns.chain(branch_ends.iter().copied()).for_each(|index| ends_turn[index] = true);
 
         let mut turns = Vec::new();
         let mut turn_ending_at = vec![0; tree.nodes.len()];
         for last in (0..tree.nodes.len()).filter(|index| ends_turn[*index]) {
-            let backwards = std::iter::successors(Some(&tree.nodes[last]), |node| Some(&tree.nodes[continued(node)?]));
+            let backwards =
+                std::iter::successors(Some(&tree.nodes[last]), |node| Some(&tree.nodes[tree.continued_by(node)?]));
             let mut nodes: Vec<_> = backwards.collect();
             nodes.reverse();
             // An edit shows the whole artifact, which an earlier turn made.
@@ -96,11 +99,11 @@ impl TurnTree {
         std::iter::successors(self.turns[turn].parent, |turn| self.turns[*turn].parent)
     }
 
-    /// Messages that several turns start with are stored once again.
+    /// The start that the forks of a reply repeat is stored only once.
     pub fn into_tree(mut self) -> Tree {
         let children = self.children();
         let mut tree = Tree::default();
-        let mut nodes_after: std::collections::HashMap<Option<usize>, Vec<usize>> = Default::default();
+        let mut nodes_after: HashMap<Option<usize>, Vec<usize>> = HashMap::new();
         let mut last_node = vec![0; self.turns.len()];
         let mut pending: Vec<_> = children[self.turns.len()].iter().rev().map(|root| (*root, None)).collect();
         while let Some((turn, mut last)) = pending.pop() {
@@ -119,10 +122,12 @@ impl TurnTree {
         }
         tree.current = last_node.get(self.current).copied().unwrap_or(0);
         let mut ends: Vec<_> = self.ends.iter().map(|end| last_node[*end]).collect();
-        let still_ends: std::collections::HashSet<_> = tree.ends().into_iter().collect();
-        ends.retain(|end| still_ends.contains(end));
-        // A turn that was put between two others leaves no end, but one that found no place there does.
-        ends.splice(..0, tree.ends().into_iter().filter(|end| !ends.contains(end)).collect::<Vec<_>>());
+        let mut other_ends = tree.ends();
+        ends.retain(|end| other_ends.binary_search(end).is_ok());
+        let listed: HashSet<_> = ends.iter().copied().collect();
+        other_ends.retain(|end| !listed.contains(end));
+        // An added turn that could not be put between two others ends a new branch.
+        ends.splice(..0, other_ends);
         if ends.iter().all(|end| tree.nodes[*end].created_at.is_some()) {
             ends.sort_by_key(|end| tree.nodes[*end].millis());
         }

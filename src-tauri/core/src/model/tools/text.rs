@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::arguments::{self, COMMAND, NEW, OLD, PATH, REPLACEMENTS};
-use super::{ToolCall, ToolKind, diff};
+use super::{ToolCall, ToolKind, diff, patch};
 use crate::markdown;
 
 pub(super) const FAILED: &str = "*[failed]*";
@@ -22,7 +22,7 @@ pub(super) fn caption(call: &ToolCall) -> String {
     if name.is_empty() { "*[tool]*".to_owned() } else { format!("*[tool: {name}]*") }
 }
 
-/// A command is shown as a command and an edit as a diff. `show_rest` gets any other arguments.
+/// A command is shown as shell code and an edit as a diff. `show_rest` gets any other arguments.
 pub(super) fn input(call: &ToolCall, show_rest: impl FnOnce(Map<String, Value>) -> Option<String>) -> Vec<String> {
     let Some(json) = &call.input else { return Vec::new() };
     let (arguments, kind) = (serde_json::from_str(json).unwrap_or_else(|_| json.as_str().into()), call.kind());
@@ -45,7 +45,7 @@ pub(super) fn fence(language: &str, text: &str) -> Option<String> {
 }
 
 pub(super) fn is_patch(text: &str) -> bool {
-    ["*** Begin Patch", "diff --git ", "--- a/"].iter().any(|start| text.trim_start().starts_with(start))
+    [patch::BEGIN, "diff --git ", "--- a/"].iter().any(|start| text.trim_start().starts_with(start))
 }
 
 /// Removes the first of `keys` that holds a string.

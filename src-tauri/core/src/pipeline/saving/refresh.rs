@@ -3,135 +3,18 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::assets::{self, sha256};
+use super::version::Version;
+use crate::Error;
 use crate::files::{self, failed};
-use crate::model::{Node, Part, Tree, is_derived_id, record};
-use crate::{Branch, Error, Format, NoticeKind, Notices, Timestamp, WriteOptions, writers};
+use crate::paths::stays_in_folder;
 
 /// A line for each file. Lines are appended as files are written, so a save that is stopped loses none.
 const LEDGER: &str = ".chatsift-files";
-
-/// What a chat is and holds before any choice is made.
-#[derive(Clone, Default)]
-pub(super) struct Outline {
-    fingerprint: String,
-    id: String,
-    /// Stands for its site and first message, if it has no id of its source's.
-    opening: Option<String>,
-    messages: Vec<Message>,
-    /// Whether its owner has taken words out of it, which must then leave its file too.
-    hides_words: bool,
-}
-
-/// A short digest of what tells a message, and how many bytes it has.
-type Message = (u32, usize);
-
-impl Outline {
-    pub fn of(tree: &Tree) -> Self {
-        let texts =
-            |node: &Node| node.parts.iter().filter(|part| !part.is_tool()).flat_map(Part::texts).collect::<String>();
-        let message = |node: &Node| {
-            let text = texts(node);
-            let name = node.id.clone().or(node.created_at.map(record::time));
-            (xxh3_64(name.as_ref().unwrap_or(&text).as_bytes()) as u32, text.len())
-        };
-        let spoken = || tree.nodes.iter().filter(|node| node.has_words());
-        let first = if tree.source_names().is_empty() { spoken().next() } else { None };
-        Self {
-            fingerprint: tree.fingerprint(),
-            id: tree.id(),
-            opening: first.map(|first| record::digest([&*tree.head.site, &texts(first)])),
-            messages: spoken().map(message).collect(),
-            hides_words: tree.notices.has(NoticeKind::Redacted)
-                || tree.changes.iter().any(|it| it.change.is_redaction()),
-        }
-    }
-}
-
-/// One state of one conversation.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Version {
-    /// Stands for the conversation, its branch and its format.
-    key: String,
-    /// The same, by the chat's id and by its opening. The key of a chat without an id changes as it grows.
-    #[serde(default)]
-    other_keys: [Option<String>; 2],
-    /// Changes with whatever shows in its file, but for the time of saving.
-    content: String,
-    updated_at: Option<Timestamp>,
-    /// Those of the chat that it was made from.
-    #[serde(default)]
-    messages: Vec<Message>,
-    #[serde(skip)]
-    hides_words: bool,
-    /// Whether words were held back from it, by its owner or by this save.
-    #[serde(skip)]
-    is_redacted: bool,
-}
-
-impl Version {
-    pub fn of(tree: &Tree, outline: Outline, branch: Option<&Branch>, format: Format, options: &WriteOptions) -> Self {
-        let conversation = writers::conversation(tree, &mut Notices::default());
-        let crate::Conversation { site, title, url, project, updated_at, messages, .. } = &conversation;
-        let leaf = branch.filter(|branch| !branch.on_screen).map_or("", |branch| &branch.leaf);
-        let stamps: Vec<_> = messages.iter().map(|it| (it.role, it.created_at.map(record::time), &it.model)).collect();
-        let pictures = conversation.pictures.iter().filter(|picture| picture.exists()).count();
-        let about = serde_json::json!([
-            site,
-            title,
-            url,
-            project,
-            stamps,
-            pictures,
-            options.details,
-            options.images,
-            options.no_source
-        ])
-        .to_string();
-        let content =
-            record::digest([&about].into_iter().chain(messages.iter().map(|it| &it.content)).map(String::as_str));
-        let key = |chat: &str| record::digest([chat, leaf, format.id()]);
-        let by_id = is_derived_id(&outline.id).then(|| key(&outline.id));
-        let Outline { fingerprint, opening, messages, hides_words, .. } = outline;
-        let other_keys = [by_id, opening.as_deref().map(key)];
-        let is_redacted =
-            [NoticeKind::Redacted, NoticeKind::PrivateMessages].into_iter().any(|it| tree.notices.has(it));
-        Self {
-            key: key(&fingerprint),
-            other_keys,
-            content,
-            updated_at: *updated_at,
-            messages,
-            hides_words,
-            is_redacted,
-        }
-    }
-
-    /// Whether its chat has all the messages that an earlier version's had. The last of those may have been unfinished, and
-    /// a better reading may be a little shorter.
-    fn has_all_of(&self, earlier: &Self) -> bool {
-        let mut bytes_of = HashMap::new();
-        self.messages.iter().for_each(|(key, bytes)| {
-            _ = bytes_of.entry(key).and_modify(|most: &mut usize| *most = *bytes.max(most)).or_insert(*bytes)
-        });
-        let is_kept = |(key, bytes): &Message| bytes_of.get(key).is_some_and(|own| own + own / 8 >= *bytes);
-        let Some((last, finished)) = earlier.messages.split_last() else { return true };
-        let has_grown = self.messages.get(finished.len()).is_some_and(|(_, bytes)| *bytes > last.1);
-        finished.iter().all(is_kept) && (is_kept(last) || has_grown)
-    }
-
-    /// For one of the conversation's files, of which `code` and `csv` have several.
-    pub fn of_file(&self, suffix: &str, extension: &str) -> Self {
-        let of_file = |key: &String| format!("{key}{suffix}.{extension}");
-        let other_keys = self.other_keys.each_ref().map(|key| key.as_ref().map(of_file));
-        Self { key: of_file(&self.key), other_keys, ..self.clone() }
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 struct Line {
@@ -141,11 +24,11 @@ struct Line {
     stem: String,
     /// Its path in the folder.
     file: String,
-    /// Of the bytes that were written, by which a person's edit is seen.
+    /// A digest of the bytes that were written, by which a person's edit is seen.
     sha256: String,
 }
 
-/// How a conversation's file stands to a version of it.
+/// How the file that a conversation already has compares with the version that is being saved.
 pub(super) enum Standing {
     /// It has none, or one of another name.
     New,
@@ -180,8 +63,7 @@ impl Ledger {
         };
         // A line that was cut off is passed over. The folder may be anyone's, so no line may lead out of it.
         let lines = text.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Line>(line).ok());
-        let is_inside =
-            |line: &Line| Path::new(&line.file).components().all(|part| matches!(part, Component::Normal(_)));
+        let is_inside = |line: &Line| stays_in_folder(&line.file);
         // A save that was stopped has left the earlier lines of its files.
         let by_file: HashMap<_, _> =
             lines.filter(is_inside).enumerate().map(|(at, line)| (line.file.clone(), (at, line))).collect();
@@ -189,11 +71,9 @@ impl Ledger {
         let lines: BTreeMap<_, _> = in_order.into_values().map(|line| (line.version.key.clone(), line)).collect();
         let mut by_other_key: HashMap<_, Vec<_>> = HashMap::new();
         for (key, line) in &lines {
-            line.version
-                .other_keys
-                .iter()
-                .flatten()
-                .for_each(|other| by_other_key.entry(other.clone()).or_default().push(key.clone()));
+            for other in line.version.other_keys.iter().flatten() {
+                by_other_key.entry(other.clone()).or_default().push(key.clone());
+            }
         }
         Ok(Self { folder: folder.to_owned(), lines, by_other_key, met: HashSet::new(), appended: None })
     }
@@ -218,7 +98,7 @@ impl Ledger {
         }
     }
 
-    /// Leaves a version's file to itself from now on.
+    /// Forgets a version's file, so that no later save changes it.
     pub fn let_go(&mut self, version: &Version) {
         self.lines.remove(&version.key);
     }
@@ -251,9 +131,11 @@ impl Ledger {
 
     /// A redaction can change the names of a chat's files, or their number. So those that this save has not met go.
     pub fn remove_unredacted(&mut self, chat: &Version) -> Result<(), Error> {
+        if !chat.is_redacted {
+            return Ok(());
+        }
         let own = self.lines.range(chat.key.clone()..).map(|(key, _)| key).take_while(|key| key.starts_with(&chat.key));
-        let unmet: Vec<_> =
-            own.filter(|key| chat.is_redacted && !self.met.contains(*key) && !key.ends_with('+')).cloned().collect();
+        let unmet: Vec<_> = own.filter(|key| !self.met.contains(*key) && !key.ends_with('+')).cloned().collect();
         for key in unmet {
             self.appended()?;
             self.lines.remove(&key).map_or(Ok(()), |old| self.remove_unedited(&old, None))?;
@@ -261,12 +143,14 @@ impl Ledger {
         Ok(())
     }
 
-    /// Folders that it leaves empty go too, since a title may be their name.
+    /// Also removes the folders that this leaves empty, since they may be named after a redacted title.
     fn remove_unedited(&self, old: &Line, moved_to: Option<&str>) -> Result<(), Error> {
         let path = self.folder.join(&old.file);
         if fs::read(&path).is_ok_and(|bytes| sha256(&bytes) == old.sha256) {
             fs::remove_file(&path).map_err(failed(&path))?;
-            moved_to.into_iter().for_each(|file| assets::remove_moved(&path, &self.folder.join(file)));
+            if let Some(file) = moved_to {
+                assets::remove_moved(&path, &self.folder.join(file));
+            }
             _ = path.ancestors().skip(1).take_while(|folder| *folder != self.folder).try_for_each(fs::remove_dir);
         }
         Ok(())

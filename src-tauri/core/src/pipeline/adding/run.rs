@@ -1,126 +1,27 @@
-//! Adds inputs to a library, and refreshes those that it remembers.
+//! One addition or refresh: finds the files that have changed, stores their chats, and stamps them.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::origin::{Pass, each_of_inputs};
-use super::reading::Outbox;
+use super::{Addition, Tally};
 use crate::input::Neighbour;
 use crate::library::{self, Entry, Growth, Library, Outcome, Source, SourceFile, Stamp, Stamper, Writer};
 use crate::model::{Tools, Tree, View};
+use crate::paths::with_slashes;
+use crate::pipeline::break_on_error;
+use crate::pipeline::origin::{Pass, each_of_inputs};
+use crate::pipeline::reading::Outbox;
 use crate::readers::kit::Wanted;
-use crate::{
-    Account, Branches, Error, ErrorKind, Filter, Input, Inputs, Labels, NoticeKind, Progress, ReadOptions, Reader,
-};
+use crate::{Account, Branches, Error, ErrorKind, Input, Inputs, ReadOptions, Reader};
 
-/// What to add, and how. The default is a refresh of the remembered sources.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Addition {
-    /// Files and folders among them become sources.
-    pub inputs: Vec<Input>,
-    /// Also the folders in which the coding agents on this computer keep their chats, now and at each refresh.
-    pub agents: bool,
-    /// The format to take the inputs for, instead of recognising it. A source remembers it.
-    pub reader: Option<&'static Reader>,
-    /// How the lines of a text begin that start a turn. A source remembers them.
-    pub labels: Labels,
-    /// Which chats. A source remembers it.
-    pub filter: Filter,
-    /// Reads unchanged files too, and takes back chats that were removed.
-    pub force: bool,
-    /// Shows how far adding is, and can stop it.
-    pub progress: Progress,
-}
-
-impl Addition {
-    /// All chats of these inputs.
-    pub fn of(inputs: impl IntoIterator<Item = Input>) -> Self {
-        Self { inputs: inputs.into_iter().collect(), ..Self::default() }
-    }
-
-    fn is_refresh(&self) -> bool {
-        self.inputs.is_empty() && !self.agents
-    }
-}
-
-/// What adding did. A sub-agent counts with its session.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Added {
-    /// How many chats the library did not have.
-    pub new: usize,
-    /// How many changed.
-    pub updated: usize,
-    /// How many it had in full.
-    pub unchanged: usize,
-    /// What was left out, and what could not be read.
-    pub account: Account,
-}
-
-/// What has become of each chat, by its row. If several copies of it are stored, the greatest outcome counts.
-#[derive(Default)]
-pub(crate) struct Tally {
-    outcomes: HashMap<i64, Outcome>,
-    pub account: Account,
-}
-
-impl Tally {
-    pub fn count(&mut self, outcome: Outcome) {
-        match outcome.row() {
-            Some(row) => {
-                _ = self.outcomes.entry(row).and_modify(|known| *known = outcome.max(*known)).or_insert(outcome)
-            }
-            None => self.account.file_notices.add(NoticeKind::RemovedChats, 1),
-        }
-    }
-
-    pub fn finish(mut self, writer: &mut Writer) -> Result<Added, Error> {
-        for (sub_agent, session) in writer.run(|store| store.sessions())? {
-            if let Some(Outcome::New(_) | Outcome::Updated(_)) = self.outcomes.remove(&sub_agent) {
-                self.count(Outcome::Updated(session));
-            }
-        }
-        let mut added = Added { account: self.account, ..Added::default() };
-        for outcome in self.outcomes.into_values() {
-            match outcome {
-                Outcome::New(_) => added.new += 1,
-                Outcome::Updated(_) => added.updated += 1,
-                Outcome::Unchanged(_) | Outcome::Removed => added.unchanged += 1,
-            }
-        }
-        Ok(added)
-    }
-}
-
-impl Library {
-    /// The files and folders in which the coding agents on this computer keep their chats.
-    pub fn agents_folders() -> Vec<PathBuf> {
-        crate::readers::usual_folders()
-    }
-
-    /// Adds chats with every branch, tool call and sub-agent. It is one transaction: if it fails or is cancelled, the
-    /// library stays as it was.
-    pub fn add(&self, addition: &Addition) -> Result<Added, Error> {
-        let mut added = self.with_writer(!addition.is_refresh(), |mut writer| {
-            let (stamps, sources) = writer.run(|store| Ok((store.stamps()?, store.sources()?)))?;
-            let own_file = self.path().map(Source::resolved);
-            let (stamper, tally) = Default::default();
-            let mut run = Run { writer: &mut writer, addition, own_file, sources, stamps, stamper, tally };
-            if addition.is_refresh() { run.refresh() } else { run.add_inputs() }?;
-            let tally = run.tally;
-            // Even a refresh that finds no source has upgraded the file.
-            let has_failed = !addition.is_refresh() && tally.outcomes.is_empty() && !tally.account.errors.is_empty();
-            let added = tally.finish(&mut writer)?;
-            if addition.progress.is_cancelled() {
-                return Err(ErrorKind::Cancelled.into());
-            }
-            if has_failed { Ok(added) } else { writer.commit().map(|()| added) }
-        })?;
-        added.account.errors.extend(self.wipe().err());
-        Ok(added)
-    }
+/// Stores what an addition brings to `library`, and leaves the commit to the caller.
+pub(super) fn run(library: &Library, writer: &mut Writer, addition: &Addition) -> Result<Tally, Error> {
+    let (stamps, sources) = writer.run(|store| Ok((store.stamps()?, store.sources()?)))?;
+    let own_file = library.path().map(Source::resolved);
+    let (stamper, tally) = Default::default();
+    let mut run = Run { writer, addition, own_file, sources, stamps, stamper, tally };
+    if addition.is_refresh() { run.refresh() } else { run.add_inputs() }?;
+    Ok(run.tally)
 }
 
 struct Run<'a> {
@@ -135,7 +36,7 @@ struct Run<'a> {
 }
 
 /// A file on disk that is being read.
-struct Changed {
+struct ChangedFile {
     path: PathBuf,
     stamp: Stamp,
     growth: Growth,
@@ -171,10 +72,9 @@ impl Run<'_> {
         let source = Source { path: None, filter: filter.clone(), reader, labels: labels.clone() };
         self.read(&source, inputs.clone(), folders.clone())?;
 
-        let is_refused = |path: &Path| {
-            let is_about_it = |error: &&Error| error.file == name_of(path);
-            self.tally.account.errors.iter().filter(is_about_it).any(|error| is_no_chat(error.kind))
-        };
+        let refused: HashSet<_> =
+            self.tally.account.errors.iter().filter(|error| is_no_chat(error.kind)).map(|error| &error.file).collect();
+        let is_refused = |path: &Path| refused.contains(&with_slashes(path));
         let paths = inputs.iter().filter_map(|input| if let Input::Path(path) = input { Some(path) } else { None });
         let paths: Vec<_> = paths.filter(|path| path.is_dir() || (path.is_file() && !is_refused(path))).collect();
         self.writer.run(|store| {
@@ -188,7 +88,7 @@ impl Run<'_> {
             if *agents {
                 store.remember(&source)?;
             }
-            // The agents' folders were once remembered one by one.
+            // A library of version 2 has each agent's folder as a source. The one source for all agents replaces those.
             let is_among_agents = |known: &&Source| {
                 known.options() == source.options() && known.path.as_ref().is_some_and(|it| folders.contains(it))
             };
@@ -199,7 +99,7 @@ impl Run<'_> {
 
     fn read(&mut self, source: &Source, named: Vec<Input>, agents: Vec<PathBuf>) -> Result<(), Error> {
         let folders: HashSet<_> = named.iter().map(Input::name).filter(|name| Path::new(name).is_dir()).collect();
-        let of_agents: HashSet<_> = agents.iter().map(|path| name_of(path)).collect();
+        let of_agents: HashSet<_> = agents.iter().map(|path| with_slashes(path)).collect();
         let (inputs, changed) =
             self.list(source, named.into_iter().chain(agents.into_iter().map(Input::Path)).collect())?;
         let (mut account, mut files) = self.store_chats(source, &inputs, &changed)?;
@@ -207,16 +107,18 @@ impl Run<'_> {
         // A folder without chats may get some, and an agent that has none yet is no fault.
         let may_be_empty = self.addition.is_refresh() || !self.tally.outcomes.is_empty();
         account.errors.retain(|error| {
-            let file = error.file.replace(std::path::MAIN_SEPARATOR, "/");
+            let file = with_slashes(Path::new(&error.file));
             !(is_no_chat(error.kind) && (of_agents.contains(&file) || (may_be_empty && folders.contains(&error.file))))
         });
         let mut neighbours: HashMap<_, _> =
             inputs.sources.iter().map(|it| (&*it.file.name, it.neighbours_asked_for())).collect();
         let mut faults: HashMap<&str, Vec<ErrorKind>> = HashMap::new();
         for error in &account.errors {
-            holder(&changed, &error.file).into_iter().for_each(|name| faults.entry(name).or_default().push(error.kind));
+            if let Some(name) = file_holding(&changed, &error.file) {
+                faults.entry(name).or_default().push(error.kind);
+            }
         }
-        for (name, Changed { path, stamp, growth, .. }) in &changed {
+        for (name, ChangedFile { path, stamp, growth, .. }) in &changed {
             let (digest, faults) = (SourceFile::digest(path), faults.remove(&**name).unwrap_or_default());
             let file = files
                 .remove(&**name)
@@ -225,8 +127,8 @@ impl Run<'_> {
             asked_for.extend((file.lacks_pictures && file.is_read_in_place).then_some(Neighbour::Pictures));
             let mut stamp = stamp.clone();
             stamp.neighbours = asked_for.into_iter().map(|it| (it.clone(), self.stamper.state_of(path, &it))).collect();
-            // A file that failed for a reason that may pass is read again next time.
-            if !faults.iter().any(|kind| may_pass(*kind)) && !stamp.read_with.contains(&source.options()) {
+            // After a fault that may be temporary, the file is read again next time.
+            if !faults.iter().any(|kind| may_be_temporary(*kind)) && !stamp.read_with.contains(&source.options()) {
                 stamp.read_with.push(source.options());
             }
             let was_read_whole = faults.is_empty() && source.filter.takes_everything();
@@ -238,14 +140,14 @@ impl Run<'_> {
     }
 
     /// Lists the files that need reading, and counts the chats of the others as unchanged.
-    fn list(&mut self, source: &Source, inputs: Vec<Input>) -> Result<(Inputs, BTreeMap<String, Changed>), Error> {
+    fn list(&mut self, source: &Source, inputs: Vec<Input>) -> Result<(Inputs, BTreeMap<String, ChangedFile>), Error> {
         let named: HashSet<_> = inputs.iter().map(Input::name).collect();
         let has_own_format = |known: &&Source| !known.is_read_like(&Source::default()) && !known.is_read_like(source);
         let read_otherwise: HashSet<_> =
             self.sources.iter().filter(has_own_format).filter_map(|it| it.path.as_deref()).collect();
         let (options, mut changed, mut unchanged) = (source.options(), BTreeMap::new(), Vec::new());
         let inputs = Inputs::open_where(inputs, &mut |path, metadata| {
-            let name = name_of(path);
+            let name = with_slashes(path);
             // Closing a handle on the library's file would release its lock.
             let is_own = self.own_file.as_deref() == Some(path);
             if is_own
@@ -264,16 +166,16 @@ impl Run<'_> {
                 }
                 _ => {
                     let (stamp, growth) = self.stamper.stamp(path, metadata, earlier.map(|(_, stamp)| stamp));
-                    changed.insert(name, Changed { path: path.to_owned(), stamp, growth, is_new: earlier.is_none() });
+                    changed
+                        .insert(name, ChangedFile { path: path.to_owned(), stamp, growth, is_new: earlier.is_none() });
                     true
                 }
             }
         });
         for file in unchanged {
-            self.writer
-                .run(|store| store.chats_in(file))?
-                .into_iter()
-                .for_each(|row| self.tally.count(Outcome::Unchanged(row)));
+            for row in self.writer.run(|store| store.chats_in(file))? {
+                self.tally.count(Outcome::Unchanged(row));
+            }
         }
         Ok((inputs, changed))
     }
@@ -282,7 +184,7 @@ impl Run<'_> {
         &mut self,
         source: &Source,
         inputs: &Inputs,
-        changed: &'c BTreeMap<String, Changed>,
+        changed: &'c BTreeMap<String, ChangedFile>,
     ) -> Result<(Account, HashMap<&'c str, SourceFile>), Error> {
         let reader = source.reader.as_deref().and_then(Reader::by_id);
         let (labels, progress) = (source.labels.clone(), self.addition.progress.clone());
@@ -299,7 +201,7 @@ impl Run<'_> {
             if is_chosen || (tree.head.parent.is_some() && filter.accepts_head(&tree.head, true, &Default::default())) {
                 outbox.account.conversation_notices.merge(&tree.all_notices());
                 let (is_in_known_file, bytes) =
-                    (holder(changed, &tree.origin).is_some_and(|it| !changed[it].is_new), tree.text_bytes());
+                    (file_holding(changed, &tree.origin).is_some_and(|it| !changed[it].is_new), tree.text_bytes());
                 let entry = Entry::new(tree, layout);
                 let is_probably_stored = is_in_known_file || known.contains(&entry.digest);
                 outbox.push((if is_probably_stored { entry } else { entry.prepared() }, is_chosen), bytes);
@@ -315,7 +217,7 @@ impl Run<'_> {
             } else {
                 waiting.push(entry)
             }
-            if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            break_on_error(&stored)
         });
         stored?;
         for entry in waiting {
@@ -330,15 +232,15 @@ impl Run<'_> {
         &mut self,
         entry: Entry,
         is_filtered: bool,
-        changed: &'c BTreeMap<String, Changed>,
+        changed: &'c BTreeMap<String, ChangedFile>,
         files: &mut HashMap<&'c str, SourceFile>,
     ) -> Result<(), Error> {
-        // A chat from another library is no reading of a file: it is all that a file once gave.
-        let name = if entry.is_from_database() { None } else { holder(changed, &entry.tree.origin) };
+        // A chat from another library is merged from many readings, so it is not tied to that library's file.
+        let name = if entry.is_from_database() { None } else { file_holding(changed, &entry.tree.origin) };
         let is_sub_agent = entry.tree.head.parent.is_some();
         let outcome = self.writer.run(|store| {
             if let Some(name) = name.filter(|name| !files.contains_key(name)) {
-                let Changed { path, growth, .. } = &changed[name];
+                let ChangedFile { path, growth, .. } = &changed[name];
                 let mut file = store.begin_file(&SourceFile::digest(path), *growth)?;
                 (file.is_read_in_place, file.is_filtered) = (name == entry.tree.origin, is_filtered);
                 files.insert(name, file);
@@ -356,18 +258,13 @@ fn is_no_chat(kind: ErrorKind) -> bool {
     matches!(kind, ErrorKind::NoChat | ErrorKind::Binary | ErrorKind::Empty | ErrorKind::OtherFormat)
 }
 
-fn may_pass(kind: ErrorKind) -> bool {
+fn may_be_temporary(kind: ErrorKind) -> bool {
     use ErrorKind::*;
     is_no_chat(kind) || matches!(kind, Unreadable | Unwritable | DatabaseInUse | Internal | OnlyLink)
 }
 
-/// A path as errors and trees name their file.
-fn name_of(path: &Path) -> String {
-    path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
 /// The file on disk that is or holds the named one, as `a.zip` holds `a.zip/conversations.json`.
-fn holder<'a>(files: &'a BTreeMap<String, Changed>, name: &str) -> Option<&'a str> {
+fn file_holding<'a>(files: &'a BTreeMap<String, ChangedFile>, name: &str) -> Option<&'a str> {
     let mut shorter = std::iter::successors(Some(name), |name| Some(name.rsplit_once('/')?.0));
     shorter.find_map(|name| files.get_key_value(name)).map(|(name, _)| name.as_str())
 }
