@@ -62,9 +62,27 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 /// False if the name is taken. Waiting for the disk would take longer than all other work on thousands of files, so
 /// unlike [`write_file`] this does not.
 pub(crate) fn write_if_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
+    // Any failure shows again below, where missing folders are made and every file system is served.
+    #[cfg(target_os = "linux")]
+    if write_unnamed_first(path, bytes).is_ok() {
+        return Ok(true);
+    }
     let mut file = temporary_beside(path).map_err(failed(path))?;
     file.as_file_mut().write_all(bytes).map_err(failed(path))?;
     name_if_free(file, path)
+}
+
+/// Quicker than a temporary name, and a save that is stopped leaves nothing behind.
+#[cfg(target_os = "linux")]
+fn write_unnamed_first(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    let mut file = File::from(open(folder_of(path), flags, Mode::from_raw_mode(0o666))?);
+    file.write_all(bytes)?;
+    Ok(linkat(CWD, format!("/proc/self/fd/{}", file.as_raw_fd()), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
 }
 
 /// Gives a temporary file beside `path` that name. False if the name is taken.

@@ -16,6 +16,8 @@ mod labels;
 mod library;
 mod limits;
 mod outputs;
+#[cfg(unix)]
+mod pdf;
 mod redaction;
 mod saving;
 mod segments;

@@ -394,7 +394,7 @@ export const en = {
   "notice.missingGlyphs":
     "{n} character has no font on this system and shows as a box.|{n} characters have no font on this system and show as boxes.",
   "notice.undrawnImages":
-    "{n} picture is damaged or of a type that PDF cannot hold, and is described.|{n} pictures are damaged or of a type that PDF cannot hold, and are described.",
+    "{n} picture is damaged or of a type that the document cannot hold, and is described.|{n} pictures are damaged or of a type that the document cannot hold, and are described.",
   "notice.formulasAsTex":
     "{n} formula could not be set and is shown as TeX.|{n} formulas could not be set and are shown as TeX.",
   "reader.page": "Chat page",

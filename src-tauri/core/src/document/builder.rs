@@ -1,8 +1,7 @@
 //! Collects blocks, and keeps track of the containers around them.
 
 use super::{
-    Block, Container, ContainerKind, Content, Image, Inline, LOWEST_RANK, Marks, Span, Table, addresses, direction,
-    printable,
+    Block, Container, ContainerKind, Content, Image, Inline, LOWEST_RANK, Marks, Span, Table, addresses, printable,
 };
 use crate::Segment;
 use crate::markdown::segments::{self, Piece};
@@ -88,7 +87,6 @@ impl Builder {
                 *rank = (*rank - highest).min(LOWEST_RANK);
             }
         }
-        direction::settle(&mut self.blocks);
         self.blocks
     }
 }
@@ -117,6 +115,9 @@ impl Spans {
 
     /// Text in which web addresses become links, unless it is a link's own.
     pub fn words(&mut self, text: &str, marks: &Marks) {
+        if text.is_empty() {
+            return;
+        }
         let mut copied = 0;
         for address in addresses::find(if marks.link.is_none() { text } else { "" }) {
             self.text(&text[copied..address.start], marks);

@@ -44,7 +44,11 @@ fn are_right_to_left<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> bool {
 }
 
 /// A list or a quote has one direction for all its blocks, so that its markers stay on one side.
-pub(super) fn settle(blocks: &mut [Block]) {
+pub(super) fn settle(blocks: &mut [Block], source: &str) {
+    // An entity such as `&#1488;` may spell any letter.
+    if !from_hebrew_on(source).any(runs_right_to_left) && memchr::memchr(b'&', source.as_bytes()).is_none() {
+        return;
+    }
     let outermost = |block: &Block| {
         let container = block.containers.iter().find(|it| !matches!(it.kind, ContainerKind::Thinking));
         container.map(|container| Container::item(container).map_or(container.id, |item| item.list))

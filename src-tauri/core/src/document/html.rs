@@ -4,7 +4,7 @@
 
 use super::{
     Alignment, Block, Container, ContainerKind, Content, Image, Inline, Item, Marker, Script, Span, Table, address,
-    highlight, link_target, maths, printable, push_text, task_box,
+    highlight, link_target, maths, picture, printable, push_text, task_box,
 };
 use crate::{Conversation, Message, NoticeKind, Notices, Segment};
 
@@ -270,7 +270,7 @@ impl<'a> Html<'a> {
 
     /// False if there is no file to show.
     fn picture(&mut self, Image { url, alt, .. }: &Image) -> bool {
-        let stored = self.renderer.conversation.picture(url).and_then(|picture| picture.load());
+        let stored = picture::shown(self.renderer.conversation, url);
         let source =
             stored.map(|file| file.to_data_url()).or_else(|| url.starts_with("data:image/").then(|| escape(url)));
         source.inspect(|source| self.put(["<img src=\"", source, "\" alt=\"", &escape(alt), "\">"])).is_some()

@@ -7,6 +7,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use memchr::memchr;
+use memchr::memmem::Finder;
 use regex::Regex;
 
 use super::direction::is_east_asian;
@@ -44,7 +46,7 @@ pub(super) struct Masked {
 
 impl Masked {
     pub fn of(content: &str, pieces: &[Piece<'_>]) -> Self {
-        let mut masked = Self { text: String::with_capacity(content.len()), hidden: Vec::new() };
+        let mut masked = Self { text: String::with_capacity(content.len() + 64), hidden: Vec::new() };
         masked.hide_cuts(content, pieces);
         masked.hide_formulas();
         masked.fill(&bold_beside_punctuation(&masked.text));
@@ -55,7 +57,7 @@ impl Masked {
 
     fn hide(&mut self, hidden: Hidden) {
         self.text.push(OPENER);
-        self.text += &self.hidden.len().to_string();
+        self.text += itoa::Buffer::new().format(self.hidden.len());
         self.text.push(CLOSER);
         self.hidden.push(hidden);
     }
@@ -89,7 +91,8 @@ impl Masked {
         if formulas.is_empty() {
             return;
         }
-        let text = std::mem::take(&mut self.text);
+        let room = String::with_capacity(self.text.capacity());
+        let text = std::mem::replace(&mut self.text, room);
         let mut copied = 0;
         for formula in formulas.into_iter().filter(|formula| !text[formula.tex.clone()].contains(OPENER)) {
             self.text += &text[copied..formula.source.start];
@@ -147,7 +150,7 @@ impl Masked {
 
 /// All three noncharacters start with this byte, and few other characters do.
 fn may_have_placeholder(text: &str) -> bool {
-    memchr::memchr(0xef, text.as_bytes()).is_some()
+    memchr(0xef, text.as_bytes()).is_some()
 }
 
 /// The formulas of some Markdown, outside its code and links.
@@ -163,14 +166,17 @@ pub(crate) fn formulas(text: &str) -> Vec<tex::Formula> {
 
 /// The part of some Markdown that must be parsed to tell whether a formula's delimiters stand in code or a link.
 fn with_delimiters(text: &str) -> Range<usize> {
-    let bytes = text.as_bytes();
-    let reaches_across_paragraphs = markdown::may_have_fence(text) || bytes.contains(&b'<') || text.contains("]:");
+    static MARKS: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| ["](", "    "].map(Finder::new));
+    let ([link, indentation], bytes) = (&*MARKS, text.as_bytes());
+    let reaches_across_paragraphs =
+        markdown::may_have_fence(text) || memchr(b'<', bytes).is_some() || may_have_definition(text);
     match memchr::memchr2(b'$', b'\\', bytes).zip(memchr::memrchr3(b'$', b'\\', b'}', bytes)) {
         Some((first, last)) if !reaches_across_paragraphs => {
             let around = markdown::paragraphs_around(text, first..last);
             // Code in a line ends at a backtick, and other code is indented.
-            let may_hold_them = bytes[first..around.end].contains(&b'`')
-                || ["](", "    ", "\t"].iter().any(|mark| text[around.clone()].contains(mark));
+            let paragraphs = &bytes[around.clone()];
+            let may_hold_them = memchr(b'`', &bytes[first..around.end]).is_some()
+                || link.find(paragraphs).or(indentation.find(paragraphs)).or(memchr(b'\t', paragraphs)).is_some();
             if may_hold_them { around } else { 0..0 }
         }
         _ => 0..text.len(),
@@ -196,6 +202,7 @@ fn unquoted(tex: &str) -> String {
 /// Asterisks between punctuation and a letter open or close nothing, and Chinese has no space to put there, as in
 /// `**注意：**这是`. A filler on the side of the punctuation lets them work.
 fn bold_beside_punctuation(text: &str) -> Vec<usize> {
+    static BOLD: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("**"));
     let is_punctuation = |c: char| !c.is_alphanumeric() && !c.is_whitespace() && !"*\\".contains(c);
     let place = |at: usize| {
         let (before, after) = (text[..at].chars().next_back()?, text[at + 2..].chars().next()?);
@@ -206,18 +213,19 @@ fn bold_beside_punctuation(text: &str) -> Vec<usize> {
             () => None,
         }
     };
-    memchr::memmem::find_iter(text.as_bytes(), "**").filter_map(place).collect()
+    BOLD.find_iter(text.as_bytes()).filter_map(place).collect()
 }
 
 /// `[redacted]: 500` would define a link, and `[redacted](my friend)` be one. A filler keeps both text.
 fn redactions_like_links(text: &str) -> Vec<usize> {
-    let ends = memchr::memmem::find_iter(text.as_bytes(), REDACTED).map(|at| at + REDACTED.len());
+    static MARK: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(REDACTED));
+    let ends = MARK.find_iter(text.as_bytes()).map(|at| at + REDACTED.len());
     ends.filter(|end| text[*end..].starts_with([':', '('])).collect()
 }
 
 /// A line such as `[1]: https://…` vanishes as a definition. If nothing refers to it, a filler keeps it text.
 fn unused_definitions(text: &str, content: &str) -> Vec<usize> {
-    if !text.contains("]:") {
+    if !may_have_definition(text) {
         return Vec::new();
     }
     let mut uses: HashMap<String, usize> = HashMap::new();
@@ -227,6 +235,10 @@ fn unused_definitions(text: &str, content: &str) -> Vec<usize> {
     // Only the first definition of a label counts.
     let mut is_used = |label: &regex::Match<'_>| uses.remove(&label.as_str().to_lowercase()).is_some();
     LABEL.find_iter(text).filter(|label| is_definition(text, label) && !is_used(label)).map(|it| it.start()).collect()
+}
+
+pub(super) fn may_have_definition(text: &str) -> bool {
+    memchr::memchr_iter(b']', text.as_bytes()).any(|at| text[at + 1..].starts_with(':'))
 }
 
 fn is_definition(text: &str, label: &regex::Match<'_>) -> bool {

@@ -7,6 +7,7 @@ pub(crate) mod highlight;
 mod html;
 mod mask;
 pub(crate) mod maths;
+pub(crate) mod picture;
 mod prose;
 #[cfg(test)]
 mod tests;
@@ -49,7 +50,9 @@ fn blocks_of(chat: &Conversation, message: &Message, pieces: &[Piece<'_>]) -> Ve
     // The parser's offset iterator has panicked on odd input; the reply is then shown as it was written.
     let as_reply = || std::panic::catch_unwind(|| build(&|builder| prose::read(builder, content, pieces))).ok();
     let reply = (message.role == Role::Assistant).then(as_reply);
-    reply.flatten().unwrap_or_else(|| build(&|builder| typed::read(builder, chat, content, pieces)))
+    let mut blocks = reply.flatten().unwrap_or_else(|| build(&|builder| typed::read(builder, chat, content, pieces)));
+    direction::settle(&mut blocks, content);
+    blocks
 }
 
 /// A table cell's words, without their look.

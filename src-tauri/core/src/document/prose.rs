@@ -7,7 +7,7 @@ use std::rc::Rc;
 use pulldown_cmark::{BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::builder::{self, Builder, Spans};
-use super::mask::{Hidden, Masked};
+use super::mask::{Hidden, Masked, may_have_definition};
 use super::{ContainerKind, Content, Inline, Item, Marker, Marks, Script, Span, link_target, printable, task_box};
 use crate::Segment;
 use crate::markdown::segments::{self, Piece};
@@ -26,7 +26,7 @@ pub(super) struct Definitions {
 
 impl Definitions {
     fn of(masked: &Masked) -> Self {
-        if !masked.text.contains("]:") {
+        if !may_have_definition(&masked.text) {
             return Self::default();
         }
         let parser = Parser::new_ext(&masked.text, OPTIONS);
@@ -291,6 +291,9 @@ impl<'a> Walk<'a> {
 
     /// Turns the pending text into spans, and its placeholders into what they hide.
     fn flush(&mut self) {
+        if self.pending.is_empty() {
+            return;
+        }
         let mut pending = std::mem::take(&mut self.pending);
         self.original.masked.each_part(&pending, |words, hidden| {
             self.spans.words(words, &self.marks);

@@ -345,7 +345,9 @@ fn wording(kind: NoticeKind) -> &'static str {
         }
         FormulasAsTex => "{n} formula{|s} could not be set and {is|are} shown as TeX",
         MissingGlyphs => "{n} character{ has|s have} no font on this system and {shows as a box|show as boxes}",
-        UndrawnImages => "{n} picture{ is|s are} damaged or of a type that PDF cannot hold, and {is|are} described",
+        UndrawnImages => {
+            "{n} picture{ is|s are} damaged or of a type that the document cannot hold, and {is|are} described"
+        }
         Furniture => "{n} line{|s} of buttons, captions or footers",
         PassedOver => "{n} piece{|s} of text beside the messages",
         ReadByShape => {

@@ -10,26 +10,34 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 /// A page that holds its own pictures and style, and runs and loads nothing.
 pub(super) fn write(chats: &[Conversation], options: &WriteOptions, notices: &mut Notices) -> String {
     let (title, style) = (escape(&heading::document_title(chats)), document::STYLE);
-    let mut page = format!(
+    let messages = chats.iter().flat_map(|chat| &chat.messages);
+    let bytes_of_messages: usize = messages.map(|message| message.content.len() * 3 / 2 + 200).sum();
+    let mut page = String::with_capacity(style.len() + PAGE_STYLE.len() + bytes_of_messages + 1000);
+    page += &format!(
         "<!doctype html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
-         <title>{title}</title>\n<style>\n{style}{PAGE_STYLE}</style>\n</head>\n\
-         <body style=\"margin: 0; background: var(--page)\">\n<main class=\"chat-page\">\n"
+         <title>{title}</title>\n<style>\n"
     );
-    let messages = chats.iter().flat_map(|chat| &chat.messages);
-    page.reserve(messages.map(|message| message.content.len() * 2 + 200).sum());
+    page.extend([style, PAGE_STYLE, "</style>\n</head>\n"]);
+    page += "<body style=\"margin: 0; background: var(--page)\">\n<main class=\"chat-page\">\n";
     if chats.len() > 1 {
         page += &contents(chats);
     }
     for (index, chat) in chats.iter().enumerate() {
         page += &header(chats, index, options);
+        let anchor = anchor(index);
         for (number, message) in chat.messages.iter().enumerate() {
             let (role, speaker) = (message.role.as_str(), heading::speaker(chat, message.role));
             let details = heading::details(message, options).map(|it| format!(" <small>{}</small>", escape(&it)));
             page.extend(["<section class=\"", role, "\">\n<h2>", speaker, &details.unwrap_or_default(), "</h2>\n"]);
             page += "<div class=\"segment\">";
-            Renderer::new(chat).push_whole(&mut page, message, &format!("{}-{number}", anchor(index)), notices);
+            Renderer::new(chat).push_whole(
+                &mut page,
+                message,
+                &[&anchor, "-", itoa::Buffer::new().format(number)].concat(),
+                notices,
+            );
             page += "</div>\n</section>\n";
         }
     }

@@ -37,7 +37,7 @@ impl Token {
 
 /// All of `code`, in stretches of one colour. An unknown language stays plain: it is never guessed.
 pub(crate) fn stretches(language: &str, code: &str) -> Vec<(Range<usize>, Option<Token>)> {
-    let mut lexer = Lexer { code, at: 0, stretches: Vec::new() };
+    let mut lexer = Lexer { code, at: 0, stretches: Vec::with_capacity(code.len() / 4) };
     let name = language.to_ascii_lowercase();
     match languages::usual_extension(language).unwrap_or(&name) {
         "diff" | "patch" => lexer.lines(diff_line),

@@ -10,7 +10,7 @@ use crate::document::{
     link_target, maths,
 };
 use crate::writers::{WriteOptions, heading};
-use crate::{Conversation, Message, NoticeKind, Notices, PictureFile};
+use crate::{Conversation, Message, NoticeKind, Notices};
 
 const POINTS_PER_PIXEL: f32 = 0.75;
 /// A taller picture would leave most of a page empty.
@@ -212,8 +212,10 @@ impl<'a> Flow<'a> {
     }
 
     fn image(&mut self, image: &Image, room: f32) -> Vec<Run> {
-        let file = PictureFile::from_data_url(&image.url).or_else(|| self.chat.picture(&image.url)?.load());
-        let Some(file) = file else { return self.runs(&image.description(), room) };
+        let Some(file) = document::picture::shown(self.chat, &image.url) else {
+            self.notices.add(NoticeKind::UndrawnImages, image.url.starts_with("data:").into());
+            return self.runs(&image.description(), room);
+        };
         let size = imagesize::blob_size(&file.bytes).map_or((300, 300), |size| (size.width, size.height));
         let (width, height) = (size.0.max(1) as f32, size.1.max(1) as f32);
         let scale = POINTS_PER_PIXEL.min(room.max(INDENT) / width).min(MOST_PICTURE_HEIGHT / height);

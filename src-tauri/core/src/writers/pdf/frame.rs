@@ -50,13 +50,10 @@ pub(super) enum Mark {
 impl Frame {
     /// It stands on its baseline. `None` if a PDF cannot hold it.
     pub fn of_picture(&Picture { ref file, width, height, .. }: &Picture) -> Option<Self> {
-        let image = Image::of(file.extension, &file.bytes)?.into();
-        Some(Self {
-            width,
-            above: height,
-            below: 0.0,
-            marks: vec![(0.0, -height, Mark::Picture { image, width, height })],
-        })
+        let image: Box<_> = Image::of(file.extension, &file.bytes)?.into();
+        let (width, height) = if image.lies_on_its_side() { (height, width) } else { (width, height) };
+        let marks = vec![(0.0, -height, Mark::Picture { image, width, height })];
+        Some(Self { width, above: height, below: 0.0, marks })
     }
 
     pub fn height(&self) -> f32 {
