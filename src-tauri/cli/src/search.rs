@@ -126,6 +126,10 @@ fn command_to_open(hit: &Hit, Search { words, reading, .. }: &Search) -> String 
         reading.library.library.iter().map(|path| format!("--library {}", shell_word(&path.to_string_lossy()))),
     );
     command.extend(reading.from.map(|reader| format!("--from {}", reader.id)));
+    let labels = reading.labels();
+    for (option, labels) in [("--user-label", labels.user), ("--assistant-label", labels.assistant)] {
+        command.extend(labels.iter().map(|label| format!("{option} {}", shell_word(label))));
+    }
     command.extend((hit.id.starts_with('-') || words.starts_with('-')).then(|| "--".to_owned()));
     command.extend([&hit.id, words].map(|word| shell_word(word)));
     command.extend(reading.inputs.iter().map(|input| shell_word(&input.to_string_lossy())));

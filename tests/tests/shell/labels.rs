@@ -95,3 +95,35 @@ fn adding_with_labels_replaces_the_reading_without() {
     scratch.chatsift("add").exits(0);
     assert_eq!(turns(&scratch.chatsift("convert -f jsonl")), turns(&convert(INTERVIEW, BOTH)));
 }
+
+#[test]
+fn a_source_keeps_its_labels_when_it_is_added_again() {
+    let scratch = Scratch::default();
+    scratch.write("notes/trees.txt", INTERVIEW);
+    scratch.write("notes/fish.txt", "Bo: Which fish?\nHal: Cod.\n");
+    scratch.write("notes/usual.txt", "User: Sum this up.\nAnn: Yes.\nBob: No.\n\nAssistant: They differ.\n");
+    scratch.chatsift(&format!("add notes {BOTH}")).exits(0);
+    scratch.chatsift("add notes --user-label Bo: --assistant-label Hal:").exits(0);
+    scratch.chatsift("add notes").exits(0).says("0 new, 0 updated, 3 unchanged");
+    scratch.write("notes/trees.txt", format!("{INTERVIEW}\nAnn: More?\nMarvin: Yew.\n"));
+    scratch.chatsift("add").exits(0).says("0 new, 1 updated");
+    let turns = turns(&scratch.chatsift("convert -f jsonl"));
+    assert!(["a Cod.", "a Yew.", "a They differ."].iter().all(|it| turns.contains(&it.to_string())), "{turns:?}");
+}
+
+#[test]
+fn the_command_that_a_search_suggests_has_its_labels() {
+    let scratch = Scratch::default();
+    scratch.write("fish.txt", "Ann: Which fish?\nMarvin: Cod.\n");
+    scratch.chatsift(&format!("search cod fish.txt {BOTH}")).exits(0).says("--user-label");
+}
+
+#[test]
+fn documents_in_a_folder_are_counted() {
+    let scratch = Scratch::default();
+    scratch.write("notes/chat.txt", "User: Hi\nAssistant: Hello");
+    scratch.write("notes/printed.pdf", "%PDF-1.7");
+    scratch.write("notes/saved.rtf", r"{\rtf1 User: Hi}");
+    scratch.chatsift("list notes").exits(0).says("2 files without a chat");
+    scratch.chatsift("list notes/saved.rtf").exits(1).says("Word");
+}

@@ -18,6 +18,8 @@ pub(crate) enum Purpose {
     Private,
     /// Named like an account's data, as a chat may be. It is counted, unless its content is certain.
     LikelyPrivate,
+    /// Such as a PDF that belongs to no export. It is counted, unless its content is certain.
+    Document,
     /// It belongs to a chat, and is opened only as a picture.
     Upload,
     /// Named like a picture or an upload, as a chat may be. It is taken for one, unless its content is certain.

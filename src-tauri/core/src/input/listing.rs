@@ -115,6 +115,7 @@ impl<'a> Listing<'a> {
             // A save into the folder that is read may replace it.
             Purpose::LikelyUpload if database::is_own_on_disk(file) => return self.found.skipped += 1,
             Purpose::LikelyUpload if !is_certainly_chat() => return,
+            Purpose::Document if !is_certainly_chat() => return self.found.skipped += 1,
             Purpose::LikelyPrivate if !is_certainly_chat() => self.found.skipped += 1,
             Purpose::Private => self.found.skipped += 1,
             _ if is_still_packed => self.found.skipped += 1,

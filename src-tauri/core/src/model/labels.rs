@@ -22,6 +22,14 @@ impl Labels {
         self.all().next().is_none()
     }
 
+    /// These, and the earlier ones that these do not name anew.
+    pub(crate) fn added_to(&self, earlier: &Self) -> Self {
+        let is_named = |label: &&String| self.user.contains(label) || self.assistant.contains(label);
+        let joined =
+            |old: &[String], new: &[String]| old.iter().filter(|it| !is_named(it)).chain(new).cloned().collect();
+        Self { user: joined(&earlier.user, &self.user), assistant: joined(&earlier.assistant, &self.assistant) }
+    }
+
     pub(crate) fn all(&self) -> impl Iterator<Item = (Role, &str)> {
         let sides = [(Role::User, &self.user), (Role::Assistant, &self.assistant)];
         let all = sides.into_iter().flat_map(|(role, labels)| labels.iter().map(move |label| (role, label.as_str())));

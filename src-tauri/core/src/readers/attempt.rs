@@ -44,6 +44,10 @@ pub(crate) fn without_panic<T>(work: impl FnOnce() -> Result<T, Error>) -> Resul
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(ErrorKind::Internal.into()))
 }
 
+pub(crate) fn has_both_sides(context: &Context<'_>) -> bool {
+    has_prompt(context) && has_reply(context)
+}
+
 fn has_prompt(context: &Context<'_>) -> bool {
     context.trees.iter().flat_map(|tree| &tree.nodes).any(|node| node.speaker == Speaker::User)
 }

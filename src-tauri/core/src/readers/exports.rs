@@ -55,6 +55,8 @@ static MEDIA: LazyLock<Regex> = pattern!(
     r"(?ix-u) \.( png | jpe?g | gif | webp | avif | heic | bmp | ico | svg | dat | wav | mp3 | m4a | ogg | mp4 | mov
         | webm | pdf | docx? | xlsx? | pptx? | od[tsp] | (sqlite|db)(-wal|-shm|-journal)? | css | js | woff2? )$"
 );
+/// People print or save a chat as one of these, and must learn that it was not read.
+static DOCUMENT: LazyLock<Regex> = pattern!(r"(?i-u)\.(pdf|docx?|odt)$");
 /// ChatGPT puts an id before an upload's name: `file-A1b2-notes.txt`.
 static UPLOAD_ID: LazyLock<Regex> = pattern!(r"^file[-_]");
 /// An id in full needs no export beside it, which a zip that is cut off may have lost.
@@ -107,6 +109,7 @@ impl Surroundings<'_> {
                 if may_be_title { Purpose::LikelyUpload } else { Purpose::Upload }
             }
             _ if UPLOADS_ZIP.is_match(name) && !self.exports.is_empty() => Purpose::Uploads,
+            _ if MEDIA.is_match(name) && self.is_loose_document(file) => Purpose::Document,
             _ if MEDIA.is_match(name) => Purpose::LikelyUpload,
             _ if SHARD.is_match(name) => Purpose::Shard,
             MANIFEST => Purpose::Manifest,
@@ -123,6 +126,10 @@ impl Surroundings<'_> {
             _ if is_in_takeout(file) => Purpose::PartOfExport,
             _ => Purpose::Unknown,
         }
+    }
+
+    fn is_loose_document(&self, file: &StoredFile) -> bool {
+        DOCUMENT.is_match(file.base_name()) && !self.is_below_export(file) && !is_in_takeout(file)
     }
 
     fn is_below_export(&self, file: &StoredFile) -> bool {

@@ -21,7 +21,7 @@ mod titled_json;
 use std::sync::LazyLock;
 
 pub(crate) use agents::usual_folders;
-pub(crate) use attempt::{read_best, without_panic};
+pub(crate) use attempt::{has_both_sides, read_best, without_panic};
 
 pub(crate) use general::read_at_labels;
 pub(crate) use kit::{Context, Form, Rank};

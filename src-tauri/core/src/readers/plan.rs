@@ -98,7 +98,7 @@ fn plan_file(file: &ChatFile, content: &Content<'_>, forced: Option<&'static Rea
     if head.starts_with(b"%PDF-") {
         return Err(ErrorKind::Pdf.into());
     }
-    if head.contains(&0) && has_document_name(&file.file.name) {
+    if head.starts_with(br"{\rtf") || (head.contains(&0) && has_document_name(&file.file.name)) {
         return Err(ErrorKind::WordDocument.into());
     }
     if is_unsupported_archive(head) && !file.in_container {

@@ -62,14 +62,33 @@ impl Run<'_> {
 
     fn add_inputs(&mut self) -> Result<(), Error> {
         let Addition { inputs, agents, reader, labels, filter, .. } = self.addition;
-        let absolute = |input: &Input| match input {
-            Input::Path(path) if path.is_file() || path.is_dir() => Input::Path(Source::resolved(path)),
-            other => other.clone(),
-        };
-        let inputs: Vec<_> = inputs.iter().map(absolute).collect();
-        let folders = if *agents { Library::agents_folders() } else { Vec::new() };
+        let earlier: HashMap<_, _> =
+            self.sources.iter().filter_map(|it| Some((it.path.as_ref()?, &it.labels))).collect();
+        let (mut as_given, mut with_earlier_labels) = (Vec::new(), Vec::new());
+        for input in inputs {
+            match input {
+                Input::Path(path) if path.is_file() || path.is_dir() => {
+                    let path = Source::resolved(path);
+                    // New labels correct those of a file, but in a folder they may be meant for other texts.
+                    match earlier.get(&path).filter(|it| !it.is_empty() && (labels.is_empty() || path.is_dir())) {
+                        Some(earlier) => with_earlier_labels.push((Input::Path(path), labels.added_to(earlier))),
+                        None => as_given.push(Input::Path(path)),
+                    }
+                }
+                other => as_given.push(other.clone()),
+            }
+        }
         let reader = reader.map(|reader| reader.id.to_owned());
         let source = Source { path: None, filter: filter.clone(), reader, labels: labels.clone() };
+        for (input, labels) in with_earlier_labels {
+            self.add_source(Source { labels, ..source.clone() }, vec![input], false)?;
+        }
+        self.add_source(source, as_given, *agents)
+    }
+
+    /// Reads some inputs in one way, and remembers them.
+    fn add_source(&mut self, source: Source, inputs: Vec<Input>, with_agents: bool) -> Result<(), Error> {
+        let folders = if with_agents { Library::agents_folders() } else { Vec::new() };
         self.read(&source, inputs.clone(), folders.clone())?;
 
         let refused: HashSet<_> =
@@ -85,7 +104,7 @@ impl Run<'_> {
             paths
                 .into_iter()
                 .try_for_each(|path| store.remember(&Source { path: Some(path.clone()), ..source.clone() }))?;
-            if *agents {
+            if with_agents {
                 store.remember(&source)?;
             }
             // A library of version 2 has each agent's folder as a source. The one source for all agents replaces those.

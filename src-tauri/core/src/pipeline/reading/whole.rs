@@ -112,12 +112,19 @@ impl<'a, T> Run<'a, '_, T> {
         if !self.file.in_container {
             self.outbox.account.file_notices.merge(&unused);
         }
-        if let Some((reader, context)) = labelled {
+        let as_usual =
+            || readers::read_best(recognise::text_claims(text, self.file, self.forced), text, self.file, self.wanted);
+        // A chat with labels of its own may quote somebody who speaks in another file.
+        let is_only_quoted = |found: &Context<'_>| {
+            self.file.in_container
+                && !readers::has_both_sides(found)
+                && as_usual().is_some_and(|(_, usual)| usual.as_ref().is_ok_and(readers::has_both_sides))
+        };
+        if let Some((reader, context)) = labelled.filter(|(_, found)| !is_only_quoted(found)) {
             self.keep(reader, context);
             return Ok(());
         }
-        let claims = recognise::text_claims(text, self.file, self.forced);
-        let (claim, found) = readers::read_best(claims, text, self.file, self.wanted).ok_or(ErrorKind::NoChat)?;
+        let (claim, found) = as_usual().ok_or(ErrorKind::NoChat)?;
         let mut context = found?;
         if claim.rank == Rank::LastResort && titled.is_some_and(|titled| titled.chat_plan(None).is_some()) {
             context.notices.add(NoticeKind::WrappedJson, 1);
