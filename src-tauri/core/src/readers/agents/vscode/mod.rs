@@ -4,6 +4,7 @@ mod dialogue;
 mod passage;
 mod patches;
 mod response;
+mod rounds;
 mod tools;
 
 use serde::Deserialize;
@@ -69,7 +70,7 @@ struct Request<'a> {
     variable_data: Loose<Variables<'a>>,
     /// [`response::Part`]s. Parsed, those of a long session would take much memory at once.
     response: Option<&'a RawValue>,
-    result: Loose<Outcome>,
+    result: Loose<Item<'a, Outcome>>,
     timestamp: Time,
     model_id: Label<'a>,
     prompt_tokens: Loose<u64>,
@@ -87,10 +88,13 @@ struct Request<'a> {
     should_be_removed_on_send: Value,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Outcome {
     error_details: Option<IgnoredAny>,
+    /// Such as `GPT-5 • 1x`.
+    #[serde(default)]
+    details: Loose<String>,
     #[serde(default)]
     usage: Loose<Tokens>,
     #[serde(default)]
@@ -139,6 +143,13 @@ impl Request<'_> {
         self.result.0.as_ref().is_some_and(|result| result.error_details.is_some())
     }
 
+    /// If the choice was left to Copilot, only the reply's footer names the model.
+    fn model(&self) -> Option<&str> {
+        let footer = self.result.0.as_ref().and_then(|result| result.details.0.as_deref());
+        let chosen = footer.filter(|_| self.model_id.ends_with("/auto")).and_then(|footer| footer.split_once(" • "));
+        chosen.map(|(model, _)| model).or(self.model_id.get())
+    }
+
     /// A button lets a reply go on. After a failure it starts a new one, and its text stays to keep the two apart.
     fn write(&self, json: &str, follows_failure: bool, draft: &mut Draft) {
         let undone = &self.should_be_removed_on_send;
@@ -155,10 +166,12 @@ impl Request<'_> {
             draft.turn(Role::User, Stamp::new(self.timestamp.0, None));
             draft.or_unknown("request", json, |draft| self.write_prompt(draft));
         }
-        let stamp = Stamp::new(None, self.model_id.get());
+        let stamp = Stamp::new(None, self.model());
         draft.identify(&self.response_id);
         draft.turn(Role::Assistant, stamp.clone());
-        response::write(&draft.items("response", self.response), &stamp, draft);
+        let result = self.result.0.as_ref().filter(|_| draft.keeps_tools());
+        let calls = result.map(|result| rounds::calls(result.json)).unwrap_or_default();
+        response::write(&draft.items("response", self.response), &calls, &stamp, draft);
         match &self.model_totals[..] {
             [] => draft.usage(self.usage()),
             [only] => draft.usage(Usage::stated(only)),

@@ -7,11 +7,14 @@ use serde_json::value::RawValue;
 
 use super::dialogue;
 use super::passage::Passage;
+use super::rounds::{self, Made};
 use crate::NoticeKind;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::json::{Label, Loose};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Draft, Stamp};
+
+const INVOCATIONS: [&str; 2] = ["toolInvocation", "toolInvocationSerialized"];
 
 /// The kinds of parts that are left out, by what they count as.
 const LEFT_OUT: [(NoticeKind, &[&str]); 3] = [
@@ -92,8 +95,11 @@ impl Part<'_> {
     }
 }
 
-pub(super) fn write(parts: &[Item<'_, Part<'_>>], stamp: &Stamp, draft: &mut Draft) {
-    let mut passage = Passage::default();
+pub(super) fn write(parts: &[Item<'_, Part<'_>>], calls: &[Made], stamp: &Stamp, draft: &mut Draft) {
+    let shown: Vec<_> = parts.iter().map(|part| &**part).filter(|part| INVOCATIONS.contains(&&*part.kind)).collect();
+    let paired = rounds::pair(&shown, calls);
+    draft.notices.add(NoticeKind::ToolMessages, calls.len().saturating_sub(paired.iter().flatten().count()));
+    let (mut passage, mut paired) = (Passage::default(), paired.into_iter());
     for part in parts {
         match &*part.kind {
             "" if part.tree_data.is_some() => draft.note(NoticeKind::Widgets),
@@ -111,9 +117,9 @@ pub(super) fn write(parts: &[Item<'_, Part<'_>>], stamp: &Stamp, draft: &mut Dra
                 let reasoning = part.words(draft);
                 draft.thinking(&reasoning);
             }
-            "toolInvocation" | "toolInvocationSerialized" => {
+            kind if INVOCATIONS.contains(&kind) => {
                 passage.end_paragraph();
-                passage.add_call(part);
+                passage.add_call(part, paired.next().flatten());
             }
             "questionCarousel" | "planReview" => {
                 std::mem::take(&mut passage).write(draft);
@@ -124,7 +130,7 @@ pub(super) fn write(parts: &[Item<'_, Part<'_>>], stamp: &Stamp, draft: &mut Dra
                 if !passage.text.ends_with('\n') {
                     passage.end_paragraph();
                 }
-                passage.add_call(part);
+                passage.add_call(part, None);
             }
             "codeblockUri" => passage.has_edit = true,
             "undoStop"
