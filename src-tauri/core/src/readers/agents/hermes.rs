@@ -1,7 +1,9 @@
 //! Hermes Agent's sessions: its database, and the files that it wrote beside that. All hold OpenAI's messages.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use rusqlite::Connection;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -10,6 +12,7 @@ use serde_json::{Value, json};
 use super::events::Fingerprint;
 use super::store::{self, Row};
 use super::sub_agents;
+use crate::pattern::pattern;
 use crate::readers::general::write_message;
 use crate::readers::kit::json::{self, Label};
 use crate::readers::kit::{Context, Draft, Head, Log, Stamp, Time, Usage};
@@ -39,6 +42,8 @@ const OPENINGS_OF_NOTES: [&str; 6] = [
 /// In a skill's note, what was typed stands between these.
 const BESIDE_SKILL: (&str, &str) =
     ("The user has provided the following instruction alongside the skill invocation: ", "\n\n[Runtime note:");
+/// Stands above the prompt of a scheduled job.
+static JOB_NOTE: LazyLock<Regex> = pattern!(r"(?s)\A\[\w+: You are running as a scheduled cron job\..*?\]\n\n");
 /// In the database, this marks content that is a list of blocks.
 const BLOCKS_FOLLOW: &str = "\0json:";
 
@@ -166,9 +171,11 @@ fn add(json: &str, model: Option<&str>, draft: &mut Draft) -> Result<(), Error> 
         return write_message(json, None, model, draft);
     }
     draft.note(NoticeKind::HiddenContext);
-    if let Some((_, typed)) = message.content.rsplit_once(BESIDE_SKILL.0) {
+    let beside_skill = message.content.rsplit_once(BESIDE_SKILL.0).and_then(|(_, it)| it.split(BESIDE_SKILL.1).next());
+    let text = beside_skill.unwrap_or(&message.content);
+    if let Some(typed) = JOB_NOTE.find(text).map(|note| &text[note.end()..]).or(beside_skill) {
         draft.turn(Role::User, Stamp::new(message.timestamp.0, None));
-        draft.verbatim(typed.split(BESIDE_SKILL.1).next().unwrap_or(typed));
+        draft.verbatim(typed);
     }
     Ok(())
 }

@@ -123,7 +123,7 @@ impl Draft {
 
     /// Reasoning. Pieces in a row are shown as one.
     pub fn thinking(&mut self, text: &str) {
-        self.trimmed(&markdown::unix_lines(text), Part::Thinking);
+        self.trimmed(&markdown::unix_lines(reasoning_tags::bare(text)), Part::Thinking);
     }
 
     /// Code that stands apart from the text, unless it is blank. The language may be empty.

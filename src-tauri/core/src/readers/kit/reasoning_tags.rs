@@ -23,6 +23,12 @@ pub(super) fn leading(text: &str) -> Option<(Cow<'_, str>, &str)> {
     Some((reasoning, rest.trim_start_matches(' ')))
 }
 
+/// Some servers leave the model's tags on the reasoning that they have taken out of a reply.
+pub(super) fn bare(reasoning: &str) -> &str {
+    let Some(inside) = reasoning.trim_start().strip_prefix("<think>") else { return reasoning };
+    inside.trim_end().strip_suffix("</think>").unwrap_or(inside)
+}
+
 /// Open WebUI quotes each line, and some versions then escape the whole as HTML.
 fn unquote_details(body: &str) -> String {
     let body = &body[CAPTION.find(body).map_or(0, |caption| caption.end())..];
