@@ -27,10 +27,11 @@ pub(super) const SITE: &str = "openclaw";
 /// Its folder, under today's name and the earlier ones.
 static OWN_FOLDER: LazyLock<Regex> =
     pattern!(r"(?:\A|[/\\])(?:\.openclaw|\.clawdbot|\.moltbot|clawd)[\w-]*(?:[/\\]|\z)");
-/// What stands before the typed words: notes on the sender and the chat, the system's events, and a stamp.
+/// What stands before the typed words: notes on the sender and the chat, the system's events, and a stamp. An event may
+/// have several lines, and a blank line ends the last.
 static ENVELOPE: LazyLock<Regex> = pattern!(
     r"(?x) \A \s* (?: [^\n]* (?: \(untrusted[^)\n]*\): | ⟦openclaw:ctx⟧ ) \n ```json\n (?s:.*?) \n```
-         | System(?:\ \(untrusted\))?:\ \[ [0-9]{4}-[0-9]{2}-[0-9]{2} [^\n]*
+         | System(?:\ \(untrusted\))?:\ \[ [0-9]{4}-[0-9]{2}-[0-9]{2} [^\n]* (?: (?:\n[^\n]+)+ \n\n )?
          | \[ [^\]\n]* [0-9]{4}-[0-9]{2}-[0-9]{2} [\ T] [0-9]{2}:[0-9]{2} [^\]\n]* \] \ *
          | \[message_id:\ [^\]\n]*\] )"
 );
@@ -48,6 +49,8 @@ const OPENINGS_OF_NOTES: [&str; 8] = [
 ];
 /// What the model answers when it has nothing to say. The gateway sends these to nobody.
 const SILENCES: [&str; 2] = ["HEARTBEAT_OK", "NO_REPLY"];
+/// The gateway writes its own errors as replies.
+const FAILURE: &str = "⚠️ Agent failed before reply:";
 static REPLY_TAG: LazyLock<Regex> = pattern!(r"\A\s*\[\[\s*reply_to[^\]\n]*\]\]\s*");
 static FINAL_TAG: LazyLock<Regex> = pattern!(r"(?s)\A\s*<final>(.*)</final>\s*\z");
 
@@ -80,7 +83,11 @@ pub(super) fn write_prompt(draft: &mut Draft, mut text: &str) {
 pub(super) fn write_reply(draft: &mut Draft, text: &str) {
     let text: Cow<'_, str> = FINAL_TAG.replace(text, "$1");
     let text = REPLY_TAG.replace(&text, "");
-    if SILENCES.contains(&text.trim()) { draft.note(NoticeKind::ServiceMessages) } else { draft.text(&text) }
+    if SILENCES.contains(&text.trim()) || text.starts_with(FAILURE) {
+        draft.note(NoticeKind::ServiceMessages)
+    } else {
+        draft.text(&text)
+    }
 }
 
 /// `ID.trajectory.jsonl` repeats the log beside it, among the details of each request.
