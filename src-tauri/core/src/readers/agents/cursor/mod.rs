@@ -26,8 +26,11 @@ const SPEAKING: &Speaking = &[
     ("create_plan", Saying::Argument("plan")),
 ];
 
-/// Whether a prompt is what a plan's Build button sends, after the plan's name.
+/// Whether a prompt is what a plan's Build button sends after the plan's name, or what a button of the diff's tab sends.
 fn is_button_text(prompt: &str) -> bool {
     let opening = "Implement the plan as specified, it is attached for your reference.";
-    prompt.trim_start().lines().take(3).any(|line| line.starts_with(opening))
+    let action =
+        prompt.trim().strip_prefix("Execute the selected diff-tab ").and_then(|it| it.strip_suffix(" action."));
+    action.is_some_and(|action| !action.contains(char::is_whitespace))
+        || prompt.trim_start().lines().take(3).any(|line| line.starts_with(opening))
 }

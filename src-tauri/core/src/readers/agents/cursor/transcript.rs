@@ -24,6 +24,8 @@ static UUID: LazyLock<Regex> = pattern!(r"(?i-u)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0
 static LOCAL_TIME: LazyLock<Regex> = pattern!(r"^\w+, (.+) \(UTC(?:([+-])([0-9]{1,2})(?::([0-9]{2}))?)?\)$");
 /// Context that Cursor sends without a prompt, such as `<system_notification>…</system_notification>`.
 static ONLY_CONTEXT: LazyLock<Regex> = pattern!(r"(?s)\A\s*<(?:timestamp|[a-z]+(?:_[a-z]+)+)[ >].*</[a-z_]+>\s*\z");
+/// The name in an item of the list of pasted pictures, such as `1. /home/ann/assets/image-1.png`.
+static PICTURE: LazyLock<Regex> = pattern!(r"(?m)^[0-9]+\. .*[/\\](.+)$");
 
 pub(super) fn claims(line: &Value) -> bool {
     matches!(line["role"].as_str(), Some("user" | "assistant")) && line["message"]["content"].is_array()
@@ -106,6 +108,8 @@ pub(super) fn write_prompt(draft: &mut Draft, text: &str) {
         Some(typed) => {
             let is_alone = text.trim().starts_with("<user_query>") && text.trim().ends_with("</user_query>");
             draft.notices.add(NoticeKind::HiddenContext, usize::from(!is_alone));
+            let pictures = text.split("<user_query>").next().and_then(|before| wrappers::inside(before, "image_files"));
+            PICTURE.captures_iter(pictures.unwrap_or("")).for_each(|picture| draft.attachment(&picture[1], ""));
             draft.verbatim(typed);
         }
         None if ONLY_CONTEXT.is_match(text) => draft.note(NoticeKind::HiddenContext),
