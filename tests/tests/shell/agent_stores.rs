@@ -163,6 +163,20 @@ fn an_advisors_tokens_count_and_the_reply_keeps_its_model() {
 }
 
 #[test]
+fn the_tokens_of_a_kimi_compaction_count_beside_those_of_the_steps() {
+    let record = |scope, tokens| json!({"type": "usage.record", "usageScope": scope, "usage": {"inputOther": tokens}});
+    let lines = [
+        json!({"type": "context.append_message", "message": {"role": "user", "content": "Fish?"}}),
+        json!({"type": "context.append_loop_event", "event": {"type": "step.end", "usage": {"inputOther": 1}}}),
+        record("turn", 1),
+        record("session", 10),
+    ];
+    let log = lines.map(|line| line.to_string()).join("\n");
+    let tree = chatsift(["convert", "-", "--format=tree"], log.as_bytes()).documents().remove(0);
+    assert_eq!(messages(&tree).filter_map(|message| message["usage"]["input_tokens"].as_u64()).sum::<u64>(), 11);
+}
+
+#[test]
 fn an_early_openhands_log_counts_each_response_once() {
     let response =
         serde_json::json!({"model_response": {"id": "r", "usage": {"prompt_tokens": 100, "completion_tokens": 7}}});

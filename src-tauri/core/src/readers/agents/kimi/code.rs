@@ -36,6 +36,8 @@ struct Line<'a> {
     event: Step<'a>,
     /// How many prompts `/undo` took back.
     count: Loose<usize>,
+    usage: Value,
+    usage_scope: Label<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -96,6 +98,11 @@ impl Chat {
     fn add(&mut self, json: &str) -> Result<(), Error> {
         let line: Line<'_> = json::parse(json)?;
         let event = self.session.next_event(&line.event.uuid, line.time.0);
+        // A turn's record repeats the tokens of a step. The session's has those of a compaction.
+        if &*line.type_name == "usage.record" && &*line.usage_scope == "session" {
+            self.session.usage_at(event, self.model.as_deref().or(line.model.get()), Usage::stated(&line.usage));
+            return Ok(());
+        }
         self.model = line.model.get().or(line.model_alias.get()).map(str::to_owned).or(self.model.take());
         if let Some(folder) = line.cwd.get() {
             folder.clone_into(&mut self.session.draft.head.project);
