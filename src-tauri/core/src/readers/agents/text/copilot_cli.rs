@@ -29,6 +29,10 @@ static OUTPUT: LazyLock<Regex> = pattern!(
     r"(?ms)^(?:<details>\s*<summary>[0-9]+ lines?</summary>\s*)?`{3,}\w* *\n(.*)\n`{3,}(?:\s*</details>)?\s*\z"
 );
 
+/// Some versions put a backslash before every `<` and `>` that was said, even in code. One without it shows another.
+static BARE_BRACKET: LazyLock<Regex> = pattern!(r"(?:\A|[^\\])[<>]");
+
+const SPOKEN_HEADINGS: [&str; 3] = ["user", "copilot", "reasoning"];
 const STATUS_HEADINGS: [&str; 5] = ["info", "warning", "error", "notification", "conversation compacted"];
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
@@ -37,15 +41,27 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut draft = context.draft(Head { site: "copilot-cli".into(), id, ..Head::default() });
     let (before, sections) = sections::anywhere(&text[signature.end()..], &SECTION);
     top::set_aside(&[&text[..signature.start()], before].concat(), &mut draft);
-    for section in sections {
-        write(section.group("heading").unwrap_or(""), markdown::trim(section.above_rule()), &mut draft);
+    let sections: Vec<_> =
+        sections.into_iter().map(|it| (it.group("heading").unwrap_or(""), markdown::trim(it.above_rule()))).collect();
+    let is_spoken = |heading: &str| SPOKEN_HEADINGS.contains(&name(heading).as_str());
+    let escapes = !sections.iter().any(|(heading, body)| is_spoken(heading) && BARE_BRACKET.is_match(body));
+    for (heading, body) in sections {
+        if escapes && is_spoken(heading) {
+            write(heading, &body.replace("\\<", "<").replace("\\>", ">"), &mut draft);
+        } else {
+            write(heading, body, &mut draft);
+        }
     }
     context.emit(draft);
     Ok(())
 }
 
+fn name(heading: &str) -> String {
+    heading.trim_start_matches(|c: char| !c.is_ascii_alphabetic()).trim().to_lowercase()
+}
+
 fn write(heading: &str, body: &str, draft: &mut Draft) {
-    let name = heading.trim_start_matches(|c: char| !c.is_ascii_alphabetic()).trim().to_lowercase();
+    let name = name(heading);
     draft.turn(if name == "user" { Role::User } else { Role::Assistant }, Stamp::default());
     if let Some(tool) = heading.split('`').nth(1) {
         return write_call(tool, body, heading.contains('❌'), draft);
