@@ -10,6 +10,8 @@ mod drops;
 mod json_pane;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
 mod settings;
 mod shell;
 mod window;

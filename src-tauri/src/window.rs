@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
-use tauri::menu::{Menu, MenuItem};
 use tauri::{
     App, AppHandle, DragDropEvent, Emitter, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window,
     WindowEvent,
@@ -31,9 +30,8 @@ pub fn create(app: &App) -> tauri::Result<()> {
     drops::windows::take_posted_files(&window)?;
     #[cfg(target_os = "linux")]
     crate::linux::look_after(&window)?;
-    if cfg!(target_os = "macos") {
-        quit_by_closing(app, window)?;
-    }
+    #[cfg(target_os = "macos")]
+    crate::macos::ask_before_quitting(window.app_handle());
     Ok(())
 }
 
@@ -48,23 +46,6 @@ pub fn on_second_start(app: &AppHandle, arguments: Vec<String>, folder: String) 
 
 fn is_own_page(url: &Url) -> bool {
     url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost") || url.as_str() == "about:blank"
-}
-
-/// The system's own Quit would skip the question about unsaved work. It is the last item of the first menu.
-fn quit_by_closing(app: &App, window: WebviewWindow) -> tauri::Result<()> {
-    let (menu, quit) = (Menu::default(app.handle())?, MenuItem::new(app, "Quit Chatsift", true, Some("CmdOrCtrl+Q"))?);
-    if let Some(first) = menu.items()?.first().and_then(|item| item.as_submenu()) {
-        first.remove_at(first.items()?.len().saturating_sub(1))?;
-        first.append(&quit)?;
-    }
-    app.set_menu(menu)?;
-    let id = quit.id().clone();
-    app.on_menu_event(move |_, event| {
-        if *event.id() == id {
-            let _ = window.close();
-        }
-    });
-    Ok(())
 }
 
 /// Loads the page again after its process died. The shell still has the chats, and a note of where the user was.
@@ -83,18 +64,23 @@ pub fn revive(window: &WebviewWindow) {
 }
 
 pub fn on_event(window: &Window, event: &WindowEvent) {
-    let shell = window.state::<Shell>();
     match event {
         WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => drops::on_drop(window.app_handle(), paths),
-        WindowEvent::CloseRequested { api, .. } if window.label() == LABEL => {
-            let is_busy = shell.progress.lock().is_some();
-            let would_lose = is_busy
-                || shell.desk.summary(false).is_ok_and(|it| it.has_unsaved_corrections || it.has_unsaved_pastes);
-            // A page that did not answer the last time hangs or is dead, and must not keep the window open.
-            if would_lose && !shell.awaits_page.swap(true, Relaxed) && window.emit("closing", ()).is_ok() {
-                api.prevent_close();
-            }
+        WindowEvent::CloseRequested { api, .. }
+            if window.label() == LABEL && ask_about_unsaved_work(window.app_handle()) =>
+        {
+            api.prevent_close()
         }
         _ => {}
     }
+}
+
+/// Has the page ask, if quitting would lose anything. True if it does so, and will then quit by itself.
+pub fn ask_about_unsaved_work(app: &AppHandle) -> bool {
+    let shell = app.state::<Shell>();
+    let is_busy = shell.progress.lock().is_some();
+    let would_lose =
+        is_busy || shell.desk.summary(false).is_ok_and(|it| it.has_unsaved_corrections || it.has_unsaved_pastes);
+    // A page that did not answer the last time hangs or is dead, and must not keep the window open.
+    would_lose && !shell.awaits_page.swap(true, Relaxed) && app.emit("closing", ()).is_ok()
 }
