@@ -7,6 +7,7 @@ mod exports;
 mod formats;
 mod inputs;
 mod library;
+mod python;
 mod timing;
 #[cfg(feature = "window")]
 mod window;
@@ -21,6 +22,7 @@ const PARTS: &[(&str, Part)] = &[
     ("small", formats::small_files),
     ("scale", command_line::scale),
     ("library", library::measure),
+    ("python", python::measure),
     #[cfg(feature = "window")]
     ("window", window::measure),
 ];
