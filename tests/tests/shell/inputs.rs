@@ -175,3 +175,14 @@ fn an_address_in_place_of_a_path_is_called_a_link() {
     }
     Scratch::default().chatsift("convert notes/share/tea.json").exits(1).says("check the path");
 }
+
+#[test]
+fn a_sheet_of_many_chats_keeps_their_order_and_their_count() {
+    let scratch = Scratch::default();
+    let rows =
+        (0..100).map(|n| format!("s{n},Which is number {n}?,{}\n", if n % 7 == 6 { "" } else { "It is this one." }));
+    scratch.write("log.csv", format!("session_id,user_input,bot_response\n{}", rows.collect::<String>()));
+    let run = scratch.chatsift("convert log.csv -f jsonl").exits(0).says("100 conversations are in no known format");
+    let prompts: Vec<_> = run.contents().into_iter().filter(|text| text.ends_with('?')).collect();
+    assert_eq!(prompts, (0..100).map(|n| format!("Which is number {n}?")).collect::<Vec<_>>());
+}

@@ -98,13 +98,13 @@ fn plan_file(file: &ChatFile, content: &Content<'_>, forced: Option<&'static Rea
     if head.starts_with(b"%PDF-") {
         return Err(ErrorKind::Pdf.into());
     }
-    if head.starts_with(br"{\rtf") || (head.contains(&0) && has_document_name(&file.file.name)) {
+    if head.starts_with(br"{\rtf") || (has_document_name(&file.file.name) && head.contains(&0)) {
         return Err(ErrorKind::WordDocument.into());
     }
     if is_unsupported_archive(head) && !file.in_container {
         return Err(ErrorKind::UnsupportedZip.into());
     }
-    if !is_json && head.contains(&0) {
+    if !is_json && memchr::memchr(0, head).is_some() {
         return Err(ErrorKind::Binary.into());
     }
     if is_json && file.in_container && file.file.size > LONG_VALUE_BYTES && is_other_data(head) {

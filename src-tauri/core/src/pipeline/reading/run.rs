@@ -7,7 +7,7 @@ use super::outbox::Outbox;
 use crate::input::json::{self, Layout};
 use crate::input::{ChatFile, Content};
 use crate::model::Tree;
-use crate::readers::kit::{Log, ReadDatabase, ReadLog, Wanted};
+use crate::readers::kit::{Found, Log, ReadDatabase, ReadLog, Wanted};
 pub(super) use crate::readers::without_panic;
 use crate::readers::{self, Claim, Context, Plan, recognise};
 use crate::{Error, ErrorKind, Labels, NoticeKind, Reader};
@@ -116,7 +116,7 @@ impl<'a, T> Run<'a, '_, T> {
     fn log(&mut self, content: &Content<'_>, layout: Layout, claim: Claim<ReadLog>) -> Result<(), Error> {
         let mut context = Context::new(self.file, self.wanted);
         content.with_text(|text| (claim.read)(&mut Log::new(text, layout), &mut context))?;
-        self.keep(claim.reader, context);
+        self.keep(claim.reader, context.finish());
         Ok(())
     }
 
@@ -134,7 +134,7 @@ impl<'a, T> Run<'a, '_, T> {
                 (claim.read)(&snapshot, key, &mut context)
             });
             match read {
-                Ok(()) => self.keep(claim.reader, context),
+                Ok(()) => self.keep(claim.reader, context.finish()),
                 Err(error) if error.kind == ErrorKind::DatabaseInUse => return Err(error),
                 Err(error) => self.fail(Error { title: error.title.clone().or_else(|| Some(key.clone())), ..error }),
             }
@@ -170,20 +170,22 @@ impl<'a, T> Run<'a, '_, T> {
             claims.filter(|claim| recognise::may_claim(claim.rank, self.file)).collect::<Vec<_>>()
         });
         let claims = [claim].into_iter().chain(others.flatten());
-        let (claim, found) = readers::read_best(claims, text, self.file, self.wanted).ok_or(ErrorKind::NoChat)?;
+        let (claim, found) = readers::read_best(claims, text, self.file, self.wanted, None).ok_or(ErrorKind::NoChat)?;
         self.keep(claim.reader, found?);
         Ok(())
     }
 
-    pub(super) fn keep(&mut self, reader: &'static Reader, context: Context<'_>) {
-        context.errors.into_iter().for_each(|error| self.fail(error));
+    pub(super) fn keep(&mut self, reader: &'static Reader, Found { trees, notices, errors }: Found) {
+        errors.into_iter().for_each(|error| self.fail(error));
         self.outbox.account.add_reader(reader);
-        self.outbox.account.file_notices.merge(&context.notices);
-        self.has_kept |= !context.trees.is_empty();
-        for mut tree in context.trees {
-            readers::sites::drop_default_title(&mut tree.head);
-            (self.take)(tree, &mut self.outbox);
-        }
+        self.outbox.account.file_notices.merge(&notices);
+        trees.into_iter().for_each(|tree| self.hand_on(tree));
+    }
+
+    pub(super) fn hand_on(&mut self, mut tree: Tree) {
+        self.has_kept = true;
+        readers::sites::drop_default_title(&mut tree.head);
+        (self.take)(tree, &mut self.outbox);
     }
 }
 

@@ -1,19 +1,20 @@
 //! The files that a reader takes in one piece: text, and JSON whose records belong together.
 
+use std::cell::RefCell;
 use std::io::Read as _;
 
 use super::bad_bytes::{blank_bad_records, decode};
 use super::run::Run;
 use crate::input::Content;
 use crate::input::json::Layout;
-use crate::readers::kit::Wanted;
+use crate::readers::kit::{Found, HandOn, Wanted};
 use crate::readers::{self, Claim, Context, Rank, TitledJson, recognise};
 use crate::{Error, ErrorKind, NoticeKind, Notices, Reader, limits, markdown};
 
 /// In a folder, a longer text is read on only if this much of it looks like a chat.
 const TELLING_BYTES: u64 = 1 << 20;
 
-impl<'a, T> Run<'a, '_, T> {
+impl<T> Run<'_, '_, T> {
     pub(super) fn whole_json(&mut self, content: &Content<'_>, layout: Layout, claim: Claim) -> Result<(), Error> {
         let mut json = self.whole_bytes(content, |_| true)?;
         blank_bad_records(&mut json, layout).into_iter().for_each(|error| self.fail(error));
@@ -30,7 +31,7 @@ impl<'a, T> Run<'a, '_, T> {
             let holds = |claim: Claim| {
                 claim.rank != Rank::General
                     || forced.is_some()
-                    || readers::read_best([claim], &text, file, Wanted::default()).is_some()
+                    || readers::read_best([claim], &text, file, Wanted::default(), None).is_some()
             };
             recognise::text_claims(&text, file, forced).any(holds) || TitledJson::find(start).is_some()
         };
@@ -86,14 +87,14 @@ impl<'a, T> Run<'a, '_, T> {
         let text = String::from_utf8_lossy(bytes);
         let claims = recognise::text_claims(&text, self.file, self.forced);
         self.at_labels(&text, &mut Notices::default()).is_some()
-            || readers::read_best(claims, &text, self.file, self.wanted).is_some_and(|(_, found)| found.is_ok())
+            || readers::read_best(claims, &text, self.file, self.wanted, None).is_some_and(|(_, found)| found.is_ok())
     }
 
-    fn at_labels(&self, text: &str, unused: &mut Notices) -> Option<(&'static Reader, Context<'a>)> {
+    fn at_labels(&self, text: &str, unused: &mut Notices) -> Option<(&'static Reader, Found)> {
         let mut context = Context::new(self.file, self.wanted);
         let reader = readers::read_at_labels(text, self.labels, &mut context, unused)?;
         let is_allowed = self.forced.is_none_or(|forced| forced.id == reader.id);
-        (is_allowed && recognise::may_claim(Rank::General, self.file)).then_some((reader, context))
+        (is_allowed && recognise::may_claim(Rank::General, self.file)).then(|| (reader, context.finish()))
     }
 
     fn text(&mut self, bytes: &[u8], titled: Option<TitledJson<'_>>) -> Result<(), Error> {
@@ -112,24 +113,27 @@ impl<'a, T> Run<'a, '_, T> {
         if !self.file.in_container {
             self.outbox.account.file_notices.merge(&unused);
         }
-        let as_usual =
-            || readers::read_best(recognise::text_claims(text, self.file, self.forced), text, self.file, self.wanted);
+        let (file, forced, wanted) = (self.file, self.forced, self.wanted);
+        let as_usual = |hand_on: Option<HandOn<'_>>| {
+            readers::read_best(recognise::text_claims(text, file, forced), text, file, wanted, hand_on)
+        };
         // A chat with labels of its own may quote somebody who speaks in another file.
-        let is_only_quoted = |found: &Context<'_>| {
+        let is_only_quoted = |found: &Found| {
             self.file.in_container
                 && !readers::has_both_sides(found)
-                && as_usual().is_some_and(|(_, usual)| usual.as_ref().is_ok_and(readers::has_both_sides))
+                && as_usual(None).is_some_and(|(_, usual)| usual.as_ref().is_ok_and(readers::has_both_sides))
         };
-        if let Some((reader, context)) = labelled.filter(|(_, found)| !is_only_quoted(found)) {
-            self.keep(reader, context);
+        if let Some((reader, found)) = labelled.filter(|(_, found)| !is_only_quoted(found)) {
+            self.keep(reader, found);
             return Ok(());
         }
-        let (claim, found) = as_usual().ok_or(ErrorKind::NoChat)?;
-        let mut context = found?;
+        let run = RefCell::new(&mut *self);
+        let (claim, found) = as_usual(Some(&|tree| run.borrow_mut().hand_on(tree))).ok_or(ErrorKind::NoChat)?;
+        let mut found = found?;
         if claim.rank == Rank::LastResort && titled.is_some_and(|titled| titled.chat_plan(None).is_some()) {
-            context.notices.add(NoticeKind::WrappedJson, 1);
+            found.notices.add(NoticeKind::WrappedJson, 1);
         }
-        self.keep(claim.reader, context);
+        self.keep(claim.reader, found);
         Ok(())
     }
 }

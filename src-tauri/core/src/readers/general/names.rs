@@ -1,6 +1,9 @@
 //! The names that people give the parts of a chat. All are in their [`plain`] form.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use crate::Role;
 use crate::readers::kit::roles::{self, Sense, Voice};
@@ -189,6 +192,22 @@ pub(super) enum Naming {
 
 /// Whose text stands under a key.
 pub(super) fn side(name: &str) -> Option<(Role, Naming)> {
+    const MOST_REMEMBERED: usize = 256;
+    thread_local! {
+        /// Each item of a list has the same few keys.
+        static KNOWN: RefCell<HashMap<String, Option<(Role, Naming)>>> = RefCell::default();
+    }
+    KNOWN.with_borrow_mut(|known| {
+        known.get(name).copied().unwrap_or_else(|| {
+            if known.len() == MOST_REMEMBERED {
+                known.clear();
+            }
+            *known.entry(name.to_owned()).or_insert(side_by_its_words(name))
+        })
+    })
+}
+
+fn side_by_its_words(name: &str) -> Option<(Role, Naming)> {
     let stem = TEXT_WORDS.iter().find_map(|word| name.strip_suffix(word)).unwrap_or(name);
     match (stem, word(stem)) {
         ("" | "message" | "msg" | "q" | "input" | "request" | "past" | "raw", _) => {

@@ -2,8 +2,14 @@
 
 use super::Draft;
 use crate::input::ChatFile;
-use crate::model::{Head, Node, Tree, is_derived_id};
+use crate::model::{Head, Node, Speaker, Tree, is_derived_id};
 use crate::{Error, NoticeKind, Notices};
+
+/// So many trees may wait for the end of their file.
+const MOST_HELD_TREES: usize = 16;
+
+/// Takes trees while their file is still being read, so that they are not all in memory together.
+pub(crate) type HandOn<'a> = &'a dyn Fn(Tree);
 
 /// What the output needs. A reader spends no work on the rest, and only counts it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,11 +32,26 @@ pub(crate) struct Context<'a> {
     /// Set by a reader whose test would be most of its work, and which so claims more than it reads. It then counts as
     /// if it had not claimed the input.
     pub has_declined: bool,
+    pub hand_on: Option<HandOn<'a>>,
+    /// How many trees it has got, also those that were handed on.
+    pub emitted: usize,
+}
+
+/// What a reader has left in its context.
+pub(crate) struct Found {
+    pub trees: Vec<Tree>,
+    pub notices: Notices,
+    pub errors: Vec<Error>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(file: &'a ChatFile, wanted: Wanted) -> Self {
-        Self { file, wanted, trees: Vec::new(), notices: Notices::default(), errors: Vec::new(), has_declined: false }
+        let (trees, notices, errors) = Default::default();
+        Self { file, wanted, trees, notices, errors, has_declined: false, hand_on: None, emitted: 0 }
+    }
+
+    pub fn finish(self) -> Found {
+        Found { trees: self.trees, notices: self.notices, errors: self.errors }
     }
 
     /// The file's own name. A paste or a pipe has none.
@@ -57,10 +78,22 @@ impl<'a> Context<'a> {
             tree.lasting_id = tree.lasting_id.or(tree.head.id.take_if(|id| is_derived_id(id)));
             tree.fill_times();
             tree.origin.clone_from(&self.file.file.name);
+            // A reader is judged by the trees that are left, so one with a prompt and a reply must stay.
+            if let Some(hand_on) = self.hand_on
+                && self.trees.len() >= MOST_HELD_TREES
+                && [Speaker::User, Speaker::Assistant].into_iter().all(|speaker| has_words_of(&tree, speaker))
+            {
+                self.trees.drain(..).for_each(hand_on);
+            }
             self.trees.push(tree);
+            self.emitted += 1;
         } else {
             self.notices.merge(&tree.on_screen(Default::default()).notices);
             self.notices.add(NoticeKind::EmptyConversations, 1);
         }
     }
+}
+
+pub(crate) fn has_words_of(tree: &Tree, speaker: Speaker) -> bool {
+    tree.nodes.iter().any(|node| node.speaker == speaker && node.has_words())
 }

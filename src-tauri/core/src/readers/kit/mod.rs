@@ -27,7 +27,7 @@ mod usage;
 pub(crate) mod wrappers;
 
 pub(crate) use branches::{Link, id_or_number};
-pub(crate) use context::{Context, Wanted};
+pub(crate) use context::{Context, Found, HandOn, Wanted, has_words_of};
 pub(crate) use draft::{Draft, Stamp};
 pub use form::{Family, Reader};
 pub(crate) use form::{Form, Rank, ReadDatabase, ReadLog, ReadText};

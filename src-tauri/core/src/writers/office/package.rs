@@ -11,8 +11,8 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 use super::Files;
 
 /// Starting the compressor takes longer than the rest of a shorter file's work, and saves few bytes.
-const LEAST_COMPRESSED_BYTES: usize = 640;
-/// XML repeats itself so much that higher levels gain little.
+const LEAST_COMPRESSED_BYTES: usize = 2000;
+/// XML repeats itself so much that even the quickest level leaves a fraction of it.
 const LEVEL: i64 = 1;
 const MOST_REMEMBERED_BYTES: usize = 20 << 10;
 const MOST_REMEMBERED_FILES: usize = 128;

@@ -1,6 +1,6 @@
 //! Gathers a log's events into exchanges, and the exchanges into a tree.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Fingerprint;
 use crate::model::Speaker;
@@ -94,7 +94,7 @@ impl Session {
             keeps_responses_apart: context.wanted.tokens,
             notices: Notices::default(),
             exchanges: vec![Exchange::default()],
-            exchange_of: HashMap::new(),
+            exchange_of: HashMap::default(),
             on_screen: OPENING,
             open: Open::default(),
             record: Record::default(),

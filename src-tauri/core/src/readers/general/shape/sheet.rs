@@ -1,6 +1,7 @@
 //! CSV of no known format. Each row becomes an object under the header's names, and the rows are read as any list.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use csv::StringRecord;
 
@@ -41,7 +42,8 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let sheet = Sheet::find(text).ok_or(ErrorKind::NoChat)?;
     context.notices.add(NoticeKind::PassedOver, titles(sheet.above).count());
     let lines_above = sheet.above.lines().count();
-    let mut objects = Vec::new();
+    // All rows' JSON, one after another, and where each stands.
+    let (mut json, mut places) = (Vec::with_capacity(text.len() + text.len() / 4), Vec::new());
     let mut rows = sheet.rows(sheet.body).peekable();
     while let Some(row) = rows.next() {
         let mut fail = |kind, cause| context.errors.push(fault(&row, lines_above, kind, cause));
@@ -49,13 +51,14 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
             fail(ErrorKind::CutOff, "opens a quote that never closes");
         } else if row.len() == 1 {
             context.notices.add(NoticeKind::PassedOver, 1);
-        } else if let Some(object) = sheet.object(&row) {
-            objects.push(object);
+        } else if let Some(place) = sheet.push_object(&row, &mut json) {
+            places.push(place);
         } else {
             fail(ErrorKind::Damaged, "has more cells than the header");
         }
     }
-    read_elements(&objects.iter().map(String::as_str).collect::<Vec<_>>(), context)
+    let json = simdutf8::basic::from_utf8(&json).map_err(|_| Error::bad_byte())?;
+    read_elements(&places.into_iter().map(|place| &json[place]).collect::<Vec<_>>(), context)
 }
 
 impl<'a> Sheet<'a> {
@@ -96,7 +99,9 @@ impl<'a> Sheet<'a> {
     fn is_chat(&self, sample: &str) -> bool {
         let rows: Vec<_> = self.rows(sample).take(SAMPLE_ROWS).collect();
         let full_rows = rows.iter().filter(|row| row.len() >= self.names.len());
-        let objects: Vec<_> = full_rows.filter_map(|row| self.object(row)).collect();
+        let mut json = Vec::new();
+        let places: Vec<_> = full_rows.filter_map(|row| self.push_object(row, &mut json)).collect();
+        let objects: Vec<_> = places.into_iter().map(|place| String::from_utf8_lossy(&json[place])).collect();
         objects.len() * 2 > rows.len() && finds_chat(&format!("[{}]", objects.join(",")), Setting::Top)
     }
 
@@ -105,8 +110,9 @@ impl<'a> Sheet<'a> {
         records(text, self.separator).filter(|row| Some(row) != self.header.as_ref())
     }
 
-    /// The row as JSON, without its empty cells. `None` if it is not clear which cell is in which column.
-    fn object(&self, row: &StringRecord) -> Option<String> {
+    /// Adds the row as JSON, without its empty cells, and says where. `None` if it is not clear which cell is in which
+    /// column.
+    fn push_object(&self, row: &StringRecord, json: &mut Vec<u8>) -> Option<Range<usize>> {
         let mut cells: Vec<_> = row.iter().map(Cow::from).collect();
         let has_surplus = cells.iter().skip(self.names.len()).any(|cell| !markdown::is_blank(cell));
         // A script that writes no quotes cuts `Yes, gladly` in two. That can be undone if all text is in the last column.
@@ -117,19 +123,19 @@ impl<'a> Sheet<'a> {
             cells.push(text.into());
         }
         let names = self.names.iter().map(String::as_str).chain(std::iter::repeat(""));
-        let mut object = Vec::with_capacity(row.as_slice().len() * 17 / 16 + 128);
-        object.push(b'{');
+        let start = json.len();
+        json.push(b'{');
         for (name, cell) in names.zip(&cells).filter(|(_, cell)| !markdown::is_blank(cell)) {
             // A space after each separator shows in the header too.
             let cell = if name.starts_with(' ') { cell.strip_prefix(' ').unwrap_or(cell) } else { cell };
-            object.extend(if object.len() > 1 { &b",\""[..] } else { b"\"" });
-            json_text::push_escaped(&mut object, name);
-            object.extend(b"\":\"");
-            json_text::push_escaped(&mut object, cell);
-            object.push(b'"');
+            json.extend(if json.len() > start + 1 { &b",\""[..] } else { b"\"" });
+            json_text::push_escaped(json, name);
+            json.extend(b"\":\"");
+            json_text::push_escaped(json, cell);
+            json.push(b'"');
         }
-        object.push(b'}');
-        String::from_utf8(object).ok()
+        json.push(b'}');
+        Some(start..json.len())
     }
 }
 

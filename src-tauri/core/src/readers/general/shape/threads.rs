@@ -1,7 +1,8 @@
 //! Sorts the items of one list into conversations, and puts each in order.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+
+use foldhash::{HashMap, HashSet};
 
 use super::item::Item;
 use super::list::List;
@@ -48,7 +49,7 @@ fn thread_key<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
 /// An item without a key belongs with the one before it.
 fn grouped<'l, 'a>(list: &'l List<'a>, key: fn(&Item<'a>) -> Option<Cow<'a, str>>) -> Vec<Thread<'l, 'a>> {
     let mut threads = Vec::new();
-    let mut by_key = HashMap::new();
+    let mut by_key = HashMap::default();
     let mut current = 0;
     for item in list.items.iter().filter(|item| !item.turns.is_empty()) {
         match key(item) {
@@ -91,7 +92,7 @@ impl Thread<'_, '_> {
     }
 
     fn drop_repeated_ids(&mut self) {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         if !self.entries.iter().filter_map(|entry| entry.id.as_deref()).all(|id| seen.insert(id)) {
             self.entries.iter_mut().for_each(|entry| entry.id = None);
         }

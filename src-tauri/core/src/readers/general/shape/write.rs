@@ -82,13 +82,13 @@ fn write_thread(thread: &Thread<'_, '_>, about: About, lookup: Lookup<'_>, conte
     let entries = &thread.entries;
     let named = entries.iter().position(|entry| current.is_some() && entry.id.as_deref() == current.as_deref());
     let links = thread.parents(named.is_some()).into_iter().map(|parent| (parent, None));
-    let trees_before = context.trees.len();
+    let trees_before = context.emitted;
     context.emit_numbered(draft, links, named.or(entries.len().checked_sub(1)), |draft, index| {
         let entry = &entries[index];
         draft.identify(entry.id.as_deref().unwrap_or(""));
         Speech { item: entry.item, time: entry.time, model: model.as_deref(), lookup }.write(draft);
     });
     if lookup.app.is_none() {
-        context.notices.add(NoticeKind::ReadByShape, context.trees.len() - trees_before);
+        context.notices.add(NoticeKind::ReadByShape, context.emitted - trees_before);
     }
 }
