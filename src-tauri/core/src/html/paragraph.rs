@@ -100,7 +100,9 @@ impl Paragraph {
 
     /// `starts_lines` is false for a heading or a cell, in which no block can begin.
     pub fn finish(self, starts_lines: bool) -> String {
-        let (mut text, mut is_literal, mut pending) = (String::new(), Vec::new(), None);
+        let length = |piece: &Piece| if let Piece::Words(part) | Piece::Markup(part) = piece { part.len() } else { 3 };
+        let room = self.0.iter().map(length).sum();
+        let (mut text, mut is_literal, mut pending) = (String::with_capacity(room), Vec::with_capacity(room), None);
         for piece in &self.0 {
             match piece {
                 Piece::Gap(gap) => pending = pending.max(Some(*gap)),
@@ -138,8 +140,9 @@ fn with_single_gaps(words: &str) -> String {
     single + &words[copied..]
 }
 
-fn is_special(byte: u8) -> bool {
-    matches!(byte, b'\\' | b'*' | b'_' | b'`' | b'[' | b'<' | b'&' | b'~' | b'!')
+/// Where the signs stand that may mean something inside a line, in no order.
+fn special_signs(text: &str) -> impl Iterator<Item = usize> {
+    [*br"\*_", *b"`[<", *b"&~!"].into_iter().flat_map(|[a, b, c]| memchr::memchr3_iter(a, b, c, text.as_bytes()))
 }
 
 /// Where the marks stand that would make their lines blocks.
@@ -158,8 +161,7 @@ fn escape(text: String, mut is_literal: Vec<bool>, starts_lines: bool) -> String
     if starts_lines {
         block_marks(&text).for_each(|mark| escaped[mark] = is_literal[mark]);
     }
-    let specials = text.bytes().enumerate().filter(|(at, byte)| is_special(*byte) && is_literal[*at]);
-    let mut suspects: Vec<_> = specials.map(|(at, _)| at).collect();
+    let mut suspects: Vec<_> = special_signs(&text).filter(|at| is_literal[*at]).collect();
     for round in 0..=ROUNDS {
         if suspects.is_empty() {
             break;

@@ -41,15 +41,28 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     keys.collect()
 }
 
-/// The stretches without white space that have room for a key. Most bytes of prose are never looked at.
+/// The stretches without white space that have room for a key.
 fn long_words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (bytes, mut start) = (text.as_bytes(), 0);
-    std::iter::from_fn(move || {
-        while let Some(space) = bytes.get(start..start + SHORTEST_BODY)?.iter().rposition(u8::is_ascii_whitespace) {
-            start += space + 1;
-        }
-        let length = bytes[start..].iter().position(u8::is_ascii_whitespace).unwrap_or(bytes.len() - start);
-        start += length;
-        Some(start - length..start)
-    })
+    // Such a stretch fills at least one block, and few words of prose do.
+    const BLOCK: usize = SHORTEST_BODY / 2;
+    let is_filled = |block: &[u8; BLOCK]| block.iter().fold(true, |is_filled, byte| is_filled & (*byte != b' '));
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    let words = std::iter::from_fn(move || {
+        let block = end + BLOCK * bytes[end..].as_chunks().0.iter().position(is_filled)?;
+        let start = bytes[end..block].iter().rposition(u8::is_ascii_whitespace).map_or(end, |space| end + space + 1);
+        let length = bytes[block..].iter().position(u8::is_ascii_whitespace).unwrap_or(bytes.len() - block);
+        end = bytes.len().min(block + length + 1);
+        Some(start..block + length)
+    });
+    words.filter(|word| word.len() >= SHORTEST_BODY)
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(crate::properties::seeded(256))]
+    #[test]
+    fn every_long_word_is_found(text in r"(a{1,12}|é|[ \n\t]){0,30}") {
+        let long = text.split_ascii_whitespace().filter(|word| word.len() >= SHORTEST_BODY);
+        proptest::prop_assert!(long_words(&text).map(|word| &text[word]).eq(long));
+    }
 }

@@ -21,7 +21,8 @@ static IMAGE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("!["));
 pub(super) fn cuts(content: &str, is_reply: bool) -> Option<Vec<Piece<'_>>> {
     let next = |finder: &Finder<'_>, from: usize| finder.find(&content.as_bytes()[from..]).map(|at| from + at);
     // An image may get its address from a definition anywhere in the message.
-    if next(&IMAGE, 0).is_some() && content.contains("]:") {
+    let has_image = next(&IMAGE, 0).is_some();
+    if has_image && content.contains("]:") {
         return None;
     }
     let (mut fence, mut thinking) = (next(&NEXT_FENCE, 0), is_reply.then(|| next(&NEXT_THINKING, 0)).flatten());
@@ -31,7 +32,7 @@ pub(super) fn cuts(content: &str, is_reply: bool) -> Option<Vec<Piece<'_>>> {
         if may_swallow_a_block(content.get(position..block.source.start)?) {
             return None;
         }
-        cut_prose(content, position..block.source.start, &mut cuts)?;
+        cut_prose(content, position..block.source.start, has_image, &mut cuts)?;
         position = block.source.end;
         cuts.push(block);
         for (mark, finder) in [(&mut fence, &NEXT_FENCE), (&mut thinking, &NEXT_THINKING)] {
@@ -41,17 +42,18 @@ pub(super) fn cuts(content: &str, is_reply: bool) -> Option<Vec<Piece<'_>>> {
     if position > 0 && memchr2(b'\0', b'\r', content.as_bytes()).is_some() {
         return None;
     }
-    cut_prose(content, position..content.len(), &mut cuts)?;
+    cut_prose(content, position..content.len(), has_image, &mut cuts)?;
     image_tags::absorb_wrappers(content, &mut cuts);
     Some(cuts)
 }
 
-fn cut_prose<'a>(content: &'a str, range: Range<usize>, cuts: &mut Vec<Piece<'a>>) -> Option<()> {
+fn cut_prose<'a>(content: &'a str, range: Range<usize>, may_have_image: bool, cuts: &mut Vec<Piece<'a>>) -> Option<()> {
     let prose = &content[range.clone()];
-    if TILDES.find(prose.as_bytes()).is_some() || image_tags::may_have_one(prose) {
+    let has_rare_sign = memchr2(b'~', b'<', prose.as_bytes()).is_some();
+    if has_rare_sign && (TILDES.find(prose.as_bytes()).is_some() || image_tags::may_have_one(prose)) {
         return None;
     }
-    if IMAGE.find(prose.as_bytes()).is_some() {
+    if may_have_image && IMAGE.find(prose.as_bytes()).is_some() {
         cuts.extend(scan::cuts_within(content, range));
     } else if let Some(tables) = around_tables(prose) {
         cuts.extend(scan::cuts_within(content, range.start + tables.start..range.start + tables.end));

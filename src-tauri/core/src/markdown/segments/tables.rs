@@ -81,7 +81,7 @@ fn cells<'a>(line: &'a str, spans: &[Range<usize>]) -> Vec<&'a str> {
     let mut spans = spans.iter().peekable();
     let mut cells = Vec::new();
     let mut start = 0;
-    for (pipe, _) in line.match_indices('|') {
+    for pipe in memchr::memchr_iter(b'|', line.as_bytes()) {
         while spans.next_if(|span| span.end <= pipe).is_some() {}
         if line[..pipe].ends_with('\\') || spans.peek().is_some_and(|span| span.contains(&pipe)) {
             continue;
