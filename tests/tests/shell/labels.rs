@@ -127,3 +127,24 @@ fn documents_in_a_folder_are_counted() {
     scratch.chatsift("list notes").exits(0).says("2 files without a chat");
     scratch.chatsift("list notes/saved.rtf").exits(1).says("Word");
 }
+
+#[test]
+fn going_back_to_earlier_labels_gives_their_reading() {
+    let scratch = Scratch::default();
+    scratch.write("trees.txt", INTERVIEW);
+    for labels in [BOTH, "--user-label Marvin: --assistant-label Ann:", BOTH, "--user-label Zed:", BOTH] {
+        scratch.chatsift(&format!("add trees.txt {labels}")).exits(0);
+        assert_eq!(turns(&scratch.chatsift("convert -f jsonl")), turns(&convert(INTERVIEW, labels)), "{labels}");
+    }
+    scratch.chatsift("add").exits(0).says("0 updated");
+}
+
+#[test]
+fn a_chat_in_a_folder_may_quote_both_speakers() {
+    let scratch = Scratch::default();
+    scratch.write(
+        "notes/a.txt",
+        "User: Mend this.\nAnn: Hello.\nMarvin: Hi.\n\nAssistant: Done.\n\nUser: Thanks.\n\nAssistant: Gladly.",
+    );
+    assert_eq!(turns(&scratch.chatsift(&format!("convert notes -f jsonl {BOTH}"))).len(), 4);
+}

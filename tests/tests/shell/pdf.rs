@@ -16,6 +16,9 @@ const PNG: &str = "iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAYAAABytg0kAAAAFElEQVQI12P8z
     bW1lbnQAQW5uIExlZY0jbzIAAAAASUVORK5CYII=";
 const GIF: &str = "R0lGODlhAgACAPAAAP8AAAAAACH5BAAAAAAALAAAAAACAAIAAAIChFEAOw==";
 const WEBP: &str = "UklGRhwAAABXRUJQVlA4TA8AAAAvAUAAAAcQ/Y/+ByKi/wEA";
+/// Lossy and half transparent, with XMP.
+const NOTED_WEBP: &str = "UklGRmwAAABXRUJQVlA4WAoAAAAUAAAABwAABwAAQUxQSAoAAAABB1DAiAhERP8DVlA4IDAAAADQAQCdASoIAAgAAU\
+    AmJaACdLoB+AADsAD+8ut//NgVzXPv9//S4P0uD9Lg/9KQAABYTVAgBAAAADx4Lz4=";
 
 fn converted(reply: &str, file: &str) -> Scratch {
     let scratch = Scratch::default();
@@ -45,9 +48,12 @@ fn is_near(pixel: [u8; 3], colour: [u8; 3]) -> bool {
 
 #[test]
 fn each_type_of_picture_has_its_colour() {
-    for (kind, base64, colour) in
-        [("png", PNG, [255, 128, 128]), ("gif", GIF, [255, 0, 0]), ("webp", WEBP, [255, 0, 0])]
-    {
+    for (kind, base64, colour) in [
+        ("png", PNG, [255, 128, 128]),
+        ("gif", GIF, [255, 0, 0]),
+        ("webp", WEBP, [255, 0, 0]),
+        ("webp", NOTED_WEBP, [255, 128, 128]),
+    ] {
         assert!(page(&picture(kind, base64)).0.into_iter().any(|pixel| is_near(pixel, colour)), "{kind}");
     }
 }

@@ -1,7 +1,8 @@
 //! A picture as documents show it. They are made to be handed on, and a photo records where and by whom it was taken.
 
 use img_parts::jpeg::{Jpeg, JpegSegment, markers};
-use img_parts::webp::CHUNK_XMP;
+use img_parts::riff::RiffContent;
+use img_parts::webp::{CHUNK_VP8X, CHUNK_XMP, WebP};
 use img_parts::{Bytes, DynImage, ImageEXIF};
 
 use crate::{Conversation, PictureFile};
@@ -34,10 +35,23 @@ fn without_metadata(file: Bytes) -> Option<Bytes> {
     match &mut image {
         DynImage::Jpeg(jpeg) => jpeg.segments_mut().retain(changes_the_look),
         DynImage::Png(png) => png.chunks_mut().retain(|chunk| !PNG_NOTES.contains(&&chunk.kind())),
-        DynImage::WebP(webp) => webp.remove_chunks_by_id(CHUNK_XMP),
+        DynImage::WebP(webp) => remove_xmp(webp),
     }
     image.set_exif((orientation != UPRIGHT).then(|| exif_with_only(orientation)));
     Some(if let DynImage::Jpeg(jpeg) = image { up_to_its_end(jpeg) } else { image.encoder().bytes() })
+}
+
+/// Decoders refuse a WebP whose header announces a chunk that it lacks.
+fn remove_xmp(webp: &mut WebP) {
+    const HAS_XMP: u8 = 0b100;
+    webp.remove_chunks_by_id(CHUNK_XMP);
+    for header in webp.chunks_mut().iter_mut().filter(|chunk| chunk.id() == CHUNK_VP8X) {
+        if let RiffContent::Data(bytes) = header.content_mut()
+            && let [flags, rest @ ..] = &bytes[..]
+        {
+            *bytes = [&[flags & !HAS_XMP], rest].concat().into();
+        }
+    }
 }
 
 /// Of the segments that programs add, these three say how the colours are meant.

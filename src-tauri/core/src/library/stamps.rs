@@ -39,7 +39,7 @@ pub(crate) struct Stamp {
     /// A digest of its start and its end. `None` for a database, which never only grows at its end.
     edges: Option<u64>,
     readers: String,
-    /// The options of each source for which it was read in this state. Those of a plain one are empty.
+    /// The options of each source for which it was read in this state, the latest last.
     pub read_with: Vec<String>,
     pub neighbours: Vec<(Neighbour, u64)>,
 }

@@ -87,3 +87,21 @@ fn a_chat_that_is_wholly_private_is_in_no_output_and_leaves_a_refreshed_folder()
     assert!(!readable_text(&scratch.path("notes")).contains("A kite for"));
     assert!(!scratch.chatsift("convert -f tree").each("id").contains(&"c".to_owned()));
 }
+
+#[test]
+fn a_private_mark_outlasts_other_labels() {
+    for other in ["--user-label Marvin: --assistant-label Ann:", "--assistant-label Ann:", "--from text"] {
+        let scratch = Scratch::default();
+        scratch.write("talk.txt", "Ann: How many bees?\n\nMarvin: Twelve.\n\nAnn: And you?\n\nMarvin: I have gout.\n");
+        add(&scratch, "talk.txt --user-label Ann: --assistant-label Marvin:");
+        let desk = Desk::new(Some(Library::open(scratch.path("library.sqlite")))).unwrap();
+        let key = desk.list(&ListQuery { shelf: Shelf::Kept, ..ListQuery::default() }, false).unwrap().keys[0];
+        let correction = Correction::Private { first: 3, last: 3, private: true };
+        desk.act(Action::Correct { key, revision: desk.shown(key).unwrap().revision, correction }).unwrap();
+        desk.close().unwrap();
+
+        add(&scratch, &format!("talk.txt {other}"));
+        let shown = |options| scratch.chatsift(&format!("convert -f md --library library.sqlite {options}")).stdout;
+        assert!(!shown("").contains("gout") && shown("--with private").contains("gout"), "{other}");
+    }
+}

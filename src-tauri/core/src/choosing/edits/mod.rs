@@ -108,11 +108,13 @@ pub(crate) fn follow_messages(before: &Tree, after: &Tree) -> Vec<DatedChange> {
     if changes.iter_mut().all(|dated| dated.change.messages_mut().is_empty()) {
         return changes;
     }
+    let (old_tree, new_tree) = (before, after);
     let (mut before, mut after) = (Edited::unchanged(before.clone()), Edited::unchanged(after.clone()));
-    let mut new_keys = HashMap::new();
+    let (mut new_keys, mut has_private_moved) = (HashMap::new(), false);
     for DatedChange { change, .. } in &mut changes {
         let original: Change = change.clone();
         for key in change.messages_mut().iter_mut().filter(|key| after.find(key).is_none()) {
+            has_private_moved |= matches!(original, Change::Private { .. }) && before.find(key).is_some();
             let moved = || after.key(after.counterpart(&before, before.find(key)?)?);
             if let Some(new) = new_keys.entry(key.clone()).or_insert_with(moved) {
                 key.clone_from(new);
@@ -120,6 +122,13 @@ pub(crate) fn follow_messages(before: &Tree, after: &Tree) -> Vec<DatedChange> {
         }
         before.apply(&original);
         after.apply(change);
+    }
+    // Cut at other labels, private words may now stand in any message.
+    if has_private_moved {
+        let mut lines = PrivateLines::default();
+        lines.add(old_tree.clone());
+        let mark = lines.change_for(Tree { changes: changes.clone(), ..new_tree.clone() });
+        changes.extend(mark.map(|mark| DatedChange::after(&changes, mark)));
     }
     changes
 }

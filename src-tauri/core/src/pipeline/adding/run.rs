@@ -147,7 +147,8 @@ impl Run<'_> {
             let mut stamp = stamp.clone();
             stamp.neighbours = asked_for.into_iter().map(|it| (it.clone(), self.stamper.state_of(path, &it))).collect();
             // After a fault that may be temporary, the file is read again next time.
-            if !faults.iter().any(|kind| may_be_temporary(*kind)) && !stamp.read_with.contains(&source.options()) {
+            stamp.read_with.retain(|options| *options != source.options());
+            if !faults.iter().any(|kind| may_be_temporary(*kind)) {
                 stamp.read_with.push(source.options());
             }
             let was_read_whole = faults.is_empty() && source.filter.takes_everything();
@@ -165,6 +166,14 @@ impl Run<'_> {
         let read_otherwise: HashSet<_> =
             self.sources.iter().filter(has_own_format).filter_map(|it| it.path.as_deref()).collect();
         let (options, mut changed, mut unchanged) = (source.options(), BTreeMap::new(), Vec::new());
+        let alike = self.sources.iter().filter(|known| known.options() == options);
+        let alike: HashSet<_> = alike.map(|known| known.path.as_deref()).collect();
+        // What a former source gave may have been replaced since.
+        let still_holds = |path: &Path, stamp: &Stamp| {
+            stamp.read_with.last() == Some(&options)
+                || alike.contains(&None)
+                || path.ancestors().any(|place| alike.contains(&Some(place)))
+        };
         let inputs = Inputs::open_where(inputs, &mut |path, metadata| {
             let name = with_slashes(path);
             // Closing a handle on the library's file would release its lock.
@@ -178,7 +187,9 @@ impl Run<'_> {
             let earlier = self.stamps.get(&SourceFile::digest(path));
             match earlier {
                 Some((file, stamp))
-                    if !self.addition.force && self.stamper.is_unchanged(path, metadata, stamp, &options) =>
+                    if !self.addition.force
+                        && still_holds(path, stamp)
+                        && self.stamper.is_unchanged(path, metadata, stamp, &options) =>
                 {
                     unchanged.push(*file);
                     false

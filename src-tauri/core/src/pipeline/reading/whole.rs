@@ -117,11 +117,15 @@ impl<T> Run<'_, '_, T> {
         let as_usual = |hand_on: Option<HandOn<'_>>| {
             readers::read_best(recognise::text_claims(text, file, forced), text, file, wanted, hand_on)
         };
-        // A chat with labels of its own may quote somebody who speaks in another file.
+        // A chat with labels of its own may quote those who speak in another file.
         let is_only_quoted = |found: &Found| {
-            self.file.in_container
-                && !readers::has_both_sides(found)
-                && as_usual(None).is_some_and(|(_, usual)| usual.as_ref().is_ok_and(readers::has_both_sides))
+            let is_whole = readers::has_both_sides(found);
+            let is_better = |usual: &Found| {
+                readers::has_both_sides(usual) && (!is_whole || bytes_before_turns(usual) < bytes_before_turns(found))
+            };
+            file.in_container
+                && (!is_whole || bytes_before_turns(found) > 0)
+                && as_usual(None).is_some_and(|(_, usual)| usual.as_ref().is_ok_and(is_better))
         };
         if let Some((reader, found)) = labelled.filter(|(_, found)| !is_only_quoted(found)) {
             self.keep(reader, found);
@@ -136,4 +140,8 @@ impl<T> Run<'_, '_, T> {
         self.keep(claim.reader, found);
         Ok(())
     }
+}
+
+fn bytes_before_turns(found: &Found) -> usize {
+    found.trees.first().and_then(|tree| tree.preamble.as_ref()).map_or(0, String::len)
 }
