@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use chatsift_core::PictureFile;
 use chatsift_tests::{Scratch, readable_text};
 use serde_json::json;
 
@@ -19,6 +20,27 @@ const WEBP: &str = "UklGRhwAAABXRUJQVlA4TA8AAAAvAUAAAAcQ/Y/+ByKi/wEA";
 /// Lossy and half transparent, with XMP.
 const NOTED_WEBP: &str = "UklGRmwAAABXRUJQVlA4WAoAAAAUAAAABwAABwAAQUxQSAoAAAABB1DAiAhERP8DVlA4IDAAAADQAQCdASoIAAgAAU\
     AmJaACdLoB+AADsAD+8ut//NgVzXPv9//S4P0uD9Lg/9KQAABYTVAgBAAAADx4Lz4=";
+/// These three name their owner in a comment, or in Exif and XMP.
+const OWNED_GIF: &str = "\
+    R0lGODlhEAAIAIEAAP8AAAAAAAAAAAAAACH+B0FubiBMZWUALAAAAAAQAAgAAAgVAAEIHEiwoMGDCBMqXMiwocOHCAMCADs=";
+const OWNED_HEIC: &str = "\
+    AAAAHGZ0eXBoZWljAAAAAG1pZjFoZWljbWlhZgAAAgdtZXRhAAAAAAAAACFoZGxyAAAAAAAAAABwaWN0AAAAAAAAAAAAAAAAAAAAAEZpbG9jAAAA\
+    AERAAAMAAQAAAAACKwABAAAAAAAAADQAAgAAAAACXwABAAAAAAAAACwAAwAAAAACiwABAAAAAAAAADcAAABiaWluZgAAAAAAAwAAABVpbmZlAgAA\
+    AAABAABodmMxAAAAABVpbmZlAgAAAQACAABFeGlmAAAAACppbmZlAgAAAQADAABtaW1lAGFwcGxpY2F0aW9uL3JkZit4bWwAAAAAAA5waXRtAAAA\
+    AAABAAAA/GlwcnAAAADcaXBjbwAAAHVodmNDAQNwAAAAkAAAAAAAHvAA/P34+AAADwNgAAEAGEABDAH//wNwAAADAJAAAAMAAAMAHroCQGEAAQAp\
+    QgEBA3AAAAMAkAAAAwAAAwAeoCCBBZbqrprm4CGgwIAAAAyAAAADAIRiAAEABkQBwXPBiQAAABNjb2xybmNseAABAA0ABoAAAAAUaXNwZQAAAAAA\
+    AABAAAAAQAAAAChjbGFwAAAAEAAAAAEAAAAIAAAAAf///9AAAAAC////yAAAAAIAAAAQcGl4aQAAAAADCAgIAAAAGGlwbWEAAAAAAAAAAQABBYEC\
+    AwWEAAAAKGlyZWYAAAAAAAAADmNkc2MAAgABAAEAAAAOY2RzYwADAAEAAQAAAJ9tZGF0AAAAMCgBrxMhZmNA+BD3Z//rvBX/lWs/8zex6c7IR0DA\
+    0iCAm0BIk11QCxYQgId2pVbc+AAAAAZFeGlmAABNTQAqAAAACAABATsAAgAAAAgAAAAaAAAAAEFubiBMZWUAPHg6eG1wbWV0YSB4bWxuczp4PSJh\
+    ZG9iZTpuczptZXRhLyI+QW5uIExlZTwveDp4bXBtZXRhPg==";
+const OWNED_AVIF: &str = "\
+    AAAAIGZ0eXBhdmlmAAAAAGF2aWZtaWYxbWlhZk1BMUIAAAF0bWV0YQAAAAAAAAAhaGRscgAAAAAAAAAAcGljdAAAAAAAAAAAAAAAAAAAAAAOcGl0\
+    bQAAAAAAAQAAADppbG9jAAAAAEQAAAMAAQAAAAEAAAH/AAAAKwACAAAAAQAAAZwAAAAsAAMAAAABAAAByAAAADcAAABtaWluZgAAAAAAAwAAABpp\
+    bmZlAgAAAAABAABhdjAxQ29sb3IAAAAAGWluZmUCAAAAAAIAAEV4aWZFeGlmAAAAACxpbmZlAgAAAAADAABtaW1lWE1QAGFwcGxpY2F0aW9uL3Jk\
+    Zit4bWwAAAAAKGlyZWYAAAAAAAAADmNkc2MAAgABAAEAAAAOY2RzYwADAAEAAQAAAGppcHJwAAAAS2lwY28AAAAUaXNwZQAAAAAAAAAQAAAACAAA\
+    ABBwaXhpAAAAAAMICAgAAAAMYXYxQ4EADAAAAAATY29scm5jbHgAAQANAAaAAAAAF2lwbWEAAAAAAAAAAQABBAECgwQAAACWbWRhdAAAAAZFeGlm\
+    AABNTQAqAAAACAABATsAAgAAAAgAAAAaAAAAAEFubiBMZWUAPHg6eG1wbWV0YSB4bWxuczp4PSJhZG9iZTpuczptZXRhLyI+QW5uIExlZTwveDp4\
+    bXBtZXRhPhIACggYDL+0QENBoTIdFMeHhmUCCCCeUAAAAMuq1RhgaQ4w7z1eoAawrlM=";
 
 fn converted(reply: &str, file: &str) -> Scratch {
     let scratch = Scratch::default();
@@ -80,6 +102,28 @@ fn no_document_has_the_owner_of_a_picture() {
     let html = bytes("out.html");
     assert!(html.matches("<img src=\"data:image/").count() == 2 && !html.contains(PHOTO) && !html.contains(PNG));
     assert!(bytes("out.json").contains(PHOTO));
+}
+
+#[test]
+fn the_rarer_types_of_picture_lose_their_owner_too() {
+    for (kind, base64) in [("gif", OWNED_GIF), ("heic", OWNED_HEIC), ("avif", OWNED_AVIF)] {
+        let has_owner =
+            |url: &str| String::from_utf8_lossy(&PictureFile::from_data_url(url).unwrap().bytes).contains("Ann Lee");
+        let page = std::fs::read_to_string(converted(&picture(kind, base64), "out.html").path("out.html")).unwrap();
+        let shown = page.split('"').find(|value| value.starts_with("data:image/")).unwrap();
+        assert!(has_owner(&format!("data:image/{kind};base64,{base64}")) && !has_owner(shown), "{kind}");
+    }
+}
+
+#[test]
+fn a_photo_is_turned_in_word_and_opendocument() {
+    for (file, name, turn) in
+        [("out.docx", "word/document.xml", r#"rot="5400000""#), ("out.odt", "content.xml", "rotate(4.712")]
+    {
+        let scratch = converted(&picture("jpeg", PHOTO), file);
+        let mut package = zip::ZipArchive::new(std::fs::File::open(scratch.path(file)).unwrap()).unwrap();
+        assert!(std::io::read_to_string(package.by_name(name).unwrap()).unwrap().contains(turn), "{file}");
+    }
 }
 
 #[test]

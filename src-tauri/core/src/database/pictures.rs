@@ -1,5 +1,7 @@
 //! A database's pictures: in a table of the library, or in `NAME.assets/` beside an output.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, params};
@@ -79,7 +81,9 @@ impl PictureStore for Loaded {
 struct OnDisk(PathBuf);
 
 impl PictureStore for OnDisk {
-    fn read(&self, _: u64) -> Option<PictureFile> {
-        PictureFile::from_bytes(std::fs::read(&self.0).ok()?)
+    fn read(&self, most_bytes: u64) -> Option<PictureFile> {
+        let mut bytes = Vec::new();
+        File::open(&self.0).ok()?.take(most_bytes).read_to_end(&mut bytes).ok()?;
+        PictureFile::from_bytes(bytes)
     }
 }

@@ -20,6 +20,11 @@ pub(super) struct Builder {
 }
 
 impl Builder {
+    pub fn with_room_for(content: &str) -> Self {
+        const USUAL_BLOCK_BYTES: usize = 100;
+        Self { blocks: Vec::with_capacity(1 + content.len() / USUAL_BLOCK_BYTES), ..Self::default() }
+    }
+
     pub fn new_id(&mut self) -> usize {
         self.ids += 1;
         self.ids

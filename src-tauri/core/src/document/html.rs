@@ -4,9 +4,9 @@
 
 use super::{
     Alignment, Block, Container, ContainerKind, Content, Image, Inline, Item, Marker, Script, Span, Table, address,
-    highlight, link_target, maths, picture, printable, push_text, task_box,
+    has_byte, highlight, link_target, maths, picture, printable, push_text, task_box,
 };
-use crate::{Conversation, Message, NoticeKind, Notices, Segment};
+use crate::{Conversation, Message, NoticeKind, Notices, PictureFile, Segment};
 
 /// The style of what [`Renderer`] makes, inside an element of the class `segment`.
 pub(crate) const STYLE: &str = include_str!("segments.css");
@@ -55,7 +55,7 @@ impl<'a> Renderer<'a> {
     pub(crate) fn push_whole(&self, page: &mut String, message: &Message, name: &str, notices: &mut Notices) {
         let html = Html { page: std::mem::take(page), ..Html::new(self, Some(name)) };
         let html = html.blocks(&super::blocks(self.conversation, message));
-        notices.add(NoticeKind::FormulasAsTex, html.formulas_as_tex);
+        notices.merge(&html.notices);
         *page = html.page;
     }
 }
@@ -65,12 +65,12 @@ struct Html<'a> {
     /// The name of a whole message. A single segment has none, and gets no anchors and no frame around thinking.
     name: Option<&'a str>,
     page: String,
-    formulas_as_tex: usize,
+    notices: Notices,
 }
 
 impl<'a> Html<'a> {
     fn new(renderer: &'a Renderer<'a>, name: Option<&'a str>) -> Self {
-        Self { renderer, name, page: String::new(), formulas_as_tex: 0 }
+        Self { renderer, name, page: String::new(), notices: Notices::default() }
     }
 
     #[inline]
@@ -171,15 +171,16 @@ impl<'a> Html<'a> {
 
     fn span(&mut self, Span { inline, marks }: &Span) {
         let elements = [
-            (marks.bold, "strong"),
-            (marks.italic, "em"),
-            (marks.struck, "del"),
-            (marks.script == Some(Script::Sub), "sub"),
-            (marks.script == Some(Script::Super), "sup"),
-            (matches!(inline, Inline::Code(_)), "code"),
+            (marks.bold, "<strong>", "</strong>"),
+            (marks.italic, "<em>", "</em>"),
+            (marks.struck, "<del>", "</del>"),
+            (marks.script == Some(Script::Sub), "<sub>", "</sub>"),
+            (marks.script == Some(Script::Super), "<sup>", "</sup>"),
+            (matches!(inline, Inline::Code(_)), "<code>", "</code>"),
         ];
-        let elements = elements.into_iter().filter_map(|(applies, name)| applies.then_some(name));
-        elements.clone().for_each(|name| self.put(["<", name, ">"]));
+        for (_, start, _) in elements.iter().filter(|(applies, ..)| *applies) {
+            self.page += start;
+        }
         match inline {
             Inline::Text(text) | Inline::Code(text) => self.lines(text),
             Inline::Formula(tex) => self.formula(tex, false),
@@ -193,11 +194,16 @@ impl<'a> Html<'a> {
                 _ => self.put(["<sup>[", &escape(label), "]</sup>"]),
             },
         }
-        elements.rev().for_each(|name| self.put(["</", name, ">"]));
+        for (.., end) in elements.iter().rev().filter(|(applies, ..)| *applies) {
+            self.page += end;
+        }
     }
 
     /// Line breaks are tags, so that they survive a paste into a program that has no style sheet.
     fn lines(&mut self, text: &str) {
+        if !has_byte(text, |byte| (byte == b'\n') | (byte == b'&') | (byte == b'<') | (byte == b'>')) {
+            return self.page += text;
+        }
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
             push_text(&mut self.page, &text[start..end]);
@@ -226,9 +232,9 @@ impl<'a> Html<'a> {
 
     fn formula(&mut self, tex: &str, is_block: bool) {
         match maths::set(tex, is_block) {
-            Some(formula) => self.page += &formula.to_html(),
+            Some(formula) => formula.push_html(&mut self.page),
             None => {
-                self.formulas_as_tex += 1;
+                self.notices.add(NoticeKind::FormulasAsTex, 1);
                 self.put(["<code>", &escape(&maths::as_written(tex, is_block)), "</code>"]);
             }
         }
@@ -270,9 +276,12 @@ impl<'a> Html<'a> {
 
     /// False if there is no file to show.
     fn picture(&mut self, Image { url, alt, .. }: &Image) -> bool {
-        let stored = picture::shown(self.renderer.conversation, url);
-        let source =
-            stored.map(|file| file.to_data_url()).or_else(|| url.starts_with("data:image/").then(|| escape(url)));
+        let stored = picture::for_browser(self.renderer.conversation, url);
+        let is_of_other_type = || url.starts_with("data:image/") && PictureFile::from_data_url(url).is_none();
+        let source = stored.map(|file| file.to_data_url()).or_else(|| is_of_other_type().then(|| escape(url)));
+        if source.is_none() && picture::is_there(self.renderer.conversation, url) {
+            self.notices.add(NoticeKind::UndrawnImages, 1);
+        }
         source.inspect(|source| self.put(["<img src=\"", source, "\" alt=\"", &escape(alt), "\">"])).is_some()
     }
 }

@@ -16,7 +16,7 @@ use crate::Segment;
 use crate::choosing::REDACTED;
 use crate::markdown::segments::Piece;
 use crate::markdown::tex::{self, Confidence};
-use crate::markdown::{self, Spans};
+use crate::markdown::{self, Spans, may_have_definition};
 use crate::pattern::pattern;
 
 /// Noncharacters. A placeholder is a number between the first two.
@@ -42,11 +42,12 @@ pub(super) enum Hidden {
 pub(super) struct Masked {
     pub text: String,
     hidden: Vec<Hidden>,
+    is_filled: bool,
 }
 
 impl Masked {
     pub fn of(content: &str, pieces: &[Piece<'_>]) -> Self {
-        let mut masked = Self { text: String::with_capacity(content.len() + 64), hidden: Vec::new() };
+        let mut masked = Self { text: String::with_capacity(content.len() + 64), hidden: Vec::new(), is_filled: false };
         masked.hide_cuts(content, pieces);
         masked.hide_formulas();
         masked.fill(&bold_beside_punctuation(&masked.text));
@@ -111,6 +112,7 @@ impl Masked {
         if offsets.is_empty() {
             return;
         }
+        self.is_filled = true;
         let text = std::mem::take(&mut self.text);
         let mut copied = 0;
         for &offset in offsets {
@@ -126,7 +128,7 @@ impl Masked {
         if !may_have_placeholder(text) {
             return visit(text, None);
         }
-        let text = if text.contains(FILLER) { text.replace(FILLER, "").into() } else { Cow::from(text) };
+        let text = if self.is_filled { text.replace(FILLER, "").into() } else { Cow::from(text) };
         for part in text.split(CLOSER) {
             let (words, number) = part.split_once(OPENER).unwrap_or((part, ""));
             let hidden = number.parse().ok().and_then(|number: usize| self.hidden.get(number));
@@ -235,10 +237,6 @@ fn unused_definitions(text: &str, content: &str) -> Vec<usize> {
     // Only the first definition of a label counts.
     let mut is_used = |label: &regex::Match<'_>| uses.remove(&label.as_str().to_lowercase()).is_some();
     LABEL.find_iter(text).filter(|label| is_definition(text, label) && !is_used(label)).map(|it| it.start()).collect()
-}
-
-pub(super) fn may_have_definition(text: &str) -> bool {
-    memchr::memchr_iter(b']', text.as_bytes()).any(|at| text[at + 1..].starts_with(':'))
 }
 
 fn is_definition(text: &str, label: &regex::Match<'_>) -> bool {

@@ -42,7 +42,7 @@ pub(crate) fn blocks(chat: &Conversation, message: &Message) -> Vec<Block> {
 
 fn blocks_of(chat: &Conversation, message: &Message, pieces: &[Piece<'_>]) -> Vec<Block> {
     let build = |read: &dyn Fn(&mut Builder)| {
-        let mut builder = Builder::default();
+        let mut builder = Builder::with_room_for(&message.content);
         read(&mut builder);
         builder.finish()
     };
@@ -68,14 +68,24 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => Some(char::REPLACEMENT_CHARACTER),
         _ => None,
     };
-    // Without an early end, this pass over the bytes is vectorised.
-    let may_start_one =
-        |byte: u8| ((byte < b' ') & (byte != b'\n') & (byte != b'\t')) | matches!(byte, 0x7f | 0xc2 | 0xef);
-    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & !may_start_one(byte));
-    if !is_plain && text.chars().any(|c| picture(c).is_some()) {
+    let may_start_one = |byte: u8| {
+        ((byte < b' ') & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7f) | (byte == 0xc2) | (byte == 0xef)
+    };
+    if has_byte(text, may_start_one) && text.chars().any(|c| picture(c).is_some()) {
         text.chars().map(|c| picture(c).unwrap_or(c)).collect()
     } else {
         text.into()
+    }
+}
+
+/// Tests whole blocks without an early end, which the compiler turns into vector instructions. The last block overlaps
+/// the one before it.
+#[inline]
+fn has_byte(text: &str, is_sought: impl Fn(u8) -> bool) -> bool {
+    let (bytes, is_in) = (text.as_bytes(), |block: &[u8; 16]| block.iter().fold(false, |has, it| has | is_sought(*it)));
+    match bytes.last_chunk() {
+        Some(last) => bytes.as_chunks().0.iter().any(is_in) || is_in(last),
+        None => bytes.iter().copied().any(&is_sought),
     }
 }
 

@@ -7,9 +7,10 @@ use std::rc::Rc;
 use pulldown_cmark::{BrokenLink, CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::builder::{self, Builder, Spans};
-use super::mask::{Hidden, Masked, may_have_definition};
+use super::mask::{Hidden, Masked};
 use super::{ContainerKind, Content, Inline, Item, Marker, Marks, Script, Span, link_target, printable, task_box};
 use crate::Segment;
+use crate::markdown::may_have_definition;
 use crate::markdown::segments::{self, Piece};
 
 const OPTIONS: Options =
@@ -131,7 +132,8 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn new(scope: Scope, builder: &'a mut Builder, original: Original<'a>) -> Self {
-        let (pending, spans, marks, opened, lists) = Default::default();
+        let pending = String::with_capacity(original.masked.text.len());
+        let (spans, marks, opened, lists) = Default::default();
         Self { scope, builder, original, next_piece: 0, pending, spans, marks, opened, heading: None, lists }
     }
 

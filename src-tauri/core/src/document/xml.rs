@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::rc::Rc;
 
-use super::printable;
+use super::{has_byte, printable};
 
 pub(crate) type Attributes<'a> = &'a [(&'a str, &'a dyn Value)];
 
@@ -14,7 +14,7 @@ pub(crate) trait Value {
 
 impl Value for str {
     fn push_escaped(&self, xml: &mut String) {
-        if self.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' ' | b'('..=b';' | b'?'..=b'~')) {
+        if !has_byte(self, |byte| !matches!(byte, b' ' | b'('..=b';' | b'?'..=b'~')) {
             xml.push_str(self);
         } else {
             // A parser would read a bare line end or tab as a space.
@@ -43,6 +43,13 @@ values!(&str, &&str, String, &String, Rc<str>; i32, u64, usize, f32);
 pub(crate) struct Xml {
     written: String,
     open: Vec<&'static str>,
+}
+
+impl From<String> for Xml {
+    /// Goes on after some markup.
+    fn from(written: String) -> Self {
+        Self { written, open: Vec::new() }
+    }
 }
 
 impl Xml {

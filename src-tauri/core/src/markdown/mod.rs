@@ -54,6 +54,11 @@ pub(crate) fn trim(text: &str) -> &str {
     &text[text[..leading].rfind('\n').map_or(0, |newline| newline + 1)..]
 }
 
+/// Whether some Markdown may define a link or a footnote, as `[1]: https://…` does.
+pub(crate) fn may_have_definition(text: &str) -> bool {
+    memchr::memchr_iter(b']', text.as_bytes()).any(|at| text[at + 1..].starts_with(':'))
+}
+
 /// Widens a range to paragraphs that the parser reads the same without the rest, if no fence or block of HTML is open
 /// there. A blank line ends all that is inline, and after one a line at the margin stands in no list or quote.
 pub(crate) fn paragraphs_around(text: &str, range: Range<usize>) -> Range<usize> {

@@ -51,9 +51,9 @@ static ARGUMENT: LazyLock<Regex> =
 static YAML_VALUE: LazyLock<Regex> = pattern!(r"^: +[a-z0-9-]+\r?(?:\n|$)");
 const LONGEST_LINK: usize = 120;
 
-pub(super) fn find(text: &str) -> Vec<Range<usize>> {
+pub(super) fn find(text: &str, lower: &str) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
-    for name in names::find(text) {
+    for name in names::find(text, lower) {
         if found.last().is_none_or(|last| last.end <= name.start) {
             found.extend(value(text, name));
         }

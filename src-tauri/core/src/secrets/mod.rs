@@ -24,8 +24,12 @@ use values::Setting;
 
 /// The byte ranges of the secrets, in order and apart.
 pub(crate) fn secrets(text: &str) -> Vec<Range<usize>> {
-    let mut found =
-        [providers::find, private_keys::find, assignments::find, places::find].map(|find| find(text)).concat();
+    // Its bytes have the same offsets, and half as many words need to be looked for in it.
+    let lower = text.to_ascii_lowercase();
+    let mut found = providers::find(text);
+    for find in [private_keys::find, assignments::find, places::find] {
+        found.extend(find(text, &lower));
+    }
     found.sort_by_key(|range| range.start);
     found.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;

@@ -53,9 +53,9 @@ const VARIANTS: &str = "value val str string text plain prod production dev test
     confirmation";
 
 /// The names in `text` that may be telling.
-pub(super) fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn find(text: &str, lower: &str) -> impl Iterator<Item = Range<usize>> {
     let mut searched = 0;
-    stems(text).into_iter().filter_map(move |stem| {
+    stems(text, lower).into_iter().filter_map(move |stem| {
         let before = text.get(searched..stem.start)?.bytes().rev().take_while(u8::is_ascii_alphanumeric).count();
         let mut start = stem.start - before;
         while start > searched && continues_name(&text.as_bytes()[start - 1..]) {
@@ -71,9 +71,8 @@ pub(super) fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// In order.
-fn stems(text: &str) -> Vec<Range<usize>> {
-    let lower = text.to_ascii_lowercase();
-    let mut stems: Vec<_> = STEM.find_iter(&lower).map(|stem| stem.range()).collect();
+fn stems(text: &str, lower: &str) -> Vec<Range<usize>> {
+    let mut stems: Vec<_> = STEM.find_iter(lower).map(|stem| stem.range()).collect();
     for end in &*WORD_ENDS {
         let found = end.find_iter(lower.as_bytes()).map(|at| at..at + end.needle().len());
         stems.extend(found.filter(|stem| !text.as_bytes().get(stem.end).is_some_and(u8::is_ascii_lowercase)));
@@ -88,7 +87,7 @@ fn continues_name(rest: &[u8]) -> bool {
 }
 
 pub(super) fn kind(name: &str) -> Option<Kind> {
-    if stems(name).is_empty() {
+    if stems(name, &name.to_ascii_lowercase()).is_empty() {
         return None;
     }
     let words = words(name);

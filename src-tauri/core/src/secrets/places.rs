@@ -10,12 +10,12 @@ use super::names::Kind;
 use super::values::{self, Setting};
 use crate::pattern::pattern;
 
-/// Every place has one of these in its line. Most texts have none, and never compile the patterns below.
+/// Every place has one of these in its line, in lower case. Most texts have none, and never compile the patterns below.
+/// A word of under four bytes would halve the speed of the search.
 static HINT: LazyLock<Regex> = pattern!(
-    r"(?x-u) [Bb]earer | BEARER | [Aa]uth | [Cc]ookie | [Ll]og\x20?in | [Cc]redential | sig= | Signature= | hooks
-        | curl | mysql | maria | PDO | getConnection | sshpass | redis-cli | mongo | sqlcmd
-        | IDENTIFIED | identified | SecureString | sudo\x20-S | -stdin | Fernet | jwt\. | net\x20user | chpasswd
-        | htpasswd"
+    r"(?x-u) bearer | auth | cookie | log\x20?in | credential | sig= | signature= | hooks
+        | curl | mysql | maria | pdo\( | getconnection | sshpass | redis-cli | mongo | sqlcmd
+        | identified | securestring | sudo\x20-s | -stdin | fernet | jwt\. | net\x20user | chpasswd | htpasswd"
 );
 
 /// A token starts where one of these ends.
@@ -54,14 +54,14 @@ static AS_USER: LazyLock<Regex> = pattern!(r"(?-u)https?://([\w=-]{20,})(?::x-oa
 /// `postgres://ann:PASSWORD@host`. People leave an `@` in the password unescaped, so the last one counts.
 static IN_ADDRESS: LazyLock<Regex> = pattern!(r#"(?-u)://[\w.%+@-]*:([!-~--[/"'`]]+)@[\w\[$]"#);
 
-pub(super) fn find(text: &str) -> Vec<Range<usize>> {
+pub(super) fn find(text: &str, lower: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    if text.contains("://") && text.contains('@') {
+    if memchr::memchr(b'@', text.as_bytes()).is_some() && text.contains("://") {
         found.extend(enclosed(text, &IN_ADDRESS, Kind::Password));
         found.extend(enclosed(text, &AS_USER, Kind::Token));
     }
     let mut searched = 0;
-    while let Some(hint) = HINT.find_at(text, searched) {
+    while let Some(hint) = HINT.find_at(lower, searched) {
         let start = text[..hint.start()].rfind('\n').map_or(0, |at| at + 1);
         searched = text[hint.end()..].find('\n').map_or(text.len(), |at| hint.end() + at);
         let line = &text[start..searched];

@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use regex::Regex;
 
 use super::spelling::is_random;
@@ -20,7 +21,11 @@ const LONGEST_GAP: usize = 300;
 const SHORTEST_KEY: usize = 32;
 
 /// Either end of a key may have been cut off.
-pub(super) fn find(text: &str) -> Vec<Range<usize>> {
+pub(super) fn find(text: &str, lower: &str) -> Vec<Range<usize>> {
+    static PRIVATE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("private"));
+    if PRIVATE.find(lower.as_bytes()).is_none() {
+        return Vec::new();
+    }
     let edges: Vec<_> = EDGE.find_iter(text).collect();
     let is_end = |edge: &regex::Match<'_>| edge.as_str().contains("END ");
     let mut found = Vec::new();

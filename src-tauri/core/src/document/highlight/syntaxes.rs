@@ -1,7 +1,8 @@
 //! What the lexer knows of each language.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use super::Token;
 

@@ -113,10 +113,10 @@ impl Element {
         properties.find(|(own, _)| *own == property).map(|(_, value)| value.trim())
     }
 
-    pub fn to_html(&self) -> String {
-        let mut xml = Xml::default();
+    pub fn push_html(&self, page: &mut String) {
+        let mut xml = Xml::from(std::mem::take(page));
         self.write(&mut xml, true);
-        xml.finish()
+        *page = xml.finish();
     }
 
     pub fn write(&self, xml: &mut Xml, is_for_browser: bool) {

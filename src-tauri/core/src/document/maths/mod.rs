@@ -70,7 +70,9 @@ mod tests {
     use super::*;
 
     fn html(tex: &str) -> String {
-        set(tex, true).unwrap_or_else(|| panic!("{tex} is not set")).to_html()
+        let mut page = String::new();
+        set(tex, true).unwrap_or_else(|| panic!("{tex} is not set")).push_html(&mut page);
+        page
     }
 
     #[test]

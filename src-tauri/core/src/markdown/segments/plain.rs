@@ -22,7 +22,7 @@ pub(super) fn cuts(content: &str, is_reply: bool) -> Option<Vec<Piece<'_>>> {
     let next = |finder: &Finder<'_>, from: usize| finder.find(&content.as_bytes()[from..]).map(|at| from + at);
     // An image may get its address from a definition anywhere in the message.
     let has_image = next(&IMAGE, 0).is_some();
-    if has_image && content.contains("]:") {
+    if has_image && markdown::may_have_definition(content) {
         return None;
     }
     let (mut fence, mut thinking) = (next(&NEXT_FENCE, 0), is_reply.then(|| next(&NEXT_THINKING, 0)).flatten());
@@ -98,10 +98,9 @@ fn is_table_rule(line: &str) -> bool {
 
 /// A block of HTML can, and so can the title in a link's definition.
 fn may_swallow_a_block(prose: &str) -> bool {
-    let bytes = prose.as_bytes();
     let starts_line =
         |at: usize| matches!(prose[..at].trim_end_matches([' ', '\t']).bytes().next_back(), None | Some(b'\n'));
-    memchr_iter(b'<', bytes).any(starts_line) || memchr_iter(b']', bytes).any(|at| bytes.get(at + 1) == Some(&b':'))
+    memchr_iter(b'<', prose.as_bytes()).any(starts_line) || markdown::may_have_definition(prose)
 }
 
 fn code_at(content: &str, opener: usize) -> Option<Piece<'_>> {

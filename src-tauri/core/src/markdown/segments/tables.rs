@@ -100,7 +100,7 @@ fn cells<'a>(line: &'a str, spans: &[Range<usize>]) -> Vec<&'a str> {
 }
 
 fn unescape(cell: &str) -> Cow<'_, str> {
-    if cell.contains("\\|") { cell.replace("\\|", "|").into() } else { cell.into() }
+    if cell.contains('\\') { cell.replace("\\|", "|").into() } else { cell.into() }
 }
 
 fn backtick_runs(line: &str) -> Vec<Range<usize>> {

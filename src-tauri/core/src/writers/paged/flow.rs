@@ -212,15 +212,15 @@ impl<'a> Flow<'a> {
     }
 
     fn image(&mut self, image: &Image, room: f32) -> Vec<Run> {
-        let Some(file) = document::picture::shown(self.chat, &image.url) else {
-            self.notices.add(NoticeKind::UndrawnImages, image.url.starts_with("data:").into());
+        let Some((file, orientation)) = document::picture::for_paper(self.chat, &image.url) else {
+            self.notices.add(NoticeKind::UndrawnImages, document::picture::is_there(self.chat, &image.url).into());
             return self.runs(&image.description(), room);
         };
         let size = imagesize::blob_size(&file.bytes).map_or((300, 300), |size| (size.width, size.height));
-        let (width, height) = (size.0.max(1) as f32, size.1.max(1) as f32);
+        let (width, height) = orientation.turned((size.0.max(1) as f32, size.1.max(1) as f32));
         let scale = POINTS_PER_PIXEL.min(room.max(INDENT) / width).min(MOST_PICTURE_HEIGHT / height);
         let alt = image.alt.clone();
-        vec![Run::Picture(Picture { file, alt, width: width * scale, height: height * scale })]
+        vec![Run::Picture(Picture { file, orientation, alt, width: width * scale, height: height * scale })]
     }
 
     fn note_mark(&mut self, label: &Rc<str>) -> Run {

@@ -12,6 +12,7 @@ pub(super) use paper::{MARGIN, Paper};
 use super::{WriteOptions, heading};
 use crate::document::highlight::Token;
 use crate::document::maths::Element;
+use crate::document::picture::Orientation;
 use crate::document::{Alignment, Image, Item, Marks, Script, plain_text};
 use crate::{Conversation, Notices, PictureFile};
 
@@ -114,7 +115,9 @@ pub(super) struct Look {
 
 pub(super) struct Picture {
     pub file: PictureFile,
+    pub orientation: Orientation,
     pub alt: String,
+    /// When it stands upright.
     pub width: f32,
     pub height: f32,
 }

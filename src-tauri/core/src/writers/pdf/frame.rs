@@ -49,9 +49,8 @@ pub(super) enum Mark {
 
 impl Frame {
     /// It stands on its baseline. `None` if a PDF cannot hold it.
-    pub fn of_picture(&Picture { ref file, width, height, .. }: &Picture) -> Option<Self> {
-        let image: Box<_> = Image::of(file.extension, &file.bytes)?.into();
-        let (width, height) = if image.lies_on_its_side() { (height, width) } else { (width, height) };
+    pub fn of_picture(&Picture { ref file, orientation, width, height, .. }: &Picture) -> Option<Self> {
+        let image: Box<_> = Image::of(file.extension, &file.bytes, orientation)?.into();
         let marks = vec![(0.0, -height, Mark::Picture { image, width, height })];
         Some(Self { width, above: height, below: 0.0, marks })
     }

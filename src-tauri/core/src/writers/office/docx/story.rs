@@ -7,6 +7,8 @@ use crate::document::xml::Xml;
 use crate::document::{Alignment, Script, direction};
 use crate::writers::paged::{INDENT, Look, Paragraph, Part, Picture, Run, Style, Table, cell_padding};
 
+/// Angles are in 60,000ths of a degree.
+const QUARTER_TURN: i32 = 90 * 60_000;
 const EMU_PER_POINT: f32 = 12_700.0;
 /// The border of a shaded paragraph stands this far outside its text.
 const BOX_PADDING: f32 = 5.0;
@@ -193,16 +195,21 @@ impl<'a> Story<'a> {
         self.xml.close();
     }
 
-    fn picture(&mut self, Picture { file, alt, width, height }: &Picture) {
+    fn picture(&mut self, Picture { file, orientation, alt, width, height }: &Picture) {
         let id = self.package.pictures.len() + 1;
         let (path, name) = (format!("media/{id}.{}", file.extension), format!("Picture {id}"));
         let relation = self.relations.add("image", &path);
         self.package.extensions.insert(file.extension);
         self.package.pictures.push((format!("word/{path}"), file.bytes.clone()));
-        let [width, height] = [width, height].map(|points| (points * EMU_PER_POINT).round());
+        // The extents are those before the turn, and the effect's extent makes up the difference.
+        let [shown_width, shown_height] = [width, height].map(|points| (points * EMU_PER_POINT).round());
+        let (width, height) = orientation.turned((shown_width, shown_height));
+        let [across, down] = [shown_width - width, shown_height - height].map(|more| (more / 2.0).round());
+        let (angle, is_mirrored) = (i32::from(orientation.quarter_turns()) * QUARTER_TURN, orientation.is_mirrored());
         let xml = self.xml.open("w:r", &[]).open("w:drawing", &[]);
         xml.open("wp:inline", &[("distT", &0), ("distB", &0), ("distL", &0), ("distR", &0)]);
         xml.empty("wp:extent", &[("cx", &width), ("cy", &height)]);
+        xml.empty("wp:effectExtent", &[("l", &across), ("t", &down), ("r", &across), ("b", &down)]);
         xml.empty("wp:docPr", &[("id", &id), ("name", &name), ("descr", alt)]).open("a:graphic", &[]);
         xml.open("a:graphicData", &[("uri", &format!("{FORMATS}/drawingml/2006/picture"))]).open("pic:pic", &[]);
         xml.open("pic:nvPicPr", &[])
@@ -211,7 +218,8 @@ impl<'a> Story<'a> {
             .close();
         xml.open("pic:blipFill", &[]).empty("a:blip", &[("r:embed", &relation)]);
         xml.markup("<a:stretch><a:fillRect/></a:stretch>").close();
-        xml.open("pic:spPr", &[]).open("a:xfrm", &[]).empty("a:off", &[("x", &0), ("y", &0)]);
+        xml.open("pic:spPr", &[]).open("a:xfrm", &[("rot", &angle), ("flipH", &i32::from(is_mirrored))]);
+        xml.empty("a:off", &[("x", &0), ("y", &0)]);
         xml.empty("a:ext", &[("cx", &width), ("cy", &height)]).close();
         xml.markup(r#"<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>"#).close_through("w:r");
     }

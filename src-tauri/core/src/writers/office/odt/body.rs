@@ -1,6 +1,7 @@
 //! OpenDocument's text, with the styles that only single paragraphs and tables need.
 
 use std::collections::HashMap;
+use std::f64::consts::FRAC_PI_2;
 
 use super::{formula, list_style_name, points, root};
 use crate::document::maths::Element;
@@ -60,6 +61,10 @@ impl<'a> Body<'a> {
         styles.open("style:style", &[("style:name", &"Row"), ("style:family", &"table-row")]);
         styles.empty("style:table-row-properties", &[("fo:keep-together", &"always")]).close();
         styles.markup(r#"<style:style style:name="Inline" style:family="graphic" style:parent-style-name="Formula"/>"#);
+        for (name, mirror) in [("Picture", "none"), ("Mirrored", "horizontal")] {
+            styles.open("style:style", &[("style:name", &name), ("style:family", &"graphic")]);
+            styles.empty("style:graphic-properties", &[("style:mirror", &mirror)]).close();
+        }
         let (xml, variants, lists, resumed, objects) = Default::default();
         Self { xml, styles, variants, notes, lists, resumed, starts_page: false, tables: 0, width, objects }
     }
@@ -225,11 +230,22 @@ impl<'a> Body<'a> {
         self.objects.extend(formula::files(&folder, formula, self.width));
     }
 
-    fn picture(&mut self, Picture { file, alt, width, height }: &Picture) {
+    fn picture(&mut self, Picture { file, orientation, alt, width, height }: &Picture) {
         let name = format!("Pictures/{}.{}", self.objects.len(), file.extension);
-        let (width, height) = (points(*width), points(*height));
-        self.xml
-            .open("draw:frame", &[("text:anchor-type", &"as-char"), ("svg:width", &width), ("svg:height", &height)]);
+        let (width, height) = orientation.turned((points(*width), points(*height)));
+        let style = if orientation.is_mirrored() { "Mirrored" } else { "Picture" };
+        // OpenDocument turns anticlockwise.
+        let turn = format!("rotate({})", f64::from((4 - orientation.quarter_turns()) % 4) * FRAC_PI_2);
+        self.xml.open(
+            "draw:frame",
+            &[
+                ("draw:style-name", &style),
+                ("text:anchor-type", &"as-char"),
+                ("svg:width", &width),
+                ("svg:height", &height),
+                ("draw:transform", &turn),
+            ],
+        );
         self.xml.empty("draw:image", &[("xlink:href", &name), ("xlink:type", &"simple")]);
         self.xml.open("svg:desc", &[]).text(alt).close_through("draw:frame");
         self.objects.push((name, file.bytes.clone()));

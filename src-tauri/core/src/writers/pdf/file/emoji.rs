@@ -12,6 +12,7 @@ use skrifa::{GlyphId, MetadataProvider};
 use super::objects::Objects;
 use super::subset::IDENTITY;
 use super::{Image, Operators};
+use crate::document::picture::Orientation;
 use crate::writers::pdf::fonts::Face;
 
 /// No glyph reaches further from its origin, in ems.
@@ -64,7 +65,7 @@ impl Emoji {
             Origin::BottomLeft => bitmap.bearing_y + bitmap.inner_bearing_y * pixel - face.units_per_em / 8.0,
         };
         self.drawing.add(&[width, 0.0, 0.0, height, left, bottom], "cm /Bitmap Do");
-        Some(Self { bitmap: Some(Image::of("png", file)?), ..self })
+        Some(Self { bitmap: Some(Image::of("png", file, Orientation::UPRIGHT)?), ..self })
     }
 
     /// `width` is in ems.

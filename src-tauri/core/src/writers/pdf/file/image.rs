@@ -8,26 +8,18 @@ use pdf_writer::{Filter, Name, Ref};
 use zune_jpeg::JpegDecoder;
 
 use super::objects::{Objects, deflated};
-use crate::document::picture::{self, UPRIGHT};
+use crate::document::picture::Orientation;
 
 /// A picture is decoded in memory, and a small file can claim any size.
 const MOST_PIXELS: u64 = 64_000_000;
-/// For each of Exif's orientations, the transform that sets a picture upright in the square from 0 to 1.
-const TURNS: [[i8; 6]; 8] = [
-    [1, 0, 0, 1, 0, 0],
-    [-1, 0, 0, 1, 1, 0],
-    [-1, 0, 0, -1, 1, 1],
-    [1, 0, 0, -1, 0, 1],
-    [0, -1, -1, 0, 1, 1],
-    [0, -1, 1, 0, 0, 1],
-    [0, 1, 1, 0, 0, 0],
-    [0, 1, -1, 0, 1, 0],
-];
+/// For each number of quarter turns, the transform that makes them in the square from 0 to 1.
+const TURNS: [[i8; 6]; 4] = [[1, 0, 0, 1, 0, 0], [0, -1, 1, 0, 0, 1], [-1, 0, 0, -1, 1, 1], [0, 1, -1, 0, 1, 0]];
+const MIRROR: [i8; 6] = [-1, 0, 0, 1, 1, 0];
 
 pub(in crate::writers::pdf) struct Image {
     /// Of its file. A picture that a document shows twice is stored once.
     pub(super) digest: u128,
-    pub(super) turn: [i8; 6],
+    orientation: Orientation,
     pixels: Pixels,
     filter: Filter,
     /// Compressed, if some pixel is not opaque.
@@ -46,7 +38,7 @@ struct Pixels {
 
 impl Image {
     /// `None` if it is of another type, huge or damaged.
-    pub fn of(extension: &str, file: &[u8]) -> Option<Self> {
+    pub fn of(extension: &str, file: &[u8], orientation: Orientation) -> Option<Self> {
         let size = imagesize::blob_size(file).ok()?;
         if (size.width as u64).saturating_mul(size.height as u64) > MOST_PIXELS {
             return None;
@@ -60,20 +52,21 @@ impl Image {
         };
         let mut pixels = std::panic::catch_unwind(|| read(file)).ok()?.filter(|it| it.width > 0 && it.height > 0)?;
         let digest = xxhash_rust::xxh3::xxh3_128(file);
-        let turn = TURNS[usize::from(picture::orientation(file) - UPRIGHT)];
         if extension == "jpeg" {
-            return Some(Self { digest, turn, pixels, filter: Filter::DctDecode, opacity: None });
+            return Some(Self { digest, orientation, pixels, filter: Filter::DctDecode, opacity: None });
         }
         let opacity = match pixels.take_opacity() {
             Some(opacity) => Some(tightly_deflated(&opacity)?),
             None => None,
         };
         pixels.bytes = tightly_deflated(&pixels.bytes)?;
-        Some(Self { digest, turn, pixels, filter: Filter::FlateDecode, opacity })
+        Some(Self { digest, orientation, pixels, filter: Filter::FlateDecode, opacity })
     }
 
-    pub fn lies_on_its_side(&self) -> bool {
-        self.turn[0] == 0
+    /// The transforms that set it upright. The last acts first.
+    pub(super) fn transforms(&self) -> impl Iterator<Item = [f32; 6]> {
+        let turn = TURNS[usize::from(self.orientation.quarter_turns())];
+        [turn].into_iter().chain(self.orientation.is_mirrored().then_some(MIRROR)).map(|it| it.map(f32::from))
     }
 
     pub(super) fn write(&self, objects: &mut Objects) -> Ref {

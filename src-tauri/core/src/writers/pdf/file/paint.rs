@@ -102,7 +102,10 @@ impl<'a> Painter<'a> {
     fn image(&mut self, image: &Image) {
         let Resources { objects, images, .. } = self.resources;
         let id = *images.entry(image.digest).or_insert_with(|| image.write(objects));
-        self.operators.add(&image.turn.map(f32::from), "cm").name(id).add(&[], "Do");
+        for transform in image.transforms() {
+            self.operators.add(&transform, "cm");
+        }
+        self.operators.name(id).add(&[], "Do");
     }
 
     fn text(&mut self, text: &Text, x: f32, y: f32) {
