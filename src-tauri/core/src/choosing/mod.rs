@@ -49,7 +49,8 @@ impl Choice {
 
     /// What is kept of a tree, if anything.
     pub(crate) fn apply(&self, tree: Tree, view: View) -> Option<Tree> {
-        self.after_filter(self.filter.apply(self.edited(tree, view), view)?, view)
+        let tree = Some(self.edited(tree, view)).filter(|tree| !tree.is_wholly_private(view))?;
+        self.after_filter(self.filter.apply(tree, view)?, view)
     }
 
     /// What is kept of a tree that is [edited](Self::edited), without the branches and calls that the view hides.
@@ -90,6 +91,14 @@ impl Choice {
 
     fn keeps_whole_chats(&self) -> bool {
         self.selection.keeps_everything() && self.redaction.is_empty() && !self.drops_uploads
+    }
+}
+
+impl Tree {
+    /// Whether nothing is left to show once its private messages are out. Not even its title may then be given.
+    pub(crate) fn is_wholly_private(&self, view: View) -> bool {
+        self.notices.has(NoticeKind::PrivateMessages)
+            && self.ends_in(view).into_iter().all(|end| self.shown_turns(end, view.tools).next().is_none())
     }
 }
 

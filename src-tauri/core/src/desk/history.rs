@@ -67,8 +67,8 @@ struct Task {
     change: Option<Change>,
     /// The number of the input that is closed with them.
     input: Option<usize>,
-    /// The changes that it also makes in its chat's sub-agents.
-    in_sub_agents: Vec<(Key, Change)>,
+    /// The changes that it also makes in its chat's sub-agents and session.
+    in_relatives: Vec<(Key, Change)>,
 }
 
 impl Task {
@@ -77,7 +77,7 @@ impl Task {
     }
 
     fn removing(keys: Vec<Key>, input: Option<usize>) -> Self {
-        Self { keys, change: None, input, in_sub_agents: Vec::new() }
+        Self { keys, change: None, input, in_relatives: Vec::new() }
     }
 
     fn deed(&self) -> Deed {
@@ -132,16 +132,21 @@ impl Desk {
                 if correction.names_place() && revision != shown.revision {
                     return Err(Failure::Gone);
                 }
-                let in_sub_agents = match correction {
+                let in_relatives = match correction {
                     Correction::Private { first, last, private } => {
-                        self.privacy_of_sub_agents(key, first..=last, private)?
+                        let mut changes = self.privacy_of_sub_agents(key, first..=last, private)?;
+                        // The caller's mark may have another reason, so it is never taken off from here.
+                        if private {
+                            changes.extend(self.privacy_of_caller(key, first..=last)?);
+                        }
+                        changes
                     }
                     _ => Vec::new(),
                 };
                 let change = shown.change(correction).ok_or(Failure::Refused)?;
                 // A session repeats its sub-agents' words, and hands its redactions on to them all.
                 let key = if change.is_redaction() { self.session_of(key)?.unwrap_or(key) } else { key };
-                Task { in_sub_agents, ..Task::changing(vec![key], change) }
+                Task { in_relatives, ..Task::changing(vec![key], change) }
             }
             Action::Star { keys, starred } => Task::changing(keys, Change::Star { starred }),
             Action::Tag { name, .. } if markdown::is_blank(&name) => return Err(Failure::Refused),
@@ -171,7 +176,7 @@ impl Desk {
             Some(change) => self.change(&task.keys, change)?,
             None => self.remove(&task.keys)?,
         };
-        for (key, change) in &task.in_sub_agents {
+        for (key, change) in &task.in_relatives {
             traces.extend(self.change(&[*key], change)?);
         }
         self.mark_closed(task.input, true);

@@ -194,6 +194,11 @@ impl Desk {
         notices.add(crate::NoticeKind::SubAgents, open.chats(true).count() - shown);
 
         let would_be_lost = |key: &Key| open.has(*key) && !session.twins.get(key).is_some_and(|twin| kept.has(*twin));
+        // A paste may have more than its twin, unless that was kept from it.
+        let is_only_copy = |key: &Key| {
+            !session.saved_pastes.contains(key)
+                && (would_be_lost(key) || (open.has(*key) && !session.kept_keys.contains(key)))
+        };
         Ok(Summary {
             open: shown,
             kept: kept.chats(with_sub_agents).count(),
@@ -203,10 +208,7 @@ impl Desk {
             notices,
             errors: session.open_readings().flat_map(|(_, reading)| &reading.account.errors).cloned().collect(),
             has_unsaved_corrections: session.unsaved_changes.keys().any(|(key, _)| would_be_lost(key)),
-            has_unsaved_pastes: session
-                .pastes
-                .keys()
-                .any(|key| !session.saved_pastes.contains(key) && would_be_lost(key)),
+            has_unsaved_pastes: session.pastes.keys().any(is_only_copy),
         })
     }
 }

@@ -319,6 +319,11 @@ fn a_sessions_work_sub_agents_and_tokens_are_found() {
     correct(&desk, key, Correction::Private { first: 1, last: 1, private: true });
     assert!(desk.pick(&Scope::Conversation { key: sub_agent.key }, false).unwrap().all().is_err());
     desk.act(Action::Undo).unwrap();
+    let is_call_private = || desk.shown(key).unwrap().tree().nodes[1].is_private;
+    correct(&desk, sub_agent.key, Correction::Private { first: 0, last: 0, private: true });
+    assert!(is_call_private());
+    desk.act(Action::Undo).unwrap();
+    assert!(!is_call_private());
     correct(&desk, sub_agent.key, Correction::RedactText { text: "kites".into() });
     assert_eq!(saved(&desk, sub_agent.key), ["Count the [redacted].", "Two."]);
     assert!(!serde_json::to_string(desk.shown(key).unwrap().tree()).unwrap().contains("kites"));
@@ -326,6 +331,20 @@ fn a_sessions_work_sub_agents_and_tokens_are_found() {
     let charts = desk.charts(&ListQuery { model: Some("small".into()), ..ListQuery::default() }, None).unwrap();
     assert_eq!((charts.periods.len(), charts.periods[0].chats, charts.model.len()), (1, 1, 2));
     assert_eq!((&*charts.project[0].name, charts.project[0].input, charts.project[0].output), ("shop", 6.0, 8.0));
+}
+
+#[test]
+fn a_paste_that_adds_to_a_kept_chat_is_unsaved() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, start) = (with_library(folder.path()), "User: Name a tree.\n\nAssistant: Elm.");
+    let is_unsaved = || desk.summary(false).unwrap().has_unsaved_pastes;
+    open(&desk, start);
+    keep_all(&desk);
+    assert!(!is_unsaved());
+    open(&desk, &format!("{start}\n\nUser: Another.\n\nAssistant: Oak."));
+    assert!(is_unsaved());
+    keep_all(&desk);
+    assert!(!is_unsaved());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Desk, Failure, Key, Shown, Spot, Stretch};
-use crate::model::{Change, Part, ToolCall, excerpt};
+use crate::model::{Change, Part, ToolCall, Tree, excerpt};
 use crate::{Role, Segment, ToolKind};
 
 /// A script of megabytes would stall the list.
@@ -149,27 +149,66 @@ impl Desk {
         Ok(changes)
     }
 
-    /// The sub-agent that the call at a spot started. No log links the two, but the call's result names the sub-agent,
-    /// or its arguments have the sub-agent's first prompt.
+    /// A sub-agent's first prompt and last reply also stand in the call that started it. If one of them is among `turns`,
+    /// this marks the reply with that call as private.
+    pub(super) fn privacy_of_caller(
+        &self,
+        key: Key,
+        turns: RangeInclusive<usize>,
+    ) -> Result<Vec<(Key, Change)>, Failure> {
+        let last = self.shown(key)?.turns.len().saturating_sub(1);
+        let Some(session) = self.session_of(key)?.filter(|_| turns.contains(&0) || turns.contains(&last)) else {
+            return Ok(Vec::new());
+        };
+        let mut changes = Vec::new();
+        let others = self.sub_agents(session)?.into_iter().map(|other| other.key).filter(|other| *other != key);
+        let own = self.load(key)?.with_changes_made();
+        for caller in [session].into_iter().chain(others) {
+            let edited = &self.shown(caller)?.edited;
+            let nodes = edited.tree.nodes.iter().enumerate();
+            let calling = nodes.filter(|(_, node)| node.tool_calls().any(|call| link(call, &own).is_some()));
+            let messages: Vec<_> = calling.filter_map(|(index, _)| edited.key(index)).collect();
+            changes.extend((!messages.is_empty()).then_some((caller, Change::Private { messages, private: true })));
+        }
+        Ok(changes)
+    }
+
+    /// The sub-agent that the call at a spot started.
     pub fn sub_agent_at(&self, key: Key, at: Spot) -> Result<Option<SubAgent>, Failure> {
         let shown = self.shown(key)?;
         let Some(Part::Tool(call)) = shown.part(at) else { return Ok(None) };
-        let (mut by_prompt, arguments) = (None, text_arguments(call));
+        let mut by_prompt = None;
         for sub_agent in self.sub_agents(self.session_of(key)?.unwrap_or(key))?.into_iter().filter(|it| it.key != key) {
-            let tree = self.load(sub_agent.key)?.with_changes_made();
-            let id = tree.head.id.as_deref().and_then(|id| id.rsplit(':').next()).filter(|id| id.len() >= 6);
-            if id.zip(call.output.as_deref()).is_some_and(|(id, output)| output.contains(id)) {
-                return Ok(Some(sub_agent));
-            }
-            let prompt = tree.turns().find(|turn| turn.role == Role::User);
-            let is_argument =
-                |part: &Part| matches!(part, Part::Text(text) if arguments.iter().any(|it| it.trim() == text.trim()));
-            if by_prompt.is_none() && prompt.is_some_and(|prompt| prompt.parts().any(is_argument)) {
-                by_prompt = Some(sub_agent);
+            match link(call, &self.load(sub_agent.key)?.with_changes_made()) {
+                Some(Link::Id) => return Ok(Some(sub_agent)),
+                Some(Link::Prompt) if by_prompt.is_none() => by_prompt = Some(sub_agent),
+                _ => {}
             }
         }
         Ok(by_prompt)
     }
+}
+
+/// No log says which call started a sub-agent, but one of these shows it.
+enum Link {
+    /// The call's result names the sub-agent.
+    Id,
+    /// Its arguments have the sub-agent's first prompt, which several may share.
+    Prompt,
+}
+
+fn link(call: &ToolCall, sub_agent: &Tree) -> Option<Link> {
+    if call.kind() != ToolKind::Agent {
+        return None;
+    }
+    let id = sub_agent.head.id.as_deref().and_then(|id| id.rsplit(':').next()).filter(|id| id.len() >= 6);
+    if id.zip(call.output.as_deref()).is_some_and(|(id, output)| output.contains(id)) {
+        return Some(Link::Id);
+    }
+    let (prompt, arguments) = (sub_agent.turns().find(|turn| turn.role == Role::User)?, text_arguments(call));
+    let is_argument =
+        |part: &Part| matches!(part, Part::Text(text) if arguments.iter().any(|it| it.trim() == text.trim()));
+    prompt.parts().any(is_argument).then_some(Link::Prompt)
 }
 
 fn text_arguments(call: &ToolCall) -> Vec<String> {

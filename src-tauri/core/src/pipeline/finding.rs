@@ -69,8 +69,7 @@ impl Chats {
             .retain(|(_, it)| it.passes(&self.choice.filter) && (it.head.parent.is_none() || self.options.sub_agents));
         glances.sort_by_key(|(row, glance)| Reverse((glance.activity(), *row)));
         let summary = |(row, _): &(i64, _)| {
-            let tree = self.choice.edited(snapshot.load(*row)?, view);
-            Ok(self.choice.shown(tree, view).map(|tree| Summary::of(&tree, view.tools)))
+            Ok(self.choice.apply(snapshot.load(*row)?, view).map(|tree| Summary::of(&tree, view.tools)))
         };
         glances.iter().map(summary).filter_map(Result::transpose).skip(skipped).take(limit).collect()
     }

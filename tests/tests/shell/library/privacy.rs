@@ -23,7 +23,7 @@ fn planted() -> Scratch {
         {"id": "4", "parent": "3", "role": "assistant", "parts": [text("|kite|\n|-|\n|1|".into())]},
     ]);
     let scratch = Scratch::default();
-    let tree = json!({"schema": "chatsift/tree@1", "site": "claude", "id": "c", "current": "4", "messages": messages});
+    let tree = json!({"schema": "chatsift/tree@1", "site": "claude", "id": "c", "title": "Windward plans", "current": "4", "messages": messages});
     scratch.write("chat.jsonl", tree.to_string());
     add(&scratch, "chat.jsonl");
 
@@ -86,6 +86,8 @@ fn a_chat_that_is_wholly_private_is_in_no_output_and_leaves_a_refreshed_folder()
     scratch.chatsift("convert -f md -o notes/ --update").exits(0).says("4 private messages");
     assert!(!readable_text(&scratch.path("notes")).contains("A kite for"));
     assert!(!scratch.chatsift("convert -f tree").each("id").contains(&"c".to_owned()));
+    let asked = answers(&scratch, &[("list_chats", json!({})), ("search_chats", json!({"query": "Windward"}))]);
+    assert!(asked.iter().all(|answer| !answer.contains("Windward plans")), "{asked:?}");
 }
 
 #[test]

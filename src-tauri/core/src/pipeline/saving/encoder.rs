@@ -56,10 +56,8 @@ impl Encoder {
         let keys = (self.format == Format::Sqlite).then(|| CopyKeys::of(&tree));
         let original = self.options.update.then(|| Original::of(&tree));
         let tree = choice.edited(tree, view);
-        let is_empty =
-            || tree.ends_in(reach).into_iter().all(|end| tree.shown_turns(end, reach.tools).next().is_none());
         // In a database, even an empty chat must replace the stored one.
-        if keys.is_none() && tree.notices.has(NoticeKind::PrivateMessages) && is_empty() {
+        if keys.is_none() && tree.is_wholly_private(reach) {
             return self.withhold(&tree, original, outbox);
         }
         if keys.is_none() && !self.format.has_every_branch() {
@@ -70,7 +68,7 @@ impl Encoder {
         outbox.account.read += 1;
         let chosen = match keys {
             Some(_) => choice.shown(tree, view),
-            None => choice.apply(tree, view),
+            None => choice.filter.apply(tree, view).and_then(|tree| choice.after_filter(tree, view)),
         };
         let Some(mut tree) = chosen else { return };
         if self.format.has_every_branch() {
