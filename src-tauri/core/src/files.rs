@@ -62,10 +62,12 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 /// False if the name is taken. Waiting for the disk would take longer than all other work on thousands of files, so
 /// unlike [`write_file`] this does not.
 pub(crate) fn write_if_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
-    // Any failure shows again below, where missing folders are made and every file system is served.
     #[cfg(target_os = "linux")]
-    if write_unnamed_first(path, bytes).is_ok() {
-        return Ok(true);
+    match write_unnamed_first(path, bytes) {
+        Ok(()) => return Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
+        // It shows again below, where missing folders are made and every file system is served.
+        Err(_) => {}
     }
     let mut file = temporary_beside(path).map_err(failed(path))?;
     file.as_file_mut().write_all(bytes).map_err(failed(path))?;

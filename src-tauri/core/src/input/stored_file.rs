@@ -84,7 +84,10 @@ impl StoredFile {
     /// Lends the text as UTF-8 without a byte order mark. Invalid bytes pass, for the caller's check to refuse.
     pub fn with_text<T>(&self, take: impl FnOnce(&mut dyn Read) -> Result<T, Error>) -> Result<T, Error> {
         let decoded = |bytes: &mut dyn Read| {
-            take(&mut DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+            // Only UTF-16 passes through this buffer, and clearing a larger one slows a folder of small files.
+            let decoder =
+                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build_with_buffer(bytes, [0; 1024]);
+            take(&mut decoder.map_err(Error::reading)?)
         };
         self.with_bytes(decoded).map_err(Error::reading)?
     }

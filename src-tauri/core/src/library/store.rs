@@ -128,11 +128,7 @@ impl Store<'_> {
     fn update(&mut self, copies: &[i64], mut entry: Entry, file: Option<&mut SourceFile>) -> Result<bool, Error> {
         let row = copies[0];
         let (stored_layout, has_file) = (self.layout_of(row)?, file.is_some());
-        let layout = Layout {
-            has_branch_rows: entry.layout.has_branch_rows || stored_layout.has_branch_rows,
-            tools: if entry.layout.tools == Tools::Shown { Tools::Shown } else { stored_layout.tools },
-            ..stored_layout
-        };
+        let layout = widened(stored_layout, entry.layout);
         // A log that names an earlier file which is gone lacks turns, though it has only grown itself.
         let is_whole = !entry.tree.all_notices().has(NoticeKind::MissingEarlierLog);
         let growth = match &file {
@@ -146,10 +142,7 @@ impl Store<'_> {
 
         let changes = database::changes(self.database, row)?;
         let brings_changes = entry.tree.changes.iter().any(|new| changes.iter().all(|known| known.id != new.id));
-        let mut stored = Vec::new();
-        for copy in copies {
-            stored.push(self.stored_readings(*copy)?);
-        }
+        let stored = copies.iter().map(|copy| self.stored_readings(*copy)).collect::<Result<Vec<_>, _>>()?;
         let is_outdated = |it: &StoredReading| {
             it.digest == entry.digest || (growth != Growth::Rewritten && !it.has_file && earlier.contains(&it.digest))
         };
@@ -178,26 +171,30 @@ impl Store<'_> {
             }
             earlier_chats.push(chat);
         }
-        let mut new = Reading { digest: entry.digest, tree: entry.tree, has_file };
-        // Correcting a title changes no time, so the merge would not prefer it. In an output, the later save wins.
-        if self.state.purpose == Purpose::Output && !new.tree.head.title.is_empty() {
-            let not_newer = readings.iter_mut().filter(|old| old.tree.head.updated_at <= new.tree.head.updated_at);
-            not_newer.for_each(|old| old.tree.head.title.clone_from(&new.tree.head.title));
-        }
-        if !new.tree.changes.is_empty() {
-            earlier_chats.push(new.tree.clone());
+        if !entry.tree.changes.is_empty() {
+            earlier_chats.push(entry.tree.clone());
         }
         let redaction = Redaction::of_changes(earlier_chats.iter().flat_map(|chat| &chat.changes));
-        readings.iter_mut().chain([&mut new]).for_each(|reading| redaction.apply(&mut reading.tree));
-        readings.retain(|old| old.has_file || !new.tree.has_all_of(&old.tree));
-        if has_file || !readings.iter().any(|old| old.tree.has_all_of(&new.tree)) {
-            readings.push(new);
-        }
+        self.add_reading(&mut readings, Reading { digest: entry.digest, tree: entry.tree, has_file }, &redaction);
         copies[1..].iter().try_for_each(|copy| self.absorb(*copy, row))?;
         if !redaction.is_empty() && (brings_changes || copies.len() > 1) {
             self.mark_unwiped(row)?;
         }
         Ok(self.rewrite(row, readings, &earlier_chats, layout)? || brings_changes || copies.len() > 1)
+    }
+
+    /// A reading that no file gives stays only while it has something that the others lack, once all are redacted.
+    fn add_reading(&self, readings: &mut Vec<Reading>, mut new: Reading, redaction: &Redaction) {
+        // Correcting a title changes no time, so the merge would not prefer it. In an output, the later save wins.
+        if self.state.purpose == Purpose::Output && !new.tree.head.title.is_empty() {
+            let not_newer = readings.iter_mut().filter(|old| old.tree.head.updated_at <= new.tree.head.updated_at);
+            not_newer.for_each(|old| old.tree.head.title.clone_from(&new.tree.head.title));
+        }
+        readings.iter_mut().chain([&mut new]).for_each(|reading| redaction.apply(&mut reading.tree));
+        readings.retain(|old| old.has_file || !new.tree.has_all_of(&old.tree));
+        if new.has_file || !readings.iter().any(|old| old.tree.has_all_of(&new.tree)) {
+            readings.push(new);
+        }
     }
 
     /// A title or a project can come from a file beside the log, which may be gone. The digest stays that of the reading.
@@ -274,5 +271,14 @@ impl Store<'_> {
         let entry = Entry::without_keys(chat, layout);
         let has_changed = !self.holds(row, &entry)? || layout != self.layout_of(row)?;
         self.write_chat(Some(row), entry).map(|_| has_changed)
+    }
+}
+
+/// A stored chat keeps the rows that it has, and gains those that a new save asks for.
+fn widened(stored: Layout, asked: Layout) -> Layout {
+    Layout {
+        has_branch_rows: asked.has_branch_rows || stored.has_branch_rows,
+        tools: if asked.tools == Tools::Shown { Tools::Shown } else { stored.tools },
+        ..stored
     }
 }

@@ -30,7 +30,8 @@ pub(crate) fn digest<'a>(fields: impl IntoIterator<Item = &'a str>) -> String {
         hash.update((field.len() as u64).to_le_bytes());
         hash.update(field);
     }
-    format!("{:032x}", hash.finalize()[..16].iter().fold(0_u128, |all, byte| all << 8 | u128::from(*byte)))
+    let digits = |byte: &u8| [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
+    String::from_utf8(hash.finalize()[..16].iter().flat_map(digits).collect()).expect("digits are ASCII")
 }
 
 /// A distinct id for each message: the source's, else one derived from its parent's id and its own words.

@@ -312,19 +312,21 @@ impl Tree {
 
     /// The tree as bytes that only this run can read, without its pictures.
     pub(crate) fn pack(&self) -> Vec<u8> {
-        let Self { head, nodes, current, preamble, tools, notices, origin, lasting_id, changes, .. } = self;
+        let Self { head, nodes, current, preamble, tools, notices, origin, lasting_id, changes, earlier_keys, .. } =
+            self;
         // Postcard cannot read tagged variants back.
         let changes: Vec<_> = changes.iter().map(|change| serde_json::json!(change).to_string()).collect();
-        let room = Vec::with_capacity(self.text_bytes() + nodes.len() * 128);
-        postcard::to_extend(&(head, nodes, current, preamble, tools, notices, origin, lasting_id, changes), room)
+        let fields = (head, nodes, current, preamble, tools, notices, origin, lasting_id, changes, earlier_keys);
+        postcard::to_extend(&fields, Vec::with_capacity(self.text_bytes() + nodes.len() * 128))
             .expect("a tree always serialises")
     }
 
     pub(crate) fn unpack(bytes: &[u8]) -> Option<Self> {
-        let (head, nodes, current, preamble, tools, notices, origin, lasting_id, changes) =
+        let (head, nodes, current, preamble, tools, notices, origin, lasting_id, changes, earlier_keys) =
             postcard::from_bytes(bytes).ok()?;
         let changes = Vec::into_iter(changes).map(|change| serde_json::from_str(change).ok()).collect::<Option<_>>()?;
-        Some(Self { head, nodes, current, preamble, tools, notices, origin, lasting_id, changes, ..Self::default() })
+        let rest = Self { lasting_id, changes, earlier_keys, ..Self::default() };
+        Some(Self { head, nodes, current, preamble, tools, notices, origin, ..rest })
     }
 
     /// About how much memory its words take.

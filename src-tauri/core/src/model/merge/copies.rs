@@ -5,6 +5,7 @@
 //! of one file.
 
 use chrono::NaiveTime;
+use serde::{Deserialize, Serialize};
 
 use super::forms::LINK;
 use crate::model::{MarkdownWriter, Tools, Tree, derived_id, is_derived_id, record};
@@ -14,7 +15,7 @@ use crate::{Error, Message, Role};
 const MOST_COMPARED: usize = 32;
 
 /// What it means that two chats share a key. A database stores these numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum KeyKind {
     /// The source calls them the same.
     Name = 0,

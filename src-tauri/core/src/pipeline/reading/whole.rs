@@ -7,7 +7,7 @@ use super::bad_bytes::{blank_bad_records, decode};
 use super::run::Run;
 use crate::input::Content;
 use crate::input::json::Layout;
-use crate::readers::kit::{Found, HandOn, Wanted};
+use crate::readers::kit::{Found, Wanted};
 use crate::readers::{self, Claim, Context, Rank, TitledJson, recognise};
 use crate::{Error, ErrorKind, NoticeKind, Notices, Reader, limits, markdown};
 
@@ -113,32 +113,37 @@ impl<T> Run<'_, '_, T> {
         if !self.file.in_container {
             self.outbox.account.file_notices.merge(&unused);
         }
-        let (file, forced, wanted) = (self.file, self.forced, self.wanted);
-        let as_usual = |hand_on: Option<HandOn<'_>>| {
-            readers::read_best(recognise::text_claims(text, file, forced), text, file, wanted, hand_on)
-        };
-        // A chat with labels of its own may quote those who speak in another file.
-        let is_only_quoted = |found: &Found| {
-            let is_whole = readers::has_both_sides(found);
-            let is_better = |usual: &Found| {
-                readers::has_both_sides(usual) && (!is_whole || bytes_before_turns(usual) < bytes_before_turns(found))
-            };
-            file.in_container
-                && (!is_whole || bytes_before_turns(found) > 0)
-                && as_usual(None).is_some_and(|(_, usual)| usual.as_ref().is_ok_and(is_better))
-        };
-        if let Some((reader, found)) = labelled.filter(|(_, found)| !is_only_quoted(found)) {
+        if let Some((reader, found)) = labelled {
+            let (reader, found) = self.better_reading(text, &found).unwrap_or((reader, found));
             self.keep(reader, found);
             return Ok(());
         }
+        let (file, wanted) = (self.file, self.wanted);
+        let claims = recognise::text_claims(text, file, self.forced);
         let run = RefCell::new(&mut *self);
-        let (claim, found) = as_usual(Some(&|tree| run.borrow_mut().hand_on(tree))).ok_or(ErrorKind::NoChat)?;
+        let hand_on = |tree| run.borrow_mut().hand_on(tree);
+        let (claim, found) = readers::read_best(claims, text, file, wanted, Some(&hand_on)).ok_or(ErrorKind::NoChat)?;
         let mut found = found?;
         if claim.rank == Rank::LastResort && titled.is_some_and(|titled| titled.chat_plan(None).is_some()) {
             found.notices.add(NoticeKind::WrappedJson, 1);
         }
         self.keep(claim.reader, found);
         Ok(())
+    }
+
+    /// In a folder, a chat with labels of its own may only quote those who speak in another file. It is then read as
+    /// if no labels were given.
+    fn better_reading(&self, text: &str, at_labels: &Found) -> Option<(&'static Reader, Found)> {
+        let is_whole = readers::has_both_sides(at_labels);
+        if !self.file.in_container || (is_whole && bytes_before_turns(at_labels) == 0) {
+            return None;
+        }
+        let claims = recognise::text_claims(text, self.file, self.forced);
+        let (claim, usual) = readers::read_best(claims, text, self.file, self.wanted, None)?;
+        let is_better = |usual: &Found| {
+            readers::has_both_sides(usual) && (!is_whole || bytes_before_turns(usual) < bytes_before_turns(at_labels))
+        };
+        Some((claim.reader, usual.ok().filter(is_better)?))
     }
 }
 
