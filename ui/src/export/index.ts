@@ -45,8 +45,8 @@ export function save(scope: Scope, output: Output, asked = choices.current): Pro
   const title = t("saveAs", { format: outputName(output) });
   return saving(async (job) => {
     const chosen = await (output === "png" || FOR_OTHERS.includes(output)
-      ? reviewed(scope, asked, title, t("save"))
-      : withSecretsSettled(scope, output, asked, t("saveAnyway")));
+      ? reviewed(scope, asked, title, t("save"), job)
+      : withSecretsSettled(scope, output, asked, t("saveAnyway"), job));
     job.fraction = null;
     if (!chosen || job.cancelled) return null;
     if (output !== "png") return backend.save(scope, output, chosen, title);
@@ -63,8 +63,8 @@ export function save(scope: Scope, output: Output, asked = choices.current): Pro
 
 export function saveBlock(ref: BlockRef): Promise<void> {
   return saving(async () => {
-    const mayGo = await mayBlockGoOut(ref, t("saveAnyway"));
-    return mayGo ? backend.saveBlock(ref.key, ref.index, ref.block, choices.current, t("save")) : null;
+    const chosen = await withBlocksSecretsSettled(ref, t("saveAnyway"));
+    return chosen && backend.saveBlock(ref.key, ref.index, ref.block, chosen, t("save"));
   });
 }
 
@@ -112,8 +112,8 @@ export async function copyShown(style: CopyAs): Promise<void> {
 }
 
 export async function copyBlock(ref: BlockRef): Promise<void> {
-  if (await mayBlockGoOut(ref, t("copyAnyway")))
-    await backend.copyBlock(ref.key, ref.index, ref.block, choices.current).then(tellCopied);
+  const chosen = await withBlocksSecretsSettled(ref, t("copyAnyway"));
+  if (chosen) await backend.copyBlock(ref.key, ref.index, ref.block, chosen).then(tellCopied);
 }
 
 export const copyText = (text: string): Promise<void> => backend.copyText(text).then(tellCopied);
@@ -121,13 +121,14 @@ export const copyText = (text: string): Promise<void> => backend.copyText(text).
 const tellCopied = (): void => status.tell({ phrase: "copied" });
 
 /** The choices to make a document with, or null if the user cancels. With nothing to decide, nothing is asked. */
-async function reviewed(scope: Scope, asked: Choices, title: string, verb: string): Promise<Choices | null> {
+async function reviewed(scope: Scope, asked: Choices, title: string, verb: string, job?: Job): Promise<Choices | null> {
   await settled();
   const exposure = await backend.exposure(scope, null, asked);
+  if (job?.cancelled) return null;
   const { uploads, secrets, privateMessages, untickedMessages } = exposure;
   // Copying one message should be quick, so its chat's address alone is no reason to ask.
   const addresses = scope.of === "message" || asked.settings.noSource ? 0 : exposure.addresses;
-  if (uploads + secrets + privateMessages + untickedMessages + addresses === 0 || status.job?.cancelled) return asked;
+  if (uploads + secrets + privateMessages + untickedMessages + addresses === 0) return asked;
   return (await review.ask({ title, verb, scope, choices: asked, exposure }))?.choices ?? null;
 }
 
@@ -137,21 +138,30 @@ async function withSecretsSettled(
   format: Format | null,
   chosen: Choices,
   anyway: string,
+  job?: Job,
 ): Promise<Choices | null> {
   await settled();
   const n = chosen.settings.redactSecrets ? 0 : (await backend.exposure(scope, format, chosen)).chatsWithSecrets;
-  if (n === 0 || status.job?.cancelled) return chosen;
+  if (job?.cancelled) return null;
+  if (n === 0) return chosen;
   const answer = await askAboutSecrets(scope.of === "ticked" ? t("secretsInTicked", { n }) : t("secretsAsk"), anyway);
-  return answer && { ...chosen, settings: { ...chosen.settings, redactSecrets: answer === "redact" } };
+  return answer && (answer === "redact" ? redactingSecrets(chosen) : chosen);
 }
 
-/** If the user answers Redact, that is an edit of the chat, so that the preview shows what went out. */
-async function mayBlockGoOut({ key, index, text }: BlockRef, anyway: string): Promise<boolean> {
-  const secrets = choices.current.settings.redactSecrets ? [] : await backend.secrets(key);
-  if (!secrets.some((secret) => secret.index === index && text().includes(secret.text))) return true;
+/** The same for one block. Redact also edits the chat, so that the preview shows what went out. */
+async function withBlocksSecretsSettled({ key, index, text }: BlockRef, anyway: string): Promise<Choices | null> {
+  const chosen = choices.current;
+  const secrets = chosen.settings.redactSecrets ? [] : await backend.secrets(key);
+  if (!secrets.some((secret) => secret.index === index && text().includes(secret.text))) return chosen;
   const answer = await askAboutSecrets(t("secretsAsk"), anyway);
-  if (answer === "redact") await correct({ kind: "redactSecrets" });
-  return answer !== null;
+  if (answer !== "redact") return answer && chosen;
+  await correct({ kind: "redactSecrets" });
+  // The edit can fail, as in a read-only library.
+  return redactingSecrets(chosen);
+}
+
+function redactingSecrets(chosen: Choices): Choices {
+  return { ...chosen, settings: { ...chosen.settings, redactSecrets: true } };
 }
 
 function askAboutSecrets(text: string, anyway: string): Promise<"anyway" | "redact" | null> {

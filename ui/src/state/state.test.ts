@@ -133,6 +133,41 @@ test("a secret is neither saved nor copied without a question", async () => {
   expect(page.choices.settings.redactSecrets).toBe(false);
 });
 
+test("a copy asks about a secret even while a cancelled read winds down", async () => {
+  const copy = vi.spyOn(page.backend, "copy");
+  await page.shown.show(KEYS);
+  page.status.job = { kind: "reading", fraction: 0.5, cancelled: true };
+  const copying = page.copyShown("markdown");
+  await vi.waitUntil(() => page.status.question ?? copy.mock.calls.length > 0, { timeout: 30_000 });
+  page.status.question?.answer(null);
+  await copying;
+  expect(copy).not.toHaveBeenCalled();
+});
+
+test("a save that is cancelled while secrets are sought asks nothing and writes nothing", async () => {
+  const [save, exposure] = [vi.spyOn(page.backend, "save"), page.backend.exposure];
+  vi.spyOn(page.backend, "exposure").mockImplementation((...values) => {
+    page.status.cancel();
+    return exposure(...values);
+  });
+  await page.shown.show(KEYS);
+  await page.saveShown("json");
+  await page.saveShown("pdf");
+  expect(save).not.toHaveBeenCalled();
+  expect(page.status.news).toEqual({ phrase: "saveCancelled" });
+});
+
+test("a block goes out redacted even if the chat cannot be edited", async () => {
+  const [save, copy] = [vi.spyOn(page.backend, "saveBlock"), vi.spyOn(page.backend, "copyBlock")];
+  vi.spyOn(page.backend, "act").mockRejectedValue({ kind: "system", detail: "read-only" });
+  await page.shown.show(KEYS);
+  const block = { key: KEYS, index: 0, block: 0, text: () => "Is sk-abc123 a safe key?" };
+  await Promise.all([page.saveBlock(block), answer("redact")]);
+  await Promise.all([page.copyBlock(block), answer("redact")]);
+  expect(save.mock.calls[0]?.[3].settings.redactSecrets).toBe(true);
+  expect(copy.mock.calls[0]?.[3].settings.redactSecrets).toBe(true);
+});
+
 test("what is decided for one document does not hold for the next", async () => {
   const save = vi.spyOn(page.backend, "save");
   await page.shown.show(KEYS);
