@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { indexes, Pages } from "./pages";
 
 function numbers(asked: number[]): Pages<number> {
@@ -24,4 +24,12 @@ test("old pages are forgotten, and fetched again when needed", async () => {
   await pages.load(0, 500);
   await pages.load(0);
   expect(asked.filter((from) => from === 0)).toHaveLength(2);
+});
+
+test("a page that could not be fetched is asked for again", async () => {
+  const fetch = vi.fn().mockRejectedValueOnce("locked").mockResolvedValue(["oak"]);
+  const pages = new Pages<string>(10, fetch);
+  await expect(pages.load(0)).rejects.toBe("locked");
+  await pages.load(0);
+  expect(pages.at(0)).toBe("oak");
 });

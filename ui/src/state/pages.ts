@@ -35,6 +35,8 @@ export class Pages<T> {
   #ask(page: number): Promise<void> {
     const asked = this.#fetch(page * this.#size, this.#size).then((items) => this.#keep(page, items));
     this.#asked.set(page, asked);
+    // A failure may pass, as when another program has locked the library.
+    asked.catch(() => this.#asked.delete(page));
     return asked;
   }
 

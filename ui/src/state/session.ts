@@ -8,6 +8,7 @@ import { choices, type Switches } from "./choices.svelte";
 import { library } from "./library.svelte";
 import { lastChat, type Place } from "./places";
 import { shown } from "./shown.svelte";
+import { sources } from "./sources.svelte";
 import { status } from "./status.svelte";
 
 interface Session {
@@ -44,7 +45,7 @@ export async function begin(earlier: Session | null): Promise<void> {
     await (last !== null && opened === 0 ? shown.show(last) : library.showOneOf(library.keys));
     library.revealsShown = true;
   }
-  if (kept > 0) await refreshSources({ isAsked: false });
+  await refreshSources({ isAsked: false });
 }
 
 async function resume({ query, ticks, switches, key, index }: Session): Promise<void> {
@@ -54,4 +55,5 @@ async function resume({ query, ticks, switches, key, index }: Session): Promise<
   await shown.find(query.search);
   await status.run("reading", () => status.outlast().then(() => library.refresh()));
   await open({ from: "waiting" });
+  await sources.load();
 }

@@ -15,6 +15,7 @@ async function load() {
     ...(await import("./review.svelte")),
     ...(await import("./session")),
     ...(await import("./shown.svelte")),
+    ...(await import("./sources.svelte")),
     ...(await import("./status.svelte")),
   };
 }
@@ -238,6 +239,20 @@ test("the window starts in the library, unless something is open", async () => {
   await Promise.all([page.backend.clear(), page.shown.show(null)]);
   await page.begin(null);
   expect([page.library.query.shelf, page.shown.key]).toEqual(["kept", -TREES]);
+});
+
+test("the sources of a library without chats are refreshed at the start", async () => {
+  vi.spyOn(page.backend, "sources").mockResolvedValue([{ path: "/chats", isPresent: true }]);
+  const refresh = vi.spyOn(page.backend, "refreshSources");
+  await page.begin(null);
+  expect(refresh).toHaveBeenCalledOnce();
+});
+
+test("a page that is loaded again lists the library's sources", async () => {
+  const source = { path: "/chats", isPresent: true };
+  vi.spyOn(page.backend, "sources").mockResolvedValue([source]);
+  await page.begin(page.snapshot());
+  expect(page.sources.all).toEqual([source]);
 });
 
 test("a page that is loaded again goes on where the last one was", async () => {

@@ -30,6 +30,7 @@
   const ticked = $derived(overview.turns[index]?.ticked ?? true);
   const isPrivate = $derived(overview.turns[index]?.private ?? false);
   const bookmarks = $derived(overview.turns[index]?.bookmarks ?? []);
+  const { dropped, withPrivate, role: onlyRole } = $derived(choices.switches);
   const firstHit = $derived(shown.hits.turns.indexOf(index));
   /** Which of its own hits is the current one. */
   const nth = $derived(shown.hit !== null && shown.hits.turns[shown.hit] === index ? shown.hit - firstHit : null);
@@ -70,7 +71,7 @@
 {#if message}
   {const { role, createdAt, model, fork, blocks } = $derived(message)}
   {const leftOut = $derived(
-    !ticked || (isPrivate && !choices.switches.withPrivate) || (choices.switches.role ?? role) !== role,
+    !ticked || (isPrivate && !withPrivate) || (onlyRole !== null && role !== onlyRole),
   )}
   <article
     data-role={role}
@@ -139,10 +140,10 @@
             hasBookmark={bookmarks.includes(number)}
             isPrompt={role === "user"}
             {pattern}
-            leftOut={leftOut || choices.switches.dropped.includes(block.type)}
+            leftOut={leftOut || dropped.includes(block.type)}
           />
         {:else if block.block === "attachment"}
-          <Attachment name={block.name} html={block.html} {pattern} {leftOut} />
+          <Attachment name={block.name} html={block.html} {pattern} leftOut={leftOut || dropped.includes("text")} />
         {:else}
           <Steps {key} steps={block.steps} pattern={firstHit < 0 ? "" : pattern} {leftOut} />
         {/if}
