@@ -62,7 +62,8 @@ impl Chosen {
         Destination::Folder { path, replace }
     }
 
-    /// A name for the file. An untitled chat is named by its first words, so they are taken from what is saved.
+    /// The file's name without an extension. An untitled chat is named by the first words that are saved, so that the
+    /// name gives away nothing that was left out or redacted.
     pub fn stem(&self) -> Result<String, Error> {
         let first = file_stem(&self.chats.first()?);
         Ok(match &self.scope {

@@ -21,7 +21,7 @@ pub fn has_display() -> bool {
     gtk::init().is_ok()
 }
 
-/// Without one, WebKit's compositor runs on a software driver, which is slower than no compositor.
+/// Without a graphics card, WebKit's compositor runs on a software driver, which is slower than no compositor.
 fn has_graphics_card() -> bool {
     let mut devices = std::fs::read_dir("/dev/dri").into_iter().flatten().flatten();
     devices.any(|device| device.file_name().to_string_lossy().starts_with("renderD"))

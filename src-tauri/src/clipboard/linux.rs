@@ -68,7 +68,7 @@ fn with_address(html: &str, url: &str) -> String {
     format!("Version:1.0\nStartHTML:-1\nSourceURL:{}\n{html}", url.lines().next().unwrap_or(""))
 }
 
-/// Firefox gives UTF-16, for an address without a byte order mark.
+/// Firefox gives UTF-16. Its address has no byte order mark, and is known by a zero as the second byte.
 fn decoded(bytes: &[u8]) -> String {
     let wide = |bytes: &[u8]| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect::<Vec<_>>())

@@ -7,12 +7,13 @@ use tauri::AppHandle;
 use crate::shell::in_background;
 use crate::wire::{Source, Tally};
 
-/// The page asks for it now and then, to see what other programs have added.
+/// A token that changes when the library does. The page asks now and then, to see what other programs have added.
 #[tauri::command]
 pub async fn library_state(app: AppHandle) -> Result<String, Failure> {
     in_background(app, |shell| Ok(shell.desk.library_state())).await
 }
 
+/// The key of the kept chat that has this id.
 #[tauri::command]
 pub async fn kept_with(app: AppHandle, id: String) -> Result<Option<Key>, Failure> {
     in_background(app, move |shell| Ok(shell.desk.kept_with(&id)?)).await
@@ -36,7 +37,7 @@ pub async fn sources(app: AppHandle) -> Result<Vec<Source>, Failure> {
     };
     in_background(app, move |shell| {
         let mut sources: Vec<_> = shell.desk.sources()?.into_iter().map(source).collect();
-        // A shell can add one path with several filters.
+        // The command line can add one path with several filters.
         sources.dedup_by(|a, b| a.path == b.path);
         Ok(sources)
     })

@@ -64,7 +64,7 @@ pub async fn save(
             let saved = saved?;
             account.errors.first().cloned().map_or(Ok((saved, account)), Err)
         };
-        // Code files and tables are only a part of a chat.
+        // Code files and tables are only a part of a chat, so after them it still counts as unsaved.
         let written = if format.needs_folder() { write() } else { shell.desk.marking_saved(&scope, write) };
         let (saved, account) = match written {
             Err(error) if error.kind == ErrorKind::Cancelled => return Ok(None),
@@ -101,7 +101,8 @@ pub async fn save_block(
             _ => None,
         };
         let (extension, bytes) = file.ok_or(Failure::Gone)?;
-        // The name may quote the message, so it is redacted too. The switches could leave nothing to name it by.
+        // The file's name may quote the message, so the redactions apply. The switches do not, since they could leave
+        // no words to name it by.
         let unswitched = Choices { dropped: Vec::new(), code_languages: Vec::new(), ..choices };
         let stem = Chosen::new(&shell.desk, Scope::Message { key, index }, &unswitched)?.stem()?;
         save_one(shell, &title, &stem, extension, &bytes)

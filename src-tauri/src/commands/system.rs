@@ -36,11 +36,13 @@ pub async fn store_settings(app: AppHandle, settings: Settings) -> Result<(), Fa
     .await
 }
 
+/// Holds the page's note of where the user is, for when the page must be loaded again.
 #[tauri::command]
 pub fn remember(shell: State<'_, Shell>, state: String) {
     *shell.page_state.lock() = Some(state);
 }
 
+/// The page is alive and will ask about unsaved work, so another wish to close need not be forced.
 #[tauri::command]
 pub fn acknowledge_closing(shell: State<'_, Shell>) {
     shell.awaits_page.store(false, Relaxed);

@@ -53,7 +53,7 @@ pub async fn overview(app: AppHandle, key: Key) -> Result<Overview, Failure> {
     .await
 }
 
-/// The segments of each type, and the tool calls.
+/// How many segments there are of each type, and how many tool calls.
 fn count(shown: &Shown) -> (Counts, usize) {
     let (mut counts, mut calls) = (Counts::new(), 0);
     for piece in shown.turns.iter().flat_map(Shown::pieces) {
@@ -159,7 +159,7 @@ pub async fn step(app: AppHandle, key: Key, at: Spot) -> Result<Vec<SegmentView>
     .await
 }
 
-/// Those of some tool calls that have a word of the search, or one of some texts. The page unfolds them.
+/// For each tool call in `spots`, whether it has a word of `search` or one of `texts`. The page unfolds those that do.
 #[tauri::command]
 pub async fn steps_with(
     app: AppHandle,

@@ -170,7 +170,7 @@ impl Format {
         matches!(self, Self::Tree | Self::Files)
     }
 
-    /// All that it may hold of a chat, when a person asks for `view`.
+    /// Widens `view` by the branches and tool calls that this format holds even if they are not asked for.
     pub(crate) fn reach(self, view: View) -> View {
         View {
             branches: if self.has_every_branch() { Branches::All } else { view.branches },

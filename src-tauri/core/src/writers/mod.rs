@@ -97,7 +97,8 @@ pub(crate) struct Written {
     pub bytes: Vec<u8>,
 }
 
-/// What a format makes of a tree, or a document of several. Unless the format has every branch, each has one.
+/// The files that a format makes of one tree, or the one document that it makes of several. Each tree has been cut to
+/// one branch, unless the format holds every branch.
 pub(crate) fn write(
     format: Format,
     trees: &[Tree],
@@ -137,7 +138,7 @@ pub(crate) fn write(
     Ok(vec![Written { suffix: String::new(), extension: format.extension().into(), bytes }])
 }
 
-/// A tree of one branch as Markdown. `notices` gets what only writing that shows.
+/// A tree of one branch as Markdown. `notices` gets those that arise only as the Markdown is written.
 pub(crate) fn conversation(tree: &Tree, notices: &mut Notices) -> Conversation {
     written_by(MarkdownWriter::default(), tree, notices)
 }

@@ -65,7 +65,7 @@ pub(super) fn chat(tree: &Tree, notices: &mut Notices) -> Vec<u8> {
     }
 
     let models: BTreeSet<_> = messages.iter().filter_map(|message| message.model).collect();
-    // The page asks each of `models` side by side when the chat goes on, so it gets only the last.
+    // When the chat goes on, Open WebUI asks every model in this list at once, so the list has only the last.
     let last_model = tree.turns().filter_map(|turn| turn.model).last().or(models.first().copied());
     let on_screen = tree.path(tree.current).into_iter().map(|index| &tree.nodes[index]);
     let system = on_screen.filter(|node| node.speaker == Speaker::System).flat_map(|node| &node.parts);
@@ -90,7 +90,8 @@ pub(super) fn chat(tree: &Tree, notices: &mut Notices) -> Vec<u8> {
     serde_json::to_vec(&chat).expect(INFALLIBLE)
 }
 
-/// Ids become parts of addresses there, so a source's own will not do. They rise, as a map of them then does too.
+/// Open WebUI puts ids into URLs, so a source's own will not do. These sort by `index`, which keeps the map of messages
+/// in order.
 fn uuid(chat_id: &str, index: usize) -> String {
     let digits = record::digest([chat_id]);
     format!("{}-{}-4{}-8{}-{index:012x}", &digits[..8], &digits[8..12], &digits[12..15], &digits[15..18])

@@ -3,8 +3,8 @@
 use super::markup;
 use crate::document;
 
-/// What Obsidian reads as markup inside a line. `#` makes a tag, `%%` a comment `==` a highlight
-/// and `^` a block's id.
+/// What Obsidian reads as markup inside a line. `#` makes a tag, `%%` a comment, `==` a highlight and `^` a
+/// block's id.
 const MARKS: [char; 13] = ['\\', '*', '_', '`', '[', '<', '&', '$', '~', '#', '%', '=', '^'];
 
 pub(super) fn typed(text: &str) -> String {

@@ -26,7 +26,7 @@ pub(super) struct Columns {
     pub is_small: bool,
 }
 
-/// The letters of the longest of each kind in a cell or a column.
+/// How many letters the longest number, word and line of a cell or a column have.
 #[derive(Clone, Copy, Default)]
 struct Longest {
     number: usize,
@@ -143,7 +143,7 @@ fn letters(cell: &[Span]) -> Longest {
     })
 }
 
-/// In usual letters. Capitals are wider, and so are digits.
+/// A word's width, counted in small letters. Capitals and digits are wider than those.
 fn width(word: &str) -> usize {
     word.width() + word.matches(char::is_uppercase).count() / 2 + word.bytes().filter(u8::is_ascii_digit).count() / 8
 }

@@ -20,7 +20,7 @@ const QUOTE_INDENT: f32 = 12.0;
 pub(super) struct Flow<'a> {
     chat: &'a Conversation,
     document: &'a mut Document,
-    /// More than the number of any list in earlier messages.
+    /// Each message numbers its lists anew. Adding this makes those numbers unique in the document.
     lists: &'a mut usize,
     notices: &'a mut Notices,
     parts: Vec<Part>,

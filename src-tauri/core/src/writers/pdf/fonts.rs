@@ -62,7 +62,7 @@ pub(super) struct Face {
     pub has_colour: bool,
 }
 
-/// The font for all that other fonts are not needed for. `None` on a system without fonts.
+/// The font for Latin letters. `None` on a system without fonts.
 pub(super) fn usual(wish: Wish) -> Option<&'static Face> {
     having('a', false, wish)
 }

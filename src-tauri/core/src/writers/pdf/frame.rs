@@ -15,7 +15,7 @@ pub(super) struct Frame {
     pub marks: Vec<(f32, f32, Mark)>,
 }
 
-/// What has a height reaches down from its `y`.
+/// Something that is painted. A mark with a `height` has its top at its `y`.
 pub(super) enum Mark {
     Text(Text),
     Rectangle {

@@ -37,7 +37,7 @@ impl Typesetter<'_> {
         }
     }
 
-    /// Its lines, each hanging from its top.
+    /// A footnote's lines, each as a frame whose origin is at its top.
     fn note(&mut self, index: usize, paragraphs: &[Paragraph]) -> Vec<Frame> {
         const NUMBER_WIDTH: f32 = 14.0;
         let (metrics, room, mut frames) = (Metrics::of(Style::Note, false), self.width - NUMBER_WIDTH, Vec::new());
@@ -84,7 +84,7 @@ struct Filler {
     /// How much of the present page's height its text takes.
     used: f32,
     foot: Frame,
-    /// Those of the last strip.
+    /// Where the last strip has quotes' bars, so that the next strip can join its own to them.
     bars: Vec<f32>,
 }
 
@@ -110,7 +110,7 @@ impl Filler {
         self.height - self.used - if self.foot.below > 0.0 { self.foot.below + FOOT_GAP } else { 0.0 }
     }
 
-    /// With the first lines of its notes.
+    /// A strip's height, with the first lines of its footnotes.
     fn height_of(&self, strip: &Strip) -> f32 {
         let notes: f32 = strip.notes.iter().flat_map(|note| self.notes[*note].iter().take(3)).map(Frame::height).sum();
         strip.gap + strip.frame.below + if notes > 0.0 { notes + FOOT_GAP } else { 0.0 }
@@ -142,7 +142,7 @@ impl Filler {
         self.fill_foot();
     }
 
-    /// The notes take at most half a page, but always a line of an empty one.
+    /// Footnotes take at most half a page. An empty page takes a line of them, however tall, so that filling ends.
     fn fill_foot(&mut self) {
         while let Some(line) = self.waiting.pop_front() {
             let height = self.foot.below + line.below;

@@ -141,7 +141,7 @@ type Pieces = SmallVec<[Rc<Shaped>; 1]>;
 struct Shaper {
     faces: HashMap<(char, bool, Wish), Option<&'static Face>>,
     plans: HashMap<(*const Face, Script, bool), ShapePlan>,
-    /// By a digest of the word, its wish and its direction, which spares a look at the word's own memory.
+    /// By a digest of the word, its wish and its direction, so that a look-up compares no strings.
     words: HashMap<u128, Pieces>,
     remembered_bytes: usize,
     /// It keeps its memory from word to word.

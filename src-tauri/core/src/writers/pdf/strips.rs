@@ -19,7 +19,7 @@ const MARKER_GAP: f32 = 6.0;
 const HAIRLINE: f32 = 0.5;
 pub(super) const BAR_WIDTH: f32 = 2.0;
 
-/// Its frame hangs from its top.
+/// A line or a table's row. The origin of its frame is at its top.
 #[derive(Default)]
 pub(super) struct Strip {
     pub frame: Frame,

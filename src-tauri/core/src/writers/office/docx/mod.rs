@@ -106,7 +106,7 @@ fn root(name: &'static str) -> Xml {
     xml
 }
 
-/// Its first page has the title in its text, and so no header.
+/// The properties of one chat's section. Its first page has the title in its text, and so no header.
 fn section<'a>(xml: &'a mut Xml, paper: Paper, header: &str, footer: &str) -> &'a mut Xml {
     let (margin, to_edge) = (twips(MARGIN), twips(MARGIN / 2.0));
     xml.open("w:sectPr", &[])

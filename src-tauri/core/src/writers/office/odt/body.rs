@@ -34,7 +34,7 @@ pub(super) struct Body<'a> {
     resumed: Vec<usize>,
     starts_page: bool,
     tables: usize,
-    /// That of the text on a page.
+    /// The width of the text on a page.
     width: f32,
     /// Pictures and formulas.
     objects: Files,

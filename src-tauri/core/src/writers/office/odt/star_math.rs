@@ -7,8 +7,10 @@ use crate::document::maths::{Element, Glyphs, Kind, Operation, Role, Shape, comb
 const SIGNS: &str = "= = < < > > + + − - ± +- ∓ -+ × times ⋅ cdot · cdot ÷ div ∘ circ ∩ intersection ∪ union ≠ <> ≤ <= \
                      ≥ >= ≈ approx ≡ equiv ∼ sim ∝ prop ∈ in ∉ notin ⊂ subset ⊆ subseteq → toward";
 const OPERATORS: &str = "∑ sum ∏ prod ∐ coprod ∫ int ∬ iint ∭ iiint ∮ lint ∯ llint ∰ lllint";
+/// Every bracket. A closing one is looked up here too, unless it is in `CLOSERS`.
 const OPENERS: &str = "( ( ) ) [ [ ] ] { lbrace } rbrace ⟨ langle ⟩ rangle ⌈ lceil ⌉ rceil ⌊ lfloor ⌋ rfloor ⟦ ldbracket \
                        ⟧ rdbracket | lline ∣ lline ‖ ldline ∥ ldline";
+/// The bars, which have other names on the right.
 const CLOSERS: &str = "| rline ∣ rline ‖ rdline ∥ rdline";
 const ACCENTS: &str = "\u{300} grave \u{301} acute \u{302} hat \u{303} tilde \u{304} bar \u{306} breve \u{307} dot \
                        \u{308} ddot \u{30a} circle \u{30c} check \u{20d7} vec \u{20db} dddot";

@@ -45,7 +45,7 @@ impl UsedGlyph {
 }
 
 impl Subset {
-    /// The one of a face, which is added if it is new.
+    /// The subset of `face`, which is added to `all` if it is new.
     pub fn among<'a>(all: &'a mut Vec<Self>, face: &'static Face, objects: &mut Objects) -> &'a mut Self {
         let index = all.iter().position(|subset| std::ptr::eq(subset.face, face)).unwrap_or_else(|| {
             let [id] = objects.new_ids();
