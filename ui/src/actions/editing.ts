@@ -35,18 +35,19 @@ export function showBranch(end: number, meant: Overview | undefined = shown.view
 
 export const star = (keys: Key[], starred: boolean): Promise<void> => act({ action: "star", keys, starred });
 
-export const undo = (): Promise<void> => retrace("undo");
-export const redo = (): Promise<void> => retrace("redo");
+export const undo = (): Promise<void> => undoOrRedo("undo");
+export const redo = (): Promise<void> => undoOrRedo("redo");
 
 /** Says what was undone or redone, since that may be in a chat which is not on screen. */
-function retrace(action: "undo" | "redo"): Promise<void> {
+function undoOrRedo(action: "undo" | "redo"): Promise<void> {
   return inOrder(async () => {
     const deed = await backend.act({ action });
     if (!deed) return;
     const [key] = deed.keys;
     const [row] = await backend.rows(deed.keys.slice(0, 1), "");
     const chats = row && deed.keys.length === 1 ? chatName(row) : t("chats", { n: deed.keys.length });
-    status.tell({ phrase: `${action}ne`, values: { what: `${t(`deed.${deed.kind}`)} · ${chats}` } });
+    const phrase = action === "undo" ? "undone" : "redone";
+    status.tell({ phrase, values: { what: `${t(`deed.${deed.kind}`)} · ${chats}` } });
     const isOnShelf = row && isInLibrary(row.key) === (library.query.shelf === "kept");
     return isOnShelf && (deed.keys.length === 1 || shown.key === null) ? key : undefined;
   });

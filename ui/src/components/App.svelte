@@ -62,6 +62,7 @@
   <StatusBar />
   <ContextMenu />
   {#if layout.tagging}<TagDialog keys={layout.tagging} onclose={() => (layout.tagging = null)} />{/if}
+  <!-- As a keyed list, so that a review that replaces another starts afresh. -->
   {#each review.current ? [review.current] : [] as outgoing (outgoing)}<Review {outgoing} />{/each}
   {#if layout.isDraggedOver}<div class="drop"><strong>{t("dropHere")}</strong></div>{/if}
 </div>

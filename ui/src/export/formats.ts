@@ -8,8 +8,7 @@ export type Output = Format | "png";
 export const DOCUMENTS: Output[] = ["pdf", "docx", "odt", "html", "md", "txt", "png", "obsidian"];
 export const DATA: Output[] = ["json", "jsonl", "sqlite"];
 
-/** Made to be passed on, so they have no secrets and no uploads unless those are asked for. */
-export const FOR_OTHERS: Output[] = ["pdf", "docx", "odt", "html", "txt", "png"];
+const FOR_OTHERS = ["pdf", "docx", "odt", "html", "txt", "png"] as const;
 
 const NAMES: Partial<Record<Output, string>> = {
   md: "Markdown",
@@ -19,11 +18,17 @@ const NAMES: Partial<Record<Output, string>> = {
   parquet: "Parquet",
   "open-webui": "Open WebUI",
 };
+/** These are named by a description, which is translated. */
 const DESCRIBED = ["txt", "code", "csv", "tree", "messages", "rows", "files"] as const;
 
 export function outputName(output: Output): string {
   const described = DESCRIBED.find((it) => it === output);
   return described ? t(`format.${described}`) : (NAMES[output] ?? output.toUpperCase());
+}
+
+/** Whether it is made to be passed on, and so has no secrets and no uploads unless those are asked for. */
+export function isForOthers(output: Output): output is (typeof FOR_OTHERS)[number] {
+  return FOR_OTHERS.some((it) => it === output);
 }
 
 /** The core's formats that have no tile. */

@@ -8,7 +8,7 @@ import { library } from "../state/library.svelte";
 import { review } from "../state/review.svelte";
 import { shown } from "../state/shown.svelte";
 import { status, type Job } from "../state/status.svelte";
-import { FOR_OTHERS, outputName, type Output } from "./formats";
+import { isForOthers, outputName, type Output } from "./formats";
 import { photograph } from "./pictures";
 
 /** A block of a message, with the text that the page shows of it. */
@@ -44,7 +44,7 @@ export async function saveTicked(output: Output): Promise<void> {
 export function save(scope: Scope, output: Output, asked = choices.current): Promise<void> {
   const title = t("saveAs", { format: outputName(output) });
   return saving(async (job) => {
-    const chosen = await (output === "png" || FOR_OTHERS.includes(output)
+    const chosen = await (isForOthers(output)
       ? reviewed(scope, asked, title, t("save"), job)
       : withSecretsSettled(scope, output, asked, t("saveAnyway"), job));
     job.fraction = null;

@@ -1,4 +1,4 @@
-// Lays out the HTML writer's page outside the window's view. Its style sheets are part of this app too.
+// Lays out the HTML writer's page outside the window's view. main.ts has loaded the style sheets that it needs.
 
 /** A table shrinks this far before its words are broken. */
 const LEAST_LEGIBLE = 0.6;

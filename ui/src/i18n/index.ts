@@ -1,5 +1,5 @@
 // Words, dates and sizes in the language that is set.
-import type { Fault, Notice, Reader, Row, Tally } from "../backend/types";
+import type { Fault, Notice, Reader, Role, Row, Tally } from "../backend/types";
 import { current } from "./current.svelte";
 import { en, type Phrase } from "./en";
 import { loadWording, translate, type Language, type Values } from "./translate";
@@ -32,6 +32,17 @@ export function tallyText({ new: added, updated, notices, errors }: Tally): stri
 }
 
 export const chatName = ({ title, opening }: Row): string => title || opening || t("untitled");
+
+/** The `siteName` that the core gives for a site that it does not know. */
+const UNKNOWN_SITE = "Assistant";
+
+export function serviceName({ site, siteName }: Pick<Row, "site" | "siteName">): string {
+  return siteName === UNKNOWN_SITE ? site : siteName;
+}
+
+export function speakerName(role: Role, siteName: string): string {
+  return role === "assistant" && siteName !== UNKNOWN_SITE ? siteName : t(`role.${role}`);
+}
 
 /** Only a name that describes has a translation; a product's name has none. */
 export function readerName({ id, name }: Reader): string {

@@ -34,8 +34,8 @@ class Library {
   });
   list = $state.raw<Listed | null>(null);
   ticks = $state.raw<Record<Shelf, Key[]>>({ open: [], kept: [] });
-  /** What Undo and Redo would be about. */
-  deeds = $state.raw<[Deed | null, Deed | null]>([null, null]);
+  undoable = $state.raw<Deed | null>(null);
+  redoable = $state.raw<Deed | null>(null);
   /** The list scrolls to the chat that is shown, and sets this back. */
   revealsShown = $state(false);
   /** The rows on screen. */
@@ -78,7 +78,10 @@ class Library {
   async refresh(): Promise<void> {
     const request = ++this.#summariesAsked;
     const [summary, deeds] = await Promise.all([backend.summary(), backend.undoable(), this.#relist()]);
-    if (request > this.#summaryShown) [this.summary, this.deeds, this.#summaryShown] = [summary, deeds, request];
+    if (request < this.#summaryShown) return;
+    this.#summaryShown = request;
+    this.summary = summary;
+    [this.undoable, this.redoable] = deeds;
   }
 
   /** Shows the one of these that is first in the list, unless one of them is shown already. */

@@ -1,5 +1,6 @@
 // The review of what goes out and what stays back, before something is made for other people.
 import type { Choices, Exposure, Scope } from "../backend/types";
+import { Asking } from "./asking.svelte";
 
 export interface Outgoing {
   title: string;
@@ -18,20 +19,4 @@ export interface Decision {
   last: number;
 }
 
-class Review {
-  current = $state.raw<(Outgoing & { answer: (decision: Decision | null) => void }) | null>(null);
-
-  /** Resolves to null if the user cancels. */
-  ask(outgoing: Outgoing): Promise<Decision | null> {
-    this.current?.answer(null);
-    return new Promise((resolve) => {
-      const answer = (decision: Decision | null): void => {
-        if (this.current?.answer === answer) this.current = null;
-        resolve(decision);
-      };
-      this.current = { ...outgoing, answer };
-    });
-  }
-}
-
-export const review = new Review();
+export const review = new Asking<Outgoing, Decision>();

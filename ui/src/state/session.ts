@@ -6,7 +6,7 @@ import type { Key, ListQuery as Query, Shelf } from "../backend/types";
 import { setLanguage } from "../i18n";
 import { choices, type Switches } from "./choices.svelte";
 import { library } from "./library.svelte";
-import { lastChat, type Place } from "./places";
+import { lastChat } from "./places";
 import { shown } from "./shown.svelte";
 import { sources } from "./sources.svelte";
 import { status } from "./status.svelte";
@@ -17,7 +17,7 @@ interface Session {
   switches: Switches;
   key: Key | null;
   /** The message at the top. */
-  index: Place["index"];
+  index: number;
 }
 
 export function snapshot(): Session {
@@ -53,7 +53,7 @@ async function resume({ query, ticks, switches, key, index }: Session): Promise<
   await Promise.all([library.refresh(), shown.show(key)]);
   shown.goTo(index);
   await shown.find(query.search);
-  await status.run("reading", () => status.outlast().then(() => library.refresh()));
+  await status.run("reading", () => status.untilShellIsIdle().then(() => library.refresh()));
   await open({ from: "waiting" });
   await sources.load();
 }

@@ -40,7 +40,7 @@ class Shown {
   #secrets = $state.raw<Secret[]>([]);
   #request = 0;
 
-  /** Those that a save would give away. */
+  /** The secrets that a save would give away. */
   readonly secrets: Secret[] = $derived(
     this.#secrets.filter(
       ({ index, isInCall }) =>

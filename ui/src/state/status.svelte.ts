@@ -3,12 +3,13 @@ import { backend } from "../backend";
 import type { Failure, Fault, SavedFiles } from "../backend/types";
 import type { Phrase } from "../i18n/en";
 import type { Values } from "../i18n/translate";
+import { Asking, type Pending } from "./asking.svelte";
 import { review } from "./review.svelte";
 
 const POLL_MS = 120;
-const HINT_MS = 4000;
-/** For news that has a button. */
-const OFFER_MS = 10_000;
+const SHORT_NEWS_MS = 4000;
+/** For news with a button, a name or a number. */
+const LONG_NEWS_MS = 10_000;
 
 type Problem = { faults: Fault[] } | { phrase: Phrase; detail?: string };
 type News = { saved: SavedFiles } | { phrase: Phrase; values?: Values; offersUndo?: boolean };
@@ -31,8 +32,12 @@ class Status {
   job = $state<Job | null>(null);
   problem = $state.raw<Problem | null>(null);
   news = $state.raw<News | null>(null);
-  question = $state.raw<(Question & { answer: (answer: string | null) => void }) | null>(null);
+  readonly #asking = new Asking<Question, string>();
   #queue: Promise<void> = Promise.resolve();
+
+  get question(): Pending<Question, string> | null {
+    return this.#asking.current;
+  }
 
   /** Runs jobs one after another, so that two dialogs never open at once. */
   run(kind: Job["kind"], work: (job: Job) => Promise<void>, meanwhile?: () => Promise<void>): Promise<void> {
@@ -56,8 +61,8 @@ class Status {
     }
   }
 
-  /** Waits for work that the shell began for a page before this one. */
-  async outlast(): Promise<void> {
+  /** Waits for work that the shell began before the page was loaded again. */
+  async untilShellIsIdle(): Promise<void> {
     while ((await backend.progress()) !== null) await pause();
   }
 
@@ -68,8 +73,8 @@ class Status {
 
   /** Stops a read, and lets a save finish. */
   windDown(): Promise<void> {
-    this.question?.answer(null);
-    review.current?.answer(null);
+    this.#asking.cancel();
+    review.cancel();
     if (this.job?.kind === "reading") this.cancel();
     return this.#queue;
   }
@@ -78,24 +83,17 @@ class Status {
     this.news = news;
     // What a save left out or could not do stays until it is read.
     if ("saved" in news && news.saved.notices.length + news.saved.passedOver + news.saved.unticked > 0) return;
-    const wait = "saved" in news || news.values ? OFFER_MS : HINT_MS;
+    const wait = "saved" in news || news.values ? LONG_NEWS_MS : SHORT_NEWS_MS;
     setTimeout(() => this.news === news && (this.news = null), wait);
   }
 
   /** Resolves to null if the user cancels, or another question takes its place. */
   ask<Answer extends string>(question: Question<Answer>): Promise<Answer | null> {
-    this.question?.answer(null);
-    return new Promise((resolve) => {
-      const answer = (given: string | null): void => {
-        if (this.question?.answer === answer) this.question = null;
-        resolve(given as Answer | null);
-      };
-      this.question = { ...question, answer };
-    });
+    return this.#asking.ask(question) as Promise<Answer | null>;
   }
 
   fail(error: unknown): void {
-    // What is gone was asked for by a view that has been replaced since.
+    // A request for a chat that was closed or removed meanwhile is no fault.
     if (isGone(error)) return;
     const failure = error as Failure | undefined;
     this.news = null;

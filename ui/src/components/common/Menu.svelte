@@ -1,14 +1,10 @@
 <script lang="ts">
+  import type { ComponentProps } from "svelte";
   import type { MenuItems } from "./menu.svelte";
   import MenuList from "./MenuList.svelte";
   import Popup from "./Popup.svelte";
 
-  interface Props {
-    label: string;
-    text?: string;
-    look?: string;
-    name: string;
-    tabindex?: number;
+  interface Props extends Omit<ComponentProps<typeof Popup>, "children"> {
     /** Asked for only when the menu opens. */
     items: () => MenuItems;
   }

@@ -44,6 +44,7 @@
   {/if}
 </div>
 
+<!-- As a keyed list, so that a question that replaces another gets a dialog of its own. -->
 {#each status.question ? [status.question] : [] as question (question)}
   {const answers = $derived(Object.entries(question.answers))}
   <Dialog title={question.title} onclose={() => question.answer(null)}>

@@ -16,9 +16,9 @@
 
   const takenFor = $derived(library.summary?.readers ?? []);
   const inputs = $derived(library.summary?.inputs ?? []);
-  const [deed] = $derived(library.deeds);
+  const deed = $derived(library.undoable);
 
-  function closings(): MenuItem[] {
+  function inputsToClose(): MenuItem[] {
     return inputs.map(([number, name]) => ({
       id: String(number),
       label: t("closeInput", { name }),
@@ -26,7 +26,7 @@
     }));
   }
 
-  function readings(): MenuItem[] {
+  function readersToChoose(): MenuItem[] {
     const items = choices.readers.map((reader) => ({
       id: reader.id,
       label: readerName(reader),
@@ -49,7 +49,7 @@
       name="inputs"
       look="action opens clipped"
       label="{inputs.at(-1)?.[1] ?? t('shelf.open')}{inputs.length > 1 ? ` +${inputs.length - 1}` : ''}"
-      items={closings}
+      items={inputsToClose}
     />
     {#if names.length > 0}
       <Menu
@@ -57,7 +57,7 @@
         look="action opens clipped"
         label="{t('readAs')}: {names.join(', ')}"
         text="{names[0]}{names.length > 1 ? ` +${names.length - 1}` : ''}"
-        items={readings}
+        items={readersToChoose}
       />
     {/if}
     <button class="action" data-act="clear" onclick={clear}>{t("clear")}</button>

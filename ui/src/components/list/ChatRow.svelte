@@ -4,7 +4,7 @@
   import { isInLibrary } from "../../backend/keys";
   import type { Key, Row } from "../../backend/types";
   import { copy, save } from "../../export";
-  import { chatName, date, number, t } from "../../i18n";
+  import { chatName, date, number, serviceName, t } from "../../i18n";
   import { layout } from "../../state/layout.svelte";
   import { library } from "../../state/library.svelte";
   import { shown } from "../../state/shown.svelte";
@@ -97,9 +97,7 @@
       <small class="clipped">
         {#if row.privateMessages > 0}<span class="tag private">{number(row.privateMessages)} {t("private")}</span>{/if}
         {#each row.tags as tag (tag)}<span class="tag">{tag}</span>{/each}
-        {[row.siteName === "Assistant" ? row.site : row.siteName, t("messages", { n: row.messages })]
-          .filter(Boolean)
-          .join(" · ")}
+        {[serviceName(row), t("messages", { n: row.messages })].filter(Boolean).join(" · ")}
       </small>
     {/if}
   </button>

@@ -11,8 +11,14 @@
 
   let facets = $state.raw<Facets | null>(null);
   const { query } = $derived(library);
-  const tests = $derived([...FACETS.map((name) => query[name]), query.since, query.until, query.starred, ...query.has]);
-  const count = $derived(tests.filter(Boolean).length);
+  const filters = $derived([
+    ...FACETS.map((name) => query[name]),
+    query.since,
+    query.until,
+    query.starred,
+    ...query.has,
+  ]);
+  const count = $derived(filters.filter(Boolean).length);
 
   function loadFacets(): void {
     void backend.facets(library.list?.query.shelf ?? "open").then((loaded) => (facets = loaded));
@@ -62,7 +68,7 @@
         checked={query.starred}
         onchange={(starred) => library.ask({ starred })}
       />
-      {#each SEGMENT_TYPES.slice(1) as type (type)}
+      {#each SEGMENT_TYPES.filter((type) => type !== "text") as type (type)}
         <Check
           name={type}
           label={counted(t(`type.${type}`), facets?.has[type])}

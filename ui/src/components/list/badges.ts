@@ -18,8 +18,11 @@ const COLOURS = ["#7a4bb5", "#a3386b", "#8a6116", "#1c6f8c", "#4f7023", "#9c3f3f
 
 export function badgeOf(site: string): Badge {
   if (!site) return { letters: "“", colour: "#666d77" };
-  const [first = "", second] = site.split(/[-_. ]+/).map((word) => [...word].slice(0, 2));
-  const letters = (first[0] ?? "").toUpperCase() + (second?.[0]?.toUpperCase() ?? first[1] ?? "");
+  const known = Object.hasOwn(KNOWN, site) ? KNOWN[site] : undefined;
+  if (known) return known;
+  // The initials of two words, as `OW` for `open-webui`, or else the first two letters.
+  const [firstWord = [], secondWord = []] = site.split(/[-_. ]+/).map((word) => [...word]);
+  const letters = (firstWord[0] ?? "").toUpperCase() + (secondWord[0]?.toUpperCase() ?? firstWord[1] ?? "");
   const sum = [...site].reduce((total, letter) => total + letter.charCodeAt(0), 0);
-  return (Object.hasOwn(KNOWN, site) && KNOWN[site]) || { letters, colour: COLOURS[sum % COLOURS.length] ?? "" };
+  return { letters, colour: COLOURS[sum % COLOURS.length] ?? "" };
 }

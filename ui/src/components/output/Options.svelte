@@ -9,6 +9,7 @@
   const IMAGES: Images[] = ["files", "embed", "keep"];
   const FLAGS = ["details", "noSource", "redactSecrets", "redactEmails", "allBranches", "combine"] as const;
   const NAME_FIELDS = ["site", "date", "title", "year", "month", "project", "id"].map((field) => `{${field}}`);
+  const USUAL_NAME = "{date} {title}";
 
   const { settings, switches } = $derived(choices);
   /** Options stay in force from one save to the next, so the button says how many are. */
@@ -105,7 +106,7 @@
         <input
           class="field"
           name="name"
-          placeholder={NAME_FIELDS.slice(1, 3).join(" ")}
+          placeholder={USUAL_NAME}
           autocomplete="off"
           aria-invalid={hasUnknownField}
           value={settings.name}

@@ -2,14 +2,17 @@
 <script lang="ts">
   import { backend } from "../../backend";
   import { t } from "../../i18n";
+  import type { Pending } from "../../state/asking.svelte";
   import type { Decision, Outgoing } from "../../state/review.svelte";
   import Check from "../common/Check.svelte";
   import Dialog from "../common/Dialog.svelte";
+  import { takeUnlessStale } from "../common/latest";
 
-  const ENDS = [2, 6, 20, 50];
+  /** How many of its last messages a copy for another assistant can be cut to. */
+  const LAST_COUNTS = [2, 6, 20, 50];
   const ALL = 2 ** 31;
 
-  const { outgoing }: { outgoing: Outgoing & { answer: (decision: Decision | null) => void } } = $props();
+  const { outgoing }: { outgoing: Pending<Outgoing, Decision> } = $props();
   const { scope } = $derived(outgoing);
   let choices = $derived(outgoing.choices);
   let exposure = $derived(outgoing.exposure);
@@ -36,10 +39,8 @@
 
   $effect(() => {
     if (!outgoing.isHandover) return;
-    let isWanted = true;
     characters = null;
-    void backend.handoverSize(scope, last, choices).then((size) => isWanted && (characters = size));
-    return () => (isWanted = false);
+    return takeUnlessStale(backend.handoverSize(scope, last, choices), (size) => (characters = size));
   });
 </script>
 
@@ -53,7 +54,7 @@
       {#if outgoing.isHandover}
         <select class="field" name="last" aria-label={t("include")} bind:value={last}>
           <option value={ALL}>{t("messages", { n: exposure.messages })}</option>
-          {#each ENDS.filter((n) => n < exposure.messages) as n (n)}
+          {#each LAST_COUNTS.filter((n) => n < exposure.messages) as n (n)}
             <option value={n}>{t("lastMessages", { n })}</option>
           {/each}
         </select>

@@ -6,6 +6,7 @@
   import { chatName, t } from "../../i18n";
   import { layout } from "../../state/layout.svelte";
   import { library } from "../../state/library.svelte";
+  import { takeUnlessStale } from "../common/latest";
 
   const MOST_NAMED = 50;
 
@@ -13,11 +14,8 @@
   const hidden = $derived(library.ticked.size - library.tickedInList.length);
 
   $effect(() => {
-    let isWanted = true;
-    void backend.rows([...library.ticked].slice(0, MOST_NAMED), "").then((loaded) => {
-      if (isWanted) rows = loaded.filter((row) => row !== null);
-    });
-    return () => (isWanted = false);
+    const named = [...library.ticked].slice(0, MOST_NAMED);
+    return takeUnlessStale(backend.rows(named, ""), (loaded) => (rows = loaded.filter((row) => row !== null)));
   });
 </script>
 

@@ -3,7 +3,7 @@
   import { keep, remove, removeLabel } from "../../actions/keeping";
   import type { Overview } from "../../backend/types";
   import { copyShown, handOver } from "../../export";
-  import { date, t } from "../../i18n";
+  import { date, serviceName, t } from "../../i18n";
   import { layout } from "../../state/layout.svelte";
   import { library } from "../../state/library.svelte";
   import { shown } from "../../state/shown.svelte";
@@ -15,10 +15,10 @@
   const { overview }: { overview: Overview } = $props();
   let describing = $state(false);
 
-  const { key, title, site, siteName, project, createdAt, tokens, turns, url, starred } = $derived(overview);
+  const { key, title, project, createdAt, tokens, turns, url, starred } = $derived(overview);
   const hits = $derived(shown.hits.turns.length);
   const facts = $derived([
-    siteName === "Assistant" ? site : siteName,
+    serviceName(overview),
     project.split(/[\\/]/).findLast(Boolean),
     createdAt && date(createdAt, "long"),
     t("messages", { n: turns.length }),
@@ -44,8 +44,8 @@
       { id: "describe", label: t("describe"), startsGroup: true, act: () => (describing = true) },
       { id: "repair", label: t("repair"), act: () => (shown.isRepairing = true) },
       { id: "swap", label: t("swapRoles"), act: swapAllRoles },
-      library.deeds[0] !== null && { id: "undo", label: t("undo"), act: undo },
-      library.deeds[1] !== null && { id: "redo", label: t("redo"), act: redo },
+      library.undoable !== null && { id: "undo", label: t("undo"), act: undo },
+      library.redoable !== null && { id: "redo", label: t("redo"), act: redo },
       !overview.isKept && { id: "keep", label: t("keep"), startsGroup: true, act: () => keep(key) },
       { id: "remove", label: removeLabel([key]), startsGroup: overview.isKept, act: () => remove([key]) },
     ];

@@ -2,7 +2,7 @@
   import { correct, showBranch, tickMessage } from "../../actions/editing";
   import type { MessageView, Overview } from "../../backend/types";
   import { copy } from "../../export";
-  import { date, t } from "../../i18n";
+  import { date, speakerName, t } from "../../i18n";
   import { choices } from "../../state/choices.svelte";
   import { shown } from "../../state/shown.svelte";
   import Menu from "../common/Menu.svelte";
@@ -70,9 +70,7 @@
 
 {#if message}
   {const { role, createdAt, model, fork, blocks } = $derived(message)}
-  {const leftOut = $derived(
-    !ticked || (isPrivate && !withPrivate) || (onlyRole !== null && role !== onlyRole),
-  )}
+  {const leftOut = $derived(!ticked || (isPrivate && !withPrivate) || (onlyRole !== null && role !== onlyRole))}
   <article
     data-role={role}
     data-index={index}
@@ -88,7 +86,7 @@
         checked={ticked}
         onclick={(event) => tickMessage(index, event.currentTarget.checked, event.shiftKey)}
       />
-      <strong>{role === "assistant" && siteName !== "Assistant" ? siteName : t(`role.${role}`)}</strong>
+      <strong>{speakerName(role, siteName)}</strong>
       <small class="clipped">
         {[`#${index + 1}`, createdAt && time(createdAt), model].filter(Boolean).join(" · ")}
       </small>

@@ -14,7 +14,7 @@
   const MOST_FRAMES = 30;
   /** Without a guess, the list first lays out as many messages as it has room for lines. */
   const USUAL_HEIGHT = 400;
-  /** For the line that names a tool call. */
+  /** Pixels left above a part that is scrolled to, so that the line which names a tool call shows. */
   const ROOM_ABOVE = 40;
 
   const { view }: { view: View } = $props();

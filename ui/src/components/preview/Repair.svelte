@@ -9,6 +9,7 @@
   import { lastInput, NO_LABELS } from "../../state/last-input.svelte";
   import { library } from "../../state/library.svelte";
   import { shown } from "../../state/shown.svelte";
+  import { takeUnlessStale } from "../common/latest";
   import { labeller } from "./line-starts";
 
   const { overview }: { overview: Overview } = $props();
@@ -17,16 +18,16 @@
 
   $effect(() => {
     const of = overview;
-    void backend.passages(of.key).then((passages) => of === overview && (lines = { of, passages }));
+    return takeUnlessStale(backend.passages(of.key), (passages) => (lines = { of, passages }));
   });
 
   const mend = (correction: Correction): Promise<void> => correct(correction, lines?.of);
 
-  const isLast = $derived(lastInput.keys.includes(overview.key));
-  const hasLabels = $derived(isLast && lastInput.labels.user.length + lastInput.labels.assistant.length > 0);
+  const isOfLastInput = $derived(lastInput.keys.includes(overview.key));
+  const hasLabels = $derived(isOfLastInput && lastInput.labels.user.length + lastInput.labels.assistant.length > 0);
   const wasGuessed = $derived(overview.notices.some(({ kind }) => kind === "noLabels" || kind === "guessedLabels"));
   const labelOf = $derived(
-    hasLabels || (isLast && wasGuessed) ? labeller(lines?.passages.map(({ text }) => text) ?? []) : null,
+    hasLabels || (isOfLastInput && wasGuessed) ? labeller(lines?.passages.map(({ text }) => text) ?? []) : null,
   );
 
   async function readAt(labels: Labels): Promise<void> {
@@ -47,7 +48,7 @@
 
 <p class="notice">
   <span>{t("repairHint")}</span>
-  {#if library.deeds[1]}<button class="button small" data-act="redo" onclick={redo}>{t("redo")}</button>{/if}
+  {#if library.redoable}<button class="button small" data-act="redo" onclick={redo}>{t("redo")}</button>{/if}
   {#if hasLabels}
     <button class="button small" data-act="forget-labels" onclick={() => readAt(NO_LABELS)}>{t("forgetLabels")}</button>
   {/if}

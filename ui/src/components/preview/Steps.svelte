@@ -5,6 +5,7 @@
   import { t } from "../../i18n";
   import { choices } from "../../state/choices.svelte";
   import { shown, spotName } from "../../state/shown.svelte";
+  import { takeUnlessStale } from "../common/latest";
   import Content from "./Content.svelte";
   import Fold from "./Fold.svelte";
   import SubAgent from "./SubAgent.svelte";
@@ -19,12 +20,13 @@
   let withHits = $state.raw<boolean[]>([]);
 
   $effect(() => {
-    let isWanted = true;
+    if (!pattern) {
+      withHits = [];
+      return;
+    }
     const [search, texts] = shown.marksSecrets ? ["", shown.hits.words] : [shown.search, []];
     const spots = steps.map(({ at }) => at);
-    if (pattern) void backend.stepsWith(key, spots, search, texts).then((found) => isWanted && (withHits = found));
-    else withHits = [];
-    return () => (isWanted = false);
+    return takeUnlessStale(backend.stepsWith(key, spots, search, texts), (found) => (withHits = found));
   });
 
   const isGoneTo = ({ at }: Call): boolean =>

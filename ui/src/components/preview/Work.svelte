@@ -5,6 +5,7 @@
   import { copyText, saveChangedFile } from "../../export";
   import { number, t } from "../../i18n";
   import { shown } from "../../state/shown.svelte";
+  import { takeUnlessStale } from "../common/latest";
   import Content from "./Content.svelte";
   import Fold from "./Fold.svelte";
 
@@ -16,10 +17,9 @@
   let tab = $state<(typeof TABS)[number] | null>(null);
 
   $effect(() => {
-    let isWanted = true;
+    // Reading it has the effect run again after an edit.
     void revision;
-    if (toolCalls > 0) void backend.work(key).then((loaded) => isWanted && (work = loaded));
-    return () => (isWanted = false);
+    if (toolCalls > 0) return takeUnlessStale(backend.work(key), (loaded) => (work = loaded));
   });
 
   const lists = $derived({

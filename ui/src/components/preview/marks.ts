@@ -17,8 +17,8 @@ export function patternSource(words: string[]): string {
     const [before, after] = [first, last].map((end) => IS_SPACED_LETTER.test(end));
     return `${before ? `(?<!${SPACED_LETTER})` : ""}${body}${after ? `(?!${SPACED_LETTER})` : ""}`;
   };
-  const telling = [...new Set(words)].filter((word) => /[^\s*_`]/.test(word));
-  return telling
+  const notOnlyMarks = [...new Set(words)].filter((word) => /[^\s*_`]/.test(word));
+  return notOnlyMarks
     .sort((a, b) => b.length - a.length)
     .map(alternative)
     .join("|");
@@ -36,7 +36,7 @@ export function textOf(html: string): string {
 
 export const htmlHas = (html: string, source: string): boolean => source !== "" && has(textOf(html), source);
 
-/** Wraps each match in `mark`. One that crosses colours gets several, of which the first has `data-hit`. */
+/** Wraps each match in `mark`. One that crosses elements, as in coloured code, gets several, of which the first has `data-hit`. */
 export function mark(root: Element, source: string): void {
   if (!source) return;
   const pieces: { node: Text; start: number; end: number }[] = [];

@@ -9,6 +9,7 @@
   import { layout } from "../../state/layout.svelte";
   import { library } from "../../state/library.svelte";
   import { shown } from "../../state/shown.svelte";
+  import { takeUnlessStale } from "../common/latest";
   import Menu from "../common/Menu.svelte";
   import type { MenuItem } from "../common/menu.svelte";
   import View from "./View.svelte";
@@ -17,9 +18,7 @@
   const scope = $derived({ of: "bookmarks" as const, keys: [...new Set(bookmarks?.map(({ key }) => key))] });
 
   $effect(() => {
-    let isWanted = true;
-    if (library.list) void backend.bookmarks(library.list.query).then((found) => isWanted && (bookmarks = found));
-    return () => (isWanted = false);
+    if (library.list) return takeUnlessStale(backend.bookmarks(library.list.query), (found) => (bookmarks = found));
   });
 
   function copies(): MenuItem[] {

@@ -12,14 +12,15 @@
   const WAIT_MS = 150;
 
   let charts = $state.raw<Charts | null>(null);
-  let priceLists = $state(0);
+  /** Counts up, so that the costs are worked out again. */
+  let priceListsChosen = $state(0);
   let pointed = $state.raw<Period | null>(null);
   const most = $derived(Math.max(1, ...(charts?.periods ?? []).map(({ chats }) => chats)));
 
   $effect(() => {
     let isWanted = true;
     const query = library.list?.query;
-    void priceLists;
+    void priceListsChosen;
     const count = async () => {
       const counted = query ? await backend.charts(query) : null;
       if (isWanted) [charts, pointed] = [counted, null];
@@ -31,14 +32,14 @@
   // With a time of day and no zone, a date is taken as local.
   const when = (period?: Period): string =>
     period ? date(`${period.since}T12:00`, STYLES[charts?.unit ?? "day"]) : "";
-  const told = (period: Period): string => `${when(period)}: ${t("chats", { n: period.chats })}`;
+  const caption = (period: Period): string => `${when(period)}: ${t("chats", { n: period.chats })}`;
   const total = ({ input, output, cache }: Share): number => input + output + cache;
   const parts = (share: Share): string =>
     KINDS.map((kind) => `${t(`tokens.${kind}`)} ${number(share[kind])}`).join(" · ");
   const costs = $derived((charts?.model ?? []).flatMap(({ cost }) => cost ?? []));
 
   async function choosePrices(): Promise<void> {
-    if (await backend.choosePrices(t("priceList"))) priceLists += 1;
+    if (await backend.choosePrices(t("priceList"))) priceListsChosen += 1;
   }
 </script>
 
@@ -46,7 +47,7 @@
   {#if !charts}
     <p role="status">{t("reading")}</p>
   {:else}
-    <h3>{t("chart.activity")} <small>{pointed && told(pointed)}</small></h3>
+    <h3>{t("chart.activity")} <small>{pointed && caption(pointed)}</small></h3>
     {#if charts.periods.length > 0}
       <div class="activity" role="group" aria-label={t("chart.activity")}>
         <div class="scale" aria-hidden="true"><small>{number(most)}</small><small>0</small></div>
@@ -54,7 +55,7 @@
           {#each charts.periods as period (period.since)}
             <button
               data-period={period.since}
-              aria-label={told(period)}
+              aria-label={caption(period)}
               disabled={period.chats === 0}
               onpointerenter={() => (pointed = period)}
               onfocus={() => (pointed = period)}
