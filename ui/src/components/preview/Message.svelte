@@ -2,7 +2,7 @@
   import { correct, showBranch, tickMessage } from "../../actions/editing";
   import type { MessageView, Overview } from "../../backend/types";
   import { copy } from "../../export";
-  import { date, t } from "../../i18n";
+  import { date, speakerName, t } from "../../i18n";
   import { choices } from "../../state/choices.svelte";
   import { shown } from "../../state/shown.svelte";
   import Menu from "../common/Menu.svelte";
@@ -30,6 +30,7 @@
   const ticked = $derived(overview.turns[index]?.ticked ?? true);
   const isPrivate = $derived(overview.turns[index]?.private ?? false);
   const bookmarks = $derived(overview.turns[index]?.bookmarks ?? []);
+  const { dropped, withPrivate, role: onlyRole } = $derived(choices.switches);
   const firstHit = $derived(shown.hits.turns.indexOf(index));
   /** Which of its own hits is the current one. */
   const nth = $derived(shown.hit !== null && shown.hits.turns[shown.hit] === index ? shown.hit - firstHit : null);
@@ -69,9 +70,7 @@
 
 {#if message}
   {const { role, createdAt, model, fork, blocks } = $derived(message)}
-  {const leftOut = $derived(
-    !ticked || (isPrivate && !choices.switches.withPrivate) || (choices.switches.role ?? role) !== role,
-  )}
+  {const leftOut = $derived(!ticked || (isPrivate && !withPrivate) || (onlyRole !== null && role !== onlyRole))}
   <article
     data-role={role}
     data-index={index}
@@ -87,7 +86,7 @@
         checked={ticked}
         onclick={(event) => tickMessage(index, event.currentTarget.checked, event.shiftKey)}
       />
-      <strong>{role === "assistant" && siteName !== "Assistant" ? siteName : t(`role.${role}`)}</strong>
+      <strong>{speakerName(role, siteName)}</strong>
       <small class="clipped">
         {[`#${index + 1}`, createdAt && time(createdAt), model].filter(Boolean).join(" · ")}
       </small>
@@ -139,10 +138,10 @@
             hasBookmark={bookmarks.includes(number)}
             isPrompt={role === "user"}
             {pattern}
-            leftOut={leftOut || choices.switches.dropped.includes(block.type)}
+            leftOut={leftOut || dropped.includes(block.type)}
           />
         {:else if block.block === "attachment"}
-          <Attachment name={block.name} html={block.html} {pattern} {leftOut} />
+          <Attachment name={block.name} html={block.html} {pattern} leftOut={leftOut || dropped.includes("text")} />
         {:else}
           <Steps {key} steps={block.steps} pattern={firstHit < 0 ? "" : pattern} {leftOut} />
         {/if}
