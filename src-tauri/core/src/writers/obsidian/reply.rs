@@ -1,5 +1,7 @@
 //! What must change in a reply's Markdown, so that it means in a note what it meant in the chat.
 
+use std::ops::Range;
+
 use pulldown_cmark::{Event, LinkType, Tag};
 
 use super::{Change, markup};
@@ -27,10 +29,9 @@ pub(super) fn changes(content: &str, number: usize) -> Vec<Change> {
                 let label = content[place.clone()].find("[^").map(|at| place.start + at + 2);
                 changes.extend(label.map(|at| (at..at, format!("{number}-"))));
             }
-            Event::Start(Tag::Link { link_type, dest_url, .. }) => {
-                let reference =
-                    reference_start(&content[place.clone()], link_type).map(|at| place.start + at..place.end);
-                changes.extend(reference.map(|it| (it, format!("({})", markdown::destination(&dest_url)))));
+            Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
+                let label = reference(content, place, link_type);
+                changes.extend(label.map(|it| (it, format!("({})", markdown::destination(&dest_url)))));
             }
             Event::Start(Tag::Heading { level, .. }) if content[place.start..].starts_with('#') => {
                 headings.push((place.start, level as usize));
@@ -40,17 +41,19 @@ pub(super) fn changes(content: &str, number: usize) -> Vec<Change> {
     }
     let lowering = headings.iter().map(|(_, level)| HIGHEST_HEADING.saturating_sub(*level)).max().unwrap_or(0);
     changes.extend(headings.into_iter().map(|(at, level)| (at..at, "#".repeat(lowering.min(6 - level)))));
-    // An image stays as it is, whatever is inside it.
-    let images = segments::images(content, true);
-    changes.extend(images.into_iter().map(|(place, _)| (place.clone(), content[place].to_owned())));
+    // An image with its address in place stays as it is, whatever is inside it.
+    let images = segments::images(content, true).into_iter().filter(|(place, _)| !content[..place.end].ends_with(']'));
+    changes.extend(images.map(|(place, _)| (place.clone(), content[place].to_owned())));
     super::in_order(changes)
 }
 
-/// Where the words of a link end, if its address is defined elsewhere, as in `[words][1]`.
-fn reference_start(link: &str, kind: LinkType) -> Option<usize> {
+/// What follows the words of a link whose address is defined elsewhere: the `[1]` of `[words][1]`, `[]`, or nothing.
+fn reference(content: &str, link: Range<usize>, kind: LinkType) -> Option<Range<usize>> {
     match kind {
-        LinkType::Reference => link.rfind('['),
-        LinkType::Shortcut => Some(link.len()),
+        LinkType::Reference => Some(link.start + content[link.clone()].rfind('[')?..link.end),
+        // The parser's range ends before the empty brackets.
+        LinkType::Collapsed => Some(link.end..link.end + "[]".len()),
+        LinkType::Shortcut => Some(link.end..link.end),
         _ => None,
     }
 }

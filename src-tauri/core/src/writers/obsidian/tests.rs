@@ -66,3 +66,9 @@ fn a_prompt_keeps_no_markup_in_a_table_or_at_the_end_of_a_line() {
     assert_eq!(note(Role::User, "2^3 or ^C\n="), "2^3 or \\^C\n\\=");
     assert_eq!(note(Role::User, "*[attachment: a_b.py]*"), "*[attachment: a_b.py]*");
 }
+
+#[test]
+fn every_kind_of_reference_gets_its_address_in_place() {
+    let note = note(Role::Assistant, "[a][1], [b][], [b] and ![c][1]\n\n[1]: x.png\n[b]: y.md");
+    assert!(note.starts_with("[a](x.png), [b](y.md), [b](y.md) and ![c](x.png)\n"), "{note}");
+}
