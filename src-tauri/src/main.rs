@@ -43,7 +43,6 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
     if !linux::has_display() {
         return Err("there is no display to open a window on; in a terminal, use `chatsift convert`".into());
     }
-    rayon::ThreadPoolBuilder::new().stack_size(shell::STACK_BYTES).build_global()?;
     let builder = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(window::on_second_start))
         .plugin(tauri_plugin_window_state::Builder::new().build())

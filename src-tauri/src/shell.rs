@@ -14,7 +14,7 @@ use crate::json_pane::JsonPane;
 use crate::settings::Store;
 
 /// A large stack, since rendering a formula recurses.
-pub const STACK_BYTES: usize = 64 << 20;
+const STACK_BYTES: usize = 64 << 20;
 
 pub struct Shell {
     pub app: AppHandle,

@@ -118,7 +118,7 @@ pub use writers::{Format, Images, WriteOptions, json_schema, tree_schema};
 #[doc(hidden)]
 pub mod programs {
     pub use crate::desk::*;
-    pub use crate::document::{Renderer, is_web_address, printable};
+    pub use crate::document::{Renderer, escape, is_web_address, printable};
     pub use crate::files::write_file;
     pub use crate::model::{excerpt, resume_command, shell_word, site_name};
     pub use crate::paths::canonical;

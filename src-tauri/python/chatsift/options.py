@@ -89,6 +89,8 @@ def arguments(options: Mapping[str, object]) -> list[str]:
             value = (value.astimezone(UTC) if value.tzinfo else value).date()
         if name in _EXTRAS:
             words += [f"--with={name}"] if value else []
+        elif name == "prices":
+            words.append(f"--prices={os.path.expanduser(_text(value))}")
         elif value is True:
             words.append(f"--{name}")
         elif isinstance(value, Iterable) and not isinstance(value, str):

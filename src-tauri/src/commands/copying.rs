@@ -1,7 +1,7 @@
 //! Chats, messages and segments on the clipboard.
 
-use chatsift_core::programs::{Failure, Key, Piece, Renderer, Scope, is_web_address, site_name};
-use chatsift_core::{Conversation, Error, Format, Images, Message, Redaction, Role, Segment, Tree};
+use chatsift_core::programs::{Failure, Key, Piece, Renderer, Scope, escape, is_web_address, site_name};
+use chatsift_core::{Conversation, Error, Format, Images, Message, Redaction, Role, Segment};
 use tauri::AppHandle;
 
 use super::saving::redacted_file;
@@ -52,11 +52,11 @@ fn copied(chosen: Chosen, style: CopyAs) -> Result<Copied, Error> {
     let mut html = None;
     if style == CopyAs::Formatted {
         let (chats, mut page) = (chats.all()?, String::from(CHARSET));
-        for chat in chats.iter().map(Tree::conversation_with_tools) {
+        for chat in &chats {
             if chats.len() > 1 {
-                page += &format!("<h2>{}</h2>", escaped(&chat.title));
+                page += &format!("<h2>{}</h2>", escape(&chat.name()));
             }
-            page += &formatted(&chat, is_whole);
+            page += &formatted(&chat.conversation_with_tools(), is_whole);
         }
         html = Some(page);
     }
@@ -118,10 +118,6 @@ fn formatted(conversation: &Conversation, names_speakers: bool) -> String {
     html.replace("<table", TABLE).replace("<pre", "<pre style=\"font-family: monospace; white-space: pre-wrap\"")
 }
 
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;")
-}
-
 /// The cells of the table's CSV file, in which no formula is live: between tabs, and as HTML for a document.
 fn copied_table(table: &Segment<'_>, redaction: &Redaction) -> Option<Copied> {
     let (_, file) = redacted_file(table, redaction)?;
@@ -131,7 +127,7 @@ fn copied_table(table: &Segment<'_>, redaction: &Redaction) -> Option<Copied> {
     for (number, row) in cells.records().enumerate() {
         let (row, tag) = (row.ok()?, if number == 0 { "th" } else { "td" });
         writer.write_record(&row).ok()?;
-        let cells: String = row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).collect();
+        let cells: String = row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect();
         html += &format!("<tr>{}</tr>", cells.replace('\n', "<br>"));
     }
     let text = String::from_utf8(writer.into_inner().ok()?).ok()?;
@@ -148,7 +144,8 @@ mod tests {
         let Copied { text, html, .. } = copied_table(&message.segments()[0], &Redaction::default()).unwrap();
         assert_eq!(text, "a < b\tb\n'=1+1\t-5\n");
         assert!(
-            html.unwrap().ends_with("<tr><th>a &lt; b</th><th>b</th></tr><tr><td>'=1+1</td><td>-5</td></tr></table>")
+            html.unwrap()
+                .ends_with("<tr><th>a &lt; b</th><th>b</th></tr><tr><td>&#x27;=1+1</td><td>-5</td></tr></table>")
         );
     }
 }

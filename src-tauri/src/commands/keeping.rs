@@ -51,5 +51,11 @@ pub async fn refresh_sources(app: AppHandle) -> Result<Tally, Failure> {
 
 #[tauri::command]
 pub async fn forget_source(app: AppHandle, path: Option<String>) -> Result<(), Failure> {
-    in_background(app, |shell| Ok(shell.desk.forget(path.map(Into::into))?)).await
+    in_background(app, move |shell| {
+        // The page has the path only as it is displayed, which differs if it is not Unicode.
+        let mut known = shell.desk.sources()?.into_iter().filter_map(|source| source.path);
+        let path = path.map(|shown| known.find(|it| it.display().to_string() == shown).unwrap_or(shown.into()));
+        Ok(shell.desk.forget(path)?)
+    })
+    .await
 }

@@ -21,7 +21,7 @@ pub async fn exposure(
 ) -> Result<Exposure, Failure> {
     in_background(app, move |shell| {
         let mut chosen = Chosen::new(&shell.desk, scope, &choices)?;
-        let exposure = if chosen.may_be_several() {
+        let exposure = if chosen.may_be_several() && matches!(chosen.scope, Scope::Ticked { .. }) {
             shell.watched(|progress| {
                 chosen.chats.options.progress = progress.clone();
                 chosen.chats.exposure(format)
@@ -74,7 +74,13 @@ pub async fn save(
         let mut notices: Vec<_> =
             account.notices().iter().filter(|notice| held_back.contains(&notice.kind)).cloned().collect();
         notices.extend(saved.notices.iter().cloned());
-        let already_there = [NoticeKind::UnchangedFiles, NoticeKind::OlderCopies, NoticeKind::EditedFiles];
+        let already_there = [
+            NoticeKind::UnchangedFiles,
+            NoticeKind::OlderCopies,
+            NoticeKind::EditedFiles,
+            NoticeKind::KeptInDatabase,
+            NoticeKind::RemovedChats,
+        ];
         let found: usize = notices.iter().filter(|it| already_there.contains(&it.kind)).map(|it| it.count).sum();
         let passed_over = scope.keys().len().saturating_sub(saved.conversations + found);
         let unticked = if matches!(scope, Scope::Ticked { .. }) { shell.desk.unticked_messages(&scope)? } else { 0 };
@@ -104,7 +110,7 @@ pub async fn save_block(
         // The file's name may quote the message, so the redactions apply. The switches do not, since they could leave
         // no words to name it by.
         let unswitched = Choices { dropped: Vec::new(), code_languages: Vec::new(), ..choices };
-        let stem = Chosen::new(&shell.desk, Scope::Message { key, index }, &unswitched)?.stem()?;
+        let stem = Chosen::new(&shell.desk, Scope::Message { key, index }, &unswitched)?.for_others().stem()?;
         save_one(shell, &title, &stem, extension, &bytes)
     })
     .await

@@ -71,7 +71,6 @@ fn show(shell: &Shell, title: &str, wanted: Wanted) -> Option<Vec<PathBuf>> {
 
 fn remember(shell: &Shell, folder: Option<&Path>) {
     // A folder that cannot be remembered must not stop a save.
-    let folder = folder.filter(|folder| folder.to_str().is_some());
     let _ = shell.settings.lock().change(|stored| stored.last_folder = folder.map(Path::to_owned));
 }
 

@@ -70,7 +70,13 @@ export function saveBlock(ref: BlockRef): Promise<void> {
 
 export function saveChangedFile(key: Key, path: string): Promise<void> {
   return saving(async () => {
-    const chosen = await withSecretsSettled({ of: "conversation", key }, "files", choices.current, t("saveAnyway"));
+    await settled();
+    // A file has all its edits, so what is ticked or switched off does not count.
+    const secrets = choices.current.settings.redactSecrets ? [] : await backend.secrets(key);
+    const answer = secrets.some((secret) => secret.isInCall)
+      ? await askAboutSecrets(t("secretsAsk"), t("saveAnyway"))
+      : "anyway";
+    const chosen = answer && (answer === "redact" ? redactingSecrets(choices.current) : choices.current);
     return chosen && backend.saveChangedFile(key, path, chosen, t("save"));
   });
 }

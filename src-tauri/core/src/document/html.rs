@@ -14,7 +14,8 @@ pub(crate) const STYLE: &str = include_str!("segments.css");
 /// What changes the meaning is styled in place, so that it survives a paste into a program that has no style sheet.
 const TYPED: &str = " class=\"typed\" style=\"white-space: pre-wrap\"";
 
-pub(crate) fn escape(text: &str) -> String {
+/// Text as it can stand in HTML, also in an attribute.
+pub fn escape(text: &str) -> String {
     html_escape::encode_quoted_attribute(&printable(text)).into_owned()
 }
 

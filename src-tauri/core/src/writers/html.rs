@@ -25,7 +25,7 @@ pub(super) fn write(chats: &[Conversation], options: &WriteOptions, notices: &mu
         page += &contents(chats);
     }
     for (index, chat) in chats.iter().enumerate() {
-        page += &header(chats, index, options);
+        page += &header(chats, index);
         let anchor = anchor(index);
         for (number, message) in chat.messages.iter().enumerate() {
             let (role, speaker) = (message.role.as_str(), heading::speaker(chat, message.role));
@@ -54,12 +54,12 @@ fn contents(chats: &[Conversation]) -> String {
     format!("<nav><ol>{}</ol></nav>\n", (0..chats.len()).map(entry).collect::<String>())
 }
 
-fn header(chats: &[Conversation], index: usize, options: &WriteOptions) -> String {
+fn header(chats: &[Conversation], index: usize) -> String {
     let title = heading::title(chats, index);
     let direction = if direction::is_right_to_left(&title) { "rtl" } else { "ltr" };
     let heading =
         if title.is_empty() { String::new() } else { format!("<h1 dir=\"{direction}\">{}</h1>", escape(&title)) };
-    let url = if options.no_source { "" } else { &chats[index].url };
+    let url = &chats[index].url;
     let link = link_target(url).map(|target| format!("<a href=\"{}\">{}</a>", escape(&target), escape(url)));
     let about = heading::day_and_project(&chats[index]).unwrap_or_default();
     let mut source = vec![escape(&chats[index].site), escape(&about), link.unwrap_or_else(|| escape(url))];

@@ -3,10 +3,10 @@
 
 mod format;
 mod heading;
-pub(crate) mod html;
+mod html;
 mod joining;
 pub(crate) mod json;
-pub(crate) mod markdown;
+mod markdown;
 mod messages;
 mod named_files;
 mod obsidian;
@@ -17,8 +17,8 @@ mod parquet;
 mod pdf;
 mod rows;
 pub(crate) mod segment_files;
-pub(crate) mod text;
-pub(crate) mod tree;
+mod text;
+mod tree;
 
 use std::borrow::Cow;
 

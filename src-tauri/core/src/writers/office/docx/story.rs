@@ -201,15 +201,12 @@ impl<'a> Story<'a> {
         let relation = self.relations.add("image", &path);
         self.package.extensions.insert(file.extension);
         self.package.pictures.push((format!("word/{path}"), file.bytes.clone()));
-        // The extents are those before the turn, and the effect's extent makes up the difference.
-        let [shown_width, shown_height] = [width, height].map(|points| (points * EMU_PER_POINT).round());
-        let (width, height) = orientation.turned((shown_width, shown_height));
-        let [across, down] = [shown_width - width, shown_height - height].map(|more| (more / 2.0).round());
+        // The extents are those before the turn.
+        let (width, height) = orientation.turned(((width * EMU_PER_POINT).round(), (height * EMU_PER_POINT).round()));
         let (angle, is_mirrored) = (i32::from(orientation.quarter_turns()) * QUARTER_TURN, orientation.is_mirrored());
         let xml = self.xml.open("w:r", &[]).open("w:drawing", &[]);
         xml.open("wp:inline", &[("distT", &0), ("distB", &0), ("distL", &0), ("distR", &0)]);
         xml.empty("wp:extent", &[("cx", &width), ("cy", &height)]);
-        xml.empty("wp:effectExtent", &[("l", &across), ("t", &down), ("r", &across), ("b", &down)]);
         xml.empty("wp:docPr", &[("id", &id), ("name", &name), ("descr", alt)]).open("a:graphic", &[]);
         xml.open("a:graphicData", &[("uri", &format!("{FORMATS}/drawingml/2006/picture"))]).open("pic:pic", &[]);
         xml.open("pic:nvPicPr", &[])
