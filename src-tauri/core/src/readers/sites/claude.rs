@@ -25,7 +25,8 @@ const PAGE: Layout = Layout {
     marker: selector!(".font-claude-response, .font-claude-message, [class*=font-user-message], [data-is-streaming]"),
     inside_answer: selector!(".font-claude-response-body, .standard-markdown, .code-block__code"),
     user: selector!(
-        "[data-testid=user-message], .font-user-message",
+        // The menu of fonts has the prompt's font too.
+        "[data-testid=user-message], .font-user-message:not(select)",
         "[data-test-render-count]:has([data-testid=user-message]):not(:has([data-is-streaming]))",
         "[data-test-render-count]:has([data-testid=file-thumbnail]):not(:has([data-is-streaming]))"
     ),

@@ -32,7 +32,8 @@ const PAGE: Layout = Layout {
     body: selector!("[data-testid=ai-message-body]"),
     mend: turn_buttons_into_links,
     markup: Markup {
-        furniture: selector!("[data-copy=false]"),
+        // The second is the number on a picture that a search found.
+        furniture: selector!("[data-copy=false]", "img + span.absolute"),
         code_header: selector!("div:has(> span.capitalize):has(+ div pre, + pre)"),
         ..Markup::PLAIN
     },

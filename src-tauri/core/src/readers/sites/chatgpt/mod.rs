@@ -54,7 +54,8 @@ const PAGE: Layout = Layout {
     numbers: &[Numbers { attribute: "data-testid", prefix: "conversation-turn-", first: 2, is_consecutive: true }],
     model,
     markup: Markup {
-        furniture: selector!("[data-markdown-copy=exclude]"),
+        // The second is the warning that a message may break the site's rules.
+        furniture: selector!("[data-markdown-copy=exclude]", "[class*=text-orange-]:has(a[href*='/policies/'])"),
         citation: selector!("[data-testid=webpage-citation-pill]"),
         code_block: selector!("[data-markdown-copy=code-block]"),
         formula: selector!("[data-math-source]"),

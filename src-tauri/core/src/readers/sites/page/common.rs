@@ -43,7 +43,9 @@ const OPEN_WEBUI: Layout = Layout {
     body: selector!("#response-content-container"),
     markup: Markup {
         furniture: selector!("[class*=sticky]:has(.copy-code-button)"),
-        reasoning: selector!(".thinking-chain-container"),
+        // In 2026, Z.ai's container holds only the caption, and the reasoning follows it as a quote.
+        reasoning: selector!(".thinking-chain-container, .thinking-block blockquote"),
+        widget: selector!(".autoShowArtifacts"),
         ..Markup::PLAIN
     },
     ..Layout::PLAIN

@@ -37,6 +37,11 @@ fn clipboard_header(text: &str) -> Option<Captures<'_>> {
     if text.starts_with("Version:") { CLIPBOARD_HEADER.captures(text) } else { None }
 }
 
+/// SingleFile leaves out a page's optional end tags, but may keep those of a frame in its `srcdoc`.
+fn closes_own_head(source: &str) -> bool {
+    source.split_once("<body").is_none_or(|(head, _)| head.contains("</head>"))
+}
+
 pub(super) struct Page {
     pub document: Document,
     /// Empty if the file states none on the web.
@@ -66,7 +71,7 @@ impl Page {
         Ok(Self {
             url: url.unwrap_or_default(),
             title: title.unwrap_or_default(),
-            is_cut_off: html::is_cut_off(source),
+            is_cut_off: html::is_cut_off(source) && closes_own_head(source),
             document,
         })
     }
