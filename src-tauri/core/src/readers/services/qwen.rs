@@ -114,7 +114,7 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
             ("think", Some(text)) => draft.thinking(text),
             ("answer" | "", Some(text)) => write_answer(text, draft),
             ("think" | "answer", None) if phase.content.is_string() || phase.content.is_null() => {}
-            ("thinking_summary", _) if has_reasoning => continue,
+            ("thinking_summary", _) if has_reasoning => draft.note(NoticeKind::Furniture),
             ("thinking_summary", text) => {
                 let summary =
                     phase.extra.0.iter().filter_map(|extra| extra.summary_thought["content"].as_array()).flatten();

@@ -104,8 +104,8 @@ impl<'a> Thread<'_, 'a> {
             }
             "thoughts" => {
                 for thought in self.draft.items::<Thought<'_>>("thoughts", content.thoughts) {
-                    let (Thought { summary, content }, start) = (&*thought, self.draft.mark());
-                    self.thinking(if markdown::is_blank(content) { summary } else { content }, metadata);
+                    let start = self.draft.mark();
+                    self.thought(&thought, metadata);
                     self.draft.unknown_if_silent(start, "thoughts", thought.json);
                 }
             }
@@ -187,6 +187,17 @@ impl<'a> Thread<'_, 'a> {
         }
         let text = self.resolved(text, metadata);
         self.draft.text(&wrappers::remove(&text));
+    }
+
+    /// The summary is a caption above the text, or all that the export has.
+    fn thought(&mut self, Thought { summary, content }: &Thought<'_>, metadata: &Metadata<'_>) {
+        if markdown::is_blank(content) {
+            return self.thinking(summary, metadata);
+        }
+        if !markdown::is_blank(summary) {
+            self.draft.note(NoticeKind::Furniture);
+        }
+        self.thinking(content, metadata);
     }
 
     pub fn thinking(&mut self, text: &str, metadata: &Metadata<'_>) {

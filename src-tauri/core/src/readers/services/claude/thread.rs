@@ -118,7 +118,12 @@ impl Thread<'_> {
                 let text = block.citations.place(&block.text, &mut self.draft.notices);
                 self.prose(role, &text);
             }
-            "thinking" if !markdown::is_blank(&block.thinking) => self.draft.thinking(&block.thinking),
+            "thinking" if !markdown::is_blank(&block.thinking) => {
+                // The summaries are the captions that the page shows while the model thinks.
+                let captions = block.summaries.map_or(0, |list| list.get().matches("\"summary\"").count());
+                self.draft.notices.add(NoticeKind::Furniture, captions);
+                self.draft.thinking(&block.thinking);
+            }
             "thinking" | "redacted_thinking" => {
                 let start = self.draft.mark();
                 self.draft

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::markup;
+use crate::NoticeKind;
 use crate::pattern::pattern;
 use crate::readers::kit::json::{Extras, Label, Text};
 use crate::readers::kit::{Arguments, Draft};
@@ -74,7 +75,10 @@ impl Reasoning {
     /// A step's header and summary stand in for a missing trace. Returns whether the step has any field that is known.
     pub fn step(&mut self, step: &Step<'_>, has_trace: bool, draft: &mut Draft) -> bool {
         let StepText { header, summary, tool_usage_card, raw_function_result } = &step.tagged_text;
-        if !has_trace {
+        if has_trace {
+            let captions = [header, summary].iter().filter(|text| !text.is_empty()).count();
+            draft.notices.add(NoticeKind::Furniture, captions);
+        } else {
             self.trace(header, draft);
             self.trace(summary, draft);
         }
