@@ -2,9 +2,12 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::io::Read as _;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+
+use crate::input::json;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum System {
@@ -135,9 +138,24 @@ fn folders_on(system: System, variable: &dyn Fn(&str) -> Option<OsString>) -> Ve
         &find(CRUSH_LISTS).iter().flat_map(|list| crush_folders(list)).collect::<Vec<_>>(),
         &["crush.db"],
     ));
+    found.retain(|path| !is_plain_text(path));
     found.sort();
     found.dedup();
     found
+}
+
+/// Agents keep databases and JSON. Other text under such a file's name would be read as a pasted reply, as is any text
+/// that is named as an input. A file that is damaged or cannot be opened stays, so that reading it gives an error.
+fn is_plain_text(path: &Path) -> bool {
+    const TELLING_BYTES: u64 = 4096;
+    let mut start = Vec::new();
+    if !path.is_file()
+        || fs::File::open(path).and_then(|file| file.take(TELLING_BYTES).read_to_end(&mut start)).is_err()
+    {
+        return false;
+    }
+    let has_json_line = start.split(|byte| *byte == b'\n').any(|line| json::opening(line).is_some());
+    !has_json_line && !start.contains(&0)
 }
 
 fn under(roots: &[PathBuf], patterns: &[&str]) -> Vec<PathBuf> {
@@ -215,6 +233,22 @@ mod tests {
         let variables = [("CLAUDE_CONFIG_DIR", "work"), ("XDG_DATA_HOME", "data"), ("PI_CODING_AGENT_DIR", "pi")];
         let chats = ["work/projects", "data/goose/sessions", "pi/sessions"];
         assert_finds(MacOs, &variables, &chats, &[".claude/projects", ".local/share/goose/sessions"]);
+    }
+
+    #[test]
+    fn plain_text_under_the_name_of_a_database_or_a_log_is_not_among_them() {
+        let home = tempfile::tempdir().unwrap();
+        let write = |name: &str, content: &str| {
+            let path = home.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(&path, content).unwrap();
+            path
+        };
+        write(".hermes/state.db", "not a database");
+        write(".copilot/session-state/a/events.jsonl", "not a log");
+        let log = write(".copilot/session-state/b/events.jsonl", "{\"type\": \"session.start\"}\n");
+        let database = write(".hermes/profiles/work/state.db", "SQLite format 3\0");
+        assert_eq!(folders_on(Linux, &|name| (name == "HOME").then(|| home.path().into())), [log, database]);
     }
 
     #[test]

@@ -27,14 +27,22 @@ pub(super) const SITE: &str = "openclaw";
 /// Its folder, under today's name and the earlier ones.
 static OWN_FOLDER: LazyLock<Regex> =
     pattern!(r"(?:\A|[/\\])(?:\.openclaw|\.clawdbot|\.moltbot|clawd)[\w-]*(?:[/\\]|\z)");
-/// What stands before the typed words: notes on the sender and the chat, the system's events, and a stamp. An event may
-/// have several lines, and a blank line ends the last.
+/// What stands before the typed words: notes on the sender, the chat, uploads and a stopped run, the system's events,
+/// and a stamp. An event may have several lines, and a blank line ends the last.
 static ENVELOPE: LazyLock<Regex> = pattern!(
     r"(?x) \A \s* (?: [^\n]* (?: \(untrusted[^)\n]*\): | ⟦openclaw:ctx⟧ ) \n ```json\n (?s:.*?) \n```
          | System(?:\ \(untrusted\))?:\ \[ [0-9]{4}-[0-9]{2}-[0-9]{2} [^\n]* (?: (?:\n[^\n]+)+ \n\n )?
          | \[ [^\]\n]* [0-9]{4}-[0-9]{2}-[0-9]{2} [\ T] [0-9]{2}:[0-9]{2} [^\]\n]* \] \ *
-         | \[message_id:\ [^\]\n]*\] )"
+         | \[message_id:\ [^\]\n]*\]
+         | \[media\ attached [^:\n]* :\ [^\n]*\]
+         | To\ send\ an\ image\ back,\ prefer\ the\ message\ tool [^\n]*
+         | Note:\ The\ previous\ agent\ run\ was\ aborted\ by\ the\ user\. [^\n]* )"
 );
+/// The file's name in `[media attached 1/2: /in/a.png (image/png) | URL]`. A line that only counts the files has no path.
+static UPLOAD_NAME: LazyLock<Regex> =
+    pattern!(r"\A\s*\[media attached[^:]*: [^|(]*[/\\]([^/\\|]+?)(?: \(\w+/[^)]*\))?(?: \| .*)?\]\z");
+/// Stands for the words of a prompt that is only an upload.
+static UPLOAD_PLACEHOLDER: LazyLock<Regex> = pattern!(r"\A\s*<media:\w+>\s*\z");
 static MESSAGE_ID: LazyLock<Regex> = pattern!(r"\n\[message_id: [^\]\n]*\]\s*\z");
 /// How the prompts start that the gateway writes by itself.
 const OPENINGS_OF_NOTES: [&str; 8] = [
@@ -69,13 +77,19 @@ pub(super) fn keeps_file(context: &Context<'_>) -> bool {
 
 pub(super) fn write_prompt(draft: &mut Draft, mut text: &str) {
     let whole_length = text.len();
+    let mut has_upload = false;
     while let Some(envelope) = ENVELOPE.find(text) {
+        if let Some(upload) = UPLOAD_NAME.captures(envelope.as_str()) {
+            draft.attachment(&upload[1], "");
+            has_upload = true;
+        }
         text = &text[envelope.end()..];
     }
     text = &text[..MESSAGE_ID.find(text).map_or(text.len(), |id| id.start())];
     let is_note = OPENINGS_OF_NOTES.iter().any(|opening| text.trim_start().starts_with(opening));
     draft.notices.add(NoticeKind::HiddenContext, usize::from(is_note || text.len() < whole_length));
-    if !is_note {
+    let is_placeholder = has_upload && UPLOAD_PLACEHOLDER.is_match(text);
+    if !is_note && !is_placeholder {
         draft.prompt(text);
     }
 }
