@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::store::{self, Location};
 use crate::readers::kit::content::PICTURE_IN_OUTPUT;
-use crate::readers::kit::json::{self, Label};
+use crate::readers::kit::json::{self, Label, items, text};
 use crate::readers::kit::{Arguments, Context, Draft, Head, Log, Outcome, Stamp, Time};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
@@ -93,14 +93,6 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     }
     context.emit(draft);
     Ok(())
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or("")
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }
 
 /// The name of the only key, which tells what kind of thing an object is, and what it holds.

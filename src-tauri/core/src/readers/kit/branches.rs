@@ -131,7 +131,7 @@ impl Context<'_> {
         let mut node_at_end = HashMap::default();
         while let Some((mut index, last, notices, mut state)) = pending.pop() {
             draft.fork(last, notices);
-            let own_nodes = draft.nodes.len();
+            let first_own_node = draft.nodes.len();
             loop {
                 draft.identify(Some(links[index].id).filter(|id| !id.starts_with(NUMBERED)).unwrap_or(""));
                 write(&mut draft, &mut state, Step { index, next: children[index].first().copied() });
@@ -144,7 +144,7 @@ impl Context<'_> {
                 draft.notices.add(NoticeKind::NewestBranch, usize::from(shape.names_missing_branch));
             }
             if has_forks && (children[index].is_empty() || index == shape.on_screen) {
-                node_at_end.insert(index, draft.end_branch(own_nodes));
+                node_at_end.insert(index, draft.end_branch(first_own_node));
             }
             let branch = |child: &usize| (*child, draft.last, draft.notices.clone(), state.clone());
             pending.extend(children[index].iter().map(branch));
@@ -166,9 +166,9 @@ impl Context<'_> {
 
 impl Draft {
     /// The message that ends the branch, which keeps its notices. A branch that has written nothing since its fork,
-    /// at the message numbered `own_nodes`, ends in an empty reply.
-    fn end_branch(&mut self, own_nodes: usize) -> usize {
-        if self.nodes.len() == own_nodes {
+    /// at the message numbered `first_own_node`, ends in an empty reply.
+    fn end_branch(&mut self, first_own_node: usize) -> usize {
+        if self.nodes.len() == first_own_node {
             self.push(Node::new(Speaker::Assistant, self.last));
         }
         let end = self.nodes.len() - 1;

@@ -11,6 +11,7 @@ use std::ops::Deref;
 use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::Context;
 use crate::Error;
@@ -24,6 +25,11 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Error> {
     let value = T::deserialize(&mut deserializer)?;
     deserializer.end()?;
     Ok(value)
+}
+
+/// [`parse`] for a field that may be absent, which is then read as `null`.
+pub(crate) fn parse_field<'a, T: Deserialize<'a>>(field: Option<&'a RawValue>) -> Result<T, Error> {
+    parse(field.map_or("null", RawValue::get))
 }
 
 /// The same as [`parse`], but faster, for the formats whose files are huge. It compiles two parsers for the type.
@@ -63,6 +69,11 @@ pub(crate) fn parse_embedded<T: DeserializeOwned>(json: &str) -> Option<T> {
 pub(crate) fn unpacked(value: Value) -> Value {
     let packed = value.as_str().filter(|text| text.trim_start().starts_with(['[', '{']));
     packed.and_then(parse_embedded).unwrap_or(value)
+}
+
+/// For `deserialize_with`: `Some` even for a `null`, so that only a field that is absent is `None`.
+pub(crate) fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
 }
 
 /// For `deserialize_with`: an object, for which `null` is the default. A derived parser would also take a list for
@@ -107,6 +118,16 @@ pub(crate) fn parse_each<'a, T: Deserialize<'a>>(json: &'a str, context: &mut Co
         }
     }
     parsed
+}
+
+/// The text of a string. Any other value has none.
+pub(crate) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or("")
+}
+
+/// The items of an array. Any other value has none.
+pub(crate) fn items(list: &Value) -> impl DoubleEndedIterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
 }
 
 /// Whether `list` is an array with such an item.

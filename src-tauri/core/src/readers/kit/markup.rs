@@ -114,7 +114,7 @@ impl Rule {
         );
         if adds_part {
             let text = std::mem::take(kept);
-            draft.text(if self.effect.is_step() { before_rules(&text) } else { &text });
+            draft.text(if self.effect.is_step() { before_dividing_lines(&text) } else { &text });
         }
         match self.effect {
             Effect::Furniture => draft.note(NoticeKind::Furniture),
@@ -134,13 +134,13 @@ impl Rule {
 }
 
 impl Effect {
-    /// Some exporters put a rule around each step of a reply.
+    /// Some exporters put a dividing line around each step of a reply.
     fn is_step(self) -> bool {
         matches!(self, Self::ToolCall | Self::ToolResult | Self::StepThinking)
     }
 }
 
-fn before_rules(mut text: &str) -> &str {
+fn before_dividing_lines(mut text: &str) -> &str {
     // Directly below text, such a line underlines a heading.
     while let Some(above) = lines::before_rule(text)
         .filter(|above| markdown::is_blank(above) || text[above.trim_end().len()..].starts_with("\n\n"))
@@ -192,8 +192,8 @@ impl<'r> Markup<'r> {
             let matches = last_lines().filter(|line| rule.pattern.is_match(line)).count();
             matches >= 2 && matches * 2 >= last_lines().count()
         };
-        let needs_habit = |rule: &Rule| matches!(rule.place, Place::EndOfMost | Place::EndApart);
-        Self { rules: rules.iter().map(|rule| (rule, needs_habit(rule) && ends_most(rule))).collect() }
+        let goes_by_most_messages = |rule: &Rule| matches!(rule.place, Place::EndOfMost | Place::EndApart);
+        Self { rules: rules.iter().map(|rule| (rule, goes_by_most_messages(rule) && ends_most(rule))).collect() }
     }
 
     /// Adds a message's parts to the turn that the draft has open.

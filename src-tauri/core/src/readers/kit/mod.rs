@@ -6,7 +6,6 @@ mod context;
 mod draft;
 mod form;
 mod found_page;
-
 mod html;
 pub(crate) mod images;
 pub(crate) mod json;

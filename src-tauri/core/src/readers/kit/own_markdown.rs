@@ -7,7 +7,7 @@ use crate::model::{MarkdownWriter, Part};
 const NAME_LINE: &str = "*[attachment";
 /// Their exports name an upload and never have its text.
 const SITES_WITHOUT_TEXT: [&str; 7] = ["chatgpt", "google-gemini", "grok", "copilot", "perplexity", "qwen", "mistral"];
-const PICTURES: [&str; 5] = [".png", ".jpg", ".jpeg", ".gif", ".webp"];
+const PICTURE_EXTENSIONS: [&str; 5] = [".png", ".jpg", ".jpeg", ".gif", ".webp"];
 
 impl Draft {
     /// A whole message, which is kept byte for byte.
@@ -31,7 +31,7 @@ fn with_uploads(text: &str) -> Option<Vec<Part>> {
     while let Some(piece) = pieces.next() {
         let (line, rest) = piece.split_once("\n\n").unwrap_or((piece, ""));
         let name = line.strip_suffix("]*")?.trim_start_matches(": ").to_owned();
-        let is_picture = PICTURES.iter().any(|extension| name.to_lowercase().ends_with(extension));
+        let is_picture = PICTURE_EXTENSIONS.iter().any(|extension| name.to_lowercase().ends_with(extension));
         let last_break =
             || rest.rmatch_indices("\n\n").take(64).find(|(at, _)| markdown::open_fence(&rest[..*at]).is_none());
         let (upload, typed) = match pieces.peek() {

@@ -1,7 +1,7 @@
-//! A net under the readers: a message or a block that holds words and gave nothing is counted as unknown content.
+//! Catches what a reader misses: a message or a block that holds words and gave nothing is counted as unknown content.
 //!
 //! Formats rename their fields, and a parser with defaults then sees an empty message. The JSON is looked at only
-//! when nothing came of it, so the net costs next to nothing.
+//! when nothing came of it, so this costs next to nothing.
 
 use std::ops::Deref;
 

@@ -25,7 +25,7 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Record { rank: Rank::Exact, claims, read }],
 };
 
-/// What the number of a `reference` names is not known, so it gives no key.
+/// Only the numbers of a `citation` are captured. What those of a `reference` point to is not known.
 static MARKER: LazyLock<Regex> = pattern!(r"\[(?:citation: ?([0-9]+(?:, ?[0-9]+)*)|reference: ?[0-9]+)\]");
 
 /// A chat without messages has no fragments, but still has `inserted_at`.
@@ -154,7 +154,7 @@ impl Message<'_> {
                 draft.turn(role, stamp.clone());
             }
             let start = draft.mark();
-            match (kind, json::parse::<Text<'_>>(fragment.content.map_or("null", RawValue::get))) {
+            match (kind, json::parse_field::<Text<'_>>(fragment.content)) {
                 _ if is_tool => write_tool(&place.to_string(), fragment, draft),
                 ("REQUEST", Ok(text)) => draft.text(&text),
                 (_, Ok(text)) if is_reply => {

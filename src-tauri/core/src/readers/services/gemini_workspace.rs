@@ -96,7 +96,8 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-/// Each turn follows the place before its own. Of several turns there, it follows the last that was written before it.
+/// Turns with the same place are versions of one another. The parent of a turn has the place before its own, and is
+/// the last version there that was written before the turn.
 fn parents<Place: Ord>(places: &[Place]) -> Vec<Option<usize>> {
     let mut order: Vec<_> = (0..places.len()).collect();
     order.sort_by_key(|turn| &places[*turn]);

@@ -165,7 +165,7 @@ impl Entry<'_> {
 
         draft.turn(Role::Assistant, stamp);
         for block in self.blocks.iter().filter(|block| block.markdown_block.is_none()) {
-            draft.tool_result("", &block.intended_usage, || step(block.json).into());
+            draft.tool_result("", &block.intended_usage, || step_output(block.json).into());
         }
         let searched = self.blocks.iter().find_map(|block| block.web_result_block.0.as_ref());
         let sources = searched.map_or(&self.sources, |block| &block.web_results);
@@ -192,7 +192,7 @@ impl Entry<'_> {
 }
 
 /// What a block that is no answer holds: the pages of a search, or else its JSON.
-fn step(block: &str) -> String {
+fn step_output(block: &str) -> String {
     let block: Value = json::parse(block).unwrap_or_default();
     block["web_result_block"].get("web_results").map_or_else(|| block.to_string(), results::text)
 }

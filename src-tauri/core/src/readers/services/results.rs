@@ -23,7 +23,7 @@ const SHOWN: [&str; 13] = [
     "entries",
 ];
 /// An object with one of these is a page or a block of text. Any other is a tool's own data, and stays JSON.
-const TELLING: [&str; 7] = ["url", "text", "parts", "result", "output_str", "entries", "file_path"];
+const KEYS_OF_TEXT: [&str; 7] = ["url", "text", "parts", "result", "output_str", "entries", "file_path"];
 
 /// Blocks and pages stand a blank line apart, and a page is its title, its address and its text.
 pub(super) fn readable(json: &str) -> String {
@@ -36,7 +36,7 @@ pub(super) fn text(result: &Value) -> String {
         Value::String(text) => text.clone(),
         Value::Array(items) => joined(items.iter(), "\n\n"),
         Value::Object(members) if is_picture(members) => PICTURE_IN_OUTPUT.to_owned(),
-        Value::Object(members) if TELLING.iter().any(|key| members.contains_key(*key)) => {
+        Value::Object(members) if KEYS_OF_TEXT.iter().any(|key| members.contains_key(*key)) => {
             joined(SHOWN.iter().filter_map(|key| members.get(*key)), "\n")
         }
         // A list under its type's name, as in `{"WebSearchResults": […]}`.

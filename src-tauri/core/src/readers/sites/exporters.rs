@@ -1,4 +1,4 @@
-//! The Markdown that browser extensions and editors export. A block for each.
+//! The Markdown that browser extensions and editors export. Each has a section of this file.
 
 use std::sync::LazyLock;
 

@@ -141,7 +141,7 @@ fn write_choices(questions: &[Question], details: &Value, output: &str, draft: &
     }
 }
 
-/// Approval is a button. Its result holds the plan, which is news if the call lacked it or the person edited it.
+/// Approval is a button. Its result holds the plan, which is written here only if the call lacked it or the person edited it.
 fn write_approved_plan(shown: &str, details: &Value, draft: &mut Draft) {
     draft.note(NoticeKind::ToolMessages);
     let Some(plan) = details["plan"].as_str().filter(|plan| plan.trim() != shown.trim()) else { return };

@@ -30,13 +30,15 @@ pub(crate) const IFLOW: Reader = Reader {
     family: Family::Agent,
     forms: &[Form::Log {
         rank: Rank::Exact,
-        claims: |line| claims(line) && line["sessionId"].as_str().is_some_and(is_iflows) && line["version"] == "1.0.0",
+        claims: |line| {
+            claims(line) && line["sessionId"].as_str().is_some_and(is_iflow_id) && line["version"] == "1.0.0"
+        },
         read,
     }],
 };
 
 /// Claude Code's ids are bare UUIDs.
-fn is_iflows(session_id: &str) -> bool {
+fn is_iflow_id(session_id: &str) -> bool {
     session_id.starts_with("session-")
 }
 

@@ -31,7 +31,7 @@ impl Thread {
         }
         if session.draft.head.project.is_empty() {
             session.draft.head.project = line.cwd.to_string();
-            if &*line.version == "1.0.0" && super::is_iflows(&line.session_id) {
+            if &*line.version == "1.0.0" && super::is_iflow_id(&line.session_id) {
                 session.draft.head.site = "iflow".into();
             }
         }

@@ -38,7 +38,7 @@ impl Copies {
         is_ahead
     }
 
-    /// Whether another channel has had these words more often, so that this one's next copy is no news.
+    /// Whether another channel has had these words more often, so that this one's next copy only repeats them.
     pub fn awaits(&self, channel: Channel, kind: Kind, text: &str) -> bool {
         let counts = self.0.get(&Fingerprint::of((kind, text.trim())));
         counts.is_some_and(|counts| counts.iter().any(|count| *count > counts[channel as usize]))

@@ -158,7 +158,7 @@ impl<'a> Payload<'a> {
     }
 
     /// Whether it says something, or takes something back.
-    pub fn matters(&self) -> bool {
+    pub fn has_words_or_undoes(&self) -> bool {
         self.has_words() || self.num_turns.0.is_some()
     }
 

@@ -11,7 +11,7 @@ use crate::readers::kit::json;
 use crate::{Error, Timestamp, limits};
 
 /// The ways to Codex's own folder from `sessions/YYYY/MM/DD/` and from `archived_sessions/`.
-const WAYS_HOME: [&str; 2] = ["../../../../", "../"];
+const PATHS_TO_CODEX_HOME: [&str; 2] = ["../../../../", "../"];
 /// The folders of logs, and how deep in each they lie.
 const LOG_FOLDERS: [(&str, usize); 2] = [("sessions", 4), ("archived_sessions", 1)];
 
@@ -22,7 +22,8 @@ pub(super) fn title(id: &str, log: &ChatFile) -> Option<String> {
         id: String,
         thread_name: String,
     }
-    let mentions = WAYS_HOME.iter().find_map(|home| log.lines_beside(&format!("{home}session_index.jsonl"), id))?;
+    let mentions =
+        PATHS_TO_CODEX_HOME.iter().find_map(|home| log.lines_beside(&format!("{home}session_index.jsonl"), id))?;
     let mut entries = mentions.iter().rev().filter_map(|line| json::parse_embedded::<Entry>(line));
     entries.find(|entry| entry.id == id).map(|entry| entry.thread_name)
 }
@@ -66,7 +67,8 @@ fn part(file: StoredFile, base: &Base) -> Option<(Part, Option<Base>)> {
 fn find(file_id: &str, log: &ChatFile) -> Option<StoredFile> {
     let ending = format!("{file_id}.jsonl");
     let is_named = |name: &str| name.starts_with("rollout-") && name.trim_end_matches(".zst").ends_with(&ending);
-    let others = WAYS_HOME.iter().flat_map(|home| LOG_FOLDERS.map(|(name, depth)| (format!("{home}{name}/"), depth)));
+    let others =
+        PATHS_TO_CODEX_HOME.iter().flat_map(|home| LOG_FOLDERS.map(|(name, depth)| (format!("{home}{name}/"), depth)));
     let mut folders = std::iter::once((String::new(), 1)).chain(others);
     folders.find_map(|(folder, depth)| log.neighbours_in(&folder, depth, is_named).pop())
 }

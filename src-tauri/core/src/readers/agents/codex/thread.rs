@@ -31,7 +31,7 @@ pub(super) struct Thread {
     pub counts_usage: bool,
     /// The last response in those lines, whose count the thread's own lines may repeat.
     inherited_response: String,
-    /// That of the line that is being read.
+    /// The time of the line that is being read.
     time: Option<Timestamp>,
     model: Option<String>,
     copies: Copies,
@@ -82,7 +82,7 @@ impl Thread {
                 self.add_payload(Channel::Completed, item);
             }
             ("event_msg", _) => self.add_payload(Channel::Event, payload),
-            (other, _) if payload.matters() || payload.arguments().or(payload.output).is_some() => {
+            (other, _) if payload.has_words_or_undoes() || payload.arguments().or(payload.output).is_some() => {
                 self.session.draft.unknown(other);
             }
             _ => {}
@@ -129,7 +129,7 @@ impl Thread {
                 self.tools.add(payload, event, self.model.as_deref(), &mut self.session);
             }
             // Other events report progress, or repeat an item.
-            _ if !is_item && !payload.matters() => {}
+            _ if !is_item && !payload.has_words_or_undoes() => {}
             ("ghost_snapshot", _) if !payload.has_words() => {}
             ("item_started", _) => {}
             (name, _) => draft.unknown(name),

@@ -26,7 +26,7 @@ pub(crate) const READER: Reader = Reader {
 
 const ANSWER_OPENERS: [&str; 2] = ["User selected: ", "User responded: "];
 /// What the program answers for the person, in autopilot.
-const ABSENCE: &str = "The user is not available to respond";
+const AUTOPILOT_ANSWER: &str = "The user is not available to respond";
 
 fn claims(line: &Value) -> bool {
     let is_known = matches!(
@@ -124,7 +124,10 @@ impl Chat {
 
 /// What the person chose or typed, in the result of a question.
 pub(super) fn answer_in(output: &str) -> Option<&str> {
-    ANSWER_OPENERS.iter().find_map(|opener| output.strip_prefix(opener)).filter(|answer| !answer.starts_with(ABSENCE))
+    ANSWER_OPENERS
+        .iter()
+        .find_map(|opener| output.strip_prefix(opener))
+        .filter(|answer| !answer.starts_with(AUTOPILOT_ANSWER))
 }
 
 /// The title is in `workspace.yaml`, as a line such as `name: 'Mend the gate'`. One that runs over several lines is

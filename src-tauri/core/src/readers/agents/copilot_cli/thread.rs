@@ -190,9 +190,9 @@ impl Thread {
         let typed = data.words()?;
         let repeats_task = self.session.is_sub_agent() && *typed == self.said;
         // Skills, autopilot and other agents write in the person's name too.
-        let is_persons = matches!(&*data.source, "" | "user") && !data.is_autopilot_continuation.is_set();
+        let is_from_person = matches!(&*data.source, "" | "user") && !data.is_autopilot_continuation.is_set();
         let is_empty = typed.is_empty() && data.attachments.is_empty();
-        if is_empty || !(is_persons || self.session.is_sub_agent()) {
+        if is_empty || !(is_from_person || self.session.is_sub_agent()) {
             self.session.aside(event).note(NoticeKind::HiddenContext);
         } else if !repeats_task {
             let draft = self.session.prompt(event);
@@ -259,7 +259,7 @@ impl<'a> Data<'a> {
     }
 
     fn words(&self) -> Result<Text<'a>, Error> {
-        json::parse(self.content.map_or("null", RawValue::get))
+        json::parse_field(self.content)
     }
 }
 

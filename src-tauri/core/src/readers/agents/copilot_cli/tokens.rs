@@ -59,7 +59,7 @@ impl Tokens {
         }
     }
 
-    /// Counts what no shutdown has.
+    /// Counts the tokens that no shutdown has reported.
     pub fn end_run(&mut self, model: Option<&str>, session: &mut Session) {
         let run = std::mem::take(&mut self.run);
         let output_tokens = if run.has_records { 0 } else { run.output_tokens };

@@ -64,7 +64,7 @@ struct Record {
     mark: Mark,
 }
 
-fn hash(id: &str) -> Option<Fingerprint> {
+fn fingerprint(id: &str) -> Option<Fingerprint> {
     (!id.is_empty()).then(|| Fingerprint::of(id))
 }
 
@@ -109,7 +109,7 @@ impl Session {
 
     /// Whether an event with this id has come. Resuming a session can write earlier events again.
     pub fn has(&self, id: &str) -> bool {
-        hash(id).is_some_and(|id| self.open.id == Some(id) || self.exchange_of.contains_key(&id))
+        fingerprint(id).is_some_and(|id| self.open.id == Some(id) || self.exchange_of.contains_key(&id))
     }
 
     /// An event that follows the latest. Some agents give one id to several messages: only the first keeps it.
@@ -151,7 +151,7 @@ impl Session {
     /// Counts a response's tokens, after its parts. Lines in a row may repeat them under one id, or raise them as the
     /// response grows: they count once. With an empty id they always count.
     pub fn usage(&mut self, response_id: &str, total: Usage) {
-        let id = hash(response_id);
+        let id = fingerprint(response_id);
         let counted = if id.is_some() && id == self.response.0 { self.response.1 } else { Usage::default() };
         let added = total.since(counted);
         self.response = (id, counted + added);
@@ -221,11 +221,11 @@ impl Session {
         self.close_event();
         let linked = match event.follows {
             Follows::Latest => None,
-            Follows::Event(id) => hash(id).and_then(|id| self.exchange_of.get(&id).copied()),
+            Follows::Event(id) => fingerprint(id).and_then(|id| self.exchange_of.get(&id).copied()),
             Follows::Nothing => Some(OPENING),
         };
         let stamp = Stamp::new(event.time, model);
-        self.open.id = hash(event.id);
+        self.open.id = fingerprint(event.id);
         self.open.has_time = event.time.is_some();
         self.open.exchange = linked.unwrap_or(self.on_screen);
         self.open.model.clone_from(&stamp.model);

@@ -14,7 +14,7 @@ use crate::readers::kit::{Arguments, Draft, Outcome, Stamp, json};
 use crate::{NoticeKind, Role};
 
 /// What the program says in the model's name: to a summary of the chat, to its first note, and to a binary file.
-const RECEIPTS: [&str; 3] = [
+const ACKNOWLEDGEMENTS: [&str; 3] = [
     "Got it. Thanks for the additional context!",
     "Got it. Thanks for the context!",
     "Binary content received. Proceeding with analysis.",
@@ -37,7 +37,7 @@ pub(super) fn write(message: &Line<'_>, answered: &mut Answered, draft: &mut Dra
             let has_results = message.parts().iter().any(|part| part.function_response.is_some());
             if has_results { write_results(message, answered, draft) } else { prompt::write(message, draft) }
         }
-        "gemini" if RECEIPTS.contains(&&*message.content().plain()) => draft.note(NoticeKind::HiddenContext),
+        "gemini" if ACKNOWLEDGEMENTS.contains(&&*message.content().plain()) => draft.note(NoticeKind::HiddenContext),
         "gemini" => write_reply(message, stamp, answered, draft),
         other => draft.notices.add_named(NoticeKind::UnknownRole, other),
     }

@@ -68,7 +68,7 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>, write: WriteEvent) -> Resu
     Ok(())
 }
 
-/// Each event's file asks, so the folder is listed only as a last resort.
+/// This is called for each event's file, so the folder is listed only as a last resort.
 fn has_first_event(file: &ChatFile) -> bool {
     ["0.json", STATE].iter().any(|name| file.neighbour(name).is_some())
         || !file.neighbours_in("", 1, |name| number_of(name) == Some(0)).is_empty()

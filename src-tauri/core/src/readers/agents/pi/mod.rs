@@ -126,7 +126,7 @@ impl Entry<'_> {
 
 impl<'a> Message<'a> {
     fn content(&self) -> Result<Content<'a>, Error> {
-        json::parse(self.content.map_or("null", RawValue::get))
+        json::parse_field(self.content)
     }
 
     fn write(&self, event: Event<'_>, session: &mut Session) -> Result<(), Error> {

@@ -48,7 +48,7 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     for run in runs {
         let mut draft = context.draft(Head { site: "aider".to_owned(), ..Head::default() });
         top::set_aside(above.take().unwrap_or(""), &mut draft);
-        // An editor may have trimmed the two spaces, up to where the file ended then.
+        // An editor may have trimmed the two spaces, though not from lines that aider added later.
         if run.lines().find(|line| line.starts_with("#### ")).is_some_and(|first| !is_aiders_own(first)) {
             draft.note(NoticeKind::UnclearSpeaker);
         }

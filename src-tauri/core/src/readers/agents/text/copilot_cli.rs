@@ -29,7 +29,8 @@ static OUTPUT: LazyLock<Regex> = pattern!(
     r"(?ms)^(?:<details>\s*<summary>[0-9]+ lines?</summary>\s*)?`{3,}\w* *\n(.*)\n`{3,}(?:\s*</details>)?\s*\z"
 );
 
-/// Some versions put a backslash before every `<` and `>` that was said, even in code. One without it shows another.
+/// Some versions put a backslash before every `<` and `>` that was said, even in code. A bracket without one
+/// shows that this version does not.
 static BARE_BRACKET: LazyLock<Regex> = pattern!(r"(?:\A|[^\\])[<>]");
 
 const SPOKEN_HEADINGS: [&str; 3] = ["user", "copilot", "reasoning"];

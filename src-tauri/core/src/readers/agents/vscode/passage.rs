@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::response::Part;
-use super::rounds::Made;
+use super::rounds::ModelCall;
 use super::tools;
 use crate::markdown;
 use crate::readers::kit::Draft;
@@ -15,7 +15,7 @@ pub(super) struct Passage<'a> {
     pub text: String,
     pub has_edit: bool,
     /// Each with the length that the text had when it came.
-    calls: Vec<(usize, &'a Part<'a>, Option<&'a Made>)>,
+    calls: Vec<(usize, &'a Part<'a>, Option<&'a ModelCall>)>,
 }
 
 impl<'a> Passage<'a> {
@@ -24,8 +24,8 @@ impl<'a> Passage<'a> {
         self.text.push_str("\n\n");
     }
 
-    pub fn add_call(&mut self, call: &'a Part<'a>, made: Option<&'a Made>) {
-        self.calls.push((self.text.trim_end().len(), call, made));
+    pub fn add_call(&mut self, call: &'a Part<'a>, model_call: Option<&'a ModelCall>) {
+        self.calls.push((self.text.trim_end().len(), call, model_call));
     }
 
     /// An edit stands between the halves of a fence, which is empty without it and goes. A call in a fence that has
@@ -37,7 +37,7 @@ impl<'a> Passage<'a> {
             next.filter(|block| block.range.start < offset).map_or(offset, |block| block.range.end)
         };
         let empty_fences = blocks.iter().filter(|block| block.is_empty && self.has_edit);
-        let calls = self.calls.iter().map(|(offset, call, made)| (after_code(*offset), (call, *made)));
+        let calls = self.calls.iter().map(|(offset, call, model_call)| (after_code(*offset), (call, *model_call)));
         let mut cuts: Vec<_> = empty_fences.map(|block| (block.range.clone(), None)).collect();
         cuts.extend(calls.map(|(offset, call)| (offset..offset, Some(call))));
         cuts.sort_by_key(|(cut, _)| cut.start);
@@ -46,7 +46,7 @@ impl<'a> Passage<'a> {
         for (cut, call) in cuts {
             draft.text(self.text.get(written..cut.start).unwrap_or(""));
             written = written.max(cut.end);
-            call.into_iter().for_each(|(call, made)| tools::write(call, made, draft));
+            call.into_iter().for_each(|(call, model_call)| tools::write(call, model_call, draft));
         }
         draft.text(&self.text[written..]);
     }

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::dialogue;
 use super::passage::Passage;
-use super::rounds::{self, Made};
+use super::rounds::{self, ModelCall};
 use crate::NoticeKind;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::json::{Label, Loose};
@@ -95,7 +95,7 @@ impl Part<'_> {
     }
 }
 
-pub(super) fn write(parts: &[Item<'_, Part<'_>>], calls: &[Made], stamp: &Stamp, draft: &mut Draft) {
+pub(super) fn write(parts: &[Item<'_, Part<'_>>], calls: &[ModelCall], stamp: &Stamp, draft: &mut Draft) {
     let shown: Vec<_> = parts.iter().map(|part| &**part).filter(|part| INVOCATIONS.contains(&&*part.kind)).collect();
     let paired = rounds::pair(&shown, calls);
     draft.notices.add(NoticeKind::ToolMessages, calls.len().saturating_sub(paired.iter().flatten().count()));

@@ -4,35 +4,35 @@
 use serde_json::Value;
 
 use super::response::Part;
-use crate::readers::kit::json;
+use crate::readers::kit::json::{self, items};
 
 /// One call of the model.
-pub(super) struct Made {
+pub(super) struct ModelCall {
     id: String,
     name: String,
     pub arguments: String,
     pub output: Option<String>,
 }
 
-pub(super) fn calls(result: &str) -> Vec<Made> {
+pub(super) fn calls(result: &str) -> Vec<ModelCall> {
     let result: Value = json::parse(result).unwrap_or_default();
     let metadata = &result["metadata"];
-    let made = |call: &Value| {
+    let model_call = |call: &Value| {
         let id = call["id"].as_str()?;
         let pieces = metadata["toolCallResults"][id]["content"].as_array();
-        Some(Made {
+        Some(ModelCall {
             id: id.split("__vscode-").next()?.to_owned(),
             name: plain_name(call["name"].as_str()?),
             arguments: call["arguments"].as_str()?.to_owned(),
             output: pieces.map(|pieces| pieces.iter().map(text).collect::<Vec<_>>().join("\n")),
         })
     };
-    items(&metadata["toolCallRounds"]).flat_map(|round| items(&round["toolCalls"])).filter_map(made).collect()
+    items(&metadata["toolCallRounds"]).flat_map(|round| items(&round["toolCalls"])).filter_map(model_call).collect()
 }
 
 /// For each part, the call that it shows. Many parts have an id of their own. Those of one tool are then paired in
 /// their order, unless there are more or fewer of them than calls.
-pub(super) fn pair<'a>(parts: &[&Part<'_>], calls: &'a [Made]) -> Vec<Option<&'a Made>> {
+pub(super) fn pair<'a>(parts: &[&Part<'_>], calls: &'a [ModelCall]) -> Vec<Option<&'a ModelCall>> {
     let mut paired: Vec<_> = parts.iter().map(|part| calls.iter().find(|call| call.id == *part.tool_call_id)).collect();
     let mut tools: Vec<&str> = parts.iter().filter_map(|part| part.tool_id.get()).collect();
     tools.sort_unstable();
@@ -40,8 +40,8 @@ pub(super) fn pair<'a>(parts: &[&Part<'_>], calls: &'a [Made]) -> Vec<Option<&'a
     for tool in tools {
         // `copilot_listDirectory` is `list_dir`, and `copilot_replaceString` is `replace_string_in_file`.
         let name = plain_name(tool.trim_start_matches("copilot_"));
-        let is_meant = |call: &&Made| name.starts_with(&call.name) || call.name.starts_with(&name);
-        let is_free = |call: &&Made| !paired.iter().flatten().any(|taken| taken.id == call.id);
+        let is_meant = |call: &&ModelCall| name.starts_with(&call.name) || call.name.starts_with(&name);
+        let is_free = |call: &&ModelCall| !paired.iter().flatten().any(|taken| taken.id == call.id);
         let free: Vec<_> = calls.iter().filter(is_meant).filter(is_free).collect();
         let open: Vec<_> =
             (0..parts.len()).filter(|at| paired[*at].is_none() && *parts[*at].tool_id == *tool).collect();
@@ -54,10 +54,6 @@ pub(super) fn pair<'a>(parts: &[&Part<'_>], calls: &'a [Made]) -> Vec<Option<&'a
 
 fn plain_name(name: &str) -> String {
     name.replace('_', "").to_lowercase()
-}
-
-fn items(list: &Value) -> impl DoubleEndedIterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }
 
 /// A piece of a result is a string, or a tree whose leaves have the text.

@@ -4,11 +4,11 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::response::Part;
-use super::rounds::Made;
+use super::rounds::ModelCall;
 use crate::NoticeKind;
 use crate::readers::kit::{Arguments, Draft, Outcome, json};
 
-pub(super) fn write(part: &Part<'_>, made: Option<&Made>, draft: &mut Draft) {
+pub(super) fn write(part: &Part<'_>, model_call: Option<&ModelCall>, draft: &mut Draft) {
     if !draft.keeps_tools() {
         return draft.note(NoticeKind::ToolMessages);
     }
@@ -17,8 +17,8 @@ pub(super) fn write(part: &Part<'_>, made: Option<&Made>, draft: &mut Draft) {
         return draft.tool_call("", &part.kind, || Arguments::value(&edit));
     }
     let (specific, details) = (value(part.tool_specific_data), value(part.result_details));
-    draft.tool_call(&part.tool_call_id, &part.tool_id, || arguments(part, made, &specific, &details));
-    if let Some(output) = output(&specific, &details).or_else(|| made?.output.clone()) {
+    draft.tool_call(&part.tool_call_id, &part.tool_id, || arguments(part, model_call, &specific, &details));
+    if let Some(output) = output(&specific, &details).or_else(|| model_call?.output.clone()) {
         let exit_code = specific["terminalCommandState"]["exitCode"].as_i64().unwrap_or(0);
         let is_error = details["isError"] == true || exit_code != 0;
         draft.tool_result(&part.tool_call_id, &part.tool_id, || Outcome { output, is_error });
@@ -29,7 +29,7 @@ fn value(raw: Option<&RawValue>) -> Value {
     raw.and_then(|raw| json::parse(raw.get()).ok()).unwrap_or_default()
 }
 
-fn arguments(part: &Part<'_>, made: Option<&Made>, specific: &Value, details: &Value) -> Arguments {
+fn arguments(part: &Part<'_>, model_call: Option<&ModelCall>, specific: &Value, details: &Value) -> Arguments {
     let command_line = &specific["commandLine"];
     let command = [&command_line["userEdited"], &command_line["original"], &specific["command"]];
     if let Some(command) = command.into_iter().find_map(Value::as_str) {
@@ -38,8 +38,8 @@ fn arguments(part: &Part<'_>, made: Option<&Made>, specific: &Value, details: &V
         Arguments::text(input)
     } else if let Some(input) = specific.get("rawInput").or(specific.get("todoList")) {
         Arguments::value(input)
-    } else if let Some(made) = made {
-        Arguments::text(&made.arguments)
+    } else if let Some(model_call) = model_call {
+        Arguments::text(&model_call.arguments)
     } else {
         Arguments::text(&part.invocation_message.plain())
     }

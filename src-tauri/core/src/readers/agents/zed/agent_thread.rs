@@ -9,7 +9,8 @@ use crate::readers::agents::store::{self, Row};
 use crate::readers::agents::sub_agents;
 use crate::readers::kit::content::PICTURE_IN_OUTPUT;
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::{Arguments, Context, Draft, Outcome, Usage, json};
+use crate::readers::kit::json::{self, text};
+use crate::readers::kit::{Arguments, Context, Draft, Outcome, Usage};
 use crate::{Error, ErrorKind, NoticeKind};
 
 pub(super) fn claims(database: &Connection) -> Result<bool, Error> {
@@ -28,7 +29,7 @@ fn read_row(row: Row<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     if sub_agents::skips(!row.text("parent_id").is_empty(), context) {
         return Ok(());
     }
-    let thread: Value = json::parse(&unpacked(row)?)?;
+    let thread: Value = json::parse(&decompressed(row)?)?;
     let mut session = Session::new("zed", context);
     session.shares_its_file = true;
     let head = &mut session.draft.head;
@@ -48,7 +49,7 @@ fn read_row(row: Row<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-fn unpacked(row: Row<'_>) -> Result<String, Error> {
+fn decompressed(row: Row<'_>) -> Result<String, Error> {
     if row.text("data_type") != "zstd" {
         return row.json("data");
     }
@@ -57,12 +58,8 @@ fn unpacked(row: Row<'_>) -> Result<String, Error> {
     )
 }
 
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or("")
-}
-
 /// The values of a list or of a map.
-fn items(value: &Value) -> impl Iterator<Item = &Value> {
+fn values(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|map| map.values()))
 }
 
@@ -89,13 +86,13 @@ fn add_message(message: &Value, model: Option<&str>, session: &mut Session) {
     };
     // The oldest threads have one text in place of pieces.
     let mut passage = text(&fields["text"]).to_owned();
-    for piece in items(&fields["content"]).chain(items(&fields["segments"])) {
+    for piece in values(&fields["content"]).chain(values(&fields["segments"])) {
         add_piece(piece, &mut passage, draft);
     }
     draft.text(&passage);
     draft.notices.add(NoticeKind::HiddenContext, usize::from(!text(&fields["context"]).is_empty()));
-    items(&fields["tool_uses"]).for_each(|call| write_call(call, draft));
-    for result in items(&fields["tool_results"]) {
+    values(&fields["tool_uses"]).for_each(|call| write_call(call, draft));
+    for result in values(&fields["tool_results"]) {
         let outcome = || Outcome { output: output(&result["content"]), is_error: result["is_error"] == true };
         draft.tool_result(text(&result["tool_use_id"]), text(&result["tool_name"]), outcome);
     }
@@ -150,7 +147,7 @@ fn output(content: &Value) -> String {
 /// The thread's total. Versions that leave it at zero have the last request of each prompt.
 fn usage(thread: &Value) -> Usage {
     let by_prompt =
-        || items(&thread["request_token_usage"]).map(Usage::stated).fold(Usage::default(), |sum, usage| sum + usage);
+        || values(&thread["request_token_usage"]).map(Usage::stated).fold(Usage::default(), |sum, usage| sum + usage);
     Some(Usage::stated(&thread["cumulative_token_usage"]))
         .filter(|total| *total != Usage::default())
         .unwrap_or_else(by_prompt)

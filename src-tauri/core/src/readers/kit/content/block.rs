@@ -132,7 +132,7 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// A block of text without one has its words under a key that is not known.
+    /// Whether it has a known field for words. A block of text that has none keeps them under an unknown key.
     pub fn has_place_for_words(&self) -> bool {
         self.content.get().is_some()
             || [&self.text, &self.value, &self.refusal].iter().any(|words| words.has_place_for_words())

@@ -1,18 +1,18 @@
-//! One chunk of a prompt: text or reasoning, and the things that stand among it.
+//! One chunk of a prompt: text or reasoning, and the uploads, pictures and code among it.
 
 use std::collections::{HashMap, HashSet};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::thing::Thing;
+use super::non_text::NonText;
 use crate::markdown::citations::{self, Citation};
 use crate::readers::kit::json::{self, Extras, List, Loose, Members, Text};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Arguments, Draft, Time, Usage, markers};
 use crate::{NoticeKind, Role};
 
-/// A chunk, or one of its parts. A [`Thing`] stands under a key of its own beside these.
+/// A chunk, or one of its parts. A [`NonText`] stands under a key of its own beside these.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Chunk<'a> {
@@ -22,7 +22,7 @@ pub(super) struct Chunk<'a> {
     is_thought: Loose<bool>,
     /// The same flag, as a part spells it.
     thought: Loose<bool>,
-    /// The text again, as it was streamed, with things among it.
+    /// The text again, as it was streamed, with what is no text among it.
     parts: List<&'a RawValue>,
     grounding: Loose<Grounding<'a>>,
     pub create_time: Time,
@@ -52,14 +52,14 @@ struct GroundingSource<'a> {
 enum Piece<'a> {
     Text(String),
     Thought(String),
-    Thing(Text<'a>, &'a RawValue),
+    NonText(Text<'a>, &'a RawValue),
 }
 
 impl<'a> Chunk<'a> {
     /// `raw` is the JSON that the chunk was parsed from.
     pub fn write(&self, role: Role, raw: &'a RawValue, draft: &mut Draft) {
         let mut pieces = self.pieces(raw, draft);
-        pieces.sort_by_key(|piece| role == Role::User && !matches!(piece, Piece::Thing(..)));
+        pieces.sort_by_key(|piece| role == Role::User && !matches!(piece, Piece::NonText(..)));
         write(&pieces, self.grounding.0.as_ref().unwrap_or(&Grounding::default()), draft);
         // A prompt's count is of that chunk alone, and not of the input of any response.
         if role == Role::Assistant {
@@ -74,8 +74,8 @@ impl<'a> Chunk<'a> {
         let mut streamed = String::new();
         for raw in self.parts.iter() {
             let part: Chunk<'a> = json::parse(raw.get()).unwrap_or_default();
-            let things = things(raw);
-            if part.text.is_empty() && things.is_empty() {
+            let non_texts = non_texts(raw);
+            if part.text.is_empty() && non_texts.is_empty() {
                 draft.unknown_if_it_has_words("parts", raw.get());
             }
             streamed.push_str(&part.text);
@@ -85,31 +85,31 @@ impl<'a> Chunk<'a> {
                 (_, false) => pieces.push(Piece::Text(part.text.to_string())),
                 (_, true) => pieces.push(Piece::Thought(part.text.to_string())),
             }
-            pieces.extend(things);
+            pieces.extend(non_texts);
         }
         if !self.text.is_empty() && streamed != *self.text {
             pieces.retain(|piece| match piece {
                 Piece::Text(_) => false,
                 Piece::Thought(_) => !is_thought,
-                Piece::Thing(..) => true,
+                Piece::NonText(..) => true,
             });
             let after_thoughts = pieces.iter().take_while(|piece| matches!(piece, Piece::Thought(_))).count();
             pieces.insert(after_thoughts, if is_thought { Piece::Thought } else { Piece::Text }(self.text.to_string()));
         }
-        pieces.extend(things(raw));
+        pieces.extend(non_texts(raw));
         pieces
     }
 }
 
-/// The members that may be things.
-fn things(chunk: &RawValue) -> Vec<Piece<'_>> {
+/// The members that may hold a [`NonText`].
+fn non_texts(chunk: &RawValue) -> Vec<Piece<'_>> {
     let members: Members<'_, &RawValue> = json::parse(chunk.get()).unwrap_or_default();
-    let is_thing = |(key, value): &(Text<'_>, &RawValue)| match &**key {
+    let is_non_text = |(key, value): &(Text<'_>, &RawValue)| match &**key {
         "parts" | "grounding" | "branchParent" | "branchChildren" | "safetyRatings" => false,
         "errorMessage" => !matches!(value.get(), "null" | "\"\""),
         _ => value.get().trim_start_matches(['[', ' ', '\t', '\r', '\n']).starts_with('{'),
     };
-    members.0.into_iter().filter(is_thing).map(|(key, value)| Piece::Thing(key, value)).collect()
+    members.0.into_iter().filter(is_non_text).map(|(key, value)| Piece::NonText(key, value)).collect()
 }
 
 fn write(pieces: &[Piece<'_>], grounding: &Grounding<'_>, draft: &mut Draft) {
@@ -131,7 +131,7 @@ fn write(pieces: &[Piece<'_>], grounding: &Grounding<'_>, draft: &mut Draft) {
     let mut start = 0;
     links.sort_by_key(|(offset, _)| *offset);
     let mut links = links.into_iter().peekable();
-    // A chunk can repeat a thing that one of its parts has.
+    // A chunk can repeat an upload or a picture that one of its parts has.
     let mut written = HashSet::new();
     for piece in pieces {
         match piece {
@@ -143,14 +143,14 @@ fn write(pieces: &[Piece<'_>], grounding: &Grounding<'_>, draft: &mut Draft) {
                 draft.text(&citations::insert_links(text, inside.map(|(at, link)| (at - start, link)).collect()));
                 start = end;
             }
-            Piece::Thing(key, raw) => {
-                let thing = Item::<Thing<'_>>::new(raw.get());
-                if thing.can_repeat(key) && written.contains(&*thing) {
+            Piece::NonText(key, raw) => {
+                let non_text = Item::<NonText<'_>>::new(raw.get());
+                if non_text.can_repeat(key) && written.contains(&*non_text) {
                     continue;
                 }
                 let start = draft.mark();
-                if thing.write(key, raw.get(), draft) {
-                    written.insert(Thing::clone(&thing));
+                if non_text.write(key, raw.get(), draft) {
+                    written.insert(NonText::clone(&non_text));
                 } else if !has_text {
                     // Beside text, an unknown object without words is more likely a new setting than content.
                     draft.unknown(key);

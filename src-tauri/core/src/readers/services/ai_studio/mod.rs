@@ -2,7 +2,7 @@
 
 pub(super) mod build;
 mod chunk;
-mod thing;
+mod non_text;
 
 use serde::Deserialize;
 use serde_json::Value;

@@ -54,8 +54,8 @@ pub(super) struct Canvas {
     shown: Artifacts,
     documents: HashMap<String, Document>,
     last_id: String,
-    /// Each update goes through the whole, so a small input could otherwise take hours.
-    written: usize,
+    /// Is limited, since each update goes through the whole document, and a small input could take hours.
+    updated_bytes: usize,
 }
 
 impl Canvas {
@@ -101,7 +101,7 @@ impl Canvas {
         let mut unapplied = Vec::new();
         for update in call.updates.iter() {
             document.is_outdated &= !update.replaces_all();
-            let room = limits::CONVERSATION_BYTES.saturating_sub(self.written);
+            let room = limits::CONVERSATION_BYTES.saturating_sub(self.updated_bytes);
             let body = if document.is_outdated { None } else { update.apply(&document.body, room) };
             let Some(body) = body else {
                 unapplied.push(update);
@@ -111,7 +111,7 @@ impl Canvas {
             if is_changed && !is_rewritten {
                 self.shown.change(&heading, &resolved(&document.body, &mut Default::default()), draft);
             }
-            self.written += body.len();
+            self.updated_bytes += body.len();
             is_rewritten |= update.replaces_all();
             (document.body, is_changed) = (body.into(), true);
         }

@@ -6,8 +6,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::record::{Message, present};
-use crate::readers::kit::json::{Raw, Text};
+use super::record::Message;
+use crate::readers::kit::json::{self, Raw, Text};
 
 /// An element of `parts`. A bare string is a part with only a `text`.
 #[derive(Default, Deserialize)]
@@ -16,7 +16,7 @@ pub(super) struct Part<'a> {
     #[serde(borrow)]
     pub content_type: Text<'a>,
     /// `None` without the field.
-    #[serde(deserialize_with = "present")]
+    #[serde(deserialize_with = "json::present")]
     text: Option<Text<'a>>,
     /// `file-service://ID` or `sediment://ID`.
     pub asset_pointer: Text<'a>,
@@ -121,6 +121,6 @@ pub(super) struct Widget<'a> {
 #[serde(default)]
 pub(super) struct WidgetState<'a> {
     /// Deep research keeps its report here, and often nowhere else.
-    #[serde(borrow, deserialize_with = "present")]
+    #[serde(borrow, deserialize_with = "json::present")]
     pub report_message: Option<Option<Message<'a>>>,
 }

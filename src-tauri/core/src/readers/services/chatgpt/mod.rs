@@ -77,7 +77,7 @@ pub(crate) fn read(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
 }
 
 /// Reads a record of `chat.html`. The page of 2023 sets each string as HTML, and so has them all escaped once. That
-/// shows in a record which has none of the five signs in the open.
+/// shows in a record which has none of the five signs unescaped.
 pub(crate) fn read_from_page(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
     const ESCAPES: [(&str, &str); 5] =
         [("&lt;", "<"), ("&gt;", ">"), ("&#x27;", "'"), ("&quot;", "\\\""), ("&amp;", "&")];

@@ -1,8 +1,8 @@
 //! One conversation as ChatGPT stores it. Most of its bytes are tool output and search results that nobody reads,
 //! so every large field stays [`Raw`] until it is known to be wanted.
 
+use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Deserializer};
 
 use super::fields::Part;
 use crate::Error;
@@ -42,7 +42,7 @@ pub(super) struct Entry<'a> {
     pub id: Text<'a>,
     pub parent: Text<'a>,
     /// `None` without the field, and `Some(None)` for the root's `null`.
-    #[serde(deserialize_with = "present")]
+    #[serde(deserialize_with = "json::present")]
     message: Option<Option<Box<Message<'a>>>>,
     children: Option<IgnoredAny>,
     /// Set where only its place in the tree could be read.
@@ -56,10 +56,6 @@ struct Place<'a> {
     #[serde(borrow)]
     id: Loose<Text<'a>>,
     parent: Loose<Text<'a>>,
-}
-
-pub(super) fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(deserializer).map(Some)
 }
 
 impl<'a> Entry<'a> {

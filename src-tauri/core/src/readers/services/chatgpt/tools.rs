@@ -7,7 +7,7 @@ use crate::readers::kit::{Arguments, Outcome};
 use crate::readers::services::results;
 use crate::{Error, NoticeKind, Role, markdown};
 
-/// The tool as which o1 wrote its reasoning.
+/// o1's reasoning is stored as the output of a tool with this name.
 const O1_REASONING: &str = "a8km123";
 const PYTHON: [&str; 2] = ["python", "python_user_visible"];
 /// The tools that write or read what ChatGPT remembers of a person.

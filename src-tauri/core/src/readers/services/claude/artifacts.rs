@@ -81,8 +81,8 @@ pub(super) struct Workspace {
     shown: Artifacts,
     /// By id or path.
     known: HashMap<String, Artifact>,
-    /// Each edit goes through the whole, so a small input could otherwise take hours.
-    repeated: usize,
+    /// Is limited, since each edit goes through the whole artifact, and a small input could take hours.
+    edited_bytes: usize,
 }
 
 impl Workspace {
@@ -127,8 +127,8 @@ impl Workspace {
         } else if call.old_str.is_empty() && call.new_str.is_empty() {
             draft.note(NoticeKind::NotExported);
         } else {
-            self.repeated += body.len();
-            match (self.repeated <= limits::CONVERSATION_BYTES).then(|| only_match(body, &call.old_str)).flatten() {
+            self.edited_bytes += body.len();
+            match (self.edited_bytes <= limits::CONVERSATION_BYTES).then(|| only_match(body, &call.old_str)).flatten() {
                 Some(at) => {
                     *body = [&body[..at], &call.new_str, &body[at + call.old_str.len()..]].concat().into();
                     let body = call.md_citations.place(body, &mut draft.notices);

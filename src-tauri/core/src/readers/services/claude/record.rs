@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::markdown::citations::{self, Citation};
@@ -56,7 +56,7 @@ pub(super) struct Message<'a> {
     #[serde(borrow)]
     pub uuid: Text<'a>,
     /// Since May 2026. A first prompt has an id that no message has, or `null`.
-    #[serde(deserialize_with = "present")]
+    #[serde(deserialize_with = "json::present")]
     pub parent_message_uuid: Option<Text<'a>>,
     pub sender: Text<'a>,
     pub created_at: Time,
@@ -81,10 +81,6 @@ struct Place<'a> {
     parent_message_uuid: Loose<Text<'a>>,
     sender: Loose<Text<'a>>,
     created_at: Time,
-}
-
-fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Text<'de>>, D::Error> {
-    Text::deserialize(deserializer).map(Some)
 }
 
 impl<'a> Message<'a> {

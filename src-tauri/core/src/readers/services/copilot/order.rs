@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use super::sheet::Row;
 use crate::Role;
 
-/// Someone may have sorted the file, so all of its chats vote on its direction.
+/// Someone may have sorted the file, so its direction is taken from all of its chats together.
 pub(super) fn oldest_first(chats: &mut [Vec<Row>]) {
     let pairs = chats.iter().flat_map(|chat| chat.windows(2));
     let by_time = majority(pairs.filter_map(|pair| Some(pair[0].time?.cmp(&pair[1].time?))));

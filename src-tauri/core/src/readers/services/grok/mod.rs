@@ -131,7 +131,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         }
         draft.item("response", rows[step.index], |draft, _| response.write(*asked_model, draft));
     });
-    context.trees.iter_mut().for_each(uploads::settle);
+    context.trees.iter_mut().for_each(uploads::keep_only_real_pictures);
     Ok(())
 }
 

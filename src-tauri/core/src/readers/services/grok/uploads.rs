@@ -10,7 +10,7 @@ use crate::readers::kit::Draft;
 
 const FOLDER: &str = "prod-mc-asset-server/";
 
-/// Writes an upload as an image, until [`settle`] has seen its file.
+/// Writes an upload as an image, until [`keep_only_real_pictures`] has seen its file.
 pub(super) fn write(id: &Value, draft: &mut Draft) {
     let is_id = |id: &&str| !id.is_empty() && id.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
     let Some(id) = id.as_str().filter(is_id) else { return draft.attachment("", "") };
@@ -20,7 +20,7 @@ pub(super) fn write(id: &Value, draft: &mut Draft) {
 }
 
 /// Only its bytes show that an upload is a picture. Any other becomes an attachment's line.
-pub(super) fn settle(tree: &mut Tree) {
+pub(super) fn keep_only_real_pictures(tree: &mut Tree) {
     let others = tree.pictures.extract_if(.., |file| file.pointer().starts_with(FOLDER) && !file.exists());
     let others: HashSet<_> = others.map(|file| file.pointer().to_owned()).collect();
     for part in tree.nodes.iter_mut().flat_map(|node| &mut node.parts) {

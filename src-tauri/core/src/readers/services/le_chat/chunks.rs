@@ -37,7 +37,7 @@ pub(super) struct Chunk<'a> {
 
 impl<'a> Chunk<'a> {
     fn pages(&self) -> Vec<(Text<'a>, Page<'a>)> {
-        let found = json::parse::<Members<'a, Loose<Page<'a>>>>(self.public_result.map_or("null", RawValue::get));
+        let found = json::parse_field::<Members<'a, Loose<Page<'a>>>>(self.public_result);
         found.unwrap_or_default().0.into_iter().filter_map(|(id, page)| Some((id, page.0?))).collect()
     }
 

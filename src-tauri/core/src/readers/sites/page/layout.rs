@@ -9,7 +9,7 @@ use crate::html::{Markup, Selector};
 pub(crate) struct Layout {
     /// Shows that a page has this layout, where neither its address nor its title does.
     pub marker: Selector,
-    /// Is left when a selection lies inside one answer.
+    /// Markup that is still there when only a part of one answer was copied.
     pub inside_answer: Selector,
     /// A prompt. Of turns inside one another, the outermost counts.
     pub user: Selector,

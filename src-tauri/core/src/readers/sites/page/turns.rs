@@ -50,7 +50,7 @@ pub(super) fn write(turns: &[MessageElement<'_>], layout: &Layout, draft: &mut D
         }
         // A prompt that a button sent has no words, and still parts the replies around it.
         follows_prompt = role == Role::User;
-        let is_empty = || !layout.heading.matches(node) && is_hollow(node, &layout.markup);
+        let is_empty = || !layout.heading.matches(node) && has_no_content(node, &layout.markup);
         if layout.shell.matches(node) {
             has_empty_shell |= is_empty();
         } else if role == Role::User && is_empty() {
@@ -70,12 +70,13 @@ pub(super) fn write(turns: &[MessageElement<'_>], layout: &Layout, draft: &mut D
 
 /// Counts the words that stand in no turn. Those of a turn whose markup has changed would else vanish.
 pub(super) fn count_words_outside(root: NodeRef<'_>, turns: &[MessageElement<'_>], layout: &Layout, draft: &mut Draft) {
-    static CHROME: Selector = selector!("nav, aside, header, footer, form, dialog, [role=navigation], [role=dialog]");
+    static SURROUNDINGS: Selector =
+        selector!("nav, aside, header, footer, form, dialog, [role=navigation], [role=dialog]");
     let mut inside: HashSet<_> = turns.iter().map(|turn| turn.node.id).collect();
     let headings = turns.iter().filter(|turn| layout.heading.matches(turn.node));
     inside.extend(headings.flat_map(|heading| after_heading(heading.node, layout)).map(|node| node.id));
     let is_known =
-        |node: &NodeRef<'_>| inside.contains(&node.id) || CHROME.matches(*node) || layout.source.matches(*node);
+        |node: &NodeRef<'_>| inside.contains(&node.id) || SURROUNDINGS.matches(*node) || layout.source.matches(*node);
     let pieces = html::outermost(root, |node| is_known(node) || layout.markup.is_piece(*node));
     let is_loose = |node: &NodeRef<'_>| {
         node.is_text() && !inside.contains(&node.id) && html::has_words(*node) && node.text().trim() != draft.head.title
@@ -84,7 +85,7 @@ pub(super) fn count_words_outside(root: NodeRef<'_>, turns: &[MessageElement<'_>
     draft.notices.add(NoticeKind::PassedOver, count);
 }
 
-fn is_hollow(turn: NodeRef<'_>, markup: &Markup) -> bool {
+fn has_no_content(turn: NodeRef<'_>, markup: &Markup) -> bool {
     let is_content = |node: &NodeRef<'_>| node.is_nonempty_text() || node.has_name("img");
     !html::outermost(turn, |node| is_content(node) || markup.is_furniture(*node)).any(|node| is_content(&node))
 }

@@ -8,7 +8,7 @@ use crate::readers::kit::{Arguments, Draft, Stamp};
 use crate::{NoticeKind, Role};
 
 pub(super) struct Block {
-    /// A space for what stands before the first mark, which is the banner.
+    /// The sign that opens the block. The banner, which stands before the first sign, gets a space.
     pub mark: char,
     /// Without the mark, the indentation under it, and the spaces that fill each line.
     pub body: String,

@@ -59,7 +59,7 @@ impl Screen {
         (!top::shows_what_follows(&text[..start])).then_some(start)
     }
 
-    /// Far down, only a banner with an exchange below it is more than an illustration.
+    /// A banner far down in a text may be an illustration, so it counts only with an exchange below it.
     fn start_of_banner(&self, text: &str) -> Option<usize> {
         let start = self.banner.find(text)?.start();
         (lines::are_few(&text[..start]) || self.has_exchange(&text[start..])).then_some(start)

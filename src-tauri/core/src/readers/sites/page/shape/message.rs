@@ -18,7 +18,7 @@ const MARKUP: Markup = Markup { reasoning: selector!("[data-is-reasoning]"), ..M
 
 /// Holds a message's own words, whatever the names inside it say.
 static CONTENT: Selector = selector!("pre, code, table, ul, ol, blockquote, .katex");
-/// Is a message's own even in a box such as `action-list`.
+/// Belongs to the message, even in a box that is named like furniture, such as `action-list`.
 static WORDED_ITEM: Selector = selector!("li:not(:has(*))");
 /// What Markdown is rendered as.
 static RENDERED: Selector =

@@ -14,7 +14,7 @@ use crate::readers::services::results;
 /// An upload, a generated picture, or code that ran. Its key says which.
 #[derive(Clone, Default, Deserialize, PartialEq, Eq, Hash)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Thing<'a> {
+pub(super) struct NonText<'a> {
     #[serde(borrow)]
     id: Text<'a>,
     #[serde(alias = "name")]
@@ -27,8 +27,8 @@ pub(super) struct Thing<'a> {
     output: Text<'a>,
 }
 
-impl Thing<'_> {
-    /// Returns whether the key is known. `source` is the JSON that the thing was parsed from.
+impl NonText<'_> {
+    /// Returns whether the key is known. `source` is the JSON that it was parsed from.
     pub fn write(&self, key: &str, source: &str, draft: &mut Draft) -> bool {
         let Self { id, display_name: name, mime_type, data, .. } = self;
         let member = |name: &str| json::parse::<Value>(source).unwrap_or_default()[name].clone();
@@ -55,7 +55,7 @@ impl Thing<'_> {
         true
     }
 
-    /// Two calls of one function are two, though they agree in all that a thing keeps.
+    /// Two calls of one function are two, though they agree in all of these fields.
     pub fn can_repeat(&self, key: &str) -> bool {
         *self != Self::default() && !key.starts_with("function")
     }
