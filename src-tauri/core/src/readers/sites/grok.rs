@@ -40,7 +40,8 @@ const PAGE: Layout = Layout {
 /// message's text, and `r-1aiqnjv` is the font of code.
 const PAGE_ON_X: Layout = Layout {
     marker: selector!("[data-testid=primaryColumn] > [aria-label=Grok]"),
-    user: selector!(".r-obd0qt .r-imh66m"),
+    // A prompt's pictures stand beside its text.
+    user: selector!("[data-testid=primaryColumn] .r-obd0qt:has(.r-imh66m, img)"),
     assistant: selector!(".r-imh66m"),
     mend: turn_styles_into_elements,
     markup: Markup {
