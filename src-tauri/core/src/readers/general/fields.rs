@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 
+use serde::Deserialize;
+
 use super::names::Naming;
 use super::{names, prose, python};
 use crate::readers::kit::Time;
@@ -16,7 +18,7 @@ pub(super) struct Field<'a> {
     /// As the file spells it.
     pub key: Cow<'a, str>,
     /// The key's [plain](names::plain) form.
-    pub name: String,
+    pub name: Cow<'a, str>,
     pub json: &'a str,
     side: OnceCell<Option<(Role, Naming)>>,
     is_used: Cell<bool>,
@@ -66,7 +68,11 @@ impl<'a> Fields<'a> {
             json::parse_quickly::<Members<'a, Raw<'a>>>(json.starts_with('{').then_some(json)?).ok()?;
         let field = |(Text(key), value): (Text<'a>, Raw<'a>)| {
             let json = value.get()?;
-            Some(Field { name: names::plain(&key), key, json, side: OnceCell::new(), is_used: Cell::new(false) })
+            let name = match key {
+                Cow::Borrowed(key) => names::plain(key),
+                Cow::Owned(ref key) => names::plain(key).into_owned().into(),
+            };
+            Some(Field { name, key, json, side: OnceCell::new(), is_used: Cell::new(false) })
         };
         Some(Self(members.into_iter().filter_map(field).collect()))
     }
@@ -109,16 +115,15 @@ impl<'a> Fields<'a> {
         self.first(names, |field| string(field.json))
     }
 
+    /// The first that has this type.
+    pub fn value<T: Deserialize<'a>>(&self, names: &[&str]) -> Option<T> {
+        self.first(names, |field| json::parse(field.json).ok())
+    }
+
     /// A sheet may have the day and the time of day in two columns.
     pub fn time(&self, names: &[&str]) -> Option<Timestamp> {
         let in_two = || Time::parse(&format!("{} {}", self.text(&["date"])?, self.text(&["time"])?)).0;
         self.first(names, |field| json::parse::<Time>(field.take()).ok()?.0).or_else(in_two)
-    }
-
-    /// A date and time under any name that holds the word `time`. A number there may be a duration.
-    pub fn any_time(&self) -> Option<Timestamp> {
-        let mut dated = self.0.iter().filter(|field| field.name.contains("time") && field.json.contains(':'));
-        dated.find_map(|field| json::parse::<Time>(field.json).ok()?.0)
     }
 
     pub fn unused_strings(&self) -> impl Iterator<Item = &Field<'a>> {
@@ -130,7 +135,8 @@ impl<'a> Fields<'a> {
         self.0.iter().filter(|field| !field.is_used()).map(|field| prose::count(field.json)).sum()
     }
 
-    fn first<T>(&self, names: &[&str], read: impl Fn(&Field<'a>) -> Option<T>) -> Option<T> {
+    /// What `read` makes of the first that it can read, which then counts as used.
+    pub fn first<T>(&self, names: &[&str], read: impl Fn(&Field<'a>) -> Option<T>) -> Option<T> {
         self.named(names).find_map(|field| read(field).inspect(|_| field.mark_used()))
     }
 }

@@ -1,6 +1,7 @@
 //! Shapes that no one program owns: lists of messages, JSON and CSV of no known format, and text.
 
 mod fields;
+mod item;
 mod messages;
 mod names;
 mod prose;

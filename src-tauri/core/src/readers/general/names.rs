@@ -1,5 +1,6 @@
 //! The names that people give the parts of a chat. All are in their [`plain`] form.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
@@ -161,12 +162,11 @@ const ANSWER_WORDS: [&str; 5] = ["response", "answer", "reply", "output", "compl
 const TEXT_WORDS: [&str; 6] = ["message", "msg", "text", "content", "said", "utterance"];
 
 /// Lower case, with letters and digits only: `User_Input`, `userInput` and `USER INPUT` are `userinput`.
-pub(super) fn plain(key: &str) -> String {
-    let mut plain = String::with_capacity(key.len());
-    for c in key.chars().filter(|c| c.is_alphanumeric()) {
-        if c.is_ascii() { plain.push(c.to_ascii_lowercase()) } else { plain.extend(c.to_lowercase()) }
+pub(super) fn plain(key: &str) -> Cow<'_, str> {
+    if key.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return key.into();
     }
-    plain
+    key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 pub(super) fn speaks_of_chats(name: &str) -> bool {
@@ -239,7 +239,7 @@ fn side_by_its_words(name: &str) -> Option<(Role, Naming)> {
 pub(super) fn hint(key: &str) -> Option<(Role, bool)> {
     let words: Vec<_> = key.split(['_', '-', ' ']).map(plain).collect();
     let known: Vec<_> = words.iter().filter_map(|name| word(name)).collect();
-    let texts = words.iter().filter(|word| TEXT.contains(&word.as_str())).count();
+    let texts = words.iter().filter(|word| TEXT.contains(&word.as_ref())).count();
     let voice = known.first()?.0;
     let names_text = texts > 0 || known.iter().any(|(_, sense)| *sense == Sense::Side);
     (names_text && known.iter().all(|(own, _)| *own == voice))

@@ -1,5 +1,6 @@
 //! Speakers with a name of their own, such as `Max` opposite `You`.
 
+use super::item::Item;
 use crate::readers::kit::roles::Voice;
 
 /// Opposite a user, these are other people or no speakers at all.
@@ -20,9 +21,20 @@ const NO_ASSISTANTS: [&str; 14] = [
     "error",
 ];
 
+/// Gives them the side that is free, and tells whether there was one.
+pub(super) fn place(items: &mut [Item<'_>]) -> bool {
+    let speakers: Vec<_> = items.iter().flat_map(|item| &item.turns).map(|turn| (&*turn.speaker, turn.voice)).collect();
+    voice(&speakers).map(|voice| take_for(voice, items)).is_some()
+}
+
+pub(super) fn take_for(voice: Voice, items: &mut [Item<'_>]) {
+    let named = items.iter_mut().flat_map(|item| &mut item.turns).filter(|turn| !turn.speaker.is_empty());
+    named.for_each(|turn| turn.voice = turn.voice.or(Some(voice)));
+}
+
 /// Who the speakers without a role's name are, given each message's speaker in order. They must take turns with the
 /// one side that is known. Several people may talk to one assistant, but a user has only one.
-pub(super) fn voice(speakers: &[(&str, Option<Voice>)]) -> Option<Voice> {
+fn voice(speakers: &[(&str, Option<Voice>)]) -> Option<Voice> {
     let talkers =
         speakers.iter().filter(|(name, voice)| voice.map_or(!name.is_empty(), |voice| voice.role().is_some()));
     let talkers: Vec<_> = talkers.collect();

@@ -1,14 +1,14 @@
 //! What holds messages: a request, a response, a line of a batch, a row of a data set, or a bare list.
 
-use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::LIST_KEYS;
 use super::list::write_list;
-use super::message::Message;
 use crate::readers::general::fields::{Fields, elements};
+use crate::readers::general::item::Item;
 use crate::readers::general::names;
 use crate::readers::kit::content::Content;
+use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Usage, json};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
@@ -22,12 +22,6 @@ const REPLY_KEYS: [&str; 5] = ["response", "completion", "output", "reply", "cho
 /// What a request tells the API, which is nobody's words.
 const OPTION_KEYS: [&str; 6] = ["tools", "functions", "toolchoice", "responseformat", "text", "outputtext"];
 
-#[derive(Deserialize)]
-struct Choice<'a> {
-    #[serde(borrow)]
-    message: &'a RawValue,
-}
-
 /// Rows have any columns, so a member is parsed only when it is wanted, and is absent if it has another type.
 struct Body<'a> {
     json: &'a str,
@@ -36,7 +30,7 @@ struct Body<'a> {
 
 impl<'a> Body<'a> {
     fn content(&self, keys: &[&str]) -> Content<'a> {
-        self.fields.take(keys).and_then(|json| json::parse(json).ok()).unwrap_or_default()
+        self.fields.value(keys).unwrap_or_default()
     }
 
     /// The first member of this name that opens with this bracket.
@@ -44,32 +38,25 @@ impl<'a> Body<'a> {
         self.fields.named(&[key]).find(|field| field.json.starts_with(bracket)).map(|field| field.take())
     }
 
-    /// The first list that has messages. A fault in it is an error.
-    fn list(&self) -> Result<Option<Vec<Message<'a>>>, Error> {
+    /// The first list that has messages, or else an empty one.
+    fn list(&self) -> Option<Vec<&'a str>> {
         let mut lists = LIST_KEYS.iter().filter_map(|key| elements(self.nested(key, '[')?)).peekable();
-        let is_present = lists.peek().is_some();
-        let list = lists.find(|list| !list.is_empty()).unwrap_or_default();
-        is_present.then(|| list.into_iter().map(Message::parse).collect()).transpose()
+        lists.peek()?;
+        Some(lists.find(|list| !list.is_empty()).unwrap_or_default())
     }
 
     /// The reply of a response, or the preferred one of a row that compares two.
-    fn reply(&self, draft: &mut Draft) -> Result<Option<Vec<Message<'a>>>, Error> {
-        if let Some(field) = self.fields.named(&["choices"]).next()
-            && let Ok(choices) = json::parse::<Vec<Choice<'_>>>(field.json)
-        {
-            field.mark_used();
+    fn reply(&self, draft: &mut Draft) -> Option<Vec<&'a str>> {
+        let message = |choice| Fields::parse(choice)?.take(&["message"]);
+        let messages = |choices| elements(choices)?.into_iter().map(message).collect::<Option<Vec<_>>>();
+        if let Some(choices) = self.fields.first(&["choices"], |choices| messages(choices.json)) {
             draft.notices.add(NoticeKind::OtherBranches, choices.len().saturating_sub(1));
-            let first = choices.first().map(|choice| Message::parse(choice.message.get())).transpose()?;
-            return Ok(Some(first.into_iter().collect()));
+            return Some(choices.into_iter().take(1).collect());
         }
         draft.notices.add(NoticeKind::OtherBranches, self.fields.take(&["rejected"]).is_some().into());
-        if let Some(message) = if self.is_message() { Some(self.json) } else { self.nested("chosen", '{') } {
-            return Ok(Some(vec![Message::parse(message)?]));
-        }
-        let Some(output) = self.fields.named(&["output"]).next() else { return Ok(None) };
-        let items =
-            elements(output.json).and_then(|items| items.into_iter().map(|item| Message::parse(item).ok()).collect());
-        Ok(items.inspect(|_| output.mark_used()))
+        let message = if self.is_message() { Some(self.json) } else { self.nested("chosen", '{') };
+        let items = |list| elements(list).filter(|items| items.iter().all(|item| item.starts_with('{')));
+        message.map(|message| vec![message]).or_else(|| self.fields.first(&["output"], |output| items(output.json)))
     }
 
     fn is_message(&self) -> bool {
@@ -112,7 +99,7 @@ fn write_body(json: &str, draft: &mut Draft, depth: usize) -> Result<bool, Error
         draft.system_prompt(&instructions.plain());
     }
 
-    let list = body.list()?;
+    let list = body.list();
     let prompt = if list.is_none() { body.fields.text(&["input"]) } else { None };
     if let Some(prompt) = &prompt {
         draft.turn(Role::User, Stamp::default());
@@ -121,12 +108,15 @@ fn write_body(json: &str, draft: &mut Draft, depth: usize) -> Result<bool, Error
     let stamp = Stamp { created_at: None, model };
     write_list(list.as_deref().unwrap_or(&[]), &body.content(&["images", "image"]), &stamp, draft);
 
-    let reply = body.reply(draft)?;
+    let reply = body.reply(draft);
     let stamp = Stamp { created_at: time, ..stamp };
     write_list(reply.as_deref().unwrap_or(&[]), &Content::default(), &stamp, draft);
-    let last_speaker = list.iter().flatten().last().and_then(|message| names::speaker(message.speaker()));
-    let awaits_reply = reply.is_none() && last_speaker.is_some_and(|(voice, _)| voice.role() == Some(Role::User));
-    if awaits_reply && let Some(text) = body.fields.text(&REPLY_KEYS) {
+    let is_prompt = |json: &&str| Item::of_api(json).has(Voice::User);
+    if reply.is_none()
+        && body.fields.has(&REPLY_KEYS)
+        && list.iter().flatten().last().is_some_and(is_prompt)
+        && let Some(text) = body.fields.text(&REPLY_KEYS)
+    {
         draft.identify("");
         draft.turn(Role::Assistant, stamp);
         draft.text(&text);
@@ -159,10 +149,10 @@ pub(super) fn read_body(record: &str, context: &mut Context<'_>) -> Result<(), E
 /// Reads an array of messages, or a message a line. A list among them is a conversation of its own.
 pub(super) fn read_messages(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut lists = vec![Vec::new()];
-    for listed in json::parse_each(records, context) {
-        match listed {
-            Listed::Message(message) => lists[0].push(*message),
-            Listed::List(messages) => lists.push(messages),
+    for record in json::parse_each::<&RawValue>(records, context) {
+        match elements(record.get()) {
+            Some(messages) => lists.push(messages),
+            None => lists[0].push(record.get()),
         }
     }
     for messages in lists {
@@ -171,21 +161,4 @@ pub(super) fn read_messages(records: &str, context: &mut Context<'_>) -> Result<
         context.emit(draft);
     }
     Ok(())
-}
-
-/// A record of its own, so that a fault in it costs only itself.
-enum Listed<'a> {
-    Message(Box<Message<'a>>),
-    List(Vec<Message<'a>>),
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Listed<'a> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let json = <&RawValue>::deserialize(deserializer)?.get();
-        let listed = match elements(json) {
-            Some(list) => list.into_iter().map(Message::parse).collect::<Result<_, _>>().map(Self::List),
-            None => Message::parse(json).map(|message| Self::Message(message.into())),
-        };
-        listed.map_err(|error| serde::de::Error::custom(error.detail.unwrap_or_default()))
-    }
 }

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::message::Message;
 use super::scraped;
-use crate::readers::general::{names, strangers};
+use crate::readers::general::item::{Item, plain_text};
+use crate::readers::general::strangers;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Draft, Stamp};
-use crate::{NoticeKind, Role};
+use crate::{Error, ErrorKind, NoticeKind, Role, Timestamp};
 
 /// Where a data set's text takes the next of the row's images.
 const IMAGE_PLACEHOLDER: &str = "<image>";
@@ -17,18 +17,22 @@ const IMAGE_PLACEHOLDER: &str = "<image>";
 const LEAST_MESSAGES_WITH_STRANGER: usize = 4;
 
 /// Images for which the text has no placeholder belong to the first prompt.
-pub(super) fn write_list(messages: &[Message<'_>], images: &Content<'_>, stamp: &Stamp, draft: &mut Draft) {
+pub(super) fn write_list(list: &[&str], images: &Content<'_>, stamp: &Stamp, draft: &mut Draft) {
+    let mut messages: Vec<_> = list.iter().map(|json| Item::of_api(json)).collect();
+    if messages.len() >= LEAST_MESSAGES_WITH_STRANGER && strangers::place(&mut messages) {
+        draft.note(NoticeKind::UnclearSpeaker);
+    }
     let mut images: Vec<_> = images.pointers().collect();
-    let texts = messages.iter().flat_map(|message| message.content().texts());
-    let is_scraped = texts.clone().any(|text| scraped::is_scraped(&text));
-    let places = texts.map(|text| text.matches(IMAGE_PLACEHOLDER).count());
+    let texts = messages.iter().map(|message| &*message.turns[0].said);
+    let is_scraped = texts.clone().any(scraped::is_scraped);
+    let places = texts.map(|said| plain_text(said).matches(IMAGE_PLACEHOLDER).count());
     let mut unplaced = if images.is_empty() { Vec::new() } else { images.split_off(images.len().min(places.sum())) };
     let mut images = images.into_iter();
     let (mut ids, mut follows_empty_prompt) = (HashSet::new(), false);
-    for (message, voice) in messages.iter().zip(voices(messages, draft)) {
-        draft.identify(message.id.get().filter(|id| ids.insert(*id)).unwrap_or(""));
+    for message in &messages {
+        draft.identify(&message.fields.text(&["id"]).filter(|id| ids.insert(id.clone())).unwrap_or_default());
         let before = draft.mark();
-        message.write(voice, stamp, follows_empty_prompt, draft, |draft, role, text| {
+        write(message, stamp, follows_empty_prompt, draft, |draft, role, text| {
             let text = if is_scraped { scraped::to_markdown(role, text, &mut draft.notices) } else { text.into() };
             if role == Role::User {
                 unplaced.drain(..).for_each(|image| write_image(draft, "", &image));
@@ -43,14 +47,38 @@ pub(super) fn write_list(messages: &[Message<'_>], images: &Content<'_>, stamp: 
             }
             draft.text(rest);
         });
-        follows_empty_prompt = voice == Some(Voice::User) && draft.is_silent_since(before);
+        follows_empty_prompt = message.has(Voice::User) && draft.is_silent_since(before);
     }
 }
 
-fn voices(messages: &[Message<'_>], draft: &mut Draft) -> Vec<Option<Voice>> {
-    let speakers = messages.iter().map(Message::speaker);
-    let speakers: Vec<_> = speakers.map(|name| (name, names::speaker(name).map(|(voice, _)| voice))).collect();
-    let stranger = if messages.len() >= LEAST_MESSAGES_WITH_STRANGER { strangers::voice(&speakers) } else { None };
-    draft.notices.add(NoticeKind::UnclearSpeaker, stranger.is_some().into());
-    speakers.into_iter().map(|(name, voice)| if name.is_empty() { voice } else { voice.or(stranger) }).collect()
+/// Adds a message in an API's shape to a chat of any format. The time and the model are for one that has none.
+pub(crate) fn write_message(
+    json: &str,
+    time: Option<Timestamp>,
+    model: Option<&str>,
+    draft: &mut Draft,
+) -> Result<(), Error> {
+    if !json.starts_with('{') {
+        return Err(Error::from(ErrorKind::Damaged).because("a message is no object"));
+    }
+    write(&Item::of_api(json), &Stamp::new(time, model), false, draft, |draft, _, text| draft.text(text));
+    Ok(())
+}
+
+/// The stamp of the `body` that holds the message stands in for what the message does not say.
+fn write(
+    message: &Item<'_>,
+    body: &Stamp,
+    stands_apart: bool,
+    draft: &mut Draft,
+    mut write_text: impl FnMut(&mut Draft, Role, &str),
+) {
+    let own = message.stamp();
+    let stamp =
+        Stamp { created_at: own.created_at.or(body.created_at), model: own.model.or_else(|| body.model.clone()) };
+    draft.or_unknown("message", message.json, |draft| {
+        message.write(&stamp, stands_apart, draft, |draft, role, said| {
+            message.write_content(role, said, draft, |draft, text| write_text(draft, role, text));
+        });
+    });
 }

@@ -2,13 +2,12 @@
 
 mod body;
 mod list;
-mod message;
 mod scraped;
 
 use serde_json::Value;
 
 use self::body::{read_body, read_messages};
-pub(crate) use self::message::write_message;
+pub(crate) use self::list::write_message;
 use super::names;
 use crate::Role;
 use crate::readers::kit::json::holds;

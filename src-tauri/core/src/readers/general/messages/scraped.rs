@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::pattern::pattern;
+use crate::readers::general::fields;
 use crate::{Notices, Role, html};
 
 /// The page's box around a reply, or its button in code. Other HTML may be just what the model was asked to write.
@@ -17,10 +18,13 @@ static COUNTER: LazyLock<Regex> = pattern!(r"\A([1-9][0-9]?) / ([1-9][0-9]?)");
 /// What a browser extension added.
 static WORD_COUNT: LazyLock<Regex> = pattern!(r"\s*Copy[0-9]+ chars / [0-9]+ words\z");
 
-/// One such reply tells for its whole list.
-pub(super) fn is_scraped(value: &str) -> bool {
-    let value = without_counter(value);
-    value.starts_with('<') && BLOCK_TAG.is_match(value) && PAGE_MARK.is_match(value)
+/// One such reply, given as JSON, tells for its whole list.
+pub(super) fn is_scraped(said: &str) -> bool {
+    // This spares most replies the decoding.
+    let may_be = matches!(said.as_bytes(), [b'"', b'<' | b'\\' | b'0'..=b'9', ..]);
+    let Some(value) = may_be.then(|| fields::string(said)).flatten() else { return false };
+    let value = without_counter(&value);
+    BLOCK_TAG.is_match(value) && PAGE_MARK.is_match(value)
 }
 
 /// Prompts were scraped as plain text.

@@ -12,6 +12,7 @@ use super::write::{Lookup, write_list};
 use super::{records_of, threads};
 use crate::input::json::outline;
 use crate::readers::general::fields::{self, Field, Fields};
+use crate::readers::general::strangers;
 use crate::readers::kit::Context;
 use crate::readers::kit::roles::Voice;
 use crate::readers::{Family, Form, Rank, Reader};
@@ -169,7 +170,7 @@ impl Visitor for AppWriter<'_, '_> {
         }
         // OpenRouter calls each model by an id.
         if list.items.iter().any(|item| item.fields.has(&["characterid"])) {
-            list.take_strangers_for(Voice::Assistant);
+            strangers::take_for(Voice::Assistant, &mut list.items);
         }
         self.context.notices.add(NoticeKind::EmptyConversations, threads::of(list).is_empty().into());
         write_list(list, place, self.lookup, self.context);

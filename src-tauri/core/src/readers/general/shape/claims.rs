@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::item::{Evidence, Item, Utterance};
 use super::list::{List, Setting};
 use super::search::{self, Place, Visitor};
 use crate::input::json::outline;
+use crate::readers::general::item::{Evidence, Item, Utterance};
 use crate::readers::general::names;
 use crate::readers::kit::json;
 use crate::readers::kit::roles::Voice;

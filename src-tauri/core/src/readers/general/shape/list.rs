@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::item::{Evidence, Item, Utterance};
 use crate::Role;
 use crate::readers::general::fields::{self, Field};
+use crate::readers::general::item::{Evidence, Item, Utterance};
 use crate::readers::general::{names, prose, strangers};
 use crate::readers::kit::roles::Voice;
 
@@ -52,10 +52,7 @@ impl<'a> List<'a> {
         let mut list = Self { items: with_children(elements.into_iter().map(Item::new).collect()), is_keyed };
         list.drop_strays();
         list.find_missing_sides();
-        let speakers: Vec<_> = list.turns().map(|turn| (&*turn.speaker, turn.voice)).collect();
-        if let Some(voice) = strangers::voice(&speakers) {
-            list.take_strangers_for(voice);
-        }
+        strangers::place(&mut list.items);
         list
     }
 
@@ -64,7 +61,7 @@ impl<'a> List<'a> {
     fn drop_strays(&mut self) {
         let has_messages = self.turns().any(|turn| !turn.speaker.is_empty() && turn.voice.is_some());
         let keys = |item: &Item<'_>| {
-            item.fields.iter().filter(|it| it.is_used()).map(|it| it.name.clone()).collect::<Vec<_>>()
+            item.fields.iter().filter(|it| it.is_used()).map(|it| it.name.to_string()).collect::<Vec<_>>()
         };
         let keys_of_pairs: HashSet<_> = self.items.iter().filter(|item| item.is_pair()).flat_map(keys).collect();
         for item in self.items.iter_mut().filter(|item| item.evidence == Evidence::Vague) {
@@ -97,7 +94,7 @@ impl<'a> List<'a> {
             names::hint(&field.key)
                 .is_some_and(|(side, is_sure)| side == role && (is_sure || prose::count(field.json) > 0))
         };
-        texts.find(is_meant).map(|field| field.name.clone())
+        texts.find(is_meant).map(|field| field.name.to_string())
     }
 
     /// In `{"user": "Is it late?", "basil": "Not at all."}` the assistant's own name is the only other key with prose.
@@ -111,12 +108,7 @@ impl<'a> List<'a> {
         let mut with_prose =
             prompts().flat_map(|item| item.fields.unused_strings()).filter(|field| prose::count(field.json) > 0);
         let name = &with_prose.next()?.name;
-        with_prose.all(|field| field.name == *name).then(|| name.clone())
-    }
-
-    pub fn take_strangers_for(&mut self, voice: Voice) {
-        let turns = self.items.iter_mut().flat_map(|item| &mut item.turns);
-        turns.for_each(|turn| turn.voice = turn.voice.or(Some(voice)));
+        with_prose.all(|field| field.name == *name).then(|| name.to_string())
     }
 
     fn turns(&self) -> impl Iterator<Item = &Utterance<'a>> {

@@ -4,18 +4,15 @@
 mod about;
 pub(super) mod apps;
 mod claims;
-mod item;
 mod list;
-mod parts;
 mod search;
 pub(super) mod sheet;
 mod threads;
-mod turn;
+mod words;
 mod write;
 
 use serde_json::value::RawValue;
 
-pub(super) use self::item::wrapped_text;
 use self::list::{List, Setting};
 use self::search::{Place, Visitor};
 use self::write::{Lookup, write_list};

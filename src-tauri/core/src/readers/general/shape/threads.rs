@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 
-use super::item::Item;
 use super::list::List;
-use crate::Timestamp;
+use crate::readers::general::item::Item;
 use crate::readers::general::names;
+use crate::readers::kit::Stamp;
 use crate::readers::kit::roles::Voice;
 
 const MESSAGE_ID: [&str; 5] = ["messageid", "id", "uuid", "msgid", "oid"];
@@ -17,7 +17,7 @@ const PERSON: [&str; 4] = ["userid", "username", "email", "useremail"];
 pub(super) struct Entry<'l, 'a> {
     pub item: &'l Item<'a>,
     pub id: Option<Cow<'a, str>>,
-    pub time: Option<Timestamp>,
+    pub stamp: Stamp,
 }
 
 /// One conversation.
@@ -60,34 +60,28 @@ fn grouped<'l, 'a>(list: &'l List<'a>, key: fn(&Item<'a>) -> Option<Cow<'a, str>
         if current == threads.len() {
             threads.push(Thread { id: key(item).and(item.fields.label(&names::CHAT_ID)), entries: Vec::new() });
         }
-        let (id, time) =
-            (item.fields.label(&MESSAGE_ID), item.fields.time(&names::TIME).or_else(|| item.fields.any_time()));
-        threads[current].entries.push(Entry { item, id, time });
+        threads[current].entries.push(Entry { item, id: item.fields.label(&MESSAGE_ID), stamp: item.stamp() });
     }
     threads
 }
 
-impl Entry<'_, '_> {
-    fn has(&self, voice: Voice) -> bool {
-        self.item.turns.iter().any(|turn| turn.voice == Some(voice))
-    }
-}
-
 impl Thread<'_, '_> {
     fn has_both_sides(&self) -> bool {
-        [Voice::User, Voice::Assistant].iter().all(|voice| self.entries.iter().any(|entry| entry.has(*voice)))
+        [Voice::User, Voice::Assistant].iter().all(|voice| self.entries.iter().any(|entry| entry.item.has(*voice)))
     }
 
     /// The file's order stands, unless the items are keyed or the newest comes first.
     fn put_in_order(&mut self, is_keyed: bool) {
-        let Some(times) = self.entries.iter().map(|entry| entry.time).collect::<Option<Vec<_>>>() else { return };
+        let Some(times) = self.entries.iter().map(|entry| entry.stamp.created_at).collect::<Option<Vec<_>>>() else {
+            return;
+        };
         // One prompt whose clock runs ahead of its reply's is no proof.
-        let is_one_exchange = matches!(&self.entries[..], [first, _] if !first.has(Voice::Assistant));
+        let is_one_exchange = matches!(&self.entries[..], [first, _] if !first.item.has(Voice::Assistant));
         let is_newest_first = times.is_sorted_by(|a, b| a >= b) && times.first() > times.last() && !is_one_exchange;
-        if is_newest_first && !self.entries[0].has(Voice::User) {
+        if is_newest_first && !self.entries[0].item.has(Voice::User) {
             self.entries.reverse();
         } else if is_newest_first || is_keyed {
-            self.entries.sort_by_key(|entry| entry.time);
+            self.entries.sort_by_key(|entry| entry.stamp.created_at);
         }
     }
 
@@ -110,12 +104,12 @@ impl Thread<'_, '_> {
         let named = |entry: &Entry<'_, '_>| by_id.get(&*entry.item.fields.label(&PARENT_ID)?).copied();
         // Some apps link only a reply to its prompt. Where prompts are linked too, one without a link is an edit of
         // the first.
-        let prompts = || self.entries.iter().filter(|entry| entry.has(Voice::User));
+        let prompts = || self.entries.iter().filter(|entry| entry.item.has(Voice::User));
         let has_links = self.entries.iter().any(|entry| named(entry).is_some());
         let links_prompts = (names_branch && has_links)
             || prompts().filter(|entry| named(entry).is_some()).count() * 2 >= prompts().count();
         let parent = |(index, entry): (usize, &Entry<'_, '_>)| {
-            let starts_anew = links_prompts && entry.has(Voice::User) && !entry.item.fields.has(&PARENT_ID);
+            let starts_anew = links_prompts && entry.item.has(Voice::User) && !entry.item.fields.has(&PARENT_ID);
             let before = if starts_anew { None } else { index.checked_sub(1) };
             named(entry).filter(|parent| *parent != index).or(before)
         };

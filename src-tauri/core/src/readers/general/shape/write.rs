@@ -2,15 +2,15 @@
 
 use super::about::{About, Tables};
 use super::apps::App;
-use super::item::Item;
 use super::list::List;
 use super::search::Place;
-use super::threads::{self, Thread};
-use super::turn::Speech;
+use super::threads::{self, Entry, Thread};
+use super::words;
 use crate::NoticeKind;
 use crate::readers::general::fields::Fields;
+use crate::readers::general::item::Item;
 use crate::readers::general::{names, prose};
-use crate::readers::kit::Context;
+use crate::readers::kit::{Context, Draft, Stamp};
 
 /// Finds what messages refer to by id.
 #[derive(Clone, Copy, Default)]
@@ -84,11 +84,25 @@ fn write_thread(thread: &Thread<'_, '_>, about: About, lookup: Lookup<'_>, conte
     let links = thread.parents(named.is_some()).into_iter().map(|parent| (parent, None));
     let trees_before = context.emitted;
     context.emit_numbered(draft, links, named.or(entries.len().checked_sub(1)), |draft, index| {
-        let entry = &entries[index];
-        draft.identify(entry.id.as_deref().unwrap_or(""));
-        Speech { item: entry.item, time: entry.time, model: model.as_deref(), lookup }.write(draft);
+        write_entry(&entries[index], model.as_deref(), lookup, draft);
     });
     if lookup.app.is_none() {
         context.notices.add(NoticeKind::ReadByShape, context.emitted - trees_before);
     }
+}
+
+/// `model` is the conversation's. What the item holds besides is counted.
+fn write_entry(Entry { item, id, stamp }: &Entry<'_, '_>, model: Option<&str>, lookup: Lookup<'_>, draft: &mut Draft) {
+    let fields = &item.fields;
+    let of_character = fields.label(&["characterid"]).and_then(|id| lookup.fields(&id)?.label(&names::MODEL));
+    let stamp = Stamp::new(stamp.created_at, stamp.model.as_deref().or(of_character.as_deref()).or(model));
+    draft.identify(id.as_deref().unwrap_or(""));
+    item.write(&stamp, false, draft, |draft, role, said| words::write(item, role, said, lookup, draft));
+
+    let has_failed = fields.take(&["error", "iserror"]).is_some_and(|error| !["false", "\"\"", "0"].contains(&error));
+    draft.notices.add(NoticeKind::ServiceMessages, has_failed.into());
+    // A message whose text has a name that nobody uses must not vanish, however short that text is.
+    let lacks_text = item.turns.iter().all(|turn| turn.said == "null");
+    let may_be_text = lacks_text && fields.iter().any(|field| !field.is_used() && field.json.contains('"'));
+    draft.notices.add(NoticeKind::PassedOver, fields.unused_prose().max(may_be_text.into()));
 }

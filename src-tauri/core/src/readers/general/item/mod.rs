@@ -1,17 +1,21 @@
 //! One element of a list, taken as a message, as a question with its answer, or as neither.
 
+mod write;
+
 use std::borrow::Cow;
 
+use super::fields::{self, Field, Fields};
+use super::names::{self, Naming};
+use super::prose;
 use crate::Role;
-use crate::readers::general::fields::{self, Field, Fields};
-use crate::readers::general::names::{self, Naming};
-use crate::readers::general::prose;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::json;
 use crate::readers::kit::roles::Voice;
+use crate::readers::kit::{Stamp, Time};
 
 /// Objects whose members belong to the message that holds them.
 const ENVELOPES: [&str; 8] = ["message", "data", "payload", "kwargs", "metadata", "meta", "extra", "info"];
+const EMPTY: [&str; 3] = ["null", "\"\"", "[]"];
 /// Keys that are true for one side and false for the other.
 const FLAGS: [(&[&str], Voice, Voice); 2] = [
     (&["isuser", "ishuman", "fromuser", "isfromuser", "isusermessage"], Voice::User, Voice::Assistant),
@@ -59,14 +63,20 @@ impl<'a> Utterance<'a> {
     }
 
     pub fn is_prose(&self) -> bool {
-        let said = wrapped_text(&self.said).map_or(&*self.said, |(text, _)| text);
-        json::parse_quickly::<Content<'_>>(said).is_ok_and(|content| prose::is_prose(&content.plain()))
+        prose::is_prose(&plain_text(&self.said))
     }
+}
+
+/// The words of a string, or of an API's blocks.
+pub(super) fn plain_text(json: &str) -> String {
+    let json = wrapped_text(json).map_or(json, |(text, _)| text);
+    let words = json.starts_with(['"', '[', '{']).then(|| json::parse_quickly::<Content<'_>>(json).ok()).flatten();
+    words.map(|content| content.plain().into_owned()).unwrap_or_default()
 }
 
 /// The text in an object such as `{"answer": "Yes.", "sources": []}`, and that object's members. A block of an API
 /// has a `type`, and is no such object.
-pub(in crate::readers::general) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
+pub(super) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
     let fields = Fields::parse(json).filter(|fields| !fields.has(&["type"]) || fields.has(&["role"]))?;
     let text = fields.named(&names::TEXT).next().or(best_side(&fields, Role::Assistant).map(|(field, _)| field));
     let text = text.or(best_side(&fields, Role::User).map(|(field, _)| field))?.take();
@@ -74,6 +84,7 @@ pub(in crate::readers::general) fn wrapped_text(json: &str) -> Option<(&str, Fie
 }
 
 impl<'a> Item<'a> {
+    /// Guesses from its names what it is.
     pub fn new(json: &'a str) -> Self {
         let Some(fields) = Fields::parse(json) else {
             let (turns, evidence) = unnamed_turns(json).unwrap_or_default();
@@ -86,6 +97,36 @@ impl<'a> Item<'a> {
         }
         item.stands_alone = item.is_pair() && item.fields.has(&["instruction", "completion"]);
         item
+    }
+
+    /// A message of an API or a data set: it has a `role`, or ShareGPT's `from`, or only a `type`.
+    pub fn of_api(json: &'a str) -> Self {
+        let fields = Fields::parse(json).unwrap_or_default();
+        let speaker = fields.text(&["role", "from"]).unwrap_or_default();
+        let voice = names::speaker(&speaker).map(|(voice, _)| voice);
+        let said = first_text(fields.named(&names::TEXT).chain(fields.named(&["refusal"])));
+        let mut turns = vec![Utterance { speaker, voice, said: said.into() }];
+        // Home-made logs may keep the answer beside its prompt.
+        if let Some(answer) = fields.named(&["response", "answer"]).find(|field| field.json.starts_with('"')) {
+            match voice {
+                Some(Voice::User) => turns.push(Utterance::of(Voice::Assistant, answer.json)),
+                _ if EMPTY.contains(&said) => turns[0].said = answer.json.into(),
+                _ => {}
+            }
+        }
+        // SWE-agent repeats a part of the text there.
+        fields.take(&["thought"]);
+        Self { json, fields, turns, ..Self::default() }
+    }
+
+    /// When and by which model it was written. Agents keep both in an object beside the text.
+    pub fn stamp(&self) -> Stamp {
+        let mut stamp = stamp_in(&self.fields);
+        let details = self.fields.named(&["usage", "extra", "meta"]).filter_map(|field| Fields::parse(field.json));
+        for inner in details.map(|details| stamp_in(&details.unwrapped(&["response"]))) {
+            stamp = Stamp { created_at: stamp.created_at.or(inner.created_at), model: stamp.model.or(inner.model) };
+        }
+        stamp
     }
 
     /// An object that holds messages may have a `prompt`, a `user` and a `bot` of its own. A real exchange may have the
@@ -103,6 +144,10 @@ impl<'a> Item<'a> {
         self.turns.is_empty() && self.fields.text(&["type"]).is_some_and(|kind| kinds.contains(&&*names::plain(&kind)))
     }
 
+    pub fn has(&self, voice: Voice) -> bool {
+        self.turns.iter().any(|turn| turn.voice == Some(voice))
+    }
+
     pub fn is_pair(&self) -> bool {
         self.turns.len() > 1
     }
@@ -118,6 +163,20 @@ impl<'a> Item<'a> {
     }
 }
 
+fn stamp_in(fields: &Fields<'_>) -> Stamp {
+    // Under another name with the word `time`, a number may be a duration.
+    let mut dated = fields.iter().filter(|field| field.name.contains("time") && field.json.contains(':'));
+    let time = fields.time(&names::TIME).or_else(|| dated.find_map(|field| json::parse::<Time>(field.json).ok()?.0));
+    Stamp::new(time, fields.label(&names::MODEL).as_deref())
+}
+
+/// The JSON of the first that is not empty, or else of the first.
+fn first_text<'f, 'a: 'f>(texts: impl Iterator<Item = &'f Field<'a>>) -> &'a str {
+    let mut texts = texts.peekable();
+    let first = texts.peek().copied();
+    texts.find(|field| !EMPTY.contains(&field.json)).or(first).map_or("null", Field::take)
+}
+
 /// `{"sender": "bot", "text": "Hi"}`. A prompt may have its answer beside it.
 fn message<'a>(fields: &Fields<'a>) -> Option<(Vec<Utterance<'a>>, Evidence)> {
     let (speaker, voice, evidence) = speaker(fields)?;
@@ -128,12 +187,9 @@ fn message<'a>(fields: &Fields<'a>) -> Option<(Vec<Utterance<'a>>, Evidence)> {
         return None;
     }
     let by_side = if voice == Some(Voice::User) { prompt } else { best_side(fields, Role::Assistant) };
-    let texts = || fields.named(&names::TEXT).chain(by_side.map(|(field, _)| field));
-    let text = texts().find(|field| !["\"\"", "[]"].contains(&field.json)).or(texts().next());
-    if text.is_none() && evidence < Evidence::Party {
-        return None;
-    }
-    Some((vec![Utterance { speaker, voice, said: text.map_or("null", Field::take).into() }], evidence))
+    let said = first_text(fields.named(&names::TEXT).chain(by_side.map(|(field, _)| field)));
+    (said != "null" || evidence >= Evidence::Party)
+        .then(|| (vec![Utterance { speaker, voice, said: said.into() }], evidence))
 }
 
 fn speaker<'a>(fields: &Fields<'a>) -> Option<(Cow<'a, str>, Option<Voice>, Evidence)> {

@@ -1,27 +1,61 @@
-//! The parts of a message in an app's file, where they are not those of an API.
+//! The words of a message, where they are not what an API would send: data, or the parts in an app's file.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::turn::plain_text;
 use super::write::Lookup;
-use crate::NoticeKind;
 use crate::pattern::pattern;
 use crate::readers::general::fields::{self, Fields};
+use crate::readers::general::item::{Item, plain_text, wrapped_text};
 use crate::readers::general::names;
-use crate::readers::kit::content::{write_blocks, write_reasoning};
-use crate::readers::kit::json::{self, Extras};
-use crate::readers::kit::{Draft, Page, markers};
+use crate::readers::kit::content::{write_blocks, write_calls, write_reasoning};
+use crate::readers::kit::json::Extras;
+use crate::readers::kit::{Draft, Page, Usage, markers};
+use crate::{NoticeKind, Role};
 
 /// DeepSeek's marker, whose number is the `cite_index` of a search's result.
 static MARKER: LazyLock<Regex> = pattern!(r"\[citation: ?([0-9]+(?:, ?[0-9]+)*)\]");
 
-pub(super) fn write(parts: &[&str], lookup: Lookup<'_>, draft: &mut Draft) {
+/// A block of an API has one of these.
+const BLOCK_KEYS: [&str; 6] = ["type", "text", "inlinedata", "filedata", "functioncall", "functionresponse"];
+
+pub(super) fn write(item: &Item<'_>, role: Role, said: &str, lookup: Lookup<'_>, draft: &mut Draft) {
+    let Some(app) = lookup.app else { return write_value(item, role, said, draft) };
+    // OpenRouter keeps a message's words in `items`.
+    let words = item.fields.take(&["items"]).filter(|items| *items != "[]").unwrap_or(said);
+    match fields::elements(words) {
+        _ if role == Role::Assistant && app.missing_reply == Some(said) => return draft.note(NoticeKind::NotExported),
+        Some(parts) => write_parts(&parts, lookup, draft),
+        None => write_value(item, role, words, draft),
+    }
+    if role == Role::Assistant && !item.fields.has(&["toolcalls"]) {
+        // Outside an app, `tools` lists those that the model may call.
+        item.fields.take(&["tools"]).into_iter().for_each(|calls| write_calls(draft, calls));
+    }
+    if role == Role::Assistant && !item.fields.has(&["usage"]) {
+        // LobeChat has the counts among a message's other data.
+        let counts = Fields::parse(item.json).and_then(|own| own.take(&["metadata"]));
+        draft.usage(counts.map(Usage::in_json).unwrap_or_default());
+    }
+}
+
+/// A reply that a model gave as JSON stays JSON.
+fn write_value(item: &Item<'_>, role: Role, said: &str, draft: &mut Draft) {
+    let inner = wrapped_text(said).map_or(said, |(text, _)| text);
+    let is_data = |json: &&str| Fields::parse(json).is_some_and(|fields| !fields.has(&BLOCK_KEYS));
+    if fields::elements(inner).unwrap_or_else(|| vec![inner]).iter().any(is_data) {
+        draft.code("json", said);
+    } else {
+        item.write_content(role, said, draft, Draft::text);
+    }
+}
+
+fn write_parts(parts: &[&str], lookup: Lookup<'_>, draft: &mut Draft) {
     let parts: Vec<_> = parts.iter().map(|part| resolved(part, lookup)).collect();
-    let searches = parts.iter().filter_map(|part| json::parse(Fields::parse(part)?.take(&["results"])?).ok());
-    let searches: Vec<Extras<Page<'_>>> = searches.collect();
+    let searches: Vec<Extras<Page<'_>>> =
+        parts.iter().filter_map(|part| Fields::parse(part)?.value(&["results"])).collect();
     let pages = searches.iter().flat_map(|pages| pages.iter());
     let pages: HashMap<_, _> = pages.filter_map(|page| Some((page.cite_index.get()?, page))).collect();
     let write_text = |draft: &mut Draft, text: &str| {

@@ -1,0 +1,192 @@
+//! Writes one item: its words, and whatever else it holds under a usual name.
+
+use super::{Item, Utterance, plain_text};
+use crate::readers::general::fields::{self, Fields};
+use crate::readers::kit::content::{
+    Annotation, Content, is_tool_traffic, tool_output, write_blocks, write_calls, write_reasoning,
+};
+use crate::readers::kit::images::{without_key, write_image};
+use crate::readers::kit::json::{self, Extras, Label, Raw};
+use crate::readers::kit::roles::Voice;
+use crate::readers::kit::{Arguments, Draft, Page, Stamp, Usage, markers, wrappers};
+use crate::{NoticeKind, Role};
+
+const REASONING: [&str; 6] = ["reasoningcontent", "thinkingcontent", "reasoning", "thinking", "thoughts", "thought"];
+const IMAGES: [&str; 5] = ["images", "image", "imageurl", "imagelist", "pictures"];
+/// llama.cpp's page calls them `extra`.
+const FILES: [&str; 3] = ["files", "attachments", "extra"];
+const USAGE: [&str; 4] = ["usage", "usagemetadata", "tokenusage", "timings"];
+const CALLS: [&str; 2] = ["toolcalls", "functioncall"];
+/// The roles under which data sets store a call, whose text is then its JSON. Other tools' roles hold results.
+const CALL_ROLES: [&str; 2] = ["function_call", "tool_call"];
+
+impl Item<'_> {
+    /// A reply that `stands_apart` continues no other. `write_words` gets the JSON of what a user or an assistant said.
+    pub fn write(
+        &self,
+        stamp: &Stamp,
+        stands_apart: bool,
+        draft: &mut Draft,
+        mut write_words: impl FnMut(&mut Draft, Role, &str),
+    ) {
+        if self.is_pair() {
+            draft.system_prompt(&self.fields.text(&["system", "systemprompt"]).unwrap_or_default());
+        }
+        // A row's answer is a reply of its own, even if the row's question is blank.
+        let start = if stands_apart || self.is_pair() { Draft::separate_turn } else { Draft::turn };
+        for Utterance { speaker, voice, said } in &self.turns {
+            match (voice, voice.and_then(Voice::role)) {
+                (_, Some(role)) => {
+                    start(draft, role, stamp.clone());
+                    if role == Role::User || !self.write_step(said, draft) {
+                        self.write_turn(role, said, draft, &mut write_words);
+                    }
+                }
+                (Some(Voice::System), _) => draft.system_prompt(&plain_text(said)),
+                (Some(_), _) if CALL_ROLES.iter().any(|role| role.eq_ignore_ascii_case(speaker)) => {
+                    draft.turn(Role::Assistant, stamp.clone());
+                    write_calls(draft, said);
+                }
+                (Some(_), _) => self.write_result(said, draft),
+                (None, _) if speaker.is_empty() => {
+                    draft.turn(Role::Assistant, stamp.clone());
+                    self.write_without_role(said, draft);
+                }
+                (None, _) => draft.notices.add_named(NoticeKind::UnknownRole, speaker),
+            }
+        }
+    }
+
+    /// Of an exchange, the prompt has the uploads and the reply has the calls.
+    fn write_turn(&self, role: Role, said: &str, draft: &mut Draft, words: impl FnOnce(&mut Draft, Role, &str)) {
+        let (fields, is_reply, first) = (&self.fields, role == Role::Assistant, draft.messages().len());
+        if is_reply {
+            let unused = fields.named(&REASONING).filter(|reasoning| !reasoning.is_used());
+            let mut thoughts: Vec<_> = unused.map(|reasoning| plain_text(reasoning.take())).collect();
+            // Some programs store it under two names.
+            thoughts.dedup();
+            thoughts.iter().for_each(|thought| draft.thinking(thought));
+        }
+        if !is_reply || !self.is_pair() {
+            fields.named(&IMAGES).for_each(|images| write_uploads(images.take(), true, draft));
+            let files = fields.named(&FILES).filter(|files| files.name != "extra" || files.json.starts_with('['));
+            files.for_each(|files| write_uploads(files.take(), false, draft));
+        }
+        words(draft, role, said);
+        // A data set's row gives the material of its `instruction` apart.
+        if !is_reply && fields.has(&["instruction"]) {
+            draft.text(&fields.text(&["input", "context"]).unwrap_or_default());
+        }
+        if is_reply {
+            write_sources(fields, draft);
+        }
+        if is_reply || !self.is_pair() {
+            fields.named(&CALLS).for_each(|calls| write_calls(draft, calls.take()));
+            draft.notices.add(NoticeKind::Recordings, fields.take(&["audio"]).is_some().into());
+        }
+        if is_reply {
+            let beside_text = || fields.has(&["prompttokens", "inputtokens"]).then_some(self.json);
+            let in_details =
+                || Fields::parse(fields.take(&["extra", "meta"])?)?.unwrapped(&["response"]).take(&["usage"]);
+            let counts = fields.take(&USAGE).or_else(beside_text).or_else(in_details);
+            draft.usage(counts.map(Usage::in_json).unwrap_or_default());
+            draft.weigh(first, fields.value::<f64>(&["weight"]).map(|weight| u8::from(weight > 0.0)));
+        }
+    }
+
+    /// Writes a string or an API's blocks, which may be wrapped in an object. Their text goes through `write_text`.
+    pub fn write_content(
+        &self,
+        role: Role,
+        said: &str,
+        draft: &mut Draft,
+        mut write_text: impl FnMut(&mut Draft, &str),
+    ) {
+        let (said, beside) = super::wrapped_text(said).unwrap_or((said, Fields::default()));
+        let annotations: Vec<Annotation<'_>> = self.fields.value(&["annotations"]).unwrap_or_default();
+        let mut annotations = annotations.iter();
+        write_blocks(draft, "content", said, |draft, text| {
+            let text = if role == Role::User { wrappers::strip(text, &mut draft.notices) } else { text };
+            let text = Annotation::cite(text.into(), annotations.by_ref(), draft);
+            write_text(draft, &text);
+        });
+        write_sources(&beside, draft);
+        draft.notices.add(NoticeKind::PassedOver, beside.unused_prose());
+    }
+
+    /// A log may give every step the assistant's role, and say in another key that its text is no part of the answer.
+    /// Tells whether this is such a step.
+    fn write_step(&self, said: &str, draft: &mut Draft) -> bool {
+        let fields = &self.fields;
+        if !said.starts_with('"') || fields.has(&CALLS) {
+            return false;
+        }
+        let kind = fields.named(&["kind", "type"]).find_map(|kind| fields::string(kind.json)).unwrap_or_default();
+        let names_call = ["tool_use", "tool_call"].contains(&&*kind) || fields.has(&["toolcall", "toolname"]);
+        match &*kind {
+            "tool_result" => self.write_result(said, draft),
+            "thinking" | "reasoning" => draft.thinking(&plain_text(said)),
+            _ if names_call && said.starts_with("\"{") => {
+                let (id, name) = self.tool();
+                draft.tool_call(&id, &name, || Arguments::text(&plain_text(said)));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn write_result(&self, said: &str, draft: &mut Draft) {
+        let (id, name) = self.tool();
+        draft.tool_result(&id, &name, || tool_output(json::parse_quickly::<Raw<'_>>(said).unwrap_or_default()).into());
+    }
+
+    /// The id of the call that it makes or answers, and the tool's name.
+    fn tool(&self) -> (String, String) {
+        let ids: Extras<Label<'_>> = self.fields.value(&["toolcallid", "toolcallids"]).unwrap_or_default();
+        let name = self.fields.label(&["toolcall", "toolname", "tool", "name"]).unwrap_or_default();
+        (ids.first().and_then(Label::get).unwrap_or("").to_owned(), name.into_owned())
+    }
+
+    /// An item of OpenAI's Responses API may have only a `type`.
+    fn write_without_role(&self, said: &str, draft: &mut Draft) {
+        let summary = || plain_text(self.fields.take(&["summary"]).unwrap_or(""));
+        match (&*self.fields.text(&["type"]).unwrap_or_default(), self.fields.take(&["result"])) {
+            ("reasoning", _) => match plain_text(said) {
+                text if text.is_empty() => write_reasoning(draft, &summary()),
+                text => write_reasoning(draft, &text),
+            },
+            ("image_generation_call", Some(image)) => write_uploads(image, true, draft),
+            ("compaction" | "item_reference", _) => draft.note(NoticeKind::NotExported),
+            ("" | "message", _) => draft.notices.add_named(NoticeKind::UnknownRole, ""),
+            // Such an item is shaped like a block.
+            (name, _) if is_tool_traffic(name) => write_blocks(draft, name, self.json, Draft::text),
+            (name, _) => draft.unknown(name),
+        }
+    }
+}
+
+fn write_sources(fields: &Fields<'_>, draft: &mut Draft) {
+    if let Some(pages) = fields.value::<Extras<Page<'_>>>(&["sources", "citations"]) {
+        markers::append(draft, pages.iter().map(Page::citation));
+    }
+}
+
+/// One or several, each a name or an address, or an object with those and the upload's text.
+fn write_uploads(json: &str, are_images: bool, draft: &mut Draft) {
+    for json in fields::elements(json).unwrap_or_else(|| vec![json]) {
+        let upload = Fields::parse(json).unwrap_or_default();
+        let name = upload.text(&["originname", "name", "filename"]).unwrap_or_default();
+        let media_type = upload.text(&["type", "mimetype", "filetype"]).unwrap_or_default().to_lowercase();
+        if !json.starts_with('{') && fields::string(json).is_none() {
+            continue;
+        } else if are_images || media_type.starts_with("image") {
+            let image: Content<'_> = json::parse_quickly(json).unwrap_or_default();
+            let pointer = upload.text(&["base64url", "url", "path"]).or(image.pointers().next()).unwrap_or_default();
+            write_image(draft, &name, without_key(&pointer));
+        } else if let Some(name) = fields::string(json) {
+            draft.attachment(without_key(&name), "");
+        } else {
+            draft.attachment(&name, &upload.take(&["content", "text"]).map(plain_text).unwrap_or_default());
+        }
+    }
+}
