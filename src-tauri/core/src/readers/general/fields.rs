@@ -135,6 +135,14 @@ impl<'a> Fields<'a> {
         self.0.iter().filter(|field| !field.is_used()).map(|field| prose::count(field.json)).sum()
     }
 
+    /// How many of the members that nothing has used are strings with a word in them.
+    pub fn unused_words(&self) -> usize {
+        self.unused_strings()
+            .filter_map(|field| string(field.json))
+            .filter(|text| prose::words(text).next().is_some())
+            .count()
+    }
+
     /// What `read` makes of the first that it can read, which then counts as used.
     pub fn first<T>(&self, names: &[&str], read: impl Fn(&Field<'a>) -> Option<T>) -> Option<T> {
         self.named(names).find_map(|field| read(field).inspect(|_| field.mark_used()))

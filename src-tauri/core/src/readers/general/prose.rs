@@ -8,16 +8,20 @@ const SENTENCE_LETTERS: usize = 5;
 
 /// `Red lentils cook fast`, `Hello!` and `十分钟就好` are prose. `Ann Lee`, `404 Not Found` and `example.org.` are not.
 pub(super) fn is_prose(text: &str) -> bool {
-    let is_word = |token: &&str| {
-        let letters = token.trim_matches(|c: char| c.is_ascii_punctuation());
-        !letters.is_empty() && !letters.contains(|c: char| c.is_ascii() && !c.is_alphabetic() && !"'-".contains(c))
-    };
-    let words = text.split_whitespace().filter(is_word).take(SENTENCE_WORDS).count();
+    let words = words(text).take(SENTENCE_WORDS).count();
     let ends_sentence = text.trim_end().ends_with(['.', '!', '?', '。', '！', '？', '؟', '।']);
     // Vietnamese has its letters between Thai's and those of East Asia.
     let unspaced_letters =
         || text.chars().filter(|c| c.is_alphabetic() && matches!(c, '\u{e00}'..'\u{1e00}' | '\u{1f00}'..));
     words == SENTENCE_WORDS || (words > 0 && ends_sentence) || unspaced_letters().nth(SENTENCE_LETTERS - 1).is_some()
+}
+
+/// Those of its pieces that are neither numbers nor codes.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split_whitespace().filter(|token| {
+        let letters = token.trim_matches(|c: char| c.is_ascii_punctuation());
+        !letters.is_empty() && !letters.contains(|c: char| c.is_ascii() && !c.is_alphabetic() && !"'-".contains(c))
+    })
 }
 
 /// How many strings of prose some JSON holds. What is too deep to look into counts as one.

@@ -91,7 +91,8 @@ impl<'a> Item<'a> {
             return Self { json, turns, evidence, ..Self::default() };
         };
         let mut item = Self { json, fields: fields.unwrapped(&ENVELOPES), ..Self::default() };
-        (item.turns, item.evidence) = message(&item.fields).or_else(|| pair(&item.fields)).unwrap_or_default();
+        (item.turns, item.evidence) =
+            [message, numbered_pairs, pair].iter().find_map(|read| read(&item.fields)).unwrap_or_default();
         if item.is_conversation() {
             return Self { json, ..Self::default() };
         }
@@ -212,6 +213,25 @@ fn speaker<'a>(fields: &Fields<'a>) -> Option<(Cow<'a, str>, Option<Voice>, Evid
             fields.named(&names::MAYBE_SPEAKER).filter(may_name_speaker).find_map(|f| known(f, Evidence::Party))
         })
         .or_else(|| Some((fields.label(&names::SPEAKER)?, None, Evidence::Vague)))
+}
+
+/// Several exchanges in a row, under two names that take turns: `question_1`, `answer_1`, `question_2`, `answer_2`, or
+/// `prompt`, `response`, `follow_up_prompt`, `follow_up_response`.
+fn numbered_pairs<'a>(fields: &Fields<'a>) -> Option<(Vec<Utterance<'a>>, Evidence)> {
+    fn stem<'f>(field: &'f Field<'_>) -> &'f str {
+        field.name.trim_start_matches("followup").trim_end_matches(|c: char| c.is_ascii_digit())
+    }
+    let side = |field| names::side(stem(field)).filter(|(_, naming)| *naming <= Naming::Side);
+    fields.iter().find(|field| stem(field).len() < field.name.len() && side(field).is_some())?;
+    let sides: Vec<_> = fields.unused_strings().filter_map(|field| Some((field, side(field)?.0))).collect();
+    let is_in_turn = |(at, (field, role)): (usize, &(&Field<'_>, Role))| {
+        (*role == Role::User) == (at % 2 == 0) && stem(field) == stem(sides[at % 2].0)
+    };
+    if sides.len() < 2 || !sides.iter().enumerate().all(is_in_turn) {
+        return None;
+    }
+    let voices = [Voice::User, Voice::Assistant].into_iter().cycle();
+    Some((voices.zip(&sides).map(|(voice, (field, _))| Utterance::of(voice, field.take())).collect(), Evidence::Sides))
 }
 
 /// `{"question": "Why?", "answer": "So."}`, or one half of that.

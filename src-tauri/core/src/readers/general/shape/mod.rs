@@ -54,7 +54,7 @@ fn records_of<'a>(records: &'a str, context: &mut Context<'_>) -> Vec<&'a str> {
 fn read_record(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let record = json::parse::<&RawValue>(record)?.get();
     let place = Place::top(setting_of(context));
-    let mut writer = Writer { context, found: false };
+    let mut writer = Writer { lookup: Lookup::default(), context, found: false };
     let row = List::new([record], false);
     if row.items[0].stands_alone {
         write_list(&row, place, Lookup::default(), context);
@@ -70,12 +70,12 @@ fn read_record(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 /// Reads an array, or a record a line, as one list.
 fn read_records(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    read_elements(&records_of(records, context), context)
+    read_elements(&records_of(records, context), Lookup::default(), context)
 }
 
-fn read_elements(elements: &[&str], context: &mut Context<'_>) -> Result<(), Error> {
+fn read_elements(elements: &[&str], lookup: Lookup<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let place = Place::top(setting_of(context));
-    let mut writer = Writer { context, found: false };
+    let mut writer = Writer { lookup, context, found: false };
     let passed_over = search::in_array(elements, place, &mut writer);
     if !writer.found {
         let (error, list) = (Error::from(ErrorKind::NoChat), List::new(elements.iter().copied(), false));
@@ -89,6 +89,7 @@ fn read_elements(elements: &[&str], context: &mut Context<'_>) -> Result<(), Err
 }
 
 struct Writer<'w, 'c> {
+    lookup: Lookup<'w>,
     context: &'w mut Context<'c>,
     found: bool,
 }
@@ -101,7 +102,7 @@ impl Visitor for Writer<'_, '_> {
             None => list.is_chat(place.setting) || list.is_from_api(),
         };
         if is_chat {
-            write_list(list, place, Lookup::default(), self.context);
+            write_list(list, place, self.lookup, self.context);
         }
         self.context.notices.add(NoticeKind::EmptyConversations, is_empty_chat.into());
         self.found |= is_chat || is_empty_chat;

@@ -8,6 +8,7 @@ use csv::StringRecord;
 use super::claims::finds_chat;
 use super::list::Setting;
 use super::read_elements;
+use super::write::Lookup;
 use crate::readers::general::names;
 use crate::readers::kit::sheet::{SEPARATORS, fault, leaves_quote_open, records, titles};
 use crate::readers::kit::{Context, Time};
@@ -58,7 +59,8 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
         }
     }
     let json = simdutf8::basic::from_utf8(&json).map_err(|_| Error::bad_byte())?;
-    read_elements(&places.into_iter().map(|place| &json[place]).collect::<Vec<_>>(), context)
+    let rows: Vec<_> = places.into_iter().map(|place| &json[place]).collect();
+    read_elements(&rows, Lookup { is_sheet: true, ..Lookup::default() }, context)
 }
 
 impl<'a> Sheet<'a> {
@@ -85,7 +87,9 @@ impl<'a> Sheet<'a> {
         let is_known = |name: &str| names::side(name).is_some() || names::speaks_of_chats(name);
         // Most lines with a comma are prose, and this spares them the parser.
         let mut first_cells = sample.lines().take(2).flat_map(|line| line.split(char::from(separator)));
-        first_cells.find(|cell| cell.len() <= MOST_NAME_BYTES && is_known(&names::plain(cell)))?;
+        first_cells.find(|cell| {
+            cell.len() <= MOST_NAME_BYTES && is_known(names::plain(cell).trim_end_matches(char::is_numeric))
+        })?;
 
         let first_rows: Vec<_> = records(sample, separator).take(SAMPLE_ROWS).collect();
         let header = first_rows.first()?;

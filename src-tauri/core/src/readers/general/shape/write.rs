@@ -7,22 +7,23 @@ use super::search::Place;
 use super::threads::{self, Entry, Thread};
 use super::words;
 use crate::NoticeKind;
-use crate::readers::general::fields::Fields;
+use crate::readers::general::fields::{self, Fields};
 use crate::readers::general::item::Item;
 use crate::readers::general::{names, prose};
 use crate::readers::kit::{Context, Draft, Stamp};
 
-/// Finds what messages refer to by id.
+/// Where a list comes from. It finds what messages refer to by id.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lookup<'l> {
     pub app: Option<&'static App>,
+    pub is_sheet: bool,
     /// The list's own headers, the tables beside it, and the app's others.
-    tables: [Option<&'l Tables<'l>>; 3],
+    pub tables: [Option<&'l Tables<'l>>; 3],
 }
 
 impl<'l> Lookup<'l> {
     pub fn of_app(app: &'static App, tables: Option<&'l Tables<'l>>) -> Self {
-        Self { app: Some(app), tables: [None, None, tables] }
+        Self { app: Some(app), is_sheet: false, tables: [None, None, tables] }
     }
 
     pub fn json(&self, id: &str) -> Option<&'l str> {
@@ -41,7 +42,7 @@ pub(super) fn write_list<'a>(list: &List<'a>, place: Place<'_, 'a>, origin: Look
     let headers: Vec<_> = list.items.iter().filter(|item| item.is_header()).collect();
     let described: Vec<_> = headers.iter().map(|header| About::of(&header.fields)).collect();
     let by_header = Tables::of(headers.iter().map(|header| header.json));
-    let lookup = Lookup { app: origin.app, tables: [Some(&by_header), beside, origin.tables[2]] };
+    let lookup = Lookup { tables: [Some(&by_header), beside, origin.tables[2]], ..origin };
     for thread in &threads {
         let mut about = about_thread(thread, lookup);
         // What stands beside a list of several conversations describes none of them.
@@ -104,5 +105,9 @@ fn write_entry(Entry { item, id, stamp }: &Entry<'_, '_>, model: Option<&str>, l
     // A message whose text has a name that nobody uses must not vanish, however short that text is.
     let lacks_text = item.turns.iter().all(|turn| turn.said == "null");
     let may_be_text = lacks_text && fields.iter().any(|field| !field.is_used() && field.json.contains('"'));
-    draft.notices.add(NoticeKind::PassedOver, fields.unused_prose().max(may_be_text.into()));
+    // Each row may repeat the conversation's title.
+    fields.first(&names::TITLE, |title| fields::string(title.json).filter(|title| *title == draft.head.title));
+    // JSON has many a program's short codes, but someone made a column for each of a sheet's values.
+    let unused = if lookup.is_sheet { fields.unused_words() } else { fields.unused_prose() };
+    draft.notices.add(NoticeKind::PassedOver, unused.max(may_be_text.into()));
 }

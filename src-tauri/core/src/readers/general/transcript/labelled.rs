@@ -140,10 +140,14 @@ impl<'t> Writer<'t> {
 
     fn write_words(&self, body: &str, role: Role, is_last: bool, draft: &mut Draft) {
         // A program's own rules may keep more of what it injected, such as a command's output.
-        let body = if role == Role::User && self.choice.dialect.is_none() {
-            wrappers::strip(body, &mut draft.notices)
-        } else {
-            body
+        let body = match role {
+            _ if self.choice.dialect.is_some() => body,
+            Role::User => wrappers::strip(body, &mut draft.notices),
+            Role::Assistant => {
+                let (reasoning, answer) = layout::headed_reasoning(body).unwrap_or(("", body));
+                draft.thinking(reasoning);
+                answer
+            }
         };
         let is_rendered = self.is_copied || self.choice.is_page();
         let body = if is_rendered { copied::restore(body, draft).into() } else { layout::without_empty_fences(body) };

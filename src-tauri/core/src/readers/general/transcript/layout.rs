@@ -78,6 +78,15 @@ pub(super) fn in_one_fence(text: &str) -> Option<(&str, &str)> {
     (closes(last) && !inside.lines().any(closes)).then(|| (first.trim_start_matches(['`', '~']).trim(), inside))
 }
 
+/// Some editors part a reply under two headings of their own. Gives the reasoning, and the answer.
+pub(super) fn headed_reasoning(body: &str) -> Option<(&str, &str)> {
+    let (first, below) = body.trim_start().split_once('\n')?;
+    let (level, _) = lines::heading(first).filter(|(_, title)| ["Reasoning", "Thinking"].contains(title))?;
+    let is_answer = |line: &fences::Line<'_>| !line.fenced && lines::heading(line.text) == Some((level, "Response"));
+    let heading = fences::lines(below).into_iter().find(is_answer)?;
+    Some((&below[..heading.start], &below[heading.end..]))
+}
+
 /// Editors write an empty fence where a reply showed an edit or a widget.
 pub(super) fn without_empty_fences(body: &str) -> Cow<'_, str> {
     static EMPTY: LazyLock<Regex> = pattern!(r"(?m)\A`{3,}[\w-]*[ \t]*\n\s*`{3,}[ \t]*$\n*");

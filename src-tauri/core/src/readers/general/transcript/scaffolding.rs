@@ -32,9 +32,15 @@ static FOOTER: LazyLock<Regex> = pattern!(
         | end\ of\ (?:the\ )?(?:chat|conversation|transcript|log|session) | last\ updated ) \b"
 );
 static END_MARK: Rare = rare!(
-    ["end of ", " ended "],
+    ["end of ", " ended"],
     r"(?ix) \A \W* (?: end\ of\ (?:the\ )?(?:chat|conversation|transcript|log|session)
-      | (?:chat|conversation|session)\ ended\ (?:at|on)\ [0-9\W]+ ) \W* \z"
+      | (?:chat|conversation|session)\ ended (?:\ by\ (?:the\ )?user | \ at | \ on)? [0-9\W]* ) \W* \z"
+);
+/// Where several logs or exports were joined, the next one's top stands at the end of a message.
+static START_MARK: Rare = rare!(
+    ["new ", " started", "exported on "],
+    r"(?ix) \A (?: _Exported\ on\  | \W* (?: new\ (?:chat|conversation|session) | (?:chat|conversation|session)\ started )
+      (?:\ at|\ on)? \W+ [0-9][0-9\W]* \z )"
 );
 const MOST_FOOTER_LINES: usize = 3;
 
@@ -136,8 +142,8 @@ fn without_lead_in<'a>(mut body: &'a str, style: Style, has_counters: bool, draf
         let (above, last) = markdown::split_last_line(body);
         // No message ends in a heading, but in copied text `# done` may be the last line of some code.
         let is_heading = lines::heading(last).is_some_and(|(level, _)| level > 1 || !style.is_plain());
-        // Where several exports were joined, the next one's `_Exported on…_` stands here.
-        let leads_in = is_heading || last.starts_with("_Exported on ") || (has_counters && is_counter(last));
+        let parts_sessions = END_MARK.is_match(last) || START_MARK.is_match(last);
+        let leads_in = is_heading || parts_sessions || (has_counters && is_counter(last));
         if leads_in && !markdown::is_blank(above) {
             draft.note(if is_heading && !is_counter(last) { NoticeKind::PassedOver } else { NoticeKind::Furniture });
         } else if !lines::is_rule(last) && !ANCHOR.is_match(last) {

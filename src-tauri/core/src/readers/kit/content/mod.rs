@@ -33,11 +33,6 @@ impl<'a> Content<'a> {
         self.0.iter().all(|part| matches!(part, Part::Plain(text) if text.is_empty()))
     }
 
-    /// Whether it is one string, without blocks.
-    pub fn is_plain(&self) -> bool {
-        matches!(self.0[..], [Part::Plain(_)])
-    }
-
     /// `other` stands in for empty content.
     pub fn or<'b>(&'b self, other: &'b Self) -> &'b Self {
         if self.is_empty() { other } else { self }

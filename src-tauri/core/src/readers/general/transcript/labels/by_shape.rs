@@ -9,6 +9,7 @@ use super::speaker_line::{Frame, Style};
 use super::{documents, header, unmarked};
 use crate::NoticeKind::{self, LabelsOfExample, LabelsOfFields, LabelsOfQuestions, LabelsOutOfTurn};
 use crate::markdown::fences;
+use crate::readers::general::transcript::words;
 use crate::readers::kit::roles::{self, Sense};
 use crate::{Role, markdown};
 
@@ -206,6 +207,12 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         takes_turns && is_long_enough && opens_well
     }
 
+    /// Whether a prompt and several steps of a reply each have their time, as no document's headings do.
+    fn is_timed(&self) -> bool {
+        let has_time = |(_, mark): &(Role, &Mark<'_>)| words::is_time(mark.label.aside());
+        self.turns.len() > 2 && self.turns[0].0 == Role::User && self.turns.iter().all(has_time)
+    }
+
     /// Lists, quotes and indented lines name roles for many other reasons, and so do two lines that look unlike.
     fn has_usual_markup(&self) -> bool {
         let is_aside = |style: Style| matches!(style.frame, Frame::ListItem | Frame::Quote) || style.is_indented;
@@ -220,7 +227,7 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         let (opener, first) = self.turns[0];
         let is_at_top = first.start <= top;
         let is_in_code = !is_at_top && self.shapes.iter().all(|shape| shape.style().is_indented);
-        let recurs = self.recurs(is_at_top) && !is_in_code;
+        let recurs = (self.recurs(is_at_top) || self.is_timed()) && !is_in_code;
         let unless = |holds: bool, doubt| (!holds).then_some(doubt);
         let out_of_turn = unless(recurs, LabelsOutOfTurn);
         let questions = || unless(documents::may_be_chat(text, first), LabelsOfQuestions);
