@@ -15,7 +15,8 @@ use crate::readers::kit::{Stamp, Time};
 
 /// Objects whose members belong to the message that holds them.
 const ENVELOPES: [&str; 8] = ["message", "data", "payload", "kwargs", "metadata", "meta", "extra", "info"];
-const EMPTY: [&str; 3] = ["null", "\"\"", "[]"];
+/// Where APIs and data sets keep the text, before any other usual name.
+const API_TEXT: [&str; 5] = ["content", "value", "parts", "text", "refusal"];
 /// Keys that are true for one side and false for the other.
 const FLAGS: [(&[&str], Voice, Voice); 2] = [
     (&["isuser", "ishuman", "fromuser", "isfromuser", "isusermessage"], Voice::User, Voice::Assistant),
@@ -75,9 +76,12 @@ pub(super) fn plain_text(json: &str) -> String {
 }
 
 /// The text in an object such as `{"answer": "Yes.", "sources": []}`, and that object's members. A block of an API
-/// has a `type`, and is no such object.
+/// has a `type`, or is marked as a `thought`, and is no such object.
 pub(super) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
     let fields = Fields::parse(json).filter(|fields| !fields.has(&["type"]) || fields.has(&["role"]))?;
+    if fields.named(&["thought"]).any(|mark| mark.json == "true") {
+        return None;
+    }
     let text = fields.named(&names::TEXT).next().or(best_side(&fields, Role::Assistant).map(|(field, _)| field));
     let text = text.or(best_side(&fields, Role::User).map(|(field, _)| field))?.take();
     Some((text, fields))
@@ -105,13 +109,13 @@ impl<'a> Item<'a> {
         let fields = Fields::parse(json).unwrap_or_default();
         let speaker = fields.text(&["role", "from"]).unwrap_or_default();
         let voice = names::speaker(&speaker).map(|(voice, _)| voice);
-        let said = first_text(fields.named(&names::TEXT).chain(fields.named(&["refusal"])));
+        let said = first_text(fields.named(&API_TEXT).chain(fields.named(&names::TEXT)));
         let mut turns = vec![Utterance { speaker, voice, said: said.into() }];
         // Home-made logs may keep the answer beside its prompt.
-        if let Some(answer) = fields.named(&["response", "answer"]).find(|field| field.json.starts_with('"')) {
+        if let Some(answer) = fields.named(&["response", "answer"]).find(|field| fields::string(field.json).is_some()) {
             match voice {
                 Some(Voice::User) => turns.push(Utterance::of(Voice::Assistant, answer.json)),
-                _ if EMPTY.contains(&said) => turns[0].said = answer.json.into(),
+                _ if is_empty(said) => turns[0].said = answer.json.into(),
                 _ => {}
             }
         }
@@ -120,14 +124,15 @@ impl<'a> Item<'a> {
         Self { json, fields, turns, ..Self::default() }
     }
 
-    /// When and by which model it was written. Agents keep both in an object beside the text.
+    /// When and by which model it was written.
     pub fn stamp(&self) -> Stamp {
-        let mut stamp = stamp_in(&self.fields);
-        let details = self.fields.named(&["usage", "extra", "meta"]).filter_map(|field| Fields::parse(field.json));
-        for inner in details.map(|details| stamp_in(&details.unwrapped(&["response"]))) {
-            stamp = Stamp { created_at: stamp.created_at.or(inner.created_at), model: stamp.model.or(inner.model) };
-        }
-        stamp
+        self.details().fold(stamp_in(&self.fields), |stamp, details| completed(stamp, &stamp_in(&details)))
+    }
+
+    /// The objects beside the text in which agents keep the time, the model and the tokens.
+    fn details(&self) -> impl Iterator<Item = Fields<'a>> {
+        let objects = self.fields.named(&["usage", "extra", "meta"]).filter_map(|field| Fields::parse(field.json));
+        objects.map(|details| details.unwrapped(&["response"]))
     }
 
     /// An object that holds messages may have a `prompt`, a `user` and a `bot` of its own. A real exchange may have the
@@ -164,6 +169,11 @@ impl<'a> Item<'a> {
     }
 }
 
+/// `other` stands in for what the stamp lacks.
+pub(super) fn completed(stamp: Stamp, other: &Stamp) -> Stamp {
+    Stamp { created_at: stamp.created_at.or(other.created_at), model: stamp.model.or_else(|| other.model.clone()) }
+}
+
 fn stamp_in(fields: &Fields<'_>) -> Stamp {
     // Under another name with the word `time`, a number may be a duration.
     let mut dated = fields.iter().filter(|field| field.name.contains("time") && field.json.contains(':'));
@@ -171,11 +181,16 @@ fn stamp_in(fields: &Fields<'_>) -> Stamp {
     Stamp::new(time, fields.label(&names::MODEL).as_deref())
 }
 
+fn is_empty(said: &str) -> bool {
+    let is_empty_list = || said.starts_with('[') && said.chars().all(|c| c.is_whitespace() || "[]\"".contains(c));
+    said == "null" || said == "\"\"" || is_empty_list()
+}
+
 /// The JSON of the first that is not empty, or else of the first.
 fn first_text<'f, 'a: 'f>(texts: impl Iterator<Item = &'f Field<'a>>) -> &'a str {
     let mut texts = texts.peekable();
     let first = texts.peek().copied();
-    texts.find(|field| !EMPTY.contains(&field.json)).or(first).map_or("null", Field::take)
+    texts.find(|field| !is_empty(field.json)).or(first).map_or("null", Field::take)
 }
 
 /// `{"sender": "bot", "text": "Hi"}`. A prompt may have its answer beside it.

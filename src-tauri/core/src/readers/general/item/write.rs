@@ -1,6 +1,6 @@
 //! Writes one item: its words, and whatever else it holds under a usual name.
 
-use super::{Item, Utterance, plain_text};
+use super::{Item, Utterance, plain_text, wrapped_text};
 use crate::readers::general::fields::{self, Fields};
 use crate::readers::kit::content::{
     Annotation, Content, is_tool_traffic, tool_output, write_blocks, write_calls, write_reasoning,
@@ -72,7 +72,10 @@ impl Item<'_> {
             let files = fields.named(&FILES).filter(|files| files.name != "extra" || files.json.starts_with('['));
             files.for_each(|files| write_uploads(files.take(), false, draft));
         }
+        let (said, beside) = wrapped_text(said).unwrap_or((said, Fields::default()));
         words(draft, role, said);
+        write_sources(&beside, draft);
+        draft.notices.add(NoticeKind::PassedOver, beside.unused_prose());
         // A data set's row gives the material of its `instruction` apart.
         if !is_reply && fields.has(&["instruction"]) {
             draft.text(&fields.text(&["input", "context"]).unwrap_or_default());
@@ -86,15 +89,15 @@ impl Item<'_> {
         }
         if is_reply {
             let beside_text = || fields.has(&["prompttokens", "inputtokens"]).then_some(self.json);
-            let in_details =
-                || Fields::parse(fields.take(&["extra", "meta"])?)?.unwrapped(&["response"]).take(&["usage"]);
-            let counts = fields.take(&USAGE).or_else(beside_text).or_else(in_details);
+            let own = fields.first(&USAGE, |counts| counts.json.starts_with('{').then_some(counts.json));
+            let counts =
+                own.or_else(beside_text).or_else(|| self.details().find_map(|details| details.take(&["usage"])));
             draft.usage(counts.map(Usage::in_json).unwrap_or_default());
             draft.weigh(first, fields.value::<f64>(&["weight"]).map(|weight| u8::from(weight > 0.0)));
         }
     }
 
-    /// Writes a string or an API's blocks, which may be wrapped in an object. Their text goes through `write_text`.
+    /// Writes a string or an API's blocks. Their text goes through `write_text`.
     pub fn write_content(
         &self,
         role: Role,
@@ -102,7 +105,6 @@ impl Item<'_> {
         draft: &mut Draft,
         mut write_text: impl FnMut(&mut Draft, &str),
     ) {
-        let (said, beside) = super::wrapped_text(said).unwrap_or((said, Fields::default()));
         let annotations: Vec<Annotation<'_>> = self.fields.value(&["annotations"]).unwrap_or_default();
         let mut annotations = annotations.iter();
         write_blocks(draft, "content", said, |draft, text| {
@@ -110,8 +112,6 @@ impl Item<'_> {
             let text = Annotation::cite(text.into(), annotations.by_ref(), draft);
             write_text(draft, &text);
         });
-        write_sources(&beside, draft);
-        draft.notices.add(NoticeKind::PassedOver, beside.unused_prose());
     }
 
     /// A log may give every step the assistant's role, and say in another key that its text is no part of the answer.
@@ -122,11 +122,15 @@ impl Item<'_> {
             return false;
         }
         let kind = fields.named(&["kind", "type"]).find_map(|kind| fields::string(kind.json)).unwrap_or_default();
-        let names_call = ["tool_use", "tool_call"].contains(&&*kind) || fields.has(&["toolcall", "toolname"]);
+        let is_call = || match &*kind {
+            "tool_use" | "tool_call" => said.starts_with("\"{"),
+            // A sheet may have the tool's name in one column, and the call's JSON in the place of words.
+            _ => fields.has(&["toolcall", "toolname"]) && fields::embedded(said).is_some(),
+        };
         match &*kind {
             "tool_result" => self.write_result(said, draft),
             "thinking" | "reasoning" => draft.thinking(&plain_text(said)),
-            _ if names_call && said.starts_with("\"{") => {
+            _ if is_call() => {
                 let (id, name) = self.tool();
                 draft.tool_call(&id, &name, || Arguments::text(&plain_text(said)));
             }
@@ -171,22 +175,28 @@ fn write_sources(fields: &Fields<'_>, draft: &mut Draft) {
     }
 }
 
-/// One or several, each a name or an address, or an object with those and the upload's text.
+/// One upload, or a list of them.
 fn write_uploads(json: &str, are_images: bool, draft: &mut Draft) {
-    for json in fields::elements(json).unwrap_or_else(|| vec![json]) {
-        let upload = Fields::parse(json).unwrap_or_default();
-        let name = upload.text(&["originname", "name", "filename"]).unwrap_or_default();
-        let media_type = upload.text(&["type", "mimetype", "filetype"]).unwrap_or_default().to_lowercase();
-        if !json.starts_with('{') && fields::string(json).is_none() {
-            continue;
-        } else if are_images || media_type.starts_with("image") {
-            let image: Content<'_> = json::parse_quickly(json).unwrap_or_default();
-            let pointer = upload.text(&["base64url", "url", "path"]).or(image.pointers().next()).unwrap_or_default();
-            write_image(draft, &name, without_key(&pointer));
-        } else if let Some(name) = fields::string(json) {
-            draft.attachment(without_key(&name), "");
-        } else {
-            draft.attachment(&name, &upload.take(&["content", "text"]).map(plain_text).unwrap_or_default());
+    let uploads = fields::elements(json).unwrap_or_else(|| vec![json]);
+    for upload in uploads.into_iter().filter(|upload| upload.starts_with(['"', '{'])) {
+        match (Fields::parse(upload), fields::string(upload)) {
+            (Some(described), _) => write_described(&described, upload, are_images, draft),
+            (_, Some(pointer)) if are_images => write_image(draft, "", without_key(&pointer)),
+            (_, Some(name)) => draft.attachment(without_key(&name), ""),
+            (None, None) => {}
         }
+    }
+}
+
+/// An upload as an object, with its name and its address or text. An image may be a block of an API.
+fn write_described(upload: &Fields<'_>, json: &str, is_image: bool, draft: &mut Draft) {
+    let name = upload.text(&["originname", "name", "filename"]).unwrap_or_default();
+    let media_type = upload.text(&["type", "mimetype", "filetype"]).unwrap_or_default().to_lowercase();
+    if is_image || media_type.starts_with("image") {
+        let in_block = || Some(json::parse::<Content<'_>>(json).ok()?.pointers().next()?.into_owned().into());
+        let pointer = upload.text(&["base64url", "url", "path"]).or_else(in_block).unwrap_or_default();
+        write_image(draft, &name, without_key(&pointer));
+    } else {
+        draft.attachment(&name, &upload.take(&["content", "text"]).map(plain_text).unwrap_or_default());
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::scraped;
-use crate::readers::general::item::{Item, plain_text};
+use crate::readers::general::item::{self, Item, plain_text};
 use crate::readers::general::strangers;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::write_image;
@@ -73,9 +73,9 @@ fn write(
     draft: &mut Draft,
     mut write_text: impl FnMut(&mut Draft, Role, &str),
 ) {
-    let own = message.stamp();
-    let stamp =
-        Stamp { created_at: own.created_at.or(body.created_at), model: own.model.or_else(|| body.model.clone()) };
+    let stamp = item::completed(message.stamp(), body);
+    // JSON lets a key come twice.
+    draft.notices.add(NoticeKind::PassedOver, message.fields.named(&["content"]).skip(1).count());
     draft.or_unknown("message", message.json, |draft| {
         message.write(&stamp, stands_apart, draft, |draft, role, said| {
             message.write_content(role, said, draft, |draft, text| write_text(draft, role, text));

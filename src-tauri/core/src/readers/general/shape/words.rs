@@ -8,7 +8,7 @@ use regex::Regex;
 use super::write::Lookup;
 use crate::pattern::pattern;
 use crate::readers::general::fields::{self, Fields};
-use crate::readers::general::item::{Item, plain_text, wrapped_text};
+use crate::readers::general::item::{Item, plain_text};
 use crate::readers::general::names;
 use crate::readers::kit::content::{write_blocks, write_calls, write_reasoning};
 use crate::readers::kit::json::Extras;
@@ -43,9 +43,8 @@ pub(super) fn write(item: &Item<'_>, role: Role, said: &str, lookup: Lookup<'_>,
 
 /// A reply that a model gave as JSON stays JSON.
 fn write_value(item: &Item<'_>, role: Role, said: &str, draft: &mut Draft) {
-    let inner = wrapped_text(said).map_or(said, |(text, _)| text);
     let is_data = |json: &&str| Fields::parse(json).is_some_and(|fields| !fields.has(&BLOCK_KEYS));
-    if fields::elements(inner).unwrap_or_else(|| vec![inner]).iter().any(is_data) {
+    if fields::elements(said).unwrap_or_else(|| vec![said]).iter().any(is_data) {
         draft.code("json", said);
     } else {
         item.write_content(role, said, draft, Draft::text);
