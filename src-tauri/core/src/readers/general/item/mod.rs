@@ -54,6 +54,8 @@ pub(super) struct Item<'a> {
     pub evidence: Evidence,
     /// Whether it has the names of a data set's row, which has nothing to do with the next.
     pub stands_alone: bool,
+    /// Whether it has nothing but a role and a text, as most in a data set do. That spares the search for other names.
+    is_bare: bool,
     /// In a list whose messages hold the next ones: its own place, and that of the one that holds it.
     pub nesting: Option<(usize, Option<usize>)>,
 }
@@ -110,6 +112,7 @@ impl<'a> Item<'a> {
         let speaker = fields.text(&["role", "from"]).unwrap_or_default();
         let voice = names::speaker(&speaker).map(|(voice, _)| voice);
         let said = first_text(fields.named(&API_TEXT).chain(fields.named(&names::TEXT)));
+        let is_bare = fields.iter().len() == 2 && fields.iter().all(Field::is_used);
         let mut turns = vec![Utterance { speaker, voice, said: said.into() }];
         // Home-made logs may keep the answer beside its prompt.
         if let Some(answer) = fields.named(&["response", "answer"]).find(|field| fields::string(field.json).is_some()) {
@@ -121,11 +124,14 @@ impl<'a> Item<'a> {
         }
         // SWE-agent repeats a part of the text there.
         fields.take(&["thought"]);
-        Self { json, fields, turns, ..Self::default() }
+        Self { json, fields, turns, is_bare, ..Self::default() }
     }
 
     /// When and by which model it was written.
     pub fn stamp(&self) -> Stamp {
+        if self.is_bare {
+            return Stamp::default();
+        }
         self.details().fold(stamp_in(&self.fields), |stamp, details| completed(stamp, &stamp_in(&details)))
     }
 

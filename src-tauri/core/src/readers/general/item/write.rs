@@ -38,7 +38,9 @@ impl Item<'_> {
             match (voice, voice.and_then(Voice::role)) {
                 (_, Some(role)) => {
                     start(draft, role, stamp.clone());
-                    if role == Role::User || !self.write_step(said, draft) {
+                    if self.is_bare && !said.starts_with('{') {
+                        write_words(draft, role, said);
+                    } else if role == Role::User || !self.write_step(said, draft) {
                         self.write_turn(role, said, draft, &mut write_words);
                     }
                 }

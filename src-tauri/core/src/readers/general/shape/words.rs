@@ -8,7 +8,7 @@ use regex::Regex;
 use super::write::Lookup;
 use crate::pattern::pattern;
 use crate::readers::general::fields::{self, Fields};
-use crate::readers::general::item::{Item, plain_text};
+use crate::readers::general::item::{Item, plain_text, wrapped_text};
 use crate::readers::general::names;
 use crate::readers::kit::content::{write_blocks, write_calls, write_reasoning};
 use crate::readers::kit::json::Extras;
@@ -25,6 +25,8 @@ pub(super) fn write(item: &Item<'_>, role: Role, said: &str, lookup: Lookup<'_>,
     let Some(app) = lookup.app else { return write_value(item, role, said, draft) };
     // OpenRouter keeps a message's words in `items`.
     let words = item.fields.take(&["items"]).filter(|items| *items != "[]").unwrap_or(said);
+    let (words, beside) = wrapped_text(words).unwrap_or((words, Fields::default()));
+    draft.notices.add(NoticeKind::PassedOver, beside.unused_prose());
     match fields::elements(words) {
         _ if role == Role::Assistant && app.missing_reply == Some(said) => return draft.note(NoticeKind::NotExported),
         Some(parts) => write_parts(&parts, lookup, draft),
