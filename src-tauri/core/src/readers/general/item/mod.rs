@@ -1,17 +1,22 @@
 //! One element of a list, taken as a message, as a question with its answer, or as neither.
 
+mod write;
+
 use std::borrow::Cow;
 
+use super::fields::{self, Field, Fields};
+use super::names::{self, Naming};
+use super::prose;
 use crate::Role;
-use crate::readers::general::fields::{self, Field, Fields};
-use crate::readers::general::names::{self, Naming};
-use crate::readers::general::prose;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::json;
 use crate::readers::kit::roles::Voice;
+use crate::readers::kit::{Stamp, Time};
 
 /// Objects whose members belong to the message that holds them.
 const ENVELOPES: [&str; 8] = ["message", "data", "payload", "kwargs", "metadata", "meta", "extra", "info"];
+/// Where APIs and data sets keep the text, before any other usual name.
+const API_TEXT: [&str; 5] = ["content", "value", "parts", "text", "refusal"];
 /// Keys that are true for one side and false for the other.
 const FLAGS: [(&[&str], Voice, Voice); 2] = [
     (&["isuser", "ishuman", "fromuser", "isfromuser", "isusermessage"], Voice::User, Voice::Assistant),
@@ -49,6 +54,8 @@ pub(super) struct Item<'a> {
     pub evidence: Evidence,
     /// Whether it has the names of a data set's row, which has nothing to do with the next.
     pub stands_alone: bool,
+    /// Whether it has nothing but a role and a text, as most in a data set do. That spares the search for other names.
+    is_bare: bool,
     /// In a list whose messages hold the next ones: its own place, and that of the one that holds it.
     pub nesting: Option<(usize, Option<usize>)>,
 }
@@ -59,33 +66,79 @@ impl<'a> Utterance<'a> {
     }
 
     pub fn is_prose(&self) -> bool {
-        let said = wrapped_text(&self.said).map_or(&*self.said, |(text, _)| text);
-        json::parse_quickly::<Content<'_>>(said).is_ok_and(|content| prose::is_prose(&content.plain()))
+        prose::is_prose(&plain_text(&self.said))
     }
 }
 
+/// The words of a string, or of an API's blocks.
+pub(super) fn plain_text(json: &str) -> String {
+    let json = wrapped_text(json).map_or(json, |(text, _)| text);
+    let words = json.starts_with(['"', '[', '{']).then(|| json::parse_quickly::<Content<'_>>(json).ok()).flatten();
+    words.map(|content| content.plain().into_owned()).unwrap_or_default()
+}
+
 /// The text in an object such as `{"answer": "Yes.", "sources": []}`, and that object's members. A block of an API
-/// has a `type`, and is no such object.
-pub(in crate::readers::general) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
+/// has a `type`, or is marked as a `thought`, and is no such object.
+pub(super) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
     let fields = Fields::parse(json).filter(|fields| !fields.has(&["type"]) || fields.has(&["role"]))?;
+    if fields.named(&["thought"]).any(|mark| mark.json == "true") {
+        return None;
+    }
     let text = fields.named(&names::TEXT).next().or(best_side(&fields, Role::Assistant).map(|(field, _)| field));
     let text = text.or(best_side(&fields, Role::User).map(|(field, _)| field))?.take();
     Some((text, fields))
 }
 
 impl<'a> Item<'a> {
+    /// Guesses from its names what it is.
     pub fn new(json: &'a str) -> Self {
         let Some(fields) = Fields::parse(json) else {
             let (turns, evidence) = unnamed_turns(json).unwrap_or_default();
             return Self { json, turns, evidence, ..Self::default() };
         };
         let mut item = Self { json, fields: fields.unwrapped(&ENVELOPES), ..Self::default() };
-        (item.turns, item.evidence) = message(&item.fields).or_else(|| pair(&item.fields)).unwrap_or_default();
+        (item.turns, item.evidence) =
+            [message, numbered_pairs, pair].iter().find_map(|read| read(&item.fields)).unwrap_or_default();
         if item.is_conversation() {
             return Self { json, ..Self::default() };
         }
         item.stands_alone = item.is_pair() && item.fields.has(&["instruction", "completion"]);
         item
+    }
+
+    /// A message of an API or a data set: it has a `role`, or ShareGPT's `from`, or only a `type`.
+    pub fn of_api(json: &'a str) -> Self {
+        let fields = Fields::parse(json).unwrap_or_default();
+        let speaker = fields.text(&["role", "from"]).unwrap_or_default();
+        let voice = names::speaker(&speaker).map(|(voice, _)| voice);
+        let said = first_text(fields.named(&API_TEXT).chain(fields.named(&names::TEXT)));
+        let is_bare = fields.iter().len() == 2 && fields.iter().all(Field::is_used);
+        let mut turns = vec![Utterance { speaker, voice, said: said.into() }];
+        // Home-made logs may keep the answer beside its prompt.
+        if let Some(answer) = fields.named(&["response", "answer"]).find(|field| fields::string(field.json).is_some()) {
+            match voice {
+                Some(Voice::User) => turns.push(Utterance::of(Voice::Assistant, answer.json)),
+                _ if is_empty(said) => turns[0].said = answer.json.into(),
+                _ => {}
+            }
+        }
+        // SWE-agent repeats a part of the text there.
+        fields.take(&["thought"]);
+        Self { json, fields, turns, is_bare, ..Self::default() }
+    }
+
+    /// When and by which model it was written.
+    pub fn stamp(&self) -> Stamp {
+        if self.is_bare {
+            return Stamp::default();
+        }
+        self.details().fold(stamp_in(&self.fields), |stamp, details| completed(stamp, &stamp_in(&details)))
+    }
+
+    /// The objects beside the text in which agents keep the time, the model and the tokens.
+    fn details(&self) -> impl Iterator<Item = Fields<'a>> {
+        let objects = self.fields.named(&["usage", "extra", "meta"]).filter_map(|field| Fields::parse(field.json));
+        objects.map(|details| details.unwrapped(&["response"]))
     }
 
     /// An object that holds messages may have a `prompt`, a `user` and a `bot` of its own. A real exchange may have the
@@ -103,6 +156,10 @@ impl<'a> Item<'a> {
         self.turns.is_empty() && self.fields.text(&["type"]).is_some_and(|kind| kinds.contains(&&*names::plain(&kind)))
     }
 
+    pub fn has(&self, voice: Voice) -> bool {
+        self.turns.iter().any(|turn| turn.voice == Some(voice))
+    }
+
     pub fn is_pair(&self) -> bool {
         self.turns.len() > 1
     }
@@ -118,6 +175,30 @@ impl<'a> Item<'a> {
     }
 }
 
+/// `other` stands in for what the stamp lacks.
+pub(super) fn completed(stamp: Stamp, other: &Stamp) -> Stamp {
+    Stamp { created_at: stamp.created_at.or(other.created_at), model: stamp.model.or_else(|| other.model.clone()) }
+}
+
+fn stamp_in(fields: &Fields<'_>) -> Stamp {
+    // Under another name with the word `time`, a number may be a duration.
+    let mut dated = fields.iter().filter(|field| field.name.contains("time") && field.json.contains(':'));
+    let time = fields.time(&names::TIME).or_else(|| dated.find_map(|field| json::parse::<Time>(field.json).ok()?.0));
+    Stamp::new(time, fields.label(&names::MODEL).as_deref())
+}
+
+fn is_empty(said: &str) -> bool {
+    let is_empty_list = || said.starts_with('[') && said.chars().all(|c| c.is_whitespace() || "[]\"".contains(c));
+    said == "null" || said == "\"\"" || is_empty_list()
+}
+
+/// The JSON of the first that is not empty, or else of the first.
+fn first_text<'f, 'a: 'f>(texts: impl Iterator<Item = &'f Field<'a>>) -> &'a str {
+    let mut texts = texts.peekable();
+    let first = texts.peek().copied();
+    texts.find(|field| !is_empty(field.json)).or(first).map_or("null", Field::take)
+}
+
 /// `{"sender": "bot", "text": "Hi"}`. A prompt may have its answer beside it.
 fn message<'a>(fields: &Fields<'a>) -> Option<(Vec<Utterance<'a>>, Evidence)> {
     let (speaker, voice, evidence) = speaker(fields)?;
@@ -128,12 +209,9 @@ fn message<'a>(fields: &Fields<'a>) -> Option<(Vec<Utterance<'a>>, Evidence)> {
         return None;
     }
     let by_side = if voice == Some(Voice::User) { prompt } else { best_side(fields, Role::Assistant) };
-    let texts = || fields.named(&names::TEXT).chain(by_side.map(|(field, _)| field));
-    let text = texts().find(|field| !["\"\"", "[]"].contains(&field.json)).or(texts().next());
-    if text.is_none() && evidence < Evidence::Party {
-        return None;
-    }
-    Some((vec![Utterance { speaker, voice, said: text.map_or("null", Field::take).into() }], evidence))
+    let said = first_text(fields.named(&names::TEXT).chain(by_side.map(|(field, _)| field)));
+    (said != "null" || evidence >= Evidence::Party)
+        .then(|| (vec![Utterance { speaker, voice, said: said.into() }], evidence))
 }
 
 fn speaker<'a>(fields: &Fields<'a>) -> Option<(Cow<'a, str>, Option<Voice>, Evidence)> {
@@ -156,6 +234,25 @@ fn speaker<'a>(fields: &Fields<'a>) -> Option<(Cow<'a, str>, Option<Voice>, Evid
             fields.named(&names::MAYBE_SPEAKER).filter(may_name_speaker).find_map(|f| known(f, Evidence::Party))
         })
         .or_else(|| Some((fields.label(&names::SPEAKER)?, None, Evidence::Vague)))
+}
+
+/// Several exchanges in a row, under two names that take turns: `question_1`, `answer_1`, `question_2`, `answer_2`, or
+/// `prompt`, `response`, `follow_up_prompt`, `follow_up_response`.
+fn numbered_pairs<'a>(fields: &Fields<'a>) -> Option<(Vec<Utterance<'a>>, Evidence)> {
+    fn stem<'f>(field: &'f Field<'_>) -> &'f str {
+        field.name.trim_start_matches("followup").trim_end_matches(|c: char| c.is_ascii_digit())
+    }
+    let side = |field| names::side(stem(field)).filter(|(_, naming)| *naming <= Naming::Side);
+    fields.iter().find(|field| stem(field).len() < field.name.len() && side(field).is_some())?;
+    let sides: Vec<_> = fields.unused_strings().filter_map(|field| Some((field, side(field)?.0))).collect();
+    let is_in_turn = |(at, (field, role)): (usize, &(&Field<'_>, Role))| {
+        (*role == Role::User) == (at % 2 == 0) && stem(field) == stem(sides[at % 2].0)
+    };
+    if sides.len() < 2 || !sides.iter().enumerate().all(is_in_turn) {
+        return None;
+    }
+    let voices = [Voice::User, Voice::Assistant].into_iter().cycle();
+    Some((voices.zip(&sides).map(|(voice, (field, _))| Utterance::of(voice, field.take())).collect(), Evidence::Sides))
 }
 
 /// `{"question": "Why?", "answer": "So."}`, or one half of that.
