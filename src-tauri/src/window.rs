@@ -4,8 +4,7 @@ use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
 use tauri::{
-    App, AppHandle, DragDropEvent, Emitter, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window,
-    WindowEvent,
+    App, AppHandle, DragDropEvent, Emitter, Manager, Url, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent,
 };
 
 use crate::drops;
@@ -50,7 +49,7 @@ fn is_own_page(url: &Url) -> bool {
 
 /// Loads the page again after its process died. The shell still has the chats, and a note of where the user was.
 #[cfg(not(windows))]
-pub fn revive(window: &WebviewWindow) {
+pub fn revive(window: &tauri::WebviewWindow) {
     let shell = window.state::<Shell>();
     let deaths = shell.page_deaths.fetch_add(1, Relaxed) + 1;
     if deaths > MOST_REVIVALS / 2 {

@@ -87,8 +87,9 @@ fn write_thread(thread: &Thread<'_, '_>, about: About, lookup: Lookup<'_>, conte
     context.emit_numbered(draft, links, named.or(entries.len().checked_sub(1)), |draft, index| {
         write_entry(&entries[index], model.as_deref(), lookup, draft);
     });
-    if lookup.app.is_none() {
-        context.notices.add(NoticeKind::ReadByShape, context.emitted - trees_before);
+    let is_guessed = lookup.app.is_none() && context.emitted > trees_before;
+    if let Some(tree) = context.trees.last_mut().filter(|_| is_guessed) {
+        tree.notices.add(NoticeKind::ReadByShape, 1);
     }
 }
 
