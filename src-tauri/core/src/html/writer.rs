@@ -14,6 +14,7 @@ static CHECKBOX: Selector = selector!("input[type=checkbox], [role=checkbox]");
 static CHECKED: Selector = selector!("[checked], [aria-checked=true]");
 /// The second is how Streamdown draws bold text.
 static BOLD: Selector = selector!("b, strong, [data-streamdown=strong]");
+static PREFORMATTED: Selector = selector!("pre");
 static ARIA_HEADING: Selector = selector!("div[role=heading], span[role=heading]");
 static INLINE_BOX: Selector = selector!(".inline, .inline-block, .inline-flex");
 
@@ -185,7 +186,12 @@ impl<'a> Writer<'a> {
 
     fn reasoning(&mut self, node: NodeRef<'_>) {
         self.in_reasoning = true;
-        let text = join(&self.blocks_of(node.children_it(false)));
+        // Simple exporters show the model's Markdown as it is, in a `pre` that is all of the reasoning.
+        let is_all = |pre: &NodeRef<'_>| pre.text().trim() == node.text().trim();
+        let text = match super::find(node, &PREFORMATTED).filter(is_all) {
+            Some(pre) => markdown::trim(&pre.text()).to_owned(),
+            None => join(&self.blocks_of(node.children_it(false))),
+        };
         self.in_reasoning = false;
         self.block(Kind::Reasoning, text);
     }

@@ -44,6 +44,7 @@ impl Item<'_> {
                         self.write_turn(role, said, draft, &mut write_words);
                     }
                 }
+                (Some(Voice::System), _) if said.parse::<f64>().is_ok() => draft.system_prompt(said),
                 (Some(Voice::System), _) => draft.system_prompt(&plain_text(said)),
                 (Some(_), _) if CALL_ROLES.iter().any(|role| role.eq_ignore_ascii_case(speaker)) => {
                     draft.turn(Role::Assistant, stamp.clone());

@@ -17,7 +17,7 @@ use crate::{NoticeKind, Role};
 
 static CAPTION: LazyLock<Regex> = pattern!(
     r"(?x)\A\W*(?: (?:Thought|Reasoned|Worked)\ for\ [\w\ .]{1,30} | (?:Show\ |Stopped\ )?[Tt]hinking(?:\ complete)?
-      | Thoughts | Thought\ [Pp]rocess | Reasoning | 已?(?:深度|完成)?思考(?:过程|已完成|完成)?(?:（用时.{1,9}）)? )\W*\z"
+      | Thoughts | Th(?:ought|inking)\ [Pp]rocess | Reasoning | 已?(?:深度|完成)?思考(?:过程|已完成|完成)?(?:（用时.{1,9}）)? )\W*\z"
 );
 
 const LONGEST_FILE_NAME: usize = 255;
@@ -152,10 +152,14 @@ fn take_attachments(turn: NodeRef<'_>, layout: &Layout, draft: &mut Draft) -> bo
 
 /// Takes out the first words of reasoning if they only say that it is reasoning.
 pub(super) fn take_caption(reasoning: NodeRef<'_>, draft: &mut Draft) {
-    if let Some(caption) = Markup::PLAIN.texts(reasoning).next().filter(|first| CAPTION.is_match(&first.text())) {
+    if let Some(caption) = Markup::PLAIN.texts(reasoning).next().filter(|first| is_caption(&first.text())) {
         caption.remove_from_parent();
         draft.note(NoticeKind::Furniture);
     }
+}
+
+pub(super) fn is_caption(text: &str) -> bool {
+    CAPTION.is_match(text)
 }
 
 /// Takes out and counts the messages whose role attribute names neither speaker.

@@ -86,7 +86,7 @@ fn take_furniture(message: NodeRef<'_>, role: Role, draft: &mut Draft) {
         let is_part = || length(node) < whole || (has_picture(message) && !has_picture(node));
         if CONTENT.matches(node) || (names.are_of_furniture() && html::find(node, &WORDED_ITEM).is_some()) {
             continue;
-        } else if role == Role::Assistant && names.are_of_reasoning() && is_part() {
+        } else if role == Role::Assistant && (names.are_of_reasoning() || is_fold_of_reasoning(node)) && is_part() {
             node.set_attr(REASONING, "");
             turns::take_caption(node, draft);
         } else if names.are_of_tool() && node.parent().is_some_and(|parent| parent.id != message.id) {
@@ -99,6 +99,12 @@ fn take_furniture(message: NodeRef<'_>, role: Role, draft: &mut Draft) {
             pending.extend(node.element_children());
         }
     }
+}
+
+/// A fold may have no telling name, but only a summary such as "Thinking Process".
+fn is_fold_of_reasoning(node: NodeRef<'_>) -> bool {
+    let summary = || node.first_element_child().filter(|first| first.has_name("summary"));
+    node.has_name("details") && summary().is_some_and(|summary| turns::is_caption(&summary.text()))
 }
 
 /// Where a page names the rendered Markdown of a reply, a short note in a box beside it is the page's: "Encrypted".
