@@ -9,5 +9,5 @@ mod scratch;
 pub mod window;
 
 pub use program::{Run, built, chatsift, convert, convert_hosted, hosted};
-pub use readable::readable_text;
+pub use readable::{readable_formats, readable_text};
 pub use scratch::{Scratch, zipped};

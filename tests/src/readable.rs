@@ -4,9 +4,15 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 use std::process::Command;
 
+use chatsift_core::Format;
 use parquet::file::reader::SerializedFileReader;
 
 use crate::fixtures::entries;
+
+/// Every format whose text can be read back here. Windows has no `pdftotext`.
+pub fn readable_formats() -> impl Iterator<Item = &'static Format> {
+    Format::ALL.iter().filter(|format| cfg!(unix) || **format != Format::Pdf)
+}
 
 /// The names and the text of a file, or of all files in a folder. A zip is unpacked, and PDF and Parquet are read.
 pub fn readable_text(path: &Path) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chatsift_core::{Branches, Chats, Choice, Destination, Format, Part, Phrase, SegmentType, Tree, WriteOptions};
-use chatsift_tests::{Scratch, fixtures, readable_text};
+use chatsift_tests::{Scratch, fixtures, readable_formats, readable_text};
 
 const PLANTED: &str = r"C:\Users\zyxqua";
 
@@ -26,7 +26,7 @@ fn saved(trees: &[Tree], choice: &Choice, format: Format) -> String {
 }
 
 fn in_every_format(check: impl Fn(Format) + Sync) {
-    std::thread::scope(|scope| Format::ALL.iter().for_each(|format| _ = scope.spawn(|| check(*format))));
+    std::thread::scope(|scope| readable_formats().for_each(|format| _ = scope.spawn(|| check(*format))));
 }
 
 #[test]

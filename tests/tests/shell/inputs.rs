@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use chatsift_core::{Input, Inputs, ReadOptions};
 use chatsift_tests::{Scratch, fixtures, zipped};
 use zip::CompressionMethod::Deflated;
 
@@ -129,6 +128,7 @@ fn a_tar_gives_what_a_zip_gives_with_its_pictures() {
 #[cfg(unix)]
 #[test]
 fn an_archive_that_is_cut_anywhere_gives_only_whole_conversations_and_says_so() {
+    use chatsift_core::{Input, Inputs, ReadOptions};
     use zip::CompressionMethod::Stored;
 
     let (first, second) = (own_chat("first"), own_chat("second"));

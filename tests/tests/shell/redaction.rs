@@ -1,7 +1,6 @@
 //! What is redacted is in no output, and in no file's name.
 
-use chatsift_core::Format;
-use chatsift_tests::{Scratch, made, readable_text};
+use chatsift_tests::{Scratch, made, readable_formats, readable_text};
 
 #[test]
 fn no_format_holds_what_was_redacted() {
@@ -15,7 +14,7 @@ fn no_format_holds_what_was_redacted() {
     let written = serde_json::json!({"file_path": "falcon/a.sh", "content": secret}).to_string();
     let log = made::claude_code("w", 1, "ok").replace("Bash", "Write");
     scratch.write("in/writing.jsonl", log.replace(r#"{"command":"make check"}"#, &written));
-    for format in Format::ALL.iter().map(|format| format.id()) {
+    for format in readable_formats().map(|format| format.id()) {
         let redacting = "--redact secrets,emails --redact-text Falcon";
         let save = format!("convert in -f {format} -o {format}/ --with tools --branches all --details {redacting}");
         scratch.chatsift(&save).exits(0).says("redacted passages");

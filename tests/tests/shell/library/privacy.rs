@@ -1,8 +1,8 @@
 //! A secret, a private message and an upload, in every way out of the shell.
 
+use chatsift_core::Library;
 use chatsift_core::programs::{Action, Correction, Desk, ListQuery, Shelf};
-use chatsift_core::{Format, Library};
-use chatsift_tests::{Scratch, readable_text};
+use chatsift_tests::{Scratch, readable_formats, readable_text};
 use serde_json::json;
 
 use super::add;
@@ -46,7 +46,7 @@ fn found_in(text: &str) -> Vec<&'static str> {
 #[test]
 fn each_format_has_only_what_its_kind_may_have_unless_more_is_asked_for() {
     let scratch = planted();
-    for format in Format::ALL.iter().filter(|format| !format.needs_folder()) {
+    for format in readable_formats().filter(|format| !format.needs_folder()) {
         let saved = |folder: &str, arguments: &str| {
             scratch.chatsift(&format!("convert {arguments} -f {} -o {folder}/{format:?}/", format.id())).exits(0);
             found_in(&readable_text(&scratch.path(&format!("{folder}/{format:?}"))))
