@@ -117,8 +117,8 @@ impl<'a> Item<'a> {
         // Home-made logs may keep the answer beside its prompt.
         if let Some(answer) = fields.named(&["response", "answer"]).find(|field| fields::string(field.json).is_some()) {
             match voice {
-                Some(Voice::User) => turns.push(Utterance::of(Voice::Assistant, answer.json)),
-                _ if is_empty(said) => turns[0].said = answer.json.into(),
+                Some(Voice::User) => turns.push(Utterance::of(Voice::Assistant, answer.take())),
+                _ if is_empty(said) => turns[0].said = answer.take().into(),
                 _ => {}
             }
         }

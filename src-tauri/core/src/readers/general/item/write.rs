@@ -68,6 +68,9 @@ impl Item<'_> {
             let mut thoughts: Vec<_> = unused.map(|reasoning| plain_text(reasoning.take())).collect();
             // Some programs store it under two names.
             thoughts.dedup();
+            // OpenRouter gives it in pieces, and often whole as well.
+            let pieces = fields.take(&["reasoningdetails"]).filter(|_| thoughts.iter().all(String::is_empty));
+            thoughts.extend(pieces.map(plain_text));
             thoughts.iter().for_each(|thought| draft.thinking(thought));
         }
         if !is_reply || !self.is_pair() {
@@ -133,6 +136,10 @@ impl Item<'_> {
         match &*kind {
             "tool_result" => self.write_result(said, draft),
             "thinking" | "reasoning" => draft.thinking(&plain_text(said)),
+            // OpenAI's open models reason in this channel.
+            _ if fields.text(&["channel"]).is_some_and(|channel| channel == "analysis") => {
+                draft.thinking(&plain_text(said))
+            }
             _ if is_call() => {
                 let (id, name) = self.tool();
                 draft.tool_call(&id, &name, || Arguments::text(&plain_text(said)));

@@ -47,6 +47,7 @@ pub(super) fn write_list(list: &[&str], images: &Content<'_>, stamp: &Stamp, dra
             }
             draft.text(rest);
         });
+        draft.notices.add(NoticeKind::PassedOver, message.fields.unused_prose());
         follows_empty_prompt = message.has(Voice::User) && draft.is_silent_since(before);
     }
 }
@@ -75,7 +76,8 @@ fn write(
 ) {
     let stamp = item::completed(message.stamp(), body);
     // JSON lets a key come twice.
-    draft.notices.add(NoticeKind::PassedOver, message.fields.named(&["content"]).skip(1).count());
+    let doubled = message.fields.named(&["content"]).skip(1).inspect(|field| field.mark_used());
+    draft.notices.add(NoticeKind::PassedOver, doubled.count());
     draft.or_unknown("message", message.json, |draft| {
         message.write(&stamp, stands_apart, draft, |draft, role, said| {
             message.write_content(role, said, draft, |draft, text| write_text(draft, role, text));

@@ -19,7 +19,16 @@ use crate::{NoticeKind, Role};
 static MARKER: LazyLock<Regex> = pattern!(r"\[citation: ?([0-9]+(?:, ?[0-9]+)*)\]");
 
 /// A block of an API has one of these.
-const BLOCK_KEYS: [&str; 6] = ["type", "text", "inlinedata", "filedata", "functioncall", "functionresponse"];
+const BLOCK_KEYS: [&str; 8] = [
+    "type",
+    "text",
+    "inlinedata",
+    "filedata",
+    "functioncall",
+    "functionresponse",
+    "executablecode",
+    "codeexecutionresult",
+];
 
 pub(super) fn write(item: &Item<'_>, role: Role, said: &str, lookup: Lookup<'_>, draft: &mut Draft) {
     let Some(app) = lookup.app else { return write_value(item, role, said, draft) };

@@ -50,9 +50,9 @@ pub(super) struct Block<'a> {
     mime_type: Label<'a>,
     #[serde(rename = "inlineData", alias = "fileData")]
     media: Content<'a>,
-    #[serde(rename = "functionCall")]
+    #[serde(rename = "functionCall", alias = "executableCode")]
     function_call: Option<Box<Block<'a>>>,
-    #[serde(rename = "functionResponse")]
+    #[serde(rename = "functionResponse", alias = "codeExecutionResult")]
     function_response: Option<Box<Block<'a>>>,
 
     // A tool's call, or its result.
@@ -231,7 +231,11 @@ impl<'a> Block<'a> {
         if !is_result {
             let inputs =
                 [block.input, block.args, block.arguments, block.parameters, block.action, block.queries, block.code];
-            let name = block.name.get().unwrap_or(&self.type_name);
+            let name = block.name.get().or(self.type_name.get()).unwrap_or(if block.code.is_some() {
+                "code_execution"
+            } else {
+                ""
+            });
             draft.tool_call(id, name, || Arguments::raw(inputs.into_iter().flatten().next()));
         }
         if is_result || result.get().is_some() {
