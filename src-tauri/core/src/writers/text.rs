@@ -20,7 +20,8 @@ fn chat(chat: &Conversation, title: &str, options: &WriteOptions) -> String {
     if !title.is_empty() {
         passages.push(format!("{title}\n{}\n", "=".repeat(title.width().min(MOST_COLUMNS))));
     }
-    passages.extend(heading::day_and_project(chat).map(|line| line + "\n"));
+    // With both lines below it, the title would be lost when the text is read back.
+    passages.extend(heading::day_and_project(chat).filter(|_| chat.url.is_empty()).map(|line| line + "\n"));
     if !chat.url.is_empty() {
         passages.push(format!("Source: {}\n", printable(&chat.url)));
     }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, LinkType, Tag};
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
 use super::{Change, markup};
-use crate::document;
-use crate::markdown::{self, segments};
+use crate::markdown::segments::{self, Piece};
+use crate::{SegmentType, document, markdown};
 
 /// The level below a speaker's heading.
 const HIGHEST_HEADING: usize = 3;
@@ -21,6 +21,7 @@ pub(super) fn changes(content: &str, number: usize) -> Vec<Change> {
         changes.push((formula.source, dollars));
     }
     changes.extend(markup::changes(content));
+    changes.extend(resolved_references(content, number));
     let mut headings = Vec::new();
     for (event, place) in markup::events(content) {
         match event {
@@ -28,10 +29,6 @@ pub(super) fn changes(content: &str, number: usize) -> Vec<Change> {
             Event::FootnoteReference(_) | Event::Start(Tag::FootnoteDefinition(_)) => {
                 let label = content[place.clone()].find("[^").map(|at| place.start + at + 2);
                 changes.extend(label.map(|at| (at..at, format!("{number}-"))));
-            }
-            Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
-                let label = reference(content, place, link_type);
-                changes.extend(label.map(|it| (it, format!("({})", markdown::destination(&dest_url)))));
             }
             Event::Start(Tag::Heading { level, .. }) if content[place.start..].starts_with('#') => {
                 headings.push((place.start, level as usize));
@@ -45,6 +42,36 @@ pub(super) fn changes(content: &str, number: usize) -> Vec<Change> {
     let images = segments::images(content, true).into_iter().filter(|(place, _)| !content[..place.end].ends_with(']'));
     changes.extend(images.map(|(place, _)| (place.clone(), content[place].to_owned())));
     super::in_order(changes)
+}
+
+/// Puts each address in the place of its label. Reasoning has labels of its own, and so has the rest of the reply.
+fn resolved_references(content: &str, number: usize) -> Vec<Change> {
+    if !markdown::may_have_definition(content) {
+        return Vec::new();
+    }
+    let (mut changes, mut rest) = (Vec::new(), content.to_owned());
+    let mut resolve = |text: &str, offset: usize| {
+        let moved = |place: Range<usize>| offset + place.start..offset + place.end;
+        let parser = Parser::new_ext(text, Options::ENABLE_FOOTNOTES);
+        // A definition stays, under a label that no other reply can refer to.
+        let labels = parser.reference_definitions().iter().map(|(_, definition)| definition.span.start + 1);
+        changes.extend(labels.map(|at| (moved(at..at), format!("{number}-"))));
+        for (event, place) in parser.into_offset_iter() {
+            if let Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) = event
+            {
+                let label = reference(text, place, link_type);
+                changes.extend(label.map(|it| (moved(it), format!("({})", markdown::destination(&dest_url)))));
+            }
+        }
+    };
+    for Piece { segment, source } in segments::split(content, true) {
+        if segment.kind() == SegmentType::Thinking {
+            resolve(&content[source.clone()], source.start);
+            rest.replace_range(source.clone(), &"\n".repeat(source.len()));
+        }
+    }
+    resolve(&rest, 0);
+    changes
 }
 
 /// What follows the words of a link whose address is defined elsewhere: the `[1]` of `[words][1]`, `[]`, or nothing.

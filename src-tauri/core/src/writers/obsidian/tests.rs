@@ -72,3 +72,9 @@ fn every_kind_of_reference_gets_its_address_in_place() {
     let note = note(Role::Assistant, "[a][1], [b][], [b] and ![c][1]\n\n[1]: x.png\n[b]: y.md");
     assert!(note.starts_with("[a](x.png), [b](y.md), [b](y.md) and ![c](x.png)\n"), "{note}");
 }
+
+#[test]
+fn reasoning_and_other_replies_lend_a_reply_no_address() {
+    let note = note(Role::Assistant, "> **Thinking**\n>\n> [a][1]\n>\n> [1]: draft.md\n\n[b][1]\n\n[1]: final.md");
+    assert!(note.contains("[a](draft.md)") && note.ends_with("[b](final.md)\n\n[1-1]: final.md"), "{note}");
+}
