@@ -132,6 +132,8 @@ fn a_picture_that_is_not_drawn_is_counted() {
     for file in ["out.pdf", "out.docx"] {
         scratch.chatsift(&format!("convert in -o {file}")).exits(0).says("1 picture is damaged or of a type");
     }
+    let scratch = converted(&picture("tiff", "SUkqAAgAAAA="), "out.html");
+    assert!(!readable_text(&scratch.path("out.html")).contains("SUkq"));
 }
 
 #[test]

@@ -1,5 +1,5 @@
 // Saving and copying. Nothing private goes out before the user was asked.
-import { correct, settled } from "../actions/editing";
+import { settled } from "../actions/editing";
 import { backend } from "../backend";
 import type { Choices, CopyAs, Format, Key, SavedFiles, Scope } from "../backend/types";
 import { t } from "../i18n";
@@ -154,16 +154,13 @@ async function withSecretsSettled(
   return answer && (answer === "redact" ? redactingSecrets(chosen) : chosen);
 }
 
-/** The same for one block. Redact also edits the chat, so that the preview shows what went out. */
+/** The same for one block. */
 async function withBlocksSecretsSettled({ key, index, text }: BlockRef, anyway: string): Promise<Choices | null> {
   const chosen = choices.current;
   const secrets = chosen.settings.redactSecrets ? [] : await backend.secrets(key);
   if (!secrets.some((secret) => secret.index === index && text().includes(secret.text))) return chosen;
   const answer = await askAboutSecrets(t("secretsAsk"), anyway);
-  if (answer !== "redact") return answer && chosen;
-  await correct({ kind: "redactSecrets" });
-  // The edit can fail, as in a read-only library.
-  return redactingSecrets(chosen);
+  return answer && (answer === "redact" ? redactingSecrets(chosen) : chosen);
 }
 
 function redactingSecrets(chosen: Choices): Choices {

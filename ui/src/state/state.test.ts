@@ -158,15 +158,16 @@ test("a save that is cancelled while secrets are sought asks nothing and writes 
   expect(page.status.news).toEqual({ phrase: "saveCancelled" });
 });
 
-test("a block goes out redacted even if the chat cannot be edited", async () => {
+test("a block goes out redacted, and its chat stays as it is", async () => {
   const [save, copy] = [vi.spyOn(page.backend, "saveBlock"), vi.spyOn(page.backend, "copyBlock")];
-  vi.spyOn(page.backend, "act").mockRejectedValue({ kind: "system", detail: "read-only" });
+  const act = vi.spyOn(page.backend, "act");
   await page.shown.show(KEYS);
   const block = { key: KEYS, index: 0, block: 0, text: () => "Is sk-abc123 a safe key?" };
   await Promise.all([page.saveBlock(block), answer("redact")]);
   await Promise.all([page.copyBlock(block), answer("redact")]);
   expect(save.mock.calls[0]?.[3].settings.redactSecrets).toBe(true);
   expect(copy.mock.calls[0]?.[3].settings.redactSecrets).toBe(true);
+  expect(act).not.toHaveBeenCalled();
 });
 
 test("what is decided for one document does not hold for the next", async () => {

@@ -1,6 +1,6 @@
 //! Changes and removes chats on both shelves, and takes that back.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::{Desk, Key, Needs, Shelf};
 use crate::library::{Entry, Store, Unredacted};
@@ -114,7 +114,7 @@ impl Desk {
     }
 
     pub(super) fn take_back(&self, traces: &[Trace]) -> Result<(), Error> {
-        let mut changes = HashMap::new();
+        let mut changes: HashMap<Key, BTreeMap<i64, &[Unredacted]>> = HashMap::new();
         for trace in traces {
             match trace {
                 Trace::Tick { key, id } => {
@@ -127,10 +127,10 @@ impl Desk {
                     session.revision += 1;
                 }
                 Trace::Change { key, id, unredacted } => {
-                    changes.insert(*key, (*id, &unredacted[..]));
+                    changes.entry(*key).or_default().insert(*id, unredacted);
                     // The chat may have been kept since.
                     if let Some(twin) = lock(&self.session).twins.get(key) {
-                        changes.entry(*twin).or_insert((*id, unredacted));
+                        changes.entry(*twin).or_default().entry(*id).or_insert(unredacted);
                     }
                 }
                 Trace::Removal { shelf, chats, sources } => {
@@ -147,9 +147,10 @@ impl Desk {
         let keys: Vec<_> = changes.keys().copied().collect();
         for shelf in [Shelf::Kept, Shelf::Open] {
             self.with_each(shelf, &keys, |store, key, row| {
-                let (id, unredacted) = changes[&key];
-                lock(&self.session).unsaved_changes.remove(&(key, id));
-                store.drop_change(row, id, unredacted)
+                changes[&key].iter().rev().try_for_each(|(id, unredacted)| {
+                    lock(&self.session).unsaved_changes.remove(&(key, *id));
+                    store.drop_change(row, *id, unredacted)
+                })
             })?;
         }
         Ok(())

@@ -321,7 +321,7 @@ fn a_sessions_work_sub_agents_and_tokens_are_found() {
     desk.act(Action::Undo).unwrap();
     let is_call_private = || desk.shown(key).unwrap().tree().nodes[1].is_private;
     correct(&desk, sub_agent.key, Correction::Private { first: 0, last: 0, private: true });
-    assert!(is_call_private());
+    assert!(is_call_private() && desk.shown(sub_agent.key).unwrap().tree().nodes[1].is_private);
     desk.act(Action::Undo).unwrap();
     assert!(!is_call_private());
     correct(&desk, sub_agent.key, Correction::RedactText { text: "kites".into() });

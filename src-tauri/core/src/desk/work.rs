@@ -150,7 +150,7 @@ impl Desk {
     }
 
     /// A sub-agent's first prompt and last reply also stand in the call that started it. If one of them is among `turns`,
-    /// this marks the reply with that call as private.
+    /// this marks the reply with that call as private, and so all that it started.
     pub(super) fn privacy_of_caller(
         &self,
         key: Key,
@@ -164,11 +164,16 @@ impl Desk {
         let others = self.sub_agents(session)?.into_iter().map(|other| other.key).filter(|other| *other != key);
         let own = self.load(key)?.with_changes_made();
         for caller in [session].into_iter().chain(others) {
-            let edited = &self.shown(caller)?.edited;
-            let nodes = edited.tree.nodes.iter().enumerate();
+            let shown = self.shown(caller)?;
+            let nodes = shown.tree().nodes.iter().enumerate();
             let calling = nodes.filter(|(_, node)| node.tool_calls().any(|call| link(call, &own).is_some()));
-            let messages: Vec<_> = calling.filter_map(|(index, _)| edited.key(index)).collect();
-            changes.extend((!messages.is_empty()).then_some((caller, Change::Private { messages, private: true })));
+            for (node, _) in calling {
+                let messages = Vec::from_iter(shown.edited.key(node));
+                changes.push((caller, Change::Private { messages, private: true }));
+                if let Some(turn) = shown.turns.iter().position(|turn| turn.nodes.contains(&node)) {
+                    changes.extend(self.privacy_of_sub_agents(caller, turn..=turn, true)?);
+                }
+            }
         }
         Ok(changes)
     }

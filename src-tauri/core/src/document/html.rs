@@ -266,7 +266,9 @@ impl<'a> Html<'a> {
             self.put(["<div class=\"absent\">"]);
             let name = if image.alt.is_empty() { "[image]" } else { &image.alt };
             self.element("span", " dir=\"auto\"", &[Span::plain(name)]);
-            self.element("small", "", &[address(&image.url)]);
+            if !image.url.starts_with("data:") {
+                self.element("small", "", &[address(&image.url)]);
+            }
             self.put(["</div>"]);
         }
         if let Some(caption) = &image.caption {
@@ -278,7 +280,12 @@ impl<'a> Html<'a> {
     /// False if there is no file to show.
     fn picture(&mut self, Image { url, alt, .. }: &Image) -> bool {
         let stored = picture::for_browser(self.renderer.conversation, url);
-        let is_of_other_type = || url.starts_with("data:image/") && PictureFile::from_data_url(url).is_none();
+        // A TIFF's metadata cannot be taken out, and few browsers show one.
+        let is_of_other_type = || {
+            url.starts_with("data:image/")
+                && !url.starts_with("data:image/tif")
+                && PictureFile::from_data_url(url).is_none()
+        };
         let source = stored.map(|file| file.to_data_url()).or_else(|| is_of_other_type().then(|| escape(url)));
         if source.is_none() && picture::is_there(self.renderer.conversation, url) {
             self.notices.add(NoticeKind::UndrawnImages, 1);

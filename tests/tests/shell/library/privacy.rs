@@ -78,6 +78,7 @@ fn a_chat_that_is_wholly_private_is_in_no_output_and_leaves_a_refreshed_folder()
     let scratch = planted();
     add(&scratch, "$TOUR");
     scratch.chatsift("convert -f md -o notes/ --update").exits(0);
+    scratch.chatsift("convert -o earlier.sqlite").exits(0);
     let desk = Desk::new(Some(Library::open(scratch.path("library.sqlite")))).unwrap();
     let (key, correction) =
         (desk.kept_with("c").unwrap().unwrap(), Correction::Private { first: 0, last: 3, private: true });
@@ -86,6 +87,10 @@ fn a_chat_that_is_wholly_private_is_in_no_output_and_leaves_a_refreshed_folder()
     scratch.chatsift("convert -f md -o notes/ --update").exits(0).says("4 private messages");
     assert!(!readable_text(&scratch.path("notes")).contains("A kite for"));
     assert!(!scratch.chatsift("convert -f tree").each("id").contains(&"c".to_owned()));
+    for file in ["earlier.sqlite", "new.sqlite"] {
+        scratch.chatsift(&format!("convert -o {file}")).exits(0);
+        assert!(!readable_text(&scratch.path(file)).contains("Windward plans"), "{file}");
+    }
     let asked = answers(&scratch, &[("list_chats", json!({})), ("search_chats", json!({"query": "Windward"}))]);
     assert!(asked.iter().all(|answer| !answer.contains("Windward plans")), "{asked:?}");
 }

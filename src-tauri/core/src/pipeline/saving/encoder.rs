@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::version::{Original, Version};
 use super::{assets, file_stem, names};
 use crate::library::{Entry, Layout};
-use crate::model::{CopyKeys, Tree, View};
+use crate::model::{CopyKeys, Head, Tree, View};
 use crate::pipeline::chats::each_branch;
 use crate::pipeline::reading::Outbox;
 use crate::writers::{self, Written, json};
@@ -42,6 +42,8 @@ pub(super) struct ForDatabase {
     pub is_abridged: bool,
     /// Whether words were taken out of it that must leave a stored copy too.
     pub hides_words: bool,
+    /// Whether it is wholly private, and so only empties a stored copy.
+    pub is_withheld: bool,
 }
 
 impl Encoder {
@@ -110,7 +112,11 @@ impl Encoder {
     }
 
     fn for_database(&self, mut tree: Tree, keys: CopyKeys, choice: &Choice, view: View) -> Encoded {
-        let notices = self.prepare(&mut tree);
+        let (notices, is_withheld) = (self.prepare(&mut tree), tree.is_wholly_private(self.format.reach(view)));
+        if is_withheld {
+            tree.head = Head { site: tree.head.site, id: tree.head.id, ..Head::default() };
+            tree.preamble = None;
+        }
         let is_forced_redaction = self.options.replace_stored && !choice.redaction.is_empty();
         let hides_words = is_forced_redaction || tree.has_withheld_words();
         let layout = Layout { has_flat_rows: true, has_branch_rows: true, tools: view.tools, is_indexed: true };
@@ -122,7 +128,7 @@ impl Encoder {
         let (is_abridged, awaits_pictures) = (tree.is_abridged, self.copies_pictures(&tree));
         let entry = Entry::with_keys(tree, keys, layout);
         let entry = if awaits_pictures { entry } else { entry.prepared() };
-        let content = Content::Stored(ForDatabase { entry, is_abridged, hides_words }.into());
+        let content = Content::Stored(ForDatabase { entry, is_abridged, hides_words, is_withheld }.into());
         Encoded { name: String::new(), version: None, content, notices }
     }
 

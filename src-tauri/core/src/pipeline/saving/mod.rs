@@ -217,7 +217,10 @@ impl Saver {
         }
     }
 
-    fn store(&mut self, ForDatabase { mut entry, is_abridged, hides_words }: ForDatabase) -> Result<(), Error> {
+    fn store(
+        &mut self,
+        ForDatabase { mut entry, is_abridged, hides_words, is_withheld }: ForDatabase,
+    ) -> Result<(), Error> {
         let Target::Database(path, is_anew, writer) = &mut self.target else {
             return Err(ErrorKind::WrongDestination.into());
         };
@@ -237,6 +240,7 @@ impl Saver {
                 Some(row) if store.holds(row, &entry)? => None,
                 Some(_) if is_abridged && !options.replace_stored => Some(NoticeKind::KeptInDatabase),
                 Some(row) => store.replace(row, entry).map(|()| Some(NoticeKind::ReplacedCopies))?,
+                None if is_withheld => Some(NoticeKind::EmptyConversations),
                 None => match store.store(entry, None, false)? {
                     Outcome::New(_) | Outcome::Unchanged(_) => None,
                     Outcome::Updated(_) => Some(NoticeKind::MergedCopies),
@@ -244,8 +248,10 @@ impl Saver {
                 },
             })
         })?;
-        self.saved.conversations +=
-            usize::from(!matches!(notice, Some(NoticeKind::KeptInDatabase | NoticeKind::RemovedChats)));
+        self.saved.conversations += usize::from(!matches!(
+            notice,
+            Some(NoticeKind::KeptInDatabase | NoticeKind::RemovedChats | NoticeKind::EmptyConversations)
+        ));
         if let Some(kind) = notice {
             self.saved.notices.add(kind, 1);
         }
