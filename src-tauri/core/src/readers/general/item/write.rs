@@ -68,10 +68,13 @@ impl Item<'_> {
             let mut thoughts: Vec<_> = unused.map(|reasoning| plain_text(reasoning.take())).collect();
             // Some programs store it under two names.
             thoughts.dedup();
-            // OpenRouter gives it in pieces, and often whole as well.
-            let pieces = fields.take(&["reasoningdetails"]).filter(|_| thoughts.iter().all(String::is_empty));
-            thoughts.extend(pieces.map(plain_text));
             thoughts.iter().for_each(|thought| draft.thinking(thought));
+            // OpenRouter gives it in pieces, and often whole as well.
+            if let Some(pieces) = fields.take(&["reasoningdetails"]).filter(|pieces| *pieces != "[]")
+                && thoughts.iter().all(String::is_empty)
+            {
+                write_reasoning(draft, &plain_text(pieces));
+            }
         }
         if !is_reply || !self.is_pair() {
             fields.named(&IMAGES).for_each(|images| write_uploads(images.take(), true, draft));
