@@ -1,5 +1,6 @@
-//! Most messages are prose, plain fences and quoted thinking, all at the margin. The parser need not see those, and is
-//! given only the prose that may hold a table or an image. A property test checks that the result is the same.
+//! Most messages are prose, plain fences, framed tables and quoted thinking, all at the margin. The parser need not see
+//! those, and is given only the prose that may hold another table or an image. Property tests check that the result is
+//! the same.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -7,7 +8,7 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 
-use super::{Piece, Segment, image_tags, scan};
+use super::{Piece, Segment, image_tags, scan, tables};
 use crate::markdown;
 
 const FENCE: &str = "```";
@@ -56,7 +57,11 @@ fn cut_prose<'a>(content: &'a str, range: Range<usize>, may_have_image: bool, cu
     if may_have_image && IMAGE.find(prose.as_bytes()).is_some() {
         cuts.extend(scan::cuts_within(content, range));
     } else if let Some(tables) = around_tables(prose) {
-        cuts.extend(scan::cuts_within(content, range.start + tables.start..range.start + tables.end));
+        let tables = range.start + tables.start..range.start + tables.end;
+        match framed_table(content, tables.clone()) {
+            Some(table) => cuts.push(table),
+            None => cuts.extend(scan::cuts_within(content, tables)),
+        }
     }
     Some(())
 }
@@ -77,6 +82,21 @@ fn around_tables(prose: &str) -> Option<Range<usize>> {
     }
     let last_end = rules.last().map_or(first.end, |last| last.end);
     Some(markdown::paragraphs_around(prose, first.start..last_end))
+}
+
+/// The table that these paragraphs are, if each of their lines has a pipe at both ends and something between them.
+fn framed_table(content: &str, paragraphs: Range<usize>) -> Option<Piece<'_>> {
+    let text = content[paragraphs.clone()].trim_start_matches('\n');
+    let (start, rows) = (paragraphs.end - text.len(), text.trim_end_matches('\n'));
+    let is_framed =
+        |line: &str| line.starts_with('|') && line.ends_with('|') && !line.trim_matches(['|', ' ']).is_empty();
+    let lines: Vec<_> = rows.split('\n').map(|line| is_framed(line).then_some(line)).collect::<Option<_>>()?;
+    let [head, rule, body @ ..] = &lines[..] else { return None };
+    let is_plain = memchr::memchr3(b'\r', b'\0', b'\t', rows.as_bytes()).is_none() && !head.contains('\\');
+    (is_plain && tables::is_rule_of(head, rule)).then(|| Piece {
+        segment: tables::read(head, body.iter().copied()),
+        source: start..paragraphs.end.min(start + rows.len() + 1),
+    })
 }
 
 /// Whether it is certain without the parser that a text leaves no fence open.

@@ -37,8 +37,7 @@ pub(super) fn hidden_in_paragraph(content: &str, paragraph: Range<usize>) -> Opt
     let mut start = paragraph.start + lines.next()?.len();
     let mut head = lines.next()?;
     for line in lines {
-        let (head_cells, rule_cells) = (cells(unquoted(head), &[]), cells(unquoted(line), &[]));
-        if head.contains('|') && line.contains('|') && head_cells.len() == rule_cells.len() && is_rule(&rule_cells) {
+        if head.contains('|') && line.contains('|') && is_rule_of(unquoted(head), unquoted(line)) {
             return Some(start..paragraph.end);
         }
         start += head.len();
@@ -51,8 +50,15 @@ fn unquoted(line: &str) -> &str {
     line.trim_start_matches(['>', ' '])
 }
 
-fn is_rule(cells: &[&str]) -> bool {
-    cells.iter().map(|cell| cell.trim_matches(':')).all(|rule| !rule.is_empty() && rule.bytes().all(|b| b == b'-'))
+/// Whether a line has a rule such as `:--` for each cell of the line above it.
+pub(super) fn is_rule_of(head: &str, line: &str) -> bool {
+    let is_rule = |cell: &&str| {
+        let dashes = cell.strip_prefix(':').unwrap_or(cell);
+        let dashes = dashes.strip_suffix(':').unwrap_or(dashes);
+        !dashes.is_empty() && dashes.bytes().all(|byte| byte == b'-')
+    };
+    let rules = cells(line, &[]);
+    line.is_ascii() && rules.iter().all(is_rule) && rules.len() == cells(head, &[]).len()
 }
 
 fn row(line: &str, width: usize) -> Vec<Cow<'_, str>> {

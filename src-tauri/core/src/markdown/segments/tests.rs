@@ -177,6 +177,16 @@ proptest! {
     #![proptest_config(seeded(2000))]
 
     #[test]
+    fn a_framed_table_is_cut_as_the_parser_cuts_it(
+        content in r"(|\n|a\n\n|- a\n\n|```\na\n```\n)\|((a| |`|é|\\){0,2}\|){1,2}\n\|( ?:?-{1,2}:? ?\|){1,2}(\n\|((a| |`|-|\\){0,2}\|){1,3}){0,3}(|\n|\n\n|\n\na|\na)",
+    ) {
+        let cuts = |cuts: Vec<Piece<'_>>| format!("{cuts:?}");
+        if let Some(shortcut) = plain::cuts(&content, false) {
+            prop_assert_eq!(cuts(shortcut), cuts(scan::cuts(&content, false)));
+        }
+    }
+
+    #[test]
     fn a_table_is_found_the_same_without_the_paragraphs_around_it(
         content in r"((|||  |    |\t|> |- |2\. )(a|a|\| a \| b \||\|-\|-\||a \| b|-\|-|<pre>|\[a\]: b|===|)\n{1,2}){1,8}",
     ) {

@@ -166,7 +166,9 @@ pub(super) fn plain(key: &str) -> Cow<'_, str> {
     if key.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return key.into();
     }
-    key.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let mut plain = key.to_lowercase();
+    plain.retain(char::is_alphanumeric);
+    plain.into()
 }
 
 pub(super) fn speaks_of_chats(name: &str) -> bool {

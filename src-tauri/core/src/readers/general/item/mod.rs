@@ -240,7 +240,7 @@ fn speaker<'a>(fields: &Fields<'a>) -> Option<(Cow<'a, str>, Option<Voice>, Evid
 /// `prompt`, `response`, `follow_up_prompt`, `follow_up_response`.
 fn numbered_pairs<'a>(fields: &Fields<'a>) -> Option<(Vec<Utterance<'a>>, Evidence)> {
     fn stem<'f>(field: &'f Field<'_>) -> &'f str {
-        field.name.trim_start_matches("followup").trim_end_matches(|c: char| c.is_ascii_digit())
+        field.name.strip_prefix("followup").unwrap_or(&field.name).trim_end_matches(|c: char| c.is_ascii_digit())
     }
     let side = |field| names::side(stem(field)).filter(|(_, naming)| *naming <= Naming::Side);
     fields.iter().find(|field| stem(field).len() < field.name.len() && side(field).is_some())?;
