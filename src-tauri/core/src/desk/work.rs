@@ -156,17 +156,17 @@ impl Desk {
         key: Key,
         turns: RangeInclusive<usize>,
     ) -> Result<Vec<(Key, Change)>, Failure> {
-        let last = self.shown(key)?.turns.len().saturating_sub(1);
+        let own = self.shown(key)?;
+        let last = own.turns.len().saturating_sub(1);
         let Some(session) = self.session_of(key)?.filter(|_| turns.contains(&0) || turns.contains(&last)) else {
             return Ok(Vec::new());
         };
         let mut changes = Vec::new();
         let others = self.sub_agents(session)?.into_iter().map(|other| other.key).filter(|other| *other != key);
-        let own = self.load(key)?.with_changes_made();
         for caller in [session].into_iter().chain(others) {
             let shown = self.shown(caller)?;
             let nodes = shown.tree().nodes.iter().enumerate();
-            let calling = nodes.filter(|(_, node)| node.tool_calls().any(|call| link(call, &own).is_some()));
+            let calling = nodes.filter(|(_, node)| node.tool_calls().any(|call| link(call, own.tree()).is_some()));
             for (node, _) in calling {
                 let messages = Vec::from_iter(shown.edited.key(node));
                 changes.push((caller, Change::Private { messages, private: true }));
