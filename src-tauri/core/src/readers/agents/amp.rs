@@ -52,7 +52,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         site: "amp".into(),
         id: Some(thread.id.to_string()),
         title: thread.title.to_string(),
-        project: store::path_of_address(thread.env["initial"]["trees"][0]["uri"].as_str().unwrap_or("")),
+        project: store::path_of_address(json::text(&thread.env["initial"]["trees"][0]["uri"])),
         created_at: thread.created.0,
         ..Head::default()
     });

@@ -170,7 +170,7 @@ impl Item<'_> {
             match &*block.type_name {
                 "imageUrl" => {
                     let image: Value = json::parse(block.json)?;
-                    write_image(draft, "", image["imageUrl"]["url"].as_str().unwrap_or(""));
+                    write_image(draft, "", json::text(&image["imageUrl"]["url"]));
                 }
                 _ if block.text.trim_start().starts_with(EDIT_MODE.0) => {
                     draft.note(NoticeKind::HiddenContext);

@@ -13,7 +13,6 @@ use super::sub_agents;
 use crate::pattern::pattern;
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::json::{self, Label, Loose};
-
 use crate::readers::kit::{Context, Log, Outcome, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -183,8 +182,7 @@ impl Chat {
     }
 
     fn add_result(&mut self, result: &Function<'_>, event: Event<'_>) {
-        let Response { output, error } =
-            result.response.and_then(|raw| json::parse(raw.get()).ok()).unwrap_or_default();
+        let Response { output, error } = json::parse_field(result.response).unwrap_or_default();
         let text = || tool_output(error.or(output).or(result.response));
         if Saying::of(&result.name, SPEAKING).is_none() {
             let outcome = || Outcome { output: text(), is_error: error.is_some() };

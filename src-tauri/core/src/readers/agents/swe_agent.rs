@@ -74,7 +74,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 }
 
 fn read_bare_list(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let messages: Vec<&RawValue> = json::parse_each(records, context).into_iter().collect();
+    let messages: Vec<&RawValue> = json::parse_each(records, context);
     write(&messages, &Info::default(), context)
 }
 

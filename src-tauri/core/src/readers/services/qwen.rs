@@ -116,8 +116,7 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
             ("think" | "answer", None) if phase.content.is_string() || phase.content.is_null() => {}
             ("thinking_summary", _) if has_reasoning => draft.note(NoticeKind::Furniture),
             ("thinking_summary", text) => {
-                let summary =
-                    phase.extra.0.iter().filter_map(|extra| extra.summary_thought["content"].as_array()).flatten();
+                let summary = phase.extra.0.iter().flat_map(|extra| json::items(&extra.summary_thought["content"]));
                 summary.filter_map(Value::as_str).chain(text).for_each(|text| draft.thinking(text));
             }
             ("image_gen" | "image_edit", Some(url)) if markdown::host(url).is_some() => {

@@ -103,9 +103,7 @@ impl Asked {
         let arguments = || events::arguments(call.input);
         match &*call.name {
             "AskUserQuestion" => Question::all_in(&arguments()).map(Self::Questions),
-            "ExitPlanMode" | "exit_plan_mode" => {
-                Some(Self::Plan(arguments()["plan"].as_str().unwrap_or("").to_owned()))
-            }
+            "ExitPlanMode" | "exit_plan_mode" => Some(Self::Plan(json::text(&arguments()["plan"]).to_owned())),
             _ => None,
         }
     }

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use crate::pattern::{Rare, rare};
 use crate::readers::agents::events::SHELL;
-use crate::readers::kit::Draft;
-use crate::readers::kit::wrappers;
+use crate::readers::kit::{Draft, wrappers};
 use crate::{NoticeKind, Notices};
 
 /// The tag that stores what was typed after a key that switches the input's mode.

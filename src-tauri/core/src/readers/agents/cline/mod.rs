@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::events::{Saying, Session, Speaking};
 use super::store::{self, Location};
 use crate::pattern::pattern;
-use crate::readers::kit::{Context, Head};
+use crate::readers::kit::{Context, Head, json};
 use crate::readers::{Family, Form, Rank, Reader};
 
 pub(crate) const READER: Reader = Reader {
@@ -57,7 +57,7 @@ fn new_task(context: &Context<'_>) -> Session {
     }
     if let Some(item) = store::sidecar::<Value>(context, "history_item.json") {
         session.draft.head.parent = item["parentTaskId"].as_str().map(str::to_owned);
-        session.draft.head.project = item["workspace"].as_str().unwrap_or("").to_owned();
+        session.draft.head.project = json::text(&item["workspace"]).to_owned();
         mark_as_fork(&mut session.draft.head);
     }
     session

@@ -14,13 +14,13 @@ use crate::readers::agents::events::{self, Event, Saying, Session};
 use crate::readers::agents::store::{self, Location};
 use crate::readers::kit::content::{tool_output, write_reasoning};
 use crate::readers::kit::json::{self, Label, List, Loose, Text};
-use crate::readers::kit::wrappers;
-use crate::readers::kit::{Arguments, Context, Log, Outcome, Time, Usage};
+use crate::readers::kit::{Arguments, Context, Log, Outcome, Time, Usage, wrappers};
 use crate::{Error, NoticeKind};
 
 pub(super) const FILE_NAME: &str = "api_conversation_history.json";
 
 const ENVIRONMENT: &str = "<environment_details>";
+
 pub(super) fn claims_task(message: &Value) -> bool {
     let is_environment = |block: &Value| block["text"].as_str().is_some_and(|text| text.starts_with(ENVIRONMENT));
     message["role"] == "user" && json::holds(&message["content"], is_environment)
@@ -98,8 +98,9 @@ pub(super) fn read_session(record: &str, context: &mut Context<'_>) -> Result<()
     session.draft.head.id = Some(stored.session_id.to_string());
     let stem = context.file_name().and_then(|name| name.strip_suffix(".messages.json"));
     if let Some(manifest) = stem.and_then(|stem| store::sidecar::<Value>(context, &format!("{stem}.json"))) {
-        let (head, text) = (&mut session.draft.head, |value: &Value| value.as_str().unwrap_or("").to_owned());
-        (head.project, head.title) = (text(&manifest["cwd"]), text(&manifest["metadata"]["title"]));
+        let head = &mut session.draft.head;
+        head.project = json::text(&manifest["cwd"]).to_owned();
+        head.title = json::text(&manifest["metadata"]["title"]).to_owned();
         head.created_at = Time::of(&manifest["started_at"]).0;
     }
     let mut chat = Chat { session, is_task: false, waiting: VecDeque::new(), calls: 0 };

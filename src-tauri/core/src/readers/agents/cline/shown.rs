@@ -146,7 +146,7 @@ impl Task {
         self.chosen.clear();
         self.model = entry.model_info["modelId"].as_str().map(str::to_owned).or(self.model.take());
         let request: Value = json::parse_embedded(&entry.text).unwrap_or_default();
-        super::learn_project(request["request"].as_str().unwrap_or(""), &mut self.session.draft.head);
+        super::learn_project(json::text(&request["request"]), &mut self.session.draft.head);
         self.usage = Usage::of(["tokensIn", "tokensOut", "cacheReads", "cacheWrites"].map(|key| &request[key]));
         if request["apiProtocol"].is_string() {
             super::mark_as_fork(&mut self.session.draft.head);

@@ -8,8 +8,7 @@ use serde_json::Value;
 
 use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::content::Content;
-use crate::readers::kit::json;
-use crate::readers::kit::wrappers;
+use crate::readers::kit::{json, wrappers};
 use crate::{NoticeKind, Notices, markdown};
 
 const OWN_TAGS: &[&str] = &["user_instructions", "user_action", "skill"];

@@ -9,8 +9,7 @@ use crate::model::Speaker;
 use crate::readers::agents::events::{self, Event, Session};
 use crate::readers::kit::content::is_tool_traffic;
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::wrappers;
-use crate::readers::kit::{Context, Draft};
+use crate::readers::kit::{Context, Draft, wrappers};
 use crate::{NoticeKind, Timestamp, markdown};
 
 const STATUS_EVENTS: [&str; 5] = ["error", "warning", "stream_error", "background_event", "undo_completed"];

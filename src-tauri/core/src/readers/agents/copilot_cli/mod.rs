@@ -52,12 +52,18 @@ struct Line<'a> {
     json: &'a str,
 }
 
+impl<'a> Line<'a> {
+    fn parse(json: &'a str) -> Result<Self, Error> {
+        Ok(Self { json, ..json::parse(json)? })
+    }
+}
+
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut chat =
         Chat { main: Thread::new(context), sub_agents: Vec::new(), places: HashMap::new(), has_earlier_files: false };
     chat.main.session.draft.head.title = title(context).unwrap_or_default();
     log.each(context, |json, context| {
-        let line = Line { json, ..json::parse(json)? };
+        let line = Line::parse(json)?;
         if !chat.has_earlier_files
             && let Some(previous) = line.data.previous_file.get()
         {
@@ -100,8 +106,7 @@ impl Chat {
         self.main.session.notices.add(NoticeKind::MissingEarlierLog, usize::from(!is_whole));
         for file in files {
             let read = file.with_text(|text| {
-                Log::new(text, Layout::Values)
-                    .each(context, |json, context| self.add(&Line { json, ..json::parse(json)? }, context));
+                Log::new(text, Layout::Values).each(context, |json, context| self.add(&Line::parse(json)?, context));
                 Ok(())
             });
             context.errors.extend(read.err());

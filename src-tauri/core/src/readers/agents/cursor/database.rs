@@ -117,7 +117,7 @@ pub(super) fn read(database: &Connection, id: &str, context: &mut Context<'_>) -
     head.parent = is_sub_agent.then(|| parent.unwrap_or("").to_owned());
     (head.id, head.title) = (Some(id.to_owned()), composer.name.to_string());
     (head.created_at, head.updated_at) = (composer.created_at.0, composer.last_updated_at.0);
-    head.project = composer.workspace_identifier["uri"]["fsPath"].as_str().unwrap_or("").to_owned();
+    head.project = json::text(&composer.workspace_identifier["uri"]["fsPath"]).to_owned();
 
     composer.conversation.iter().for_each(|bubble| chat.add(bubble));
     let headers = if composer.conversation.is_empty() { &*composer.full_conversation_headers_only } else { &[] };
@@ -195,9 +195,9 @@ impl Tool<'_> {
 fn answers(arguments: &Value, result: &Value) -> String {
     let questions = Question::all_in(arguments).unwrap_or_default();
     let mut words = Vec::new();
-    for answer in result["answers"].as_array().into_iter().flatten() {
+    for answer in json::items(&result["answers"]) {
         let question = questions.iter().find(|question| answer["questionId"] == question.id);
-        let chosen = answer["selectedOptionIds"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let chosen = json::items(&answer["selectedOptionIds"]).filter_map(Value::as_str);
         words.extend(chosen.map(|id| question.map_or(id, |question| question.label_of(id))));
         words.extend(answer["freeformText"].as_str().filter(|typed| !typed.is_empty()));
     }

@@ -39,7 +39,7 @@ impl Question {
             Value::Array(options) => options,
             lone => vec![lone],
         };
-        Some(Self { id: item["id"].as_str().unwrap_or("").to_owned(), text: text.to_owned(), options })
+        Some(Self { id: json::text(&item["id"]).to_owned(), text: text.to_owned(), options })
     }
 
     /// Adds the question to the reply, with its choices as a list.

@@ -114,7 +114,7 @@ fn output(result: Option<&RawValue>) -> String {
 }
 
 fn response_text(response: Option<&RawValue>) -> String {
-    let members: Value = response.and_then(|response| json::parse(response.get()).ok()).unwrap_or_default();
+    let members: Value = json::parse_field(response).unwrap_or_default();
     members["output"].as_str().or(members["error"].as_str()).map_or_else(|| tool_output(response), str::to_owned)
 }
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{LOG_NAME, SITE};
+use super::SITE;
 use crate::readers::agents::store::{self, Location};
 use crate::readers::agents::sub_agents;
 use crate::readers::general::write_message;
@@ -17,6 +17,7 @@ use crate::{Error, NoticeKind, Role};
 const BOOKKEEPING: &str = "TurnEnd StepBegin CompactionBegin CompactionEnd HookTriggered HookResolved HookRequest \
     MCPLoadingBegin MCPLoadingEnd ApprovalRequest QuestionRequest ToolCallRequest";
 
+const LOG_NAME: &str = "wire.jsonl";
 /// A log up to this size has only its header.
 const HEADER_BYTES: u64 = 100;
 
@@ -101,7 +102,7 @@ fn new_draft(context: &Context<'_>) -> Draft {
         _ => {}
     }
     if let Some(state) = store::sidecar::<Value>(context, "state.json") {
-        head.title = super::text(&state["custom_title"]);
+        head.title = json::text(&state["custom_title"]).to_owned();
     }
     context.draft(head)
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{SITE, text};
+use super::SITE;
 use crate::readers::agents::events::{Event, Session};
 use crate::readers::agents::store::{self, Location};
 use crate::readers::agents::sub_agents;
@@ -81,8 +81,9 @@ pub(super) fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), E
     match location.names().take(3).collect::<Vec<_>>()[..] {
         ["main", "agents", session] => {
             let state: Value = store::sidecar(context, "../../state.json").unwrap_or_default();
-            (head.id, head.title, head.project) =
-                (Some(session.to_owned()), text(&state["title"]), text(&state["cwd"]));
+            head.id = Some(session.to_owned());
+            head.title = json::text(&state["title"]).to_owned();
+            head.project = json::text(&state["cwd"]).to_owned();
         }
         [agent, "agents", session] => {
             (head.id, head.parent) = (Some(sub_agents::id(session, agent)), Some(session.into()))

@@ -3,8 +3,6 @@
 mod cli;
 mod code;
 
-use serde_json::Value;
-
 use crate::readers::{Family, Form, Rank, Reader};
 
 pub(crate) const READER: Reader = Reader {
@@ -19,8 +17,3 @@ pub(crate) const READER: Reader = Reader {
 };
 
 const SITE: &str = "kimi-code";
-const LOG_NAME: &str = "wire.jsonl";
-
-fn text(value: &Value) -> String {
-    value.as_str().unwrap_or("").to_owned()
-}

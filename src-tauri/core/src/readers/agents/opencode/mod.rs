@@ -173,7 +173,7 @@ fn read_files(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         return Err(Error::from(ErrorKind::NoChat).because("OpenCode's `storage` is read only as an unpacked folder"));
     }
     let mut chat = Chat::new(site(context), &info, context);
-    for message in files_of("message", info["id"].as_str().unwrap_or(""), context) {
+    for message in files_of("message", json::text(&info["id"]), context) {
         let added = json::parse(&message).and_then(|info: Info<'_>| {
             let parts = files_of("part", &info.id, context);
             chat.add(&info.id, &info.role, &info, parts.iter().map(String::as_str))

@@ -73,12 +73,7 @@ impl Event<'_> {
         if (&*self.action, &*self.source) == ("message", "user") {
             draft.turn(Role::User, stamp);
             let images = take("image_urls");
-            images
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter_map(Value::as_str)
-                .for_each(|image| write_image(draft, "", image));
+            json::items(&images).filter_map(Value::as_str).for_each(|image| write_image(draft, "", image));
             return words(take("content"), draft, Draft::prompt);
         }
         draft.turn(Role::Assistant, stamp);

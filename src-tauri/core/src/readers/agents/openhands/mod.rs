@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::store::{self, Location};
 use crate::Error;
 use crate::input::ChatFile;
-use crate::readers::kit::{Context, Draft, Head, Log, Usage};
+use crate::readers::kit::{Context, Draft, Head, Log, Usage, json};
 use crate::readers::{Family, Form, Rank, Reader};
 
 pub(crate) const READER: Reader = Reader {
@@ -77,7 +77,7 @@ fn has_first_event(file: &ChatFile) -> bool {
 fn read_files(chat: &mut Chat, context: &mut Context<'_>, write: WriteEvent) {
     let state: Value = store::sidecar(context, STATE).unwrap_or_default();
     chat.model = state["agent"]["llm"]["model"].as_str().map(str::to_owned);
-    chat.draft.head.project = state["workspace"]["working_dir"].as_str().unwrap_or("").to_owned();
+    chat.draft.head.project = json::text(&state["workspace"]["working_dir"]).to_owned();
     let mut files = context.file.neighbours_in("", 1, |name| number_of(name).is_some());
     files.sort_by_key(|file| number_of(file.base_name()));
     for file in files {

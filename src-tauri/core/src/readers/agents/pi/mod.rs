@@ -9,8 +9,7 @@ use serde_json::value::RawValue;
 use super::events::{self, Event, Follows, Session};
 use crate::readers::kit::content::{Content, tool_output};
 use crate::readers::kit::json::{self, Label, Loose, Text};
-use crate::readers::kit::wrappers;
-use crate::readers::kit::{Context, Draft, Log, Outcome, Time, Usage};
+use crate::readers::kit::{Context, Draft, Log, Outcome, Time, Usage, wrappers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 

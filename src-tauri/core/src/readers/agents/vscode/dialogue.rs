@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::response::Part;
 use crate::readers::agents::events::Question;
-use crate::readers::kit::{Draft, Stamp};
+use crate::readers::kit::{Draft, Stamp, json};
 use crate::{NoticeKind, Role};
 
 /// The reply goes on after the answers, with `stamp`.
@@ -40,7 +40,7 @@ fn ask(question: &Value, draft: &mut Draft) {
 
 /// An answer is text, or has the values of the choices and perhaps typed words.
 fn answers<'a>(question: &'a Value, data: &'a Value) -> Vec<&'a str> {
-    let answer = &data[question["id"].as_str().unwrap_or("")];
+    let answer = &data[json::text(&question["id"])];
     let several = [answer, &answer["selectedValues"]].into_iter().filter_map(Value::as_array).flatten();
     let given = [answer, &answer["selectedValue"]].into_iter().chain(several).chain([&answer["freeformValue"]]);
     given.filter_map(Value::as_str).filter(|words| !words.is_empty()).collect()

@@ -58,13 +58,13 @@ fn plain_name(name: &str) -> String {
 
 /// A piece of a result is a string, or a tree whose leaves have the text.
 fn text(piece: &Value) -> String {
-    let mut text = piece["value"].as_str().unwrap_or("").to_owned();
+    let mut text = json::text(&piece["value"]).to_owned();
     let mut waiting = vec![&piece["value"]["node"]];
     while let Some(node) = waiting.pop() {
         if node["lineBreakBefore"] == true && !text.is_empty() && !text.ends_with('\n') {
             text.push('\n');
         }
-        text += node["text"].as_str().unwrap_or("");
+        text += json::text(&node["text"]);
         waiting.extend(items(&node["children"]).rev());
     }
     text

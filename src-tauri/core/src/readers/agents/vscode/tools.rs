@@ -26,7 +26,7 @@ pub(super) fn write(part: &Part<'_>, model_call: Option<&ModelCall>, draft: &mut
 }
 
 fn value(raw: Option<&RawValue>) -> Value {
-    raw.and_then(|raw| json::parse(raw.get()).ok()).unwrap_or_default()
+    json::parse_field(raw).unwrap_or_default()
 }
 
 fn arguments(part: &Part<'_>, model_call: Option<&ModelCall>, specific: &Value, details: &Value) -> Arguments {

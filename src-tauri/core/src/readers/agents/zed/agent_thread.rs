@@ -60,7 +60,7 @@ fn decompressed(row: Row<'_>) -> Result<String, Error> {
 
 /// The values of a list or of a map.
 fn values(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|map| map.values()))
+    json::items(value).chain(value.as_object().into_iter().flat_map(|map| map.values()))
 }
 
 /// The kind of a message or a piece, and its fields. Version 0.3 writes `{"Text": …}` or `"Resume"`, and earlier ones

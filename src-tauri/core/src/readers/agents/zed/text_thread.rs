@@ -57,7 +57,7 @@ pub(super) fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error>
         let own;
         (own, sections) = sections.split_at(sections.partition_point(|section| section.range.start < end));
         let metadata = thread.message_metadata.get(&message.id.to_string()).unwrap_or(&message.metadata);
-        let Some(role) = draft.speaker(metadata["role"].as_str().unwrap_or("")) else { continue };
+        let Some(role) = draft.speaker(json::text(&metadata["role"])) else { continue };
         draft.turn(role, Stamp::default());
         write(&thread.text, message.start..end, own, &mut draft)
             .ok_or_else(|| Error::from(ErrorKind::Damaged).because("an offset does not fit the thread's text"))?;

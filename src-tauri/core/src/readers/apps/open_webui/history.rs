@@ -207,7 +207,7 @@ impl File<'_> {
         let is_image = &*self.kind == "image" || self.content_type.starts_with("image/");
         match self.url.get() {
             Some(url) if is_image => draft.image(&self.name, without_key(url)),
-            _ => draft.attachment(without_key(&self.name), self.file["data"]["content"].as_str().unwrap_or("")),
+            _ => draft.attachment(without_key(&self.name), json::text(&self.file["data"]["content"])),
         }
         if !self.has_known_shape() {
             draft.unknown("file");

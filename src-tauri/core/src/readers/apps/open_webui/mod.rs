@@ -111,7 +111,7 @@ fn decoded(value: &str) -> String {
 }
 
 fn write_item(item: &Value, sources: &Numbered<'_>, draft: &mut Draft) {
-    let field = |key| item[key].as_str().unwrap_or("");
+    let field = |key| json::text(&item[key]);
     match field("type") {
         "message" => {
             for part in parts(&item["content"]) {

@@ -28,7 +28,7 @@ fn claims(entry: &Value) -> bool {
 /// In Google Drive, the history is JSON text in the only chunk of a prompt.
 fn claims_drive_file(prompt: &Value) -> bool {
     let Some([chunk]) = prompt["chunkedPrompt"]["chunks"].as_array().map(Vec::as_slice) else { return false };
-    let text = chunk["text"].as_str().unwrap_or("");
+    let text = json::text(&chunk["text"]);
     text.starts_with('[') && text.contains(r#""author""#) && text.contains(r#""payload""#)
 }
 
@@ -58,7 +58,7 @@ struct Payload<'a> {
 
 fn read_drive_file(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let prompt: Value = json::parse(record)?;
-    read(prompt["chunkedPrompt"]["chunks"][0]["text"].as_str().unwrap_or(""), context)
+    read(json::text(&prompt["chunkedPrompt"]["chunks"][0]["text"]), context)
 }
 
 fn read(history: &str, context: &mut Context<'_>) -> Result<(), Error> {
@@ -94,6 +94,6 @@ impl Payload<'_> {
 
 fn write_file(file: &Value, draft: &mut Draft) {
     let file = json::unpacked(file.clone());
-    let [name, media_type, data] = ["name", "type", "data"].map(|key| file[key].as_str().unwrap_or(""));
+    let [name, media_type, data] = ["name", "type", "data"].map(|key| json::text(&file[key]));
     write_upload(draft, name, media_type, data);
 }

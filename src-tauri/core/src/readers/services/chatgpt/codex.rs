@@ -153,13 +153,13 @@ impl Entry<'_> {
 
 /// Each stretch of lines under `PATH:FIRST LINE`.
 fn excerpts(files: Option<&RawValue>) -> String {
-    let files: Vec<Value> = json::parse(files.map_or("[]", RawValue::get)).unwrap_or_default();
+    let files: Vec<Value> = json::parse_field(files).unwrap_or_default();
     let mut excerpts = Vec::new();
     for file in &files {
-        let path = file["path"].as_str().unwrap_or("");
+        let path = json::text(&file["path"]);
         excerpts.extend(file["contents"].as_str().map(|whole| format!("{path}\n{whole}")));
-        for stretch in file["line_range_contents"].as_array().into_iter().flatten() {
-            let lines = stretch["content"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        for stretch in json::items(&file["line_range_contents"]) {
+            let lines = json::items(&stretch["content"]).filter_map(Value::as_str);
             let lines: Vec<_> = lines.map(|line| line.trim_end_matches('\n')).collect();
             excerpts.push(format!("{path}:{}\n{}", stretch["line_range_start"], lines.join("\n")));
         }

@@ -205,7 +205,7 @@ impl<'a> Marker<'a> {
 
 /// The name in `[kind, name]`, the names of a row of products, or a widget's formula.
 fn words_in(data: &Value) -> Vec<String> {
-    let products = data["selections"].as_array().into_iter().flatten();
+    let products = json::items(&data["selections"]);
     let names = std::iter::once(data).chain(products).filter_map(|pair| pair[1].as_str()).map(str::to_owned);
     let maths = data.as_object().into_iter().flatten().filter(|(widget, _)| widget.starts_with("math_block"));
     names.chain(maths.filter_map(|(_, widget)| Some(format!("$${}$$", widget["content"].as_str()?)))).collect()

@@ -37,7 +37,7 @@ pub(crate) const READER: Reader = Reader {
 
 fn has_authors(record: &Value) -> bool {
     let mapped = record["mapping"].as_object().into_iter().flat_map(|mapping| mapping.values());
-    let listed = record["linear_conversation"].as_array().into_iter().flatten();
+    let listed = json::items(&record["linear_conversation"]);
     mapped.chain(listed).any(|node| node["message"]["author"].is_object())
 }
 
@@ -93,7 +93,8 @@ pub(crate) fn read_from_page(json: &str, context: &mut Context<'_>) -> Result<()
 /// The head, the id at which the branch on screen ends, and the entries with their ids and parents.
 fn take_apart<'a, Node>(record: Record<'a, Node>, entry: fn(Node) -> Entry<'a>) -> (Head, String, Vec<Entry<'a>>) {
     let head = head(&record);
-    let mut listed: Vec<_> = listed(&record).into_iter().map(Entry::salvage).collect();
+    let listed: Vec<Raw<'a>> = record.linear_conversation.or_default();
+    let mut listed: Vec<_> = listed.into_iter().map(Entry::salvage).collect();
     let current = record.current_node.get().or(listed.last().map(|entry| &*entry.id)).unwrap_or("").to_owned();
     let Members(mapped) = record.mapping;
     if mapped.is_empty() {
@@ -109,15 +110,11 @@ fn take_apart<'a, Node>(record: Record<'a, Node>, entry: fn(Node) -> Entry<'a>) 
     (head, current, mapped.into_iter().map(with_id).collect())
 }
 
-fn listed<'a, Node>(record: &Record<'a, Node>) -> Vec<Raw<'a>> {
-    record.linear_conversation.or_default()
-}
-
 /// The JSON of each entry that [`take_apart`] gives.
 fn unparsed_entries(json: &str) -> Vec<Raw<'_>> {
     let record: Record<'_, Raw<'_>> = json::parse(json).unwrap_or_default();
     let mapped: Vec<_> = record.mapping.0.iter().map(|(_, entry)| *entry).collect();
-    if mapped.is_empty() { listed(&record) } else { mapped }
+    if mapped.is_empty() { record.linear_conversation.or_default() } else { mapped }
 }
 
 fn link<'a>(entry: &'a Entry<'_>) -> Link<'a> {

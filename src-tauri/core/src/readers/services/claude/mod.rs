@@ -118,7 +118,7 @@ fn links<'a>(messages: &[(usize, &'a Message<'_>)]) -> Vec<Link<'a>> {
 /// Since August 2026 the download is a list of zips. Its addresses are private and live, so only names are told.
 fn refuse_manifest(record: &str, _: &mut Context<'_>) -> Result<(), Error> {
     let manifest: Value = json::parse(record)?;
-    let files = manifest["data_files"].as_array().into_iter().flatten();
+    let files = json::items(&manifest["data_files"]);
     let names = files.filter(|file| file["category"] == "conversations").filter_map(|file| file["filename"].as_str());
     let names: Vec<_> = names.filter(|name| !name.contains(['/', '?'])).collect();
     let error = Error::from(ErrorKind::DownloadList);

@@ -60,15 +60,14 @@ fn resolve_cards(text: &str, cards: &Cards, draft: &mut Draft) -> String {
         shown.push_str(&text[copied..element.get_match().start()]);
         copied = element.get_match().end();
         match generated.or(found) {
-            Some(url) => shown.push_str(&markdown::image(card["image"]["title"].as_str().unwrap_or(""), url)),
+            Some(url) => shown.push_str(&markdown::image(json::text(&card["image"]["title"]), url)),
             None if kind.contains("image") => draft.note(NoticeKind::NotExported),
             None => draft.note(NoticeKind::Widgets),
         }
         generated.into_iter().for_each(|url| uploads::locate_generated(url, draft));
     }
     shown.push_str(&text[copied..]);
-    let source = |id: &str| {
-        cards.get(id).and_then(|card| Citation::new(card["title"].as_str().unwrap_or(""), card["url"].as_str()?))
-    };
+    let source =
+        |id: &str| cards.get(id).and_then(|card| Citation::new(json::text(&card["title"]), card["url"].as_str()?));
     markers::link(&shown, &CARD, draft, source).into_owned()
 }

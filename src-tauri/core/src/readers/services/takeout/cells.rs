@@ -11,7 +11,7 @@ use super::activity::{self, Activity, Subtitle};
 use super::{dates, emit, is_gemini};
 use crate::html::{self, Selector, selector};
 use crate::pattern::pattern;
-use crate::readers::kit::Context;
+use crate::readers::kit::{Context, lines};
 use crate::{Error, ErrorKind, markdown};
 
 static CELL: LazyLock<Regex> = pattern!(r#"<div\s+class=["']?outer-cell"#);
@@ -38,10 +38,10 @@ fn products(html: &str) -> impl Iterator<Item = &str> {
 
 /// Cells are parsed one at a time, so that the tree of a large file is never in memory whole.
 pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let starts: Vec<_> = CELL.find_iter(text).map(|cell| cell.start()).chain([text.len()]).collect();
+    let starts: Vec<_> = CELL.find_iter(text).map(|cell| cell.start()).collect();
     let mut activities = Vec::new();
-    for (start, end) in starts.iter().zip(&starts[1..]) {
-        match activity(&text[*start..*end]) {
+    for cell in lines::cut(text, &starts) {
+        match activity(cell) {
             Ok(activity) => activities.push(activity),
             Err(error) => context.errors.push(error),
         }

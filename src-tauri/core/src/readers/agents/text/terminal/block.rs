@@ -3,8 +3,7 @@
 use regex::Regex;
 use serde_json::json;
 
-use crate::readers::kit::wrappers;
-use crate::readers::kit::{Arguments, Draft, Stamp};
+use crate::readers::kit::{Arguments, Draft, Stamp, lines, wrappers};
 use crate::{NoticeKind, Role};
 
 pub(super) struct Block {
@@ -15,9 +14,14 @@ pub(super) struct Block {
 }
 
 pub(super) fn all_in(screen: &str, mark: &Regex) -> Vec<Block> {
-    let starts: Vec<_> = mark.find_iter(screen).map(|mark| mark.start()).chain([screen.len()]).collect();
-    let banner = (starts[0] > 0).then(|| Block { mark: ' ', body: screen[..starts[0]].to_owned() });
-    banner.into_iter().chain(starts.windows(2).map(|pair| Block::new(&screen[pair[0]..pair[1]]))).collect()
+    let starts: Vec<_> = mark.find_iter(screen).map(|mark| mark.start()).collect();
+    let banner = &screen[..starts.first().copied().unwrap_or(screen.len())];
+    let mut blocks = Vec::new();
+    if !banner.is_empty() {
+        blocks.push(Block { mark: ' ', body: banner.to_owned() });
+    }
+    blocks.extend(lines::cut(screen, &starts).map(Block::new));
+    blocks
 }
 
 impl Block {
