@@ -87,7 +87,10 @@ struct Part<'a> {
 fn read_chat(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let chat: Chat<'_> = json::parse(record)?;
     let rules: &[_] = if chat.metadata.0.is_some() { &exporters::EXPORTER_RULES } else { &[] };
-    let about = chat.metadata.0.map_or_else(|| json::parse(record), Ok)?;
+    let about = match chat.metadata.0 {
+        Some(about) => about,
+        None => json::parse(record)?,
+    };
     let named = about.author.split(' ').next().and_then(sites::named);
     let mut draft = context.draft(Head::default());
     draft.head.title = about.title.to_string();

@@ -173,8 +173,11 @@ fn write_version(version: &str, draft: &mut Draft) -> Result<(), Error> {
         let step: Step<'_> = json::parse(json)?;
         write_step(&step, draft)?;
         let stats = step.generation.0.map(|generation| generation.stats.get());
-        if let Some(stats) = stats.filter(|stats| last_stats.replace(*stats) != Some(*stats)) {
+        if let Some(stats) = stats
+            && last_stats != Some(stats)
+        {
             draft.usage(Usage::in_json(stats));
+            last_stats = Some(stats);
         }
     }
     Ok(())

@@ -127,7 +127,11 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let current = chat.current_message_id.get().unwrap_or(&chat.current_node);
     context.emit_tree(context.draft(head), &links, Some(current), |draft, index| {
         let (json, message) = messages[index];
-        draft.or_unknown("message", json, |draft| message.inspect(|message| message.write(draft)));
+        draft.or_unknown("message", json, |draft| {
+            if let Some(message) = message {
+                message.write(draft);
+            }
+        });
     });
     Ok(())
 }
@@ -150,7 +154,8 @@ impl Message<'_> {
             let kind = &*fragment.kind;
             let is_tool = matches!(kind, "SEARCH" | "READ_LINK") || kind.starts_with("TOOL_");
             let is_reply = is_tool || matches!(kind, "THINK" | "RESPONSE" | "TEMPLATE_RESPONSE");
-            if is_reply && std::mem::replace(&mut role, Role::Assistant) == Role::User {
+            if is_reply && role == Role::User {
+                role = Role::Assistant;
                 draft.turn(role, stamp.clone());
             }
             let start = draft.mark();

@@ -116,7 +116,9 @@ impl PromptOrReply<'_> {
     fn write(&self, role: Role, draft: &mut Draft) {
         draft.turn(role, Stamp::new(self.turn_last_modified.0, None));
         draft.each_item("model_thoughts", self.model_thoughts, |draft, Thought { headline, description }| {
-            draft.thinking(&headline.get().map(|headline| format!("**{}**", headline.trim())).unwrap_or_default());
+            if !headline.is_empty() {
+                draft.thinking(&format!("**{}**", headline.trim()));
+            }
             draft.thinking(description);
         });
         for piece in as_list(&self.text) {

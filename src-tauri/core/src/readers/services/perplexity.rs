@@ -126,7 +126,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 impl Thread<'_> {
     fn head(&self) -> Head {
-        let (no_metadata, no_entry) = Default::default();
+        let (no_metadata, no_entry) = (Metadata::default(), Entry::default());
         let metadata = self.thread_metadata.0.as_ref().or(self.metadata.0.as_ref()).unwrap_or(&no_metadata);
         let first = self.entries.first().map_or(&no_entry, |first| &**first);
         let url = metadata.thread_url.get().or(first.thread_url_slug.get()).map(|place| match markdown::host(place) {

@@ -135,19 +135,21 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
     if !has(&["answer", "", "image_gen", "image_edit"]) {
         write_answer(&content, draft);
     }
-    draft.usage(
-        phases.iter().rev().find_map(|phase| phase.usage).map(|usage| Usage::in_json(usage.get())).unwrap_or_default(),
-    );
+    if let Some(usage) = phases.iter().rev().find_map(|phase| phase.usage) {
+        draft.usage(Usage::in_json(usage.get()));
+    }
     Ok(())
 }
 
 /// The JSON of the results in a phase, or nothing.
 fn found_by_tool(phase: &str) -> String {
     let phase: Value = serde_json::from_str(phase).unwrap_or_default();
-    let mut results = ["web_search_info", "tool_result"].into_iter().map(|key| &phase["extra"][key]);
     // What a tool drew is shown as a picture, without the key that its address has here.
-    let is_picture = phase["extra"]["image_list"].is_array();
-    results.find(|found| !found.is_null() && !is_picture).map(Value::to_string).unwrap_or_default()
+    if phase["extra"]["image_list"].is_array() {
+        return String::new();
+    }
+    let mut results = ["web_search_info", "tool_result"].into_iter().map(|key| &phase["extra"][key]);
+    results.find(|found| !found.is_null()).map(Value::to_string).unwrap_or_default()
 }
 
 impl Phase<'_> {

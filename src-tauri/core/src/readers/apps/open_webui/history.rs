@@ -169,6 +169,7 @@ fn with_strays_as_oldest(links: Vec<Link<'_>>) -> Vec<(usize, Link<'_>)> {
         pending.extend(children.remove(&Some(links[index].id)).unwrap_or_default());
     }
     let mut links: Vec<_> = links.into_iter().enumerate().collect();
+    // Strays come first, by time, and then lose their times. The other links keep their order.
     links.sort_by_key(|(index, link)| if is_stray[*index] { (false, link.time) } else { (true, None) });
     links.iter_mut().filter(|(index, _)| is_stray[*index]).for_each(|(_, link)| link.time = None);
     links
@@ -181,7 +182,10 @@ impl Message<'_> {
             return Ok(());
         }
         let Some(role) = draft.speaker(&self.role) else { return Ok(()) };
-        if let Some(meta) = self.meta.0.as_ref().filter(|meta| meta.internal.is_set() && role == Role::User) {
+        if role == Role::User
+            && let Some(meta) = &self.meta.0
+            && meta.internal.is_set()
+        {
             draft.note(if &*meta.kind == "subagent" { NoticeKind::SubAgents } else { NoticeKind::HiddenContext });
             return Ok(());
         }

@@ -3,7 +3,6 @@
 pub(crate) mod history;
 mod sources;
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -107,7 +106,7 @@ fn write_tool_block(attributes: &str, body: &str, draft: &mut Draft) {
 /// A value is written as JSON and then escaped as HTML.
 fn decoded(value: &str) -> String {
     let json = html_escape::decode_html_entities(value);
-    json::parse_embedded(&json).unwrap_or_else(|| Cow::into_owned(json))
+    json::parse_embedded(&json).unwrap_or_else(|| json.into_owned())
 }
 
 fn write_item(item: &Value, sources: &Numbered<'_>, draft: &mut Draft) {
@@ -135,9 +134,11 @@ fn write_item(item: &Value, sources: &Numbered<'_>, draft: &mut Draft) {
         },
         "open_webui:code_interpreter" => {
             draft.code(field("lang"), field("code"));
-            let output = &item["output"];
-            let as_text = || output.as_str().map_or_else(|| output.to_string(), str::to_owned);
-            draft.tool_result("", "code_interpreter", || if output.is_null() { "".into() } else { as_text().into() });
+            draft.tool_result("", "code_interpreter", || match &item["output"] {
+                Value::Null => "".into(),
+                Value::String(output) => output.as_str().into(),
+                other => other.to_string().into(),
+            });
         }
         "open_webui:context_compaction" => draft.note(NoticeKind::HiddenContext),
         // Such an item is shaped like a block.

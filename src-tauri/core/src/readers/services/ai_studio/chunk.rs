@@ -59,7 +59,10 @@ impl<'a> Chunk<'a> {
     /// `raw` is the JSON that the chunk was parsed from.
     pub fn write(&self, role: Role, raw: &'a RawValue, draft: &mut Draft) {
         let mut pieces = self.pieces(raw, draft);
-        pieces.sort_by_key(|piece| role == Role::User && !matches!(piece, Piece::NonText(..)));
+        if role == Role::User {
+            // A prompt's uploads come before its text.
+            pieces.sort_by_key(|piece| !matches!(piece, Piece::NonText(..)));
+        }
         write(&pieces, self.grounding.0.as_ref().unwrap_or(&Grounding::default()), draft);
         // A prompt's count is of that chunk alone, and not of the input of any response.
         if role == Role::Assistant {
@@ -94,7 +97,8 @@ impl<'a> Chunk<'a> {
                 Piece::NonText(..) => true,
             });
             let after_thoughts = pieces.iter().take_while(|piece| matches!(piece, Piece::Thought(_))).count();
-            pieces.insert(after_thoughts, if is_thought { Piece::Thought } else { Piece::Text }(self.text.to_string()));
+            let edited = self.text.to_string();
+            pieces.insert(after_thoughts, if is_thought { Piece::Thought(edited) } else { Piece::Text(edited) });
         }
         pieces.extend(non_texts(raw));
         pieces
@@ -148,14 +152,14 @@ fn write(pieces: &[Piece<'_>], grounding: &Grounding<'_>, draft: &mut Draft) {
                 if non_text.can_repeat(key) && written.contains(&*non_text) {
                     continue;
                 }
-                let start = draft.mark();
+                let mark = draft.mark();
                 if non_text.write(key, raw.get(), draft) {
                     written.insert(NonText::clone(&non_text));
                 } else if !has_text {
                     // Beside text, an unknown object without words is more likely a new setting than content.
                     draft.unknown(key);
                 }
-                draft.unknown_if_silent(start, key, raw.get());
+                draft.unknown_if_silent(mark, key, raw.get());
             }
         }
     }

@@ -55,13 +55,16 @@ impl NonText<'_> {
         true
     }
 
-    /// Two calls of one function are two, though they agree in all of these fields.
+    /// Whether an equal one is a copy. Calls of a function can differ in their arguments, which are not compared.
     pub fn can_repeat(&self, key: &str) -> bool {
         *self != Self::default() && !key.starts_with("function")
     }
 
     fn text(&self) -> Option<String> {
         let is_text = self.mime_type.starts_with("text/") || self.mime_type.ends_with("json");
-        String::from_utf8(BASE64_STANDARD.decode(is_text.then_some(&*self.data)?).ok()?).ok()
+        if !is_text {
+            return None;
+        }
+        String::from_utf8(BASE64_STANDARD.decode(&*self.data).ok()?).ok()
     }
 }

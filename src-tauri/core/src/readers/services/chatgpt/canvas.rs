@@ -54,7 +54,8 @@ pub(super) struct Canvas {
     shown: Artifacts,
     documents: HashMap<String, Document>,
     last_id: String,
-    /// Is limited, since each update goes through the whole document, and a small input could take hours.
+    /// The bytes that updates have gone through. Each reads the whole document, so without a limit a small input could
+    /// take hours.
     updated_bytes: usize,
 }
 

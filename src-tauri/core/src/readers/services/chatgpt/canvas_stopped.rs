@@ -29,7 +29,10 @@ pub(super) struct StoppedUpdate {
 impl Stopped {
     /// `None` if the argument is wrong in another way than by ending early.
     pub fn parse(argument: &str) -> Option<Self> {
-        serde_json::from_str::<serde::de::IgnoredAny>(argument).err().filter(serde_json::Error::is_eof)?;
+        let ends_early = serde_json::from_str::<serde::de::IgnoredAny>(argument).is_err_and(|error| error.is_eof());
+        if !ends_early {
+            return None;
+        }
         let mut starts =
             (0..=MOST_BYTES_DROPPED).filter_map(|dropped| argument.get(..argument.len().checked_sub(dropped)?));
         starts.find_map(|start| ENDINGS.iter().find_map(|ending| json::parse_embedded(&[start, ending].concat())))

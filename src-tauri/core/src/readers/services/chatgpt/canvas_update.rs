@@ -40,18 +40,25 @@ impl Update {
             RegexBuilder::new(&from_python(&self.pattern)).dot_matches_new_line(true).multi_line(true).build().ok()?;
         let most = if self.multiple == Some(true) { usize::MAX } else { 1 };
         let mut updated = String::new();
-        let mut copied = None;
+        let (mut copied, mut has_matched) = (0, false);
         for found in pattern.captures_iter(body).take(most) {
             let span = found.get_match().range();
-            updated.push_str(&body[copied.replace(span.end).unwrap_or(0)..span.start]);
+            updated.push_str(&body[copied..span.start]);
             self.expand(&found, &mut updated, room)?;
+            (copied, has_matched) = (span.end, true);
         }
-        Some(updated + &body[copied?..])
+        if has_matched { Some(updated + &body[copied..]) } else { None }
     }
 
-    /// A reference to a group that the pattern lacks is the document's own text.
+    /// Appends the replacement for one match, if there is room. `\3` stays as it is if the pattern has no third group.
     fn expand(&self, found: &Captures<'_>, updated: &mut String, room: usize) -> Option<()> {
-        let mut push = |text: &str| (updated.len() + text.len() <= room).then(|| updated.push_str(text));
+        let mut push = |text: &str| {
+            if updated.len() + text.len() > room {
+                return None;
+            }
+            updated.push_str(text);
+            Some(())
+        };
         let mut copied = 0;
         for escape in ESCAPE.captures_iter(&self.replacement) {
             let meaning = match escape.extract() {

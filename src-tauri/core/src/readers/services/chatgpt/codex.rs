@@ -124,7 +124,7 @@ fn write_pieces(draft: &mut Draft, pieces: Option<&RawValue>) {
     let mut passage = String::new();
     for piece in draft.items::<Piece<'_>>("content", pieces) {
         match &*piece.content_type {
-            "text" if piece.text.is_empty() => draft.item("text", &piece, |_, _| {}),
+            "text" if piece.text.is_empty() => draft.unknown_if_it_has_words("text", piece.json),
             "text" => passage.push_str(&piece.text),
             "repo_file_citation" | "terminal_chunk_citation" => draft.note(NoticeKind::Citations),
             "image_asset_pointer" | "image_asset_pointer_citation" => {
@@ -146,7 +146,9 @@ impl Entry<'_> {
             "commit_message": self.output_diff["commit_message"],
             "diff": self.output_diff["diff"],
         });
-        change.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| !value.is_null()));
+        if let Some(members) = change.as_object_mut() {
+            members.retain(|_, value| !value.is_null());
+        }
         Arguments::value(&change)
     }
 }

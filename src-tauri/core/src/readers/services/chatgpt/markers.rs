@@ -89,7 +89,7 @@ pub(super) fn resolve<'a>(
         if in_code && marker.kind == Kind::Citation && !sources.links.is_empty() {
             after_code.extend(sources.links.into_iter().map(|link| (length, link)));
         } else if in_code && marker.source.starts_with(['【', ':', '<']) {
-            // Code about markers.
+            // In code, such a marker is an example that the author wrote.
             resolved.push_str(marker.source);
         } else if let Some(loss) = marker.write(sources, &mut resolved) {
             notices.add(loss, 1);
@@ -100,7 +100,10 @@ pub(super) fn resolve<'a>(
         }
     }
     resolved.push_str(&text[copied..]);
-    if after_code.is_empty() { resolved } else { citations::insert_links(&resolved, after_code) }.into()
+    if !after_code.is_empty() {
+        resolved = citations::insert_links(&resolved, after_code);
+    }
+    resolved.into()
 }
 
 impl<'a> Marker<'a> {
@@ -134,13 +137,13 @@ impl<'a> Marker<'a> {
 
     /// Appends what was on screen. Returns what is lost.
     fn write(&self, Sources { mut links, images }: Sources<'_>, text: &mut String) -> Option<NoticeKind> {
-        links.splice(
-            ..0,
-            self.arguments().filter(|argument| is_address(argument)).flat_map(|url| Citation::new("", url)),
-        );
+        let addresses = self.arguments().filter(|argument| is_address(argument));
+        links.splice(..0, addresses.filter_map(|url| Citation::new("", url)));
         let loss = match self.kind {
             Kind::Boundary => {
-                text.push_str(if self.source.starts_with(SEPARATOR) { " " } else { "" });
+                if self.source.starts_with(SEPARATOR) {
+                    text.push(' ');
+                }
                 return None;
             }
             Kind::Name => {
@@ -158,7 +161,9 @@ impl<'a> Marker<'a> {
                     && let Some(link) = links.first()
                 {
                     // `!` would make an image of the link.
-                    text.push_str(if text.ends_with('!') { " " } else { "" });
+                    if text.ends_with('!') {
+                        text.push(' ');
+                    }
                     text.push_str(&markdown::link(&words, link.url.trim()));
                     return None;
                 }
@@ -182,7 +187,7 @@ impl<'a> Marker<'a> {
         links.is_empty().then_some(loss)
     }
 
-    /// Of `【28†name.pdf】`.
+    /// `name.pdf` in `【28†name.pdf】`.
     fn file_name(&self) -> Option<&'a str> {
         self.source.strip_suffix('】')?.split('†').nth(1).filter(|label| label.contains('.'))
     }

@@ -48,7 +48,9 @@ pub(super) struct Searches<'a> {
 
 impl<'a> Searches<'a> {
     pub fn add(&mut self, groups: Raw<'a>) {
-        self.unparsed.extend(Some(groups).filter(|groups| !groups.json().is_empty()));
+        if groups.get().is_some() {
+            self.unparsed.push(groups);
+        }
     }
 
     pub fn find(&mut self, id: &str) -> Option<Citation<'a>> {

@@ -14,17 +14,17 @@ const PYTHON: [&str; 2] = ["python", "python_user_visible"];
 const MEMORY: [&str; 3] = ["bio", "personal_context", "user_info"];
 const CHART_PLACEHOLDER: &str = "<<ImageDisplayed>>";
 
-/// The last calls in a row, as far as they have no result. A result names no call, only its tool.
+/// The unanswered calls of the latest run of calls. A result names only its tool, so they are answered in order.
 #[derive(Clone, Default)]
 pub(super) struct Waiting<'a> {
     calls: std::collections::VecDeque<&'a Message<'a>>,
-    /// Set once a result has come. A call after that starts a new row.
-    is_row_over: bool,
+    /// Once a result has come, the next call starts a new run.
+    has_result: bool,
 }
 
 impl<'a> Waiting<'a> {
     fn add(&mut self, call: &'a Message<'a>) {
-        if std::mem::take(&mut self.is_row_over) {
+        if std::mem::take(&mut self.has_result) {
             self.calls.clear();
         }
         self.calls.push_back(call);
@@ -32,7 +32,7 @@ impl<'a> Waiting<'a> {
 
     /// The id of the call that a result of `tool` answers.
     fn answer(&mut self, tool: &str) -> &'a str {
-        self.is_row_over = true;
+        self.has_result = true;
         self.calls.pop_front().filter(|call| family(&call.recipient) == family(tool)).map_or("", |call| &call.id)
     }
 }
@@ -81,7 +81,7 @@ impl<'a> Thread<'_, 'a> {
                 let parts: Vec<Part<'_>> = content.parts.parse()?;
                 let (images, rest): (Vec<_>, Vec<_>) = parts.iter().partition(|part| &*part.content_type == IMAGE_PART);
                 images.iter().for_each(|image| self.tool_image(&image.asset_pointer));
-                self.branch.waiting.is_row_over = true;
+                self.branch.waiting.has_result = true;
                 if !rest.is_empty() {
                     self.record_result(message);
                 }
@@ -108,9 +108,10 @@ impl<'a> Thread<'_, 'a> {
             self.turn(Role::Assistant, message);
         }
         self.draft.tool_result(self.branch.waiting.answer(&author.name), &author.name, || {
-            let said = Some(content.readable()).filter(|said| !markdown::is_blank(said));
+            let said = content.readable();
             // A search says nothing, and lists the pages that it found.
-            let output = said.unwrap_or_else(|| results::readable(metadata.search_result_groups.json()));
+            let output =
+                if markdown::is_blank(&said) { results::readable(metadata.search_result_groups.json()) } else { said };
             Outcome { output, is_error: &*content.content_type == "system_error" }
         });
     }

@@ -46,7 +46,9 @@ pub(super) fn remove(text: &str) -> Cow<'_, str> {
             }
         }
         at_edge &= markdown::is_blank(line);
-        kept.push_str(if at_edge { "" } else { line });
+        if !at_edge {
+            kept.push_str(line);
+        }
         if closes {
             end_paragraph(&mut kept);
             (is_open, at_edge) = (false, true);
@@ -57,7 +59,9 @@ pub(super) fn remove(text: &str) -> Cow<'_, str> {
 
 fn end_paragraph(text: &mut String) {
     text.truncate(text.trim_end().len());
-    text.push_str(if text.is_empty() { "" } else { "\n\n" });
+    if !text.is_empty() {
+        text.push_str("\n\n");
+    }
 }
 
 #[cfg(test)]

@@ -81,7 +81,8 @@ pub(super) struct Workspace {
     shown: Artifacts,
     /// By id or path.
     known: HashMap<String, Artifact>,
-    /// Is limited, since each edit goes through the whole artifact, and a small input could take hours.
+    /// The bytes that edits have gone through. Each reads the whole artifact, so without a limit a small input could
+    /// take hours.
     edited_bytes: usize,
 }
 
@@ -128,7 +129,9 @@ impl Workspace {
             draft.note(NoticeKind::NotExported);
         } else {
             self.edited_bytes += body.len();
-            match (self.edited_bytes <= limits::CONVERSATION_BYTES).then(|| only_match(body, &call.old_str)).flatten() {
+            let is_within_limit = self.edited_bytes <= limits::CONVERSATION_BYTES;
+            let place = if is_within_limit { only_match(body, &call.old_str) } else { None };
+            match place {
                 Some(at) => {
                     *body = [&body[..at], &call.new_str, &body[at + call.old_str.len()..]].concat().into();
                     let body = call.md_citations.place(body, &mut draft.notices);

@@ -143,7 +143,7 @@ pub(super) struct Block<'a> {
     pub content: Raw<'a>,
 }
 
-/// What can be said of a block that is no [`Block`].
+/// The type of a block that does not parse as a [`Block`], for its notice.
 #[derive(Default, Deserialize)]
 pub(super) struct BlockType<'a> {
     #[serde(borrow)]

@@ -87,11 +87,15 @@ impl Thread<'_> {
     }
 
     fn parse_block<'a>(&mut self, block: &'a str) -> Option<Block<'a>> {
-        let unknown = |_: &_| self.draft.unknown(&json::parse::<BlockType<'_>>(block).unwrap_or_default().r#type);
-        json::parse_quickly(block).inspect_err(unknown).ok()
+        let parsed = json::parse_quickly(block).ok();
+        if parsed.is_none() {
+            self.draft.unknown(&json::parse::<BlockType<'_>>(block).unwrap_or_default().r#type);
+        }
+        parsed
     }
 
-    /// One upload can be an attachment, a file and a block. Two in the same list are two, whatever their names.
+    /// One upload can be listed as an attachment, as a file and as a block, so a later list adds only new names. Within
+    /// one list, equal names are different uploads.
     fn uploads(&mut self, message: &Message<'_>, blocks: &[Block<'_>]) {
         let attachments = self.draft.items::<File<'_>>("attachments", message.attachments);
         for _ in attachments.iter().filter(|file| file.extracted_content.is_none() && holds_words(file.json)) {
@@ -104,7 +108,9 @@ impl Thread<'_> {
         let documents = documents.map(|block| (&*block.title, ""));
         let mut named = HashSet::new();
         for mut list in [attachments.collect::<Vec<_>>(), files.collect(), documents.collect()] {
-            list.retain(|(name, _)| named.is_empty() || !(name.is_empty() || named.contains(name)));
+            if !named.is_empty() {
+                list.retain(|(name, _)| !name.is_empty() && !named.contains(name));
+            }
             for (name, text) in list {
                 self.draft.attachment(name, text);
                 named.insert(name);

@@ -72,7 +72,7 @@ fn parse(text: &str, formats: &[&str]) -> Option<Timestamp> {
     let text = markdown::one_line(&text.replace(',', " "));
     formats.iter().find_map(|format| {
         let (date, rest) = NaiveDate::parse_and_remainder(&text, format).ok()?;
-        let clock = rest.strip_prefix([' ', 'T']).or(rest.is_empty().then_some("0:00"))?;
+        let clock = if rest.is_empty() { "0:00" } else { rest.strip_prefix([' ', 'T'])? };
         let (time, zone) = CLOCKS.iter().find_map(|format| NaiveTime::parse_and_remainder(clock, format).ok())?;
         let offset = match zone.trim().trim_start_matches("UTC").trim_start_matches("GMT") {
             "" | "Z" => 0,

@@ -44,7 +44,9 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
         let mut by_title = HashMap::new();
         for row in rows {
             let chat = *by_title.entry(row.title.clone()).or_insert(chats.len());
-            chats.resize_with(by_title.len(), Vec::new);
+            if chat == chats.len() {
+                chats.push(Vec::new());
+            }
             chats[chat].push(row);
         }
         order::oldest_first(&mut chats);

@@ -64,7 +64,9 @@ fn resolve_cards(text: &str, cards: &Cards, draft: &mut Draft) -> String {
             None if kind.contains("image") => draft.note(NoticeKind::NotExported),
             None => draft.note(NoticeKind::Widgets),
         }
-        generated.into_iter().for_each(|url| uploads::locate_generated(url, draft));
+        if let Some(url) = generated {
+            uploads::locate_generated(url, draft);
+        }
     }
     shown.push_str(&text[copied..]);
     let source =

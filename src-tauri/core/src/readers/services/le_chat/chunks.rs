@@ -78,7 +78,9 @@ pub(super) fn write(chunks: &[Item<'_, Chunk<'_>>], references: &[Page<'_>], dra
     let is_inline = |chunk: &Chunk<'_>| matches!(&*chunk.kind, "reference" | "custom_element");
     let mut in_reasoning = false;
     let continues = |before: &Item<'_, Chunk<'_>>, chunk: &Item<'_, Chunk<'_>>| {
-        in_reasoning = if is_inline(before) { in_reasoning } else { before.is_reasoning() };
+        if !is_inline(before) {
+            in_reasoning = before.is_reasoning();
+        }
         is_inline(chunk) || (is_inline(before) && chunk.is_reasoning() == in_reasoning)
     };
     for passage in chunks.chunk_by(continues) {

@@ -73,7 +73,7 @@ struct Canvas<'a> {
 fn read(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut messages: Vec<Item<'_, Message<'_>>> = json::parse_each(records, context);
     let is_dated = messages.iter().all(|message| message.created_at.0.is_some());
-    let time = |message: &Message<'_>| is_dated.then_some(message.created_at);
+    let time = |message: &Message<'_>| if is_dated { message.created_at.0 } else { None };
     messages.sort_by(|a, b| (&*a.chat_id, time(a)).cmp(&(&*b.chat_id, time(b))));
     messages.chunk_by(|a, b| a.chat_id == b.chat_id).for_each(|chat| emit(chat, context));
     Ok(())

@@ -52,7 +52,7 @@ pub(super) fn convert(answer: NodeRef<'_>) -> Converted {
 /// The rest of `title` after a verb and the space of any kind that follows it.
 fn after<'a>(title: &'a str, verb: &str) -> Option<&'a str> {
     let rest = title.strip_prefix(verb)?;
-    rest.strip_prefix(char::is_whitespace).or(rest.is_empty().then_some(rest))
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix(char::is_whitespace) }
 }
 
 impl Activity {

@@ -50,7 +50,9 @@ pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
         return Err(ErrorKind::NoChat.into());
     }
     emit(&activities, context);
-    context.errors.extend(html::is_cut_off(text).then(|| ErrorKind::CutOff.into()));
+    if html::is_cut_off(text) {
+        context.errors.push(ErrorKind::CutOff.into());
+    }
     Ok(())
 }
 
@@ -73,8 +75,9 @@ fn activity(cell: &str) -> Result<Option<Activity>, Error> {
 
     let details = html::find(root, &DETAILS).into_iter().flat_map(|details| details.descendants());
     let previews = html::outermost(root, |node| PREVIEW.matches(*node));
+    let date_line = if date.is_some() { lines.pop() } else { None };
     let mut activity = Activity {
-        time: date.and_then(|_| dates::parse(&text_of(lines.pop()?))),
+        time: date_line.and_then(|line| dates::parse(&text_of(line))),
         links: details.filter_map(|node| Some(node.attr("href")?.to_string())).collect(),
         files: previews.filter_map(|preview| file(preview, "src")).collect(),
         ..Activity::default()
@@ -88,7 +91,9 @@ fn activity(cell: &str) -> Result<Option<Activity>, Error> {
         content.rename("body");
         activity.drafts.push(Ok(activity::convert(content)));
     }
-    if let Some((_, body)) = activity.canvas().and(activity.title.split_once('\n')) {
+    if activity.canvas().is_some()
+        && let Some((_, body)) = activity.title.split_once('\n')
+    {
         activity.subtitles = vec![Subtitle { text: body.to_owned(), file: String::new() }];
     }
     Ok(Some(activity))

@@ -78,27 +78,24 @@ struct Answer<'a> {
 }
 
 impl Record<'_> {
+    /// `None` for another product's record.
     fn into_activity(self) -> Option<Activity> {
+        if self.products.0.iter().flatten().next().is_some_and(|product| !is_gemini(product)) {
+            return None;
+        }
         let owned = |text: Text<'_>| text.0.into_owned();
         let details = self.details.0.into_iter().flatten().map(|detail| detail.url);
         let subtitle = |link: Link<'_>| Subtitle { text: owned(link.name), file: owned(link.url) };
         let answers = self.safe_html_item.0;
         let is_unshown = |file: &Text<'_>| !answers.iter().any(|answer| answer.html.contains(&**file));
-        self.products.0.iter().flatten().next().is_none_or(|product| is_gemini(product)).then(|| Activity {
+        let files = self.attached_files.0.into_iter().flatten().chain(self.image_file.0);
+        Some(Activity {
             title: owned(self.title),
             time: self.time.0,
             links: details.chain(self.title_url.0).map(owned).collect(),
             subtitles: self.subtitles.0.into_iter().map(subtitle).collect(),
             drafts: answers.iter().map(|answer| Ok(activity::convert(html::parse(&answer.html)?.root()))).collect(),
-            files: self
-                .attached_files
-                .0
-                .into_iter()
-                .flatten()
-                .chain(self.image_file.0)
-                .filter(is_unshown)
-                .map(owned)
-                .collect(),
+            files: files.filter(is_unshown).map(owned).collect(),
         })
     }
 }
@@ -106,7 +103,8 @@ impl Record<'_> {
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut activities = Vec::new();
     log.each(context, |record, _| {
-        json::parse_quickly::<Record<'_>>(record).map(|record| activities.push(record.into_activity()))
+        activities.push(json::parse_quickly::<Record<'_>>(record)?.into_activity());
+        Ok(())
     });
     emit(&activities, context);
     Ok(())
@@ -149,7 +147,9 @@ fn emit(activities: &[Option<Activity>], context: &mut Context<'_>) {
 
 /// The id in `https://gemini.google.com/app/ID`, or in a Gem's `…/gem/GEM/ID`.
 fn chat_id(url: &str) -> Option<&str> {
-    sites::of_url(url).filter(|site| site.id == SITE)?;
+    if sites::of_url(url)?.id != SITE {
+        return None;
+    }
     let (path, id) = url.split(['?', '#']).next()?.trim_end_matches('/').rsplit_once('/')?;
     (path.contains("/app") || path.contains("/gem/")).then_some(id)
 }
