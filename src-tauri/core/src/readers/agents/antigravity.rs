@@ -103,8 +103,8 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
         context.notices.add(NoticeKind::OlderCopies, 1);
         return Ok(());
     }
-    let (model, waiting, prompts) = Default::default();
-    let mut chat = Chat { session: Session::new("antigravity", context), model, waiting, prompts };
+    let session = Session::new("antigravity", context);
+    let mut chat = Chat { session, model: None, waiting: VecDeque::new(), prompts: Vec::new() };
     let location = Location::of(context);
     let id = location.name_inside("brain").filter(|id| location.name_around(".system_generated") == Some(id));
     chat.session.draft.head.id = id.map(str::to_owned);
@@ -124,7 +124,9 @@ impl Chat {
         match &*step.type_name {
             "USER_INPUT" => {
                 let number = step.step_index.parse().ok();
-                number.inspect(|number| self.take_back_from(*number));
+                if let Some(number) = number {
+                    self.take_back_from(number);
+                }
                 let messages_before = self.session.draft.messages().len();
                 self.add_prompt(step, event);
                 if self.session.draft.messages().len() > messages_before {
@@ -197,7 +199,7 @@ impl Chat {
     fn add_result(&mut self, step: &Step<'_>, event: Event<'_>) {
         let output = || TIMES.replace(&step.content, "");
         let outcome = || Outcome { output: output().into_owned(), is_error: &*step.status == "ERROR" };
-        let call = matches!(&*step.source, "MODEL" | "").then(|| self.waiting.pop_front()).flatten();
+        let call = if matches!(&*step.source, "MODEL" | "") { self.waiting.pop_front() } else { None };
         match call {
             Some(Waiting::Tool { id }) => self.session.aside(event).tool_result(&id, "", outcome),
             Some(Waiting::Words) if &*step.type_name == "ASK_QUESTION" || ANSWER_NUMBER.is_match(&step.content) => {

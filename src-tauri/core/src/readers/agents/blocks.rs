@@ -28,13 +28,16 @@ pub(super) struct Block<'a> {
 impl<'a> Block<'a> {
     /// The blocks of a list, or the one that stands in its place. A string is a block of text.
     pub fn all_in(content: Option<&'a RawValue>) -> Result<Vec<Self>, Error> {
-        let is_list = |content: &&RawValue| content.get().starts_with('[');
-        let items = content.filter(is_list).map_or_else(|| Ok(Vec::from_iter(content)), |list| json::parse(list.get()));
+        let items: Vec<&'a RawValue> = match content {
+            Some(list) if list.get().starts_with('[') => json::parse(list.get())?,
+            Some(lone) => vec![lone],
+            None => Vec::new(),
+        };
         let block = |item: &'a RawValue| match item.get() {
             json if json.starts_with('{') => Ok(Self { json, ..json::parse(json)? }),
             json => Ok(Self { json, text: json::parse(json)?, ..Self::default() }),
         };
-        items?.into_iter().map(block).collect()
+        items.into_iter().map(block).collect()
     }
 
     pub fn is_text(&self) -> bool {

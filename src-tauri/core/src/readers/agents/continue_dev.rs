@@ -185,7 +185,9 @@ impl Item<'_> {
     }
 
     fn write_reply(&self, draft: &mut Draft) -> Result<(), Error> {
-        self.reasoning.iter().for_each(|reasoning| draft.thinking(&reasoning.text));
+        if let Some(reasoning) = &self.reasoning {
+            draft.thinking(&reasoning.text);
+        }
         json::parse_field::<Content<'_>>(self.message.content)?.write(draft, Draft::text);
         let only_in_states = if self.message.tool_calls.is_empty() { &*self.tool_call_states } else { &[] };
         for call in self.message.tool_calls.iter().chain(only_in_states.iter().map(|state| &state.tool_call)) {

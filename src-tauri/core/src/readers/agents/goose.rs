@@ -103,7 +103,7 @@ struct Traffic<'a> {
 
 struct Chat {
     session: Session,
-    /// The one that was chosen last. Messages name none.
+    /// The model that was chosen last. Messages do not name theirs.
     model: Option<String>,
     usage: Usage,
 }
@@ -113,9 +113,10 @@ fn read_database(database: &Connection, id: &str, context: &mut Context<'_>) -> 
         let texts = TEXTS.map(|column| (column, Value::from(row.text(column))));
         Ok(texts.into_iter().chain(COUNTS.map(|column| (column, row.count(column).into()))).collect::<Value>())
     })?;
-    let Some(header) = header.filter(|header| !sub_agents::skips(is_sub_agent(header), context)) else {
+    let Some(header) = header else { return Ok(()) };
+    if sub_agents::skips(is_sub_agent(&header), context) {
         return Ok(());
-    };
+    }
     let mut chat = Chat::new(&header, context);
     chat.session.shares_its_file = true;
     let messages = "SELECT * FROM messages WHERE session_id = ? ORDER BY created_timestamp, id";
@@ -140,7 +141,10 @@ fn read_log(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut chat = None::<Chat>;
     log.each(context, |line, context| match &mut chat {
         Some(chat) => chat.add_message(&json::parse(line)?),
-        None => json::parse(line).map(|header| chat = Some(Chat::new(&header, context))),
+        None => {
+            chat = Some(Chat::new(&json::parse(line)?, context));
+            Ok(())
+        }
     });
     if let Some(mut chat) = chat {
         // The database gives an imported log this id.

@@ -59,7 +59,10 @@ pub(super) struct Dialogue(HashMap<String, Asked>);
 impl Dialogue {
     /// Writes an assistant's line if it may ask something, and tells whether it did.
     pub fn write_questions(&mut self, json: &str, draft: &mut Draft) -> bool {
-        let Some(line) = parse_if(MAY_ASK.is_match(json), json) else { return false };
+        if !MAY_ASK.is_match(json) {
+            return false;
+        }
+        let Ok(line) = json::parse::<Line<'_>>(json) else { return false };
         for raw in line.message.content {
             let call: Block<'_> = json::parse(raw.get()).unwrap_or_default();
             let Some(asked) = Asked::in_call(&call) else {
@@ -77,7 +80,10 @@ impl Dialogue {
 
     /// Writes a line of results if it may hold the person's words, and tells whether it did.
     pub fn write_answers(&mut self, json: &str, draft: &mut Draft) -> bool {
-        let Some(line) = parse_if(!self.0.is_empty() || MAY_REFUSE.is_match(json), json) else { return false };
+        if self.0.is_empty() && !MAY_REFUSE.is_match(json) {
+            return false;
+        }
+        let Ok(line) = json::parse::<Line<'_>>(json) else { return false };
         let details = line.details.0.unwrap_or_default();
         for raw in line.message.content {
             let result: Block<'_> = json::parse(raw.get()).unwrap_or_default();
@@ -109,10 +115,6 @@ impl Asked {
     }
 }
 
-fn parse_if(may_matter: bool, json: &str) -> Option<Line<'_>> {
-    may_matter.then(|| json::parse(json).ok()).flatten()
-}
-
 fn typed_refusal(output: &str) -> Option<&str> {
     let after_opening = &output[REFUSAL.find(output)?.end()..];
     let typed = after_opening.split(NOTE_TO_MODEL).next()?.trim();
@@ -139,7 +141,7 @@ fn write_choices(questions: &[Question], details: &Value, output: &str, draft: &
     }
 }
 
-/// Approval is a button. Its result holds the plan, which is written here only if the call lacked it or the person edited it.
+/// Approval is a button. Its result holds the plan, which is written only if the call lacked it or it was edited.
 fn write_approved_plan(shown: &str, details: &Value, draft: &mut Draft) {
     draft.note(NoticeKind::ToolMessages);
     let Some(plan) = details["plan"].as_str().filter(|plan| plan.trim() != shown.trim()) else { return };

@@ -145,7 +145,9 @@ impl Chat {
         if self.has_main_lines || self.sub_agent_lines == 0 {
             session.draft.head.title = self.titles.best(&session);
             session.draft.head.id.clone_from(&id);
-            session.notices.add(NoticeKind::SubAgents, if shows_sub_agents { 0 } else { self.sub_agent_lines });
+            if !shows_sub_agents {
+                session.notices.add(NoticeKind::SubAgents, self.sub_agent_lines);
+            }
             session.emit(context);
         } else if !shows_sub_agents {
             context.notices.add(NoticeKind::SubAgents, 1);
@@ -174,9 +176,15 @@ struct Titles {
 
 impl Titles {
     fn add(&mut self, line: &Line<'_>) {
-        self.typed = line.custom_title.get().map(str::to_owned).or(self.typed.take());
-        self.generated = line.ai_title.get().map(str::to_owned).or(self.generated.take());
-        self.summaries.extend(line.summary().map(|summary| (summary.to_owned(), line.leaf_uuid.to_string())));
+        if let Some(title) = line.custom_title.get() {
+            self.typed = Some(title.to_owned());
+        }
+        if let Some(title) = line.ai_title.get() {
+            self.generated = Some(title.to_owned());
+        }
+        if let Some(summary) = line.summary() {
+            self.summaries.push((summary.to_owned(), line.leaf_uuid.to_string()));
+        }
     }
 
     /// A log also holds the summaries of other sessions.

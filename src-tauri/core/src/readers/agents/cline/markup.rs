@@ -57,7 +57,9 @@ pub(super) fn pieces(mut text: &str) -> Vec<Piece<'_>> {
         text = after;
     }
     pieces.push(Piece::Text(text));
-    pieces.extend(interruption.map(|_| Piece::Interruption));
+    if interruption.is_some() {
+        pieces.push(Piece::Interruption);
+    }
     pieces
 }
 
@@ -67,14 +69,10 @@ fn without_fence<'a>(before: &'a str, after: &'a str) -> (&'a str, &'a str) {
     if !last_line.starts_with("```") || markdown::open_fence(above).is_some() {
         return (before, after);
     }
-    (
-        above,
-        after
-            .trim_start()
-            .strip_prefix("```")
-            .filter(|rest| rest.is_empty() || rest.starts_with('\n'))
-            .unwrap_or(after),
-    )
+    match after.trim_start().strip_prefix("```") {
+        Some(rest) if rest.is_empty() || rest.starts_with('\n') => (above, rest),
+        _ => (above, after),
+    }
 }
 
 /// The text before an element, its name, its content and the text after it.

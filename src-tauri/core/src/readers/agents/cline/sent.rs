@@ -56,6 +56,7 @@ struct Message<'a> {
 struct Waiting {
     id: String,
     name: String,
+    /// Whether it was shown as words of the reply, and not as a call.
     spoke: bool,
 }
 
@@ -173,7 +174,7 @@ impl Chat {
             if block.is_of_other_shape() {
                 self.session.draft.unknown("content");
             } else if &*block.type_name == "tool_result" {
-                let call = self.take_waiting(|call| call.id == *block.tool_use_id);
+                let call = self.take_waiting(&block.tool_use_id);
                 let output = tool_output(block.content);
                 let output = markup::after_result_header(&output).unwrap_or(&output);
                 typed.extend(self.add_result(call, output, block.is_error.is_set()));
@@ -185,7 +186,7 @@ impl Chat {
                 // Older versions put the output into a block of its own.
                 let next =
                     blocks.next_if(|next| rest.is_empty() && next.is_text() && !next.text.starts_with(ENVIRONMENT));
-                let call = self.take_waiting(|_| true);
+                let call = self.waiting.pop_front();
                 typed.extend(self.add_result(call, next.map_or(rest, |next| &next.text), false));
             } else {
                 typed.extend(self.typed_in(&block.text));
@@ -201,8 +202,8 @@ impl Chat {
         Ok(())
     }
 
-    fn take_waiting(&mut self, is_meant: impl Fn(&Waiting) -> bool) -> Option<Waiting> {
-        self.waiting.remove(self.waiting.iter().position(is_meant)?)
+    fn take_waiting(&mut self, id: &str) -> Option<Waiting> {
+        self.waiting.remove(self.waiting.iter().position(|call| call.id == id)?)
     }
 
     /// Gives the call its result. Returns what the person typed into it.

@@ -73,8 +73,16 @@ struct Task {
 }
 
 pub(super) fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
-    let (has_begun, model, usage, call_id, output, chosen, said) = Default::default();
-    let mut task = Task { session: super::new_task(context), has_begun, model, usage, call_id, output, chosen, said };
+    let mut task = Task {
+        session: super::new_task(context),
+        has_begun: false,
+        model: None,
+        usage: Usage::default(),
+        call_id: String::new(),
+        output: None,
+        chosen: String::new(),
+        said: None,
+    };
     log.each(context, |json, _| {
         let entry: Entry<'_> = json::parse(json)?;
         task.add(&entry);
@@ -101,7 +109,9 @@ impl Task {
             "text" | "completion_result" | "plan_completion_result" | "image" => {
                 let draft = self.reply(event);
                 draft.thinking(&entry.reasoning);
-                draft.text(if kind == "image" { "" } else { &entry.text });
+                if kind != "image" {
+                    draft.text(&entry.text);
+                }
                 entry.write_images(draft);
             }
             "reasoning" => self.reply(event).thinking(entry.text.get().unwrap_or(&entry.reasoning)),
@@ -138,13 +148,17 @@ impl Task {
         let draft = self.session.prompt(event);
         entry.files.iter().for_each(|path| draft.attachment(store::file_name(path), ""));
         entry.write_images(draft);
-        draft.verbatim(if repeats_choice { "" } else { &entry.text });
+        if !repeats_choice {
+            draft.verbatim(&entry.text);
+        }
     }
 
     fn add_request(&mut self, entry: &Entry<'_>) {
         self.end_response();
         self.chosen.clear();
-        self.model = entry.model_info["modelId"].as_str().map(str::to_owned).or(self.model.take());
+        if let Some(model) = entry.model_info["modelId"].as_str() {
+            self.model = Some(model.to_owned());
+        }
         let request: Value = json::parse_embedded(&entry.text).unwrap_or_default();
         super::learn_project(json::text(&request["request"]), &mut self.session.draft.head);
         self.usage = Usage::of(["tokensIn", "tokensOut", "cacheReads", "cacheWrites"].map(|key| &request[key]));
@@ -152,7 +166,9 @@ impl Task {
             super::mark_as_fork(&mut self.session.draft.head);
             // The forks count cached tokens in the input, except in older versions, where the input can be the smaller.
             let uncached = self.usage.without_cached_input();
-            self.usage = if uncached.input_tokens > 0 { uncached } else { self.usage };
+            if uncached.input_tokens > 0 {
+                self.usage = uncached;
+            }
         }
     }
 
@@ -192,7 +208,10 @@ impl Task {
     fn add_output(&mut self, piece: &str) {
         let output = self.output.get_or_insert_default();
         if self.session.draft.keeps_tools() && !piece.is_empty() {
-            output.extend([piece, if piece.ends_with('\n') { "" } else { "\n" }]);
+            output.push_str(piece);
+            if !piece.ends_with('\n') {
+                output.push('\n');
+            }
         }
     }
 

@@ -42,7 +42,10 @@ fn is_early_header(line: &Value) -> bool {
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut rollout = Rollout::new(context);
-    log.each(context, |json, context| Line::parse(json).map(|line| rollout.add(&line, context)));
+    log.each(context, |json, context| {
+        rollout.add(&Line::parse(json)?, context);
+        Ok(())
+    });
     rollout.emit(context);
     Ok(())
 }

@@ -42,9 +42,13 @@ impl Prompt {
         let mut prompt = Self::default();
         for part in content.texts() {
             let typed = prompt.typed(&part, notices);
-            if !markdown::is_blank(&typed) {
-                prompt.text.extend([if prompt.text.is_empty() { "" } else { "\n\n" }, &typed]);
+            if markdown::is_blank(&typed) {
+                continue;
             }
+            if !prompt.text.is_empty() {
+                prompt.text.push_str("\n\n");
+            }
+            prompt.text.push_str(&typed);
         }
         prompt
     }

@@ -177,7 +177,7 @@ impl Thread {
         }
     }
 
-    /// No event came for these items. They were typed only if the log would have had none.
+    /// No event came for these items. Where a typed prompt would have had one, Codex wrote them itself.
     fn settle_unconfirmed(&mut self) {
         for item in std::mem::take(&mut self.unconfirmed) {
             if self.turn_has_prompt_event || (self.log_has_prompt_events && prompt::is_one_element(&item.text)) {

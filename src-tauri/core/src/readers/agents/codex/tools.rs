@@ -70,7 +70,8 @@ pub(super) fn outcome(output: String) -> Outcome {
     struct Metadata {
         exit_code: i64,
     }
-    match output.starts_with('{').then(|| json::parse_embedded::<Ran>(&output)).flatten() {
+    let ran = if output.starts_with('{') { json::parse_embedded::<Ran>(&output) } else { None };
+    match ran {
         Some(ran) => Outcome { output: ran.output, is_error: ran.metadata.exit_code != 0 },
         None => Outcome { is_error: FAILURE.is_match(&output), output },
     }

@@ -120,8 +120,16 @@ const MOST_ASSETS: usize = 32;
 
 impl Thread {
     pub fn new(context: &Context<'_>) -> Self {
-        let (tokens, model, asking, tasks, thought, said, assets) = Default::default();
-        Self { session: Session::new("copilot-cli", context), tokens, model, asking, tasks, thought, said, assets }
+        Self {
+            session: Session::new("copilot-cli", context),
+            tokens: Tokens::default(),
+            model: None,
+            asking: HashSet::new(),
+            tasks: HashMap::new(),
+            thought: String::new(),
+            said: String::new(),
+            assets: VecDeque::new(),
+        }
     }
 
     /// The thread of a sub-agent whose first event is `line`. Older logs have its prompt only in the parent's call.
@@ -204,11 +212,16 @@ impl Thread {
     }
 
     fn add_reply(&mut self, data: &Data<'_>, event: Event<'_>) -> Result<(), Error> {
-        self.model = data.model.get().map(str::to_owned).or(self.model.take());
+        if let Some(model) = data.model.get() {
+            self.model = Some(model.to_owned());
+        }
         self.said = data.words()?.to_string();
         let is_only_encrypted =
             data.encrypted_content.is_some() && self.said.is_empty() && data.tool_requests.is_empty();
-        self.session.reply(event, self.model.as_deref()).notices.add(NoticeKind::NotExported, is_only_encrypted.into());
+        let draft = self.session.reply(event, self.model.as_deref());
+        if is_only_encrypted {
+            draft.note(NoticeKind::NotExported);
+        }
         self.add_thought(&data.reasoning_text);
         self.session.draft.text(&self.said);
         for Request { tool_call_id: id, name, arguments } in data.tool_requests.iter() {

@@ -125,7 +125,8 @@ pub(super) fn read(database: &Connection, id: &str, context: &mut Context<'_>) -
         let mut is_stored = false;
         store::each_row(database, VALUE, &format!("bubbleId:{id}:{}", &*header.bubble_id), context, |row, _| {
             is_stored = true;
-            json::parse(&row.json("value")?).map(|bubble| chat.add(&bubble))
+            chat.add(&json::parse(&row.json("value")?)?);
+            Ok(())
         })?;
         chat.session.draft.notices.add(NoticeKind::NotExported, usize::from(!is_stored));
     }
@@ -138,7 +139,7 @@ impl Chat {
         let time = bubble.created_at.0.or(Time::of(&bubble.timing_info["clientRpcSendTime"]).0);
         let event = self.session.next_event(&bubble.bubble_id, time);
         if let Some(model) = bubble.model_info["modelName"].as_str() {
-            self.model = Some(model.to_owned()).filter(|model| model != "default");
+            self.model = if model == "default" { None } else { Some(model.to_owned()) };
         }
         match &*bubble.speaker {
             "1" if super::is_button_text(&bubble.text) => self.session.aside(event).note(NoticeKind::ServiceMessages),
@@ -152,7 +153,9 @@ impl Chat {
                 bubble.write_words(draft);
                 let answer = bubble.tool_former_data.as_ref().and_then(|tool| tool.write(draft));
                 self.session.usage("", Usage::stated(&bubble.token_count));
-                answer.inspect(|answer| self.session.answer_to(event, answer));
+                if let Some(answer) = answer {
+                    self.session.answer_to(event, &answer);
+                }
             }
             unknown => self.session.aside(event).notices.add_named(NoticeKind::UnknownRole, unknown),
         }
@@ -161,7 +164,9 @@ impl Chat {
 
 impl Bubble<'_> {
     fn write_words(&self, draft: &mut Draft) {
-        self.thinking.iter().for_each(|thinking| draft.thinking(&thinking.text));
+        if let Some(thinking) = &self.thinking {
+            draft.thinking(&thinking.text);
+        }
         if self.is_thought.is_set() {
             draft.thinking(&self.text)
         } else {

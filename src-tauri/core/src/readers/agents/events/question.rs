@@ -100,12 +100,15 @@ impl Saying {
     pub fn write(self, arguments: &Value, draft: &mut Draft) -> bool {
         match self {
             Self::Questions => {
-                let questions = Question::all_in(arguments);
-                questions.iter().flatten().for_each(|question| question.write(draft));
-                questions.is_some()
+                let Some(questions) = Question::all_in(arguments) else { return false };
+                questions.iter().for_each(|question| question.write(draft));
             }
-            Self::Argument(name) => arguments[name].as_str().map(|text| draft.text(text)).is_some(),
+            Self::Argument(name) => {
+                let Some(text) = arguments[name].as_str() else { return false };
+                draft.text(text);
+            }
         }
+        true
     }
 }
 
@@ -114,7 +117,7 @@ pub(crate) fn arguments(input: Option<&RawValue>) -> Value {
     unpacked(input.and_then(|input| json::parse_embedded(input.get())).unwrap_or_default())
 }
 
-/// Adds a call to the reply: as its words if it is one of the `speaking` tools, which gives true.
+/// Adds a call to the reply. One of the `speaking` tools is added as its words. Returns whether it was.
 pub(crate) fn write_call(
     draft: &mut Draft,
     speaking: &Speaking,

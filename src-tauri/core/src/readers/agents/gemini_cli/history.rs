@@ -20,7 +20,7 @@ pub(super) struct History {
     pub first_id: String,
     messages: Vec<Message>,
     index_of: HashMap<Fingerprint, usize>,
-    /// Each list is in the log's order.
+    /// The messages that have the same words, in the log's order.
     with_words: HashMap<Fingerprint, Vec<usize>>,
     answered: Answered,
     /// What the model sees.
@@ -33,16 +33,15 @@ pub(super) struct History {
 
 impl History {
     pub fn new(draft: Draft, wanted: Wanted) -> Self {
-        let (notices, first_id, messages, index_of, with_words, answered, listed) = Default::default();
         Self {
             draft,
-            notices,
-            first_id,
-            messages,
-            index_of,
-            with_words,
-            answered,
-            listed,
+            notices: Notices::default(),
+            first_id: String::new(),
+            messages: Vec::new(),
+            index_of: HashMap::new(),
+            with_words: HashMap::new(),
+            answered: Answered::default(),
+            listed: Vec::new(),
             last: None,
             folds_calls: !wanted.tools && !wanted.tokens,
         }
@@ -137,10 +136,10 @@ impl History {
     fn message(&mut self, line: &Line<'_>) -> Message {
         self.draft.identify(&line.id);
         message::write(line, &mut self.answered, &mut self.draft);
-        let words = Some(line.bare_words()).filter(|words| !words.is_empty());
+        let words = line.bare_words();
         Message {
             time: line.timestamp.0,
-            words: words.map(|words| Fingerprint::of((&*line.type_name, words))),
+            words: if words.is_empty() { None } else { Some(Fingerprint::of((&*line.type_name, words))) },
             is_from_model: !line.model.is_empty(),
             ..Message::taken_from(&mut self.draft, self.messages.last(), self.folds_calls)
         }
@@ -152,8 +151,12 @@ impl History {
         if index == 0 {
             self.first_id = line.id.to_string();
         }
-        self.index_of.extend(line.id.get().map(|id| (Fingerprint::of(id), index)));
-        message.words.into_iter().for_each(|words| self.with_words.entry(words).or_default().push(index));
+        if let Some(id) = line.id.get() {
+            self.index_of.insert(Fingerprint::of(id), index);
+        }
+        if let Some(words) = message.words {
+            self.with_words.entry(words).or_default().push(index);
+        }
         self.messages.push(message);
         index
     }

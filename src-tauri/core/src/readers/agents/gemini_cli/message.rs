@@ -66,7 +66,9 @@ fn write_reply(message: &Line<'_>, stamp: Stamp, answered: &mut Answered, draft:
     let mut typed = Vec::new();
     for call in message.tool_calls.iter() {
         typed.extend(write_call(call, draft));
-        answered.0.extend(call.result.map(|_| Fingerprint::of(&*call.id)));
+        if call.result.is_some() {
+            answered.0.insert(Fingerprint::of(&*call.id));
+        }
     }
     draft.usage(message.usage());
     draft.turn(Role::User, Stamp { model: None, ..stamp });
@@ -88,8 +90,12 @@ fn write_call(call: &Call<'_>, draft: &mut Draft) -> Vec<String> {
         let outcome = || Outcome { output: output(call.result), is_error: &*call.status == "error" };
         draft.tool_result(&call.id, &call.name, outcome);
     }
-    let feedback = (&*call.name == "exit_plan_mode").then(|| feedback(&output(call.result))).flatten();
-    Vec::from_iter(feedback)
+    if &*call.name == "exit_plan_mode"
+        && let Some(typed) = feedback(&output(call.result))
+    {
+        return vec![typed];
+    }
+    Vec::new()
 }
 
 /// The output is `{"answers": {"0": "…"}}`, by the number of each question.

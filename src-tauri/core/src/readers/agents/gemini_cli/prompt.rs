@@ -61,7 +61,11 @@ pub(super) fn write(message: &Line<'_>, draft: &mut Draft) {
         events::write_shell_command(draft, command, || output.into());
     } else {
         let mut is_in_files = false;
-        content.write(draft, |draft, text| is_in_files = is_in_files || write_up_to_files(text, draft));
+        content.write(draft, |draft, text| {
+            if !is_in_files {
+                is_in_files = write_up_to_files(text, draft);
+            }
+        });
         draft.notices.add(NoticeKind::HiddenContext, usize::from(is_in_files));
     }
 }

@@ -104,7 +104,9 @@ impl Chat {
             self.session.usage_at(event, self.model.as_deref().or(line.model.get()), Usage::stated(&line.usage));
             return Ok(());
         }
-        self.model = line.model.get().or(line.model_alias.get()).map(str::to_owned).or(self.model.take());
+        if let Some(model) = line.model.get().or(line.model_alias.get()) {
+            self.model = Some(model.to_owned());
+        }
         if let Some(folder) = line.cwd.get() {
             folder.clone_into(&mut self.session.draft.head.project);
         }

@@ -130,7 +130,10 @@ fn read_database(database: &Connection, id: &str, context: &mut Context<'_>) -> 
             has_messages = true;
             let (id, data, mut parts) = (row.text("id"), row.json("data")?, Vec::new());
             let query = "SELECT id, data FROM part WHERE message_id = ? ORDER BY id";
-            store::each_row(database, query, &id, context, |part, _| part.json("data").map(|part| parts.push(part)))?;
+            store::each_row(database, query, &id, context, |part, _| {
+                parts.push(part.json("data")?);
+                Ok(())
+            })?;
             let info: Info<'_> = json::parse(&data)?;
             chat.add(&id, &info.role, &info, parts.iter().map(String::as_str))
         })?;
@@ -192,6 +195,12 @@ fn files_of(kind: &str, owner: &str, context: &mut Context<'_>) -> Vec<String> {
     }
     let mut files = context.file.neighbours_in(&format!("../../{kind}/{owner}/"), 1, |name| name.ends_with(".json"));
     files.sort_by(|a, b| a.name.cmp(&b.name));
-    let read = files.iter().map(|file| store::json_of(file).map_err(|error| error.in_file(&file.name)));
-    read.filter_map(|json| json.map_err(|error| context.errors.push(error)).ok()).collect()
+    let mut read = Vec::new();
+    for file in &files {
+        match store::json_of(file) {
+            Ok(json) => read.push(json),
+            Err(error) => context.errors.push(error.in_file(&file.name)),
+        }
+    }
+    read
 }

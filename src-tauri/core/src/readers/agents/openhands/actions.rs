@@ -39,8 +39,11 @@ pub(super) fn write(json: &str, Chat { draft, counted, last_response, .. }: &mut
     let response = &event.tool_call_metadata["model_response"];
     let stamp = Stamp::new(event.timestamp.0, response["model"].as_str());
     // Early versions have no totals, and repeat a response's tokens in each of its events.
-    let is_new = !event.action.is_empty() && std::mem::replace(last_response, response["id"].clone()) != response["id"];
-    let own = if is_new { Usage::stated(&response["usage"]) } else { Usage::default() };
+    let mut own = Usage::default();
+    if !event.action.is_empty() && *last_response != response["id"] {
+        *last_response = response["id"].clone();
+        own = Usage::stated(&response["usage"]);
+    }
     draft.identify(&event.id);
     match (&*event.action, &*event.observation) {
         ("system", _) => draft.note(NoticeKind::SystemMessages),

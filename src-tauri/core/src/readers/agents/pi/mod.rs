@@ -136,9 +136,9 @@ impl<'a> Message<'a> {
                 let typed = wrappers::strip_also(text, OWN_TAGS, &mut draft.notices);
                 // A skill that was called without further words leaves only its text.
                 let skill = text.strip_prefix("<skill name=\"").and_then(|rest| rest.split_once('"'));
-                match skill.filter(|_| typed.trim().is_empty()) {
-                    Some((name, _)) => draft.verbatim(&format!("/skill:{name}")),
-                    None => draft.verbatim(typed),
+                match skill {
+                    Some((name, _)) if typed.trim().is_empty() => draft.verbatim(&format!("/skill:{name}")),
+                    _ => draft.verbatim(typed),
                 }
             }),
             "assistant" => {

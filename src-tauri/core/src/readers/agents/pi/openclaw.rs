@@ -1,6 +1,5 @@
 //! OpenClaw, which writes pi's format. Its gateway wraps each prompt, and sends prompts of its own.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -95,7 +94,7 @@ pub(super) fn write_prompt(draft: &mut Draft, mut text: &str) {
 }
 
 pub(super) fn write_reply(draft: &mut Draft, text: &str) {
-    let text: Cow<'_, str> = FINAL_TAG.replace(text, "$1");
+    let text = FINAL_TAG.replace(text, "$1");
     let text = REPLY_TAG.replace(&text, "");
     if SILENCES.contains(&text.trim()) || text.starts_with(FAILURE) {
         draft.note(NoticeKind::ServiceMessages)

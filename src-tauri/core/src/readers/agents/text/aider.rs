@@ -200,7 +200,9 @@ impl<'a> Run<'a> {
         let edit = |[old, new]: [&str; 2]| json!({ "path": path, "old_string": old, "new_string": new });
         let mut edits: Vec<_> = EDIT.captures_iter(block).map(|found| edit(found.extract().1)).collect();
         // A block that was cut off stays as it is.
-        edits.extend(edits.is_empty().then(|| block.into()));
+        if edits.is_empty() {
+            edits.push(block.into());
+        }
         for arguments in edits {
             self.edit_count += 1;
             let id = format!("edit-{}", self.edit_count);

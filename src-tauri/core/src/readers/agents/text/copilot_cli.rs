@@ -99,5 +99,7 @@ fn write_call(name: &str, body: &str, is_error: bool, draft: &mut Draft) {
         (None, Some(command)) => Arguments::value(&json!({ "command": &command[1] })),
         _ => Arguments::text(arguments.unwrap_or(caption)),
     });
-    output.into_iter().for_each(|output| draft.tool_result("", name, || Outcome { output: output.into(), is_error }));
+    if let Some(output) = output {
+        draft.tool_result("", name, || Outcome { output: output.into(), is_error });
+    }
 }

@@ -77,7 +77,7 @@ fn write_call(name: &str, body: &str, draft: &mut Draft) {
         let (output, after) = fenced.rsplit_once("```").unwrap_or((fenced, ""));
         (outcome, rest) = (Some((output.trim_end(), kind == "Error")), after);
     }
-    let asked = (name == "question").then(|| json::parse_embedded(input)).flatten();
+    let asked = if name == "question" { json::parse_embedded(input) } else { None };
     if let Some(questions) = asked.and_then(|asked| Question::all_in(&asked)) {
         write_dialogue(&questions, outcome.map_or("", |(output, _)| output), draft);
     } else {

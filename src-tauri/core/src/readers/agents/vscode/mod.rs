@@ -146,8 +146,12 @@ impl Request<'_> {
     /// If the choice was left to Copilot, only the reply's footer names the model.
     fn model(&self) -> Option<&str> {
         let footer = self.result.0.as_ref().and_then(|result| result.details.0.as_deref());
-        let chosen = footer.filter(|_| self.model_id.ends_with("/auto")).and_then(|footer| footer.split_once(" • "));
-        chosen.map(|(model, _)| model).or(self.model_id.get())
+        if self.model_id.ends_with("/auto")
+            && let Some((model, _)) = footer.and_then(|footer| footer.split_once(" • "))
+        {
+            return Some(model);
+        }
+        self.model_id.get()
     }
 
     /// A button lets a reply go on. After a failure it starts a new one, and its text stays to keep the two apart.
@@ -169,8 +173,10 @@ impl Request<'_> {
         let stamp = Stamp::new(None, self.model());
         draft.identify(&self.response_id);
         draft.turn(Role::Assistant, stamp.clone());
-        let result = self.result.0.as_ref().filter(|_| draft.keeps_tools());
-        let calls = result.map(|result| rounds::calls(result.json)).unwrap_or_default();
+        let calls = match &self.result.0 {
+            Some(result) if draft.keeps_tools() => rounds::calls(result.json),
+            _ => Vec::new(),
+        };
         response::write(&draft.items("response", self.response), &calls, &stamp, draft);
         match &self.model_totals[..] {
             [] => draft.usage(self.usage()),
@@ -229,8 +235,10 @@ impl Variable<'_> {
 
 /// The file beside `chatSessions/` names the folder that was open.
 fn project_folder(context: &Context<'_>) -> Option<String> {
-    let is_stored = context.file.file.folder().ends_with("chatSessions/");
-    let settings: Value = is_stored.then(|| store::sidecar(context, "../workspace.json"))??;
+    if !context.file.file.folder().ends_with("chatSessions/") {
+        return None;
+    }
+    let settings: Value = store::sidecar(context, "../workspace.json")?;
     Some(store::path_of_address(settings["folder"].as_str().or(settings["workspace"].as_str())?))
 }
 

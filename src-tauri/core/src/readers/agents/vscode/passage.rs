@@ -46,7 +46,9 @@ impl<'a> Passage<'a> {
         for (cut, call) in cuts {
             draft.text(self.text.get(written..cut.start).unwrap_or(""));
             written = written.max(cut.end);
-            call.into_iter().for_each(|(call, model_call)| tools::write(call, model_call, draft));
+            if let Some((call, model_call)) = call {
+                tools::write(call, model_call, draft);
+            }
         }
         draft.text(&self.text[written..]);
     }

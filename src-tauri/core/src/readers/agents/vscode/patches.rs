@@ -143,11 +143,13 @@ pub(super) fn replay(log: &mut Log<'_>, context: &mut Context<'_>, read: ReadTex
     let mut current: Option<Replay> = None;
     log.each(context, |json, context| {
         let patch: Patch<'_> = json::parse(json)?;
-        let finished = current.take_if(|_| patch.kind == START);
+        let finished = if patch.kind == START { current.take() } else { None };
         let replay = current.get_or_insert_with(|| Replay { session: Tree::new(None), misfits: 0 });
         // A change may have no value, but then it has no words either.
         let has_value_elsewhere = patch.value.is_none() && holds_words(json);
-        replay.misfits += usize::from(has_value_elsewhere || replay.session.apply(&patch, &unwanted).is_none());
+        if has_value_elsewhere || replay.session.apply(&patch, &unwanted).is_none() {
+            replay.misfits += 1;
+        }
         finished.map_or(Ok(()), |finished| finished.finish(context, read))
     });
     current.map_or(Ok(()), |last| last.finish(context, read))

@@ -146,9 +146,9 @@ fn output(content: &Value) -> String {
 
 /// The thread's total. Versions that leave it at zero have the last request of each prompt.
 fn usage(thread: &Value) -> Usage {
-    let by_prompt =
-        || values(&thread["request_token_usage"]).map(Usage::stated).fold(Usage::default(), |sum, usage| sum + usage);
-    Some(Usage::stated(&thread["cumulative_token_usage"]))
-        .filter(|total| *total != Usage::default())
-        .unwrap_or_else(by_prompt)
+    let total = Usage::stated(&thread["cumulative_token_usage"]);
+    if total != Usage::default() {
+        return total;
+    }
+    values(&thread["request_token_usage"]).map(Usage::stated).fold(Usage::default(), |sum, usage| sum + usage)
 }

@@ -1,5 +1,6 @@
 //! A text thread is one text. Messages and sections are marked in it by offsets, in bytes of UTF-8.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -49,7 +50,7 @@ pub(super) fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error>
     let (id, title) = (Some(thread.id.to_string()), super::given_title(&thread.summary));
     let mut draft = Draft::new(Head { site: "zed".into(), id, title, ..Head::default() });
     thread.messages.sort_by_key(|message| message.start);
-    thread.slash_command_output_sections.0.sort_by_key(|section| (section.range.start, !section.range.end));
+    thread.slash_command_output_sections.0.sort_by_key(|section| (section.range.start, Reverse(section.range.end)));
     let mut sections = &thread.slash_command_output_sections[..];
 
     let ends = thread.messages.iter().skip(1).map(|next| next.start).chain([thread.text.len()]);

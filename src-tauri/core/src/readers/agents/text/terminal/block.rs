@@ -81,7 +81,9 @@ pub(super) fn write_call(name: &str, input: &str, output: Option<&str>, draft: &
     draft.tool_call("", name, || {
         if SHELLS.contains(&name) { Arguments::value(&json!({ "command": input })) } else { Arguments::text(input) }
     });
-    output.into_iter().for_each(|output| draft.tool_result("", name, || output.into()));
+    if let Some(output) = output {
+        draft.tool_result("", name, || output.into());
+    }
 }
 
 /// Counts the lines of a banner, an input box or a status bar.

@@ -48,9 +48,15 @@ fn write(blocks: &[Block], draft: &mut Draft) {
                 // In a copy whose margin drifts, a prompt looks like a quote at the end of the reply before it.
                 let (above, last_line) = markdown::split_last_line(&block.body);
                 let is_answered = blocks.get(at + 1).is_some_and(|next| next.mark == '✦');
-                let prompt = last_line.trim_start().strip_prefix("> ").filter(|_| is_answered && above.ends_with('\n'));
-                write_text(Role::Assistant, if prompt.is_some() { above } else { &block.body }, draft);
-                prompt.into_iter().for_each(|typed| write_text(Role::User, typed, draft));
+                if is_answered
+                    && above.ends_with('\n')
+                    && let Some(typed) = last_line.trim_start().strip_prefix("> ")
+                {
+                    write_text(Role::Assistant, above, draft);
+                    write_text(Role::User, typed, draft);
+                } else {
+                    write_text(Role::Assistant, &block.body, draft);
+                }
             }
             '╭' => write_box(&block.inside_box(), draft),
             '✓' | '✔' | 'x' | '?' | '⊷' => write_box(&format!("{}  {}", block.mark, block.body), draft),
