@@ -81,7 +81,9 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let site = if is_kiro { "kiro" } else { "amazon-q" };
     let mut draft =
         context.draft(Head { site: site.into(), id: Some(saved.conversation_id.to_string()), ..Head::default() });
-    draft.notices.add(NoticeKind::HiddenContext, usize::from(saved.latest_summary.is_some()));
+    if saved.latest_summary.is_some() {
+        draft.note(NoticeKind::HiddenContext);
+    }
     for exchange in &saved.history {
         // Older versions write a pair in place of an object.
         let [sent, answer] =

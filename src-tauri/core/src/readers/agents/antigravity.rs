@@ -152,7 +152,9 @@ impl Chat {
             self.model = Some(choice[1].to_owned());
         }
         let draft = self.session.prompt(event);
-        draft.notices.add(NoticeKind::NotExported, step.is_shortened().into());
+        if step.is_shortened() {
+            draft.note(NoticeKind::NotExported);
+        }
         let Some(typed) = wrappers::inside(&step.content, "USER_REQUEST") else {
             return draft.verbatim(&step.content);
         };
@@ -164,7 +166,9 @@ impl Chat {
         }
         draft.verbatim(typed);
         let has_metadata = !step.content.trim_end().ends_with("</USER_REQUEST>");
-        draft.notices.add(NoticeKind::HiddenContext, usize::from(has_metadata));
+        if has_metadata {
+            draft.note(NoticeKind::HiddenContext);
+        }
     }
 
     fn add_response(&mut self, step: &Step<'_>, event: Event<'_>) {
@@ -172,7 +176,9 @@ impl Chat {
         let draft = self.session.reply(event, step.model.get().or(self.model.as_deref()));
         draft.thinking(&step.thinking);
         draft.text(&step.content);
-        draft.notices.add(NoticeKind::ShortenedAnswers, step.is_shortened().into());
+        if step.is_shortened() {
+            draft.note(NoticeKind::ShortenedAnswers);
+        }
         for (number, call) in step.tool_calls.iter().enumerate() {
             if Saying::of(&call.name, SPEAKING).is_some_and(|saying| saying.write(&call.arguments(), draft)) {
                 self.waiting.push_back(Waiting::Words);

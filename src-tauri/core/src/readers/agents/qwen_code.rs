@@ -159,7 +159,9 @@ impl Chat {
         let draft = self.session.prompt(event);
         let shown = line.system_payload.as_ref().and_then(|payload| payload.display_text.get());
         let typed_parts = parts.iter().take_while(|part| part.text.trim() != FILES_FOLLOW).count();
-        draft.notices.add(NoticeKind::HiddenContext, usize::from(typed_parts < parts.len()));
+        if typed_parts < parts.len() {
+            draft.note(NoticeKind::HiddenContext);
+        }
         parts.iter().filter(|part| !part.is_text()).try_for_each(|part| part.write(draft))?;
         match shown {
             Some(shown) => draft.verbatim(shown),

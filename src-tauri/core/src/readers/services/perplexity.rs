@@ -161,7 +161,9 @@ impl Entry<'_> {
             draft.attachment(&percent_encoding::percent_decode_str(name).decode_utf8_lossy(), "");
         }
         draft.text(self.query.get().unwrap_or(&self.query_str));
-        draft.notices.add(NoticeKind::NotExported, draft.is_silent_since(start).into());
+        if draft.is_silent_since(start) {
+            draft.note(NoticeKind::NotExported);
+        }
 
         draft.turn(Role::Assistant, stamp);
         for block in self.blocks.iter().filter(|block| block.markdown_block.is_none()) {

@@ -211,7 +211,9 @@ impl Chat {
         let is_bare_answer = call.as_ref().is_some_and(|call| call.name == "ask_question") && !is_error;
         let typed = markup::typed(output).or_else(|| is_bare_answer.then(|| output.to_owned()));
         if call.as_ref().is_some_and(|call| call.spoke) {
-            self.session.draft.notices.add(NoticeKind::ServiceMessages, usize::from(typed.is_none()));
+            if typed.is_none() {
+                self.session.draft.note(NoticeKind::ServiceMessages);
+            }
         } else {
             let id = call.as_ref().map_or("", |call| &call.id);
             self.session.draft.tool_result(id, "", || Outcome { output: output.to_owned(), is_error });
@@ -232,7 +234,9 @@ impl Chat {
             return None;
         }
         let typed = markup::typed(text).or_else(|| (!self.is_task).then(|| text.to_owned()));
-        draft.notices.add(NoticeKind::HiddenContext, usize::from(typed.is_none()));
+        if typed.is_none() {
+            draft.note(NoticeKind::HiddenContext);
+        }
         typed.map(|typed| wrappers::strip(&typed, &mut draft.notices).to_owned())
     }
 }

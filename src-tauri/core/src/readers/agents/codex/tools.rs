@@ -55,7 +55,9 @@ fn write_answers(questions: &[Question], output: &str, draft: &mut Draft) {
     let output: Value = json::parse_embedded(output).unwrap_or_default();
     let lists = questions.iter().filter_map(|question| output["answers"][&question.id]["answers"].as_array());
     let answers: Vec<_> = lists.flatten().filter_map(Value::as_str).collect();
-    draft.notices.add(NoticeKind::ToolMessages, usize::from(answers.is_empty()));
+    if answers.is_empty() {
+        draft.note(NoticeKind::ToolMessages);
+    }
     answers.iter().for_each(|answer| draft.verbatim(answer.strip_prefix(NOTE).unwrap_or(answer)));
 }
 

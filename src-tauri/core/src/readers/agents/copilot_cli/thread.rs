@@ -280,7 +280,9 @@ impl Attachment<'_> {
     fn write(&self, assets: &VecDeque<(String, String)>, draft: &mut Draft) {
         if self.mime_type.starts_with("image/") {
             let asset = assets.iter().find(|(id, _)| Some(&**id) == self.asset_id.get()).map(|(_, bytes)| &**bytes);
-            draft.notices.add(NoticeKind::NotExported, usize::from(asset.is_none() && !self.asset_id.is_empty()));
+            if asset.is_none() && !self.asset_id.is_empty() {
+                draft.note(NoticeKind::NotExported);
+            }
             write_image(draft, &self.display_name, asset.unwrap_or(&self.data));
         } else {
             draft.attachment(&self.display_name, &self.text);

@@ -128,7 +128,9 @@ pub(super) fn read(database: &Connection, id: &str, context: &mut Context<'_>) -
             chat.add(&json::parse(&row.json("value")?)?);
             Ok(())
         })?;
-        chat.session.draft.notices.add(NoticeKind::NotExported, usize::from(!is_stored));
+        if !is_stored {
+            chat.session.draft.note(NoticeKind::NotExported);
+        }
     }
     chat.session.emit(context);
     Ok(())
@@ -175,7 +177,9 @@ impl Bubble<'_> {
         if self.text.is_empty() && self.tool_former_data.as_ref().is_none_or(|tool| tool.name.is_empty()) {
             self.code_blocks.iter().for_each(|block| draft.code(&block.language_id, &block.content));
         }
-        draft.notices.add(NoticeKind::ServiceMessages, usize::from(self.error_details.is_some()));
+        if self.error_details.is_some() {
+            draft.note(NoticeKind::ServiceMessages);
+        }
     }
 }
 

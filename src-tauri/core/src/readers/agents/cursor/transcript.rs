@@ -79,7 +79,9 @@ fn add(line: &Line<'_>, session: &mut Session) -> Result<(), Error> {
         ("user", _) => (session.prompt(event), write_prompt),
         ("assistant", _) => (session.reply(Event::default(), None), write_reply),
         ("", "turn_ended" | "error") => {
-            session.draft.notices.add(NoticeKind::ServiceMessages, usize::from(line.error.is_some()));
+            if line.error.is_some() {
+                session.draft.note(NoticeKind::ServiceMessages);
+            }
             return Ok(());
         }
         ("", unknown) => {
@@ -107,7 +109,9 @@ pub(super) fn write_prompt(draft: &mut Draft, text: &str) {
         Some(typed) if super::is_button_text(typed) => draft.note(NoticeKind::ServiceMessages),
         Some(typed) => {
             let is_alone = text.trim().starts_with("<user_query>") && text.trim().ends_with("</user_query>");
-            draft.notices.add(NoticeKind::HiddenContext, usize::from(!is_alone));
+            if !is_alone {
+                draft.note(NoticeKind::HiddenContext);
+            }
             let pictures = text.split("<user_query>").next().and_then(|before| wrappers::inside(before, "image_files"));
             PICTURE.captures_iter(pictures.unwrap_or("")).for_each(|picture| draft.attachment(&picture[1], ""));
             draft.verbatim(typed);
@@ -120,7 +124,9 @@ pub(super) fn write_prompt(draft: &mut Draft, text: &str) {
 pub(super) fn write_reply(draft: &mut Draft, text: &str) {
     let before = text.trim_end().strip_suffix(PLACEHOLDER);
     let before = before.filter(|before| markdown::is_blank(before) || before.ends_with('\n'));
-    draft.notices.add(NoticeKind::NotExported, usize::from(before.is_some()));
+    if before.is_some() {
+        draft.note(NoticeKind::NotExported);
+    }
     draft.text(before.unwrap_or(text));
 }
 

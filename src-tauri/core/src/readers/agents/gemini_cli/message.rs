@@ -82,7 +82,9 @@ fn write_call(call: &Call<'_>, draft: &mut Draft) -> Vec<String> {
     {
         questions.iter().for_each(|question| question.write(draft));
         let answers = answers(&output(call.result));
-        draft.notices.add(NoticeKind::ToolMessages, usize::from(answers.is_empty()));
+        if answers.is_empty() {
+            draft.note(NoticeKind::ToolMessages);
+        }
         return answers;
     }
     draft.tool_call(&call.id, &call.name, || Arguments::raw(call.args));

@@ -66,7 +66,9 @@ pub(super) fn write(message: &Line<'_>, draft: &mut Draft) {
                 is_in_files = write_up_to_files(text, draft);
             }
         });
-        draft.notices.add(NoticeKind::HiddenContext, usize::from(is_in_files));
+        if is_in_files {
+            draft.note(NoticeKind::HiddenContext);
+        }
     }
 }
 

@@ -156,8 +156,12 @@ impl Chat {
     fn add_reply(&mut self, event: Event<'_>, info: &Info<'_>, parts: &[Part<'_>]) {
         let model = info.model_id.get().or(info.model["id"].as_str());
         let draft = self.session.reply(event, model);
-        draft.notices.add(NoticeKind::ServiceMessages, usize::from(info.error.is_some()));
-        draft.notices.add(NoticeKind::HiddenContext, usize::from(info.summary.is_set()));
+        if info.error.is_some() {
+            draft.note(NoticeKind::ServiceMessages);
+        }
+        if info.summary.is_set() {
+            draft.note(NoticeKind::HiddenContext);
+        }
         let spoken = if info.summary.is_set() { &[] } else { parts };
         for part in spoken {
             part.write(&mut self.session.draft);

@@ -144,7 +144,9 @@ impl<'a> Message<'a> {
             "assistant" => {
                 let draft = session.reply(event, self.model.get());
                 self.content()?.write(draft, if is_openclaw { openclaw::write_reply } else { Draft::text });
-                draft.notices.add(NoticeKind::ServiceMessages, usize::from(!self.error_message.is_empty()));
+                if !self.error_message.is_empty() {
+                    draft.note(NoticeKind::ServiceMessages);
+                }
                 session.usage("", Usage::stated(&self.usage));
             }
             "toolResult" => {

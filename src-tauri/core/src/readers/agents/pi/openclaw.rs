@@ -86,7 +86,9 @@ pub(super) fn write_prompt(draft: &mut Draft, mut text: &str) {
     }
     text = &text[..MESSAGE_ID.find(text).map_or(text.len(), |id| id.start())];
     let is_note = OPENINGS_OF_NOTES.iter().any(|opening| text.trim_start().starts_with(opening));
-    draft.notices.add(NoticeKind::HiddenContext, usize::from(is_note || text.len() < whole_length));
+    if is_note || text.len() < whole_length {
+        draft.note(NoticeKind::HiddenContext);
+    }
     let is_placeholder = has_upload && UPLOAD_PLACEHOLDER.is_match(text);
     if !is_note && !is_placeholder {
         draft.prompt(text);

@@ -179,7 +179,9 @@ impl<'a> Run<'a> {
                 None => draft.tool_result("", "commit", || outcome.into()),
             }
         }
-        draft.notices.add(NoticeKind::ServiceMessages, usize::from(has_other_lines));
+        if has_other_lines {
+            draft.note(NoticeKind::ServiceMessages);
+        }
     }
 
     fn write_answer(&mut self, answer: &'a str, draft: &mut Draft) {

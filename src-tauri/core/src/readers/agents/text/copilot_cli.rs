@@ -85,7 +85,9 @@ fn write_call(name: &str, body: &str, is_error: bool, draft: &mut Draft) {
     let caption = rest[..result.as_ref().map_or(rest.len(), |found| found.get_match().start())].trim();
     let output = result.map(|found| found.extract::<1>().1[0]);
 
-    draft.notices.add(NoticeKind::PassedOver, usize::from(arguments.is_some() && !caption.is_empty()));
+    if arguments.is_some() && !caption.is_empty() {
+        draft.note(NoticeKind::PassedOver);
+    }
     let asked = if name == "ask_user" { arguments.and_then(json::parse_embedded) } else { None };
     if let Some(questions) = asked.and_then(|asked| Question::all_in(&asked)) {
         questions.iter().for_each(|question| question.write(draft));

@@ -92,7 +92,9 @@ fn write_call(name: &str, body: &str, draft: &mut Draft) {
 fn write_dialogue(questions: &[Question], output: &str, draft: &mut Draft) {
     questions.iter().for_each(|question| question.write(draft));
     let answers: Vec<_> = questions.iter().filter_map(|question| question.answer_in(output)).collect();
-    draft.notices.add(NoticeKind::ToolMessages, usize::from(answers.is_empty()));
+    if answers.is_empty() {
+        draft.note(NoticeKind::ToolMessages);
+    }
     draft.turn(Role::User, Stamp::default());
     draft.verbatim(&answers.join("\n\n"));
     draft.turn(Role::Assistant, Stamp::default());
@@ -107,7 +109,9 @@ fn write_thinking(text: &str, is_before_call: bool, draft: &mut Draft) {
     let guessed = if is_before_call { None } else { split_at(&BLANK_LINE) };
     let (reasoning, answer) = marked.or(guessed).unwrap_or((text, ""));
     let is_unclear = marked.is_none() && BLANK_LINE.is_match(if is_before_call { text } else { answer });
-    draft.notices.add(NoticeKind::UnclearSpeaker, usize::from(is_unclear));
+    if is_unclear {
+        draft.note(NoticeKind::UnclearSpeaker);
+    }
     draft.thinking(reasoning);
     draft.text(answer);
 }

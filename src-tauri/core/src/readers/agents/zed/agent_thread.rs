@@ -90,7 +90,9 @@ fn add_message(message: &Value, model: Option<&str>, session: &mut Session) {
         add_piece(piece, &mut passage, draft);
     }
     draft.text(&passage);
-    draft.notices.add(NoticeKind::HiddenContext, usize::from(!text(&fields["context"]).is_empty()));
+    if !text(&fields["context"]).is_empty() {
+        draft.note(NoticeKind::HiddenContext);
+    }
     values(&fields["tool_uses"]).for_each(|call| write_call(call, draft));
     for result in values(&fields["tool_results"]) {
         let outcome = || Outcome { output: output(&result["content"]), is_error: result["is_error"] == true };

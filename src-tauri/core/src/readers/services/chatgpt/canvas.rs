@@ -151,7 +151,9 @@ impl Canvas {
             }
         }
         let is_shown = !draft.is_silent_since(start);
-        draft.notices.add(NoticeKind::UnappliedEdits, is_shown.into());
+        if is_shown {
+            draft.note(NoticeKind::UnappliedEdits);
+        }
         is_shown
     }
 }

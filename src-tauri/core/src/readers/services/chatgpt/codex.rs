@@ -94,8 +94,12 @@ fn write_turn(draft: &mut Draft, turn: &TaskStep<'_>) {
     draft.each_item("input_items", turn.input_items, write_entry);
     draft.each_item("output_items", turn.output_items, write_entry);
     let is_unfinished = turn.turn_status.get().is_some_and(|status| !status.to_lowercase().ends_with("completed"));
-    draft.notices.add(NoticeKind::ServiceMessages, is_unfinished.into());
-    draft.notices.add(NoticeKind::HiddenContext, usize::from(!markdown::is_blank(&turn.custom_instructions)));
+    if is_unfinished {
+        draft.note(NoticeKind::ServiceMessages);
+    }
+    if !markdown::is_blank(&turn.custom_instructions) {
+        draft.note(NoticeKind::HiddenContext);
+    }
 }
 
 fn write_entry(draft: &mut Draft, entry: &Entry<'_>) {

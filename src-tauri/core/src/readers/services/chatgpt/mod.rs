@@ -58,7 +58,9 @@ pub(crate) fn read(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let title = head.title.clone();
 
     let mut draft = context.draft(head);
-    draft.notices.add(NoticeKind::SlimExport, usize::from(entries.iter().all(Entry::is_slim)));
+    if entries.iter().all(Entry::is_slim) {
+        draft.note(NoticeKind::SlimExport);
+    }
     let mut damaged = 0;
     context.emit_tree_with(draft, &links, Some(&current_node), Branch::default(), |draft, branch, step| {
         let (entry, start) = (&entries[step.index], draft.mark());

@@ -134,7 +134,9 @@ impl Thread<'_> {
                 let start = self.draft.mark();
                 self.draft
                     .each_item("summaries", block.summaries, |draft, Summary { summary }| draft.thinking(summary));
-                self.draft.notices.add(NoticeKind::NotExported, self.draft.is_silent_since(start).into());
+                if self.draft.is_silent_since(start) {
+                    self.draft.note(NoticeKind::NotExported);
+                }
             }
             "injected_prompt_block" => self.draft.note(NoticeKind::HiddenContext),
             "flag" => self.draft.note(NoticeKind::ServiceMessages),

@@ -91,7 +91,9 @@ impl Activity {
         draft.turn(Role::User, stamp());
         uploads.iter().for_each(|file| file.write(draft));
         draft.verbatim(self.prompt().unwrap_or(&self.title));
-        draft.notices.add(NoticeKind::UnknownPrefix, usize::from(self.prompt().is_none()));
+        if self.prompt().is_none() {
+            draft.note(NoticeKind::UnknownPrefix);
+        }
 
         draft.separate_turn(Role::Assistant, stamp());
         if let Some(answer) = self.drafts.get(answer) {

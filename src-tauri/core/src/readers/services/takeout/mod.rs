@@ -166,7 +166,9 @@ fn emit_chat(head: &Head, exchanges: &[&Activity], context: &mut Context<'_>) {
     let first_draft = |exchange: usize| places.partition_point(|(at, _)| *at < exchange);
     let links = places.iter().map(|(at, _)| (at.checked_sub(1).map(first_draft), None));
     let mut draft = context.draft(head.clone());
-    draft.notices.add(NoticeKind::UngroupedExchanges, usize::from(head.id.is_none()));
+    if head.id.is_none() {
+        draft.note(NoticeKind::UngroupedExchanges);
+    }
     let mut errors = Vec::new();
     context.emit_numbered(draft, links, Some(first_draft(exchanges.len().saturating_sub(1))), |draft, index| {
         let (at, answer) = places[index];

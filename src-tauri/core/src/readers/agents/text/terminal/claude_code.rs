@@ -46,7 +46,9 @@ fn write(blocks: &[Block], draft: &mut Draft) {
         match block.mark {
             '>' | '❯' if !is_input_box => {
                 write_prose(Role::User, own, draft);
-                draft.notices.add(NoticeKind::ToolMessages, usize::from(result.is_some()));
+                if result.is_some() {
+                    draft.note(NoticeKind::ToolMessages);
+                }
             }
             '⏺' | '●' => write_bullet(own, result.as_deref(), draft),
             '∴' | '✻' if own.starts_with("Th") => {
@@ -87,7 +89,9 @@ fn write_bullet(own: &str, result: Option<&str>, draft: &mut Draft) {
         }
         _ => {
             write_prose(Role::Assistant, own, draft);
-            draft.notices.add(NoticeKind::ServiceMessages, usize::from(result.is_some()));
+            if result.is_some() {
+                draft.note(NoticeKind::ServiceMessages);
+            }
         }
     }
 }

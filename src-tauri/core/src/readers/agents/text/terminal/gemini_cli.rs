@@ -80,7 +80,9 @@ fn write_box(inside: &str, draft: &mut Draft) {
         };
     }
     let (before, calls) = sections::anywhere(inside, &CALL);
-    draft.notices.add(NoticeKind::Widgets, usize::from(!before.trim().is_empty()));
+    if !before.trim().is_empty() {
+        draft.note(NoticeKind::Widgets);
+    }
     for call in calls {
         let output = Some(call.body.trim_matches('\n')).filter(|output| !output.is_empty());
         write_call(&call.opening["name"], &call.opening["input"], output, draft);
