@@ -1,6 +1,8 @@
 //! The calls as the model made them, with their results. Copilot keeps them in a reply's `metadata`, apart from the
 //! captions that VS Code showed.
 
+use std::collections::{HashMap, HashSet};
+
 use serde_json::Value;
 
 use super::response::Part;
@@ -33,7 +35,10 @@ pub(super) fn calls(result: &str) -> Vec<ModelCall> {
 /// For each part, the call that it shows. Many parts have an id of their own. Those of one tool are then paired in
 /// their order, unless there are more or fewer of them than calls.
 pub(super) fn pair<'a>(parts: &[&Part<'_>], calls: &'a [ModelCall]) -> Vec<Option<&'a ModelCall>> {
-    let mut paired: Vec<_> = parts.iter().map(|part| calls.iter().find(|call| call.id == *part.tool_call_id)).collect();
+    // Reversed, so that the first call with an id is the one that stays.
+    let by_id: HashMap<_, _> = calls.iter().rev().map(|call| (call.id.as_str(), call)).collect();
+    let mut paired: Vec<_> = parts.iter().map(|part| by_id.get(&*part.tool_call_id).copied()).collect();
+    let mut taken: HashSet<_> = paired.iter().flatten().copied().map(|call| call.id.as_str()).collect();
     let mut tools: Vec<&str> = parts.iter().filter_map(|part| part.tool_id.get()).collect();
     tools.sort_unstable();
     tools.dedup();
@@ -41,12 +46,15 @@ pub(super) fn pair<'a>(parts: &[&Part<'_>], calls: &'a [ModelCall]) -> Vec<Optio
         // `copilot_listDirectory` is `list_dir`, and `copilot_replaceString` is `replace_string_in_file`.
         let name = plain_name(tool.trim_start_matches("copilot_"));
         let is_meant = |call: &&ModelCall| name.starts_with(&call.name) || call.name.starts_with(&name);
-        let is_free = |call: &&ModelCall| !paired.iter().flatten().any(|taken| taken.id == call.id);
+        let is_free = |call: &&ModelCall| !taken.contains(call.id.as_str());
         let free: Vec<_> = calls.iter().filter(is_meant).filter(is_free).collect();
         let open: Vec<_> =
             (0..parts.len()).filter(|at| paired[*at].is_none() && *parts[*at].tool_id == *tool).collect();
         if open.len() == free.len() {
-            open.into_iter().zip(free).for_each(|(at, call)| paired[at] = Some(call));
+            for (at, call) in open.into_iter().zip(free) {
+                paired[at] = Some(call);
+                taken.insert(call.id.as_str());
+            }
         }
     }
     paired
