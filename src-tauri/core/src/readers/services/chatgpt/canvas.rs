@@ -105,6 +105,10 @@ impl Canvas {
             let room = limits::CONVERSATION_BYTES.saturating_sub(self.updated_bytes);
             let body = if document.is_outdated { None } else { update.apply(&document.body, room) };
             let Some(body) = body else {
+                if !document.is_outdated {
+                    // The search for its pattern may have gone through the whole document too.
+                    self.updated_bytes += document.body.len();
+                }
                 unapplied.push(update);
                 continue;
             };
@@ -164,5 +168,20 @@ fn language(kind: &str) -> &str {
         "code/react" => "jsx",
         "code/other" => "",
         _ => kind.strip_prefix("code/").unwrap_or(""),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_update_that_finds_nothing_counts_towards_the_limit() {
+        let call = r#"{"content": "Peas.", "updates": [{"pattern": "Beans", "replacement": "Corn"}]}"#;
+        let record = serde_json::json!({"content": {"parts": [call]}}).to_string();
+        let message: Message<'_> = json::parse(&record).unwrap();
+        let mut canvas = Canvas::default();
+        canvas.apply(&message, None, &mut Searches::default(), &mut Draft::default()).unwrap();
+        assert_eq!(canvas.updated_bytes, "Peas.".len());
     }
 }
