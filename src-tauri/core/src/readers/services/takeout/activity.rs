@@ -78,12 +78,13 @@ impl Activity {
         let stamp = || Stamp::new(self.time, None);
         let captions =
             || self.subtitles.iter().filter(|subtitle| subtitle.file.is_empty()).map(|subtitle| &*subtitle.text);
+        let (mut uploads, mut unnamed) = self.files_by_name();
         if let Some(title) = self.canvas() {
             draft.turn(Role::Assistant, stamp());
             draft.document(title, "markdown", &captions().collect::<Vec<_>>().join("\n\n"));
-            return Ok(());
+            uploads.append(&mut unnamed);
+            return self.write_answer(answer, &uploads, draft);
         }
-        let (mut uploads, mut unnamed) = self.files_by_name();
         if !captions().any(|caption| caption.contains("generated")) {
             uploads.append(&mut unnamed);
         }
@@ -96,10 +97,14 @@ impl Activity {
         }
 
         draft.separate_turn(Role::Assistant, stamp());
+        self.write_answer(answer, &unnamed, draft)
+    }
+
+    fn write_answer(&self, answer: usize, files: &[File<'_>], draft: &mut Draft) -> Result<(), Error> {
         if let Some(answer) = self.drafts.get(answer) {
             draft.converted(answer.as_ref().map_err(Error::clone)?);
         }
-        unnamed.iter().for_each(|file| file.write(draft));
+        files.iter().for_each(|file| file.write(draft));
         Ok(())
     }
 
