@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::events::{Event, Saying, Session, Speaking};
+use super::events::{self, Event, Saying, Session, Speaking};
 use super::store::Location;
 use crate::pattern::pattern;
 use crate::readers::kit::json::{self, Extras, Label, List, Text};
@@ -223,7 +223,11 @@ impl Chat {
 impl Call<'_> {
     /// The short transcript writes each value as JSON inside a string: `{"Path": "\"a.txt\"", "Lines": "3"}`.
     fn arguments(&self) -> Value {
-        let arguments: Map<_, _> = self.args.and_then(|args| json::parse_embedded(args.get())).unwrap_or_default();
+        let arguments = match events::arguments(self.args) {
+            Value::Object(arguments) => arguments,
+            Value::Null => Map::new(),
+            other => return other,
+        };
         let decoded = |value: &Value| json::parse_embedded::<Value>(value.as_str()?);
         let is_encoded = arguments.values().filter_map(decoded).any(|value| value.is_string() || value.is_array());
         if !is_encoded {
