@@ -1,4 +1,7 @@
 //! Regular expressions that are part of the program.
+//!
+//! Each `\w` or `\W` takes a fifth of a millisecond to compile, and a count such as `{1,30}` multiplies that. Where ASCII
+//! is meant, write `[[:word:]]`.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;

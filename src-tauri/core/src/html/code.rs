@@ -16,6 +16,9 @@ static ALONE_IN_BOX: Selector = selector!("div > code:only-child");
 const LONGEST_HEADER: usize = 50;
 /// What a header says when the author stated no language.
 const NO_LANGUAGE: &[&str] = &["code", "undefined", "null", "none"];
+/// What a header says on controls that are no `button`.
+pub(super) const CONTROLS: &[&str] =
+    &["copy", "copy code", "copied", "download", "run", "复制", "复制代码", "下载", "运行", "コピー"];
 
 impl Writer<'_> {
     pub(super) fn code_block(&mut self, block: NodeRef<'_>) {
@@ -77,7 +80,7 @@ impl Writer<'_> {
         let first = outermost(node, |inner| is_passed_over(inner) || is_stop(inner)).find(is_stop);
         let name = first.filter(NodeRef::is_text)?.text().trim().to_lowercase();
         let is_name = name.contains(|c: char| c.is_ascii_alphabetic()) && name.chars().all(|c| c.is_ascii_graphic());
-        Some(name).filter(|name| is_name && !NO_LANGUAGE.contains(&name.as_str()))
+        (is_name && !NO_LANGUAGE.contains(&name.as_str()) && !CONTROLS.contains(&name.as_str())).then_some(name)
     }
 }
 

@@ -4,16 +4,13 @@ use std::iter::successors;
 
 use dom_query::NodeRef;
 
-use super::code::{BLOCK, stated_language};
+use super::code::{BLOCK, CONTROLS, stated_language};
 use super::{Markup, Selector, outermost, selector};
 use crate::markdown::languages;
 
 /// Holds a message's own words, so neither a frame nor a header.
 static PROSE: Selector = selector!("p, li, td, th, blockquote, h1, h2, h3, h4, h5, h6, strong, b, em, a, img, body");
 static HIGHLIGHTED: Selector = selector!("code[class*=language-]");
-/// What a frame says on controls that are no `button`.
-const CONTROLS: &[&str] =
-    &["copy", "copy code", "copied", "download", "run", "复制", "复制代码", "下载", "运行", "コピー"];
 
 /// Takes the headers out of the frames below `root`, and puts the language that they state on the code itself.
 /// A frame holds one block of code and nothing but labels: `<div><div>python</div><div><pre>…</pre></div></div>`.

@@ -27,9 +27,9 @@ pub(crate) use writer::{Block, Kind};
 
 use crate::{Error, ErrorKind, NoticeKind, Notices, Role};
 
-/// Parses a page or a fragment. Nesting is counted first, because the parser's time grows with its square.
+/// Parses a page or a fragment.
 pub(crate) fn parse(html: &str) -> Result<Document, Error> {
-    if source::is_too_deep(html) { Err(ErrorKind::HtmlTooDeep.into()) } else { Ok(Document::from(html)) }
+    Ok(Document::from(&*source::for_parser(html).ok_or(ErrorKind::HtmlTooDeep)?))
 }
 
 /// The Markdown that a rendered answer came from. What that cannot hold is added to `notices`.

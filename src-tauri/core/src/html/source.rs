@@ -24,6 +24,7 @@ const SINGLE: &[&str] = &["html", "head", "body"];
 const RAW_TEXT: &[&str] = &["iframe", "noembed", "noframes", "script", "style", "textarea", "title", "xmp"];
 const STRUCTURES: &[&str] = &["blockquote", "h1", "h2", "h3", "h4", "h5", "h6", "li", "ol", "pre", "table", "ul"];
 const OTHER_CONTAINERS: &[&str] = &["button", "object", "select", "tbody", "td", "template", "th", "thead", "tr"];
+const DRAWING: &[&str] = &["clippath", "defs", "g", "mask", "path", "symbol"];
 /// A parser opens these again after the element that they were left open in.
 const FORMATTING: &[&str] = &["b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"];
 /// Start tags, and the elements that they end.
@@ -76,20 +77,34 @@ fn may_open_fragment(name: &str, tag: &str) -> bool {
 
 /// Whether a page that writes its optional end tags lacks the last of them.
 pub(crate) fn is_cut_off(html: &str) -> bool {
-    html.contains("</head>") && !html.contains("</body>") && !html.contains("</html>")
+    let has = |end_tag| memchr::memmem::rfind(html.as_bytes(), end_tag).is_some();
+    !has(b"</html>") && !has(b"</body>") && has(b"</head>")
 }
 
-pub(super) fn is_too_deep(html: &str) -> bool {
+/// What a parser needs of the source. Style sheets and the outlines of icons are most of a saved page, and show no word.
+/// `None` if elements nest too deeply, since the parser's time grows with the square of that depth.
+pub(super) fn for_parser(html: &str) -> Option<Cow<'_, str>> {
     if memchr::memchr_iter(b'<', html.as_bytes()).count() <= limits::HTML_DEPTH {
-        return false;
+        return Some(html.into());
     }
     let mut scanner = Scanner::new(html);
-    while scanner.open.len() <= limits::HTML_DEPTH {
-        if scanner.next().is_none() {
-            return false;
+    let (mut kept, mut copied) = (String::new(), 0);
+    while let Some((_, markup)) = scanner.next() {
+        if scanner.open.len() > limits::HTML_DEPTH {
+            return None;
         }
+        let end = html.len() - scanner.rest.len();
+        let (unread_bytes, replacement) = if markup.starts_with("<style") {
+            (scanner.raw_text.len(), "")
+        } else if markup.starts_with("<path ") && scanner.is_in_drawing() {
+            (markup.len(), if markup.ends_with("/>") { "<path/>" } else { "<path>" })
+        } else {
+            continue;
+        };
+        kept.extend([&html[copied..end - unread_bytes], replacement]);
+        copied = end;
     }
-    true
+    Some(if copied == 0 { html.into() } else { (kept + &html[copied..]).into() })
 }
 
 /// Where the first comment, declaration or tag stands. Each may run to the end, so no search is repeated.
@@ -155,11 +170,13 @@ struct Scanner<'a> {
     open: Vec<Cow<'a, str>>,
     /// How many elements were open around the text that was returned last.
     depth_before: usize,
+    /// What the markup that was returned last holds, if that is an element such as `script`.
+    raw_text: &'a str,
 }
 
 impl<'a> Scanner<'a> {
     fn new(html: &'a str) -> Self {
-        Self { rest: html, open: Vec::new(), depth_before: 0 }
+        Self { rest: html, open: Vec::new(), depth_before: 0, raw_text: "" }
     }
 
     /// The next text and the markup after it. Either may be empty.
@@ -167,7 +184,7 @@ impl<'a> Scanner<'a> {
         let rest = Some(self.rest).filter(|rest| !rest.is_empty())?;
         let found = first_markup(rest).unwrap_or(rest.len()..rest.len());
         let (words, markup) = (&rest[..found.start], &rest[found.clone()]);
-        self.rest = &rest[found.end..];
+        (self.raw_text, self.rest) = ("", &rest[found.end..]);
         self.depth_before = self.open.len();
         match tag_name(markup) {
             Some(name) if markup.starts_with("</") => self.end(&name),
@@ -177,6 +194,11 @@ impl<'a> Scanner<'a> {
         Some((words, markup))
     }
 
+    /// An `svg` that was left open ends at the first paragraph, so only its own elements may stand in between.
+    fn is_in_drawing(&self) -> bool {
+        self.open.iter().rfind(|open| !DRAWING.contains(&&***open)).is_some_and(|open| open == "svg")
+    }
+
     fn start(&mut self, name: Cow<'a, str>, closes_itself: bool) {
         let is_foreign = || self.open.iter().chain([&name]).any(|open| open == "svg" || open == "math");
         if VOID.contains(&&*name) || SINGLE.contains(&&*name) || (closes_itself && !is_container(&name) && is_foreign())
@@ -184,7 +206,8 @@ impl<'a> Scanner<'a> {
             return;
         }
         if RAW_TEXT.contains(&&*name) && !is_foreign() {
-            self.rest = &self.rest[end_of_raw_text(self.rest, &name).unwrap_or(self.rest.len())..];
+            let end = end_of_raw_text(self.rest, &name).unwrap_or(self.rest.len());
+            (self.raw_text, self.rest) = self.rest.split_at(end);
         }
         if let Some((_, ended)) = IMPLIED_ENDS.iter().find(|(starts, _)| starts.contains(&&*name)) {
             while self.open.pop_if(|open| ended.contains(&&**open)).is_some() {}

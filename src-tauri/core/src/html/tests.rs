@@ -184,3 +184,13 @@ fn a_prompt_loses_a_formatters_line_ends_and_keeps_its_own() {
     assert_eq!(prompt("<div>\n        <p>if a:\n    b()</p></div>"), "if a:\n    b()");
     assert_eq!(prompt("<div><p>if a:\n          b()</p></div>"), "if a:\n          b()");
 }
+
+#[test]
+fn a_large_page_loses_only_its_style_sheets_and_outlines_before_it_is_parsed() {
+    let page = |style: &str, outline: &str| {
+        let icon = format!("<svg><g><path{outline}></path><path{outline}/></g><text>Rain</text></svg>");
+        let texts = "<textarea><style>a</style></textarea><script>'<svg><path d=1>'</script><p><path to=it></p>";
+        format!("<style>{style}</style>{icon}{texts}{}", "<br>".repeat(crate::limits::HTML_DEPTH))
+    };
+    assert_eq!(super::source::for_parser(&page("p>b{top:0}", " d='M0 0>'")).as_deref(), Some(&*page("", "")));
+}

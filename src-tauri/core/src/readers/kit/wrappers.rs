@@ -84,7 +84,7 @@ pub(crate) fn inside<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
 
 /// The value in `name="value"`, as it is written: it may be empty, and keeps its entities.
 pub(crate) fn attribute<'a>(attributes: &'a str, name: &str) -> Option<&'a str> {
-    static ATTRIBUTE: LazyLock<Regex> = pattern!(r#"(\w+)="([^"]*)""#);
+    static ATTRIBUTE: LazyLock<Regex> = pattern!(r#"([[:word:]]+)="([^"]*)""#);
     let mut all = ATTRIBUTE.captures_iter(attributes).map(|attribute| attribute.extract().1);
     all.find(|[own, _]| *own == name).map(|[_, value]| value)
 }

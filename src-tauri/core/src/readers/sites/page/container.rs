@@ -12,10 +12,10 @@ use crate::pattern::{Rare, pattern, rare};
 use crate::{Error, ErrorKind, PictureFile, markdown};
 
 static MHTML: Rare =
-    rare!(["multipart/related"], r"(?i)\A\s*(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?Content-Type:\s*multipart/related");
+    rare!(["multipart/related"], r"(?i)\A\s*(?:[[:word:]-]+:.*\n(?:[ \t].*\n)*)*?Content-Type:\s*multipart/related");
 /// What Windows puts before HTML on the clipboard.
 static CLIPBOARD_HEADER: LazyLock<Regex> =
-    pattern!(r"\AVersion:[\d.]+\n(?:(?:Start|End)\w+:-?\d+\n)+(?:SourceURL:(.*)\n)?");
+    pattern!(r"\AVersion:[\d.]+\n(?:(?:Start|End)[A-Za-z]+:-?\d+\n)+(?:SourceURL:(.*)\n)?");
 /// The comments of "Save page as" and of SingleFile.
 static SAVED_FROM: Rare = rare!(
     ["saved from url", "Page saved with"],

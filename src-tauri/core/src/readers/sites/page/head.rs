@@ -11,7 +11,7 @@ use crate::readers::sites::{self, SITES, Site};
 
 /// Often the site's front page, so it tells the site but not the chat.
 static CANONICAL: Selector = selector!("link[rel=canonical], meta[property='og:url']");
-static CHAT_ID: Rare = rare!(["/c/", "/chat", "/app/"], r"/(?:c|chat|chats|chat/s|app)/([\w-]+)/?(?:[?#]|\z)");
+static CHAT_ID: Rare = rare!(["/c/", "/chat", "/app/"], r"/(?:c|chat|chats|chat/s|app)/([[:word:]-]+)/?(?:[?#]|\z)");
 
 /// The site at whose address the page was.
 pub(super) fn addressed_site(page: &Page) -> Option<&'static Site> {

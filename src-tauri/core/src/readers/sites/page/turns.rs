@@ -16,7 +16,7 @@ use crate::readers::kit::{Draft, Stamp, Time};
 use crate::{NoticeKind, Role};
 
 static CAPTION: LazyLock<Regex> = pattern!(
-    r"(?x)\A\W*(?: (?:Thought|Reasoned|Worked)\ for\ [\w\ .]{1,30} | (?:Show\ |Stopped\ )?[Tt]hinking(?:\ complete)?
+    r"(?x)\A\W*(?: (?:Thought|Reasoned|Worked)\ for\ [[:alnum:]\ .]{1,30} | (?:Show\ |Stopped\ )?[Tt]hinking(?:\ complete)?
       | Thoughts | Th(?:ought|inking)\ [Pp]rocess | Reasoning | 已?(?:深度|完成)?思考(?:过程|已完成|完成)?(?:（用时.{1,9}）)? )\W*\z"
 );
 
