@@ -70,8 +70,7 @@ impl Desk {
     /// Whether the library has all of a chat.
     pub fn is_kept(&self, key: Key) -> bool {
         let (kept, session) = (self.kept.listed().unwrap_or_default(), lock(&self.session));
-        key.shelf() == Shelf::Kept
-            || (session.kept_keys.contains(&key) && session.twins.get(&key).is_some_and(|it| kept.has(*it)))
+        key.shelf() == Shelf::Kept || session.is_kept(key, &kept)
     }
 
     /// Changes whenever any program writes to the library.

@@ -89,6 +89,11 @@ enum Needs {
 }
 
 impl Session {
+    /// Whether the library has all of an open chat. A paste may have more than its twin, unless that was kept from it.
+    fn is_kept(&self, key: Key, kept: &catalog::Listed) -> bool {
+        self.kept_keys.contains(&key) && self.twins.get(&key).is_some_and(|twin| kept.has(*twin))
+    }
+
     fn open_readings(&self) -> impl Iterator<Item = (usize, &Reading)> {
         self.readings.iter().enumerate().filter(|(_, reading)| !reading.is_closed)
     }
@@ -194,11 +199,8 @@ impl Desk {
         notices.add(crate::NoticeKind::SubAgents, open.chats(true).count() - shown);
 
         let would_be_lost = |key: &Key| open.has(*key) && !session.twins.get(key).is_some_and(|twin| kept.has(*twin));
-        // A paste may have more than its twin, unless that was kept from it.
-        let is_only_copy = |key: &Key| {
-            !session.saved_pastes.contains(key)
-                && (would_be_lost(key) || (open.has(*key) && !session.kept_keys.contains(key)))
-        };
+        let is_only_copy =
+            |key: &Key| open.has(*key) && !session.saved_pastes.contains(key) && !session.is_kept(*key, &kept);
         Ok(Summary {
             open: shown,
             kept: kept.chats(with_sub_agents).count(),

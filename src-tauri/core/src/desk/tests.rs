@@ -288,6 +288,27 @@ fn bookmarks_of_any_branch_are_listed_and_saved_alone() {
 }
 
 #[test]
+fn a_private_prompt_hides_each_call_on_the_way_to_its_sub_agent() {
+    let desk = Desk::new(None).unwrap();
+    let chat = |id, parent: Option<&str>, prompt, part| {
+        let asked = json!({"id": "q", "parent": null, "role": "user", "parts": [{"type": "text", "text": prompt}]});
+        let reply = json!({"id": id, "parent": "q", "role": "assistant", "parts": [part]});
+        json!({"schema": "chatsift/tree@1", "site": "codex", "id": id, "parent_id": parent, "current": id, "messages": [asked, reply]})
+    };
+    let call = |prompt| json!({"type": "tool", "name": "Task", "input": {"prompt": prompt}, "output": "Done."});
+    let lines = [
+        chat("s", None, "Go.", call("Plan the outing.")),
+        chat("t", Some("s"), "Plan the outing.", call("Count the kites.")),
+        chat("u", Some("s"), "Count the kites.", json!({"type": "text", "text": "Two."})),
+    ];
+    let session = open(&desk, &lines.map(|line| format!("{line}\n")).concat());
+    let started_by = |key| desk.sub_agent_at(key, Spot { node: 1, part: 0, line: 0 }).unwrap().unwrap().key;
+    let outer = started_by(session);
+    correct(&desk, started_by(outer), Correction::Private { first: 0, last: 0, private: true });
+    assert!([session, outer].iter().all(|key| desk.shown(*key).unwrap().tree().nodes[1].is_private));
+}
+
+#[test]
 fn a_sessions_work_sub_agents_and_tokens_are_found() {
     let desk = Desk::new(None).unwrap();
     let call = |name, input, is_error| json!({"type": "tool", "name": name, "input": input, "output": "-x", "is_error": is_error});

@@ -150,28 +150,34 @@ impl Desk {
     }
 
     /// A sub-agent's first prompt and last reply also stand in the call that started it. If one of them is among `turns`,
-    /// this marks the reply with that call as private, and so all that it started.
+    /// this marks the reply with that call as private, and so all that it started. The caller may be a sub-agent itself.
     pub(super) fn privacy_of_caller(
         &self,
         key: Key,
         turns: RangeInclusive<usize>,
     ) -> Result<Vec<(Key, Change)>, Failure> {
-        let own = self.shown(key)?;
-        let last = own.turns.len().saturating_sub(1);
-        let Some(session) = self.session_of(key)?.filter(|_| turns.contains(&0) || turns.contains(&last)) else {
-            return Ok(Vec::new());
-        };
-        let mut changes = Vec::new();
-        let others = self.sub_agents(session)?.into_iter().map(|other| other.key).filter(|other| *other != key);
-        for caller in [session].into_iter().chain(others) {
-            let shown = self.shown(caller)?;
-            let nodes = shown.tree().nodes.iter().enumerate();
-            let calling = nodes.filter(|(_, node)| node.tool_calls().any(|call| link(call, own.tree()).is_some()));
-            for (node, _) in calling {
-                let messages = Vec::from_iter(shown.edited.key(node));
-                changes.push((caller, Change::Private { messages, private: true }));
-                if let Some(turn) = shown.turns.iter().position(|turn| turn.nodes.contains(&node)) {
-                    changes.extend(self.privacy_of_sub_agents(caller, turn..=turn, true)?);
+        let Some(session) = self.session_of(key)? else { return Ok(Vec::new()) };
+        let mut callers = vec![session];
+        callers.extend(self.sub_agents(session)?.into_iter().map(|other| other.key));
+        let (mut changes, mut waiting) = (Vec::new(), vec![(key, turns)]);
+        while let Some((key, turns)) = waiting.pop() {
+            let own = self.shown(key)?;
+            let is_in_call = turns.contains(&0) || turns.contains(&own.turns.len().saturating_sub(1));
+            if key == session || !is_in_call || !callers.contains(&key) {
+                continue;
+            }
+            callers.retain(|caller| *caller != key);
+            for &caller in &callers {
+                let shown = self.shown(caller)?;
+                let nodes = shown.tree().nodes.iter().enumerate();
+                let calling = nodes.filter(|(_, node)| node.tool_calls().any(|call| link(call, own.tree()).is_some()));
+                for (node, _) in calling {
+                    let messages = Vec::from_iter(shown.edited.key(node));
+                    changes.push((caller, Change::Private { messages, private: true }));
+                    if let Some(turn) = shown.turns.iter().position(|turn| turn.nodes.contains(&node)) {
+                        changes.extend(self.privacy_of_sub_agents(caller, turn..=turn, true)?);
+                        waiting.push((caller, turn..=turn));
+                    }
                 }
             }
         }
