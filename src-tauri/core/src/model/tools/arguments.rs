@@ -36,6 +36,8 @@ pub(super) const REPLACEMENTS: &[&str] = &["edits", "replacements", "Replacement
 pub(super) const REPLACES_ALL: &[&str] = &["replace_all", "replaceAll", "AllowMultiple", "allow_multiple"];
 /// The whole text of a file.
 pub(super) const CONTENT: &[&str] = &["content", "file_text", "contents", "CodeContent", "fileText", "text"];
+/// What may hold [blocks](super::search_replace) of an old and a new text.
+pub(super) const BLOCKS: &[&str] = &["diff", "content"];
 pub(super) const PATCH: &[&str] = &["patch", "patchText", "input", "diff"];
 
 /// A call's arguments with their values still as JSON, since one may be a whole file.

@@ -2,10 +2,10 @@
 
 use serde_json::value::RawValue;
 
-use super::arguments::{COMMAND, CONTENT, NEW, OLD, PATCH, PATH, REPLACEMENTS, REPLACES_ALL};
+use super::arguments::{BLOCKS, COMMAND, CONTENT, NEW, OLD, PATCH, PATH, REPLACEMENTS, REPLACES_ALL};
 use super::patch::{self, Hunk};
 use super::text::is_patch;
-use super::{Arguments, ToolCall, ToolKind};
+use super::{Arguments, ToolCall, ToolKind, search_replace};
 
 /// One change to one file.
 #[derive(Debug, PartialEq)]
@@ -55,7 +55,7 @@ impl ToolCall {
             ([path], _) if kind == ToolKind::Write => Vec::from_iter(written(&arguments).map(|it| (path.clone(), it))),
             ([path], _) if self.name.to_lowercase().contains("delete") => vec![(path.clone(), FileChange::Delete)],
             (_, Some(patch)) => patch::changes(&patch),
-            _ => replacements(&arguments).unwrap_or_default(),
+            _ => replacements(&arguments).or_else(|| in_blocks(&arguments)).unwrap_or_default(),
         };
         if stated.is_empty() { paths.into_iter().map(|path| (path, FileChange::Unknown)).collect() } else { stated }
     }
@@ -88,5 +88,29 @@ fn replacements(arguments: &Arguments<'_>) -> Option<Vec<(String, FileChange)>> 
     match arguments.all(REPLACEMENTS).find_map(|list| serde_json::from_str::<Vec<&RawValue>>(list).ok()) {
         Some(list) => list.into_iter().map(|item| one(&Arguments::of(item.get()))).collect(),
         None => Some(vec![one(arguments)?]),
+    }
+}
+
+fn in_blocks(arguments: &Arguments<'_>) -> Option<Vec<(String, FileChange)>> {
+    let (path, blocks) = (arguments.text(PATH)?, arguments.text(BLOCKS)?);
+    let change = |[old, new]: [&str; 2]| FileChange::Replace { old: old.into(), new: new.into(), everywhere: false };
+    Some(search_replace::replacements(&blocks)?.into_iter().map(|sides| (path.clone(), change(sides))).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_of_search_and_replace_are_replayed_unless_one_is_cut_off() {
+        let edited = |diff: &str| {
+            let input = serde_json::json!({"path": "a.txt", "diff": diff}).to_string();
+            let call = ToolCall { name: "replace_in_file".into(), input: Some(input), ..ToolCall::default() };
+            call.file_changes().into_iter().try_fold("a\nb\n".to_owned(), |text, (_, change)| change.apply(Some(text)))
+        };
+        let first = "------- SEARCH\na\n=======\nx\n+++++++ REPLACE\n\n";
+        let second = "<<<<<<< SEARCH\n:start_line:2\n-------\nb\n=======\n";
+        assert_eq!(edited(&format!("{first}{second}>>>>>>> REPLACE")).as_deref(), Some("x\n"));
+        assert_eq!(edited(&format!("{first}{second}")), None);
     }
 }

@@ -7,6 +7,7 @@ mod drawing;
 mod kinds;
 mod patch;
 mod paths;
+mod search_replace;
 mod text;
 
 use arguments::Arguments;

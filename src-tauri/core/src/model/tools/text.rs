@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::arguments::{self, COMMAND, NEW, OLD, PATH, REPLACEMENTS};
-use super::{ToolCall, ToolKind, diff, patch};
+use super::arguments::{self, BLOCKS, COMMAND, NEW, OLD, PATH, REPLACEMENTS};
+use super::{ToolCall, ToolKind, diff, patch, search_replace};
 use crate::markdown;
 
 pub(super) const FAILED: &str = "*[failed]*";
@@ -30,7 +30,7 @@ pub(super) fn input(call: &ToolCall, show_rest: impl FnOnce(Map<String, Value>) 
         Value::Null => Vec::new(),
         Value::String(text) => Vec::from_iter(fence(if is_patch(&text) { "diff" } else { "" }, &text)),
         Value::Object(mut arguments) => {
-            let shown = match edit(&mut arguments) {
+            let shown = match edit(&mut arguments, kind) {
                 Some(diff) => fence("diff", &diff),
                 None => command(&mut arguments, kind).and_then(|command| fence("sh", &command)),
             };
@@ -65,7 +65,7 @@ fn command(arguments: &mut Map<String, Value>, kind: ToolKind) -> Option<String>
 }
 
 /// Takes a patch, a replacement or a list of replacements out of the arguments, as a diff.
-fn edit(arguments: &mut Map<String, Value>) -> Option<String> {
+fn edit(arguments: &mut Map<String, Value>, kind: ToolKind) -> Option<String> {
     let patch_key =
         arguments.iter().find(|(_, value)| value.as_str().is_some_and(is_patch)).map(|(key, _)| key.clone());
     if let Some(key) = patch_key {
@@ -73,6 +73,14 @@ fn edit(arguments: &mut Map<String, Value>) -> Option<String> {
     }
     if is_replacement(arguments) {
         return Some(replacement(arguments));
+    }
+    let blocks = |key: &&'static str| Some((*key, search_replace::replacements(arguments.get(*key)?.as_str()?)?));
+    if kind == ToolKind::Edit
+        && let Some((key, replacements)) = BLOCKS.iter().find_map(blocks)
+    {
+        let diffs: Vec<_> = replacements.iter().map(|[old, new]| diff(old, new)).collect();
+        arguments.remove(key);
+        return Some(header(arguments) + &diffs.join("@@\n"));
     }
     let are_replacements =
         |list: &Vec<Value>| !list.is_empty() && list.iter().all(|item| item.as_object().is_some_and(is_replacement));
