@@ -17,6 +17,7 @@ pub(super) struct Block<'a> {
     pub text: Text<'a>,
     pub id: Label<'a>,
     pub name: Label<'a>,
+    #[serde(alias = "arguments")]
     pub input: Option<&'a RawValue>,
     pub tool_use_id: Label<'a>,
     pub content: Option<&'a RawValue>,

@@ -84,10 +84,13 @@ fn next_element<'a>(text: &'a str, opening: &Regex) -> Option<(&'a str, &'a str,
     Some((&text[..tag.start()], name, inside, after))
 }
 
-/// An object of the elements in a call. A call without any keeps its text.
+/// An object of the elements in a call. A call without any, or with one twice, keeps its text.
 fn arguments(call: &str) -> Value {
     let (mut arguments, mut rest) = (Map::new(), call);
     while let Some((_, name, inside, after)) = next_element(rest, &ARGUMENT) {
+        if arguments.contains_key(name) {
+            return call.trim().into();
+        }
         let suggestions = || SUGGESTION.captures_iter(inside).map(|found| found[1].trim().to_owned()).collect();
         arguments
             .insert(name.into(), if name == "follow_up" { suggestions() } else { inside.trim_matches('\n').into() });
@@ -99,6 +102,12 @@ fn arguments(call: &str) -> Value {
 /// The output that follows a result's header.
 pub(super) fn after_result_header(text: &str) -> Option<&str> {
     Some(text[RESULT_HEADER.find(text)?.end()..].trim_start_matches(['\n', ' ']))
+}
+
+/// Whether something follows the typed words, as the text of a file that they mention does.
+pub(super) fn goes_on_after_typed(text: &str) -> bool {
+    let tag = TYPED_TAG.captures(text);
+    tag.is_some_and(|tag| !text.trim_end().ends_with(&format!("</{}>", &tag[1])))
 }
 
 /// What the person typed, in a block of text or in a tool's result.

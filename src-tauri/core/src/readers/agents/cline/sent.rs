@@ -234,7 +234,7 @@ impl Chat {
             return None;
         }
         let typed = markup::typed(text).or_else(|| (!self.is_task).then(|| text.to_owned()));
-        if typed.is_none() {
+        if typed.is_none() || (self.is_task && markup::goes_on_after_typed(text)) {
             draft.note(NoticeKind::HiddenContext);
         }
         typed.map(|typed| wrappers::strip(&typed, &mut draft.notices).to_owned())

@@ -109,8 +109,11 @@ impl Task {
             "text" | "completion_result" | "plan_completion_result" | "image" => {
                 let draft = self.reply(event);
                 draft.thinking(&entry.reasoning);
-                if kind != "image" {
-                    draft.text(&entry.text);
+                match kind {
+                    "image" => {}
+                    // This mark makes Cline show its button for the task's changes.
+                    "completion_result" => draft.text(entry.text.strip_suffix("HAS_CHANGES").unwrap_or(&entry.text)),
+                    _ => draft.text(&entry.text),
                 }
                 entry.write_images(draft);
             }

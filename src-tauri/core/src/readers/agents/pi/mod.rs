@@ -1,12 +1,18 @@
 //! The sessions of the pi coding agent: a header, then entries that form a tree.
 
+mod extensions;
 pub(super) mod openclaw;
+
+use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::events::{self, Event, Follows, Session};
+use self::extensions::Details;
+use super::blocks::Block;
+use super::events::{self, Event, Follows, Question, Session};
+use super::sub_agents;
 use crate::readers::kit::content::{Content, tool_output};
 use crate::readers::kit::json::{self, Label, Loose, Text};
 use crate::readers::kit::{Context, Draft, Log, Outcome, Time, Usage, wrappers};
@@ -60,6 +66,7 @@ struct Message<'a> {
     #[serde(borrow)]
     role: Label<'a>,
     content: Option<&'a RawValue>,
+    timestamp: Time,
     model: Label<'a>,
     usage: Value,
     error_message: Label<'a>,
@@ -73,27 +80,58 @@ struct Message<'a> {
     exit_code: Loose<i64>,
 }
 
-/// OpenClaw's tools tell of a failure here.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Details<'a> {
-    #[serde(borrow)]
-    status: Label<'a>,
+struct Chat {
+    session: Session,
+    /// The questions that await their answers, by the id of the call.
+    asked: HashMap<String, Vec<Question>>,
+    sub_agents: Vec<Session>,
+}
+
+impl Chat {
+    fn new(site: &str, context: &Context<'_>) -> Self {
+        Self { session: Session::new(site, context), asked: HashMap::new(), sub_agents: Vec::new() }
+    }
+
+    /// Reads the chats of the sub-agents that a tool's result holds, or counts them.
+    fn add_sub_agents(&mut self, result: &Message<'_>, context: &mut Context<'_>) -> Result<(), Error> {
+        let runs = result.details.0.iter().flat_map(|details| details.results.iter());
+        for (number, run) in runs.filter(|run| !run.task.is_empty() && !run.messages.is_empty()).enumerate() {
+            if sub_agents::skips(true, context) {
+                continue;
+            }
+            let head = &self.session.draft.head;
+            let (parent, mut chat) = (head.id.clone().unwrap_or_default(), Self::new(&head.site, context));
+            for json in run.messages.iter().filter_map(|message| message.get()) {
+                let message: Message<'_> = json::parse(json)?;
+                message.write(Event { time: message.timestamp.0, ..Event::default() }, &mut chat)?;
+                chat.session.end_record("message", json);
+            }
+            chat.session.shares_its_file = true;
+            let own = &mut chat.session.draft.head;
+            own.id = Some(sub_agents::id(&parent, &format!("{}-{number}", &*result.tool_call_id)));
+            (own.parent, own.project) = (Some(parent), head.project.clone());
+            self.sub_agents.push(chat.session);
+        }
+        Ok(())
+    }
 }
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
-    let mut session = Session::new(if openclaw::keeps_file(context) { openclaw::SITE } else { "pi-agent" }, context);
-    log.each(context, |line, _| {
-        json::parse::<Entry<'_>>(line)?.write(&mut session)?;
-        session.end_record("message", line);
-        Ok(())
+    let mut chat = Chat::new(if openclaw::keeps_file(context) { openclaw::SITE } else { "pi-agent" }, context);
+    log.each(context, |line, context| {
+        let entry: Entry<'_> = json::parse(line)?;
+        entry.write(&mut chat)?;
+        chat.session.end_record("message", line);
+        chat.add_sub_agents(&entry.message, context)
     });
-    session.emit(context);
+    chat.session.emit(context);
+    chat.sub_agents.into_iter().for_each(|sub_agent| sub_agent.emit(context));
     Ok(())
 }
 
 impl Entry<'_> {
-    fn write(&self, session: &mut Session) -> Result<(), Error> {
+    fn write(&self, chat: &mut Chat) -> Result<(), Error> {
+        let session = &mut chat.session;
         let first = if self.id.is_empty() { Follows::Latest } else { Follows::Nothing };
         let follows = self.parent_id.get().map_or(first, Follows::Event);
         let event = Event { id: &self.id, follows, time: self.timestamp.0 };
@@ -101,7 +139,7 @@ impl Entry<'_> {
             session.draft.head.site = openclaw::SITE.into();
         }
         match &*self.type_name {
-            "message" => self.message.write(event, session)?,
+            "message" => self.message.write(event, chat)?,
             "session" => {
                 let head = &mut session.draft.head;
                 (head.id, head.project) = (Some(self.id.to_string()), self.cwd.to_string());
@@ -128,7 +166,20 @@ impl<'a> Message<'a> {
         json::parse_field(self.content)
     }
 
-    fn write(&self, event: Event<'_>, session: &mut Session) -> Result<(), Error> {
+    fn write_with_questions(&self, asked: &mut HashMap<String, Vec<Question>>, draft: &mut Draft) -> Result<(), Error> {
+        for block in Block::all_in(self.content)? {
+            match extensions::questions(&block) {
+                Some(questions) => {
+                    questions.iter().for_each(|question| question.write(draft));
+                    asked.insert(block.id.to_string(), questions);
+                }
+                None => block.write(draft)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&self, event: Event<'_>, Chat { session, asked, .. }: &mut Chat) -> Result<(), Error> {
         let is_openclaw = session.draft.head.site == openclaw::SITE;
         match &*self.role {
             "user" if is_openclaw => self.content()?.write(session.prompt(event), openclaw::write_prompt),
@@ -143,11 +194,24 @@ impl<'a> Message<'a> {
             }),
             "assistant" => {
                 let draft = session.reply(event, self.model.get());
-                self.content()?.write(draft, if is_openclaw { openclaw::write_reply } else { Draft::text });
+                if !is_openclaw && self.content.is_some_and(|content| extensions::may_ask(content.get())) {
+                    self.write_with_questions(asked, draft)?;
+                } else {
+                    self.content()?.write(draft, if is_openclaw { openclaw::write_reply } else { Draft::text });
+                }
                 if !self.error_message.is_empty() {
                     draft.note(NoticeKind::ServiceMessages);
                 }
                 session.usage("", Usage::stated(&self.usage));
+            }
+            "toolResult" if asked.contains_key(&*self.tool_call_id) => {
+                let (questions, details) = (asked.remove(&*self.tool_call_id).unwrap_or_default(), &self.details.0);
+                if self.is_error.is_set() || details.as_ref().is_some_and(|details| details.cancelled == true) {
+                    session.aside(event).note(NoticeKind::ServiceMessages);
+                } else {
+                    let stated = details.as_ref().and_then(|details| details.answers_to(&questions));
+                    session.answer(event).verbatim(&stated.unwrap_or_else(|| tool_output(self.content)));
+                }
             }
             "toolResult" => {
                 let is_error =

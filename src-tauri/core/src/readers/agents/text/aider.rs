@@ -20,12 +20,15 @@ pub(super) const LAYOUT: Layout = Layout { claims: |text| top::signature(text, &
 static SIGNATURE: Rare = rare!(["aider"], r"(?im)^#\s+aider\s+chat\s+started\s+at\s+[0-9].*\n?");
 static MODEL: LazyLock<Regex> = pattern!(r"(?m)^> (?:Main model|Models?): (\S+) with ");
 static OUTCOME: LazyLock<Regex> = pattern!(r"\A> (Applied edit to .*|Commit [0-9a-f]{7} .*)");
+/// aider's own question with the key that answered it, which it marks as it does a prompt.
+static CONFIRMATION: Rare = rare!(["(Y)es/(N)o"], r"\? \(Y\)es/\(N\)o[^\[]* \[[A-Za-z]+\]: \S* *\z");
 /// Reasoning, as it is stored and as it is shown, or an edit. A file's name stands above the fence, or inside it.
+/// Some models open a fence on both sides of the name.
 static MARKUP: LazyLock<Regex> = pattern!(
     r"(?mx) ^(?:
         <thinking-content-[0-9a-f]+> (?<stored> (?s:.*?) ) (?: </thinking-content-[0-9a-f]+> | \z )
       | (?:-{3,}\s*)? ►\ \*\*THINKING\*\* (?<shown> (?s:.*?) ) (?: (?:-{3,}\s*)? ►\ \*\*ANSWER\*\* | \z )
-      | (?: (?<above>[^\s`]\S*)\ *\n )? ```.*\n (?: (?<inside>\S+)\ *\n )? (?<edits> <{7}\ SEARCH (?s:.*?) (?: >{7}\ REPLACE\s*```+ | \z ) )
+      | (?: (?:```[a-z]+\n)? (?<above>[^\s`]\S*)\ *\n )? ```.*\n (?: (?<inside>\S+)\ *\n )? (?<edits> <{7}\ SEARCH (?s:.*?) (?: >{7}\ REPLACE\s*```+ | \z ) )
     )"
 );
 static END_OF_REASONING: LazyLock<Regex> = pattern!(r"</thinking-content-[0-9a-f]+>|► \*\*ANSWER\*\*");
@@ -115,6 +118,7 @@ fn authors(lines: &[Line<'_>]) -> Vec<Author> {
         let is_quote = text.starts_with("> ") || text == ">";
         let (author, last) = match lines.get(next_end) {
             _ if line.fenced && is_in_answer && !is_programs_place => (Author::Model, at),
+            _ if is_prompt && CONFIRMATION.is_match(text) => (Author::Program, at),
             _ if is_prompt => (Author::Person, at),
             _ if is_quote && text.ends_with("  ") => (Author::Program, at),
             Some(end)

@@ -64,6 +64,8 @@ pub(super) struct Part<'a> {
 
     pub tool_id: Label<'a>,
     pub tool_call_id: Label<'a>,
+    /// Set on a call that a sub-agent made.
+    pub sub_agent_invocation_id: Label<'a>,
     /// What the chat showed of a call, such as `Reading a.py`.
     pub invocation_message: Content<'a>,
     pub tool_specific_data: Option<&'a RawValue>,

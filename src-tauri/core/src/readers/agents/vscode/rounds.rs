@@ -33,7 +33,7 @@ pub(super) fn calls(result: &str) -> Vec<ModelCall> {
 }
 
 /// For each part, the call that it shows. Many parts have an id of their own. Those of one tool are then paired in
-/// their order, unless there are more or fewer of them than calls.
+/// their order, unless there are more or fewer of them than calls. The calls of a sub-agent are shown, but not stored.
 pub(super) fn pair<'a>(parts: &[&Part<'_>], calls: &'a [ModelCall]) -> Vec<Option<&'a ModelCall>> {
     // Reversed, so that the first call with an id is the one that stays.
     let by_id: HashMap<_, _> = calls.iter().rev().map(|call| (call.id.as_str(), call)).collect();
@@ -48,8 +48,8 @@ pub(super) fn pair<'a>(parts: &[&Part<'_>], calls: &'a [ModelCall]) -> Vec<Optio
         let is_meant = |call: &&ModelCall| name.starts_with(&call.name) || call.name.starts_with(&name);
         let is_free = |call: &&ModelCall| !taken.contains(call.id.as_str());
         let free: Vec<_> = calls.iter().filter(is_meant).filter(is_free).collect();
-        let open: Vec<_> =
-            (0..parts.len()).filter(|at| paired[*at].is_none() && *parts[*at].tool_id == *tool).collect();
+        let is_own = |part: &Part<'_>| *part.tool_id == *tool && part.sub_agent_invocation_id.is_empty();
+        let open: Vec<_> = (0..parts.len()).filter(|at| paired[*at].is_none() && is_own(parts[*at])).collect();
         if open.len() == free.len() {
             for (at, call) in open.into_iter().zip(free) {
                 paired[at] = Some(call);

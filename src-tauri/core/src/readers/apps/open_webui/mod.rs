@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use self::history::Dialect;
@@ -45,6 +46,9 @@ static TOOL_BLOCK: LazyLock<Regex> = pattern!(
 struct Reply<'a> {
     #[serde(borrow)]
     content: Content<'a>,
+    /// There if its owner has edited `content`. The items then still have the earlier words.
+    #[serde(rename = "originalContent")]
+    original_content: Option<IgnoredAny>,
     /// Items in the manner of OpenAI's Responses API.
     output: Extras<Value>,
     sources: Extras<Retrieval<'a>>,
@@ -61,10 +65,14 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
     if !sources.is_empty() {
         draft.tool_result("", "sources", || sources::passages(retrievals).into());
     }
-    let has_answer =
-        reply.output.iter().any(|item| item["type"] == "message" && texts(&item["content"]).next().is_some());
+    let is_edited = reply.original_content.is_some() && !reply.content.plain().is_empty();
+    let items = || reply.output.iter().filter(|item| !is_edited || item["type"] != "message");
+    let has_answer = items().any(|item| item["type"] == "message" && texts(&item["content"]).next().is_some());
     if has_answer || !reply.content.plain().contains("<details type=") {
-        reply.output.iter().for_each(|item| write_item(item, &sources, draft));
+        items().for_each(|item| write_item(item, &sources, draft));
+    }
+    if is_edited {
+        draft.note(NoticeKind::PassedOver);
     }
     if !has_answer {
         reply.content.write(draft, |draft, text| write_content(text, &sources, draft));
