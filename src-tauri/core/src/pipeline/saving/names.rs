@@ -78,8 +78,14 @@ fn field(name: &str, tree: &Tree) -> Option<String> {
 fn without_signs(text: &str) -> String {
     // Marks that reverse the text could disguise the extension.
     let invisible = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let text = text.replace(invisible, " ").replace(['/', '\\', ':', '|'], " ");
-    markdown::one_line(&text.replace(['*', '?', '"', '<', '>'], "")).trim_start_matches(['.', '-', ' ']).to_owned()
+    let allowed = |c: char| match c {
+        '*' | '?' | '"' | '<' | '>' => None,
+        '/' | '\\' | ':' | '|' => Some(' '),
+        _ => Some(if invisible(c) { ' ' } else { c }),
+    };
+    markdown::one_line(&text.chars().filter_map(allowed).collect::<String>())
+        .trim_start_matches(['.', '-', ' '])
+        .to_owned()
 }
 
 fn safe(text: &str) -> String {

@@ -38,7 +38,9 @@ fn folded_thinking() -> Rule {
 
 pub(crate) static MARKDOWN_RULES: Rules = LazyLock::new(|| {
     let call = r#"<details type="tool_calls"(?:[^>]*? name="(?<name>[^"]*)")?"#;
-    vec![folded_thinking(), Rule::block(Assistant, Anywhere, call, "</details>", ToolCall)]
+    // CodeCompanion lists the files and tools that it sends with a prompt.
+    let context = prompt(Start, r"> Context:(?:\n>(?: - <[a-z]+>.*)?)+", Count(HiddenContext));
+    vec![folded_thinking(), Rule::block(Assistant, Anywhere, call, "</details>", ToolCall), context]
 });
 
 // ChatGPT Exporter, Claude Exporter and Gemini Exporter
@@ -56,7 +58,7 @@ static PROMPT_AND_RESPONSE: Dialect =
     Dialect { heading: Some(2), ..Dialect::new(Kind::Exporter, "", EXPORTER_LABELS.split_at(1).0, &EXPORTER_RULES) };
 
 static EXPORTER_SIGNATURE: LazyLock<Regex> =
-    pattern!(r"(?im)^(?:\*\*(?:Created|Updated|Exported|Exported with|Link):\*\*|Powered by \[?\w+ Exporter)");
+    pattern!(r"(?im)^(?:\*\*(?:Created|Updated|Exported|Exported with|Link):\*\*|Powered by \[?[A-Za-z]+ Exporter)");
 
 /// Their footer names the site.
 pub(crate) static CREDIT: LazyLock<Regex> = pattern!(r"\APowered by \[?(.+?) Exporter");

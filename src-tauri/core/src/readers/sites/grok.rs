@@ -28,7 +28,7 @@ const PAGE: Layout = Layout {
         furniture: selector!(".auth-notification, .action-buttons, .search-results"),
         widget: selector!("[id^=artifact_card_]"),
         reasoning: selector!(".thinking-container"),
-        citation: selector!(".citation"),
+        citation: selector!(".citation, .web-search-result-chip"),
         code_block: selector!("[data-testid=code-block]"),
         inline_code: selector!("span[class~='!font-mono']"),
         ..Markup::PLAIN

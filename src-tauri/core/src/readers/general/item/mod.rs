@@ -181,8 +181,9 @@ pub(super) fn completed(stamp: Stamp, other: &Stamp) -> Stamp {
 }
 
 fn stamp_in(fields: &Fields<'_>) -> Stamp {
-    // Under another name with the word `time`, a number may be a duration.
-    let mut dated = fields.iter().filter(|field| field.name.contains("time") && field.json.contains(':'));
+    // Under these names, a number may be a duration or other data. In Portuguese, `data` is a date.
+    let may_name_time = |name: &str| name.contains("time") || ["data", "fecha", "datum", "时间"].contains(&name);
+    let mut dated = fields.iter().filter(|field| may_name_time(&field.name) && field.json.contains(':'));
     let time = fields.time(&names::TIME).or_else(|| dated.find_map(|field| json::parse::<Time>(field.json).ok()?.0));
     Stamp::new(time, fields.label(&names::MODEL).as_deref())
 }

@@ -37,6 +37,8 @@ struct Sheet<'a> {
     header: Option<StringRecord>,
     /// What each column holds.
     names: Vec<String>,
+    /// How many cells its shortest full row has. Some programs end each row with a separator.
+    width: usize,
 }
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
@@ -97,7 +99,9 @@ impl<'a> Sheet<'a> {
         let by_header = may_be_header.then(|| (Some(header.clone()), header.iter().map(str::to_owned).collect()));
         let by_cells = std::iter::once_with(|| names_by_cells(&first_rows)).flatten();
         let sheets = by_header.into_iter().chain(by_cells);
-        sheets.map(|(header, names)| Self { above, body, separator, header, names }).find(|sheet| sheet.is_chat(sample))
+        let width = first_rows[1..].iter().map(StringRecord::len).filter(|cells| *cells >= header.len()).min()?;
+        let mut sheets = sheets.map(|(header, names)| Self { above, body, separator, header, names, width });
+        sheets.find(|sheet| sheet.is_chat(sample))
     }
 
     fn is_chat(&self, sample: &str) -> bool {
@@ -118,7 +122,8 @@ impl<'a> Sheet<'a> {
     /// column.
     fn push_object(&self, row: &StringRecord, json: &mut Vec<u8>) -> Option<Range<usize>> {
         let mut cells: Vec<_> = row.iter().map(Cow::from).collect();
-        let has_surplus = cells.iter().skip(self.names.len()).any(|cell| !markdown::is_blank(cell));
+        let has_surplus =
+            cells.len() > self.width || cells.iter().skip(self.names.len()).any(|cell| !markdown::is_blank(cell));
         // A script that writes no quotes cuts `Yes, gladly` in two. That can be undone if all text is in the last column.
         if has_surplus && cells.iter().any(|cell| cell.starts_with(' ')) {
             let is_text = |name: &String| names::side(&names::plain(name)).is_some();

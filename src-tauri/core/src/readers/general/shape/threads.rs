@@ -28,7 +28,8 @@ pub(super) struct Thread<'l, 'a> {
 }
 
 pub(super) fn of<'l, 'a>(list: &'l List<'a>) -> Vec<Thread<'l, 'a>> {
-    let mut threads = grouped(list, thread_key);
+    let names_chats = list.items.iter().any(|item| chat_key(item).is_some());
+    let mut threads = grouped(list, if names_chats { chat_key } else { person_key });
     // A number that is new for each message only looks like a conversation's id.
     if !threads.iter().any(Thread::has_both_sides) && threads.len() > 1 {
         threads = grouped(list, |_| None);
@@ -40,10 +41,13 @@ pub(super) fn of<'l, 'a>(list: &'l List<'a>) -> Vec<Thread<'l, 'a>> {
     threads
 }
 
-/// A log of exchanges with many people names the person, if not the conversation.
-fn thread_key<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
-    let person = || if item.is_pair() { item.fields.label(&PERSON) } else { None };
-    item.fields.label(&names::CHAT_ID).or_else(|| item.fields.text(&names::TITLE)).or_else(person)
+fn chat_key<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
+    item.fields.label(&names::CHAT_ID).or_else(|| item.fields.text(&names::TITLE))
+}
+
+/// A log of exchanges with many people may name the person. An exchange without a name is nobody's of those.
+fn person_key<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
+    item.is_pair().then(|| item.fields.label(&PERSON).unwrap_or_default())
 }
 
 /// An item without a key belongs with the one before it.

@@ -10,7 +10,7 @@ use crate::readers::sites;
 use crate::{NoticeKind, markdown};
 
 static FRONT_MATTER: LazyLock<Regex> =
-    pattern!(r"\A\s*--- *\n((?:\w[\w -]*:.*\n)(?:(?:[\w \t].*|- .*)?\n)*?)--- *(?:\n|\z)");
+    pattern!(r"\A\s*--- *\n((?:\w[\w -]*:.*\n)(?:(?:[[:word:][:^ascii:] \t].*|- .*)?\n)*?)--- *(?:\n|\z)");
 
 /// The lines that exporters put under the title.
 static EXPORTERS_LINE: LazyLock<Regex> = pattern!(
@@ -27,7 +27,7 @@ static ADDRESS: LazyLock<Regex> = pattern!(r#"https?://[^\s<>()\[\]"]+"#);
 static EXPORTERS_OWN_LINK: LazyLock<Regex> = pattern!(r"(?i)\A(?:\*\*Exported with|<!--|This conversation)");
 /// Where a header states the title, its heading is a general one.
 static STATED_TITLE: Rare = rare!(["Title"], r"\A[-*] \**Title(?::\**|\**:) (.+)");
-static SPECSTORY_SESSION: Rare = rare!([" Session "], r"\A<!-- (.+?) Session ([\w-]+)");
+static SPECSTORY_SESSION: Rare = rare!([" Session "], r"\A<!-- (.+?) Session ([[:word:]-]+)");
 static MESSAGE_COUNT: Rare =
     rare!(["message"], r"(?m)^(?:description:.* conversation with (\d+) messages|message_count: *(\d+))");
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::labels::{self, Choice, Mark};
-use super::{copied, footnotes, header, layout, scaffolding, top};
+use super::{copied, footnotes, header, layout, top};
 use crate::markdown::{self, fences};
 use crate::pattern::{Rare, rare};
 use crate::readers::kit::markup::Markup;
@@ -34,23 +34,13 @@ pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
     let (voices, marks): (Vec<_>, Vec<_>) = speakers(choice, draft).into_iter().unzip();
-    let ends = marks.iter().skip(1).map(|next| next.start).chain([text.len()]);
-    let whole_bodies: Vec<_> = marks.iter().zip(ends).map(|(mark, end)| choice.body(mark, text, end)).collect();
-    let mut bodies: Vec<_> = whole_bodies.iter().map(|body| &**body).collect();
+    if choice.dialect.is_none() && !choice.is_given {
+        draft.note(NoticeKind::ReadByShape);
+        draft.notices.add_named(NoticeKind::GuessedLabels, &choice.names().join(", "));
+    }
+    let sections = layout::sections(text, &marks, choice, draft);
     let mut above = &text[..marks[0].start];
-    if choice.dialect.is_some() {
-        scaffolding::drop_dividers(&mut bodies, draft);
-    } else {
-        if !choice.is_given {
-            draft.note(NoticeKind::ReadByShape);
-            draft.notices.add_named(NoticeKind::GuessedLabels, &choice.names().join(", "));
-        }
-        scaffolding::drop_all(&mut above, &mut bodies, choice.first().label.style, draft);
-    }
-    let mut bodies = layout::unindented(&bodies);
-    if choice.dialect.is_none() {
-        layout::unwrap_messages(&voices, &mut bodies);
-    }
+    let bodies = layout::messages(&mut above, &sections, &voices, choice, draft);
 
     let site = choice.site(text);
     let writer = Writer::new(choice, site, &voices, &bodies);

@@ -1,17 +1,70 @@
-//! Marks that set a transcript's messages apart, and that Markdown would take for code or a quote of their own.
+//! Takes a transcript's layout off its messages: what stands between them, and the marks that set them apart.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::labels;
-use crate::markdown;
+use super::labels::{self, Choice, Mark};
+use super::scaffolding;
 use crate::markdown::fences::{self, Fence};
 use crate::pattern::{Rare, pattern, rare};
 use crate::readers::general::prose;
-use crate::readers::kit::lines;
 use crate::readers::kit::roles::Voice;
+use crate::readers::kit::{Draft, lines};
+use crate::{NoticeKind, markdown};
+
+/// The text from each label to the next. What else a log has recorded in between is counted.
+pub(super) fn sections<'t>(
+    text: &'t str,
+    marks: &[&Mark<'t>],
+    choice: &Choice<'_>,
+    draft: &mut Draft,
+) -> Vec<Cow<'t, str>> {
+    let ends = marks.iter().skip(1).map(|next| next.start).chain([text.len()]);
+    let section = |(mark, end): (&&Mark<'t>, usize)| {
+        let own_end = next_log_entry(text, mark, end).unwrap_or(end);
+        draft.notices.add(NoticeKind::PassedOver, lines::filled(&text[own_end..end]).count());
+        choice.body(mark, text, own_end)
+    };
+    marks.iter().zip(ends).map(section).collect()
+}
+
+/// The message in each section. `above` is what precedes the first label, and may lose a heading of the first turn.
+pub(super) fn messages<'s>(
+    above: &mut &str,
+    sections: &'s [Cow<'_, str>],
+    voices: &[Voice],
+    choice: &Choice<'_>,
+    draft: &mut Draft,
+) -> Vec<Cow<'s, str>> {
+    let mut bodies: Vec<_> = sections.iter().map(|section| &**section).collect();
+    if choice.dialect.is_some() {
+        scaffolding::drop_dividers(&mut bodies, draft);
+        return unindented(&bodies);
+    }
+    scaffolding::drop_all(above, &mut bodies, choice.first().label.style, draft);
+    let mut bodies = unindented(&bodies);
+    unwrap_messages(voices, &mut bodies);
+    bodies
+}
+
+/// Where a label opens with a time, so does each entry of its log. The lines of a log that someone pasted into the
+/// message have times from before it.
+fn next_log_entry(text: &str, mark: &Mark<'_>, end: usize) -> Option<usize> {
+    fn time(line: &str) -> Option<&str> {
+        static TIME: LazyLock<Regex> = pattern!(r"\A\[?(?:[0-9./-]{8,10}[ T,] ?)?[0-9]{2}:[0-9]{2}:[0-9]{2}");
+        line.starts_with(|c: char| c == '[' || c.is_ascii_digit()).then(|| Some(TIME.find(line)?.as_str()))?
+    }
+    let (own, next) = (time(&text[mark.start..])?, time(&text[end..]));
+    let is_in_between = |time: &str| time.len() == own.len() && own <= time && next.is_none_or(|next| time <= next);
+    let below = &text[mark.end..end];
+    let entry =
+        fences::lines(below).into_iter().find(|line| !line.fenced && time(line.text).is_some_and(is_in_between))?;
+    // A label may have an entry to itself, and its message the next.
+    let has_words = !mark.label.rest.is_empty() || !markdown::is_blank(&below[..entry.start]);
+    has_words.then_some(mark.end + entry.start)
+}
 
 /// Rows of tildes between the turns would open and close code. They become rules of the same length.
 pub(super) fn with_tildes_as_rules(text: Cow<'_, str>) -> Cow<'_, str> {
@@ -32,7 +85,7 @@ pub(super) fn with_tildes_as_rules(text: Cow<'_, str>) -> Cow<'_, str> {
 }
 
 /// Takes off the indentation that every line of every message has.
-pub(super) fn unindented<'a>(bodies: &[&'a str]) -> Vec<Cow<'a, str>> {
+fn unindented<'a>(bodies: &[&'a str]) -> Vec<Cow<'a, str>> {
     let indents = bodies.iter().flat_map(|body| lines::filled(body));
     let mut indents = indents.map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]);
     let mut shared = if bodies.len() > 1 { indents.next().unwrap_or("") } else { "" };
@@ -47,7 +100,7 @@ pub(super) fn unindented<'a>(bodies: &[&'a str]) -> Vec<Cow<'a, str>> {
 
 /// Where each message of a role is all one quote, or prose in one fence, that is how the transcript sets them. A single
 /// one is a message's own.
-pub(super) fn unwrap_messages(voices: &[Voice], bodies: &mut [Cow<'_, str>]) {
+fn unwrap_messages(voices: &[Voice], bodies: &mut [Cow<'_, str>]) {
     for voice in [Voice::User, Voice::Assistant] {
         let own: Vec<_> = (0..bodies.len()).filter(|at| voices[*at] == voice).collect();
         let unwrapped: Option<Vec<_>> = own.iter().map(|at| unwrapped(&bodies[*at])).collect();
@@ -89,7 +142,7 @@ pub(super) fn headed_reasoning(body: &str) -> Option<(&str, &str)> {
 
 /// Editors write an empty fence where a reply showed an edit or a widget.
 pub(super) fn without_empty_fences(body: &str) -> Cow<'_, str> {
-    static EMPTY: LazyLock<Regex> = pattern!(r"(?m)\A`{3,}[\w-]*[ \t]*\n\s*`{3,}[ \t]*$\n*");
+    static EMPTY: LazyLock<Regex> = pattern!(r"(?m)\A`{3,}[[:word:]-]*[ \t]*\n\s*`{3,}[ \t]*$\n*");
     if !markdown::may_have_fence(body) {
         return body.into();
     }

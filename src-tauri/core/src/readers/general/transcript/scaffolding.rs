@@ -24,7 +24,7 @@ static CLOSING_TAG: Rare =
 static MEASUREMENT: Rare = rare!(
     [" | ", "latency", "time", "duration", "tokens"],
     r"(?ix) (?: \n \W* (?:latency | (?:response\ |elapsed\ )?time(?:\ taken)? | duration | tokens(?:\ used)?) \W+ [0-9].{0,30}
-      | (?: \ \|\ \w[\w\ ]{0,20}:\ [^|\n]{1,30} )+ ) \s* \z"
+      | (?: \ \|\ \w[[:word:][:^ascii:]\ ]{0,20}:\ [^|\n]{1,30} )+ ) \s* \z"
 );
 static FOOTER: LazyLock<Regex> = pattern!(
     r"(?ix) \A \W* (?:<sub>)? (?: (?:this\ )? (?:chat|conversation|transcript|log|session|document)\ (?:was\ )? )?
@@ -66,10 +66,11 @@ pub(super) fn drop_all(above: &mut &str, bodies: &mut [&str], style: Style, draf
         lead_ins.extend(body[own.len()..].lines());
         *body = without_closing_tag(own);
     }
+    let level_of_turns = lead_ins.iter().filter_map(|line| heading_level(line)).min();
     if lead_ins.iter().any(|line| lines::is_rule(line)) {
         *last = without_rule(last);
         if !others.iter().any(|body| body.lines().any(lines::is_rule)) {
-            *last = without_closing_remark(last, draft);
+            *last = without_closing_remark(last, level_of_turns, draft);
         }
     }
     if is_counter(markdown::split_last_line(above).1) {
@@ -77,7 +78,9 @@ pub(super) fn drop_all(above: &mut &str, bodies: &mut [&str], style: Style, draf
         *above = markdown::split_last_line(above).0;
     }
     drop_habit(bodies, above_measurement, draft);
-    note_sections(bodies, &lead_ins, draft);
+    if let Some(level) = level_of_turns {
+        note_sections(bodies, level, draft);
+    }
 }
 
 /// One message may end in `10:30`. What nearly all prompts or all replies have is the transcript's own.
@@ -125,12 +128,15 @@ pub(super) fn without_rule(body: &str) -> &str {
     lines::before_rule(body).unwrap_or(body)
 }
 
+fn heading_level(line: &str) -> Option<usize> {
+    lines::heading(line).map(|(level, _)| level)
+}
+
 /// Where turns stand under headings such as `## Step 2`, a `## Summary` in a message may be the writer's own section.
 /// It may as well be the reply's, so it stays, with a notice.
-fn note_sections(bodies: &[&str], lead_ins: &[&str], draft: &mut Draft) {
-    let level = |line: &str| lines::heading(line).map(|(level, _)| level);
-    let Some(of_turns) = lead_ins.iter().filter_map(|line| level(line)).min() else { return };
-    let is_section = |line: &fences::Line<'_>| !line.fenced && level(line.text).is_some_and(|own| own <= of_turns);
+fn note_sections(bodies: &[&str], level_of_turns: usize, draft: &mut Draft) {
+    let is_section =
+        |line: &fences::Line<'_>| !line.fenced && heading_level(line.text).is_some_and(|own| own <= level_of_turns);
     let unclear = bodies.iter().filter(|body| fences::lines(body).iter().any(is_section)).count();
     // Where many replies have such headings, they are their own.
     draft.notices.add(NoticeKind::UnclearSpeaker, if unclear <= 2 { unclear } else { 0 });
@@ -160,12 +166,22 @@ fn without_closing_tag(body: &str) -> &str {
     if closes_label { above } else { body }
 }
 
-/// Where rules stand only between turns, a line in italics below the last is the writer's: `*Kept for the course.*`.
-fn without_closing_remark<'a>(body: &'a str, draft: &mut Draft) -> &'a str {
-    static ITALIC: LazyLock<Regex> = pattern!(r"\A(?:\*[^*]+\*|_[^_]+_)\z");
-    let (above, last) = markdown::split_last_line(body);
-    let own = lines::before_rule(above).filter(|own| ITALIC.is_match(last) && !markdown::is_blank(own));
-    own.inspect(|_| draft.note(NoticeKind::PassedOver)).unwrap_or(body)
+/// Where rules stand only between turns, what follows one in the last message may be the writer's. It is if it is a line
+/// in italics, as `*Kept for the course.*`, or a section whose heading outranks those of the turns.
+fn without_closing_remark<'a>(body: &'a str, level_of_turns: Option<usize>, draft: &mut Draft) -> &'a str {
+    static ITALIC: Rare = rare!(["*", "_"], r"\A(?:\*[^*]+\*|_[^_]+_)\s*\z");
+    for line in fences::lines(body).iter().filter(|line| !line.fenced && !line.is_blank()) {
+        let Some(own) = lines::before_rule(&body[..line.start]).filter(|own| !markdown::is_blank(own)) else {
+            continue;
+        };
+        let remark = &body[line.start..];
+        let outranks_turns = heading_level(line.text).zip(level_of_turns).is_some_and(|(own, of_turns)| own < of_turns);
+        if outranks_turns || (!remark.trim_end().contains('\n') && ITALIC.is_match(remark)) {
+            draft.notices.add(NoticeKind::PassedOver, lines::filled(remark).count());
+            return own;
+        }
+    }
+    body
 }
 
 /// Removes a last line such as `End of chat`. Below a rule, that line takes with it all that the writer added, and a

@@ -14,12 +14,12 @@ use crate::readers::kit::lines;
 use crate::readers::kit::roles::Voice;
 
 static NAMES_A_CHAT: LazyLock<Regex> = pattern!(
-    r"(?ix) \b(?: chat\w* | conversa\w* | dialog\w* | diálogo | ai | ia | ki | llm | gpt | claude | gemini | copilot
-      | deepseek | prompts | gespräch\w* | sohbet | percakapan | trò\ chuyện | чат\w* | диалог\w* | переписка | ии )\b
-      | 对话 | 對話 | 会话 | 聊天 | 会話 | 対話 | チャット | 대화 | 채팅"
+    r"(?ix) \b(?: chat | conversa | dialog | diálogo | gespräch | чат | диалог )
+      | \b(?: ai | ia | ki | llm | gpt | claude | gemini | copilot | deepseek | prompts | sohbet | percakapan | trò\ chuyện
+        | переписка | ии )\b | 对话 | 對話 | 会话 | 聊天 | 会話 | 対話 | チャット | 대화 | 채팅"
 );
 static NAMES_OTHER_QUESTIONS: LazyLock<Regex> = pattern!(
-    r"(?ix) \b(?: faqs? | frequent\w* | frecuentes | fréquent\w* | häufig\w* | част\w+ | common | questions | q\ ?&\ ?a
+    r"(?ix) \b(?: frequent | frecuentes | fréquent | häufig | част\B ) | \b(?: faqs? | common | questions | q\ ?&\ ?a
       | quiz | exam | interview | entrevista | flashcards | api | endpoints? )\b | 常见问题 | 常見問題 | よくある | 面试 | 자주"
 );
 static INTRODUCES_A_SAMPLE: LazyLock<Regex> = pattern!(

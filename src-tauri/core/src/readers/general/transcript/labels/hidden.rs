@@ -1,4 +1,4 @@
-//! Labels that do not stand where labels do: in the middle of a line, or in code that a reply left open.
+//! Labels that a first look misses: in the middle of a line, before odd text, or in code that a reply left open.
 
 use std::sync::LazyLock;
 
@@ -49,6 +49,30 @@ fn as_exchange<'a>(line: &Mark<'a>, text: &str) -> Option<[Mark<'a>; 2]> {
         let prompt = Mark { label, end: reply.start, ..line.clone() };
         names(Role::Assistant, &reply).then_some([prompt, reply])
     })
+}
+
+/// A message's first signs can make its label look like a link or an address: `[User][worker] failed`, `User:/help`.
+/// Where a speaker would miss a turn, it is enough that a line starts just as their first one does.
+pub(super) fn add_labels_before_odd_text<'a>(turns: &mut Vec<(Role, Mark<'a>)>, text: &'a str) {
+    let first_with_text = |role| {
+        let (_, first) = turns.iter().find(|(own, mark)| *own == role && !mark.label.rest.is_empty())?;
+        let line = &text[first.start..first.end];
+        Some((role, first, line[..line.rfind(first.label.rest)?].trim_end())).filter(|(.., label)| !label.is_empty())
+    };
+    let mut added = Vec::new();
+    for (role, first, label) in [Role::User, Role::Assistant].into_iter().filter_map(first_with_text) {
+        for pair in turns.windows(2).filter(|pair| pair[0].0 != role && pair[1].0 != role) {
+            let offset = pair[0].1.end;
+            let between = marks::all_lines(&text[offset..pair[1].1.start], marks::is_label);
+            added.extend(between.iter().filter(|line| !line.fenced).find_map(|line| {
+                let rest = line.text.strip_prefix(label).filter(|rest| !rest.starts_with(char::is_alphanumeric))?;
+                let label = SpeakerLine { rest: rest.trim_start(), ..first.label.clone() };
+                Some((role, Mark::new(label, offset + line.start, offset + line.end)))
+            }));
+        }
+    }
+    turns.append(&mut added);
+    turns.sort_by_key(|(_, mark)| mark.start);
 }
 
 /// A reply that broke off in its code may go on, one prompt later, without opening a block anew. Its last line then

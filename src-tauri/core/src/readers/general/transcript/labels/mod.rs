@@ -2,7 +2,7 @@
 //!
 //! [`marks`] finds the lines that could be one, by their [shape](speaker_line) and their [name](names). [`known`]
 //! offers the reading of a site or an exporter, and [`by_shape`] one that it learns from the text, unless that is one
-//! of the other [`documents`]. A few labels are [`hidden`] in a line or in code. Labels that are [`given`] need no
+//! of the other [`documents`]. A few labels are [`hidden`] at first. Labels that are [`given`] need no
 //! guessing. One side may be [`unmarked`].
 
 mod by_shape;
@@ -112,6 +112,9 @@ pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
     let others = if has_others { other_speakers(&marks, &turns) } else { Vec::new() };
     let has_quoted_prompts = dialect.is_none() && by_shape::replies_follow_quotes(text, &turns);
     let mut turns = turns.into_iter().map(|(role, mark)| (role, mark.clone())).collect();
+    if dialect.is_none() {
+        hidden::add_labels_before_odd_text(&mut turns, text);
+    }
     hidden::add_labels_in_code(&mut turns, text);
     if has_quoted_prompts {
         unmarked::add(&mut turns, Role::Assistant, text, unmarked::below_quote);

@@ -16,7 +16,7 @@ const MOST_WORDS: usize = 5;
 
 /// What a program's log puts before each line: `09:15:00 - app - INFO - `, `INFO:root:`, `[Mon Mar 2 09:15:00] `.
 static LOG_PREFIX: LazyLock<Regex> = pattern!(
-    r"(?x) \A [0-9TZ\s\[\]:.,/|+-]* (?:[\w.]+\ -\ )? (?:INFO|DEBUG) [\s\]:|-]+ (?: root: | \S*[._:]\S*\ -\ )?
+    r"(?x) \A [0-9TZ\s\[\]:.,/|+-]* (?:[[:word:].]+\ -\ )? (?:INFO|DEBUG) [\s\]:|-]+ (?: root: | \S*[._:]\S*\ -\ )?
       | \A \[ (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [^\]]* [0-9]:[0-9]{2} [^\]]* \] \s*"
 );
 /// What may stand before the name: marks, icons, tags, and a time or a count as in `[09:15] ` and `Message 3 — `.
@@ -298,7 +298,7 @@ fn find_colon(line: &str) -> Option<(usize, usize)> {
 
 /// The label's emphasis may close after the colon (`**User:** Hi`), or at the end of the line (`**User: Hi**`).
 fn without_closing_marks<'a>(rest: &'a str, opening: &str, label: &str) -> &'a str {
-    static CLOSING_TAGS: Rare = rare!(["</"], r"\A(?:\s*</\w+>)+");
+    static CLOSING_TAGS: Rare = rare!(["</"], r"\A(?:\s*</[[:alnum:]]+>)+");
     let marks = opening.rsplit('>').next().unwrap_or(opening);
     let is_mark = |c: char| "*_".contains(c) && marks.contains(c);
     let still_open = marks.matches(is_mark).count().saturating_sub(label.matches(is_mark).count());

@@ -3,7 +3,7 @@
 use dom_query::NodeRef;
 
 use super::{ShapedMessage, is_outside_chat, names};
-use crate::html::{Markup, Selector, selector};
+use crate::html::{self, Markup, Selector, selector};
 use crate::readers::kit::roles::{Sense, Voice};
 
 /// A role's word in one of these is a sample, a column or a link.
@@ -44,7 +44,7 @@ fn collect<'a>(node: NodeRef<'a>, turns: &mut Vec<ShapedMessage<'a>>) -> Opening
             _ => Opening::Nothing,
         };
     }
-    if is_outside_chat(node) {
+    if is_outside_chat(node) || is_wordless_link(node) {
         return Opening::Nothing;
     }
     if NO_LABEL.matches(node) {
@@ -79,5 +79,11 @@ fn collect<'a>(node: NodeRef<'a>, turns: &mut Vec<ShapedMessage<'a>>) -> Opening
 
 /// A label has an element or a line to itself. In `You <b>can</b>`, the first word is none.
 pub(super) fn ends_element(text: NodeRef<'_>) -> bool {
-    text.next_sibling().is_none_or(|next| next.has_name("br") || next.has_name("time") || next.has_name("span"))
+    let may_follow = |next: NodeRef<'_>| ["br", "time", "span"].iter().any(|name| next.has_name(name));
+    text.next_sibling().is_none_or(|next| may_follow(next) || is_wordless_link(next))
+}
+
+/// Site generators give each heading a link to itself, which is empty or a sign such as `¶`.
+pub(super) fn is_wordless_link(node: NodeRef<'_>) -> bool {
+    node.has_name("a") && !html::has_words(node) && html::find(node, &selector!("img")).is_none()
 }

@@ -71,6 +71,11 @@ fn take_label(message: NodeRef<'_>, voice: Voice, draft: &mut Draft) {
     // A reply may open with a heading of its own that says "Answer".
     let is_rendered = || texts[at].ancestors_it(None).any(|around| Names::of(around).are_of_rendering());
     if names_speaker && !is_rendered() && labels::ends_element(texts[at]) && at + 1 < texts.len() {
+        texts[at]
+            .next_sibling()
+            .iter()
+            .filter(|next| labels::is_wordless_link(**next))
+            .for_each(NodeRef::remove_from_parent);
         texts[..=at].iter().for_each(NodeRef::remove_from_parent);
         draft.note(NoticeKind::Furniture);
     }
