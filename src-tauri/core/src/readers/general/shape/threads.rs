@@ -28,8 +28,9 @@ pub(super) struct Thread<'l, 'a> {
 }
 
 pub(super) fn of<'l, 'a>(list: &'l List<'a>) -> Vec<Thread<'l, 'a>> {
-    let names_chats = list.items.iter().any(|item| chat_key(item).is_some());
-    let mut threads = grouped(list, if names_chats { chat_key } else { person_key });
+    let is_by_person = list.items.iter().any(|item| item.is_pair() && item.fields.has(&PERSON))
+        && list.items.iter().all(|item| chat_key(item).is_none());
+    let mut threads = grouped(list, if is_by_person { person_key } else { chat_key });
     // A number that is new for each message only looks like a conversation's id.
     if !threads.iter().any(Thread::has_both_sides) && threads.len() > 1 {
         threads = grouped(list, |_| None);

@@ -24,7 +24,7 @@ static CLOSING_TAG: Rare =
 static MEASUREMENT: Rare = rare!(
     [" | ", "latency", "time", "duration", "tokens"],
     r"(?ix) (?: \n \W* (?:latency | (?:response\ |elapsed\ )?time(?:\ taken)? | duration | tokens(?:\ used)?) \W+ [0-9].{0,30}
-      | (?: \ \|\ \w[[:word:][:^ascii:]\ ]{0,20}:\ [^|\n]{1,30} )+ ) \s* \z"
+      | (?: \ \|\ \b[^|:.,(\n]{1,21}:\ [^|\n]{1,30} )+ ) \s* \z"
 );
 static FOOTER: LazyLock<Regex> = pattern!(
     r"(?ix) \A \W* (?:<sub>)? (?: (?:this\ )? (?:chat|conversation|transcript|log|session|document)\ (?:was\ )? )?
