@@ -57,7 +57,9 @@ pub fn revive(window: &tauri::WebviewWindow) {
         *shell.page_state.lock() = None;
     }
     // A page that died before it had loaded has no address to reload.
-    if let Some(page) = Url::parse("tauri://localhost").ok().filter(|_| deaths <= MOST_REVIVALS) {
+    if deaths <= MOST_REVIVALS
+        && let Ok(page) = Url::parse("tauri://localhost")
+    {
         let _ = window.navigate(page);
     }
 }

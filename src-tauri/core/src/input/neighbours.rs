@@ -47,7 +47,7 @@ impl ChatFile {
     fn find_neighbour(&self, path: &str) -> Option<StoredFile> {
         if let Some(own) = self.file.disk_path() {
             let found = own.with_file_name(path);
-            return found.is_file().then(|| StoredFile::on_disk(&found).ok()).flatten();
+            return if found.is_file() { StoredFile::on_disk(&found).ok() } else { None };
         }
         let name = self.name_in_archive(path)?;
         self.shelf.starting_with(path.rsplit('/').next()?).find(|file| file.name == name).cloned()

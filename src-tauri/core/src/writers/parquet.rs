@@ -162,7 +162,10 @@ impl ParquetFile {
     }
 
     fn write_waiting(&mut self) -> Result<Vec<u8>> {
-        let Some(writer) = self.writer.as_mut().filter(|_| !self.waiting.is_empty()) else { return Ok(Vec::new()) };
+        if self.waiting.is_empty() {
+            return Ok(Vec::new());
+        }
+        let Some(writer) = self.writer.as_mut() else { return Ok(Vec::new()) };
         let kinds: Vec<_> = writer.schema_descr().columns().iter().map(|column| column.physical_type()).collect();
         let mut group = writer.next_row_group()?;
         for (Column { text, numbers, definitions, repetitions }, kind) in self.waiting.drain(..).zip(kinds) {

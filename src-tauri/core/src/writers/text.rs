@@ -21,7 +21,9 @@ fn chat(chat: &Conversation, title: &str, options: &WriteOptions) -> String {
         passages.push(format!("{title}\n{}\n", "=".repeat(title.width().min(MOST_COLUMNS))));
     }
     // With both lines below it, the title would be lost when the text is read back.
-    passages.extend(heading::day_and_project(chat).filter(|_| chat.url.is_empty()).map(|line| line + "\n"));
+    if chat.url.is_empty() {
+        passages.extend(heading::day_and_project(chat).map(|line| line + "\n"));
+    }
     if !chat.url.is_empty() {
         passages.push(format!("Source: {}\n", printable(&chat.url)));
     }

@@ -31,7 +31,7 @@ pub(super) fn of_nodes(tree: &Tree) -> Vec<Vec<MessageKey>> {
         // The second `Go on.` of a branch is another message than the first.
         let mut ancestors = std::iter::successors(node.parent, |index| tree.nodes[*index].parent);
         let is_repeat = !seen.insert(words.clone());
-        let earlier = is_repeat.then(|| ancestors.find(|index| of_words[*index] == words)).flatten();
+        let earlier = if is_repeat { ancestors.find(|index| of_words[*index] == words) } else { None };
         let own = earlier.and_then(|index| keys[index].last()).map_or_else(|| words.clone(), MessageKey::next);
         keys.push(node.id.iter().map(|id| MessageKey::of(["id", id])).chain([own]).collect());
         of_words.push(words);

@@ -70,7 +70,7 @@ impl<R: Read> Splitter<'_, R> {
 
     fn skip_line(&mut self, error: Error) -> Step {
         let is_last = self.buffer.seek(b"\n", 0, 0).is_none();
-        Step::Fault(self.buffer.failure.take_if(|_| is_last).unwrap_or(error))
+        Step::Fault(if is_last { self.buffer.failure.take().unwrap_or(error) } else { error })
     }
 }
 

@@ -71,7 +71,7 @@ impl<'a> Scan<'a> {
         let mut table_in_paragraph = None;
         while let Some((event, range)) = self.next() {
             match event {
-                Event::Start(Tag::BlockQuote(_)) if containers == 0 && self.thinking(&range) => {}
+                Event::Start(Tag::BlockQuote(_)) if self.has_thinking && containers == 0 && self.thinking(&range) => {}
                 Event::Start(Tag::BlockQuote(_) | Tag::List(_)) => containers += 1,
                 Event::End(TagEnd::BlockQuote(_) | TagEnd::List(_)) => containers -= 1,
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => self.code(&info, range),
@@ -101,9 +101,7 @@ impl<'a> Scan<'a> {
     }
 
     fn thinking(&mut self, source: &Range<usize>) -> bool {
-        let Some(segment) = self.has_thinking.then(|| thinking(&self.content[source.clone()])).flatten() else {
-            return false;
-        };
+        let Some(segment) = thinking(&self.content[source.clone()]) else { return false };
         self.inside(|_, _| {});
         self.cuts.push(Piece { segment, source: source.clone() });
         true

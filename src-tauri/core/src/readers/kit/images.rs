@@ -38,7 +38,7 @@ pub(crate) fn write_upload(draft: &mut Draft, name: &str, media_type: &str, data
         return write_image(draft, name, data);
     }
     let encoded = data.split_once(";base64,").map_or(data, |(_, encoded)| encoded);
-    let bytes = media_type.starts_with("text/").then(|| BASE64_STANDARD.decode(encoded).ok()).flatten();
+    let bytes = if media_type.starts_with("text/") { BASE64_STANDARD.decode(encoded).ok() } else { None };
     draft.attachment(name, &bytes.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default());
 }
 

@@ -15,7 +15,7 @@ impl Draft {
         let text = markdown::unix_lines(text);
         let text = markdown::trim(&text);
         let may_have_uploads = text.starts_with(NAME_LINE) && !SITES_WITHOUT_TEXT.contains(&&*self.head.site);
-        let parts = may_have_uploads.then(|| with_uploads(text)).flatten();
+        let parts = if may_have_uploads { with_uploads(text) } else { None };
         match parts.filter(|parts| MarkdownWriter::default().write(parts.iter()) == text) {
             Some(parts) => parts.into_iter().for_each(|part| self.part(part)),
             None => self.verbatim(text),
@@ -36,7 +36,8 @@ fn with_uploads(text: &str) -> Option<Vec<Part>> {
             || rest.rmatch_indices("\n\n").take(64).find(|(at, _)| markdown::open_fence(&rest[..*at]).is_none());
         let (upload, typed) = match pieces.peek() {
             Some(_) => (rest, ""),
-            None => last_break().filter(|_| !is_picture).map_or(("", rest), |(at, _)| (&rest[..at], &rest[at + 2..])),
+            None if is_picture => ("", rest),
+            None => last_break().map_or(("", rest), |(at, _)| (&rest[..at], &rest[at + 2..])),
         };
         parts.push(Part::Attachment { name, text: upload.to_owned() });
         parts.extend((!typed.is_empty()).then(|| Part::Text(typed.to_owned())));

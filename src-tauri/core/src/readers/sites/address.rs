@@ -6,7 +6,10 @@ use url::Url;
 /// chats, the start of a path or one parameter follows: `github.com/copilot`, `google.com/search?udm=50`.
 pub(super) fn matches(pattern: &str, address: &Url) -> bool {
     let host = address.host_str().unwrap_or("").trim_start_matches("www.");
-    let Some(rest) = pattern.strip_prefix(host).filter(|_| !host.is_empty()) else { return false };
+    if host.is_empty() {
+        return false;
+    }
+    let Some(rest) = pattern.strip_prefix(host) else { return false };
     let (path, parameter) = rest.split_once('?').unwrap_or((rest, ""));
     let has_parameter = parameter.is_empty() || address.query().unwrap_or("").split('&').any(|own| own == parameter);
     is_whole(path) && address.path().strip_prefix(path).is_some_and(is_whole) && has_parameter

@@ -73,8 +73,10 @@ impl<'a> Utterance<'a> {
 /// The words of a string, or of an API's blocks.
 pub(super) fn plain_text(json: &str) -> String {
     let json = wrapped_text(json).map_or(json, |(text, _)| text);
-    let words = json.starts_with(['"', '[', '{']).then(|| json::parse_quickly::<Content<'_>>(json).ok()).flatten();
-    words.map(|content| content.plain().into_owned()).unwrap_or_default()
+    if !json.starts_with(['"', '[', '{']) {
+        return String::new();
+    }
+    json::parse_quickly::<Content<'_>>(json).map(|content| content.plain().into_owned()).unwrap_or_default()
 }
 
 /// The text in an object such as `{"answer": "Yes.", "sources": []}`, and that object's members. A block of an API

@@ -22,19 +22,20 @@ static WORD_COUNT: LazyLock<Regex> = pattern!(r"\s*Copy[0-9]+ chars / [0-9]+ wor
 pub(super) fn is_scraped(said: &str) -> bool {
     // This spares most replies the decoding.
     let may_be = matches!(said.as_bytes(), [b'"', b'<' | b'\\' | b'0'..=b'9', ..]);
-    let Some(value) = may_be.then(|| fields::string(said)).flatten() else { return false };
-    let value = without_counter(&value);
-    BLOCK_TAG.is_match(value) && PAGE_MARK.is_match(value)
+    let is_from_page = |value: &str| BLOCK_TAG.is_match(value) && PAGE_MARK.is_match(value);
+    may_be && fields::string(said).is_some_and(|value| is_from_page(without_counter(&value)))
 }
 
 /// Prompts were scraped as plain text.
 pub(super) fn to_markdown<'t>(role: Role, value: &'t str, notices: &mut Notices) -> Cow<'t, str> {
     let value = without_counter(value);
-    let is_html = role == Role::Assistant && BLOCK_TAG.is_match(value);
-    match is_html.then(|| html::parse(value).ok()).flatten() {
-        Some(page) => WORD_COUNT.replace(&html::to_markdown(page.root(), notices), "").into_owned().into(),
-        None => value.into(),
+    if role == Role::Assistant
+        && BLOCK_TAG.is_match(value)
+        && let Ok(page) = html::parse(value)
+    {
+        return WORD_COUNT.replace(&html::to_markdown(page.root(), notices), "").into_owned().into();
     }
+    value.into()
 }
 
 /// A sum such as `1 / 2 + 3` has a space or a sign where a counter touches the first word.

@@ -88,7 +88,7 @@ fn write_thread(thread: &Thread<'_, '_>, about: About, lookup: Lookup<'_>, conte
         write_entry(&entries[index], model.as_deref(), lookup, draft);
     });
     let is_guessed = lookup.app.is_none() && context.emitted > trees_before;
-    if let Some(tree) = context.trees.last_mut().filter(|_| is_guessed) {
+    if is_guessed && let Some(tree) = context.trees.last_mut() {
         tree.notices.add(NoticeKind::ReadByShape, 1);
     }
 }

@@ -54,7 +54,7 @@ pub(super) fn messages<'s>(
 fn next_log_entry(text: &str, mark: &Mark<'_>, end: usize) -> Option<usize> {
     fn time(line: &str) -> Option<&str> {
         static TIME: LazyLock<Regex> = pattern!(r"\A\[?(?:[0-9./-]{8,10}[ T,] ?)?[0-9]{2}:[0-9]{2}:[0-9]{2}");
-        line.starts_with(|c: char| c == '[' || c.is_ascii_digit()).then(|| Some(TIME.find(line)?.as_str()))?
+        if line.starts_with(|c: char| c == '[' || c.is_ascii_digit()) { Some(TIME.find(line)?.as_str()) } else { None }
     }
     let (own, next) = (time(&text[mark.start..])?, time(&text[end..]));
     let is_in_between = |time: &str| time.len() == own.len() && own <= time && next.is_none_or(|next| time <= next);

@@ -92,7 +92,9 @@ pub(super) fn add_labels_in_code<'a>(turns: &mut Vec<(Role, Mark<'a>)>, text: &'
             (is_code, prompt) = (opens_code(line.text), None);
         } else if is_code && line.text.trim_end() == user.1 {
             prompt = Some(here(&user.0));
-        } else if let Some(prompt) = prompt.take_if(|_| line.text.trim_end() == assistant.1) {
+        } else if line.text.trim_end() == assistant.1
+            && let Some(prompt) = prompt.take()
+        {
             turns.extend([(Role::User, prompt), (Role::Assistant, here(&assistant.0))]);
         }
     }
