@@ -63,23 +63,6 @@ pub(crate) fn is_relative(url: &str) -> bool {
 
 /// Elements that start a line and have no Markdown of their own.
 const BOXES: &[&str] = &[
-    "address",
-    "article",
-    "aside",
-    "center",
-    "dd",
-    "details",
-    "div",
-    "dl",
-    "dt",
-    "fieldset",
-    "figcaption",
-    "figure",
-    "footer",
-    "header",
-    "main",
-    "nav",
-    "p",
-    "section",
-    "summary",
+    "address", "article", "aside", "center", "dd", "details", "div", "dl", "dt", "fieldset", "figcaption", "figure",
+    "footer", "header", "main", "nav", "p", "section", "summary",
 ];

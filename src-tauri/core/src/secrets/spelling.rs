@@ -2,32 +2,10 @@
 
 /// For each of `a` to `z`, the letters that often follow it. These are the 250 commonest pairs in the words of chats.
 const FOLLOWERS: [&str; 26] = [
-    "bcdgiklmnprstuvy",
-    "aeilorsu",
-    "acehiklorstu",
-    "adeiorsu",
-    "abcdefgilmnpqrstvwxy",
-    "aefiloru",
-    "aehilnorsu",
-    "aeiortu",
-    "abcdefglmnoprstvz",
-    "e",
-    "aeis",
-    "adeilostuy",
-    "abeimopsuy",
-    "acdefgiknostuv",
-    "abcdfgiklmnoprstuvw",
-    "aehiloprstu",
-    "u",
-    "acdegiklmnoprstuvy",
-    "acehiklmopstuwy",
-    "acehilorstuy",
-    "abcdegilmnprst",
-    "aeio",
-    "aehio",
-    "iptx",
-    "eops",
-    "ae",
+    "bcdgiklmnprstuvy", "aeilorsu", "acehiklorstu", "adeiorsu", "abcdefgilmnpqrstvwxy", "aefiloru", "aehilnorsu",
+    "aeiortu", "abcdefglmnoprstvz", "e", "aeis", "adeilostuy", "abeimopsuy", "acdefgiknostuv", "abcdfgiklmnoprstuvw",
+    "aehiloprstu", "u", "acdegiklmnoprstuvy", "acehiklmopstuwy", "acehilorstuy", "abcdegilmnprst", "aeio", "aehio",
+    "iptx", "eops", "ae",
 ];
 /// Random text is looked for in stretches of this many pairs, since a key may have a readable prefix.
 const STRETCH: usize = 20;

@@ -79,15 +79,7 @@ impl Version {
         let stamps: Vec<_> = messages.iter().map(|it| (it.role, it.created_at.map(record::time), &it.model)).collect();
         let pictures = conversation.pictures.iter().filter(|picture| picture.exists()).count();
         let about = serde_json::json!([
-            site,
-            title,
-            url,
-            project,
-            stamps,
-            pictures,
-            options.details,
-            options.images,
-            options.no_source
+            site, title, url, project, stamps, pictures, options.details, options.images, options.no_source
         ])
         .to_string();
         let content =

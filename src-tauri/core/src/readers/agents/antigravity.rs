@@ -25,11 +25,7 @@ pub(crate) const READER: Reader = Reader {
 
 const SPEAKING: &Speaking = &[("ask_question", Saying::Questions), ("notify_user", Saying::Argument("Message"))];
 const CONTEXT_STEPS: [&str; 6] = [
-    "CONVERSATION_HISTORY",
-    "CHECKPOINT",
-    "EPHEMERAL_MESSAGE",
-    "SYSTEM_MESSAGE",
-    "KNOWLEDGE_ARTIFACTS",
+    "CONVERSATION_HISTORY", "CHECKPOINT", "EPHEMERAL_MESSAGE", "SYSTEM_MESSAGE", "KNOWLEDGE_ARTIFACTS",
     "KNOWLEDGE_GENERATION",
 ];
 /// These also occur without a call, as when the person edits a file. Other tools' steps are known by following one.

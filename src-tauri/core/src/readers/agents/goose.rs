@@ -34,14 +34,7 @@ const COUNTS: [&str; 4] = [
     "accumulated_cache_write_tokens",
 ];
 const TEXTS: [&str; 8] = [
-    "id",
-    "name",
-    "description",
-    "working_dir",
-    "created_at",
-    "session_type",
-    "parent_session_id",
-    "model_config_json",
+    "id", "name", "description", "working_dir", "created_at", "session_type", "parent_session_id", "model_config_json",
 ];
 
 fn claims_database(database: &Connection) -> Result<bool, Error> {

@@ -5,20 +5,8 @@ use crate::readers::kit::roles::Voice;
 
 /// Opposite a user, these are other people or no speakers at all.
 const NO_ASSISTANTS: [&str; 14] = [
-    "admin",
-    "support",
-    "staff",
-    "moderator",
-    "operator",
-    "owner",
-    "customer",
-    "seller",
-    "doctor",
-    "teacher",
-    "friend",
-    "them",
-    "other",
-    "error",
+    "admin", "support", "staff", "moderator", "operator", "owner", "customer", "seller", "doctor", "teacher", "friend",
+    "them", "other", "error",
 ];
 
 /// Gives them the side that is free, and tells whether there was one.

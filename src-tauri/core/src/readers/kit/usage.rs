@@ -6,27 +6,12 @@ use super::Usage;
 
 // A name stands for its spellings in any case and with any `_`. In each list, the first that is there counts.
 const INPUT: &[&str] = &[
-    "inputtokens",
-    "prompttokens",
-    "inputother",
-    "totalinputtokens",
-    "prompttokencount",
-    "prompttokenscount",
-    "promptevalcount",
-    "promptn",
-    "tokenssent",
-    "input",
+    "inputtokens", "prompttokens", "inputother", "totalinputtokens", "prompttokencount", "prompttokenscount",
+    "promptevalcount", "promptn", "tokenssent", "input",
 ];
 const OUTPUT: &[&str] = &[
-    "outputtokens",
-    "completiontokens",
-    "totaloutputtokens",
-    "candidatestokencount",
-    "predictedtokenscount",
-    "evalcount",
-    "predictedn",
-    "tokensreceived",
-    "output",
+    "outputtokens", "completiontokens", "totaloutputtokens", "candidatestokencount", "predictedtokenscount",
+    "evalcount", "predictedn", "tokensreceived", "output",
 ];
 /// Under these names, cached tokens are also in the count of the input.
 const CACHED_AMONG_INPUT: &[&str] =

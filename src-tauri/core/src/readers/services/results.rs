@@ -8,19 +8,8 @@ use crate::readers::kit::json;
 
 /// The keys whose values are shown of a page, a file or a block of text, in this order.
 const SHOWN: [&str; 13] = [
-    "title",
-    "name",
-    "url",
-    "link",
-    "file_path",
-    "text",
-    "parts",
-    "content",
-    "result",
-    "output_str",
-    "snippet",
-    "preview",
-    "entries",
+    "title", "name", "url", "link", "file_path", "text", "parts", "content", "result", "output_str", "snippet",
+    "preview", "entries",
 ];
 /// An object with one of these is a page or a block of text. Any other is a tool's own data, and stays JSON.
 const KEYS_OF_TEXT: [&str; 7] = ["url", "text", "parts", "result", "output_str", "entries", "file_path"];

@@ -15,14 +15,7 @@ use crate::readers::kit::markup::Place::{AboveText, Anywhere, Foot, Start};
 use crate::readers::kit::markup::{Rule, Rules};
 
 pub(super) static DIALECTS: &[&Dialect] = &[
-    &PROMPT_AND_RESPONSE,
-    &EXPORTER,
-    &SAVE_MY_CHATBOT,
-    &SAVEAI,
-    &OBSIDIAN_EXPORTER,
-    &PIONXZH,
-    &CURSOR,
-    &GEMINI_CLI,
+    &PROMPT_AND_RESPONSE, &EXPORTER, &SAVE_MY_CHATBOT, &SAVEAI, &OBSIDIAN_EXPORTER, &PIONXZH, &CURSOR, &GEMINI_CLI,
     &SPECSTORY,
 ];
 

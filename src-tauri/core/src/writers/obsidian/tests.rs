@@ -40,13 +40,8 @@ fn no_tag_of_html_is_live() {
     assert_eq!(note(Role::User, &format!("Why {tag}?")), format!("Why \\{tag}?"));
     assert_eq!(note(Role::Assistant, "<div>\na==b\n</div>"), "\\<div>\na\\=\\=b\n\\</div>");
     let places = [
-        "<p onclick=a>@</p>",
-        "[@](b)",
-        "| a |\n|-|\n| @ |",
-        "> **Thinking**\n>\n> @",
-        "*[attachment: @]*",
-        "<div>\n\\@",
-        "<br>\n<b onclick=a>",
+        "<p onclick=a>@</p>", "[@](b)", "| a |\n|-|\n| @ |", "> **Thinking**\n>\n> @", "*[attachment: @]*",
+        "<div>\n\\@", "<br>\n<b onclick=a>",
     ];
     for place in places {
         for role in [Role::User, Role::Assistant] {

@@ -18,14 +18,7 @@ use crate::{Error, NoticeKind};
 const SPEAKING: &Speaking = &[("ask_user", Saying::Questions), ("exit_plan_mode", Saying::Argument("summary"))];
 /// Types that start so hold the program's state, or repeat what other events say.
 const BOOKKEEPING: [&str; 9] = [
-    "session.",
-    "hook.",
-    "permission.",
-    "subagent.",
-    "tool.",
-    "tool_search.",
-    "external_tool.",
-    "assistant.turn_",
+    "session.", "hook.", "permission.", "subagent.", "tool.", "tool_search.", "external_tool.", "assistant.turn_",
     "model.",
 ];
 

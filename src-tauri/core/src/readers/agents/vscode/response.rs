@@ -37,14 +37,8 @@ const LEFT_OUT: [(NoticeKind, &[&str]); 3] = [
     (
         NoticeKind::Widgets,
         &[
-            "command",
-            "confirmation",
-            "elicitation",
-            "elicitationSerialized",
-            "extensions",
-            "multiDiffData",
-            "pullRequest",
-            "treeData",
+            "command", "confirmation", "elicitation", "elicitationSerialized", "extensions", "multiDiffData",
+            "pullRequest", "treeData",
         ],
     ),
 ];

@@ -10,23 +10,8 @@ use crate::readers::kit::roles::Voice;
 
 /// Columns of a quiz, or of a list of common questions.
 const QUIZ_KEYS: [&str; 18] = [
-    "contest",
-    "problemidx",
-    "problemid",
-    "solution",
-    "options",
-    "choices",
-    "distractors",
-    "correctanswer",
-    "incorrectanswers",
-    "optiona",
-    "option1",
-    "difficulty",
-    "hint",
-    "points",
-    "explanation",
-    "category",
-    "keywords",
+    "contest", "problemidx", "problemid", "solution", "options", "choices", "distractors", "correctanswer",
+    "incorrectanswers", "optiona", "option1", "difficulty", "hint", "points", "explanation", "category", "keywords",
     "tags",
 ];
 const LOG_KEYS: [&str; 4] = ["level", "levelname", "severity", "logger"];

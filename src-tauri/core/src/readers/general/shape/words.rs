@@ -20,13 +20,7 @@ static MARKER: LazyLock<Regex> = pattern!(r"\[citation: ?([0-9]+(?:, ?[0-9]+)*)\
 
 /// A block of an API has one of these.
 const BLOCK_KEYS: [&str; 8] = [
-    "type",
-    "text",
-    "inlinedata",
-    "filedata",
-    "functioncall",
-    "functionresponse",
-    "executablecode",
+    "type", "text", "inlinedata", "filedata", "functioncall", "functionresponse", "executablecode",
     "codeexecutionresult",
 ];
 

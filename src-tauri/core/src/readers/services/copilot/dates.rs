@@ -8,18 +8,8 @@ use crate::{NoticeKind, Notices, Timestamp, markdown};
 
 /// Dates that can be read in only one way. `%B` also takes a month's short name.
 const CLEAR: &[&str] = &[
-    "%Y-%m-%d",
-    "%Y/%m/%d",
-    "%Y.%m.%d",
-    "%Y%m%d",
-    "%d.%m.%Y",
-    "%d.%m.%y",
-    "%d %B %Y",
-    "%d-%B-%Y",
-    "%d-%B-%y",
-    "%B %d %Y",
-    "%A %B %d %Y",
-    "%A %d %B %Y",
+    "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%d.%m.%Y", "%d.%m.%y", "%d %B %Y", "%d-%B-%Y", "%d-%B-%y",
+    "%B %d %Y", "%A %B %d %Y", "%A %d %B %Y",
 ];
 const DAY_FIRST: &[&str] = &["%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d-%m-%y"];
 const MONTH_FIRST: &[&str] = &["%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m-%d-%y"];

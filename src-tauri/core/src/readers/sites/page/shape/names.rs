@@ -17,31 +17,9 @@ const BOX_WORDS: &[&str] =
     &["text", "content", "row", "entry", "block", "container", "wrapper", "section", "box", "role", "from", "is"];
 /// These make it the name of something beside a message: `user-message-avatar`.
 const BESIDE_WORDS: &[&str] = &[
-    "action",
-    "actions",
-    "author",
-    "avatar",
-    "badge",
-    "btn",
-    "button",
-    "buttons",
-    "controls",
-    "count",
-    "date",
-    "footer",
-    "header",
-    "icon",
-    "index",
-    "info",
-    "label",
-    "meta",
-    "metadata",
-    "name",
-    "number",
-    "sender",
-    "time",
-    "timestamp",
-    "toolbar",
+    "action", "actions", "author", "avatar", "badge", "btn", "button", "buttons", "controls", "count", "date",
+    "footer", "header", "icon", "index", "info", "label", "meta", "metadata", "name", "number", "sender", "time",
+    "timestamp", "toolbar",
 ];
 const REASONING_WORDS: &[&str] = &["think", "thinking", "thought", "thoughts", "reasoning"];
 
