@@ -19,6 +19,8 @@ pub(crate) enum Place {
     /// The same, if text follows: alone, these words are the message.
     AboveText,
     Anywhere,
+    /// From a dividing line to the next, or to the message's end.
+    Step,
     /// Where a page ends: at the end of a message, or anywhere in the last one.
     Foot,
     /// On the last line, below the message's own text, unless that announces it with a colon.
@@ -100,6 +102,7 @@ impl Rule {
             Place::Start if is_at_start => length(),
             Place::AboveText if is_at_start => length().filter(|length| !markdown::is_blank(&text[*length..])),
             Place::Foot => length().filter(|length| is_last_message || markdown::is_blank(&text[*length..])),
+            Place::Step => length().filter(|length| lines::filled(&text[*length..]).next().is_none_or(lines::is_rule)),
             Place::Anywhere => length(),
             _ => None,
         }
@@ -153,7 +156,8 @@ fn before_dividing_lines(mut text: &str) -> &str {
 fn write_call(found: &Captures<'_>, draft: &mut Draft) {
     let group = |name| found.name(name).map_or("", |group| group.as_str());
     let (input, output) = split_result(group("body").trim());
-    draft.tool_call("", group("name"), || Arguments::text(input.trim()));
+    // A step's caption may be the summary of a fold.
+    draft.tool_call("", group("name"), || Arguments::text(input.replacen("</summary>", "", 1).trim()));
     if let Some(output) = output {
         draft.tool_result("", group("name"), || output.into());
     }
@@ -212,7 +216,7 @@ impl<'r> Markup<'r> {
         let (mut matched_to, mut is_at_start, mut is_after_match, mut is_after_step) = (0, true, false, false);
         for line in fences::lines(body) {
             let is_doubled_gap = line.is_blank() && is_after_match && (kept.is_empty() || kept.ends_with("\n\n"));
-            if line.end <= matched_to || is_doubled_gap || (is_after_step && lines::is_rule(line.text)) {
+            if line.end <= matched_to || is_doubled_gap {
                 continue;
             }
             // A block may end in the middle of a line.
@@ -221,6 +225,9 @@ impl<'r> Markup<'r> {
             {
                 let find = || rules().find_map(|rule| Some((rule, rule.find(&body[start..], is_at_start, is_last)?)));
                 let found = if line.fenced || line.is_blank() { None } else { find() };
+                if found.is_none() && is_after_step && lines::is_rule(line.text) {
+                    break;
+                }
                 is_after_match = found.is_some();
                 let Some((rule, length)) = found else {
                     kept.push_str(&body[start..line.end]);

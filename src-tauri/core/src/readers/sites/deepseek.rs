@@ -1,8 +1,10 @@
 //! DeepSeek.
 
+use dom_query::NodeRef;
+
 use super::Site;
 use super::page::{Layout, Numbers};
-use crate::html::{Markup, selector};
+use crate::html::{self, Markup, selector};
 
 pub(super) const SITE: Site = Site {
     titles: &["DeepSeek", "DeepSeek - Into the Unknown", "DeepSeek - 探索未至之境"],
@@ -19,6 +21,8 @@ const PAGE: Layout = Layout {
     assistant: selector!(".ds-markdown, .ds-think-content, .e1675d8b"),
     // Retried replies use up numbers.
     numbers: &[Numbers { attribute: "data-virtual-list-item-key", prefix: "", first: 1, is_consecutive: false }],
+    title: selector!(".d8ed659a"),
+    mend: join_unrendered_reasoning,
     markup: Markup {
         reasoning: selector!(".ds-think-content, .e1675d8b"),
         citation: selector!("a:has(> .ds-markdown-cite), .ds-markdown-cite"),
@@ -31,3 +35,16 @@ const PAGE: Layout = Layout {
 /// The prompt's class is a hash. In a build that has another, a prompt is the message that is not rendered.
 const OTHER_BUILD: Layout =
     Layout { user: selector!(".ds-message:not(:has(.ds-markdown, .ds-think-content))"), ..PAGE };
+
+/// In some builds, reasoning is the model's own Markdown, with an empty box for each line end.
+fn join_unrendered_reasoning(turn: NodeRef<'_>) {
+    let is_line_end = |node: NodeRef<'_>| node.has_name("div") && html::style(node, "height").is_some();
+    let is_unrendered = selector!(".e1675d8b").matches(turn)
+        && turn.children_it(false).any(is_line_end)
+        && turn.element_children().iter().all(|child| child.first_child().is_none());
+    if is_unrendered {
+        let piece = |node: NodeRef<'_>| if is_line_end(node) { "\n".to_owned() } else { node.text().to_string() };
+        turn.set_text(turn.children_it(false).map(piece).collect::<String>());
+        turn.rename("pre");
+    }
+}

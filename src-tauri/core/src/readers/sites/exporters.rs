@@ -11,7 +11,7 @@ use crate::pattern::pattern;
 use crate::readers::kit::markup::Effect::{
     Attachment, Count, Furniture, QuotedThinking, Replace, StepThinking, Thinking, ToolCall, ToolResult,
 };
-use crate::readers::kit::markup::Place::{AboveText, Anywhere, Foot, Start};
+use crate::readers::kit::markup::Place::{AboveText, Anywhere, Foot, Start, Step};
 use crate::readers::kit::markup::{Rule, Rules};
 
 pub(super) static DIALECTS: &[&Dialect] = &[
@@ -187,11 +187,17 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
         Rule::block(User, Anywhere, &format!("<(?<name>{names})(?: [^>]*)?>"), &format!("</(?:{names})>"), effect)
     };
     let thought = "<think><details><summary>.*?</summary>";
-    let call = r#"<tool-use(?:[^>]*? data-tool-name="(?<name>[^"]*)")?[^>]*>\s*(?:<details>\s*(?:<summary>Tool use: \*\*[^*]*\*\*</summary>)?)?"#;
+    let call = r#"<tool-use(?:[^>]*? data-tool-name="(?<name>[^"]*)")?[^>]*>\s*(?:<details>\s*(?:<summary>Tool use: \*\*[^*]*\*\*(?:</summary>| •)?)?)?"#;
     let end_of_call = r"(?:</details>\s*)?</tool-use>";
     let bare_call = r"<details>\s*<summary>Tool use:? *(?:\*\*(?<name>[^*]*)\*\*)?(?:</summary>)?";
     // Before 2025's summer, a step of Cursor's has only its caption.
     let cursor_step = r"<details>\s*<summary>(?<name>Listed|Searched|Grep search|Read file)";
+    // Before that, a command is only a fence above its output, and an edit only a diff.
+    let rest_of_fence = r"\n(?:(?:`?[^`\n].*)?\n)*```";
+    let command_step = format!(r"---\n\n(?<body>```(?<name>bash){rest_of_fence}\n\n```{rest_of_fence})");
+    let edit_step = format!(r"---\n\n(?<body>```(?<name>diff){rest_of_fence})");
+    let failure =
+        "Cannot (?:edit files blocked|delete protected) .*|Could not find file|Tool call errored or timed out";
 
     let message = r"(?:\s*<command-message>[^<]*</command-message>\s*?)?";
     let arguments = r"(?:\s*<command-args>((?s:.*?))(?:</command-args>|\z))?";
@@ -201,6 +207,9 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
         Rule::tool_step(call, end_of_call),
         // One that was cut off.
         Rule::block(Assistant, Anywhere, call, end_of_call, ToolCall),
+        reply(Step, &command_step, ToolCall),
+        reply(Step, &edit_step, ToolCall),
+        reply(Step, &format!(r"---\n\n(?<body>{failure})"), ToolResult),
         // The rule after an empty step.
         reply(Start, "---\n", Replace("")),
         Rule::block(Assistant, Anywhere, bare_call, "</details>", ToolCall),

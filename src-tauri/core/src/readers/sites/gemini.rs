@@ -32,6 +32,7 @@ const PAGE: Layout = Layout {
     assistant: selector!("model-response, response-container"),
     body: selector!(".query-text, user-query-file-preview, message-content, .markdown, generated-image"),
     attachment: selector!("user-query-file-preview"),
+    title: selector!("[data-test-id=conversation-title]"),
     mend: join_typed_lines,
     markup: Markup {
         furniture: selector!(

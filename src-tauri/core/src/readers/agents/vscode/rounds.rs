@@ -44,7 +44,12 @@ pub(super) fn pair<'a>(parts: &[&Part<'_>], calls: &'a [ModelCall]) -> Vec<Optio
     tools.dedup();
     for tool in tools {
         // `copilot_listDirectory` is `list_dir`, and `copilot_replaceString` is `replace_string_in_file`.
-        let name = plain_name(tool.trim_start_matches("copilot_"));
+        let name = match tool.trim_start_matches("copilot_") {
+            "findFiles" => plain_name("file_search"),
+            "findTextInFiles" => plain_name("grep_search"),
+            "searchCodebase" => plain_name("semantic_search"),
+            name => plain_name(name),
+        };
         let is_meant = |call: &&ModelCall| name.starts_with(&call.name) || call.name.starts_with(&name);
         let is_free = |call: &&ModelCall| !taken.contains(call.id.as_str());
         let free: Vec<_> = calls.iter().filter(is_meant).filter(is_free).collect();

@@ -42,7 +42,7 @@ struct Sheet<'a> {
 }
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let sheet = Sheet::find(text).ok_or(ErrorKind::NoChat)?;
+    let sheet = Sheet::find(text).or_else(|| Sheet::without_header(text)).ok_or(ErrorKind::NoChat)?;
     context.notices.add(NoticeKind::PassedOver, titles(sheet.above).count());
     let lines_above = sheet.above.lines().count();
     // All rows' JSON, one after another, and where each stands.
@@ -82,6 +82,21 @@ impl<'a> Sheet<'a> {
             start += line.len();
         }
         None
+    }
+
+    /// A prompt and its reply, perhaps after a time. Any table may look so, and only a person can say that it is a chat.
+    fn without_header(body: &'a str) -> Option<Self> {
+        SEPARATORS.into_iter().find_map(|separator| {
+            let first = records(body, separator).next()?;
+            let names = match first.len() {
+                2 => &["user_input", "bot_response"][..],
+                3 if first[0].starts_with(|c: char| c.is_ascii_digit()) => &["time", "user_input", "bot_response"],
+                _ => return None,
+            };
+            let names: Vec<_> = names.iter().map(|name| (*name).to_owned()).collect();
+            let sheet = Self { above: "", body, separator, header: None, width: names.len(), names };
+            sheet.is_chat(&body[..body.floor_char_boundary(SAMPLE_BYTES)]).then_some(sheet)
+        })
     }
 
     fn starting_at(above: &'a str, body: &'a str, separator: u8) -> Option<Self> {

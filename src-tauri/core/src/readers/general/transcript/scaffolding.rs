@@ -55,6 +55,7 @@ pub(super) fn drop_dividers(bodies: &mut [&str], draft: &mut Draft) {
 /// Removes all scaffolding from the messages of a text in no known format. `above` is what precedes the first label.
 pub(super) fn drop_all(above: &mut &str, bodies: &mut [&str], style: Style, draft: &mut Draft) {
     while drop_habit(bodies, above_comment, draft) {}
+    drop_habit(bodies, above_boxed_line, draft);
     drop_habit(bodies, below_counter, draft);
     let Some((last, others)) = bodies.split_last_mut() else { return };
     *last = without_closing_tag(without_footer(last, draft));
@@ -102,6 +103,13 @@ fn drop_habit(bodies: &mut [&str], without: fn(&str) -> Option<&str>, draft: &mu
 fn above_comment(body: &str) -> Option<&str> {
     let (above, last) = markdown::split_last_line(body);
     (last.starts_with("<!--") && last.trim_end().ends_with("-->")).then_some(above)
+}
+
+/// A heading in plain text: one line between two equal rules.
+fn above_boxed_line(body: &str) -> Option<&str> {
+    let mut from_end = body.trim_end().rsplitn(4, '\n');
+    let (lower, line, upper, above) = (from_end.next()?, from_end.next()?, from_end.next()?, from_end.next()?);
+    (lines::is_rule(lower) && upper.trim_end() == lower && !markdown::is_blank(line)).then_some(above)
 }
 
 fn below_counter(body: &str) -> Option<&str> {

@@ -46,7 +46,15 @@ pub(super) fn of(page: &Page, layout_site: &str, layout: &Layout) -> Head {
         Some(site) if source.is_none() => site.chat_title(&page.title),
         _ => &page.title,
     };
-    Head { site: site.map_or("", |site| site.id).to_owned(), title: title.to_owned(), url, ..Head::default() }
+    let title = if title.is_empty() { shown_title(page, layout).unwrap_or_default() } else { title.to_owned() };
+    Head { site: site.map_or("", |site| site.id).to_owned(), title, url, ..Head::default() }
+}
+
+/// Several such titles are those of a sidebar.
+fn shown_title(page: &Page, layout: &Layout) -> Option<String> {
+    let mut titles = html::select(page.document.root(), &layout.title);
+    let (Some(only), None) = (titles.next(), titles.next()) else { return None };
+    html::labels(only).next()
 }
 
 pub(super) fn chat_id(url: &str) -> Option<String> {

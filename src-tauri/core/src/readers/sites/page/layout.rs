@@ -25,6 +25,8 @@ pub(crate) struct Layout {
     pub attachment: Selector,
     /// Has a message's time in `datetime`.
     pub time: Selector,
+    /// Shows the chat's title, on a page whose own title only names the site.
+    pub title: Selector,
     /// The link from an exporter's file to the chat.
     pub source: Selector,
     pub numbers: &'static [Numbers],
@@ -48,6 +50,7 @@ impl Layout {
         shell: Selector::NOTHING,
         attachment: Selector::NOTHING,
         time: Selector::NOTHING,
+        title: Selector::NOTHING,
         source: Selector::NOTHING,
         numbers: &[Numbers::ARIA],
         replies_stand_apart: false,
@@ -67,7 +70,18 @@ mod tests {
         let page = html::parse("<p>a</p>").unwrap();
         for (site, layout) in super::super::all_layouts() {
             let Layout {
-                marker, inside_answer, user, assistant, body, heading, shell, attachment, time, source, ..
+                marker,
+                inside_answer,
+                user,
+                assistant,
+                body,
+                heading,
+                shell,
+                attachment,
+                time,
+                title,
+                source,
+                ..
             } = layout;
             let Markup {
                 furniture,
@@ -81,7 +95,8 @@ mod tests {
                 worded_button,
                 ..
             } = &layout.markup;
-            let of_turns = [marker, inside_answer, user, assistant, body, heading, shell, attachment, time, source];
+            let of_turns =
+                [marker, inside_answer, user, assistant, body, heading, shell, attachment, time, title, source];
             let of_messages =
                 [furniture, reasoning, citation, widget, code_block, code_header, inline_code, formula, worded_button];
             for selector in of_turns.into_iter().chain(of_messages) {

@@ -26,8 +26,10 @@ static BANNER: Rare = rare!(
     ["Gemini CLI v", "Tips for getting started:"],
     r"(?m)^(?:[ █░]+\n)*\s*?^(?:[ ▝▜▄▗▟▀]+Gemini CLI v[0-9]| *Tips for getting started: *\n *1\. (?:Ask questions, edit files|Create GEMINI\.md))"
 );
-static MARK: LazyLock<Regex> =
-    pattern!(r"(?m)^(?: ?(?:[>✦ℹ⚠✕](?:[ \u{a0}]|$)|[╭╰]─|[▀▄─]{20})| {2,4}✦ | {0,2}[✓✔x?⊷]  [A-Z]\w+ )");
+/// A call that was refused has a dash, and two spaces after its name tell it from the item of a list.
+static MARK: LazyLock<Regex> = pattern!(
+    r"(?m)^(?: ?(?:[>✦ℹ⚠✕](?:[ \u{a0}]|$)|[╭╰]─|[▀▄─]{20})| {2,4}✦ | {0,2}(?:[✓✔x?⊷]  [A-Z][[:word:]]+ |-  [A-Z][[:word:]]+  ))"
+);
 static PROMPT: LazyLock<Regex> = pattern!(r"(?m)^ ?(?:╭─+╮ *\n ?│ +)?>[ \u{a0}]");
 static REPLY: Rare = rare!(["✦ "], r"(?m)^ ?✦ ");
 static TELLTALE: LazyLock<Regex> = pattern!(r"(?m)^ ?│ +[✓✔] +[A-Z]\w+ |^[ │]*> +Type your message");
@@ -59,7 +61,7 @@ fn write(blocks: &[Block], draft: &mut Draft) {
                 }
             }
             '╭' => write_box(&block.inside_box(), draft),
-            '✓' | '✔' | 'x' | '?' | '⊷' => write_box(&format!("{}  {}", block.mark, block.body), draft),
+            '✓' | '✔' | 'x' | '?' | '⊷' | '-' => write_box(&format!("{}  {}", block.mark, block.body), draft),
             'ℹ' | '⚠' | '✕' => draft.note(NoticeKind::ServiceMessages),
             // A reply can go on below a box or a rule without a mark.
             '╰' | '─' if !(has_input_box && at > last_reply) => {

@@ -189,11 +189,13 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         (user.min(assistant), user.max(assistant))
     }
 
-    /// Many exchanges count for more than good names, up to a point. Of two equals, the earlier ranks higher.
-    fn rank(&self) -> (usize, Reverse<[Option<usize>; 2]>) {
+    /// Many exchanges count for more than good names, up to a point. Of two equals, the earlier ranks higher, and
+    /// then the one that owes less to labels of other names.
+    fn rank(&self) -> (usize, Reverse<[Option<usize>; 2]>, usize) {
         let [user, assistant] = self.shapes.map(|shape| shape.proof().map_or(2, |proof| 3 + proof as usize));
         let markup = if self.has_one_markup() { 3 } else { 2 };
-        (self.exchanges.max(1) * user * assistant * markup, Reverse(self.starts()))
+        let own_labels = self.shapes.iter().map(|shape| shape.marks.len()).sum();
+        (self.exchanges.max(1) * user * assistant * markup, Reverse(self.starts()), own_labels)
     }
 
     /// Whether prompts and replies alternate more than once. The last prompts may lack replies, and so may one in four.
