@@ -72,6 +72,11 @@ impl Paragraph {
         self.0.push(Piece::Gap(gap));
     }
 
+    pub fn ends_in_break(&self) -> bool {
+        let mut gaps = self.0.iter().rev().take_while(|piece| matches!(piece, Piece::Gap(_)));
+        gaps.any(|gap| matches!(gap, Piece::Gap(Gap::HardBreak)))
+    }
+
     /// Puts marks around what came after `start`, inside its white space. False if nothing came.
     pub fn wrap(&mut self, start: usize, opener: &str, closer: &str) -> bool {
         let mut filled = (start..self.0.len()).filter(|at| !matches!(self.0[*at], Piece::Gap(_)));

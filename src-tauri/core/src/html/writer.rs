@@ -161,6 +161,9 @@ impl<'a> Writer<'a> {
             "sup" => self.marked(node, "<sup>", "</sup>"),
             "sub" => self.marked(node, "<sub>", "</sub>"),
             "br" if self.is_prompt => self.paragraph.markup("\n"),
+            "br" if self.paragraph.ends_in_break() && !self.in_line && self.open_marks.is_empty() => {
+                self.end_paragraph()
+            }
             "br" => self.paragraph.gap(Gap::HardBreak),
             // A browser protects a space next to an element like this when it copies.
             "span" if node.first_element_child().is_none() && &*node.text() == "\u{a0}" => self.text(" "),

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::events::{self, Event, Saying, Session, Speaking};
-use super::store::Location;
+use super::store::{self, Location};
 use crate::pattern::pattern;
 use crate::readers::kit::json::{self, Extras, Label, List, Text};
 use crate::readers::kit::{Arguments, Context, Log, Outcome, Time, Usage, wrappers};
@@ -91,6 +91,9 @@ struct Chat {
     waiting: VecDeque<Waiting>,
     /// The step numbers of the prompts on screen.
     prompts: Vec<u64>,
+    last_number: u64,
+    /// The lines of results that were written before the response with their call.
+    early_results: Vec<String>,
 }
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
@@ -100,22 +103,49 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
         return Ok(());
     }
     let session = Session::new("antigravity", context);
-    let mut chat = Chat { session, model: None, waiting: VecDeque::new(), prompts: Vec::new() };
+    let mut chat = Chat {
+        session,
+        model: None,
+        waiting: VecDeque::new(),
+        prompts: Vec::new(),
+        last_number: 0,
+        early_results: Vec::new(),
+    };
     let location = Location::of(context);
     let id = location.name_inside("brain").filter(|id| location.name_around(".system_generated") == Some(id));
     chat.session.draft.head.id = id.map(str::to_owned);
-    log.each(context, |line, _| {
-        let step = json::parse(line)?;
-        chat.add(&step);
-        chat.session.end_record(&step.type_name, line);
-        Ok(())
-    });
+    log.each(context, |line, _| chat.add_line(line));
+    chat.add_early_results()?;
     chat.session.emit(context);
     Ok(())
 }
 
 impl Chat {
-    fn add(&mut self, step: &Step<'_>) {
+    /// A quick tool can finish before its call is written. Its result then skips that step's number.
+    fn add_line(&mut self, line: &str) -> Result<(), Error> {
+        let step: Step<'_> = json::parse(line)?;
+        let (number, is_response) = (step.step_index.parse().unwrap_or(0_u64), &*step.type_name == "PLANNER_RESPONSE");
+        let is_next = number <= self.last_number.saturating_add(1);
+        if &*step.source == "MODEL" && !is_response && !is_next && self.waiting.is_empty() {
+            self.early_results.push(line.to_owned());
+            return Ok(());
+        }
+        if !(is_response && is_next) {
+            self.add_early_results()?;
+        }
+        self.add(&step, line);
+        self.add_early_results()
+    }
+
+    fn add_early_results(&mut self) -> Result<(), Error> {
+        for line in std::mem::take(&mut self.early_results) {
+            self.add(&json::parse(&line)?, &line);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, step: &Step<'_>, line: &str) {
+        self.last_number = step.step_index.parse().unwrap_or(0);
         let event = self.session.next_event(&step.step_index, step.created_at.0);
         match &*step.type_name {
             "USER_INPUT" => {
@@ -134,6 +164,7 @@ impl Chat {
             name if CONTEXT_STEPS.contains(&name) => self.session.aside(event).note(NoticeKind::HiddenContext),
             _ => self.add_result(step, event),
         }
+        self.session.end_record(&step.type_name, line);
     }
 
     /// Undoing leaves the steps in the file. Only the next prompt shows it, by taking a number again.
@@ -159,6 +190,10 @@ impl Chat {
             Some(review) if review.contains("Comment:") => draft.verbatim(review),
             Some(_) => draft.note(NoticeKind::ServiceMessages),
             None => {}
+        }
+        let uploads = step.content.rsplit_once("\nThe user has uploaded ").map_or("", |(_, list)| list).lines().skip(1);
+        for path in uploads.map_while(|line| line.strip_prefix("- ")) {
+            draft.attachment(store::file_name(path), "");
         }
         draft.verbatim(typed);
         let has_metadata = !step.content.trim_end().ends_with("</USER_REQUEST>");

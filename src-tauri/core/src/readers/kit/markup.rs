@@ -157,10 +157,7 @@ fn write_call(found: &Captures<'_>, draft: &mut Draft) {
     let group = |name| found.name(name).map_or("", |group| group.as_str());
     let (input, output) = split_result(group("body").trim());
     // A step's caption may be the summary of a fold.
-    draft.tool_call("", group("name"), || Arguments::text(input.replacen("</summary>", "", 1).trim()));
-    if let Some(output) = output {
-        draft.tool_result("", group("name"), || output.into());
-    }
+    draft.tool_step(group("name"), || Arguments::text(input.replacen("</summary>", "", 1).trim()), output);
 }
 
 /// What a step shows of its call, and the inside of the fence of plain text that ends it.

@@ -1,11 +1,12 @@
 //! The words for who speaks, in the most used languages. All readers look a role's name up here.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
 use super::Draft;
-use crate::{NoticeKind, Role};
+use crate::{NoticeKind, Role, letters};
 
 /// Who a word stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,11 +89,27 @@ const WORDS: &[(Voice, Sense, &str)] = &[
     ),
 ];
 
-static MEANINGS: LazyLock<HashMap<&str, (Voice, Sense)>> = LazyLock::new(|| {
-    let row =
-        |&(voice, sense, words): &(_, _, &'static str)| words.split(',').map(move |word| (word.trim(), (voice, sense)));
-    WORDS.iter().flat_map(row).collect()
+static MEANINGS: LazyLock<HashMap<Cow<'_, str>, (Voice, Sense)>> = LazyLock::new(|| {
+    let mut meanings = HashMap::default();
+    for &(voice, sense, words) in WORDS.iter() {
+        for word in words.split(',').map(str::trim) {
+            meanings.insert(word.into(), (voice, sense));
+            meanings.extend(without_accents(word).map(|bare| (bare.into(), (voice, sense))));
+        }
+    }
+    meanings
 });
+
+/// Programmers leave out accents, as in `reponse`. A short word would then be some other word.
+fn without_accents(word: &str) -> Option<String> {
+    const SHORTEST: usize = 5;
+    if word.is_ascii() || !word.starts_with(|c: char| c.is_ascii()) {
+        return None;
+    }
+    let mut bare = String::new();
+    word.chars().for_each(|c| letters::push_folded(c, &mut bare));
+    (bare.len() >= SHORTEST).then_some(bare)
+}
 
 impl Voice {
     pub fn role(self) -> Option<Role> {
@@ -159,6 +176,8 @@ mod tests {
 
     #[test]
     fn no_word_has_two_meanings() {
-        assert_eq!(MEANINGS.len(), WORDS.iter().map(|(_, _, words)| words.split(',').count()).sum::<usize>());
+        for &(voice, sense, words) in WORDS.iter() {
+            words.split(',').for_each(|word| assert_eq!(meaning(word), Some((voice, sense)), "{word}"));
+        }
     }
 }

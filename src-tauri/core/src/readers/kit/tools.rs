@@ -78,6 +78,21 @@ impl Draft {
         self.awaiting_result.entry(id.to_owned()).or_default().push_back(place);
     }
 
+    /// Adds a call that a text shows together with its result, which no earlier call may then take.
+    pub fn tool_step(
+        &mut self,
+        name: &str,
+        arguments: impl FnOnce() -> Arguments,
+        outcome: Option<impl Into<Outcome>>,
+    ) {
+        let Some(outcome) = outcome else { return self.tool_call("", name, arguments) };
+        if !self.keeps_tools() {
+            return self.notices.add(NoticeKind::ToolMessages, 2);
+        }
+        let (Outcome { output, is_error }, input) = (outcome.into(), Some(arguments().0));
+        self.add_tool(ToolCall { name: name.into(), input, output: Some(output), is_error, ..ToolCall::default() });
+    }
+
     /// Gives the call with this `id` its result; without ids, calls are answered in their order. A result that has no
     /// call stands alone, under `name`, unless its call still comes.
     pub fn tool_result(&mut self, id: &str, name: &str, outcome: impl FnOnce() -> Outcome) {

@@ -186,7 +186,7 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
     let element = |names, effect| {
         Rule::block(User, Anywhere, &format!("<(?<name>{names})(?: [^>]*)?>"), &format!("</(?:{names})>"), effect)
     };
-    let thought = "<think><details><summary>.*?</summary>";
+    let thought = "<think><details>(?:<summary>.*?</summary>)?";
     let call = r#"<tool-use(?:[^>]*? data-tool-name="(?<name>[^"]*)")?[^>]*>\s*(?:<details>\s*(?:<summary>Tool use: \*\*[^*]*\*\*(?:</summary>| •)?)?)?"#;
     let end_of_call = r"(?:</details>\s*)?</tool-use>";
     let bare_call = r"<details>\s*<summary>Tool use:? *(?:\*\*(?<name>[^*]*)\*\*)?(?:</summary>)?";
@@ -207,6 +207,10 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
         Rule::tool_step(call, end_of_call),
         // One that was cut off.
         Rule::block(Assistant, Anywhere, call, end_of_call, ToolCall),
+        // In 2025's summer, each of Claude Code's steps has a label to itself.
+        Rule::block(Assistant, Start, r"Tool use: \*\*(?<name>[^*\n]+)\*\*", r"\z", ToolCall),
+        reply(Start, r"\*\*(?<name>Agent task list):\*\*(?<body>(?:\n- \[.*)+)", ToolCall),
+        prompt(Start, "<bash-input>((?s:.*?))</bash-input>", Replace("!$1")),
         reply(Step, &command_step, ToolCall),
         reply(Step, &edit_step, ToolCall),
         reply(Step, &format!(r"---\n\n(?<body>{failure})"), ToolResult),

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use super::Site;
-use super::text::{Dialect, Kind, reply};
+use super::text::{Dialect, Kind, prompt, reply};
 use crate::NoticeKind::ServiceMessages;
 use crate::Role;
 use crate::readers::kit::markup::Effect::{Count, Furniture, ToolCall};
-use crate::readers::kit::markup::Place::{AboveText, Anywhere};
+use crate::readers::kit::markup::Place::{AboveText, Anywhere, Start};
 use crate::readers::kit::markup::Rule;
 use crate::readers::kit::markup::Rules;
 
@@ -34,6 +34,9 @@ static RULES: Rules = LazyLock::new(|| {
         reply(Anywhere, r"(?<name>Generating patch) (?<body>\([0-9]+ lines?\) in .*)", ToolCall),
         reply(Anywhere, r"(?:Starting|Completed):? (?:\*.+\* )?\([0-9]+/[0-9]+\)(?: \*.+\*)?", Furniture),
         reply(Anywhere, r"Made changes\.|Created [0-9]+ todos|Updated todo list", Furniture),
+        // A question with buttons, and what the one that was clicked sends.
+        reply(Anywhere, r".{1,80}\n\[object Object\]", Count(ServiceMessages)),
+        prompt(Start, r#"@agent [A-Za-z]+: ".*""#, Count(ServiceMessages)),
         // The next sentence follows these without a space.
         Rule::block(
             Role::Assistant,

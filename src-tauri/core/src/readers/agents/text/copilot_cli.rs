@@ -97,11 +97,9 @@ fn write_call(name: &str, body: &str, is_error: bool, draft: &mut Draft) {
             None => draft.note(NoticeKind::ToolMessages),
         };
     }
-    draft.tool_call("", name, || match (arguments, COMMAND.captures(caption)) {
+    let arguments = || match (arguments, COMMAND.captures(caption)) {
         (None, Some(command)) => Arguments::value(&json!({ "command": &command[1] })),
         _ => Arguments::text(arguments.unwrap_or(caption)),
-    });
-    if let Some(output) = output {
-        draft.tool_result("", name, || Outcome { output: output.into(), is_error });
-    }
+    };
+    draft.tool_step(name, arguments, output.map(|output| Outcome { output: output.into(), is_error }));
 }

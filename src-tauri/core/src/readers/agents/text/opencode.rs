@@ -17,8 +17,9 @@ static SIGNATURE: Rare = rare!(
     r"(?m)^(?:# (?<title>.*)\s+)?\*\*Session ID:\*\* (?<id>ses_\w+)(?:\s+\*\*(?:Created|Updated):\*\*.*)+"
 );
 /// Such as `## Assistant (Build · some-model · 2.1s)`, below a rule.
-static LABEL: LazyLock<Regex> =
-    pattern!(r"(?m)^--- *\n\s*## (?:(?<user>User)|Assistant(?: \(.*? · (?<model>[^·\n]*?)(?: · [^·\n]*)?\))?) *$");
+static LABEL: LazyLock<Regex> = pattern!(
+    r"(?m)^--- *\n\s*## (?:(?<user>User)|Assistant(?: \((?<agent>.*?) · (?<model>[^·\n]*?)(?: · [^·\n]*)?\))?) *$"
+);
 
 /// Its output is fenced with three backticks whatever it holds, so it ends only where the next part begins. Early
 /// versions put one more fence around the whole call.
@@ -44,6 +45,8 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
         if message.group("user").is_some() {
             draft.turn(Role::User, Stamp::default());
             draft.text(message.above_rule());
+        } else if message.group("agent") == Some("Compaction") {
+            draft.note(NoticeKind::HiddenContext);
         } else {
             draft.turn(Role::Assistant, Stamp::new(None, message.group("model")));
             write_reply(message.above_rule(), &mut draft);
@@ -81,10 +84,8 @@ fn write_call(name: &str, body: &str, draft: &mut Draft) {
     if let Some(questions) = asked.and_then(|asked| Question::all_in(&asked)) {
         write_dialogue(&questions, outcome.map_or("", |(output, _)| output), draft);
     } else {
-        draft.tool_call("", name, || Arguments::text(input));
-        if let Some((output, is_error)) = outcome {
-            draft.tool_result("", name, || Outcome { output: output.into(), is_error });
-        }
+        let outcome = outcome.map(|(output, is_error)| Outcome { output: output.into(), is_error });
+        draft.tool_step(name, || Arguments::text(input), outcome);
     }
     draft.text(rest);
 }

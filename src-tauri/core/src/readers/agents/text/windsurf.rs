@@ -9,7 +9,7 @@ use super::sections::{self, Section};
 use super::{Layout, top};
 use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp};
-use crate::{Error, ErrorKind, Role};
+use crate::{Error, ErrorKind, NoticeKind, Role};
 
 pub(super) const LAYOUT: Layout = Layout { claims: |text| top::signature(text, &SIGNATURE).is_some(), read };
 
@@ -47,7 +47,11 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
 fn write(body: &str, role: Role, draft: &mut Draft) {
     let (text, steps) = sections::outside_code(body, &STEP);
     draft.turn(role, Stamp::default());
-    draft.text(text);
+    if role == Role::User && text.trim_start().starts_with("This is a system-generated message that is sent") {
+        draft.note(NoticeKind::HiddenContext);
+    } else {
+        draft.text(text);
+    }
     for step in steps {
         draft.turn(Role::Assistant, Stamp::default());
         write_step(&step, draft);

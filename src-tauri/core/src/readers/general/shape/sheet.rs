@@ -88,12 +88,9 @@ impl<'a> Sheet<'a> {
     fn without_header(body: &'a str) -> Option<Self> {
         SEPARATORS.into_iter().find_map(|separator| {
             let first = records(body, separator).next()?;
-            let names = match first.len() {
-                2 => &["user_input", "bot_response"][..],
-                3 if first[0].starts_with(|c: char| c.is_ascii_digit()) => &["time", "user_input", "bot_response"],
-                _ => return None,
-            };
-            let names: Vec<_> = names.iter().map(|name| (*name).to_owned()).collect();
+            let has_time = first[0].starts_with(|c: char| c.is_ascii_digit()) && first[0].contains(':');
+            let known = &["time", "user_input", "bot_response"][usize::from(!has_time)..];
+            let names: Vec<_> = (0..first.len()).map(|column| known.get(column).unwrap_or(&"").to_string()).collect();
             let sheet = Self { above: "", body, separator, header: None, width: names.len(), names };
             sheet.is_chat(&body[..body.floor_char_boundary(SAMPLE_BYTES)]).then_some(sheet)
         })

@@ -78,9 +78,12 @@ impl<'t> Writer<'t> {
     fn write_top(&self, above: &str, draft: &mut Draft) {
         let opens_with_reply = self.voices[0] == Voice::Assistant && !markdown::is_blank(&self.bodies[0]);
         let is_export = self.choice.dialect.is_some() && !self.choice.is_page();
-        // A program's banner stands between rules, above its greeting.
-        let is_banner =
-            lines::filled(above).next().is_some_and(|line| line.starts_with("========") && lines::is_rule(line));
+        // A program's banner stands above its greeting, between rules or as entries of its log.
+        let opens_banner = |line: &str| {
+            let is_entry = self.choice.first().label.style.has_number && layout::log_time(line).is_some();
+            is_entry || (line.starts_with("========") && lines::is_rule(line))
+        };
+        let is_banner = lines::filled(above).next().is_some_and(opens_banner);
         let prompt = top::read(above, opens_with_reply && !is_export && !is_banner, self.is_copied, draft);
         if !self.choice.is_page() && !markdown::is_blank(&prompt) {
             draft.note(NoticeKind::UnclearSpeaker);

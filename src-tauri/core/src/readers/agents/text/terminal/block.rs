@@ -78,12 +78,9 @@ pub(super) fn write_call(name: &str, input: &str, output: Option<&str>, draft: &
     const SHELLS: [&str; 4] = ["Bash", "Ran", "Shell", "shell"];
     let input = input.trim();
     draft.turn(Role::Assistant, Stamp::default());
-    draft.tool_call("", name, || {
-        if SHELLS.contains(&name) { Arguments::value(&json!({ "command": input })) } else { Arguments::text(input) }
-    });
-    if let Some(output) = output {
-        draft.tool_result("", name, || output.into());
-    }
+    let arguments =
+        || if SHELLS.contains(&name) { Arguments::value(&json!({ "command": input })) } else { Arguments::text(input) };
+    draft.tool_step(name, arguments, output);
 }
 
 /// Counts the lines of a banner, an input box or a status bar.

@@ -69,9 +69,10 @@ fn write(blocks: &[Block], draft: &mut Draft) {
     }
 }
 
-/// A box holds a plan, or else a menu or a request for permission.
+/// A box holds a plan, or else a menu or a request for permission. A plan that starts a session is its prompt.
 fn write_box(inside: &str, draft: &mut Draft) {
     match inside.trim_start().strip_prefix("Plan to implement\n") {
+        Some(plan) if draft.messages().is_empty() => write_text(Role::User, plan, draft),
         Some(plan) => write_text(Role::Assistant, plan, draft),
         None => draft.note(NoticeKind::Widgets),
     }

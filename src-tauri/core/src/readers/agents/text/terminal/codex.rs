@@ -32,7 +32,7 @@ static STATUS: LazyLock<Regex> = pattern!(
 );
 /// Calls that have no corner below them.
 static CALL_WITHOUT_RESULT: LazyLock<Regex> = pattern!(
-    r"\A(?:(?:Edited|Added|Deleted) .* \(\+[0-9]+ -[0-9]+\)\n|(?:Searched https?://\S+|Searching the web|Searched the web.*|Waited for background terminal.*)\s*\z)"
+    r"\A(?:(?:Edited|Added|Deleted) .* \(\+[0-9]+ -[0-9]+\)\n|(?:Ran [^`\n]* (?:\|\||&&) .*[^.\n]|Searched https?://\S+|Searching the web|Searched the web.*|Waited for background terminal.*)\s*\z)"
 );
 static QUESTIONS: LazyLock<Regex> = pattern!(r"\AQuestions [0-9]+/[0-9]+ answered.*\n");
 /// Opens a question, its answer, or what the person added to that.

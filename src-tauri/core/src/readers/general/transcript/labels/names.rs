@@ -54,7 +54,7 @@ pub(super) fn meaning(key: &str) -> Option<(Voice, Proof)> {
         "result" | "output" | "resultado" | "результат" | "结果" | "結果" => {
             Some((Voice::Assistant, Proof::Hint))
         }
-        "you" | "you said" | "you asked" => Some((Voice::User, Proof::Strong)),
+        "you" | "you said" | "you asked" | "tú" | "você" | "vous" | "bạn" => Some((Voice::User, Proof::Strong)),
         _ => of_word(key).map(|(voice, _, proof)| (voice, proof)).or_else(|| of_compound(key)),
     }
 }

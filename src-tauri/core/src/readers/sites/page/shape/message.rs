@@ -50,6 +50,7 @@ pub(super) fn write(turn: &ShapedMessage<'_>, follows_prompt: bool, draft: &mut 
     let message = first.tree.new_element("div");
     turn.nodes.iter().for_each(|node| message.append_child(node));
     take_furniture(message, role, draft);
+    take_caret(message);
     take_label(message, turn.voice, draft);
     if role == Role::Assistant {
         take_notes_beside_rendering(message, draft);
@@ -60,6 +61,16 @@ pub(super) fn write(turn: &ShapedMessage<'_>, follows_prompt: bool, draft: &mut 
         Some(text) if role == Role::Assistant => draft.text(&text),
         Some(text) => draft.prompt(&text),
         None => drop(draft.html(&[message], role, &MARKUP)),
+    }
+}
+
+/// A page that imitates a terminal opens a turn with a sign in a box of its own.
+fn take_caret(message: NodeRef<'_>) {
+    let mut texts = MARKUP.texts(message);
+    let (Some(first), Some(_)) = (texts.next(), texts.next()) else { return };
+    let is_alone = first.parent().is_some_and(|parent| parent.has_name("div") && parent.children().len() == 1);
+    if is_alone && [">", "❯", "›", "●", "⏺"].contains(&first.text().trim()) {
+        first.remove_from_parent();
     }
 }
 
