@@ -68,6 +68,7 @@ impl Choice {
             let goes: Vec<_> = tree.nodes.iter().map(|node| node.is_private).collect();
             // At least one is counted, since an output with all branches loses those on hidden branches too.
             tree.notices.add(NoticeKind::PrivateMessages, tree.private_turns_in(view).max(1));
+            tree.changed_in_private = tree.files_of_private_messages();
             remove_messages(&mut tree, &goes, view.tools);
             // What stays of such a message is at most its tokens.
             tree.nodes.iter_mut().for_each(|node| node.is_private = false);

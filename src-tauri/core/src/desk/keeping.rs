@@ -1,5 +1,6 @@
 //! Moves open chats into the library, and looks after its sources.
 
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::{Desk, Key, Shelf};
@@ -18,12 +19,16 @@ impl Desk {
         let keys: Vec<_> = listed.chats(true).map(|(key, _)| key).filter(is_wanted).collect();
         let readings = lock(&self.session).readings.len();
 
+        let (outdated, heirs) = self.outdated_by(only);
+
         let mut twins = Vec::new();
         let keep = |mut writer: Writer| {
             let (layout, mut tally, mut stored) = (writer.layout(), Tally::default(), Ok(()));
             let open = self.open.snapshot()?.ok_or(ErrorKind::NoLibrary)?;
+            writer.run(|store| outdated.iter().try_for_each(|id| store.discard(id)))?;
             let load = |key, outbox: &mut Outbox<'_, _>| {
-                let tree = open.load(open.row_with(&self.open.id(key))?.ok_or(ErrorKind::UnknownId)?)?;
+                let mut tree = open.load(open.row_with(&self.open.id(key))?.ok_or(ErrorKind::UnknownId)?)?;
+                tree.lasting_id = heirs.get(&key).cloned().or(tree.lasting_id);
                 let bytes = tree.text_bytes();
                 outbox.push((key, Entry::new(tree, layout).prepared()), bytes);
                 Ok(())
@@ -62,9 +67,32 @@ impl Desk {
         if only.is_none() {
             session.readings.iter_mut().take(readings).for_each(|reading| reading.is_kept |= !reading.is_closed);
         }
+        for reading in &mut session.readings {
+            reading.outdated.retain(|key| !outdated.contains(&self.kept.id(*key)));
+        }
         session.kept_keys.extend(twins.iter().map(|(key, _)| *key));
         session.twins.extend(twins.into_iter().map(|(key, id)| (key, self.kept.key(&id))));
         Ok(added)
+    }
+
+    /// The ids of the kept chats that are read another way now, if these open chats are kept. Where one chat takes the
+    /// place of one, it inherits the id.
+    fn outdated_by(&self, only: Option<Key>) -> (HashSet<String>, HashMap<Key, String>) {
+        let (session, mut outdated, mut heirs) = (lock(&self.session), HashSet::new(), HashMap::new());
+        for (_, reading) in session.open_readings() {
+            let single = if reading.keys.len() == 1 { reading.keys.first().copied() } else { None };
+            if only.is_some() && only != single {
+                continue;
+            }
+            let twins: HashSet<_> = reading.keys.iter().filter_map(|key| session.twins.get(key)).collect();
+            let ids: HashSet<_> =
+                reading.outdated.iter().filter(|key| !twins.contains(key)).map(|key| self.kept.id(*key)).collect();
+            if ids.len() == 1 {
+                heirs.extend(single.zip(ids.iter().next().cloned()));
+            }
+            outdated.extend(ids);
+        }
+        (outdated, heirs)
     }
 
     /// Whether the library has all of a chat.

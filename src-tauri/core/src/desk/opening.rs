@@ -49,6 +49,8 @@ pub(super) struct Reading {
     pub sources: Vec<Source>,
     /// Its chats, without sub-agents.
     pub keys: BTreeSet<Key>,
+    /// The library's chats that are earlier readings of this input, and give way when it is kept.
+    pub outdated: Vec<Key>,
     pub is_kept: bool,
     pub is_closed: bool,
 }
@@ -132,6 +134,7 @@ impl Desk {
                 paths,
                 sources,
                 keys: keys.clone(),
+                outdated: Vec::new(),
                 is_kept,
                 is_closed,
             });

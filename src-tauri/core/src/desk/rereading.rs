@@ -48,7 +48,7 @@ impl Desk {
         if !gives_chat {
             return Ok(Some(Opened { keys: Vec::new(), errors, cancelled: false }));
         }
-        let lasting = self.lasting()?;
+        let (lasting, outdated) = (self.lasting()?, self.kept_readings()?);
         let mut session = lock(&self.session);
         let keys = session.readings.pop().map(|reading| reading.keys).unwrap_or_default();
         let file = file_of_reading(session.readings.len());
@@ -58,18 +58,47 @@ impl Desk {
         lock(&self.history).forget(&keys);
         self.open.write(|library| library.write(|store| store.take_back(&file)))?;
         let opened = self.read(material, options)?;
+        if !opened.keys.is_empty()
+            && let Some(reading) = lock(&self.session).readings.last_mut()
+        {
+            reading.outdated = outdated;
+        }
         self.restore(&lasting, &opened.keys).map(|()| Some(opened))
+    }
+
+    /// The library's chats that hold a reading of the last input, and nothing from elsewhere.
+    fn kept_readings(&self) -> Result<Vec<Key>, Error> {
+        let session = lock(&self.session);
+        let Some(reading) = session.last_reading() else { return Ok(Vec::new()) };
+        let twins: Vec<_> = reading.keys.iter().filter_map(|key| Some((*key, *session.twins.get(key)?))).collect();
+        let mut readings = reading.outdated.clone();
+        drop(session);
+        let (open, kept) = (self.open.listed()?, self.kept.listed().unwrap_or_default());
+        for (key, twin) in twins.into_iter().filter(|(key, twin)| open.has(*key) && kept.has(*twin)) {
+            let (own, stored) = (self.load(key)?, self.load(twin)?);
+            if own.nodes.len() == stored.nodes.len()
+                && own.with_changes_made().script() == stored.with_changes_made().script()
+            {
+                readings.push(twin);
+            }
+        }
+        Ok(readings)
     }
 
     fn lasting(&self) -> Result<Lasting, Error> {
         let keys = lock(&self.session).last_reading().map(|reading| reading.keys.clone()).unwrap_or_default();
         let (listed, mut lasting) = (self.open.listed()?, Lasting::default());
-        for key in keys.iter().filter(|key| listed.has(**key)) {
-            let tree = self.load(*key)?;
-            let changes = tree.changes.iter().map(|dated| &dated.change);
-            let changes = changes.filter(|it| it.is_redaction() || it.is_label()).cloned();
-            lasting.changes.entry(self.open.id(*key)).or_default().extend(changes);
-            lasting.private.add(tree);
+        let kept = self.kept.listed().unwrap_or_default();
+        for key in keys.into_iter().filter(|key| listed.has(*key)) {
+            // Another program may have changed the library's copy.
+            let twin = lock(&self.session).twins.get(&key).copied().filter(|twin| kept.has(*twin));
+            for copy in [key].into_iter().chain(twin) {
+                let tree = self.load(copy)?;
+                let changes = tree.changes.iter().map(|dated| &dated.change);
+                let changes = changes.filter(|it| it.is_redaction() || it.is_label()).cloned();
+                lasting.changes.entry(self.open.id(key)).or_default().extend(changes);
+                lasting.private.add(tree);
+            }
         }
         Ok(lasting)
     }

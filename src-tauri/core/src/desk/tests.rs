@@ -387,6 +387,46 @@ fn a_private_mark_outlasts_another_reading_of_its_paste() {
 }
 
 #[test]
+fn keeping_another_reading_replaces_the_kept_one_and_takes_its_id() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = with_library(folder.path());
+    let kept = || desk.list(&ListQuery { shelf: Shelf::Kept, ..ListQuery::default() }, false).unwrap().keys;
+    let again = |user: &str, assistant: Option<&str>| {
+        let labels =
+            crate::Labels { user: vec![user.into()], assistant: assistant.map(String::from).into_iter().collect() };
+        desk.read_again(&ReadOptions { labels, ..ReadOptions::default() }).unwrap().unwrap().keys[0]
+    };
+    let key = open(&desk, "Zed: My pin is quokka.\nMarv: Fine.\nZed: Bye, Otto.\nMarv: So long.");
+    correct(&desk, key, Correction::RedactText { text: "Otto".into() });
+    keep_all(&desk);
+    let first = kept();
+    again("Zed:", None);
+    keep_all(&desk);
+    again("Marv:", None);
+    let key = again("Zed:", Some("Marv:"));
+    correct(&desk, key, Correction::Private { first: 0, last: 0, private: true });
+    keep_all(&desk);
+    keep_all(&desk);
+    assert_eq!(kept(), first);
+    assert_eq!(saved(&desk, first[0]), ["Fine.", "Bye, [redacted].", "So long."]);
+}
+
+#[test]
+fn a_private_mark_passes_between_a_result_and_each_sub_agent_in_it() {
+    let desk = Desk::new(None).unwrap();
+    let key = open(&desk, &include_str!("../../../../tests/fixtures/pi/extensions.jsonl").replace("subagent", "crew"));
+    let sub_agents: Vec<_> = desk.sub_agents(key).unwrap().into_iter().map(|it| it.key).collect();
+    let has_private = |key: Key| desk.shown(key).unwrap().tree().nodes.iter().any(|node| node.is_private);
+    assert_eq!(sub_agents.len(), 2);
+    correct(&desk, key, Correction::Private { first: 3, last: 3, private: true });
+    assert!(sub_agents.iter().all(|key| has_private(*key)));
+    desk.act(Action::Undo).unwrap();
+    assert!(!has_private(key));
+    correct(&desk, sub_agents[0], Correction::Private { first: 0, last: 0, private: true });
+    assert!(has_private(key));
+}
+
+#[test]
 fn a_redaction_outlasts_another_reading_of_its_paste() {
     let desk = Desk::new(None).unwrap();
     let key = open(&desk, "Zed: My pin is quokka.\n\nMarv> Fine.");

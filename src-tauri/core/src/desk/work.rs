@@ -82,10 +82,8 @@ impl Shown {
         let (tree, mut paths) = (self.tree(), Vec::from_iter(calls.iter().flat_map(|call| call.changed.clone())));
         let mut files = tree.files(self.end);
         // A private edit may not go out, and without it the file would not be the last version.
-        let private = tree.path(self.end).into_iter().map(|node| &tree.nodes[node]).filter(|node| node.is_private);
-        let private = private.flat_map(|node| node.tool_calls()).flat_map(ToolCall::file_changes);
-        for (path, _) in private {
-            files.remove(&tree.head.path_in_project(&path));
+        for path in tree.files_of_private_messages() {
+            files.remove(&path);
         }
         paths.retain(|path| files.get(&tree.head.path_in_project(path)).is_some_and(Option::is_some));
         paths
@@ -134,10 +132,8 @@ impl Desk {
                 .filter(|(index, _)| turns.contains(index))
                 .flat_map(|(_, it)| &it.stretches);
             let spots = pieces.flat_map(|stretch| if let Stretch::Steps(spots) = stretch { &spots[..] } else { &[] });
-            let calls_agent =
-                |at: &&Spot| matches!(shown.part(**at), Some(Part::Tool(call)) if call.kind() == ToolKind::Agent);
-            for at in spots.filter(calls_agent) {
-                let Some(SubAgent { key, .. }) = self.sub_agent_at(key, *at)? else { continue };
+            let started = spots.map(|at| self.started_at(key, *at)).collect::<Result<Vec<_>, _>>()?;
+            for SubAgent { key, .. } in started.into_iter().flatten() {
                 if changes.iter().all(|(known, _)| *known != key) {
                     let edited = &self.shown(key)?.edited;
                     let messages = (0..edited.tree.nodes.len()).filter_map(|node| edited.key(node)).collect();
@@ -184,15 +180,25 @@ impl Desk {
         Ok(changes)
     }
 
-    /// The sub-agent that the call at a spot started.
+    /// The first sub-agent that the call at a spot started.
     pub fn sub_agent_at(&self, key: Key, at: Spot) -> Result<Option<SubAgent>, Failure> {
+        Ok(self.started_at(key, at)?.into_iter().next())
+    }
+
+    fn started_at(&self, key: Key, at: Spot) -> Result<Vec<SubAgent>, Failure> {
         let shown = self.shown(key)?;
-        let Some(Part::Tool(call)) = shown.part(at) else { return Ok(None) };
-        let mut by_prompt = None;
-        for sub_agent in self.sub_agents(self.session_of(key)?.unwrap_or(key))?.into_iter().filter(|it| it.key != key) {
+        let Some(Part::Tool(call)) = shown.part(at) else { return Ok(Vec::new()) };
+        let others = self.sub_agents(self.session_of(key)?.unwrap_or(key))?.into_iter().filter(|it| it.key != key);
+        let (named, others): (Vec<_>, Vec<_>) =
+            others.partition(|it| is_named_after(call, &self.catalog(key.shelf()).id(it.key)));
+        if !named.is_empty() || call.kind() != ToolKind::Agent {
+            return Ok(named);
+        }
+        let mut by_prompt = Vec::new();
+        for sub_agent in others {
             match link(call, &self.load(sub_agent.key)?.with_changes_made()) {
-                Some(Link::Id) => return Ok(Some(sub_agent)),
-                Some(Link::Prompt) if by_prompt.is_none() => by_prompt = Some(sub_agent),
+                Some(Link::Id) => return Ok(vec![sub_agent]),
+                Some(Link::Prompt) if by_prompt.is_empty() => by_prompt.push(sub_agent),
                 _ => {}
             }
         }
@@ -200,15 +206,24 @@ impl Desk {
     }
 }
 
-/// No log says which call started a sub-agent, but one of these shows it.
+/// The sub-agents that a call's result holds have ids such as `SESSION:CALL-0`, whatever the tool is called.
+fn is_named_after(call: &ToolCall, sub_agent_id: &str) -> bool {
+    let session = sub_agent_id.rsplit_once('-').and_then(|(start, _)| start.strip_suffix(&call.id));
+    !call.id.is_empty() && session.is_some_and(|session| session.ends_with(':'))
+}
+
+/// Few logs say which call started a sub-agent, but one of these shows it.
 enum Link {
-    /// The call's result names the sub-agent.
+    /// The call's result names the sub-agent, or the sub-agent's id the call.
     Id,
     /// Its arguments have the sub-agent's first prompt, which several may share.
     Prompt,
 }
 
 fn link(call: &ToolCall, sub_agent: &Tree) -> Option<Link> {
+    if sub_agent.head.id.as_deref().is_some_and(|id| is_named_after(call, id)) {
+        return Some(Link::Id);
+    }
     if call.kind() != ToolKind::Agent {
         return None;
     }

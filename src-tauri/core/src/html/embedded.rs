@@ -4,7 +4,7 @@ use dom_query::NodeRef;
 
 use super::paragraph::Gap;
 use super::writer::{Kind, Writer};
-use super::{Selector, find, labels, outermost, selector};
+use super::{Selector, find, glyphs, labels, selector};
 use crate::markdown::citations::Citation;
 use crate::{NoticeKind, markdown};
 
@@ -12,7 +12,6 @@ use crate::{NoticeKind, markdown};
 pub(super) static FORMULA: Selector = selector!("[data-math], .katex-display, .katex, mjx-container, math");
 static DISPLAYED: Selector = selector!(".katex-display, .math-block, math[display=block], mjx-container[display=true]");
 static TEX: Selector = selector!("annotation[encoding='application/x-tex']");
-static MATHML: Selector = selector!("math");
 static KATEX_MATHML: Selector = selector!(".katex-mathml > math:has(> mrow)");
 
 /// Shows something that is not in the page.
@@ -35,7 +34,7 @@ impl Writer<'_> {
         let formula = match tex.trim() {
             "" => {
                 self.notices.add(NoticeKind::MathsWithoutTex, 1);
-                visible_form(node)
+                glyphs::visible_form(node)
             }
             tex if !is_displayed => format!("${}$", markdown::one_line(tex)),
             tex if tex.contains('\n') && !self.in_line => format!("$$\n{tex}\n$$"),
@@ -81,12 +80,4 @@ impl Writer<'_> {
         self.pictures.push(url.to_owned());
         self.follows_picture = true;
     }
-}
-
-/// MathML has the signs in reading order, whereas the glyphs put a denominator first.
-fn visible_form(formula: NodeRef<'_>) -> String {
-    let parts =
-        outermost(find(formula, &MATHML).unwrap_or(formula), |node| node.is_text() || node.has_name("annotation"));
-    let signs: String = parts.filter(NodeRef::is_nonempty_text).map(|part| part.text().to_string()).collect();
-    markdown::one_line(&signs.replace(['\u{200b}', '\u{2061}', '\u{2062}'], ""))
 }

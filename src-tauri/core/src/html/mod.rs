@@ -4,6 +4,7 @@ mod code;
 mod editors;
 mod embedded;
 mod frames;
+mod glyphs;
 mod markup;
 mod paragraph;
 mod query;

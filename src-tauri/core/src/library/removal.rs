@@ -73,6 +73,15 @@ impl Store<'_> {
         self.delete(row).map(|()| chat.with_changes_made().name())
     }
 
+    /// Deletes a chat that another reading replaces, with nothing to keep that from being stored.
+    pub fn discard(&self, id: &str) -> Result<(), Error> {
+        for (row,) in self.select("SELECT conversation_id FROM trees WHERE chat_id = ?", [id])? {
+            self.mark_unwiped(row)?;
+            self.delete(row)?;
+        }
+        Ok(())
+    }
+
     /// Deletes every chat, with nothing to keep it from being stored again.
     pub(super) fn delete_all(&self) -> Result<(), Error> {
         for (row,) in self.select("SELECT conversation_id FROM trees", [])? {

@@ -38,6 +38,12 @@ impl Head {
 }
 
 impl Tree {
+    /// The files that its private messages change.
+    pub(crate) fn files_of_private_messages(&self) -> Vec<String> {
+        let calls = self.nodes.iter().filter(|node| node.is_private).flat_map(|node| node.tool_calls());
+        calls.flat_map(|call| call.file_changes()).map(|(path, _)| self.head.path_in_project(&path)).collect()
+    }
+
     /// The files as the branch that ends at `end` leaves them. One that was deleted is not among them.
     pub(crate) fn files(&self, end: usize) -> Files {
         let (mut files, mut artifacts) = (Files::new(), Artifacts::default());
@@ -55,6 +61,9 @@ impl Tree {
                     change => _ = files.insert(path, change.apply(text)),
                 }
             }
+        }
+        for path in &self.changed_in_private {
+            files.entry(path.clone()).and_modify(|text| *text = None);
         }
         for (artifact, is_certain) in artifacts.last_versions() {
             let name = self.head.path_in_project(&file_name(&artifact));
@@ -148,6 +157,16 @@ mod tests {
             call("Write", json!({"file_path": "../other/b", "content": "f"})),
         ]);
         assert_eq!(found, json!({"src/a.py": "c c\nd\ne\n", "/home/ann/other/b": "f"}));
+    }
+
+    #[test]
+    fn a_file_that_a_private_message_changed_has_no_last_version() {
+        let write = |path| call("Write", json!({"file_path": path, "content": "a"}));
+        let public = Node { parts: vec![write("a"), write("b")], ..Node::new(Speaker::Assistant, None) };
+        let private = Node { parts: vec![write("./a")], is_private: true, ..Node::new(Speaker::Assistant, Some(0)) };
+        let mut tree = Tree { nodes: vec![public, private], ..Tree::default() };
+        tree.changed_in_private = tree.files_of_private_messages();
+        assert_eq!(json!(tree.files(0)), json!({"a": null, "b": "a"}));
     }
 
     #[test]

@@ -220,6 +220,8 @@ pub struct Tree {
     pub(crate) changes: Vec<DatedChange>,
     /// The keys under which a library found its copies, if a redaction has changed the words that those were made of.
     pub(crate) earlier_keys: Vec<(String, KeyKind)>,
+    /// The files that its private messages changed, once those are out. Their last versions no longer follow from it.
+    pub(crate) changed_in_private: Vec<String>,
     /// Whether it was loaded from a database of ours, and so may be merged from several copies.
     pub(crate) is_from_database: bool,
     /// Whether a selection has taken something out of it.

@@ -1,6 +1,6 @@
 //! The transcripts of Google Antigravity, a step a line.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -92,8 +92,8 @@ struct Chat {
     /// The step numbers of the prompts on screen.
     prompts: Vec<u64>,
     last_number: u64,
-    /// The lines of results that were written before the response with their call.
-    early_results: Vec<String>,
+    /// The lines of results that were written before their turn, by number.
+    early_results: BTreeMap<u64, String>,
 }
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
@@ -109,36 +109,42 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
         waiting: VecDeque::new(),
         prompts: Vec::new(),
         last_number: 0,
-        early_results: Vec::new(),
+        early_results: BTreeMap::new(),
     };
     let location = Location::of(context);
     let id = location.name_inside("brain").filter(|id| location.name_around(".system_generated") == Some(id));
     chat.session.draft.head.id = id.map(str::to_owned);
     log.each(context, |line, _| chat.add_line(line));
-    chat.add_early_results()?;
+    chat.add_early_results(u64::MAX)?;
     chat.session.emit(context);
     Ok(())
 }
 
 impl Chat {
-    /// A quick tool can finish before its call is written. Its result then skips that step's number.
+    /// A quick tool can finish before the steps above it are written, so a result that skips a number waits for them.
     fn add_line(&mut self, line: &str) -> Result<(), Error> {
         let step: Step<'_> = json::parse(line)?;
-        let (number, is_response) = (step.step_index.parse().unwrap_or(0_u64), &*step.type_name == "PLANNER_RESPONSE");
-        let is_next = number <= self.last_number.saturating_add(1);
-        if &*step.source == "MODEL" && !is_response && !is_next && self.waiting.is_empty() {
-            self.early_results.push(line.to_owned());
+        let number = step.step_index.parse().unwrap_or(0_u64);
+        let is_result = &*step.source == "MODEL" && &*step.type_name != "PLANNER_RESPONSE";
+        if is_result && number > self.last_number.saturating_add(1) && !self.early_results.contains_key(&number) {
+            self.early_results.insert(number, line.to_owned());
             return Ok(());
         }
-        if !(is_response && is_next) {
-            self.add_early_results()?;
-        }
+        // After an undo, the numbers start again.
+        self.add_early_results(if number > self.last_number { number } else { u64::MAX })?;
         self.add(&step, line);
-        self.add_early_results()
+        while self.early_results.contains_key(&self.last_number.saturating_add(1)) {
+            self.add_early_results(self.last_number.saturating_add(1))?;
+        }
+        Ok(())
     }
 
-    fn add_early_results(&mut self) -> Result<(), Error> {
-        for line in std::mem::take(&mut self.early_results) {
+    /// A number that is still missing is a result that was never written, and its call stays without one.
+    fn add_early_results(&mut self, up_to: u64) -> Result<(), Error> {
+        while let Some(first) = self.early_results.first_entry().filter(|first| *first.key() <= up_to) {
+            let (number, line) = first.remove_entry();
+            let missing = number.saturating_sub(self.last_number).saturating_sub(1) as usize;
+            self.waiting.drain(..missing.min(self.waiting.len().saturating_sub(1)));
             self.add(&json::parse(&line)?, &line);
         }
         Ok(())

@@ -17,8 +17,10 @@ pub(super) const SITE: Site = Site {
 const PAGE: Layout = Layout {
     marker: selector!(".fbb737a4, .ds-message"),
     inside_answer: selector!(".ds-markdown, .ds-markdown-paragraph, .md-code-block"),
-    user: selector!(".fbb737a4"),
+    user: selector!(".ds-message:has(._76cd190):has(.fbb737a4), .fbb737a4"),
     assistant: selector!(".ds-markdown, .ds-think-content, .e1675d8b"),
+    attachment: selector!("._76cd190"),
+    body: selector!(".fbb737a4"),
     // Retried replies use up numbers.
     numbers: &[Numbers { attribute: "data-virtual-list-item-key", prefix: "", first: 1, is_consecutive: false }],
     title: selector!(".d8ed659a"),

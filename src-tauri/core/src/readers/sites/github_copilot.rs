@@ -17,6 +17,9 @@ pub(super) const SITE: Site = Site { dialect: Some(&TEXT), ..Site::new("github-c
 static TEXT: Dialect =
     Dialect::new(Kind::Account, "github-copilot", &[(&[], &["github copilot", "workspace"])], &RULES);
 
+/// Such as `@agent Continue: "Continue to iterate?"`.
+pub(super) const SENT_BY_BUTTON: &str = r#"@agent [A-Za-z]+: ".*""#;
+
 static RULES: Rules = LazyLock::new(|| {
     let on_file = r"(?<name>Read|Created|Checked|Edited|Viewed image|Reviewed) (?<body>\[\]\([a-z-]+:.*)";
     let search = r"(?<name>Searched) (?<body>(?:for|codebase|text) .*, (?:[0-9]+|no) (?:results?|match(?:es)?))";
@@ -36,7 +39,7 @@ static RULES: Rules = LazyLock::new(|| {
         reply(Anywhere, r"Made changes\.|Created [0-9]+ todos|Updated todo list", Furniture),
         // A question with buttons, and what the one that was clicked sends.
         reply(Anywhere, r".{1,80}\n\[object Object\]", Count(ServiceMessages)),
-        prompt(Start, r#"@agent [A-Za-z]+: ".*""#, Count(ServiceMessages)),
+        prompt(Start, SENT_BY_BUTTON, Count(ServiceMessages)),
         // The next sentence follows these without a space.
         Rule::block(
             Role::Assistant,

@@ -32,6 +32,9 @@ pub(crate) const READER: Reader = Reader {
 /// A skill's text, and a file that was named with `@`, stand before what was typed.
 const OWN_TAGS: &[&str] = &["skill", "file"];
 
+/// Each level scans all below it anew.
+const DEEPEST_SUB_AGENT: usize = 8;
+
 fn is_header(line: &Value) -> bool {
     line["type"] == "session" && ["id", "cwd", "timestamp"].iter().all(|key| line[key].is_string())
 }
@@ -92,24 +95,26 @@ impl Chat {
         Self { session: Session::new(site, context), asked: HashMap::new(), sub_agents: Vec::new() }
     }
 
-    /// Reads the chats of the sub-agents that a tool's result holds, or counts them.
-    fn add_sub_agents(&mut self, result: &Message<'_>, context: &mut Context<'_>) -> Result<(), Error> {
+    /// Reads the chats of the sub-agents that a tool's result holds, or counts them. Theirs belong to the session too.
+    fn add_sub_agents(&mut self, result: &Message<'_>, depth: usize, context: &mut Context<'_>) -> Result<(), Error> {
         let runs = result.details.0.iter().flat_map(|details| details.results.iter());
         for (number, run) in runs.filter(|run| !run.task.is_empty() && !run.messages.is_empty()).enumerate() {
-            if sub_agents::skips(true, context) {
+            if !context.wanted.sub_agents || depth > DEEPEST_SUB_AGENT {
+                context.notices.add(NoticeKind::SubAgents, 1);
                 continue;
             }
             let head = &self.session.draft.head;
             let (parent, mut chat) = (head.id.clone().unwrap_or_default(), Self::new(&head.site, context));
-            for json in run.messages.iter().filter_map(|message| message.get()) {
-                let message: Message<'_> = json::parse(json)?;
-                message.write(Event { time: message.timestamp.0, ..Event::default() }, &mut chat)?;
-                chat.session.end_record("message", json);
-            }
             chat.session.shares_its_file = true;
             let own = &mut chat.session.draft.head;
             own.id = Some(sub_agents::id(&parent, &format!("{}-{number}", &*result.tool_call_id)));
             (own.parent, own.project) = (Some(parent), head.project.clone());
+            for json in run.messages.iter().filter_map(|message| message.get()) {
+                let message: Message<'_> = json::parse(json)?;
+                message.write(Event { time: message.timestamp.0, ..Event::default() }, &mut chat)?;
+                chat.session.end_record("message", json);
+                self.add_sub_agents(&message, depth + 1, context)?;
+            }
             self.sub_agents.push(chat.session);
         }
         Ok(())
@@ -122,7 +127,7 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
         let entry: Entry<'_> = json::parse(line)?;
         entry.write(&mut chat)?;
         chat.session.end_record("message", line);
-        chat.add_sub_agents(&entry.message, context)
+        chat.add_sub_agents(&entry.message, 1, context)
     });
     chat.session.emit(context);
     chat.sub_agents.into_iter().for_each(|sub_agent| sub_agent.emit(context));

@@ -23,6 +23,8 @@ pub(super) enum Setting {
     Top,
     /// Under `chat_history` and the like.
     Chats,
+    /// A person has said that it is a chat.
+    Named,
     Unknown,
 }
 
@@ -119,6 +121,7 @@ impl<'a> List<'a> {
         let has_prose = |voice| self.of(voice).any(Utterance::is_prose);
         let has_column = |keys: &[&str]| self.items.iter().any(|item| item.fields.has(keys));
         match self.evidence() {
+            _ if setting == Setting::Named => None,
             Evidence::Speaker if !self.turns().any(is_inferred) => None,
             // `{"user": "5 plus 6", "ai": "11"}` in `chat_history.json`
             Evidence::Party if setting == Setting::Chats && self.items.iter().all(Item::is_short_exchange) => None,

@@ -74,7 +74,7 @@ fn read_records(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
 }
 
 fn read_elements(elements: &[&str], lookup: Lookup<'_>, context: &mut Context<'_>) -> Result<(), Error> {
-    let place = Place::top(setting_of(context));
+    let place = Place::top(if lookup.is_named { Setting::Named } else { setting_of(context) });
     let mut writer = Writer { lookup, context, found: false };
     let passed_over = search::in_array(elements, place, &mut writer);
     if !writer.found {

@@ -42,7 +42,10 @@ struct Sheet<'a> {
 }
 
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let sheet = Sheet::find(text).or_else(|| Sheet::without_header(text)).ok_or(ErrorKind::NoChat)?;
+    let found = Sheet::find(text);
+    // A reader that does not claim a text gets it only if it was named.
+    let is_named = found.is_none();
+    let sheet = found.or_else(|| Sheet::without_header(text)).ok_or(ErrorKind::NoChat)?;
     context.notices.add(NoticeKind::PassedOver, titles(sheet.above).count());
     let lines_above = sheet.above.lines().count();
     // All rows' JSON, one after another, and where each stands.
@@ -62,7 +65,7 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     }
     let json = simdutf8::basic::from_utf8(&json).map_err(|_| Error::bad_byte())?;
     let rows: Vec<_> = places.into_iter().map(|place| &json[place]).collect();
-    read_elements(&rows, Lookup { is_sheet: true, ..Lookup::default() }, context)
+    read_elements(&rows, Lookup { is_sheet: true, is_named, ..Lookup::default() }, context)
 }
 
 impl<'a> Sheet<'a> {
@@ -87,12 +90,14 @@ impl<'a> Sheet<'a> {
     /// A prompt and its reply, perhaps after a time. Any table may look so, and only a person can say that it is a chat.
     fn without_header(body: &'a str) -> Option<Self> {
         SEPARATORS.into_iter().find_map(|separator| {
-            let first = records(body, separator).next()?;
-            let has_time = first[0].starts_with(|c: char| c.is_ascii_digit()) && first[0].contains(':');
+            let rows: Vec<_> = records(body, separator).take(SAMPLE_ROWS).collect();
+            let width = rows.first()?.len();
+            let is_time = |cell: &str| !cell.contains(|c: char| c.is_alphabetic() && !"TZAPM".contains(c));
+            let has_time = width > 2 && rows.iter().all(|row| is_time(&row[0]));
             let known = &["time", "user_input", "bot_response"][usize::from(!has_time)..];
-            let names: Vec<_> = (0..first.len()).map(|column| known.get(column).unwrap_or(&"").to_string()).collect();
-            let sheet = Self { above: "", body, separator, header: None, width: names.len(), names };
-            sheet.is_chat(&body[..body.floor_char_boundary(SAMPLE_BYTES)]).then_some(sheet)
+            let names = (0..width).map(|column| known.get(column).unwrap_or(&"").to_string()).collect();
+            let is_table = width > 1 && rows.iter().filter(|row| row.len() == width).count() * 2 > rows.len();
+            is_table.then_some(Self { above: "", body, separator, header: None, width, names })
         })
     }
 

@@ -17,13 +17,15 @@ use crate::readers::kit::{Context, Draft, Stamp};
 pub(super) struct Lookup<'l> {
     pub app: Option<&'static App>,
     pub is_sheet: bool,
+    /// Whether a person has said that the list is a chat.
+    pub is_named: bool,
     /// The list's own headers, the tables beside it, and the app's others.
     pub tables: [Option<&'l Tables<'l>>; 3],
 }
 
 impl<'l> Lookup<'l> {
     pub fn of_app(app: &'static App, tables: Option<&'l Tables<'l>>) -> Self {
-        Self { app: Some(app), is_sheet: false, tables: [None, None, tables] }
+        Self { app: Some(app), tables: [None, None, tables], ..Self::default() }
     }
 
     pub fn json(&self, id: &str) -> Option<&'l str> {

@@ -1,11 +1,14 @@
 //! Transcripts in which a label opens each turn.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::labels::{self, Choice, Mark};
 use super::{copied, footnotes, header, layout, top};
 use crate::markdown::{self, fences};
-use crate::pattern::{Rare, rare};
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::markup::Markup;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time, lines, saved_pictures, wrappers};
@@ -43,7 +46,7 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
     let bodies = layout::messages(&mut above, &sections, &voices, choice, draft);
 
     let site = choice.site(text);
-    let writer = Writer::new(choice, site, &voices, &bodies);
+    let writer = Writer::new(text, choice, site, &voices, &bodies);
     writer.write_top(above, draft);
     if draft.head.site.is_empty() {
         draft.head.site = site.to_owned();
@@ -55,6 +58,7 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
 }
 
 struct Writer<'t> {
+    text: &'t str,
     choice: &'t Choice<'t>,
     voices: &'t [Voice],
     bodies: &'t [Cow<'t, str>],
@@ -64,14 +68,14 @@ struct Writer<'t> {
 }
 
 impl<'t> Writer<'t> {
-    fn new(choice: &'t Choice<'t>, site: &str, voices: &'t [Voice], bodies: &'t [Cow<'t, str>]) -> Self {
+    fn new(text: &'t str, choice: &'t Choice<'t>, site: &str, voices: &'t [Voice], bodies: &'t [Cow<'t, str>]) -> Self {
         let has_plain_labels = choice.first().label.style.is_plain() || choice.is(Kind::Account);
         let rules_of_site = || if has_plain_labels { text::rules_of_copy(site) } else { None };
         let rules = choice.dialect.map(|dialect| dialect.rules).or_else(rules_of_site);
         let messages: Vec<_> =
             voices.iter().zip(bodies).filter_map(|(voice, body)| Some((voice.role()?, &**body))).collect();
         let markup = Markup::learn(rules.unwrap_or(&exporters::MARKDOWN_RULES), &messages);
-        Self { choice, voices, bodies, markup, is_copied: has_plain_labels && !text::is_copied_as_markdown(site) }
+        Self { text, choice, voices, bodies, markup, is_copied: has_plain_labels && !text::is_copied_as_markdown(site) }
     }
 
     /// Above a first label that is the assistant's, there may be a prompt: a selection often misses `You said:`.
@@ -84,7 +88,9 @@ impl<'t> Writer<'t> {
             is_entry || (line.starts_with("========") && lines::is_rule(line))
         };
         let is_banner = lines::filled(above).next().is_some_and(opens_banner);
-        let prompt = top::read(above, opens_with_reply && !is_export && !is_banner, self.is_copied, draft);
+        let ends_in_heading = lines::heading(markdown::split_last_line(above).1).is_some_and(|(level, _)| level > 1);
+        let may_be_prompt = !is_export && !is_banner && (self.is_copied || !ends_in_heading);
+        let prompt = top::read(above, opens_with_reply && may_be_prompt, self.is_copied, draft);
         if !self.choice.is_page() && !markdown::is_blank(&prompt) {
             draft.note(NoticeKind::UnclearSpeaker);
         }
@@ -115,9 +121,9 @@ impl<'t> Writer<'t> {
         }
         // Elsewhere, a repeated label of the assistant's goes on with the same reply.
         if self.choice.is_page() || self.choice.is(Kind::Exporter) || (follows_empty_turn && !speaks_again) {
-            draft.separate_turn(role, stamp(mark.label.aside(), body));
+            draft.separate_turn(role, stamp(&self.text[mark.start..mark.end], mark, body));
         } else {
-            draft.turn(role, stamp(mark.label.aside(), body));
+            draft.turn(role, stamp(&self.text[mark.start..mark.end], mark, body));
         }
         let is_bare_reply = role == Role::Assistant && first.label.style.is_bare();
         let body = if is_bare_reply { without_label_in_code(body, mark, first, draft) } else { body.into() };
@@ -201,8 +207,14 @@ fn without_label_in_code<'a>(body: &'a str, own: &Mark<'_>, first: &Mark<'_>, dr
 }
 
 /// Only times with a zone are read: the others are local, and their order of day and month is unknown.
-fn stamp(aside: &str, body: &str) -> Stamp {
-    if let Some(found) = STAMP.captures(aside) {
+fn stamp(line: &str, mark: &Mark<'_>, body: &str) -> Stamp {
+    static OPENING_TIME: LazyLock<Regex> = pattern!(r"\A\[?([0-9-]{10}[ T][0-9:.]+(?:Z|[+-][0-9]{2}:?[0-9]{2}))");
+    if layout::log_time(line).is_some()
+        && let Some(found) = OPENING_TIME.captures(line)
+    {
+        return Stamp::new(Time::parse(&found[1]).0, None);
+    }
+    if let Some(found) = STAMP.captures(mark.label.aside()) {
         return Stamp::new(Time::parse(&found[2]).0, found.get(1).map(|model| model.as_str()));
     }
     let tag = body.trim_start().strip_prefix("<time datetime=\"").and_then(|tag| tag.split_once('"'));

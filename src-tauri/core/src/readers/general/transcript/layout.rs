@@ -23,7 +23,8 @@ pub(super) fn sections<'t>(
 ) -> Vec<Cow<'t, str>> {
     let ends = marks.iter().skip(1).map(|next| next.start).chain([text.len()]);
     let section = |(mark, end): (&&Mark<'t>, usize)| {
-        let own_end = next_log_entry(text, mark, end).unwrap_or(end);
+        // A person may not have named every speaker yet.
+        let own_end = if choice.is_given { end } else { next_log_entry(text, mark, end).unwrap_or(end) };
         draft.notices.add(NoticeKind::PassedOver, lines::filled(&text[own_end..end]).count());
         choice.body(mark, text, own_end)
     };
@@ -49,9 +50,9 @@ pub(super) fn messages<'s>(
     bodies
 }
 
-/// The time that a line opens with, to the second.
+/// The date and the time that a line opens with, to the second. A time alone may be one of a timetable.
 pub(super) fn log_time(line: &str) -> Option<&str> {
-    static TIME: LazyLock<Regex> = pattern!(r"\A\[?(?:[0-9./-]{8,10}[ T,] ?)?[0-9]{2}:[0-9]{2}:[0-9]{2}");
+    static TIME: LazyLock<Regex> = pattern!(r"\A\[?[0-9./-]{8,10}[ T,] ?[0-9]{2}:[0-9]{2}:[0-9]{2}");
     if line.starts_with(|c: char| c == '[' || c.is_ascii_digit()) { Some(TIME.find(line)?.as_str()) } else { None }
 }
 

@@ -8,7 +8,7 @@ use crate::readers::kit::roles::{Sense, Voice};
 
 /// A role's word in one of these is a sample, a column or a link.
 static NO_LABEL: Selector = selector!("pre, code, thead, a");
-const LONGEST_LABEL: usize = 40;
+pub(super) const LONGEST_LABEL: usize = 40;
 
 /// Who a label names, whatever signs and numbers stand around the word: `👤 User:`, `Response #2`, `You said:`.
 pub(super) fn meaning(label: &str) -> Option<(Voice, Sense)> {

@@ -51,8 +51,9 @@ pub(super) fn read(page: &Page, trusts_labels: bool) -> Option<Draft> {
     let mut draft = Draft::new(head::of(page, "", &Layout::PLAIN));
     draft.note(NoticeKind::ReadByShape);
     draft.notices.add(NoticeKind::PassedOver, beside.len());
+    let label_classes = turns.iter().filter_map(message::class_of_label).collect();
     for (at, turn) in turns.iter().enumerate() {
-        message::write(turn, at > 0 && turns[at - 1].voice == Voice::User, &mut draft);
+        message::write(turn, at > 0 && turns[at - 1].voice == Voice::User, &label_classes, &mut draft);
     }
     Some(draft)
 }
