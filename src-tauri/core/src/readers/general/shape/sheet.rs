@@ -45,6 +45,10 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let found = Sheet::find(text);
     // A reader that does not claim a text gets it only if it was named.
     let is_named = found.is_none();
+    let has_name_of_sheet = context.file_name().is_some_and(|name| name.ends_with(".csv") || name.ends_with(".tsv"));
+    if is_named && context.file.in_container && !has_name_of_sheet {
+        return Err(ErrorKind::NoChat.into());
+    }
     let sheet = found.or_else(|| Sheet::without_header(text)).ok_or(ErrorKind::NoChat)?;
     context.notices.add(NoticeKind::PassedOver, titles(sheet.above).count());
     let lines_above = sheet.above.lines().count();
@@ -96,7 +100,10 @@ impl<'a> Sheet<'a> {
             let has_time = width > 2 && rows.iter().all(|row| is_time(&row[0]));
             let known = &["time", "user_input", "bot_response"][usize::from(!has_time)..];
             let names = (0..width).map(|column| known.get(column).unwrap_or(&"").to_string()).collect();
-            let is_table = width > 1 && rows.iter().filter(|row| row.len() == width).count() * 2 > rows.len();
+            let is_name = |cell: &str| cell.chars().all(|c| c.is_alphanumeric() || c == '_');
+            let has_header = rows[0].iter().all(is_name);
+            let is_table =
+                width > 1 && !has_header && rows.iter().filter(|row| row.len() == width).count() * 2 > rows.len();
             is_table.then_some(Self { above: "", body, separator, header: None, width, names })
         })
     }

@@ -109,7 +109,9 @@ fn above_comment(body: &str) -> Option<&str> {
 fn above_boxed_line(body: &str) -> Option<&str> {
     let mut from_end = body.trim_end().rsplitn(4, '\n');
     let (lower, line, upper, above) = (from_end.next()?, from_end.next()?, from_end.next()?, from_end.next()?);
-    (lines::is_rule(lower) && upper.trim_end() == lower && !markdown::is_blank(line)).then_some(above)
+    let is_boxed = lines::is_rule(lower) && upper.trim_end() == lower && !markdown::is_blank(line);
+    // A program may also draw such a box around an answer.
+    (is_boxed && above.ends_with('\n') && !markdown::is_blank(above)).then_some(above)
 }
 
 fn below_counter(body: &str) -> Option<&str> {
@@ -175,7 +177,8 @@ fn without_closing_tag(body: &str) -> &str {
 }
 
 /// Where rules stand only between turns, what follows one in the last message may be the writer's. It is if it is a line
-/// in italics, as `*Kept for the course.*`, or a section whose heading outranks those of the turns.
+/// in italics, as `*Kept for the course.*`, or a summary whose heading outranks those of the turns. A reply's own
+/// document may stand below a rule too, under any other title.
 fn without_closing_remark<'a>(body: &'a str, level_of_turns: Option<usize>, draft: &mut Draft) -> &'a str {
     static ITALIC: Rare = rare!(["*", "_"], r"\A(?:\*[^*]+\*|_[^_]+_)\s*\z");
     for line in fences::lines(body).iter().filter(|line| !line.fenced && !line.is_blank()) {
@@ -183,8 +186,11 @@ fn without_closing_remark<'a>(body: &'a str, level_of_turns: Option<usize>, draf
             continue;
         };
         let remark = &body[line.start..];
-        let outranks_turns = heading_level(line.text).zip(level_of_turns).is_some_and(|(own, of_turns)| own < of_turns);
-        if outranks_turns || (!remark.trim_end().contains('\n') && ITALIC.is_match(remark)) {
+        let is_summary = lines::heading(line.text).is_some_and(|(level, title)| {
+            level_of_turns.is_some_and(|of_turns| level < of_turns)
+                && ["summary", "reflection", "notes"].contains(&&*words::key(title))
+        });
+        if is_summary || (!remark.trim_end().contains('\n') && ITALIC.is_match(remark)) {
             draft.notices.add(NoticeKind::PassedOver, lines::filled(remark).count());
             return own;
         }
