@@ -14,6 +14,7 @@ use crate::{Added, Addition, Error, ErrorKind, Progress, Source};
 impl Desk {
     /// Keeps one open chat, even if it was once removed. Without one, it keeps all, and remembers where they are from.
     pub fn keep(&self, only: Option<Key>, progress: &Progress) -> Result<Added, Error> {
+        self.inherit_from_outdated()?;
         let (history, listed) = (lock(&self.history), self.open.listed()?);
         let is_wanted = |key: &Key| only.is_none_or(|only| only == *key || only == listed.session(*key));
         let keys: Vec<_> = listed.chats(true).map(|(key, _)| key).filter(is_wanted).collect();
@@ -68,7 +69,7 @@ impl Desk {
             session.readings.iter_mut().take(readings).for_each(|reading| reading.is_kept |= !reading.is_closed);
         }
         for reading in &mut session.readings {
-            reading.outdated.retain(|key| !outdated.contains(&self.kept.id(*key)));
+            reading.outdated.retain(|key| only.is_some() && !outdated.contains(&self.kept.id(*key)));
         }
         session.kept_keys.extend(twins.iter().map(|(key, _)| *key));
         session.twins.extend(twins.into_iter().map(|(key, id)| (key, self.kept.key(&id))));

@@ -106,8 +106,22 @@ pub(super) fn file_of_reading(number: usize) -> String {
 }
 
 impl Desk {
-    /// Only the reader, the labels and the progress of `options` count.
+    /// Only the reader, the labels and the progress of `options` count. A source of the library is read at its labels, or
+    /// it would not be known for the kept chat, and would show what is private in that.
     pub fn read(&self, material: Material, options: &ReadOptions) -> Result<Opened, Error> {
+        let mut options = options.clone();
+        if let Material::Paths(paths) = &material
+            && options.labels.is_empty()
+        {
+            let sources = self.sources().unwrap_or_default();
+            for labels in paths.iter().filter_map(|path| Source::labels_of(&Source::resolved(path), &sources)) {
+                options.labels = labels.added_to(&options.labels);
+            }
+        }
+        self.read_as_given(material, &options)
+    }
+
+    pub(super) fn read_as_given(&self, material: Material, options: &ReadOptions) -> Result<Opened, Error> {
         let mut errors = Vec::new();
         for (inputs, reader) in material.attempts(options) {
             let inputs = Inputs::open(inputs);

@@ -7,7 +7,7 @@ use super::opening::{file_of_reading, with_messages};
 use super::{Desk, Key, Opened};
 use crate::choosing::PrivateLines;
 use crate::locks::lock;
-use crate::model::Change;
+use crate::model::{Change, Tree};
 use crate::pipeline::reading::Outbox;
 use crate::readers::kit::Wanted;
 use crate::{Error, Inputs, ReadOptions};
@@ -21,6 +21,12 @@ struct Lasting {
 }
 
 impl Lasting {
+    fn add(&mut self, id: String, tree: Tree) {
+        let changes = tree.changes.iter().map(|dated| &dated.change);
+        self.changes.entry(id).or_default().extend(changes.filter(|it| it.is_redaction() || it.is_label()).cloned());
+        self.private.add(tree);
+    }
+
     /// For a chat whose id is new. It may have the words of any chat that is gone, so it gets all their redactions.
     fn of_chats_gone(&self, present: &HashSet<&str>) -> Vec<Change> {
         let gone = self.changes.iter().filter(|(id, _)| !present.contains(id.as_str())).flat_map(|(_, all)| all);
@@ -57,7 +63,7 @@ impl Desk {
         drop(session);
         lock(&self.history).forget(&keys);
         self.open.write(|library| library.write(|store| store.take_back(&file)))?;
-        let opened = self.read(material, options)?;
+        let opened = self.read_as_given(material, options)?;
         if !opened.keys.is_empty()
             && let Some(reading) = lock(&self.session).readings.last_mut()
         {
@@ -76,13 +82,31 @@ impl Desk {
         let (open, kept) = (self.open.listed()?, self.kept.listed().unwrap_or_default());
         for (key, twin) in twins.into_iter().filter(|(key, twin)| open.has(*key) && kept.has(*twin)) {
             let (own, stored) = (self.load(key)?, self.load(twin)?);
-            if own.nodes.len() == stored.nodes.len()
-                && own.with_changes_made().script() == stored.with_changes_made().script()
+            // The input may have grown since.
+            let has_no_more_messages = stored.nodes.len() <= own.nodes.len();
+            if has_no_more_messages
+                && own.with_changes_made().script().starts_with(&stored.with_changes_made().script())
             {
                 readings.push(twin);
             }
         }
         Ok(readings)
+    }
+
+    /// Hands on what was hidden in an outdated chat of the library since its input was read again.
+    pub(super) fn inherit_from_outdated(&self) -> Result<(), Error> {
+        let session = lock(&self.session);
+        let replacing = session.open_readings().filter(|(_, reading)| !reading.outdated.is_empty());
+        let readings: Vec<_> = replacing.map(|(_, it)| (it.outdated.clone(), it.keys.clone())).collect();
+        drop(session);
+        for (outdated, keys) in readings {
+            let (open, kept, mut lasting) = (self.open.listed()?, self.kept.listed()?, Lasting::default());
+            for key in outdated.into_iter().filter(|key| kept.has(*key)) {
+                lasting.add(self.kept.id(key), self.load(key)?);
+            }
+            self.restore(&lasting, &Vec::from_iter(keys.into_iter().filter(|key| open.has(*key))))?;
+        }
+        Ok(())
     }
 
     fn lasting(&self) -> Result<Lasting, Error> {
@@ -93,11 +117,7 @@ impl Desk {
             // Another program may have changed the library's copy.
             let twin = lock(&self.session).twins.get(&key).copied().filter(|twin| kept.has(*twin));
             for copy in [key].into_iter().chain(twin) {
-                let tree = self.load(copy)?;
-                let changes = tree.changes.iter().map(|dated| &dated.change);
-                let changes = changes.filter(|it| it.is_redaction() || it.is_label()).cloned();
-                lasting.changes.entry(self.open.id(key)).or_default().extend(changes);
-                lasting.private.add(tree);
+                lasting.add(self.open.id(key), self.load(copy)?);
             }
         }
         Ok(lasting)

@@ -405,10 +405,34 @@ fn keeping_another_reading_replaces_the_kept_one_and_takes_its_id() {
     again("Marv:", None);
     let key = again("Zed:", Some("Marv:"));
     correct(&desk, key, Correction::Private { first: 0, last: 0, private: true });
+    correct(&desk, first[0], Correction::RedactText { text: "long".into() });
     keep_all(&desk);
     keep_all(&desk);
     assert_eq!(kept(), first);
-    assert_eq!(saved(&desk, first[0]), ["Fine.", "Bye, [redacted].", "So long."]);
+    assert_eq!(saved(&desk, first[0]), ["Fine.", "Bye, [redacted].", "So [redacted]."]);
+}
+
+#[test]
+fn a_kept_text_stays_one_chat_when_it_grows_and_is_opened_again() {
+    let given = crate::Labels { user: vec!["Zed:".into()], assistant: vec!["Marv:".into()] };
+    for labels in [given, crate::Labels::default()] {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, text) = (folder.path().join("talk.txt"), "Zed: My pin is quokka.\n\nMarv: Fine.\n");
+        let read = |desk: &Desk, labels| {
+            desk.read(Material::Paths(vec![file.clone()]), &ReadOptions { labels, ..ReadOptions::default() })
+                .unwrap()
+                .keys[0]
+        };
+        std::fs::write(&file, text).unwrap();
+        let desk = with_library(folder.path());
+        correct(&desk, read(&desk, labels), Correction::RedactText { text: "quokka".into() });
+        keep_all(&desk);
+        drop(desk);
+        std::fs::write(&file, format!("{text}\nZed: Bye.\n")).unwrap();
+        let desk = with_library(folder.path());
+        assert!(!saved(&desk, read(&desk, crate::Labels::default())).concat().contains("quokka"));
+        assert_eq!((desk.refresh().unwrap().new, keep_all(&desk)), (0, 0));
+    }
 }
 
 #[test]

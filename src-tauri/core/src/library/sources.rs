@@ -35,6 +35,13 @@ impl Source {
         (&self.reader, &self.labels) == (&other.reader, &other.labels)
     }
 
+    /// The labels of a path that is a source, or else of the nearest source around it.
+    pub(crate) fn labels_of<'s>(path: &Path, sources: &'s [Self]) -> Option<&'s Labels> {
+        let holds_path = |source: &&Self| source.path.as_ref().is_some_and(|own| path.starts_with(own));
+        let labelled = sources.iter().filter(|source| !source.labels.is_empty()).filter(holds_path);
+        labelled.max_by_key(|source| &source.path).map(|source| &source.labels)
+    }
+
     /// All of it but the path, as JSON.
     pub(crate) fn options(&self) -> String {
         serde_json::json!(self).to_string()

@@ -183,8 +183,13 @@ fn script_of(message: &Message) -> String {
 /// The site, the first message, and the first line of the second, which may still have been growing.
 fn opening(tree: &Tree) -> Option<String> {
     let mut turns = tree.shown_turns(tree.current, Tools::Counted);
-    let (first, second) = (turns.next()?, turns.next()?);
-    let mut writer = MarkdownWriter::default();
+    let (first, mut writer) = (turns.next()?, MarkdownWriter::default());
+    let Some(second) = turns.next() else {
+        // A text without labels is one reply, however it grows.
+        let text = writer.message(&first, Tools::Counted).content;
+        return (first.role == Role::Assistant)
+            .then(|| record::digest([&*tree.head.site, text.lines().next().unwrap_or("")]));
+    };
     let first = script_of(&writer.message(&first, Tools::Counted));
     let start = writer.write(second.parts().find(|part| part.is_words()).into_iter());
     let start = script_of(&Message::new(second.role, start.lines().next().unwrap_or("")));

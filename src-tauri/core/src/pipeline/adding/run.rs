@@ -62,17 +62,17 @@ impl Run<'_> {
 
     fn add_inputs(&mut self) -> Result<(), Error> {
         let Addition { inputs, agents, reader, labels, filter, .. } = self.addition;
-        let earlier: HashMap<_, _> =
-            self.sources.iter().filter_map(|it| Some((it.path.as_ref()?, &it.labels))).collect();
         let (mut as_given, mut with_earlier_labels) = (Vec::new(), Vec::new());
         for input in inputs {
             match input {
                 Input::Path(path) if path.is_file() || path.is_dir() => {
                     let path = Source::resolved(path);
                     // New labels correct those of a file, but in a folder they may be meant for other texts.
-                    match earlier.get(&path).filter(|it| !it.is_empty() && (labels.is_empty() || path.is_dir())) {
-                        Some(earlier) => with_earlier_labels.push((Input::Path(path), labels.added_to(earlier))),
-                        None => as_given.push(Input::Path(path)),
+                    match Source::labels_of(&path, &self.sources) {
+                        Some(earlier) if labels.is_empty() || path.is_dir() => {
+                            with_earlier_labels.push((Input::Path(path), labels.added_to(earlier)))
+                        }
+                        _ => as_given.push(Input::Path(path)),
                     }
                 }
                 other => as_given.push(other.clone()),
