@@ -96,15 +96,19 @@ impl<'a> Sheet<'a> {
         SEPARATORS.into_iter().find_map(|separator| {
             let rows: Vec<_> = records(body, separator).take(SAMPLE_ROWS).collect();
             let width = rows.first()?.len();
-            let is_time = |cell: &str| !cell.contains(|c: char| c.is_alphabetic() && !"TZAPM".contains(c));
-            let has_time = width > 2 && rows.iter().all(|row| is_time(&row[0]));
-            let known = &["time", "user_input", "bot_response"][usize::from(!has_time)..];
-            let names = (0..width).map(|column| known.get(column).unwrap_or(&"").to_string()).collect();
+            let is_time = |cell: &str| {
+                cell.contains(char::is_numeric) && !cell.contains(|c: char| c.is_alphabetic() && !"TZAPM".contains(c))
+            };
+            let is_of_times = |column: &usize| rows.iter().all(|row| row.get(*column).is_some_and(is_time));
+            let times = (0..width.saturating_sub(2)).take_while(is_of_times).count();
+            let known = std::iter::repeat_n("time", times).chain(["user_input", "bot_response"]);
+            let names = known.chain(std::iter::repeat("")).take(width).map(str::to_owned).collect();
             let is_name = |cell: &str| cell.chars().all(|c| c.is_alphanumeric() || c == '_');
             let has_header = rows[0].iter().all(is_name);
             let is_table =
                 width > 1 && !has_header && rows.iter().filter(|row| row.len() == width).count() * 2 > rows.len();
-            is_table.then_some(Self { above: "", body, separator, header: None, width, names })
+            let has_roles = rows.iter().all(|row| row.get(times).and_then(names::party).is_some());
+            (is_table && !has_roles).then_some(Self { above: "", body, separator, header: None, width, names })
         })
     }
 

@@ -31,8 +31,9 @@ impl<'l> Label<'l> {
         let ends_in_word = text.ends_with(|c: char| c.is_alphanumeric() && c < '\u{e00}');
         let end = if ends_in_word { r"\b[:：]?" } else { "" };
         let style = SpeakerLine::parse(&format!("{text}x")).map(|line| line.style).unwrap_or_default();
-        let log_time =
-            r"(?:\[?[0-9][0-9 T./,-]*:[0-9][0-9:.,]*(?:Z|[+-][0-9:]{4,5})?\]?[\s-]*(?:(?:INFO|DEBUG)[\s:-]+)?)?";
+        let (day, clock) =
+            (r"(?:[A-Z][a-z]{2} +)?[0-9][0-9 T./,-]*", r":[0-9][0-9:.,]*(?:Z|[+-][0-9:]{4,5}|\s?[AaPp][Mm]\b)?");
+        let log_time = format!(r"(?:[\[(]?{day}{clock}[\])]?[\s-]*(?:(?:INFO|DEBUG)[\s:-]+)?)?");
         let pattern = Regex::new(&format!(r"\A\s*{log_time}{pieces}{end}")).ok()?;
         Some(Self { role, text, pattern, style: Style { has_colon: true, ..style } })
     }
