@@ -26,7 +26,15 @@ pub(super) struct Field<'a> {
 
 /// In the file's order. Members that are `null` are absent.
 #[derive(Default)]
-pub(super) struct Fields<'a>(Vec<Field<'a>>);
+pub(super) struct Fields<'a> {
+    members: Vec<Field<'a>>,
+    /// The [`bit`] of each member's name. Most names that are sought are absent, and this spares comparing them.
+    bits: u128,
+}
+
+fn bit(name: &str) -> u128 {
+    1 << ((name.len() * 11 + usize::from(name.bytes().next().unwrap_or(0))) % 128)
+}
 
 impl<'a> Field<'a> {
     /// The value's JSON, which now counts as used.
@@ -62,6 +70,10 @@ impl<'a> Field<'a> {
 }
 
 impl<'a> Fields<'a> {
+    fn new(members: Vec<Field<'a>>) -> Self {
+        Self { bits: members.iter().fold(0, |bits, field| bits | bit(&field.name)), members }
+    }
+
     /// `None` unless the JSON is an object.
     pub fn parse(json: &'a str) -> Option<Self> {
         let Members(members) =
@@ -74,28 +86,29 @@ impl<'a> Fields<'a> {
             };
             Some(Field { name, key, json, side: OnceCell::new(), is_used: Cell::new(false) })
         };
-        Some(Self(members.into_iter().filter_map(field).collect()))
+        Some(Self::new(members.into_iter().filter_map(field).collect()))
     }
 
     /// Puts the members of the objects with these names after its own: `{"type": "ai", "data": {"content": "Hi"}}`
     /// then has a `type` and a `content`.
     pub fn unwrapped(self, envelopes: &[&str]) -> Self {
         let is_envelope = |field: &Field<'_>| field.json.starts_with('{') && envelopes.contains(&&*field.name);
-        if !self.0.iter().any(is_envelope) {
+        if !self.members.iter().any(is_envelope) {
             return self;
         }
-        let (wrapped, mut own): (Vec<_>, Vec<_>) = self.0.into_iter().partition(is_envelope);
-        own.extend(wrapped.iter().filter_map(|field| Self::parse(field.json)).flat_map(|inner| inner.0));
-        Self(own)
+        let (wrapped, mut own): (Vec<_>, Vec<_>) = self.members.into_iter().partition(is_envelope);
+        own.extend(wrapped.iter().filter_map(|field| Self::parse(field.json)).flat_map(|inner| inner.members));
+        Self::new(own)
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, Field<'a>> {
-        self.0.iter()
+        self.members.iter()
     }
 
     /// Those with one of these names, in the order of the names.
     pub fn named<'s>(&'s self, names: &'s [&str]) -> impl Iterator<Item = &'s Field<'a>> {
-        names.iter().flat_map(|name| self.0.iter().filter(move |field| field.name == *name))
+        let may_be_there = names.iter().filter(|name| self.bits & bit(name) != 0);
+        may_be_there.flat_map(|name| self.members.iter().filter(move |field| field.name == *name))
     }
 
     pub fn has(&self, names: &[&str]) -> bool {
@@ -127,12 +140,12 @@ impl<'a> Fields<'a> {
     }
 
     pub fn unused_strings(&self) -> impl Iterator<Item = &Field<'a>> {
-        self.0.iter().filter(|field| !field.is_used() && field.json.starts_with('"'))
+        self.members.iter().filter(|field| !field.is_used() && field.json.starts_with('"'))
     }
 
     /// How many pieces of prose stand in the members that nothing has used.
     pub fn unused_prose(&self) -> usize {
-        self.0.iter().filter(|field| !field.is_used()).map(|field| prose::count(field.json)).sum()
+        self.members.iter().filter(|field| !field.is_used()).map(|field| prose::count(field.json)).sum()
     }
 
     /// How many of the members that nothing has used are strings with a word in them.

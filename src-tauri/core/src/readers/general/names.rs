@@ -63,6 +63,11 @@ pub(super) fn plain(key: &str) -> Cow<'_, str> {
     if key.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return key.into();
     }
+    if key.is_ascii() {
+        let mut plain = String::with_capacity(key.len());
+        plain.extend(key.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| char::from(byte.to_ascii_lowercase())));
+        return plain.into();
+    }
     let mut plain = key.to_lowercase();
     plain.retain(char::is_alphanumeric);
     plain.into()

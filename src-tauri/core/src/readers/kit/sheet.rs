@@ -6,11 +6,14 @@ use crate::{Error, ErrorKind, markdown};
 
 pub(crate) const SEPARATORS: [u8; 4] = *b",;\t|";
 
-/// The rows that are not empty. They may differ in length.
+/// Its rows may differ in length.
+pub(crate) fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
+}
+
+/// The rows that are not empty.
 pub(crate) fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
-    let reader =
-        ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-    reader.into_records().flatten().filter(|row| !row.iter().all(markdown::is_blank))
+    reader(text, separator).into_records().flatten().filter(|row| !row.iter().all(markdown::is_blank))
 }
 
 /// The lines above a header that say something. Excel's `sep=;` only names the separator.

@@ -46,6 +46,9 @@ impl<'a> List<'a> {
     /// A note such as `{"type": "status", "text": "Saved"}` looks like a prompt without its reply. It is none if the other
     /// items name their speakers, or have their text under other keys.
     fn drop_strays(&mut self) {
+        if self.items.iter().all(|item| item.evidence != Evidence::Vague) {
+            return;
+        }
         let has_messages = self.turns().any(|turn| !turn.speaker.is_empty() && turn.voice.is_some());
         let keys = |item: &Item<'_>| {
             item.fields.iter().filter(|it| it.is_used()).map(|it| it.name.to_string()).collect::<Vec<_>>()

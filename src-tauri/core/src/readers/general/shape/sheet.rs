@@ -10,7 +10,7 @@ use super::list::Setting;
 use super::read_elements;
 use super::write::Lookup;
 use crate::readers::general::names;
-use crate::readers::kit::sheet::{SEPARATORS, fault, leaves_quote_open, records, titles};
+use crate::readers::kit::sheet::{self, SEPARATORS, fault, leaves_quote_open, records, titles};
 use crate::readers::kit::{Context, Time};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind, json_text, markdown};
@@ -54,10 +54,13 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let lines_above = sheet.above.lines().count();
     // All rows' JSON, one after another, and where each stands.
     let (mut json, mut places) = (Vec::with_capacity(text.len() + text.len() / 4), Vec::new());
-    let mut rows = sheet.rows(sheet.body).peekable();
-    while let Some(row) = rows.next() {
+    let (mut reader, mut row) = (sheet::reader(sheet.body, sheet.separator), StringRecord::new());
+    while let Ok(true) = reader.read_record(&mut row) {
         let mut fail = |kind, cause| context.errors.push(fault(&row, lines_above, kind, cause));
-        if rows.peek().is_none() && leaves_quote_open(sheet.body, sheet.separator, &row) {
+        let is_last = reader.position().byte() as usize == sheet.body.len();
+        if row.iter().all(markdown::is_blank) || Some(&row) == sheet.header.as_ref() {
+            continue;
+        } else if is_last && leaves_quote_open(sheet.body, sheet.separator, &row) {
             fail(ErrorKind::CutOff, "opens a quote that never closes");
         } else if row.len() == 1 {
             context.notices.add(NoticeKind::PassedOver, 1);
