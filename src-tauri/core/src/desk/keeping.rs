@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::{Desk, Key, Shelf};
-use crate::library::{Entry, Writer};
+use super::catalog::Listed;
+use super::{Desk, History, Key, Shelf};
+use crate::library::{Entry, Store, Writer};
 use crate::locks::lock;
 use crate::pipeline::adding::Tally;
 use crate::pipeline::break_on_error;
@@ -14,19 +15,21 @@ use crate::{Added, Addition, Error, ErrorKind, Progress, Source};
 impl Desk {
     /// Keeps one open chat, even if it was once removed. Without one, it keeps all, and remembers where they are from.
     pub fn keep(&self, only: Option<Key>, progress: &Progress) -> Result<Added, Error> {
-        self.inherit_from_outdated()?;
+        self.share_with_outdated()?;
         let (history, listed) = (lock(&self.history), self.open.listed()?);
         let is_wanted = |key: &Key| only.is_none_or(|only| only == *key || only == listed.session(*key));
         let keys: Vec<_> = listed.chats(true).map(|(key, _)| key).filter(is_wanted).collect();
         let readings = lock(&self.session).readings.len();
 
-        let (outdated, heirs) = self.outdated_by(only);
+        let (outdated, heirs) = self.outdated_by(only, &listed);
 
-        let mut twins = Vec::new();
+        let (mut twins, mut has_unnamed) = (Vec::new(), false);
         let keep = |mut writer: Writer| {
             let (layout, mut tally, mut stored) = (writer.layout(), Tally::default(), Ok(()));
             let open = self.open.snapshot()?.ok_or(ErrorKind::NoLibrary)?;
-            writer.run(|store| outdated.iter().try_for_each(|id| store.discard(id)))?;
+            writer.run(|store| {
+                outdated.iter().try_for_each(|id| store.row_with(id)?.map_or(Ok(()), |row| store.discard(row)))
+            })?;
             let load = |key, outbox: &mut Outbox<'_, _>| {
                 let mut tree = open.load(open.row_with(&self.open.id(key))?.ok_or(ErrorKind::UnknownId)?)?;
                 tree.lasting_id = heirs.get(&key).cloned().or(tree.lasting_id);
@@ -35,6 +38,7 @@ impl Desk {
                 Ok(())
             };
             let account = each_of(keys, progress, load, |(key, entry)| {
+                has_unnamed |= !entry.has_name();
                 stored = writer.run(|store| {
                     let outcome = store.store(entry, None, only.is_some())?;
                     tally.count(outcome);
@@ -47,16 +51,14 @@ impl Desk {
             if progress.is_cancelled() {
                 return Err(ErrorKind::Cancelled.into());
             }
+            // Nothing is committed, so an outdated chat stays if what was to replace it could not be loaded.
+            if let Some(error) = account.errors.first()
+                && !outdated.is_empty()
+            {
+                return Err(error.clone());
+            }
             if only.is_none() {
-                let session = lock(&self.session);
-                let unkept = session.readings.iter().take(readings).filter(|it| !it.is_kept && !it.is_closed);
-                let sources: Vec<_> = unkept.flat_map(|reading| reading.sources.clone()).collect();
-                drop(session);
-                writer.run(|store| {
-                    sources.iter().try_for_each(|source| store.remember(source))?;
-                    // A refresh of those sources would bring the chats that were closed.
-                    history.closed().try_for_each(|chat| store.refuse(&Entry::new(chat.clone(), layout)))
-                })?;
+                writer.run(|store| self.remember_sources(readings, &history, store))?;
             }
             tally.account.merge(account);
             let added = tally.finish(&mut writer)?;
@@ -73,16 +75,37 @@ impl Desk {
         }
         session.kept_keys.extend(twins.iter().map(|(key, _)| *key));
         session.twins.extend(twins.into_iter().map(|(key, id)| (key, self.kept.key(&id))));
+        let has_sources = only.is_none() && session.open_readings().any(|(_, reading)| !reading.sources.is_empty());
+        drop((session, history));
+        // A chat without an id is known by its file once that is rewritten, and only a refresh ties the two together.
+        // If this one fails, the next tells why.
+        if has_unnamed && has_sources {
+            let _ = self.refresh();
+        }
         Ok(added)
     }
 
+    /// Makes sources of the first `readings` inputs, without the chats that were closed.
+    fn remember_sources(&self, readings: usize, history: &History, store: &mut Store<'_>) -> Result<(), Error> {
+        let session = lock(&self.session);
+        let unkept = session.readings.iter().take(readings).filter(|it| !it.is_kept && !it.is_closed);
+        let sources: Vec<_> = unkept.flat_map(|reading| reading.sources.clone()).collect();
+        // The library has an earlier reading of these. If it refused them, a refresh would take that away.
+        let replacing = session.open_readings().filter(|(_, reading)| !reading.outdated.is_empty());
+        let spared: HashSet<_> = replacing.flat_map(|(_, it)| &it.keys).map(|key| self.open.id(*key)).collect();
+        drop(session);
+        sources.iter().try_for_each(|source| store.remember(source))?;
+        let mut closed = history.closed().filter(|chat| !spared.contains(&chat.id()));
+        closed.try_for_each(|chat| store.refuse(&Entry::new(chat.clone(), store.layout())))
+    }
+
     /// The ids of the kept chats that are read another way now, if these open chats are kept. Where one chat takes the
-    /// place of one, it inherits the id.
-    fn outdated_by(&self, only: Option<Key>) -> (HashSet<String>, HashMap<Key, String>) {
+    /// place of one, it inherits the id. A reading of which a chat was closed lacks words, and so replaces nothing.
+    fn outdated_by(&self, only: Option<Key>, open: &Listed) -> (HashSet<String>, HashMap<Key, String>) {
         let (session, mut outdated, mut heirs) = (lock(&self.session), HashSet::new(), HashMap::new());
         for (_, reading) in session.open_readings() {
             let single = if reading.keys.len() == 1 { reading.keys.first().copied() } else { None };
-            if only.is_some() && only != single {
+            if (only.is_some() && only != single) || !reading.keys.iter().all(|key| open.has(*key)) {
                 continue;
             }
             let twins: HashSet<_> = reading.keys.iter().filter_map(|key| session.twins.get(key)).collect();

@@ -190,7 +190,7 @@ impl Desk {
                 starred: is_starred,
                 tags: tags.into_iter().collect(),
                 place,
-                snippet,
+                snippet: with_short_lead(snippet),
                 lacking,
             })
         };
@@ -241,4 +241,16 @@ fn months(times: impl Iterator<Item = Option<Timestamp>>) -> Vec<Month> {
         }
     }
     months
+}
+
+/// A row has room for two short lines, and the first word that was found must stand in them.
+fn with_short_lead(mut snippet: Vec<(String, bool)>) -> Vec<(String, bool)> {
+    const LEAD_BYTES: usize = 30;
+    if let [(lead, false), _, ..] = &mut snippet[..]
+        && lead.len() > LEAD_BYTES
+    {
+        let end = &lead[lead.ceil_char_boundary(lead.len() - LEAD_BYTES)..];
+        *lead = format!("…{}", end.split_once(' ').map_or(end, |(_, whole_words)| whole_words));
+    }
+    snippet
 }

@@ -54,7 +54,7 @@ impl Desk {
         if !gives_chat {
             return Ok(Some(Opened { keys: Vec::new(), errors, cancelled: false }));
         }
-        let (lasting, outdated) = (self.lasting()?, self.kept_readings()?);
+        let (lasting, outdated) = self.lasting_and_outdated()?;
         let mut session = lock(&self.session);
         let keys = session.readings.pop().map(|reading| reading.keys).unwrap_or_default();
         let file = file_of_reading(session.readings.len());
@@ -72,59 +72,59 @@ impl Desk {
         self.restore(&lasting, &opened.keys).map(|()| Some(opened))
     }
 
-    /// The library's chats that hold a reading of the last input, and nothing from elsewhere.
-    fn kept_readings(&self) -> Result<Vec<Key>, Error> {
-        let session = lock(&self.session);
-        let Some(reading) = session.last_reading() else { return Ok(Vec::new()) };
-        let twins: Vec<_> = reading.keys.iter().filter_map(|key| Some((*key, *session.twins.get(key)?))).collect();
-        let mut readings = reading.outdated.clone();
-        drop(session);
+    /// What was hidden in the chats of the last input, and the library's chats that hold a reading of it and nothing
+    /// from elsewhere.
+    fn lasting_and_outdated(&self) -> Result<(Lasting, Vec<Key>), Error> {
+        let last = lock(&self.session).last_reading().map(|it| (it.keys.clone(), it.outdated.clone()));
+        let ((keys, mut outdated), mut lasting) = (last.unwrap_or_default(), Lasting::default());
         let (open, kept) = (self.open.listed()?, self.kept.listed().unwrap_or_default());
-        for (key, twin) in twins.into_iter().filter(|(key, twin)| open.has(*key) && kept.has(*twin)) {
-            let (own, stored) = (self.load(key)?, self.load(twin)?);
-            // The input may have grown since.
-            let has_no_more_messages = stored.nodes.len() <= own.nodes.len();
-            if has_no_more_messages
-                && own.with_changes_made().script().starts_with(&stored.with_changes_made().script())
-            {
-                readings.push(twin);
+        for key in keys.into_iter().filter(|key| open.has(*key)) {
+            let own = self.load(key)?;
+            let twin = lock(&self.session).twins.get(&key).copied().filter(|twin| kept.has(*twin));
+            if let Some(twin) = twin {
+                let stored = self.load(twin)?;
+                // The input may have grown since.
+                let script = |tree: &Tree| tree.clone().with_changes_made().script();
+                if stored.nodes.len() <= own.nodes.len() && script(&own).starts_with(&script(&stored)) {
+                    outdated.push(twin);
+                }
+                // Another program may have changed the library's copy.
+                lasting.add(self.open.id(key), stored);
             }
+            lasting.add(self.open.id(key), own);
         }
-        Ok(readings)
+        Ok((lasting, outdated))
     }
 
-    /// Hands on what was hidden in an outdated chat of the library since its input was read again.
-    pub(super) fn inherit_from_outdated(&self) -> Result<(), Error> {
+    /// Hands on what was hidden in an outdated chat of the library since its input was read again. If a chat of the new
+    /// reading was closed, the outdated ones stay, and so they get what is hidden in the new ones.
+    pub(super) fn share_with_outdated(&self) -> Result<(), Error> {
         let session = lock(&self.session);
         let replacing = session.open_readings().filter(|(_, reading)| !reading.outdated.is_empty());
         let readings: Vec<_> = replacing.map(|(_, it)| (it.outdated.clone(), it.keys.clone())).collect();
         drop(session);
-        for (outdated, keys) in readings {
-            let (open, kept, mut lasting) = (self.open.listed()?, self.kept.listed()?, Lasting::default());
-            for key in outdated.into_iter().filter(|key| kept.has(*key)) {
-                lasting.add(self.kept.id(key), self.load(key)?);
+        for (mut outdated, keys) in readings {
+            let (open, kept) = (self.open.listed()?, self.kept.listed()?);
+            outdated.retain(|key| kept.has(*key));
+            let still_open = Vec::from_iter(keys.iter().copied().filter(|key| open.has(*key)));
+            self.restore(&self.lasting_of(&outdated)?, &still_open)?;
+            if still_open.len() < keys.len() {
+                self.restore(&self.lasting_of(&still_open)?, &outdated)?;
             }
-            self.restore(&lasting, &Vec::from_iter(keys.into_iter().filter(|key| open.has(*key))))?;
         }
         Ok(())
     }
 
-    fn lasting(&self) -> Result<Lasting, Error> {
-        let keys = lock(&self.session).last_reading().map(|reading| reading.keys.clone()).unwrap_or_default();
-        let (listed, mut lasting) = (self.open.listed()?, Lasting::default());
-        let kept = self.kept.listed().unwrap_or_default();
-        for key in keys.into_iter().filter(|key| listed.has(*key)) {
-            // Another program may have changed the library's copy.
-            let twin = lock(&self.session).twins.get(&key).copied().filter(|twin| kept.has(*twin));
-            for copy in [key].into_iter().chain(twin) {
-                lasting.add(self.open.id(key), self.load(copy)?);
-            }
+    fn lasting_of(&self, keys: &[Key]) -> Result<Lasting, Error> {
+        let mut lasting = Lasting::default();
+        for key in keys {
+            lasting.add(self.catalog(key.shelf()).id(*key), self.load(*key)?);
         }
         Ok(lasting)
     }
 
     fn restore(&self, lasting: &Lasting, keys: &[Key]) -> Result<(), Error> {
-        let ids: Vec<_> = keys.iter().map(|key| self.open.id(*key)).collect();
+        let ids: Vec<_> = keys.iter().map(|key| self.catalog(key.shelf()).id(*key)).collect();
         let inherited = lasting.of_chats_gone(&ids.iter().map(String::as_str).collect());
         for (key, id) in keys.iter().zip(&ids) {
             self.carry_over(&[*key], lasting.changes.get(id).unwrap_or(&inherited))?;

@@ -390,7 +390,6 @@ fn a_private_mark_outlasts_another_reading_of_its_paste() {
 fn keeping_another_reading_replaces_the_kept_one_and_takes_its_id() {
     let folder = tempfile::tempdir().unwrap();
     let desk = with_library(folder.path());
-    let kept = || desk.list(&ListQuery { shelf: Shelf::Kept, ..ListQuery::default() }, false).unwrap().keys;
     let again = |user: &str, assistant: Option<&str>| {
         let labels =
             crate::Labels { user: vec![user.into()], assistant: assistant.map(String::from).into_iter().collect() };
@@ -399,7 +398,7 @@ fn keeping_another_reading_replaces_the_kept_one_and_takes_its_id() {
     let key = open(&desk, "Zed: My pin is quokka.\nMarv: Fine.\nZed: Bye, Otto.\nMarv: So long.");
     correct(&desk, key, Correction::RedactText { text: "Otto".into() });
     keep_all(&desk);
-    let first = kept();
+    let first = kept_chats(&desk);
     again("Zed:", None);
     keep_all(&desk);
     again("Marv:", None);
@@ -408,7 +407,7 @@ fn keeping_another_reading_replaces_the_kept_one_and_takes_its_id() {
     correct(&desk, first[0], Correction::RedactText { text: "long".into() });
     keep_all(&desk);
     keep_all(&desk);
-    assert_eq!(kept(), first);
+    assert_eq!(kept_chats(&desk), first);
     assert_eq!(saved(&desk, first[0]), ["Fine.", "Bye, [redacted].", "So [redacted]."]);
 }
 
@@ -476,4 +475,91 @@ fn a_redaction_outlasts_another_reading_of_several_chats() {
         let saved = keys.into_iter().flat_map(|key| saved(&desk, key)).collect::<String>();
         assert!(saved.contains("My first [redacted]") && saved.matches("quokka").count() == left, "{saved}");
     }
+}
+
+fn kept_chats(desk: &Desk) -> Vec<Key> {
+    desk.list(&ListQuery { shelf: Shelf::Kept, ..ListQuery::default() }, false).unwrap().keys
+}
+
+#[test]
+fn a_kept_chat_stays_if_its_next_reading_is_closed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, texts) = (with_library(folder.path()), folder.path().join("texts"));
+    std::fs::create_dir(&texts).unwrap();
+    for name in ["quokka", "wombat"] {
+        let text = format!("User: I saw a {name}.\nAssistant: Nice {name}.\nZed: Pin {name}42.\nAssistant: Noted.");
+        std::fs::write(texts.join(format!("{name}.txt")), text).unwrap();
+    }
+    desk.read(Material::Paths(vec![texts]), &ReadOptions::default()).unwrap();
+    keep_all(&desk);
+    let labels = crate::Labels { user: vec!["User:".into(), "Zed:".into()], assistant: vec!["Assistant:".into()] };
+    let mut keys = desk.read_again(&ReadOptions { labels, ..ReadOptions::default() }).unwrap().unwrap().keys;
+    keys.sort_by_key(|key| saved(&desk, *key));
+    correct(&desk, keys[0], Correction::Private { first: 2, last: 2, private: true });
+    desk.act(Action::Remove { keys: vec![keys[1]] }).unwrap();
+    keep_all(&desk);
+    for _ in 0..2 {
+        let kept = contents(&desk, &Scope::Ticked { keys: kept_chats(&desk) }).concat();
+        assert!(kept.contains("wombat42") && kept.contains("a quokka") && !kept.contains("quokka42"), "{kept}");
+        desk.refresh().unwrap();
+    }
+}
+
+#[test]
+fn what_was_hidden_stays_hidden_when_its_file_is_rewritten() {
+    let exchanges = |prompts: &[&str]| -> String {
+        prompts.iter().map(|prompt| format!("User: {prompt}\n\nAssistant: Fine.\n\n")).collect()
+    };
+    let rewritings = [
+        &["Hello.", "PIN: quokka", "Bye, Otto."][..],
+        &["Hello.", "Well.", "Our pin is quokka.", "Bye, Otto."],
+        &["Hi.", "My pin is quokka.", "Bye, Otto."],
+        &["Hi.", "Our pin is quokka, Otto.", "Bye."],
+    ];
+    for rewritten in rewritings {
+        let folder = tempfile::tempdir().unwrap();
+        let (desk, file) = (with_library(folder.path()), folder.path().join("talk.md"));
+        let key = open_file(&desk, &file, &exchanges(&["Hello.", "My pin is quokka.", "Bye, Otto."]))[0];
+        correct(&desk, key, Correction::RedactText { text: "Otto".into() });
+        correct(&desk, key, Correction::Private { first: 2, last: 2, private: true });
+        keep_all(&desk);
+        std::fs::write(&file, exchanges(rewritten)).unwrap();
+        assert_eq!(desk.refresh().unwrap().unchanged, 0);
+        let mut chats = desk.pick(&Scope::Ticked { keys: kept_chats(&desk) }, false).unwrap();
+        chats.options.branches = Branches::All;
+        let kept = serde_json::to_string(&chats.all().unwrap()).unwrap();
+        assert!(kept.contains("Bye") && !kept.contains("quokka") && !kept.contains("Otto"), "{kept}");
+    }
+}
+
+#[test]
+fn taking_the_mark_off_a_call_leaves_the_own_marks_of_its_sub_agent() {
+    let desk = Desk::new(None).unwrap();
+    let chat = |id, parent: Option<&str>, parts: &[serde_json::Value]| {
+        let message = |(index, part): (usize, _)| {
+            let (role, parent) = (["user", "assistant"][index % 2], index.checked_sub(1).map(|it| it.to_string()));
+            json!({"id": index.to_string(), "parent": parent, "role": role, "parts": [part]})
+        };
+        let (messages, current) =
+            (Vec::from_iter(parts.iter().enumerate().map(message)), (parts.len() - 1).to_string());
+        json!({"schema": "chatsift/tree@1", "site": "codex", "id": id, "parent_id": parent, "current": current, "messages": messages})
+    };
+    let text = |text| json!({"type": "text", "text": text});
+    let call = json!({"type": "tool", "name": "Task", "input": {"prompt": "Count."}, "output": "Two."});
+    let sub_agent = chat("t", Some("s"), &["Count.", "My pin is quokka.", "Go on.", "Two."].map(text));
+    let session = open(&desk, &format!("{}\n{sub_agent}\n", chat("s", None, &[text("Go."), call])));
+    let sub_agent = desk.sub_agents(session).unwrap()[0].key;
+    correct(&desk, sub_agent, Correction::Private { first: 1, last: 1, private: true });
+    for (private, marks) in [(true, [true; 4]), (false, [false, true, false, false])] {
+        correct(&desk, session, Correction::Private { first: 1, last: 1, private });
+        assert_eq!(Vec::from_iter(desk.shown(sub_agent).unwrap().tree().nodes.iter().map(|it| it.is_private)), marks);
+    }
+}
+
+#[test]
+fn a_row_shows_the_word_that_was_found_near_its_start() {
+    let desk = Desk::new(None).unwrap();
+    let key = open(&desk, "User: Hi.\nAssistant: Among all the many small beasts of that far island lives the quokka.");
+    let row = desk.rows(&[key], "quokka").unwrap().remove(0).unwrap();
+    assert_eq!(row.snippet[..2], [("…of that far island lives the ".to_owned(), false), ("quokka".to_owned(), true)]);
 }

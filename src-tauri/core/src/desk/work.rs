@@ -35,7 +35,7 @@ pub struct Call {
     pub removed: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct SubAgent {
     pub key: Key,
@@ -80,11 +80,8 @@ impl Shown {
     /// Those of the [changed files](Call::changed) whose last version follows from the chat.
     pub fn known_files(&self, calls: &[Call]) -> Vec<String> {
         let (tree, mut paths) = (self.tree(), Vec::from_iter(calls.iter().flat_map(|call| call.changed.clone())));
-        let mut files = tree.files(self.end);
-        // A private edit may not go out, and without it the file would not be the last version.
-        for path in tree.files_of_private_messages() {
-            files.remove(&path);
-        }
+        let (files, private) = (tree.files(self.end), tree.files_of_private_messages());
+        paths.retain(|path| !private.contains(&tree.head.path_in_project(path)));
         paths.retain(|path| files.get(&tree.head.path_in_project(path)).is_some_and(Option::is_some));
         paths
     }
@@ -125,19 +122,19 @@ impl Desk {
         let (mut changes, mut waiting) = (Vec::<(Key, Change)>::new(), vec![(key, turns)]);
         while let Some((key, turns)) = waiting.pop() {
             let shown = self.shown(key)?;
-            let pieces = shown
+            let stretches = shown
                 .turns
                 .iter()
                 .enumerate()
                 .filter(|(index, _)| turns.contains(index))
                 .flat_map(|(_, it)| &it.stretches);
-            let spots = pieces.flat_map(|stretch| if let Stretch::Steps(spots) = stretch { &spots[..] } else { &[] });
-            let started = spots.map(|at| self.started_at(key, *at)).collect::<Result<Vec<_>, _>>()?;
-            for SubAgent { key, .. } in started.into_iter().flatten() {
+            let spots =
+                stretches.flat_map(|stretch| if let Stretch::Steps(spots) = stretch { &spots[..] } else { &[] });
+            for SubAgent { key, .. } in self.started_at(key, spots.copied())? {
                 if changes.iter().all(|(known, _)| *known != key) {
                     let edited = &self.shown(key)?.edited;
                     let messages = (0..edited.tree.nodes.len()).filter_map(|node| edited.key(node)).collect();
-                    changes.push((key, Change::Private { messages, private }));
+                    changes.push((key, Change::PrivateWithCall { messages, private }));
                     waiting.push((key, 0..=usize::MAX));
                 }
             }
@@ -182,27 +179,29 @@ impl Desk {
 
     /// The first sub-agent that the call at a spot started.
     pub fn sub_agent_at(&self, key: Key, at: Spot) -> Result<Option<SubAgent>, Failure> {
-        Ok(self.started_at(key, at)?.into_iter().next())
+        Ok(self.started_at(key, [at])?.into_iter().next())
     }
 
-    fn started_at(&self, key: Key, at: Spot) -> Result<Vec<SubAgent>, Failure> {
-        let shown = self.shown(key)?;
-        let Some(Part::Tool(call)) = shown.part(at) else { return Ok(Vec::new()) };
-        let others = self.sub_agents(self.session_of(key)?.unwrap_or(key))?.into_iter().filter(|it| it.key != key);
-        let (named, others): (Vec<_>, Vec<_>) =
-            others.partition(|it| is_named_after(call, &self.catalog(key.shelf()).id(it.key)));
-        if !named.is_empty() || call.kind() != ToolKind::Agent {
-            return Ok(named);
-        }
-        let mut by_prompt = Vec::new();
-        for sub_agent in others {
-            match link(call, &self.load(sub_agent.key)?.with_changes_made()) {
-                Some(Link::Id) => return Ok(vec![sub_agent]),
-                Some(Link::Prompt) if by_prompt.is_empty() => by_prompt.push(sub_agent),
-                _ => {}
+    /// The sub-agents that the calls at some spots started.
+    fn started_at(&self, key: Key, spots: impl IntoIterator<Item = Spot>) -> Result<Vec<SubAgent>, Failure> {
+        let (shown, mut others) = (self.shown(key)?, self.sub_agents(self.session_of(key)?.unwrap_or(key))?);
+        others.retain(|other| other.key != key);
+        let ids: Vec<_> = others.iter().map(|other| self.catalog(key.shelf()).id(other.key)).collect();
+        let (mut started, mut trees) = (Vec::new(), Vec::new());
+        for at in spots {
+            let Some(Part::Tool(call)) = shown.part(at) else { continue };
+            let named: Vec<_> = (0..ids.len()).filter(|index| is_named_after(call, &ids[*index])).collect();
+            if !named.is_empty() || call.kind() != ToolKind::Agent {
+                started.extend(named);
+                continue;
             }
+            for other in &others[trees.len()..] {
+                trees.push(self.load(other.key)?.with_changes_made());
+            }
+            let links = trees.iter().enumerate().filter_map(|(index, tree)| Some((link(call, tree)?, index)));
+            started.extend(links.min().map(|(_, index)| index));
         }
-        Ok(by_prompt)
+        Ok(started.into_iter().map(|index| others[index].clone()).collect())
     }
 }
 
@@ -212,7 +211,8 @@ fn is_named_after(call: &ToolCall, sub_agent_id: &str) -> bool {
     !call.id.is_empty() && session.is_some_and(|session| session.ends_with(':'))
 }
 
-/// Few logs say which call started a sub-agent, but one of these shows it.
+/// Few logs say which call started a sub-agent, but one of these shows it. The surer one comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Link {
     /// The call's result names the sub-agent, or the sub-agent's id the call.
     Id,

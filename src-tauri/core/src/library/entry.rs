@@ -81,6 +81,11 @@ impl Entry {
         Self { layout, flat_rows, ..self }
     }
 
+    /// Whether its source gives it an id or an address.
+    pub fn has_name(&self) -> bool {
+        self.keys.has_name()
+    }
+
     pub fn is_from_database(&self) -> bool {
         self.tree.is_from_database
     }

@@ -69,26 +69,17 @@ impl Store<'_> {
         for table in ["copy_keys", "found_in"] {
             self.execute(&format!("UPDATE {table} SET conversation_id = ? WHERE conversation_id = ?"), [removed, row])?;
         }
+        self.discard(row).map(|()| chat.with_changes_made().name())
+    }
+
+    /// Deletes a chat, with nothing to keep it from being stored again.
+    pub fn discard(&self, row: i64) -> Result<(), Error> {
         self.mark_unwiped(row)?;
-        self.delete(row).map(|()| chat.with_changes_made().name())
+        self.delete(row)
     }
 
-    /// Deletes a chat that another reading replaces, with nothing to keep that from being stored.
-    pub fn discard(&self, id: &str) -> Result<(), Error> {
-        for (row,) in self.select("SELECT conversation_id FROM trees WHERE chat_id = ?", [id])? {
-            self.mark_unwiped(row)?;
-            self.delete(row)?;
-        }
-        Ok(())
-    }
-
-    /// Deletes every chat, with nothing to keep it from being stored again.
-    pub(super) fn delete_all(&self) -> Result<(), Error> {
-        for (row,) in self.select("SELECT conversation_id FROM trees", [])? {
-            self.mark_unwiped(row)?;
-            self.delete(row)?;
-        }
-        Ok(())
+    pub(super) fn discard_all(&self) -> Result<(), Error> {
+        self.select("SELECT conversation_id FROM trees", [])?.into_iter().try_for_each(|(row,)| self.discard(row))
     }
 
     /// Keeps a chat that the library does not have from coming with a refresh.

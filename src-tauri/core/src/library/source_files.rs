@@ -51,6 +51,11 @@ impl SourceFile {
             .find(|found| found.place == self.chats_given)
     }
 
+    /// The row of the one chat that it gave at its last reading, unless it has given that again.
+    pub(super) fn only_earlier_chat(&self) -> Option<i64> {
+        self.earlier.keys().next().copied().filter(|row| self.had_one_chat() && !is_removed(*row))
+    }
+
     pub(super) fn had_one_chat(&self) -> bool {
         self.earlier_rows.len() == 1
     }

@@ -56,7 +56,15 @@ impl Store<'_> {
 
         let (row, mut outcome) = match copies[..] {
             [removed, ..] if is_removed(removed) => (removed, Outcome::Removed),
-            [] => self.insert(entry).map(|row| (row, Outcome::New(row)))?,
+            [] => {
+                if let Some(row) = file.as_deref().and_then(SourceFile::only_earlier_chat)
+                    && !keys.has_name()
+                    && !database::changes(self.database, row)?.is_empty()
+                {
+                    entry.tree.hide_like(self.load(row)?);
+                }
+                self.insert(entry).map(|row| (row, Outcome::New(row)))?
+            }
             [row, ..] if self.update(&copies, entry, file.as_deref_mut())? => (row, Outcome::Updated(row)),
             [row, ..] => (row, Outcome::Unchanged(row)),
         };

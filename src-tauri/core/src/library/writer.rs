@@ -89,7 +89,7 @@ impl Writer {
         if !writer.state.has_flat_rows {
             writer.state.purpose = Purpose::Library;
         } else if is_emptied && !is_new {
-            writer.run(|store| store.delete_all())?;
+            writer.run(|store| store.discard_all())?;
         }
         Ok(writer)
     }

@@ -29,6 +29,9 @@ pub enum Change {
     Tick { messages: Vec<MessageKey>, ticked: bool },
     /// Marks messages as private, or takes the mark off.
     Private { messages: Vec<MessageKey>, private: bool },
+    /// Marks a sub-agent's messages as private along with the call that started it. Taking that off leaves the marks
+    /// that they have of their own.
+    PrivateWithCall { messages: Vec<MessageKey>, private: bool },
     /// Gives messages the other role.
     SwitchRoles { messages: Vec<MessageKey> },
     /// Joins a message to the one before.
@@ -80,7 +83,10 @@ impl Change {
 
     pub(crate) fn messages_mut(&mut self) -> &mut [MessageKey] {
         match self {
-            Self::Tick { messages, .. } | Self::Private { messages, .. } | Self::SwitchRoles { messages } => messages,
+            Self::Tick { messages, .. }
+            | Self::Private { messages, .. }
+            | Self::PrivateWithCall { messages, .. }
+            | Self::SwitchRoles { messages } => messages,
             Self::Join { message }
             | Self::Bookmark { message, .. }
             | Self::Cut { message, .. }

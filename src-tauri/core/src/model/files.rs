@@ -62,6 +62,7 @@ impl Tree {
                 }
             }
         }
+        // A private edit may not go out, and without it the file would not be the last version.
         for path in &self.changed_in_private {
             files.entry(path.clone()).and_modify(|text| *text = None);
         }

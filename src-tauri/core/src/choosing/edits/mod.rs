@@ -24,13 +24,15 @@ pub(crate) struct Edited {
     pub redaction: Redaction,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Mark {
     /// A new change uses the first.
     keys: Vec<MessageKey>,
     /// The message that it was cut from, by its index before any change.
     origin: Option<usize>,
     is_unticked: bool,
+    /// Whether it is private for another reason than the call that started its chat.
+    is_private_itself: bool,
 }
 
 impl Tree {
@@ -57,7 +59,7 @@ impl Edited {
 
     fn unchanged(mut tree: Tree) -> Self {
         tree.fix_id();
-        let mark = |(origin, keys)| Mark { keys, origin: Some(origin), is_unticked: false };
+        let mark = |(origin, keys)| Mark { keys, origin: Some(origin), ..Mark::default() };
         let marks = keys::of_nodes(&tree).into_iter().enumerate().map(mark).collect();
         Self { tree, marks, redaction: Redaction::default() }
     }
@@ -123,6 +125,9 @@ pub(crate) fn follow_messages(before: &Tree, after: &Tree) -> Vec<DatedChange> {
         before.apply(&original);
         after.apply(change);
     }
+    if let Some(mark) = private::for_rewritten(&before, &after) {
+        changes.push(DatedChange::after(&changes, mark));
+    }
     // Cut at other labels, private words may now stand in any message.
     if has_private_moved {
         let mut lines = PrivateLines::default();
@@ -134,6 +139,18 @@ pub(crate) fn follow_messages(before: &Tree, after: &Tree) -> Vec<DatedChange> {
 }
 
 impl Tree {
+    /// Hides what was hidden in the chat that its file held before it was rewritten, which may be another chat.
+    pub(crate) fn hide_like(&mut self, earlier: Self) {
+        self.changes.extend(earlier.changes.iter().filter(|dated| dated.change.is_redaction()).cloned());
+        let (mut lines, mut redacted) = (PrivateLines::default(), self.clone());
+        Redaction::of_changes(&self.changes).apply(&mut redacted);
+        let rewritten = private::for_rewritten(&Edited::new(earlier.clone()), &Edited::new(redacted.clone()));
+        lines.add(earlier);
+        for mark in rewritten.into_iter().chain(lines.change_for(redacted)) {
+            self.changes.push(DatedChange::after(&self.changes, mark));
+        }
+    }
+
     /// Whether all of one of two chats is the start of the other, apart from what the owner of either has redacted.
     pub(crate) fn starts_like(mut self, mut other: Self) -> bool {
         let redaction = Redaction::of_changes(self.changes.iter().chain(&other.changes));

@@ -1,9 +1,9 @@
-//! Finds what was private in a text that has been cut into other messages since.
+//! Finds what was private in a chat that has been rewritten or cut into other messages since.
 
 use std::collections::HashSet;
 
 use super::Edited;
-use crate::model::{Change, Node, Part, Tree};
+use crate::model::{Change, MessageKey, Node, Part, Tree};
 
 #[derive(Default)]
 pub(crate) struct PrivateLines {
@@ -47,4 +47,39 @@ impl PrivateLines {
         let messages: Vec<_> = unmarked.filter_map(|(index, _)| edited.key(index)).collect();
         (!messages.is_empty()).then_some(Change::Private { messages, private: true })
     }
+}
+
+/// The change that marks the new forms of private messages. The old form of a rewritten message stays on another
+/// branch, and the new one stands in its place or has most of its words.
+pub(super) fn for_rewritten(before: &Edited, after: &Edited) -> Option<Change> {
+    let keys_of = |chat: &'_ Edited, nodes: Vec<usize>| -> HashSet<MessageKey> {
+        nodes.into_iter().flat_map(|node| chat.marks[node].keys.clone()).collect()
+    };
+    let is_among = |keys: &HashSet<MessageKey>, chat: &Edited, node: usize| {
+        chat.marks[node].keys.iter().any(|key| keys.contains(key))
+    };
+    let mut replaced = before.tree.path(before.tree.current);
+    replaced.retain(|node| before.tree.nodes[*node].is_private);
+    if replaced.is_empty() {
+        return None;
+    }
+    let mut new = after.tree.path(after.tree.current);
+    let (on_screen, known) = (keys_of(after, new.clone()), keys_of(before, (0..before.marks.len()).collect()));
+    replaced.retain(|node| !is_among(&on_screen, before, *node));
+    new.retain(|node| !after.tree.nodes[*node].is_private && !is_among(&known, after, *node));
+
+    // In a chat that has nothing of the earlier one, the same place means nothing.
+    let in_place = if on_screen.is_disjoint(&known) { &[] } else { &replaced[..] };
+    let places: HashSet<_> = in_place.iter().filter_map(|node| after.counterpart(before, *node)).collect();
+    let old_words: Vec<_> = replaced.iter().map(|node| words_of(&before.tree.nodes[*node])).collect();
+    new.retain(|node| {
+        let words = words_of(&after.tree.nodes[*node]);
+        places.contains(node) || old_words.iter().any(|old| old.intersection(&words).count() * 2 > old.len())
+    });
+    let messages: Vec<_> = new.into_iter().filter_map(|node| after.key(node)).collect();
+    (!messages.is_empty()).then_some(Change::Private { messages, private: true })
+}
+
+fn words_of(node: &Node) -> HashSet<&str> {
+    lines_of(node).flat_map(|line| line.split(|it: char| !it.is_alphanumeric())).filter(|it| !it.is_empty()).collect()
 }

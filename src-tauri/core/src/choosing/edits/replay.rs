@@ -43,7 +43,14 @@ impl Edited {
                 self.find_all(messages).into_iter().for_each(|node| self.marks[node].is_unticked = !ticked);
             }
             Change::Private { messages, private } => {
-                self.find_all(messages).into_iter().for_each(|node| self.tree.nodes[node].is_private = *private);
+                for node in self.find_all(messages) {
+                    (self.tree.nodes[node].is_private, self.marks[node].is_private_itself) = (*private, *private);
+                }
+            }
+            Change::PrivateWithCall { messages, private } => {
+                for node in self.find_all(messages) {
+                    self.tree.nodes[node].is_private = *private || self.marks[node].is_private_itself;
+                }
             }
             Change::SwitchRoles { messages } => {
                 for node in self.find_all(messages) {
@@ -157,6 +164,7 @@ impl Edited {
         self.set_speaker(node, speaker);
         let mark = self.marks.remove(node);
         self.marks[parent].is_unticked |= mark.is_unticked;
+        self.marks[parent].is_private_itself |= mark.is_private_itself;
         let moved = |index: usize| if index == node { parent } else { index - usize::from(index > node) };
         let tree = &mut self.tree;
         let joined = tree.nodes.remove(node);
@@ -188,7 +196,7 @@ impl Edited {
         let speaker = self.tree.nodes.first()?.speaker;
         self.tree.preamble = None;
         self.forget_notice(NoticeKind::Preamble);
-        let mark = Mark { keys: vec![MessageKey::of(["preamble"])], origin: None, is_unticked: false };
+        let mark = Mark { keys: vec![MessageKey::of(["preamble"])], ..Mark::default() };
         self.insert(Node { parts, ..Node::new(other(speaker), None) }, mark);
         Some(())
     }
