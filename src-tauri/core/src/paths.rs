@@ -35,7 +35,8 @@ pub fn canonical(path: &Path) -> io::Result<PathBuf> {
 
 /// A path as errors and trees name their file: with `/` on every system.
 pub(crate) fn with_slashes(path: &Path) -> String {
-    path.display().to_string().replace(path::MAIN_SEPARATOR, "/")
+    let name = path.to_string_lossy();
+    if cfg!(windows) { name.replace('\\', "/") } else { name.into_owned() }
 }
 
 /// Whether a path that is joined to a folder stays inside that.

@@ -70,11 +70,13 @@ impl<'a> Listing<'a> {
 
     fn walk(&mut self, folder: &Path) -> (Vec<StoredFile>, Vec<Metadata>) {
         let (mut files, mut all_metadata) = (Vec::new(), Vec::new());
-        let is_tooling = |name: &std::ffi::OsStr| name == ".git" || name == "node_modules";
+        let is_tooling = |entry: &DirEntry| {
+            entry.file_type().is_dir() && [".git", "node_modules"].iter().any(|it| entry.file_name() == *it)
+        };
         // The paths of one folder differ only in their names, and comparing them whole is quicker than taking them apart.
         let by_name = |a: &DirEntry, b: &DirEntry| a.path().as_os_str().cmp(b.path().as_os_str());
         let walk = WalkDir::new(folder).follow_links(true).sort_by(by_name).into_iter();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_tooling(entry.file_name())) {
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_tooling(entry)) {
             match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
                 Ok((metadata, entry)) if metadata.is_file() => {
                     files.push(StoredFile::on_disk_with_size(entry.path(), metadata.len()));

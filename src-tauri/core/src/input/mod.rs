@@ -102,7 +102,7 @@ pub struct Inputs {
     pub(crate) skipped_files: usize,
     /// The inputs of which a file was not wanted, so that it is no error if they give nothing.
     pub(crate) partly_unwanted: HashSet<usize>,
-    on_disk: HashSet<PathBuf>,
+    on_disk: Vec<PathBuf>,
 }
 
 impl Inputs {

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -14,7 +14,7 @@ use crate::{Error, paths};
 
 #[derive(Clone)]
 pub(super) enum Location {
-    Disk(PathBuf),
+    Disk(Arc<Path>),
     /// A paste or a pipe.
     Unnamed(Blob),
     Zip(Arc<ZipEntry>),
@@ -26,33 +26,39 @@ pub(super) enum Location {
 #[derive(Clone)]
 pub(crate) struct StoredFile {
     /// Its path with `/`, through any archives. Only for showing and matching: nothing is written by this name.
-    pub name: String,
+    pub name: Arc<str>,
+    /// Where its own name starts in that.
+    folder_bytes: usize,
     /// Of a `.gz` or `.zst` file, the compressed size.
     pub size: u64,
     pub(super) location: Location,
 }
 
 impl StoredFile {
+    pub(super) fn new(name: &str, size: u64, location: Location) -> Self {
+        Self { name: name.into(), folder_bytes: name.rfind('/').map_or(0, |slash| slash + 1), size, location }
+    }
+
     pub(super) fn on_disk(path: &Path) -> io::Result<Self> {
         Ok(Self::on_disk_with_size(path, fs::metadata(path)?.len()))
     }
 
     pub(super) fn on_disk_with_size(path: &Path, size: u64) -> Self {
-        Self { name: paths::with_slashes(path), size, location: Location::Disk(path.to_owned()) }
+        Self::new(&paths::with_slashes(path), size, Location::Disk(path.into()))
     }
 
     pub(super) fn unnamed(description: &str, blob: Blob) -> Self {
-        Self { name: description.to_owned(), size: blob.len(), location: Location::Unnamed(blob) }
+        Self::new(description, blob.len(), Location::Unnamed(blob))
     }
 
     /// Its own name, without `.gz` or `.zst`.
     pub fn base_name(&self) -> &str {
-        compression::without_suffix(&self.name[self.folder().len()..])
+        compression::without_suffix(&self.name[self.folder_bytes..])
     }
 
     /// With its last `/`, or empty.
     pub fn folder(&self) -> &str {
-        &self.name[..self.name.rfind('/').map_or(0, |slash| slash + 1)]
+        &self.name[..self.folder_bytes]
     }
 
     /// False for a paste or a pipe, whose name is only a description.

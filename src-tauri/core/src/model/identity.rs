@@ -85,7 +85,7 @@ impl Tree {
         let by_address = site.or(markdown::host(&head.url)).zip(chat_in_address(&head.url));
         let mut names: Vec<_> = by_id.into_iter().chain(by_address).collect();
         names.dedup();
-        names.into_iter().map(|(site, id)| record::digest([&*format!("{site} {id}")])).collect()
+        names.into_iter().map(|(site, id)| record::digest([&*[site, id].join(" ")])).collect()
     }
 
     /// A digest of its first source name, or else of its time, title and opening exchange, or else of all its words.

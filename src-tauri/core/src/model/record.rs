@@ -18,6 +18,8 @@ pub(crate) const TREE_SCHEMA: &str = "chatsift/tree@1";
 /// The prefix of a message's id that is not the source's.
 pub(crate) const DERIVED: char = '~';
 
+pub(crate) const DIGEST_DIGITS: usize = 32;
+
 /// UTC with milliseconds, as every output writes times.
 pub(crate) fn time(time: Timestamp) -> String {
     time.to_rfc3339_opts(SecondsFormat::Millis, true)
@@ -30,8 +32,10 @@ pub(crate) fn digest<'a>(fields: impl IntoIterator<Item = &'a str>) -> String {
         hash.update((field.len() as u64).to_le_bytes());
         hash.update(field);
     }
-    let digits = |byte: &u8| [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]);
-    String::from_utf8(hash.finalize()[..16].iter().flat_map(digits).collect()).expect("digits are ASCII")
+    let hash = hash.finalize();
+    let half_byte = |index: usize| if index.is_multiple_of(2) { hash[index / 2] >> 4 } else { hash[index / 2] & 15 };
+    let digits = (0..DIGEST_DIGITS).map(|index| b"0123456789abcdef"[usize::from(half_byte(index))]);
+    String::from_utf8(digits.collect()).expect("digits are ASCII")
 }
 
 /// A distinct id for each message: the source's, else one derived from its parent's id and its own words.

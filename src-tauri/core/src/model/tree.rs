@@ -25,8 +25,10 @@ pub struct Head {
     /// An agent's working folder, or a service's project or custom assistant.
     pub project: String,
     /// When it began. If a reader leaves it out, the time of the first message stands in.
+    #[serde(with = "packed_time")]
     pub created_at: Option<Timestamp>,
     /// When it last changed. If a reader leaves it out, the time of the last message stands in.
+    #[serde(with = "packed_time")]
     pub updated_at: Option<Timestamp>,
 }
 
@@ -135,7 +137,7 @@ pub struct Node {
     /// Who it is from.
     pub speaker: Speaker,
     /// When it was written.
-    #[serde(with = "time_as_numbers")]
+    #[serde(with = "packed_time")]
     pub created_at: Option<Timestamp>,
     /// The model that wrote it.
     pub model: Option<String>,
@@ -175,16 +177,22 @@ impl Node {
 }
 
 /// Seconds and nanoseconds are quicker to write and read than chrono's text, and hold every time exactly.
-mod time_as_numbers {
+mod packed_time {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use crate::Timestamp;
 
     pub fn serialize<S: Serializer>(time: &Option<Timestamp>, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return time.serialize(serializer);
+        }
         time.map(|time| (time.timestamp(), time.timestamp_subsec_nanos())).serialize(serializer)
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Timestamp>, D::Error> {
+        if deserializer.is_human_readable() {
+            return Deserialize::deserialize(deserializer);
+        }
         let numbers = Option::<(i64, u32)>::deserialize(deserializer)?;
         Ok(numbers.and_then(|(seconds, nanoseconds)| Timestamp::from_timestamp(seconds, nanoseconds)))
     }

@@ -164,7 +164,8 @@ impl Chats {
         options: WriteOptions,
         destination: Destination,
     ) -> (Result<Saved, Error>, Account) {
-        let mut saver = match Saver::new(format, options, destination, self.paths()) {
+        let inputs = if matches!(destination, Destination::Stream(_)) { HashSet::new() } else { self.paths() };
+        let mut saver = match Saver::new(format, options, destination, inputs) {
             Ok(saver) => saver,
             Err(error) => return (Err(error), Account::default()),
         };

@@ -1,9 +1,11 @@
 //! What the services put into an export besides chats, and how it is known by name. `input` knows no service.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::io::BufReader;
 use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use regex::Regex;
 use serde::Deserialize;
 
@@ -34,9 +36,10 @@ pub(super) const CHAT_PAGE_MARKER: &str = "var jsonData = ";
 const MANIFEST: &str = "export_manifest.json";
 
 static SHARD: LazyLock<Regex> = pattern!(r"(?i-u)^conversations(-\d+)?\.json$");
-/// The other files that show a folder to be an export: DeepSeek's, Grok's, and the zip of OpenAI's privacy portal.
-static MAIN_FILE: LazyLock<Regex> =
-    pattern!(r"^(chat_session_index\.json|prod-grok-backend\.json|Conversations_.*\.zip)$");
+/// The files that show a folder to be an export: a shard, DeepSeek's, Grok's, and the zip of OpenAI's privacy portal.
+static MAIN_FILE: LazyLock<Regex> = pattern!(
+    r"^((?i-u:conversations(-\d+)?\.json)|chat_session_index\.json|prod-grok-backend\.json|Conversations_.*\.zip)$"
+);
 
 /// Credentials, account data and ChatGPT's look-alikes of its conversations file, under names that no chat has.
 static ACCOUNT_FILE: LazyLock<Regex> = pattern!(
@@ -70,7 +73,7 @@ static UPLOADS_ZIP: LazyLock<Regex> = pattern!(r"(?i-u)^Files_[\w .-]*\.zip$");
 static COMPANION: LazyLock<Regex> = pattern!(r"(?i-u)([_-]files|\.assets)/");
 
 /// Google's Takeout holds mail, searches and talks with people. Only what is on Drive is the user's own choice.
-static TAKEOUT_PRODUCT: LazyLock<Regex> = pattern!(r"(?:^|/)Takeout/([^/]+)/");
+static TAKEOUT_PRODUCT: LazyLock<Regex> = pattern!(r"(?:^|/)Takeout/[^/]+/");
 /// What was uploaded to Gemini lies beside its activity, with a hash after its name: `notes-0123456789abcdef.txt`.
 static TAKEOUT_UPLOAD: LazyLock<Regex> = pattern!(r"-[0-9a-f]{16}(\.\w+)?$");
 
@@ -79,78 +82,100 @@ fn purposes(container: &str, files: &[StoredFile]) -> Vec<Purpose> {
         |is_mark: fn(&StoredFile) -> bool| files.iter().filter(move |file| is_mark(file)).map(StoredFile::folder);
     let surroundings = Surroundings {
         root: container.len(),
-        exports: folders_with(|file| SHARD.is_match(file.base_name()) || MAIN_FILE.is_match(file.base_name()))
-            .collect(),
+        exports: folders_with(|file| MAIN_FILE.is_match(file.base_name())).collect(),
         accounts: folders_with(|file| matches!(file.base_name(), "user.json" | "users.json" | MANIFEST)).collect(),
-        names: files.iter().map(|file| file.name.as_str()).collect(),
+        files,
+        names: OnceCell::new(),
     };
-    files.iter().map(|file| surroundings.purpose(file)).collect()
+    let of_one_folder = |files: &[StoredFile]| {
+        let folder = surroundings.folder(files[0].folder());
+        Vec::from_iter(files.iter().map(|file| surroundings.purpose(file, &folder)))
+    };
+    files.chunk_by(|a, b| a.folder() == b.folder()).flat_map(of_one_folder).collect()
 }
 
 /// What the other files of a folder or an archive tell about each.
 struct Surroundings<'a> {
     /// The length of the container's own path in the files' names.
     root: usize,
+    files: &'a [StoredFile],
     /// The folders with an export's conversations, and those with its account's data.
     exports: HashSet<&'a str>,
     accounts: HashSet<&'a str>,
-    names: HashSet<&'a str>,
+    names: OnceCell<HashSet<&'a str>>,
+}
+
+/// What holds for all files of one folder.
+struct Folder {
+    has_export: bool,
+    has_account: bool,
+    /// Whether it or a folder above it has an export.
+    is_below_export: bool,
+    is_in_takeout: bool,
+    holds_uploads: bool,
 }
 
 impl Surroundings<'_> {
-    fn purpose(&self, file: &StoredFile) -> Purpose {
+    fn folder(&self, path: &str) -> Folder {
+        Folder {
+            has_export: self.exports.contains(path),
+            has_account: self.accounts.contains(path),
+            is_below_export: path.match_indices('/').any(|(slash, _)| self.exports.contains(&path[..=slash])),
+            is_in_takeout: is_in_takeout(path),
+            holds_uploads: path.contains(GROK_UPLOADS) || self.is_in_companion(path),
+        }
+    }
+
+    fn purpose(&self, file: &StoredFile, folder: &Folder) -> Purpose {
         let name = file.base_name();
-        let beside_export = self.exports.contains(file.folder());
+        let is_loose_document = || DOCUMENT.is_match(name) && !folder.is_below_export && !folder.is_in_takeout;
         match name {
-            _ if file.name.contains(GROK_UPLOADS) || self.is_in_companion(file) => Purpose::Upload,
-            _ if WHOLE_UPLOAD_ID.is_match(name) => Purpose::Upload,
-            _ if UPLOAD_ID.is_match(name) && self.is_below_export(file) => {
+            _ if folder.holds_uploads || WHOLE_UPLOAD_ID.is_match(name) => Purpose::Upload,
+            _ if folder.is_below_export && UPLOAD_ID.is_match(name) => {
                 let may_be_title = file.disk_path().is_some() && TITLE_LIKE_UPLOAD_ID.is_match(name);
                 if may_be_title { Purpose::LikelyUpload } else { Purpose::Upload }
             }
-            _ if UPLOADS_ZIP.is_match(name) && !self.exports.is_empty() => Purpose::Uploads,
-            _ if MEDIA.is_match(name) && self.is_loose_document(file) => Purpose::Document,
-            _ if MEDIA.is_match(name) => Purpose::LikelyUpload,
-            _ if SHARD.is_match(name) => Purpose::Shard,
+            _ if !self.exports.is_empty() && UPLOADS_ZIP.is_match(name) => Purpose::Uploads,
+            _ if MEDIA.is_match(name) => {
+                if is_loose_document() {
+                    Purpose::Document
+                } else {
+                    Purpose::LikelyUpload
+                }
+            }
+            _ if folder.has_export && SHARD.is_match(name) => Purpose::Shard,
             MANIFEST => Purpose::Manifest,
-            CHAT_PAGE if beside_export => Purpose::Private,
+            CHAT_PAGE if folder.has_export => Purpose::Private,
             _ if ACCOUNT_FILE.is_match(name) => Purpose::Private,
             _ if ACCOUNT_WORD.is_match(&file.name) => {
-                let is_as_exported = beside_export && !name.contains(char::is_uppercase);
+                let is_as_exported = folder.has_export && !name.contains(char::is_uppercase);
                 if is_as_exported { Purpose::Private } else { Purpose::LikelyPrivate }
             }
-            _ if beside_export && self.accounts.contains(file.folder()) && name.ends_with(".json") => {
-                Purpose::PartOfExport
-            }
-            _ if is_in_takeout(file) && TAKEOUT_UPLOAD.is_match(name) => Purpose::Upload,
-            _ if is_in_takeout(file) => Purpose::PartOfExport,
+            _ if folder.has_export && folder.has_account && name.ends_with(".json") => Purpose::PartOfExport,
+            _ if folder.is_in_takeout && TAKEOUT_UPLOAD.is_match(name) => Purpose::Upload,
+            _ if folder.is_in_takeout => Purpose::PartOfExport,
             _ => Purpose::Unknown,
         }
     }
 
-    fn is_loose_document(&self, file: &StoredFile) -> bool {
-        DOCUMENT.is_match(file.base_name()) && !self.is_below_export(file) && !is_in_takeout(file)
-    }
-
-    fn is_below_export(&self, file: &StoredFile) -> bool {
-        file.name.match_indices('/').any(|(slash, _)| self.exports.contains(&file.name[..=slash]))
-    }
-
-    fn is_in_companion(&self, file: &StoredFile) -> bool {
-        COMPANION.find_iter(&file.name).filter(|end| end.start() > self.root).any(|end| {
+    fn is_in_companion(&self, folder: &str) -> bool {
+        COMPANION.find_iter(folder).filter(|end| end.start() > self.root).any(|end| {
             let owners: &[&str] = if end.as_str() == ".assets/" {
                 &["md", "json", "jsonl", "txt", "html"]
             } else {
                 &["json", "html", "htm"]
             };
-            let stem = &file.name[..end.start()];
-            owners.iter().any(|extension| self.names.contains(format!("{stem}.{extension}").as_str()))
+            let (stem, names) = (
+                &folder[..end.start()],
+                self.names.get_or_init(|| self.files.iter().map(|file| &*file.name).collect()),
+            );
+            owners.iter().any(|extension| names.contains(format!("{stem}.{extension}").as_str()))
         })
     }
 }
 
-fn is_in_takeout(file: &StoredFile) -> bool {
-    TAKEOUT_PRODUCT.captures(&file.name).is_some_and(|product| &product[1] != "Drive")
+fn is_in_takeout(folder: &str) -> bool {
+    TAKEOUT_PRODUCT.find(folder).is_some_and(|product| !product.as_str().ends_with("/Drive/"))
 }
 
 /// Grok stores an upload as `ID/content`.

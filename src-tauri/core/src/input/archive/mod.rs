@@ -64,7 +64,7 @@ pub(crate) fn is_unsupported_archive(head: &[u8]) -> bool {
 
 fn member(archive: &StoredFile, path: &[u8], size: u64, location: Location) -> StoredFile {
     let path = String::from_utf8_lossy(path).replace('\\', "/");
-    StoredFile { name: format!("{}/{}", archive.name, path.trim_start_matches("./")), size, location }
+    StoredFile::new(&format!("{}/{}", archive.name, path.trim_start_matches("./")), size, location)
 }
 
 /// A word processor's document is a zip too, but is not opened as an archive.

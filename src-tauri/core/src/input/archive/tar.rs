@@ -63,10 +63,10 @@ fn unpack_chats(
         let file = member(archive, &entry.path_bytes(), entry.size(), Location::StillPacked(packed.clone(), number));
         if could_hold_chats(&file, &head) {
             let kept = spool.keep(head.chain(entry)).map_err(Error::reading)?;
-            files.push(StoredFile { size: kept.blob.len(), location: Location::Tar(kept.blob), ..file });
+            files.push(StoredFile::new(&file.name, kept.blob.len(), Location::Tar(kept.blob)));
             kept.fault.map_or(Ok(()), Err)?;
         } else {
-            lock(&packed.state).waiting.insert(number, file.name.clone());
+            lock(&packed.state).waiting.insert(number, file.name.to_string());
             files.push(file);
         }
     }

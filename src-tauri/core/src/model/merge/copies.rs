@@ -4,10 +4,13 @@
 //! share an exchange and its time, or if all of one is the start of the other. That second rule never joins two chats
 //! of one file.
 
+use arrayvec::ArrayString;
 use chrono::NaiveTime;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::forms::LINK;
+use crate::model::record::DIGEST_DIGITS;
 use crate::model::{MarkdownWriter, Tools, Tree, derived_id, is_derived_id, record};
 use crate::{Error, Message, Role};
 
@@ -34,12 +37,17 @@ impl KeyKind {
 /// Digests by which the copies of a chat are found. They hold no words, so they can stay when the chat is removed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CopyKeys {
-    names: Vec<String>,
-    words: Vec<String>,
-    /// Named and unnamed chats get different keys for the same opening, so that two named chats are never compared.
-    own_openings: Vec<String>,
-    /// The keys of the openings that its copies may have.
-    sought_openings: Vec<String>,
+    /// Held in place, since memory that one thread allocates and another frees is slow.
+    keys: SmallVec<[(ArrayString<DIGEST_DIGITS>, Purpose); 4]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Purpose {
+    /// Others find the chat under it. Named and unnamed chats get different keys for the same opening, so that two
+    /// named chats are never compared.
+    Own(KeyKind),
+    /// Its copies may have this opening.
+    SoughtOpening,
 }
 
 /// The chats that are known so far, each under a number.
@@ -64,26 +72,28 @@ impl CopyKeys {
         // An output of ours states the id that was derived for its chat.
         let stated_id = tree.lasting_id.clone().filter(|id| is_derived_id(id));
         words.extend(stated_id.or_else(|| fingerprint.as_deref().map(derived_id)).map(|id| Self::of_id(&id)));
-        let mut keys = Self { names, words, ..Self::default() };
+        let (is_named, mut keys) = (!names.is_empty(), Self::default());
+        keys.add(Purpose::Own(KeyKind::Name), names);
+        keys.add(Purpose::Own(KeyKind::Words), words);
         if let Some(opening) = opening(tree) {
             let [unnamed, named] = ["unnamed", "named"].map(|among| record::digest([among, &opening]));
-            (keys.own_openings, keys.sought_openings) = if keys.has_name() {
-                (vec![named], vec![unnamed])
-            } else {
-                (vec![unnamed.clone()], vec![unnamed, named])
-            };
+            keys.add(Purpose::Own(KeyKind::Opening), [if is_named { &named } else { &unnamed }]);
+            keys.add(Purpose::SoughtOpening, [Some(unnamed), (!is_named).then_some(named)].into_iter().flatten());
         }
-        for (key, kind) in tree.earlier_keys.iter().cloned() {
-            match kind {
-                KeyKind::Name => keys.names.push(key),
-                KeyKind::Words => keys.words.push(key),
-                KeyKind::Opening => {
-                    keys.own_openings.push(key.clone());
-                    keys.sought_openings.push(key);
-                }
-            }
+        for (key, kind) in &tree.earlier_keys {
+            keys.add(Purpose::Own(*kind), [key]);
+            keys.add(Purpose::SoughtOpening, (*kind == KeyKind::Opening).then_some(key));
         }
         keys
+    }
+
+    /// A stored key that is longer than a digest is damaged, and could match nothing.
+    fn add(&mut self, purpose: Purpose, keys: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.keys.extend(keys.into_iter().filter_map(|key| Some((ArrayString::from(key.as_ref()).ok()?, purpose))));
+    }
+
+    fn with_purpose(&self, purpose: Purpose) -> impl Iterator<Item = &str> {
+        self.keys.iter().filter(move |(_, own)| *own == purpose).map(|(key, _)| key.as_str())
     }
 
     pub fn of_id(derived_id: &str) -> String {
@@ -91,26 +101,24 @@ impl CopyKeys {
     }
 
     pub fn has_name(&self) -> bool {
-        !self.names.is_empty()
+        self.with_purpose(Purpose::Own(KeyKind::Name)).next().is_some()
     }
 
     /// The keys under which others find this chat.
     pub fn all(&self) -> impl Iterator<Item = (&str, KeyKind)> {
-        let names = self.names.iter().map(|key| (key.as_str(), KeyKind::Name));
-        let words = self.words.iter().map(|key| (key.as_str(), KeyKind::Words));
-        let opening = self.own_openings.iter().map(|key| (key.as_str(), KeyKind::Opening));
-        names.chain(words).chain(opening)
+        let kinds = [KeyKind::Name, KeyKind::Words, KeyKind::Opening].into_iter();
+        kinds.flat_map(|kind| self.with_purpose(Purpose::Own(kind)).map(move |key| (key, kind)))
     }
 
     /// The known chats of which this one is a copy. If there are several, it proves that they are all one chat.
     pub fn copies_in(&self, known: &mut impl Collection) -> Result<Vec<i64>, Error> {
         let mut copies = Vec::new();
-        for name in &self.names {
+        for name in self.with_purpose(Purpose::Own(KeyKind::Name)) {
             copies.extend(known.with_key(name, usize::MAX)?);
         }
         // Two chats that have names of their own stay apart, whatever joins them.
         let mut has_name = self.has_name();
-        for key in &self.words {
+        for key in self.with_purpose(Purpose::Own(KeyKind::Words)) {
             let chats = known.with_key(key, usize::MAX)?;
             if chats.iter().any(|chat| copies.contains(chat)) {
                 continue;
@@ -137,7 +145,7 @@ impl CopyKeys {
 
     /// Only one, since a short chat can be the start of two that have nothing else in common.
     fn chat_that_starts_alike(&self, known: &mut impl Collection) -> Result<Option<i64>, Error> {
-        for opening in &self.sought_openings {
+        for opening in self.with_purpose(Purpose::SoughtOpening) {
             for chat in known.with_key(opening, MOST_COMPARED)? {
                 let are_both_named = self.has_name() && known.has_name(chat)?;
                 if !are_both_named && !known.is_from_same_file(chat) && known.starts_alike(chat)? {

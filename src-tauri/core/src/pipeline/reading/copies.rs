@@ -6,7 +6,9 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::{ControlFlow, Range};
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 use tempfile::SpooledTempFile;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::outbox::{Outbox, Output};
 use super::run::{Take, without_panic};
@@ -21,7 +23,8 @@ const BATCH_BYTES: usize = 128 << 10;
 /// A tree as bytes. Its pictures are handles, and stay as they are.
 pub(super) struct Packed {
     keys: CopyKeys,
-    origin: String,
+    /// A hash of the name of its file.
+    origin: u64,
     bytes: Vec<u8>,
     pictures: Vec<Picture>,
 }
@@ -29,62 +32,61 @@ pub(super) struct Packed {
 pub(super) fn pack(tree: Tree, outbox: &mut Outbox<'_, Packed>) {
     let (keys, bytes) = (CopyKeys::of(&tree), tree.pack());
     let length = bytes.len();
-    outbox.push(Packed { keys, origin: tree.container().to_owned(), bytes, pictures: tree.pictures }, length);
+    let origin = xxh3_64(tree.container().as_bytes());
+    outbox.push(Packed { keys, origin, bytes, pictures: tree.pictures }, length);
 }
 
 /// A tree that waits in the file.
 struct Waiting {
     place: Range<u64>,
     pictures: Vec<Picture>,
-    /// Counts the files, whose trees come in a row.
-    file: usize,
+    origin: u64,
     has_name: bool,
 }
+
+impl Waiting {
+    fn length(&self) -> usize {
+        (self.place.end - self.place.start) as usize
+    }
+}
+
+/// The copies of one conversation.
+type Group = SmallVec<[Waiting; 1]>;
 
 pub(super) struct Copies {
     file: BufWriter<SpooledTempFile>,
     written: u64,
-    /// The copies of each conversation, in the order in which the conversations were first seen.
-    groups: Vec<Vec<Waiting>>,
+    /// In the order in which the conversations were first seen.
+    groups: Vec<Group>,
     /// For each group, the one that it has become a part of, or itself.
     joined: Vec<usize>,
-    groups_with: HashMap<String, Vec<usize>>,
-    /// The number of the file that is being read.
-    origin: usize,
-    /// The number of each file.
-    files: HashMap<String, usize>,
+    /// By a hash of each key.
+    groups_with: HashMap<u128, SmallVec<[u32; 2]>>,
     failure: Option<io::Error>,
 }
 
 impl Default for Copies {
     fn default() -> Self {
         let file = BufWriter::with_capacity(BATCH_BYTES, SpooledTempFile::new(IN_MEMORY_BYTES));
-        let (groups, joined, groups_with, origin, files) = Default::default();
-        Self { file, written: 0, groups, joined, groups_with, origin, files, failure: None }
+        let (groups, joined, groups_with) = Default::default();
+        Self { file, written: 0, groups, joined, groups_with, failure: None }
     }
 }
 
 /// The groups so far, beside a tree that is looking for its own.
 struct Search<'a> {
     copies: &'a mut Copies,
-    new: &'a [u8],
+    new: &'a Packed,
 }
 
 impl Collection for Search<'_> {
     fn with_key(&mut self, key: &str, most: usize) -> Result<Vec<i64>, Error> {
         let Copies { groups_with, joined, .. } = &*self.copies;
-        let present = |first: &usize| {
-            std::iter::successors(Some(*first), |it| Some(joined[*it]).filter(|next| next != it)).last()
+        let present = |first: &u32| {
+            std::iter::successors(Some(*first as usize), |it| Some(joined[*it]).filter(|next| next != it)).last()
         };
-        Ok(groups_with
-            .get(key)
-            .into_iter()
-            .flatten()
-            .rev()
-            .take(most)
-            .filter_map(present)
-            .map(|it| it as i64)
-            .collect())
+        let groups = groups_with.get(&xxh3_128(key.as_bytes())).into_iter().flatten();
+        Ok(groups.rev().take(most).filter_map(present).map(|it| it as i64).collect())
     }
 
     fn has_name(&mut self, group: i64) -> Result<bool, Error> {
@@ -92,20 +94,20 @@ impl Collection for Search<'_> {
     }
 
     fn is_from_same_file(&self, group: i64) -> bool {
-        self.copies.groups[group as usize].iter().any(|copy| copy.file == self.copies.origin)
+        self.copies.groups[group as usize].iter().any(|copy| copy.origin == self.new.origin)
     }
 
     fn starts_alike(&mut self, group: i64) -> Result<bool, Error> {
         let Copies { file, groups, written, .. } = &mut *self.copies;
+        let (group, mut bytes) = (&groups[group as usize], Vec::new());
         let mut fetch = || {
             file.flush()?;
-            let mut stored = Rereader::new(file.get_mut());
-            let copies =
-                groups[group as usize].iter().map(|copy| stored.read(&copy.place)).collect::<io::Result<Vec<_>>>()?;
-            file.seek(SeekFrom::Start(*written)).map(|_| copies)
+            Rereader::new(file.get_mut()).append(group, &mut bytes)?;
+            file.seek(SeekFrom::Start(*written))
         };
-        let copies: Option<_> = fetch().map_err(Error::writing)?.iter().map(|bytes| Tree::unpack(bytes)).collect();
-        let (known, new) = copies.and_then(Tree::merged).zip(Tree::unpack(self.new)).ok_or(ErrorKind::Internal)?;
+        fetch().map_err(Error::writing)?;
+        let (known, new) =
+            merged(group, &mut &bytes[..]).zip(Tree::unpack(&self.new.bytes)).ok_or(ErrorKind::Internal)?;
         Ok(known.starts_like(new))
     }
 }
@@ -116,16 +118,15 @@ impl Copies {
         if self.failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    fn group_and_write(&mut self, Packed { keys, origin, bytes, pictures }: Packed) -> io::Result<()> {
-        let next_number = self.files.len();
-        self.origin = *self.files.entry(origin).or_insert(next_number);
-        let known = keys.copies_in(&mut Search { copies: self, new: &bytes })?;
+    fn group_and_write(&mut self, packed: Packed) -> io::Result<()> {
+        let known = packed.keys.copies_in(&mut Search { copies: self, new: &packed })?;
+        let Packed { keys, origin, bytes, pictures } = packed;
         self.file.write_all(&bytes)?;
         let place = self.written..self.written + bytes.len() as u64;
         self.written = place.end;
         let group = known.first().map_or(self.groups.len(), |first| *first as usize);
         if group == self.groups.len() {
-            self.groups.push(Vec::with_capacity(1));
+            self.groups.push(Group::new());
             self.joined.push(group);
         }
         for other in known.into_iter().skip(1).map(|other| other as usize) {
@@ -133,11 +134,11 @@ impl Copies {
             self.groups[group].extend(copies);
             self.joined[other] = group;
         }
-        self.groups[group].push(Waiting { place, pictures, file: self.origin, has_name: keys.has_name() });
+        self.groups[group].push(Waiting { place, pictures, origin, has_name: keys.has_name() });
         for (key, _) in keys.all() {
-            let groups = self.groups_with.entry(key.to_owned()).or_default();
-            if groups.last() != Some(&group) {
-                groups.push(group);
+            let groups = self.groups_with.entry(xxh3_128(key.as_bytes())).or_default();
+            if groups.last() != Some(&(group as u32)) {
+                groups.push(group as u32);
             }
         }
         Ok(())
@@ -156,32 +157,46 @@ impl Copies {
         let stored = written - file.buffer().len() as u64;
         groups.iter_mut().for_each(|group| group.retain(|copy| copy.place.end <= stored));
         let mut file = Rereader::new(file.into_parts().0);
-        let produce = move |submit: workers::Submit<'_, (Vec<io::Result<Group>>, usize)>| {
-            let (mut batch, mut bytes) = (Vec::from_iter(failure.map(Err)), 0);
+        let produce = move |submit: workers::Submit<'_, Batch>| {
+            let mut batch = Batch { failures: Vec::from_iter(failure), ..Batch::default() };
             for group in groups.into_iter().filter(|group| !group.is_empty()) {
-                bytes += group.iter().map(|copy| (copy.place.end - copy.place.start) as usize).sum::<usize>();
-                batch.push(group.into_iter().map(|copy| Ok((file.read(&copy.place)?, copy.pictures))).collect());
-                if bytes > BATCH_BYTES {
-                    submit((std::mem::take(&mut batch), bytes), std::mem::take(&mut bytes))?;
+                match file.append(&group, &mut batch.bytes) {
+                    Ok(()) => batch.groups.push(group),
+                    Err(failure) => batch.failures.push(failure),
+                }
+                if let bytes @ BATCH_BYTES.. = batch.bytes.len() {
+                    submit(std::mem::take(&mut batch), bytes)?;
+                    batch.bytes.reserve(2 * BATCH_BYTES);
                 }
             }
-            submit((batch, bytes), bytes)
+            let bytes = batch.bytes.len();
+            submit(batch, bytes)
         };
-        let work = |(batch, bytes): (Vec<io::Result<Group>>, usize), deliver: workers::Deliver<'_, Output<T>>| {
-            let mut outbox = Outbox::new(0, deliver);
-            for group in batch {
-                let group = group.map_err(|error| Error::writing(error).in_file(std::env::temp_dir().display()));
-                let merged = without_panic(|| merge(group?, take, &mut outbox));
-                outbox.account.errors.extend(merged.err());
+        let work = |Batch { groups, bytes, failures }, deliver: workers::Deliver<'_, Output<T>>| {
+            let (mut outbox, mut rest) = (Outbox::new(0, deliver), &bytes[..]);
+            let in_folder = |failure| Error::writing(failure).in_file(std::env::temp_dir().display());
+            outbox.account.errors.extend(failures.into_iter().map(in_folder));
+            for group in groups {
+                outbox.account.file_notices.add(NoticeKind::MergedCopies, group.len() - 1);
+                let taken = without_panic(|| {
+                    take(merged(&group, &mut rest).ok_or(ErrorKind::Internal)?, &mut outbox);
+                    Ok(())
+                });
+                outbox.account.errors.extend(taken.err());
             }
-            outbox.send((total as f64 * bytes as f64 / written.max(1) as f64) as u64);
+            outbox.send((total as f64 * bytes.len() as f64 / written.max(1) as f64) as u64);
         };
         workers::in_order(produce, work, consume)
     }
 }
 
-/// The bytes and the pictures of each copy of one conversation.
-type Group = Vec<(Vec<u8>, Vec<Picture>)>;
+/// Some conversations, and the bytes of all their copies in a row.
+#[derive(Default)]
+struct Batch {
+    groups: Vec<Group>,
+    bytes: Vec<u8>,
+    failures: Vec<io::Error>,
+}
 
 /// Reads trees back. Most are wanted in the order in which they were written, and come from its buffer.
 struct Rereader<File> {
@@ -195,21 +210,28 @@ impl<File: Read + Seek> Rereader<File> {
         Self { file: BufReader::with_capacity(READ_AHEAD_BYTES, file), position: None }
     }
 
-    fn read(&mut self, place: &Range<u64>) -> io::Result<Vec<u8>> {
-        if self.position.take() != Some(place.start) {
-            self.file.seek(SeekFrom::Start(place.start))?;
-        }
-        let mut bytes = vec![0; (place.end - place.start) as usize];
-        self.file.read_exact(&mut bytes)?;
-        self.position = Some(place.end);
-        Ok(bytes)
+    /// Adds the bytes of all of a group's copies, or of none.
+    fn append(&mut self, group: &Group, bytes: &mut Vec<u8>) -> io::Result<()> {
+        let start = bytes.len();
+        let appended = group.iter().try_for_each(|copy| {
+            if self.position.take() != Some(copy.place.start) {
+                self.file.seek(SeekFrom::Start(copy.place.start))?;
+            }
+            let end = bytes.len();
+            bytes.resize(end + copy.length(), 0);
+            self.file.read_exact(&mut bytes[end..])?;
+            self.position = Some(copy.place.end);
+            Ok(())
+        });
+        appended.inspect_err(|_| bytes.truncate(start))
     }
 }
 
-fn merge<T>(group: Group, take: &Take<'_, T>, outbox: &mut Outbox<'_, T>) -> Result<(), Error> {
-    outbox.account.file_notices.add(NoticeKind::MergedCopies, group.len() - 1);
-    let unpack = |(bytes, pictures): (Vec<u8>, _)| Some(Tree { pictures, ..Tree::unpack(&bytes)? });
-    let copies = group.into_iter().map(unpack).collect::<Option<_>>();
-    take(copies.and_then(Tree::merged).ok_or(ErrorKind::Internal)?, outbox);
-    Ok(())
+/// Takes a group's copies off the start of `bytes`, and makes one tree of them.
+fn merged(group: &Group, bytes: &mut &[u8]) -> Option<Tree> {
+    let mut own = bytes.split_off(..group.iter().map(Waiting::length).sum())?;
+    let unpack = |copy: &Waiting| {
+        Some(Tree { pictures: copy.pictures.clone(), ..Tree::unpack(own.split_off(..copy.length())?)? })
+    };
+    Tree::merged(group.iter().map(unpack).collect::<Option<_>>()?)
 }

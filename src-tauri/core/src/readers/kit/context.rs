@@ -77,7 +77,7 @@ impl<'a> Context<'a> {
             // An output of ours states the id that was derived for its chat.
             tree.lasting_id = tree.lasting_id.or(tree.head.id.take_if(|id| is_derived_id(id)));
             tree.fill_times();
-            tree.origin.clone_from(&self.file.file.name);
+            tree.origin = self.file.file.name.to_string();
             // A reader is judged by the trees that are left, so one with a prompt and a reply must stay.
             if let Some(hand_on) = self.hand_on
                 && self.trees.len() >= MOST_HELD_TREES
