@@ -15,6 +15,7 @@ pub(crate) use changes::FileChange;
 pub(crate) use diff::diff;
 pub(crate) use drawing::{drawn, drawn_input};
 pub use kinds::ToolKind;
+pub(crate) use search_replace::replacements;
 pub(crate) use text::blocks;
 
 use super::ToolCall;

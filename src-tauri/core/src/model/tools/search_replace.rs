@@ -1,4 +1,4 @@
-//! Edits in the text that Cline and its forks take: a `SEARCH` line, the old text, a dividing line, the new, and `REPLACE`.
+//! Edits in the text that aider, Cline and its forks take: a `SEARCH` line, the old text, a dividing line, the new, and `REPLACE`.
 
 use std::sync::LazyLock;
 
@@ -13,7 +13,7 @@ static BLOCK: LazyLock<Regex> = pattern!(
 );
 
 /// Each old text with its new one. `None` unless the text is such blocks and nothing else.
-pub(super) fn replacements(mut text: &str) -> Option<Vec<[&str; 2]>> {
+pub(crate) fn replacements(mut text: &str) -> Option<Vec<[&str; 2]>> {
     let mut replacements = Vec::new();
     while text.trim_start().starts_with(['<', '-']) {
         let (block, sides) = BLOCK.captures(text)?.extract();

@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::lines;
-use super::{Arguments, Draft};
+use super::{Arguments, Draft, lines, wrappers};
 use crate::markdown::{self, fences};
 use crate::{NoticeKind, Role};
 
@@ -238,6 +237,8 @@ impl<'r> Markup<'r> {
             }
         }
         let text = self.without_last_lines(&kept, role, draft);
+        // The rules come first, since they may keep more of what a program injected, such as a command's output.
+        let text = if role == Role::User { wrappers::strip(text, &mut draft.notices) } else { text };
         draft.text(text);
     }
 

@@ -13,7 +13,11 @@ pub(crate) fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
 
 /// The rows that are not empty.
 pub(crate) fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
-    reader(text, separator).into_records().flatten().filter(|row| !row.iter().all(markdown::is_blank))
+    reader(text, separator).into_records().flatten().filter(|row| !is_blank(row))
+}
+
+pub(crate) fn is_blank(row: &StringRecord) -> bool {
+    row.iter().all(markdown::is_blank)
 }
 
 /// The lines above a header that say something. Excel's `sep=;` only names the separator.

@@ -33,7 +33,11 @@ const PAGE: Layout = Layout {
     body: selector!(".query-text, user-query-file-preview, message-content, .markdown, generated-image"),
     attachment: selector!("user-query-file-preview"),
     title: selector!("[data-test-id=conversation-title]"),
-    mend: join_typed_lines,
+    mend: |turn| {
+        join_typed_lines(turn);
+        show_research_plan(turn);
+        take_in_report(turn);
+    },
     markup: Markup {
         furniture: selector!(
             ".thoughts-header, .table-footer, message-actions, .hide-from-message-actions",
@@ -63,6 +67,37 @@ fn join_typed_lines(turn: NodeRef<'_>) {
             line.rename("span");
         }
     }
+}
+
+/// The card with the plan is marked as the buttons are, and has the plan's steps as lines of one text.
+fn show_research_plan(turn: NodeRef<'_>) {
+    let Some(card) = html::find(turn, &selector!("deep-research-confirmation-widget > div")) else { return };
+    card.remove_class("hide-from-message-actions");
+    let Some(plan) = html::find(card, &selector!(".research-step-description")) else { return };
+    for line in plan.text().lines() {
+        let paragraph = turn.tree.new_element("p");
+        paragraph.set_text(line.trim());
+        plan.insert_before(&paragraph);
+    }
+    plan.remove_from_parent();
+}
+
+/// A report is shown in a panel after the last turn, and belongs to the reply whose chip is open. The sources that it
+/// used follow it.
+fn take_in_report(turn: NodeRef<'_>) {
+    if html::find(turn, &selector!("immersive-entry-chip > .is-open")).is_none() {
+        return;
+    }
+    let Some(panel) = html::find(turn.tree.root(), &selector!("immersive-panel response-container")) else { return };
+    let (sources, list) = (turn.tree.new_element("message-content"), turn.tree.new_element("ul"));
+    for link in Vec::from_iter(html::select(panel, &selector!(".used-sources a[href]"))) {
+        let item = turn.tree.new_element("li");
+        link.set_text(html::find(link, &selector!(".sub-title")).unwrap_or(link).text());
+        item.append_child(&link);
+        list.append_child(&item);
+    }
+    sources.append_child(&list);
+    panel.children().iter().chain([&sources]).for_each(|part| turn.append_child(part));
 }
 
 static TEXT: Dialect = Dialect::new(Kind::PageWithPreviews, "google-gemini", LABELS, &RULES);

@@ -88,6 +88,7 @@ pub(super) fn both(place: Place, pattern: &str, effect: Effect) -> Rule {
 /// `Thought for 5s`, in each language. `{}` is the duration.
 const CAPTIONS: &[&str] = &[
     "(?:Thought|Reasoned|Worked) for {}",
+    "Stopped (?:thinking|reasoning)",
     "Thought for a (?:second|few seconds|couple of seconds)",
     "(?:Raisonnement terminé|Pensé|Réfléchi) pendant ?{}",
     "Nachgedacht für {}",

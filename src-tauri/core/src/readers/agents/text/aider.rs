@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::{Layout, sections, top};
 use crate::markdown::fences::{self, Line};
+use crate::model::tools::replacements;
 use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp};
 use crate::{Error, NoticeKind, Role};
@@ -32,7 +33,6 @@ static MARKUP: LazyLock<Regex> = pattern!(
     )"
 );
 static END_OF_REASONING: LazyLock<Regex> = pattern!(r"</thinking-content-[0-9a-f]+>|► \*\*ANSWER\*\*");
-static EDIT: LazyLock<Regex> = pattern!(r"(?ms)^<{7} SEARCH *\n(.*?)^={7} *\n(.*?)^>{7} REPLACE");
 
 /// aider writes the request of these commands a second time.
 const ECHOED_COMMANDS: &[&str] = &["/ask", "/code", "/architect", "/context", "/help"];
@@ -204,11 +204,11 @@ impl<'a> Run<'a> {
 
     fn write_edits(&mut self, path: &'a str, block: &str, draft: &mut Draft) {
         let edit = |[old, new]: [&str; 2]| json!({ "path": path, "old_string": old, "new_string": new });
-        let mut edits: Vec<_> = EDIT.captures_iter(block).map(|found| edit(found.extract().1)).collect();
-        // A block that was cut off stays as it is.
-        if edits.is_empty() {
-            edits.push(block.into());
-        }
+        let edits = match replacements(block.trim_end_matches('`')) {
+            Some(replacements) => replacements.into_iter().map(edit).collect(),
+            // A block that was cut off stays as it is.
+            None => vec![block.into()],
+        };
         for arguments in edits {
             self.edit_count += 1;
             let id = format!("edit-{}", self.edit_count);

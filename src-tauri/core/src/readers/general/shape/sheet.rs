@@ -58,7 +58,7 @@ fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     while let Ok(true) = reader.read_record(&mut row) {
         let mut fail = |kind, cause| context.errors.push(fault(&row, lines_above, kind, cause));
         let is_last = reader.position().byte() as usize == sheet.body.len();
-        if row.iter().all(markdown::is_blank) || Some(&row) == sheet.header.as_ref() {
+        if sheet::is_blank(&row) || sheet.is_header(&row) {
             continue;
         } else if is_last && leaves_quote_open(sheet.body, sheet.separator, &row) {
             fail(ErrorKind::CutOff, "opens a quote that never closes");
@@ -136,7 +136,8 @@ impl<'a> Sheet<'a> {
     }
 
     fn is_chat(&self, sample: &str) -> bool {
-        let rows: Vec<_> = self.rows(sample).take(SAMPLE_ROWS).collect();
+        let rows: Vec<_> =
+            records(sample, self.separator).filter(|row| !self.is_header(row)).take(SAMPLE_ROWS).collect();
         let full_rows = rows.iter().filter(|row| row.len() >= self.names.len());
         let mut json = Vec::new();
         let places: Vec<_> = full_rows.filter_map(|row| self.push_object(row, &mut json)).collect();
@@ -144,9 +145,9 @@ impl<'a> Sheet<'a> {
         objects.len() * 2 > rows.len() && finds_chat(&format!("[{}]", objects.join(",")), Setting::Top)
     }
 
-    /// Without the header, which files that were joined by hand repeat.
-    fn rows<'t>(&'t self, text: &'t str) -> impl Iterator<Item = StringRecord> + 't {
-        records(text, self.separator).filter(|row| Some(row) != self.header.as_ref())
+    /// Files that were joined by hand repeat it.
+    fn is_header(&self, row: &StringRecord) -> bool {
+        Some(row) == self.header.as_ref()
     }
 
     /// Adds the row as JSON, without its empty cells, and says where. `None` if it is not clear which cell is in which

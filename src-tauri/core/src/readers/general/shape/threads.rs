@@ -12,7 +12,8 @@ use crate::readers::kit::roles::Voice;
 
 const MESSAGE_ID: [&str; 5] = ["messageid", "id", "uuid", "msgid", "oid"];
 const PARENT_ID: [&str; 3] = ["parentid", "parentmessageid", "parent"];
-const PERSON: [&str; 4] = ["userid", "username", "email", "useremail"];
+/// The last may also be a row's own id.
+const PERSON: [&str; 5] = ["userid", "username", "email", "useremail", "uid"];
 
 pub(super) struct Entry<'l, 'a> {
     pub item: &'l Item<'a>,
@@ -28,8 +29,12 @@ pub(super) struct Thread<'l, 'a> {
 }
 
 pub(super) fn of<'l, 'a>(list: &'l List<'a>) -> Vec<Thread<'l, 'a>> {
-    let is_by_person = list.items.iter().any(|item| item.is_pair() && item.fields.has(&PERSON))
-        && list.items.iter().all(|item| chat_key(item).is_none());
+    let mut seen = HashSet::default();
+    let names_person = |item: &Item<'a>| {
+        item.fields.has(&PERSON[..4]) || item.fields.named(&PERSON[4..]).any(|id| !seen.insert(id.json))
+    };
+    let is_by_person = list.items.iter().filter(|item| item.is_pair()).any(names_person)
+        && list.items.iter().all(|item| chat_key(item).is_none_or(|key| key.is_empty()));
     let mut threads = grouped(list, if is_by_person { person_key } else { chat_key });
     // A number that is new for each message only looks like a conversation's id.
     if !threads.iter().any(Thread::has_both_sides) && threads.len() > 1 {
@@ -42,8 +47,10 @@ pub(super) fn of<'l, 'a>(list: &'l List<'a>) -> Vec<Thread<'l, 'a>> {
     threads
 }
 
+/// An item whose id is empty belongs to none of the chats that have one.
 fn chat_key<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
-    item.fields.label(&names::CHAT_ID).or_else(|| item.fields.text(&names::TITLE))
+    let empty = || item.fields.named(&names::CHAT_ID).any(|id| id.json == r#""""#).then(Cow::default);
+    item.fields.label(&names::CHAT_ID).or_else(|| item.fields.text(&names::TITLE)).or_else(empty)
 }
 
 /// A log of exchanges with many people may name the person. An exchange without a name is nobody's of those.

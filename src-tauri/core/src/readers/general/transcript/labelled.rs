@@ -1,17 +1,14 @@
 //! Transcripts in which a label opens each turn.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::labels::{self, Choice, Mark};
-use super::{copied, footnotes, header, layout, top};
+use super::{copied, footnotes, header, layout, log, top};
 use crate::markdown::{self, fences};
-use crate::pattern::{Rare, pattern, rare};
+use crate::pattern::{Rare, rare};
 use crate::readers::kit::markup::Markup;
 use crate::readers::kit::roles::Voice;
-use crate::readers::kit::{Context, Draft, Head, Stamp, Time, lines, saved_pictures, wrappers};
+use crate::readers::kit::{Context, Draft, Head, Stamp, Time, lines, saved_pictures};
 use crate::readers::sites::exporters;
 use crate::readers::sites::text::{self, Kind};
 use crate::{Error, ErrorKind, NoticeKind, Role};
@@ -84,8 +81,8 @@ impl<'t> Writer<'t> {
         let is_export = self.choice.dialect.is_some() && !self.choice.is_page();
         // A program's banner stands above its greeting, between rules or as entries of its log.
         let opens_banner = |line: &str| {
-            let is_entry = self.choice.first().label.style.has_number && layout::log_time(line).is_some();
-            is_entry || (line.starts_with("========") && lines::is_rule(line))
+            let is_log = log::time(&self.text[self.choice.first().start..]).is_some();
+            (is_log && log::time(line).is_some()) || (line.starts_with("========") && lines::is_rule(line))
         };
         let is_banner = lines::filled(above).next().is_some_and(opens_banner);
         let ends_in_heading = lines::heading(markdown::split_last_line(above).1).is_some_and(|(level, _)| level > 1);
@@ -138,16 +135,10 @@ impl<'t> Writer<'t> {
     }
 
     fn write_words(&self, body: &str, role: Role, is_last: bool, draft: &mut Draft) {
-        // A program's own rules may keep more of what it injected, such as a command's output.
-        let body = match role {
-            _ if self.choice.dialect.is_some() => body,
-            Role::User => wrappers::strip(body, &mut draft.notices),
-            Role::Assistant => {
-                let (reasoning, answer) = layout::headed_reasoning(body).unwrap_or(("", body));
-                draft.thinking(reasoning);
-                answer
-            }
-        };
+        let may_have_headings = role == Role::Assistant && self.choice.dialect.is_none();
+        let (reasoning, body) =
+            may_have_headings.then(|| layout::headed_reasoning(body)).flatten().unwrap_or(("", body));
+        draft.thinking(reasoning);
         let is_rendered = self.is_copied || self.choice.is_page();
         let body = if is_rendered { copied::restore(body, draft).into() } else { layout::without_empty_fences(body) };
         if is_last {
@@ -208,11 +199,8 @@ fn without_label_in_code<'a>(body: &'a str, own: &Mark<'_>, first: &Mark<'_>, dr
 
 /// Only times with a zone are read: the others are local, and their order of day and month is unknown.
 fn stamp(line: &str, mark: &Mark<'_>, body: &str) -> Stamp {
-    static OPENING_TIME: LazyLock<Regex> = pattern!(r"\A\[?([0-9-]{10}[ T][0-9:.]+(?:Z|[+-][0-9]{2}:?[0-9]{2}))");
-    if layout::log_time(line).is_some()
-        && let Some(found) = OPENING_TIME.captures(line)
-    {
-        return Stamp::new(Time::parse(&found[1]).0, None);
+    if let Some(moment) = log::moment(line) {
+        return Stamp::new(Some(moment), None);
     }
     if let Some(found) = STAMP.captures(mark.label.aside()) {
         return Stamp::new(Time::parse(&found[2]).0, found.get(1).map(|model| model.as_str()));

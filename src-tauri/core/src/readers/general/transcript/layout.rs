@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::labels::{self, Choice, Mark};
-use super::scaffolding;
+use super::{log, scaffolding};
 use crate::markdown::fences::{self, Fence};
 use crate::pattern::{Rare, pattern, rare};
 use crate::readers::general::prose;
@@ -50,20 +50,15 @@ pub(super) fn messages<'s>(
     bodies
 }
 
-/// The date and the time that a line opens with, to the second. A time alone may be one of a timetable.
-pub(super) fn log_time(line: &str) -> Option<&str> {
-    static TIME: LazyLock<Regex> = pattern!(r"\A\[?[0-9./-]{8,10}[ T,] ?[0-9]{2}:[0-9]{2}:[0-9]{2}");
-    if line.starts_with(|c: char| c == '[' || c.is_ascii_digit()) { Some(TIME.find(line)?.as_str()) } else { None }
-}
-
 /// Where a label opens with a time, so does each entry of its log. The lines of a log that someone pasted into the
 /// message have times from before it.
 fn next_log_entry(text: &str, mark: &Mark<'_>, end: usize) -> Option<usize> {
-    let (own, next) = (log_time(&text[mark.start..])?, log_time(&text[end..]));
+    let (own, next) = (log::time(&text[mark.start..])?, log::time(&text[end..]));
     let is_in_between = |time: &str| time.len() == own.len() && own <= time && next.is_none_or(|next| time <= next);
     let below = &text[mark.end..end];
-    let entry =
-        fences::lines(below).into_iter().find(|line| !line.fenced && log_time(line.text).is_some_and(is_in_between))?;
+    let entry = fences::lines(below)
+        .into_iter()
+        .find(|line| !line.fenced && log::time(line.text).is_some_and(is_in_between))?;
     // A label may have an entry to itself, and its message the next.
     let has_words = !mark.label.rest.is_empty() || !markdown::is_blank(&below[..entry.start]);
     has_words.then_some(mark.end + entry.start)

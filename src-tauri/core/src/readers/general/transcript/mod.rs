@@ -13,6 +13,7 @@ mod in_fence;
 mod labelled;
 mod labels;
 mod layout;
+mod log;
 mod on_page;
 mod scaffolding;
 mod top;

@@ -58,6 +58,7 @@ pub(super) fn drop_all(above: &mut &str, bodies: &mut [&str], style: Style, draf
     drop_habit(bodies, above_boxed_line, draft);
     drop_habit(bodies, below_counter, draft);
     let Some((last, others)) = bodies.split_last_mut() else { return };
+    drop_record_heads(above, others, draft);
     *last = without_closing_tag(without_footer(last, draft));
     let ends_in_counter = |text: &&&str| is_counter(markdown::split_last_line(without_rule(text)).1);
     let has_counters = is_habit(others.iter().chain([&*above]).filter(ends_in_counter).count(), others.len());
@@ -98,6 +99,28 @@ fn drop_habit(bodies: &mut [&str], without: fn(&str) -> Option<&str>, draft: &mu
         draft.notices.add(NoticeKind::Furniture, count);
     }
     is_habit
+}
+
+/// A log may open each exchange with fields such as `Time:` and `Session:`. Those of the first stand `above` it.
+fn drop_record_heads(above: &str, bodies: &mut [&str], draft: &mut Draft) {
+    let names: Vec<_> = lines::filled(above).rev().map_while(words::field).collect();
+    let without_head = |body| {
+        let strip = |body, name: &&str| {
+            let (above, last) = markdown::split_last_line(body);
+            (words::field(last) == Some(name)).then_some(above)
+        };
+        names.iter().try_fold(body, strip).filter(|own| !names.is_empty() && !markdown::is_blank(own))
+    };
+    // Every exchange but the last is followed by one.
+    if bodies.iter().filter_map(|body| without_head(body)).count() * 3 < bodies.len() {
+        return;
+    }
+    for body in bodies {
+        if let Some(own) = without_head(body) {
+            draft.notices.add(NoticeKind::PassedOver, names.len());
+            *body = own;
+        }
+    }
 }
 
 fn above_comment(body: &str) -> Option<&str> {

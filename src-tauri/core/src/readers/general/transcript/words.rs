@@ -48,3 +48,12 @@ pub(super) fn is_time(line: &str) -> bool {
     static STAMP: LazyLock<Regex> = pattern!(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9]{2}:[0-9]{2}");
     CLOCK_OR_DATE.is_match(line) && key(line).split_whitespace().count() <= if STAMP.is_match(line) { 2 } else { 0 }
 }
+
+/// The name in a line such as `Session ID: 7f`.
+pub(super) fn field(line: &str) -> Option<&str> {
+    const LONGEST_NAME: usize = 24;
+    let (name, _) = line.split_once(':').filter(|(name, _)| name.len() <= LONGEST_NAME)?;
+    let name = name.trim_matches(['*', '-', ' ']);
+    (name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || " _".contains(c)))
+        .then_some(name)
+}

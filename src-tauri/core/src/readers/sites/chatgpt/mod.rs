@@ -9,7 +9,7 @@ use dom_query::NodeRef;
 use super::Site;
 use super::page::{Layout, Numbers};
 use super::text::{Dialect, Kind, Labels, both, caption, prompt, reply};
-use crate::NoticeKind::{Citations, ServiceMessages};
+use crate::NoticeKind::{Citations, NotExported, ServiceMessages};
 use crate::html::{self, Markup, selector};
 use crate::readers::kit::markup::Effect::{Attachment, Count, Furniture};
 use crate::readers::kit::markup::Place::{AboveText, Anywhere, End, EndApart, Foot, Start};
@@ -113,6 +113,8 @@ static RULES: Rules = LazyLock::new(|| {
         reply(Start, "Memory updated|Updated saved memory|記憶已更新|记忆已更新", Count(ServiceMessages)),
         caption(Anywhere),
         prompt(Start, &format!(r"(\S.{{0,200}}\.[[:alnum:]]{{1,5}}) *\n(?:{kinds})"), Attachment),
+        // A copy has only the label of each picture.
+        prompt(Start, "Uploaded image", Count(NotExported)),
         // The counter of an edited prompt mostly shows the last version, and nobody types `2/2` for a fraction.
         prompt(End, "2 ?/ ?2|3 ?/ ?3|4 ?/ ?4|5 ?/ ?5", Furniture),
         both(EndApart, "[1-9] ?/ ?[2-9]", Furniture),

@@ -31,12 +31,14 @@ pub(super) fn is_near_top(text: &str, top: usize, first: &Mark<'_>) -> bool {
     lines::are_few(text.get(top..first.start).unwrap_or(""))
 }
 
-/// `Q:` and `A:` make a chat if nothing but a time stands above them, or words that name one. Under `# Shipping` they
-/// are a FAQ.
+/// `Q:` and `A:` make a chat if nothing but a time and a log's fields stand above them, or words that name one. Under
+/// `# Shipping` they are a FAQ.
 pub(super) fn may_be_chat(text: &str, first: &Mark<'_>) -> bool {
     let above = &text[..first.start];
     let is_introduced = || NAMES_A_CHAT.is_match(above) && !NAMES_OTHER_QUESTIONS.is_match(above);
-    lines::filled(above).all(|line| lines::is_rule(line) || words::is_time(line))
+    let has_time_field = lines::filled(above).any(|line| matches!(words::field(line), Some("Time" | "Timestamp")));
+    let is_of_log = |line| words::is_time(line) || (has_time_field && words::field(line).is_some());
+    lines::filled(above).all(|line| lines::is_rule(line) || is_of_log(line))
         || (lines::are_few(above) && is_introduced())
 }
 

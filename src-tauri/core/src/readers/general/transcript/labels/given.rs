@@ -6,9 +6,10 @@ use regex::{Captures, Regex};
 
 use super::marks::{self, Mark};
 use super::speaker_line::{SpeakerLine, Style};
-use super::{Choice, unmarked};
+use super::{Choice, header, names, unmarked};
 use crate::pattern::pattern;
-use crate::readers::general::transcript::words;
+use crate::readers::general::transcript::{log, words};
+use crate::readers::kit::roles::Voice;
 use crate::{Labels, NoticeKind, Notices, Role};
 
 struct Label<'l> {
@@ -31,10 +32,7 @@ impl<'l> Label<'l> {
         let ends_in_word = text.ends_with(|c: char| c.is_alphanumeric() && c < '\u{e00}');
         let end = if ends_in_word { r"\b[:：]?" } else { "" };
         let style = SpeakerLine::parse(&format!("{text}x")).map(|line| line.style).unwrap_or_default();
-        let (day, clock) =
-            (r"(?:[A-Z][a-z]{2} +)?[0-9][0-9 T./,-]*", r":[0-9][0-9:.,]*(?:Z|[+-][0-9:]{4,5}|\s?[AaPp][Mm]\b)?");
-        let log_time = format!(r"(?:[\[(]?{day}{clock}[\])]?[\s-]*(?:(?:INFO|DEBUG)[\s:-]+)?)?");
-        let pattern = Regex::new(&format!(r"\A\s*{log_time}{pieces}{end}")).ok()?;
+        let pattern = Regex::new(&format!(r"\A\s*{pieces}{end}")).ok()?;
         Some(Self { role, text, pattern, style: Style { has_colon: true, ..style } })
     }
 
@@ -48,7 +46,10 @@ impl<'l> Label<'l> {
 pub(crate) fn choose<'a>(text: &'a str, given: &Labels, notices: &mut Notices) -> Option<Choice<'a>> {
     let labels: Vec<_> = given.all().filter_map(Label::new).collect();
     let longest = |line: &str| {
-        let found = labels.iter().filter_map(|label| Some((label, label.pattern.find(line)?.end())));
+        let starts = [0, line.len() - log::without_any_time(line).len()];
+        let end_of =
+            |label: &Label<'_>| starts.iter().find_map(|at| Some(at + label.pattern.find(&line[*at..])?.end()));
+        let found = labels.iter().filter_map(|label| Some((label, end_of(label)?)));
         found.max_by_key(|(_, length)| *length)
     };
     let lines = marks::all_lines(text, |line| longest(line).is_some());
@@ -84,4 +85,17 @@ pub(crate) fn choose<'a>(text: &'a str, given: &Labels, notices: &mut Notices) -
 fn without_closing_tag<'a>(rest: &'a str, label: &str) -> &'a str {
     let closer = label.trim_end().rsplit_once('<').map(|(_, tag)| format!("</{tag}"));
     closer.and_then(|closer| rest.trim_end().strip_suffix(&closer)).unwrap_or(rest)
+}
+
+/// A text that opens with a person's icon, and in which a robot's takes turns with that, has no other labels to find.
+pub(super) fn by_icons(text: &str) -> Option<Choice<'_>> {
+    let icon_of = |voice, line: &str| {
+        let (icon, _) = line.split_once(' ')?;
+        names::of_icon(icon.chars().next()?).filter(|(own, _)| *own == voice).map(|_| format!("{icon} "))
+    };
+    let user = icon_of(Voice::User, text[header::length(text)..].lines().next()?)?;
+    let assistant = text.lines().find_map(|line| icon_of(Voice::Assistant, line))?;
+    let choice = choose(text, &Labels { user: vec![user], assistant: vec![assistant] }, &mut Notices::default())?;
+    let takes_turns = choice.turns.windows(2).all(|pair| pair[0].0 != pair[1].0);
+    takes_turns.then_some(Choice { is_given: false, ..choice })
 }

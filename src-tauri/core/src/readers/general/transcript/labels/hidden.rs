@@ -1,4 +1,4 @@
-//! Labels that a first look misses: in the middle of a line, before odd text, or in code that a reply left open.
+//! Labels that a first look misses: in the middle of a line, oddly written, or in code that a reply left open.
 
 use std::sync::LazyLock;
 
@@ -51,9 +51,8 @@ fn as_exchange<'a>(line: &Mark<'a>, text: &str) -> Option<[Mark<'a>; 2]> {
     })
 }
 
-/// A message's first signs can make its label look like a link or an address: `[User][worker] failed`, `User:/help`.
-/// Where a speaker would miss a turn, it is enough that a line starts just as their first one does.
-pub(super) fn add_labels_before_odd_text<'a>(turns: &mut Vec<(Role, Mark<'a>)>, text: &'a str) {
+/// Where a speaker would miss a turn, it is enough that a line starts much as their first one does.
+pub(super) fn add_odd_labels<'a>(turns: &mut Vec<(Role, Mark<'a>)>, text: &'a str) {
     let first_with_text = |role| {
         let (_, first) = turns.iter().find(|(own, mark)| *own == role && !mark.label.rest.is_empty())?;
         let line = &text[first.start..first.end];
@@ -65,7 +64,7 @@ pub(super) fn add_labels_before_odd_text<'a>(turns: &mut Vec<(Role, Mark<'a>)>, 
             let offset = pair[0].1.end;
             let between = marks::all_lines(&text[offset..pair[1].1.start], marks::is_label);
             added.extend(between.iter().filter(|line| !line.fenced).find_map(|line| {
-                let rest = line.text.strip_prefix(label).filter(|rest| !rest.starts_with(char::is_alphanumeric))?;
+                let rest = after_odd_label(line.text, label, &first.label)?;
                 let label = SpeakerLine { rest: rest.trim_start(), ..first.label.clone() };
                 Some((role, Mark::new(label, offset + line.start, offset + line.end)))
             }));
@@ -73,6 +72,20 @@ pub(super) fn add_labels_before_odd_text<'a>(turns: &mut Vec<(Role, Mark<'a>)>, 
     }
     turns.append(&mut added);
     turns.sort_by_key(|(_, mark)| mark.start);
+}
+
+/// A message's first signs can make its label look like a link or an address: `[User][worker] failed`, `User:/help`.
+/// A name in capitals may open a sentence, and a long name may be mistyped. `written` is all of the `usual` label.
+fn after_odd_label<'a>(line: &'a str, written: &str, usual: &SpeakerLine<'_>) -> Option<&'a str> {
+    const LONG_NAME: usize = 6;
+    let is_long = usual.key.chars().count() >= LONG_NAME;
+    let is_in_capitals = is_long && usual.written.chars().all(char::is_uppercase);
+    let rest = line.strip_prefix(written).or_else(|| line.strip_prefix(usual.written).filter(|_| is_in_capitals));
+    let is_slip = |label: &SpeakerLine<'_>| {
+        is_long && label.style == usual.style && strsim::osa_distance(&label.key, &usual.key) == 1
+    };
+    rest.filter(|rest| !rest.starts_with(char::is_alphanumeric))
+        .or_else(|| SpeakerLine::parse(line).filter(is_slip).map(|label| label.rest))
 }
 
 /// A reply that broke off in its code may go on, one prompt later, without opening a block anew. Its last line then

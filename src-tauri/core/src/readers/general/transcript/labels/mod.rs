@@ -101,8 +101,8 @@ pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
             (None, shaped)
         }
         (Some((dialect, named)), _) => (Some(dialect), named),
-        (None, shaped) => {
-            let shaped = shaped?;
+        (None, None) => return given::by_icons(text),
+        (None, Some(shaped)) => {
             let is_its_own =
                 |dialect: &&Dialect| dialect.labels.is_empty() && known::is_signed(dialect, text, shaped[0].1);
             (DIALECTS.iter().copied().find(is_its_own), shaped)
@@ -113,7 +113,7 @@ pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
     let has_quoted_prompts = dialect.is_none() && by_shape::replies_follow_quotes(text, &turns);
     let mut turns = turns.into_iter().map(|(role, mark)| (role, mark.clone())).collect();
     if dialect.is_none() {
-        hidden::add_labels_before_odd_text(&mut turns, text);
+        hidden::add_odd_labels(&mut turns, text);
     }
     hidden::add_labels_in_code(&mut turns, text);
     if has_quoted_prompts {

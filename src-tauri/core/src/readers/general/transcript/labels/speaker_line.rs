@@ -7,18 +7,13 @@ use regex::Regex;
 
 use crate::markdown;
 use crate::pattern::{Rare, pattern, rare};
-use crate::readers::general::transcript::words;
+use crate::readers::general::transcript::{log, words};
 use crate::readers::kit::lines;
 
 /// With its time and other asides.
 const LONGEST_LABEL_BYTES: usize = 140;
 const MOST_WORDS: usize = 5;
 
-/// What a program's log puts before each line: `09:15:00 - app - INFO - `, `INFO:root:`, `[Mon Mar 2 09:15:00] `.
-static LOG_PREFIX: LazyLock<Regex> = pattern!(
-    r"(?x) \A [0-9TZ\s\[\]:.,/|+-]* (?:[[:word:].]+\ -\ )? (?:INFO|DEBUG) [\s\]:|-]+ (?: root: | \S*[._:]\S*\ -\ )?
-      | \A \[ (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [^\]]* [0-9]:[0-9]{2} [^\]]* \] \s*"
-);
 /// What may stand before the name: marks, icons, tags, and a time or a count as in `[09:15] ` and `Message 3 — `.
 static OPENING: LazyLock<Regex> = pattern!(&format!(
     r"(?ix) \A (?: [\s*_\\\[【\u{{200d}}\u{{fe0f}}\u{{2190}}-\u{{2bff}}\u{{1f000}}-\u{{1faff}}]
@@ -122,7 +117,7 @@ impl<'a> SpeakerLine<'a> {
         if markdown::is_blank(line) {
             return None;
         }
-        let (frame, framed) = unframe(without_log_prefix(line).trim_start());
+        let (frame, framed) = unframe(log::without_prefix(line).trim_start());
         let (opening, named) = framed.split_at(opening_length(framed));
         let icon = opening.chars().find(|c| words::is_icon(*c));
         let is_icon_alone = icon.is_some() && named.starts_with([':', '：']);
@@ -170,13 +165,7 @@ impl<'a> SpeakerLine<'a> {
     }
 }
 
-// Every line of a text is looked at, so each of the next four has a quick test before its pattern.
-
-fn without_log_prefix(line: &str) -> &str {
-    let may_have_one = line.starts_with('[') || line.contains("INFO") || line.contains("DEBUG");
-    let prefix = if may_have_one { LOG_PREFIX.find(line) } else { None };
-    &line[prefix.map_or(0, |prefix| prefix.end())..]
-}
+// Every line of a text is looked at, so each of the next three has a quick test before its pattern.
 
 fn opening_length(line: &str) -> usize {
     const LONGEST_COUNTED_WORD: usize = 32;
@@ -327,7 +316,7 @@ mod tests {
         let lines = "User|## User:|**User:** |### **User**:|--- User ---|【User】|## 🧑 user _(Mar 3, 09:11)_|User 2:\
             |## Message 3 — 👤 User (You)|## <a name=\"u_1\"></a>User|User 1 of 2 - 3/4/2026, 9:11:00 AM:|<b>User:</b>\
             |<user>|User>|2026-03-04 09:15:00,120 - INFO - User:|INFO:root:User:\
-            |09:15 - app.chat - INFO - User:|[Mon Mar  2 09:15:00 2026] User:";
+            |09:15 - INFO - [id:7f-a2] User:|09:15 - app.chat - INFO - User:|[Mon Mar  2 09:15:00 2026] User:";
         for line in lines.split('|') {
             assert_eq!(parts(line), Some(("user".to_owned(), "")), "{line}");
         }

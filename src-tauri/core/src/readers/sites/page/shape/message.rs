@@ -29,12 +29,7 @@ static TIME: Selector = selector!("time[datetime]");
 const LONGEST_CAPTION: usize = 80;
 
 /// A reply that `follows_prompt` continues no other, even if that prompt has no words.
-pub(super) fn write(
-    turn: &ShapedMessage<'_>,
-    follows_prompt: bool,
-    label_classes: &HashSet<String>,
-    draft: &mut Draft,
-) {
+pub(super) fn write(turn: &ShapedMessage<'_>, follows_prompt: bool, label_places: &HashSet<String>, draft: &mut Draft) {
     let Some(role) = turn.voice.role() else {
         return draft.note(if turn.voice == Voice::System {
             NoticeKind::SystemMessages
@@ -56,7 +51,7 @@ pub(super) fn write(
     turn.nodes.iter().for_each(|node| message.append_child(node));
     take_furniture(message, role, draft);
     take_caret(message);
-    take_label(message, turn.voice, label_classes, draft);
+    take_label(message, turn.voice, label_places, draft);
     if role == Role::Assistant {
         take_notes_beside_rendering(message, draft);
     }
@@ -79,33 +74,34 @@ fn take_caret(message: NodeRef<'_>) {
     }
 }
 
-/// The class of the element in which a turn names its speaker. In other turns, it holds a name that may be any word.
-pub(super) fn class_of_label(turn: &ShapedMessage<'_>) -> Option<String> {
+/// The [place](place_of) in which a turn names its speaker. In other turns, it holds a name that may be any word.
+pub(super) fn place_of_label(turn: &ShapedMessage<'_>) -> Option<String> {
     let mut texts = MARKUP.texts(*turn.nodes.first()?);
     let (first, second) = (texts.next()?, texts.next()?);
-    let class = class_around(first)?;
-    (names(first, turn.voice) && class_around(second).as_ref() != Some(&class)).then_some(class)
+    let place = place_of(first)?;
+    (names(first, turn.voice) && place_of(second).as_ref() != Some(&place)).then_some(place)
 }
 
 fn names(text: NodeRef<'_>, voice: Voice) -> bool {
     labels::meaning(&text.text()).is_some_and(|(named, _)| named == voice)
 }
 
-/// The class of an element that holds nothing but a short text.
-fn class_around(text: NodeRef<'_>) -> Option<String> {
+/// The class of an element that holds nothing but a short text, or its name if it stands in a header.
+fn place_of(text: NodeRef<'_>) -> Option<String> {
     let is_alone = text.prev_sibling().is_none() && text.next_sibling().is_none();
     if !is_alone || text.text().trim().len() > labels::LONGEST_LABEL {
         return None;
     }
-    text.parent()?.attr("class").map(|class| class.to_string())
+    let holder = text.parent()?;
+    let in_header = || holder.parent().filter(|around| around.has_name("header")).and(holder.node_name());
+    holder.attr("class").or_else(in_header).map(|place| place.to_string())
 }
 
 /// The speaker's name opens the turn, unless it is all that the turn says.
-fn take_label(message: NodeRef<'_>, voice: Voice, label_classes: &HashSet<String>, draft: &mut Draft) {
+fn take_label(message: NodeRef<'_>, voice: Voice, label_places: &HashSet<String>, draft: &mut Draft) {
     let texts: Vec<_> = MARKUP.texts(message).collect();
     let Some(at) = texts.iter().position(|text| html::has_words(*text)) else { return };
-    let names_speaker =
-        names(texts[at], voice) || class_around(texts[at]).is_some_and(|it| label_classes.contains(&it));
+    let names_speaker = names(texts[at], voice) || place_of(texts[at]).is_some_and(|it| label_places.contains(&it));
     // A reply may open with a heading of its own that says "Answer".
     let is_rendered = || texts[at].ancestors_it(None).any(|around| Names::of(around).are_of_rendering());
     if names_speaker && !is_rendered() && labels::ends_element(texts[at]) && at + 1 < texts.len() {

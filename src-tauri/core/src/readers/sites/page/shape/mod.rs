@@ -51,9 +51,9 @@ pub(super) fn read(page: &Page, trusts_labels: bool) -> Option<Draft> {
     let mut draft = Draft::new(head::of(page, "", &Layout::PLAIN));
     draft.note(NoticeKind::ReadByShape);
     draft.notices.add(NoticeKind::PassedOver, beside.len());
-    let label_classes = turns.iter().filter_map(message::class_of_label).collect();
+    let label_places = turns.iter().filter_map(message::place_of_label).collect();
     for (at, turn) in turns.iter().enumerate() {
-        message::write(turn, at > 0 && turns[at - 1].voice == Voice::User, &label_classes, &mut draft);
+        message::write(turn, at > 0 && turns[at - 1].voice == Voice::User, &label_places, &mut draft);
     }
     Some(draft)
 }
@@ -81,7 +81,11 @@ fn length(node: NodeRef<'_>) -> usize {
 
 /// Whether the turns go back and forth as a chat's do, with a mark that only a chat has. Most prompts are answered.
 fn take_turns(turns: &[ShapedMessage<'_>], is_chat_site: bool) -> bool {
-    let voices: Vec<_> = turns.iter().map(|turn| turn.voice).filter(|voice| voice.role().is_some()).collect();
+    let mut voices: Vec<_> = turns.iter().map(|turn| turn.voice).filter(|voice| voice.role().is_some()).collect();
+    // An agent's page shows commands and their output as further prompts.
+    if turns.iter().all(|turn| turn.is_certain) {
+        voices.dedup();
+    }
     let prompts = voices.iter().filter(|voice| **voice == Voice::User).count();
     let exchanges = voices.windows(2).filter(|pair| pair == &[Voice::User, Voice::Assistant]).count();
     // The source of a chat app's page has `{{ message }}` in each turn.

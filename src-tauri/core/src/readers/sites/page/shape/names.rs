@@ -18,8 +18,8 @@ const BOX_WORDS: &[&str] =
 /// These make it the name of something beside a message: `user-message-avatar`.
 const BESIDE_WORDS: &[&str] = &[
     "action", "actions", "author", "avatar", "badge", "btn", "button", "buttons", "controls", "count", "date",
-    "footer", "header", "icon", "index", "info", "label", "meta", "metadata", "name", "number", "sender", "time",
-    "timestamp", "toolbar",
+    "footer", "head", "header", "icon", "index", "info", "label", "meta", "metadata", "name", "number", "sender",
+    "time", "timestamp", "toolbar",
 ];
 const REASONING_WORDS: &[&str] = &["think", "thinking", "thought", "thoughts", "reasoning"];
 

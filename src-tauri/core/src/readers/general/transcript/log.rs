@@ -1,0 +1,53 @@
+//! What a program's log puts before each of its entries.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use crate::Timestamp;
+use crate::pattern::pattern;
+use crate::readers::kit::Time;
+
+const ZONE: &str = r"Z|[+-][0-9]{2}:?[0-9]{2}";
+
+/// A level with the time and the names around it, as in `09:15:00 - app - INFO - [id:7f] ` and `INFO:root:`, or else
+/// a time such as `[Mon Mar 2 09:15:00] `.
+static PREFIX: LazyLock<Regex> = pattern!(
+    r"(?x) \A [0-9TZ\s\[\]:.,/|+-]* (?:[[:word:].]+\ -\ )? (?:INFO|DEBUG) [\s\]:|-]+ (?: root: | \S*[._:]\S*\ -\ )?
+        (?: \[ [^\]\s]* [0-9] [^\]\s]* \] \ + )*
+      | \A \[ (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [^\]]* [0-9]:[0-9]{2} [^\]]* \] \s*"
+);
+
+/// A date and a time to the second, and then the rest of that time if it has a zone.
+fn full_time(line: &str) -> Option<Captures<'_>> {
+    static TIME: LazyLock<Regex> =
+        pattern!(&format!(r"\A\[?([0-9./-]{{8,10}}[ T,] ?[0-9]{{2}}:[0-9]{{2}}:[0-9]{{2}})([0-9.]*(?:{ZONE}))?"));
+    if line.starts_with(|c: char| c == '[' || c.is_ascii_digit()) { TIME.captures(line) } else { None }
+}
+
+/// The date and the time that a line opens with. A time alone may be one of a timetable.
+pub(super) fn time(line: &str) -> Option<&str> {
+    Some(full_time(line)?.get(1)?.as_str())
+}
+
+/// The same as a moment. A time without a zone is local, and its order of day and month is unknown.
+pub(super) fn moment(line: &str) -> Option<Timestamp> {
+    let found = full_time(line)?;
+    Time::parse(&line[found.get(1)?.start()..found.get(2)?.end()]).0
+}
+
+pub(super) fn without_prefix(line: &str) -> &str {
+    // Every line of a text is looked at, so a quick test comes before the pattern.
+    let may_have_one = line.starts_with('[') || line.contains("INFO") || line.contains("DEBUG");
+    let prefix = if may_have_one { PREFIX.find(line) } else { None };
+    &line[prefix.map_or(0, |prefix| prefix.end())..]
+}
+
+/// Also without a time of day in any other form, such as `(Mar 2 9:15 PM) - `.
+pub(super) fn without_any_time(line: &str) -> &str {
+    static TIME: LazyLock<Regex> = pattern!(&format!(
+        r"(?x) \A \s* [\[(]? (?:[A-Z][a-z]{{2}}\ +)? [0-9][0-9\ T./,-]* :[0-9][0-9:.,]* (?: {ZONE} | \s?[AaPp][Mm]\b )?
+          [\])]? [\s-]*"
+    ));
+    without_prefix(&line[TIME.find(line).map_or(0, |time| time.end())..])
+}
