@@ -1,9 +1,10 @@
 //! Amazon Q's command line and its successor, Kiro CLI: the file of `/save`, the same JSON in their databases, and
-//! Kiro's logs. The databases also hold the account's keys, in tables that are never read.
+//! Kiro's logs and exports. The databases also hold the account's keys, in tables that are never read.
 
 use rusqlite::Connection;
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::store::{self, Location};
 use crate::readers::kit::content::PICTURE_IN_OUTPUT;
@@ -18,6 +19,7 @@ pub(crate) const READER: Reader = Reader {
     family: Family::Agent,
     forms: &[
         Form::Record { rank: Rank::Exact, claims, read },
+        Form::Record { rank: Rank::Exact, claims: claims_export, read: read_export },
         Form::Database { claims: claims_database, list, read: read_database },
         Form::Log { rank: Rank::Exact, claims: claims_log, read: read_log },
     ],
@@ -36,6 +38,10 @@ fn claims_database(database: &Connection) -> Result<bool, Error> {
 
 fn claims_log(line: &Value) -> bool {
     matches!(line["kind"].as_str(), Some("Prompt" | "AssistantMessage")) && line["data"]["content"].is_array()
+}
+
+fn claims_export(export: &Value) -> bool {
+    text(&export["format"]).starts_with("kiro-session-export") && export["log_entries"].is_array()
 }
 
 fn tables(database: &Connection) -> Result<Vec<(&'static str, &'static str)>, Error> {
@@ -149,7 +155,30 @@ fn write_result(id: &str, result: &Value, draft: &mut Draft) {
 fn read_log(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let stem = context.file_name().and_then(|name| name.strip_suffix(".jsonl"));
     let about: Value = stem.and_then(|stem| store::sidecar(context, &format!("{stem}.json"))).unwrap_or_default();
-    let mut draft = context.draft(Head {
+    let mut draft = context.draft(head_of_session(&about));
+    log.each(context, |json, _| add_line(json, &mut draft));
+    context.emit(draft);
+    Ok(())
+}
+
+/// Both of those files in one.
+fn read_export(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    #[derive(Deserialize)]
+    struct Export<'a> {
+        #[serde(default)]
+        metadata: Value,
+        #[serde(borrow)]
+        log_entries: Vec<&'a RawValue>,
+    }
+    let export: Export<'_> = json::parse(record)?;
+    let mut draft = context.draft(head_of_session(&export.metadata));
+    export.log_entries.iter().try_for_each(|line| add_line(line.get(), &mut draft))?;
+    context.emit(draft);
+    Ok(())
+}
+
+fn head_of_session(about: &Value) -> Head {
+    Head {
         site: "kiro".into(),
         id: about["session_id"].as_str().map(str::to_owned),
         title: text(&about["title"]).to_owned(),
@@ -157,13 +186,12 @@ fn read_log(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
         created_at: Time::of(&about["created_at"]).0,
         updated_at: Time::of(&about["updated_at"]).0,
         ..Head::default()
-    });
-    log.each(context, |json, _| {
-        let line = json::parse(json)?;
-        draft.or_unknown("message", json, |draft| write_line(&line, draft));
-        Ok(())
-    });
-    context.emit(draft);
+    }
+}
+
+fn add_line(json: &str, draft: &mut Draft) -> Result<(), Error> {
+    let line = json::parse(json)?;
+    draft.or_unknown("message", json, |draft| write_line(&line, draft));
     Ok(())
 }
 

@@ -128,11 +128,14 @@ fn read_session(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         session_start: Time,
         #[serde(default)]
         last_updated: Time,
+        #[serde(default)]
+        system_prompt: Label<'a>,
         messages: Vec<&'a RawValue>,
     }
     let stored: Stored<'_> = json::parse(record)?;
     let (created_at, updated_at) = (stored.session_start.0, stored.last_updated.0);
     let mut draft = context.draft(Head { created_at, updated_at, ..head(stored.session_id.get()) });
+    draft.notices.add(NoticeKind::SystemMessages, stored.system_prompt.get().is_some().into());
     stored.messages.iter().try_for_each(|message| add(message.get(), stored.model.get(), &mut draft))?;
     context.emit(draft);
     Ok(())

@@ -26,7 +26,7 @@ const PAGE: Layout = Layout {
     // A prompt's pictures stand before its words, and it may have no words.
     user: selector!(
         "[data-content=user-message]",
-        "[role=article]:has(> div > h2.sr-only ~ div img):not([data-content=ai-message], :has([data-content=ai-message]))"
+        "[role=article]:has(> div > .sr-only ~ div img):not([data-content=ai-message], :has([data-content=ai-message]))"
     ),
     assistant: selector!("[data-content=ai-message]"),
     body: selector!("[data-testid=ai-message-body]"),
@@ -34,7 +34,9 @@ const PAGE: Layout = Layout {
     markup: Markup {
         // The second is the number on a picture that a search found.
         furniture: selector!("[data-copy=false]", "img + span.absolute"),
-        code_header: selector!("div:has(> span.capitalize):has(+ div pre, + pre)"),
+        code_header: selector!("div:has(> span.capitalize, > div > span.capitalize):has(+ div pre, + pre)"),
+        // A block that is folded has only its header in the page.
+        widget: selector!("div:has(> span.capitalize + button[aria-expanded=false])"),
         ..Markup::PLAIN
     },
     ..Layout::PLAIN

@@ -202,9 +202,8 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
     // Before that, a command is only a fence above its output, and an edit only a diff.
     let rest_of_fence = r"\n(?:(?:`?[^`\n].*)?\n)*```";
     let command_step = format!(r"---\n\n(?<body>```(?<name>bash){rest_of_fence}\n\n```{rest_of_fence})");
-    let edit_step = format!(r"---\n\n(?<body>```(?<name>diff){rest_of_fence})");
-    let failure =
-        "Cannot (?:edit files blocked|delete protected) .*|Could not find file|Tool call errored or timed out";
+    let edit_step = format!(r"---\n\n(?<body>```(?<name>diff){rest_of_fence}(?:\n\n```diff{rest_of_fence})*)");
+    let failure = "Cannot (?:edit files blocked|delete protected) .*|Could not find file|Tool call errored or timed out|Cancelled";
 
     let message = r"(?:\s*<command-message>[^<]*</command-message>\s*?)?";
     let arguments = r"(?:\s*<command-args>((?s:.*?))(?:</command-args>|\z))?";

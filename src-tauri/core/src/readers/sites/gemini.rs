@@ -32,7 +32,7 @@ const PAGE: Layout = Layout {
     assistant: selector!("model-response, response-container"),
     body: selector!(".query-text, user-query-file-preview, message-content, .markdown, generated-image"),
     attachment: selector!("user-query-file-preview"),
-    title: selector!("[data-test-id=conversation-title]"),
+    title: selector!("[data-test-id=conversation-title], .conversation.selected .conversation-title"),
     mend: |turn| {
         join_typed_lines(turn);
         show_research_plan(turn);
@@ -41,7 +41,7 @@ const PAGE: Layout = Layout {
     markup: Markup {
         furniture: selector!(
             ".thoughts-header, .table-footer, message-actions, .hide-from-message-actions",
-            "[data-test-id=new-file-icon]"
+            "[data-test-id=new-file-icon], .time-estimation-message"
         ),
         reasoning: selector!("model-thoughts"),
         citation: selector!("source-inline-chip"),

@@ -32,6 +32,7 @@ static RULES: Rules = LazyLock::new(|| {
         reply(Anywhere, r"(?:Ran )?(?<name>.{1,100}?) *\nCompleted with input: (?<body>\{(?:\n .*)*\n?\})", ToolCall),
         reply(Anywhere, r"(?<name>Read changed files) (?<body>in .*)", ToolCall),
         reply(Anywhere, "(?<name>Ran terminal command): (?<body>.*)", ToolCall),
+        reply(Anywhere, "(?<name>Checked background terminal output)", ToolCall),
         reply(Anywhere, r#"Using "(?<name>[A-Z][\w -]+)""#, ToolCall),
         reply(Anywhere, r"(?<name>Replacing) (?<body>[0-9]+ lines? with [0-9]+ lines? in .*)", ToolCall),
         reply(Anywhere, r"(?<name>Generating patch) (?<body>\([0-9]+ lines?\) in .*)", ToolCall),

@@ -26,12 +26,13 @@ pub(super) const SITE: &str = "openclaw";
 /// Its folder, under today's name and the earlier ones.
 static OWN_FOLDER: LazyLock<Regex> =
     pattern!(r"(?:\A|[/\\])(?:\.openclaw|\.clawdbot|\.moltbot|clawd)[\w-]*(?:[/\\]|\z)");
-/// What stands before the typed words: notes on the sender, the chat, uploads and a stopped run, the system's events,
-/// and a stamp. An event may have several lines, and a blank line ends the last.
+/// What stands before the typed words: notes on the sender, the chat, uploads, a first or a stopped run, the
+/// system's events, and a stamp. An event may have several lines, and a blank line ends the last.
 static ENVELOPE: LazyLock<Regex> = pattern!(
     r"(?x) \A \s* (?: [^\n]* (?: \(untrusted[^)\n]*\): | ⟦openclaw:ctx⟧ ) \n ```json\n (?s:.*?) \n```
          | System(?:\ \(untrusted\))?:\ \[ [0-9]{4}-[0-9]{2}-[0-9]{2} [^\n]* (?: (?:\n[^\n]+)+ \n\n )?
          | \[ [^\]\n]* [0-9]{4}-[0-9]{2}-[0-9]{2} [\ T] [0-9]{2}:[0-9]{2} [^\]\n]* \] \ *
+         | \[Bootstrap\ pending\] (?:\n[^\n]+)* \n\n
          | \[message_id:\ [^\]\n]*\]
          | \[media\ attached [^:\n]* :\ [^\n]*\]
          | To\ send\ an\ image\ back,\ prefer\ the\ message\ tool [^\n]*
@@ -44,12 +45,13 @@ static UPLOAD_NAME: LazyLock<Regex> =
 static UPLOAD_PLACEHOLDER: LazyLock<Regex> = pattern!(r"\A\s*<media:\w+>\s*\z");
 static MESSAGE_ID: LazyLock<Regex> = pattern!(r"\n\[message_id: [^\]\n]*\]\s*\z");
 /// How the prompts start that the gateway writes by itself.
-const OPENINGS_OF_NOTES: [&str; 8] = [
+const OPENINGS_OF_NOTES: [&str; 9] = [
     "[OpenClaw heartbeat poll]",
     "Read HEARTBEAT.md if it exists",
     "[Inter-session message]",
     "[Startup context loaded by runtime]",
     "A new session was started via /new or /reset",
+    "An async command you ran earlier has completed.",
     "Pre-compaction memory flush.",
     "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>",
     "OpenClaw runtime context",

@@ -15,6 +15,7 @@ const REASONING: [&str; 6] = ["reasoningcontent", "thinkingcontent", "reasoning"
 const IMAGES: [&str; 5] = ["images", "image", "imageurl", "imagelist", "pictures"];
 /// llama.cpp's page calls them `extra`.
 const FILES: [&str; 3] = ["files", "attachments", "extra"];
+const FILE_NAME: [&str; 3] = ["originname", "name", "filename"];
 const USAGE: [&str; 4] = ["usage", "usagemetadata", "tokenusage", "timings"];
 const CALLS: [&str; 2] = ["toolcalls", "functioncall"];
 /// The roles under which data sets store a call, whose text is then its JSON. Other tools' roles hold results.
@@ -188,9 +189,16 @@ fn write_sources(fields: &Fields<'_>, draft: &mut Draft) {
     }
 }
 
-/// One upload, or a list of them.
+/// One upload, a list of them, or an object that has each under its kind.
 fn write_uploads(json: &str, are_images: bool, draft: &mut Draft) {
-    let uploads = fields::elements(json).unwrap_or_else(|| vec![json]);
+    let by_kind = || {
+        let kinds = Fields::parse(json).filter(|kinds| kinds.iter().all(|kind| kind.json.starts_with('{')))?;
+        let is_named = |upload: &&str| Fields::parse(upload).is_some_and(|upload| upload.has(&FILE_NAME));
+        let (named, others): (Vec<_>, Vec<_>) = kinds.iter().map(|kind| kind.json).partition(is_named);
+        draft.notices.add(NoticeKind::PassedOver, others.len());
+        Some(named)
+    };
+    let uploads = fields::elements(json).or_else(by_kind).unwrap_or_else(|| vec![json]);
     for upload in uploads.into_iter().filter(|upload| upload.starts_with(['"', '{'])) {
         match (Fields::parse(upload), fields::string(upload)) {
             (Some(described), _) => write_described(&described, upload, are_images, draft),
@@ -203,7 +211,7 @@ fn write_uploads(json: &str, are_images: bool, draft: &mut Draft) {
 
 /// An upload as an object, with its name and its address or text. An image may be a block of an API.
 fn write_described(upload: &Fields<'_>, json: &str, is_image: bool, draft: &mut Draft) {
-    let name = upload.text(&["originname", "name", "filename"]).unwrap_or_default();
+    let name = upload.text(&FILE_NAME).unwrap_or_default();
     let media_type = upload.text(&["type", "mimetype", "filetype"]).unwrap_or_default().to_lowercase();
     if is_image || media_type.starts_with("image") {
         let in_block = || Some(json::parse::<Content<'_>>(json).ok()?.pointers().next()?.into_owned().into());

@@ -4,6 +4,7 @@
 mod about;
 pub(super) mod apps;
 mod claims;
+mod in_script;
 mod list;
 mod search;
 pub(super) mod sheet;
@@ -33,6 +34,7 @@ pub(crate) const READER: Reader = Reader {
         Form::Records { rank: Rank::General, claims: claims::may_be_item, read: read_records },
         Form::Record { rank: Rank::General, claims: claims::holds_chat, read: read_record },
         Form::Text { rank: Rank::General, claims: claims::is_chat_without_objects, read: read_records },
+        Form::Text { rank: Rank::General, claims: in_script::claims, read: in_script::read },
     ],
 };
 

@@ -4,8 +4,10 @@ use std::cell::OnceCell;
 
 use super::about::{About, Tables};
 use super::list::{List, Setting};
+use crate::markdown::fences;
 use crate::readers::general::fields::{self, Field, Fields};
 use crate::readers::general::{names, prose};
+use crate::readers::kit::lines;
 
 /// Each level scans its part of the text anew, so the search must end early.
 const DEEPEST: usize = 10;
@@ -80,7 +82,7 @@ pub(super) fn search<'a>(json: &'a str, place: Place<'_, 'a>, visitor: &mut impl
         in_array(&elements, place, visitor)
     } else if let Some(fields) = Fields::parse(json) {
         in_object(fields, place, visitor)
-    } else if let Some(inner) = fields::embedded(json) {
+    } else if let Some(inner) = fields::embedded(json).or_else(|| transcript_as_list(json, place.keys[0])) {
         let holder = place.holder.map(Holder::description);
         search(&inner, place.within(holder.as_ref(), place.keys), visitor)
     } else {
@@ -111,4 +113,20 @@ fn in_object<'a>(fields: Fields<'a>, place: Place<'_, 'a>, visitor: &mut impl Vi
     }
     // Only now is it known which of them gave a chat its title.
     passed_over.iter().filter(|(field, _)| !field.is_used()).map(|(_, count)| count).sum()
+}
+
+/// A column such as `Transcript` may hold a whole chat as one text. This gives it as `["User: Hi", "Bot: Hello"]`.
+fn transcript_as_list(json: &str, key: &str) -> Option<String> {
+    const LONGEST_LABEL: usize = 20;
+    let starts_turn = |line: &str| {
+        let label = line.split_once(": ").map(|(label, _)| label).filter(|label| label.len() <= LONGEST_LABEL);
+        label.and_then(names::party).is_some_and(|voice| voice.role().is_some())
+    };
+    if !starts_turn(json.strip_prefix('"')?) || !names::speaks_of_chats(&names::plain(key)) {
+        return None;
+    }
+    let text = fields::string(json)?;
+    let labelled = fences::lines(&text).into_iter().filter(|line| !line.fenced && starts_turn(line.text));
+    let starts: Vec<_> = labelled.map(|line| line.start).collect();
+    (starts.first() == Some(&0)).then(|| serde_json::Value::from_iter(lines::cut(&text, &starts)).to_string())
 }

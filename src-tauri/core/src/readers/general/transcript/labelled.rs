@@ -67,12 +67,13 @@ struct Writer<'t> {
 impl<'t> Writer<'t> {
     fn new(text: &'t str, choice: &'t Choice<'t>, site: &str, voices: &'t [Voice], bodies: &'t [Cow<'t, str>]) -> Self {
         let has_plain_labels = choice.first().label.style.is_plain() || choice.is(Kind::Account);
-        let rules_of_site = || if has_plain_labels { text::rules_of_copy(site) } else { None };
+        let is_markdown = text::is_copied_as_markdown(site);
+        let rules_of_site = || if has_plain_labels || is_markdown { text::rules_of_copy(site) } else { None };
         let rules = choice.dialect.map(|dialect| dialect.rules).or_else(rules_of_site);
         let messages: Vec<_> =
             voices.iter().zip(bodies).filter_map(|(voice, body)| Some((voice.role()?, &**body))).collect();
         let markup = Markup::learn(rules.unwrap_or(&exporters::MARKDOWN_RULES), &messages);
-        Self { text, choice, voices, bodies, markup, is_copied: has_plain_labels && !text::is_copied_as_markdown(site) }
+        Self { text, choice, voices, bodies, markup, is_copied: has_plain_labels && !is_markdown }
     }
 
     /// Above a first label that is the assistant's, there may be a prompt: a selection often misses `You said:`.
@@ -112,6 +113,10 @@ impl<'t> Writer<'t> {
         let speaks_again = at > 0 && self.voices[at - 1] == self.voices[at];
         if speaks_again && !follows_empty_turn && !self.may_speak_twice(role) {
             draft.note(NoticeKind::UnclearSpeaker);
+        }
+        // An exporter writes a prompt's label even where it cannot write the prompt, as for a picture.
+        if role == Role::User && self.choice.is(Kind::Steps) && markdown::is_blank(body) {
+            draft.note(NoticeKind::NotExported);
         }
         if !is_last && markdown::open_fence(body).is_some() {
             draft.note(NoticeKind::UnclosedFence);

@@ -91,6 +91,25 @@ struct Run<'a> {
     error: Option<&'a RawValue>,
 }
 
+impl<'a> Run<'a> {
+    /// The result or the error, and whether the call failed. Most tools wrap their text in an object, beside details
+    /// that the call has too.
+    fn outcome(&self) -> (Option<&'a RawValue>, bool) {
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        struct Wrapper<'a> {
+            #[serde(borrow, alias = "content", alias = "diff", alias = "message")]
+            output: Option<&'a RawValue>,
+            exit_code: Loose<i64>,
+        }
+        let whole = self.result.or(self.error);
+        let object = whole.map(RawValue::get).filter(|json| json.starts_with('{'));
+        let wrapper: Wrapper<'a> = object.and_then(|json| json::parse(json).ok()).unwrap_or_default();
+        let text = wrapper.output.filter(|output| output.get().starts_with('"'));
+        (text.or(whole), self.error.is_some() || wrapper.exit_code.0.is_some_and(|code| code != 0))
+    }
+}
+
 #[derive(PartialEq)]
 enum Kind {
     Text,
@@ -223,11 +242,10 @@ impl<'a> Block<'a> {
         let is_result =
             self.function_response.is_some() || ["result", "output"].iter().any(|end| self.type_name.ends_with(end));
         let results = [block.output, block.response, block.outputs, block.result, block.results];
-        let run = block.run.0.as_ref();
-        let failure = run.and_then(|run| run.error);
-        let others = results.into_iter().chain([run.and_then(|run| run.result), failure]);
+        let (of_run, has_run_failed) = block.run.0.as_ref().map(Run::outcome).unwrap_or_default();
+        let others = results.into_iter().chain([of_run]);
         let result = if block.content.get().is_some() { block.content } else { others.flatten().next().into() };
-        let is_error = block.is_error.is_set() || block.is_error_in_camel_case.is_set() || failure.is_some();
+        let is_error = block.is_error.is_set() || block.is_error_in_camel_case.is_set() || has_run_failed;
         if !is_result {
             let inputs =
                 [block.input, block.args, block.arguments, block.parameters, block.action, block.queries, block.code];

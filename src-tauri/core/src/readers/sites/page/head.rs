@@ -50,11 +50,11 @@ pub(super) fn of(page: &Page, layout_site: &str, layout: &Layout) -> Head {
     Head { site: site.map_or("", |site| site.id).to_owned(), title, url, ..Head::default() }
 }
 
-/// Several such titles are those of a sidebar.
+/// Several different titles are those of a sidebar.
 fn shown_title(page: &Page, layout: &Layout) -> Option<String> {
-    let mut titles = html::select(page.document.root(), &layout.title);
-    let (Some(only), None) = (titles.next(), titles.next()) else { return None };
-    html::labels(only).next()
+    let mut titles = html::select(page.document.root(), &layout.title).filter_map(|title| html::labels(title).next());
+    let first = titles.next()?;
+    titles.all(|other| other == first).then_some(first)
 }
 
 pub(super) fn chat_id(url: &str) -> Option<String> {

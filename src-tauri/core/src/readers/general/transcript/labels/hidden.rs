@@ -19,7 +19,7 @@ static SEPARATOR: LazyLock<Regex> = pattern!(r"\s*(?:[|,;\t]| - | [-=]> )\s*");
 const MOST_SEPARATORS: usize = 200;
 
 /// Cuts each line such as `User: Hi | Bot: Hello` in two, if that is how the text has most of its replies.
-pub(super) fn split_exchanges(marks: &mut Vec<Mark<'_>>, text: &str) {
+pub(super) fn split_exchanges<'a>(marks: &mut Vec<Mark<'a>>, text: &'a str) {
     let exchanges: Vec<_> =
         marks.iter().enumerate().filter_map(|(at, mark)| Some((at, as_exchange(mark, text)?))).collect();
     let other_replies = marks.iter().filter(|mark| mark.role() == Some(Role::Assistant)).count();
@@ -28,10 +28,32 @@ pub(super) fn split_exchanges(marks: &mut Vec<Mark<'_>>, text: &str) {
     if exchanges.len() <= other_replies || in_prose * 2 < exchanges.len() {
         return;
     }
+    let first = exchanges[0].1.clone();
     for (at, [prompt, reply]) in exchanges {
         marks[at] = prompt;
         marks.push(reply);
     }
+    marks.sort_by_key(|mark| mark.start);
+    add_replies_below_long_prompts(marks, &first, text);
+}
+
+/// A prompt of several lines has its reply on the last, after the same signs as in the `first` exchange.
+fn add_replies_below_long_prompts<'a>(marks: &mut Vec<Mark<'a>>, first: &[Mark<'a>; 2], text: &'a str) {
+    let [prompt, reply] = first;
+    let separator = SEPARATOR.find_iter(&text[prompt.start..reply.start]).last().map_or("", |found| found.as_str());
+    let joint = format!("{separator}{}", reply.label.written);
+    let speakers = marks.iter().filter(|mark| first.iter().any(|usual| usual.label.key == mark.label.key));
+    let ends = speakers.clone().skip(1).map(|next| (next.start, next.role())).chain([(text.len(), None)]);
+    let unanswered =
+        speakers.zip(ends).filter(|(mark, (_, next))| mark.role() == prompt.role() && *next != reply.role());
+    let find_reply = |(mark, (end, _)): (&Mark<'a>, (usize, _))| {
+        let start = mark.end + text[mark.end..end].find(&joint)?;
+        let line = text[start..end].split_inclusive('\n').next()?;
+        let label = SpeakerLine::parse(line.get(separator.len()..)?.trim_end())?;
+        Some(Mark::new(label, start, start + line.len()))
+    };
+    let mut replies: Vec<_> = unanswered.filter_map(find_reply).collect();
+    marks.append(&mut replies);
     marks.sort_by_key(|mark| mark.start);
 }
 

@@ -86,15 +86,15 @@ fn names(text: NodeRef<'_>, voice: Voice) -> bool {
     labels::meaning(&text.text()).is_some_and(|(named, _)| named == voice)
 }
 
-/// The class of an element that holds nothing but a short text, or its name if it stands in a header.
+/// The class of an element that holds nothing but a short text, or its name if it is a heading or in a header.
 fn place_of(text: NodeRef<'_>) -> Option<String> {
     let is_alone = text.prev_sibling().is_none() && text.next_sibling().is_none();
     if !is_alone || text.text().trim().len() > labels::LONGEST_LABEL {
         return None;
     }
     let holder = text.parent()?;
-    let in_header = || holder.parent().filter(|around| around.has_name("header")).and(holder.node_name());
-    holder.attr("class").or_else(in_header).map(|place| place.to_string())
+    let as_heading = || holder.node_name().filter(|_| selector!("h2, h3, h4, h5, h6, header > *").matches(holder));
+    holder.attr("class").or_else(as_heading).map(|place| place.to_string())
 }
 
 /// The speaker's name opens the turn, unless it is all that the turn says.
