@@ -33,6 +33,10 @@ impl Desk {
             let load = |key, outbox: &mut Outbox<'_, _>| {
                 let mut tree = open.load(open.row_with(&self.open.id(key))?.ok_or(ErrorKind::UnknownId)?)?;
                 tree.lasting_id = heirs.get(&key).cloned().or(tree.lasting_id);
+                // Chats of one origin never merge, but two forms of a kept chat may be open.
+                if lock(&self.session).twins.contains_key(&key) {
+                    tree.origin = self.open.id(key);
+                }
                 let bytes = tree.text_bytes();
                 outbox.push((key, Entry::new(tree, layout).prepared()), bytes);
                 Ok(())
@@ -80,7 +84,7 @@ impl Desk {
         // A chat without an id is known by its file once that is rewritten, and only a refresh ties the two together.
         // If this one fails, the next tells why.
         if has_unnamed && has_sources {
-            let _ = self.refresh();
+            let _ = self.refresh_with(progress);
         }
         Ok(added)
     }
@@ -141,7 +145,11 @@ impl Desk {
 
     /// Reads what has changed in the sources.
     pub fn refresh(&self) -> Result<Added, Error> {
-        self.kept.write(|library| library.add(&Addition::default()))
+        self.refresh_with(&Progress::default())
+    }
+
+    pub(super) fn refresh_with(&self, progress: &Progress) -> Result<Added, Error> {
+        self.kept.write(|library| library.add(&Addition { progress: progress.clone(), ..Addition::default() }))
     }
 
     pub fn sources(&self) -> Result<Vec<Source>, Error> {

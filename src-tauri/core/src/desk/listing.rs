@@ -249,8 +249,10 @@ fn with_short_lead(mut snippet: Vec<(String, bool)>) -> Vec<(String, bool)> {
     if let [(lead, false), _, ..] = &mut snippet[..]
         && lead.len() > LEAD_BYTES
     {
-        let end = &lead[lead.ceil_char_boundary(lead.len() - LEAD_BYTES)..];
-        *lead = format!("…{}", end.split_once(' ').map_or(end, |(_, whole_words)| whole_words));
+        let last = |bytes| &lead[lead.ceil_char_boundary(lead.len() - bytes)..];
+        // Without a space, the lead and the word must fit one line together.
+        let end = last(LEAD_BYTES).split_once(' ').map_or(last(LEAD_BYTES / 3), |(_, whole_words)| whole_words);
+        *lead = format!("…{end}");
     }
     snippet
 }

@@ -4,7 +4,7 @@ use super::{Desk, Key, Shelf};
 use crate::choosing::{Edited, follow_messages};
 use crate::library::Snapshot;
 use crate::locks::lock;
-use crate::model::{Change, DatedChange, MessageKey, Tree};
+use crate::model::{Change, MessageKey, Tree};
 use crate::{Error, ErrorKind};
 
 /// The branch and the ticks of a chat that was viewed. They last until the window closes.
@@ -105,11 +105,5 @@ impl Tree {
         }
         self.add_changes(changes);
         Ok(())
-    }
-
-    pub(super) fn add_changes(&mut self, changes: impl IntoIterator<Item = DatedChange>) {
-        self.changes.extend(changes);
-        self.changes.sort_by_key(|dated| dated.id);
-        self.changes.dedup_by_key(|dated| dated.id);
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
 use super::{Desk, Failure, Key};
-use crate::library::{Entry, Growth, Outcome, Snapshot};
+use crate::library::{Entry, Growth, Guarded, Outcome, Snapshot};
 use crate::locks::lock;
 use crate::model::{CopyKeys, Tools, Tree};
 use crate::pipeline::reading::Outbox;
@@ -106,15 +106,19 @@ pub(super) fn file_of_reading(number: usize) -> String {
 }
 
 impl Desk {
-    /// Only the reader, the labels and the progress of `options` count. A source of the library is read at its labels, or
-    /// it would not be known for the kept chat, and would show what is private in that.
+    /// Only the reader, the labels and the progress of `options` count. A source of the library is refreshed first, and
+    /// is read at its labels, or it might not be known for the kept chat.
     pub fn read(&self, material: Material, options: &ReadOptions) -> Result<Opened, Error> {
         let mut options = options.clone();
-        if let Material::Paths(paths) = &material
-            && options.labels.is_empty()
-        {
-            let sources = self.sources().unwrap_or_default();
-            for labels in paths.iter().filter_map(|path| Source::labels_of(&Source::resolved(path), &sources)) {
+        if let Material::Paths(paths) = &material {
+            let (sources, has_labels) = (self.sources().unwrap_or_default(), !options.labels.is_empty());
+            let paths: Vec<_> = paths.iter().map(|path| Source::resolved(path)).collect();
+            let mut known = sources.iter().filter_map(|source| source.path.as_ref());
+            if known.any(|source| paths.iter().any(|path| path.starts_with(source) || source.starts_with(path))) {
+                // A library that cannot be written must not keep a file from being opened.
+                let _ = self.refresh_with(&options.progress);
+            }
+            for labels in paths.iter().filter(|_| !has_labels).filter_map(|path| Source::labels_of(path, &sources)) {
                 options.labels = labels.added_to(&options.labels);
             }
         }
@@ -183,6 +187,7 @@ impl Desk {
     fn add_chats(&self, inputs: &Inputs, options: &ReadOptions) -> Result<(Vec<Key>, Account), Error> {
         // A library that cannot be read must not keep a file from being opened.
         let kept = self.kept.snapshot().ok().flatten();
+        let guarded = OnceLock::new();
         let file = file_of_reading(lock(&self.session).readings.len());
         let add = |library: &Library| {
             library.with_writer(true, |mut writer| {
@@ -192,7 +197,7 @@ impl Desk {
                         return outbox.account.file_notices.add(NoticeKind::EmptyConversations, 1);
                     };
                     let (keys, bytes) = (CopyKeys::of(&tree), tree.text_bytes());
-                    match kept.as_ref().map(|kept| adopt_twin(kept, &mut tree, &keys)).transpose() {
+                    match kept.as_ref().map(|kept| adopt_twin(kept, &guarded, &mut tree, &keys)).transpose() {
                         Ok(twin) => {
                             outbox.push((Entry::with_keys(tree, keys, layout).prepared(), twin.flatten()), bytes)
                         }
@@ -233,9 +238,22 @@ pub(super) fn with_messages(mut tree: Tree) -> Option<Tree> {
     has_messages.then_some(tree)
 }
 
-/// What was hidden in the library's copy of a chat stays hidden in this one. Returns that copy's id.
-fn adopt_twin(kept: &Snapshot, tree: &mut Tree, keys: &CopyKeys) -> Result<Option<String>, Error> {
-    let Some(row) = kept.copy_of(tree, keys)? else { return Ok(None) };
+/// What was hidden in the library's copy of a chat stays hidden in this one. Returns that copy's id. A chat that has
+/// neither a copy nor an id hides what those like it do.
+fn adopt_twin(
+    kept: &Snapshot,
+    guarded: &OnceLock<Result<Guarded, Error>>,
+    tree: &mut Tree,
+    keys: &CopyKeys,
+) -> Result<Option<String>, Error> {
+    let Some(row) = kept.copy_of(tree, keys)? else {
+        if !keys.has_name() {
+            for row in guarded.get_or_init(|| kept.guarded()).as_ref().map_err(Error::clone)?.rows_like(tree) {
+                tree.hide_like(kept.load(row)?);
+            }
+        }
+        return Ok(None);
+    };
     tree.adopt_changes(kept, row)?;
     Ok(Some(kept.glance(row)?.id))
 }

@@ -532,9 +532,8 @@ fn what_was_hidden_stays_hidden_when_its_file_is_rewritten() {
     }
 }
 
-#[test]
-fn taking_the_mark_off_a_call_leaves_the_own_marks_of_its_sub_agent() {
-    let desk = Desk::new(None).unwrap();
+/// The keys of a session whose one call has this result, and of its sub-agent, which was asked twice.
+fn session_and_sub_agent(desk: &Desk, result: &str) -> (Key, Key) {
     let chat = |id, parent: Option<&str>, parts: &[serde_json::Value]| {
         let message = |(index, part): (usize, _)| {
             let (role, parent) = (["user", "assistant"][index % 2], index.checked_sub(1).map(|it| it.to_string()));
@@ -545,10 +544,26 @@ fn taking_the_mark_off_a_call_leaves_the_own_marks_of_its_sub_agent() {
         json!({"schema": "chatsift/tree@1", "site": "codex", "id": id, "parent_id": parent, "current": current, "messages": messages})
     };
     let text = |text| json!({"type": "text", "text": text});
-    let call = json!({"type": "tool", "name": "Task", "input": {"prompt": "Count."}, "output": "Two."});
+    let call = json!({"type": "tool", "name": "Task", "input": {"prompt": "Count."}, "output": result});
     let sub_agent = chat("t", Some("s"), &["Count.", "My pin is quokka.", "Go on.", "Two."].map(text));
-    let session = open(&desk, &format!("{}\n{sub_agent}\n", chat("s", None, &[text("Go."), call])));
-    let sub_agent = desk.sub_agents(session).unwrap()[0].key;
+    let session = open(desk, &format!("{}\n{sub_agent}\n", chat("s", None, &[text("Go."), call])));
+    (session, desk.sub_agents(session).unwrap()[0].key)
+}
+
+#[test]
+fn a_reply_of_a_resumed_sub_agent_takes_along_the_call_that_repeats_it() {
+    for (result, is_repeated) in [("My pin is quokka.", true), ("Two.", false)] {
+        let desk = Desk::new(None).unwrap();
+        let (session, sub_agent) = session_and_sub_agent(&desk, result);
+        correct(&desk, sub_agent, Correction::Private { first: 1, last: 1, private: true });
+        assert_eq!(desk.shown(session).unwrap().tree().nodes[1].is_private, is_repeated);
+    }
+}
+
+#[test]
+fn taking_the_mark_off_a_call_leaves_the_own_marks_of_its_sub_agent() {
+    let desk = Desk::new(None).unwrap();
+    let (session, sub_agent) = session_and_sub_agent(&desk, "Two.");
     correct(&desk, sub_agent, Correction::Private { first: 1, last: 1, private: true });
     for (private, marks) in [(true, [true; 4]), (false, [false, true, false, false])] {
         correct(&desk, session, Correction::Private { first: 1, last: 1, private });
@@ -562,4 +577,52 @@ fn a_row_shows_the_word_that_was_found_near_its_start() {
     let key = open(&desk, "User: Hi.\nAssistant: Among all the many small beasts of that far island lives the quokka.");
     let row = desk.rows(&[key], "quokka").unwrap().remove(0).unwrap();
     assert_eq!(row.snippet[..2], [("…of that far island lives the ".to_owned(), false), ("quokka".to_owned(), true)]);
+}
+
+const BUDGET: &str = "User: How do I plan a budget for Initech?\nAssistant: Start with what comes in.\n\
+    User: My pin is quokka, by the way.\nAssistant: Keep that to yourself.\nUser: And then?\nAssistant: Put ten aside.\n";
+
+fn keep_budget_with_secrets(desk: &Desk, file: &Path) {
+    let key = open_file(desk, file, BUDGET)[0];
+    correct(desk, key, Correction::Private { first: 2, last: 2, private: true });
+    correct(desk, key, Correction::RedactText { text: "Initech".into() });
+    keep_all(desk);
+}
+
+fn assert_budget_is_guarded(desk: &Desk, keys: Vec<Key>) {
+    let text = contents(desk, &Scope::Ticked { keys }).concat();
+    assert!(text.contains("comes in") && !text.contains("quokka") && !text.contains("Initech"), "{text}");
+}
+
+#[test]
+fn an_edited_source_that_is_opened_again_is_the_kept_chat() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, file) = (with_library(folder.path()), folder.path().join("budget.txt"));
+    keep_budget_with_secrets(&desk, &file);
+    let keys = open_file(&desk, &file, &BUDGET.replace("ten", "five"));
+    assert_budget_is_guarded(&desk, keys);
+    keep_all(&desk);
+    assert_eq!(kept_chats(&desk).len(), 1);
+    assert_budget_is_guarded(&desk, kept_chats(&desk));
+}
+
+#[test]
+fn another_form_of_a_kept_text_hides_what_that_does_wherever_it_comes_from() {
+    let forms = [BUDGET.replace("How", "how"), BUDGET.replace("User", "Ann").replace("Assistant", "Marvin")];
+    for form in forms {
+        let folder = tempfile::tempdir().unwrap();
+        keep_budget_with_secrets(&with_library(folder.path()), &folder.path().join("budget.txt"));
+        let (desk, moved) = (with_library(folder.path()), folder.path().join("moved.txt"));
+        let pasted = open(&desk, &form);
+        std::fs::write(&moved, &form).unwrap();
+        let library = Library::open(folder.path().join("library.sqlite"));
+        assert_eq!(library.add(&crate::Addition::of([crate::Input::Path(moved)])).unwrap().new, 1);
+        assert_budget_is_guarded(&desk, kept_chats(&desk));
+        for node in &desk.shown(pasted).unwrap().tree().nodes {
+            let text = format!("{:?}", node.parts);
+            assert!(node.is_private == text.contains("quokka") && !text.contains("Initech"), "{text}");
+        }
+        let other = open(&desk, "User: Who owns Initech?\nAssistant: Nobody knows that.");
+        assert!(saved(&desk, other).concat().contains("Initech"));
+    }
 }

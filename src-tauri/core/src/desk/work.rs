@@ -142,8 +142,9 @@ impl Desk {
         Ok(changes)
     }
 
-    /// A sub-agent's first prompt and last reply also stand in the call that started it. If one of them is among `turns`,
-    /// this marks the reply with that call as private, and so all that it started. The caller may be a sub-agent itself.
+    /// A sub-agent's first prompt and last reply also stand in the call that started it, and so may others if it was
+    /// resumed. If one of those is among `turns`, this marks the reply with that call as private, and so all that it
+    /// started. The caller may be a sub-agent itself.
     pub(super) fn privacy_of_caller(
         &self,
         key: Key,
@@ -155,15 +156,21 @@ impl Desk {
         let (mut changes, mut waiting) = (Vec::new(), vec![(key, turns)]);
         while let Some((key, turns)) = waiting.pop() {
             let own = self.shown(key)?;
-            let is_in_call = turns.contains(&0) || turns.contains(&own.turns.len().saturating_sub(1));
-            if key == session || !is_in_call || !callers.contains(&key) {
+            if key == session || !callers.contains(&key) {
                 continue;
             }
+            let has_end = turns.contains(&0) || turns.contains(&own.turns.len().saturating_sub(1));
+            let marked = own.turns.iter().enumerate().filter(|(index, _)| turns.contains(index));
+            let texts: Vec<_> = marked.filter_map(|(_, turn)| last_text(own.tree(), &turn.nodes)).collect();
+            let repeats = |call: &ToolCall| {
+                let is_linked = link(call, own.tree()).is_some();
+                (is_linked && has_end) || ((is_linked || call.kind() == ToolKind::Agent) && quotes(call, &texts))
+            };
             callers.retain(|caller| *caller != key);
             for &caller in &callers {
                 let shown = self.shown(caller)?;
                 let nodes = shown.tree().nodes.iter().enumerate();
-                let calling = nodes.filter(|(_, node)| node.tool_calls().any(|call| link(call, own.tree()).is_some()));
+                let calling = nodes.filter(|(_, node)| node.tool_calls().any(repeats));
                 for (node, _) in calling {
                     let messages = Vec::from_iter(shown.edited.key(node));
                     changes.push((caller, Change::Private { messages, private: true }));
@@ -235,6 +242,17 @@ fn link(call: &ToolCall, sub_agent: &Tree) -> Option<Link> {
     let is_argument =
         |part: &Part| matches!(part, Part::Text(text) if arguments.iter().any(|it| it.trim() == text.trim()));
     prompt.parts().any(is_argument).then_some(Link::Prompt)
+}
+
+/// Of a reply, only the last words go back to the caller.
+fn last_text<'a>(tree: &'a Tree, nodes: &[usize]) -> Option<&'a str> {
+    let mut parts = nodes.iter().flat_map(|node| &tree.nodes[*node].parts).rev();
+    parts.find_map(|part| if let Part::Text(text) = part { Some(text.trim()) } else { None })
+}
+
+fn quotes(call: &ToolCall, texts: &[&str]) -> bool {
+    let (arguments, output) = (text_arguments(call), call.output.as_deref().unwrap_or(""));
+    texts.iter().any(|text| output.contains(text) || arguments.iter().any(|argument| argument.trim() == *text))
 }
 
 fn text_arguments(call: &ToolCall) -> Vec<String> {

@@ -8,7 +8,7 @@ use rusqlite::params;
 use super::copies::is_removed;
 use super::readings::{Reading, StoredReading};
 use super::writer::Purpose;
-use super::{Entry, Growth, Layout, SourceFile, Store};
+use super::{Entry, Growth, Guarded, Layout, SourceFile, Store};
 use crate::choosing::follow_messages;
 use crate::database::{self, Pictures};
 use crate::locks::lock;
@@ -57,11 +57,9 @@ impl Store<'_> {
         let (row, mut outcome) = match copies[..] {
             [removed, ..] if is_removed(removed) => (removed, Outcome::Removed),
             [] => {
-                if let Some(row) = file.as_deref().and_then(SourceFile::only_earlier_chat)
-                    && !keys.has_name()
-                    && !database::changes(self.database, row)?.is_empty()
-                {
-                    entry.tree.hide_like(self.load(row)?);
+                // A chat from a database has what its owner hid, and no more.
+                if !keys.has_name() && !entry.is_from_database() {
+                    self.hide_like_earlier_chats(&mut entry.tree, file.as_deref())?;
                 }
                 self.insert(entry).map(|row| (row, Outcome::New(row)))?
             }
@@ -106,6 +104,20 @@ impl Store<'_> {
         self.mark_unwiped(row)?;
         let reading = Reading { digest: entry.digest, tree: entry.tree, has_file: false };
         self.rewrite(row, vec![reading], &[self.load(row)?], entry.layout).map(drop)
+    }
+
+    /// Hides in a new chat what is hidden in those that have many of its words, and in the one that its file held before.
+    fn hide_like_earlier_chats(&mut self, tree: &mut Tree, file: Option<&SourceFile>) -> Result<(), Error> {
+        let guarded = self.state.guarded.take().map_or_else(|| Guarded::of(self.database), Ok)?;
+        let mut rows = self.state.guarded.insert(guarded).rows_like(tree);
+        rows.extend(file.and_then(SourceFile::only_earlier_chat).filter(|row| !rows.contains(row)));
+        for row in rows {
+            // One that has become a part of another chat meanwhile has none left.
+            if !database::changes(self.database, row)?.is_empty() {
+                tree.hide_like(self.load(row)?);
+            }
+        }
+        Ok(())
     }
 
     fn insert(&mut self, mut entry: Entry) -> Result<i64, Error> {

@@ -9,7 +9,7 @@ use rusqlite::Connection;
 use tempfile::NamedTempFile;
 
 use super::handle::{HeldPictures, SharedDatabase};
-use super::{Layout, file, migration, search, version_of};
+use super::{Guarded, Layout, file, migration, search, version_of};
 use crate::files::{self, failed};
 use crate::locks::lock;
 use crate::{Error, ErrorKind, Timestamp};
@@ -49,6 +49,8 @@ pub(super) struct State {
     pub new_words: foldhash::HashSet<Box<str>>,
     /// The chats that each [file](crate::Tree::container) has given so far.
     pub chats_by_origin: HashMap<String, HashSet<i64>>,
+    /// As they were when the first chat without an id came.
+    pub guarded: Option<Guarded>,
 }
 
 /// The database, for one step.
@@ -69,9 +71,18 @@ impl Drop for UnusedFile {
 
 impl State {
     pub fn new(purpose: Purpose, path: &Path) -> Self {
-        let (new_words, chats_by_origin) = Default::default();
+        let (new_words, chats_by_origin, guarded) = Default::default();
         let (path, exported_at) = (path.to_owned(), chrono::Utc::now());
-        Self { purpose, path, has_flat_rows: false, held_pictures: None, exported_at, new_words, chats_by_origin }
+        Self {
+            purpose,
+            path,
+            has_flat_rows: false,
+            held_pictures: None,
+            exported_at,
+            new_words,
+            chats_by_origin,
+            guarded,
+        }
     }
 
     pub fn layout(&self) -> Layout {

@@ -139,9 +139,15 @@ pub(crate) fn follow_messages(before: &Tree, after: &Tree) -> Vec<DatedChange> {
 }
 
 impl Tree {
-    /// Hides what was hidden in the chat that its file held before it was rewritten, which may be another chat.
+    pub(crate) fn add_changes(&mut self, changes: impl IntoIterator<Item = DatedChange>) {
+        self.changes.extend(changes);
+        self.changes.sort_by_key(|dated| dated.id);
+        self.changes.dedup_by_key(|dated| dated.id);
+    }
+
+    /// Hides what is hidden in a chat that may be an earlier form of this one.
     pub(crate) fn hide_like(&mut self, earlier: Self) {
-        self.changes.extend(earlier.changes.iter().filter(|dated| dated.change.is_redaction()).cloned());
+        self.add_changes(earlier.changes.iter().filter(|dated| dated.change.is_redaction()).cloned());
         let (mut lines, mut redacted) = (PrivateLines::default(), self.clone());
         Redaction::of_changes(&self.changes).apply(&mut redacted);
         let rewritten = private::for_rewritten(&Edited::new(earlier.clone()), &Edited::new(redacted.clone()));
