@@ -39,6 +39,8 @@ static WORDLESS: Selector = selector!(
 static ASIDE: Selector = selector!(
     "textarea, select, [hidden], [role=tooltip], [role=toolbar], [role=menu]",
     ".sr-only, .cdk-visually-hidden, [data-footnote-backref]",
+    // Folded reasoning is not displayed either, but does not float above the page.
+    ".absolute[style*='display: none'], .absolute[style*='display:none']",
 );
 static BUTTON: Selector = selector!("button, div[role=button]");
 static PICTURE: Selector = selector!("img, math");

@@ -13,6 +13,8 @@ use crate::{limits, markdown};
 /// No Markdown opens like this. Clipboards put a `meta` or a comment before a selection.
 static DOCUMENT: LazyLock<Regex> =
     pattern!(r"(?i)\A<(?:!doctype\s+html|!--\s*StartFragment|(?:html|head|body|meta)[\s>])");
+/// A page may leave out its outer tags.
+static BARE_HEAD: LazyLock<Regex> = pattern!(r"(?i-u)\A<title>(?u:[^<]*)</title>\s*<(?:meta|link|style)");
 /// Attributes that a web app writes and an author of Markdown does not.
 static APP_ATTRIBUTE: LazyLock<Regex> = pattern!(r"\sdata-(?:message-|testid|turn|start|content|path-to-node)");
 static STYLING: LazyLock<Regex> = pattern!(r"\s(?:class|style|data-[a-z-]+)=");
@@ -51,7 +53,7 @@ pub(crate) fn is_html(text: &str) -> bool {
         if is_outside || (!is_styled && (words.contains("\n```") || words.contains("\n~~~"))) {
             return false;
         }
-        if !has_tags && DOCUMENT.is_match(markup) {
+        if !has_tags && (DOCUMENT.is_match(markup) || BARE_HEAD.is_match(text)) {
             // A transcript may open with a page that was pasted as its first prompt.
             return text.ends_with('>') || !text.contains("</html>");
         }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use super::events::{self, Event, Saying, Session, Speaking};
 use super::store::{self, Location};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::json::{self, Extras, Label, List, Text};
 use crate::readers::kit::{Arguments, Context, Log, Outcome, Time, Usage, wrappers};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -36,6 +36,10 @@ static MODEL_CHOICE: LazyLock<Regex> = pattern!(r"changed setting `Model Selecti
 static TIMES: LazyLock<Regex> = pattern!(r"\A(?:(?:Created|Completed) At: .*\n?)+");
 /// What opens each answer: `A1: Blue`.
 static ANSWER_NUMBER: LazyLock<Regex> = pattern!(r"(?m)^A[0-9]+: ");
+
+/// A command that the person ran, and its output.
+static OWN_COMMAND: Rare =
+    rare!(["The USER performed"], r"(?s)\AThe USER performed the following action:\nCommand: (.*?)\nCWD: [^\n]*\n(.*)");
 
 fn claims(step: &Value) -> bool {
     step["step_index"].is_number() && matches!(step["type"].as_str(), Some("USER_INPUT" | "PLANNER_RESPONSE"))
@@ -168,7 +172,12 @@ impl Chat {
             "PLANNER_RESPONSE" => self.add_response(step, event),
             "ERROR_MESSAGE" => self.add_error(step, event),
             name if CONTEXT_STEPS.contains(&name) => self.session.aside(event).note(NoticeKind::HiddenContext),
-            _ => self.add_result(step, event),
+            _ => match OWN_COMMAND.captures(&step.content).map(|found| found.extract()) {
+                Some((_, [command, output])) => {
+                    events::write_shell_command(self.session.answer(event), command, || output.trim().into())
+                }
+                None => self.add_result(step, event),
+            },
         }
         self.session.end_record(&step.type_name, line);
     }

@@ -17,14 +17,17 @@ pub(super) const SITE: Site = Site {
 const PAGE: Layout = Layout {
     marker: selector!(".fbb737a4, .ds-message"),
     inside_answer: selector!(".ds-markdown, .ds-markdown-paragraph, .md-code-block"),
-    user: selector!(".ds-message:has(._76cd190):has(.fbb737a4), .fbb737a4"),
+    user: selector!(".ds-message:has(._76cd190):has(.fbb737a4), .fbb737a4, .a4380d7b + ._9663006"),
     assistant: selector!(".ds-markdown, .ds-think-content, .e1675d8b"),
     attachment: selector!("._76cd190"),
     body: selector!(".fbb737a4"),
     // Retried replies use up numbers.
     numbers: &[Numbers { attribute: "data-virtual-list-item-key", prefix: "", first: 1, is_consecutive: false }],
     title: selector!(".d8ed659a"),
-    mend: join_unrendered_reasoning,
+    mend: |turn| {
+        join_unrendered_reasoning(turn);
+        take_in_uploads(turn);
+    },
     markup: Markup {
         reasoning: selector!(".ds-think-content, .e1675d8b"),
         citation: selector!("a:has(> .ds-markdown-cite), .ds-markdown-cite"),
@@ -48,5 +51,12 @@ fn join_unrendered_reasoning(turn: NodeRef<'_>) {
         let piece = |node: NodeRef<'_>| if is_line_end(node) { "\n".to_owned() } else { node.text().to_string() };
         turn.set_text(turn.children_it(false).map(piece).collect::<String>());
         turn.rename("pre");
+    }
+}
+
+/// In the build of March 2025, a prompt's uploads stand before its box.
+fn take_in_uploads(turn: NodeRef<'_>) {
+    if let Some(uploads) = turn.prev_element_sibling().filter(|before| before.has_class("a4380d7b")) {
+        turn.prepend_child(&uploads);
     }
 }

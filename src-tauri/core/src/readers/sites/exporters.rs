@@ -129,7 +129,7 @@ static PIONXZH_RULES: Rules = LazyLock::new(|| {
     vec![
         both(Start, "<time datetime=.*</time>", Furniture),
         folded_thinking(),
-        both(Anywhere, r"\[Unsupported Content(?:: .*)?\]", Count(NotExported)),
+        both(Anywhere, r"\\?\[Unsupported Content(?:: .*)?\\?\]", Count(NotExported)),
     ]
 });
 

@@ -6,7 +6,7 @@ use super::Site;
 use super::text::{Dialect, Kind, prompt, reply};
 use crate::NoticeKind::ServiceMessages;
 use crate::Role;
-use crate::readers::kit::markup::Effect::{Count, Furniture, ToolCall};
+use crate::readers::kit::markup::Effect::{Count, Furniture, Replace, ToolCall};
 use crate::readers::kit::markup::Place::{AboveText, Anywhere, Start};
 use crate::readers::kit::markup::Rule;
 use crate::readers::kit::markup::Rules;
@@ -38,6 +38,9 @@ static RULES: Rules = LazyLock::new(|| {
         reply(Anywhere, r"(?<name>Generating patch) (?<body>\([0-9]+ lines?\) in .*)", ToolCall),
         reply(Anywhere, r"(?:Starting|Completed):? (?:\*.+\* )?\([0-9]+/[0-9]+\)(?: \*.+\*)?", Furniture),
         reply(Anywhere, r"Made changes\.|Created [0-9]+ todos|Updated todo list", Furniture),
+        // It may land inside the fence of the edit.
+        reply(Anywhere, r"(`{3,}[[:word:]-]*)\n\n+Made changes\.\n", Replace("$1")),
+        reply(Start, r"Copilot failed to get ready\. .*", Count(ServiceMessages)),
         // A question with buttons, and what the one that was clicked sends.
         reply(Anywhere, r".{1,80}\n\[object Object\]", Count(ServiceMessages)),
         prompt(Start, SENT_BY_BUTTON, Count(ServiceMessages)),

@@ -13,14 +13,14 @@ use super::{Layout, sections, top};
 use crate::markdown::fences::{self, Line};
 use crate::model::tools::replacements;
 use crate::pattern::{Rare, pattern, rare};
-use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Outcome, Stamp};
 use crate::{Error, NoticeKind, Role};
 
 pub(super) const LAYOUT: Layout = Layout { claims: |text| top::signature(text, &SIGNATURE).is_some(), read };
 
 static SIGNATURE: Rare = rare!(["aider"], r"(?im)^#\s+aider\s+chat\s+started\s+at\s+[0-9].*\n?");
 static MODEL: LazyLock<Regex> = pattern!(r"(?m)^> (?:Main model|Models?): (\S+) with ");
-static OUTCOME: LazyLock<Regex> = pattern!(r"\A> (Applied edit to .*|Commit [0-9a-f]{7} .*)");
+static OUTCOME: LazyLock<Regex> = pattern!(r"\A> ((?:Applied edit|Skipping edits) to .*|Commit [0-9a-f]{7} .*)");
 /// aider's own question with the key that answered it, which it marks as it does a prompt.
 static CONFIRMATION: Rare = rare!(["(Y)es/(N)o"], r"\? \(Y\)es/\(N\)o[^\[]* \[[A-Za-z]+\]: \S* *\z");
 /// Reasoning, as it is stored and as it is shown, or an edit. A file's name stands above the fence, or inside it.
@@ -176,11 +176,11 @@ impl<'a> Run<'a> {
                 has_other_lines = true;
                 continue;
             };
-            match outcome.strip_prefix("Applied edit to ") {
-                Some(path) => {
-                    draft.tool_result(&self.edits.remove(path).unwrap_or_default(), "edit", || outcome.into())
-                }
-                None => draft.tool_result("", "commit", || outcome.into()),
+            let skipped = outcome.strip_prefix("Skipping edits to ");
+            let result = || Outcome { output: outcome.into(), is_error: skipped.is_some() };
+            match skipped.or(outcome.strip_prefix("Applied edit to ")) {
+                Some(path) => draft.tool_result(&self.edits.remove(path).unwrap_or_default(), "edit", result),
+                None => draft.tool_result("", "commit", result),
             }
         }
         if has_other_lines {

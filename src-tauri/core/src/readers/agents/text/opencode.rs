@@ -105,7 +105,8 @@ fn write_dialogue(questions: &[Question], output: &str, draft: &mut Draft) {
 /// Before a call there is seldom an answer. At the end there is always one, and only the first paragraph is sure to be
 /// reasoning.
 fn write_thinking(text: &str, is_before_call: bool, draft: &mut Draft) {
-    let split_at = |gap: &Regex| gap.find(text).map(|gap| (&text[..gap.start()], &text[gap.end()..]));
+    let start = start_of_last_section(text, is_before_call);
+    let split_at = |gap: &Regex| gap.find_at(text, start).map(|gap| (&text[..gap.start()], &text[gap.end()..]));
     let marked = split_at(&TWO_BLANK_LINES);
     let guessed = if is_before_call { None } else { split_at(&BLANK_LINE) };
     let (reasoning, answer) = marked.or(guessed).unwrap_or((text, ""));
@@ -115,4 +116,21 @@ fn write_thinking(text: &str, is_before_call: bool, draft: &mut Draft) {
     }
     draft.thinking(reasoning);
     draft.text(answer);
+}
+
+/// Gemini reasons in sections of a bold title and one paragraph, with two blank lines between them. This gives where the
+/// paragraph of the last starts. A section that ends the reply is the answer.
+fn start_of_last_section(text: &str, is_before_call: bool) -> usize {
+    static SECTION: LazyLock<Regex> = pattern!(r"\A\*\*[^*\n]+\*\*\n\n((?:.+\n?)+)(\n*)");
+    let (mut section, mut paragraph) = (0, 0);
+    while let Some(found) = SECTION.captures(&text[section..])
+        && (is_before_call || section + found[0].len() < text.len())
+    {
+        paragraph = section + found[0].len() - found[1].len() - found[2].len();
+        if found[2].len() < 2 {
+            break;
+        }
+        section += found[0].len();
+    }
+    paragraph
 }

@@ -9,6 +9,7 @@ use crate::pattern::{Rare, rare};
 use crate::readers::kit::markup::Markup;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Time, lines, saved_pictures};
+use crate::readers::services::chatgpt;
 use crate::readers::sites::exporters;
 use crate::readers::sites::text::{self, Kind};
 use crate::{Error, ErrorKind, NoticeKind, Role};
@@ -144,6 +145,9 @@ impl<'t> Writer<'t> {
         let (reasoning, body) =
             may_have_headings.then(|| layout::headed_reasoning(body)).flatten().unwrap_or(("", body));
         draft.thinking(reasoning);
+        let body =
+            if role == Role::Assistant { chatgpt::without_markers(body, &mut draft.notices) } else { body.into() };
+        let body = &*body;
         let is_rendered = self.is_copied || self.choice.is_page();
         let body = if is_rendered { copied::restore(body, draft).into() } else { layout::without_empty_fences(body) };
         if is_last {

@@ -5,18 +5,20 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use crate::Timestamp;
-use crate::pattern::pattern;
-use crate::readers::kit::Time;
+use crate::pattern::{Rare, pattern, rare};
+use crate::readers::kit::{Time, roles};
 
 const ZONE: &str = r"Z|[+-][0-9]{2}:?[0-9]{2}";
 
-/// A level with the time and the names around it, as in `09:15:00 - app - INFO - [id:7f] ` and `INFO:root:`, or else
-/// a time such as `[Mon Mar 2 09:15:00] `.
+/// A level with the time and the names around it, as in `09:15:00 - app - INFO - ` and `INFO:root:`, or a time such as
+/// `[Mon Mar 2 09:15:00] `, or the system log's `Mar  2 09:15:00 host app[7]: `.
 static PREFIX: LazyLock<Regex> = pattern!(
     r"(?x) \A [0-9TZ\s\[\]:.,/|+-]* (?:[[:word:].]+\ -\ )? (?:INFO|DEBUG) [\s\]:|-]+ (?: root: | \S*[._:]\S*\ -\ )?
-        (?: \[ [^\]\s]* [0-9] [^\]\s]* \] \ + )*
-      | \A \[ (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [^\]]* [0-9]:[0-9]{2} [^\]]* \] \s*"
+      | \A \[ (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [^\]]* [0-9]:[0-9]{2} [^\]]* \] \s*
+      | \A [A-Z][a-z]{2} \ + [0-9]{1,2} \ [0-9:]{8} \ \S+ \ \S+ \[[0-9]+\]:\ "
 );
+/// Ids and names of threads, before a label with a colon. Without such a label, the last of them may be the speaker.
+static TAGS: Rare = rare!(["["], r"\A((?:\[[^\]\s]*\] +)+)[^\s:\[]+(?: [^\s:]+)?:");
 
 /// A date and a time to the second, and then the rest of that time if it has a zone.
 fn full_time(line: &str) -> Option<Captures<'_>> {
@@ -38,9 +40,12 @@ pub(super) fn moment(line: &str) -> Option<Timestamp> {
 
 pub(super) fn without_prefix(line: &str) -> &str {
     // Every line of a text is looked at, so a quick test comes before the pattern.
-    let may_have_one = line.starts_with('[') || line.contains("INFO") || line.contains("DEBUG");
-    let prefix = if may_have_one { PREFIX.find(line) } else { None };
-    &line[prefix.map_or(0, |prefix| prefix.end())..]
+    let may_have_one = line.starts_with('[') || ["INFO", "DEBUG", "]: "].iter().any(|sign| line.contains(sign));
+    let Some(prefix) = (if may_have_one { PREFIX.find(line) } else { None }) else { return line };
+    let rest = &line[prefix.end()..];
+    let names_role = |tags: &str| tags.split(['[', ']']).any(|tag| roles::meaning(tag).is_some());
+    let tags = TAGS.captures(rest).filter(|tags| !names_role(&tags[1]));
+    &rest[tags.map_or(0, |tags| tags[1].len())..]
 }
 
 /// Also without a time of day in any other form, such as `(Mar 2 9:15 PM) - `.
@@ -49,5 +54,6 @@ pub(super) fn without_any_time(line: &str) -> &str {
         r"(?x) \A \s* [\[(]? (?:[A-Z][a-z]{{2}}\ +)? [0-9][0-9\ T./,-]* :[0-9][0-9:.,]* (?: {ZONE} | \s?[AaPp][Mm]\b )?
           [\])]? [\s-]*"
     ));
-    without_prefix(&line[TIME.find(line).map_or(0, |time| time.end())..])
+    let entry = without_prefix(line);
+    if entry.len() < line.len() { entry } else { without_prefix(&line[TIME.find(line).map_or(0, |time| time.end())..]) }
 }

@@ -60,7 +60,14 @@ pub(super) fn drop_all(above: &mut &str, bodies: &mut [&str], style: Style, draf
     let Some((last, others)) = bodies.split_last_mut() else { return };
     drop_record_heads(above, others, draft);
     *last = without_closing_tag(without_footer(last, draft));
-    let ends_in_counter = |text: &&&str| is_counter(markdown::split_last_line(without_rule(text)).1);
+    fn last_line(text: &str) -> &str {
+        markdown::split_last_line(without_rule(text)).1
+    }
+    // `Date: 12 June` may be what a reply says, unless such a line stands above the first turn too.
+    let may_be_said = |line: &str| words::field(line) == Some("Date") && line.matches(':').count() == 1;
+    let opens_with_counter = is_counter(last_line(above));
+    let ends_in_counter =
+        |text: &&&str| is_counter(last_line(text)) && (opens_with_counter || !may_be_said(last_line(text)));
     let has_counters = is_habit(others.iter().chain([&*above]).filter(ends_in_counter).count(), others.len());
     let mut lead_ins = Vec::new();
     for body in others.iter_mut() {

@@ -19,7 +19,7 @@ use crate::pattern::pattern;
 use crate::readers::kit::json;
 use crate::{NoticeKind, Notices, markdown};
 
-const OPEN: char = '\u{e200}';
+pub(super) const OPEN: char = '\u{e200}';
 const CLOSE: char = '\u{e201}';
 const SEPARATOR: char = '\u{e202}';
 

@@ -13,6 +13,7 @@ mod thread;
 mod tools;
 mod wrappers;
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use serde_json::Value;
@@ -22,7 +23,7 @@ use self::thread::Branch;
 use crate::readers::kit::json::{Members, Raw};
 use crate::readers::kit::{Context, Head, Link, json};
 use crate::readers::{Family, Form, Rank, Reader};
-use crate::{Error, NoticeKind};
+use crate::{Error, NoticeKind, Notices};
 
 pub(crate) const READER: Reader = Reader {
     id: "chatgpt",
@@ -90,6 +91,15 @@ pub(crate) fn read_from_page(json: &str, context: &mut Context<'_>) -> Result<()
         return read(json, context);
     }
     read(&ESCAPES.iter().fold(json.to_owned(), |json, (escape, sign)| json.replace(escape, sign)), context)
+}
+
+/// A reply that another program took from ChatGPT's data still has the private characters of its markers, but nothing
+/// that they refer to.
+pub(crate) fn without_markers<'a>(text: &'a str, notices: &mut Notices) -> Cow<'a, str> {
+    if !text.contains(markers::OPEN) {
+        return text.into();
+    }
+    markers::resolve(text, &Default::default(), &mut Default::default(), notices)
 }
 
 /// The head, the id at which the branch on screen ends, and the entries with their ids and parents.

@@ -109,6 +109,7 @@ fn layouts_for(page: &Page) -> impl Iterator<Item = (&'static str, &'static Layo
 fn by_layout(page: &Page, site: &str, layout: &Layout, turns: &[MessageElement<'_>]) -> Draft {
     let mut draft = Draft::new(head::of(page, site, layout));
     turns::take_other_roles(page.document.root(), &mut draft);
+    turns::mend(turns, layout);
     turns::count_words_outside(page.document.root(), turns, layout, &mut draft);
     if turns::write(turns, layout, &mut draft) {
         // Only a whole chat can stand in for another copy of itself.

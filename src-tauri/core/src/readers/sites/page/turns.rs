@@ -37,6 +37,10 @@ pub(super) fn has(turns: &[MessageElement<'_>], role: Role) -> bool {
     turns.iter().any(|turn| turn.role == role)
 }
 
+pub(super) fn mend(turns: &[MessageElement<'_>], layout: &Layout) {
+    turns.iter().for_each(|turn| (layout.mend)(turn.node));
+}
+
 /// Tells whether the turns are the whole chat, as far as the page shows.
 pub(super) fn write(turns: &[MessageElement<'_>], layout: &Layout, draft: &mut Draft) -> bool {
     let mut numbering = Numbering::default();
@@ -56,7 +60,6 @@ pub(super) fn write(turns: &[MessageElement<'_>], layout: &Layout, draft: &mut D
         } else if role == Role::User && is_empty() {
             draft.note(NoticeKind::NotExported);
         }
-        (layout.mend)(node);
         if layout.heading.matches(node) {
             draft.html(&after_heading(node, layout), role, &layout.markup);
         } else {

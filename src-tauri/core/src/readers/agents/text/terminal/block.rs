@@ -36,7 +36,9 @@ impl Block {
         let full_margin = format!("{indent}  ");
         let margin = [full_margin.as_str(), "  "].into_iter().find(all_have).unwrap_or("");
         let lines = text.lines().map(|line| line.strip_prefix(margin).unwrap_or(line));
-        Self { mark, body: lines.flat_map(|line| [line.trim_end(), "\n"]).collect() }
+        let body: String = lines.flat_map(|line| [line.trim_end(), "\n"]).collect();
+        // A copy may have a result on its call's line.
+        Self { mark, body: body.replacen(")  ⎿", ")\n⎿", 1) }
     }
 
     pub fn below_first_line(&self) -> &str {

@@ -35,6 +35,8 @@ static WHOLE_CALL: LazyLock<Regex> =
 /// A run of calls is folded into one line, which has no mark of its own.
 static FOLDED_CALLS: LazyLock<Regex> =
     pattern!(r"(?m)^(?<calls>(?:Searched for|Read|Listed|Ran|Recalled|Wrote) [0-9]+ .*) \(ctrl\+o to expand\)$");
+static BACKGROUND_STATUS: Rare =
+    rare!(["Background command"], r#"\ABackground command "[^"]*"\s+(?:completed|failed|was)\b[^.]{0,40}\z"#);
 /// Such as `· Which colour? → Red`.
 static ANSWER: LazyLock<Regex> = pattern!(r"(?m)^ *· ");
 
@@ -50,7 +52,12 @@ fn write(blocks: &[Block], draft: &mut Draft) {
                     draft.note(NoticeKind::ToolMessages);
                 }
             }
-            '⏺' | '●' => write_bullet(own, result.as_deref(), draft),
+            '⏺' | '●' if BACKGROUND_STATUS.is_match(own) => draft.note(NoticeKind::ServiceMessages),
+            '⏺' | '●' => {
+                let (result, further_calls) = result.as_deref().map(split_at_further_calls).unzip();
+                write_bullet(own, result, draft);
+                write_prose(Role::Assistant, further_calls.unwrap_or(""), draft);
+            }
             '∴' | '✻' if own.starts_with("Th") => {
                 draft.turn(Role::Assistant, Stamp::default());
                 draft.thinking(own.split_once('\n').map_or("", |(_caption, reasoning)| reasoning));
@@ -95,6 +102,12 @@ fn write_bullet(own: &str, result: Option<&str>, draft: &mut Draft) {
             }
         }
     }
+}
+
+/// Folded calls below a blank line are no part of the result above them.
+fn split_at_further_calls(result: &str) -> (&str, &str) {
+    let further = FOLDED_CALLS.find_iter(result).find(|calls| result[..calls.start()].ends_with("\n\n"));
+    further.map_or((result, ""), |calls| (result[..calls.start()].trim_end(), &result[calls.start()..]))
 }
 
 /// Below prose, a result tells of an interruption or an error.

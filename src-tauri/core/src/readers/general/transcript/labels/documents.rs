@@ -27,6 +27,8 @@ static INTRODUCES_A_SAMPLE: LazyLock<Regex> = pattern!(
       | \A\#.* (?: \b(?: example | sample | usage | demo\b | scenario | ejemplo | exempl[eo] | beispiel | пример ) | 示例 | 範例 )"
 );
 
+const MORE_TURNS_THAN_AN_EXAMPLE: usize = 20;
+
 pub(super) fn is_near_top(text: &str, top: usize, first: &Mark<'_>) -> bool {
     lines::are_few(text.get(top..first.start).unwrap_or(""))
 }
@@ -117,7 +119,8 @@ pub(super) fn is_illustration(text: &str, top: usize, turns: &Turns<'_, '_>) -> 
     }
     let dialogue_bytes = last.start - first.start;
 
-    let is_outweighed = is_far_down && (is_single_exchange || above.len() > dialogue_bytes);
+    let is_lesser = above.len() > dialogue_bytes && turns.len() < MORE_TURNS_THAN_AN_EXAMPLE;
+    let is_outweighed = is_far_down && (is_single_exchange || is_lesser);
     introduces_sample(above)
         || is_outweighed
         || fills_one_section(text, first, last)

@@ -1,5 +1,6 @@
 //! Labels that a person names, where guessing finds none or the wrong ones.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -20,11 +21,12 @@ struct Label<'l> {
 }
 
 impl<'l> Label<'l> {
-    fn new((role, text): (Role, &'l str)) -> Option<Self> {
+    /// With `takes_any_number`, `Question 1:` also finds `Question 2:`.
+    fn new((role, text): (Role, &'l str), takes_any_number: bool) -> Option<Self> {
         const NUMBER: &str = r"[0-9]+(?:\s*[AaPp][Mm]\b)?";
         static PIECE: LazyLock<Regex> = pattern!(&format!(r"({NUMBER})|(\s+)|."));
         let pieces = PIECE.replace_all(text.trim_start(), |piece: &Captures<'_>| match (piece.get(1), piece.get(2)) {
-            (Some(_), _) => NUMBER.to_owned(),
+            (Some(_), _) if takes_any_number => NUMBER.to_owned(),
             (_, Some(_)) => r"(?:\s+|\z)".to_owned(),
             _ => regex::escape(&piece[0]),
         });
@@ -44,7 +46,12 @@ impl<'l> Label<'l> {
 
 /// `None` if no line begins with any of the labels. Those that begin none are noted.
 pub(crate) fn choose<'a>(text: &'a str, given: &Labels, notices: &mut Notices) -> Option<Choice<'a>> {
-    let labels: Vec<_> = given.all().filter_map(Label::new).collect();
+    let mut labels: Vec<_> = given.all().filter_map(|label| Label::new(label, true)).collect();
+    let clash = |a: &Label<'_>, b: &Label<'_>| a.role != b.role && a.pattern.as_str() == b.pattern.as_str();
+    // Only their numbers tell `Speaker 1:` from `Speaker 2:`.
+    if labels.iter().any(|label| labels.iter().any(|other| clash(label, other))) {
+        labels = given.all().filter_map(|label| Label::new(label, false)).collect();
+    }
     let longest = |line: &str| {
         let starts = [0, line.len() - log::without_any_time(line).len()];
         let end_of =
@@ -89,13 +96,16 @@ fn without_closing_tag<'a>(rest: &'a str, label: &str) -> &'a str {
 
 /// A text that opens with a person's icon, and in which a robot's takes turns with that, has no other labels to find.
 pub(super) fn by_icons(text: &str) -> Option<Choice<'_>> {
+    const MOST_ICONS: usize = 4;
     let icon_of = |voice, line: &str| {
-        let (icon, _) = line.split_once(' ')?;
+        let (icon, _) = line.split_once(' ').filter(|(icon, _)| icon.chars().all(words::is_icon))?;
         names::of_icon(icon.chars().next()?).filter(|(own, _)| *own == voice).map(|_| format!("{icon} "))
     };
-    let user = icon_of(Voice::User, text[header::length(text)..].lines().next()?)?;
-    let assistant = text.lines().find_map(|line| icon_of(Voice::Assistant, line))?;
-    let choice = choose(text, &Labels { user: vec![user], assistant: vec![assistant] }, &mut Notices::default())?;
+    icon_of(Voice::User, text[header::length(text)..].lines().next()?)?;
+    let all_of = |voice| Vec::from_iter(BTreeSet::from_iter(text.lines().filter_map(|line| icon_of(voice, line))));
+    let labels = Labels { user: all_of(Voice::User), assistant: all_of(Voice::Assistant) };
+    let has_few = (1..=MOST_ICONS).contains(&labels.assistant.len()) && labels.user.len() <= MOST_ICONS;
+    let choice = has_few.then(|| choose(text, &labels, &mut Notices::default()))??;
     let takes_turns = choice.turns.windows(2).all(|pair| pair[0].0 != pair[1].0);
     takes_turns.then_some(Choice { is_given: false, ..choice })
 }

@@ -82,9 +82,13 @@ pub(super) fn add_odd_labels<'a>(turns: &mut Vec<(Role, Mark<'a>)>, text: &'a st
     };
     let mut added = Vec::new();
     for (role, first, label) in [Role::User, Role::Assistant].into_iter().filter_map(first_with_text) {
-        for pair in turns.windows(2).filter(|pair| pair[0].0 != role && pair[1].0 != role) {
-            let offset = pair[0].1.end;
-            let between = marks::all_lines(&text[offset..pair[1].1.start], marks::is_label);
+        // The last prompt awaits a reply as if another followed.
+        let nexts = turns.iter().skip(1).map(|(role, mark)| (*role, mark.start)).chain([(Role::User, text.len())]);
+        for ((_, mark), (_, end)) in
+            turns.iter().zip(nexts).filter(|((own, _), (next, _))| *own != role && *next != role)
+        {
+            let offset = mark.end;
+            let between = marks::all_lines(&text[offset..end], marks::is_label);
             added.extend(between.iter().filter(|line| !line.fenced).find_map(|line| {
                 let rest = after_odd_label(line.text, label, &first.label)?;
                 let label = SpeakerLine { rest: rest.trim_start(), ..first.label.clone() };
