@@ -626,3 +626,18 @@ fn another_form_of_a_kept_text_hides_what_that_does_wherever_it_comes_from() {
         assert!(saved(&desk, other).concat().contains("Initech"));
     }
 }
+
+#[test]
+fn a_private_mark_does_not_spread_through_a_redaction_or_to_another_branch() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, file) = (with_library(folder.path()), folder.path().join("talk.txt"));
+    let opening = "User: Hello there.\nAssistant: Good day.\n";
+    let key = open_file(&desk, &file, &format!("{opening}User: Ask Otto.\nAssistant: Ask Otto what, then?"))[0];
+    correct(&desk, key, Correction::Private { first: 2, last: 2, private: true });
+    correct(&desk, key, Correction::RedactText { text: "Otto".into() });
+    assert_eq!(saved(&desk, key), ["Hello there.", "Good day.", "Ask [redacted] what, then?"]);
+    keep_all(&desk);
+    std::fs::write(&file, "User: Hello there.\nAssistant: Evening.\nUser: Name a fish.\nAssistant: Cod.").unwrap();
+    desk.refresh().unwrap();
+    assert!(saved(&desk, kept_chats(&desk)[0]).concat().contains("Name a fish."));
+}

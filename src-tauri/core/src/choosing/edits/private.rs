@@ -52,32 +52,41 @@ impl PrivateLines {
 /// The change that marks the new forms of private messages. The old form of a rewritten message stays on another
 /// branch, and the new one stands in its place or has most of its words.
 pub(super) fn for_rewritten(before: &Edited, after: &Edited) -> Option<Change> {
-    let keys_of = |chat: &'_ Edited, nodes: Vec<usize>| -> HashSet<MessageKey> {
-        nodes.into_iter().flat_map(|node| chat.marks[node].keys.clone()).collect()
-    };
-    let is_among = |keys: &HashSet<MessageKey>, chat: &Edited, node: usize| {
-        chat.marks[node].keys.iter().any(|key| keys.contains(key))
-    };
+    let (old, new) = (&before.tree.nodes, &after.tree.nodes);
     let mut replaced = before.tree.path(before.tree.current);
-    replaced.retain(|node| before.tree.nodes[*node].is_private);
+    replaced.retain(|node| old[*node].is_private);
     if replaced.is_empty() {
         return None;
     }
-    let mut new = after.tree.path(after.tree.current);
-    let (on_screen, known) = (keys_of(after, new.clone()), keys_of(before, (0..before.marks.len()).collect()));
-    replaced.retain(|node| !is_among(&on_screen, before, *node));
-    new.retain(|node| !after.tree.nodes[*node].is_private && !is_among(&known, after, *node));
+    let on_screen = after.tree.path(after.tree.current);
+    let still_private = on_screen.iter().filter(|node| new[**node].is_private);
+    let still_private: Vec<_> = still_private.map(|node| words_of(&new[*node])).collect();
+    let mut replaced: Vec<_> = replaced.into_iter().map(|node| (node, words_of(&old[node]))).collect();
+    // One that has only grown or was redacted has kept its mark.
+    replaced.retain(|(_, words)| !words.is_empty() && !still_private.iter().any(|own| has_most_of(own, words)));
 
-    // In a chat that has nothing of the earlier one, the same place means nothing.
-    let in_place = if on_screen.is_disjoint(&known) { &[] } else { &replaced[..] };
-    let places: HashSet<_> = in_place.iter().filter_map(|node| after.counterpart(before, *node)).collect();
-    let old_words: Vec<_> = replaced.iter().map(|node| words_of(&before.tree.nodes[*node])).collect();
-    new.retain(|node| {
-        let words = words_of(&after.tree.nodes[*node]);
-        places.contains(node) || old_words.iter().any(|old| old.intersection(&words).count() * 2 > old.len())
-    });
-    let messages: Vec<_> = new.into_iter().filter_map(|node| after.key(node)).collect();
+    let known: HashSet<&MessageKey> = before.marks.iter().flat_map(|mark| &mark.keys).collect();
+    let is_known = |node: usize| after.marks[node].keys.iter().any(|key| known.contains(key));
+    let places: HashSet<_> = replaced.iter().filter_map(|(node, _)| after.counterpart(before, *node)).collect();
+    // After other messages than before, the same place means nothing.
+    let (mut follows_as_before, mut messages) = (on_screen.iter().any(|node| is_known(*node)), Vec::new());
+    for node in on_screen {
+        let has_old_words = || {
+            let own = words_of(&new[node]);
+            replaced.iter().any(|(_, words)| has_most_of(&own, words))
+        };
+        let is_new = !replaced.is_empty() && !is_known(node) && !new[node].is_private;
+        let is_rewritten = is_new && ((follows_as_before && places.contains(&node)) || has_old_words());
+        if is_rewritten {
+            messages.extend(after.key(node));
+        }
+        follows_as_before = is_rewritten || is_known(node);
+    }
     (!messages.is_empty()).then_some(Change::Private { messages, private: true })
+}
+
+fn has_most_of(own: &HashSet<&str>, other: &HashSet<&str>) -> bool {
+    own.intersection(other).count() * 2 > other.len()
 }
 
 fn words_of(node: &Node) -> HashSet<&str> {
