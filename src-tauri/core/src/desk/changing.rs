@@ -153,6 +153,12 @@ impl Desk {
                 })
             })?;
         }
+        // What a source has gained since a redaction was stored without the words, so it must be read again.
+        let was_redacted = |changes: &BTreeMap<_, &[Unredacted]>| changes.values().any(|chats| !chats.is_empty());
+        if changes.iter().any(|(key, changes)| key.shelf() == Shelf::Kept && was_redacted(changes)) {
+            // If this fails, the next refresh does it.
+            let _ = self.refresh();
+        }
         Ok(())
     }
 }

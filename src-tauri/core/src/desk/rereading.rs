@@ -55,6 +55,7 @@ impl Desk {
             return Ok(Some(Opened { keys: Vec::new(), errors, cancelled: false }));
         }
         let (lasting, outdated) = self.lasting_and_outdated()?;
+        let had_unsaved = self.summary(true)?.has_unsaved_corrections;
         let mut session = lock(&self.session);
         let keys = session.readings.pop().map(|reading| reading.keys).unwrap_or_default();
         let file = file_of_reading(session.readings.len());
@@ -69,7 +70,11 @@ impl Desk {
         {
             reading.outdated = outdated;
         }
-        self.restore(&lasting, &opened.keys).map(|()| Some(opened))
+        self.restore(&lasting, &opened.keys)?;
+        if !had_unsaved {
+            lock(&self.session).unsaved_changes.retain(|(key, _), _| !opened.keys.contains(key));
+        }
+        Ok(Some(opened))
     }
 
     /// What was hidden in the chats of the last input, and the library's chats that hold a reading of it and nothing

@@ -641,3 +641,59 @@ fn a_private_mark_does_not_spread_through_a_redaction_or_to_another_branch() {
     desk.refresh().unwrap();
     assert!(saved(&desk, kept_chats(&desk)[0]).concat().contains("Name a fish."));
 }
+
+#[test]
+fn a_text_whose_first_message_is_edited_stays_one_chat_and_stays_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, file) = (with_library(folder.path()), folder.path().join("budget.txt"));
+    std::fs::write(folder.path().join("other.txt"), "User: Name a fish.\nAssistant: Cod.").unwrap();
+    keep_budget_with_secrets(&desk, &file);
+    let budget = kept_chats(&desk);
+    std::fs::write(&file, BUDGET.replace("How do I", "How to")).unwrap();
+    assert_eq!(desk.refresh().unwrap().updated, 1);
+    assert_budget_is_guarded(&desk, budget.clone());
+    desk.read(Material::Paths(vec![folder.path().into()]), &ReadOptions::default()).unwrap();
+    keep_all(&desk);
+    desk.act(Action::Remove { keys: budget }).unwrap();
+    std::fs::write(&file, BUDGET.replace("How do I", "Can I")).unwrap();
+    assert_eq!((desk.refresh().unwrap().new, kept_chats(&desk).len()), (0, 1));
+}
+
+#[test]
+fn a_chat_that_only_greets_like_a_kept_one_hides_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, greeting) = (with_library(folder.path()), "User: Hello\nAssistant: Hello! How can I help you today?\n");
+    let key =
+        open(&desk, &format!("{greeting}User: My doctor at Initech says it is gout.\nAssistant: Rest that foot."));
+    correct(&desk, key, Correction::Private { first: 2, last: 2, private: true });
+    correct(&desk, key, Correction::RedactText { text: "Initech".into() });
+    keep_all(&desk);
+    let other = open(&desk, &format!("{greeting}User: Who owns Initech?\nAssistant: Nobody."));
+    assert_eq!(saved(&desk, other)[2], "Who owns Initech?");
+}
+
+#[test]
+fn a_redaction_is_undone_after_its_file_has_grown() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, file) = (with_library(folder.path()), folder.path().join("budget.txt"));
+    open_file(&desk, &file, BUDGET);
+    keep_all(&desk);
+    let key = kept_chats(&desk)[0];
+    correct(&desk, key, Correction::RedactText { text: "Initech".into() });
+    std::fs::write(&file, format!("{BUDGET}User: Thanks.\n")).unwrap();
+    desk.refresh().unwrap();
+    desk.act(Action::Undo).unwrap();
+    assert_eq!(saved(&desk, key)[0], "How do I plan a budget for Initech?");
+}
+
+#[test]
+fn another_reading_of_a_kept_chat_has_no_unsaved_corrections() {
+    let folder = tempfile::tempdir().unwrap();
+    let desk = with_library(folder.path());
+    let key = open_file(&desk, &folder.path().join("talk.txt"), "Zed: Ask Otto.\nMarv: Fine.")[0];
+    correct(&desk, key, Correction::RedactText { text: "Otto".into() });
+    keep_all(&desk);
+    let labels = crate::Labels { user: vec!["Zed:".into()], assistant: Vec::new() };
+    desk.read_again(&ReadOptions { labels, ..ReadOptions::default() }).unwrap();
+    assert!(!desk.summary(false).unwrap().has_unsaved_corrections);
+}

@@ -8,7 +8,11 @@ use super::writer::select;
 use super::{Entry, Growth, Snapshot, SourceFile, Store};
 use crate::Error;
 use crate::database::{self, Pictures};
-use crate::model::{Collection, CopyKeys, KeyKind, Tree, record};
+use crate::model::{Collection, CopyKeys, KeyKind, Part, Tools, Tree, Turn, record};
+
+const MOST_LATER_MESSAGES: usize = 16;
+/// So many are no greeting that two chats share, however many others were edited or redacted.
+const ENOUGH_LATER_MESSAGES: usize = 3;
 
 struct Stored<'a> {
     database: &'a Connection,
@@ -53,6 +57,14 @@ pub(super) fn is_removed(row: i64) -> bool {
     row < 0
 }
 
+/// A digest of each message on screen but the first, apart from short ones, which any chat may have.
+fn later_messages(tree: &Tree) -> impl Iterator<Item = String> {
+    const SHORTEST_BYTES: usize = 12;
+    let words = |turn: Turn<'_>| turn.parts().filter(|part| part.is_words()).flat_map(Part::texts).collect::<String>();
+    let texts = tree.shown_turns(tree.current, Tools::Counted).skip(1).map(words);
+    texts.filter(|text| text.len() >= SHORTEST_BYTES).map(|text| record::digest(["later message", &text]))
+}
+
 impl Snapshot {
     /// The row of a copy of a chat from elsewhere.
     pub fn copy_of(&self, tree: &Tree, keys: &CopyKeys) -> Result<Option<i64>, Error> {
@@ -78,7 +90,10 @@ impl Store<'_> {
         let Some(earlier) = file.earlier_in_next_place() else { return Ok(None) };
         let opens_alike = earlier.first_message == entry.first_message();
         let is_same = match file.growth {
-            Growth::Rewritten => opens_alike && !entry.keys.has_name(),
+            Growth::Rewritten if entry.keys.has_name() => false,
+            Growth::Rewritten => {
+                opens_alike || (file.had_one_chat() && self.goes_on_alike(earlier.row, &entry.tree)?)
+            }
             // A better reader may find a chat before this one, and many chats open with the same greeting.
             _ if entry.keys.has_name() => opens_alike && file.had_one_chat(),
             Growth::Same | Growth::Appended => opens_alike || file.had_one_chat(),
@@ -98,6 +113,25 @@ impl Store<'_> {
             )?;
         }
         Ok(Some(earlier.row))
+    }
+
+    /// Whether a chat has most of the messages with which a stored or a removed one goes on after its first.
+    fn goes_on_alike(&self, row: i64, tree: &Tree) -> Result<bool, Error> {
+        let earlier: Vec<_> = if is_removed(row) {
+            let sql = "SELECT key FROM copy_keys WHERE conversation_id = ? AND kind = ?";
+            let keys = self.select::<(String,)>(sql, params![row, KeyKind::Opening as u8])?;
+            keys.into_iter().map(|(key,)| key).collect()
+        } else {
+            later_messages(&self.load(row)?).take(MOST_LATER_MESSAGES).collect()
+        };
+        let own: HashSet<_> = later_messages(tree).collect();
+        let shared = earlier.iter().filter(|key| own.contains(*key)).count();
+        Ok(shared * 2 > earlier.len() || shared >= ENOUGH_LATER_MESSAGES)
+    }
+
+    /// Lets a chat be known after its removal, even if its file then gets another first message.
+    pub(super) fn add_later_messages(&self, removed: i64, chat: &Tree) -> Result<(), Error> {
+        later_messages(chat).take(MOST_LATER_MESSAGES).try_for_each(|key| self.add_key(removed, &key, KeyKind::Opening))
     }
 
     pub(super) fn add_keys(&self, row: i64, keys: &CopyKeys) -> Result<(), Error> {

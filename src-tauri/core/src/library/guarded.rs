@@ -17,6 +17,8 @@ use crate::model::{Part, Tree};
 
 /// So many words in a row are seldom shared by chance.
 const RUN_WORDS: usize = 3;
+/// A greeting has fewer runs.
+const LEAST_SHARED_RUNS: usize = 10;
 
 pub(crate) struct Guarded {
     /// For a hash of each run of words, the rows of the chats that have it.
@@ -38,7 +40,8 @@ impl Guarded {
         Ok(guarded)
     }
 
-    /// The rows of those that share a third of their runs with a chat, or a third of its runs.
+    /// The rows of those that share a third of their runs with a chat, or a third of its runs. Two very short ones must
+    /// each share most of theirs.
     pub fn rows_like(&self, tree: &Tree) -> Vec<i64> {
         if self.runs.is_empty() {
             return Vec::new();
@@ -47,7 +50,10 @@ impl Guarded {
         for row in runs.iter().filter_map(|run| self.rows_with.get(run)).flatten() {
             *shared.entry(*row).or_default() += 1;
         }
-        shared.retain(|row, count| *count > 1 && *count * 3 >= runs.len().min(self.runs[row]));
+        shared.retain(|row, count| {
+            let (fewer, more) = (runs.len().min(self.runs[row]), runs.len().max(self.runs[row]));
+            if *count >= LEAST_SHARED_RUNS { *count * 3 >= fewer } else { *count * 2 > more }
+        });
         let mut rows: Vec<_> = shared.into_keys().collect();
         rows.sort_unstable();
         rows

@@ -115,6 +115,7 @@ impl Store<'_> {
 
     fn note_removed(&self, chat: &Tree) -> Result<i64, Error> {
         let (removed, script) = (self.new_removed_row()?, chat.script());
+        self.add_later_messages(removed, chat)?;
         let values = params![removed, script.len() as i64, record::digest([&*script])];
         self.execute("INSERT INTO removed VALUES (?, ?, ?)", values).map(|_| removed)
     }

@@ -113,8 +113,9 @@ fn what_a_file_has_lost_stays() {
         scratch.write(name, &bytes[..first_half]);
         let _ = library.add(&Addition::default());
         let after = texts(&library);
-        // In what is left of a transcript, a dividing line can look like a part of the last message.
-        before.iter().all(|text| after.iter().any(|kept| kept.starts_with(text)))
+        // In what is left of a transcript, a dividing line can look like a part of the last message, and a fence
+        // that is cut off holds the same code as a closed one.
+        before.iter().all(|text| after.iter().any(|kept| kept.starts_with(text.trim_end_matches('`').trim_end())))
     });
 }
 

@@ -125,7 +125,7 @@ pub(crate) fn follow_messages(before: &Tree, after: &Tree) -> Vec<DatedChange> {
         before.apply(&original);
         after.apply(change);
     }
-    if let Some(mark) = private::for_rewritten(&before, &after) {
+    if let Some(mark) = private::for_rewritten(&before, &after, true) {
         changes.push(DatedChange::after(&changes, mark));
     }
     // Cut at other labels, private words may now stand in any message.
@@ -150,7 +150,7 @@ impl Tree {
         self.add_changes(earlier.changes.iter().filter(|dated| dated.change.is_redaction()).cloned());
         let (mut lines, mut redacted) = (PrivateLines::default(), self.clone());
         Redaction::of_changes(&self.changes).apply(&mut redacted);
-        let rewritten = private::for_rewritten(&Edited::new(earlier.clone()), &Edited::new(redacted.clone()));
+        let rewritten = private::for_rewritten(&Edited::new(earlier.clone()), &Edited::new(redacted.clone()), false);
         lines.add(earlier);
         for mark in rewritten.into_iter().chain(lines.change_for(redacted)) {
             self.changes.push(DatedChange::after(&self.changes, mark));

@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use super::Edited;
 use crate::model::{Change, MessageKey, Node, Part, Tree};
 
+const LEAST_WORDS_OF_EXCERPT: usize = 4;
+
 #[derive(Default)]
 pub(crate) struct PrivateLines {
     private: HashSet<String>,
@@ -49,9 +51,9 @@ impl PrivateLines {
     }
 }
 
-/// The change that marks the new forms of private messages. The old form of a rewritten message stays on another
-/// branch, and the new one stands in its place or has most of its words.
-pub(super) fn for_rewritten(before: &Edited, after: &Edited) -> Option<Change> {
+/// The change that marks the new forms of private messages. A new form has mostly the same words, or it stands in the
+/// same place, if the two are known to be one chat.
+pub(super) fn for_rewritten(before: &Edited, after: &Edited, is_one_chat: bool) -> Option<Change> {
     let (old, new) = (&before.tree.nodes, &after.tree.nodes);
     let mut replaced = before.tree.path(before.tree.current);
     replaced.retain(|node| old[*node].is_private);
@@ -69,18 +71,19 @@ pub(super) fn for_rewritten(before: &Edited, after: &Edited) -> Option<Change> {
     let is_known = |node: usize| after.marks[node].keys.iter().any(|key| known.contains(key));
     let places: HashSet<_> = replaced.iter().filter_map(|(node, _)| after.counterpart(before, *node)).collect();
     // After other messages than before, the same place means nothing.
-    let (mut follows_as_before, mut messages) = (on_screen.iter().any(|node| is_known(*node)), Vec::new());
+    let (mut follows_as_before, mut messages) = (is_one_chat, Vec::new());
     for node in on_screen {
         let has_old_words = || {
             let own = words_of(&new[node]);
-            replaced.iter().any(|(_, words)| has_most_of(&own, words))
+            let is_excerpt = |words| own.len() >= LEAST_WORDS_OF_EXCERPT && has_most_of(words, &own);
+            replaced.iter().any(|(_, words)| has_most_of(&own, words) || is_excerpt(words))
         };
         let is_new = !replaced.is_empty() && !is_known(node) && !new[node].is_private;
         let is_rewritten = is_new && ((follows_as_before && places.contains(&node)) || has_old_words());
         if is_rewritten {
             messages.extend(after.key(node));
         }
-        follows_as_before = is_rewritten || is_known(node);
+        follows_as_before = is_one_chat && (is_rewritten || is_known(node));
     }
     (!messages.is_empty()).then_some(Change::Private { messages, private: true })
 }

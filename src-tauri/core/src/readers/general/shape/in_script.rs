@@ -8,21 +8,21 @@ use serde_json::value::RawValue;
 use super::claims::finds_chat;
 use super::list::Setting;
 use crate::pattern::pattern;
-use crate::readers::general::names;
 use crate::readers::kit::Context;
 use crate::readers::sites::holds_page;
 use crate::{Error, ErrorKind};
 
-static TITLE: LazyLock<Regex> = pattern!(r"(?i-u)<title>([ -;=-~]*)");
+/// An app's demo and a FAQ's questions stand in scripts too, so the title must name the record of a chat.
+static TITLE: LazyLock<Regex> = pattern!(
+    r"(?ix-u) <title> (?u:[^<]*) (?: transcript | conversation | (?:chat|session) [\ _-]? (?:history|log|export) )"
+);
 /// The start of JSON that is assigned to a name, or that is all of a script.
-static LITERAL: LazyLock<Regex> = pattern!(r#"(?-u)(?:=|/json["'][ -=?-~]*>)\s*((?:\[\s*)?\{\s*")"#);
+static LITERAL: LazyLock<Regex> = pattern!(r#"(?-u)(?:=|/json\b[ -=?-~]*>)\s*((?:\[\s*)?\{\s*")"#);
 /// Each try may scan the rest of the page.
 const MOST_TRIES: usize = 20;
 
-/// An app's sample messages and a FAQ's questions stand in scripts too, so the title must speak of a chat.
 pub(super) fn claims(text: &str) -> bool {
-    let names_chat = || TITLE.captures(text).is_some_and(|title| names::speaks_of_chats(&names::plain(&title[1])));
-    holds_page(text) && names_chat() && find(text).is_some()
+    holds_page(text) && TITLE.is_match(text) && find(text).is_some()
 }
 
 pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {

@@ -57,3 +57,22 @@ pub(super) fn without_any_time(line: &str) -> &str {
     let entry = without_prefix(line);
     if entry.len() < line.len() { entry } else { without_prefix(&line[TIME.find(line).map_or(0, |time| time.end())..]) }
 }
+
+/// Where the message of an entry with a time and a level may start. Loggers differ in what they put after the level, such
+/// as the names of threads and classes. Two plain words are the message already.
+pub(super) fn starts_after_level(line: &str) -> Vec<usize> {
+    const MOST_WORDS: usize = 10;
+    static UP_TO_LEVEL: LazyLock<Regex> =
+        pattern!(r"(?-u)\A\[?[0-9][ -~]{0,100}?\b(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR)\b");
+    let (mut starts, mut plain_words) = (Vec::new(), 0);
+    let Some(mut at) = UP_TO_LEVEL.find(line).map(|level| level.end()) else { return starts };
+    for word in line[at..].split(' ') {
+        starts.extend((!word.is_empty()).then_some(at));
+        plain_words += usize::from(word.len() > 1 && word.chars().skip(1).all(char::is_lowercase));
+        if plain_words > 1 || starts.len() == MOST_WORDS {
+            break;
+        }
+        at += word.len() + 1;
+    }
+    starts
+}

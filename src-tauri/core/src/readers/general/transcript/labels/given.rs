@@ -53,11 +53,14 @@ pub(crate) fn choose<'a>(text: &'a str, given: &Labels, notices: &mut Notices) -
         labels = given.all().filter_map(|label| Label::new(label, false)).collect();
     }
     let longest = |line: &str| {
-        let starts = [0, line.len() - log::without_any_time(line).len()];
-        let end_of =
-            |label: &Label<'_>| starts.iter().find_map(|at| Some(at + label.pattern.find(&line[*at..])?.end()));
-        let found = labels.iter().filter_map(|label| Some((label, end_of(label)?)));
-        found.max_by_key(|(_, length)| *length)
+        let longest_at = |start: usize, needs_colon: bool| {
+            let possible = labels.iter().filter(|label| !needs_colon || label.text.trim_end().ends_with(':'));
+            let found = possible.filter_map(|label| Some((label, start + label.pattern.find(&line[start..])?.end())));
+            found.max_by_key(|(_, length)| *length)
+        };
+        longest_at(0, false)
+            .or_else(|| longest_at(line.len() - log::without_any_time(line).len(), false))
+            .or_else(|| log::starts_after_level(line).into_iter().find_map(|start| longest_at(start, true)))
     };
     let lines = marks::all_lines(text, |line| longest(line).is_some());
     let (mut turns, mut unused, mut end_of_quote) = (Vec::new(), given.all().collect::<Vec<_>>(), None);
