@@ -697,3 +697,33 @@ fn another_reading_of_a_kept_chat_has_no_unsaved_corrections() {
     desk.read_again(&ReadOptions { labels, ..ReadOptions::default() }).unwrap();
     assert!(!desk.summary(false).unwrap().has_unsaved_corrections);
 }
+
+#[test]
+fn a_new_message_that_holds_a_private_line_is_private() {
+    let joined = BUDGET.replace("User: My pin", "Me: My pin");
+    let quoted = format!("{BUDGET}User: What was it?\nAssistant: You wrote: My pin is quokka, by the way. Did you?");
+    for text in [joined, quoted] {
+        let folder = tempfile::tempdir().unwrap();
+        let (desk, file) = (with_library(folder.path()), folder.path().join("budget.txt"));
+        keep_budget_with_secrets(&desk, &file);
+        std::fs::write(&file, text).unwrap();
+        desk.refresh().unwrap();
+        let kept = contents(&desk, &Scope::Ticked { keys: kept_chats(&desk) }).concat();
+        assert!(kept.contains("Put ten aside.") && !kept.contains("quokka"), "{kept}");
+    }
+}
+
+#[test]
+fn a_removal_that_is_undone_misses_nothing_that_its_file_gained() {
+    let (folder, texts) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let (desk, file) = (with_library(folder.path()), texts.path().join("budget.txt"));
+    std::fs::write(&file, BUDGET).unwrap();
+    desk.read(Material::Paths(vec![texts.path().into()]), &ReadOptions::default()).unwrap();
+    keep_all(&desk);
+    desk.act(Action::Remove { keys: kept_chats(&desk) }).unwrap();
+    std::fs::write(&file, format!("{BUDGET}User: Thanks.\n")).unwrap();
+    desk.refresh().unwrap();
+    desk.act(Action::Undo).unwrap();
+    desk.refresh().unwrap();
+    assert!(contents(&desk, &Scope::Ticked { keys: kept_chats(&desk) }).concat().ends_with("aside.Thanks."));
+}

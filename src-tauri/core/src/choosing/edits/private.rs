@@ -6,6 +6,8 @@ use super::Edited;
 use crate::model::{Change, MessageKey, Node, Part, Tree};
 
 const LEAST_WORDS_OF_EXCERPT: usize = 4;
+/// A shorter line may be said again by chance.
+const LEAST_QUOTED_BYTES: usize = 20;
 
 #[derive(Default)]
 pub(crate) struct PrivateLines {
@@ -52,7 +54,7 @@ impl PrivateLines {
 }
 
 /// The change that marks the new forms of private messages. A new form has mostly the same words, or it stands in the
-/// same place, if the two are known to be one chat.
+/// same place, if the two are known to be one chat. A new message that quotes a private line is marked too.
 pub(super) fn for_rewritten(before: &Edited, after: &Edited, is_one_chat: bool) -> Option<Change> {
     let (old, new) = (&before.tree.nodes, &after.tree.nodes);
     let mut replaced = before.tree.path(before.tree.current);
@@ -60,6 +62,12 @@ pub(super) fn for_rewritten(before: &Edited, after: &Edited, is_one_chat: bool) 
     if replaced.is_empty() {
         return None;
     }
+    let parts = replaced.iter().flat_map(|node| &old[*node].parts);
+    let said = parts.filter(|part| matches!(part, Part::Text(_))).flat_map(Part::texts).flat_map(str::lines);
+    let mut telling: HashSet<_> = said.map(str::trim).filter(|line| line.len() >= LEAST_QUOTED_BYTES).collect();
+    old.iter().filter(|node| !node.is_private).flat_map(lines_of).for_each(|public| _ = telling.remove(public));
+    telling.retain(|line| line.contains(char::is_alphanumeric));
+
     let on_screen = after.tree.path(after.tree.current);
     let still_private = on_screen.iter().filter(|node| new[**node].is_private);
     let still_private: Vec<_> = still_private.map(|node| words_of(&new[*node])).collect();
@@ -78,9 +86,12 @@ pub(super) fn for_rewritten(before: &Edited, after: &Edited, is_one_chat: bool) 
             let is_excerpt = |words| own.len() >= LEAST_WORDS_OF_EXCERPT && has_most_of(words, &own);
             replaced.iter().any(|(_, words)| has_most_of(&own, words) || is_excerpt(words))
         };
-        let is_new = !replaced.is_empty() && !is_known(node) && !new[node].is_private;
-        let is_rewritten = is_new && ((follows_as_before && places.contains(&node)) || has_old_words());
-        if is_rewritten {
+        let quotes =
+            || new[node].parts.iter().flat_map(Part::texts).any(|text| telling.iter().any(|it| text.contains(it)));
+        let is_new = !is_known(node) && !new[node].is_private;
+        let is_rewritten =
+            is_new && !replaced.is_empty() && ((follows_as_before && places.contains(&node)) || has_old_words());
+        if is_rewritten || (is_new && quotes()) {
             messages.extend(after.key(node));
         }
         follows_as_before = is_one_chat && (is_rewritten || is_known(node));
