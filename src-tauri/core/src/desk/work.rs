@@ -81,8 +81,11 @@ impl Shown {
     pub fn known_files(&self, calls: &[Call]) -> Vec<String> {
         let (tree, mut paths) = (self.tree(), Vec::from_iter(calls.iter().flat_map(|call| call.changed.clone())));
         let (files, private) = (tree.files(self.end), tree.files_of_private_messages());
-        paths.retain(|path| !private.contains(&tree.head.path_in_project(path)));
-        paths.retain(|path| files.get(&tree.head.path_in_project(path)).is_some_and(Option::is_some));
+        paths.retain(|path| {
+            let path = tree.head.path_in_project(path);
+            // A private edit may not go out, and without it the file would not be the last version.
+            !private.contains(&path) && files.get(&path).is_some_and(Option::is_some)
+        });
         paths
     }
 

@@ -128,9 +128,7 @@ impl Store<'_> {
 
     /// Lets a removed chat be stored again. Its files may have grown meanwhile, so the next refresh reads them.
     pub(super) fn forget_removal(&self, removed: i64) -> Result<(), Error> {
-        let files = "UPDATE source_files SET stamp = json_remove(stamp, '$.read_with')
-            WHERE id IN (SELECT file_id FROM found_in WHERE conversation_id = ?)";
-        self.execute(files, [removed])?;
+        self.read_files_again(removed, None)?;
         for table in ["copy_keys", "found_in", "removed"] {
             self.execute(&format!("DELETE FROM {table} WHERE conversation_id = ?"), [removed])?;
         }

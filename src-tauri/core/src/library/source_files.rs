@@ -173,11 +173,16 @@ impl Store<'_> {
         Ok(())
     }
 
+    /// Has the next refresh read the files that give a chat, or only those that give one reading of it.
+    pub(super) fn read_files_again(&self, row: i64, reading: Option<&str>) -> Result<(), Error> {
+        let sql = "UPDATE source_files SET stamp = json_remove(stamp, '$.read_with')
+            WHERE id IN (SELECT file_id FROM found_in WHERE conversation_id = ? AND reading = coalesce(?, reading))";
+        self.execute(sql, params![row, reading]).map(drop)
+    }
+
     /// Has the next refresh replace a reading, though its files have not changed.
     pub(super) fn read_again(&self, row: i64, digest: &mut String) -> Result<(), Error> {
-        let files = "UPDATE source_files SET stamp = json_remove(stamp, '$.read_with')
-            WHERE id IN (SELECT file_id FROM found_in WHERE conversation_id = ? AND reading = ?)";
-        self.execute(files, params![row, *digest])?;
+        self.read_files_again(row, Some(digest))?;
         self.execute(
             "UPDATE found_in SET reading = reading || '!' WHERE conversation_id = ? AND reading = ?",
             params![row, *digest],

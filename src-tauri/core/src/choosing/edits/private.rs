@@ -17,7 +17,11 @@ pub(crate) struct PrivateLines {
 }
 
 fn lines_of(node: &Node) -> impl Iterator<Item = &str> {
-    let lines = node.parts.iter().flat_map(Part::texts).flat_map(str::lines);
+    node.parts.iter().flat_map(lines_of_part)
+}
+
+fn lines_of_part(part: &Part) -> impl Iterator<Item = &str> {
+    let lines = part.texts().into_iter().flat_map(str::lines);
     lines.map(str::trim).filter(|line| line.contains(char::is_alphanumeric))
 }
 
@@ -62,12 +66,7 @@ pub(super) fn for_rewritten(before: &Edited, after: &Edited, is_one_chat: bool) 
     if replaced.is_empty() {
         return None;
     }
-    let parts = replaced.iter().flat_map(|node| &old[*node].parts);
-    let said = parts.filter(|part| matches!(part, Part::Text(_))).flat_map(Part::texts).flat_map(str::lines);
-    let mut telling: HashSet<_> = said.map(str::trim).filter(|line| line.len() >= LEAST_QUOTED_BYTES).collect();
-    old.iter().filter(|node| !node.is_private).flat_map(lines_of).for_each(|public| _ = telling.remove(public));
-    telling.retain(|line| line.contains(char::is_alphanumeric));
-
+    let telling = telling_lines(old, &replaced);
     let on_screen = after.tree.path(after.tree.current);
     let still_private = on_screen.iter().filter(|node| new[**node].is_private);
     let still_private: Vec<_> = still_private.map(|node| words_of(&new[*node])).collect();
@@ -97,6 +96,16 @@ pub(super) fn for_rewritten(before: &Edited, after: &Edited, is_one_chat: bool) 
         follows_as_before = is_one_chat && (is_rewritten || is_known(node));
     }
     (!messages.is_empty()).then_some(Change::Private { messages, private: true })
+}
+
+/// The long lines of what some private messages say, apart from those that another message has too.
+fn telling_lines<'a>(nodes: &'a [Node], private: &[usize]) -> HashSet<&'a str> {
+    let said = private.iter().flat_map(|node| &nodes[*node].parts).filter(|part| matches!(part, Part::Text(_)));
+    let mut lines: HashSet<_> = said.flat_map(lines_of_part).filter(|line| line.len() >= LEAST_QUOTED_BYTES).collect();
+    for public in nodes.iter().filter(|node| !node.is_private).flat_map(lines_of) {
+        lines.remove(public);
+    }
+    lines
 }
 
 fn has_most_of(own: &HashSet<&str>, other: &HashSet<&str>) -> bool {

@@ -119,7 +119,8 @@ fn in_object<'a>(fields: Fields<'a>, place: Place<'_, 'a>, visitor: &mut impl Vi
 fn transcript_as_list(json: &str, key: &str) -> Option<String> {
     const LONGEST_LABEL: usize = 20;
     let starts_turn = |line: &str| {
-        let label = line.split_once(": ").map(|(label, _)| label).filter(|label| label.len() <= LONGEST_LABEL);
+        let start = &line[..line.floor_char_boundary(LONGEST_LABEL + ": ".len())];
+        let label = start.split_once(": ").map(|(label, _)| label);
         label.and_then(names::party).is_some_and(|voice| voice.role().is_some())
     };
     if !starts_turn(json.strip_prefix('"')?) || !names::speaks_of_chats(&names::plain(key)) {
