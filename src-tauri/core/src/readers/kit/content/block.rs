@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::calls::{outcome, tool_output, write_calls};
+use super::calls::{Run, outcome, tool_output, write_calls};
 use super::{Annotation, Content};
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Label, Loose, Raw, Text};
@@ -82,32 +82,6 @@ pub(super) struct Block<'a> {
     is_error_in_camel_case: Loose<bool>,
     /// Amp keeps a result in here.
     run: Loose<Run<'a>>,
-}
-
-#[derive(Deserialize)]
-struct Run<'a> {
-    #[serde(borrow)]
-    result: Option<&'a RawValue>,
-    error: Option<&'a RawValue>,
-}
-
-impl<'a> Run<'a> {
-    /// The result or the error, and whether the call failed. Most tools wrap their text in an object, beside details
-    /// that the call has too.
-    fn outcome(&self) -> (Option<&'a RawValue>, bool) {
-        #[derive(Default, Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
-        struct Wrapper<'a> {
-            #[serde(borrow, alias = "content", alias = "diff", alias = "message")]
-            output: Option<&'a RawValue>,
-            exit_code: Loose<i64>,
-        }
-        let whole = self.result.or(self.error);
-        let object = whole.map(RawValue::get).filter(|json| json.starts_with('{'));
-        let wrapper: Wrapper<'a> = object.and_then(|json| json::parse(json).ok()).unwrap_or_default();
-        let text = wrapper.output.filter(|output| output.get().starts_with('"'));
-        (text.or(whole), self.error.is_some() || wrapper.exit_code.0.is_some_and(|code| code != 0))
-    }
 }
 
 #[derive(PartialEq)]
@@ -242,10 +216,9 @@ impl<'a> Block<'a> {
         let is_result =
             self.function_response.is_some() || ["result", "output"].iter().any(|end| self.type_name.ends_with(end));
         let results = [block.output, block.response, block.outputs, block.result, block.results];
-        let (of_run, has_run_failed) = block.run.0.as_ref().map(Run::outcome).unwrap_or_default();
-        let others = results.into_iter().chain([of_run]);
-        let result = if block.content.get().is_some() { block.content } else { others.flatten().next().into() };
-        let is_error = block.is_error.is_set() || block.is_error_in_camel_case.is_set() || has_run_failed;
+        let result =
+            if block.content.get().is_some() { block.content } else { results.into_iter().flatten().next().into() };
+        let is_error = block.is_error.is_set() || block.is_error_in_camel_case.is_set();
         if !is_result {
             let inputs =
                 [block.input, block.args, block.arguments, block.parameters, block.action, block.queries, block.code];
@@ -256,7 +229,9 @@ impl<'a> Block<'a> {
             });
             draft.tool_call(id, name, || Arguments::raw(inputs.into_iter().flatten().next()));
         }
-        if is_result || result.get().is_some() {
+        if let Some(run) = block.run.0.as_ref().filter(|_| result.get().is_none()) {
+            draft.tool_result(id, &block.name, || run.outcome());
+        } else if is_result || result.get().is_some() {
             draft.tool_result(id, &block.name, || outcome(result, is_error));
         }
     }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
 use super::Content;
 use crate::input::json::Raw;
@@ -54,13 +55,41 @@ impl Call<'_> {
     }
 }
 
+/// Amp's account of a call that ran.
+#[derive(Deserialize)]
+pub(super) struct Run<'a> {
+    #[serde(borrow)]
+    result: Option<&'a RawValue>,
+    error: Option<&'a RawValue>,
+}
+
+impl Run<'_> {
+    /// Most tools wrap their text in an object. Its other members follow the text, as JSON.
+    pub fn outcome(&self) -> Outcome {
+        let whole = self.result.or(self.error);
+        let mut members: Map<_, _> = whole.and_then(|json| serde_json::from_str(json.get()).ok()).unwrap_or_default();
+        let has_failed = members.get("exitCode").and_then(Value::as_i64).is_some_and(|code| code != 0);
+        let is_error = self.error.is_some() || has_failed;
+        let Some(Value::String(mut output)) =
+            ["output", "content", "diff", "message"].iter().find_map(|key| members.remove(*key))
+        else {
+            return outcome(whole, is_error);
+        };
+        members.retain(|key, _| key != "exitCode" || has_failed);
+        if !members.is_empty() {
+            output = format!("{output}\n\n{}", Value::Object(members));
+        }
+        Outcome { output, is_error }
+    }
+}
+
 /// Adds one call or a list of them, from their JSON or from a string that holds it. A string that holds no JSON is
 /// the input of a call without a name.
 pub(crate) fn write_calls(draft: &mut Draft, calls: &str) {
     let Ok(text) = json::parse::<String>(calls) else {
         return json::parse::<Extras<Call<'_>>>(calls).unwrap_or_default().iter().for_each(|call| call.write(draft));
     };
-    match json::parse_embedded::<serde_json::Value>(&text) {
+    match json::parse_embedded::<Value>(&text) {
         Some(inner) if inner.is_object() || inner.is_array() => write_calls(draft, text.trim()),
         _ if text.is_empty() => {}
         _ => draft.tool_call("", "", || Arguments::text(&text)),
@@ -77,7 +106,7 @@ pub(crate) fn tool_output<'a>(result: impl Into<Raw<'a>>) -> String {
     // iFlow wraps Gemini's answer to a call.
     if json.starts_with('{')
         && json.contains("\"responseParts\"")
-        && let Ok(wrapper) = json::parse::<serde_json::Value>(json)
+        && let Ok(wrapper) = json::parse::<Value>(json)
         && let Some(output) = wrapper["responseParts"]["functionResponse"]["response"]["output"].as_str()
     {
         return output.to_owned();
