@@ -71,7 +71,9 @@ impl<'a> Listing<'a> {
     fn walk(&mut self, folder: &Path) -> (Vec<StoredFile>, Vec<Metadata>) {
         let (mut files, mut all_metadata) = (Vec::new(), Vec::new());
         let is_tooling = |entry: &DirEntry| {
-            entry.file_type().is_dir() && [".git", "node_modules"].iter().any(|it| entry.file_name() == *it)
+            // Taking the name out of each file's path is slow.
+            let path = entry.path().as_os_str().as_encoded_bytes();
+            [".git", "node_modules"].iter().any(|name| path.ends_with(name.as_bytes()) && entry.file_name() == *name)
         };
         // The paths of one folder differ only in their names, and comparing them whole is quicker than taking them apart.
         let by_name = |a: &DirEntry, b: &DirEntry| a.path().as_os_str().cmp(b.path().as_os_str());
