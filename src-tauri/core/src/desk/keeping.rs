@@ -10,7 +10,7 @@ use crate::locks::lock;
 use crate::pipeline::adding::Tally;
 use crate::pipeline::break_on_error;
 use crate::pipeline::reading::{Outbox, each_of};
-use crate::{Added, Addition, Error, ErrorKind, Progress, Source};
+use crate::{Added, Addition, Error, ErrorKind, Library, Progress, Source};
 
 impl Desk {
     /// Keeps one open chat, even if it was once removed. Without one, it keeps all, and remembers where they are from.
@@ -79,12 +79,13 @@ impl Desk {
         }
         session.kept_keys.extend(twins.iter().map(|(key, _)| *key));
         session.twins.extend(twins.into_iter().map(|(key, id)| (key, self.kept.key(&id))));
-        let has_sources = only.is_none() && session.open_readings().any(|(_, reading)| !reading.sources.is_empty());
+        let sources = session.open_readings().flat_map(|(_, reading)| &reading.sources);
+        let paths: Vec<_> =
+            sources.flat_map(|it| it.path.clone().map_or_else(Library::agents_folders, |it| vec![it])).collect();
         drop((session, history));
         // A chat without an id is known by its file once that is rewritten, and only a refresh ties the two together.
-        // If this one fails, the next tells why.
-        if has_unnamed && has_sources {
-            let _ = self.refresh_with(progress);
+        if has_unnamed && only.is_none() {
+            self.refresh_near(paths, progress);
         }
         Ok(added)
     }
@@ -145,11 +146,19 @@ impl Desk {
 
     /// Reads what has changed in the sources.
     pub fn refresh(&self) -> Result<Added, Error> {
-        self.refresh_with(&Progress::default())
+        self.kept.write(|library| library.add(&Addition::default()))
     }
 
-    pub(super) fn refresh_with(&self, progress: &Progress) -> Result<Added, Error> {
-        self.kept.write(|library| library.add(&Addition { progress: progress.clone(), ..Addition::default() }))
+    /// Refreshes the sources at these paths, if there are any. If that fails, the next refresh tells why.
+    pub(super) fn refresh_near(&self, paths: Vec<PathBuf>, progress: &Progress) {
+        let addition = Addition { near: Some(paths), progress: progress.clone(), ..Addition::default() };
+        let is_reached = |source: &Source| match &source.path {
+            Some(path) => addition.reaches(path),
+            None => Library::agents_folders().iter().any(|folder| addition.reaches(folder)),
+        };
+        if self.sources().unwrap_or_default().iter().any(is_reached) {
+            let _ = self.kept.write(|library| library.add(&addition));
+        }
     }
 
     pub fn sources(&self) -> Result<Vec<Source>, Error> {

@@ -113,11 +113,7 @@ impl Desk {
         if let Material::Paths(paths) = &material {
             let (sources, has_labels) = (self.sources().unwrap_or_default(), !options.labels.is_empty());
             let paths: Vec<_> = paths.iter().map(|path| Source::resolved(path)).collect();
-            let mut known = sources.iter().filter_map(|source| source.path.as_ref());
-            if known.any(|source| paths.iter().any(|path| path.starts_with(source) || source.starts_with(path))) {
-                // A library that cannot be written must not keep a file from being opened.
-                let _ = self.refresh_with(&options.progress);
-            }
+            self.refresh_near(paths.clone(), &options.progress);
             for labels in paths.iter().filter(|_| !has_labels).filter_map(|path| Source::labels_of(path, &sources)) {
                 options.labels = labels.added_to(&options.labels);
             }

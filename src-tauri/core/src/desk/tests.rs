@@ -727,3 +727,54 @@ fn a_removal_that_is_undone_misses_nothing_that_its_file_gained() {
     desk.refresh().unwrap();
     assert!(contents(&desk, &Scope::Ticked { keys: kept_chats(&desk) }).concat().ends_with("aside.Thanks."));
 }
+
+#[test]
+fn a_file_that_is_renamed_and_then_edited_stays_one_chat() {
+    let (folder, texts) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let (desk, renamed) = (with_library(folder.path()), texts.path().join("money.txt"));
+    std::fs::write(texts.path().join("budget.txt"), BUDGET).unwrap();
+    desk.read(Material::Paths(vec![texts.path().into()]), &ReadOptions::default()).unwrap();
+    keep_all(&desk);
+    std::fs::rename(texts.path().join("budget.txt"), &renamed).unwrap();
+    desk.refresh().unwrap();
+    for amount in ["five", "twelve"] {
+        std::fs::write(&renamed, BUDGET.replace("ten", amount)).unwrap();
+        desk.refresh().unwrap();
+        assert_eq!(kept_chats(&desk).len(), 1);
+        assert!(saved(&desk, kept_chats(&desk)[0]).concat().contains(amount));
+    }
+}
+
+#[test]
+fn a_file_that_is_used_anew_holds_another_chat_though_it_greets_alike() {
+    let chat = |topic| {
+        format!(
+            "User: Hello\nAssistant: How can I help you?\nUser: What is a {topic}?\nAssistant: A {topic} is a beast."
+        )
+    };
+    for is_removed in [false, true] {
+        let (folder, texts) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let (desk, file) = (with_library(folder.path()), texts.path().join("last.txt"));
+        std::fs::write(&file, chat("quokka")).unwrap();
+        desk.read(Material::Paths(vec![texts.path().into()]), &ReadOptions::default()).unwrap();
+        keep_all(&desk);
+        if is_removed {
+            desk.act(Action::Remove { keys: kept_chats(&desk) }).unwrap();
+        }
+        std::fs::write(&file, chat("yak")).unwrap();
+        assert_eq!(desk.refresh().unwrap().new, 1);
+    }
+}
+
+#[test]
+fn opening_a_source_refreshes_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, [budget, fish]) =
+        (with_library(folder.path()), ["budget.txt", "fish.txt"].map(|it| folder.path().join(it)));
+    open_file(&desk, &budget, BUDGET);
+    open_file(&desk, &fish, "User: Name a fish.\nAssistant: Cod.\n");
+    keep_all(&desk);
+    std::fs::write(&fish, "User: Name a fish.\nAssistant: Cod.\nUser: Thanks.").unwrap();
+    open_file(&desk, &budget, BUDGET);
+    assert_eq!(desk.refresh().unwrap().updated, 1);
+}

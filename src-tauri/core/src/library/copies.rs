@@ -6,13 +6,30 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::writer::select;
 use super::{Entry, Growth, Snapshot, SourceFile, Store};
-use crate::Error;
 use crate::database::{self, Pictures};
 use crate::model::{Collection, CopyKeys, KeyKind, Part, Tools, Tree, Turn, record};
+use crate::{Error, Redaction};
 
 const MOST_LATER_MESSAGES: usize = 16;
 /// So many are no greeting that two chats share, however many others were edited or redacted.
 const ENOUGH_LATER_MESSAGES: usize = 3;
+
+/// How many of an earlier chat's [later messages](later_messages) a new one has.
+struct Overlap {
+    shared: usize,
+    of: usize,
+}
+
+impl Overlap {
+    fn is_large(&self) -> bool {
+        self.shared * 2 > self.of || self.shared >= ENOUGH_LATER_MESSAGES
+    }
+
+    /// A program that uses its file anew for each chat may always answer a greeting in the same words.
+    fn is_only_greeting(&self) -> bool {
+        self.shared <= 1 && self.of >= ENOUGH_LATER_MESSAGES
+    }
+}
 
 struct Stored<'a> {
     database: &'a Connection,
@@ -91,15 +108,17 @@ impl Store<'_> {
         let opens_alike = earlier.first_message == entry.first_message();
         let is_same = match file.growth {
             Growth::Rewritten if entry.keys.has_name() => false,
-            Growth::Rewritten => {
-                opens_alike || (file.had_one_chat() && self.goes_on_alike(earlier.row, &entry.tree)?)
-            }
+            Growth::Rewritten if opens_alike => !self.overlap(earlier.row, &entry.tree)?.is_only_greeting(),
+            Growth::Rewritten => file.had_one_chat() && self.overlap(earlier.row, &entry.tree)?.is_large(),
             // A better reader may find a chat before this one, and many chats open with the same greeting.
             _ if entry.keys.has_name() => opens_alike && file.had_one_chat(),
             Growth::Same | Growth::Appended => opens_alike || file.had_one_chat(),
         };
         if !is_same || is_removed(earlier.row) {
             return Ok(is_same.then_some(earlier.row));
+        }
+        if file.growth == Growth::Rewritten {
+            self.unlink_former_names(file, earlier.row)?;
         }
         // If another file also gives that chat, this one only began like it, and has now gone its own way.
         let others = "SELECT 1 FROM found_in WHERE conversation_id = ? AND file_id != ?";
@@ -115,23 +134,27 @@ impl Store<'_> {
         Ok(Some(earlier.row))
     }
 
-    /// Whether a chat has most of the messages with which a stored or a removed one goes on after its first.
-    fn goes_on_alike(&self, row: i64, tree: &Tree) -> Result<bool, Error> {
+    /// Compares a chat with the stored or removed one at `row`.
+    fn overlap(&self, row: i64, tree: &Tree) -> Result<Overlap, Error> {
+        let mut tree = tree.clone();
+        Redaction::of_changes(&database::changes(self.database, row)?).apply(&mut tree);
         let earlier: Vec<_> = if is_removed(row) {
             let sql = "SELECT key FROM copy_keys WHERE conversation_id = ? AND kind = ?";
-            let keys = self.select::<(String,)>(sql, params![row, KeyKind::Opening as u8])?;
+            let keys = self.select::<(String,)>(sql, params![row, KeyKind::LaterMessage as u8])?;
             keys.into_iter().map(|(key,)| key).collect()
         } else {
             later_messages(&self.load(row)?).take(MOST_LATER_MESSAGES).collect()
         };
-        let own: HashSet<_> = later_messages(tree).collect();
+        let own: HashSet<_> = later_messages(&tree).collect();
         let shared = earlier.iter().filter(|key| own.contains(*key)).count();
-        Ok(shared * 2 > earlier.len() || shared >= ENOUGH_LATER_MESSAGES)
+        Ok(Overlap { shared, of: earlier.len() })
     }
 
     /// Lets a chat be known after its removal, even if its file then gets another first message.
     pub(super) fn add_later_messages(&self, removed: i64, chat: &Tree) -> Result<(), Error> {
-        later_messages(chat).take(MOST_LATER_MESSAGES).try_for_each(|key| self.add_key(removed, &key, KeyKind::Opening))
+        later_messages(chat)
+            .take(MOST_LATER_MESSAGES)
+            .try_for_each(|key| self.add_key(removed, &key, KeyKind::LaterMessage))
     }
 
     pub(super) fn add_keys(&self, row: i64, keys: &CopyKeys) -> Result<(), Error> {

@@ -98,9 +98,11 @@ impl Store<'_> {
         // If the other library is damaged, reading its chats has already reported that.
         let keys: Vec<RemovedKey> =
             other.snapshot().and_then(|it| it.read(|it| select(it, keys, []))).unwrap_or_default();
-        let mut find = self.database.prepare_cached("SELECT 1 FROM copy_keys WHERE key = ? AND kind != ?")?;
+        let mut find = self.database.prepare_cached("SELECT 1 FROM copy_keys WHERE key = ? AND kind IN (?, ?)")?;
         for of_one_chat in keys.chunk_by(|a, b| a.0 == b.0) {
-            let is_known = of_one_chat.iter().map(|(_, key, ..)| find.exists(params![key, KeyKind::Opening as u8]));
+            let is_known = of_one_chat
+                .iter()
+                .map(|(_, key, ..)| find.exists(params![key, KeyKind::Name as u8, KeyKind::Words as u8]));
             if is_known.collect::<Result<Vec<_>, _>>()?.contains(&true) {
                 continue;
             }

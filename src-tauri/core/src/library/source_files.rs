@@ -113,6 +113,14 @@ impl Store<'_> {
         Ok(earlier.into_iter().map(|found| found.reading).collect())
     }
 
+    /// Unlinks a chat from the names that its file had before it was moved. Those have the file's last size and time.
+    pub(super) fn unlink_former_names(&self, file: &SourceFile, row: i64) -> Result<(), Error> {
+        let sql = "DELETE FROM found_in WHERE conversation_id = ?1 AND file_id != ?2
+            AND (SELECT stamp ->> 'size_and_time' FROM source_files WHERE id = file_id)
+              = (SELECT stamp ->> 'size_and_time' FROM source_files WHERE id = ?2)";
+        self.execute(sql, [row, file.id]).map(drop)
+    }
+
     pub(super) fn note_found(
         &self,
         file: &mut SourceFile,

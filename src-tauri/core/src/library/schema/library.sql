@@ -90,7 +90,7 @@ CREATE INDEX found_in_by_conversation ON found_in (conversation_id);
 CREATE TABLE copy_keys (
     key             TEXT NOT NULL,
     conversation_id INTEGER NOT NULL,     -- negative for a removed chat
-    kind            INTEGER NOT NULL,     -- 0: its id or address, 1: its words, 2: its opening
+    kind            INTEGER NOT NULL,     -- 0: its id or address, 1: its words, 2: its opening, 3: a later message
     PRIMARY KEY (key, conversation_id)
 ) WITHOUT ROWID;
 CREATE INDEX copy_keys_by_conversation ON copy_keys (conversation_id);

@@ -26,11 +26,16 @@ pub(crate) enum KeyKind {
     Words = 1,
     /// They open alike, so one may be the start of the other.
     Opening = 2,
+    /// A removed chat had this message after its first.
+    LaterMessage = 3,
 }
 
 impl KeyKind {
     pub fn of_number(number: u8) -> Self {
-        [Self::Name, Self::Opening].into_iter().find(|kind| *kind as u8 == number).unwrap_or(Self::Words)
+        [Self::Name, Self::Opening, Self::LaterMessage]
+            .into_iter()
+            .find(|kind| *kind as u8 == number)
+            .unwrap_or(Self::Words)
     }
 }
 

@@ -3,7 +3,7 @@
 mod run;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::library::{Library, Outcome, Writer};
 use crate::{Account, Error, ErrorKind, Filter, Input, Labels, NoticeKind, Progress, Reader};
@@ -26,12 +26,18 @@ pub struct Addition {
     pub force: bool,
     /// Shows how far adding is, and can stop it.
     pub progress: Progress,
+    /// Limits a refresh to the sources that are, hold or lie in one of these paths.
+    pub(crate) near: Option<Vec<PathBuf>>,
 }
 
 impl Addition {
     /// All chats of these inputs.
     pub fn of(inputs: impl IntoIterator<Item = Input>) -> Self {
         Self { inputs: inputs.into_iter().collect(), ..Self::default() }
+    }
+
+    pub(crate) fn reaches(&self, source: &Path) -> bool {
+        self.near.as_ref().is_none_or(|paths| paths.iter().any(|it| it.starts_with(source) || source.starts_with(it)))
     }
 
     fn is_refresh(&self) -> bool {

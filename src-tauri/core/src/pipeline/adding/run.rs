@@ -50,13 +50,15 @@ impl Run<'_> {
             let (_, inputs, agents) =
                 alike.entry(source.options()).or_insert_with(|| (source.clone(), Vec::new(), Vec::new()));
             match source.path {
+                Some(path) if !self.addition.reaches(&path) => {}
                 Some(path) if path.exists() => inputs.push(Input::Path(path)),
                 Some(path) => {
                     self.tally.account.errors.push(Error::from(ErrorKind::MissingSource).in_file(path.display()))
                 }
-                None => *agents = Library::agents_folders(),
+                None => agents.extend(Library::agents_folders().into_iter().filter(|it| self.addition.reaches(it))),
             }
         }
+        alike.retain(|_, (_, inputs, agents)| !inputs.is_empty() || !agents.is_empty());
         alike.into_values().try_for_each(|(source, inputs, agents)| self.read(&source, inputs, agents))
     }
 
