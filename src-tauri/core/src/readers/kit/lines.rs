@@ -65,6 +65,10 @@ pub(crate) fn before_rule(text: &str) -> Option<&str> {
     is_rule(last).then_some(before)
 }
 
+pub(crate) fn without_rule(text: &str) -> &str {
+    before_rule(text).unwrap_or(text)
+}
+
 /// The level of a heading such as `## Notes`, and its text.
 pub(crate) fn heading(line: &str) -> Option<(usize, &str)> {
     let text = line.trim_start_matches('#');

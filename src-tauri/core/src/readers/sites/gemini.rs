@@ -10,7 +10,7 @@ use super::text::{Dialect, Kind, Labels, both, prompt, reply};
 use crate::html::{self, Markup, Selector, selector};
 use crate::markdown;
 use crate::readers::kit::markup::Effect::Furniture;
-use crate::readers::kit::markup::Place::{AboveText, End, Foot};
+use crate::readers::kit::markup::Place::{AboveText, Anywhere, End, Foot};
 use crate::readers::kit::markup::Rules;
 
 pub(super) const SITE: Site = Site {
@@ -108,6 +108,8 @@ static RULES: Rules = LazyLock::new(|| {
     vec![
         prompt(End, "Show thinking", Furniture),
         reply(AboveText, "Show thinking", Furniture),
+        // A citation's chip, which says how many more sources it has.
+        reply(Anywhere, r"\+[1-9]", Furniture),
         both(Foot, r"Gemini (?:is AI and )?can make mistakes.{0,80}", Furniture),
     ]
 });

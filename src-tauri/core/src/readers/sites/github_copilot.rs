@@ -22,13 +22,15 @@ pub(super) const SENT_BY_BUTTON: &str = r#"@agent [A-Za-z]+: ".*""#;
 
 static RULES: Rules = LazyLock::new(|| {
     let on_file = r"(?<name>Read|Created|Checked|Edited|Viewed image|Reviewed) (?<body>\[\]\([a-z-]+:.*)";
-    let search = r"(?<name>Searched) (?<body>(?:for|codebase|text) .*, (?:[0-9]+|no) (?:results?|match(?:es)?))";
+    let search =
+        r"(?<name>Searched) (?<body>(?:for|codebase|text|\S+ for) .*, (?:[0-9]+|no) (?:results?|match(?:es)?))";
     vec![
         reply(Anywhere, on_file, ToolCall),
         // In Japanese, the file comes first.
         reply(Anywhere, r"(?<body>\[\]\([a-z-]+:\S*\) .{0,30}?)(?<name>読み取り|作成)(?:されました)?", ToolCall),
         reply(Anywhere, r"変更を行いました。|ToDo (?:項目が [0-9]+ 件..されました|リストを更新しました)", Furniture),
         reply(Anywhere, search, ToolCall),
+        reply(Anywhere, r"(?<name>Fetched) (?<body>https?://\S+|[0-9]+ resources)", ToolCall),
         reply(Anywhere, r"(?:Ran )?(?<name>.{1,100}?) *\nCompleted with input: (?<body>\{(?:\n .*)*\n?\})", ToolCall),
         reply(Anywhere, r"(?<name>Read changed files) (?<body>in .*)", ToolCall),
         reply(Anywhere, "(?<name>Ran terminal command): (?<body>.*)", ToolCall),

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{footnotes, header, labelled, scaffolding};
+use super::{footnotes, header, labelled};
 use crate::markdown::{self, fences};
 use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::markup::{Markup, Rule};
@@ -40,7 +40,7 @@ pub(super) fn read_perplexity(text: &str, context: &mut Context<'_>) -> Result<(
         awaits_footnotes = !is_footer && (awaits_footnotes || footnotes::MARKDOWN.is_match(line.text));
     }
     for exchange in lines::cut(&text, &starts) {
-        let exchange = scaffolding::without_rule(exchange).trim_start();
+        let exchange = lines::without_rule(exchange).trim_start();
         let headed = exchange.strip_prefix("# ").map(|rest| rest.split_once('\n').unwrap_or((rest, "")));
         let (prompt, answer) = headed.unwrap_or(("", exchange));
         let answer = footnotes::inline(answer, &footnotes::MARKDOWN, &mut draft);

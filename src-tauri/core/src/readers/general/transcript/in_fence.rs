@@ -1,6 +1,7 @@
 //! A transcript that its writer put into one fence, as people do to show a terminal in Markdown.
 
-use super::{labels, layout};
+use super::labels;
+use super::layout::wrapping;
 use crate::markdown::{self, fences::Fence};
 use crate::readers::agents::text as agents;
 use crate::readers::kit::{Context, ReadText, lines};
@@ -29,7 +30,7 @@ pub(super) fn find(text: &str) -> Option<(&str, &str, ReadText)> {
     // This spares most texts the search.
     Fence::parse(markdown::split_last_line(text).1)?;
     let start = if text.starts_with("```") { 0 } else { lines::opening(text).find("\n```")? + 1 };
-    let (above, (_, inside)) = (&text[..start], layout::in_one_fence(&text[start..])?);
+    let (above, (_, inside)) = (&text[..start], wrapping::in_one_fence(&text[start..])?);
     if lines::filled(above).count() > MOST_LINES_ABOVE || labels::has_label(above) || labels::introduces_sample(above) {
         None
     } else if agents::claims(inside) {

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::labels::{self, Choice, Mark};
-use super::{copied, footnotes, header, layout, log, top};
+use super::layout::{self, wrapping};
+use super::{copied, footnotes, header, log, top};
 use crate::markdown::{self, fences};
 use crate::pattern::{Rare, rare};
 use crate::readers::kit::markup::Markup;
@@ -149,7 +150,7 @@ impl<'t> Writer<'t> {
             if role == Role::Assistant { chatgpt::without_markers(body, &mut draft.notices) } else { body.into() };
         let body = &*body;
         let is_rendered = self.is_copied || self.choice.is_page();
-        let body = if is_rendered { copied::restore(body, draft).into() } else { layout::without_empty_fences(body) };
+        let body = if is_rendered { copied::restore(body, draft).into() } else { wrapping::without_empty_fences(body) };
         if is_last {
             self.markup.write_last(&body, role, draft);
         } else {

@@ -13,7 +13,7 @@ const ZONE: &str = r"Z|[+-][0-9]{2}:?[0-9]{2}";
 /// A level with the time and the names around it, as in `09:15:00 - app - INFO - ` and `INFO:root:`, or a time such as
 /// `[Mon Mar 2 09:15:00] `, or the system log's `Mar  2 09:15:00 host app[7]: `.
 static PREFIX: LazyLock<Regex> = pattern!(
-    r"(?x) \A [0-9TZ\s\[\]:.,/|+-]* (?:[[:word:].]+\ -\ )? (?:INFO|DEBUG) [\s\]:|-]+ (?: root: | \S*[._:]\S*\ -\ )?
+    r"(?x) \A [0-9TZ\s\[\]:.,/|+-]* (?:[[:word:].]+\ -\ )? (?:INFO?|DEBUG|DBG)\b [\s\]:|-]+ (?: root: | \S*[._:]\S*\ -\ )?
       | \A \[ (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [^\]]* [0-9]:[0-9]{2} [^\]]* \] \s*
       | \A [A-Z][a-z]{2} \ + [0-9]{1,2} \ [0-9:]{8} \ \S+ \ \S+ \[[0-9]+\]:\ "
 );
@@ -40,7 +40,7 @@ pub(super) fn moment(line: &str) -> Option<Timestamp> {
 
 pub(super) fn without_prefix(line: &str) -> &str {
     // Every line of a text is looked at, so a quick test comes before the pattern.
-    let may_have_one = line.starts_with('[') || ["INFO", "DEBUG", "]: "].iter().any(|sign| line.contains(sign));
+    let may_have_one = line.starts_with('[') || ["INF", "DEBUG", "DBG", "]: "].iter().any(|sign| line.contains(sign));
     let Some(prefix) = (if may_have_one { PREFIX.find(line) } else { None }) else { return line };
     let rest = &line[prefix.end()..];
     let names_role = |tags: &str| tags.split(['[', ']']).any(|tag| roles::meaning(tag).is_some());
@@ -48,31 +48,31 @@ pub(super) fn without_prefix(line: &str) -> &str {
     &rest[tags.map_or(0, |tags| tags[1].len())..]
 }
 
-/// Also without a time of day in any other form, such as `(Mar 2 9:15 PM) - `.
-pub(super) fn without_any_time(line: &str) -> &str {
-    static TIME: LazyLock<Regex> = pattern!(&format!(
-        r"(?x) \A \s* [\[(]? (?:[A-Z][a-z]{{2}}\ +)? [0-9][0-9\ T./,-]* :[0-9][0-9:.,]* (?: {ZONE} | \s?[AaPp][Mm]\b )?
-          [\])]? [\s-]*"
-    ));
-    let entry = without_prefix(line);
-    if entry.len() < line.len() { entry } else { without_prefix(&line[TIME.find(line).map_or(0, |time| time.end())..]) }
-}
-
-/// Where the message of an entry with a time and a level may start. Loggers differ in what they put after the level, such
-/// as the names of threads and classes. Two plain words are the message already.
-pub(super) fn starts_after_level(line: &str) -> Vec<usize> {
+/// Where the message may start in a line of any log, and whether only a time or a known prefix stands before that place.
+/// Loggers differ in what they put after the time, such as a level and the names of threads and classes. A plain word
+/// straight after the time, or a second one, is the message already.
+pub(super) fn message_starts(line: &str) -> Vec<(usize, bool)> {
     const MOST_WORDS: usize = 10;
-    static UP_TO_LEVEL: LazyLock<Regex> =
-        pattern!(r"(?-u)\A\[?[0-9][ -~]{0,100}?\b(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR)\b");
-    let (mut starts, mut plain_words) = (Vec::new(), 0);
-    let Some(mut at) = UP_TO_LEVEL.find(line).map(|level| level.end()) else { return starts };
-    for word in line[at..].split(' ') {
-        starts.extend((!word.is_empty()).then_some(at));
+    // As in `(Mar 2 9:15 PM) - `, Ruby's `I, [2026-03-02T09:15:00.1` and Docker's `bot-1  | `.
+    static TIME: LazyLock<Regex> = pattern!(&format!(
+        r"(?x) \A \s* (?: (?:[A-Z],\ )? [\[(]? (?:[A-Z][a-z]{{2}}\ +)? [0-9][0-9\ T./,-]* :[0-9][0-9:.,]*
+          (?: \ ?(?:{ZONE})\b | \s?[AaPp][Mm]\b )? [\])]? [\s-]* | [a-z][a-z0-9_-]*[_-][0-9]+\ +\|\ + )"
+    ));
+    let after_time = TIME.find(line).map_or(0, |time| time.end());
+    let known = [0, after_time].map(|start| (line.len() - without_prefix(&line[start..]).len(), true));
+    let mut starts = Vec::from_iter(known.into_iter().filter(|(start, _)| *start > 0));
+    if after_time == 0 {
+        return starts;
+    }
+    let (mut rest, mut plain_words) = (&line[after_time..], 0);
+    for place in 0..MOST_WORDS {
+        let Some((word, after)) = rest.split_once(' ') else { break };
         plain_words += usize::from(word.len() > 1 && word.chars().skip(1).all(char::is_lowercase));
-        if plain_words > 1 || starts.len() == MOST_WORDS {
+        if plain_words > place.min(1) {
             break;
         }
-        at += word.len() + 1;
+        rest = after.trim_start();
+        starts.push((line.len() - rest.len(), false));
     }
     starts
 }

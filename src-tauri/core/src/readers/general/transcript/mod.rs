@@ -1,7 +1,7 @@
 //! Chats as text: copied pages, browser exporters' Markdown, programs' logs and hand-made files.
 //!
 //! Most open each turn with a label. [`labels`] decides which lines those are, and [`labelled`] writes the messages
-//! between them, without [`layout`], [`scaffolding`], the [`top`] of the text and what was [`copied`] from a page's buttons.
+//! between them, without [`layout`], the [`top`] of the text and what was [`copied`] from a page's buttons.
 //! [`clipper`] and [`exchanges`] read three exports that have a layout of their own.
 
 mod clipper;
@@ -15,7 +15,6 @@ mod labels;
 mod layout;
 mod log;
 mod on_page;
-mod scaffolding;
 mod top;
 pub(super) mod unlabelled;
 mod words;
@@ -80,6 +79,6 @@ fn prepared(text: &str) -> Cow<'_, str> {
     if clipper::SIGNATURE.is_match(lines::opening(text)) {
         text.into()
     } else {
-        layout::with_tildes_as_rules(lines::without_colours(text))
+        layout::wrapping::with_tildes_as_rules(lines::without_colours(text))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Match, Regex};
 
-use super::{header, scaffolding};
+use super::header;
 use crate::pattern::pattern;
 use crate::readers::kit::{Draft, Head, lines};
 use crate::readers::sites::SITES;
@@ -36,7 +36,7 @@ pub(super) fn read(above: &str, lacks_prompt: bool, is_copied: bool, draft: &mut
         None => header::parse(above),
     };
     if lacks_prompt {
-        return scaffolding::without_rule(&text).to_owned();
+        return lines::without_rule(&text).to_owned();
     }
     header::set_aside(&text, draft);
     String::new()

@@ -58,9 +58,8 @@ pub(crate) fn choose<'a>(text: &'a str, given: &Labels, notices: &mut Notices) -
             let found = possible.filter_map(|label| Some((label, start + label.pattern.find(&line[start..])?.end())));
             found.max_by_key(|(_, length)| *length)
         };
-        longest_at(0, false)
-            .or_else(|| longest_at(line.len() - log::without_any_time(line).len(), false))
-            .or_else(|| log::starts_after_level(line).into_iter().find_map(|start| longest_at(start, true)))
+        let in_log = || log::message_starts(line).into_iter().find_map(|(start, is_sure)| longest_at(start, !is_sure));
+        longest_at(0, false).or_else(in_log)
     };
     let lines = marks::all_lines(text, |line| longest(line).is_some());
     let (mut turns, mut unused, mut end_of_quote) = (Vec::new(), given.all().collect::<Vec<_>>(), None);

@@ -22,7 +22,6 @@ pub(super) use self::documents::introduces_sample;
 use self::marks::Turns;
 pub(super) use self::marks::{Mark, has_label, is_label};
 use self::speaker_line::Frame;
-pub(super) use self::speaker_line::Style;
 use super::header;
 use crate::Notices;
 use crate::readers::kit::roles::Voice;

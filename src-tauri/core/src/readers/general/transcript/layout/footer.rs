@@ -1,0 +1,62 @@
+//! What a writer or a program adds below the last message.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::endings::END_MARK;
+use crate::NoticeKind;
+use crate::markdown::{self, fences};
+use crate::pattern::{Rare, pattern, rare};
+use crate::readers::general::transcript::words;
+use crate::readers::kit::Draft;
+use crate::readers::kit::lines::{self, without_rule};
+
+static FOOTER: LazyLock<Regex> = pattern!(
+    r"(?ix) \A \W* (?:<sub>)? (?: (?:this\ )? (?:chat|conversation|transcript|log|session|document)\ (?:was\ )? )?
+      (?: (?:exported|generated|saved|powered) (?:\ (?:on|at|by|from|with|using) | \W+[0-9]+)
+        | end\ of\ (?:the\ )?(?:chat|conversation|transcript|log|session) | last\ updated ) \b"
+);
+const MOST_FOOTER_LINES: usize = 3;
+
+/// Removes a last line such as `End of chat`. Below a rule, that line takes with it all that the writer added, and a
+/// few last lines go if they start like `*Exported from…*`.
+pub(super) fn take_off<'a>(body: &'a str, draft: &mut Draft) -> &'a str {
+    for line in fences::lines(body).iter().filter(|line| !line.fenced && !line.is_blank()) {
+        let (above, below) = (&body[..line.start], lines::filled(&body[line.end..]));
+        let (is_set_off, lines_below) =
+            (lines::before_rule(above).is_some(), below.clone().take(MOST_FOOTER_LINES).count());
+        let is_end = (is_set_off || lines_below == 0)
+            && END_MARK.is_match(line.text)
+            && !markdown::is_blank(without_rule(above));
+        if is_end || (is_set_off && lines_below < MOST_FOOTER_LINES && FOOTER.is_match(line.text)) {
+            draft.note(NoticeKind::Furniture);
+            let added = below.filter(|line| !lines::is_rule(line)).count();
+            draft.notices.add(if is_end { NoticeKind::PassedOver } else { NoticeKind::Furniture }, added);
+            return without_rule(above);
+        }
+    }
+    body
+}
+
+/// Where rules stand only between turns, what follows one in the last message may be the writer's. It is if it is a line
+/// in italics, as `*Kept for the course.*`, or a summary whose heading outranks those of the turns. A reply's own
+/// document may stand below a rule too, under any other title.
+pub(super) fn without_closing_remark<'a>(body: &'a str, level_of_turns: Option<usize>, draft: &mut Draft) -> &'a str {
+    static ITALIC: Rare = rare!(["*", "_"], r"\A(?:\*[^*]+\*|_[^_]+_)\s*\z");
+    for line in fences::lines(body).iter().filter(|line| !line.fenced && !line.is_blank()) {
+        let Some(own) = lines::before_rule(&body[..line.start]).filter(|own| !markdown::is_blank(own)) else {
+            continue;
+        };
+        let remark = &body[line.start..];
+        let is_summary = lines::heading(line.text).is_some_and(|(level, title)| {
+            level_of_turns.is_some_and(|of_turns| level < of_turns)
+                && ["summary", "reflection", "notes"].contains(&&*words::key(title))
+        });
+        if is_summary || (!remark.trim_end().contains('\n') && ITALIC.is_match(remark)) {
+            draft.notices.add(NoticeKind::PassedOver, lines::filled(remark).count());
+            return own;
+        }
+    }
+    body
+}
