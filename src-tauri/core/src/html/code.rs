@@ -7,8 +7,9 @@ use super::writer::{Kind, Writer};
 use super::{Selector, has_words, outermost, selector};
 use crate::{NoticeKind, markdown};
 
-/// A block, with its header if that lies inside.
-pub(super) static BLOCK: Selector = selector!("pre, .cm-editor, .cm-content, .CodeMirror, .monaco-editor");
+/// A block, with its header if that lies inside. Some pages put a table in a `pre`, so that it scrolls.
+pub(super) static BLOCK: Selector =
+    selector!("pre:not(:has(> table th)), .cm-editor, .cm-content, .CodeMirror, .monaco-editor");
 static BODY: Selector = selector!("pre, code, .cm-content, .CodeMirror-code, .view-lines");
 /// A highlighter may leave out the `pre`.
 static ALONE_IN_BOX: Selector = selector!("div > code:only-child");

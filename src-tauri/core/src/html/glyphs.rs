@@ -10,6 +10,7 @@ static MATHML: Selector = selector!("math");
 static STACK: Selector = selector!(".vlist");
 /// A stack that reaches below the line.
 static LOW_STACK: Selector = selector!(".vlist-t2");
+static LINE_BREAK: Selector = selector!(".newline, [linebreak=newline]");
 
 pub(super) fn visible_form(formula: NodeRef<'_>) -> String {
     let signs = signs(find(formula, &MATHML).unwrap_or(formula));
@@ -28,6 +29,7 @@ fn signs(node: NodeRef<'_>) -> String {
     let is_low = || node.first_element_child().is_some_and(|first| LOW_STACK.matches(first));
     match (&*name, &parts[..]) {
         ("annotation", _) => String::new(),
+        _ if LINE_BREAK.matches(node) => "; ".to_owned(),
         ("msup", [base, upper]) => format!("{base}^{}", grouped(upper)),
         ("msub", [base, lower]) => format!("{base}_{}", grouped(lower)),
         ("msubsup", [base, lower, upper]) => format!("{base}_{}^{}", grouped(lower), grouped(upper)),
@@ -64,6 +66,7 @@ mod tests {
         assert_eq!(shown(&format!("x{}", stacked("msupsub", "vlist-t vlist-t2", &["i+1"]))), "x_(i+1)");
         assert_eq!(shown(&format!("x{}", stacked("msupsub", "vlist-t vlist-t2", &["i", "2"]))), "x_i^2");
         assert_eq!(shown(&stacked("mfrac", "vlist-t vlist-t2", &["2", "", "n−1"])), "((n−1)/2)");
+        assert_eq!(shown("a=0<span class='mspace newline'></span>b=1"), "a=0; b=1");
         let root = "<math><msqrt><msup><mi>a</mi><mn>2</mn></msup></msqrt><annotation>no</annotation></math>";
         assert_eq!(shown(root), "√(a^2)");
     }

@@ -73,7 +73,7 @@ pub(crate) fn text_claims(text: &str, file: &ChatFile, forced: Option<&'static R
             _ => None,
         })
     };
-    let mut claimed = text_forms().filter(|(claims, _)| claims(text)).map(|(_, claim)| claim);
+    let claimed = text_forms().filter(|(claims, _)| claims(text)).map(|(_, claim)| claim);
     let named = if forced.is_some() { text_forms().last().map(|(_, claim)| claim) } else { None };
-    claimed.next().or(named).into_iter().chain(claimed)
+    claimed.chain(named)
 }

@@ -198,7 +198,7 @@ impl Chat {
             draft.note(NoticeKind::NotExported);
         }
         let Some(typed) = wrappers::inside(&step.content, "USER_REQUEST") else {
-            return draft.verbatim(&step.content);
+            return draft.prompt(&step.content);
         };
         // A review of a plan stands before the request. Without comments it only tells of a button.
         match step.content.split("<USER_REQUEST>").next().filter(|review| !markdown::is_blank(review)) {

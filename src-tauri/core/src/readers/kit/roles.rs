@@ -54,7 +54,7 @@ const WORDS: &[(Voice, Sense, &str)] = &[
     (
         Voice::User,
         Sense::Side,
-        "prompt, question, query, request,
+        "prompt, question, query, request, caller,
          pregunta, consulta, pergunta, requête, frage, anfrage, domanda, vraag, pytanie, soru, pertanyaan, câu hỏi, fråga,
          вопрос, запрос, промпт, питання, запитання, запит,
          سؤال, السؤال, سوال, پرسش, प्रश्न, सवाल, প্রশ্ন,

@@ -63,9 +63,9 @@ pub(crate) fn strip_also<'a>(mut text: &'a str, own_tags: &[&str], notices: &mut
         notices.add(NoticeKind::ServiceMessages, 1);
         return "";
     }
-    // Antigravity wraps what was typed, and its logs reach other formats.
-    let typed = text.trim().strip_prefix("<USER_REQUEST>").and_then(|rest| rest.strip_suffix("</USER_REQUEST>"));
-    typed.unwrap_or(text)
+    // Antigravity wraps what was typed, and its logs reach other formats. A prompt that it shortened has lost its end.
+    let typed = text.trim().strip_prefix("<USER_REQUEST>");
+    typed.map_or(text, |typed| typed.strip_suffix("</USER_REQUEST>").unwrap_or(typed))
 }
 
 impl Draft {
@@ -112,6 +112,7 @@ mod tests {
     #[test]
     fn only_whole_wrappers_at_the_ends_go() {
         assert_eq!(typed("<note>a</note>\n<note id=\"1\">b</note> Hi\n<note>c</note>\n"), "Hi");
+        assert_eq!(typed("<USER_REQUEST>\nCut o"), "Cut o");
         for text in ["What is <note>a</note>", "<note> never closes", "<notes>a</notes>", "```\n<note>a</note>\n```"] {
             assert_eq!(typed(text), text);
         }

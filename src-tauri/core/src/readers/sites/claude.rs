@@ -20,7 +20,8 @@ pub(super) const SITE: Site = Site {
     ..Site::new("claude", &["claude.ai"])
 };
 
-/// A step row holds reasoning under its status button, or a part of the answer without one.
+/// A step row holds reasoning under its status button, or a part of the answer without one. In 2025, a row's
+/// button unfolded reasoning or a tool's panel.
 const PAGE: Layout = Layout {
     marker: selector!(".font-claude-response, .font-claude-message, [class*=font-user-message], [data-is-streaming]"),
     inside_answer: selector!(".font-claude-response-body, .standard-markdown, .code-block__code"),
@@ -41,8 +42,14 @@ const PAGE: Layout = Layout {
     attachment: selector!("[data-testid=file-thumbnail]"),
     numbers: &[Numbers::ARIA, Numbers { attribute: "data-index", prefix: "", first: 0, is_consecutive: true }],
     markup: Markup {
-        furniture: selector!("[role=group]:has([data-testid=action-bar-copy])"),
-        reasoning: selector!("[class~='group/status'] ~ div .standard-markdown"),
+        furniture: selector!(
+            "[role=group]:has([data-testid=action-bar-copy])",
+            "button[class~='group/row'] + .overflow-hidden:not(:has(.font-claude-response))"
+        ),
+        reasoning: selector!(
+            "[class~='group/status'] ~ div .standard-markdown",
+            "button[class~='group/row'] + .overflow-hidden .font-claude-response"
+        ),
         citation: selector!("a[class~='group/tag']"),
         widget: selector!(".artifact-block-cell"),
         code_header: selector!("div.text-text-500:has(+ div pre, + pre)"),

@@ -1,15 +1,17 @@
 //! CSV of no known format. Each row becomes an object under the header's names, and the rows are read as any list.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use csv::StringRecord;
 
 use super::claims::finds_chat;
 use super::list::Setting;
-use super::read_elements;
 use super::write::Lookup;
-use crate::readers::general::names;
+use super::{read_elements, setting_of};
+use crate::readers::general::{names, prose};
 use crate::readers::kit::sheet::{self, SEPARATORS, fault, leaves_quote_open, records, titles};
 use crate::readers::kit::{Context, Time};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -19,13 +21,17 @@ pub(crate) const READER: Reader = Reader {
     id: "csv",
     name: "CSV of no known format",
     family: Family::Data,
-    forms: &[Form::Text { rank: Rank::General, claims: |text| Sheet::find(text).is_some(), read }],
+    forms: &[
+        Form::Text { rank: Rank::General, claims: is_log_without_header, read: read_log },
+        Form::Text { rank: Rank::General, claims: |text| Sheet::find(text).is_some(), read },
+    ],
 };
 
 const MOST_LINES_ABOVE: usize = 10;
 const MOST_NAME_BYTES: usize = 80;
 const SAMPLE_ROWS: usize = 20;
 const SAMPLE_BYTES: usize = 1 << 20;
+const SIDES: [&str; 2] = ["user_input", "bot_response"];
 
 struct Sheet<'a> {
     /// A title, or nothing.
@@ -41,12 +47,33 @@ struct Sheet<'a> {
     width: usize,
 }
 
+/// Each row has a time and two texts.
+fn is_log_without_header(text: &str) -> bool {
+    let has_prose = |sheet: &Sheet<'_>, side: &&str| {
+        let column = sheet.names.iter().position(|name| name == side);
+        let mut rows = records(text, sheet.separator).take(SAMPLE_ROWS);
+        rows.any(|row| column.and_then(|column| row.get(column)).is_some_and(prose::is_prose))
+    };
+    let is_log = |sheet: Sheet<'_>| sheet.names[0] == "time" && SIDES.iter().all(|side| has_prose(&sheet, side));
+    text.starts_with(|c: char| c.is_ascii_digit())
+        && Sheet::without_header(&text[..text.floor_char_boundary(SAMPLE_BYTES)]).is_some_and(is_log)
+}
+
+/// Only the file's name can show that such a log is one of chats.
+fn read_log(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    context.has_declined = !has_name_of_sheet(context) || setting_of(context) != Setting::Chats;
+    if context.has_declined { Err(ErrorKind::NoChat.into()) } else { read(text, context) }
+}
+
+fn has_name_of_sheet(context: &Context<'_>) -> bool {
+    context.file_name().is_some_and(|name| name.ends_with(".csv") || name.ends_with(".tsv"))
+}
+
 fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let found = Sheet::find(text);
-    // A reader that does not claim a text gets it only if it was named.
+    // Without a header, the person or the file's name has said that it is a chat.
     let is_named = found.is_none();
-    let has_name_of_sheet = context.file_name().is_some_and(|name| name.ends_with(".csv") || name.ends_with(".tsv"));
-    if is_named && context.file.in_container && !has_name_of_sheet {
+    if is_named && context.file.in_container && !has_name_of_sheet(context) {
         return Err(ErrorKind::NoChat.into());
     }
     let sheet = found.or_else(|| Sheet::without_header(text)).ok_or(ErrorKind::NoChat)?;
@@ -94,7 +121,7 @@ impl<'a> Sheet<'a> {
         None
     }
 
-    /// A prompt and its reply, perhaps after a time. Any table may look so, and only a person can say that it is a chat.
+    /// The two columns with the most text are a prompt and its reply, perhaps after a time. Any table may look so.
     fn without_header(body: &'a str) -> Option<Self> {
         SEPARATORS.into_iter().find_map(|separator| {
             let rows: Vec<_> = records(body, separator).take(SAMPLE_ROWS).collect();
@@ -104,8 +131,13 @@ impl<'a> Sheet<'a> {
             };
             let is_of_times = |column: &usize| rows.iter().all(|row| row.get(*column).is_some_and(is_time));
             let times = (0..width.saturating_sub(2)).take_while(is_of_times).count();
-            let known = std::iter::repeat_n("time", times).chain(["user_input", "bot_response"]);
-            let names = known.chain(std::iter::repeat("")).take(width).map(str::to_owned).collect();
+            let mut columns = Vec::from_iter(times..width);
+            columns.sort_by_cached_key(|column| Reverse(letters_in(&rows, *column)));
+            columns.truncate(SIDES.len());
+            columns.sort_unstable();
+            let mut names =
+                Vec::from_iter((0..width).map(|column| if column < times { "time" } else { "" }.to_owned()));
+            columns.into_iter().zip(SIDES).for_each(|(column, side)| names[column] = side.to_owned());
             let is_name = |cell: &str| cell.chars().all(|c| c.is_alphanumeric() || c == '_');
             let has_header = rows[0].iter().all(is_name);
             let is_table =
@@ -189,9 +221,8 @@ fn names_by_cells(rows: &[StringRecord]) -> Option<(Option<StringRecord>, Vec<St
     let columns = 0..first.len();
     let role = columns.clone().find(|column| others.iter().all(|row| is_party(cell(row, *column))))?;
     let time = columns.clone().find(|column| Time::parse(&cell(&others[0], *column)).0.is_some());
-    let words =
-        |column: &usize| rows.iter().map(|row| cell(row, *column).matches(char::is_alphabetic).count()).sum::<usize>();
-    let text = columns.clone().filter(|column| *column != role && Some(*column) != time).max_by_key(words)?;
+    let others_than_role = columns.clone().filter(|column| *column != role && Some(*column) != time);
+    let text = others_than_role.max_by_key(|column| letters_in(rows, *column))?;
     let name = |column| match column {
         _ if column == role => "type",
         _ if column == text => "text",
@@ -200,4 +231,13 @@ fn names_by_cells(rows: &[StringRecord]) -> Option<(Option<StringRecord>, Vec<St
     };
     let header = (!is_party(cell(first, role))).then(|| first.clone());
     Some((header, columns.map(|column| name(column).to_owned()).collect()))
+}
+
+/// A cell that all rows have, such as a system prompt, is nobody's turn.
+fn letters_in(rows: &[StringRecord], column: usize) -> usize {
+    let cells: HashSet<_> = rows.iter().filter_map(|row| row.get(column)).collect();
+    if cells.len() == 1 && rows.len() > 1 {
+        return 0;
+    }
+    cells.iter().map(|cell| cell.matches(char::is_alphabetic).count()).sum()
 }

@@ -141,9 +141,10 @@ fn take_attachments(turn: NodeRef<'_>, layout: &Layout, draft: &mut Draft) -> bo
     for card in &cards {
         let mut labels = html::labels(*card);
         let Some(first) = labels.next() else { continue };
-        if first.chars().count() > LONGEST_FILE_NAME {
-            // The card of a long paste shows how the text starts, and then a word such as "pasted".
-            draft.attachment(&labels.next().unwrap_or_default(), &first);
+        // The card of a long paste shows how the text starts, and then a word such as "pasted".
+        let second = labels.next().unwrap_or_default();
+        if first.chars().count() > LONGEST_FILE_NAME || second.eq_ignore_ascii_case("pasted") {
+            draft.attachment(&second, &first);
             draft.note(NoticeKind::NotExported);
         } else {
             draft.attachment(&first, "");
