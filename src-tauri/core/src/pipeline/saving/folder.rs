@@ -14,6 +14,8 @@ use crate::{Error, ErrorKind, Format, NoticeKind, Notices, files, paths};
 pub(super) struct Folder {
     path: PathBuf,
     replace: bool,
+    /// Whether this save makes the folder, so that all its names are most likely free.
+    is_new: bool,
     inputs: HashSet<PathBuf>,
     /// In lower case, since some file systems ignore case.
     taken: HashSet<String>,
@@ -27,7 +29,8 @@ type Make<'a> = dyn FnMut(&Path) -> Result<Rc<Vec<u8>>, Error> + 'a;
 
 impl Folder {
     pub fn new(path: PathBuf, replace: bool, inputs: HashSet<PathBuf>) -> Self {
-        Self { path, replace, inputs, taken: HashSet::new(), last_number: HashMap::new(), ledger: None }
+        let is_new = !path.exists();
+        Self { path, replace, is_new, inputs, taken: HashSet::new(), last_number: HashMap::new(), ledger: None }
     }
 
     pub fn refreshed(mut self) -> Result<Self, Error> {
@@ -76,6 +79,8 @@ impl Folder {
     ) -> Result<(), Error> {
         // Each chat's files get a folder of their own, also where two chats have one name.
         let name = if encoder.format == Format::Files { self.next_name(&name, "") } else { name };
+        // Making a file with pictures stores those beside it, so its name must be known to be free first.
+        let may_try_name = self.is_new && matches!(content, Content::Files(_));
         let mut save = |suffix: &str, extension: &str, make: &mut Make<'_>, saved: &mut Saved| {
             let stem = format!("{name}{suffix}");
             let mut version = version.as_ref().map(|version| version.of_file(suffix, extension));
@@ -101,7 +106,7 @@ impl Folder {
                             .for_each(|(ledger, it)| ledger.let_go(it));
                         saved.notices.add(NoticeKind::SlimmerCopies, 1);
                     }
-                    let (file, bytes, is_new) = self.write_new(&stem, extension, make)?;
+                    let (file, bytes, is_new) = self.write_new(&stem, extension, may_try_name, make)?;
                     if !is_new && self.ledger.is_none() {
                         return Ok(Some(NoticeKind::UnchangedFiles));
                     }
@@ -147,12 +152,13 @@ impl Folder {
         &mut self,
         stem: &str,
         extension: &str,
+        may_try_name: bool,
         make: &mut Make<'_>,
     ) -> Result<(String, Rc<Vec<u8>>, bool), Error> {
         loop {
             let name = self.next_name(stem, extension);
             let path = self.path.join(&name);
-            if path.symlink_metadata().is_err() {
+            if may_try_name || path.symlink_metadata().is_err() {
                 let bytes = make(&path)?;
                 if files::write_if_new(&path, &bytes)? {
                     return Ok((name, bytes, true));
