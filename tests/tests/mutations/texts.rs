@@ -17,13 +17,11 @@ const SENTENCE: &str = "Zebras nibble quinces here.";
 const SAMPLE: usize = 12;
 
 /// The starts of the losses that are none.
-const FAIR: [&str; 3] = [
+const FAIR: [&str; 2] = [
     // Without that label, `My cook said:` is one.
     "chatgpt-second-name.txt: emptying \"ChatGPT said:\"",
     // The words join the program's opening note, which is counted whole.
     "gemini-cli-share.md: emptying \"## USER",
-    // The card of a long paste is counted whole.
-    "claude-steps.html: a sentence after \"a la",
 ];
 
 static TAG: LazyLock<Regex> =

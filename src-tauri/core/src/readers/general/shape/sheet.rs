@@ -132,7 +132,7 @@ impl<'a> Sheet<'a> {
             let is_of_times = |column: &usize| rows.iter().all(|row| row.get(*column).is_some_and(is_time));
             let times = (0..width.saturating_sub(2)).take_while(is_of_times).count();
             let mut columns = Vec::from_iter(times..width);
-            columns.sort_by_cached_key(|column| Reverse(letters_in(&rows, *column)));
+            columns.sort_by_cached_key(|column| Reverse(wealth_of_text(&rows, *column)));
             columns.truncate(SIDES.len());
             columns.sort_unstable();
             let mut names =
@@ -222,7 +222,7 @@ fn names_by_cells(rows: &[StringRecord]) -> Option<(Option<StringRecord>, Vec<St
     let role = columns.clone().find(|column| others.iter().all(|row| is_party(cell(row, *column))))?;
     let time = columns.clone().find(|column| Time::parse(&cell(&others[0], *column)).0.is_some());
     let others_than_role = columns.clone().filter(|column| *column != role && Some(*column) != time);
-    let text = others_than_role.max_by_key(|column| letters_in(rows, *column))?;
+    let text = others_than_role.max_by_key(|column| wealth_of_text(rows, *column))?;
     let name = |column| match column {
         _ if column == role => "type",
         _ if column == text => "text",
@@ -233,11 +233,9 @@ fn names_by_cells(rows: &[StringRecord]) -> Option<(Option<StringRecord>, Vec<St
     Some((header, columns.map(|column| name(column).to_owned()).collect()))
 }
 
-/// A cell that all rows have, such as a system prompt, is nobody's turn.
-fn letters_in(rows: &[StringRecord], column: usize) -> usize {
+/// Whether a column's cells differ, and how many letters they have. One text in all rows is rather a system prompt.
+fn wealth_of_text(rows: &[StringRecord], column: usize) -> (bool, usize) {
     let cells: HashSet<_> = rows.iter().filter_map(|row| row.get(column)).collect();
-    if cells.len() == 1 && rows.len() > 1 {
-        return 0;
-    }
-    cells.iter().map(|cell| cell.matches(char::is_alphabetic).count()).sum()
+    let letters = cells.iter().map(|cell| cell.matches(char::is_alphabetic).count()).sum();
+    (cells.len() > 1 && letters > 0, letters)
 }

@@ -139,12 +139,12 @@ fn count_rest(turn: NodeRef<'_>, markup: &Markup, draft: &mut Draft) {
 fn take_attachments(turn: NodeRef<'_>, layout: &Layout, draft: &mut Draft) -> bool {
     let cards: Vec<_> = html::select(turn, &layout.attachment).collect();
     for card in &cards {
-        let mut labels = html::labels(*card);
-        let Some(first) = labels.next() else { continue };
+        let mut labels: Vec<_> = html::labels(*card).collect();
+        let Some(first) = labels.first().cloned() else { continue };
         // The card of a long paste shows how the text starts, and then a word such as "pasted".
-        let second = labels.next().unwrap_or_default();
-        if first.chars().count() > LONGEST_FILE_NAME || second.eq_ignore_ascii_case("pasted") {
-            draft.attachment(&second, &first);
+        if first.chars().count() > LONGEST_FILE_NAME || labels[1..].iter().any(|it| it.eq_ignore_ascii_case("pasted")) {
+            let name = if labels.len() > 1 { labels.pop() } else { None };
+            draft.attachment(&name.unwrap_or_default(), &labels.join("\n\n"));
             draft.note(NoticeKind::NotExported);
         } else {
             draft.attachment(&first, "");

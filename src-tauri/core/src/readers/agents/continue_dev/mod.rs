@@ -1,5 +1,7 @@
 //! The sessions of Continue, from its extension and its command line. They have no times.
 
+mod timeline;
+
 use std::collections::HashSet;
 
 use serde::Deserialize;
@@ -20,7 +22,10 @@ pub(crate) const READER: Reader = Reader {
     id: "continue",
     name: "Continue",
     family: Family::Agent,
-    forms: &[Form::Record { rank: Rank::Exact, claims, read }],
+    forms: &[
+        Form::Record { rank: Rank::Exact, claims, read },
+        Form::Record { rank: Rank::Exact, claims: timeline::claims, read: timeline::read },
+    ],
 };
 
 /// In the edit mode, instructions and files stand between these two, and what was typed follows.
