@@ -9,11 +9,12 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::events::Fingerprint;
+use super::events::{Fingerprint, Question};
 use super::store::{self, Row};
 use super::sub_agents;
 use crate::pattern::pattern;
 use crate::readers::general::write_message;
+use crate::readers::kit::content::Content;
 use crate::readers::kit::json::{self, Label};
 use crate::readers::kit::{Context, Draft, Head, Log, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -170,7 +171,12 @@ struct Message<'a> {
 
 fn add(json: &str, model: Option<&str>, draft: &mut Draft) -> Result<(), Error> {
     let message: Message<'_> = json::parse(json)?;
-    if &*message.role == "tool" || !OPENINGS_OF_NOTES.iter().any(|opening| message.content.starts_with(opening)) {
+    match &*message.role {
+        "session_meta" => return Ok(()),
+        "tool" => return write_message(json, None, model, draft).map(|()| add_clarification(json, draft)),
+        _ => {}
+    }
+    if !OPENINGS_OF_NOTES.iter().any(|opening| message.content.starts_with(opening)) {
         return write_message(json, None, model, draft);
     }
     draft.note(NoticeKind::HiddenContext);
@@ -181,4 +187,29 @@ fn add(json: &str, model: Option<&str>, draft: &mut Draft) -> Result<(), Error> 
         draft.verbatim(typed);
     }
     Ok(())
+}
+
+/// The result of the tool `clarify` repeats its question, beside the person's answer.
+fn add_clarification(result: &str, draft: &mut Draft) {
+    #[derive(Deserialize)]
+    struct Clarification {
+        question: String,
+        choices_offered: Option<Vec<Value>>,
+        user_response: String,
+    }
+    #[derive(Deserialize)]
+    struct Stored<'a> {
+        #[serde(borrow)]
+        content: Content<'a>,
+    }
+    let Ok(Stored { content }) = json::parse(result) else { return };
+    let output = content.plain();
+    let Ok(Clarification { question, choices_offered, user_response }) = serde_json::from_str(&output) else { return };
+    draft.turn(Role::Assistant, Stamp::default());
+    Question { text: question, options: choices_offered.unwrap_or_default(), ..Question::default() }.write(draft);
+    if user_response.starts_with("[user did not respond") {
+        return draft.note(NoticeKind::ServiceMessages);
+    }
+    draft.turn(Role::User, Stamp::default());
+    draft.verbatim(&user_response);
 }

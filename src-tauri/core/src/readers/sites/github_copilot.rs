@@ -41,6 +41,7 @@ static RULES: Rules = LazyLock::new(|| {
         reply(Anywhere, r"(?:Starting|Completed):? (?:\*.+\* )?\([0-9]+/[0-9]+\)(?: \*.+\*)?", Furniture),
         reply(Anywhere, r"Made changes\.|Created [0-9]+ todos|Updated todo list", Furniture),
         // It may land inside the fence of the edit.
+        reply(Anywhere, r"`{3,}[[:word:]-]*\n\n+Made changes\.\n+`{3,}", Furniture),
         reply(Anywhere, r"(`{3,}[[:word:]-]*)\n\n+Made changes\.\n", Replace("$1")),
         reply(Start, r"Copilot failed to get ready\. .*", Count(ServiceMessages)),
         // A question with buttons, and what the one that was clicked sends.

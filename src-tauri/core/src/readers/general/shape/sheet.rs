@@ -1,7 +1,6 @@
 //! CSV of no known format. Each row becomes an object under the header's names, and the rows are read as any list.
 
 use std::borrow::Cow;
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -11,7 +10,8 @@ use super::claims::finds_chat;
 use super::list::Setting;
 use super::write::Lookup;
 use super::{read_elements, setting_of};
-use crate::readers::general::{names, prose};
+use crate::readers::general::names::{self, Naming};
+use crate::readers::general::prose;
 use crate::readers::kit::sheet::{self, SEPARATORS, fault, leaves_quote_open, records, titles};
 use crate::readers::kit::{Context, Time};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -22,7 +22,7 @@ pub(crate) const READER: Reader = Reader {
     name: "CSV of no known format",
     family: Family::Data,
     forms: &[
-        Form::Text { rank: Rank::General, claims: is_log_without_header, read: read_log },
+        Form::Text { rank: Rank::General, claims: |_| true, read: read_log },
         Form::Text { rank: Rank::General, claims: |text| Sheet::find(text).is_some(), read },
     ],
 };
@@ -31,7 +31,6 @@ const MOST_LINES_ABOVE: usize = 10;
 const MOST_NAME_BYTES: usize = 80;
 const SAMPLE_ROWS: usize = 20;
 const SAMPLE_BYTES: usize = 1 << 20;
-const SIDES: [&str; 2] = ["user_input", "bot_response"];
 
 struct Sheet<'a> {
     /// A title, or nothing.
@@ -47,21 +46,15 @@ struct Sheet<'a> {
     width: usize,
 }
 
-/// Each row has a time and two texts.
-fn is_log_without_header(text: &str) -> bool {
-    let has_prose = |sheet: &Sheet<'_>, side: &&str| {
-        let column = sheet.names.iter().position(|name| name == side);
-        let mut rows = records(text, sheet.separator).take(SAMPLE_ROWS);
-        rows.any(|row| column.and_then(|column| row.get(column)).is_some_and(prose::is_prose))
-    };
-    let is_log = |sheet: Sheet<'_>| sheet.names[0] == "time" && SIDES.iter().all(|side| has_prose(&sheet, side));
-    text.starts_with(|c: char| c.is_ascii_digit())
-        && Sheet::without_header(&text[..text.floor_char_boundary(SAMPLE_BYTES)]).is_some_and(is_log)
-}
-
-/// Only the file's name can show that such a log is one of chats.
+/// A sheet without a header is a log of chats if its name says so, and each row has a time.
 fn read_log(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    context.has_declined = !has_name_of_sheet(context) || setting_of(context) != Setting::Chats;
+    let is_log = |sheet: Sheet<'_>| {
+        let mut rows = records(text, sheet.separator).take(SAMPLE_ROWS);
+        let has_exchange = |row: StringRecord| row.iter().filter(|cell| prose::is_prose(cell)).count() >= 2;
+        sheet.names.iter().any(|name| name == "time") && rows.any(has_exchange)
+    };
+    let is_named_so = has_name_of_sheet(context) && setting_of(context) == Setting::Chats;
+    context.has_declined = !(is_named_so && Sheet::without_header(text).is_some_and(is_log));
     if context.has_declined { Err(ErrorKind::NoChat.into()) } else { read(text, context) }
 }
 
@@ -121,28 +114,32 @@ impl<'a> Sheet<'a> {
         None
     }
 
-    /// The two columns with the most text are a prompt and its reply, perhaps after a time. Any table may look so.
+    /// The first two columns with sentences are a prompt and its reply. Any table may look so.
     fn without_header(body: &'a str) -> Option<Self> {
         SEPARATORS.into_iter().find_map(|separator| {
             let rows: Vec<_> = records(body, separator).take(SAMPLE_ROWS).collect();
             let width = rows.first()?.len();
+            let cells = |column: usize| rows.iter().map(move |row| row.get(column).unwrap_or(""));
             let is_time = |cell: &str| {
-                cell.contains(char::is_numeric) && !cell.contains(|c: char| c.is_alphabetic() && !"TZAPM".contains(c))
+                cell.contains([':', '-', '/']) && !cell.contains(|c: char| c.is_alphabetic() && !"TZAPM".contains(c))
             };
-            let is_of_times = |column: &usize| rows.iter().all(|row| row.get(*column).is_some_and(is_time));
-            let times = (0..width.saturating_sub(2)).take_while(is_of_times).count();
-            let mut columns = Vec::from_iter(times..width);
-            columns.sort_by_cached_key(|column| Reverse(wealth_of_text(&rows, *column)));
-            columns.truncate(SIDES.len());
-            columns.sort_unstable();
-            let mut names =
-                Vec::from_iter((0..width).map(|column| if column < times { "time" } else { "" }.to_owned()));
-            columns.into_iter().zip(SIDES).for_each(|(column, side)| names[column] = side.to_owned());
+            let name = |column| if cells(column).all(is_time) { "time" } else { "" }.to_owned();
+            let mut names = Vec::from_iter((0..width).map(name));
+            let columns = Vec::from_iter((0..width).filter(|column| names[*column].is_empty()));
+            let has_roles = columns.iter().any(|column| cells(*column).all(|cell| names::party(cell).is_some()));
+            let lacks_prose = |column: &usize| !cells(*column).any(prose::is_prose);
+            let lacks_letters = |column: &usize| !cells(*column).any(|cell| cell.contains(char::is_alphabetic));
+            // A text that many rows share is rather a system prompt.
+            let repeats = |column: &usize| HashSet::<&str>::from_iter(cells(*column)).len() * 2 <= rows.len();
+            let (_, all_but_last) = columns.split_last()?;
+            let prompt = all_but_last.iter().min_by_key(|column| (lacks_prose(column), lacks_letters(column)))?;
+            let later = columns.iter().filter(|column| *column > prompt);
+            let reply = later.min_by_key(|column| (lacks_prose(column), repeats(column)))?;
+            (names[*prompt], names[*reply]) = ("user_input".to_owned(), "bot_response".to_owned());
             let is_name = |cell: &str| cell.chars().all(|c| c.is_alphanumeric() || c == '_');
             let has_header = rows[0].iter().all(is_name);
             let is_table =
                 width > 1 && !has_header && rows.iter().filter(|row| row.len() == width).count() * 2 > rows.len();
-            let has_roles = rows.iter().all(|row| row.get(times).and_then(names::party).is_some());
             (is_table && !has_roles).then_some(Self { above: "", body, separator, header: None, width, names })
         })
     }
@@ -153,13 +150,14 @@ impl<'a> Sheet<'a> {
         // Most lines with a comma are prose, and this spares them the parser.
         let mut first_cells = sample.lines().take(2).flat_map(|line| line.split(char::from(separator)));
         first_cells.find(|cell| {
-            cell.len() <= MOST_NAME_BYTES && is_known(names::plain(cell).trim_end_matches(char::is_numeric))
+            cell.len() <= MOST_NAME_BYTES && is_known(names::plain(singular(cell)).trim_end_matches(char::is_numeric))
         })?;
 
         let first_rows: Vec<_> = records(sample, separator).take(SAMPLE_ROWS).collect();
         let header = first_rows.first()?;
         let may_be_header = header.iter().all(|name| name.len() <= MOST_NAME_BYTES);
-        let by_header = may_be_header.then(|| (Some(header.clone()), header.iter().map(str::to_owned).collect()));
+        let by_header = may_be_header
+            .then(|| (Some(header.clone()), header.iter().map(|name| singular(name).to_owned()).collect()));
         let by_cells = std::iter::once_with(|| names_by_cells(&first_rows)).flatten();
         let sheets = by_header.into_iter().chain(by_cells);
         let width = first_rows[1..].iter().map(StringRecord::len).filter(|cells| *cells >= header.len()).min()?;
@@ -212,6 +210,12 @@ impl<'a> Sheet<'a> {
     }
 }
 
+/// A column of questions may be headed `Questions`.
+fn singular(name: &str) -> &str {
+    let names_side = |name: &&str| names::side(&names::plain(name)).is_some_and(|(_, naming)| naming == Naming::Side);
+    name.strip_suffix(['s', 'S']).filter(names_side).unwrap_or(name)
+}
+
 /// The header and the columns' names of a sheet whose header is missing or unknown: `10:02,User,Hello`. One column
 /// has nothing but roles, and the one with the most text has the messages.
 fn names_by_cells(rows: &[StringRecord]) -> Option<(Option<StringRecord>, Vec<String>)> {
@@ -221,8 +225,9 @@ fn names_by_cells(rows: &[StringRecord]) -> Option<(Option<StringRecord>, Vec<St
     let columns = 0..first.len();
     let role = columns.clone().find(|column| others.iter().all(|row| is_party(cell(row, *column))))?;
     let time = columns.clone().find(|column| Time::parse(&cell(&others[0], *column)).0.is_some());
-    let others_than_role = columns.clone().filter(|column| *column != role && Some(*column) != time);
-    let text = others_than_role.max_by_key(|column| wealth_of_text(rows, *column))?;
+    let words =
+        |column: &usize| rows.iter().map(|row| cell(row, *column).matches(char::is_alphabetic).count()).sum::<usize>();
+    let text = columns.clone().filter(|column| *column != role && Some(*column) != time).max_by_key(words)?;
     let name = |column| match column {
         _ if column == role => "type",
         _ if column == text => "text",
@@ -231,11 +236,4 @@ fn names_by_cells(rows: &[StringRecord]) -> Option<(Option<StringRecord>, Vec<St
     };
     let header = (!is_party(cell(first, role))).then(|| first.clone());
     Some((header, columns.map(|column| name(column).to_owned()).collect()))
-}
-
-/// Whether a column's cells differ, and how many letters they have. One text in all rows is rather a system prompt.
-fn wealth_of_text(rows: &[StringRecord], column: usize) -> (bool, usize) {
-    let cells: HashSet<_> = rows.iter().filter_map(|row| row.get(column)).collect();
-    let letters = cells.iter().map(|cell| cell.matches(char::is_alphabetic).count()).sum();
-    (cells.len() > 1 && letters > 0, letters)
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 
 /// What people count in a transcript, as in `Turn 3`.
 pub(super) const COUNTED: &str = "turn|message|msg|exchange|round|interaction|entry|iteration|turno|mensaje|mensagem|tour|nachricht|lượt|сообщение|ход|第|回合|轮次|对话|對話|ターン|턴";
@@ -46,7 +46,11 @@ pub(super) fn key(text: &str) -> String {
 pub(super) fn is_time(line: &str) -> bool {
     static CLOCK_OR_DATE: LazyLock<Regex> = pattern!(r"[0-9]:[0-9]{2}|[0-9][./-][0-9]{1,2}[./-][0-9]");
     static STAMP: LazyLock<Regex> = pattern!(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9]{2}:[0-9]{2}");
-    CLOCK_OR_DATE.is_match(line) && key(line).split_whitespace().count() <= if STAMP.is_match(line) { 2 } else { 0 }
+    // In any language.
+    static DAY: Rare = rare!([" 20"], r"\A[\[(]?[0-9]{1,2}\.? [^ 0-9]{3,12} 20[0-9]{2}[\])]? *\z");
+    DAY.is_match(line)
+        || CLOCK_OR_DATE.is_match(line)
+            && key(line).split_whitespace().count() <= if STAMP.is_match(line) { 2 } else { 0 }
 }
 
 /// The name in a line such as `Session ID: 7f`.

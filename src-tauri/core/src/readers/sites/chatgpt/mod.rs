@@ -37,7 +37,9 @@ const PAGE: Layout = Layout {
     ),
     user: selector!(
         "[data-turn=user], [data-message-author-role=user], [data-user-message-bubble], .bg-user-message",
-        "[data-content-search-unit-key$=':user'], [data-chatgpt-search-unit-key$=':user']"
+        "[data-content-search-unit-key$=':user'], [data-chatgpt-search-unit-key$=':user']",
+        // A prompt that is being edited has a hidden twin, which gives its field the right size.
+        "[data-testid^=conversation-turn-] textarea + .invisible"
     ),
     assistant: selector!(
         "[data-turn=assistant], [data-message-author-role=assistant], .agent-turn",

@@ -42,7 +42,8 @@ const OPEN_WEBUI: Layout = Layout {
     assistant: selector!("#response-content-container, .chat-assistant"),
     body: selector!("#response-content-container"),
     markup: Markup {
-        furniture: selector!("[class*=sticky]:has(.copy-code-button)"),
+        // The second is Z.ai's list of an agent's steps.
+        furniture: selector!("[class*=sticky]:has(.copy-code-button)", "[autoscroll][triggervariable]"),
         // In 2026, Z.ai's container holds only the caption, and the reasoning follows it as a quote.
         reasoning: selector!(".thinking-chain-container, .thinking-block blockquote"),
         widget: selector!(".autoShowArtifacts"),

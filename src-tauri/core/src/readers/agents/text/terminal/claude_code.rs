@@ -91,7 +91,7 @@ fn write_bullet(own: &str, result: Option<&str>, draft: &mut Draft) {
             write_answers(answers, draft)
         }
         _ if is_call(own, result) => {
-            let call = if CALL.is_match(own) { own.trim_end().strip_suffix(')') } else { None };
+            let call = if CALL.is_match(own) { without_timeout(own.trim_end()).strip_suffix(')') } else { None };
             let (name, input) = call.and_then(|call| call.split_once('(')).unwrap_or(("", own));
             write_call(name.trim(), input, result, draft);
         }
@@ -102,6 +102,11 @@ fn write_bullet(own: &str, result: Option<&str>, draft: &mut Draft) {
             }
         }
     }
+}
+
+/// As in `Bash(make) timeout: 5m 0s`.
+fn without_timeout(call: &str) -> &str {
+    call.rsplit_once(" timeout: ").filter(|(_, time)| !time.contains(')')).map_or(call, |(call, _)| call)
 }
 
 /// Folded calls below a blank line are no part of the result above them.

@@ -57,12 +57,13 @@ enum Proof {
 type Above = for<'a> fn(&'a str, &Top<'_>) -> Option<&'a str>;
 
 /// Each with what it is counted as, if it has words. The first that fits a line is taken.
-const ENDINGS: [(Above, Proof, Option<NoticeKind>); 12] = [
+const ENDINGS: [(Above, Proof, Option<NoticeKind>); 13] = [
     (above_boxed_line, Proof::Habit, Some(Furniture)),
     (|text, _| above_line(text, is_comment), Proof::Habit, Some(Furniture)),
     (|text, _| lines::before_rule(text), Proof::Parts, None),
     (|text, _| above_line(text, |line| ANCHOR.is_match(line)), Proof::LeadsIn, None),
     (above_closing_tag, Proof::Looks, None),
+    (|text, top| above_line(text, |line| top.has_banner && is_banner(line)), Proof::Looks, Some(Furniture)),
     (above_record_head, Proof::LeadsInByHabit, Some(PassedOver)),
     (|text, top| above_line(text, |line| top.is_heading(line) && is_counter(line)), Proof::LeadsIn, Some(Furniture)),
     (|text, top| above_line(text, |line| top.is_heading(line)), Proof::LeadsIn, Some(PassedOver)),
@@ -78,6 +79,7 @@ const RULE: usize = 2;
 struct Top<'a> {
     has_plain_label: bool,
     has_counter: bool,
+    has_banner: bool,
     /// The names of the fields above it, such as `Time:` and `Session:`, from the lowest up.
     fields: Vec<&'a str>,
 }
@@ -103,6 +105,7 @@ impl<'a> Endings<'a> {
         let top = Top {
             has_plain_label: choice.first().label.style.is_plain(),
             has_counter: above_line(lines::without_rule(above), is_counter).is_some(),
+            has_banner: above.lines().any(is_banner),
             fields: lines::filled(above).rev().map_while(words::field).collect(),
         };
         let possible = if choice.dialect.is_some() { vec![COMMENT, RULE] } else { Vec::from_iter(0..ENDINGS.len()) };
@@ -181,6 +184,11 @@ pub(super) fn above_line(text: &str, is_such: impl Fn(&str) -> bool) -> Option<&
 
 fn is_comment(line: &str) -> bool {
     line.starts_with("<!--") && line.trim_end().ends_with("-->")
+}
+
+/// As in `=== Goodbye ===`. A test runner draws longer bars.
+fn is_banner(line: &str) -> bool {
+    line.starts_with("=== ") && line.trim_end().ends_with(" ===")
 }
 
 fn parts_sessions(line: &str) -> bool {
