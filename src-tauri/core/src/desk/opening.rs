@@ -245,7 +245,7 @@ fn adopt_twin(
     let Some(row) = kept.copy_of(tree, keys)? else {
         if !keys.has_name() {
             for row in guarded.get_or_init(|| kept.guarded()).as_ref().map_err(Error::clone)?.rows_like(tree) {
-                tree.hide_like(kept.load(row)?);
+                tree.hide_like(kept.load(row)?, true);
             }
         }
         return Ok(None);

@@ -737,6 +737,8 @@ fn a_file_that_is_renamed_and_then_edited_stays_one_chat() {
     keep_all(&desk);
     std::fs::rename(texts.path().join("budget.txt"), &renamed).unwrap();
     desk.refresh().unwrap();
+    std::fs::write(&renamed, format!("{BUDGET}User: Thanks.\n")).unwrap();
+    desk.refresh().unwrap();
     for amount in ["five", "twelve"] {
         std::fs::write(&renamed, BUDGET.replace("ten", amount)).unwrap();
         desk.refresh().unwrap();
@@ -777,4 +779,28 @@ fn opening_a_source_refreshes_no_other() {
     std::fs::write(&fish, "User: Name a fish.\nAssistant: Cod.\nUser: Thanks.").unwrap();
     open_file(&desk, &budget, BUDGET);
     assert_eq!(desk.refresh().unwrap().updated, 1);
+}
+
+#[test]
+fn an_edited_copy_is_another_chat_that_hides_what_stands_in_a_private_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, copy) = (with_library(folder.path()), folder.path().join("copy.txt"));
+    keep_budget_with_secrets(&desk, &folder.path().join("budget.txt"));
+    open_file(&desk, &copy, BUDGET);
+    keep_all(&desk);
+    std::fs::write(&copy, BUDGET.replace("My pin is quokka, by the way.", "Code: quokka")).unwrap();
+    assert_eq!(desk.refresh().unwrap().new, 1);
+    assert_budget_is_guarded(&desk, kept_chats(&desk));
+}
+
+#[test]
+fn a_removed_chat_does_not_come_back_edited_under_another_name() {
+    let (folder, texts) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let desk = with_library(folder.path());
+    std::fs::write(texts.path().join("budget.txt"), BUDGET).unwrap();
+    desk.read(Material::Paths(vec![texts.path().into()]), &ReadOptions::default()).unwrap();
+    keep_all(&desk);
+    desk.act(Action::Remove { keys: kept_chats(&desk) }).unwrap();
+    std::fs::write(texts.path().join("money.txt"), BUDGET.replace("How do I", "Can I").replace("ten", "five")).unwrap();
+    assert_eq!(desk.refresh().unwrap().new, 0);
 }

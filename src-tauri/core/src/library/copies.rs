@@ -1,6 +1,6 @@
 //! Finds the stored copies of a chat, and those that were removed.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use rusqlite::{Connection, OptionalExtension, params};
 
@@ -77,7 +77,10 @@ pub(super) fn is_removed(row: i64) -> bool {
 /// A digest of each message on screen but the first, apart from short ones, which any chat may have.
 fn later_messages(tree: &Tree) -> impl Iterator<Item = String> {
     const SHORTEST_BYTES: usize = 12;
-    let words = |turn: Turn<'_>| turn.parts().filter(|part| part.is_words()).flat_map(Part::texts).collect::<String>();
+    let words = |turn: Turn<'_>| {
+        let texts = turn.parts().filter(|part| part.is_words()).flat_map(Part::texts);
+        texts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    };
     let texts = tree.shown_turns(tree.current, Tools::Counted).skip(1).map(words);
     texts.filter(|text| text.len() >= SHORTEST_BYTES).map(|text| record::digest(["later message", &text]))
 }
@@ -117,12 +120,11 @@ impl Store<'_> {
         if !is_same || is_removed(earlier.row) {
             return Ok(is_same.then_some(earlier.row));
         }
-        if file.growth == Growth::Rewritten {
-            self.unlink_former_names(file, earlier.row)?;
-        }
-        // If another file also gives that chat, this one only began like it, and has now gone its own way.
-        let others = "SELECT 1 FROM found_in WHERE conversation_id = ? AND file_id != ?";
-        if self.database.prepare_cached(others)?.exists([earlier.row, file.id])? {
+        // If another file also gives that chat, this one only began like it, and has now gone its own way. One that was
+        // not seen may be this one under its former name.
+        let sql = "SELECT file_id FROM found_in WHERE conversation_id = ? AND file_id != ?";
+        let is_other = |(id,): &(i64,)| file.growth != Growth::Rewritten || !self.state.unseen_files.contains(id);
+        if self.select(sql, [earlier.row, file.id])?.iter().any(is_other) {
             return Ok(None);
         }
         if entry.keys.has_name() {
@@ -148,6 +150,24 @@ impl Store<'_> {
         let own: HashSet<_> = later_messages(&tree).collect();
         let shared = earlier.iter().filter(|key| own.contains(*key)).count();
         Ok(Overlap { shared, of: earlier.len() })
+    }
+
+    /// The removed chat of which one without an id is an edited copy. Half of the messages may be a bot's stock replies.
+    pub(super) fn removed_like(&self, entry: &Entry) -> Result<Option<i64>, Error> {
+        if entry.keys.has_name() || !self.database.prepare_cached("SELECT 1 FROM removed")?.exists([])? {
+            return Ok(None);
+        }
+        let (sql, mut rows) = ("SELECT conversation_id FROM copy_keys WHERE key = ?", BTreeMap::<i64, usize>::new());
+        for key in later_messages(&entry.tree).take(MOST_LATER_MESSAGES) {
+            self.select(sql, [key])?.into_iter().for_each(|(row,)| *rows.entry(row).or_default() += 1);
+        }
+        for (row, _) in rows.into_iter().filter(|(_, shared)| *shared >= ENOUGH_LATER_MESSAGES) {
+            let Overlap { shared, of } = self.overlap(row, &entry.tree)?;
+            if shared >= ENOUGH_LATER_MESSAGES && shared * 3 > of * 2 {
+                return Ok(Some(row));
+            }
+        }
+        Ok(None)
     }
 
     /// Lets a chat be known after its removal, even if its file then gets another first message.

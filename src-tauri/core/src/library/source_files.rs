@@ -113,12 +113,9 @@ impl Store<'_> {
         Ok(earlier.into_iter().map(|found| found.reading).collect())
     }
 
-    /// Unlinks a chat from the names that its file had before it was moved. Those have the file's last size and time.
-    pub(super) fn unlink_former_names(&self, file: &SourceFile, row: i64) -> Result<(), Error> {
-        let sql = "DELETE FROM found_in WHERE conversation_id = ?1 AND file_id != ?2
-            AND (SELECT stamp ->> 'size_and_time' FROM source_files WHERE id = file_id)
-              = (SELECT stamp ->> 'size_and_time' FROM source_files WHERE id = ?2)";
-        self.execute(sql, [row, file.id]).map(drop)
+    /// Says which of the files that were read before have not been seen in this run. They may be gone.
+    pub fn set_unseen_files(&mut self, files: HashSet<i64>) {
+        self.state.unseen_files = files;
     }
 
     pub(super) fn note_found(

@@ -47,7 +47,7 @@ impl Store<'_> {
         if takes_back_removed {
             copies.extract_if(.., |row| is_removed(*row)).try_for_each(|row| self.forget_removal(row))?;
         } else if copies.is_empty() {
-            copies.extend(self.removed_session_of(&entry.tree)?);
+            copies.extend(self.removed_session_of(&entry.tree)?.or(self.removed_like(&entry)?));
         }
         let (origin, digest, first_message) =
             (entry.tree.container().to_owned(), entry.digest.clone(), entry.first_message());
@@ -109,12 +109,12 @@ impl Store<'_> {
     /// Hides in a new chat what is hidden in those that have many of its words, and in the one that its file held before.
     fn hide_like_earlier_chats(&mut self, tree: &mut Tree, file: Option<&SourceFile>) -> Result<(), Error> {
         let guarded = self.state.guarded.take().map_or_else(|| Guarded::of(self.database), Ok)?;
-        let mut rows = self.state.guarded.insert(guarded).rows_like(tree);
-        rows.extend(file.and_then(SourceFile::only_earlier_chat).filter(|row| !rows.contains(row)));
-        for row in rows {
+        let alike = self.state.guarded.insert(guarded).rows_like(tree);
+        let earlier = file.and_then(SourceFile::only_earlier_chat).filter(|row| !alike.contains(row));
+        for row in alike.into_iter().chain(earlier) {
             // One that has become a part of another chat meanwhile has none left.
             if !database::changes(self.database, row)?.is_empty() {
-                tree.hide_like(self.load(row)?);
+                tree.hide_like(self.load(row)?, Some(row) != earlier);
             }
         }
         Ok(())

@@ -49,6 +49,7 @@ pub(super) struct State {
     pub new_words: foldhash::HashSet<Box<str>>,
     /// The chats that each [file](crate::Tree::container) has given so far.
     pub chats_by_origin: HashMap<String, HashSet<i64>>,
+    pub unseen_files: HashSet<i64>,
     /// As they were when the first chat without an id came.
     pub guarded: Option<Guarded>,
 }
@@ -71,7 +72,7 @@ impl Drop for UnusedFile {
 
 impl State {
     pub fn new(purpose: Purpose, path: &Path) -> Self {
-        let (new_words, chats_by_origin, guarded) = Default::default();
+        let (new_words, chats_by_origin, unseen_files, guarded) = Default::default();
         let (path, exported_at) = (path.to_owned(), chrono::Utc::now());
         Self {
             purpose,
@@ -81,6 +82,7 @@ impl State {
             exported_at,
             new_words,
             chats_by_origin,
+            unseen_files,
             guarded,
         }
     }

@@ -145,12 +145,13 @@ impl Tree {
         self.changes.dedup_by_key(|dated| dated.id);
     }
 
-    /// Hides what is hidden in a chat that may be an earlier form of this one.
-    pub(crate) fn hide_like(&mut self, earlier: Self) {
+    /// Hides what is hidden in a chat that may be an earlier form of this one. If the two are `alike` in their words,
+    /// a message in the place of a private one is private too.
+    pub(crate) fn hide_like(&mut self, earlier: Self, alike: bool) {
         self.add_changes(earlier.changes.iter().filter(|dated| dated.change.is_redaction()).cloned());
         let (mut lines, mut redacted) = (PrivateLines::default(), self.clone());
         Redaction::of_changes(&self.changes).apply(&mut redacted);
-        let rewritten = private::for_rewritten(&Edited::new(earlier.clone()), &Edited::new(redacted.clone()), false);
+        let rewritten = private::for_rewritten(&Edited::new(earlier.clone()), &Edited::new(redacted.clone()), alike);
         lines.add(earlier);
         for mark in rewritten.into_iter().chain(lines.change_for(redacted)) {
             self.changes.push(DatedChange::after(&self.changes, mark));

@@ -58,8 +58,8 @@ impl PrivateLines {
 }
 
 /// The change that marks the new forms of private messages. A new form has mostly the same words, or it stands in the
-/// same place, if the two are known to be one chat. A new message that quotes a private line is marked too.
-pub(super) fn for_rewritten(before: &Edited, after: &Edited, is_one_chat: bool) -> Option<Change> {
+/// same place, if the two chats `are_alike`. A new message that quotes a private line is marked too.
+pub(super) fn for_rewritten(before: &Edited, after: &Edited, are_alike: bool) -> Option<Change> {
     let (old, new) = (&before.tree.nodes, &after.tree.nodes);
     let mut replaced = before.tree.path(before.tree.current);
     replaced.retain(|node| old[*node].is_private);
@@ -78,7 +78,7 @@ pub(super) fn for_rewritten(before: &Edited, after: &Edited, is_one_chat: bool) 
     let is_known = |node: usize| after.marks[node].keys.iter().any(|key| known.contains(key));
     let places: HashSet<_> = replaced.iter().filter_map(|(node, _)| after.counterpart(before, *node)).collect();
     // After other messages than before, the same place means nothing.
-    let (mut follows_as_before, mut messages) = (is_one_chat, Vec::new());
+    let (mut follows_as_before, mut messages) = (are_alike, Vec::new());
     for node in on_screen {
         let has_old_words = || {
             let own = words_of(&new[node]);
@@ -93,7 +93,7 @@ pub(super) fn for_rewritten(before: &Edited, after: &Edited, is_one_chat: bool) 
         if is_rewritten || (is_new && quotes()) {
             messages.extend(after.key(node));
         }
-        follows_as_before = is_one_chat && (is_rewritten || is_known(node));
+        follows_as_before = are_alike && (is_rewritten || is_known(node));
     }
     (!messages.is_empty()).then_some(Change::Private { messages, private: true })
 }

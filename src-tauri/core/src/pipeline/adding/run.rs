@@ -19,7 +19,8 @@ pub(super) fn run(library: &Library, writer: &mut Writer, addition: &Addition) -
     let (stamps, sources) = writer.run(|store| Ok((store.stamps()?, store.sources()?)))?;
     let own_file = library.path().map(Source::resolved);
     let (stamper, tally) = Default::default();
-    let mut run = Run { writer, addition, own_file, sources, stamps, stamper, tally };
+    let unseen_files = stamps.values().map(|(file, _)| *file).collect();
+    let mut run = Run { writer, addition, own_file, sources, stamps, unseen_files, stamper, tally };
     if addition.is_refresh() { run.refresh() } else { run.add_inputs() }?;
     Ok(run.tally)
 }
@@ -31,6 +32,8 @@ struct Run<'a> {
     sources: Vec<Source>,
     /// The id and the stamp of each file that was read before, by its digest.
     stamps: HashMap<String, (i64, Stamp)>,
+    /// The ids of those that no listing has had so far.
+    unseen_files: HashSet<i64>,
     stamper: Stamper,
     tally: Tally,
 }
@@ -187,6 +190,9 @@ impl Run<'_> {
                 return false;
             }
             let earlier = self.stamps.get(&SourceFile::digest(path));
+            if let Some((file, _)) = earlier {
+                self.unseen_files.remove(file);
+            }
             match earlier {
                 Some((file, stamp))
                     if !self.addition.force
@@ -204,6 +210,10 @@ impl Run<'_> {
                 }
             }
         });
+        self.writer.run(|store| {
+            store.set_unseen_files(self.unseen_files.clone());
+            Ok(())
+        })?;
         for file in unchanged {
             for row in self.writer.run(|store| store.chats_in(file))? {
                 self.tally.count(Outcome::Unchanged(row));
