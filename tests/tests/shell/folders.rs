@@ -62,3 +62,42 @@ fn a_pattern_makes_folders_but_a_title_does_not() {
     assert_eq!(scratch.names("out/chatgpt"), ["Name a kite.json", "Tea.json"]);
     assert!(scratch.read("out/chatgpt/Name a kite.json").contains(r#""title": """#));
 }
+
+#[test]
+fn a_second_save_knows_the_chats_of_one_title_in_any_order() {
+    let scratch = Scratch::default();
+    for ids in [&["b", "c"][..], &["a", "c", "b"]] {
+        scratch.write("in.json", made::export(ids.iter().map(|id| made::chatgpt(id, "Tea", &["Which?", id]))));
+        scratch.chatsift("convert in.json -o out/").exits(0);
+        assert_eq!(notes(&scratch).len(), ids.len());
+    }
+}
+
+/// Saves a chat with one picture as `in.json`, and returns the command that refreshes `out/` from it.
+fn chat_with_picture(scratch: &Scratch) -> impl Fn(&str) -> String {
+    scratch.chatsift("convert $FIXTURES/chatgpt/image.zip -o in.json").exits(0);
+    |more| format!("convert in.json -o out/ --update {more}")
+}
+
+#[test]
+fn an_export_without_its_pictures_replaces_no_file_that_has_them() {
+    let scratch = Scratch::default();
+    let refresh = chat_with_picture(&scratch)("-f html --name chat");
+    scratch.chatsift(&refresh).exits(0);
+    std::fs::remove_dir_all(scratch.path("in.assets")).unwrap();
+    scratch.chatsift(&refresh).exits(0).says("saved beside it");
+    assert!(scratch.read("out/chat.html").contains("data:image/png"));
+}
+
+#[test]
+fn a_refresh_restores_deleted_pictures_and_leaves_those_of_another_format() {
+    let scratch = Scratch::default();
+    let refresh = chat_with_picture(&scratch);
+    scratch.chatsift(&refresh("-f md --name chat")).exits(0);
+    std::fs::remove_dir_all(scratch.path("out/chat.assets")).unwrap();
+    scratch.chatsift(&refresh("-f md --name chat")).exits(0);
+    assert_eq!(scratch.names("out/chat.assets").len(), 1);
+    scratch.chatsift(&refresh("-f json --name chat")).exits(0);
+    scratch.chatsift(&refresh("-f md --name moved")).exits(0);
+    assert_eq!(notes(&scratch), ["chat.assets", "chat.json", "moved.assets", "moved.md"]);
+}

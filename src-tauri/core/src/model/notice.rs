@@ -332,7 +332,7 @@ fn wording(kind: NoticeKind) -> &'static str {
         Uploads => "the text of {n} upload{|s}",
         NothingRedacted => "{n} text{|s} to redact {was|were} found nowhere; only whole words count",
         SlimmerCopies => {
-            "{n} conversation{ lacks|s lack} messages that {its|their} earlier file has, and {was|were} saved beside it"
+            "{n} conversation{ lacks|s lack} messages or pictures that {its|their} earlier file has, and {was|were} saved beside it"
         }
         Unanswered => "{n} conversation{|s} without a reply",
         UnknownFiles => "{n} changed file{|s} whose whole text is not in the chat",

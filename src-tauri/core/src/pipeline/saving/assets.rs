@@ -99,8 +99,17 @@ pub(super) fn count_missing(tree: &mut Tree) -> usize {
     missing
 }
 
+/// Whether a file with these bytes points into a folder of pictures that is gone.
+pub(super) fn are_missing(file: &Path, bytes: &[u8]) -> bool {
+    memchr::memmem::find(bytes, b".assets/").is_some() && !Assets::beside(file).folder().exists()
+}
+
 /// Removes the pictures of a file that has moved, as far as they are beside its new place too.
 pub(super) fn remove_moved(old: &Path, new: &Path) {
+    // The same chat in another format has the same folder.
+    if Format::ALL.iter().any(|format| old.with_extension(format.extension()).exists()) {
+        return;
+    }
     let [old, new] = [old, new].map(|file| file.with_extension("assets"));
     let pictures = fs::read_dir(&old).into_iter().flatten().flatten();
     // What cannot be removed does no harm.

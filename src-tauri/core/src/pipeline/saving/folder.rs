@@ -4,10 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use xxhash_rust::xxh3::Xxh3;
+
 use super::Saved;
 use super::assets::Assets;
 use super::encoder::{Content, Encoded, Encoder};
-use super::refresh::{Ledger, Standing, is_same_document};
+use super::refresh::{Ledger, Standing};
 use crate::writers::Written;
 use crate::{Error, ErrorKind, Format, NoticeKind, Notices, files, paths};
 
@@ -20,6 +22,8 @@ pub(super) struct Folder {
     /// In lower case, since some file systems ignore case.
     taken: HashSet<String>,
     last_number: HashMap<String, usize>,
+    /// The files that were in the way of another chat of their name, by their [`digest`].
+    passed_over: HashMap<u128, String>,
     /// What earlier saves wrote, if the folder is refreshed.
     ledger: Option<Ledger>,
 }
@@ -30,7 +34,8 @@ type Make<'a> = dyn FnMut(&Path) -> Result<Rc<Vec<u8>>, Error> + 'a;
 impl Folder {
     pub fn new(path: PathBuf, replace: bool, inputs: HashSet<PathBuf>) -> Self {
         let is_new = !path.exists();
-        Self { path, replace, is_new, inputs, taken: HashSet::new(), last_number: HashMap::new(), ledger: None }
+        let (taken, last_number, passed_over) = Default::default();
+        Self { path, replace, is_new, inputs, taken, last_number, passed_over, ledger: None }
     }
 
     pub fn refreshed(mut self) -> Result<Self, Error> {
@@ -79,8 +84,7 @@ impl Folder {
     ) -> Result<(), Error> {
         // Each chat's files get a folder of their own, also where two chats have one name.
         let name = if encoder.format == Format::Files { self.next_name(&name, "") } else { name };
-        // Making a file with pictures stores those beside it, so its name must be known to be free first.
-        let may_try_name = self.is_new && matches!(content, Content::Files(_));
+        let is_ready = matches!(content, Content::Files(_));
         let mut save = |suffix: &str, extension: &str, make: &mut Make<'_>, saved: &mut Saved| {
             let stem = format!("{name}{suffix}");
             let mut version = version.as_ref().map(|version| version.of_file(suffix, extension));
@@ -106,7 +110,7 @@ impl Folder {
                             .for_each(|(ledger, it)| ledger.let_go(it));
                         saved.notices.add(NoticeKind::SlimmerCopies, 1);
                     }
-                    let (file, bytes, is_new) = self.write_new(&stem, extension, may_try_name, make)?;
+                    let (file, bytes, is_new) = self.write_new(&stem, extension, is_ready, make)?;
                     if !is_new && self.ledger.is_none() {
                         return Ok(Some(NoticeKind::UnchangedFiles));
                     }
@@ -147,18 +151,26 @@ impl Folder {
     }
 
     /// Writes under the first name that is free, unless a file before that has this very document, and says which it was.
-    /// Another program may take a name at any moment.
+    /// Another program may take a name at any moment. Unless a file `is_ready`, its bytes depend on its name, and making
+    /// it stores pictures.
     fn write_new(
         &mut self,
         stem: &str,
         extension: &str,
-        may_try_name: bool,
+        is_ready: bool,
         make: &mut Make<'_>,
     ) -> Result<(String, Rc<Vec<u8>>, bool), Error> {
+        let digest = |bytes: &[u8]| digest(stem, extension, bytes);
+        if is_ready && !self.passed_over.is_empty() {
+            let bytes = make(&self.path)?;
+            if let Some(name) = self.passed_over.remove(&digest(&bytes)) {
+                return Ok((name, bytes, false));
+            }
+        }
         loop {
             let name = self.next_name(stem, extension);
             let path = self.path.join(&name);
-            if may_try_name || path.symlink_metadata().is_err() {
+            if (self.is_new && is_ready) || path.symlink_metadata().is_err() {
                 let bytes = make(&path)?;
                 if files::write_if_new(&path, &bytes)? {
                     return Ok((name, bytes, true));
@@ -168,10 +180,13 @@ impl Folder {
                 return files::write_file(&path, &bytes).map(|()| (name, bytes, true));
             } else if let Ok(existing) = std::fs::read(&path) {
                 let assets = Assets::beside(&path).contents();
-                if is_same_document(&existing, &make(&path)?) {
+                let its_digest = digest(&existing);
+                if its_digest == digest(&make(&path)?) {
                     return Ok((name, existing.into(), false));
                 }
                 Assets::beside(&path).remove_all_but(&assets);
+                // A ledger records the bytes that are in the file.
+                self.passed_over.extend(self.ledger.is_none().then_some((its_digest, name)));
             }
         }
     }
@@ -182,4 +197,12 @@ impl Folder {
         }
         self.ledger.map_or(Ok(()), Ledger::compact)
     }
+}
+
+/// The same for two files of one name that differ in nothing but the time of saving.
+fn digest(stem: &str, extension: &str, bytes: &[u8]) -> u128 {
+    let lines = bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| !line.starts_with(b"  \"exported_at\": "));
+    let mut hash = Xxh3::new();
+    [stem.as_bytes(), extension.as_bytes()].into_iter().chain(lines).for_each(|piece| hash.update(piece));
+    hash.digest128()
 }

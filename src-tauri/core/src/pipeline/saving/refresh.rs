@@ -35,7 +35,7 @@ pub(super) enum Standing {
     Unchanged,
     /// Its file is from a newer copy.
     Newer,
-    /// Its file has messages that this copy lacks.
+    /// Its file has messages or pictures that this copy lacks.
     Fuller,
     /// A person changed its file.
     Edited,
@@ -111,10 +111,12 @@ impl Ledger {
         let Some(line) = self.lines.get(&version.key) else { return Standing::New };
         let in_place = if line.stem == stem { Standing::Changed(line.file.clone()) } else { Standing::New };
         let Ok(bytes) = fs::read(self.folder.join(&line.file)) else { return in_place };
+        let lacks_assets = version.pictures > 0 && assets::are_missing(&self.folder.join(&line.file), &bytes);
+        let is_whole = || version.has_all_of(&line.version) && version.pictures >= line.version.pictures;
         match version.updated_at.zip(line.version.updated_at) {
-            _ if line.version.content == version.content && line.stem == stem => Standing::Unchanged,
+            _ if line.version.content == version.content && line.stem == stem && !lacks_assets => Standing::Unchanged,
             Some((own, stored)) if own < stored => Standing::Newer,
-            _ if !version.hides_words && !version.has_all_of(&line.version) => Standing::Fuller,
+            _ if !version.hides_words && !is_whole() => Standing::Fuller,
             _ if sha256(&bytes) != line.sha256 => Standing::Edited,
             _ => in_place,
         }
@@ -171,11 +173,4 @@ impl Ledger {
         let text: String = self.lines.values().map(|line| format!("{}\n", serde_json::json!(line))).collect();
         files::write_file(&self.folder.join(LEDGER), text.as_bytes())
     }
-}
-
-/// Whether two files differ in nothing but the time of saving.
-pub(super) fn is_same_document(a: &[u8], b: &[u8]) -> bool {
-    let lines =
-        |bytes| <[u8]>::split(bytes, |byte| *byte == b'\n').filter(|line| !line.starts_with(b"  \"exported_at\": "));
-    lines(a).eq(lines(b))
 }

@@ -16,6 +16,7 @@ pub(super) struct Original {
     /// A digest of its site and first message, if its source gives it no id.
     opening: Option<String>,
     messages: Vec<MessageStamp>,
+    pictures: usize,
     /// Whether its owner has taken words out of it, which must then leave its file too.
     hides_words: bool,
 }
@@ -38,6 +39,7 @@ impl Original {
             id: tree.id(),
             opening: first.map(|first| record::digest([&*tree.head.site, &texts(first)])),
             messages: spoken().map(message).collect(),
+            pictures: tree.pictures.iter().filter(|picture| picture.exists()).count(),
             hides_words: tree.notices.has(NoticeKind::Redacted)
                 || tree.changes.iter().any(|it| it.change.is_redaction()),
         }
@@ -58,6 +60,9 @@ pub(super) struct Version {
     /// The messages of the whole chat, also those that were not chosen.
     #[serde(default)]
     messages: Vec<MessageStamp>,
+    /// How many of the whole chat's pictures its export had.
+    #[serde(default)]
+    pub pictures: usize,
     #[serde(skip)]
     pub hides_words: bool,
     /// Whether words were held back from it, by its owner or by this save.
@@ -86,7 +91,7 @@ impl Version {
             record::digest([&about].into_iter().chain(messages.iter().map(|it| &it.content)).map(String::as_str));
         let key = |chat: &str| record::digest([chat, leaf, format.id()]);
         let by_id = is_derived_id(&original.id).then(|| key(&original.id));
-        let Original { fingerprint, opening, messages, hides_words, .. } = original;
+        let Original { fingerprint, opening, messages, pictures, hides_words, .. } = original;
         let other_keys = [by_id, opening.as_deref().map(key)];
         Self {
             key: key(&fingerprint),
@@ -94,6 +99,7 @@ impl Version {
             content,
             updated_at: *updated_at,
             messages,
+            pictures,
             hides_words,
             is_redacted: tree.has_withheld_words(),
         }
