@@ -186,3 +186,9 @@ fn a_sheet_of_many_chats_keeps_their_order_and_their_count() {
     let prompts: Vec<_> = run.contents().into_iter().filter(|text| text.ends_with('?')).collect();
     assert_eq!(prompts, (0..100).map(|n| format!("Which is number {n}?")).collect::<Vec<_>>());
 }
+
+#[test]
+fn a_sheet_that_is_named_as_one_is_read_whatever_its_file_is_called() {
+    let run = Scratch::default().chatsift("convert $FIXTURES/csv/faq.csv --from csv -f jsonl").exits(0);
+    assert_eq!(run.contents(), ["How long do lentils need?", "Red lentils need about ten minutes."]);
+}

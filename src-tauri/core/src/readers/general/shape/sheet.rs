@@ -8,8 +8,8 @@ use csv::StringRecord;
 
 use super::claims::finds_chat;
 use super::list::Setting;
+use super::read_elements;
 use super::write::Lookup;
-use super::{read_elements, setting_of};
 use crate::readers::general::names::{self, Naming};
 use crate::readers::general::prose;
 use crate::readers::kit::sheet::{self, SEPARATORS, fault, leaves_quote_open, records, titles};
@@ -23,7 +23,9 @@ pub(crate) const READER: Reader = Reader {
     family: Family::Data,
     forms: &[
         Form::Text { rank: Rank::General, claims: |_| true, read: read_log },
-        Form::Text { rank: Rank::General, claims: |text| Sheet::find(text).is_some(), read },
+        Form::Text { rank: Rank::General, claims: |text| Sheet::find(text).is_some(), read: read_found },
+        // A reader that was named gets the text in its last form.
+        Form::Text { rank: Rank::General, claims: |_| false, read: read_named },
     ],
 };
 
@@ -46,34 +48,41 @@ struct Sheet<'a> {
     width: usize,
 }
 
+fn read_found(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    read(&Sheet::find(text).ok_or(ErrorKind::NoChat)?, false, context)
+}
+
+fn read_named(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    if context.file.in_container && !has_name_of_sheet(context) {
+        return Err(ErrorKind::NoChat.into());
+    }
+    read(&Sheet::find(text).or_else(|| Sheet::without_header(text)).ok_or(ErrorKind::NoChat)?, true, context)
+}
+
 /// A sheet without a header is a log of chats if its name says so, and each row has a time.
 fn read_log(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let is_log = |sheet: Sheet<'_>| {
+    let is_log = |sheet: &Sheet<'_>| {
         let mut rows = records(text, sheet.separator).take(SAMPLE_ROWS);
         let has_exchange = |row: StringRecord| row.iter().filter(|cell| prose::is_prose(cell)).count() >= 2;
         sheet.names.iter().any(|name| name == "time") && rows.any(has_exchange)
     };
-    let is_named_so = has_name_of_sheet(context) && setting_of(context) == Setting::Chats;
-    context.has_declined = !(is_named_so && Sheet::without_header(text).is_some_and(is_log));
-    if context.has_declined { Err(ErrorKind::NoChat.into()) } else { read(text, context) }
+    let names_chat = |name: &str| ["chat", "conversa", "dialog"].iter().any(|word| name.to_lowercase().contains(word));
+    let is_named_so = has_name_of_sheet(context) && context.file_name().is_some_and(names_chat);
+    let sheet = if is_named_so { Sheet::without_header(text).filter(is_log) } else { None };
+    context.has_declined = sheet.is_none();
+    read(&sheet.ok_or(ErrorKind::NoChat)?, true, context)
 }
 
 fn has_name_of_sheet(context: &Context<'_>) -> bool {
     context.file_name().is_some_and(|name| name.ends_with(".csv") || name.ends_with(".tsv"))
 }
 
-fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let found = Sheet::find(text);
-    // Without a header, the person or the file's name has said that it is a chat.
-    let is_named = found.is_none();
-    if is_named && context.file.in_container && !has_name_of_sheet(context) {
-        return Err(ErrorKind::NoChat.into());
-    }
-    let sheet = found.or_else(|| Sheet::without_header(text)).ok_or(ErrorKind::NoChat)?;
+/// With `is_named`, a person or the file's name has said that it is a chat.
+fn read(sheet: &Sheet<'_>, is_named: bool, context: &mut Context<'_>) -> Result<(), Error> {
     context.notices.add(NoticeKind::PassedOver, titles(sheet.above).count());
     let lines_above = sheet.above.lines().count();
     // All rows' JSON, one after another, and where each stands.
-    let (mut json, mut places) = (Vec::with_capacity(text.len() + text.len() / 4), Vec::new());
+    let (mut json, mut places) = (Vec::with_capacity(sheet.body.len() + sheet.body.len() / 4), Vec::new());
     let (mut reader, mut row) = (sheet::reader(sheet.body, sheet.separator), StringRecord::new());
     while let Ok(true) = reader.read_record(&mut row) {
         let mut fail = |kind, cause| context.errors.push(fault(&row, lines_above, kind, cause));

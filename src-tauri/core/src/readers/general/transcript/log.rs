@@ -58,8 +58,10 @@ pub(super) fn message_starts(line: &str) -> Vec<(usize, bool)> {
         r"(?x) \A \s* (?: (?:[A-Z],\ )? [\[(]? (?:[A-Z][a-z]{{2}}\ +)? [0-9][0-9\ T./,-]* :[0-9][0-9:.,]*
           (?: \ ?(?:{ZONE})\b | \s?[AaPp][Mm]\b )? [\])]? [\s-]* | [a-z][a-z0-9_-]*[_-][0-9]+\ +\|\ + )"
     ));
-    let after_time = TIME.find(line).map_or(0, |time| time.end());
-    let known = [0, after_time].map(|start| (line.len() - without_prefix(&line[start..]).len(), true));
+    let after_prefix = |start: usize| line.len() - without_prefix(&line[start..]).len();
+    let time_from = |start: usize| Some(start + TIME.find(&line[start..])?.end());
+    let after_time = time_from(0).or_else(|| time_from(after_prefix(0))).unwrap_or(0);
+    let known = [0, after_time].map(|start| (after_prefix(start), true));
     let mut starts = Vec::from_iter(known.into_iter().filter(|(start, _)| *start > 0));
     if after_time == 0 {
         return starts;
@@ -67,12 +69,15 @@ pub(super) fn message_starts(line: &str) -> Vec<(usize, bool)> {
     let (mut rest, mut plain_words) = (&line[after_time..], 0);
     for place in 0..MOST_WORDS {
         let Some((word, after)) = rest.split_once(' ') else { break };
-        plain_words += usize::from(word.len() > 1 && word.chars().skip(1).all(char::is_lowercase));
+        let is_plain = word.len() > 1 && word.chars().skip(1).all(char::is_lowercase);
+        plain_words += usize::from(is_plain);
         if plain_words > place.min(1) {
             break;
         }
         rest = after.trim_start();
-        starts.push((line.len() - rest.len(), false));
+        // `Mary Ann:` is not `Ann:`.
+        let is_name = is_plain && word.starts_with(char::is_uppercase);
+        starts.extend((!is_name).then_some((line.len() - rest.len(), false)));
     }
     starts
 }

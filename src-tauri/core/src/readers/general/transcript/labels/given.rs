@@ -52,15 +52,19 @@ pub(crate) fn choose<'a>(text: &'a str, given: &Labels, notices: &mut Notices) -
     if labels.iter().any(|label| labels.iter().any(|other| clash(label, other))) {
         labels = given.all().filter_map(|label| Label::new(label, false)).collect();
     }
-    let longest = |line: &str| {
-        let longest_at = |start: usize, needs_colon: bool| {
-            let possible = labels.iter().filter(|label| !needs_colon || label.text.trim_end().ends_with(':'));
-            let found = possible.filter_map(|label| Some((label, start + label.pattern.find(&line[start..])?.end())));
-            found.max_by_key(|(_, length)| *length)
-        };
-        let in_log = || log::message_starts(line).into_iter().find_map(|(start, is_sure)| longest_at(start, !is_sure));
-        longest_at(0, false).or_else(in_log)
+    let longest_at = |line: &str, start: usize, needs_colon: bool| {
+        let possible = labels.iter().filter(|label| !needs_colon || label.text.trim_end().ends_with(':'));
+        let found = possible.filter_map(|label| Some((label, start + label.pattern.find(&line[start..])?.end())));
+        found.max_by_key(|(_, length)| *length)
     };
+    let at_start = |line: &str| longest_at(line, 0, false);
+    let in_log = |line: &str| {
+        log::message_starts(line).into_iter().find_map(|(start, is_sure)| longest_at(line, start, !is_sure))
+    };
+    // Where most labels have no time, a line such as `10:00 Ann: keynote` is a message's own.
+    let bare_labels = text.lines().filter_map(at_start).count();
+    let is_log = bare_labels == 0 || text.lines().filter_map(in_log).count() * 2 >= bare_labels;
+    let longest = |line: &str| at_start(line).or_else(|| in_log(line).filter(|_| is_log));
     let lines = marks::all_lines(text, |line| longest(line).is_some());
     let (mut turns, mut unused, mut end_of_quote) = (Vec::new(), given.all().collect::<Vec<_>>(), None);
     for line in lines.iter().filter(|line| !line.fenced) {

@@ -97,6 +97,8 @@ pub(super) struct Endings<'a> {
     /// Those of [`ENDINGS`] that it has above its labels, and those that it may have at its end.
     above_labels: Vec<usize>,
     at_end: Vec<usize>,
+    /// Those that go even where a message's colon seems to announce them.
+    certain: Vec<usize>,
 }
 
 impl<'a> Endings<'a> {
@@ -111,14 +113,15 @@ impl<'a> Endings<'a> {
         let possible = if choice.dialect.is_some() { vec![COMMENT, RULE] } else { Vec::from_iter(0..ENDINGS.len()) };
         let mut places = ENDINGS.map(|_| Vec::new());
         for (at, body) in bodies.iter().enumerate() {
-            top.peel(body, &possible).for_each(|(kind, _)| places[kind].push(at));
+            top.peel(body, &possible, &[]).for_each(|(kind, _)| places[kind].push(at));
         }
+        let count = |kind: &usize| places[*kind].chunk_by(usize::eq).count();
         let holds = |kind: &usize| {
-            let count = places[*kind].chunk_by(usize::eq).count();
             match ENDINGS[*kind].1 {
-                Proof::Habit => is_habit(count, bodies.len()),
+                // No comment may follow the last reply.
+                Proof::Habit => is_habit(count(kind), bodies.len() - usize::from(*kind == COMMENT)),
                 // The first turn has it too.
-                Proof::LeadsInByHabit => is_habit(count + 1, bodies.len() - 1),
+                Proof::LeadsInByHabit => is_habit(count(kind) + 1, bodies.len() - 1),
                 Proof::Parts => places[*kind].first().is_some_and(|at| at + 1 < bodies.len()),
                 Proof::Looks | Proof::LeadsIn => true,
             }
@@ -126,7 +129,9 @@ impl<'a> Endings<'a> {
         let above_labels: Vec<_> = possible.into_iter().filter(holds).collect();
         let leads_in = |kind: &usize| matches!(ENDINGS[*kind].1, Proof::LeadsIn | Proof::LeadsInByHabit);
         let at_end = above_labels.iter().copied().filter(|kind| !leads_in(kind)).collect();
-        Self { top, above_labels, at_end }
+        let is_certain = |kind: &usize| *kind == RULE || is_habit(count(kind), bodies.len());
+        let certain = above_labels.iter().copied().filter(is_certain).collect();
+        Self { top, above_labels, at_end, certain }
     }
 
     pub fn have_rules(&self) -> bool {
@@ -135,7 +140,8 @@ impl<'a> Endings<'a> {
 
     pub fn take_off<'t>(&self, body: &'t str, is_last: bool, draft: &mut Draft) -> &'t str {
         let mut own = body;
-        for (kind, above) in self.top.peel(body, if is_last { &self.at_end } else { &self.above_labels }) {
+        let kinds = if is_last { &self.at_end } else { &self.above_labels };
+        for (kind, above) in self.top.peel(body, kinds, &self.certain) {
             if let Some(notice) = ENDINGS[kind].2 {
                 let ending = lines::filled(&own[above.len()..]);
                 draft.notices.add(notice, ending.filter(|line| !lines::is_rule(line)).count());
@@ -147,17 +153,28 @@ impl<'a> Endings<'a> {
 }
 
 impl Top<'_> {
-    /// Each ending of these kinds from the last line up, with the text above it. Words are never all of a message.
-    fn peel<'t>(&self, text: &'t str, kinds: &[usize]) -> impl Iterator<Item = (usize, &'t str)> {
+    /// Each ending of these kinds from the last line up, with the text above it. What a reader sees is not taken from
+    /// below a colon unless its kind is `certain`, and words are never all of a message.
+    fn peel<'t>(&self, text: &'t str, kinds: &[usize], certain: &[usize]) -> impl Iterator<Item = (usize, &'t str)> {
         let next = move |text: &'t str| {
             kinds.iter().find_map(|kind| {
                 let (above, _, notice) = ENDINGS[*kind];
-                let may_be_all = notice.is_none() || *kind == COMMENT;
-                Some((*kind, above(text, self).filter(|own| may_be_all || !markdown::is_blank(own))?))
+                let own = above(text, self)?;
+                let is_unseen = *kind == COMMENT || (notice.is_none() && *kind != RULE);
+                let goes = if markdown::is_blank(own) {
+                    *kind == RULE && certain.contains(kind)
+                } else {
+                    !announces(own) || certain.contains(kind)
+                };
+                (is_unseen || goes).then_some((*kind, own))
             })
         };
         std::iter::successors(next(text), move |(_, above)| next(above))
     }
+}
+
+pub(super) fn announces(text: &str) -> bool {
+    text.trim_end().ends_with([':', '：'])
 }
 
 fn is_habit(count: usize, messages: usize) -> bool {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::endings::END_MARK;
+use super::endings::{END_MARK, announces};
 use crate::NoticeKind;
 use crate::markdown::{self, fences};
 use crate::pattern::{Rare, pattern, rare};
@@ -29,7 +29,8 @@ pub(super) fn take_off<'a>(body: &'a str, draft: &mut Draft) -> &'a str {
         let is_end = (is_set_off || lines_below == 0)
             && END_MARK.is_match(line.text)
             && !markdown::is_blank(without_rule(above));
-        if is_end || (is_set_off && lines_below < MOST_FOOTER_LINES && FOOTER.is_match(line.text)) {
+        let is_credit = is_set_off && lines_below < MOST_FOOTER_LINES && FOOTER.is_match(line.text);
+        if (is_end || is_credit) && !announces(without_rule(above)) {
             draft.note(NoticeKind::Furniture);
             let added = below.filter(|line| !lines::is_rule(line)).count();
             draft.notices.add(if is_end { NoticeKind::PassedOver } else { NoticeKind::Furniture }, added);
