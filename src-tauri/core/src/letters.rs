@@ -1,4 +1,4 @@
-//! Letters as searching and redacting compare them: in lower case and without accents.
+//! Letters as searching and redacting compare them, in lower case and without accents, and the words that they make.
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
@@ -41,4 +41,9 @@ pub(crate) fn push_folded(c: char, word: &mut String) {
             }
         }
     });
+}
+
+/// The words of a text with single spaces between them, which stay the same when it is wrapped, quoted or punctuated anew.
+pub(crate) fn words_alone(text: &str) -> String {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

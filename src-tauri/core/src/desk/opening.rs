@@ -234,22 +234,22 @@ pub(super) fn with_messages(mut tree: Tree) -> Option<Tree> {
     has_messages.then_some(tree)
 }
 
-/// What was hidden in the library's copy of a chat stays hidden in this one. Returns that copy's id. A chat that has
-/// neither a copy nor an id hides what those like it do.
+/// What was hidden in the library's copy of a chat stays hidden in this one. Returns that copy's id. A chat without an
+/// id also hides what those like it do.
 fn adopt_twin(
     kept: &Snapshot,
     guarded: &OnceLock<Result<Guarded, Error>>,
     tree: &mut Tree,
     keys: &CopyKeys,
 ) -> Result<Option<String>, Error> {
-    let Some(row) = kept.copy_of(tree, keys)? else {
-        if !keys.has_name() {
-            for row in guarded.get_or_init(|| kept.guarded()).as_ref().map_err(Error::clone)?.rows_like(tree) {
-                tree.hide_like(kept.load(row)?, true);
-            }
+    let copy = kept.copy_of(tree, keys)?;
+    if !keys.has_name() {
+        let guarded = guarded.get_or_init(|| kept.guarded()).as_ref().map_err(Error::clone)?;
+        for row in guarded.rows_newly_like(tree, copy, |row| kept.load(row))? {
+            tree.hide_like(kept.load(row)?, true);
         }
-        return Ok(None);
-    };
+    }
+    let Some(row) = copy else { return Ok(None) };
     tree.adopt_changes(kept, row)?;
     Ok(Some(kept.glance(row)?.id))
 }

@@ -702,7 +702,8 @@ fn another_reading_of_a_kept_chat_has_no_unsaved_corrections() {
 fn a_new_message_that_holds_a_private_line_is_private() {
     let joined = BUDGET.replace("User: My pin", "Me: My pin");
     let quoted = format!("{BUDGET}User: What was it?\nAssistant: You wrote: My pin is quokka, by the way. Did you?");
-    for text in [joined, quoted] {
+    let wrapped = format!("{BUDGET}User: What was it?\nAssistant: You wrote:\n> My pin is quokka,\n> by the way.");
+    for text in [joined, quoted, wrapped] {
         let folder = tempfile::tempdir().unwrap();
         let (desk, file) = (with_library(folder.path()), folder.path().join("budget.txt"));
         keep_budget_with_secrets(&desk, &file);
@@ -801,6 +802,20 @@ fn a_removed_chat_does_not_come_back_edited_under_another_name() {
     desk.read(Material::Paths(vec![texts.path().into()]), &ReadOptions::default()).unwrap();
     keep_all(&desk);
     desk.act(Action::Remove { keys: kept_chats(&desk) }).unwrap();
-    std::fs::write(texts.path().join("money.txt"), BUDGET.replace("How do I", "Can I").replace("ten", "five")).unwrap();
+    std::fs::write(texts.path().join("money.txt"), BUDGET.replace(['.', '?'], "").replace("ten", "five")).unwrap();
     assert_eq!(desk.refresh().unwrap().new, 0);
+}
+
+#[test]
+fn a_text_that_gains_the_words_of_another_hides_what_that_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let (desk, fish) = (with_library(folder.path()), folder.path().join("fish.txt"));
+    let own = "User: Name a fish.\nAssistant: Cod.\n";
+    open_file(&desk, &fish, own);
+    keep_budget_with_secrets(&desk, &folder.path().join("budget.txt"));
+    let joined = format!("{own}{BUDGET}");
+    assert_budget_is_guarded(&desk, vec![open(&desk, &joined)]);
+    std::fs::write(&fish, joined).unwrap();
+    assert_eq!(desk.refresh().unwrap().updated, 1);
+    assert_budget_is_guarded(&desk, kept_chats(&desk));
 }

@@ -8,7 +8,7 @@ use super::writer::select;
 use super::{Entry, Growth, Snapshot, SourceFile, Store};
 use crate::database::{self, Pictures};
 use crate::model::{Collection, CopyKeys, KeyKind, Part, Tools, Tree, Turn, record};
-use crate::{Error, Redaction};
+use crate::{Error, Redaction, letters};
 
 const MOST_LATER_MESSAGES: usize = 16;
 /// So many are no greeting that two chats share, however many others were edited or redacted.
@@ -79,7 +79,7 @@ fn later_messages(tree: &Tree) -> impl Iterator<Item = String> {
     const SHORTEST_BYTES: usize = 12;
     let words = |turn: Turn<'_>| {
         let texts = turn.parts().filter(|part| part.is_words()).flat_map(Part::texts);
-        texts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+        texts.map(letters::words_alone).collect::<Vec<_>>().join(" ")
     };
     let texts = tree.shown_turns(tree.current, Tools::Counted).skip(1).map(words);
     texts.filter(|text| text.len() >= SHORTEST_BYTES).map(|text| record::digest(["later message", &text]))

@@ -42,7 +42,7 @@ impl Guarded {
 
     /// The rows of those that share a third of their runs with a chat, or a third of its runs. Two very short ones must
     /// each share most of theirs.
-    pub fn rows_like(&self, tree: &Tree) -> Vec<i64> {
+    fn rows_like(&self, tree: &Tree) -> Vec<i64> {
         if self.runs.is_empty() {
             return Vec::new();
         }
@@ -57,6 +57,22 @@ impl Guarded {
         let mut rows: Vec<_> = shared.into_keys().collect();
         rows.sort_unstable();
         rows
+    }
+
+    /// Those that a chat is like, unless its stored `copy` was like them too.
+    pub fn rows_newly_like(
+        &self,
+        tree: &Tree,
+        copy: Option<i64>,
+        load: impl FnOnce(i64) -> Result<Tree, Error>,
+    ) -> Result<Vec<i64>, Error> {
+        let mut rows = self.rows_like(tree);
+        rows.retain(|row| Some(*row) != copy);
+        if let Some(copy) = copy.filter(|_| !rows.is_empty()) {
+            let known = self.rows_like(&load(copy)?);
+            rows.retain(|row| !known.contains(row));
+        }
+        Ok(rows)
     }
 }
 

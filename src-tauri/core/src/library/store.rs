@@ -54,15 +54,13 @@ impl Store<'_> {
         let (keys, pictures) = (std::mem::take(&mut entry.keys), std::mem::take(&mut entry.tree.pictures));
         let ids = [entry.tree.head.id.clone(), entry.tree.lasting_id.clone()];
 
+        // A chat from a database has what its owner hid, and no more.
+        if !keys.has_name() && !entry.is_from_database() && !copies.first().is_some_and(|row| is_removed(*row)) {
+            self.hide_like_earlier_chats(&mut entry.tree, copies.first().copied(), file.as_deref())?;
+        }
         let (row, mut outcome) = match copies[..] {
             [removed, ..] if is_removed(removed) => (removed, Outcome::Removed),
-            [] => {
-                // A chat from a database has what its owner hid, and no more.
-                if !keys.has_name() && !entry.is_from_database() {
-                    self.hide_like_earlier_chats(&mut entry.tree, file.as_deref())?;
-                }
-                self.insert(entry).map(|row| (row, Outcome::New(row)))?
-            }
+            [] => self.insert(entry).map(|row| (row, Outcome::New(row)))?,
             [row, ..] if self.update(&copies, entry, file.as_deref_mut())? => (row, Outcome::Updated(row)),
             [row, ..] => (row, Outcome::Unchanged(row)),
         };
@@ -106,11 +104,19 @@ impl Store<'_> {
         self.rewrite(row, vec![reading], &[self.load(row)?], entry.layout).map(drop)
     }
 
-    /// Hides in a new chat what is hidden in those that have many of its words, and in the one that its file held before.
-    fn hide_like_earlier_chats(&mut self, tree: &mut Tree, file: Option<&SourceFile>) -> Result<(), Error> {
+    /// Hides in a chat what is hidden in those whose words it has gained. A new one, which has no `copy`, also hides what
+    /// the one did that its file held before.
+    fn hide_like_earlier_chats(
+        &mut self,
+        tree: &mut Tree,
+        copy: Option<i64>,
+        file: Option<&SourceFile>,
+    ) -> Result<(), Error> {
         let guarded = self.state.guarded.take().map_or_else(|| Guarded::of(self.database), Ok)?;
-        let alike = self.state.guarded.insert(guarded).rows_like(tree);
-        let earlier = file.and_then(SourceFile::only_earlier_chat).filter(|row| !alike.contains(row));
+        let alike = guarded.rows_newly_like(tree, copy, |row| self.load(row));
+        self.state.guarded = Some(guarded);
+        let alike = alike?;
+        let earlier = file.and_then(SourceFile::only_earlier_chat).filter(|row| copy.is_none() && !alike.contains(row));
         for row in alike.into_iter().chain(earlier) {
             // One that has become a part of another chat meanwhile has none left.
             if !database::changes(self.database, row)?.is_empty() {

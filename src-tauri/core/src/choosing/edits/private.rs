@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Edited;
+use crate::letters::words_alone;
 use crate::model::{Change, MessageKey, Node, Part, Tree};
 
 const LEAST_WORDS_OF_EXCERPT: usize = 4;
@@ -85,8 +86,10 @@ pub(super) fn for_rewritten(before: &Edited, after: &Edited, are_alike: bool) ->
             let is_excerpt = |words| own.len() >= LEAST_WORDS_OF_EXCERPT && has_most_of(words, &own);
             replaced.iter().any(|(_, words)| has_most_of(&own, words) || is_excerpt(words))
         };
-        let quotes =
-            || new[node].parts.iter().flat_map(Part::texts).any(|text| telling.iter().any(|it| text.contains(it)));
+        let quotes = || {
+            let mut texts = new[node].parts.iter().flat_map(Part::texts).map(words_alone);
+            texts.any(|text| telling.iter().any(|line| text.contains(line)))
+        };
         let is_new = !is_known(node) && !new[node].is_private;
         let is_rewritten =
             is_new && !replaced.is_empty() && ((follows_as_before && places.contains(&node)) || has_old_words());
@@ -99,13 +102,14 @@ pub(super) fn for_rewritten(before: &Edited, after: &Edited, are_alike: bool) ->
 }
 
 /// The long lines of what some private messages say, apart from those that another message has too.
-fn telling_lines<'a>(nodes: &'a [Node], private: &[usize]) -> HashSet<&'a str> {
+fn telling_lines(nodes: &[Node], private: &[usize]) -> Vec<String> {
     let said = private.iter().flat_map(|node| &nodes[*node].parts).filter(|part| matches!(part, Part::Text(_)));
     let mut lines: HashSet<_> = said.flat_map(lines_of_part).filter(|line| line.len() >= LEAST_QUOTED_BYTES).collect();
     for public in nodes.iter().filter(|node| !node.is_private).flat_map(lines_of) {
         lines.remove(public);
     }
-    lines
+    // A line that is mostly signs has too few words to tell.
+    lines.into_iter().map(words_alone).filter(|words| words.len() * 2 >= LEAST_QUOTED_BYTES).collect()
 }
 
 fn has_most_of(own: &HashSet<&str>, other: &HashSet<&str>) -> bool {
