@@ -49,7 +49,7 @@ enum Proof {
     LeadsIn,
     /// Nearly all prompts or all replies have it. One message may well end in `10:30`.
     Habit,
-    /// Both of the last two.
+    /// Nearly all exchanges open with it, so the last message keeps it.
     LeadsInByHabit,
 }
 
@@ -74,6 +74,8 @@ const ENDINGS: [(Above, Proof, Option<NoticeKind>); 13] = [
 ];
 const COMMENT: usize = 1;
 const RULE: usize = 2;
+/// Looking for one may scan the whole message.
+const MOST_ENDINGS: usize = 20;
 
 /// How the first turn opens.
 struct Top<'a> {
@@ -118,7 +120,7 @@ impl<'a> Endings<'a> {
         let count = |kind: &usize| places[*kind].chunk_by(usize::eq).count();
         let holds = |kind: &usize| {
             match ENDINGS[*kind].1 {
-                // No comment may follow the last reply.
+                // Comments stand between turns, so the last message need have none.
                 Proof::Habit => is_habit(count(kind), bodies.len() - usize::from(*kind == COMMENT)),
                 // The first turn has it too.
                 Proof::LeadsInByHabit => is_habit(count(kind) + 1, bodies.len() - 1),
@@ -169,7 +171,7 @@ impl Top<'_> {
                 (is_unseen || goes).then_some((*kind, own))
             })
         };
-        std::iter::successors(next(text), move |(_, above)| next(above))
+        std::iter::successors(next(text), move |(_, above)| next(above)).take(MOST_ENDINGS)
     }
 }
 
