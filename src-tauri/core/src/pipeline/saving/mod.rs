@@ -62,7 +62,7 @@ enum Target {
     File(PathBuf, Option<OutputFile>),
     /// The flag says whether an existing database is emptied first.
     Database(PathBuf, bool, Option<Box<Writer>>),
-    Folder(Folder),
+    Folder(Box<Folder>),
 }
 
 /// Writes conversations to a destination. Dropped without [`Self::finish`], it leaves a single file as it was.
@@ -117,9 +117,9 @@ impl Saver {
                 Folder::new(path, replace || options.update, inputs).free_path("conversations", format.extension()),
             ),
             Destination::Folder { path, replace } if options.update => {
-                Target::Folder(Folder::new(path, replace, inputs).refreshed()?)
+                Target::Folder(Folder::new(path, replace, inputs).refreshed()?.into())
             }
-            Destination::Folder { path, replace } => Target::Folder(Folder::new(path, replace, inputs)),
+            Destination::Folder { path, replace } => Target::Folder(Folder::new(path, replace, inputs).into()),
         };
         Ok(Self {
             encoder: Encoder { format, options },
