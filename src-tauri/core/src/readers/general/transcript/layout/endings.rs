@@ -72,6 +72,7 @@ const ENDINGS: [(Above, Proof, Option<NoticeKind>); 13] = [
     (|text, top| above_line(text, |line| !top.has_counter && is_stamp(line)), Proof::Habit, Some(Furniture)),
     (above_measurement, Proof::Habit, Some(Furniture)),
 ];
+// Places in that table.
 const COMMENT: usize = 1;
 const RULE: usize = 2;
 /// Looking for one may scan the whole message.
@@ -125,7 +126,7 @@ impl<'a> Endings<'a> {
                 // The first turn has it too.
                 Proof::LeadsInByHabit => is_habit(count(kind) + 1, bodies.len() - 1),
                 Proof::Parts => places[*kind].first().is_some_and(|at| at + 1 < bodies.len()),
-                Proof::Looks | Proof::LeadsIn => true,
+                Proof::Looks | Proof::LeadsIn => count(kind) > 0,
             }
         };
         let above_labels: Vec<_> = possible.into_iter().filter(holds).collect();
