@@ -59,8 +59,22 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     file.commit()
 }
 
-/// False if the name is taken. Waiting for the disk would take longer than all other work on thousands of files, so
-/// unlike [`write_file`] this does not.
+/// [`write_file`] for one of thousands, where waiting for the disk would take longer than all other work.
+pub(crate) fn replace_quickly(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let Some(existing) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) else {
+        return write_file(path, bytes);
+    };
+    refuse_read_only(path)?;
+    let replace = || {
+        let mut file = private_beside(path)?;
+        file.as_file_mut().write_all(bytes)?;
+        file.as_file().set_permissions(existing.permissions())?;
+        file.persist(paths::full(path)).map(drop).map_err(io::Error::from)
+    };
+    replace().map_err(failed(path))
+}
+
+/// False if the name is taken. Like [`replace_quickly`], this does not wait for the disk.
 pub(crate) fn write_if_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
     #[cfg(target_os = "linux")]
     match write_unnamed_first(path, bytes) {

@@ -43,7 +43,12 @@ pub(crate) fn push_folded(c: char, word: &mut String) {
     });
 }
 
-/// The words of a text with single spaces between them, which stay the same when it is wrapped, quoted or punctuated anew.
+/// The runs of letters and digits in a text, which stay the same when it is wrapped, quoted or punctuated anew.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Those words with single spaces between them.
 pub(crate) fn words_alone(text: &str) -> String {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    words(text).collect::<Vec<_>>().join(" ")
 }

@@ -101,3 +101,18 @@ fn a_refresh_restores_deleted_pictures_and_leaves_those_of_another_format() {
     scratch.chatsift(&refresh("-f md --name moved")).exits(0);
     assert_eq!(notes(&scratch), ["chat.assets", "chat.json", "moved.assets", "moved.md"]);
 }
+
+#[test]
+fn a_second_save_knows_chats_of_one_title_with_pictures_in_any_order() {
+    let scratch = Scratch::default();
+    scratch.chatsift("convert $FIXTURES/chatgpt/image.zip -o in.json").exits(0);
+    for id in ["a", "b", "c"] {
+        let mut chat: serde_json::Value = serde_json::from_str(&scratch.read("in.json")).unwrap();
+        (chat["id"], chat["url"]) = (id.into(), format!("https://chatgpt.com/c/{id}").into());
+        scratch.write(&format!("{id}.json"), chat.to_string());
+    }
+    for (inputs, chats) in [("b.json c.json", 2), ("a.json c.json b.json", 3)] {
+        scratch.chatsift(&format!("convert {inputs} -f md -o out/")).exits(0);
+        assert_eq!(scratch.names("out").len(), 2 * chats, "{:?}", scratch.names("out"));
+    }
+}

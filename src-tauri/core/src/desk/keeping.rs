@@ -85,7 +85,7 @@ impl Desk {
         drop((session, history));
         // A chat without an id is known by its file once that is rewritten, and only a refresh ties the two together.
         if has_unnamed && only.is_none() {
-            self.refresh_near(paths, progress);
+            self.refresh_near(paths, &self.sources().unwrap_or_default(), progress);
         }
         Ok(added)
     }
@@ -150,13 +150,9 @@ impl Desk {
     }
 
     /// Refreshes the sources at these paths, if there are any. If that fails, the next refresh tells why.
-    pub(super) fn refresh_near(&self, paths: Vec<PathBuf>, progress: &Progress) {
+    pub(super) fn refresh_near(&self, paths: Vec<PathBuf>, sources: &[Source], progress: &Progress) {
         let addition = Addition { near: Some(paths), progress: progress.clone(), ..Addition::default() };
-        let is_reached = |source: &Source| match &source.path {
-            Some(path) => addition.reaches(path),
-            None => Library::agents_folders().iter().any(|folder| addition.reaches(folder)),
-        };
-        if self.sources().unwrap_or_default().iter().any(is_reached) {
+        if sources.iter().any(|source| !addition.places_of(source).is_empty()) {
             let _ = self.kept.write(|library| library.add(&addition));
         }
     }

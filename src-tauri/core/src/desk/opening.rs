@@ -113,7 +113,7 @@ impl Desk {
         if let Material::Paths(paths) = &material {
             let (sources, has_labels) = (self.sources().unwrap_or_default(), !options.labels.is_empty());
             let paths: Vec<_> = paths.iter().map(|path| Source::resolved(path)).collect();
-            self.refresh_near(paths.clone(), &options.progress);
+            self.refresh_near(paths.clone(), &sources, &options.progress);
             for labels in paths.iter().filter(|_| !has_labels).filter_map(|path| Source::labels_of(path, &sources)) {
                 options.labels = labels.added_to(&options.labels);
             }

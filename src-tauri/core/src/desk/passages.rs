@@ -40,7 +40,7 @@ struct Word {
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+    crate::letters::words(text).map(str::to_lowercase)
 }
 
 impl Shown {

@@ -125,7 +125,7 @@ impl Paragraph {
                 }
             }
         }
-        if is_literal.contains(&true) { escape(text, is_literal, starts_lines) } else { text }
+        escape(text, is_literal, starts_lines)
     }
 }
 
@@ -153,20 +153,24 @@ fn special_signs(text: &str) -> impl Iterator<Item = usize> {
 /// Where the marks stand that would make their lines blocks.
 fn block_marks(text: &str) -> impl Iterator<Item = usize> {
     let line_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1));
-    line_starts.filter(|start| !text[*start..].starts_with(char::is_alphabetic)).filter_map(|start| {
+    let may_be_mark = |c: char| !c.is_alphabetic();
+    line_starts.filter(move |start| text[*start..].starts_with(may_be_mark)).filter_map(|start| {
         let line = BLOCK_START.captures(&text[start..])?;
         Some(start + line.get(1).or(line.get(2))?.start())
     })
 }
 
 fn escape(text: String, mut is_literal: Vec<bool>, starts_lines: bool) -> String {
+    let mut marks = Vec::from_iter(block_marks(if starts_lines { &text } else { "" }).filter(|at| is_literal[*at]));
+    let mut suspects = Vec::from_iter(special_signs(&text).filter(|at| is_literal[*at]));
+    if marks.is_empty() && suspects.is_empty() {
+        return text;
+    }
     // A backslash added to a formula that was never rendered would change it.
     tex::find(&text, Confidence::Likely, |_| false).into_iter().for_each(|it| is_literal[it.source].fill(false));
+    [&mut marks, &mut suspects].into_iter().for_each(|places| places.retain(|at| is_literal[*at]));
     let mut escaped = vec![false; text.len()];
-    if starts_lines {
-        block_marks(&text).for_each(|mark| escaped[mark] = is_literal[mark]);
-    }
-    let mut suspects: Vec<_> = special_signs(&text).filter(|at| is_literal[*at]).collect();
+    marks.into_iter().for_each(|mark| escaped[mark] = true);
     for round in 0..=ROUNDS {
         if suspects.is_empty() {
             break;

@@ -24,10 +24,9 @@ pub(crate) use selector;
 impl Selector {
     pub const NOTHING: Self = Self(None);
 
+    #[inline]
     pub fn matches(&self, node: NodeRef<'_>) -> bool {
-        let Some(compiled) = self.0.map(|compiled| compiled()) else { return false };
-        node.query_or(false, |node| node.as_element().is_some_and(|element| compiled.clues.fit(element)))
-            && node.is_match(compiled.matcher())
+        self.0.is_some_and(|compiled| compiled().matches(node))
     }
 }
 
@@ -47,6 +46,10 @@ impl Compiled {
             compiled.matcher();
         }
         compiled
+    }
+
+    fn matches(&self, node: NodeRef<'_>) -> bool {
+        node.element_ref().is_some_and(|element| self.clues.fit(&element)) && node.is_match(self.matcher())
     }
 
     fn matcher(&self) -> &Matcher {
@@ -84,6 +87,7 @@ impl Clues {
         }
     }
 
+    #[inline]
     fn fit(&self, element: &Element) -> bool {
         self.fit_all
             || self.tags.contains(&element.name.local)

@@ -1,5 +1,6 @@
 //! Finds the stored copies of a chat, and those that were removed.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 
 use rusqlite::{Connection, OptionalExtension, params};
@@ -120,11 +121,8 @@ impl Store<'_> {
         if !is_same || is_removed(earlier.row) {
             return Ok(is_same.then_some(earlier.row));
         }
-        // If another file also gives that chat, this one only began like it, and has now gone its own way. One that was
-        // not seen may be this one under its former name.
-        let sql = "SELECT file_id FROM found_in WHERE conversation_id = ? AND file_id != ?";
-        let is_other = |(id,): &(i64,)| file.growth != Growth::Rewritten || !self.state.unseen_files.contains(id);
-        if self.select(sql, [earlier.row, file.id])?.iter().any(is_other) {
+        // Then this one only began like it, and has now gone its own way.
+        if self.is_given_elsewhere(earlier.row, file)? {
             return Ok(None);
         }
         if entry.keys.has_name() {
@@ -138,8 +136,15 @@ impl Store<'_> {
 
     /// Compares a chat with the stored or removed one at `row`.
     fn overlap(&self, row: i64, tree: &Tree) -> Result<Overlap, Error> {
-        let mut tree = tree.clone();
-        Redaction::of_changes(&database::changes(self.database, row)?).apply(&mut tree);
+        let (redaction, mut tree) =
+            (Redaction::of_changes(&database::changes(self.database, row)?), Cow::Borrowed(tree));
+        if !redaction.is_empty() {
+            redaction.apply(tree.to_mut());
+        }
+        self.overlap_with(row, &later_messages(&tree).collect())
+    }
+
+    fn overlap_with(&self, row: i64, own: &HashSet<String>) -> Result<Overlap, Error> {
         let earlier: Vec<_> = if is_removed(row) {
             let sql = "SELECT key FROM copy_keys WHERE conversation_id = ? AND kind = ?";
             let keys = self.select::<(String,)>(sql, params![row, KeyKind::LaterMessage as u8])?;
@@ -147,9 +152,7 @@ impl Store<'_> {
         } else {
             later_messages(&self.load(row)?).take(MOST_LATER_MESSAGES).collect()
         };
-        let own: HashSet<_> = later_messages(&tree).collect();
-        let shared = earlier.iter().filter(|key| own.contains(*key)).count();
-        Ok(Overlap { shared, of: earlier.len() })
+        Ok(Overlap { shared: earlier.iter().filter(|key| own.contains(*key)).count(), of: earlier.len() })
     }
 
     /// The removed chat of which one without an id is an edited copy. Half of the messages may be a bot's stock replies.
@@ -158,11 +161,13 @@ impl Store<'_> {
             return Ok(None);
         }
         let (sql, mut rows) = ("SELECT conversation_id FROM copy_keys WHERE key = ?", BTreeMap::<i64, usize>::new());
-        for key in later_messages(&entry.tree).take(MOST_LATER_MESSAGES) {
+        let own: Vec<_> = later_messages(&entry.tree).collect();
+        for key in own.iter().take(MOST_LATER_MESSAGES) {
             self.select(sql, [key])?.into_iter().for_each(|(row,)| *rows.entry(row).or_default() += 1);
         }
+        let own = HashSet::from_iter(own);
         for (row, _) in rows.into_iter().filter(|(_, shared)| *shared >= ENOUGH_LATER_MESSAGES) {
-            let Overlap { shared, of } = self.overlap(row, &entry.tree)?;
+            let Overlap { shared, of } = self.overlap_with(row, &own)?;
             if shared >= ENOUGH_LATER_MESSAGES && shared * 3 > of * 2 {
                 return Ok(Some(row));
             }

@@ -11,9 +11,9 @@ use rusqlite::Connection;
 
 use super::Snapshot;
 use super::writer::select;
-use crate::Error;
 use crate::database::{self, Pictures};
 use crate::model::{Part, Tree};
+use crate::{Error, letters};
 
 /// So many words in a row are seldom shared by chance.
 const RUN_WORDS: usize = 3;
@@ -88,7 +88,7 @@ fn runs_of(tree: &Tree) -> HashSet<u64> {
     let (mut runs, mut words) = (HashSet::default(), Vec::new());
     for line in parts.flat_map(Part::texts).flat_map(str::lines) {
         words.clear();
-        words.extend(line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()));
+        words.extend(letters::words(line));
         runs.extend(words.windows(words.len().clamp(1, RUN_WORDS)).map(|run| FixedState::default().hash_one(run)));
     }
     runs

@@ -6,9 +6,9 @@ use std::path::Path;
 use rusqlite::params;
 
 use super::copies::is_removed;
-use super::{Growth, Stamp, Store};
-use crate::Error;
+use super::{Growth, Source, Stamp, Store};
 use crate::model::record;
+use crate::{Error, Input, Inputs};
 
 /// A file that is being read into the library.
 pub(crate) struct SourceFile {
@@ -113,9 +113,17 @@ impl Store<'_> {
         Ok(earlier.into_iter().map(|found| found.reading).collect())
     }
 
-    /// Says which of the files that were read before have not been seen in this run. They may be gone.
-    pub fn set_unseen_files(&mut self, files: HashSet<i64>) {
-        self.state.unseen_files = files;
+    /// Whether a chat is also given by another file than this one. If this one was rewritten, a file that has gone
+    /// does not count, since it may be this one under its former name.
+    pub(super) fn is_given_elsewhere(&self, row: i64, file: &SourceFile) -> Result<bool, Error> {
+        let sql = "SELECT digest FROM found_in JOIN source_files ON id = file_id WHERE conversation_id = ? AND id != ?";
+        let others: Vec<(String,)> = self.select(sql, [row, file.id])?;
+        if others.is_empty() || file.growth != Growth::Rewritten {
+            return Ok(!others.is_empty());
+        }
+        let sources = self.sources()?;
+        let present = self.state.files_in_sources.get_or_init(|| digests_of_files(sources));
+        Ok(others.iter().any(|(digest,)| present.contains(digest)))
     }
 
     pub(super) fn note_found(
@@ -195,4 +203,13 @@ impl Store<'_> {
         digest.push('!');
         Ok(())
     }
+}
+
+fn digests_of_files(sources: Vec<Source>) -> HashSet<String> {
+    let (paths, mut digests) = (sources.into_iter().filter_map(|source| source.path), HashSet::new());
+    Inputs::open_where(paths.map(Input::Path), &mut |path, _| {
+        digests.insert(SourceFile::digest(path));
+        false
+    });
+    digests
 }

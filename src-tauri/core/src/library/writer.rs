@@ -1,5 +1,6 @@
 //! One transaction on a database of ours.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -49,7 +50,8 @@ pub(super) struct State {
     pub new_words: foldhash::HashSet<Box<str>>,
     /// The chats that each [file](crate::Tree::container) has given so far.
     pub chats_by_origin: HashMap<String, HashSet<i64>>,
-    pub unseen_files: HashSet<i64>,
+    /// The [digests](super::SourceFile::digest) of the files that the sources have now. Listing them is seldom needed.
+    pub files_in_sources: OnceCell<HashSet<String>>,
     /// As they were when the first chat without an id came.
     pub guarded: Option<Guarded>,
 }
@@ -72,7 +74,7 @@ impl Drop for UnusedFile {
 
 impl State {
     pub fn new(purpose: Purpose, path: &Path) -> Self {
-        let (new_words, chats_by_origin, unseen_files, guarded) = Default::default();
+        let (new_words, chats_by_origin, files_in_sources, guarded) = Default::default();
         let (path, exported_at) = (path.to_owned(), chrono::Utc::now());
         Self {
             purpose,
@@ -82,7 +84,7 @@ impl State {
             exported_at,
             new_words,
             chats_by_origin,
-            unseen_files,
+            files_in_sources,
             guarded,
         }
     }

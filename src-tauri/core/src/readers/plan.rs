@@ -9,6 +9,7 @@ use rusqlite::Connection;
 use serde_json::Value;
 
 use super::exports::CHAT_PAGE_MARKER;
+use super::general::python;
 use super::kit::{ReadDatabase, ReadLog};
 use super::recognise::{exact_claim, forms, is_record, may_claim, record_claims};
 use super::services::chatgpt;
@@ -90,7 +91,7 @@ pub(super) fn is_certainly_chat(file: &StoredFile) -> bool {
 
 fn plan_file(file: &ChatFile, content: &Content<'_>, forced: Option<&'static Reader>) -> Result<Plan, Error> {
     let (head, no_chat) = (content.head(), || Err(ErrorKind::NoChat.into()));
-    let is_json = json::opening(head).is_some();
+    let (is_json, has_zero) = (json::opening(head).is_some(), memchr::memchr(0, head).is_some());
     if head.starts_with(database::SIGNATURE) {
         let is_own_output = file.in_container && file.file.disk_path().is_some() && database::is_own(head);
         return if is_own_output { no_chat() } else { plan_database(&*file.database()?, forced) };
@@ -98,13 +99,13 @@ fn plan_file(file: &ChatFile, content: &Content<'_>, forced: Option<&'static Rea
     if head.starts_with(b"%PDF-") {
         return Err(ErrorKind::Pdf.into());
     }
-    if head.starts_with(br"{\rtf") || (has_document_name(&file.file.name) && head.contains(&0)) {
+    if head.starts_with(br"{\rtf") || (has_zero && has_document_name(&file.file.name)) {
         return Err(ErrorKind::WordDocument.into());
     }
     if is_unsupported_archive(head) && !file.in_container {
         return Err(ErrorKind::UnsupportedZip.into());
     }
-    if !is_json && memchr::memchr(0, head).is_some() {
+    if !is_json && has_zero {
         return Err(ErrorKind::Binary.into());
     }
     if is_json && file.in_container && file.file.size > LONG_VALUE_BYTES && is_other_data(head) {
@@ -135,7 +136,7 @@ pub(super) fn plan_json(content: &Content<'_>, forced: Option<&'static Reader>) 
         || head.trim_ascii_start().starts_with(b"<") && memmem::find(head, CHAT_PAGE_MARKER.as_bytes()).is_some();
     let sample = |layout| sample(content, layout, forced);
     match json::opening(head) {
-        _ if !reads_json => Ok(Plan::Text),
+        _ if !reads_json || head.starts_with(python::OPENING.as_bytes()) => Ok(Plan::Text),
         Some(b'[') => sample(Layout::Array),
         Some(_) => plan_single(content, forced).map_or_else(|| plan_objects(content, forced), Ok),
         None if is_chat_page() => Ok(match sample(Layout::After(CHAT_PAGE_MARKER)) {

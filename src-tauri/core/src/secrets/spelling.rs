@@ -49,7 +49,7 @@ pub(super) fn is_counting(word: &str) -> bool {
 /// The words and numbers of a name, in lower case: `myAPIKey_2` has `my`, `api`, `key` and `2`.
 pub(super) fn words(name: &str) -> Vec<String> {
     let mut words = Vec::new();
-    for run in name.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()) {
+    for run in crate::letters::words(name) {
         let (bytes, mut start) = (run.as_bytes(), 0);
         for (at, c) in run.char_indices().skip(1) {
             let before = bytes[at - 1];

@@ -85,3 +85,24 @@ fn chats_that_only_open_alike_stay_apart() {
     assert_eq!(scratch.chatsift("list a b --json").exits(0).documents().len(), 2);
     assert_eq!(super::add(&scratch, "a b"), [2, 0, 0]);
 }
+
+#[test]
+fn a_changed_copy_is_a_new_chat_while_its_original_is_there() {
+    let text = |fish| {
+        format!(
+            "User: Which fish is white?\nAssistant: {fish} is a white fish.\nUser: Thanks a lot for that.\nAssistant: You are very welcome.\n"
+        )
+    };
+    for is_renamed in [false, true] {
+        let scratch = Scratch::default();
+        scratch.write("in/a.txt", text("Cod"));
+        super::add(&scratch, "in");
+        scratch.write("copy.txt", text("Cod"));
+        assert_eq!(super::add(&scratch, "copy.txt"), [0, 0, 1]);
+        if is_renamed {
+            std::fs::remove_file(scratch.path("in/a.txt")).unwrap();
+        }
+        scratch.write("copy.txt", text("Hake"));
+        assert_eq!(super::add(&scratch, "copy.txt"), if is_renamed { [0, 1, 0] } else { [1, 0, 0] });
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Edited;
-use crate::letters::words_alone;
+use crate::letters::{self, words_alone};
 use crate::model::{Change, MessageKey, Node, Part, Tree};
 
 const LEAST_WORDS_OF_EXCERPT: usize = 4;
@@ -117,5 +117,5 @@ fn has_most_of(own: &HashSet<&str>, other: &HashSet<&str>) -> bool {
 }
 
 fn words_of(node: &Node) -> HashSet<&str> {
-    lines_of(node).flat_map(|line| line.split(|it: char| !it.is_alphanumeric())).filter(|it| !it.is_empty()).collect()
+    lines_of(node).flat_map(letters::words).collect()
 }

@@ -3,9 +3,9 @@
 mod run;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::library::{Library, Outcome, Writer};
+use crate::library::{Library, Outcome, Source, Writer};
 use crate::{Account, Error, ErrorKind, Filter, Input, Labels, NoticeKind, Progress, Reader};
 
 /// What to add, and how. The default is a refresh of the remembered sources.
@@ -36,8 +36,13 @@ impl Addition {
         Self { inputs: inputs.into_iter().collect(), ..Self::default() }
     }
 
-    pub(crate) fn reaches(&self, source: &Path) -> bool {
-        self.near.as_ref().is_none_or(|paths| paths.iter().any(|it| it.starts_with(source) || source.starts_with(it)))
+    /// The files and folders of a source that a refresh reads.
+    pub(crate) fn places_of(&self, source: &Source) -> Vec<PathBuf> {
+        let mut places = source.path.clone().map_or_else(Library::agents_folders, |path| vec![path]);
+        if let Some(near) = &self.near {
+            places.retain(|place| near.iter().any(|path| path.starts_with(place) || place.starts_with(path)));
+        }
+        places
     }
 
     fn is_refresh(&self) -> bool {

@@ -19,8 +19,7 @@ pub(super) fn run(library: &Library, writer: &mut Writer, addition: &Addition) -
     let (stamps, sources) = writer.run(|store| Ok((store.stamps()?, store.sources()?)))?;
     let own_file = library.path().map(Source::resolved);
     let (stamper, tally) = Default::default();
-    let unseen_files = stamps.values().map(|(file, _)| *file).collect();
-    let mut run = Run { writer, addition, own_file, sources, stamps, unseen_files, stamper, tally };
+    let mut run = Run { writer, addition, own_file, sources, stamps, stamper, tally };
     if addition.is_refresh() { run.refresh() } else { run.add_inputs() }?;
     Ok(run.tally)
 }
@@ -32,8 +31,6 @@ struct Run<'a> {
     sources: Vec<Source>,
     /// The id and the stamp of each file that was read before, by its digest.
     stamps: HashMap<String, (i64, Stamp)>,
-    /// The ids of those that no listing has had so far.
-    unseen_files: HashSet<i64>,
     stamper: Stamper,
     tally: Tally,
 }
@@ -52,13 +49,14 @@ impl Run<'_> {
         for source in self.sources.clone() {
             let (_, inputs, agents) =
                 alike.entry(source.options()).or_insert_with(|| (source.clone(), Vec::new(), Vec::new()));
-            match source.path {
-                Some(path) if !self.addition.reaches(&path) => {}
-                Some(path) if path.exists() => inputs.push(Input::Path(path)),
-                Some(path) => {
-                    self.tally.account.errors.push(Error::from(ErrorKind::MissingSource).in_file(path.display()))
+            for place in self.addition.places_of(&source) {
+                if source.path.is_none() {
+                    agents.push(place);
+                } else if place.exists() {
+                    inputs.push(Input::Path(place));
+                } else {
+                    self.tally.account.errors.push(Error::from(ErrorKind::MissingSource).in_file(place.display()));
                 }
-                None => agents.extend(Library::agents_folders().into_iter().filter(|it| self.addition.reaches(it))),
             }
         }
         alike.retain(|_, (_, inputs, agents)| !inputs.is_empty() || !agents.is_empty());
@@ -190,9 +188,6 @@ impl Run<'_> {
                 return false;
             }
             let earlier = self.stamps.get(&SourceFile::digest(path));
-            if let Some((file, _)) = earlier {
-                self.unseen_files.remove(file);
-            }
             match earlier {
                 Some((file, stamp))
                     if !self.addition.force
@@ -210,10 +205,6 @@ impl Run<'_> {
                 }
             }
         });
-        self.writer.run(|store| {
-            store.set_unseen_files(self.unseen_files.clone());
-            Ok(())
-        })?;
         for file in unchanged {
             for row in self.writer.run(|store| store.chats_in(file))? {
                 self.tally.count(Outcome::Unchanged(row));

@@ -1,5 +1,6 @@
 //! Takes each record or file of a job through its reader.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use super::jobs::{self, Batch, Job, Work};
@@ -114,9 +115,13 @@ impl<'a, T> Run<'a, '_, T> {
     }
 
     fn log(&mut self, content: &Content<'_>, layout: Layout, claim: Claim<ReadLog>) -> Result<(), Error> {
-        let mut context = Context::new(self.file, self.wanted);
+        let context = Context::new(self.file, self.wanted);
+        let run = RefCell::new(&mut *self);
+        let hand_on = |tree| run.borrow_mut().hand_on(tree);
+        let mut context = Context { hand_on: Some(&hand_on), ..context };
         content.with_text(|text| (claim.read)(&mut Log::new(text, layout), &mut context))?;
-        self.keep(claim.reader, context.finish());
+        let found = context.finish();
+        self.keep(claim.reader, found);
         Ok(())
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Folder {
     last_number: HashMap<String, usize>,
     /// The files that were in the way of another chat of their name, by their [`digest`].
     passed_over: HashMap<u128, String>,
+    /// The same by their stem and extension. A file that points to pictures beside it can be compared only in place.
+    passed_over_with_pictures: HashMap<(String, String), Vec<String>>,
     /// What earlier saves wrote, if the folder is refreshed.
     ledger: Option<Ledger>,
 }
@@ -34,8 +36,8 @@ type Make<'a> = dyn FnMut(&Path) -> Result<Rc<Vec<u8>>, Error> + 'a;
 impl Folder {
     pub fn new(path: PathBuf, replace: bool, inputs: HashSet<PathBuf>) -> Self {
         let is_new = !path.exists();
-        let (taken, last_number, passed_over) = Default::default();
-        Self { path, replace, is_new, inputs, taken, last_number, passed_over, ledger: None }
+        let (taken, last_number, passed_over, passed_over_with_pictures) = Default::default();
+        Self { path, replace, is_new, inputs, taken, last_number, passed_over, passed_over_with_pictures, ledger: None }
     }
 
     pub fn refreshed(mut self) -> Result<Self, Error> {
@@ -98,7 +100,7 @@ impl Folder {
                 Some(Standing::Edited) if !self.replace => return Ok(Some(NoticeKind::EditedFiles)),
                 Some(Standing::Changed(file)) => {
                     let bytes = make(&self.path.join(&file))?;
-                    files::write_file(&self.path.join(&file), &bytes)?;
+                    files::replace_quickly(&self.path.join(&file), &bytes)?;
                     (file, bytes)
                 }
                 _ => {
@@ -167,6 +169,16 @@ impl Folder {
                 return Ok((name, bytes, false));
             }
         }
+        let key = || (stem.to_owned(), extension.to_owned());
+        if let Some(names) = (!is_ready).then(|| self.passed_over_with_pictures.get_mut(&key())).flatten() {
+            for at in 0..names.len() {
+                let path = self.path.join(&names[at]);
+                let existing = std::fs::read(&path).unwrap_or_default();
+                if would_be(digest(&existing), &path, &digest, make)? {
+                    return Ok((names.remove(at), existing.into(), false));
+                }
+            }
+        }
         loop {
             let name = self.next_name(stem, extension);
             let path = self.path.join(&name);
@@ -177,14 +189,15 @@ impl Folder {
                 }
             } else if self.ledger.is_none() && self.may_replace(&path) {
                 let bytes = make(&path)?;
-                return files::write_file(&path, &bytes).map(|()| (name, bytes, true));
+                return files::replace_quickly(&path, &bytes).map(|()| (name, bytes, true));
             } else if let Ok(existing) = std::fs::read(&path) {
-                let assets = Assets::beside(&path).contents();
                 let its_digest = digest(&existing);
-                if its_digest == digest(&make(&path)?) {
+                if would_be(its_digest, &path, &digest, make)? {
                     return Ok((name, existing.into(), false));
                 }
-                Assets::beside(&path).remove_all_but(&assets);
+                if memchr::memmem::find(&existing, b".assets/").is_some() {
+                    self.passed_over_with_pictures.entry(key()).or_default().push(name.clone());
+                }
                 // A ledger records the bytes that are in the file.
                 self.passed_over.extend(self.ledger.is_none().then_some((its_digest, name)));
             }
@@ -197,6 +210,16 @@ impl Folder {
         }
         self.ledger.map_or(Ok(()), Ledger::compact)
     }
+}
+
+/// Whether a file that is made at `path` would have this digest. If not, the pictures that making it stored go again.
+fn would_be(wanted: u128, path: &Path, digest: &dyn Fn(&[u8]) -> u128, make: &mut Make<'_>) -> Result<bool, Error> {
+    let assets = Assets::beside(path).contents();
+    let is_same = digest(&make(path)?) == wanted;
+    if !is_same {
+        Assets::beside(path).remove_all_but(&assets);
+    }
+    Ok(is_same)
 }
 
 /// The same for two files of one name that differ in nothing but the time of saving.

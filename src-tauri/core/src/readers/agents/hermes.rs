@@ -202,6 +202,9 @@ fn add_clarification(result: &str, draft: &mut Draft) {
         #[serde(borrow)]
         content: Content<'a>,
     }
+    if !result.contains("user_response") {
+        return;
+    }
     let Ok(Stored { content }) = json::parse(result) else { return };
     let output = content.plain();
     let Ok(Clarification { question, choices_offered, user_response }) = serde_json::from_str(&output) else { return };

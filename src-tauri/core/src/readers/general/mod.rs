@@ -5,7 +5,7 @@ mod item;
 mod messages;
 mod names;
 mod prose;
-mod python;
+pub(super) mod python;
 mod shape;
 mod strangers;
 mod transcript;

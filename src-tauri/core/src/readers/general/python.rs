@@ -4,6 +4,8 @@ use std::str::Chars;
 
 use serde_json::Value;
 
+pub(crate) const OPENING: &str = "[{'";
+
 /// `[{'role': 'user', 'done': True}]` as JSON. The caller's parser finds out whether the text was well formed.
 pub(super) fn to_json(printed: &str) -> Option<String> {
     let (mut json, mut chars) = (String::new(), printed.chars());

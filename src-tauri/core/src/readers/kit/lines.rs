@@ -48,6 +48,11 @@ pub(crate) fn filled(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clon
     text.lines().filter(|line| !markdown::is_blank(line))
 }
 
+/// Whether a text leads up to what follows it, as `That would be:` does.
+pub(crate) fn announces(text: &str) -> bool {
+    text.trim_end().ends_with([':', '：'])
+}
+
 /// A line across the page, such as `---`, `* * *` or `========`. A few `=` underline a heading instead.
 pub(crate) fn is_rule(line: &str) -> bool {
     let mut marks = line.chars().filter(|c| !c.is_whitespace());

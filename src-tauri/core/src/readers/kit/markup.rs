@@ -247,8 +247,7 @@ impl<'r> Markup<'r> {
         let mut unused = self.rules.clone();
         loop {
             let (above, last) = markdown::split_last_line(text);
-            // As in `That would be:` above `o3`.
-            let is_announced = above.trim_end().ends_with([':', '：']);
+            let is_announced = super::lines::announces(above);
             let is_apart = above.rsplit('\n').next().is_some_and(markdown::is_blank);
             let applies = |(rule, ends_most): &(&Rule, bool)| {
                 let is_in_place = match rule.place {

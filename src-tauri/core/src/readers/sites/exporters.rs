@@ -201,8 +201,10 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
     let cursor_step = r"<details>\s*<summary>(?<name>Listed|Searched|Grep search|Read file)";
     // Before that, a command is only a fence above its output, and an edit only a diff.
     let rest_of_fence = r"\n(?:(?:`?[^`\n].*)?\n)*```";
-    let command_step = format!(r"---\n\n(?<body>```(?<name>bash){rest_of_fence}\n\n```{rest_of_fence})");
-    let edit_step = format!(r"---\n\n(?<body>```(?<name>diff){rest_of_fence}(?:\n\n```diff{rest_of_fence})*)");
+    // In March 2025, each step of a reply has a label without a name.
+    let step = r"---\n\n(?:_\*{4}_\n\s*)?";
+    let command_step = format!(r"{step}(?<body>```(?<name>bash){rest_of_fence}\n\n```{rest_of_fence})");
+    let edit_step = format!(r"{step}(?<body>```(?<name>diff){rest_of_fence}(?:\n\n```diff{rest_of_fence})*)");
     let failure = "Cannot (?:edit files blocked|delete protected) .*|Could not find file|Tool call errored or timed out|Cancelled";
 
     let message = r"(?:\s*<command-message>[^<]*</command-message>\s*?)?";
@@ -219,7 +221,8 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
         prompt(Start, "<bash-input>((?s:.*?))</bash-input>", Replace("!$1")),
         reply(Step, &command_step, ToolCall),
         reply(Step, &edit_step, ToolCall),
-        reply(Step, &format!(r"---\n\n(?<body>{failure})"), ToolResult),
+        reply(Step, &format!(r"{step}(?<body>{failure})"), ToolResult),
+        reply(Anywhere, r"(?:---\n\n)?_\*{4}_(?:\n\s*\n)?", Furniture),
         // The rule after an empty step.
         reply(Start, "---\n", Replace("")),
         Rule::block(Assistant, Anywhere, bare_call, "</details>", ToolCall),

@@ -11,9 +11,10 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 use super::Files;
 
 /// Starting the compressor takes longer than the rest of a shorter file's work, and saves few bytes.
-const LEAST_COMPRESSED_BYTES: usize = 2000;
+const LEAST_COMPRESSED_BYTES: usize = 4 << 10;
 /// XML repeats itself so much that even the quickest level leaves a fraction of it.
 const LEVEL: i64 = 1;
+const USUAL_DOCUMENT_BYTES: usize = 32 << 10;
 const MOST_REMEMBERED_BYTES: usize = 20 << 10;
 const MOST_REMEMBERED_FILES: usize = 128;
 
@@ -26,7 +27,7 @@ thread_local! {
 }
 
 pub(super) fn zipped(files: Files) -> ZipResult<Vec<u8>> {
-    let mut zip = Zip::new(Cursor::default());
+    let mut zip = Zip::new(Cursor::new(Vec::with_capacity(USUAL_DOCUMENT_BYTES)));
     for (name, bytes) in files {
         if is_worth_compressing(&bytes) && bytes.len() <= MOST_REMEMBERED_BYTES {
             add_remembered(&mut zip, &name, bytes)?;

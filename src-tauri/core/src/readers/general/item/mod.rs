@@ -86,9 +86,23 @@ pub(super) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
     if fields.named(&["thought"]).any(|mark| mark.json == "true") {
         return None;
     }
-    let text = fields.named(&names::TEXT).next().or(best_side(&fields, Role::Assistant).map(|(field, _)| field));
-    let text = text.or(best_side(&fields, Role::User).map(|(field, _)| field))?.take();
+    if let Some(message) = only_choice(&fields) {
+        return wrapped_text(message);
+    }
+    // Under a name such as `result`, an object is only a part of some data.
+    let of = |role| best_side(&fields, role).filter(|(field, by)| *by != Naming::Vague || !field.json.starts_with('{'));
+    let by_side = || of(Role::Assistant).or_else(|| of(Role::User)).map(|(field, _)| field);
+    let text = fields.named(&names::TEXT).next().or_else(by_side)?.take();
     Some((text, fields))
+}
+
+/// A program may store an API's whole response as the reply. One with calls stays JSON.
+fn only_choice<'a>(response: &Fields<'a>) -> Option<&'a str> {
+    let [choice] = fields::elements(response.named(&["choices"]).next()?.json)?[..] else { return None };
+    let message = Fields::parse(choice)?.take(&["message"])?;
+    let members = Fields::parse(message)?;
+    let has_calls = members.named(&["toolcalls"]).any(Field::lists_objects);
+    (members.text(&["content"]).is_some() && !has_calls).then_some(message)
 }
 
 impl<'a> Item<'a> {

@@ -6,7 +6,7 @@ use super::list::{List, Setting};
 use super::search::{self, Place, Visitor};
 use crate::input::json::outline;
 use crate::readers::general::item::{Evidence, Item, Utterance};
-use crate::readers::general::names;
+use crate::readers::general::{names, python};
 use crate::readers::kit::json;
 use crate::readers::kit::roles::Voice;
 
@@ -71,6 +71,10 @@ fn may_hide_chat(outline: &Value) -> bool {
 pub(super) fn is_chat_without_objects(text: &str) -> bool {
     text.trim_start().starts_with('[')
         && outline(text.as_bytes()).is_ok_and(|list| finds_chat(&list.to_string(), Setting::Top))
+}
+
+pub(super) fn is_printed_by_python(text: &str) -> bool {
+    text.starts_with(python::OPENING) && python::to_json(text).is_some_and(|json| is_chat_without_objects(&json))
 }
 
 pub(super) fn finds_chat(json: &str, setting: Setting) -> bool {

@@ -4,6 +4,7 @@
 mod about;
 pub(super) mod apps;
 mod claims;
+mod in_log;
 mod in_script;
 mod list;
 mod search;
@@ -17,7 +18,7 @@ use serde_json::value::RawValue;
 use self::list::{List, Setting};
 use self::search::{Place, Visitor};
 use self::write::{Lookup, write_list};
-use super::names;
+use super::{names, python};
 use crate::readers::kit::{Context, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind};
@@ -34,7 +35,9 @@ pub(crate) const READER: Reader = Reader {
         Form::Records { rank: Rank::General, claims: claims::may_be_item, read: read_records },
         Form::Record { rank: Rank::General, claims: claims::holds_chat, read: read_record },
         Form::Text { rank: Rank::General, claims: claims::is_chat_without_objects, read: read_records },
+        Form::Text { rank: Rank::General, claims: claims::is_printed_by_python, read: read_printed_by_python },
         Form::Text { rank: Rank::General, claims: in_script::claims, read: in_script::read },
+        Form::Text { rank: Rank::General, claims: in_log::claims, read: in_log::read },
     ],
 };
 
@@ -73,6 +76,10 @@ fn read_record(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 /// Reads an array, or a record a line, as one list.
 fn read_records(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
     read_elements(&records_of(records, context), Lookup::default(), context)
+}
+
+fn read_printed_by_python(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    read_records(&python::to_json(text).ok_or(ErrorKind::NoChat)?, context)
 }
 
 fn read_elements(elements: &[&str], lookup: Lookup<'_>, context: &mut Context<'_>) -> Result<(), Error> {

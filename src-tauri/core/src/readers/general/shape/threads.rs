@@ -33,9 +33,13 @@ pub(super) fn of<'l, 'a>(list: &'l List<'a>) -> Vec<Thread<'l, 'a>> {
     let names_person = |item: &Item<'a>| {
         item.fields.has(&PERSON[..4]) || item.fields.named(&PERSON[4..]).any(|id| !seen.insert(id.json))
     };
-    let is_by_person = list.items.iter().filter(|item| item.is_pair()).any(names_person)
+    let is_by_person = list.items.iter().any(names_person)
         && list.items.iter().all(|item| chat_key(item).is_none_or(|key| key.is_empty()));
     let mut threads = grouped(list, if is_by_person { person_key } else { chat_key });
+    // Where replies have a name of their own, a name tells only who spoke.
+    if is_by_person && !list.items.iter().any(Item::is_pair) && !threads.iter().all(Thread::has_both_sides) {
+        threads = grouped(list, chat_key);
+    }
     // A number that is new for each message only looks like a conversation's id.
     if !threads.iter().any(Thread::has_both_sides) && threads.len() > 1 {
         threads = grouped(list, |_| None);
@@ -53,9 +57,9 @@ fn chat_key<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
     item.fields.label(&names::CHAT_ID).or_else(|| item.fields.text(&names::TITLE)).or_else(empty)
 }
 
-/// A log of exchanges with many people may name the person. An exchange without a name is nobody's of those.
+/// A log of chats with many people may name the person. An exchange without a name is nobody's of those.
 fn person_key<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
-    item.is_pair().then(|| item.fields.label(&PERSON).unwrap_or_default())
+    item.fields.label(&PERSON).or_else(|| item.is_pair().then(Cow::default))
 }
 
 /// An item without a key belongs with the one before it.

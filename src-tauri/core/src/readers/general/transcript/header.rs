@@ -91,8 +91,12 @@ pub(super) fn parse(text: &str) -> (Head, String) {
     let is_member = |line: &&str| line.contains(':') || !line.starts_with(char::is_alphanumeric);
     let mut other_lines: String = members.split_inclusive('\n').filter(|line| !is_member(line)).collect();
     let mut has_title = false;
+    // Early files of SpecStory have their title in a second heading like the first.
+    let below_signature =
+        rest.trim_start().strip_prefix("## SpecStory\n").and_then(|below| lines::filled(below).next());
     for line in rest.lines() {
-        if !has_title && let Some(title) = title(line) {
+        let early_title = line.strip_prefix("## ").filter(|_| below_signature == Some(line));
+        if !has_title && let Some(title) = title(line).or(early_title) {
             has_title = true;
             if head.title.is_empty() {
                 head.title = title.to_owned();

@@ -28,7 +28,7 @@ fn full_time(line: &str) -> Option<Captures<'_>> {
 }
 
 /// The date and the time that a line opens with. A time alone may be one of a timetable.
-pub(super) fn time(line: &str) -> Option<&str> {
+pub(crate) fn time(line: &str) -> Option<&str> {
     Some(full_time(line)?.get(1)?.as_str())
 }
 

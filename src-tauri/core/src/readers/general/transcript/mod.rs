@@ -13,7 +13,7 @@ mod in_fence;
 mod labelled;
 mod labels;
 mod layout;
-mod log;
+pub(super) mod log;
 mod on_page;
 mod top;
 pub(super) mod unlabelled;

@@ -148,6 +148,11 @@ impl<'a> Block<'a> {
         self.kind() == Kind::LeftOut(NoticeKind::ToolMessages)
     }
 
+    /// What a block holds that only wraps a tool's result.
+    pub fn wrapped_result(&self) -> Option<&Content<'a>> {
+        (&*self.type_name == "tool_output").then_some(&self.text).filter(|result| !result.is_empty())
+    }
+
     pub fn is_cited(&self) -> bool {
         self.citations.0.as_ref().is_some_and(|citations| !citations.is_empty())
     }

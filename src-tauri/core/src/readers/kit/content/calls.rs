@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::Content;
+use super::{Content, Part};
 use crate::input::json::Raw;
 use crate::readers::kit::json::{self, Extras, Label, Loose};
 use crate::readers::kit::{Arguments, Draft, Outcome};
@@ -112,6 +112,10 @@ pub(crate) fn tool_output<'a>(result: impl Into<Raw<'a>>) -> String {
         return output.to_owned();
     }
     let content: Content<'_> = json::parse_quickly(json).unwrap_or_default();
+    let content = match &content.0[..] {
+        [Part::Block(only)] => only.wrapped_result().unwrap_or(&content),
+        _ => &content,
+    };
     if !content.blocks().all(|block| block.is_image() || block.is_typed_text()) {
         return json.to_owned();
     }

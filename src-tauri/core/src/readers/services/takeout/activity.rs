@@ -62,8 +62,8 @@ impl Activity {
 
     /// The title of a canvas. In another language it keeps its verb.
     pub fn canvas(&self) -> Option<&str> {
-        let first_line = self.title.lines().next()?;
-        let is_translated = first_line.contains("Gemini Canvas") && self.prompt().is_none() && self.drafts.is_empty();
+        let first_line = Some(&self.title).filter(|_| self.prompt().is_none())?.lines().next()?;
+        let is_translated = first_line.contains("Gemini Canvas") && self.drafts.is_empty();
         after(first_line, CANVAS).or(is_translated.then_some(first_line))
     }
 

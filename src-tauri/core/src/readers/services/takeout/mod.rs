@@ -4,8 +4,7 @@ mod activity;
 mod cells;
 mod dates;
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -114,14 +113,16 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
 /// links, and is a part of each. `None` stands for another product's record.
 fn emit(activities: &[Option<Activity>], context: &mut Context<'_>) {
     let mut chats: Vec<(Head, Vec<&Activity>)> = Vec::new();
-    let mut by_id = HashMap::new();
+    let (mut by_id, mut id_in) = (HashMap::new(), HashMap::new());
     for activity in activities {
         let Some(activity) = activity.as_ref().filter(|activity| activity.is_chat()) else {
             context.notices.add(NoticeKind::OtherActivity, 1);
             continue;
         };
         let head = Head { site: SITE.to_owned(), ..Head::default() };
-        let mut links = activity.links.iter().filter_map(|url| Some((url, chat_id(url)?))).peekable();
+        let ids =
+            activity.links.iter().filter_map(|url| Some((url, (*id_in.entry(url).or_insert_with(|| chat_id(url)))?)));
+        let mut links = ids.peekable();
         if links.peek().is_none() {
             chats.push((head.clone(), vec![activity]));
         }

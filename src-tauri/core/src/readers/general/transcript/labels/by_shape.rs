@@ -270,7 +270,7 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
             documents::is_settings(text)
                 || documents::is_settings(&text[first.start..])
                 || documents::is_template(&self.turns)
-                || (self.proofs().0 == Some(Proof::Weak) && documents::are_values(text, &self.turns))
+                || documents::are_requests(text, &self.turns)
         };
         of_names
             .or_else(|| are_fields().then_some(LabelsOfFields))

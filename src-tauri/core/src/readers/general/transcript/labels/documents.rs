@@ -65,12 +65,16 @@ pub(super) fn are_records(turns: &Turns<'_, '_>) -> bool {
     turns.iter().all(|(_, mark)| mark.label.rest.is_ascii() && mark.label.rest.split_whitespace().count() == 1)
 }
 
-/// Each label has a value on its line and nothing below, as in `Request: GET /` and `Response: 200 OK`.
-pub(super) fn are_values(text: &str, turns: &Turns<'_, '_>) -> bool {
+/// A program's requests and their outcomes, as in `Request: GET /` and `Response: 200 OK`: each label has a value on its
+/// line and nothing below. Under labels such as `Q:` or `You:`, that is a terse chat.
+pub(super) fn are_requests(text: &str, turns: &Turns<'_, '_>) -> bool {
     let is_value = |(_, mark): &(Role, &Mark<'_>)| !mark.label.rest.is_empty() && !prose::is_prose(mark.label.rest);
     let has_prose_below =
         |pair: &[(Role, &Mark<'_>)]| prose::is_prose(text.get(pair[0].1.end..pair[1].1.start).unwrap_or(""));
-    turns.len() > 2 && turns.iter().all(is_value) && !turns.windows(2).any(has_prose_below)
+    turns.len() > 2
+        && turns[..2].iter().any(|(_, mark)| ["request", "query"].contains(&&*mark.label.key))
+        && turns.iter().all(is_value)
+        && !turns.windows(2).any(has_prose_below)
 }
 
 /// Each label has only a gap to fill after it, as in `User: {question}` and `Bot: {{ answer }}`, or the last has nothing.

@@ -43,8 +43,10 @@ static START_MARK: Rare = rare!(
 enum Proof {
     /// Its looks.
     Looks,
-    /// It stands above a label. If one does, the last message loses its like too.
-    Parts,
+    /// It is a dividing line above a label. If one is, all go, even below a colon and from the last message.
+    Rule,
+    /// It is a comment, which no reader sees, and one stands between nearly all turns.
+    Comment,
     /// It stands above a label, so the last message keeps it.
     LeadsIn,
     /// Nearly all prompts or all replies have it. One message may well end in `10:30`.
@@ -59,8 +61,8 @@ type Above = for<'a> fn(&'a str, &Top<'_>) -> Option<&'a str>;
 /// Each with what it is counted as, if it has words. The first that fits a line is taken.
 const ENDINGS: [(Above, Proof, Option<NoticeKind>); 13] = [
     (above_boxed_line, Proof::Habit, Some(Furniture)),
-    (|text, _| above_line(text, is_comment), Proof::Habit, Some(Furniture)),
-    (|text, _| lines::before_rule(text), Proof::Parts, None),
+    (|text, _| above_line(text, is_comment), Proof::Comment, Some(Furniture)),
+    (|text, _| lines::before_rule(text), Proof::Rule, None),
     (|text, _| above_line(text, |line| ANCHOR.is_match(line)), Proof::LeadsIn, None),
     (above_closing_tag, Proof::Looks, None),
     (|text, top| above_line(text, |line| top.has_banner && is_banner(line)), Proof::Looks, Some(Furniture)),
@@ -72,9 +74,6 @@ const ENDINGS: [(Above, Proof, Option<NoticeKind>); 13] = [
     (|text, top| above_line(text, |line| !top.has_counter && is_stamp(line)), Proof::Habit, Some(Furniture)),
     (above_measurement, Proof::Habit, Some(Furniture)),
 ];
-// Places in that table.
-const COMMENT: usize = 1;
-const RULE: usize = 2;
 /// Looking for one may scan the whole message.
 const MOST_ENDINGS: usize = 20;
 
@@ -113,32 +112,34 @@ impl<'a> Endings<'a> {
             has_banner: above.lines().any(is_banner),
             fields: lines::filled(above).rev().map_while(words::field).collect(),
         };
-        let possible = if choice.dialect.is_some() { vec![COMMENT, RULE] } else { Vec::from_iter(0..ENDINGS.len()) };
+        let is_possible =
+            |kind: &usize| choice.dialect.is_none() || matches!(proof(*kind), Proof::Comment | Proof::Rule);
+        let possible: Vec<_> = (0..ENDINGS.len()).filter(is_possible).collect();
         let mut places = ENDINGS.map(|_| Vec::new());
         for (at, body) in bodies.iter().enumerate() {
             top.peel(body, &possible, &[]).for_each(|(kind, _)| places[kind].push(at));
         }
         let count = |kind: &usize| places[*kind].chunk_by(usize::eq).count();
         let holds = |kind: &usize| {
-            match ENDINGS[*kind].1 {
-                // Comments stand between turns, so the last message need have none.
-                Proof::Habit => is_habit(count(kind), bodies.len() - usize::from(*kind == COMMENT)),
+            match proof(*kind) {
+                Proof::Habit => is_habit(count(kind), bodies.len()),
+                Proof::Comment => is_habit(count(kind), bodies.len() - 1),
                 // The first turn has it too.
                 Proof::LeadsInByHabit => is_habit(count(kind) + 1, bodies.len() - 1),
-                Proof::Parts => places[*kind].first().is_some_and(|at| at + 1 < bodies.len()),
+                Proof::Rule => places[*kind].first().is_some_and(|at| at + 1 < bodies.len()),
                 Proof::Looks | Proof::LeadsIn => count(kind) > 0,
             }
         };
         let above_labels: Vec<_> = possible.into_iter().filter(holds).collect();
-        let leads_in = |kind: &usize| matches!(ENDINGS[*kind].1, Proof::LeadsIn | Proof::LeadsInByHabit);
+        let leads_in = |kind: &usize| matches!(proof(*kind), Proof::LeadsIn | Proof::LeadsInByHabit);
         let at_end = above_labels.iter().copied().filter(|kind| !leads_in(kind)).collect();
-        let is_certain = |kind: &usize| *kind == RULE || is_habit(count(kind), bodies.len());
+        let is_certain = |kind: &usize| proof(*kind) == Proof::Rule || is_habit(count(kind), bodies.len());
         let certain = above_labels.iter().copied().filter(is_certain).collect();
         Self { top, above_labels, at_end, certain }
     }
 
     pub fn have_rules(&self) -> bool {
-        self.above_labels.contains(&RULE)
+        self.above_labels.iter().any(|kind| proof(*kind) == Proof::Rule)
     }
 
     pub fn take_off<'t>(&self, body: &'t str, is_last: bool, draft: &mut Draft) -> &'t str {
@@ -161,13 +162,13 @@ impl Top<'_> {
     fn peel<'t>(&self, text: &'t str, kinds: &[usize], certain: &[usize]) -> impl Iterator<Item = (usize, &'t str)> {
         let next = move |text: &'t str| {
             kinds.iter().find_map(|kind| {
-                let (above, _, notice) = ENDINGS[*kind];
+                let (above, proof, notice) = ENDINGS[*kind];
                 let own = above(text, self)?;
-                let is_unseen = *kind == COMMENT || (notice.is_none() && *kind != RULE);
+                let is_unseen = proof == Proof::Comment || (notice.is_none() && proof != Proof::Rule);
                 let goes = if markdown::is_blank(own) {
-                    *kind == RULE && certain.contains(kind)
+                    proof == Proof::Rule && certain.contains(kind)
                 } else {
-                    !announces(own) || certain.contains(kind)
+                    !lines::announces(own) || certain.contains(kind)
                 };
                 (is_unseen || goes).then_some((*kind, own))
             })
@@ -176,8 +177,8 @@ impl Top<'_> {
     }
 }
 
-pub(super) fn announces(text: &str) -> bool {
-    text.trim_end().ends_with([':', '：'])
+fn proof(kind: usize) -> Proof {
+    ENDINGS[kind].1
 }
 
 fn is_habit(count: usize, messages: usize) -> bool {

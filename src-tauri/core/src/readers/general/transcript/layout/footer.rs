@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::endings::{END_MARK, announces};
+use super::endings::END_MARK;
 use crate::NoticeKind;
 use crate::markdown::{self, fences};
 use crate::pattern::{Rare, pattern, rare};
 use crate::readers::general::transcript::words;
 use crate::readers::kit::Draft;
+use crate::readers::kit::lines::announces;
 use crate::readers::kit::lines::{self, without_rule};
 
 static FOOTER: LazyLock<Regex> = pattern!(

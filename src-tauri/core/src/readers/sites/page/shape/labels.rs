@@ -13,6 +13,7 @@ pub(super) const LONGEST_LABEL: usize = 40;
 /// Who a label names, whatever signs and numbers stand around the word: `👤 User:`, `Response #2`, `You said:`.
 pub(super) fn meaning(label: &str) -> Option<(Voice, Sense)> {
     let word = Some(label.trim_matches(|c: char| !c.is_alphabetic())).filter(|word| word.len() <= LONGEST_LABEL)?;
+    let word = word.strip_prefix("The ").unwrap_or(word);
     names::meaning(word.strip_suffix(" said").unwrap_or(word))
 }
 
