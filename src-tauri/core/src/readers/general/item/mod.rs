@@ -89,9 +89,11 @@ pub(super) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
     if let Some(message) = only_choice(&fields) {
         return wrapped_text(message);
     }
-    // Under a name such as `result`, an object is only a part of some data.
-    let of = |role| best_side(&fields, role).filter(|(field, by)| *by != Naming::Vague || !field.json.starts_with('{'));
-    let by_side = || of(Role::Assistant).or_else(|| of(Role::User)).map(|(field, _)| field);
+    // Under a name such as `result`, an object is only a part of some data. So is an `sql_query` among other members.
+    let reply =
+        best_side(&fields, Role::Assistant).filter(|(it, by)| *by != Naming::Vague || !it.json.starts_with('{'));
+    let prompt = || best_side(&fields, Role::User).filter(|(_, by)| *by != Naming::Vague || fields.iter().len() <= 2);
+    let by_side = || reply.or_else(prompt).map(|(field, _)| field);
     let text = fields.named(&names::TEXT).next().or_else(by_side)?.take();
     Some((text, fields))
 }

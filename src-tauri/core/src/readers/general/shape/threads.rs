@@ -33,6 +33,9 @@ pub(super) fn of<'l, 'a>(list: &'l List<'a>) -> Vec<Thread<'l, 'a>> {
     let names_person = |item: &Item<'a>| {
         item.fields.has(&PERSON[..4]) || item.fields.named(&PERSON[4..]).any(|id| !seen.insert(id.json))
     };
+    // Gradio gives a title to a reply that is folded.
+    let has_titles = list.items.iter().any(|item| item.has(Voice::User) && item.fields.has(&names::TITLE));
+    let chat_key = if has_titles { id_or_title } else { chat_id };
     let is_by_person = list.items.iter().any(names_person)
         && list.items.iter().all(|item| chat_key(item).is_none_or(|key| key.is_empty()));
     let mut threads = grouped(list, if is_by_person { person_key } else { chat_key });
@@ -52,9 +55,13 @@ pub(super) fn of<'l, 'a>(list: &'l List<'a>) -> Vec<Thread<'l, 'a>> {
 }
 
 /// An item whose id is empty belongs to none of the chats that have one.
-fn chat_key<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
+fn chat_id<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
     let empty = || item.fields.named(&names::CHAT_ID).any(|id| id.json == r#""""#).then(Cow::default);
-    item.fields.label(&names::CHAT_ID).or_else(|| item.fields.text(&names::TITLE)).or_else(empty)
+    item.fields.label(&names::CHAT_ID).or_else(empty)
+}
+
+fn id_or_title<'a>(item: &Item<'a>) -> Option<Cow<'a, str>> {
+    item.fields.label(&names::CHAT_ID).or_else(|| item.fields.text(&names::TITLE)).or_else(|| chat_id(item))
 }
 
 /// A log of chats with many people may name the person. An exchange without a name is nobody's of those.

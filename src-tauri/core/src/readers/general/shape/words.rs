@@ -50,7 +50,9 @@ pub(super) fn write(item: &Item<'_>, role: Role, said: &str, lookup: Lookup<'_>,
 fn write_value(item: &Item<'_>, role: Role, said: &str, draft: &mut Draft) {
     let is_data = |json: &&str| Fields::parse(json).is_some_and(|fields| !fields.has(&BLOCK_KEYS));
     if fields::elements(said).unwrap_or_else(|| vec![said]).iter().any(is_data) {
-        draft.code("json", said);
+        // Its lines are indented as deeply as it stood in its file.
+        let margin = said.rsplit_once('\n').map_or("", |(_, last)| &last[..last.len() - last.trim_start().len()]);
+        draft.code("json", &said.replace(&format!("\n{margin}"), "\n"));
     } else {
         item.write_content(role, said, draft, Draft::text);
     }
