@@ -4,8 +4,9 @@
 //! is meant, write `[[:word:]]`.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
+use memchr::memmem::Finder;
 use regex::{Captures, Match, Regex};
 
 /// The value of a `static LazyLock<Regex>`, compiled on first use.
@@ -23,6 +24,7 @@ macro_rules! rare {
     ($words:expr, $source:expr) => {
         $crate::pattern::Rare {
             words: &$words,
+            finders: std::sync::OnceLock::new(),
             ignores_case: matches!($source.as_bytes(), [b'(', b'?', b'i', ..]),
             regex: $crate::pattern::pattern!($source),
         }
@@ -34,13 +36,15 @@ pub(crate) use rare;
 /// has one of its words.
 pub(crate) struct Rare {
     pub words: &'static [&'static str],
+    pub finders: OnceLock<Vec<Finder<'static>>>,
     pub ignores_case: bool,
     pub regex: LazyLock<Regex>,
 }
 
 impl Rare {
     pub fn has_word_in(&self, text: &str) -> bool {
-        let has_word = |text: &str| self.words.iter().any(|word| text.contains(word));
+        let finders = self.finders.get_or_init(|| self.words.iter().map(Finder::new).collect());
+        let has_word = |text: &str| finders.iter().any(|word| word.find(text.as_bytes()).is_some());
         if self.ignores_case { has_word(&text.to_ascii_lowercase()) } else { has_word(text) }
     }
 

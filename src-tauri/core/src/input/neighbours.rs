@@ -50,7 +50,7 @@ impl ChatFile {
             return if found.is_file() { StoredFile::on_disk(&found).ok() } else { None };
         }
         let name = self.name_in_archive(path)?;
-        self.shelf.starting_with(path.rsplit('/').next()?).find(|file| *file.name == name).cloned()
+        self.shelf.starting_with(path.rsplit('/').next()?).find(|file| *file.name == name)
     }
 
     /// The [neighbours](Self::neighbour) whose own names are wanted, down to `depth` levels in `folder`. That is empty

@@ -53,19 +53,25 @@ impl Shelf {
         Self { folder: folder.map(Path::to_owned), ..Self::of(Vec::new(), Vec::new(), conventions) }
     }
 
-    pub(super) fn starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a StoredFile> {
+    pub(super) fn starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = StoredFile> {
         let sorted = self.sorted.get_or_init(|| {
             let mut spool = Spool::default();
             let packed = self.upload_archives.iter().flat_map(|zip| Archive::Zip.members(zip, &mut spool).files);
             let walk = self.folder.iter().flat_map(|folder| WalkDir::new(folder).max_depth(NEIGHBOUR_DEPTH));
             let neighbours = walk.take(MOST_NEIGHBOURS).flatten().filter(|entry| entry.file_type().is_file());
-            let neighbours = neighbours.flat_map(|entry| StoredFile::on_disk(entry.path()));
+            // Few of them are wanted, and only those get their size.
+            let neighbours = neighbours.map(|entry| StoredFile::on_disk_with_size(entry.path(), 0));
             let mut all: Vec<_> = self.files.iter().cloned().chain(packed).chain(neighbours).collect();
-            all.sort_by(|a, b| self.key(a).cmp(self.key(b)));
+            all.sort_by_cached_key(|file| self.key(file).to_owned());
             all
         });
         let first = sorted.partition_point(|file| self.key(file) < prefix);
-        sorted[first..].iter().take_while(move |file| !prefix.is_empty() && self.key(file).starts_with(prefix))
+        let found =
+            sorted[first..].iter().take_while(move |file| !prefix.is_empty() && self.key(file).starts_with(prefix));
+        found.filter_map(|file| match file.disk_path() {
+            Some(path) if self.folder.is_some() => StoredFile::on_disk(path).ok(),
+            _ => Some(file.clone()),
+        })
     }
 
     fn key<'f>(&self, file: &'f StoredFile) -> &'f str {
@@ -94,11 +100,10 @@ impl ChatFile {
 
 impl PictureStore for Shelved {
     fn read(&self, most_bytes: u64) -> Option<PictureFile> {
-        let read = |file| read(file, most_bytes);
+        let read = |file| read(&file, most_bytes);
         match &self.locator {
             Locator::Id(id) => {
-                let whole_id =
-                    |file: &&StoredFile| !self.shelf.key(file)[id.len()..].starts_with(char::is_alphanumeric);
+                let whole_id = |file: &StoredFile| !self.shelf.key(file)[id.len()..].starts_with(char::is_alphanumeric);
                 self.shelf.starting_with(id).filter(whole_id).find_map(read)
             }
             Locator::Path(path) => {
@@ -110,7 +115,7 @@ impl PictureStore for Shelved {
                     let is_in_same_archive = file.disk_path().is_none() && file.name.ends_with(&ending);
                     [name == exact, stem(name) == stem(&exact), is_in_same_archive].iter().position(|is| *is)
                 };
-                let alike = self.shelf.starting_with(wanted).filter_map(|file| Some((likeness(file)?, file)));
+                let alike = self.shelf.starting_with(wanted).filter_map(|file| Some((likeness(&file)?, file)));
                 read(alike.min_by_key(|(likeness, _)| *likeness)?.1)
             }
         }

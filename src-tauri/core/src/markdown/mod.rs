@@ -113,7 +113,8 @@ pub(crate) fn unquote_lines(text: &str) -> String {
 
 /// The text before its last line that is not blank, and that line.
 pub(crate) fn split_last_line(text: &str) -> (&str, &str) {
-    text.trim_end().rsplit_once('\n').unwrap_or(("", text.trim_end()))
+    let text = text.trim_end();
+    memchr::memrchr(b'\n', text.as_bytes()).map_or(("", text), |end| (&text[..end], &text[end + 1..]))
 }
 
 /// `__init__.py` must not turn bold by itself, but an underscore inside a word is safe as it stands.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use pulldown_cmark::Alignment;
+use smallvec::SmallVec;
 
 use super::Segment;
 use crate::markdown::tex::{self, Confidence};
@@ -73,9 +74,11 @@ fn row(line: &str, width: usize) -> Vec<Cow<'_, str>> {
                 found = cells(line, &spans);
             }
         }
-        while found.len() > width && found.pop_if(|cell| cell.is_empty()).is_some() {}
+        while found.len() > width && found.last() == Some(&"") {
+            found.pop();
+        }
     }
-    let surplus = (found.len() > width).then(|| found.split_off(width.saturating_sub(1)).join(" | "));
+    let surplus = (found.len() > width).then(|| Vec::from_iter(found.drain(width.saturating_sub(1)..)).join(" | "));
     let mut row: Vec<_> = found.into_iter().map(unescape).collect();
     row.extend(surplus.map(|joined| unescape(joined.trim()).into_owned().into()));
     row.resize(width, "".into());
@@ -83,9 +86,9 @@ fn row(line: &str, width: usize) -> Vec<Cow<'_, str>> {
 }
 
 /// Splits at the pipes that are neither escaped nor inside one of the sorted `spans`.
-fn cells<'a>(line: &'a str, spans: &[Range<usize>]) -> Vec<&'a str> {
+fn cells<'a>(line: &'a str, spans: &[Range<usize>]) -> SmallVec<[&'a str; 8]> {
     let mut spans = spans.iter().peekable();
-    let mut cells = Vec::new();
+    let mut cells = SmallVec::new();
     let mut start = 0;
     for pipe in memchr::memchr_iter(b'|', line.as_bytes()) {
         while spans.next_if(|span| span.end <= pipe).is_some() {}

@@ -65,14 +65,6 @@ pub(super) struct Copies {
     failure: Option<io::Error>,
 }
 
-impl Default for Copies {
-    fn default() -> Self {
-        let file = BufWriter::with_capacity(BATCH_BYTES, SpooledTempFile::new(IN_MEMORY_BYTES));
-        let (groups, joined, groups_with) = Default::default();
-        Self { file, written: 0, groups, joined, groups_with, failure: None }
-    }
-}
-
 /// The groups so far, beside a tree that is looking for its own.
 struct Search<'a> {
     copies: &'a mut Copies,
@@ -113,6 +105,14 @@ impl Collection for Search<'_> {
 }
 
 impl Copies {
+    pub fn new(input_bytes: u64) -> Self {
+        // The trees of large inputs would only pass through memory on their way to the file.
+        let in_memory = if input_bytes > 4 * IN_MEMORY_BYTES as u64 { 0 } else { IN_MEMORY_BYTES };
+        let file = BufWriter::with_capacity(BATCH_BYTES, SpooledTempFile::new(in_memory));
+        let (groups, joined, groups_with) = Default::default();
+        Self { file, written: 0, groups, joined, groups_with, failure: None }
+    }
+
     pub fn add(&mut self, packed: Packed) -> ControlFlow<()> {
         self.failure = self.group_and_write(packed).err();
         if self.failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

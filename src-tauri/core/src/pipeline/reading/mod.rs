@@ -45,7 +45,7 @@ impl Inputs {
         }
         // A copy can stand anywhere, so nothing is handed on until everything has been read.
         options.progress.expect(bytes.saturating_mul(2));
-        let mut copies = Copies::default();
+        let mut copies = Copies::new(bytes);
         let wanted = Wanted { branches: true, ..wanted };
         let mut account = self.read_files(options, wanted, &copies::pack, |packed| copies.add(packed));
         let _ = copies.merge(bytes, take, |output| {

@@ -35,8 +35,6 @@ const BUTTONS: &[&[&str]] = &[
     &["Copy"],
 ];
 
-const LONGEST_BUTTON_BYTES: usize = 32;
-
 static LIST_ITEM: LazyLock<Regex> = pattern!(r"\A\s*(?:[-*+•◦▪·●○■–]|[0-9]{1,3}[.)]|[a-z][.)]) *\t");
 
 /// The text with its tables as Markdown, and without button captions.
@@ -105,8 +103,8 @@ pub(super) fn restore(text: &str, draft: &mut Draft) -> String {
 /// The buttons that these lines start with.
 fn buttons(lines: &[Line<'_>]) -> Option<&'static [&'static str]> {
     let texts = lines.iter().map(|line| line.text.trim());
-    texts.clone().next().filter(|first| first.len() <= LONGEST_BUTTON_BYTES)?;
-    BUTTONS.iter().copied().find(|row| texts.clone().take(row.len()).eq(row.iter().copied()))
+    let first = texts.clone().next()?;
+    BUTTONS.iter().copied().find(|row| row[0] == first && texts.clone().take(row.len()).eq(row.iter().copied()))
 }
 
 /// How many lines are an editor's numbers, which stand between a canvas's title and its code. A program's output

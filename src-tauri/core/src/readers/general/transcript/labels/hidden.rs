@@ -63,9 +63,9 @@ fn as_exchange<'a>(line: &Mark<'a>, text: &str) -> Option<[Mark<'a>; 2]> {
     };
     let rest =
         Some(line.label.rest).filter(|rest| names(Role::User, line) && (rest.contains(':') || rest.contains('：')))?;
-    let rest_start = line.start + text[line.start..line.end].rfind(rest)?;
     SEPARATOR.find_iter(rest).take(MOST_SEPARATORS).find_map(|separator| {
         let label = SpeakerLine::parse(&rest[separator.end()..])?;
+        let rest_start = line.start + memchr::memmem::rfind(text[line.start..line.end].as_bytes(), rest.as_bytes())?;
         let reply = Mark::new(label, rest_start + separator.end(), line.end);
         let label = SpeakerLine { rest: &rest[..separator.start()], ..line.label.clone() };
         let prompt = Mark { label, end: reply.start, ..line.clone() };
