@@ -109,6 +109,28 @@ pub(crate) fn name_if_free(file: NamedTempFile, path: &Path) -> Result<bool, Err
     }
 }
 
+/// Renames a file. A link goes on leading to the same file, also from another folder.
+pub(crate) fn move_over(old: &Path, new: &Path) -> Result<(), Error> {
+    #[cfg(unix)]
+    if old.is_symlink() && old.parent() != new.parent() {
+        let link = || std::os::unix::fs::symlink(paths::canonical(old)?, new);
+        return fs::remove_file(new).and_then(|()| link()).and_then(|()| fs::remove_file(old)).map_err(failed(new));
+    }
+    fs::rename(old, new).map_err(failed(new))
+}
+
+/// Of a link, this also removes the file that it leads to, since that has the words.
+pub(crate) fn remove(path: &Path) -> Result<(), Error> {
+    refuse_read_only(path)?;
+    let target = paths::canonical(path).ok().filter(|_| path.is_symlink());
+    target.as_deref().into_iter().chain([path]).try_for_each(|file| fs::remove_file(file).map_err(failed(file)))
+}
+
+/// Removes the folders between a file that is gone and `top`, as far as they are empty.
+pub(crate) fn remove_empty_folders(file: &Path, top: &Path) {
+    _ = file.ancestors().skip(1).take_while(|folder| *folder != top).try_for_each(fs::remove_dir);
+}
+
 /// Renaming over a file needs no permission on the file itself, so its owner's wish is checked here.
 pub(crate) fn refuse_read_only(path: &Path) -> Result<(), Error> {
     let is_read_only = fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().readonly());

@@ -41,6 +41,39 @@ fn a_file_that_a_person_edited_is_left() {
     scratch.write("out/Tea.md", "My own note.");
     refresh(&scratch, [made::chatgpt("a", "Tea", &["Green?", "Yes."])], "").says("edited by hand");
     assert_eq!((notes(&scratch).len(), scratch.read("out/Tea.md")), (1, "My own note.".into()));
+    refresh(&scratch, [made::chatgpt("a", "Tea", &["Green?", "Yes."])], "--force");
+    assert!(notes(&scratch) == ["Tea.md"] && scratch.read("out/Tea.md").ends_with("Yes.\n"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_moves_keeps_its_permissions_and_a_link_its_target() {
+    let scratch = Scratch::default();
+    refresh(&scratch, [made::chatgpt("a", "Tea for Ann", &["Is Ann in?"])], "");
+    scratch.run("mv out/Tea* vault.md && chmod 600 vault.md && ln -s ../vault.md 'out/Tea for Ann.md'").exits(0);
+    for pattern in ["{id}", "{site}/{id}"] {
+        scratch
+            .chatsift(&format!("convert in.json -f md -o out/ --update --name {pattern} --redact-text Ann"))
+            .exits(0);
+        assert!(!scratch.read("vault.md").contains("Ann"));
+    }
+    assert_eq!(notes(&scratch), ["chatgpt"]);
+    assert_eq!(scratch.run("stat -L -c %a out/chatgpt/a.md && test -L out/chatgpt/a.md").exits(0).stdout, "600\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_file_is_named_and_holds_up_no_other() {
+    let scratch = Scratch::default();
+    refresh(&scratch, [made::chatgpt("a", "Tea", &["Green?"]), made::chatgpt("b", "Rum", &["Dark?"])], "");
+    scratch.run("chmod 444 out/Tea.md").exits(0);
+    for title in ["Tea", "Sencha"] {
+        let chats = [made::chatgpt("a", title, &["Green?", "Yes."]), made::chatgpt("b", "Rum", &["Dark?", "No."])];
+        scratch.write("in.json", made::export(chats));
+        scratch.chatsift("convert in.json -f md -o out/ --update --name {title}").exits(3).says("Tea.md");
+        assert!(scratch.read("out/Rum.md").ends_with("No.\n") && scratch.read("out/Tea.md").ends_with("Green?\n"));
+        assert_eq!(notes(&scratch).len(), 2);
+    }
 }
 
 #[test]

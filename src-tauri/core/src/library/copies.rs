@@ -9,7 +9,7 @@ use super::writer::select;
 use super::{Entry, Growth, Snapshot, SourceFile, Store};
 use crate::database::{self, Pictures};
 use crate::model::{Collection, CopyKeys, KeyKind, Part, Tools, Tree, Turn, record};
-use crate::{Error, Redaction, letters};
+use crate::{Error, Redaction, Role, letters};
 
 const MOST_LATER_MESSAGES: usize = 16;
 /// So many are no greeting that two chats share, however many others were edited or redacted.
@@ -62,7 +62,9 @@ impl Collection for Stored<'_> {
             let removed: Option<(u32, String)> = find.query_row([chat], |row| row.try_into()).optional()?;
             let script = self.new.script();
             let starts = |(bytes, digest): (u32, String)| {
-                script.get(..bytes as usize).is_some_and(|start| record::digest([start]) == digest)
+                script
+                    .get(..bytes as usize)
+                    .is_some_and(|start| record::digest([start]) == digest && !is_greeting(start))
             };
             return Ok(removed.is_some_and(starts));
         }
@@ -73,6 +75,14 @@ impl Collection for Stored<'_> {
 /// What is left of a removed chat has a negative row.
 pub(super) fn is_removed(row: i64) -> bool {
     row < 0
+}
+
+/// Whether a [script](Tree::script) has only one short prompt such as `Hi there`, with which any later chat may open.
+fn is_greeting(script: &str) -> bool {
+    const LONGEST_CHARS: usize = 20;
+    let mut prompts = script.split('\0').filter_map(|message| message.strip_prefix(Role::User.as_str()));
+    let is_short = |prompt: &str| prompt.trim().chars().count() <= LONGEST_CHARS && !prompt.contains(char::is_numeric);
+    prompts.next().is_some_and(is_short) && prompts.next().is_none()
 }
 
 /// A digest of each message on screen but the first, apart from short ones, which any chat may have.

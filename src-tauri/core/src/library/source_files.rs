@@ -56,6 +56,11 @@ impl SourceFile {
         self.earlier.keys().next().copied().filter(|row| self.had_one_chat() && !is_removed(*row))
     }
 
+    /// Whether it was read before, and has not only grown since.
+    pub(super) fn was_edited(&self) -> bool {
+        self.growth == Growth::Rewritten && !self.earlier_rows.is_empty()
+    }
+
     pub(super) fn had_one_chat(&self) -> bool {
         self.earlier_rows.len() == 1
     }
@@ -113,17 +118,39 @@ impl Store<'_> {
         Ok(earlier.into_iter().map(|found| found.reading).collect())
     }
 
-    /// Whether a chat is also given by another file than this one. If this one was rewritten, a file that has gone
-    /// does not count, since it may be this one under its former name.
+    /// The id and the digest of each other file that gives a chat.
+    fn other_files(&self, row: i64, file: &SourceFile) -> Result<Vec<(i64, String)>, Error> {
+        let sql =
+            "SELECT id, digest FROM found_in JOIN source_files ON id = file_id WHERE conversation_id = ? AND id != ?";
+        self.select(sql, [row, file.id])
+    }
+
+    /// Whether a file that was read is in no source any more. It may be one that was rewritten, under its former name.
+    fn is_gone(&self, digest: &str) -> Result<bool, Error> {
+        let sources = if self.state.files_in_sources.get().is_none() { self.sources()? } else { Vec::new() };
+        Ok(!self.state.files_in_sources.get_or_init(|| digests_of_files(sources)).contains(digest))
+    }
+
+    /// Whether a chat is also given by another file than this one. If this one was rewritten, one that is gone does
+    /// not count.
     pub(super) fn is_given_elsewhere(&self, row: i64, file: &SourceFile) -> Result<bool, Error> {
-        let sql = "SELECT digest FROM found_in JOIN source_files ON id = file_id WHERE conversation_id = ? AND id != ?";
-        let others: Vec<(String,)> = self.select(sql, [row, file.id])?;
-        if others.is_empty() || file.growth != Growth::Rewritten {
-            return Ok(!others.is_empty());
+        for (_, digest) in self.other_files(row, file)? {
+            if file.growth != Growth::Rewritten || !self.is_gone(&digest)? {
+                return Ok(true);
+            }
         }
-        let sources = self.sources()?;
-        let present = self.state.files_in_sources.get_or_init(|| digests_of_files(sources));
-        Ok(others.iter().any(|(digest,)| present.contains(digest)))
+        Ok(false)
+    }
+
+    /// What a file that is gone gave of a chat must not count before what this one gives now.
+    pub(super) fn unlink_gone_files(&self, row: i64, file: &SourceFile) -> Result<(), Error> {
+        for (id, digest) in self.other_files(row, file)? {
+            if self.is_gone(&digest)? {
+                self.execute("DELETE FROM found_in WHERE file_id = ? AND conversation_id = ?", [id, row])?;
+                self.execute("UPDATE source_files SET stamp = json_remove(stamp, '$.read_with') WHERE id = ?", [id])?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn note_found(

@@ -161,6 +161,9 @@ impl Store<'_> {
             Some(file) if is_whole => file.growth,
             _ => Growth::Rewritten,
         };
+        if let Some(file) = file.as_deref().filter(|file| file.was_edited()) {
+            self.unlink_gone_files(row, file)?;
+        }
         let earlier = file.map_or(Ok(Vec::new()), |file| self.take_earlier_readings(file, copies))?;
         if growth != Growth::Same && !earlier.is_empty() {
             entry = self.with_lost_head(row, entry)?;

@@ -178,14 +178,16 @@ impl Chats {
         wanted.tokens |= format.has_details();
         let take = |tree, outbox: &mut Outbox<'_, _>| encoder.take(tree, &choice, self.options.view(), outbox);
         let mut outcome = Err(ErrorKind::NothingChosen.into());
-        let account = self.each(wanted, &take, |encoded| {
+        let mut account = self.each(wanted, &take, |encoded| {
             outcome = saver.add(encoded);
             break_on_error(&outcome)
         });
         if self.options.progress.is_cancelled() {
             return (Err(ErrorKind::Cancelled.into()), account);
         }
-        (outcome.and_then(|()| saver.finish()), account)
+        let mut saved = outcome.and_then(|()| saver.finish());
+        account.errors.extend(saved.iter_mut().flat_map(|saved| saved.refusals.drain(..)));
+        (saved, account)
     }
 }
 

@@ -94,6 +94,31 @@ fn a_removed_chat_leaves_no_word_and_does_not_come_back() {
 }
 
 #[test]
+fn a_removed_greeting_keeps_no_later_chat_out() {
+    let (scratch, greeting) = (Scratch::default(), "User: Hi\nAssistant: Hello! How can I help you?\n");
+    scratch.write("hi.txt", greeting);
+    add(&scratch, "hi.txt");
+    scratch.chatsift(&format!("remove {}", scratch.chatsift("list --json").each("id")[0])).exits(0);
+    scratch.chatsift("add hi.txt").says("1 conversation that was removed");
+    scratch.write("later/fish.txt", format!("{greeting}User: Name a fish.\nAssistant: Cod.\n"));
+    assert_eq!(add(&scratch, "later"), [1, 0, 0]);
+}
+
+#[test]
+fn an_edit_after_a_renaming_is_on_screen() {
+    let scratch = Scratch::default();
+    let text = |fish| format!("User: Name a fish.\nAssistant: {fish}\nUser: And a bird?\nAssistant: A wren will do.\n");
+    scratch.write("texts/a.txt", text("The haddock is one."));
+    add(&scratch, "texts");
+    fs::rename(scratch.path("texts/a.txt"), scratch.path("texts/b.txt")).unwrap();
+    add(&scratch, "");
+    scratch.write("texts/b.txt", text("Cod."));
+    assert_eq!(add(&scratch, ""), [0, 1, 0]);
+    assert_eq!(scratch.chatsift("convert -f jsonl").contents()[1], "Cod.");
+    assert!(scratch.chatsift("convert -f jsonl --branches all").stdout.contains("haddock"));
+}
+
+#[test]
 fn statistics_count_each_token_once() {
     let scratch = Scratch::default();
     scratch.write("a.jsonl", made::claude_code("a", 2, "ok"));

@@ -188,9 +188,16 @@ impl Run<'_> {
                 return false;
             }
             let earlier = self.stamps.get(&SourceFile::digest(path));
+            // Only reading it can tell a person why the file that they name adds nothing.
+            let mut is_named_in_vain = |file: i64| {
+                !self.addition.is_refresh()
+                    && named.contains(&path.display().to_string())
+                    && self.writer.run(|store| store.chats_in(file)).is_ok_and(|chats| chats.is_empty())
+            };
             match earlier {
                 Some((file, stamp))
                     if !self.addition.force
+                        && !is_named_in_vain(*file)
                         && still_holds(path, stamp)
                         && self.stamper.is_unchanged(path, metadata, stamp, &options) =>
                 {

@@ -14,7 +14,7 @@ pub struct Account {
     pub file_notices: Notices,
     /// The notices of the chosen conversations, added up.
     pub conversation_notices: Notices,
-    /// Each file or conversation that could not be read. Everything else was.
+    /// Each file or conversation that could not be read, and each read-only file that a save left in its folder.
     pub errors: Vec<Error>,
 }
 

@@ -104,19 +104,20 @@ pub(super) fn are_missing(file: &Path, bytes: &[u8]) -> bool {
     memchr::memmem::find(bytes, b".assets/").is_some() && !Assets::beside(file).folder().exists()
 }
 
-/// Removes the pictures of a file that has moved, as far as they are beside its new place too.
-pub(super) fn remove_moved(old: &Path, new: &Path) {
+/// Puts the pictures of a file that has moved in the place of their new copies, so that they keep their permissions.
+pub(super) fn move_along(old_file: &Path, new_file: &Path) {
+    let [old, new] = [old_file, new_file].map(|file| Assets::beside(file).folder());
     // The same chat in another format has the same folder.
-    if Format::ALL.iter().any(|format| old.with_extension(format.extension()).exists()) {
-        return;
+    let is_shared = Format::ALL.iter().any(|format| old_file.with_extension(format.extension()).exists());
+    // What cannot be moved does no harm.
+    for picture in fs::read_dir(&old).into_iter().flatten().flatten() {
+        let copy = new.join(picture.file_name());
+        if !is_shared && copy.exists() {
+            _ = fs::rename(picture.path(), copy);
+        }
     }
-    let [old, new] = [old, new].map(|file| file.with_extension("assets"));
-    let pictures = fs::read_dir(&old).into_iter().flatten().flatten();
-    // What cannot be removed does no harm.
-    pictures
-        .filter(|picture| old != new && new.join(picture.file_name()).exists())
-        .for_each(|picture| drop(fs::remove_file(picture.path())));
-    let _ = fs::remove_dir(old);
+    _ = fs::metadata(&old).and_then(|folder| fs::set_permissions(&new, folder.permissions()));
+    _ = fs::remove_dir(old);
 }
 
 fn replace<E>(

@@ -7,9 +7,10 @@ use std::rc::Rc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Saved;
-use super::assets::Assets;
+use super::assets::{self, Assets};
 use super::encoder::{Content, Encoded, Encoder};
 use super::refresh::{Ledger, Standing};
+use super::version::Version;
 use crate::writers::Written;
 use crate::{Error, ErrorKind, Format, NoticeKind, Notices, files, paths};
 
@@ -32,6 +33,15 @@ pub(super) struct Folder {
 
 /// Makes a file's bytes, given the path that it will have.
 type Make<'a> = dyn FnMut(&Path) -> Result<Rc<Vec<u8>>, Error> + 'a;
+
+/// One file of a chat.
+struct NewFile<'a> {
+    stem: String,
+    extension: &'a str,
+    /// If not, its bytes depend on its name, and making them stores pictures.
+    is_ready: bool,
+    make: &'a mut Make<'a>,
+}
 
 impl Folder {
     pub fn new(path: PathBuf, replace: bool, inputs: HashSet<PathBuf>) -> Self {
@@ -86,51 +96,15 @@ impl Folder {
     ) -> Result<(), Error> {
         // Each chat's files get a folder of their own, also where two chats have one name.
         let name = if encoder.format == Format::Files { self.next_name(&name, "") } else { name };
-        let is_ready = matches!(content, Content::Files(_));
-        let mut save = |suffix: &str, extension: &str, make: &mut Make<'_>, saved: &mut Saved| {
-            let stem = format!("{name}{suffix}");
-            let mut version = version.as_ref().map(|version| version.of_file(suffix, extension));
-            let standing = self.ledger.as_mut().zip(version.as_mut()).map(|(ledger, version)| {
-                ledger.follow(version);
-                ledger.standing(version, &stem)
-            });
-            let (file, bytes) = match standing {
-                Some(Standing::Unchanged) => return Ok(Some(NoticeKind::UnchangedFiles)),
-                Some(Standing::Newer) => return Ok(Some(NoticeKind::OlderCopies)),
-                Some(Standing::Edited) if !self.replace => return Ok(Some(NoticeKind::EditedFiles)),
-                Some(Standing::Changed(file)) => {
-                    let bytes = make(&self.path.join(&file))?;
-                    files::replace_quickly(&self.path.join(&file), &bytes)?;
-                    (file, bytes)
-                }
-                _ => {
-                    if matches!(standing, Some(Standing::Fuller)) {
-                        self.ledger
-                            .as_mut()
-                            .zip(version.as_ref())
-                            .into_iter()
-                            .for_each(|(ledger, it)| ledger.let_go(it));
-                        saved.notices.add(NoticeKind::SlimmerCopies, 1);
-                    }
-                    let (file, bytes, is_new) = self.write_new(&stem, extension, is_ready, make)?;
-                    if !is_new && self.ledger.is_none() {
-                        return Ok(Some(NoticeKind::UnchangedFiles));
-                    }
-                    (file, bytes)
-                }
-            };
-            if let Some((ledger, version)) = self.ledger.as_mut().zip(version) {
-                ledger.record(version, &stem, &file, &bytes)?;
-            }
-            (saved.files, saved.path) = (saved.files + 1, Some(self.path.join(file)));
-            Ok::<_, Error>(None)
-        };
-        let mut left_alone = Vec::new();
+        let mut outcomes = Vec::new();
         match content {
             Content::Files(files) => {
                 for Written { suffix, extension, bytes } in files? {
                     let bytes = Rc::new(bytes);
-                    left_alone.push(save(&suffix, &extension, &mut |_| Ok(bytes.clone()), saved)?);
+                    let make = &mut |_: &Path| Ok(bytes.clone());
+                    let file = NewFile { stem: format!("{name}{suffix}"), extension: &extension, is_ready: true, make };
+                    let version = version.as_ref().map(|chat| chat.of_file(&suffix, &extension));
+                    outcomes.push(self.save(file, version, saved));
                 }
             }
             Content::AwaitsName(tree) => {
@@ -141,27 +115,82 @@ impl Folder {
                     Assets::beside(path).store(&mut tree, encoder.format, &mut notices)?;
                     Ok(encoder.write(&[tree], &mut notices)?.pop().map(|file| file.bytes).unwrap_or_default().into())
                 };
-                left_alone.push(save("", encoder.format.extension(), &mut make, saved)?);
+                let extension = encoder.format.extension();
+                let file = NewFile { stem: name, extension, is_ready: false, make: &mut make };
+                outcomes.push(self.save(file, version.as_ref().map(|chat| chat.of_file("", extension)), saved));
                 saved.notices.merge(&notices);
             }
             Content::Stored(_) | Content::Chapter(_) => return Err(ErrorKind::WrongDestination.into()),
         }
-        self.ledger.as_mut().zip(version).map_or(Ok(()), |(ledger, chat)| ledger.remove_unredacted(&chat))?;
-        saved.conversations += usize::from(left_alone.contains(&None));
-        left_alone.into_iter().flatten().for_each(|why| saved.notices.add(why, 1));
+        if let Some((ledger, chat)) = self.ledger.as_mut().zip(version) {
+            outcomes.extend(ledger.remove_unredacted(&chat).err().map(Err));
+        }
+        saved.conversations += usize::from(outcomes.iter().any(|outcome| matches!(outcome, Ok(None))));
+        for outcome in outcomes {
+            match outcome {
+                Ok(left_alone) => left_alone.into_iter().for_each(|why| saved.notices.add(why, 1)),
+                // The other chats' files may have words that must go.
+                Err(error) if error.kind == ErrorKind::ReadOnly => saved.refusals.push(error),
+                Err(error) => return Err(error),
+            }
+        }
         Ok(())
     }
 
-    /// Writes under the first name that is free, unless a file before that has this very document, and says which it was.
-    /// Another program may take a name at any moment. Unless a file `is_ready`, its bytes depend on its name, and making
-    /// it stores pictures.
-    fn write_new(
+    /// Writes a file, or says why there was no need.
+    fn save(
         &mut self,
-        stem: &str,
-        extension: &str,
-        is_ready: bool,
-        make: &mut Make<'_>,
-    ) -> Result<(String, Rc<Vec<u8>>, bool), Error> {
+        mut file: NewFile<'_>,
+        mut version: Option<Version>,
+        saved: &mut Saved,
+    ) -> Result<Option<NoticeKind>, Error> {
+        let mut standing = Standing::New;
+        if let Some((ledger, version)) = self.ledger.as_mut().zip(version.as_mut()) {
+            ledger.follow(version);
+            standing = ledger.standing(version, &file.stem, self.replace);
+            if matches!(standing, Standing::Fuller) {
+                ledger.let_go(version);
+                saved.notices.add(NoticeKind::SlimmerCopies, 1);
+            }
+        }
+        let (name, bytes) = match standing {
+            Standing::Unchanged => return Ok(Some(NoticeKind::UnchangedFiles)),
+            Standing::Newer => return Ok(Some(NoticeKind::OlderCopies)),
+            Standing::Edited => return Ok(Some(NoticeKind::EditedFiles)),
+            Standing::Changed(name) => {
+                let bytes = (file.make)(&self.path.join(&name))?;
+                files::replace_quickly(&self.path.join(&name), &bytes).map(|()| (name, bytes))?
+            }
+            Standing::Renamed(old_name) => self.rename(&old_name, &mut file)?,
+            Standing::New | Standing::Fuller => match self.write_new(&mut file)? {
+                (.., false) if self.ledger.is_none() => return Ok(Some(NoticeKind::UnchangedFiles)),
+                (name, bytes, _) => (name, bytes),
+            },
+        };
+        if let Some((ledger, version)) = self.ledger.as_mut().zip(version) {
+            ledger.record(version, &file.stem, &name, &bytes)?;
+        }
+        (saved.files, saved.path) = (saved.files + 1, Some(self.path.join(name)));
+        Ok(None)
+    }
+
+    /// The old file itself gets the new name, so that it keeps its permissions, and a link stays a link.
+    fn rename(&mut self, old_name: &str, file: &mut NewFile<'_>) -> Result<(String, Rc<Vec<u8>>), Error> {
+        let old = self.path.join(old_name);
+        files::refuse_read_only(&old)?;
+        let (name, bytes, _) = self.write_new(file)?;
+        let new = self.path.join(&name);
+        files::replace_quickly(&old, &bytes)?;
+        files::move_over(&old, &new)?;
+        assets::move_along(&old, &new);
+        files::remove_empty_folders(&old, &self.path);
+        Ok((name, bytes))
+    }
+
+    /// Writes under the first name that is free, unless a file before that has this very document, and says which it was.
+    /// Another program may take a name at any moment.
+    fn write_new(&mut self, file: &mut NewFile<'_>) -> Result<(String, Rc<Vec<u8>>, bool), Error> {
+        let (stem, extension, is_ready, make) = (&*file.stem, file.extension, file.is_ready, &mut *file.make);
         let digest = |bytes: &[u8]| digest(stem, extension, bytes);
         if is_ready && !self.passed_over.is_empty() {
             let bytes = make(&self.path)?;

@@ -54,6 +54,8 @@ pub struct Saved {
     pub path: Option<PathBuf>,
     /// Such as missing pictures.
     pub notices: Notices,
+    /// An error for each file of a folder that was left because it is read-only.
+    pub(crate) refusals: Vec<Error>,
 }
 
 enum Target {
@@ -153,6 +155,7 @@ impl Saver {
             self.write_pieces(document)?;
         }
         let has_met_earlier_save = matches!(&self.target, Target::Database(.., Some(_)))
+            || !self.saved.refusals.is_empty()
             || [NoticeKind::UnchangedFiles, NoticeKind::OlderCopies, NoticeKind::EditedFiles]
                 .into_iter()
                 .any(|it| self.saved.notices.has(it));

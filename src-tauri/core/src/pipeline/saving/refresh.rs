@@ -30,7 +30,7 @@ struct Line {
 
 /// How the file that a conversation already has compares with the version that is being saved.
 pub(super) enum Standing {
-    /// It has none, or one of another name.
+    /// It has none.
     New,
     Unchanged,
     /// Its file is from a newer copy.
@@ -41,6 +41,8 @@ pub(super) enum Standing {
     Edited,
     /// This file must be written again.
     Changed(String),
+    /// The same, and it must get another name.
+    Renamed(String),
 }
 
 pub(super) struct Ledger {
@@ -107,28 +109,30 @@ impl Ledger {
         self.lines.values().map(|line| &*line.file)
     }
 
-    pub fn standing(&self, version: &Version, stem: &str) -> Standing {
+    pub fn standing(&self, version: &Version, stem: &str, replaces_edits: bool) -> Standing {
         let Some(line) = self.lines.get(&version.key) else { return Standing::New };
-        let in_place = if line.stem == stem { Standing::Changed(line.file.clone()) } else { Standing::New };
-        let Ok(bytes) = fs::read(self.folder.join(&line.file)) else { return in_place };
-        let lacks_assets = version.pictures > 0 && assets::are_missing(&self.folder.join(&line.file), &bytes);
+        let (path, has_same_name) = (self.folder.join(&line.file), line.stem == stem);
+        let Ok(bytes) = fs::read(&path) else {
+            return if has_same_name { Standing::Changed(line.file.clone()) } else { Standing::New };
+        };
+        let lacks_assets = version.pictures > 0 && assets::are_missing(&path, &bytes);
         let is_whole = || version.has_all_of(&line.version) && version.pictures >= line.version.pictures;
         match version.updated_at.zip(line.version.updated_at) {
-            _ if line.version.content == version.content && line.stem == stem && !lacks_assets => Standing::Unchanged,
+            _ if line.version.content == version.content && has_same_name && !lacks_assets => Standing::Unchanged,
             Some((own, stored)) if own < stored => Standing::Newer,
             _ if !version.hides_words && !is_whole() => Standing::Fuller,
-            _ if sha256(&bytes) != line.sha256 => Standing::Edited,
-            _ => in_place,
+            _ if !replaces_edits && sha256(&bytes) != line.sha256 => Standing::Edited,
+            _ if has_same_name => Standing::Changed(line.file.clone()),
+            _ => Standing::Renamed(line.file.clone()),
         }
     }
 
-    /// If the conversation had another file, that goes, unless a person edited it.
     pub fn record(&mut self, version: Version, stem: &str, file: &str, bytes: &[u8]) -> Result<(), Error> {
         let line = Line { version, stem: stem.to_owned(), file: file.to_owned(), sha256: sha256(bytes) };
         let path = self.folder.join(LEDGER);
         self.appended()?.write_all(format!("\n{}", serde_json::json!(line)).as_bytes()).map_err(failed(&path))?;
-        let old = self.lines.insert(line.version.key.clone(), line).filter(|old| old.file != file);
-        old.map_or(Ok(()), |old| self.remove_unedited(&old, Some(file)))
+        self.lines.insert(line.version.key.clone(), line);
+        Ok(())
     }
 
     /// A redaction can change the names of a chat's files, or their number. So those that this save has not met go.
@@ -140,20 +144,18 @@ impl Ledger {
         let unmet: Vec<_> = own.filter(|key| !self.met.contains(*key) && !key.ends_with('+')).cloned().collect();
         for key in unmet {
             self.appended()?;
-            self.lines.remove(&key).map_or(Ok(()), |old| self.remove_unedited(&old, None))?;
+            self.lines.get(&key).map_or(Ok(()), |old| self.remove_unedited(old))?;
+            self.lines.remove(&key);
         }
         Ok(())
     }
 
-    /// Also removes the folders that this leaves empty, since they may be named after a redacted title.
-    fn remove_unedited(&self, old: &Line, moved_to: Option<&str>) -> Result<(), Error> {
+    fn remove_unedited(&self, old: &Line) -> Result<(), Error> {
         let path = self.folder.join(&old.file);
         if fs::read(&path).is_ok_and(|bytes| sha256(&bytes) == old.sha256) {
-            fs::remove_file(&path).map_err(failed(&path))?;
-            if let Some(file) = moved_to {
-                assets::remove_moved(&path, &self.folder.join(file));
-            }
-            _ = path.ancestors().skip(1).take_while(|folder| *folder != self.folder).try_for_each(fs::remove_dir);
+            files::remove(&path)?;
+            // They may be named after a redacted title.
+            files::remove_empty_folders(&path, &self.folder);
         }
         Ok(())
     }
