@@ -136,7 +136,7 @@ pub(super) fn plan_json(content: &Content<'_>, forced: Option<&'static Reader>) 
         || head.trim_ascii_start().starts_with(b"<") && memmem::find(head, CHAT_PAGE_MARKER.as_bytes()).is_some();
     let sample = |layout| sample(content, layout, forced);
     match json::opening(head) {
-        _ if !reads_json || head.starts_with(python::OPENING.as_bytes()) => Ok(Plan::Text),
+        _ if !reads_json || python::opens(head) => Ok(Plan::Text),
         Some(b'[') => sample(Layout::Array),
         Some(_) => plan_single(content, forced).map_or_else(|| plan_objects(content, forced), Ok),
         None if is_chat_page() => Ok(match sample(Layout::After(CHAT_PAGE_MARKER)) {

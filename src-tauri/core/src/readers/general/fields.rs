@@ -148,6 +148,16 @@ impl<'a> Fields<'a> {
         self.members.iter().filter(|field| !field.is_used()).map(|field| prose::count(field.json)).sum()
     }
 
+    /// The same for the object around a message's text, where even a title or a list of words may be a part of it.
+    pub fn unused_phrases(&self) -> usize {
+        let has_phrase = |field: &Field<'_>| match elements(field.json) {
+            Some(list) => list.into_iter().filter_map(string).any(|text| prose::words(&text).next().is_some()),
+            None => string(field.json).is_some_and(|text| prose::words(&text).nth(1).is_some()),
+        };
+        let unused = self.members.iter().filter(|field| !field.is_used());
+        unused.map(|field| prose::count(field.json).max(has_phrase(field).into())).sum()
+    }
+
     /// How many of the members that nothing has used are strings with a word in them.
     pub fn unused_words(&self) -> usize {
         self.unused_strings()
@@ -177,6 +187,6 @@ pub(super) fn elements(json: &str) -> Option<Vec<&str>> {
 /// it must pass the parser's own limit of depth.
 pub(super) fn embedded(json: &str) -> Option<String> {
     let inner = string(Some(json).filter(|json| json.starts_with("\"{") || json.starts_with("\"["))?)?;
-    let inner = if inner.starts_with(python::OPENING) { python::to_json(&inner)? } else { inner.into_owned() };
+    let inner = if python::opens(inner.as_bytes()) { python::to_json(&inner)? } else { inner.into_owned() };
     serde_json::from_str::<serde_json::Value>(&inner).is_ok().then_some(inner)
 }

@@ -1,10 +1,12 @@
-//! What Python prints for a list of dictionaries, which is what pandas and many scripts put in a sheet's cell.
+//! What Python prints for a list of dictionaries or pairs, which is what pandas and many scripts put in a sheet's cell.
 
 use std::str::Chars;
 
 use serde_json::Value;
 
-pub(crate) const OPENING: &str = "[{'";
+pub(crate) fn opens(text: &[u8]) -> bool {
+    matches!(text, [b'[', b'{' | b'[' | b'(', b'\'', ..] | [b'[', b'(', b'"', ..])
+}
 
 /// `[{'role': 'user', 'done': True}]` as JSON. The caller's parser finds out whether the text was well formed.
 pub(super) fn to_json(printed: &str) -> Option<String> {
@@ -18,7 +20,16 @@ pub(super) fn to_json(printed: &str) -> Option<String> {
             continue;
         }
         match chars.next() {
-            Some(quote @ ('\'' | '"')) => json.push_str(&Value::from(string(&mut chars, quote)?).to_string()),
+            Some(quote @ ('\'' | '"')) => {
+                let string = Value::from(string(&mut chars, quote)?).to_string();
+                // `pprint` cuts a long string into several.
+                match json.trim_end().strip_suffix('"').map(str::len) {
+                    Some(end) => json.replace_range(end.., &string[1..]),
+                    None => json.push_str(&string),
+                }
+            }
+            Some('(') => json.push('['),
+            Some(')') => json.push(']'),
             Some(other) => json.push(other),
             None => return Some(json),
         }
@@ -59,6 +70,7 @@ mod tests {
         let printed = r#"[{'a': 'It\'s "True"\n\xe9\U0001f331', 'b': "None's", 'c': [None, True, 1.5]}]"#;
         let json = r#"[{"a": "It's \"True\"\né🌱", "b": "None's", "c": [null, true, 1.5]}]"#;
         assert_eq!(to_json(printed).as_deref(), Some(json));
+        assert_eq!(to_json("[('A (b) '\n  \"c\", 'd')]").as_deref(), Some(r#"[["A (b) c", "d"]]"#));
         assert_eq!(to_json("[{'a': 'cut"), None);
     }
 }

@@ -17,6 +17,8 @@ use crate::readers::kit::{Stamp, Time};
 const ENVELOPES: [&str; 8] = ["message", "data", "payload", "kwargs", "metadata", "meta", "extra", "info"];
 /// Where APIs and data sets keep the text, before any other usual name.
 const API_TEXT: [&str; 5] = ["content", "value", "parts", "text", "refusal"];
+/// Only the response of a model's API has one of these.
+const RESPONSE_KEYS: [&str; 5] = ["usage", "usagemetadata", "choices", "candidates", "stopreason"];
 /// Keys that are true for one side and false for the other.
 const FLAGS: [(&[&str], Voice, Voice); 2] = [
     (&["isuser", "ishuman", "fromuser", "isfromuser", "isusermessage"], Voice::User, Voice::Assistant),
@@ -86,7 +88,7 @@ pub(super) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
     if fields.named(&["thought"]).any(|mark| mark.json == "true") {
         return None;
     }
-    if let Some(message) = only_choice(&fields) {
+    if let Some(message) = message_in_response(&fields) {
         return wrapped_text(message);
     }
     // Under a name such as `result`, an object is only a part of some data. So is an `sql_query` among other members.
@@ -98,13 +100,19 @@ pub(super) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
     Some((text, fields))
 }
 
-/// A program may store an API's whole response as the reply. One with calls stays JSON.
-fn only_choice<'a>(response: &Fields<'a>) -> Option<&'a str> {
-    let [choice] = fields::elements(response.named(&["choices"]).next()?.json)?[..] else { return None };
-    let message = Fields::parse(choice)?.take(&["message"])?;
+/// A program may store an API's whole response as the reply. One with calls or several choices stays JSON.
+fn message_in_response<'a>(response: &Fields<'a>) -> Option<&'a str> {
+    let message = match response.named(&["choices", "candidates", "output"]).next() {
+        Some(list) => {
+            let [only] = fields::elements(list.json)?[..] else { return None };
+            if list.name == "output" { only } else { Fields::parse(only)?.take(&["message", "content"])? }
+        }
+        // Ollama
+        None => response.named(&["message"]).find(|_| response.has(&["done"]))?.json,
+    };
     let members = Fields::parse(message)?;
     let has_calls = members.named(&["toolcalls"]).any(Field::lists_objects);
-    (members.text(&["content"]).is_some() && !has_calls).then_some(message)
+    (members.named(&["content", "parts"]).any(|said| !is_empty(said.json)) && !has_calls).then_some(message)
 }
 
 impl<'a> Item<'a> {
@@ -155,7 +163,8 @@ impl<'a> Item<'a> {
 
     /// The objects beside the text in which agents keep the time, the model and the tokens.
     fn details(&self) -> impl Iterator<Item = Fields<'a>> {
-        let objects = self.fields.named(&["usage", "extra", "meta"]).filter_map(|field| Fields::parse(field.json));
+        let objects =
+            self.fields.named(&["usage", "extra", "meta", "response"]).filter_map(|field| Fields::parse(field.json));
         objects.map(|details| details.unwrapped(&["response"]))
     }
 
@@ -282,8 +291,10 @@ fn pair<'a>(fields: &Fields<'a>) -> Option<(Vec<Utterance<'a>>, Evidence)> {
     if prompt.is_some_and(|(_, naming)| naming == Naming::Party) && answer.is_none_or(|(_, by)| by != Naming::Party) {
         prompt = fields.named(&names::TEXT).next().map(|field| (field, Naming::Side)).or(prompt);
     }
+    let is_from_model = |reply: &Field<'_>| Fields::parse(reply.json).is_some_and(|it| it.has(&RESPONSE_KEYS));
     let evidence = match (prompt, answer) {
         (None, None) => return None,
+        (Some(_), Some((reply, _))) if is_from_model(reply) => Evidence::Party,
         (_, Some((_, Naming::PartysText | Naming::Party))) | (Some((_, Naming::PartysText)), Some(_)) => {
             Evidence::Party
         }

@@ -85,7 +85,7 @@ impl Item<'_> {
         let (said, beside) = wrapped_text(said).unwrap_or((said, Fields::default()));
         words(draft, role, said);
         write_sources(&beside, draft);
-        draft.notices.add(NoticeKind::PassedOver, beside.unused_prose());
+        draft.notices.add(NoticeKind::PassedOver, beside.unused_phrases());
         // A data set's row gives the material of its `instruction` apart.
         if !is_reply && fields.has(&["instruction"]) {
             draft.text(&fields.text(&["input", "context"]).unwrap_or_default());
@@ -100,8 +100,7 @@ impl Item<'_> {
         if is_reply {
             let beside_text = || fields.has(&["prompttokens", "inputtokens"]).then_some(self.json);
             let own = fields.first(&USAGE, |counts| counts.json.starts_with('{').then_some(counts.json));
-            let counts =
-                own.or_else(beside_text).or_else(|| self.details().find_map(|details| details.take(&["usage"])));
+            let counts = own.or_else(beside_text).or_else(|| self.details().find_map(|details| details.take(&USAGE)));
             draft.usage(counts.map(Usage::in_json).unwrap_or_default());
             draft.weigh(first, fields.value::<f64>(&["weight"]).map(|weight| u8::from(weight > 0.0)));
         }

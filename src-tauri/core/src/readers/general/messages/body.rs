@@ -6,7 +6,7 @@ use super::LIST_KEYS;
 use super::list::write_list;
 use crate::readers::general::fields::{Fields, elements};
 use crate::readers::general::item::Item;
-use crate::readers::general::names;
+use crate::readers::general::{names, shape};
 use crate::readers::kit::content::Content;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Usage, json};
@@ -100,7 +100,9 @@ fn write_body(json: &str, draft: &mut Draft, depth: usize) -> Result<bool, Error
     }
 
     let list = body.list();
-    let prompt = if list.is_none() { body.fields.text(&["input"]) } else { None };
+    // Beside a request, a `prompt` may be the name of a template.
+    let prompt_keys: &[&str] = if depth == 0 { &["input"] } else { &["input", "prompt"] };
+    let prompt = if list.is_none() { body.fields.text(prompt_keys) } else { None };
     if let Some(prompt) = &prompt {
         draft.turn(Role::User, Stamp::default());
         draft.text(prompt);
@@ -156,6 +158,10 @@ pub(super) fn read_messages(records: &str, context: &mut Context<'_>) -> Result<
         }
     }
     for messages in lists {
+        if shape::are_of_several_people(&messages) {
+            shape::read_unsorted(&messages, context)?;
+            continue;
+        }
         let mut draft = context.draft(Head::default());
         write_list(&messages, &Content::default(), &Stamp::default(), &mut draft);
         context.emit(draft);

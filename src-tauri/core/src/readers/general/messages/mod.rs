@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use self::body::{read_body, read_messages};
 pub(crate) use self::list::write_message;
-use super::names;
+use super::names::{self, Naming};
 use crate::Role;
 use crate::readers::kit::json::holds;
 use crate::readers::{Family, Form, Rank, Reader};
@@ -56,15 +56,22 @@ fn is_turn(item: &Value) -> bool {
     item["from"].is_string() && item["value"].is_string() && item.get("to").is_none() && !is_message(item)
 }
 
+/// A response beside a prompt is one half of a home-made row.
 fn holds_body(record: &Value) -> bool {
-    let bodies =
-        ["", "/request", "/request/body", "/params", "/body", "/response", "/response/body", "/result/message"];
-    bodies.iter().filter_map(|path| record.pointer(path)).any(is_body)
+    let has_body_at = |paths: &[&str]| paths.iter().filter_map(|path| record.pointer(path)).any(is_body);
+    let has_prompt = || sides(record).any(|side| matches!(side, (Role::User, Naming::Side | Naming::PartysText)));
+    has_body_at(&["", "/request", "/request/body", "/params", "/body"])
+        || (has_body_at(&["/response", "/response/body", "/result/message"]) && !has_prompt())
+}
+
+/// Whose texts stand in an object, as far as its keys tell.
+fn sides(record: &Value) -> impl Iterator<Item = (Role, Naming)> {
+    let texts = record.as_object().into_iter().flatten().filter(|(_, value)| value.is_string());
+    texts.filter_map(|(key, _)| names::side(&names::plain(key)))
 }
 
 fn is_body(body: &Value) -> bool {
-    let is_answer = |key: &str| names::side(&names::plain(key)).is_some_and(|(role, _)| role == Role::Assistant);
-    let has_answer = body.as_object().into_iter().flatten().any(|(key, value)| value.is_string() && is_answer(key));
+    let has_answer = sides(body).any(|(role, _)| role == Role::Assistant);
     let is_plain_request = body["model"].is_string() && body["input"].is_string() && !has_answer;
     LIST_KEYS.iter().any(|key| holds(&body[key], is_message)) || is_plain_request || is_response(body)
 }

@@ -42,6 +42,8 @@ pub(super) fn may_be_item(record: &Value) -> bool {
         [only] => {
             (*evidence == Evidence::Speaker && only.said != "null") || (*evidence >= Evidence::Sides && is_reply(only))
         }
+        // The words in an API's whole response lie deeper than an outline shows.
+        [_, reply] if *evidence == Evidence::Party && reply.said.starts_with('{') => true,
         turns => turns.iter().any(is_reply) || list.items[0].is_short_exchange(),
     }
 }
@@ -74,7 +76,7 @@ pub(super) fn is_chat_without_objects(text: &str) -> bool {
 }
 
 pub(super) fn is_printed_by_python(text: &str) -> bool {
-    text.starts_with(python::OPENING) && python::to_json(text).is_some_and(|json| is_chat_without_objects(&json))
+    python::opens(text.as_bytes()) && python::to_json(text).is_some_and(|json| is_chat_without_objects(&json))
 }
 
 pub(super) fn finds_chat(json: &str, setting: Setting) -> bool {

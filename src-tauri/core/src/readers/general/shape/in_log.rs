@@ -15,17 +15,28 @@ pub(super) fn claims(text: &str) -> bool {
     if lines::filled(text).next().and_then(log::time).is_none() {
         return false;
     }
-    let records: Vec<_> = text[..text.floor_char_boundary(TELLING_BYTES)].lines().filter_map(record).collect();
+    let records = records(&text[..text.floor_char_boundary(TELLING_BYTES)]);
     finds_chat(&format!("[{}]", records.join(",")), Setting::Top)
 }
 
 pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let records: Vec<_> = text.lines().filter_map(record).collect();
-    context.notices.add(NoticeKind::PassedOver, lines::filled(text).count() - records.len());
-    super::read_elements(&records, Default::default(), context)
+    let records = records(text);
+    let lines_taken: usize = records.iter().map(|json| lines::filled(json).count()).sum();
+    context.notices.add(NoticeKind::PassedOver, lines::filled(text).count().saturating_sub(lines_taken));
+    super::read_unsorted(&records, context)
 }
 
-fn record(line: &str) -> Option<&str> {
-    let json = line[line.find("{\"")?..].trim_end();
-    (log::time(line).is_some() && serde_json::from_str::<IgnoredAny>(json).is_ok()).then_some(json)
+/// The JSON with which each dated entry ends. It may be indented over several lines.
+fn records(text: &str) -> Vec<&str> {
+    let record = |(start, line): (usize, &str)| {
+        let brace = line.find("{\"").or_else(|| line.trim_end().strip_suffix('{').map(str::len))?;
+        let rest = &text[log::time(line).and(Some(start + brace))?..];
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        values.next()?.ok()?;
+        let (json, after) = rest.split_at(values.byte_offset());
+        after.lines().next().is_none_or(|end| end.trim().is_empty()).then_some(json)
+    };
+    let starts =
+        text.split_inclusive('\n').scan(0, |end, line| Some((std::mem::replace(end, *end + line.len()), line)));
+    starts.filter_map(record).collect()
 }

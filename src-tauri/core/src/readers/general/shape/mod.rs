@@ -17,6 +17,7 @@ use serde_json::value::RawValue;
 
 use self::list::{List, Setting};
 use self::search::{Place, Visitor};
+pub(super) use self::threads::are_of_several_people;
 use self::write::{Lookup, write_list};
 use super::{names, python};
 use crate::readers::kit::{Context, json};
@@ -75,11 +76,16 @@ fn read_record(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
 /// Reads an array, or a record a line, as one list.
 fn read_records(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    read_elements(&records_of(records, context), Lookup::default(), context)
+    read_unsorted(&records_of(records, context), context)
 }
 
 fn read_printed_by_python(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     read_records(&python::to_json(text).ok_or(ErrorKind::NoChat)?, context)
+}
+
+/// Reads messages that must be sorted into conversations.
+pub(super) fn read_unsorted(messages: &[&str], context: &mut Context<'_>) -> Result<(), Error> {
+    read_elements(messages, Lookup::default(), context)
 }
 
 fn read_elements(elements: &[&str], lookup: Lookup<'_>, context: &mut Context<'_>) -> Result<(), Error> {

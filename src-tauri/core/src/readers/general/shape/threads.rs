@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 
 use super::list::List;
+use crate::readers::general::fields::Fields;
 use crate::readers::general::item::Item;
 use crate::readers::general::names;
 use crate::readers::kit::Stamp;
@@ -52,6 +53,14 @@ pub(super) fn of<'l, 'a>(list: &'l List<'a>) -> Vec<Thread<'l, 'a>> {
         thread.drop_repeated_ids();
     }
     threads
+}
+
+/// Whether the prompts among some messages name more than one person. Only the first few are looked at for a name.
+pub(crate) fn are_of_several_people(messages: &[&str]) -> bool {
+    let is_named = |json: &&str| Fields::parse(json).is_some_and(|fields| fields.has(&PERSON[..4]));
+    let prompts = messages.iter().map(|json| Item::of_api(json)).filter(|item| item.has(Voice::User));
+    let mut people = prompts.filter_map(|prompt| prompt.fields.label(&PERSON[..4]));
+    messages.iter().take(3).any(is_named) && people.next().is_some_and(|first| people.any(|other| other != first))
 }
 
 /// An item whose id is empty belongs to none of the chats that have one.

@@ -233,7 +233,7 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         let unless = |holds: bool, doubt| (!holds).then_some(doubt);
         let out_of_turn = unless(recurs, LabelsOutOfTurn);
         let questions = || unless(documents::may_be_chat(text, first), LabelsOfQuestions);
-        let records = || documents::are_records(&self.turns).then_some(LabelsOfFields);
+        let records = || documents::are_records(text, &self.turns).then_some(LabelsOfFields);
         let is_whole_exchange = || self.exchanges > 0 && markdown::is_blank(&text[..first.start]);
         let of_names = match self.proofs() {
             _ if !self.has_usual_markup() && !recurs && !is_whole_exchange() => Some(LabelsOfExample),
@@ -268,9 +268,9 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         };
         let are_fields = || {
             documents::is_settings(text)
-                || documents::is_settings(&text[first.start..])
+                || (first.start > 0 && documents::is_settings(&text[first.start..]))
                 || documents::is_template(&self.turns)
-                || documents::are_requests(text, &self.turns)
+                || documents::are_a_programs_fields(text, &self.turns)
         };
         of_names
             .or_else(|| are_fields().then_some(LabelsOfFields))

@@ -48,33 +48,46 @@ pub(super) fn may_be_chat(text: &str, first: &Mark<'_>) -> bool {
 /// YAML and its like: nearly all lines are keys in lower case, and not only `user:` and `model:`.
 pub(super) fn is_settings(text: &str) -> bool {
     fn key(line: &str) -> Option<&str> {
-        let (key, value) = line.strip_prefix("- ").unwrap_or(line).split_once(':')?;
-        let is_name = key.starts_with(|c: char| c.is_ascii_lowercase() || c == '_')
-            && key.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
-        (is_name && value.chars().next().is_none_or(char::is_whitespace)).then_some(key)
+        let line = line.strip_prefix("- ").unwrap_or(line);
+        let (key, rest) = line.split_at(line.find(|c: char| !c.is_alphanumeric() && !"_.-".contains(c))?);
+        let is_name = key.starts_with(|c: char| c.is_ascii_lowercase() || c == '_');
+        (is_name && rest.strip_prefix(':')?.chars().next().is_none_or(char::is_whitespace)).then_some(key)
     }
-    let lines = lines::filled(lines::opening(text)).map(str::trim_start);
-    let keys: Vec<_> = lines.clone().filter_map(key).collect();
-    let other_lines = lines.filter(|line| !line.starts_with(['#', '-']) && key(line).is_none()).count();
+    let (mut keys, mut other_lines) = (Vec::new(), 0);
+    for line in lines::filled(lines::opening(text)).map(str::trim_start) {
+        match key(line) {
+            Some(key) => keys.push(key),
+            None => other_lines += usize::from(!line.starts_with(['#', '-'])),
+        }
+    }
     let other_keys = || keys.iter().filter(|key| names::meaning(key).is_none()).count();
     keys.len() >= other_lines * 4 && other_keys() * 4 >= keys.len().max(1)
 }
 
-/// Each label has one word after it, as in `User: ann` and `Host: example.org`.
-pub(super) fn are_records(turns: &Turns<'_, '_>) -> bool {
-    turns.iter().all(|(_, mark)| mark.label.rest.is_ascii() && mark.label.rest.split_whitespace().count() == 1)
+/// Each label has one word after it, as in `User: ann` and `Host: example.org`. Where none names an assistant, a value
+/// may have more, as `Ann Lee` has.
+pub(super) fn are_records(text: &str, turns: &Turns<'_, '_>) -> bool {
+    let rests = || turns.iter().map(|(_, mark)| mark.label.rest);
+    let are_words = || rests().all(|rest| rest.split_whitespace().count() == 1);
+    let names_assistant = turns.iter().any(|(_, mark)| mark.role() == Some(Role::Assistant));
+    rests().all(str::is_ascii) && (are_words() || (!names_assistant && are_values(text, turns)))
 }
 
-/// A program's requests and their outcomes, as in `Request: GET /` and `Response: 200 OK`: each label has a value on its
-/// line and nothing below. Under labels such as `Q:` or `You:`, that is a terse chat.
-pub(super) fn are_requests(text: &str, turns: &Turns<'_, '_>) -> bool {
+/// As in `Request: GET /` and `Response: 200 OK`, or `user: ann` and `model: gpt-4`. Under labels such as `Q:` or `You:`,
+/// values are a terse chat.
+pub(super) fn are_a_programs_fields(text: &str, turns: &Turns<'_, '_>) -> bool {
+    let names_field = |(_, mark): &(Role, &Mark<'_>)| {
+        ["request", "query"].contains(&&*mark.label.key) || mark.label.written == "model"
+    };
+    turns.len() > 2 && turns[..2].iter().any(names_field) && are_values(text, turns)
+}
+
+/// Whether no sentence stands beside the labels or between them.
+fn are_values(text: &str, turns: &Turns<'_, '_>) -> bool {
     let is_value = |(_, mark): &(Role, &Mark<'_>)| !mark.label.rest.is_empty() && !prose::is_prose(mark.label.rest);
     let has_prose_below =
         |pair: &[(Role, &Mark<'_>)]| prose::is_prose(text.get(pair[0].1.end..pair[1].1.start).unwrap_or(""));
-    turns.len() > 2
-        && turns[..2].iter().any(|(_, mark)| ["request", "query"].contains(&&*mark.label.key))
-        && turns.iter().all(is_value)
-        && !turns.windows(2).any(has_prose_below)
+    turns.iter().all(is_value) && !turns.windows(2).any(has_prose_below)
 }
 
 /// Each label has only a gap to fill after it, as in `User: {question}` and `Bot: {{ answer }}`, or the last has nothing.
