@@ -35,6 +35,28 @@ fn a_renamed_chat_moves_and_an_older_copy_does_not_roll_it_back() {
 }
 
 #[test]
+fn a_new_redaction_reaches_the_file_of_a_newer_or_a_fuller_copy() {
+    let chat = |texts: &[&str]| made::chatgpt("a", "Tea", texts);
+    let all_text =
+        |scratch: &Scratch| notes(scratch).iter().map(|it| scratch.read(&format!("out/{it}"))).collect::<String>();
+
+    let scratch = Scratch::default();
+    refresh(&scratch, [chat(&["Ann?", "Yes."])], "--redact-text Bob");
+    refresh(&scratch, [chat(&["Ann?"])], "--redact-text Bob --redact-text Ann");
+    assert!(!all_text(&scratch).contains("Ann"));
+    refresh(&scratch, [chat(&["Ann?", "Yes."])], "--redact-text Bob --redact-text Ann");
+    refresh(&scratch, [chat(&["Ann?"])], "--redact-text Bob --redact-text Ann").says("1 older or equal copy");
+
+    let scratch = Scratch::default();
+    refresh(&scratch, [chat(&["Ann or Bob?", "A long reply that will be deleted."])], "--redact-text Bob");
+    refresh(&scratch, [chat(&["Ann or Bob?", "No."])], "--redact-text Bob").says("saved beside it");
+    refresh(&scratch, [chat(&["Ann or Bob?", "No."])], "--redact-text Bob");
+    assert_eq!(notes(&scratch).len(), 2);
+    refresh(&scratch, [chat(&["Ann or Bob?", "No."])], "--redact-text Bob --redact-text Ann");
+    assert!(!all_text(&scratch).contains("Ann"));
+}
+
+#[test]
 fn a_file_that_a_person_edited_is_left() {
     let scratch = Scratch::default();
     refresh(&scratch, [made::chatgpt("a", "Tea", &["Green?"])], "");

@@ -11,7 +11,6 @@ mod selection;
 pub(crate) use edits::{Edited, PrivateLines, follow_messages};
 pub use filter::Filter;
 pub(crate) use gaps::remove_messages;
-pub(crate) use redaction::REDACTED;
 pub use redaction::Redaction;
 pub use selection::Selection;
 

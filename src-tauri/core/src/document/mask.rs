@@ -13,11 +13,11 @@ use regex::Regex;
 
 use super::direction::is_east_asian;
 use crate::Segment;
-use crate::choosing::REDACTED;
 use crate::markdown::segments::Piece;
 use crate::markdown::tex::{self, Confidence};
 use crate::markdown::{self, Spans, may_have_definition};
 use crate::pattern::pattern;
+use crate::secrets::REDACTED;
 
 /// Noncharacters. A placeholder is a number between the first two.
 const OPENER: char = '\u{fdd0}';

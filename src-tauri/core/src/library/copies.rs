@@ -87,12 +87,16 @@ fn is_greeting(script: &str) -> bool {
 
 /// A digest of each message on screen but the first, apart from short ones, which any chat may have.
 fn later_messages(tree: &Tree) -> impl Iterator<Item = String> {
+    messages_from(1, tree)
+}
+
+fn messages_from(first: usize, tree: &Tree) -> impl Iterator<Item = String> {
     const SHORTEST_BYTES: usize = 12;
     let words = |turn: Turn<'_>| {
         let texts = turn.parts().filter(|part| part.is_words()).flat_map(Part::texts);
         texts.map(letters::words_alone).collect::<Vec<_>>().join(" ")
     };
-    let texts = tree.shown_turns(tree.current, Tools::Counted).skip(1).map(words);
+    let texts = tree.shown_turns(tree.current, Tools::Counted).skip(first).map(words);
     texts.filter(|text| text.len() >= SHORTEST_BYTES).map(|text| record::digest(["later message", &text]))
 }
 
@@ -171,7 +175,8 @@ impl Store<'_> {
             return Ok(None);
         }
         let (sql, mut rows) = ("SELECT conversation_id FROM copy_keys WHERE key = ?", BTreeMap::<i64, usize>::new());
-        let own: Vec<_> = later_messages(&entry.tree).collect();
+        // If its first exchange was deleted, it opens with what was a later message.
+        let own: Vec<_> = messages_from(0, &entry.tree).collect();
         for key in own.iter().take(MOST_LATER_MESSAGES) {
             self.select(sql, [key])?.into_iter().for_each(|(row,)| *rows.entry(row).or_default() += 1);
         }

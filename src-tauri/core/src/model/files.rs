@@ -1,10 +1,12 @@
 //! The last version of each artifact and of each file that an agent wrote, found by replaying their changes.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
 use super::tools::FileChange;
 use super::{Artifact, Head, Part, Tree};
 use crate::markdown::languages;
+use crate::secrets::REDACTED;
 
 /// Each file's text by its path. `None` where the chat does not settle it, as for a file that was only edited.
 pub(crate) type Files = BTreeMap<String, Option<String>>;
@@ -44,9 +46,29 @@ impl Tree {
         calls.flat_map(|call| call.file_changes()).map(|(path, _)| self.head.path_in_project(&path)).collect()
     }
 
+    /// Calls `visit` for each text that an edit puts into a line of a file, with the lines around it and its place in
+    /// those. An artifact's edits are not among them.
+    pub(crate) fn each_replacement(&self, mut visit: impl FnMut(&str, Range<usize>)) {
+        let mut files = Files::new();
+        for (path, change) in self.nodes.iter().flat_map(|node| node.tool_calls()).flat_map(|call| call.file_changes())
+        {
+            let file = files.entry(self.head.path_in_project(&path)).or_default();
+            if let (FileChange::Replace { old, new, .. }, Some(text)) = (&change, &*file)
+                && let Some((before, after)) = text.split_once(old)
+            {
+                let before = before.rsplit('\n').next().unwrap_or("");
+                let after = after.split('\n').next().unwrap_or("");
+                visit(&[before, new, after].concat(), before.len()..before.len() + new.len());
+            }
+            // An edit that does not fit may be of another branch.
+            *file = change.apply(file.clone()).or(file.take());
+        }
+    }
+
     /// The files as the branch that ends at `end` leaves them. One that was deleted is not among them.
     pub(crate) fn files(&self, end: usize) -> Files {
         let (mut files, mut artifacts) = (Files::new(), Artifacts::default());
+        let mut namesakes = BTreeMap::<String, Vec<String>>::new();
         for part in self.path(end).into_iter().flat_map(|index| &self.nodes[index].parts) {
             let Part::Tool(call) = part else {
                 artifacts.follow(part);
@@ -54,6 +76,17 @@ impl Tree {
             };
             for (path, change) in call.file_changes() {
                 let path = self.head.path_in_project(&path);
+                // Two paths can be redacted to the same. What is written there anew may be another file, and an edit
+                // may then be for either.
+                if path.contains(REDACTED) && files.contains_key(&path) {
+                    if matches!(change, FileChange::Write(_)) {
+                        let (name, earlier) = (free_name(&path, &files), files.remove(&path).flatten());
+                        files.insert(name.clone(), earlier);
+                        namesakes.entry(path.clone()).or_default().push(name);
+                    } else if let Some(names) = namesakes.get(&path) {
+                        files.extend(names.iter().chain([&path]).map(|name| (name.clone(), None)));
+                    }
+                }
                 let text = files.remove(&path).flatten();
                 match change {
                     FileChange::Delete => {}
@@ -68,13 +101,18 @@ impl Tree {
         }
         for (artifact, is_certain) in artifacts.last_versions() {
             let name = self.head.path_in_project(&file_name(&artifact));
-            let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-            let numbered = (2..).map(|number| format!("{stem} ({number}){extension}"));
-            let free = [name.clone()].into_iter().chain(numbered).find(|name| !files.contains_key(name));
-            files.insert(free.unwrap_or_default(), is_certain.then_some(artifact.text));
+            files.insert(free_name(&name, &files), is_certain.then_some(artifact.text));
         }
         files
     }
+}
+
+/// The path itself, or else the first free one of `a (2).py`, `a (3).py` and so on.
+fn free_name(path: &str, files: &Files) -> String {
+    let dot = path.rfind('.').filter(|dot| !path[*dot..].contains('/'));
+    let (stem, extension) = path.split_at(dot.unwrap_or(path.len()));
+    let numbered = (2..).map(|number| format!("{stem} ({number}){extension}"));
+    [path.to_owned()].into_iter().chain(numbered).find(|name| !files.contains_key(name)).unwrap_or_default()
 }
 
 /// A branch's artifacts in the order in which they first appear, each with whether all its edits could be applied.
@@ -189,6 +227,17 @@ mod tests {
         assert_eq!(
             found,
             json!({"only-edited": null, "twice": null, "absent": null, "sketched": null, "rewritten": "a a"})
+        );
+    }
+
+    #[test]
+    fn paths_that_are_redacted_to_the_same_lose_no_file() {
+        let write = |text: &str| call("Write", json!({"file_path": "[redacted].py", "content": text}));
+        let edit = call("Edit", json!({"file_path": "[redacted].py", "old_string": "a", "new_string": "c"}));
+        assert_eq!(files(vec![write("a"), write("b")]), json!({"[redacted] (2).py": "a", "[redacted].py": "b"}));
+        assert_eq!(
+            files(vec![write("a"), write("ab"), edit]),
+            json!({"[redacted] (2).py": null, "[redacted].py": null})
         );
     }
 

@@ -22,6 +22,9 @@ use std::ops::Range;
 pub(crate) use emails::emails;
 use values::Setting;
 
+/// What stands in the place of a secret, or of other words that were blacked out.
+pub(crate) const REDACTED: &str = "[redacted]";
+
 /// The byte ranges of the secrets, in order and apart.
 pub(crate) fn secrets(text: &str) -> Vec<Range<usize>> {
     // Its bytes have the same offsets, and half as many words need to be looked for in it.

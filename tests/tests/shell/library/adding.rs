@@ -105,6 +105,18 @@ fn a_removed_greeting_keeps_no_later_chat_out() {
 }
 
 #[test]
+fn a_removed_chat_stays_out_without_its_first_exchange() {
+    let scratch = Scratch::default();
+    let exchanges =
+        ["fish", "bird", "tree"].map(|it| format!("User: Please name a {it}.\nAssistant: I know no {it}.\n"));
+    scratch.write("texts/a.txt", exchanges.concat());
+    add(&scratch, "texts");
+    scratch.chatsift(&format!("remove {}", scratch.chatsift("list --json").each("id")[0])).exits(0);
+    scratch.write("texts/b.txt", exchanges[1..].concat());
+    assert_eq!(add(&scratch, "texts")[0], 0);
+}
+
+#[test]
 fn an_edit_after_a_renaming_is_on_screen() {
     let scratch = Scratch::default();
     let text = |fish| format!("User: Name a fish.\nAssistant: {fish}\nUser: And a bird?\nAssistant: A wren will do.\n");

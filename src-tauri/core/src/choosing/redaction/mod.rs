@@ -4,19 +4,19 @@ mod phrase;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use regex::{Regex, RegexBuilder};
 use serde_json::Value;
 
+use crate::NoticeKind;
 use crate::locks::lock;
 use crate::model::{Change, DatedChange, Part, Phrase, Tree, is_derived_id};
 use crate::pattern::pattern;
-use crate::{NoticeKind, secrets};
+use crate::secrets::{self, REDACTED};
 
-pub(crate) const REDACTED: &str = "[redacted]";
 /// A secret of such a length is looked for in the rest of its chat.
 const REPEATED_SECRET_BYTES: Range<usize> = 8..400;
 static UNTOUCHABLE: LazyLock<Regex> = pattern!(r"data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+|\[redacted\]");
@@ -37,6 +37,8 @@ pub struct Redaction {
     noted_secrets: Option<Arc<Mutex<BTreeSet<String>>>>,
     /// In the second pass: the noted secrets, which are redacted wherever they stand.
     known_secrets: Option<Regex>,
+    /// While one tree is redacted: the secrets in the new text of each edit, where only its file shows what they are.
+    inserted_secrets: HashMap<String, Vec<Range<usize>>>,
 }
 
 /// Something to black out, and the marks of Markdown in it that must stay.
@@ -74,7 +76,11 @@ impl Redaction {
 
     /// Whether it blacks out nothing.
     pub fn is_empty(&self) -> bool {
-        !self.secrets && !self.emails && self.texts.is_empty()
+        self.rule_count() == 0
+    }
+
+    pub(crate) fn rule_count(&self) -> usize {
+        usize::from(self.secrets) + usize::from(self.emails) + self.texts.len()
     }
 
     /// How many of its texts it has not found yet.
@@ -121,7 +127,8 @@ impl Redaction {
             }
         }
         if self.secrets {
-            for range in secrets::secrets(text) {
+            let inserted = self.inserted_secrets.get(text).into_iter().flatten().cloned();
+            for range in secrets::secrets(text).into_iter().chain(inserted) {
                 self.note_secret(&text[range.clone()]);
                 places.push(Place::plain(range));
             }
@@ -171,7 +178,8 @@ impl Redaction {
             return;
         }
         let noted = Arc::default();
-        Self { noted_secrets: Some(Arc::clone(&noted)), ..self.clone() }.apply_once(tree);
+        let inserted_secrets = if self.secrets { inserted_secrets(tree) } else { HashMap::new() };
+        Self { noted_secrets: Some(Arc::clone(&noted)), inserted_secrets, ..self.clone() }.apply_once(tree);
         // A secret that is known by its name in one place may stand bare in another. Of two, the longer is tried first.
         let noted = Vec::from_iter(std::mem::take(&mut *lock(&noted)).into_iter().rev());
         if !noted.is_empty() {
@@ -275,4 +283,20 @@ impl Redaction {
             _ => 0,
         }
     }
+}
+
+/// An edit may put a bare `hunter2` in the place of the `TODO` of `PASSWORD=TODO`. Gives the new texts of such edits,
+/// each with the places of its secrets.
+fn inserted_secrets(tree: &Tree) -> HashMap<String, Vec<Range<usize>>> {
+    let mut found = HashMap::new();
+    tree.each_replacement(|lines, new| {
+        let overlapping = secrets::secrets(lines).into_iter().filter(|it| it.start < new.end && new.start < it.end);
+        let within =
+            |secret: Range<usize>| secret.start.max(new.start) - new.start..secret.end.min(new.end) - new.start;
+        let places: Vec<_> = overlapping.map(within).collect();
+        if !places.is_empty() {
+            found.insert(lines[new].to_owned(), places);
+        }
+    });
+    found
 }

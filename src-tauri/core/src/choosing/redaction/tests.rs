@@ -1,5 +1,7 @@
 //! False keys are put together at run time, so that no scanner takes this file for a leak.
 
+use serde_json::json;
+
 use super::*;
 use crate::model::{Artifact, Edit, Node, Speaker, ToolCall, Tools};
 
@@ -39,6 +41,25 @@ fn a_tree_keeps_whole_arguments_and_edits_that_apply() {
     let shown = tree.on_screen(Tools::Shown).messages.remove(0).content;
     assert!(shown.contains("[redacted] [redacted] done") && shown.contains("```sh\na\n[redacted]\n```"), "{shown}");
     assert!(!shown.contains("hunter2") && !shown.contains(&key[20..]), "{shown}");
+}
+
+#[test]
+fn a_value_that_an_edit_puts_after_a_telling_name_goes() {
+    let call = |name: &str, input: Value| {
+        Part::Tool(ToolCall { name: name.into(), input: Some(input.to_string()), ..ToolCall::default() }.into())
+    };
+    let edit = |old: &str, new: &str| call("Edit", json!({"file_path": ".env", "old_string": old, "new_string": new}));
+    let parts = vec![
+        call("Write", json!({"file_path": ".env", "content": "PORT=1\nAPI_KEY=TODO\nDB_PASSWORD=<password>\n"})),
+        edit("TODO", &noise(24)),
+        edit("<password>", "swordfish"),
+        edit("=1", "=8080"),
+        Part::Text(format!("I put in {}.", noise(24))),
+    ];
+    let mut tree = Tree { nodes: vec![Node { parts, ..Node::new(Speaker::Assistant, None) }], ..Tree::default() };
+    everything().apply(&mut tree);
+    assert_eq!(json!(tree.files(0)), json!({".env": "PORT=8080\nAPI_KEY=[redacted]\nDB_PASSWORD=[redacted]\n"}));
+    assert!(tree.on_screen(Tools::Shown).messages[0].content.ends_with("I put in [redacted]."));
 }
 
 #[test]

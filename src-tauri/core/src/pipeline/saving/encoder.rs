@@ -56,7 +56,7 @@ impl Encoder {
         }
         // A stored copy or an earlier file must be found whatever the choice makes of the chat.
         let keys = (self.format == Format::Sqlite).then(|| CopyKeys::of(&tree));
-        let original = self.options.update.then(|| Original::of(&tree));
+        let original = self.options.update.then(|| Original::of(&tree, &choice.redaction));
         let tree = choice.edited(tree, view);
         // In a database, even an empty chat must replace the stored one.
         if keys.is_none() && tree.is_wholly_private(reach) {

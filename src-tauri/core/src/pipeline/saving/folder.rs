@@ -14,6 +14,7 @@ use super::version::Version;
 use crate::writers::Written;
 use crate::{Error, ErrorKind, Format, NoticeKind, Notices, files, paths};
 
+#[derive(Default)]
 pub(super) struct Folder {
     path: PathBuf,
     replace: bool,
@@ -29,6 +30,8 @@ pub(super) struct Folder {
     passed_over_with_pictures: HashMap<(String, String), Vec<String>>,
     /// What earlier saves wrote, if the folder is refreshed.
     ledger: Option<Ledger>,
+    /// Whether the chat that is being saved lacks something that one of its earlier files has.
+    is_slimmer: bool,
 }
 
 /// Makes a file's bytes, given the path that it will have.
@@ -46,8 +49,7 @@ struct NewFile<'a> {
 impl Folder {
     pub fn new(path: PathBuf, replace: bool, inputs: HashSet<PathBuf>) -> Self {
         let is_new = !path.exists();
-        let (taken, last_number, passed_over, passed_over_with_pictures) = Default::default();
-        Self { path, replace, is_new, inputs, taken, last_number, passed_over, passed_over_with_pictures, ledger: None }
+        Self { path, replace, is_new, inputs, ..Self::default() }
     }
 
     pub fn refreshed(mut self) -> Result<Self, Error> {
@@ -125,6 +127,7 @@ impl Folder {
         if let Some((ledger, chat)) = self.ledger.as_mut().zip(version) {
             outcomes.extend(ledger.remove_unredacted(&chat).err().map(Err));
         }
+        saved.notices.add(NoticeKind::SlimmerCopies, std::mem::take(&mut self.is_slimmer).into());
         saved.conversations += usize::from(outcomes.iter().any(|outcome| matches!(outcome, Ok(None))));
         for outcome in outcomes {
             match outcome {
@@ -149,8 +152,12 @@ impl Folder {
             ledger.follow(version);
             standing = ledger.standing(version, &file.stem, self.replace);
             if matches!(standing, Standing::Fuller) {
-                ledger.let_go(version);
-                saved.notices.add(NoticeKind::SlimmerCopies, 1);
+                // What the copy lacks may be in another of the chat's files.
+                if file.is_ready && ledger.has_written(version, &(file.make)(&self.path)?) {
+                    return Ok(Some(NoticeKind::UnchangedFiles));
+                }
+                ledger.set_aside(version)?;
+                self.is_slimmer = true;
             }
         }
         let (name, bytes) = match standing {

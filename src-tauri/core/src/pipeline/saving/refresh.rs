@@ -26,6 +26,9 @@ struct Line {
     file: String,
     /// A digest of the bytes that were written, by which a person's edit is seen.
     sha256: String,
+    /// Whether its chat has gone on in another file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_set_aside: bool,
 }
 
 /// How the file that a conversation already has compares with the version that is being saved.
@@ -100,9 +103,17 @@ impl Ledger {
         }
     }
 
-    /// Forgets a version's file, so that no later save changes it.
-    pub fn let_go(&mut self, version: &Version) {
-        self.lines.remove(&version.key);
+    /// Keeps a version's file from later saves, but for those that redact more.
+    pub fn set_aside(&mut self, version: &Version) -> Result<(), Error> {
+        let Some(mut line) = self.lines.remove(&version.key) else { return Ok(()) };
+        line.version.key = format!("{} in {}", version.key, line.file);
+        (line.version.other_keys, line.is_set_aside) = (Default::default(), true);
+        self.append(line)
+    }
+
+    /// Whether a version's file was written with these very bytes.
+    pub fn has_written(&self, version: &Version, bytes: &[u8]) -> bool {
+        self.lines.get(&version.key).is_some_and(|line| line.sha256 == sha256(bytes))
     }
 
     pub fn files(&self) -> impl Iterator<Item = &str> {
@@ -117,10 +128,11 @@ impl Ledger {
         };
         let lacks_assets = version.pictures > 0 && assets::are_missing(&path, &bytes);
         let is_whole = || version.has_all_of(&line.version) && version.pictures >= line.version.pictures;
+        let hides_more = version.hides_more_than(&line.version);
         match version.updated_at.zip(line.version.updated_at) {
             _ if line.version.content == version.content && has_same_name && !lacks_assets => Standing::Unchanged,
-            Some((own, stored)) if own < stored => Standing::Newer,
-            _ if !version.hides_words && !is_whole() => Standing::Fuller,
+            Some((own, stored)) if own < stored && !hides_more => Standing::Newer,
+            _ if !hides_more && !is_whole() => Standing::Fuller,
             _ if !replaces_edits && sha256(&bytes) != line.sha256 => Standing::Edited,
             _ if has_same_name => Standing::Changed(line.file.clone()),
             _ => Standing::Renamed(line.file.clone()),
@@ -128,7 +140,11 @@ impl Ledger {
     }
 
     pub fn record(&mut self, version: Version, stem: &str, file: &str, bytes: &[u8]) -> Result<(), Error> {
-        let line = Line { version, stem: stem.to_owned(), file: file.to_owned(), sha256: sha256(bytes) };
+        let (stem, file) = (stem.to_owned(), file.to_owned());
+        self.append(Line { version, stem, file, sha256: sha256(bytes), is_set_aside: false })
+    }
+
+    fn append(&mut self, line: Line) -> Result<(), Error> {
         let path = self.folder.join(LEDGER);
         self.appended()?.write_all(format!("\n{}", serde_json::json!(line)).as_bytes()).map_err(failed(&path))?;
         self.lines.insert(line.version.key.clone(), line);
@@ -140,8 +156,10 @@ impl Ledger {
         if !chat.is_redacted {
             return Ok(());
         }
-        let own = self.lines.range(chat.key.clone()..).map(|(key, _)| key).take_while(|key| key.starts_with(&chat.key));
-        let unmet: Vec<_> = own.filter(|key| !self.met.contains(*key) && !key.ends_with('+')).cloned().collect();
+        let own = self.lines.range(chat.key.clone()..).take_while(|(key, _)| key.starts_with(&chat.key));
+        let may_have_words = own.filter(|(_, line)| !line.is_set_aside || chat.hides_more_than(&line.version));
+        let keys = may_have_words.map(|(key, _)| key);
+        let unmet: Vec<_> = keys.filter(|key| !self.met.contains(*key) && !key.ends_with('+')).cloned().collect();
         for key in unmet {
             self.appended()?;
             self.lines.get(&key).map_or(Ok(()), |old| self.remove_unedited(old))?;

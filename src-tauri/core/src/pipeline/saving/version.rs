@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{Node, Tree, is_derived_id, record};
-use crate::{Branch, Format, NoticeKind, Notices, Timestamp, WriteOptions, writers};
+use crate::{Branch, Format, NoticeKind, Notices, Redaction, Timestamp, WriteOptions, writers};
 
 /// What a chat is and holds before any choice is made.
 #[derive(Clone, Default)]
@@ -19,13 +19,14 @@ pub(super) struct Original {
     pictures: usize,
     /// Whether its owner has taken words out of it, which must then leave its file too.
     hides_words: bool,
+    redaction_rules: usize,
 }
 
 /// A short digest of a message's id, time or text, and how many bytes it has.
 type MessageStamp = (u32, usize);
 
 impl Original {
-    pub fn of(tree: &Tree) -> Self {
+    pub fn of(tree: &Tree, redaction: &Redaction) -> Self {
         let texts = |node: &Node| node.words().collect::<String>();
         let message = |node: &Node| {
             let text = texts(node);
@@ -42,6 +43,7 @@ impl Original {
             pictures: tree.pictures.iter().filter(|picture| picture.exists()).count(),
             hides_words: tree.notices.has(NoticeKind::Redacted)
                 || tree.changes.iter().any(|it| it.change.is_redaction()),
+            redaction_rules: redaction.rule_count(),
         }
     }
 }
@@ -63,8 +65,11 @@ pub(super) struct Version {
     /// How many of the whole chat's pictures its export had.
     #[serde(default)]
     pub pictures: usize,
+    /// How many things its save was told to redact. The words themselves must not be in the folder.
+    #[serde(default)]
+    redaction_rules: Option<usize>,
     #[serde(skip)]
-    pub hides_words: bool,
+    hides_words: bool,
     /// Whether words were held back from it, by its owner or by this save.
     #[serde(skip)]
     pub is_redacted: bool,
@@ -91,7 +96,7 @@ impl Version {
             record::digest([&about].into_iter().chain(messages.iter().map(|it| &it.content)).map(String::as_str));
         let key = |chat: &str| record::digest([chat, leaf, format.id()]);
         let by_id = is_derived_id(&original.id).then(|| key(&original.id));
-        let Original { fingerprint, opening, messages, pictures, hides_words, .. } = original;
+        let Original { fingerprint, opening, messages, pictures, hides_words, redaction_rules, .. } = original;
         let other_keys = [by_id, opening.as_deref().map(key)];
         Self {
             key: key(&fingerprint),
@@ -100,9 +105,16 @@ impl Version {
             updated_at: *updated_at,
             messages,
             pictures,
+            redaction_rules: Some(redaction_rules),
             hides_words,
             is_redacted: tree.has_withheld_words(),
         }
+    }
+
+    /// Whether the file of an earlier version may have words that this one hides.
+    pub fn hides_more_than(&self, earlier: &Self) -> bool {
+        let has_more_rules = earlier.redaction_rules.is_some() && self.redaction_rules > earlier.redaction_rules;
+        self.hides_words || (self.is_redacted && has_more_rules)
     }
 
     /// Whether its chat has all the messages that an earlier version's had. The last of those may have been unfinished,

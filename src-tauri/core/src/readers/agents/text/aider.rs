@@ -120,6 +120,9 @@ fn authors(lines: &[Line<'_>]) -> Vec<Author> {
             _ if line.fenced && is_in_answer && !is_programs_place => (Author::Model, at),
             _ if is_prompt && CONFIRMATION.is_match(text) => (Author::Program, at),
             _ if is_prompt => (Author::Person, at),
+            _ if is_quote && text.trim_end().ends_with(" failed to match!") => {
+                (Author::Program, at + rest_of_failure(&lines[at + 1..]))
+            }
             _ if is_quote && text.ends_with("  ") => (Author::Program, at),
             Some(end)
                 if is_quote && !is_marked(end.text) && (is_programs_place || ends_status(&lines[next_end + 1..])) =>
@@ -147,6 +150,17 @@ fn authors(lines: &[Line<'_>]) -> Vec<Author> {
 /// end in two spaces too, but never its last one.
 fn ends_status(after: &[Line<'_>]) -> bool {
     after.iter().find(|line| !line.is_blank()).is_none_or(|line| is_aiders_own(line.text))
+}
+
+/// How many of these lines belong to the report of a failed edit. It quotes a file, whose lines may end in anything.
+fn rest_of_failure(after: &[Line<'_>]) -> usize {
+    const LAST_LINES: [&str; 2] = ["The SEARCH section must exactly match", "Just reply with fixed versions of"];
+    let unmarked = after.iter().take_while(|line| !is_aiders_own(line.text) && !line.text.starts_with(USAGE));
+    let ends = unmarked.enumerate().filter(|(_, line)| LAST_LINES.iter().any(|last| line.text.starts_with(last)));
+    let mut ends = ends.map(|(at, _)| at + 1);
+    let first = ends.next().unwrap_or(0);
+    // If other edits were applied, a few more lines say so.
+    ends.next().filter(|second| second - first <= 4).unwrap_or(first)
 }
 
 impl<'a> Run<'a> {

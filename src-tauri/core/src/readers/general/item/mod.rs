@@ -1,9 +1,12 @@
 //! One element of a list, taken as a message, as a question with its answer, or as neither.
 
+mod response;
 mod write;
 
 use std::borrow::Cow;
 
+pub(super) use self::response::Response;
+pub(super) use self::write::write_response;
 use super::fields::{self, Field, Fields};
 use super::names::{self, Naming};
 use super::prose;
@@ -17,8 +20,6 @@ use crate::readers::kit::{Stamp, Time};
 const ENVELOPES: [&str; 8] = ["message", "data", "payload", "kwargs", "metadata", "meta", "extra", "info"];
 /// Where APIs and data sets keep the text, before any other usual name.
 const API_TEXT: [&str; 5] = ["content", "value", "parts", "text", "refusal"];
-/// Only the response of a model's API has one of these.
-const RESPONSE_KEYS: [&str; 5] = ["usage", "usagemetadata", "choices", "candidates", "stopreason"];
 /// Keys that are true for one side and false for the other.
 const FLAGS: [(&[&str], Voice, Voice); 2] = [
     (&["isuser", "ishuman", "fromuser", "isfromuser", "isusermessage"], Voice::User, Voice::Assistant),
@@ -88,8 +89,8 @@ pub(super) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
     if fields.named(&["thought"]).any(|mark| mark.json == "true") {
         return None;
     }
-    if let Some(message) = message_in_response(&fields) {
-        return wrapped_text(message);
+    if let Some(response) = Response::of(&fields) {
+        return wrapped_text(response.messages.last()?);
     }
     // Under a name such as `result`, an object is only a part of some data. So is an `sql_query` among other members.
     let reply =
@@ -98,21 +99,6 @@ pub(super) fn wrapped_text(json: &str) -> Option<(&str, Fields<'_>)> {
     let by_side = || reply.or_else(prompt).map(|(field, _)| field);
     let text = fields.named(&names::TEXT).next().or_else(by_side)?.take();
     Some((text, fields))
-}
-
-/// A program may store an API's whole response as the reply. One with calls or several choices stays JSON.
-fn message_in_response<'a>(response: &Fields<'a>) -> Option<&'a str> {
-    let message = match response.named(&["choices", "candidates", "output"]).next() {
-        Some(list) => {
-            let [only] = fields::elements(list.json)?[..] else { return None };
-            if list.name == "output" { only } else { Fields::parse(only)?.take(&["message", "content"])? }
-        }
-        // Ollama
-        None => response.named(&["message"]).find(|_| response.has(&["done"]))?.json,
-    };
-    let members = Fields::parse(message)?;
-    let has_calls = members.named(&["toolcalls"]).any(Field::lists_objects);
-    (members.named(&["content", "parts"]).any(|said| !is_empty(said.json)) && !has_calls).then_some(message)
 }
 
 impl<'a> Item<'a> {
@@ -291,7 +277,8 @@ fn pair<'a>(fields: &Fields<'a>) -> Option<(Vec<Utterance<'a>>, Evidence)> {
     if prompt.is_some_and(|(_, naming)| naming == Naming::Party) && answer.is_none_or(|(_, by)| by != Naming::Party) {
         prompt = fields.named(&names::TEXT).next().map(|field| (field, Naming::Side)).or(prompt);
     }
-    let is_from_model = |reply: &Field<'_>| Fields::parse(reply.json).is_some_and(|it| it.has(&RESPONSE_KEYS));
+    let is_from_model =
+        |reply: &Field<'_>| Response::is_from_model(fields::embedded(reply.json).as_deref().unwrap_or(reply.json));
     let evidence = match (prompt, answer) {
         (None, None) => return None,
         (Some(_), Some((reply, _))) if is_from_model(reply) => Evidence::Party,

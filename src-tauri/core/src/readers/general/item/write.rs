@@ -1,6 +1,6 @@
 //! Writes one item: its words, and whatever else it holds under a usual name.
 
-use super::{Item, Utterance, plain_text, wrapped_text};
+use super::{Item, Response, Utterance, completed, plain_text, stamp_in, wrapped_text};
 use crate::readers::general::fields::{self, Fields};
 use crate::readers::kit::content::{
     Annotation, Content, is_tool_traffic, tool_output, write_blocks, write_calls, write_reasoning,
@@ -41,7 +41,9 @@ impl Item<'_> {
                     start(draft, role, stamp.clone());
                     if self.is_bare && !said.starts_with('{') {
                         write_words(draft, role, said);
-                    } else if role == Role::User || !self.write_step(said, draft) {
+                    } else if role == Role::User
+                        || !(self.write_step(said, draft) || write_response(said, stamp, draft))
+                    {
                         self.write_turn(role, said, draft, &mut write_words);
                     }
                 }
@@ -180,6 +182,27 @@ impl Item<'_> {
             (name, _) => draft.unknown(name),
         }
     }
+}
+
+/// Writes a reply that is an API's whole response, also one inside a string. Tells whether it is one.
+pub(crate) fn write_response(said: &str, stamp: &Stamp, draft: &mut Draft) -> bool {
+    let embedded = fields::embedded(said).filter(|json| Response::is_from_model(json));
+    let json = embedded.as_deref().unwrap_or(said);
+    let Some(fields) = Fields::parse(json) else { return false };
+    let is_message = embedded.is_some() && fields.has(&["role"]);
+    let itself = || is_message.then(|| Response { messages: vec![json], other_choices: 0 });
+    let Some(Response { messages, other_choices }) = Response::of(&fields).or_else(itself) else { return false };
+    let stamp = completed(stamp.clone(), &stamp_in(&fields));
+    for message in messages.into_iter().map(Item::of_api) {
+        message.write(&stamp, false, draft, |draft, role, said| message.write_content(role, said, draft, Draft::text));
+        draft.notices.add(NoticeKind::PassedOver, message.fields.unused_prose());
+    }
+    draft.notices.add(NoticeKind::OtherBranches, other_choices);
+    if !is_message {
+        draft.usage(fields.take(&USAGE).map(Usage::in_json).unwrap_or_default());
+        draft.notices.add(NoticeKind::PassedOver, fields.unused_prose());
+    }
+    true
 }
 
 fn write_sources(fields: &Fields<'_>, draft: &mut Draft) {

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use super::LIST_KEYS;
 use super::list::write_list;
 use crate::readers::general::fields::{Fields, elements};
-use crate::readers::general::item::Item;
+use crate::readers::general::item::{Item, Response};
 use crate::readers::general::{names, shape};
 use crate::readers::kit::content::Content;
 use crate::readers::kit::roles::Voice;
@@ -33,9 +33,12 @@ impl<'a> Body<'a> {
         self.fields.value(keys).unwrap_or_default()
     }
 
-    /// The first member of this name that opens with this bracket.
+    /// The first unused member of this name that opens with this bracket.
     fn nested(&self, key: &str, bracket: char) -> Option<&'a str> {
-        self.fields.named(&[key]).find(|field| field.json.starts_with(bracket)).map(|field| field.take())
+        self.fields
+            .named(&[key])
+            .find(|field| !field.is_used() && field.json.starts_with(bracket))
+            .map(|field| field.take())
     }
 
     /// The first list that has messages, or else an empty one.
@@ -47,11 +50,9 @@ impl<'a> Body<'a> {
 
     /// The reply of a response, or the preferred one of a row that compares two.
     fn reply(&self, draft: &mut Draft) -> Option<Vec<&'a str>> {
-        let message = |choice| Fields::parse(choice)?.take(&["message"]);
-        let messages = |choices| elements(choices)?.into_iter().map(message).collect::<Option<Vec<_>>>();
-        if let Some(choices) = self.fields.first(&["choices"], |choices| messages(choices.json)) {
-            draft.notices.add(NoticeKind::OtherBranches, choices.len().saturating_sub(1));
-            return Some(choices.into_iter().take(1).collect());
+        if let Some(Response { messages, other_choices }) = Response::of(&self.fields) {
+            draft.notices.add(NoticeKind::OtherBranches, other_choices);
+            return Some(messages);
         }
         draft.notices.add(NoticeKind::OtherBranches, self.fields.take(&["rejected"]).is_some().into());
         let message = if self.is_message() { Some(self.json) } else { self.nested("chosen", '{') };
@@ -131,7 +132,7 @@ fn write_body(json: &str, draft: &mut Draft, depth: usize) -> Result<bool, Error
         }
     }
     if !body.is_message() {
-        draft.usage(body.fields.take(&["usage"]).map(Usage::in_json).unwrap_or_default());
+        draft.usage(body.fields.take(&["usage", "usagemetadata"]).map(Usage::in_json).unwrap_or_default());
         body.fields.named(&OPTION_KEYS).for_each(|option| option.mark_used());
         draft.notices.add(NoticeKind::PassedOver, body.fields.unused_prose());
     }

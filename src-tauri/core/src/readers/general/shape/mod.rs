@@ -10,6 +10,7 @@ mod list;
 mod search;
 pub(super) mod sheet;
 mod threads;
+mod unquoted;
 mod words;
 mod write;
 

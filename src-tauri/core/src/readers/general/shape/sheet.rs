@@ -8,8 +8,8 @@ use csv::StringRecord;
 
 use super::claims::finds_chat;
 use super::list::Setting;
-use super::read_elements;
 use super::write::Lookup;
+use super::{read_elements, unquoted};
 use crate::readers::general::names::{self, Naming};
 use crate::readers::general::prose;
 use crate::readers::kit::sheet::{self, SEPARATORS, fault, leaves_quote_open, records, titles};
@@ -23,6 +23,7 @@ pub(crate) const READER: Reader = Reader {
     family: Family::Data,
     forms: &[
         Form::Text { rank: Rank::General, claims: |_| true, read: read_log },
+        Form::Text { rank: Rank::General, claims: |_| true, read: read_unquoted },
         Form::Text { rank: Rank::General, claims: |text| Sheet::find(text).is_some(), read: read_found },
         // A reader that was named gets the text in its last form.
         Form::Text { rank: Rank::General, claims: |_| false, read: read_named },
@@ -50,6 +51,13 @@ struct Sheet<'a> {
 
 fn read_found(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
     read(&Sheet::find(text).ok_or(ErrorKind::NoChat)?, false, context)
+}
+
+fn read_unquoted(text: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    let quoted = unquoted::with_quotes(text);
+    let sheet = quoted.as_deref().and_then(Sheet::find);
+    context.has_declined = sheet.is_none();
+    read(&sheet.ok_or(ErrorKind::NoChat)?, false, context)
 }
 
 fn read_named(text: &str, context: &mut Context<'_>) -> Result<(), Error> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::labels::{self, Choice, Mark};
 use super::layout::{self, wrapping};
-use super::{copied, footnotes, header, log, top};
+use super::{copied, footnotes, header, log, logged_call, top};
 use crate::markdown::{self, fences};
 use crate::pattern::{Rare, rare};
 use crate::readers::kit::markup::Markup;
@@ -123,11 +123,15 @@ impl<'t> Writer<'t> {
         if !is_last && markdown::open_fence(body).is_some() {
             draft.note(NoticeKind::UnclosedFence);
         }
+        let stamp = stamp(&self.text[mark.start..mark.end], mark, body);
+        if log::time(&self.text[mark.start..]).is_some() && logged_call::write(body, role, &stamp, draft) {
+            return;
+        }
         // Elsewhere, a repeated label of the assistant's goes on with the same reply.
         if self.choice.is_page() || self.choice.is(Kind::Exporter) || (follows_empty_turn && !speaks_again) {
-            draft.separate_turn(role, stamp(&self.text[mark.start..mark.end], mark, body));
+            draft.separate_turn(role, stamp);
         } else {
-            draft.turn(role, stamp(&self.text[mark.start..mark.end], mark, body));
+            draft.turn(role, stamp);
         }
         let is_bare_reply = role == Role::Assistant && first.label.style.is_bare();
         let body = if is_bare_reply { without_label_in_code(body, mark, first, draft) } else { body.into() };

@@ -14,6 +14,7 @@ mod labelled;
 mod labels;
 mod layout;
 pub(super) mod log;
+mod logged_call;
 mod on_page;
 mod top;
 pub(super) mod unlabelled;

@@ -23,7 +23,7 @@ static CLOSING_TAG: Rare =
 /// What a log adds to a reply, such as a line `Latency: 1.2 s` or ` | Intent: greeting`.
 static MEASUREMENT: Rare = rare!(
     [" | ", "latency", "time", "duration", "tokens"],
-    r"(?ix) (?: \n \W* (?:latency | (?:response\ |elapsed\ )?time(?:\ taken)? | duration | tokens(?:\ used)?) \W+ [0-9].{0,30}
+    r"(?ix) (?: (?:\A|\n) \W* (?:latency | (?:response\ |elapsed\ )?time(?:\ taken)? | duration | tokens(?:\ used)?) \W+ [0-9].{0,30}
       | (?: \ \|\ \b[^|:.,(\n]{1,21}:\ [^|\n]{1,30} )+ ) \s* \z"
 );
 pub(super) static END_MARK: Rare = rare!(
@@ -51,6 +51,8 @@ enum Proof {
     LeadsIn,
     /// Nearly all prompts or all replies have it. One message may well end in `10:30`.
     Habit,
+    /// The same, and it says what it is, so it goes even where the message is empty.
+    NamedHabit,
     /// Nearly all exchanges open with it, so the last message keeps it.
     LeadsInByHabit,
 }
@@ -72,7 +74,7 @@ const ENDINGS: [(Above, Proof, Option<NoticeKind>); 13] = [
     (|text, _| above_line(text, parts_sessions), Proof::LeadsIn, Some(Furniture)),
     (|text, top| above_line(text, |line| top.has_counter && is_counter(line)), Proof::LeadsInByHabit, Some(Furniture)),
     (|text, top| above_line(text, |line| !top.has_counter && is_stamp(line)), Proof::Habit, Some(Furniture)),
-    (above_measurement, Proof::Habit, Some(Furniture)),
+    (above_measurement, Proof::NamedHabit, Some(Furniture)),
 ];
 /// Looking for one may scan the whole message.
 const MOST_ENDINGS: usize = 20;
@@ -122,7 +124,7 @@ impl<'a> Endings<'a> {
         let count = |kind: &usize| places[*kind].chunk_by(usize::eq).count();
         let holds = |kind: &usize| {
             match proof(*kind) {
-                Proof::Habit => is_habit(count(kind), bodies.len()),
+                Proof::Habit | Proof::NamedHabit => is_habit(count(kind), bodies.len()),
                 Proof::Comment => is_habit(count(kind), bodies.len() - 1),
                 // The first turn has it too.
                 Proof::LeadsInByHabit => is_habit(count(kind) + 1, bodies.len() - 1),
@@ -166,7 +168,7 @@ impl Top<'_> {
                 let own = above(text, self)?;
                 let is_unseen = proof == Proof::Comment || (notice.is_none() && proof != Proof::Rule);
                 let goes = if markdown::is_blank(own) {
-                    proof == Proof::Rule && certain.contains(kind)
+                    proof == Proof::NamedHabit || (proof == Proof::Rule && certain.contains(kind))
                 } else {
                     !lines::announces(own) || certain.contains(kind)
                 };
@@ -185,15 +187,18 @@ fn is_habit(count: usize, messages: usize) -> bool {
     count >= 2 && count * 3 > messages
 }
 
-/// A time or a number may also stand below each label.
-pub(super) fn drop_opening_counters(bodies: &mut [&str], draft: &mut Draft) {
-    fn below_counter(body: &str) -> Option<&str> {
+/// A label may be underlined, and a time or a number may stand below each.
+pub(super) fn drop_openings(bodies: &mut [&str], draft: &mut Draft) {
+    fn below(body: &str, is_such: fn(&str) -> bool) -> Option<&str> {
         let (first, below) = body.trim_start().split_once('\n')?;
-        (is_counter(first) && !markdown::is_blank(below)).then_some(below)
+        (is_such(first) && !markdown::is_blank(below)).then_some(below)
     }
-    let count = bodies.iter().filter_map(|body| below_counter(body)).count();
+    // Three dashes may open a file's front matter.
+    let is_underline = |line: &str| lines::is_rule(line) && line.trim() != "---";
+    bodies.iter_mut().for_each(|body| *body = below(body, is_underline).unwrap_or(body));
+    let count = bodies.iter().filter_map(|body| below(body, is_counter)).count();
     if is_habit(count, bodies.len()) {
-        bodies.iter_mut().for_each(|body| *body = below_counter(body).unwrap_or(body));
+        bodies.iter_mut().for_each(|body| *body = below(body, is_counter).unwrap_or(body));
         draft.notices.add(Furniture, count);
     }
 }

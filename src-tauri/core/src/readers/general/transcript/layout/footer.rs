@@ -41,23 +41,36 @@ pub(super) fn take_off<'a>(body: &'a str, draft: &mut Draft) -> &'a str {
     body
 }
 
-/// Where rules stand only between turns, what follows one in the last message may be the writer's. It is if it is a line
-/// in italics, as `*Kept for the course.*`, or a summary whose heading outranks those of the turns. A reply's own
-/// document may stand below a rule too, under any other title.
-pub(super) fn without_closing_remark<'a>(body: &'a str, level_of_turns: Option<usize>, draft: &mut Draft) -> &'a str {
+/// What follows a rule in the last message may be the writer's, if no other message has such a rule. Where rules part
+/// the turns, it is if it is a line in italics, as `*Kept for the course.*`, or a summary whose heading outranks those
+/// of the turns. A reply's own document may stand below a rule too, so anything else stays, and a few lines get a notice.
+pub(super) fn without_closing_remark<'a>(
+    body: &'a str,
+    others: &[&str],
+    rules_part_turns: bool,
+    level_of_turns: Option<usize>,
+    draft: &mut Draft,
+) -> &'a str {
     static ITALIC: Rare = rare!(["*", "_"], r"\A(?:\*[^*]+\*|_[^_]+_)\s*\z");
     for line in fences::lines(body).iter().filter(|line| !line.fenced && !line.is_blank()) {
         let Some(own) = lines::before_rule(&body[..line.start]).filter(|own| !markdown::is_blank(own)) else {
             continue;
         };
-        let remark = &body[line.start..];
+        let (rule, remark) = (body[own.len()..line.start].trim(), &body[line.start..]);
+        if others.iter().any(|other| other.lines().any(|line| line.trim() == rule)) {
+            continue;
+        }
         let is_summary = lines::heading(line.text).is_some_and(|(level, title)| {
             level_of_turns.is_some_and(|of_turns| level < of_turns)
                 && ["summary", "reflection", "notes"].contains(&&*words::key(title))
         });
-        if is_summary || (!remark.trim_end().contains('\n') && ITALIC.is_match(remark)) {
-            draft.notices.add(NoticeKind::PassedOver, lines::filled(remark).count());
+        let (length, is_italic) = (lines::filled(remark).count(), ITALIC.is_match(remark));
+        if rules_part_turns && (is_summary || (length == 1 && is_italic)) {
+            draft.notices.add(NoticeKind::PassedOver, length);
             return own;
+        }
+        if length <= MOST_FOOTER_LINES && (rules_part_turns || is_italic) {
+            draft.note(NoticeKind::UnclearSpeaker);
         }
     }
     body

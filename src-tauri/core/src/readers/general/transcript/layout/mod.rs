@@ -43,7 +43,7 @@ pub(super) fn messages<'s>(
     let mut bodies: Vec<_> = sections.iter().map(|section| &**section).collect();
     let is_known = choice.dialect.is_some();
     if !is_known {
-        endings::drop_opening_counters(&mut bodies, draft);
+        endings::drop_openings(&mut bodies, draft);
     }
     let endings = Endings::learn(above, &bodies, choice);
     let Some((last, others)) = bodies.split_last_mut() else { return Vec::new() };
@@ -59,9 +59,7 @@ pub(super) fn messages<'s>(
     }
 
     let level_of_turns = between.into_iter().filter_map(heading_level).min();
-    if endings.have_rules() && !others.iter().any(|body| body.lines().any(lines::is_rule)) {
-        *last = footer::without_closing_remark(last, level_of_turns, draft);
-    }
+    *last = footer::without_closing_remark(last, others, endings.have_rules(), level_of_turns, draft);
     if let Some(level) = level_of_turns {
         note_sections(&bodies, level, draft);
     }
