@@ -139,6 +139,15 @@ impl<'a> Item<'a> {
         Self { json, fields, turns, is_bare, ..Self::default() }
     }
 
+    /// The same inside a response, where it need not say that it is the assistant's.
+    pub fn of_response(json: &'a str) -> Self {
+        let mut item = Self::of_api(json);
+        if item.turns[0].speaker.is_empty() && !item.fields.has(&["type"]) {
+            item.turns[0].voice = Some(Voice::Assistant);
+        }
+        item
+    }
+
     /// When and by which model it was written.
     pub fn stamp(&self) -> Stamp {
         if self.is_bare {

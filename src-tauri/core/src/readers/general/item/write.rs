@@ -193,7 +193,7 @@ pub(crate) fn write_response(said: &str, stamp: &Stamp, draft: &mut Draft) -> bo
     let itself = || is_message.then(|| Response { messages: vec![json], other_choices: 0 });
     let Some(Response { messages, other_choices }) = Response::of(&fields).or_else(itself) else { return false };
     let stamp = completed(stamp.clone(), &stamp_in(&fields));
-    for message in messages.into_iter().map(Item::of_api) {
+    for message in messages.into_iter().map(Item::of_response) {
         message.write(&stamp, false, draft, |draft, role, said| message.write_content(role, said, draft, Draft::text));
         draft.notices.add(NoticeKind::PassedOver, message.fields.unused_prose());
     }

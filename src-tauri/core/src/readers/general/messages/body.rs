@@ -109,11 +109,13 @@ fn write_body(json: &str, draft: &mut Draft, depth: usize) -> Result<bool, Error
         draft.text(prompt);
     }
     let stamp = Stamp { created_at: None, model };
-    write_list(list.as_deref().unwrap_or(&[]), &body.content(&["images", "image"]), &stamp, draft);
+    let messages = list.iter().flatten().map(|json| Item::of_api(json)).collect();
+    write_list(messages, &body.content(&["images", "image"]), &stamp, draft);
 
     let reply = body.reply(draft);
     let stamp = Stamp { created_at: time, ..stamp };
-    write_list(reply.as_deref().unwrap_or(&[]), &Content::default(), &stamp, draft);
+    let messages = reply.iter().flatten().map(|json| Item::of_response(json)).collect();
+    write_list(messages, &Content::default(), &stamp, draft);
     let is_prompt = |json: &&str| Item::of_api(json).has(Voice::User);
     if reply.is_none()
         && body.fields.has(&REPLY_KEYS)
@@ -164,7 +166,12 @@ pub(super) fn read_messages(records: &str, context: &mut Context<'_>) -> Result<
             continue;
         }
         let mut draft = context.draft(Head::default());
-        write_list(&messages, &Content::default(), &Stamp::default(), &mut draft);
+        write_list(
+            messages.into_iter().map(Item::of_api).collect(),
+            &Content::default(),
+            &Stamp::default(),
+            &mut draft,
+        );
         context.emit(draft);
     }
     Ok(())

@@ -17,8 +17,7 @@ const IMAGE_PLACEHOLDER: &str = "<image>";
 const LEAST_MESSAGES_WITH_STRANGER: usize = 4;
 
 /// Images for which the text has no placeholder belong to the first prompt.
-pub(super) fn write_list(list: &[&str], images: &Content<'_>, stamp: &Stamp, draft: &mut Draft) {
-    let mut messages: Vec<_> = list.iter().map(|json| Item::of_api(json)).collect();
+pub(super) fn write_list(mut messages: Vec<Item<'_>>, images: &Content<'_>, stamp: &Stamp, draft: &mut Draft) {
     if messages.len() >= LEAST_MESSAGES_WITH_STRANGER && strangers::place(&mut messages) {
         draft.note(NoticeKind::UnclearSpeaker);
     }
