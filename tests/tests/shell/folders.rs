@@ -42,7 +42,7 @@ fn a_new_redaction_reaches_the_file_of_a_newer_or_a_fuller_copy() {
 
     let scratch = Scratch::default();
     refresh(&scratch, [chat(&["Ann?", "Yes."])], "--redact-text Bob");
-    refresh(&scratch, [chat(&["Ann?"])], "--redact-text Bob --redact-text Ann");
+    refresh(&scratch, [chat(&["Ann?"])], "--redact-text Ann").says("replaced a newer or fuller file");
     assert!(!all_text(&scratch).contains("Ann"));
     refresh(&scratch, [chat(&["Ann?", "Yes."])], "--redact-text Bob --redact-text Ann");
     refresh(&scratch, [chat(&["Ann?"])], "--redact-text Bob --redact-text Ann").says("1 older or equal copy");
@@ -54,6 +54,16 @@ fn a_new_redaction_reaches_the_file_of_a_newer_or_a_fuller_copy() {
     assert_eq!(notes(&scratch).len(), 2);
     refresh(&scratch, [chat(&["Ann or Bob?", "No."])], "--redact-text Bob --redact-text Ann");
     assert!(!all_text(&scratch).contains("Ann"));
+}
+
+#[test]
+fn files_that_a_new_redaction_cannot_reach_are_counted() {
+    let scratch = Scratch::default();
+    let chat = |id: &str| made::chatgpt(id, id, &[if id == "c" { "Bob?" } else { "Ann?" }]);
+    refresh(&scratch, ["a", "b", "c"].map(chat), "");
+    for ids in [&["a", "c"][..], &["a"]] {
+        refresh(&scratch, ids.iter().map(|id| chat(id)), "--redact-text Ann").says("1 file of other conversations");
+    }
 }
 
 #[test]

@@ -48,6 +48,27 @@ fn a_text_is_found_behind_a_urls_escapes_and_a_known_secret_wherever_it_stands()
 }
 
 #[test]
+fn a_secret_goes_even_if_only_what_is_left_out_names_it() {
+    let scratch = Scratch::default();
+    let call = |name: &str, input: &str, output: &str| {
+        format!(
+            r#"{{"role": "assistant", "content": [{{"type": "tool_use", "id": "{name}", "name": "{name}", "input": {input}}}]}},
+            {{"role": "user", "content": [{{"type": "tool_result", "tool_use_id": "{name}", "content": "{output}"}}]}}"#
+        )
+    };
+    let read = call("Read", r#"{"file_path": ".env"}"#, "1 DB_PASSWORD=TODO");
+    let edit = call("Edit", r#"{"file_path": ".env", "old_string": "TODO", "new_string": "Zq8xLm2Vt9wK"}"#, "Done");
+    let prompt = r#"{"role": "user", "content": "Mine is ADMIN_PASSWORD=Vt7kQ29xLm4p"}"#;
+    let reply = r#"{"role": "assistant", "content": "Log in with Zq8xLm2Vt9wK or Vt7kQ29xLm4p."}"#;
+    scratch.write("in.json", format!("[{prompt}, {read}, {edit}, {reply}]"));
+    for options in ["", "--role assistant", "--with tools"] {
+        scratch.chatsift(&format!("convert in.json -o out.txt {options}")).exits(0);
+        let text = scratch.read("out.txt");
+        assert!(text.contains("with [redacted] or [redacted]") && !text.contains("Zq8x"), "{text}");
+    }
+}
+
+#[test]
 fn a_redaction_before_a_colon_or_a_bracket_is_no_link() {
     let scratch = Scratch::default();
     scratch.write("in", made::export([made::chatgpt("a", "", &["Hi", "- Ann: 500\n\nAsk Ann, or Ann(boss)."])]));

@@ -314,6 +314,10 @@ export const en = {
   "notice.shortenedResults": "the full text of {n} tool result|the full text of {n} tool results",
   "notice.nothingRedacted":
     "{n} text to redact was found nowhere. Only whole words count.|{n} texts to redact were found nowhere. Only whole words count.",
+  "notice.lessRedactedFiles":
+    "{n} file of other chats was written with less redaction, and stays so.|{n} files of other chats were written with less redaction, and stay so.",
+  "notice.redactedOverFuller":
+    "To redact it, {n} chat replaced a newer or fuller file.|To redact them, {n} chats replaced a newer or fuller file.",
   "notice.slimmerCopies":
     "{n} chat lacks messages that its earlier file has, and was saved beside it.|{n} chats lack messages that their earlier files have, and were saved beside them.",
   "notice.emptyConversations": "{n} empty conversation|{n} empty conversations",

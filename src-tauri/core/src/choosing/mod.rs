@@ -62,6 +62,7 @@ impl Choice {
     /// The tree with its owner's changes made, and without its private messages unless those are wanted.
     pub(crate) fn edited(&self, tree: Tree, view: View) -> Tree {
         let mut tree = tree.with_changes_made();
+        self.redaction.note_unshown_secrets(&mut tree, !self.selection.keeps_everything());
         if !self.with_private && tree.nodes.iter().any(|node| node.is_private) {
             tree.fix_id();
             let goes: Vec<_> = tree.nodes.iter().map(|node| node.is_private).collect();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use super::tools::FileChange;
-use super::{Artifact, Head, Part, Tree};
+use super::{Artifact, Head, Part, ToolKind, Tree};
 use crate::markdown::languages;
 use crate::secrets::REDACTED;
 
@@ -46,22 +46,26 @@ impl Tree {
         calls.flat_map(|call| call.file_changes()).map(|(path, _)| self.head.path_in_project(&path)).collect()
     }
 
-    /// Calls `visit` for each text that an edit puts into a line of a file, with the lines around it and its place in
-    /// those. An artifact's edits are not among them.
-    pub(crate) fn each_replacement(&self, mut visit: impl FnMut(&str, Range<usize>)) {
-        let mut files = Files::new();
-        for (path, change) in self.nodes.iter().flat_map(|node| node.tool_calls()).flat_map(|call| call.file_changes())
-        {
-            let file = files.entry(self.head.path_in_project(&path)).or_default();
-            if let (FileChange::Replace { old, new, .. }, Some(text)) = (&change, &*file)
-                && let Some((before, after)) = text.split_once(old)
+    /// Calls `visit` for each edit of a file that was written or read before. It gets the [`changed_passage`].
+    pub(crate) fn each_edited_passage(&self, mut visit: impl FnMut(&str, Range<usize>)) {
+        let mut files = BTreeMap::<String, String>::new();
+        for call in self.tool_calls() {
+            if let Some(output) = call.output.as_ref().filter(|_| call.kind() == ToolKind::Read)
+                && let [path] = &call.paths()[..]
             {
-                let before = before.rsplit('\n').next().unwrap_or("");
-                let after = after.split('\n').next().unwrap_or("");
-                visit(&[before, new, after].concat(), before.len()..before.len() + new.len());
+                files.entry(self.head.path_in_project(path)).or_insert_with(|| output.clone());
             }
-            // An edit that does not fit may be of another branch.
-            *file = change.apply(file.clone()).or(file.take());
+            for (path, change) in call.file_changes() {
+                let text = files.entry(self.head.path_in_project(&path)).or_default();
+                let is_edit = !matches!(change, FileChange::Write(_));
+                // An edit that does not fit may be of another branch.
+                let Some(changed) = change.apply(Some(text.clone())) else { continue };
+                if is_edit {
+                    let (passage, lines) = changed_passage(text, &changed);
+                    visit(passage, lines);
+                }
+                *text = changed;
+            }
         }
     }
 
@@ -105,6 +109,17 @@ impl Tree {
         }
         files
     }
+}
+
+/// The lines in which a text differs from an earlier one, with two more on each side, and their place among those.
+fn changed_passage<'a>(before: &str, after: &'a str) -> (&'a str, Range<usize>) {
+    const LINES_AROUND: usize = 2;
+    let [old, new] = [before, after].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+    let same_above = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+    let same_below = old.iter().rev().zip(new[same_above..].iter().rev()).take_while(|(old, new)| old == new).count();
+    let offset = |line: usize| new.iter().take(line).map(|line| line.len()).sum::<usize>();
+    let (start, end) = (offset(same_above.saturating_sub(LINES_AROUND)), new.len() - same_below);
+    (&after[start..offset(end + LINES_AROUND)], offset(same_above) - start..offset(end) - start)
 }
 
 /// The path itself, or else the first free one of `a (2).py`, `a (3).py` and so on.

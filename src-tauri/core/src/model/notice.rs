@@ -139,6 +139,10 @@ pub enum NoticeKind {
     ShortenedResults,
     /// An id that was given, and that no conversation has.
     UnusedId,
+    /// Files of a refreshed folder that were written with less redaction, and whose chats this save did not have.
+    LessRedactedFiles,
+    /// Conversations whose newer or fuller file was replaced, since words had to be redacted from it.
+    RedactedOverFuller,
 }
 
 impl NoticeKind {
@@ -158,7 +162,7 @@ impl NoticeKind {
             | BrokenCharacters | MissingImages | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape
             | UnchangedFiles | EditedFiles | FormulasAsTex | MissingGlyphs | UndrawnImages | LabelsOutOfTurn
             | LabelsOfFields | LabelsOfQuestions | LabelsOfExample | GuessedLabels | UnusedLabel | NothingRedacted
-            | SlimmerCopies | UnusedId => false,
+            | SlimmerCopies | UnusedId | LessRedactedFiles | RedactedOverFuller => false,
         }
     }
 }
@@ -334,6 +338,10 @@ fn wording(kind: NoticeKind) -> &'static str {
         SlimmerCopies => {
             "{n} conversation{ lacks|s lack} messages or pictures that {its|their} earlier file has, and {was|were} saved beside it"
         }
+        LessRedactedFiles => {
+            "{n} file{|s} of other conversations {was|were} written with less redaction, and {stays|stay} so"
+        }
+        RedactedOverFuller => "to redact {it|them}, {n} conversation{|s} replaced a newer or fuller file",
         Unanswered => "{n} conversation{|s} without a reply",
         UnknownFiles => "{n} changed file{|s} whose whole text is not in the chat",
         ShortenedResults => "the full text of {n} tool result{|s}",

@@ -122,7 +122,7 @@ impl Chats {
         take: &Take<'_, T>,
         consume: impl FnMut(T) -> ControlFlow<()>,
     ) -> Account {
-        wanted.tools |= self.choice.filter.file.is_some();
+        wanted.tools |= self.choice.filter.file.is_some() || self.choice.redaction.secrets;
         let pass = Pass { options: &self.options, wanted, filter: &self.choice.filter, merges_copies: true };
         let mut account = self.origin.each(pass, take, consume);
         account.file_notices.add(NoticeKind::NothingRedacted, self.choice.redaction.unfound_texts());
@@ -174,7 +174,8 @@ impl Chats {
         let mut wanted = self.options.wanted();
         // A refreshed folder must see that a message which is no longer on screen is still in its chat.
         wanted.branches |= format.has_every_branch() || encoder.options.update;
-        wanted.tools |= format.has_every_call();
+        // Only a call may show that something in a reply is a secret.
+        wanted.tools |= format.has_every_call() || choice.redaction.secrets;
         wanted.tokens |= format.has_details();
         let take = |tree, outbox: &mut Outbox<'_, _>| encoder.take(tree, &choice, self.options.view(), outbox);
         let mut outcome = Err(ErrorKind::NothingChosen.into());

@@ -4,7 +4,7 @@ mod phrase;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex};
 
@@ -37,8 +37,8 @@ pub struct Redaction {
     noted_secrets: Option<Arc<Mutex<BTreeSet<String>>>>,
     /// In the second pass: the noted secrets, which are redacted wherever they stand.
     known_secrets: Option<Regex>,
-    /// While one tree is redacted: the secrets in the new text of each edit, where only its file shows what they are.
-    inserted_secrets: HashMap<String, Vec<Range<usize>>>,
+    /// While one tree is redacted: the values that edits put in the place of a secret.
+    inserted_secrets: BTreeSet<String>,
 }
 
 /// Something to black out, and the marks of Markdown in it that must stay.
@@ -76,11 +76,14 @@ impl Redaction {
 
     /// Whether it blacks out nothing.
     pub fn is_empty(&self) -> bool {
-        self.rule_count() == 0
+        !self.secrets && !self.emails && self.texts.is_empty()
     }
 
-    pub(crate) fn rule_count(&self) -> usize {
-        usize::from(self.secrets) + usize::from(self.emails) + self.texts.len()
+    /// A short mark for each thing that it blacks out. That of a text is too short to find the text by.
+    pub(crate) fn rule_marks(&self) -> Vec<String> {
+        let kinds = [(self.secrets, "secrets"), (self.emails, "emails")].into_iter().filter(|(is_on, _)| *is_on);
+        let texts = self.texts.iter().map(|phrase| phrase.digest.chars().take(2).collect());
+        kinds.map(|(_, name)| name.to_owned()).chain(texts).collect()
     }
 
     /// How many of its texts it has not found yet.
@@ -127,8 +130,7 @@ impl Redaction {
             }
         }
         if self.secrets {
-            let inserted = self.inserted_secrets.get(text).into_iter().flatten().cloned();
-            for range in secrets::secrets(text).into_iter().chain(inserted) {
+            for range in secrets::secrets(text) {
                 self.note_secret(&text[range.clone()]);
                 places.push(Place::plain(range));
             }
@@ -177,16 +179,44 @@ impl Redaction {
         if self.is_empty() {
             return;
         }
-        let noted = Arc::default();
-        let inserted_secrets = if self.secrets { inserted_secrets(tree) } else { HashMap::new() };
-        Self { noted_secrets: Some(Arc::clone(&noted)), inserted_secrets, ..self.clone() }.apply_once(tree);
+        let mut noted = std::mem::take(&mut tree.secrets_in_unshown_parts);
+        let first_pass = self.noting_secrets_of(tree);
+        first_pass.apply_once(tree);
+        noted.extend(first_pass.take_noted());
         // A secret that is known by its name in one place may stand bare in another. Of two, the longer is tried first.
-        let noted = Vec::from_iter(std::mem::take(&mut *lock(&noted)).into_iter().rev());
+        let noted = Vec::from_iter(noted.into_iter().rev());
         if !noted.is_empty() {
             // Within the usual limit, a chat with very many secrets would get no pattern, and keep their repeats.
             let known_secrets = RegexBuilder::new(&noted.join("|")).size_limit(usize::MAX).build().ok();
             Self { known_secrets, ..Self::default() }.apply_once(tree);
         }
+    }
+
+    /// Notes the secrets in what an output may leave out, since they may stand bare in what it shows. With
+    /// `may_lose_any`, that is everything.
+    pub(super) fn note_unshown_secrets(&self, tree: &mut Tree, may_lose_any: bool) {
+        if !self.secrets {
+            return;
+        }
+        let finder = Self::of_secrets().noting_secrets_of(tree);
+        for node in &tree.nodes {
+            let may_go = |part: &&Part| {
+                may_lose_any || node.is_private || matches!(part, Part::Tool(_) | Part::Attachment { .. })
+            };
+            node.parts.iter().filter(may_go).for_each(|part| _ = finder.part(&mut part.clone()));
+        }
+        tree.secrets_in_unshown_parts = finder.take_noted();
+    }
+
+    fn noting_secrets_of(&self, tree: &Tree) -> Self {
+        let inserted_secrets = if self.secrets { inserted_secrets(tree) } else { BTreeSet::new() };
+        let noting = Self { noted_secrets: Some(Arc::default()), inserted_secrets, ..self.clone() };
+        noting.inserted_secrets.iter().for_each(|secret| noting.note_secret(secret));
+        noting
+    }
+
+    fn take_noted(self) -> BTreeSet<String> {
+        self.noted_secrets.map(|noted| std::mem::take(&mut *lock(&noted))).unwrap_or_default()
     }
 
     fn apply_once(&self, tree: &mut Tree) {
@@ -262,6 +292,10 @@ impl Redaction {
                 REDACTED.clone_into(text);
                 1
             }
+            Value::String(text) if self.inserted_secrets.contains(unquoted(text)) => {
+                *text = text.replace(unquoted(text), REDACTED);
+                1
+            }
             Value::String(text) => self.text(text),
             Value::Number(number) if !self.find(&number.to_string()).is_empty() => {
                 *value = REDACTED.into();
@@ -285,17 +319,18 @@ impl Redaction {
     }
 }
 
-/// An edit may put a bare `hunter2` in the place of the `TODO` of `PASSWORD=TODO`. Gives the new texts of such edits,
-/// each with the places of its secrets.
-fn inserted_secrets(tree: &Tree) -> HashMap<String, Vec<Range<usize>>> {
-    let mut found = HashMap::new();
-    tree.each_replacement(|lines, new| {
-        let overlapping = secrets::secrets(lines).into_iter().filter(|it| it.start < new.end && new.start < it.end);
-        let within =
-            |secret: Range<usize>| secret.start.max(new.start) - new.start..secret.end.min(new.end) - new.start;
-        let places: Vec<_> = overlapping.map(within).collect();
-        if !places.is_empty() {
-            found.insert(lines[new].to_owned(), places);
+fn unquoted(text: &str) -> &str {
+    text.trim().trim_matches(['"', '\''])
+}
+
+/// The secrets in the lines that edits have changed. Only its file shows that the bare `hunter2` which takes the place of
+/// the `TODO` in `PASSWORD=TODO` is one.
+fn inserted_secrets(tree: &Tree) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    tree.each_edited_passage(|passage, changed| {
+        for secret in secrets::secrets(passage) {
+            let within = passage.get(secret.start.max(changed.start)..secret.end.min(changed.end)).unwrap_or("");
+            found.extend(within.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned));
         }
     });
     found

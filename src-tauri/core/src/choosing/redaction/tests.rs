@@ -54,11 +54,18 @@ fn a_value_that_an_edit_puts_after_a_telling_name_goes() {
         edit("TODO", &noise(24)),
         edit("<password>", "swordfish"),
         edit("=1", "=8080"),
+        call("Write", json!({"file_path": "pod.yaml", "content": "- name: DB_PASSWORD\n  value: TODO\n"})),
+        call(
+            "Edit",
+            json!({"file_path": "pod.yaml", "old_string": "value: TODO", "new_string": "value: Qs9gg92CCff7"}),
+        ),
         Part::Text(format!("I put in {}.", noise(24))),
     ];
     let mut tree = Tree { nodes: vec![Node { parts, ..Node::new(Speaker::Assistant, None) }], ..Tree::default() };
     everything().apply(&mut tree);
-    assert_eq!(json!(tree.files(0)), json!({".env": "PORT=8080\nAPI_KEY=[redacted]\nDB_PASSWORD=[redacted]\n"}));
+    let files = json!(tree.files(0));
+    assert_eq!(files[".env"], "PORT=8080\nAPI_KEY=[redacted]\nDB_PASSWORD=[redacted]\n");
+    assert_eq!(files["pod.yaml"], "- name: DB_PASSWORD\n  value: [redacted]\n");
     assert!(tree.on_screen(Tools::Shown).messages[0].content.ends_with("I put in [redacted]."));
 }
 

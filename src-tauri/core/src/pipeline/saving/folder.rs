@@ -30,8 +30,9 @@ pub(super) struct Folder {
     passed_over_with_pictures: HashMap<(String, String), Vec<String>>,
     /// What earlier saves wrote, if the folder is refreshed.
     ledger: Option<Ledger>,
-    /// Whether the chat that is being saved lacks something that one of its earlier files has.
-    is_slimmer: bool,
+    /// What is to be said of the chat that is being saved, however many files it has.
+    notice_of_chat: Option<NoticeKind>,
+    last_version: Option<Version>,
 }
 
 /// Makes a file's bytes, given the path that it will have.
@@ -126,8 +127,9 @@ impl Folder {
         }
         if let Some((ledger, chat)) = self.ledger.as_mut().zip(version) {
             outcomes.extend(ledger.remove_unredacted(&chat).err().map(Err));
+            self.last_version = Some(chat);
         }
-        saved.notices.add(NoticeKind::SlimmerCopies, std::mem::take(&mut self.is_slimmer).into());
+        self.notice_of_chat.take().into_iter().for_each(|notice| saved.notices.add(notice, 1));
         saved.conversations += usize::from(outcomes.iter().any(|outcome| matches!(outcome, Ok(None))));
         for outcome in outcomes {
             match outcome {
@@ -151,13 +153,20 @@ impl Folder {
         if let Some((ledger, version)) = self.ledger.as_mut().zip(version.as_mut()) {
             ledger.follow(version);
             standing = ledger.standing(version, &file.stem, self.replace);
-            if matches!(standing, Standing::Fuller) {
+            match standing {
+                Standing::Unchanged => ledger.confirm(version)?,
                 // What the copy lacks may be in another of the chat's files.
-                if file.is_ready && ledger.has_written(version, &(file.make)(&self.path)?) {
-                    return Ok(Some(NoticeKind::UnchangedFiles));
+                Standing::Fuller if file.is_ready && ledger.has_written(version, &(file.make)(&self.path)?) => {
+                    standing = Standing::Unchanged;
                 }
-                ledger.set_aside(version)?;
-                self.is_slimmer = true;
+                Standing::Fuller => {
+                    ledger.set_aside(version)?;
+                    self.notice_of_chat = Some(NoticeKind::SlimmerCopies);
+                }
+                Standing::Changed(_) | Standing::Renamed(_) if version.is_redacted && ledger.is_ahead_of(version) => {
+                    self.notice_of_chat = Some(NoticeKind::RedactedOverFuller);
+                }
+                _ => {}
             }
         }
         let (name, bytes) = match standing {
@@ -243,6 +252,9 @@ impl Folder {
     pub fn finish(self, saved: &mut Saved) -> Result<(), Error> {
         if saved.files != 1 {
             saved.path = Some(self.path);
+        }
+        if let Some((ledger, version)) = self.ledger.as_ref().zip(self.last_version) {
+            saved.notices.add(NoticeKind::LessRedactedFiles, ledger.less_redacted_files(&version));
         }
         self.ledger.map_or(Ok(()), Ledger::compact)
     }

@@ -16,7 +16,7 @@ use crate::paths::stays_in_folder;
 /// A line for each file. Lines are appended as files are written, so a save that is stopped loses none.
 const LEDGER: &str = ".chatsift-files";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Line {
     #[serde(flatten)]
     version: Version,
@@ -127,15 +127,19 @@ impl Ledger {
             return if has_same_name { Standing::Changed(line.file.clone()) } else { Standing::New };
         };
         let lacks_assets = version.pictures > 0 && assets::are_missing(&path, &bytes);
-        let is_whole = || version.has_all_of(&line.version) && version.pictures >= line.version.pictures;
-        let hides_more = version.hides_more_than(&line.version);
-        match version.updated_at.zip(line.version.updated_at) {
-            _ if line.version.content == version.content && has_same_name && !lacks_assets => Standing::Unchanged,
-            Some((own, stored)) if own < stored && !hides_more => Standing::Newer,
-            _ if !hides_more && !is_whole() => Standing::Fuller,
-            _ if !replaces_edits && sha256(&bytes) != line.sha256 => Standing::Edited,
-            _ if has_same_name => Standing::Changed(line.file.clone()),
-            _ => Standing::Renamed(line.file.clone()),
+        let may_keep_file = !version.hides_more_than(&line.version);
+        if line.version.content == version.content && has_same_name && !lacks_assets {
+            Standing::Unchanged
+        } else if may_keep_file && version.is_older_than(&line.version) {
+            Standing::Newer
+        } else if may_keep_file && version.is_slimmer_than(&line.version) {
+            Standing::Fuller
+        } else if !replaces_edits && sha256(&bytes) != line.sha256 {
+            Standing::Edited
+        } else if has_same_name {
+            Standing::Changed(line.file.clone())
+        } else {
+            Standing::Renamed(line.file.clone())
         }
     }
 
@@ -149,6 +153,27 @@ impl Ledger {
         self.appended()?.write_all(format!("\n{}", serde_json::json!(line)).as_bytes()).map_err(failed(&path))?;
         self.lines.insert(line.version.key.clone(), line);
         Ok(())
+    }
+
+    /// Notes that a file which is up to date also satisfies this version's redaction.
+    pub fn confirm(&mut self, version: &Version) -> Result<(), Error> {
+        let Some(line) = self.lines.get(&version.key).filter(|line| version.has_rule_beyond(&line.version)) else {
+            return Ok(());
+        };
+        self.append(Line { version: version.clone(), ..line.clone() })
+    }
+
+    /// Whether a version's file has something that the version lacks.
+    pub fn is_ahead_of(&self, version: &Version) -> bool {
+        self.lines
+            .get(&version.key)
+            .is_some_and(|line| version.is_older_than(&line.version) || version.is_slimmer_than(&line.version))
+    }
+
+    /// How many files this save has not met, and were written with less redaction than one of its versions.
+    pub fn less_redacted_files(&self, version: &Version) -> usize {
+        let unmet = self.lines.values().filter(|line| !self.met.contains(&line.version.key) && !line.is_set_aside);
+        unmet.filter(|line| version.has_rule_beyond(&line.version) && self.folder.join(&line.file).exists()).count()
     }
 
     /// A redaction can change the names of a chat's files, or their number. So those that this save has not met go.

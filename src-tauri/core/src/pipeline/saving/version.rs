@@ -19,7 +19,7 @@ pub(super) struct Original {
     pictures: usize,
     /// Whether its owner has taken words out of it, which must then leave its file too.
     hides_words: bool,
-    redaction_rules: usize,
+    redaction_rules: Vec<String>,
 }
 
 /// A short digest of a message's id, time or text, and how many bytes it has.
@@ -43,7 +43,7 @@ impl Original {
             pictures: tree.pictures.iter().filter(|picture| picture.exists()).count(),
             hides_words: tree.notices.has(NoticeKind::Redacted)
                 || tree.changes.iter().any(|it| it.change.is_redaction()),
-            redaction_rules: redaction.rule_count(),
+            redaction_rules: redaction.rule_marks(),
         }
     }
 }
@@ -58,16 +58,16 @@ pub(super) struct Version {
     pub other_keys: [Option<String>; 2],
     /// Changes with whatever shows in its file, but for the time of saving.
     pub content: String,
-    pub updated_at: Option<Timestamp>,
+    updated_at: Option<Timestamp>,
     /// The messages of the whole chat, also those that were not chosen.
     #[serde(default)]
     messages: Vec<MessageStamp>,
     /// How many of the whole chat's pictures its export had.
     #[serde(default)]
     pub pictures: usize,
-    /// How many things its save was told to redact. The words themselves must not be in the folder.
+    /// The [marks](Redaction::rule_marks) of what its save was told to redact, if that is known.
     #[serde(default)]
-    redaction_rules: Option<usize>,
+    redaction_rules: Option<Vec<String>>,
     #[serde(skip)]
     hides_words: bool,
     /// Whether words were held back from it, by its owner or by this save.
@@ -113,8 +113,21 @@ impl Version {
 
     /// Whether the file of an earlier version may have words that this one hides.
     pub fn hides_more_than(&self, earlier: &Self) -> bool {
-        let has_more_rules = earlier.redaction_rules.is_some() && self.redaction_rules > earlier.redaction_rules;
-        self.hides_words || (self.is_redacted && has_more_rules)
+        self.hides_words || (self.is_redacted && self.has_rule_beyond(earlier))
+    }
+
+    /// Whether its save redacts something that an earlier one did not.
+    pub fn has_rule_beyond(&self, earlier: &Self) -> bool {
+        let is_new = |rule| earlier.redaction_rules.as_ref().is_some_and(|rules| !rules.contains(rule));
+        self.redaction_rules.iter().flatten().any(is_new)
+    }
+
+    pub fn is_older_than(&self, earlier: &Self) -> bool {
+        self.updated_at.zip(earlier.updated_at).is_some_and(|(own, other)| own < other)
+    }
+
+    pub fn is_slimmer_than(&self, earlier: &Self) -> bool {
+        !self.has_all_of(earlier) || self.pictures < earlier.pictures
     }
 
     /// Whether its chat has all the messages that an earlier version's had. The last of those may have been unfinished,

@@ -187,6 +187,10 @@ pub(super) fn elements(json: &str) -> Option<Vec<&str>> {
 /// it must pass the parser's own limit of depth.
 pub(super) fn embedded(json: &str) -> Option<String> {
     let inner = string(Some(json).filter(|json| json.starts_with("\"{") || json.starts_with("\"["))?)?;
-    let inner = if python::opens(inner.as_bytes()) { python::to_json(&inner)? } else { inner.into_owned() };
+    let inner = if python::opens(inner.as_bytes()) || inner.starts_with("{'") {
+        python::to_json(&inner)?
+    } else {
+        inner.into_owned()
+    };
     serde_json::from_str::<serde_json::Value>(&inner).is_ok().then_some(inner)
 }

@@ -9,12 +9,16 @@ pub(crate) struct Response<'a> {
 }
 
 impl<'a> Response<'a> {
-    /// Anthropic's is a message already.
+    /// Anthropic's is a message already, and so is that of Ollama's `generate`.
     pub fn of(fields: &Fields<'a>) -> Option<Self> {
         let is_message = |json: &&str| Fields::parse(json).is_some_and(|it| it.has(&["role", "content", "parts"]));
         let of_choices = |list: &'a str| {
             let choices = elements(list)?;
-            let message = Fields::parse(choices.first()?)?.take(&["message", "content"]).filter(is_message)?;
+            let first = Fields::parse(choices.first()?)?;
+            // A choice of the older completions API has its text directly.
+            let is_completion = first.has(&["text"]) && (first.has(&["finishreason"]) || fields.has(&["object"]));
+            let message =
+                first.take(&["message", "content"]).filter(is_message).or(is_completion.then_some(choices[0]))?;
             Some(Self { messages: vec![message], other_choices: choices.len() - 1 })
         };
         let whole =
@@ -27,7 +31,7 @@ impl<'a> Response<'a> {
 
     /// Whether some JSON has a key that only such a response has.
     pub fn is_from_model(json: &str) -> bool {
-        let keys = ["usage", "usagemetadata", "choices", "candidates", "stopreason", "donereason"];
+        let keys = ["usage", "usagemetadata", "choices", "candidates", "stopreason", "donereason", "evalcount"];
         Fields::parse(json).is_some_and(|fields| fields.has(&keys))
     }
 }

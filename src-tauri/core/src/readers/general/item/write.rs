@@ -189,7 +189,8 @@ pub(crate) fn write_response(said: &str, stamp: &Stamp, draft: &mut Draft) -> bo
     let embedded = fields::embedded(said).filter(|json| Response::is_from_model(json));
     let json = embedded.as_deref().unwrap_or(said);
     let Some(fields) = Fields::parse(json) else { return false };
-    let is_message = embedded.is_some() && fields.has(&["role"]);
+    let is_message = (fields.has(&["role"]) || (fields.has(&["done"]) && fields.has(&["response"])))
+        && Response::is_from_model(json);
     let itself = || is_message.then(|| Response { messages: vec![json], other_choices: 0 });
     let Some(Response { messages, other_choices }) = Response::of(&fields).or_else(itself) else { return false };
     let stamp = completed(stamp.clone(), &stamp_in(&fields));

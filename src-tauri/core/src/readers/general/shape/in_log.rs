@@ -4,7 +4,10 @@ use serde::de::IgnoredAny;
 
 use super::claims::finds_chat;
 use super::list::Setting;
+use crate::readers::general::fields::Fields;
+use crate::readers::general::item::{Item, Response};
 use crate::readers::general::transcript::log;
+use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Context, lines};
 use crate::{Error, NoticeKind};
 
@@ -16,7 +19,12 @@ pub(super) fn claims(text: &str) -> bool {
         return false;
     }
     let records = records(&text[..text.floor_char_boundary(TELLING_BYTES)]);
-    finds_chat(&format!("[{}]", records.join(",")), Setting::Top)
+    // A log of calls has its responses in entries of their own, and is read as a transcript.
+    let is_response = |json: &&str| Response::is_from_model(json) && !Item::new(json).has(Voice::User);
+    let is_request = |json: &&str| Fields::parse(json).is_some_and(|fields| fields.has(&["messages"]));
+    let is_of_calls =
+        records.iter().any(is_request) && records.iter().any(|json| is_response(json) && !is_request(json));
+    !is_of_calls && finds_chat(&format!("[{}]", records.join(",")), Setting::Top)
 }
 
 pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use crate::NoticeKind::{self, Furniture, PassedOver};
 use crate::markdown;
 use crate::pattern::{Rare, pattern, rare};
 use crate::readers::general::transcript::labels::Choice;
-use crate::readers::general::transcript::words;
+use crate::readers::general::transcript::{header, words};
 use crate::readers::kit::{Draft, lines};
 
 /// The words of a counter or a timer, as in `Turn 3` and `<sub>⏱️ 12s</sub>`.
@@ -20,10 +20,12 @@ static ANCHOR: Rare = rare!(
 );
 static CLOSING_TAG: Rare =
     rare!(["</"], r"(?i)\A\s*</(user|human|assistant|ai|model|prompt|response|details|div)>\s*\z");
-/// What a log adds to a reply, such as a line `Latency: 1.2 s` or ` | Intent: greeting`.
+/// What a log adds to a reply, such as a line `Latency: 1.2 s` or ` | Intent: greeting`. `Time: 7 minutes` may be
+/// an answer.
 static MEASUREMENT: Rare = rare!(
     [" | ", "latency", "time", "duration", "tokens"],
-    r"(?ix) (?: (?:\A|\n) \W* (?:latency | (?:response\ |elapsed\ )?time(?:\ taken)? | duration | tokens(?:\ used)?) \W+ [0-9].{0,30}
+    r"(?ix) (?: (?:\A|\n) \W* (?: (?:latency | (?:response|elapsed)\ time | time\ taken | tokens(?:\ used)?) \W+ [0-9]
+          | (?:time|duration) \W+ [0-9]+ (?:[.:][0-9]|\ ?m?s\b) ) .{0,30}
       | (?: \ \|\ \b[^|:.,(\n]{1,21}:\ [^|\n]{1,30} )+ ) \s* \z"
 );
 pub(super) static END_MARK: Rare = rare!(
@@ -189,13 +191,17 @@ fn is_habit(count: usize, messages: usize) -> bool {
 
 /// A label may be underlined, and a time or a number may stand below each.
 pub(super) fn drop_openings(bodies: &mut [&str], draft: &mut Draft) {
-    fn below(body: &str, is_such: fn(&str) -> bool) -> Option<&str> {
+    fn below(body: &str, is_such: impl Fn(&str) -> bool) -> Option<&str> {
         let (first, below) = body.trim_start().split_once('\n')?;
         (is_such(first) && !markdown::is_blank(below)).then_some(below)
     }
-    // Three dashes may open a file's front matter.
-    let is_underline = |line: &str| lines::is_rule(line) && line.trim() != "---";
-    bodies.iter_mut().for_each(|body| *body = below(body, is_underline).unwrap_or(body));
+    for body in bodies.iter_mut() {
+        let is_underline = |line: &str| lines::is_rule(line) || (line.len() > 2 && line.trim_matches('=').is_empty());
+        // Three dashes may open a file's front matter.
+        if !header::has_front_matter(body.trim_start()) {
+            *body = below(body, is_underline).unwrap_or(body);
+        }
+    }
     let count = bodies.iter().filter_map(|body| below(body, is_counter)).count();
     if is_habit(count, bodies.len()) {
         bodies.iter_mut().for_each(|body| *body = below(body, is_counter).unwrap_or(body));

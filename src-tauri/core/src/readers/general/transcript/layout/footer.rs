@@ -69,7 +69,7 @@ pub(super) fn without_closing_remark<'a>(
             draft.notices.add(NoticeKind::PassedOver, length);
             return own;
         }
-        if length <= MOST_FOOTER_LINES && (rules_part_turns || is_italic) {
+        if length <= MOST_FOOTER_LINES && (others.len() > 1 || is_italic) {
             draft.note(NoticeKind::UnclearSpeaker);
         }
     }
