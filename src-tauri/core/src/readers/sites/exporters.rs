@@ -30,7 +30,7 @@ fn folded_thinking() -> Rule {
 // Any Markdown, such as Open WebUI's
 
 pub(crate) static MARKDOWN_RULES: Rules = LazyLock::new(|| {
-    let call = r#"<details type="tool_calls"(?:[^>]*? name="(?<name>[^"]*)")?"#;
+    let call = r#"<details type="tool_calls"(?:[^>]*? name="(?<name>[^"]*)")?|<details>\s*<summary>[^<a-zA-Z]*Tools? (?i:calls?|used|executed)[^<]*</summary>"#;
     // CodeCompanion lists the files and tools that it sends with a prompt.
     let context = prompt(Start, r"> Context:(?:\n>(?: - <[a-z]+>.*)?)+", Count(HiddenContext));
     vec![folded_thinking(), Rule::block(Assistant, Anywhere, call, "</details>", ToolCall), context]

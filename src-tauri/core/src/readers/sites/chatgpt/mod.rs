@@ -107,13 +107,14 @@ const LABELS: &[Labels] = &[
 static RULES: Rules = LazyLock::new(|| {
     let kinds = "Zip Archive|Document|Fichier|File|PDF|Spreadsheet|Presentation|Python";
     let chip = r"[^\n]{0,40}[^\s\d]{2}\n\+[0-9]{1,2}";
-    let model = "4o(?:[- ]mini)?|o[134](?:-mini|-preview|-pro)?(?:-high)?";
+    let model = "4o(?:[- ]mini)?|o[134](?:-mini|-preview|-pro)?(?:-high)?|(?:Light|Standard|Extended|Heavy) thinking";
     vec![
         reply(AboveText, "ChatGPT", Furniture),
         // What became of a canvas.
         reply(AboveText, "Edited|Failed to edit", Furniture),
         reply(Start, "Memory updated|Updated saved memory|記憶已更新|记忆已更新", Count(ServiceMessages)),
         caption(Anywhere),
+        reply(Anywhere, "Received app response", Furniture),
         prompt(Start, &format!(r"(\S.{{0,200}}\.[[:alnum:]]{{1,5}}) *\n(?:{kinds})"), Attachment),
         // A copy has only the label of each picture.
         prompt(Start, "Uploaded image", Count(NotExported)),
@@ -127,7 +128,9 @@ static RULES: Rules = LazyLock::new(|| {
             "Messages beyond this point are only visible to you|This is a copy of a conversation between .*",
             Furniture,
         ),
+        // A page that was turned into Markdown may have this button's word twice.
         reply(End, "Sources", Furniture),
+        reply(EndApart, "Sources", Furniture),
         reply(Anywhere, &format!(r"Sources\s+(?:{model})\s*\z"), Furniture),
         reply(EndApart, model, Furniture),
         both(Foot, r"ChatGPT can make mistakes\. (?:Check important|Consider checking).*(?:\s*\?\s*\z)?", Furniture),
