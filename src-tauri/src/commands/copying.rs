@@ -67,7 +67,8 @@ fn copied(chosen: Chosen, style: CopyAs) -> Result<Copied, Error> {
 #[tauri::command]
 pub async fn copy_block(app: AppHandle, key: Key, index: usize, block: usize, choices: Choices) -> Result<(), Failure> {
     in_background(app, move |shell| {
-        let (shown, redaction) = (shell.desk.shown(key)?, choices.redaction());
+        let shown = shell.desk.shown(key)?;
+        let redaction = shown.informed(choices.redaction());
         let plain = |text: &str| Copied::text(redaction.apply_to_text(text));
         let copied = match shown.piece(index, block)? {
             Piece::Segment(Segment::Code { text, .. } | Segment::Thinking { text }) => plain(&text),

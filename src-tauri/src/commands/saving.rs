@@ -103,7 +103,7 @@ pub async fn save_block(
         let shown = shell.desk.shown(key)?;
         let file = match shown.piece(index, block)? {
             Piece::Segment(Segment::Image { url, .. }) => shown.picture(&url).map(|file| (file.extension, file.bytes)),
-            Piece::Segment(segment) => redacted_file(&segment, &choices.redaction()),
+            Piece::Segment(segment) => redacted_file(&segment, &shown.informed(choices.redaction())),
             _ => None,
         };
         let (extension, bytes) = file.ok_or(Failure::Gone)?;

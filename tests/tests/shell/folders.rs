@@ -52,7 +52,8 @@ fn a_new_redaction_reaches_the_file_of_a_newer_or_a_fuller_copy() {
     refresh(&scratch, [chat(&["Ann or Bob?", "No."])], "--redact-text Bob").says("saved beside it");
     refresh(&scratch, [chat(&["Ann or Bob?", "No."])], "--redact-text Bob");
     assert_eq!(notes(&scratch).len(), 2);
-    refresh(&scratch, [chat(&["Ann or Bob?", "No."])], "--redact-text Bob --redact-text Ann");
+    refresh(&scratch, [chat(&["Ann or Bob?", "No."])], "--redact-text Bob --redact-text Ann")
+        .says("newer or fuller file");
     assert!(!all_text(&scratch).contains("Ann"));
 }
 

@@ -62,7 +62,9 @@ impl Choice {
     /// The tree with its owner's changes made, and without its private messages unless those are wanted.
     pub(crate) fn edited(&self, tree: Tree, view: View) -> Tree {
         let mut tree = tree.with_changes_made();
-        self.redaction.note_unshown_secrets(&mut tree, !self.selection.keeps_everything());
+        if self.redaction.secrets {
+            self.note_unshown_secrets(&mut tree);
+        }
         if !self.with_private && tree.nodes.iter().any(|node| node.is_private) {
             tree.fix_id();
             let goes: Vec<_> = tree.nodes.iter().map(|node| node.is_private).collect();
@@ -74,6 +76,15 @@ impl Choice {
             tree.nodes.iter_mut().for_each(|node| node.is_private = false);
         }
         tree
+    }
+
+    /// Notes the secrets in what may be left out, since they may stand bare in what is shown.
+    pub(crate) fn note_unshown_secrets(&self, tree: &mut Tree) {
+        let mut stays = vec![false; tree.nodes.len()];
+        if self.selection.keeps_everything() && !stays.is_empty() {
+            tree.path(tree.current).into_iter().for_each(|index| stays[index] = !tree.nodes[index].is_private);
+        }
+        tree.note_secrets_in(|index, part| !stays[index] || matches!(part, Part::Tool(_) | Part::Attachment { .. }));
     }
 
     /// The steps after the filter.

@@ -114,7 +114,17 @@ impl Desk {
         });
         let Tree { head, pictures, lasting_id, .. } = shown.tree().clone();
         let current = nodes.len().saturating_sub(1);
-        Ok(Tree { head, pictures, lasting_id, nodes, current, is_abridged: true, ..Tree::default() })
+        let secrets_in_unshown_parts = shown.tree().secrets_in(|_, _| true);
+        Ok(Tree {
+            head,
+            pictures,
+            lasting_id,
+            nodes,
+            current,
+            secrets_in_unshown_parts,
+            is_abridged: true,
+            ..Tree::default()
+        })
     }
 }
 

@@ -33,7 +33,10 @@ impl Chats {
         let view = format.map_or(self.options.view(), |format| format.reach(self.options.view()));
         let choice = &self.choice;
         let look = |tree: Tree, outbox: &mut Outbox<'_, Exposure>| {
-            let tree = tree.with_changes_made();
+            let mut tree = tree.with_changes_made();
+            if !choice.redaction.secrets {
+                choice.note_unshown_secrets(&mut tree);
+            }
             let private_messages = tree.private_turns_in(view);
             let tree = choice.edited(tree, view);
             let count = |tree: &Tree, kind| tree.notices.iter().find(|it| it.kind == kind).map_or(0, |it| it.count);

@@ -101,7 +101,10 @@ impl Desk {
 
 fn without(mut tree: Tree, goes: impl Fn(usize) -> bool, tools: Tools) -> Tree {
     let goes: Vec<_> = (0..tree.nodes.len()).map(goes).collect();
-    tree.is_abridged |= goes.contains(&true);
+    if goes.contains(&true) {
+        tree.is_abridged = true;
+        tree.note_secrets_in(|index, _| goes[index]);
+    }
     remove_messages(&mut tree, &goes, tools);
     tree
 }

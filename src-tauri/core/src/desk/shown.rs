@@ -186,8 +186,13 @@ impl Shown {
         hits
     }
 
+    /// A redaction for one piece of the chat, which also knows the secrets that the others name.
+    pub fn informed(&self, redaction: Redaction) -> Redaction {
+        redaction.within(self.tree())
+    }
+
     pub fn secrets(&self) -> Vec<Secret> {
-        let (redaction, mut secrets) = (Redaction::of_secrets(), Vec::new());
+        let (redaction, mut secrets) = (self.informed(Redaction::of_secrets()), Vec::new());
         self.each_text(|text, index, is_in_call| {
             let found = redaction.find(text).into_iter();
             secrets.extend(found.map(|range| Secret { index, is_in_call, text: text[range].to_owned() }));

@@ -582,6 +582,24 @@ fn a_row_shows_the_word_that_was_found_near_its_start() {
 const BUDGET: &str = "User: How do I plan a budget for Initech?\nAssistant: Start with what comes in.\n\
     User: My pin is quokka, by the way.\nAssistant: Keep that to yourself.\nUser: And then?\nAssistant: Put ten aside.\n";
 
+#[test]
+fn a_password_that_only_a_private_or_another_message_names_is_still_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "User: Mine is DB_PASSWORD=Zt6uBl2pMw8f here.\nAssistant: Do not use Zt6uBl2pMw8f again.\n";
+    let desk = with_library(folder.path());
+    let key = open_file(&desk, &folder.path().join("a.txt"), text)[0];
+    correct(&desk, key, Correction::Private { first: 0, last: 0, private: true });
+    let redaction = desk.shown(key).unwrap().informed(crate::Redaction::of_secrets());
+    assert_eq!(redaction.apply_to_text("Use Zt6uBl2pMw8f"), "Use [redacted]");
+    for scope in [Scope::Conversation { key }, Scope::Message { key, index: 1 }] {
+        let mut chats = desk.pick(&scope, false).unwrap();
+        assert_eq!(chats.exposure(None).secrets, 1);
+        chats.choice.redaction.secrets = true;
+        let text = chats.as_text(crate::Format::Txt, &Default::default()).unwrap();
+        assert!(text.contains("Do not use [redacted] again."), "{text}");
+    }
+}
+
 fn keep_budget_with_secrets(desk: &Desk, file: &Path) {
     let key = open_file(desk, file, BUDGET)[0];
     correct(desk, key, Correction::Private { first: 2, last: 2, private: true });

@@ -230,7 +230,7 @@ pub struct Tree {
     pub(crate) earlier_keys: Vec<(String, KeyKind)>,
     /// The files that its private messages changed, once those are out. Their last versions no longer follow from it.
     pub(crate) changed_in_private: Vec<String>,
-    /// Patterns for the secrets in parts that may have been taken out, until it is redacted.
+    /// The secrets in parts that may have been taken out, until it is redacted.
     pub(crate) secrets_in_unshown_parts: BTreeSet<String>,
     /// Whether it was loaded from a database of ours, and so may be merged from several copies.
     pub(crate) is_from_database: bool,

@@ -91,7 +91,10 @@ impl Inputs {
     pub fn read_all(&self, options: &ReadOptions) -> (Vec<Conversation>, Account) {
         let (choice, mut conversations, mut conversation_notices) = (Choice::default(), Vec::new(), Notices::default());
         let pass = Pass { options, wanted: options.wanted(), filter: &choice.filter, merges_copies: true };
-        let take = |tree, outbox: &mut Outbox<'_, _>| each_branch(tree, &choice, options.view(), outbox, conversation);
+        let view = options.view();
+        let take = |tree, outbox: &mut Outbox<'_, _>| {
+            each_branch(choice.edited(tree, view), &choice, view, outbox, conversation)
+        };
         let account = super::origin::each_of_inputs(self, pass, &take, |conversation| {
             conversation_notices.merge(&conversation.notices);
             conversations.push(conversation);
@@ -122,7 +125,8 @@ impl Chats {
         take: &Take<'_, T>,
         consume: impl FnMut(T) -> ControlFlow<()>,
     ) -> Account {
-        wanted.tools |= self.choice.filter.file.is_some() || self.choice.redaction.secrets;
+        wanted.tools |= self.choice.filter.file.is_some();
+        let wanted = with_places_of_secrets(wanted, &self.choice);
         let pass = Pass { options: &self.options, wanted, filter: &self.choice.filter, merges_copies: true };
         let mut account = self.origin.each(pass, take, consume);
         account.file_notices.add(NoticeKind::NothingRedacted, self.choice.redaction.unfound_texts());
@@ -135,8 +139,9 @@ impl Chats {
         prepare: impl Fn(Tree, Option<Branch>) -> T + Sync,
         consume: impl FnMut(T) -> ControlFlow<()>,
     ) -> Account {
+        let (choice, view) = (&self.choice, self.options.view());
         let take =
-            |tree, outbox: &mut Outbox<'_, T>| each_branch(tree, &self.choice, self.options.view(), outbox, &prepare);
+            |tree, outbox: &mut Outbox<'_, T>| each_branch(choice.edited(tree, view), choice, view, outbox, &prepare);
         self.each(self.options.wanted(), &take, consume)
     }
 
@@ -174,9 +179,9 @@ impl Chats {
         let mut wanted = self.options.wanted();
         // A refreshed folder must see that a message which is no longer on screen is still in its chat.
         wanted.branches |= format.has_every_branch() || encoder.options.update;
-        // Only a call may show that something in a reply is a secret.
-        wanted.tools |= format.has_every_call() || choice.redaction.secrets;
+        wanted.tools |= format.has_every_call();
         wanted.tokens |= format.has_details();
+        let wanted = with_places_of_secrets(wanted, &choice);
         let take = |tree, outbox: &mut Outbox<'_, _>| encoder.take(tree, &choice, self.options.view(), outbox);
         let mut outcome = Err(ErrorKind::NothingChosen.into());
         let mut account = self.each(wanted, &take, |encoded| {
@@ -192,7 +197,13 @@ impl Chats {
     }
 }
 
-/// Prepares what is chosen of each branch that a view shows, and keeps the account of them.
+/// Only a call or another branch may show that something in a reply is a secret.
+fn with_places_of_secrets(wanted: Wanted, choice: &Choice) -> Wanted {
+    if choice.redaction.secrets { Wanted { tools: true, branches: true, ..wanted } } else { wanted }
+}
+
+/// Prepares what is chosen of each branch that a view shows, and keeps the account of them. The tree is
+/// [edited](Choice::edited).
 pub(super) fn each_branch<T>(
     tree: Tree,
     choice: &Choice,
@@ -200,7 +211,6 @@ pub(super) fn each_branch<T>(
     outbox: &mut Outbox<'_, T>,
     prepare: impl Fn(Tree, Option<Branch>) -> T,
 ) {
-    let tree = choice.edited(tree, view);
     let shown =
         tree.ends_in(view).into_iter().filter(|end| tree.shown_turns(*end, view.tools).next().is_some()).count();
     if shown == 0 {

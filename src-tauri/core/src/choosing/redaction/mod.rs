@@ -1,6 +1,7 @@
 //! Puts `[redacted]` in the place of secrets, e-mail addresses and given text.
 
 mod phrase;
+mod repeats;
 #[cfg(test)]
 mod tests;
 
@@ -8,17 +9,16 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 use serde_json::Value;
 
+use self::repeats::unquoted;
 use crate::NoticeKind;
 use crate::locks::lock;
 use crate::model::{Change, DatedChange, Part, Phrase, Tree, is_derived_id};
 use crate::pattern::pattern;
 use crate::secrets::{self, REDACTED};
 
-/// A secret of such a length is looked for in the rest of its chat.
-const REPEATED_SECRET_BYTES: Range<usize> = 8..400;
 static UNTOUCHABLE: LazyLock<Regex> = pattern!(r"data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+|\[redacted\]");
 
 /// What to black out. It finds secrets by their patterns, and can miss. The default is nothing.
@@ -103,19 +103,6 @@ impl Redaction {
         self.places(text).into_iter().map(|place| place.range).collect()
     }
 
-    /// Notes a secret for the second pass, if it has letters and digits. A weak password such as `postgres` is also an
-    /// ordinary word, and is redacted only where it is given as a password.
-    fn note_secret(&self, secret: &str) {
-        let has = |test: fn(char) -> bool| secret.contains(test);
-        if let Some(noted) = &self.noted_secrets
-            && REPEATED_SECRET_BYTES.contains(&secret.len())
-            && has(char::is_numeric)
-            && has(char::is_alphabetic)
-        {
-            lock(noted).insert(regex::escape(secret));
-        }
-    }
-
     fn places(&self, text: &str) -> Vec<Place> {
         let mut places = Vec::new();
         if !self.texts.is_empty() {
@@ -179,44 +166,15 @@ impl Redaction {
         if self.is_empty() {
             return;
         }
-        let mut noted = std::mem::take(&mut tree.secrets_in_unshown_parts);
         let first_pass = self.noting_secrets_of(tree);
         first_pass.apply_once(tree);
-        noted.extend(first_pass.take_noted());
-        // A secret that is known by its name in one place may stand bare in another. Of two, the longer is tried first.
-        let noted = Vec::from_iter(noted.into_iter().rev());
+        let mut noted = first_pass.take_noted();
+        if self.secrets {
+            noted.append(&mut tree.secrets_in_unshown_parts);
+        }
         if !noted.is_empty() {
-            // Within the usual limit, a chat with very many secrets would get no pattern, and keep their repeats.
-            let known_secrets = RegexBuilder::new(&noted.join("|")).size_limit(usize::MAX).build().ok();
-            Self { known_secrets, ..Self::default() }.apply_once(tree);
+            Self { known_secrets: repeats::pattern_of(noted), ..Self::default() }.apply_once(tree);
         }
-    }
-
-    /// Notes the secrets in what an output may leave out, since they may stand bare in what it shows. With
-    /// `may_lose_any`, that is everything.
-    pub(super) fn note_unshown_secrets(&self, tree: &mut Tree, may_lose_any: bool) {
-        if !self.secrets {
-            return;
-        }
-        let finder = Self::of_secrets().noting_secrets_of(tree);
-        for node in &tree.nodes {
-            let may_go = |part: &&Part| {
-                may_lose_any || node.is_private || matches!(part, Part::Tool(_) | Part::Attachment { .. })
-            };
-            node.parts.iter().filter(may_go).for_each(|part| _ = finder.part(&mut part.clone()));
-        }
-        tree.secrets_in_unshown_parts = finder.take_noted();
-    }
-
-    fn noting_secrets_of(&self, tree: &Tree) -> Self {
-        let inserted_secrets = if self.secrets { inserted_secrets(tree) } else { BTreeSet::new() };
-        let noting = Self { noted_secrets: Some(Arc::default()), inserted_secrets, ..self.clone() };
-        noting.inserted_secrets.iter().for_each(|secret| noting.note_secret(secret));
-        noting
-    }
-
-    fn take_noted(self) -> BTreeSet<String> {
-        self.noted_secrets.map(|noted| std::mem::take(&mut *lock(&noted))).unwrap_or_default()
     }
 
     fn apply_once(&self, tree: &mut Tree) {
@@ -317,21 +275,4 @@ impl Redaction {
             _ => 0,
         }
     }
-}
-
-fn unquoted(text: &str) -> &str {
-    text.trim().trim_matches(['"', '\''])
-}
-
-/// The secrets in the lines that edits have changed. Only its file shows that the bare `hunter2` which takes the place of
-/// the `TODO` in `PASSWORD=TODO` is one.
-fn inserted_secrets(tree: &Tree) -> BTreeSet<String> {
-    let mut found = BTreeSet::new();
-    tree.each_edited_passage(|passage, changed| {
-        for secret in secrets::secrets(passage) {
-            let within = passage.get(secret.start.max(changed.start)..secret.end.min(changed.end)).unwrap_or("");
-            found.extend(within.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned));
-        }
-    });
-    found
 }

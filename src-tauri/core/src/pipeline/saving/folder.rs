@@ -126,7 +126,11 @@ impl Folder {
             Content::Stored(_) | Content::Chapter(_) => return Err(ErrorKind::WrongDestination.into()),
         }
         if let Some((ledger, chat)) = self.ledger.as_mut().zip(version) {
-            outcomes.extend(ledger.remove_unredacted(&chat).err().map(Err));
+            match ledger.remove_unredacted(&chat) {
+                Ok(true) => self.notice_of_chat = Some(NoticeKind::RedactedOverFuller),
+                Ok(false) => {}
+                Err(error) => outcomes.push(Err(error)),
+            }
             self.last_version = Some(chat);
         }
         self.notice_of_chat.take().into_iter().for_each(|notice| saved.notices.add(notice, 1));

@@ -177,20 +177,22 @@ impl Ledger {
     }
 
     /// A redaction can change the names of a chat's files, or their number. So those that this save has not met go.
-    pub fn remove_unredacted(&mut self, chat: &Version) -> Result<(), Error> {
+    /// Tells whether one of them was set aside.
+    pub fn remove_unredacted(&mut self, chat: &Version) -> Result<bool, Error> {
         if !chat.is_redacted {
-            return Ok(());
+            return Ok(false);
         }
         let own = self.lines.range(chat.key.clone()..).take_while(|(key, _)| key.starts_with(&chat.key));
         let may_have_words = own.filter(|(_, line)| !line.is_set_aside || chat.hides_more_than(&line.version));
         let keys = may_have_words.map(|(key, _)| key);
         let unmet: Vec<_> = keys.filter(|key| !self.met.contains(*key) && !key.ends_with('+')).cloned().collect();
+        let has_fuller_file = unmet.iter().any(|key| self.lines[key].is_set_aside);
         for key in unmet {
             self.appended()?;
             self.lines.get(&key).map_or(Ok(()), |old| self.remove_unedited(old))?;
             self.lines.remove(&key);
         }
-        Ok(())
+        Ok(has_fuller_file)
     }
 
     fn remove_unedited(&self, old: &Line) -> Result<(), Error> {

@@ -65,7 +65,7 @@ fn as_exchange<'a>(line: &Mark<'a>, text: &str) -> Option<[Mark<'a>; 2]> {
         Some(line.label.rest).filter(|rest| names(Role::User, line) && (rest.contains(':') || rest.contains('：')))?;
     SEPARATOR.find_iter(rest).take(MOST_SEPARATORS).find_map(|separator| {
         let label = SpeakerLine::parse(&rest[separator.end()..])?;
-        let rest_start = line.start + memchr::memmem::rfind(text[line.start..line.end].as_bytes(), rest.as_bytes())?;
+        let rest_start = line.start + memchr::memmem::rfind(&text.as_bytes()[line.start..line.end], rest.as_bytes())?;
         let reply = Mark::new(label, rest_start + separator.end(), line.end);
         let label = SpeakerLine { rest: &rest[..separator.start()], ..line.label.clone() };
         let prompt = Mark { label, end: reply.start, ..line.clone() };

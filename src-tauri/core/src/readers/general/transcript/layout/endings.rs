@@ -63,7 +63,7 @@ enum Proof {
 type Above = for<'a> fn(&'a str, &Top<'_>) -> Option<&'a str>;
 
 /// Each with what it is counted as, if it has words. The first that fits a line is taken.
-const ENDINGS: [(Above, Proof, Option<NoticeKind>); 13] = [
+const ENDINGS: [(Above, Proof, Option<NoticeKind>); 14] = [
     (above_boxed_line, Proof::Habit, Some(Furniture)),
     (|text, _| above_line(text, is_comment), Proof::Comment, Some(Furniture)),
     (|text, _| lines::before_rule(text), Proof::Rule, None),
@@ -73,6 +73,7 @@ const ENDINGS: [(Above, Proof, Option<NoticeKind>); 13] = [
     (above_record_head, Proof::LeadsInByHabit, Some(PassedOver)),
     (|text, top| above_line(text, |line| top.is_heading(line) && is_counter(line)), Proof::LeadsIn, Some(Furniture)),
     (|text, top| above_line(text, |line| top.is_heading(line)), Proof::LeadsIn, Some(PassedOver)),
+    (|text, _| above_line(text, |line| lines::heading(line).is_some()), Proof::Habit, Some(PassedOver)),
     (|text, _| above_line(text, parts_sessions), Proof::LeadsIn, Some(Furniture)),
     (|text, top| above_line(text, |line| top.has_counter && is_counter(line)), Proof::LeadsInByHabit, Some(Furniture)),
     (|text, top| above_line(text, |line| !top.has_counter && is_stamp(line)), Proof::Habit, Some(Furniture)),
