@@ -34,6 +34,7 @@ impl Chats {
         let choice = &self.choice;
         let look = |tree: Tree, outbox: &mut Outbox<'_, Exposure>| {
             let mut tree = tree.with_changes_made();
+            // A choice notes them by itself only if it redacts them.
             if !choice.redaction.secrets {
                 choice.note_unshown_secrets(&mut tree);
             }

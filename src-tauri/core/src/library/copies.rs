@@ -85,11 +85,11 @@ fn is_greeting(script: &str) -> bool {
     prompts.next().is_some_and(is_short) && prompts.next().is_none()
 }
 
-/// A digest of each message on screen but the first, apart from short ones, which any chat may have.
 fn later_messages(tree: &Tree) -> impl Iterator<Item = String> {
     messages_from(1, tree)
 }
 
+/// A digest of each message on screen from this one on, apart from short ones, which any chat may have.
 fn messages_from(first: usize, tree: &Tree) -> impl Iterator<Item = String> {
     const SHORTEST_BYTES: usize = 12;
     let words = |turn: Turn<'_>| {

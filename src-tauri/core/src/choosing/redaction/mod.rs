@@ -172,8 +172,8 @@ impl Redaction {
         if self.secrets {
             noted.append(&mut tree.secrets_in_unshown_parts);
         }
-        if !noted.is_empty() {
-            Self { known_secrets: repeats::pattern_of(noted), ..Self::default() }.apply_once(tree);
+        if let Some(pattern) = repeats::pattern_of(noted) {
+            Self { known_secrets: Some(pattern), ..Self::default() }.apply_once(tree);
         }
     }
 

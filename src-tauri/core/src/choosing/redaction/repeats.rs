@@ -63,7 +63,7 @@ impl Tree {
     }
 }
 
-/// Of two secrets that start alike, the longer is tried first.
+/// `None` if there are none. Of two secrets that start alike, the longer is tried first.
 pub(super) fn pattern_of(secrets: BTreeSet<String>) -> Option<Regex> {
     let alternatives = Vec::from_iter(secrets.iter().rev().map(|secret| regex::escape(secret)));
     alternatives.first()?;

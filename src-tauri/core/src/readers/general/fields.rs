@@ -183,14 +183,15 @@ pub(super) fn elements(json: &str) -> Option<Vec<&str>> {
     Some(elements.into_iter().map(|element| element.get().unwrap_or("null")).collect())
 }
 
-/// The JSON that a string holds, as browsers' storage and databases' columns do. It has not been through framing, so
-/// it must pass the parser's own limit of depth.
+/// The JSON that a string holds, as browsers' storage and databases' columns do.
 pub(super) fn embedded(json: &str) -> Option<String> {
-    let inner = string(Some(json).filter(|json| json.starts_with("\"{") || json.starts_with("\"["))?)?;
-    let inner = if python::opens(inner.as_bytes()) || inner.starts_with("{'") {
-        python::to_json(&inner)?
-    } else {
-        inner.into_owned()
-    };
-    serde_json::from_str::<serde_json::Value>(&inner).is_ok().then_some(inner)
+    as_json(&string(Some(json).filter(|json| json.starts_with("\"{") || json.starts_with("\"["))?)?)
+}
+
+/// A text that is JSON, or what Python prints for it. It has not been through framing, so it must pass the parser's own
+/// limit of depth.
+pub(super) fn as_json(text: &str) -> Option<String> {
+    let is_python = python::opens(text.as_bytes()) || text.starts_with("{'");
+    let json = if is_python { python::to_json(text)? } else { text.to_owned() };
+    serde_json::from_str::<serde_json::Value>(&json).is_ok().then_some(json)
 }

@@ -286,8 +286,10 @@ fn pair<'a>(fields: &Fields<'a>) -> Option<(Vec<Utterance<'a>>, Evidence)> {
     if prompt.is_some_and(|(_, naming)| naming == Naming::Party) && answer.is_none_or(|(_, by)| by != Naming::Party) {
         prompt = fields.named(&names::TEXT).next().map(|field| (field, Naming::Side)).or(prompt);
     }
-    let is_from_model =
-        |reply: &Field<'_>| Response::is_from_model(fields::embedded(reply.json).as_deref().unwrap_or(reply.json));
+    let is_from_model = |reply: &Field<'_>| {
+        let embedded = fields::embedded(reply.json);
+        Fields::parse(embedded.as_deref().unwrap_or(reply.json)).is_some_and(|it| Response::is_from_model(&it))
+    };
     let evidence = match (prompt, answer) {
         (None, None) => return None,
         (Some(_), Some((reply, _))) if is_from_model(reply) => Evidence::Party,

@@ -29,9 +29,8 @@ impl<'a> Response<'a> {
         fields.first(&["choices", "candidates"], |list| of_choices(list.json)).or_else(of_output).or_else(of_ollama)
     }
 
-    /// Whether some JSON has a key that only such a response has.
-    pub fn is_from_model(json: &str) -> bool {
-        let keys = ["usage", "usagemetadata", "choices", "candidates", "stopreason", "donereason", "evalcount"];
-        Fields::parse(json).is_some_and(|fields| fields.has(&keys))
+    /// Whether an object has a key that only such a response has.
+    pub fn is_from_model(fields: &Fields<'_>) -> bool {
+        fields.has(&["usage", "usagemetadata", "choices", "candidates", "stopreason", "donereason", "evalcount"])
     }
 }

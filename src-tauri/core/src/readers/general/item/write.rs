@@ -186,11 +186,14 @@ impl Item<'_> {
 
 /// Writes a reply that is an API's whole response, also one inside a string. Tells whether it is one.
 pub(crate) fn write_response(said: &str, stamp: &Stamp, draft: &mut Draft) -> bool {
-    let embedded = fields::embedded(said).filter(|json| Response::is_from_model(json));
+    let embedded = fields::embedded(said);
     let json = embedded.as_deref().unwrap_or(said);
     let Some(fields) = Fields::parse(json) else { return false };
-    let is_message = (fields.has(&["role"]) || (fields.has(&["done"]) && fields.has(&["response"])))
-        && Response::is_from_model(json);
+    let is_from_model = Response::is_from_model(&fields);
+    if embedded.is_some() && !is_from_model {
+        return false;
+    }
+    let is_message = is_from_model && (fields.has(&["role"]) || (fields.has(&["done"]) && fields.has(&["response"])));
     let itself = || is_message.then(|| Response { messages: vec![json], other_choices: 0 });
     let Some(Response { messages, other_choices }) = Response::of(&fields).or_else(itself) else { return false };
     let stamp = completed(stamp.clone(), &stamp_in(&fields));

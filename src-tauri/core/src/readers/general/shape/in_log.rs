@@ -19,12 +19,15 @@ pub(super) fn claims(text: &str) -> bool {
         return false;
     }
     let records = records(&text[..text.floor_char_boundary(TELLING_BYTES)]);
-    // A log of calls has its responses in entries of their own, and is read as a transcript.
-    let is_response = |json: &&str| Response::is_from_model(json) && !Item::new(json).has(Voice::User);
-    let is_request = |json: &&str| Fields::parse(json).is_some_and(|fields| fields.has(&["messages"]));
-    let is_of_calls =
-        records.iter().any(is_request) && records.iter().any(|json| is_response(json) && !is_request(json));
-    !is_of_calls && finds_chat(&format!("[{}]", records.join(",")), Setting::Top)
+    !is_log_of_calls(&records) && finds_chat(&format!("[{}]", records.join(",")), Setting::Top)
+}
+
+/// A log of calls has its requests and its responses in entries of their own, and is read as a transcript.
+fn is_log_of_calls(records: &[&str]) -> bool {
+    let objects = records.iter().filter_map(|json| Some((*json, Fields::parse(json)?)));
+    let (requests, others): (Vec<_>, Vec<_>) = objects.partition(|(_, fields)| fields.has(&["messages"]));
+    !requests.is_empty()
+        && others.iter().any(|(json, fields)| Response::is_from_model(fields) && !Item::new(json).has(Voice::User))
 }
 
 pub(super) fn read(text: &str, context: &mut Context<'_>) -> Result<(), Error> {

@@ -1,23 +1,18 @@
 //! A log's entry that holds a whole request to a model's API, or its response, as JSON or as Python prints it.
 
-use crate::readers::general::fields::{Fields, elements};
+use crate::readers::general::fields::{Fields, as_json, elements};
 use crate::readers::general::item::{Item, write_response};
-use crate::readers::general::{python, write_message};
+use crate::readers::general::write_message;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Draft, Stamp};
 use crate::{NoticeKind, Role};
 
 /// Writes the words in such an entry. Tells whether it is one.
 pub(super) fn write(entry: &str, role: Role, stamp: &Stamp, draft: &mut Draft) -> bool {
-    let entry = entry.trim();
-    let converted = if entry.starts_with("{'") { python::to_json(entry) } else { None };
-    let json = converted.as_deref().unwrap_or(entry);
-    if !json.starts_with('{') || serde_json::from_str::<serde_json::Value>(json).is_err() {
-        return false;
-    }
+    let Some(json) = Some(entry.trim()).filter(|entry| entry.starts_with('{')).and_then(as_json) else { return false };
     match role {
-        Role::User => write_request(json, stamp, draft).is_some(),
-        _ => write_response(json, stamp, draft),
+        Role::User => write_request(&json, stamp, draft).is_some(),
+        _ => write_response(&json, stamp, draft),
     }
 }
 

@@ -163,7 +163,7 @@ impl<'a> Endings<'a> {
 
 impl Top<'_> {
     /// Each ending of these kinds from the last line up, with the text above it. What a reader sees is not taken from
-    /// below a colon unless its kind is `certain`, and words are never all of a message.
+    /// below a colon unless its kind is `certain`, and only a timer may take all of a message's words.
     fn peel<'t>(&self, text: &'t str, kinds: &[usize], certain: &[usize]) -> impl Iterator<Item = (usize, &'t str)> {
         let next = move |text: &'t str| {
             kinds.iter().find_map(|kind| {
@@ -196,12 +196,10 @@ pub(super) fn drop_openings(bodies: &mut [&str], draft: &mut Draft) {
         let (first, below) = body.trim_start().split_once('\n')?;
         (is_such(first) && !markdown::is_blank(below)).then_some(below)
     }
+    let is_underline = |line: &str| lines::is_rule(line) || (line.len() > 2 && line.trim_matches('=').is_empty());
     for body in bodies.iter_mut() {
-        let is_underline = |line: &str| lines::is_rule(line) || (line.len() > 2 && line.trim_matches('=').is_empty());
         // Three dashes may open a file's front matter.
-        if !header::has_front_matter(body.trim_start()) {
-            *body = below(body, is_underline).unwrap_or(body);
-        }
+        *body = below(body, is_underline).filter(|_| !header::has_front_matter(body.trim_start())).unwrap_or(body);
     }
     let count = bodies.iter().filter_map(|body| below(body, is_counter)).count();
     if is_habit(count, bodies.len()) {
