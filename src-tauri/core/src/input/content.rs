@@ -45,6 +45,11 @@ impl<'a> Content<'a> {
         self.longer.is_none().then_some(&self.held)
     }
 
+    /// The same to keep, or the head of a longer file.
+    pub fn into_held(self) -> Vec<u8> {
+        self.held.into_owned()
+    }
+
     /// Lends the whole text, from its start.
     pub fn with_text<T>(&self, take: impl FnOnce(&mut dyn Read) -> Result<T, Error>) -> Result<T, Error> {
         match self.longer {

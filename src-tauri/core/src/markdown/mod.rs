@@ -51,7 +51,7 @@ pub(crate) fn make_unix_lines(text: &mut Vec<u8>) {
 pub(crate) fn trim(text: &str) -> &str {
     let text = text.trim_end();
     let leading = text.len() - text.trim_start().len();
-    &text[text[..leading].rfind('\n').map_or(0, |newline| newline + 1)..]
+    &text[text[..leading].bytes().rposition(|byte| byte == b'\n').map_or(0, |newline| newline + 1)..]
 }
 
 /// Whether some Markdown may define a link or a footnote, as `[1]: https://…` does.

@@ -6,11 +6,10 @@ use std::sync::LazyLock;
 use memchr::memmem;
 use regex::bytes::Regex;
 use rusqlite::Connection;
-use serde_json::Value;
 
 use super::exports::CHAT_PAGE_MARKER;
 use super::general::python;
-use super::kit::{ReadDatabase, ReadLog};
+use super::kit::{Outline, ReadDatabase, ReadLog};
 use super::recognise::{exact_claim, forms, is_record, may_claim, record_claims};
 use super::services::chatgpt;
 use super::{Claim, Form, Rank, without_panic};
@@ -119,7 +118,7 @@ fn plan_file(file: &ChatFile, content: &Content<'_>, forced: Option<&'static Rea
 }
 
 fn is_other_data(head: &[u8]) -> bool {
-    !CHAT_WORDS.is_match(head) && head.trim_ascii_start().starts_with(b"{") && json::outline(head).is_err()
+    !CHAT_WORDS.is_match(head) && head.trim_ascii_start().starts_with(b"{") && Outline::of(head).is_err()
 }
 
 /// A fault in the text, as opposed to one in getting it.
@@ -151,7 +150,7 @@ pub(super) fn plan_json(content: &Content<'_>, forced: Option<&'static Reader>) 
 
 /// A folder may have thousands of files with one conversation each. An exact claim settles such a file in one pass.
 fn plan_single(content: &Content<'_>, forced: Option<&'static Reader>) -> Option<Plan> {
-    let outline = json::brief_outline(content.whole()?).filter(|outline| !json::is_wrapper(outline))?;
+    let outline = Outline::brief(content.whole()?).filter(|outline| !json::is_wrapper(outline))?;
     match (Sample { outline: &outline, content, layout: Layout::Values, forced }).by_best_form(Rank::Likely)? {
         Plan::Split(_, claim) => Some(Plan::Single(claim)),
         _ => None,
@@ -190,7 +189,7 @@ fn sample(content: &Content<'_>, layout: Layout, forced: Option<&'static Reader>
             && let Some(record) = splitter.next_record()
         {
             samples_left -= 1;
-            let outline = match record.and_then(json::outline) {
+            let outline = match record.and_then(Outline::of) {
                 Ok(outline) => outline,
                 Err(fault) => {
                     faults.push(fault);
@@ -217,7 +216,7 @@ fn sample(content: &Content<'_>, layout: Layout, forced: Option<&'static Reader>
 
 /// One record of a file.
 struct Sample<'a> {
-    outline: &'a Value,
+    outline: &'a Outline<'a>,
     content: &'a Content<'a>,
     layout: Layout,
     forced: Option<&'static Reader>,
@@ -256,9 +255,8 @@ impl Sample<'_> {
         if self.layout != Layout::Values {
             return None;
         }
-        let members = self.outline.as_object()?;
-        let mut candidates = members.values().map(|member| member.get(0).unwrap_or(member)).filter(|it| it.is_object());
-        let claim = candidates.find_map(|candidate| exact_claim(candidate, self.forced))?;
+        let candidates = self.outline.values().map(|member| member.items().first().unwrap_or(member));
+        let claim = candidates.filter(|it| it.is_object()).find_map(|candidate| exact_claim(candidate, self.forced))?;
         Some(Plan::Split(Layout::Members, claim))
     }
 }

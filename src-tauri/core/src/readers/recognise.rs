@@ -2,12 +2,10 @@
 
 use std::sync::LazyLock;
 
-use serde_json::Value;
-
-use super::kit::ReadText;
+use super::kit::{Outline, ReadText};
 use super::{Form, Rank};
 use crate::Reader;
-use crate::input::{ChatFile, Purpose, json};
+use crate::input::{ChatFile, Purpose};
 
 /// A reader's offer to read something.
 #[derive(Clone, Copy)]
@@ -19,7 +17,7 @@ pub(crate) struct Claim<Read = ReadText> {
 
 /// Whether some JSON is a conversation of a named format. A general claim may be to a piece of one.
 pub(crate) fn is_record(json: &[u8]) -> bool {
-    json::outline(json).is_ok_and(|outline| record_claims(&outline, None).any(|claim| claim.rank < Rank::General))
+    Outline::of(json).is_ok_and(|outline| record_claims(&outline, None).any(|claim| claim.rank < Rank::General))
 }
 
 /// Best rank first. Within a rank, the table's order counts.
@@ -34,18 +32,18 @@ pub(super) fn forms(forced: Option<&'static Reader>) -> impl Iterator<Item = (&'
 }
 
 /// The claims to a record as one conversation, best first. An array is one if its items are claimed as parts.
-pub(crate) fn record_claims(outline: &Value, forced: Option<&'static Reader>) -> impl Iterator<Item = Claim> {
-    forms(forced).filter_map(move |(reader, form)| match (form, outline.as_array()) {
-        (Form::Record { rank, claims, read }, None) if claims(outline) => Some(Claim { reader, rank, read }),
-        (Form::Records { rank, claims, read }, Some(parts)) if parts.iter().any(claims) => {
+pub(crate) fn record_claims(outline: &Outline<'_>, forced: Option<&'static Reader>) -> impl Iterator<Item = Claim> {
+    forms(forced).filter_map(move |(reader, form)| match form {
+        Form::Record { rank, claims, read } if !outline.is_array() && claims(outline) => {
             Some(Claim { reader, rank, read })
         }
+        Form::Records { rank, claims, read } if outline.holds(claims) => Some(Claim { reader, rank, read }),
         _ => None,
     })
 }
 
 /// The exact claim to an object as one conversation, if there is any.
-pub(super) fn exact_claim(outline: &Value, forced: Option<&'static Reader>) -> Option<Claim> {
+pub(super) fn exact_claim(outline: &Outline<'_>, forced: Option<&'static Reader>) -> Option<Claim> {
     forms(forced).find_map(|(reader, form)| match form {
         Form::Record { rank: rank @ Rank::Exact, claims, read } if claims(outline) => {
             Some(Claim { reader, rank, read })

@@ -52,8 +52,10 @@ impl Archive {
 
 /// Whether a file in a folder or an archive is opened as an archive. Documents and programs can be zips too.
 pub(super) fn has_archive_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    [".zip", ".tar", ".tgz", ".tar.gz", ".tzst", ".tar.zst"].iter().any(|suffix| name.ends_with(suffix))
+    let end = |suffix: &str| &name.as_bytes()[name.len().saturating_sub(suffix.len())..];
+    [".zip", ".tar", ".tgz", ".tar.gz", ".tzst", ".tar.zst"]
+        .iter()
+        .any(|suffix| end(suffix).eq_ignore_ascii_case(suffix.as_bytes()))
 }
 
 /// Whether a file starts like an archive of bzip2, xz, 7-Zip or RAR.

@@ -11,7 +11,7 @@ mod surrogates;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use outline::{brief_outline, outline};
+pub(crate) use outline::Outline;
 pub(crate) use raw::Raw;
 pub(crate) use splitter::{Layout, Splitter, is_wrapper};
 pub(crate) use surrogates::mend_surrogates;

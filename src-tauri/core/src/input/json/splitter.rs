@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use serde::de::IgnoredAny;
-use serde_json::Value;
 
+use super::Outline;
 use super::buffer::Buffer;
 use super::lines::Lines;
 use crate::{Error, ErrorKind};
@@ -17,8 +17,8 @@ const MOST_FALSE_STARTS: usize = 16;
 const INDENT_BYTES: usize = 64;
 
 /// Whether [`Layout::Wrapped`] would find an array in a value.
-pub(crate) fn is_wrapper(outline: &Value) -> bool {
-    WRAPPER_KEYS.iter().any(|key| outline[key].is_array())
+pub(crate) fn is_wrapper(outline: &Outline<'_>) -> bool {
+    WRAPPER_KEYS.iter().any(|key| outline[*key].is_array())
 }
 
 /// Where the records stand.

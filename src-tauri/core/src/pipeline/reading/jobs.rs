@@ -108,10 +108,9 @@ impl Batch {
         Self { claim, first_record, is_one_of_several: true, bytes: Vec::new(), records: Vec::new(), other_records: 0 }
     }
 
-    pub fn of_one(claim: Claim, record: &[u8]) -> Self {
-        let mut batch = Self { is_one_of_several: false, ..Self::new(claim, 0) };
-        batch.push(Ok(record));
-        batch
+    pub fn of_one(claim: Claim, bytes: Vec<u8>) -> Self {
+        let record = bytes.len() - bytes.trim_ascii_start().len()..bytes.trim_ascii_end().len();
+        Self { is_one_of_several: false, bytes, records: vec![Ok(record)], ..Self::new(claim, 0) }
     }
 
     fn push(&mut self, record: Result<&[u8], Error>) {

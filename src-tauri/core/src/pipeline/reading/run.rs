@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::jobs::{self, Batch, Job, Work};
 use super::outbox::Outbox;
-use crate::input::json::{self, Layout};
+use crate::input::json::{self, Layout, Outline};
 use crate::input::{ChatFile, Content};
 use crate::model::Tree;
 use crate::readers::kit::{Found, Log, ReadDatabase, ReadLog, Wanted};
@@ -52,7 +52,7 @@ impl<'a, T> Run<'a, '_, T> {
                     self.attempt(Self::small_file);
                 }
             }
-            Work::Planned(plan, content) => self.attempt(|run| run.follow(plan?, &content)),
+            Work::Planned(plan, content) => self.attempt(|run| run.follow(plan?, content)),
             Work::Records(batch) => self.attempt(|run| {
                 run.batch(batch);
                 Ok(())
@@ -64,7 +64,7 @@ impl<'a, T> Run<'a, '_, T> {
 
     fn small_file(&mut self) -> Result<(), Error> {
         let content = Content::open(&self.file.file);
-        self.follow(Plan::of(self.file, &content, self.forced)?, &content)
+        self.follow(Plan::of(self.file, &content, self.forced)?, content)
     }
 
     /// Reports what keeps the file from being read.
@@ -94,23 +94,23 @@ impl<'a, T> Run<'a, '_, T> {
         self.outbox.account.errors.push(error.in_file(&self.file.file.name));
     }
 
-    pub(super) fn follow(&mut self, plan: Plan, content: &Content<'_>) -> Result<(), Error> {
+    pub(super) fn follow(&mut self, plan: Plan, content: Content<'_>) -> Result<(), Error> {
         match plan {
             Plan::Split(layout, claim) => {
-                let _ = jobs::split(content, layout, claim, &mut |batch| {
+                let _ = jobs::split(&content, layout, claim, &mut |batch| {
                     self.batch(batch);
                     if self.outbox.is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
                 });
                 Ok(())
             }
             Plan::Single(claim) => {
-                self.batch(Batch::of_one(claim, content.whole().unwrap_or_default().trim_ascii()));
+                self.batch(Batch::of_one(claim, content.into_held()));
                 Ok(())
             }
-            Plan::Whole(layout, claim) => self.whole_json(content, layout, claim),
-            Plan::Log(layout, claim) => self.log(content, layout, claim),
+            Plan::Whole(layout, claim) => self.whole_json(&content, layout, claim),
+            Plan::Log(layout, claim) => self.log(&content, layout, claim),
             Plan::Database(claim, keys) => self.rows(claim, &keys),
-            Plan::Text => self.whole_text(content),
+            Plan::Text => self.whole_text(&content),
         }
     }
 
@@ -170,7 +170,7 @@ impl<'a, T> Run<'a, '_, T> {
         let text = simdutf8::basic::from_utf8(json).map_err(|_| Error::bad_byte())?;
         // Files that were joined by hand can mix formats. Others are asked only if the file's reader finds nothing.
         let others = std::iter::once_with(|| {
-            let outline = json::outline(text.as_bytes()).unwrap_or_default();
+            let outline = Outline::of(text.as_bytes()).unwrap_or_default();
             let claims = recognise::record_claims(&outline, self.forced);
             claims.filter(|claim| recognise::may_claim(claim.rank, self.file)).collect::<Vec<_>>()
         });
@@ -196,7 +196,7 @@ impl<'a, T> Run<'a, '_, T> {
 
 /// What to call a conversation that could not be read.
 fn title(json: &[u8]) -> Option<String> {
-    let outline = json::outline(json).ok()?;
-    let title = ["title", "name", "conversation_id", "uuid", "id"].iter().find_map(|key| outline[key].as_str());
-    title.filter(|title| !title.is_empty()).map(str::to_owned)
+    let outline = Outline::of(json).ok()?;
+    let mut titles = ["title", "name", "conversation_id", "uuid", "id"].iter().map(|key| outline[*key].text());
+    titles.find(|title| !title.is_empty()).map(str::to_owned)
 }

@@ -42,7 +42,7 @@ impl<T> Run<'_, '_, T> {
             && let Some(plan) = titled.plan(forced).filter(|plan| recognise::may_claim(plan.rank(), file))
         {
             let (is_general, account_before) = (plan.rank() == Rank::General, self.outbox.account.clone());
-            let read = self.follow(plan, &Content::in_memory(titled.json));
+            let read = self.follow(plan, Content::in_memory(titled.json));
             if self.has_kept || !is_general {
                 self.outbox.account.file_notices.add(NoticeKind::Preamble, usize::from(titled.has_title()));
                 return read;

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use super::store::{self, Location};
 use crate::readers::kit::content::PICTURE_IN_OUTPUT;
 use crate::readers::kit::json::{self, Label, items, text};
-use crate::readers::kit::{Arguments, Context, Draft, Head, Log, Outcome, Stamp, Time};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Log, Outcome, Outline, Stamp, Time};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
 
@@ -28,7 +28,7 @@ pub(crate) const READER: Reader = Reader {
 /// Each table of chats with the column that names one. Amazon Q keeps only the last chat of each folder.
 const TABLES: [(&str, &str); 2] = [("conversations", "key"), ("conversations_v2", "conversation_id")];
 
-fn claims(chat: &Value) -> bool {
+fn claims(chat: &Outline<'_>) -> bool {
     chat["conversation_id"].is_string() && chat["history"].is_array() && chat["transcript"].is_array()
 }
 
@@ -36,12 +36,12 @@ fn claims_database(database: &Connection) -> Result<bool, Error> {
     Ok(store::has_table(database, "auth_kv", &["key"])? && !tables(database)?.is_empty())
 }
 
-fn claims_log(line: &Value) -> bool {
-    matches!(line["kind"].as_str(), Some("Prompt" | "AssistantMessage")) && line["data"]["content"].is_array()
+fn claims_log(line: &Outline<'_>) -> bool {
+    matches!(line["kind"].text(), "Prompt" | "AssistantMessage") && line["data"]["content"].is_array()
 }
 
-fn claims_export(export: &Value) -> bool {
-    text(&export["format"]).starts_with("kiro-session-export") && export["log_entries"].is_array()
+fn claims_export(export: &Outline<'_>) -> bool {
+    export["format"].text().starts_with("kiro-session-export") && export["log_entries"].is_array()
 }
 
 fn tables(database: &Connection) -> Result<Vec<(&'static str, &'static str)>, Error> {

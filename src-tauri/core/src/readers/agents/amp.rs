@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use super::store;
 use crate::readers::general::write_message;
 use crate::readers::kit::json::{self, Label};
-use crate::readers::kit::{Context, Head, Time};
+use crate::readers::kit::{Context, Head, Outline, Time};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -18,10 +18,8 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Record { rank: Rank::Exact, claims, read }],
 };
 
-fn claims(thread: &Value) -> bool {
-    thread["id"].as_str().is_some_and(|id| id.starts_with("T-"))
-        && thread["created"].is_number()
-        && thread["messages"].is_array()
+fn claims(thread: &Outline<'_>) -> bool {
+    thread["id"].text().starts_with("T-") && thread["created"].is_number() && thread["messages"].is_array()
 }
 
 #[derive(Deserialize)]

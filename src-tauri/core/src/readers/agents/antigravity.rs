@@ -12,7 +12,7 @@ use super::events::{self, Event, Saying, Session, Speaking};
 use super::store::{self, Location};
 use crate::pattern::{Rare, pattern, rare};
 use crate::readers::kit::json::{self, Extras, Label, List, Text};
-use crate::readers::kit::{Arguments, Context, Log, Outcome, Time, Usage, wrappers};
+use crate::readers::kit::{Arguments, Context, Log, Outcome, Outline, Time, Usage, wrappers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, markdown};
 
@@ -41,8 +41,8 @@ static ANSWER_NUMBER: LazyLock<Regex> = pattern!(r"(?m)^A[0-9]+: ");
 static OWN_COMMAND: Rare =
     rare!(["The USER performed"], r"(?s)\AThe USER performed the following action:\nCommand: (.*?)\nCWD: [^\n]*\n(.*)");
 
-fn claims(step: &Value) -> bool {
-    step["step_index"].is_number() && matches!(step["type"].as_str(), Some("USER_INPUT" | "PLANNER_RESPONSE"))
+fn claims(step: &Outline<'_>) -> bool {
+    step["step_index"].is_number() && matches!(step["type"].text(), "USER_INPUT" | "PLANNER_RESPONSE")
 }
 
 #[derive(Default, Deserialize)]

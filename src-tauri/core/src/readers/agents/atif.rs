@@ -8,7 +8,7 @@ use crate::model::SITE_NAMES;
 use crate::readers::kit::content::{Content, tool_output};
 use crate::readers::kit::json::{self, Extras, Label, List, Loose};
 use crate::readers::kit::unknown::Item;
-use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp, Time, Usage};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Outline, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
 
@@ -19,8 +19,8 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Record { rank: Rank::Exact, claims, read }],
 };
 
-fn claims(record: &Value) -> bool {
-    record["schema_version"].as_str().is_some_and(|version| version.starts_with("ATIF")) && record["steps"].is_array()
+fn claims(record: &Outline<'_>) -> bool {
+    record["schema_version"].text().starts_with("ATIF") && record["steps"].is_array()
 }
 
 #[derive(Deserialize)]

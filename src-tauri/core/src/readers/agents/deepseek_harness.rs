@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use super::sub_agents;
 use crate::readers::general::write_message;
 use crate::readers::kit::json::{self, Label, Loose};
-use crate::readers::kit::{Context, Draft, Head, Log, Time, Usage};
+use crate::readers::kit::{Context, Draft, Head, Log, Outline, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -23,8 +23,8 @@ const BOOKKEEPING: &str = "turn/ step/ request/ session/ tool/call tool/code-dis
     text-chunks reasoning-chunks tool-call-chunks agent/ agent-preset/ approval/ command/ compaction/ feedback/ goal/ \
     hook/ llm/ permission/ plan/ sandbox/ schedule/ subagent/ todo/ web/";
 
-fn claims(line: &Value) -> bool {
-    matches!(line["type"].as_str(), Some("turn/start" | "user/message")) && line["data"].is_object()
+fn claims(line: &Outline<'_>) -> bool {
+    matches!(line["type"].text(), "turn/start" | "user/message") && line["data"].is_object()
 }
 
 #[derive(Default, Deserialize)]

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use super::{store, sub_agents};
 use crate::readers::general::write_message;
 use crate::readers::kit::json::{self, Label, Loose};
-use crate::readers::kit::{Context, Draft, Head, Log, Time, Usage};
+use crate::readers::kit::{Context, Draft, Head, Log, Outline, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -18,7 +18,7 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Log { rank: Rank::Exact, claims, read }],
 };
 
-fn claims(line: &Value) -> bool {
+fn claims(line: &Outline<'_>) -> bool {
     line["type"] == "session_start" && line["id"].is_string() && line["title"].is_string()
 }
 

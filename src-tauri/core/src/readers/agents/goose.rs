@@ -11,7 +11,7 @@ use super::store::{self, Row};
 use super::sub_agents;
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::json::{self, Label, List};
-use crate::readers::kit::{Arguments, Context, Draft, Log, Outcome, Time, Usage};
+use crate::readers::kit::{Arguments, Context, Draft, Log, Outcome, Outline, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -42,11 +42,11 @@ fn claims_database(database: &Connection) -> Result<bool, Error> {
         && store::has_table(database, "messages", &["session_id", "content_json", "created_timestamp"])?)
 }
 
-fn claims_export(session: &Value) -> bool {
+fn claims_export(session: &Outline<'_>) -> bool {
     session["working_dir"].is_string() && session["conversation"].is_array()
 }
 
-fn claims_log(header: &Value) -> bool {
+fn claims_log(header: &Outline<'_>) -> bool {
     header["working_dir"].is_string() && header["message_count"].is_number() && header["description"].is_string()
 }
 

@@ -16,7 +16,7 @@ use crate::pattern::pattern;
 use crate::readers::general::write_message;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::json::{self, Label};
-use crate::readers::kit::{Context, Draft, Head, Log, Stamp, Time, Usage};
+use crate::readers::kit::{Context, Draft, Head, Log, Outline, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
 
@@ -53,9 +53,8 @@ fn claims_database(database: &Connection) -> Result<bool, Error> {
         && store::has_table(database, "messages", &["session_id", "role", "content", "tool_calls", "timestamp"])?)
 }
 
-fn claims_session(session: &Value) -> bool {
-    ["session_id", "session_start", "platform"].iter().all(|key| session.get(key).is_some())
-        && session["messages"].is_array()
+fn claims_session(session: &Outline<'_>) -> bool {
+    ["session_id", "session_start", "platform"].iter().all(|key| session.has(key)) && session["messages"].is_array()
 }
 
 fn list(database: &Connection) -> Result<Vec<String>, Error> {

@@ -13,7 +13,7 @@ use super::sub_agents;
 use crate::pattern::pattern;
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::json::{self, Label, Loose};
-use crate::readers::kit::{Context, Log, Outcome, Time, Usage};
+use crate::readers::kit::{Context, Log, Outcome, Outline, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -31,7 +31,7 @@ const ANSWERS_FOLLOW: &str = "User has provided the following answers:";
 /// Each answer stands after its question's header: `**Runner**: The built-in one`.
 static ANSWER_HEADER: LazyLock<Regex> = pattern!(r"\n+\*\*[^\n]*?\*\*: ");
 
-fn claims(line: &Value) -> bool {
+fn claims(line: &Outline<'_>) -> bool {
     let is_linked = line["uuid"].is_string() && line["sessionId"].is_string();
     is_linked && (line["message"]["parts"].is_array() || line["systemPayload"].is_object())
 }

@@ -6,8 +6,8 @@ use serde_json::value::RawValue;
 
 use crate::readers::general::write_message;
 use crate::readers::kit::content::tool_output;
-use crate::readers::kit::json::{self, Extras, Label, Loose, holds};
-use crate::readers::kit::{Arguments, Context, Head, Outcome, Usage};
+use crate::readers::kit::json::{self, Extras, Label, Loose};
+use crate::readers::kit::{Arguments, Context, Head, Outcome, Outline, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind};
 
@@ -23,17 +23,16 @@ pub(crate) const READER: Reader = Reader {
 
 const TOOL: &str = "bash";
 
-fn claims(record: &Value) -> bool {
-    record["trajectory_format"].as_str().is_some_and(|format| format.starts_with("mini-swe-agent"))
-        || holds(&record["history"], |message| {
-            message["role"].is_string() && matches!(message["agent"].as_str(), Some("main" | "primary"))
-        })
+fn claims(record: &Outline<'_>) -> bool {
+    record["trajectory_format"].text().starts_with("mini-swe-agent")
+        || record["history"]
+            .holds(|message| message["role"].is_string() && matches!(message["agent"].text(), "main" | "primary"))
 }
 
 /// mini-swe-agent once saved nothing but the messages, which only its system prompt tells from any others.
-fn opens_bare_list(message: &Value) -> bool {
+fn opens_bare_list(message: &Outline<'_>) -> bool {
     let opening = "You are a helpful assistant that can interact with a computer";
-    message["role"] == "system" && message["content"].as_str().is_some_and(|text| text.starts_with(opening))
+    message["role"] == "system" && message["content"].text().starts_with(opening)
 }
 
 #[derive(Deserialize)]

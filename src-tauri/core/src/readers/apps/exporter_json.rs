@@ -1,11 +1,10 @@
 //! The JSON of browser exporters: ChatGPT, Claude and Gemini Exporter, revivalstack's and SaveAI.
 
 use serde::Deserialize;
-use serde_json::Value;
 
 use crate::readers::kit::json::{self, Label, List, Loose, Text};
 use crate::readers::kit::markup::Markup;
-use crate::readers::kit::{Context, Draft, Head, Stamp, Time};
+use crate::readers::kit::{Context, Draft, Head, Outline, Stamp, Time};
 use crate::readers::sites::{self, exporters};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, Role, markdown};
@@ -18,16 +17,16 @@ pub(crate) const READER: Reader = Reader {
         Form::Record { rank: Rank::Exact, claims: is_chat, read: read_chat },
         Form::Records {
             rank: Rank::Exact,
-            claims: |record| record.get("chatGroupId").is_some() && record["contents"].is_array(),
+            claims: |record| record.has("chatGroupId") && record["contents"].is_array(),
             read: read_saveai,
         },
     ],
 };
 
-fn is_chat(record: &Value) -> bool {
+fn is_chat(record: &Outline<'_>) -> bool {
     let first = &record["messages"][0];
-    let is_revivalstack = record.get("exporter").is_some() && first["author"].is_string();
-    is_revivalstack || (first["role"].is_string() && first.get("say").is_some())
+    let is_revivalstack = record.has("exporter") && first["author"].is_string();
+    is_revivalstack || (first["role"].is_string() && first.has("say"))
 }
 
 /// The Exporter family describes the chat under `metadata`, and revivalstack at the top.

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::json::{self, Label, List, Loose, Text, holds};
+use crate::readers::kit::json::{self, Label, List, Loose, Text};
 use crate::readers::kit::roles::{self, Voice};
 use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -18,8 +18,8 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Record {
         rank: Rank::Exact,
         claims: |record| {
-            holds(&record["messages"], |message| message["versions"][0]["role"].is_string())
-                || (record["messages"].is_array() && record.get("perChatPredictionConfig").is_some())
+            record["messages"].holds(|message| message["versions"][0]["role"].is_string())
+                || (record["messages"].is_array() && record.has("perChatPredictionConfig"))
         },
         read,
     }],

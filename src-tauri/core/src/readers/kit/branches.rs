@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::{Context, Draft};
 use crate::model::{Node, Speaker};
@@ -30,6 +31,9 @@ pub(crate) struct Step {
     /// The message after it. At a fork it is the one on screen, else the newest.
     pub next: Option<usize>,
 }
+
+/// Most messages have one child.
+type Siblings = SmallVec<[usize; 2]>;
 
 /// The source's tree, without loops.
 struct Shape {
@@ -63,8 +67,8 @@ impl Shape {
 
     /// The first messages, and the children of each message, on the ways to `ends`. In each list, the one that leads
     /// to the earliest of `ends` comes first. A loop is cut where it closes.
-    fn children(&self, ends: impl Iterator<Item = usize>) -> (Vec<usize>, Vec<Vec<usize>>) {
-        let (mut roots, mut children) = (Vec::new(), vec![Vec::new(); self.parents.len()]);
+    fn children(&self, ends: impl Iterator<Item = usize>) -> (Siblings, Vec<Siblings>) {
+        let (mut roots, mut children) = (Siblings::new(), vec![Siblings::new(); self.parents.len()]);
         let mut reached_from = vec![None; self.parents.len()];
         for end in ends {
             let mut climbing = Some(end).filter(|end| reached_from[*end].is_none());

@@ -2,9 +2,8 @@
 
 use rusqlite::Connection;
 use serde::Serialize;
-use serde_json::Value;
 
-use super::{Context, Log};
+use super::{Context, Log, Outline};
 use crate::Error;
 
 /// Where a format comes from.
@@ -58,16 +57,16 @@ pub(crate) type ReadLog = fn(&mut Log<'_>, &mut Context<'_>) -> Result<(), Error
 /// Reads the conversation with one key.
 pub(crate) type ReadDatabase = fn(&Connection, &str, &mut Context<'_>) -> Result<(), Error>;
 
-/// One way in which a format is stored. For JSON, `claims` sees a record's [outline](crate::input::json::outline).
+/// One way in which a format is stored. For JSON, `claims` sees a record's [`Outline`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Form {
     /// Each record is a conversation: a lone object, a line, or an element of an array, also under a key.
     /// `read` gets one record at a time.
-    Record { rank: Rank, claims: fn(&Value) -> bool, read: ReadText },
+    Record { rank: Rank, claims: fn(&Outline<'_>) -> bool, read: ReadText },
     /// The records of a file, such as an array's messages, belong together. `read` gets them all.
-    Records { rank: Rank, claims: fn(&Value) -> bool, read: ReadText },
+    Records { rank: Rank, claims: fn(&Outline<'_>) -> bool, read: ReadText },
     /// The same for a file of any size, whose records `read` takes one at a time.
-    Log { rank: Rank, claims: fn(&Value) -> bool, read: ReadLog },
+    Log { rank: Rank, claims: fn(&Outline<'_>) -> bool, read: ReadLog },
     /// A whole file that is not JSON, with LF line ends.
     Text { rank: Rank, claims: fn(&str) -> bool, read: ReadText },
     /// A SQLite file. `list` gives a key for each conversation, in order.
@@ -90,7 +89,7 @@ impl Form {
     }
 
     /// Whether it claims a record, as a conversation or as a part of one.
-    pub fn claims_json(self, outline: &Value) -> bool {
+    pub fn claims_json(self, outline: &Outline<'_>) -> bool {
         match self {
             Self::Record { claims, .. } | Self::Records { claims, .. } | Self::Log { claims, .. } => claims(outline),
             Self::Text { .. } | Self::Database { .. } => false,

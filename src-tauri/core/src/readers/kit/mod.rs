@@ -35,4 +35,5 @@ pub(crate) use log::Log;
 pub(crate) use time::Time;
 pub(crate) use tools::{Arguments, Outcome};
 
+pub(crate) use crate::input::json::Outline;
 pub(crate) use crate::model::{Head, Usage};

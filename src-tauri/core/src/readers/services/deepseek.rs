@@ -14,7 +14,7 @@ use crate::pattern::pattern;
 use crate::readers::kit::images::write_exported;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members, Text};
 use crate::readers::kit::unknown::Item;
-use crate::readers::kit::{Arguments, Context, Draft, Head, Link, Page, Stamp, Time, markers};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Link, Outline, Page, Stamp, Time, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
 
@@ -29,12 +29,11 @@ pub(crate) const READER: Reader = Reader {
 static MARKER: LazyLock<Regex> = pattern!(r"\[(?:citation: ?([0-9]+(?:, ?[0-9]+)*)|reference: ?[0-9]+)\]");
 
 /// A chat without messages has no fragments, but still has `inserted_at`.
-fn claims(record: &Value) -> bool {
-    let has_fragments = |message: &Value| message.get("fragments").is_some();
-    let is_dated = record.get("inserted_at").is_some();
-    match (record["mapping"].as_object(), record["messages"].as_array()) {
-        (Some(mapping), _) => is_dated || mapping.values().any(|node| has_fragments(&node["message"])),
-        (_, Some(messages)) => messages.first().map_or(is_dated, has_fragments),
+fn claims(record: &Outline<'_>) -> bool {
+    let is_dated = record.has("inserted_at");
+    match (&record["mapping"], &record["messages"]) {
+        (mapping @ Outline::Object(_), _) => is_dated || mapping.values().any(|node| node["message"].has("fragments")),
+        (_, Outline::Array(messages)) => messages.first().map_or(is_dated, |first| first.has("fragments")),
         _ => false,
     }
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::results;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
 use crate::readers::kit::unknown::Item;
-use crate::readers::kit::{Context, Draft, Head, Page, Stamp, Time, markers};
+use crate::readers::kit::{Context, Draft, Head, Outline, Page, Stamp, Time, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role, markdown};
 
@@ -19,10 +19,10 @@ pub(crate) const READER: Reader = Reader {
     forms: &[Form::Record { rank: Rank::Exact, claims, read }],
 };
 
-fn claims(record: &Value) -> bool {
-    (record["context_uuid"].is_string() && record.get("entries").is_some())
-        || (record["metadata"].get("thread_title").is_some() && record["conversations"].is_array())
-        || record["entries"][0].get("query_str").is_some()
+fn claims(record: &Outline<'_>) -> bool {
+    (record["context_uuid"].is_string() && record.has("entries"))
+        || (record["metadata"].has("thread_title") && record["conversations"].is_array())
+        || record["entries"][0].has("query_str")
 }
 
 /// The export has `context_…` and `entries`. One extension has `metadata` and `conversations`; the other saves the

@@ -11,7 +11,7 @@ use crate::pattern::pattern;
 use crate::readers::apps::open_webui::history::{self, Dialect};
 use crate::readers::kit::images::without_key;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
-use crate::readers::kit::{Arguments, Draft, Page, Usage, markers};
+use crate::readers::kit::{Arguments, Draft, Outline, Page, Usage, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, markdown};
 
@@ -29,8 +29,8 @@ pub(crate) const READER: Reader = Reader {
 const DIALECT: Dialect = Dialect { site: "qwen", address: Some("https://chat.qwen.ai/c/"), write_reply };
 
 /// A chat without a reply has no `content_list`, but still has a `chat_type`.
-fn claims(record: &Value) -> bool {
-    let has_mark = |part: &Value| part.get("content_list").is_some() || part.get("chat_type").is_some();
+fn claims(record: &Outline<'_>) -> bool {
+    let has_mark = |part: &Outline<'_>| part.has("content_list") || part.has("chat_type");
     history::messages_of(record).is_some_and(|messages| messages.chain([record]).any(has_mark))
 }
 

@@ -7,12 +7,11 @@ mod prompt;
 mod thread;
 
 use line::Line;
-use serde_json::Value;
 use thread::Thread;
 
 use super::events::Session;
 use super::sub_agents;
-use crate::readers::kit::{Context, Log, json};
+use crate::readers::kit::{Context, Log, Outline, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -30,9 +29,7 @@ pub(crate) const IFLOW: Reader = Reader {
     family: Family::Agent,
     forms: &[Form::Log {
         rank: Rank::Exact,
-        claims: |line| {
-            claims(line) && line["sessionId"].as_str().is_some_and(is_iflow_id) && line["version"] == "1.0.0"
-        },
+        claims: |line| claims(line) && is_iflow_id(line["sessionId"].text()) && line["version"] == "1.0.0",
         read,
     }],
 };
@@ -43,8 +40,8 @@ fn is_iflow_id(session_id: &str) -> bool {
 }
 
 /// A log can open with hundreds of summaries or snapshots.
-fn claims(line: &Value) -> bool {
-    (line.get("parentUuid").is_some() && line["sessionId"].is_string())
+fn claims(line: &Outline<'_>) -> bool {
+    (line.has("parentUuid") && line["sessionId"].is_string())
         || (line["type"] == "summary" && line["leafUuid"].is_string())
         || line["type"] == "file-history-snapshot"
 }

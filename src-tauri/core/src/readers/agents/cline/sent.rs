@@ -14,20 +14,20 @@ use crate::readers::agents::events::{self, Event, Saying, Session};
 use crate::readers::agents::store::{self, Location};
 use crate::readers::kit::content::{tool_output, write_reasoning};
 use crate::readers::kit::json::{self, Label, List, Loose, Text};
-use crate::readers::kit::{Arguments, Context, Log, Outcome, Time, Usage, wrappers};
+use crate::readers::kit::{Arguments, Context, Log, Outcome, Outline, Time, Usage, wrappers};
 use crate::{Error, NoticeKind};
 
 pub(super) const FILE_NAME: &str = "api_conversation_history.json";
 
 const ENVIRONMENT: &str = "<environment_details>";
 
-pub(super) fn claims_task(message: &Value) -> bool {
-    let is_environment = |block: &Value| block["text"].as_str().is_some_and(|text| text.starts_with(ENVIRONMENT));
-    message["role"] == "user" && json::holds(&message["content"], is_environment)
+pub(super) fn claims_task(message: &Outline<'_>) -> bool {
+    let is_environment = |block: &Outline<'_>| block["text"].text().starts_with(ENVIRONMENT);
+    message["role"] == "user" && message["content"].holds(is_environment)
 }
 
-pub(super) fn claims_session(session: &Value) -> bool {
-    let is_cline = matches!(session["agent"].as_str(), Some("lead" | "subagent" | "teammate"));
+pub(super) fn claims_session(session: &Outline<'_>) -> bool {
+    let is_cline = matches!(session["agent"].text(), "lead" | "subagent" | "teammate");
     is_cline && session["sessionId"].is_string() && session["messages"].is_array()
 }
 

@@ -7,7 +7,7 @@ use crate::readers::agents::events::{Event, Fingerprint, Saying, Session};
 use crate::readers::agents::store;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Extras, Label, Text};
-use crate::readers::kit::{Arguments, Context, Draft, Log, Time, Usage};
+use crate::readers::kit::{Arguments, Context, Draft, Log, Outline, Time, Usage};
 use crate::{Error, NoticeKind};
 
 pub(super) const FILE_NAME: &str = "ui_messages.json";
@@ -37,8 +37,8 @@ fn is_among(kinds: &str, kind: &str) -> bool {
     kinds.split_whitespace().any(|listed| listed == kind)
 }
 
-pub(super) fn claims(entry: &Value) -> bool {
-    entry["ts"].is_number() && ["say", "ask"].iter().any(|key| entry["type"] == *key && entry[key].is_string())
+pub(super) fn claims(entry: &Outline<'_>) -> bool {
+    entry["ts"].is_number() && ["say", "ask"].iter().any(|key| entry["type"] == *key && entry[*key].is_string())
 }
 
 #[derive(Default, Deserialize)]

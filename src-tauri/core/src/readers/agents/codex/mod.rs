@@ -10,12 +10,11 @@ mod tools;
 
 use chrono::TimeDelta;
 use line::{Base, Line, Payload};
-use serde_json::Value;
 use thread::Thread;
 
 use super::sub_agents;
 use crate::input::json::Layout;
-use crate::readers::kit::{Context, Log};
+use crate::readers::kit::{Context, Log, Outline};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Timestamp};
 
@@ -29,15 +28,13 @@ pub(crate) const READER: Reader = Reader {
     ],
 };
 
-fn claims(line: &Value) -> bool {
-    line["payload"].is_object() && matches!(line["type"].as_str(), Some("session_meta" | "response_item" | "event_msg"))
+fn claims(line: &Outline<'_>) -> bool {
+    line["payload"].is_object() && matches!(line["type"].text(), "session_meta" | "response_item" | "event_msg")
 }
 
-fn is_early_header(line: &Value) -> bool {
-    let is_known = |key: &String| ["id", "timestamp", "instructions", "git"].contains(&key.as_str());
-    line["id"].is_string()
-        && line.get("instructions").is_some()
-        && line.as_object().is_some_and(|header| header.keys().all(is_known))
+fn is_early_header(line: &Outline<'_>) -> bool {
+    let is_known = |key| ["id", "timestamp", "instructions", "git"].contains(&key);
+    line["id"].is_string() && line.has("instructions") && line.members().all(|(key, _)| is_known(key))
 }
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {

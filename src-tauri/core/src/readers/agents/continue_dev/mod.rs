@@ -14,7 +14,7 @@ use super::store;
 use crate::readers::kit::content::{Content, tool_output, write_reasoning};
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Extras, Label, List, Text};
-use crate::readers::kit::{Arguments, Context, Draft, Outcome, Usage, unknown};
+use crate::readers::kit::{Arguments, Context, Draft, Outcome, Outline, Usage, unknown};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -35,7 +35,7 @@ const EDIT_MODE: (&str, &str) =
 /// How the note starts that Continue adds to the code that `@codebase` and `@folder` find.
 const NOTE_ON_FOUND_CODE: &str = "Use the above code to answer the following question.";
 
-fn claims(session: &Value) -> bool {
+fn claims(session: &Outline<'_>) -> bool {
     let has_items = session["history"][0]["message"].is_object() || session["workspaceDirectory"].is_string();
     session["sessionId"].is_string() && session["history"].is_array() && has_items
 }

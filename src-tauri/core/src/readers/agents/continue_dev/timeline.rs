@@ -1,14 +1,13 @@
 //! Continue's sessions of 2023: a list of steps, each with the messages that it adds to the chat.
 
 use serde::Deserialize;
-use serde_json::Value;
 
 use crate::readers::agents::store;
 use crate::readers::kit::json::{self, Label, List, Loose, Text};
-use crate::readers::kit::{Context, Head, Stamp, Time};
+use crate::readers::kit::{Context, Head, Outline, Stamp, Time};
 use crate::{Error, NoticeKind, Role};
 
-pub(super) fn claims(session: &Value) -> bool {
+pub(super) fn claims(session: &Outline<'_>) -> bool {
     session["history"]["timeline"].is_array() && session["history"]["current_index"].is_number()
 }
 

@@ -7,13 +7,12 @@ mod tokens;
 use std::collections::HashMap;
 
 use serde::Deserialize;
-use serde_json::Value;
 
 use self::thread::{Data, Thread};
 use super::sub_agents;
 use crate::input::json::Layout;
 use crate::readers::kit::json::{self, Label, Loose};
-use crate::readers::kit::{Context, Log, Time};
+use crate::readers::kit::{Context, Log, Outline, Time};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -28,11 +27,9 @@ const ANSWER_OPENERS: [&str; 2] = ["User selected: ", "User responded: "];
 /// What the program answers for the person, in autopilot.
 const AUTOPILOT_ANSWER: &str = "The user is not available to respond";
 
-fn claims(line: &Value) -> bool {
-    let is_known = matches!(
-        line["type"].as_str(),
-        Some("session.start" | "session.journal_link" | "user.message" | "assistant.message")
-    );
+fn claims(line: &Outline<'_>) -> bool {
+    let is_known =
+        matches!(line["type"].text(), "session.start" | "session.journal_link" | "user.message" | "assistant.message");
     is_known && line["data"].is_object() && line["timestamp"].is_string()
 }
 

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use chrono::{NaiveDateTime, TimeDelta};
 use regex::Regex;
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::pattern::pattern;
@@ -13,7 +12,7 @@ use crate::readers::agents::blocks::Block;
 use crate::readers::agents::events::{self, Event, Session};
 use crate::readers::agents::store::Location;
 use crate::readers::kit::json::{self, Label};
-use crate::readers::kit::{Context, Draft, Log, Time, wrappers};
+use crate::readers::kit::{Context, Draft, Log, Outline, Time, wrappers};
 use crate::{Error, NoticeKind, Timestamp, markdown};
 
 /// What stands in place of reasoning, alone or at the end of a text.
@@ -27,8 +26,8 @@ static ONLY_CONTEXT: LazyLock<Regex> = pattern!(r"(?s)\A\s*<(?:timestamp|[a-z]+(
 /// The name in an item of the list of pasted pictures, such as `1. /home/ann/assets/image-1.png`.
 static PICTURE: LazyLock<Regex> = pattern!(r"(?m)^[0-9]+\. .*[/\\](.+)$");
 
-pub(super) fn claims(line: &Value) -> bool {
-    matches!(line["role"].as_str(), Some("user" | "assistant")) && line["message"]["content"].is_array()
+pub(super) fn claims(line: &Outline<'_>) -> bool {
+    matches!(line["role"].text(), "user" | "assistant") && line["message"]["content"].is_array()
 }
 
 #[derive(Default, Deserialize)]

@@ -8,11 +8,10 @@ mod written;
 
 use history::History;
 use line::Line;
-use serde_json::Value;
 
 use super::store::Location;
 use super::sub_agents;
-use crate::readers::kit::{Context, Head, Log, json};
+use crate::readers::kit::{Context, Head, Log, Outline, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -26,9 +25,9 @@ pub(crate) const READER: Reader = Reader {
 /// The file beside `chats/` that names the folder in which the sessions ran.
 const PROJECT_FILE: &str = "../.project_root";
 
-fn claims(line: &Value) -> bool {
-    (line["sessionId"].is_string() && line.get("projectHash").is_some())
-        || (line["type"] == "gemini" && line["id"].is_string() && line.get("content").is_some())
+fn claims(line: &Outline<'_>) -> bool {
+    (line["sessionId"].is_string() && line.has("projectHash"))
+        || (line["type"] == "gemini" && line["id"].is_string() && line.has("content"))
 }
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {

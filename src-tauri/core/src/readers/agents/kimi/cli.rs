@@ -10,7 +10,7 @@ use crate::readers::agents::sub_agents;
 use crate::readers::general::write_message;
 use crate::readers::kit::content::{Content, tool_output, write_blocks};
 use crate::readers::kit::json::{self, Label, Loose, Text};
-use crate::readers::kit::{Arguments, Context, Draft, Head, Log, Outcome, Stamp, Time, Usage};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Log, Outcome, Outline, Stamp, Time, Usage};
 use crate::{Error, NoticeKind, Role};
 
 /// Events that hold the program's state, or repeat a tool's call.
@@ -21,12 +21,12 @@ const LOG_NAME: &str = "wire.jsonl";
 /// A log up to this size has only its header.
 const HEADER_BYTES: u64 = 100;
 
-pub(super) fn claims(line: &Value) -> bool {
+pub(super) fn claims(line: &Outline<'_>) -> bool {
     line["message"]["type"] == "TurnBegin" && line["message"]["payload"].is_object()
 }
 
-pub(super) fn is_bookkeeping(line: &Value) -> bool {
-    matches!(line["role"].as_str(), Some("_checkpoint" | "_usage" | "_system_prompt"))
+pub(super) fn is_bookkeeping(line: &Outline<'_>) -> bool {
+    matches!(line["role"].text(), "_checkpoint" | "_usage" | "_system_prompt")
 }
 
 #[derive(Default, Deserialize)]

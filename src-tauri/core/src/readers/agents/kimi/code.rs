@@ -11,15 +11,15 @@ use crate::readers::agents::sub_agents;
 use crate::readers::general::write_message;
 use crate::readers::kit::content::{Content, tool_output};
 use crate::readers::kit::json::{self, Label, Loose};
-use crate::readers::kit::{Arguments, Context, Draft, Log, Outcome, Time, Usage};
+use crate::readers::kit::{Arguments, Context, Draft, Log, Outcome, Outline, Time, Usage};
 use crate::{Error, NoticeKind};
 
 /// Types that start so hold the program's state, or repeat a message, as `turn.prompt` does.
 const BOOKKEEPING: &str = "metadata forked turn. profile. tools. permission. full_compaction. micro_compaction. \
     plan_mode. swarm_mode. goal. mcp. llm. usage.record context.update_token_count context.clear";
 
-pub(super) fn claims(line: &Value) -> bool {
-    matches!(line["type"].as_str(), Some("turn.prompt" | "context.append_message" | "context.append_loop_event"))
+pub(super) fn claims(line: &Outline<'_>) -> bool {
+    matches!(line["type"].text(), "turn.prompt" | "context.append_message" | "context.append_loop_event")
 }
 
 #[derive(Default, Deserialize)]

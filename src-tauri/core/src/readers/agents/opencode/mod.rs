@@ -11,8 +11,8 @@ use serde_json::value::RawValue;
 use self::chat::{Chat, Info};
 use super::store::{self, Location};
 use super::sub_agents;
-use crate::readers::kit::Context;
 use crate::readers::kit::json::{self, List};
+use crate::readers::kit::{Context, Outline};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind};
 
@@ -27,11 +27,11 @@ pub(crate) const READER: Reader = Reader {
     ],
 };
 
-fn is_session(info: &Value) -> bool {
-    info["id"].as_str().is_some_and(|id| id.starts_with("ses_")) && info["time"]["created"].is_number()
+fn is_session(info: &Outline<'_>) -> bool {
+    info["id"].text().starts_with("ses_") && info["time"]["created"].is_number()
 }
 
-fn claims_export(export: &Value) -> bool {
+fn claims_export(export: &Outline<'_>) -> bool {
     is_session(&export["info"]) && export["messages"].is_array()
 }
 

@@ -8,10 +8,10 @@ use super::Chat;
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::images::write_image;
 use crate::readers::kit::json::{self, Label};
-use crate::readers::kit::{Arguments, Draft, Outcome, Stamp, Time, Usage};
+use crate::readers::kit::{Arguments, Draft, Outcome, Outline, Stamp, Time, Usage};
 use crate::{Error, NoticeKind, Role};
 
-pub(super) fn claims(event: &Value) -> bool {
+pub(super) fn claims(event: &Outline<'_>) -> bool {
     let is_action = event["action"].is_string() && event["args"].is_object();
     let is_observation = event["observation"].is_string() && event["extras"].is_object();
     event["id"].is_number() && event["source"].is_string() && (is_action || is_observation)

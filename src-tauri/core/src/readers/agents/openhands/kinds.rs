@@ -8,14 +8,14 @@ use super::Chat;
 use crate::readers::general::write_message;
 use crate::readers::kit::content::{Content, tool_output};
 use crate::readers::kit::json::{self, Label, Loose, Text};
-use crate::readers::kit::{Arguments, Draft, Outcome, Stamp, Time};
+use crate::readers::kit::{Arguments, Draft, Outcome, Outline, Stamp, Time};
 use crate::{Error, NoticeKind, Role};
 
-pub(super) fn claims(event: &Value) -> bool {
+pub(super) fn claims(event: &Outline<'_>) -> bool {
     let is_kind = |kind: &str| ["Event", "Observation", "Condensation"].iter().any(|ending| kind.ends_with(ending));
-    event["kind"].as_str().is_some_and(is_kind)
+    is_kind(event["kind"].text())
         && event["id"].is_string()
-        && matches!(event["source"].as_str(), Some("user" | "agent" | "environment"))
+        && matches!(event["source"].text(), "user" | "agent" | "environment")
 }
 
 #[derive(Default, Deserialize)]

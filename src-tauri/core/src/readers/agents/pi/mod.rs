@@ -15,7 +15,7 @@ use super::events::{self, Event, Follows, Question, Session};
 use super::sub_agents;
 use crate::readers::kit::content::{Content, tool_output};
 use crate::readers::kit::json::{self, Label, Loose, Text};
-use crate::readers::kit::{Context, Draft, Log, Outcome, Time, Usage, wrappers};
+use crate::readers::kit::{Context, Draft, Log, Outcome, Outline, Time, Usage, wrappers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -35,12 +35,12 @@ const OWN_TAGS: &[&str] = &["skill", "file"];
 /// Each level scans all below it anew.
 const DEEPEST_SUB_AGENT: usize = 8;
 
-fn is_header(line: &Value) -> bool {
-    line["type"] == "session" && ["id", "cwd", "timestamp"].iter().all(|key| line[key].is_string())
+fn is_header(line: &Outline<'_>) -> bool {
+    line["type"] == "session" && ["id", "cwd", "timestamp"].iter().all(|key| line[*key].is_string())
 }
 
 /// An excerpt of a log has no header.
-fn is_entry(line: &Value) -> bool {
+fn is_entry(line: &Outline<'_>) -> bool {
     let has_times = line["timestamp"].is_string() && line["message"]["timestamp"].is_number();
     line["type"] == "message" && line["parentId"].is_string() && line["message"]["role"].is_string() && has_times
 }

@@ -3,11 +3,10 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::Value;
 
 use crate::pattern::pattern;
 use crate::readers::agents::store::Location;
-use crate::readers::kit::{Context, Draft, Log};
+use crate::readers::kit::{Context, Draft, Log, Outline};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind};
 
@@ -63,8 +62,8 @@ const FAILURE: &str = "⚠️ Agent failed before reply:";
 static REPLY_TAG: LazyLock<Regex> = pattern!(r"\A\s*\[\[\s*reply_to[^\]\n]*\]\]\s*");
 static FINAL_TAG: LazyLock<Regex> = pattern!(r"(?s)\A\s*<final>(.*)</final>\s*\z");
 
-fn claims(header: &Value) -> bool {
-    super::is_header(header) && header["cwd"].as_str().is_some_and(is_own_folder)
+fn claims(header: &Outline<'_>) -> bool {
+    super::is_header(header) && is_own_folder(header["cwd"].text())
 }
 
 pub(super) fn is_own_folder(path: &str) -> bool {

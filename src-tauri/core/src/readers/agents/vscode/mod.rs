@@ -15,9 +15,9 @@ use serde_json::value::RawValue;
 use super::store;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members, holds};
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members};
 use crate::readers::kit::unknown::Item;
-use crate::readers::kit::{Context, Draft, Head, Stamp, Time, Usage};
+use crate::readers::kit::{Context, Draft, Head, Outline, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, PictureFile, Role};
 
@@ -29,17 +29,15 @@ pub(crate) const READER: Reader = Reader {
         Form::Record { rank: Rank::Exact, claims: is_session, read },
         Form::Log {
             rank: Rank::Exact,
-            claims: |line| line["kind"] == 0 && line["v"]["requests"].is_array(),
+            claims: |line| line["kind"].is_number() && line["v"]["requests"].is_array(),
             read: |log, context| patches::replay(log, context, read),
         },
     ],
 };
 
-fn is_session(record: &Value) -> bool {
-    (record["requests"].is_array() && record.get("responderUsername").is_some())
-        || holds(&record["requests"], |request| {
-            request["message"]["text"].is_string() && request["response"].is_array()
-        })
+fn is_session(record: &Outline<'_>) -> bool {
+    (record["requests"].is_array() && record.has("responderUsername"))
+        || record["requests"].holds(|request| request["message"]["text"].is_string() && request["response"].is_array())
 }
 
 /// An export has only `requests`.

@@ -8,10 +8,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::readers::kit::json::{self, Label, List, Text};
-use crate::readers::kit::{Context, Draft, Head, Stamp};
+use crate::readers::kit::{Context, Draft, Head, Outline, Stamp};
 use crate::{Error, ErrorKind};
 
-pub(super) fn claims(thread: &Value) -> bool {
+pub(super) fn claims(thread: &Outline<'_>) -> bool {
     thread["zed"].is_string() && thread["text"].is_string() && thread["messages"].is_array()
 }
 

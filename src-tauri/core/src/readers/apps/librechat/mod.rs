@@ -7,13 +7,12 @@ use std::collections::HashSet;
 
 use markup::{Search, Sources};
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::json::{self, Extras, Label, List, Loose, holds};
-use crate::readers::kit::{Context, Draft, Head, Link, Stamp, Time, Usage, id_or_number};
+use crate::readers::kit::json::{self, Extras, Label, List, Loose};
+use crate::readers::kit::{Context, Draft, Head, Link, Outline, Stamp, Time, Usage, id_or_number};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
@@ -26,13 +25,12 @@ pub(crate) const READER: Reader = Reader {
 
 const NO_PARENT: &str = "00000000-0000-0000-0000-000000000000";
 
-fn claims(record: &Value) -> bool {
-    let is_message = |message: &Value| {
-        message["isCreatedByUser"].is_boolean()
-            && ["messageId", "sender", "text"].iter().any(|key| message.get(key).is_some())
+fn claims(record: &Outline<'_>) -> bool {
+    let is_message = |message: &Outline<'_>| {
+        message["isCreatedByUser"].is_boolean() && ["messageId", "sender", "text"].iter().any(|key| message.has(key))
     };
-    holds(&record["messages"], is_message)
-        || holds(&record["messagesTree"], is_message)
+    record["messages"].holds(is_message)
+        || record["messagesTree"].holds(is_message)
         || (record["conversationId"].is_string() && record["exportAt"].is_string())
 }
 

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Map, Value};
 
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::without_key;
 use crate::readers::kit::json::{self, Extras, Label, Loose, Members};
 use crate::readers::kit::roles::{self, Voice};
-use crate::readers::kit::{Context, Draft, Head, Link, Stamp, Time, Usage};
+use crate::readers::kit::{Context, Draft, Head, Link, Outline, Stamp, Time, Usage};
 use crate::{Error, ErrorKind, NoticeKind, Role};
 
 pub(crate) struct Dialect {
@@ -23,12 +23,11 @@ pub(crate) struct Dialect {
 
 /// The messages in a record's outline, if it is such a chat. One that a script made through the API may have the list
 /// and no tree.
-pub(crate) fn messages_of(record: &Value) -> Option<impl Iterator<Item = &Value>> {
+pub(crate) fn messages_of<'o, 'a>(record: &'o Outline<'a>) -> Option<impl Iterator<Item = &'o Outline<'a>>> {
     let chat = &record["chat"];
-    let tree = record.get("chat").unwrap_or(record)["history"]["messages"].as_object();
-    let list = chat.get("models").and(chat["messages"].as_array());
-    let messages = tree.into_iter().flat_map(Map::values).chain(list.into_iter().flatten());
-    (tree.is_some() || list.is_some()).then_some(messages)
+    let tree = &(if record.has("chat") { chat } else { record })["history"]["messages"];
+    let list = (chat.has("models") && chat["messages"].is_array()).then(|| chat["messages"].items());
+    (tree.is_object() || list.is_some()).then(|| tree.values().chain(list.into_iter().flatten()))
 }
 
 /// A chat, or the wrapper that holds one under `chat`.

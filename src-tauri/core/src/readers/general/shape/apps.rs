@@ -10,11 +10,10 @@ use super::list::{List, Setting};
 use super::search::{self, Holder, Place, Visitor};
 use super::write::{Lookup, write_list};
 use super::{records_of, threads};
-use crate::input::json::outline;
 use crate::readers::general::fields::{self, Field, Fields};
 use crate::readers::general::strangers;
-use crate::readers::kit::Context;
 use crate::readers::kit::roles::Voice;
+use crate::readers::kit::{Context, Outline};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind};
 
@@ -42,7 +41,7 @@ type Path = &'static [&'static str];
 
 pub(super) struct App {
     site: &'static str,
-    claims: fn(&Value) -> bool,
+    claims: fn(&Outline<'_>) -> bool,
     /// Where to look for `messages`.
     chats: &'static [Path],
     /// Tables that messages refer to by id, other than those beside them.
@@ -55,7 +54,7 @@ pub(super) struct App {
     pub missing_reply: Option<&'static str>,
 }
 
-const fn app(site: &'static str, chats: &'static [Path], claims: fn(&Value) -> bool) -> App {
+const fn app(site: &'static str, chats: &'static [Path], claims: fn(&Outline<'_>) -> bool) -> App {
     App { site, claims, chats, tables: &[], system_prompt: &[], description: None, missing_reply: None }
 }
 
@@ -75,30 +74,28 @@ static APPS: [App; 8] = [
             has_messages("exportType", "state") || has_messages("schemaHash", "data")
         })
     },
-    app("openrouter", WHOLE_RECORD, |file| file["version"].as_str().is_some_and(|name| name.starts_with("orpg."))),
+    app("openrouter", WHOLE_RECORD, |file| file["version"].text().starts_with("orpg.")),
     app("deepseek", &[&["data", "biz_data"]], |reply| {
-        ["messages", "chat_messages"].iter().any(|key| reply["data"]["biz_data"][key].is_array())
+        ["messages", "chat_messages"].iter().any(|key| reply["data"]["biz_data"][*key].is_array())
     }),
     app("nextchat", &[&["chat-next-web-store", "sessions"]], |file| file["chat-next-web-store"].is_object()),
     App {
         tables: &[&["indexedDB", "message_blocks"], &["localStorage", "persist:cherry-studio", "assistants"]],
-        ..app("cherry-studio", &[&["indexedDB", "topics"]], |file| {
-            file["localStorage"].get("persist:cherry-studio").is_some()
-        })
+        ..app("cherry-studio", &[&["indexedDB", "topics"]], |file| file["localStorage"].has("persist:cherry-studio"))
     },
     app("chatbox", &[&["chat-sessions"], &["session:*"]], |file| {
-        ["chat-sessions", "chat-sessions-list"].iter().any(|key| file[key][0].is_object())
+        ["chat-sessions", "chat-sessions-list"].iter().any(|key| file[*key][0].is_object())
     }),
-    app("llama-cpp", WHOLE_RECORD, |chat| chat["conv"].get("currNode").is_some() && chat["messages"].is_array()),
+    app("llama-cpp", WHOLE_RECORD, |chat| chat["conv"].has("currNode") && chat["messages"].is_array()),
 ];
 
 /// A message a line. Those of OpenAI's Assistants API are the same, but for their `run_id`.
 const JAN: App = App {
     description: Some("thread.json"),
-    ..app("jan", WHOLE_RECORD, |line| line["object"] == "thread.message" && line.get("run_id").is_none())
+    ..app("jan", WHOLE_RECORD, |line| line["object"] == "thread.message" && !line.has("run_id"))
 };
 /// From 2026, llama.cpp's page writes a line for the conversation, and then one for each message.
-const LLAMA: App = app("llama-cpp", WHOLE_RECORD, |line| line["type"] == "session" && line.get("currNode").is_some());
+const LLAMA: App = app("llama-cpp", WHOLE_RECORD, |line| line["type"] == "session" && line.has("currNode"));
 
 impl App {
     /// Adds what only the app's row can tell of a conversation.
@@ -115,12 +112,12 @@ impl App {
     }
 }
 
-fn app_of(record: &Value) -> Option<&'static App> {
+fn app_of(record: &Outline<'_>) -> Option<&'static App> {
     APPS.iter().find(|app| (app.claims)(record))
 }
 
 fn read_record(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let app = app_of(&outline(record.as_bytes())?).ok_or(ErrorKind::NoChat)?;
+    let app = app_of(&Outline::of(record.as_bytes())?).ok_or(ErrorKind::NoChat)?;
     let all_at = |paths: &[Path]| paths.iter().flat_map(|path| values_at(record.trim(), path)).collect::<Vec<_>>();
     let tables = all_at(app.tables);
     let tables = Tables::of(tables.iter().map(|table| &**table));

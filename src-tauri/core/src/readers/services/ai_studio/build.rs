@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use crate::readers::kit::images::write_upload;
 use crate::readers::kit::json::{self, Label, List, Text};
 use crate::readers::kit::unknown::Item;
-use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp, Time};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Outline, Stamp, Time};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
 
@@ -21,14 +21,14 @@ pub(crate) const READER: Reader = Reader {
     ],
 };
 
-fn claims(entry: &Value) -> bool {
+fn claims(entry: &Outline<'_>) -> bool {
     entry["author"].is_string() && entry["payload"]["type"].is_string() && entry["createdTimestamp"].is_object()
 }
 
 /// In Google Drive, the history is JSON text in the only chunk of a prompt.
-fn claims_drive_file(prompt: &Value) -> bool {
-    let Some([chunk]) = prompt["chunkedPrompt"]["chunks"].as_array().map(Vec::as_slice) else { return false };
-    let text = json::text(&chunk["text"]);
+fn claims_drive_file(prompt: &Outline<'_>) -> bool {
+    let [chunk] = prompt["chunkedPrompt"]["chunks"].items() else { return false };
+    let text = chunk["text"].text();
     text.starts_with('[') && text.contains(r#""author""#) && text.contains(r#""payload""#)
 }
 

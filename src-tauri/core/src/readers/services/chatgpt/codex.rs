@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 use super::thread;
 use crate::readers::kit::json::{self, Label, List};
 use crate::readers::kit::unknown::Item;
-use crate::readers::kit::{Arguments, Context, Draft, Head, Link, Stamp, id_or_number};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Link, Outline, Stamp, id_or_number};
 use crate::{Error, NoticeKind, markdown};
 
-pub(super) fn claims(record: &Value) -> bool {
-    let is_turn = |turn: &Value| turn["input_items"].is_array() || turn["output_items"].is_array();
-    json::holds(&record["turns"], is_turn) && record["id"].as_str().is_some_and(|id| id.starts_with("task_"))
+pub(super) fn claims(record: &Outline<'_>) -> bool {
+    let is_turn = |turn: &Outline<'_>| turn["input_items"].is_array() || turn["output_items"].is_array();
+    record["turns"].holds(is_turn) && record["id"].text().starts_with("task_")
 }
 
 #[derive(Default, Deserialize)]

@@ -16,12 +16,10 @@ mod wrappers;
 use std::borrow::Cow;
 use std::cell::LazyCell;
 
-use serde_json::Value;
-
 use self::record::{Entry, Record};
 use self::thread::Branch;
 use crate::readers::kit::json::{Members, Raw};
-use crate::readers::kit::{Context, Head, Link, json};
+use crate::readers::kit::{Context, Head, Link, Outline, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Notices};
 
@@ -36,16 +34,16 @@ pub(crate) const READER: Reader = Reader {
     ],
 };
 
-fn has_authors(record: &Value) -> bool {
-    let mapped = record["mapping"].as_object().into_iter().flat_map(|mapping| mapping.values());
-    let listed = json::items(&record["linear_conversation"]);
-    mapped.chain(listed).any(|node| node["message"]["author"].is_object())
+fn has_authors(record: &Outline<'_>) -> bool {
+    record["mapping"]
+        .values()
+        .chain(record["linear_conversation"].items())
+        .any(|node| node["message"]["author"].is_object())
 }
 
 /// A conversation without messages.
-fn has_only_a_head(record: &Value) -> bool {
-    let has = |key| record.get(key).is_some();
-    has("create_time") && (has("mapping") || has("current_node"))
+fn has_only_a_head(record: &Outline<'_>) -> bool {
+    record.has("create_time") && (record.has("mapping") || record.has("current_node"))
 }
 
 pub(crate) fn read(json: &str, context: &mut Context<'_>) -> Result<(), Error> {

@@ -1,22 +1,20 @@
 //! The chats of Claude Design, which the export keeps in `design_chats/`, a file for each.
 
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::READER;
 use super::record::Project;
 use crate::readers::kit::json::{self, Label, List, Loose, Text};
 use crate::readers::kit::unknown::Item;
-use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp, Time, Usage};
+use crate::readers::kit::{Arguments, Context, Draft, Head, Outline, Stamp, Time, Usage};
 use crate::readers::services::results;
 use crate::{Error, NoticeKind, Role, markdown};
 
-pub(super) fn claims(record: &Value) -> bool {
-    let Some(messages) = record["messages"].as_array() else { return false };
-    let wraps_message = |message: &Value| message["content"].is_object();
-    let is_in_a_project = record["uuid"].is_string() && record.get("project").is_some();
-    is_in_a_project && (messages.is_empty() || messages.iter().any(wraps_message))
+pub(super) fn claims(record: &Outline<'_>) -> bool {
+    let messages = &record["messages"];
+    let are_wrapped = messages.items().is_empty() || messages.holds(|message| message["content"].is_object());
+    record["uuid"].is_string() && record.has("project") && messages.is_array() && are_wrapped
 }
 
 #[derive(Default, Deserialize)]

@@ -26,7 +26,7 @@ pub(crate) const READER: Reader = Reader {
         Form::Record { rank: Rank::Exact, claims: design::claims, read: design::read },
         Form::Record {
             rank: Rank::Exact,
-            claims: |record| record["data_files"][0].get("export_url").is_some(),
+            claims: |record| record["data_files"][0].has("export_url"),
             read: refuse_manifest,
         },
     ],

@@ -24,7 +24,7 @@ pub(crate) const READER: Reader = Reader {
     family: Family::Service,
     forms: &[Form::Records {
         rank: Rank::Exact,
-        claims: |part| part["chatId"].is_string() && part.get("contentChunks").is_some(),
+        claims: |part| part["chatId"].is_string() && part.has("contentChunks"),
         read,
     }],
 };

@@ -6,12 +6,11 @@ mod dates;
 
 use foldhash::{HashMap, HashMapExt};
 use serde::Deserialize;
-use serde_json::Value;
 
 use self::activity::{Activity, Subtitle};
 use crate::html;
 use crate::readers::kit::json::{self, List, Loose, Text};
-use crate::readers::kit::{Context, Head, Log, Time};
+use crate::readers::kit::{Context, Head, Log, Outline, Time};
 use crate::readers::sites;
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -34,9 +33,9 @@ fn is_gemini(product: &str) -> bool {
 }
 
 /// Other products' records may have an app's or a site's name as their `header`, so `products` decides.
-fn claims(record: &Value) -> bool {
-    let product = record["products"][0].as_str().or(record["header"].as_str());
-    product.is_some_and(is_gemini) && record["title"].is_string() && record["time"].is_string()
+fn claims(record: &Outline<'_>) -> bool {
+    let product = if record["products"][0].is_string() { &record["products"][0] } else { &record["header"] };
+    is_gemini(product.text()) && record["title"].is_string() && record["time"].is_string()
 }
 
 #[derive(Deserialize)]
