@@ -1,7 +1,8 @@
 //! A parallel map that keeps the order, and bounds the work in flight in bytes.
 
 use std::ops::ControlFlow;
-use std::thread;
+use std::panic::resume_unwind;
+use std::thread::{self, Scope, ScopedJoinHandle};
 
 use crossbeam_channel::{bounded, unbounded};
 
@@ -33,15 +34,16 @@ pub(crate) fn in_order<Job: Send, Done: Send>(
         let (slot_sender, slots) = unbounded();
         let (release, released) = unbounded();
 
+        let mut threads = Vec::new();
         for _ in 0..workers {
             let (jobs, work) = (jobs.clone(), &work);
-            spawn(scope, move || {
+            threads.push(spawn(scope, move || {
                 for (job, slot) in jobs {
                     work(job, &mut |done| slot.send(done).map_or(ControlFlow::Break(()), ControlFlow::Continue));
                 }
-            });
+            }));
         }
-        spawn(scope, move || {
+        threads.push(spawn(scope, move || {
             let (mut jobs_in_flight, mut bytes_in_flight) = (0, 0);
             let _ = produce(&mut |job, bytes| {
                 while !has_room(workers, jobs_in_flight, bytes_in_flight + bytes) {
@@ -54,14 +56,17 @@ pub(crate) fn in_order<Job: Send, Done: Send>(
                 let sent = slot_sender.send((answers, bytes)).is_ok() && job_sender.send((job, slot)).is_ok();
                 if sent { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
-        });
+        }));
 
-        for (answers, bytes) in slots {
+        let flow = slots.into_iter().try_for_each(move |(answers, bytes)| {
             answers.into_iter().try_for_each(&mut consume)?;
             // The producer may have finished.
             let _: Result<(), crossbeam_channel::SendError<usize>> = release.send(bytes);
-        }
-        ControlFlow::Continue(())
+            ControlFlow::Continue(())
+        });
+        // A handle that is dropped detaches its thread, and glibc can crash if one with a large stack ends just then.
+        threads.into_iter().for_each(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        flow
     })
 }
 
@@ -71,13 +76,26 @@ fn has_room(workers: usize, jobs_in_flight: usize, bytes: usize) -> bool {
     jobs_in_flight == 0 || bytes <= if has_idle_worker { MOST_BYTES_AT_WORK } else { (workers + 1) * BYTES_AHEAD }
 }
 
-fn spawn<'scope>(scope: &'scope thread::Scope<'scope, '_>, body: impl FnOnce() + Send + 'scope) {
-    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, body).expect("the system can start a thread");
+fn spawn<'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    body: impl FnOnce() + Send + 'scope,
+) -> ScopedJoinHandle<'scope, ()> {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, body).expect("the system can start a thread")
 }
 
 #[cfg(test)]
 mod tests {
-    use super::has_room;
+    use super::*;
+
+    #[test]
+    fn a_consumer_that_stops_frees_a_producer_and_workers_that_wait() {
+        let flow = in_order(
+            |submit| (0..).try_for_each(|job| submit(job, BYTES_AHEAD)),
+            |job: u32, deliver| while deliver(job).is_continue() {},
+            |_| ControlFlow::Break(()),
+        );
+        assert!(flow.is_break());
+    }
 
     #[test]
     fn large_jobs_keep_every_worker_busy_but_do_not_queue() {
