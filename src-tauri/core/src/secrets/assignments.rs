@@ -44,9 +44,11 @@ static LOOSE_LINKS: [LazyLock<Regex>; 5] = [
         r"(?-u)^(?:(?: is)? ?[:=](?:\*\*| [|>]-?| \()?[ \t]*\r?\n\s*(?:```\w*\s+)?|\r?\n *(?:- )?)(?:\d+(?:→|\t)\s*)?"
     ),
 ];
-/// The next argument of a call, or a default, if it is in quotes.
-static ARGUMENT: LazyLock<Regex> =
-    pattern!(r#"(?-u)^(?:\(|, *|[\w\[\]:|=. ]*[(,] ?default ?= ?| *(?:\|\||\?[?:]|or) *)\\?["']"#);
+/// The next argument of a call, a default, or what a script types into a form's field, if it is in quotes.
+static ARGUMENT: LazyLock<Regex> = pattern!(
+    r#"(?x-u) ^ (?: \( | ,\x20* | [\w\[\]:|=.\x20]* [(,] \x20? default \x20?=\x20? | \x20* (?: \|\| | \?[?:] | or ) \x20*
+        | [\x20-~]{0,20}? \. (?: fill | type | send_keys | [sS]endKeys | setValue ) \( ) \\? ["']"#
+);
 /// The rest of a line of YAML, which has no code.
 static YAML_VALUE: LazyLock<Regex> = pattern!(r"^: +[a-z0-9-]+\r?(?:\n|$)");
 const LONGEST_LINK: usize = 120;

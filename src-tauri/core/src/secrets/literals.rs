@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::names::Kind;
 use super::values::{self, Setting};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 
 /// An opening quote, perhaps after a call that only wraps it, such as `SecretStr(`, or a prefix, such as the `b` of
 /// `b"…"`.
@@ -31,7 +31,8 @@ const JUDGED_BYTES: usize = 200;
 pub(super) fn secret_at(text: &str, start: usize, kind: Kind, setting: Setting) -> Option<Range<usize>> {
     let judged = &text[start..text.floor_char_boundary(start + JUDGED_BYTES)];
     let opening = OPENING.find(judged).map_or("", |opening| opening.as_str());
-    let read = |rest| if opening.is_empty() { bare(rest) } else { quoted(rest, opening) };
+    let separator = separator_of_sed(&text[..start]);
+    let read = |rest| if opening.is_empty() { bare(rest, separator) } else { quoted(rest, opening) };
     // Markdown's marks are put around code and names too.
     let is_quoted = !opening.is_empty() && !opening.ends_with(['`', '*']);
     let setting = if is_quoted && setting != Setting::Loose { Setting::Quoted } else { setting };
@@ -59,8 +60,16 @@ fn quoted<'a>(rest: &'a str, opening: &str) -> &'a str {
     rest[..end].trim_end_matches('\\')
 }
 
-fn bare(rest: &str) -> &str {
+/// The `/` of a command such as `s/old/new/`, if the text ends in one.
+fn separator_of_sed(before: &str) -> Option<char> {
+    static COMMAND: Rare = rare!(["sed ", "perl "], r#"(?-u)\b(?:sed|perl) [ -~]*["' ]s([/|#])[ -~--["']]*$"#);
+    let near = &before[before.floor_char_boundary(before.len().saturating_sub(JUDGED_BYTES))..];
+    COMMAND.captures(near)?[1].chars().next()
+}
+
+fn bare(rest: &str, separator: Option<char>) -> &str {
     let word = &rest[..END.find(rest).map_or(rest.len(), |end| end.start())];
+    let word = separator.and_then(|separator| word.split(separator).next()).unwrap_or(word);
     if word.ends_with("...") {
         return word;
     }

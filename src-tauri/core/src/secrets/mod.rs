@@ -20,6 +20,7 @@ mod values;
 use std::ops::Range;
 
 pub(crate) use emails::emails;
+use names::Kind;
 use values::Setting;
 
 /// What stands in the place of a secret, or of other words that were blacked out.
@@ -47,4 +48,14 @@ pub(crate) fn secrets(text: &str) -> Vec<Range<usize>> {
 /// Whether the whole of `value` is a secret, given that it is the member `name` of a JSON object.
 pub(crate) fn is_secret_value(name: &str, value: &str) -> bool {
     names::kind(name).is_some_and(|kind| values::is_secret(value, kind, Setting::Quoted))
+}
+
+/// Whether the whole of `value` is a secret, given what is said of it elsewhere: the command that printed it, such as
+/// `printenv API_KEY`, or the field of a form that it was typed into.
+pub(crate) fn is_secret_described_by(description: &str, value: &str) -> bool {
+    let lower = description.to_ascii_lowercase();
+    let mut kinds = names::find(description, &lower).filter_map(|name| names::kind(&description[name]));
+    // A vague name may stand there for any reason, so a hash or an id is no secret.
+    let strictly = |kind| if kind == Kind::Token { Kind::Key } else { kind };
+    kinds.any(|kind| values::is_secret(value, strictly(kind), Setting::Bare))
 }

@@ -83,6 +83,11 @@ fn a_password_is_known_by_its_name_or_its_place() {
         password: str = Field(default="§")
         jwt.sign({ id }, '§')
         ds.setPassword("§");
+        page.getByRole('textbox', { name: 'Password' }).fill('§');
+        page.fill('input[name="password"]', '§')
+        driver.find_element(By.ID, "password").send_keys("§")
+        sed -i 's/^DB_PASSWORD=.*/DB_PASSWORD=§/' .env
+        sed -i "s|password: TODO|password: §|g" app.yml
         - name: DB_PASSWORD⏎  value: §
         7→- name: DB_PASSWORD⏎8→  value: "§"
         <password>§</password>

@@ -21,6 +21,10 @@ use crate::secrets::{self, REDACTED};
 
 static UNTOUCHABLE: LazyLock<Regex> = pattern!(r"data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+|\[redacted\]");
 
+/// A call may give a name and its value as two members, as in `{"selector": "#password", "value": "…"}`.
+const DESCRIBING_KEYS: [&str; 6] = ["name", "key", "selector", "element", "label", "field"];
+const DESCRIBED_KEYS: [&str; 2] = ["value", "text"];
+
 /// What to black out. It finds secrets by their patterns, and can miss. The default is nothing.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -225,12 +229,26 @@ impl Redaction {
             | Part::Attachment { name: first, text }
             | Part::Picture { alt: first, url: text } => self.texts([first, text]),
             Part::Tool(call) => {
-                self.texts([&mut call.name].into_iter().chain(&mut call.output))
+                let is_one_word = |output: &String| self.secrets && output.split_whitespace().take(2).count() == 1;
+                let command = call.output.as_ref().is_some_and(is_one_word).then(|| call.subject());
+                command.zip(call.output.as_mut()).map_or(0, |(command, printed)| self.described(&command, printed))
+                    + self.texts([&mut call.name].into_iter().chain(&mut call.output))
                     + call.input.as_mut().map_or(0, |json| self.arguments(json))
             }
             Part::Artifact(artifact) => self.texts([&mut artifact.id, &mut artifact.title, &mut artifact.language]),
             Part::Edit(edit) => self.texts([&mut edit.id, &mut edit.title, &mut edit.language]),
         }
+    }
+
+    /// Blacks out all of a text that its description shows to be a secret.
+    fn described(&self, description: &str, text: &mut String) -> usize {
+        let value = unquoted(text);
+        if !self.secrets || !secrets::is_secret_described_by(description, value) {
+            return 0;
+        }
+        self.note_secret(value);
+        *text = text.replace(value, REDACTED);
+        1
     }
 
     /// Each string is redacted by itself, so that the JSON stays whole.
@@ -261,7 +279,14 @@ impl Redaction {
             }
             Value::Array(items) => items.iter_mut().map(|item| self.value(key, item)).sum(),
             Value::Object(members) => {
+                let names = DESCRIBING_KEYS.iter().filter_map(|key| members.get(*key)?.as_str());
+                let description = Vec::from_iter(names).join(" ");
                 let mut count = 0;
+                for key in DESCRIBED_KEYS {
+                    if let Some(Value::String(text)) = members.get_mut(key) {
+                        count += self.described(&description, text);
+                    }
+                }
                 for (mut key, mut value) in std::mem::take(members) {
                     count += self.value(&key, &mut value) + self.text(&mut key);
                     // Two keys can be redacted to the same, and both values must stay.

@@ -70,6 +70,31 @@ fn a_value_that_an_edit_puts_after_a_telling_name_goes() {
 }
 
 #[test]
+fn a_value_that_a_call_prints_or_types_goes_if_the_call_names_it() {
+    let (password, hash) = (["Maple", "Tree77"].concat(), "3f9a01c2be77d04a5c6e19b8f2d3a4c5e6f70812");
+    let reply_after = |name: &str, input: Value, output: &str| {
+        let (input, output) = (Some(input.to_string()), Some(output.to_owned()));
+        let call = ToolCall { name: name.into(), input, output, ..ToolCall::default() };
+        let parts = vec![Part::Tool(call.into()), Part::Text(format!("{password} {hash}"))];
+        let mut tree = Tree { nodes: vec![Node { parts, ..Node::new(Speaker::Assistant, None) }], ..Tree::default() };
+        everything().apply(&mut tree);
+        tree.on_screen(Tools::Shown).messages.remove(0).content
+    };
+    let sed = format!("sed -i 's/DB_PASSWORD=.*/DB_PASSWORD={password}/' .env");
+    for shown in [
+        reply_after("Bash", json!({"command": "printenv DB_PASSWORD"}), &format!("{password}\n")),
+        reply_after("Bash", json!({"command": sed}), ""),
+        reply_after("Read", json!({"file_path": "/run/secrets/db_password"}), &password),
+        reply_after("browser_type", json!({"element": "Password textbox", "text": password}), "Done."),
+        reply_after("fill_form", json!({"fields": [{"name": "Password", "value": password}]}), "Done."),
+    ] {
+        assert!(!shown.contains(&password) && shown.contains(hash), "{shown}");
+    }
+    assert!(!reply_after("Bash", json!({"command": "git rev-parse fix-auth"}), hash).contains(REDACTED));
+    assert!(!reply_after("Bash", json!({"command": "whoami"}), &password).contains(REDACTED));
+}
+
+#[test]
 fn keys_that_are_redacted_to_the_same_keep_their_values() {
     let mut arguments = r#"{"ann@example.org": "owner", "bob@example.org": "guest"}"#.to_owned();
     everything().arguments(&mut arguments);
