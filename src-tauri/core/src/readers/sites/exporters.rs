@@ -243,7 +243,7 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
 pub(crate) static PERPLEXITY_RULES: Rules = LazyLock::new(|| {
     vec![
         reply(Anywhere, "<div [^>\n]*>⁂</div>", Furniture),
-        reply(Anywhere, r"\[\^[0-9_]+\]: https?://\S+", Count(HiddenContext)),
+        reply(Anywhere, r"\[\^[0-9_]+\]: (?:https?://\S+|\S+\.\w{2,5})", Count(HiddenContext)),
     ]
 });
 

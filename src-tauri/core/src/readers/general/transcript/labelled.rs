@@ -38,7 +38,10 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
     let (voices, marks): (Vec<_>, Vec<_>) = speakers(choice, draft).into_iter().unzip();
     if choice.dialect.is_none() && !choice.is_given {
         draft.note(NoticeKind::ReadByShape);
-        draft.notices.add_named(NoticeKind::GuessedLabels, &choice.names().join(", "));
+        match choice.names().join(", ") {
+            names if names.is_empty() => draft.note(NoticeKind::UnclearSpeaker),
+            names => draft.notices.add_named(NoticeKind::GuessedLabels, &names),
+        }
     }
     let sections = layout::sections(text, &marks, choice, draft);
     let mut above = &text[..marks[0].start];

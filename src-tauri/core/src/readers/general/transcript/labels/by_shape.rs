@@ -81,6 +81,30 @@ pub(super) fn find<'m, 'a>(text: &str, marks: &'m [Mark<'a>]) -> Option<Turns<'m
     Some(outer.unwrap_or(best).turns.clone())
 }
 
+/// The labels to which a writer changed after the last of `earlier`. A dialogue that the last reply shows is mostly
+/// announced, was asked for, or stands under that reply's heading.
+pub(super) fn continuation<'m, 'a>(
+    text: &str,
+    marks: &'m [Mark<'a>],
+    earlier: &Turns<'_, '_>,
+) -> Option<Turns<'m, 'a>> {
+    let [.., (_, prompt), (Role::Assistant, reply)] = earlier[..] else { return None };
+    let later = &marks[marks.partition_point(|mark| mark.start < reply.end)..];
+    let shapes = shapes(later);
+    let depth = |style: Style| if let Frame::Heading(level) = style.frame { level } else { usize::MAX };
+    let is_clear = |pair: &Pair<'_, '_, '_>| {
+        matches!(pair.proofs(), (Some(Proof::Weak | Proof::Strong), Some(Proof::Strong)))
+            && pair.has_usual_markup()
+            && pair.recurs(false)
+            && pair.shapes.iter().all(|shape| depth(shape.style()) <= depth(reply.label.style))
+    };
+    let next = pairs(text, later, &shapes).into_iter().filter(is_clear).min_by_key(Pair::starts)?;
+    let start = next.turns[0].1.start;
+    let is_in_reply =
+        markdown::is_blank(&reply.body(text, start)) || documents::leads_to_dialogue(&text[prompt.start..start]);
+    (!is_in_reply).then_some(next.turns)
+}
+
 /// For a text that is not split: why its likeliest labels were refused, and the first of them.
 pub(super) fn refusal<'a>(text: &str, marks: &[Mark<'a>]) -> Option<(NoticeKind, &'a str)> {
     let shapes = shapes(marks);

@@ -76,10 +76,13 @@ pub(super) fn are_records(text: &str, turns: &Turns<'_, '_>) -> bool {
 /// As in `Request: GET /` and `Response: 200 OK`, or `user: ann` and `model: gpt-4`. Under labels such as `Q:` or `You:`,
 /// values are a terse chat.
 pub(super) fn are_a_programs_fields(text: &str, turns: &Turns<'_, '_>) -> bool {
+    static HTTP_REQUEST: Rare = rare!([" /", " http"], r"\A(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) (?:/|http)");
     let names_field = |(_, mark): &(Role, &Mark<'_>)| {
         ["request", "query"].contains(&&*mark.label.key) || mark.label.written == "model"
     };
-    turns.len() > 2 && turns[..2].iter().any(names_field) && are_values(text, turns)
+    let mut prompts = turns.iter().filter(|(role, _)| *role == Role::User);
+    prompts.all(|(_, mark)| HTTP_REQUEST.is_match(mark.label.rest))
+        || (turns.len() > 2 && turns[..2].iter().any(names_field) && are_values(text, turns))
 }
 
 /// Whether no sentence stands beside the labels or between them.
@@ -156,6 +159,12 @@ pub(super) fn is_illustration(text: &str, top: usize, turns: &Turns<'_, '_>) -> 
 /// Whether a text ends by announcing an example.
 pub(crate) fn introduces_sample(above: &str) -> bool {
     lines::filled(above).rev().take(2).any(|line| INTRODUCES_A_SAMPLE.is_match(line))
+}
+
+/// Whether labels below an exchange are likely to be a part of its reply.
+pub(super) fn leads_to_dialogue(exchange: &str) -> bool {
+    static DIALOGUE: LazyLock<Regex> = pattern!(r"(?i)conversa|di[aá]log|script\b|диалог|对话|對話|会話|대화");
+    lines::announces(exchange) || introduces_sample(exchange) || DIALOGUE.is_match(exchange)
 }
 
 /// Whether the dialogue is a lesser section of a longer document, as `## Try it` is between `## Install` and `## Licence`.

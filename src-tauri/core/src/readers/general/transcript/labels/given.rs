@@ -8,8 +8,10 @@ use regex::{Captures, Regex};
 use super::marks::{self, Mark};
 use super::speaker_line::{SpeakerLine, Style};
 use super::{Choice, header, names, unmarked};
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
+use crate::readers::general::prose;
 use crate::readers::general::transcript::{log, words};
+use crate::readers::kit::lines;
 use crate::readers::kit::roles::Voice;
 use crate::{Labels, NoticeKind, Notices, Role};
 
@@ -114,4 +116,16 @@ pub(super) fn by_icons(text: &str) -> Option<Choice<'_>> {
     let choice = has_few.then(|| choose(text, &labels, &mut Notices::default()))??;
     let takes_turns = choice.turns.windows(2).all(|pair| pair[0].0 != pair[1].0);
     takes_turns.then_some(Choice { is_given: false, ..choice })
+}
+
+/// Claude's page of 2025 has no labels, but a time below each prompt.
+pub(super) fn by_times(text: &str) -> Option<Choice<'_>> {
+    static TIME: Rare = rare!(["M\n"], r"\A(?:.+\n)+?([0-9]{1,2}:[0-9]{2}\s[AP]M)\n\n");
+    let time = TIME.captures(lines::opening(text))?[1].to_owned();
+    let choice = choose(text, &Labels { user: Vec::new(), assistant: vec![time] }, &mut Notices::default())?;
+    let is_exchange = |pair: &[(Role, Mark<'_>)]| {
+        matches!(pair, [(Role::User, prompt), (Role::Assistant, reply)]
+            if reply.label.rest.is_empty() && prose::is_prose(&text[prompt.end..reply.start]))
+    };
+    (choice.turns.len() > 2 && choice.turns.chunks(2).all(is_exchange)).then_some(Choice { is_given: false, ..choice })
 }

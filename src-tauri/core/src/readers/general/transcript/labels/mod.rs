@@ -95,18 +95,23 @@ pub(super) fn choose(text: &str) -> Option<Choice<'_>> {
     known::add_joined_labels(&mut marks, text);
     hidden::split_exchanges(&mut marks, text);
     documents::drop_assistant_field(&mut marks);
-    let (dialect, turns) = match (known::find(text, &marks), by_shape::find(text, &marks)) {
+    let (dialect, mut turns) = match (known::find(text, &marks), by_shape::find(text, &marks)) {
         (Some((dialect, named)), Some(shaped)) if dialect.signature.is_none() && is_better(text, &shaped, &named) => {
             (None, shaped)
         }
         (Some((dialect, named)), _) => (Some(dialect), named),
-        (None, None) => return given::by_icons(text),
+        (None, None) => return given::by_icons(text).or_else(|| given::by_times(text)),
         (None, Some(shaped)) => {
             let is_its_own =
                 |dialect: &&Dialect| dialect.labels.is_empty() && known::is_signed(dialect, text, shaped[0].1);
             (DIALECTS.iter().copied().find(is_its_own), shaped)
         }
     };
+    while dialect.is_none()
+        && let Some(later) = by_shape::continuation(text, &marks, &turns)
+    {
+        turns.extend(later);
+    }
     let has_others = dialect.is_none_or(|dialect| dialect.kind == Kind::Steps);
     let others = if has_others { other_speakers(&marks, &turns) } else { Vec::new() };
     let has_quoted_prompts = dialect.is_none() && by_shape::replies_follow_quotes(text, &turns);

@@ -24,7 +24,7 @@ pub(crate) enum Proof {
 
 /// Words that go with a role word and change nothing, as in `User Input` and `My Prompt`.
 const FILLERS: &str = "message input output said says asked wrote replied responded turn my the original initial next \
-    final follow up followup feedback instruction instructions clarification correction text reply summary \
+    final follow up followup feedback instruction instructions clarification correction text reply summary received sent from \
     del de do da la el du của 消息 訊息 输入 輸入 输出 輸出 指令 需求 要求 请求 請求 回应 回應 说 說 的 入力 出力 の";
 
 /// An assistant's or a model's name, with its version: `gpt-4o`, `claude sonnet 4.5`, `o3-mini`.
@@ -88,8 +88,11 @@ fn of_word(word: &str) -> Option<(Voice, Sense, Proof)> {
     Some((voice, sense, if is_strong { Proof::Strong } else { Proof::Weak }))
 }
 
-/// A party outranks a side, so `User Response` is the user's.
+/// A party outranks a side, so `User Response` is the user's, unless it is only addressed: `Prompt sent to LLM`.
 fn of_compound(key: &str) -> Option<(Voice, Proof)> {
+    if let Some((sent, _)) = key.split_once(" to ") {
+        return of_compound(sent).map(|(voice, _)| (voice, Proof::Hint));
+    }
     let words: Vec<_> = key.split(' ').flat_map(split_unspaced).filter(|word| !word.is_empty()).collect();
     let speaks = |(voice, sense, _): &(Voice, Sense, Proof)| voice.role().is_some() && *sense != Sense::Pronoun;
     let known: Vec<_> = words.iter().filter_map(|word| of_word(word)).filter(speaks).collect();
@@ -127,10 +130,10 @@ mod tests {
 
     #[test]
     fn a_compound_has_the_role_of_its_party() {
-        for key in ["user prompt", "user response", "用户提问"] {
+        for key in ["user prompt", "user response", "user message received", "用户提问"] {
             assert_eq!(meaning(key), Some((Voice::User, Proof::Strong)), "{key}");
         }
-        for key in ["agent ai", "ai 助理", "claude response", "gpt 4o mini", "ai回答"] {
+        for key in ["agent ai", "ai 助理", "claude response", "response from llm", "gpt 4o mini", "ai回答"] {
             assert_eq!(meaning(key), Some((Voice::Assistant, Proof::Strong)), "{key}");
         }
     }
@@ -138,6 +141,7 @@ mod tests {
     #[test]
     fn other_words_leave_a_hint_or_nothing() {
         assert_eq!(meaning("user story"), Some((Voice::User, Proof::Hint)));
+        assert_eq!(meaning("reply to user"), Some((Voice::Assistant, Proof::Hint)));
         assert_eq!(meaning("user and assistant"), None);
         assert_eq!(meaning("what you need"), None);
     }

@@ -20,12 +20,13 @@ static ANCHOR: Rare = rare!(
 );
 static CLOSING_TAG: Rare =
     rare!(["</"], r"(?i)\A\s*</(user|human|assistant|ai|model|prompt|response|details|div)>\s*\z");
-/// What a log adds to a reply, such as a line `Latency: 1.2 s` or ` | Intent: greeting`. `Time: 7 minutes` may be
-/// an answer.
+/// What a log adds to a reply, such as a line `Latency: 1.2 s`, ` [1.2s]` or ` | Intent: greeting`. `Time: 7 minutes`
+/// may be an answer.
 static MEASUREMENT: Rare = rare!(
-    [" | ", "latency", "time", "duration", "tokens"],
+    [" | ", "latency", "time", "duration", "tokens", "s)", "s]", "⏱"],
     r"(?ix) (?: (?:\A|\n) \W* (?: (?:latency | (?:response|elapsed)\ time | time\ taken | tokens(?:\ used)?) \W+ [0-9]
           | (?:time|duration) \W+ [0-9]+ (?:[.:][0-9]|\ ?m?s\b) ) .{0,30}
+      | \s (?: ⏱ \x{fe0f}? \ * | [(\[] ) [0-9]+ (?: \.[0-9]+ \ ?m?s | \ ?ms ) [)\]]?
       | (?: \ \|\ \b[^|:.,(\n]{1,21}:\ [^|\n]{1,30} )+ ) \s* \z"
 );
 pub(super) static END_MARK: Rare = rare!(
@@ -63,8 +64,9 @@ enum Proof {
 type Above = for<'a> fn(&'a str, &Top<'_>) -> Option<&'a str>;
 
 /// Each with what it is counted as, if it has words. The first that fits a line is taken.
-const ENDINGS: [(Above, Proof, Option<NoticeKind>); 14] = [
+const ENDINGS: [(Above, Proof, Option<NoticeKind>); 15] = [
     (above_boxed_line, Proof::Habit, Some(Furniture)),
+    (above_capitals, Proof::LeadsInByHabit, Some(PassedOver)),
     (|text, _| above_line(text, is_comment), Proof::Comment, Some(Furniture)),
     (|text, _| lines::before_rule(text), Proof::Rule, None),
     (|text, _| above_line(text, |line| ANCHOR.is_match(line)), Proof::LeadsIn, None),
@@ -87,6 +89,7 @@ struct Top<'a> {
     has_plain_label: bool,
     has_counter: bool,
     has_banner: bool,
+    has_capitals: bool,
     /// The names of the fields above it, such as `Time:` and `Session:`, from the lowest up.
     fields: Vec<&'a str>,
 }
@@ -114,6 +117,7 @@ impl<'a> Endings<'a> {
         let top = Top {
             has_plain_label: choice.first().label.style.is_plain(),
             has_counter: above_line(lines::without_rule(above), is_counter).is_some(),
+            has_capitals: above_line(above, is_in_capitals).is_some(),
             has_banner: above.lines().any(is_banner),
             fields: lines::filled(above).rev().map_while(words::field).collect(),
         };
@@ -244,6 +248,15 @@ fn above_boxed_line<'a>(body: &'a str, _: &Top<'_>) -> Option<&'a str> {
     let is_boxed = lines::is_rule(lower) && upper.trim_end() == lower && !markdown::is_blank(line);
     // A program may also draw such a box around an answer.
     (is_boxed && above.ends_with('\n')).then_some(above)
+}
+
+/// Another: words in capitals below a rule, if the first turn has such words above it too.
+fn above_capitals<'a>(body: &'a str, top: &Top<'_>) -> Option<&'a str> {
+    above_line(body, |line| top.has_capitals && is_in_capitals(line)).and_then(lines::before_rule)
+}
+
+fn is_in_capitals(line: &str) -> bool {
+    line.contains(char::is_uppercase) && !line.contains(char::is_lowercase)
 }
 
 /// The end of the element that the label opened, as `</user>` is of `<user>`.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::endings::END_MARK;
+use super::wrapping::is_quote;
 use crate::NoticeKind;
 use crate::markdown::{self, fences};
 use crate::pattern::{Rare, pattern, rare};
@@ -43,7 +44,8 @@ pub(super) fn take_off<'a>(body: &'a str, draft: &mut Draft) -> &'a str {
 
 /// What follows a rule in the last message may be the writer's, if no other message has such a rule. Where rules part
 /// the turns, it is if it is a line in italics, as `*Kept for the course.*`, or a summary whose heading outranks those
-/// of the turns. A reply's own document may stand below a rule too, so anything else stays, and a few lines get a notice.
+/// of the turns. Where the messages are quotes, it is if it is none. A reply's own document may stand below a rule too, so
+/// anything else stays, and a few lines get a notice.
 pub(super) fn without_closing_remark<'a>(
     body: &'a str,
     others: &[&str],
@@ -65,7 +67,8 @@ pub(super) fn without_closing_remark<'a>(
                 && ["summary", "reflection", "notes"].contains(&&*words::key(title))
         });
         let (length, is_italic) = (lines::filled(remark).count(), ITALIC.is_match(remark));
-        if rules_part_turns && (is_summary || (length == 1 && is_italic)) {
+        let ends_quotes = others.iter().chain([&own]).all(|message| is_quote(message)) && !is_quote(remark);
+        if ends_quotes || (rules_part_turns && (is_summary || (length == 1 && is_italic))) {
             draft.notices.add(NoticeKind::PassedOver, length);
             return own;
         }

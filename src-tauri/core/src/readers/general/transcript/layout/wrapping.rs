@@ -58,8 +58,12 @@ pub(super) fn unwrap(voices: &[Voice], bodies: &mut [Cow<'_, str>]) {
     }
 }
 
+pub(super) fn is_quote(text: &str) -> bool {
+    lines::filled(text).all(|line| line.starts_with('>'))
+}
+
 fn unwrapped(body: &str) -> Option<String> {
-    if lines::filled(body).all(|line| line.starts_with('>')) {
+    if is_quote(body) {
         return Some(markdown::unquote_lines(body));
     }
     let (language, inside) = in_one_fence(body.trim_start_matches('\n'))?;
