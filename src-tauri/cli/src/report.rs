@@ -186,7 +186,7 @@ impl Report {
                 NoticeKind::OtherBranches => " (--branches all keeps them)",
                 NoticeKind::KeptInDatabase => " (--force replaces stored chats with the selection)",
                 NoticeKind::RemovedChats => " (`chatsift add --force` takes them back)",
-                NoticeKind::EditedFiles => " (--force writes over them)",
+                NoticeKind::EditedFiles | NoticeKind::MoreRedactedFiles => " (--force writes over them)",
                 NoticeKind::PrivateMessages => " (--with private keeps them)",
                 NoticeKind::Uploads => " (--with uploads keeps it)",
                 NoticeKind::ShortenedResults => " (-f md keeps it)",

@@ -58,6 +58,21 @@ fn a_new_redaction_reaches_the_file_of_a_newer_or_a_fuller_copy() {
 }
 
 #[test]
+fn a_run_that_forgets_a_redaction_brings_no_words_back() {
+    let scratch = Scratch::default();
+    let chats =
+        |reply: &str| [made::chatgpt("a", "Ann", &["Ann?", reply]), made::chatgpt("b", "Tea", &["Bob?", reply])];
+    refresh(&scratch, chats("Yes."), "--redact-text Ann --redact-text Bob");
+    refresh(&scratch, chats("Yes, do."), "--redact-text Bob").says("1 file was written with more redaction");
+    assert!(
+        notes(&scratch).iter().all(|name| !format!("{name}{}", scratch.read(&format!("out/{name}"))).contains("Ann"))
+    );
+    assert!(scratch.read("out/Tea.md").ends_with("Yes, do.\n"));
+    refresh(&scratch, chats("Yes, do."), "--force");
+    assert!(notes(&scratch) == ["Ann.md", "Tea.md"] && scratch.read("out/Tea.md").contains("Bob?"));
+}
+
+#[test]
 fn files_that_a_new_redaction_cannot_reach_are_counted() {
     let scratch = Scratch::default();
     let chat = |id: &str| made::chatgpt(id, id, &[if id == "c" { "Bob?" } else { "Ann?" }]);

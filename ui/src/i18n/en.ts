@@ -316,6 +316,8 @@ export const en = {
     "{n} text to redact was found nowhere. Only whole words count.|{n} texts to redact were found nowhere. Only whole words count.",
   "notice.lessRedactedFiles":
     "{n} file of other chats was written with less redaction, and stays so.|{n} files of other chats were written with less redaction, and stay so.",
+  "notice.moreRedactedFiles":
+    "{n} file was written with more redaction, and stays as it is.|{n} files were written with more redaction, and stay as they are.",
   "notice.redactedOverFuller":
     "To redact it, {n} chat replaced a newer or fuller file.|To redact them, {n} chats replaced a newer or fuller file.",
   "notice.slimmerCopies":

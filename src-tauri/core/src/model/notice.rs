@@ -143,6 +143,8 @@ pub enum NoticeKind {
     LessRedactedFiles,
     /// Conversations whose newer or fuller file was replaced, since words had to be redacted from it.
     RedactedOverFuller,
+    /// Files of a refreshed folder that were left as they are, since they hide words that this save would show.
+    MoreRedactedFiles,
 }
 
 impl NoticeKind {
@@ -162,7 +164,7 @@ impl NoticeKind {
             | BrokenCharacters | MissingImages | ReplacedCopies | MergedCopies | KeptInDatabase | ReadByShape
             | UnchangedFiles | EditedFiles | FormulasAsTex | MissingGlyphs | UndrawnImages | LabelsOutOfTurn
             | LabelsOfFields | LabelsOfQuestions | LabelsOfExample | GuessedLabels | UnusedLabel | NothingRedacted
-            | SlimmerCopies | UnusedId | LessRedactedFiles | RedactedOverFuller => false,
+            | SlimmerCopies | UnusedId | LessRedactedFiles | RedactedOverFuller | MoreRedactedFiles => false,
         }
     }
 }
@@ -218,6 +220,10 @@ impl Notices {
     /// Whether there is a notice of this kind.
     pub fn has(&self, kind: NoticeKind) -> bool {
         self.iter().any(|notice| notice.kind == kind)
+    }
+
+    pub(crate) fn count_of(&self, kind: NoticeKind) -> usize {
+        self.iter().filter(|notice| notice.kind == kind).map(|notice| notice.count).sum()
     }
 
     pub(crate) fn remove(&mut self, kind: NoticeKind) {
@@ -340,6 +346,9 @@ fn wording(kind: NoticeKind) -> &'static str {
         }
         LessRedactedFiles => {
             "{n} file{|s} of other conversations {was|were} written with less redaction, and {stays|stay} so"
+        }
+        MoreRedactedFiles => {
+            "{n} file{ was|s were} written with more redaction and {stays as it is|stay as they are}; give that redaction again"
         }
         RedactedOverFuller => "to redact {it|them}, {n} conversation{|s} replaced a newer or fuller file",
         Unanswered => "{n} conversation{|s} without a reply",

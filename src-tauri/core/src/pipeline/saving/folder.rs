@@ -176,6 +176,7 @@ impl Folder {
         let (name, bytes) = match standing {
             Standing::Unchanged => return Ok(Some(NoticeKind::UnchangedFiles)),
             Standing::Newer => return Ok(Some(NoticeKind::OlderCopies)),
+            Standing::MoreRedacted => return Ok(Some(NoticeKind::MoreRedactedFiles)),
             Standing::Edited => return Ok(Some(NoticeKind::EditedFiles)),
             Standing::Changed(name) => {
                 let bytes = (file.make)(&self.path.join(&name))?;

@@ -40,6 +40,8 @@ pub(super) enum Standing {
     Newer,
     /// Its file has messages or pictures that this copy lacks.
     Fuller,
+    /// Its file hides words that this version shows.
+    MoreRedacted,
     /// A person changed its file.
     Edited,
     /// This file must be written again.
@@ -120,7 +122,7 @@ impl Ledger {
         self.lines.values().map(|line| &*line.file)
     }
 
-    pub fn standing(&self, version: &Version, stem: &str, replaces_edits: bool) -> Standing {
+    pub fn standing(&self, version: &Version, stem: &str, is_forced: bool) -> Standing {
         let Some(line) = self.lines.get(&version.key) else { return Standing::New };
         let (path, has_same_name) = (self.folder.join(&line.file), line.stem == stem);
         let Ok(bytes) = fs::read(&path) else {
@@ -132,9 +134,11 @@ impl Ledger {
             Standing::Unchanged
         } else if may_keep_file && version.is_older_than(&line.version) {
             Standing::Newer
+        } else if may_keep_file && !is_forced && version.shows_more_than(&line.version) {
+            Standing::MoreRedacted
         } else if may_keep_file && version.is_slimmer_than(&line.version) {
             Standing::Fuller
-        } else if !replaces_edits && sha256(&bytes) != line.sha256 {
+        } else if !is_forced && sha256(&bytes) != line.sha256 {
             Standing::Edited
         } else if has_same_name {
             Standing::Changed(line.file.clone())

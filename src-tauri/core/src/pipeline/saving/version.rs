@@ -68,6 +68,9 @@ pub(super) struct Version {
     /// The [marks](Redaction::rule_marks) of what its save was told to redact, if that is known.
     #[serde(default)]
     redaction_rules: Option<Vec<String>>,
+    /// How many passages were redacted in it.
+    #[serde(default)]
+    redacted_passages: usize,
     #[serde(skip)]
     hides_words: bool,
     /// Whether words were held back from it, by its owner or by this save.
@@ -106,6 +109,7 @@ impl Version {
             messages,
             pictures,
             redaction_rules: Some(redaction_rules),
+            redacted_passages: tree.notices.count_of(NoticeKind::Redacted),
             hides_words,
             is_redacted: tree.has_withheld_words(),
         }
@@ -114,6 +118,11 @@ impl Version {
     /// Whether the file of an earlier version may have words that this one hides.
     pub fn hides_more_than(&self, earlier: &Self) -> bool {
         self.hides_words || (self.is_redacted && self.has_rule_beyond(earlier))
+    }
+
+    /// Whether it may have words that the file of an earlier version hides.
+    pub fn shows_more_than(&self, earlier: &Self) -> bool {
+        earlier.has_rule_beyond(self) && self.redacted_passages < earlier.redacted_passages
     }
 
     /// Whether its save redacts something that an earlier one did not.
