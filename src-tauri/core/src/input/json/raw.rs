@@ -8,8 +8,8 @@ use serde_json::value::RawValue;
 /// The name under which [`Raw`] asks a parser for a value's text.
 pub(super) const RAW: &str = "Raw JSON";
 
-/// Like serde_json's `RawValue`, which would check the text a second time under [`quick`](super::quick). A missing
-/// value and `null` are both empty.
+/// Like serde_json's `RawValue`, which checks the text twice, and which [`quick`](super::quick) cannot make. `null` is
+/// empty, and so is a missing field of a struct with `#[serde(default)]`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Raw<'a>(&'a str);
 
@@ -23,14 +23,17 @@ impl<'a> Raw<'a> {
         Some(self.0).filter(|json| !json.is_empty())
     }
 
+    pub fn is_present(self) -> bool {
+        !self.0.is_empty()
+    }
+
+    /// The first of the two that is present.
+    pub fn or(self, other: Self) -> Self {
+        if self.is_present() { self } else { other }
+    }
+
     fn new(json: &'a str) -> Self {
         Self(if json == "null" { "" } else { json })
-    }
-}
-
-impl<'a> From<Option<&'a RawValue>> for Raw<'a> {
-    fn from(value: Option<&'a RawValue>) -> Self {
-        Self::new(value.map_or("", RawValue::get))
     }
 }
 

@@ -4,11 +4,10 @@
 use rusqlite::Connection;
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::store::{self, Location};
 use crate::readers::kit::content::PICTURE_IN_OUTPUT;
-use crate::readers::kit::json::{self, Label, items, text};
+use crate::readers::kit::json::{self, Label, Raw, items, text};
 use crate::readers::kit::{Arguments, Context, Draft, Head, Log, Outcome, Outline, Stamp, Time};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
@@ -168,11 +167,11 @@ fn read_export(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         #[serde(default)]
         metadata: Value,
         #[serde(borrow)]
-        log_entries: Vec<&'a RawValue>,
+        log_entries: Vec<Raw<'a>>,
     }
     let export: Export<'_> = json::parse(record)?;
     let mut draft = context.draft(head_of_session(&export.metadata));
-    export.log_entries.iter().try_for_each(|line| add_line(line.get(), &mut draft))?;
+    export.log_entries.iter().try_for_each(|line| add_line(line.json(), &mut draft))?;
     context.emit(draft);
     Ok(())
 }

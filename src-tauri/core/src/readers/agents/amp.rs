@@ -2,11 +2,10 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::store;
 use crate::readers::general::write_message;
-use crate::readers::kit::json::{self, Label};
+use crate::readers::kit::json::{self, Label, Raw};
 use crate::readers::kit::{Context, Head, Outline, Time};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -33,7 +32,7 @@ struct Thread<'a> {
     created: Time,
     #[serde(default)]
     env: Value,
-    messages: Vec<&'a RawValue>,
+    messages: Vec<Raw<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -54,7 +53,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         created_at: thread.created.0,
         ..Head::default()
     });
-    for json in thread.messages.iter().map(|message| message.get()) {
+    for json in thread.messages.iter().map(|message| message.json()) {
         let message: Message<'_> = json::parse(json)?;
         draft.identify(&message.message_id);
         match &*message.role {

@@ -5,13 +5,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::events::{self, Event, Saying, Session, Speaking};
 use super::store::{self, Location};
 use crate::pattern::{Rare, pattern, rare};
-use crate::readers::kit::json::{self, Extras, Label, List, Text};
+use crate::readers::kit::json::{self, Extras, Label, List, Raw, Text};
 use crate::readers::kit::{Arguments, Context, Log, Outcome, Outline, Time, Usage, wrappers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, markdown};
@@ -80,7 +79,7 @@ impl Step<'_> {
 struct Call<'a> {
     #[serde(borrow)]
     name: Label<'a>,
-    args: Option<&'a RawValue>,
+    args: Raw<'a>,
 }
 
 /// A call of the latest response. Results have no ids, and come in the calls' order.

@@ -2,11 +2,10 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::model::SITE_NAMES;
 use crate::readers::kit::content::{Content, tool_output};
-use crate::readers::kit::json::{self, Extras, Label, List, Loose};
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Raw};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Outline, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -30,7 +29,7 @@ struct Trajectory<'a> {
     #[serde(borrow)]
     steps: Vec<Item<'a, Step<'a>>>,
     #[serde(default)]
-    subagent_trajectories: Extras<Option<&'a RawValue>>,
+    subagent_trajectories: Extras<Raw<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -55,7 +54,7 @@ struct Call<'a> {
     #[serde(borrow)]
     tool_call_id: Label<'a>,
     function_name: Label<'a>,
-    arguments: Option<&'a RawValue>,
+    arguments: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -70,7 +69,7 @@ struct Observation<'a> {
 struct Observed<'a> {
     #[serde(borrow)]
     source_call_id: Label<'a>,
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
 }
 
 /// The chat gets no id: a `session_id` names a whole run, which may have several trajectories.

@@ -1,12 +1,11 @@
 //! Messages in the blocks of an API, for agents that give some texts and tool calls a meaning of their own.
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use crate::Error;
 use crate::readers::kit::Draft;
 use crate::readers::kit::content::Content;
-use crate::readers::kit::json::{self, Label, Loose, Text};
+use crate::readers::kit::json::{self, Label, Loose, Raw, Text};
 
 /// The fields that such a reader looks at. Whatever else a block is, [`Self::write`] knows.
 #[derive(Default, Deserialize)]
@@ -18,9 +17,9 @@ pub(super) struct Block<'a> {
     pub id: Label<'a>,
     pub name: Label<'a>,
     #[serde(alias = "arguments")]
-    pub input: Option<&'a RawValue>,
+    pub input: Raw<'a>,
     pub tool_use_id: Label<'a>,
-    pub content: Option<&'a RawValue>,
+    pub content: Raw<'a>,
     pub is_error: Loose<bool>,
     #[serde(skip)]
     pub json: &'a str,
@@ -28,13 +27,12 @@ pub(super) struct Block<'a> {
 
 impl<'a> Block<'a> {
     /// The blocks of a list, or the one that stands in its place. A string is a block of text.
-    pub fn all_in(content: Option<&'a RawValue>) -> Result<Vec<Self>, Error> {
-        let items: Vec<&'a RawValue> = match content {
-            Some(list) if list.get().starts_with('[') => json::parse(list.get())?,
-            Some(lone) => vec![lone],
-            None => Vec::new(),
+    pub fn all_in(content: Raw<'a>) -> Result<Vec<Self>, Error> {
+        let items: Vec<Raw<'a>> = match content.get() {
+            Some(lone) if !lone.starts_with('[') => vec![content],
+            _ => content.parse()?,
         };
-        let block = |item: &'a RawValue| match item.get() {
+        let block = |item: Raw<'a>| match item.json() {
             json if json.starts_with('{') => Ok(Self { json, ..json::parse(json)? }),
             json => Ok(Self { json, text: json::parse(json)?, ..Self::default() }),
         };

@@ -3,14 +3,13 @@
 
 use rusqlite::Connection;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::events::{self, Event, Question, Saying, Session};
 use super::store::{self, Location, Row};
 use super::sub_agents;
 use crate::readers::kit::content::{tool_output, write_reasoning};
 use crate::readers::kit::images::{write_image, write_upload};
-use crate::readers::kit::json::{self, Label, List, Loose, Text};
+use crate::readers::kit::json::{self, Label, List, Loose, Raw, Text};
 use crate::readers::kit::{Context, Outcome};
 use crate::readers::{Family, Form, Reader};
 use crate::{Error, NoticeKind};
@@ -54,9 +53,9 @@ struct Data<'a> {
     #[serde(alias = "tool_call_id")]
     id: Label<'a>,
     name: Label<'a>,
-    input: Option<&'a RawValue>,
+    input: Raw<'a>,
     #[serde(alias = "output")]
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     is_error: Loose<bool>,
     reason: Label<'a>,
     command: Text<'a>,

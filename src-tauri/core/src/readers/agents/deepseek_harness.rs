@@ -2,11 +2,10 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::sub_agents;
 use crate::readers::general::write_message;
-use crate::readers::kit::json::{self, Label, Loose};
+use crate::readers::kit::json::{self, Label, Loose, Raw};
 use crate::readers::kit::{Context, Draft, Head, Log, Outline, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -34,7 +33,7 @@ struct Line<'a> {
     type_name: Label<'a>,
     seq: Label<'a>,
     time: Time,
-    data: Option<&'a RawValue>,
+    data: Raw<'a>,
     /// These are the header's.
     id: Label<'a>,
     cwd: Label<'a>,
@@ -48,7 +47,7 @@ struct Line<'a> {
 #[serde(default)]
 struct Data<'a> {
     #[serde(borrow)]
-    message: Option<&'a RawValue>,
+    message: Raw<'a>,
     source: Value,
     usage: Value,
     title: Label<'a>,
@@ -63,7 +62,7 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
 
 fn add(json: &str, draft: &mut Draft) -> Result<(), Error> {
     let line: Line<'_> = json::parse(json)?;
-    let data_json = line.data.map_or("{}", RawValue::get);
+    let data_json = line.data.get().unwrap_or("{}");
     let data = || json::parse::<Data<'_>>(data_json);
     draft.identify(&line.seq);
     match &*line.type_name {
@@ -80,7 +79,7 @@ fn add(json: &str, draft: &mut Draft) -> Result<(), Error> {
         "user/message" => write_message(data_json, line.time.0, None, draft)?,
         name @ ("assistant/message" | "tool/result") => {
             let data = data()?;
-            let Some(message) = data.message.map(RawValue::get) else {
+            let Some(message) = data.message.get() else {
                 draft.unknown(name);
                 return Ok(());
             };

@@ -2,11 +2,10 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::{store, sub_agents};
 use crate::readers::general::write_message;
-use crate::readers::kit::json::{self, Label, Loose};
+use crate::readers::kit::json::{self, Label, Loose, Raw};
 use crate::readers::kit::{Context, Draft, Head, Log, Outline, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -29,7 +28,7 @@ struct Line<'a> {
     type_name: Label<'a>,
     id: Label<'a>,
     timestamp: Time,
-    message: Option<&'a RawValue>,
+    message: Raw<'a>,
     /// The first prompt's start, until a model has written a `session_title`.
     title: Label<'a>,
     session_title: Label<'a>,
@@ -58,7 +57,7 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
 
 fn add(json: &str, model: Option<&str>, draft: &mut Draft) -> Result<(), Error> {
     let line: Line<'_> = json::parse(json)?;
-    match (&*line.type_name, line.message) {
+    match (&*line.type_name, line.message.get()) {
         ("session_start", _) => {
             let head = &mut draft.head;
             (head.id, head.project) = (Some(line.id.to_string()), line.cwd.to_string());
@@ -68,13 +67,13 @@ fn add(json: &str, model: Option<&str>, draft: &mut Draft) -> Result<(), Error> 
             head.title = title.unwrap_or("").to_owned();
         }
         ("message", Some(message)) => {
-            let shown: Visibility<'_> = json::parse(message.get())?;
+            let shown: Visibility<'_> = json::parse(message)?;
             draft.identify(&line.id);
             match &*shown.visibility {
                 _ if shown.hidden_from_user_views.is_set() => draft.note(NoticeKind::HiddenContext),
                 "llm_only" => draft.note(NoticeKind::HiddenContext),
                 "user_only" => draft.note(NoticeKind::ServiceMessages),
-                _ => write_message(message.get(), line.timestamp.0, model, draft)?,
+                _ => write_message(message, line.timestamp.0, model, draft)?,
             }
         }
         ("compaction_state", _) => draft.note(NoticeKind::HiddenContext),

@@ -3,14 +3,13 @@
 use rusqlite::Connection;
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::blocks::Block;
 use super::events::{Event, Session};
 use super::store::{self, Row};
 use super::sub_agents;
 use crate::readers::kit::content::tool_output;
-use crate::readers::kit::json::{self, Label, List};
+use crate::readers::kit::json::{self, Label, List, Raw};
 use crate::readers::kit::{Arguments, Context, Draft, Log, Outcome, Outline, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -61,7 +60,7 @@ struct Message<'a> {
     role: Label<'a>,
     #[serde(default)]
     created: Time,
-    content: &'a RawValue,
+    content: Raw<'a>,
     #[serde(default)]
     metadata: Value,
 }
@@ -79,8 +78,8 @@ struct Extension<'a> {
 #[serde(default)]
 struct Attempt<'a> {
     #[serde(borrow)]
-    value: Option<&'a RawValue>,
-    error: Option<&'a RawValue>,
+    value: Raw<'a>,
+    error: Raw<'a>,
 }
 
 /// A call, or a result. Older versions store a result as its content alone.
@@ -89,8 +88,8 @@ struct Attempt<'a> {
 struct Traffic<'a> {
     #[serde(borrow)]
     name: Label<'a>,
-    arguments: Option<&'a RawValue>,
-    content: Option<&'a RawValue>,
+    arguments: Raw<'a>,
+    content: Raw<'a>,
     is_error: Option<bool>,
 }
 
@@ -178,7 +177,7 @@ impl Chat {
         self.add(event, &message.role, message.content, &message.metadata)
     }
 
-    fn add(&mut self, event: Event<'_>, role: &str, content: &RawValue, metadata: &Value) -> Result<(), Error> {
+    fn add(&mut self, event: Event<'_>, role: &str, content: Raw<'_>, metadata: &Value) -> Result<(), Error> {
         let draft = match role {
             // Such as the summary after a compaction, which leaves the earlier messages in place.
             _ if metadata["userVisible"] == false => {
@@ -192,8 +191,8 @@ impl Chat {
                 return Ok(());
             }
         };
-        Block::all_in(Some(content))?.iter().try_for_each(|block| write_block(block, draft))?;
-        self.session.end_record("message", content.get());
+        Block::all_in(content)?.iter().try_for_each(|block| write_block(block, draft))?;
+        self.session.end_record("message", content.json());
         Ok(())
     }
 
@@ -205,10 +204,7 @@ impl Chat {
 
 fn write_block(block: &Block<'_>, draft: &mut Draft) -> Result<(), Error> {
     let Extension { tool_call: Attempt { value, error }, annotations } = json::parse(block.json).unwrap_or_default();
-    let traffic = || {
-        let object = value.filter(|value| value.get().starts_with('{'));
-        object.and_then(|value| json::parse::<Traffic<'_>>(value.get()).ok()).unwrap_or_default()
-    };
+    let traffic = || if value.json().starts_with('{') { value.or_default() } else { Traffic::default() };
     match &*block.type_name {
         _ if !is_for("user", &annotations) => draft.note(NoticeKind::HiddenContext),
         "toolRequest" | "frontendToolRequest" => {
@@ -217,7 +213,7 @@ fn write_block(block: &Block<'_>, draft: &mut Draft) -> Result<(), Error> {
         }
         "toolResponse" => draft.tool_result(&block.id, "", || {
             let result = traffic();
-            let is_error = error.is_some() || result.is_error == Some(true);
+            let is_error = error.is_present() || result.is_error == Some(true);
             Outcome { output: output(error.or(result.content).or(value)), is_error }
         }),
         "actionRequired" => write_action(&json::parse::<Value>(block.json)?["data"], draft),
@@ -238,12 +234,13 @@ fn is_for(reader: &str, annotations: &Value) -> bool {
 }
 
 /// A tool often gives its output twice, for the model and for the person.
-fn output(content: Option<&RawValue>) -> String {
+fn output(content: Raw<'_>) -> String {
     let is_for_model = |block: &&Block<'_>| {
         json::parse::<Extension<'_>>(block.json).map_or(true, |block| is_for("assistant", &block.annotations))
     };
     let Ok(blocks) = Block::all_in(content) else { return tool_output(content) };
-    let texts = blocks.iter().filter(is_for_model).map(|block| tool_output(json::parse(block.json).ok()));
+    let texts =
+        blocks.iter().filter(is_for_model).map(|block| tool_output(json::parse(block.json).unwrap_or_default()));
     texts.collect::<Vec<_>>().join("\n\n")
 }
 

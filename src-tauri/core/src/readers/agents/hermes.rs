@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rusqlite::Connection;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::events::{Fingerprint, Question};
@@ -15,7 +14,7 @@ use super::sub_agents;
 use crate::pattern::pattern;
 use crate::readers::general::write_message;
 use crate::readers::kit::content::Content;
-use crate::readers::kit::json::{self, Label};
+use crate::readers::kit::json::{self, Label, Raw};
 use crate::readers::kit::{Context, Draft, Head, Log, Outline, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, Role};
@@ -130,13 +129,13 @@ fn read_session(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
         last_updated: Time,
         #[serde(default)]
         system_prompt: Label<'a>,
-        messages: Vec<&'a RawValue>,
+        messages: Vec<Raw<'a>>,
     }
     let stored: Stored<'_> = json::parse(record)?;
     let (created_at, updated_at) = (stored.session_start.0, stored.last_updated.0);
     let mut draft = context.draft(Head { created_at, updated_at, ..head(stored.session_id.get()) });
     draft.notices.add(NoticeKind::SystemMessages, stored.system_prompt.get().is_some().into());
-    stored.messages.iter().try_for_each(|message| add(message.get(), stored.model.get(), &mut draft))?;
+    stored.messages.iter().try_for_each(|message| add(message.json(), stored.model.get(), &mut draft))?;
     context.emit(draft);
     Ok(())
 }

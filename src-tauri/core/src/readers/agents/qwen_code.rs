@@ -5,14 +5,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::blocks::Block;
 use super::events::{self, Event, Follows, Saying, Session, Speaking};
 use super::sub_agents;
 use crate::pattern::pattern;
 use crate::readers::kit::content::tool_output;
-use crate::readers::kit::json::{self, Label, Loose};
+use crate::readers::kit::json::{self, Label, Loose, Raw};
 use crate::readers::kit::{Context, Log, Outcome, Outline, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -59,7 +58,7 @@ struct Line<'a> {
 #[derive(Deserialize)]
 struct Message<'a> {
     #[serde(borrow)]
-    parts: &'a RawValue,
+    parts: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -89,16 +88,16 @@ struct Function<'a> {
     #[serde(borrow)]
     id: Label<'a>,
     name: Label<'a>,
-    args: Option<&'a RawValue>,
-    response: Option<&'a RawValue>,
+    args: Raw<'a>,
+    response: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Response<'a> {
     #[serde(borrow)]
-    output: Option<&'a RawValue>,
-    error: Option<&'a RawValue>,
+    output: Raw<'a>,
+    error: Raw<'a>,
 }
 
 struct Chat {
@@ -124,7 +123,7 @@ impl Chat {
         let without_parent = if starts_anew { Follows::Nothing } else { Follows::Latest };
         let follows = line.parent_uuid.get().map_or(without_parent, Follows::Event);
         let event = Event { follows, ..self.session.next_event(&line.uuid, line.timestamp.0) };
-        let parts = Block::all_in(line.message.as_ref().map(|message| message.parts))?;
+        let parts = Block::all_in(line.message.as_ref().map(|message| message.parts).unwrap_or_default())?;
         match &*line.type_name {
             "user" => self.add_prompt(line, event, &parts)?,
             "assistant" | "tool_result" => {
@@ -184,10 +183,10 @@ impl Chat {
     }
 
     fn add_result(&mut self, result: &Function<'_>, event: Event<'_>) {
-        let Response { output, error } = json::parse_field(result.response).unwrap_or_default();
+        let Response { output, error } = result.response.or_default();
         let text = || tool_output(error.or(output).or(result.response));
         if Saying::of(&result.name, SPEAKING).is_none() {
-            let outcome = || Outcome { output: text(), is_error: error.is_some() };
+            let outcome = || Outcome { output: text(), is_error: error.is_present() };
             return self.session.draft.tool_result(&result.id, &result.name, outcome);
         }
         match text().strip_prefix(ANSWERS_FOLLOW) {

@@ -2,11 +2,10 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::readers::general::write_message;
 use crate::readers::kit::content::tool_output;
-use crate::readers::kit::json::{self, Extras, Label, Loose};
+use crate::readers::kit::json::{self, Extras, Label, Loose, Raw};
 use crate::readers::kit::{Arguments, Context, Head, Outcome, Outline, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind};
@@ -38,9 +37,9 @@ fn opens_bare_list(message: &Outline<'_>) -> bool {
 #[derive(Deserialize)]
 struct Trajectory<'a> {
     #[serde(borrow)]
-    history: Option<Vec<&'a RawValue>>,
+    history: Option<Vec<Raw<'a>>>,
     /// mini-swe-agent's name for it.
-    messages: Option<Vec<&'a RawValue>>,
+    messages: Option<Vec<Raw<'a>>>,
     #[serde(default)]
     info: Loose<Info>,
 }
@@ -57,7 +56,7 @@ struct Info {
 struct Message<'a> {
     #[serde(borrow)]
     role: Label<'a>,
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     /// The command in a reply.
     action: Label<'a>,
     tool_calls: Extras<Value>,
@@ -73,22 +72,22 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 }
 
 fn read_bare_list(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let messages: Vec<&RawValue> = json::parse_each(records, context);
+    let messages: Vec<Raw<'_>> = json::parse_each(records, context);
     write(&messages, &Info::default(), context)
 }
 
-fn outcome(content: Option<&RawValue>) -> Outcome {
+fn outcome(content: Raw<'_>) -> Outcome {
     let output = tool_output(content);
     Outcome { is_error: output.strip_prefix("<returncode>").is_some_and(|code| !code.starts_with("0<")), output }
 }
 
-fn write(messages: &[&RawValue], info: &Info, context: &mut Context<'_>) -> Result<(), Error> {
+fn write(messages: &[Raw<'_>], info: &Info, context: &mut Context<'_>) -> Result<(), Error> {
     let mut draft = context.draft(Head { site: "swe-agent".into(), ..Head::default() });
     // Nobody types while the agent runs.
     let mut has_begun = false;
     // The submission answers the last call, without naming it.
     let mut unanswered = String::new();
-    for json in messages.iter().map(|message| message.get()) {
+    for json in messages.iter().map(|message| message.json()) {
         let message: Message<'_> = json::parse(json)?;
         match &*message.role {
             _ if message.is_demo.is_set() => draft.note(NoticeKind::HiddenContext),

@@ -1,11 +1,10 @@
 //! LM Studio's `*.conversation.json`.
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::json::{self, Label, List, Loose, Text};
+use crate::readers::kit::json::{self, Label, List, Loose, Raw, Text};
 use crate::readers::kit::roles::{self, Voice};
 use crate::readers::kit::{Arguments, Context, Draft, Head, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -61,7 +60,7 @@ struct Setting<'a> {
 #[serde(rename_all = "camelCase")]
 struct Message<'a> {
     #[serde(borrow)]
-    versions: List<&'a RawValue>,
+    versions: List<Raw<'a>>,
     #[serde(default)]
     currently_selected: Loose<usize>,
 }
@@ -72,8 +71,8 @@ struct Message<'a> {
 struct Version<'a> {
     #[serde(borrow)]
     role: Label<'a>,
-    content: List<&'a RawValue>,
-    steps: List<&'a RawValue>,
+    content: List<Raw<'a>>,
+    steps: List<Raw<'a>>,
     sender_info: Loose<Sender<'a>>,
 }
 
@@ -89,7 +88,7 @@ struct Sender<'a> {
 struct Step<'a> {
     #[serde(borrow, rename = "type")]
     type_name: Label<'a>,
-    content: Loose<List<&'a RawValue>>,
+    content: Loose<List<Raw<'a>>>,
     style: Loose<Style<'a>>,
     prefix: Label<'a>,
     #[serde(rename = "genInfo")]
@@ -99,7 +98,7 @@ struct Step<'a> {
 #[derive(Deserialize)]
 struct Generation<'a> {
     #[serde(borrow)]
-    stats: &'a RawValue,
+    stats: Raw<'a>,
 }
 
 #[derive(Deserialize)]
@@ -120,9 +119,9 @@ struct Part<'a> {
     file_identifier: Label<'a>,
     file_type: Label<'a>,
     call_id: Label<'a>,
-    parameters: Option<&'a RawValue>,
+    parameters: Raw<'a>,
     /// A tool's result.
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
 }
 
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
@@ -143,7 +142,7 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
             continue;
         };
         let first = versions.len();
-        versions.extend(message.versions.iter().map(|version| (version.get(), selected)));
+        versions.extend(message.versions.iter().map(|version| (version.json(), selected)));
         selected = Some(first + message.currently_selected.0.map_or(newest, |index| index.min(newest)));
     }
     let links = versions.iter().map(|(_, parent)| (*parent, None));
@@ -169,10 +168,10 @@ fn write_version(version: &str, draft: &mut Draft) -> Result<(), Error> {
     write_parts(&version.content, draft, Draft::text)?;
     // Each step of one response, such as its reasoning and its answer, may repeat the response's counts.
     let mut last_stats = None;
-    for json in version.steps.iter().map(|step| step.get()) {
+    for json in version.steps.iter().map(|step| step.json()) {
         let step: Step<'_> = json::parse(json)?;
         write_step(&step, draft)?;
-        let stats = step.generation.0.map(|generation| generation.stats.get());
+        let stats = step.generation.0.map(|generation| generation.stats.json());
         if let Some(stats) = stats
             && last_stats != Some(stats)
         {
@@ -199,9 +198,9 @@ fn write_step(step: &Step<'_>, draft: &mut Draft) -> Result<(), Error> {
 }
 
 /// Text is stored in the pieces in which it was generated.
-fn write_parts(parts: &[&RawValue], draft: &mut Draft, write_text: fn(&mut Draft, &str)) -> Result<(), Error> {
+fn write_parts(parts: &[Raw<'_>], draft: &mut Draft, write_text: fn(&mut Draft, &str)) -> Result<(), Error> {
     let mut text = String::new();
-    for json in parts.iter().map(|part| part.get()) {
+    for json in parts.iter().map(|part| part.json()) {
         let part: Part<'_> = json::parse(json)?;
         match &*part.type_name {
             _ if part.is_structural.is_set() => {}

@@ -11,25 +11,19 @@ use std::ops::Deref;
 use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::Context;
 use crate::Error;
 pub(crate) use crate::input::json::Raw;
 use crate::input::json::{Layout, Splitter, mend_surrogates, quick};
 
-/// Parses a record, or a raw part of one. Framing has bounded its depth already.
+/// Parses a record, or a [raw](Raw) part of one, which is empty for `null`. Framing has bounded its depth already.
 pub(crate) fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Error> {
-    let mut deserializer = serde_json::Deserializer::from_str(json);
+    let mut deserializer = serde_json::Deserializer::from_str(if json.is_empty() { "null" } else { json });
     deserializer.disable_recursion_limit();
     let value = T::deserialize(&mut deserializer)?;
     deserializer.end()?;
     Ok(value)
-}
-
-/// [`parse`] for a field that may be absent, which is then read as `null`.
-pub(crate) fn parse_field<'a, T: Deserialize<'a>>(field: Option<&'a RawValue>) -> Result<T, Error> {
-    parse(field.map_or("null", RawValue::get))
 }
 
 /// The same as [`parse`], but faster, for the formats whose files are huge. It compiles two parsers for the type.
@@ -289,14 +283,13 @@ impl<T> Deref for Extras<T> {
 
 impl<'de, T: Default + Deserialize<'de>> Deserialize<'de> for Extras<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let json = Raw::deserialize(deserializer)?.json();
-        Ok(Self(match json {
+        let raw = Raw::deserialize(deserializer)?;
+        Ok(Self(match raw.json() {
             "" | "false" | "{}" | "\"\"" => Vec::new(),
-            _ if !json.starts_with('[') => vec![parse(json).unwrap_or_default()],
-            _ => {
-                let items: Vec<Raw<'_>> = parse(json).unwrap_or_default();
-                items.into_iter().map(|item| parse(item.json()).unwrap_or_default()).collect()
+            json if json.starts_with('[') => {
+                raw.or_default::<Vec<Raw<'_>>>().into_iter().map(Raw::or_default).collect()
             }
+            _ => vec![raw.or_default()],
         }))
     }
 }

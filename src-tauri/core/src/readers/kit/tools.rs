@@ -3,7 +3,8 @@
 
 use serde_json::value::RawValue;
 
-use super::{Draft, json};
+use super::Draft;
+use super::json::{self, Raw};
 use crate::NoticeKind;
 use crate::model::{Part, ToolCall};
 
@@ -12,9 +13,9 @@ pub(crate) struct Arguments(String);
 
 impl Arguments {
     /// From a JSON value as the source has it. A string that holds a JSON object stands for that object.
-    pub fn raw(value: Option<&RawValue>) -> Self {
-        match value.map(RawValue::get) {
-            None | Some("null") => Self("{}".to_owned()),
+    pub fn raw(value: Raw<'_>) -> Self {
+        match value.get() {
+            None => Self("{}".to_owned()),
             Some(string) if string.starts_with('"') => Self::text(&json::parse::<String>(string).unwrap_or_default()),
             Some(other) => Self::compact(other),
         }

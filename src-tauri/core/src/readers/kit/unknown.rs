@@ -7,7 +7,6 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::Draft;
 use super::json::{self, Raw};
@@ -30,7 +29,7 @@ pub(crate) struct Item<'a, T> {
 impl<'a, T: Default + Deserialize<'a>> Item<'a, T> {
     pub fn new(json: &'a str) -> Self {
         // A derived parser would take a list for the fields in their order.
-        let parsed = if json.starts_with('[') { None } else { json::parse(json).ok() };
+        let parsed = if json.starts_with('[') { None } else { json::parse_quickly(json).ok() };
         Self { json, is_understood: parsed.is_some(), value: parsed.unwrap_or_default() }
     }
 }
@@ -45,7 +44,7 @@ impl<T> Deref for Item<'_, T> {
 
 impl<'de: 'a, 'a, T: Default + Deserialize<'a>> Deserialize<'de> for Item<'a, T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        <&RawValue>::deserialize(deserializer).map(|json| Self::new(json.get()))
+        Raw::deserialize(deserializer).map(|json| Self::new(json.json()))
     }
 }
 
@@ -85,19 +84,14 @@ impl Draft {
     pub fn each_item<'a, T: Default + Deserialize<'a>>(
         &mut self,
         name: &str,
-        list: Option<&'a RawValue>,
+        list: Raw<'a>,
         mut write: impl FnMut(&mut Self, &T),
     ) {
         self.items(name, list).iter().for_each(|item| self.item(name, item, &mut write));
     }
 
     /// The items of a list that holds words. A lone item stands for a list.
-    pub fn items<'a, T: Default + Deserialize<'a>>(
-        &mut self,
-        name: &str,
-        list: impl Into<Raw<'a>>,
-    ) -> Vec<Item<'a, T>> {
-        let list = list.into();
+    pub fn items<'a, T: Default + Deserialize<'a>>(&mut self, name: &str, list: Raw<'a>) -> Vec<Item<'a, T>> {
         match list.get() {
             Some(lone) if lone.starts_with('{') => vec![Item::new(lone)],
             _ => self.field(name, list),
@@ -105,8 +99,8 @@ impl Draft {
     }
 
     /// A field that holds words. In another shape it is a default, and is counted.
-    pub fn field<'a, T: Default + Deserialize<'a>>(&mut self, name: &str, json: impl Into<Raw<'a>>) -> T {
-        let Some(json) = json.into().get() else { return T::default() };
+    pub fn field<'a, T: Default + Deserialize<'a>>(&mut self, name: &str, json: Raw<'a>) -> T {
+        let Some(json) = json.get() else { return T::default() };
         json::parse(json).unwrap_or_else(|_| self.or_unknown(name, json, |_| T::default()))
     }
 

@@ -5,14 +5,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::results;
 use crate::input::Locator;
 use crate::pattern::pattern;
 use crate::readers::kit::images::write_exported;
-use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members, Text};
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members, Raw, Text};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Link, Outline, Page, Stamp, Time, markers};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -75,7 +74,7 @@ struct Message<'a> {
     inserted_at: Time,
     files: Extras<File<'a>>,
     /// [`Fragment`]s.
-    fragments: Option<&'a RawValue>,
+    fragments: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -84,7 +83,7 @@ struct Fragment<'a> {
     #[serde(borrow, rename = "type")]
     kind: Text<'a>,
     /// A string only in the fragments that hold text.
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     files: Extras<File<'a>>,
     results: Extras<Page<'a>>,
 }
@@ -95,7 +94,7 @@ struct File<'a> {
     #[serde(borrow)]
     file_name: Text<'a>,
     /// The upload's text.
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     is_image: Loose<bool>,
     /// Null for a file that the export lacks.
     export_path: Text<'a>,
@@ -158,7 +157,7 @@ impl Message<'_> {
                 draft.turn(role, stamp.clone());
             }
             let start = draft.mark();
-            match (kind, json::parse_field::<Text<'_>>(fragment.content)) {
+            match (kind, fragment.content.parse::<Text<'_>>()) {
                 _ if is_tool => write_tool(&place.to_string(), fragment, draft),
                 ("REQUEST", Ok(text)) => draft.text(&text),
                 (_, Ok(text)) if is_reply => {

@@ -2,11 +2,10 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::input::Locator;
 use crate::readers::kit::images::write_exported;
-use crate::readers::kit::json::{self, Extras, Label, List, Members, Text};
+use crate::readers::kit::json::{self, Extras, Label, List, Members, Raw, Text};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Context, Draft, Head, Page, Stamp, Time, markers};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -28,7 +27,7 @@ struct Chat<'a> {
     #[serde(default)]
     last_modification_time: Time,
     /// Each holds a turn under the key `user_turn` or `system_turn`, which is the assistant's.
-    conversation_turns: List<Members<'a, &'a RawValue>>,
+    conversation_turns: List<Members<'a, Raw<'a>>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -39,7 +38,7 @@ struct PromptOrReply<'a> {
     /// Pieces with `data` or `cards`.
     text: Value,
     /// [`Thought`]s.
-    model_thoughts: Option<&'a RawValue>,
+    model_thoughts: Raw<'a>,
     citations: Extras<Page<'a>>,
     /// The names of files beside the chat's, without their extensions.
     images: Extras<Value>,
@@ -64,15 +63,15 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut index = 0;
     for (key, turn) in chat.conversation_turns.iter().flat_map(|members| &members.0) {
         let role = match &**key {
-            "user_turn" if turn.get() != "null" => Role::User,
-            "system_turn" if turn.get() != "null" => Role::Assistant,
-            _ if !turn.get().starts_with('{') => continue,
+            "user_turn" if turn.is_present() => Role::User,
+            "system_turn" if turn.is_present() => Role::Assistant,
+            _ if !turn.json().starts_with('{') => continue,
             other => {
                 context.notices.add_named(NoticeKind::UnknownRole, other);
                 continue;
             }
         };
-        let turn = Item::<PromptOrReply<'_>>::new(turn.get());
+        let turn = Item::<PromptOrReply<'_>>::new(turn.json());
         index = turn.turn_index.parse().unwrap_or(u64::saturating_add(index, 1));
         if turn.turn_deleted_time.0.is_some() {
             context.notices.add(NoticeKind::DeletedMessages, 1);

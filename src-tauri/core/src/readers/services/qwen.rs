@@ -5,12 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::pattern::pattern;
 use crate::readers::apps::open_webui::history::{self, Dialect};
 use crate::readers::kit::images::without_key;
-use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Raw, Text};
 use crate::readers::kit::{Arguments, Draft, Outline, Page, Usage, markers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind, markdown};
@@ -44,7 +43,7 @@ struct Reply<'a> {
     #[serde(borrow)]
     content: Text<'a>,
     reasoning_content: Text<'a>,
-    content_list: List<&'a RawValue>,
+    content_list: List<Raw<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -57,7 +56,7 @@ struct Phase<'a> {
     function_call: Value,
     extra: Loose<Extra<'a>>,
     /// The reply's tokens up to the end of this phase.
-    usage: Option<&'a RawValue>,
+    usage: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -92,9 +91,9 @@ fn sources<'a>(phases: &'a [Phase<'a>]) -> Vec<&'a Page<'a>> {
 }
 
 fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
-    let Reply { content, reasoning_content, content_list } = json::parse(message)?;
-    let phases_json: Vec<_> = content_list.iter().map(|phase| phase.get()).collect();
-    let phases = phases_json.iter().map(|phase| json::parse(phase)).collect::<Result<Vec<Phase<'_>>, _>>()?;
+    let Reply { content, reasoning_content, content_list } = json::parse_quickly(message)?;
+    let phases_json: Vec<_> = content_list.iter().map(|phase| phase.json()).collect();
+    let phases = phases_json.iter().map(|phase| json::parse_quickly(phase)).collect::<Result<Vec<Phase<'_>>, _>>()?;
     let sources = sources(&phases);
     let source = |number: &str| markers::numbered(&sources, number)?.citation();
     let has = |names: &[&str]| phases.iter().any(|phase| names.contains(&&*phase.phase) && phase.text().is_some());
@@ -135,8 +134,8 @@ fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
     if !has(&["answer", "", "image_gen", "image_edit"]) {
         write_answer(&content, draft);
     }
-    if let Some(usage) = phases.iter().rev().find_map(|phase| phase.usage) {
-        draft.usage(Usage::in_json(usage.get()));
+    if let Some(usage) = phases.iter().rev().find_map(|phase| phase.usage.get()) {
+        draft.usage(Usage::in_json(usage));
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ mod tests;
 
 use std::marker::PhantomData;
 
-use serde::de::value::{BorrowedStrDeserializer, MapDeserializer, StrDeserializer};
+use serde::de::value::{BorrowedStrDeserializer, StrDeserializer};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Number;
 
@@ -100,10 +100,6 @@ impl<'a> Deserializer<'a> for &mut Parser<'a> {
     fn deserialize_newtype_struct<V: Visitor<'a>>(self, name: &'static str, visitor: V) -> Result<V::Value, Doubt> {
         if name == RAW {
             visitor.visit_borrowed_str(self.cursor.skip_value()?)
-        } else if name.ends_with("::RawValue") {
-            // serde_json's own type takes the text as an object's one member, under the name that it asked by.
-            let member = (BorrowedStrDeserializer::new(name), BorrowedStrDeserializer::new(self.cursor.skip_value()?));
-            visitor.visit_map(MapDeserializer::new([member].into_iter()))
         } else {
             visitor.visit_newtype_struct(self)
         }

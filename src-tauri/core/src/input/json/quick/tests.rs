@@ -1,7 +1,6 @@
 use proptest::prelude::*;
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::parse;
 use crate::input::json::Raw;
@@ -28,7 +27,6 @@ fn json() -> impl Strategy<Value = String> {
 fn assert_same_as_serde_json(json: &str) {
     assert_eq!(parse::<Value>(json), serde_json::from_str(json).ok(), "{json}");
     assert_eq!(parse::<Raw<'_>>(json).map(Raw::json), serde_json::from_str(json).ok().map(Raw::json), "{json}");
-    assert_eq!(parse(json).map(RawValue::get), serde_json::from_str(json).ok().map(RawValue::get), "{json}");
 }
 
 proptest! {

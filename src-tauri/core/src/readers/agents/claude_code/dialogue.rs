@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::prompt;
 use crate::pattern::pattern;
@@ -14,7 +13,7 @@ use crate::readers::agents::blocks::Block;
 use crate::readers::agents::events::{self, Question};
 use crate::readers::kit::Draft;
 use crate::readers::kit::content::{tool_output, write_blocks};
-use crate::readers::kit::json::{self, Loose};
+use crate::readers::kit::json::{self, Loose, Raw};
 use crate::{NoticeKind, Role};
 
 /// Few lines match these two, and only those are parsed a second time.
@@ -43,7 +42,7 @@ struct Line<'a> {
 #[derive(Deserialize)]
 struct Message<'a> {
     #[serde(borrow)]
-    content: Vec<&'a RawValue>,
+    content: Vec<Raw<'a>>,
 }
 
 enum Asked {
@@ -64,9 +63,9 @@ impl Dialogue {
         }
         let Ok(line) = json::parse::<Line<'_>>(json) else { return false };
         for raw in line.message.content {
-            let call: Block<'_> = json::parse(raw.get()).unwrap_or_default();
+            let call: Block<'_> = json::parse(raw.json()).unwrap_or_default();
             let Some(asked) = Asked::in_call(&call) else {
-                write_blocks(draft, "content", raw.get(), Draft::text);
+                write_blocks(draft, "content", raw.json(), Draft::text);
                 continue;
             };
             match &asked {
@@ -86,10 +85,10 @@ impl Dialogue {
         let Ok(line) = json::parse::<Line<'_>>(json) else { return false };
         let details = line.details.0.unwrap_or_default();
         for raw in line.message.content {
-            let result: Block<'_> = json::parse(raw.get()).unwrap_or_default();
+            let result: Block<'_> = json::parse(raw.json()).unwrap_or_default();
             let output = tool_output(result.content);
             match self.0.remove(&*result.tool_use_id) {
-                None => write_blocks(draft, "content", raw.get(), prompt::write),
+                None => write_blocks(draft, "content", raw.json(), prompt::write),
                 Some(_) if result.is_error.is_set() => draft.note(NoticeKind::ToolMessages),
                 Some(Asked::Questions(questions)) => write_choices(&questions, &details, &output, draft),
                 Some(Asked::Plan(shown)) => write_approved_plan(&shown, &details, draft),

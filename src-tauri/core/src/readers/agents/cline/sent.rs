@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::markup::{self, Piece};
 use super::{SPEAKING, shown};
@@ -13,7 +12,7 @@ use crate::readers::agents::blocks::Block;
 use crate::readers::agents::events::{self, Event, Saying, Session};
 use crate::readers::agents::store::{self, Location};
 use crate::readers::kit::content::{tool_output, write_reasoning};
-use crate::readers::kit::json::{self, Label, List, Loose, Text};
+use crate::readers::kit::json::{self, Label, List, Loose, Raw, Text};
 use crate::readers::kit::{Arguments, Context, Log, Outcome, Outline, Time, Usage, wrappers};
 use crate::{Error, NoticeKind};
 
@@ -38,7 +37,7 @@ struct Message<'a> {
     id: Label<'a>,
     role: Label<'a>,
     ts: Time,
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     model_info: Value,
     metrics: Value,
     metadata: Value,
@@ -88,7 +87,7 @@ pub(super) fn read_session(record: &str, context: &mut Context<'_>) -> Result<()
         #[serde(borrow)]
         session_id: Text<'a>,
         agent: Text<'a>,
-        messages: List<&'a RawValue>,
+        messages: List<Raw<'a>>,
     }
     let stored: Stored<'_> = json::parse(record)?;
     let mut session = Session::new("cline", context);
@@ -105,7 +104,7 @@ pub(super) fn read_session(record: &str, context: &mut Context<'_>) -> Result<()
         head.created_at = Time::of(&manifest["started_at"]).0;
     }
     let mut chat = Chat { session, is_task: false, waiting: VecDeque::new(), calls: 0 };
-    stored.messages.iter().try_for_each(|message| chat.add(message.get()))?;
+    stored.messages.iter().try_for_each(|message| chat.add(message.json()))?;
     chat.session.emit(context);
     Ok(())
 }
@@ -245,7 +244,7 @@ impl Block<'_> {
     /// Each block has a type, and a result is a string or a list. What was typed may hide in any other.
     fn is_of_other_shape(&self) -> bool {
         let is_object = |json: &str| json.starts_with('{');
-        (is_object(self.json) && self.type_name.is_empty()) || self.content.map(RawValue::get).is_some_and(is_object)
+        (is_object(self.json) && self.type_name.is_empty()) || self.content.get().is_some_and(is_object)
     }
 }
 

@@ -2,11 +2,10 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::Error;
 use crate::readers::kit::content::Content;
-use crate::readers::kit::json::{self, Label, Loose};
+use crate::readers::kit::json::{self, Label, Loose, Raw};
 use crate::readers::kit::{Time, Usage};
 
 #[derive(Default, Deserialize)]
@@ -59,10 +58,10 @@ pub(super) struct Payload<'a> {
 
     pub call_id: Label<'a>,
     pub name: Label<'a>,
-    arguments: Option<&'a RawValue>,
-    input: Option<&'a RawValue>,
-    action: Option<&'a RawValue>,
-    pub output: Option<&'a RawValue>,
+    arguments: Raw<'a>,
+    input: Raw<'a>,
+    action: Raw<'a>,
+    pub output: Raw<'a>,
 
     /// What an `item_completed` event completed.
     pub item: Option<Box<Payload<'a>>>,
@@ -170,7 +169,7 @@ impl<'a> Payload<'a> {
         }
     }
 
-    pub fn arguments(&self) -> Option<&'a RawValue> {
+    pub fn arguments(&self) -> Raw<'a> {
         self.arguments.or(self.input).or(self.action)
     }
 }

@@ -81,7 +81,7 @@ impl Thread {
                 self.add_payload(Channel::Completed, item);
             }
             ("event_msg", _) => self.add_payload(Channel::Event, payload),
-            (other, _) if payload.has_words_or_undoes() || payload.arguments().or(payload.output).is_some() => {
+            (other, _) if payload.has_words_or_undoes() || payload.arguments().or(payload.output).is_present() => {
                 self.session.draft.unknown(other);
             }
             _ => {}

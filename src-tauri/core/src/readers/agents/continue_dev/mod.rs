@@ -6,14 +6,13 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::blocks::Block;
 use super::events::Session;
 use super::store;
 use crate::readers::kit::content::{Content, tool_output, write_reasoning};
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::json::{self, Extras, Label, List, Text};
+use crate::readers::kit::json::{self, Extras, Label, List, Raw, Text};
 use crate::readers::kit::{Arguments, Context, Draft, Outcome, Outline, Usage, unknown};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -70,7 +69,7 @@ struct Message<'a> {
     #[serde(borrow)]
     id: Label<'a>,
     role: Label<'a>,
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     tool_calls: List<Call<'a>>,
     tool_call_id: Label<'a>,
     usage: Value,
@@ -81,7 +80,7 @@ struct Message<'a> {
 struct ContextItem<'a> {
     #[serde(borrow)]
     name: Label<'a>,
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
 }
 
 #[derive(Deserialize)]
@@ -120,7 +119,7 @@ struct Call<'a> {
 struct Function<'a> {
     #[serde(borrow)]
     name: Label<'a>,
-    arguments: Option<&'a RawValue>,
+    arguments: Raw<'a>,
 }
 
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
@@ -193,7 +192,7 @@ impl Item<'_> {
         if let Some(reasoning) = &self.reasoning {
             draft.thinking(&reasoning.text);
         }
-        json::parse_field::<Content<'_>>(self.message.content)?.write(draft, Draft::text);
+        self.message.content.parse::<Content<'_>>()?.write(draft, Draft::text);
         let only_in_states = if self.message.tool_calls.is_empty() { &*self.tool_call_states } else { &[] };
         for call in self.message.tool_calls.iter().chain(only_in_states.iter().map(|state| &state.tool_call)) {
             draft.tool_call(&call.id, &call.function.name, || Arguments::raw(call.function.arguments));

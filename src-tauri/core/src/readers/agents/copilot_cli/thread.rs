@@ -4,14 +4,13 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::Line;
 use super::tokens::Tokens;
 use crate::readers::agents::events::{self, Event, Saying, Session, Speaking};
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
+use crate::readers::kit::json::{Extras, Label, List, Loose, Raw, Text};
 use crate::readers::kit::{Context, Draft, Outcome, wrappers};
 use crate::{Error, NoticeKind};
 
@@ -38,12 +37,12 @@ pub(super) struct Data<'a> {
     model: Label<'a>,
     selected_model: Label<'a>,
     new_model: Label<'a>,
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     source: Label<'a>,
     is_autopilot_continuation: Loose<bool>,
     attachments: Extras<Attachment<'a>>,
     reasoning_text: Text<'a>,
-    encrypted_content: Option<&'a RawValue>,
+    encrypted_content: Raw<'a>,
     tool_requests: List<Request<'a>>,
     summary: Label<'a>,
     tool_call_id: Label<'a>,
@@ -79,15 +78,15 @@ struct Request<'a> {
     #[serde(borrow)]
     tool_call_id: Label<'a>,
     name: Label<'a>,
-    arguments: Option<&'a RawValue>,
+    arguments: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Report<'a> {
     #[serde(borrow)]
-    content: Option<&'a RawValue>,
-    message: Option<&'a RawValue>,
+    content: Raw<'a>,
+    message: Raw<'a>,
     /// The verdict on a request for permission, such as `approved` or `denied-interactively-by-user`.
     kind: Label<'a>,
     /// What the person typed when they refused a tool.
@@ -210,7 +209,7 @@ impl Thread {
         }
         self.said = data.words()?.to_string();
         let is_only_encrypted =
-            data.encrypted_content.is_some() && self.said.is_empty() && data.tool_requests.is_empty();
+            data.encrypted_content.is_present() && self.said.is_empty() && data.tool_requests.is_empty();
         let draft = self.session.reply(event, self.model.as_deref());
         if is_only_encrypted {
             draft.note(NoticeKind::NotExported);
@@ -239,7 +238,7 @@ impl Thread {
 
     fn add_result(&mut self, data: &Data<'_>, event: Event<'_>) {
         let report = data.result.0.as_ref().or(data.error.0.as_ref());
-        let output = || tool_output(report.and_then(|report| report.content.or(report.message)));
+        let output = || tool_output(report.map(|report| report.content.or(report.message)).unwrap_or_default());
         if !self.asking.remove(&*data.tool_call_id) {
             let outcome = || Outcome { output: output(), is_error: data.success.0 == Some(false) };
             return self.session.aside(event).tool_result(&data.tool_call_id, "", outcome);
@@ -261,11 +260,11 @@ impl<'a> Data<'a> {
     }
 
     fn has_words(&self) -> bool {
-        self.content.is_some() || !self.summary.is_empty() || !self.feedback().is_empty()
+        self.content.is_present() || !self.summary.is_empty() || !self.feedback().is_empty()
     }
 
     fn words(&self) -> Result<Text<'a>, Error> {
-        json::parse_field(self.content)
+        self.content.parse()
     }
 }
 

@@ -4,12 +4,11 @@
 use rusqlite::Connection;
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::readers::agents::events::{self, Question, Session};
 use crate::readers::agents::{store, sub_agents};
 use crate::readers::kit::content::tool_output;
-use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Raw, Text};
 use crate::readers::kit::{Context, Draft, Outcome, Time, Usage};
 use crate::{Error, NoticeKind};
 
@@ -62,7 +61,7 @@ struct Bubble<'a> {
     code_blocks: Extras<CodeBlock<'a>>,
     images: Extras<Value>,
     tool_former_data: Option<Tool<'a>>,
-    error_details: Option<&'a RawValue>,
+    error_details: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -88,10 +87,10 @@ struct Tool<'a> {
     tool_call_id: Label<'a>,
     status: Label<'a>,
     /// The arguments as the model wrote them, and as the editor understood them. Both are JSON in a string.
-    raw_args: Option<&'a RawValue>,
-    params: Option<&'a RawValue>,
-    result: Option<&'a RawValue>,
-    error: Option<&'a RawValue>,
+    raw_args: Raw<'a>,
+    params: Raw<'a>,
+    result: Raw<'a>,
+    error: Raw<'a>,
 }
 
 struct Chat {
@@ -177,7 +176,7 @@ impl Bubble<'_> {
         if self.text.is_empty() && self.tool_former_data.as_ref().is_none_or(|tool| tool.name.is_empty()) {
             self.code_blocks.iter().for_each(|block| draft.code(&block.language_id, &block.content));
         }
-        if self.error_details.is_some() {
+        if self.error_details.is_present() {
             draft.note(NoticeKind::ServiceMessages);
         }
     }
@@ -188,12 +187,13 @@ impl Tool<'_> {
     fn write(&self, draft: &mut Draft) -> Option<String> {
         // Bubbles without a call can have this object too, with only a status in it.
         let name = self.name.get()?;
-        let input = self.raw_args.filter(|raw| !matches!(raw.get(), r#""""# | r#""{}""#)).or(self.params);
+        let input = if matches!(self.raw_args.json(), "" | r#""""# | r#""{}""#) { self.params } else { self.raw_args };
         if events::write_call(draft, super::SPEAKING, &self.tool_call_id, name, input) {
             return Some(answers(&events::arguments(input), &events::arguments(self.result)));
         }
-        if let Some(result) = self.result.or(self.error) {
-            let outcome = || Outcome { output: tool_output(Some(result)), is_error: &*self.status == "error" };
+        let result = self.result.or(self.error);
+        if result.is_present() {
+            let outcome = || Outcome { output: tool_output(result), is_error: &*self.status == "error" };
             draft.tool_result(&self.tool_call_id, name, outcome);
         }
         None

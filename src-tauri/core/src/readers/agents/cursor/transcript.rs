@@ -5,13 +5,12 @@ use std::sync::LazyLock;
 use chrono::{NaiveDateTime, TimeDelta};
 use regex::Regex;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use crate::pattern::pattern;
 use crate::readers::agents::blocks::Block;
 use crate::readers::agents::events::{self, Event, Session};
 use crate::readers::agents::store::Location;
-use crate::readers::kit::json::{self, Label};
+use crate::readers::kit::json::{self, Label, Raw};
 use crate::readers::kit::{Context, Draft, Log, Outline, Time, wrappers};
 use crate::{Error, NoticeKind, Timestamp, markdown};
 
@@ -39,13 +38,13 @@ struct Line<'a> {
     /// Only a line without a role has one.
     #[serde(rename = "type")]
     type_name: Label<'a>,
-    error: Option<&'a RawValue>,
+    error: Raw<'a>,
 }
 
 #[derive(Deserialize)]
 struct Message<'a> {
     #[serde(borrow)]
-    content: &'a RawValue,
+    content: Raw<'a>,
 }
 
 pub(super) fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
@@ -72,13 +71,13 @@ pub(super) fn new_session(context: &Context<'_>) -> Session {
 }
 
 fn add(line: &Line<'_>, session: &mut Session) -> Result<(), Error> {
-    let blocks = Block::all_in(line.message.as_ref().map(|message| message.content))?;
+    let blocks = Block::all_in(line.message.as_ref().map(|message| message.content).unwrap_or_default())?;
     let event = Event { time: blocks.iter().find_map(|block| time(&block.text)), ..Event::default() };
     let (draft, write_text): (_, fn(&mut Draft, &str)) = match (&*line.role, &*line.type_name) {
         ("user", _) => (session.prompt(event), write_prompt),
         ("assistant", _) => (session.reply(Event::default(), None), write_reply),
         ("", "turn_ended" | "error") => {
-            if line.error.is_some() {
+            if line.error.is_present() {
                 session.draft.note(NoticeKind::ServiceMessages);
             }
             return Ok(());

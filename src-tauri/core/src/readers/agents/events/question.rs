@@ -4,11 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::markdown;
 use crate::pattern::pattern;
-use crate::readers::kit::json::{self, unpacked};
+use crate::readers::kit::json::{self, Raw, unpacked};
 use crate::readers::kit::{Arguments, Draft};
 
 const TEXT_KEYS: [&str; 3] = ["question", "prompt", "message"];
@@ -113,18 +112,12 @@ impl Saying {
 }
 
 /// A call's arguments, which may be an object or a string that holds one.
-pub(crate) fn arguments(input: Option<&RawValue>) -> Value {
-    unpacked(input.and_then(|input| json::parse_embedded(input.get())).unwrap_or_default())
+pub(crate) fn arguments(input: Raw<'_>) -> Value {
+    unpacked(json::parse_embedded(input.json()).unwrap_or_default())
 }
 
 /// Adds a call to the reply. One of the `speaking` tools is added as its words. Returns whether it was.
-pub(crate) fn write_call(
-    draft: &mut Draft,
-    speaking: &Speaking,
-    id: &str,
-    name: &str,
-    input: Option<&RawValue>,
-) -> bool {
+pub(crate) fn write_call(draft: &mut Draft, speaking: &Speaking, id: &str, name: &str, input: Raw<'_>) -> bool {
     let spoke = Saying::of(name, speaking).is_some_and(|saying| saying.write(&arguments(input), draft));
     if !spoke {
         draft.tool_call(id, name, || Arguments::raw(input));

@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
 
 use crate::readers::kit::content::Content;
 use crate::readers::kit::json::{self, Extras, Label, List, Loose, Raw};
@@ -51,7 +50,7 @@ pub(super) struct Line<'a> {
     pub order_ids: List<Label<'a>>,
 
     /// These two are only bookkeeping.
-    directories: Option<&'a RawValue>,
+    directories: Raw<'a>,
     memory_scratchpad: Loose<IgnoredAny>,
 }
 
@@ -69,8 +68,8 @@ pub(super) struct Call<'a> {
     #[serde(borrow)]
     pub id: Label<'a>,
     pub name: Label<'a>,
-    pub args: Option<&'a RawValue>,
-    pub result: Option<&'a RawValue>,
+    pub args: Raw<'a>,
+    pub result: Raw<'a>,
     pub status: Label<'a>,
 }
 
@@ -90,7 +89,7 @@ pub(super) struct Response<'a> {
     #[serde(borrow)]
     pub id: Label<'a>,
     pub name: Label<'a>,
-    pub response: Option<&'a RawValue>,
+    pub response: Raw<'a>,
 }
 
 /// `input` includes `cached`, and `output` does not include `thoughts`.
@@ -105,8 +104,8 @@ struct Tokens {
 }
 
 /// The parts of a list. A string has none.
-pub(super) fn parts<'a>(list: impl Into<Raw<'a>>) -> Extras<Part<'a>> {
-    list.into().get().filter(|list| !list.starts_with('"')).and_then(|list| json::parse(list).ok()).unwrap_or_default()
+pub(super) fn parts<'a>(list: Raw<'a>) -> Extras<Part<'a>> {
+    list.get().filter(|list| !list.starts_with('"')).and_then(|list| json::parse(list).ok()).unwrap_or_default()
 }
 
 impl<'a> Line<'a> {
@@ -117,7 +116,10 @@ impl<'a> Line<'a> {
     /// Whether it has none of the fields of a header or of a change to one.
     pub fn is_unknown(&self) -> bool {
         let has_label = [&self.session_id, &self.summary, &self.kind].iter().any(|label| label.get().is_some());
-        !has_label && self.last_updated.0.is_none() && self.directories.is_none() && self.memory_scratchpad.0.is_none()
+        !has_label
+            && self.last_updated.0.is_none()
+            && !self.directories.is_present()
+            && self.memory_scratchpad.0.is_none()
     }
 
     pub fn has_content(&self) -> bool {

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::line::{self, Call, Line};
 use super::prompt;
 use crate::readers::agents::events::{self, Fingerprint, Question};
 use crate::readers::kit::content::tool_output;
+use crate::readers::kit::json::Raw;
 use crate::readers::kit::{Arguments, Draft, Outcome, Stamp, json};
 use crate::{NoticeKind, Role};
 
@@ -66,7 +66,7 @@ fn write_reply(message: &Line<'_>, stamp: Stamp, answered: &mut Answered, draft:
     let mut typed = Vec::new();
     for call in message.tool_calls.iter() {
         typed.extend(write_call(call, draft));
-        if call.result.is_some() {
+        if call.result.is_present() {
             answered.0.insert(Fingerprint::of(&*call.id));
         }
     }
@@ -88,7 +88,7 @@ fn write_call(call: &Call<'_>, draft: &mut Draft) -> Vec<String> {
         return answers;
     }
     draft.tool_call(&call.id, &call.name, || Arguments::raw(call.args));
-    if call.result.is_some() {
+    if call.result.is_present() {
         let outcome = || Outcome { output: output(call.result), is_error: &*call.status == "error" };
         draft.tool_result(&call.id, &call.name, outcome);
     }
@@ -113,7 +113,7 @@ fn feedback(output: &str) -> Option<String> {
     Some(output.strip_prefix(FEEDBACK.0)?.split(FEEDBACK.1).next()?.to_owned())
 }
 
-fn output(result: Option<&RawValue>) -> String {
+fn output(result: Raw<'_>) -> String {
     let parts = line::parts(result);
     match parts.iter().find_map(|part| part.function_response.as_ref()) {
         Some(response) => response_text(response.response),
@@ -121,8 +121,8 @@ fn output(result: Option<&RawValue>) -> String {
     }
 }
 
-fn response_text(response: Option<&RawValue>) -> String {
-    let members: Value = json::parse_field(response).unwrap_or_default();
+fn response_text(response: Raw<'_>) -> String {
+    let members: Value = response.or_default();
     members["output"].as_str().or(members["error"].as_str()).map_or_else(|| tool_output(response), str::to_owned)
 }
 

@@ -2,14 +2,13 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::SITE;
 use crate::readers::agents::store::{self, Location};
 use crate::readers::agents::sub_agents;
 use crate::readers::general::write_message;
 use crate::readers::kit::content::{Content, tool_output, write_blocks};
-use crate::readers::kit::json::{self, Label, Loose, Text};
+use crate::readers::kit::json::{self, Label, Loose, Raw, Text};
 use crate::readers::kit::{Arguments, Context, Draft, Head, Log, Outcome, Outline, Stamp, Time, Usage};
 use crate::{Error, NoticeKind, Role};
 
@@ -41,7 +40,7 @@ struct Line<'a> {
 struct Envelope<'a> {
     #[serde(borrow, rename = "type")]
     type_name: Label<'a>,
-    payload: &'a RawValue,
+    payload: Raw<'a>,
 }
 
 /// The fields of all types of event.
@@ -77,7 +76,7 @@ struct Function<'a> {
 #[serde(default)]
 struct Returned<'a> {
     #[serde(borrow)]
-    output: Option<&'a RawValue>,
+    output: Raw<'a>,
     message: Label<'a>,
     is_error: Loose<bool>,
 }
@@ -129,7 +128,7 @@ fn close(call: &mut Option<OpenCall>, draft: &mut Draft) {
 }
 
 fn add(event: &Envelope<'_>, stamp: Stamp, call: &mut Option<OpenCall>, draft: &mut Draft) -> Result<(), Error> {
-    let (name, json) = (&*event.type_name, event.payload.get());
+    let (name, json) = (&*event.type_name, event.payload.json());
     let payload = || json::parse::<Payload<'_>>(json);
     if let ("ToolCallPart", Some(call)) = (name, &mut *call) {
         call.arguments.push_str(&payload()?.arguments_part);

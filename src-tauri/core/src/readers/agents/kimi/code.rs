@@ -2,7 +2,6 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::SITE;
 use crate::readers::agents::events::{Event, Session};
@@ -10,7 +9,7 @@ use crate::readers::agents::store::{self, Location};
 use crate::readers::agents::sub_agents;
 use crate::readers::general::write_message;
 use crate::readers::kit::content::{Content, tool_output};
-use crate::readers::kit::json::{self, Label, Loose};
+use crate::readers::kit::json::{self, Label, Loose, Raw};
 use crate::readers::kit::{Arguments, Context, Draft, Log, Outcome, Outline, Time, Usage};
 use crate::{Error, NoticeKind};
 
@@ -31,7 +30,7 @@ struct Line<'a> {
     cwd: Label<'a>,
     model: Label<'a>,
     model_alias: Label<'a>,
-    message: Option<&'a RawValue>,
+    message: Raw<'a>,
     #[serde(deserialize_with = "json::object")]
     event: Step<'a>,
     /// How many prompts `/undo` took back.
@@ -49,7 +48,7 @@ struct Step<'a> {
     part: Content<'a>,
     tool_call_id: Label<'a>,
     name: Label<'a>,
-    args: Option<&'a RawValue>,
+    args: Raw<'a>,
     result: Loose<Returned<'a>>,
     usage: Value,
 }
@@ -58,7 +57,7 @@ struct Step<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Returned<'a> {
     #[serde(borrow)]
-    output: Option<&'a RawValue>,
+    output: Raw<'a>,
     is_error: Loose<bool>,
 }
 
@@ -110,8 +109,8 @@ impl Chat {
         if let Some(folder) = line.cwd.get() {
             folder.clone_into(&mut self.session.draft.head.project);
         }
-        match (&*line.type_name, line.message) {
-            ("context.append_message", Some(message)) => self.add_message(message.get(), event)?,
+        match (&*line.type_name, line.message.get()) {
+            ("context.append_message", Some(message)) => self.add_message(message, event)?,
             ("context.append_loop_event", _) => self.add_step(&line.event, event),
             ("context.undo", _) => self.session.rewind(line.count.0.unwrap_or(0)),
             ("context.apply_compaction", _) => self.session.aside(event).note(NoticeKind::HiddenContext),

@@ -2,12 +2,11 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::readers::agents::events::{self, Event, Saying, Session, Speaking};
 use crate::readers::kit::content::{tool_output, write_reasoning};
 use crate::readers::kit::images::write_upload;
-use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Raw, Text};
 use crate::readers::kit::{Context, Draft, Outcome, Time, Usage};
 use crate::{Error, NoticeKind};
 
@@ -28,7 +27,7 @@ pub(super) struct Info<'a> {
     model_id: Label<'a>,
     /// Set on the reply that a compaction asked for.
     summary: Loose<bool>,
-    error: Option<&'a RawValue>,
+    error: Raw<'a>,
     tokens: Value,
 
     // The second engine has these in place of a role and parts.
@@ -37,7 +36,7 @@ pub(super) struct Info<'a> {
     model: Value,
     text: Text<'a>,
     files: Extras<Part<'a>>,
-    pub content: List<&'a RawValue>,
+    pub content: List<Raw<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -72,10 +71,10 @@ struct Part<'a> {
 #[serde(default)]
 struct State<'a> {
     #[serde(borrow)]
-    input: Option<&'a RawValue>,
+    input: Raw<'a>,
     #[serde(alias = "content")]
-    output: Option<&'a RawValue>,
-    error: Option<&'a RawValue>,
+    output: Raw<'a>,
+    error: Raw<'a>,
     #[serde(alias = "structured")]
     metadata: Loose<Metadata>,
 }
@@ -116,7 +115,7 @@ impl Chat {
         parts: impl Iterator<Item = &'a str>,
     ) -> Result<(), Error> {
         let mut parts: Vec<_> =
-            parts.map(|json| Ok(Part { json, ..json::parse(json)? })).collect::<Result<_, Error>>()?;
+            parts.map(|json| Ok(Part { json, ..json::parse_quickly(json)? })).collect::<Result<_, Error>>()?;
         let event = self.session.next_event(id, Time::of(&info.time["created"]).0);
         if self.first_undone.as_deref() == Some(id) {
             self.undone_prompts = Some(0);
@@ -143,7 +142,7 @@ impl Chat {
 
     /// Adds a message of the second engine, which holds its parts.
     pub fn add_whole(&mut self, id: &str, kind: &str, info: &Info<'_>, json: &str) -> Result<(), Error> {
-        self.add(id, kind, info, info.content.iter().map(|part| part.get()))?;
+        self.add(id, kind, info, info.content.iter().map(|part| part.json()))?;
         self.session.end_record(kind, json);
         Ok(())
     }
@@ -156,7 +155,7 @@ impl Chat {
     fn add_reply(&mut self, event: Event<'_>, info: &Info<'_>, parts: &[Part<'_>]) {
         let model = info.model_id.get().or(info.model["id"].as_str());
         let draft = self.session.reply(event, model);
-        if info.error.is_some() {
+        if info.error.is_present() {
             draft.note(NoticeKind::ServiceMessages);
         }
         if info.summary.is_set() {
@@ -203,10 +202,11 @@ impl Part<'_> {
         let State { input, output, error, metadata } = &self.state;
         let (id, name) = (self.call_id.get().unwrap_or(&self.id), self.tool.get().unwrap_or(&self.name));
         let spoke = events::write_call(draft, SPEAKING, id, name, *input);
-        if !spoke && let Some(result) = error.or(*output) {
+        let result = error.or(*output);
+        if !spoke && result.is_present() {
             let exit = metadata.0.as_ref().and_then(|metadata| metadata.exit).unwrap_or(0);
-            let is_error = error.is_some() || exit != 0;
-            draft.tool_result(id, name, || Outcome { output: tool_output(Some(result)), is_error });
+            let is_error = error.is_present() || exit != 0;
+            draft.tool_result(id, name, || Outcome { output: tool_output(result), is_error });
         }
     }
 

@@ -6,12 +6,11 @@ mod chat;
 use rusqlite::Connection;
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use self::chat::{Chat, Info};
 use super::store::{self, Location};
 use super::sub_agents;
-use crate::readers::kit::json::{self, List};
+use crate::readers::kit::json::{self, List, Raw};
 use crate::readers::kit::{Context, Outline};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind};
@@ -84,24 +83,24 @@ fn read_export(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
     struct Export<'a> {
         info: Value,
         #[serde(borrow)]
-        messages: List<&'a RawValue>,
+        messages: List<Raw<'a>>,
     }
     #[derive(Deserialize)]
     struct Message<'a> {
         #[serde(borrow)]
         info: Option<Info<'a>>,
-        parts: Option<Vec<&'a RawValue>>,
+        parts: Option<Vec<Raw<'a>>>,
     }
-    let export: Export<'_> = json::parse(record)?;
+    let export: Export<'_> = json::parse_quickly(record)?;
     let mut chat = Chat::new(site(context), &export.info, context);
     for message in export.messages.iter() {
-        match json::parse(message.get())? {
+        match json::parse_quickly(message.json())? {
             Message { info: Some(info), parts: Some(parts) } => {
-                chat.add(&info.id, &info.role, &info, parts.iter().map(|part| part.get()))?
+                chat.add(&info.id, &info.role, &info, parts.iter().map(|part| part.json()))?
             }
             Message { info: None, parts: None } => {
-                let info: Info<'_> = json::parse(message.get())?;
-                chat.add_whole(&info.id, &info.type_name, &info, message.get())?;
+                let info: Info<'_> = json::parse(message.json())?;
+                chat.add_whole(&info.id, &info.type_name, &info, message.json())?;
             }
             _ => return Err(Error::from(ErrorKind::Damaged).because("a message lacks its `info` or its `parts`")),
         }

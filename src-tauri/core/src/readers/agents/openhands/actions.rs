@@ -1,13 +1,12 @@
 //! The events before version 1. Each is an action or an observation, and its `message` is only a caption.
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::Chat;
 use crate::readers::kit::content::tool_output;
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::json::{self, Label};
+use crate::readers::kit::json::{self, Label, Raw};
 use crate::readers::kit::{Arguments, Draft, Outcome, Outline, Stamp, Time, Usage};
 use crate::{Error, NoticeKind, Role};
 
@@ -27,7 +26,7 @@ struct Event<'a> {
     action: Label<'a>,
     args: Map<String, Value>,
     observation: Label<'a>,
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     /// The id of the action that an observation answers.
     cause: Label<'a>,
     tool_call_metadata: Value,

@@ -2,12 +2,11 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::Chat;
 use crate::readers::general::write_message;
 use crate::readers::kit::content::{Content, tool_output};
-use crate::readers::kit::json::{self, Label, Loose, Text};
+use crate::readers::kit::json::{self, Label, Loose, Raw, Text};
 use crate::readers::kit::{Arguments, Draft, Outcome, Outline, Stamp, Time};
 use crate::{Error, NoticeKind, Role};
 
@@ -25,21 +24,21 @@ struct Event<'a> {
     kind: Label<'a>,
     id: Label<'a>,
     timestamp: Time,
-    llm_message: Option<&'a RawValue>,
+    llm_message: Raw<'a>,
     thought: Content<'a>,
     reasoning_content: Text<'a>,
     tool_name: Label<'a>,
     tool_call_id: Label<'a>,
-    action: Option<&'a RawValue>,
+    action: Raw<'a>,
     observation: Loose<Observation<'a>>,
-    error: Option<&'a RawValue>,
+    error: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Observation<'a> {
     #[serde(borrow)]
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     is_error: Loose<bool>,
 }
 
@@ -47,8 +46,8 @@ pub(super) fn write(json: &str, chat: &mut Chat) -> Result<(), Error> {
     let (draft, model) = (&mut chat.draft, chat.model.as_deref());
     let event: Event<'_> = json::parse(json)?;
     draft.identify(&event.id);
-    match (&*event.kind, event.llm_message) {
-        ("MessageEvent", Some(message)) => write_message(message.get(), event.timestamp.0, model, draft)?,
+    match (&*event.kind, event.llm_message.get()) {
+        ("MessageEvent", Some(message)) => write_message(message, event.timestamp.0, model, draft)?,
         ("ActionEvent", _) => {
             draft.turn(Role::Assistant, Stamp::new(event.timestamp.0, model));
             event.write_action(draft);
@@ -57,7 +56,7 @@ pub(super) fn write(json: &str, chat: &mut Chat) -> Result<(), Error> {
         ("ObservationEvent" | "AgentErrorEvent" | "UserRejectObservation", _) => {
             let observation = event.observation.0.as_ref();
             draft.tool_result(&event.tool_call_id, &event.tool_name, || Outcome {
-                output: tool_output(observation.and_then(|observation| observation.content).or(event.error)),
+                output: tool_output(observation.map_or(event.error, |observation| observation.content.or(event.error))),
                 is_error: observation.is_none_or(|observation| observation.is_error.is_set()),
             });
         }
@@ -75,7 +74,7 @@ impl Event<'_> {
     fn write_action(&self, draft: &mut Draft) {
         draft.thinking(&self.reasoning_content);
         self.thought.write(draft, Draft::text);
-        let argument = |key: &str| Some(json::parse::<Value>(self.action?.get()).ok()?[key].as_str()?.to_owned());
+        let argument = |key: &str| Some(self.action.or_default::<Value>()[key].as_str()?.to_owned());
         if &*self.tool_name == "finish"
             && let Some(words) = argument("message")
         {

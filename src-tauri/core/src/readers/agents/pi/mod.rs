@@ -7,14 +7,13 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use self::extensions::Details;
 use super::blocks::Block;
 use super::events::{self, Event, Follows, Question, Session};
 use super::sub_agents;
 use crate::readers::kit::content::{Content, tool_output};
-use crate::readers::kit::json::{self, Label, Loose, Text};
+use crate::readers::kit::json::{self, Label, Loose, Raw, Text};
 use crate::readers::kit::{Context, Draft, Log, Outcome, Outline, Time, Usage, wrappers};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, NoticeKind};
@@ -68,7 +67,7 @@ struct Entry<'a> {
 struct Message<'a> {
     #[serde(borrow)]
     role: Label<'a>,
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     timestamp: Time,
     model: Label<'a>,
     usage: Value,
@@ -79,7 +78,7 @@ struct Message<'a> {
     details: Loose<Details<'a>>,
     /// What the person ran with `!`.
     command: Text<'a>,
-    output: Option<&'a RawValue>,
+    output: Raw<'a>,
     exit_code: Loose<i64>,
 }
 
@@ -168,7 +167,7 @@ impl Entry<'_> {
 
 impl<'a> Message<'a> {
     fn content(&self) -> Result<Content<'a>, Error> {
-        json::parse_field(self.content)
+        self.content.parse()
     }
 
     fn write_with_questions(&self, asked: &mut HashMap<String, Vec<Question>>, draft: &mut Draft) -> Result<(), Error> {
@@ -199,7 +198,7 @@ impl<'a> Message<'a> {
             }),
             "assistant" => {
                 let draft = session.reply(event, self.model.get());
-                if !is_openclaw && self.content.is_some_and(|content| extensions::may_ask(content.get())) {
+                if !is_openclaw && extensions::may_ask(self.content.json()) {
                     self.write_with_questions(asked, draft)?;
                 } else {
                     self.content()?.write(draft, if is_openclaw { openclaw::write_reply } else { Draft::text });

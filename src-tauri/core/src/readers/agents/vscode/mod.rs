@@ -10,12 +10,11 @@ mod tools;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::store;
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members};
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Members, Raw};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Context, Draft, Head, Outline, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -67,7 +66,7 @@ struct Request<'a> {
     message: Content<'a>,
     variable_data: Loose<Variables<'a>>,
     /// [`response::Part`]s. Parsed, those of a long session would take much memory at once.
-    response: Option<&'a RawValue>,
+    response: Raw<'a>,
     result: Loose<Item<'a, Outcome>>,
     timestamp: Time,
     model_id: Label<'a>,
@@ -127,7 +126,7 @@ struct Variable<'a> {
     is_image: Loose<bool>,
     /// Pasted text.
     code: Label<'a>,
-    value: Option<&'a RawValue>,
+    value: Raw<'a>,
 }
 
 #[derive(Deserialize)]
@@ -222,7 +221,7 @@ impl Variable<'_> {
 
     /// Bytes are stored in base64, or as an object with a member for each.
     fn picture(&self) -> Option<String> {
-        let value = self.value?.get();
+        let value = self.value.get()?;
         if let Ok(Encoded { base64 }) = json::parse(value) {
             return Some(base64.to_string());
         }
@@ -241,7 +240,7 @@ fn project_folder(context: &Context<'_>) -> Option<String> {
 }
 
 fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let session: Session<'_> = json::parse(record)?;
+    let session: Session<'_> = json::parse_quickly(record)?;
     let times = session.requests.iter().map(|request| request.timestamp);
     let mut draft = context.draft(Head {
         site: "github-copilot".into(),

@@ -3,14 +3,13 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::dialogue;
 use super::passage::Passage;
 use super::rounds::{self, ModelCall};
 use crate::NoticeKind;
 use crate::readers::kit::content::Content;
-use crate::readers::kit::json::{Label, Loose};
+use crate::readers::kit::json::{Label, Loose, Raw};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Draft, Stamp};
 
@@ -62,11 +61,11 @@ pub(super) struct Part<'a> {
     pub sub_agent_invocation_id: Label<'a>,
     /// What the chat showed of a call, such as `Reading a.py`.
     pub invocation_message: Content<'a>,
-    pub tool_specific_data: Option<&'a RawValue>,
-    pub result_details: Option<&'a RawValue>,
+    pub tool_specific_data: Raw<'a>,
+    pub result_details: Raw<'a>,
     /// The file that is edited, and its changes.
-    pub uri: Option<&'a RawValue>,
-    pub edits: Option<&'a RawValue>,
+    pub uri: Raw<'a>,
+    pub edits: Raw<'a>,
 
     pub questions: Loose<Vec<Value>>,
     /// The answers to questions, or the verdict on a plan.

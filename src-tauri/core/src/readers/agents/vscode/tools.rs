@@ -1,32 +1,27 @@
 //! Tool calls and edits. What VS Code showed of a call comes first. For most tools that is only a caption.
 
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::response::Part;
 use super::rounds::ModelCall;
 use crate::NoticeKind;
-use crate::readers::kit::{Arguments, Draft, Outcome, json};
+use crate::readers::kit::{Arguments, Draft, Outcome};
 
 pub(super) fn write(part: &Part<'_>, model_call: Option<&ModelCall>, draft: &mut Draft) {
     if !draft.keeps_tools() {
         return draft.note(NoticeKind::ToolMessages);
     }
     if part.kind.ends_with("EditGroup") {
-        let edit = json!({"path": value(part.uri)["path"], "edits": value(part.edits)});
+        let edit = json!({"path": part.uri.or_default::<Value>()["path"], "edits": part.edits.or_default::<Value>()});
         return draft.tool_call("", &part.kind, || Arguments::value(&edit));
     }
-    let (specific, details) = (value(part.tool_specific_data), value(part.result_details));
+    let (specific, details): (Value, Value) = (part.tool_specific_data.or_default(), part.result_details.or_default());
     draft.tool_call(&part.tool_call_id, &part.tool_id, || arguments(part, model_call, &specific, &details));
     if let Some(output) = output(&specific, &details).or_else(|| model_call?.output.clone()) {
         let exit_code = specific["terminalCommandState"]["exitCode"].as_i64().unwrap_or(0);
         let is_error = details["isError"] == true || exit_code != 0;
         draft.tool_result(&part.tool_call_id, &part.tool_id, || Outcome { output, is_error });
     }
-}
-
-fn value(raw: Option<&RawValue>) -> Value {
-    json::parse_field(raw).unwrap_or_default()
 }
 
 fn arguments(part: &Part<'_>, model_call: Option<&ModelCall>, specific: &Value, details: &Value) -> Arguments {

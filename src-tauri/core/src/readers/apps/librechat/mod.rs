@@ -7,11 +7,10 @@ use std::collections::HashSet;
 
 use markup::{Search, Sources};
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::write_image;
-use crate::readers::kit::json::{self, Extras, Label, List, Loose};
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Raw};
 use crate::readers::kit::{Context, Draft, Head, Link, Outline, Stamp, Time, Usage, id_or_number};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind, Role};
@@ -70,7 +69,7 @@ struct Message<'a> {
     model: Label<'a>,
     error: Loose<bool>,
     text: Content<'a>,
-    content: Extras<Option<&'a RawValue>>,
+    content: Extras<Raw<'a>>,
     /// Passages of earlier messages that a prompt refers to.
     quotes: Content<'a>,
     token_count: Loose<u64>,
@@ -179,7 +178,7 @@ fn write(message: &Message<'_>, options: &Options<'_>, draft: &mut Draft) -> Res
         Role::Assistant => markup::write(text, &sources, draft),
     };
     let mut has_words = false;
-    for json in message.content.iter().flatten().map(|part| part.get()) {
+    for json in message.content.iter().filter_map(|part| part.get()) {
         let own: OwnPart<'_> = json::parse(json).unwrap_or_default();
         let part: Content<'_> = json::parse(json)?;
         has_words |= part.texts().next().is_some();

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::readers::kit::content::Content;
 use crate::readers::kit::images::without_key;
-use crate::readers::kit::json::{self, Extras, Label, Loose, Members};
+use crate::readers::kit::json::{self, Extras, Label, Loose, Members, Raw};
 use crate::readers::kit::roles::{self, Voice};
 use crate::readers::kit::{Context, Draft, Head, Link, Outline, Stamp, Time, Usage};
 use crate::{Error, ErrorKind, NoticeKind, Role};
@@ -40,11 +39,11 @@ struct Chat<'a> {
     created_at: Time,
     updated_at: Time,
     timestamp: Time,
-    chat: Option<&'a RawValue>,
+    chat: Raw<'a>,
     params: Loose<Params<'a>>,
     history: Option<History<'a>>,
     /// Repeats the branch on screen.
-    messages: Loose<Vec<&'a RawValue>>,
+    messages: Loose<Vec<Raw<'a>>>,
 }
 
 #[derive(Deserialize)]
@@ -57,7 +56,7 @@ struct Params<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct History<'a> {
     #[serde(borrow)]
-    messages: Members<'a, &'a RawValue>,
+    messages: Members<'a, Raw<'a>>,
     current_id: Label<'a>,
 }
 
@@ -74,9 +73,9 @@ struct Message<'a> {
     files: Extras<File<'a>>,
     error: Value,
     meta: Loose<Meta<'a>>,
-    usage: Option<&'a RawValue>,
+    usage: Raw<'a>,
     /// The usage, in early versions.
-    info: Option<&'a RawValue>,
+    info: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -101,8 +100,8 @@ struct File<'a> {
 }
 
 pub(crate) fn read(record: &str, dialect: &Dialect, context: &mut Context<'_>) -> Result<(), Error> {
-    let wrapper: Chat<'_> = json::parse(record)?;
-    let inner: Option<Chat<'_>> = wrapper.chat.map(|chat| json::parse(chat.get())).transpose()?;
+    let wrapper: Chat<'_> = json::parse_quickly(record)?;
+    let inner: Option<Chat<'_>> = wrapper.chat.parse()?;
     let chat = inner.as_ref().unwrap_or(&wrapper);
     let id = wrapper.id.get().or(chat.id.get());
     let head = Head {
@@ -118,10 +117,10 @@ pub(crate) fn read(record: &str, dialect: &Dialect, context: &mut Context<'_>) -
     draft.system_prompt(chat.params.0.as_ref().map_or("", |params| &params.system));
     let history = chat.history.as_ref().filter(|history| !history.messages.0.is_empty());
     let raw: Vec<_> = match history {
-        Some(history) => history.messages.0.iter().map(|(_, message)| message.get()).collect(),
-        None => chat.messages.0.iter().flatten().map(|message| message.get()).collect(),
+        Some(history) => history.messages.0.iter().map(|(_, message)| message.json()).collect(),
+        None => chat.messages.0.iter().flatten().map(|message| message.json()).collect(),
     };
-    let messages = raw.iter().map(|message| json::parse(message).map(Option::unwrap_or_default));
+    let messages = raw.iter().map(|message| json::parse_quickly(message).map(Option::unwrap_or_default));
     let messages = messages.collect::<Result<Vec<Message<'_>>, _>>()?;
     if messages.is_empty() && chat.history.is_none() && chat.messages.0.is_none() {
         return Err(Error::from(ErrorKind::Damaged).because("it has no messages"));
@@ -195,8 +194,8 @@ impl Message<'_> {
         self.files.iter().for_each(|file| file.write(draft));
         if role == Role::User {
             self.content.write(draft, Draft::text);
-        } else if let Some(usage) = self.usage.or(self.info) {
-            draft.usage(Usage::in_json(usage.get()));
+        } else if let Some(usage) = self.usage.or(self.info).get() {
+            draft.usage(Usage::in_json(usage));
         }
         if self.error.is_object() || self.error == true || self.error.as_str().is_some_and(|error| !error.is_empty()) {
             draft.note(NoticeKind::ServiceMessages);

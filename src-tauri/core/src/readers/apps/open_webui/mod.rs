@@ -59,7 +59,7 @@ struct Reply<'a> {
 }
 
 fn write_reply(message: &str, draft: &mut Draft) -> Result<(), Error> {
-    let reply: Reply<'_> = json::parse(message)?;
+    let reply: Reply<'_> = json::parse_quickly(message)?;
     let retrievals = if reply.sources.is_empty() { &reply.citations } else { &reply.sources };
     let sources = Numbered::new(retrievals);
     if !sources.is_empty() {

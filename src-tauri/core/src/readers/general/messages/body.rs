@@ -1,13 +1,12 @@
 //! What holds messages: a request, a response, a line of a batch, a row of a data set, or a bare list.
 
-use serde_json::value::RawValue;
-
 use super::LIST_KEYS;
 use super::list::write_list;
 use crate::readers::general::fields::{Fields, elements};
 use crate::readers::general::item::{Item, Response};
 use crate::readers::general::{names, shape};
 use crate::readers::kit::content::Content;
+use crate::readers::kit::json::Raw;
 use crate::readers::kit::roles::Voice;
 use crate::readers::kit::{Context, Draft, Head, Stamp, Usage, json};
 use crate::{Error, ErrorKind, NoticeKind, Role};
@@ -86,7 +85,7 @@ impl<'a> Body<'a> {
 /// Writes a body and the bodies in it. Tells whether any had a place for messages.
 fn write_body(json: &str, draft: &mut Draft, depth: usize) -> Result<bool, Error> {
     let Some(fields) = Fields::parse(json) else {
-        return json::parse::<json::Members<'_, &RawValue>>(json).map(|_| false);
+        return json::parse::<json::Members<'_, Raw<'_>>>(json).map(|_| false);
     };
     let body = Body { json, fields };
     let time = body.fields.time(&["createdat", "created", "timestamp"]);
@@ -154,10 +153,10 @@ pub(super) fn read_body(record: &str, context: &mut Context<'_>) -> Result<(), E
 /// Reads an array of messages, or a message a line. A list among them is a conversation of its own.
 pub(super) fn read_messages(records: &str, context: &mut Context<'_>) -> Result<(), Error> {
     let mut lists = vec![Vec::new()];
-    for record in json::parse_each::<&RawValue>(records, context) {
-        match elements(record.get()) {
+    for record in json::parse_each::<Raw<'_>>(records, context) {
+        match elements(record.json()) {
             Some(messages) => lists.push(messages),
-            None => lists[0].push(record.get()),
+            None => lists[0].push(record.json()),
         }
     }
     for messages in lists {

@@ -14,13 +14,12 @@ mod unquoted;
 mod words;
 mod write;
 
-use serde_json::value::RawValue;
-
 use self::list::{List, Setting};
 use self::search::{Place, Visitor};
 pub(super) use self::threads::are_of_several_people;
 use self::write::{Lookup, write_list};
 use super::{names, python};
+use crate::readers::kit::json::Raw;
 use crate::readers::kit::{Context, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind, NoticeKind};
@@ -54,12 +53,12 @@ fn setting_of(context: &Context<'_>) -> Setting {
 }
 
 fn records_of<'a>(records: &'a str, context: &mut Context<'_>) -> Vec<&'a str> {
-    json::parse_each::<&RawValue>(records, context).into_iter().map(RawValue::get).collect()
+    json::parse_each::<Raw<'_>>(records, context).into_iter().map(Raw::json).collect()
 }
 
 /// Reads one record of a file that is known to hold chats.
 fn read_record(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
-    let record = json::parse::<&RawValue>(record)?.get();
+    let record = json::parse::<Raw<'_>>(record)?.json();
     let place = Place::top(setting_of(context));
     let mut writer = Writer { lookup: Lookup::default(), context, found: false };
     let row = List::new([record], false);

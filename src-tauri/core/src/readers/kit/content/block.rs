@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::calls::{Run, outcome, tool_output, write_calls};
 use super::{Annotation, Content};
@@ -62,21 +61,21 @@ pub(super) struct Block<'a> {
     tool_id: Label<'a>,
     #[serde(alias = "toolName", alias = "tool_name")]
     name: Label<'a>,
-    input: Option<&'a RawValue>,
-    args: Option<&'a RawValue>,
-    arguments: Option<&'a RawValue>,
-    parameters: Option<&'a RawValue>,
+    input: Raw<'a>,
+    args: Raw<'a>,
+    arguments: Raw<'a>,
+    parameters: Raw<'a>,
     /// What a built-in tool of the Responses API was asked: a search's `action`, `queries` or `code`.
-    action: Option<&'a RawValue>,
-    queries: Option<&'a RawValue>,
-    code: Option<&'a RawValue>,
+    action: Raw<'a>,
+    queries: Raw<'a>,
+    code: Raw<'a>,
     /// LibreChat keeps the call and its result in here.
-    tool_call: Option<&'a RawValue>,
-    output: Option<&'a RawValue>,
-    outputs: Option<&'a RawValue>,
-    result: Option<&'a RawValue>,
-    results: Option<&'a RawValue>,
-    response: Option<&'a RawValue>,
+    tool_call: Raw<'a>,
+    output: Raw<'a>,
+    outputs: Raw<'a>,
+    result: Raw<'a>,
+    results: Raw<'a>,
+    response: Raw<'a>,
     is_error: Loose<bool>,
     #[serde(rename = "isError")]
     is_error_in_camel_case: Loose<bool>,
@@ -213,30 +212,29 @@ impl<'a> Block<'a> {
     }
 
     fn write_tool_traffic(&self, draft: &mut Draft) {
-        if let Some(call) = self.tool_call {
-            return write_calls(draft, call.get());
+        if let Some(call) = self.tool_call.get() {
+            return write_calls(draft, call);
         }
         let block = self.function_call.as_deref().or(self.function_response.as_deref()).unwrap_or(self);
         let id = block.tool_use_id.get().or(block.id.get()).unwrap_or(&block.tool_id);
         let is_result =
             self.function_response.is_some() || ["result", "output"].iter().any(|end| self.type_name.ends_with(end));
         let results = [block.output, block.response, block.outputs, block.result, block.results];
-        let result =
-            if block.content.get().is_some() { block.content } else { results.into_iter().flatten().next().into() };
+        let result = results.into_iter().fold(block.content, Raw::or);
         let is_error = block.is_error.is_set() || block.is_error_in_camel_case.is_set();
         if !is_result {
             let inputs =
                 [block.input, block.args, block.arguments, block.parameters, block.action, block.queries, block.code];
-            let name = block.name.get().or(self.type_name.get()).unwrap_or(if block.code.is_some() {
+            let name = block.name.get().or(self.type_name.get()).unwrap_or(if block.code.is_present() {
                 "code_execution"
             } else {
                 ""
             });
-            draft.tool_call(id, name, || Arguments::raw(inputs.into_iter().flatten().next()));
+            draft.tool_call(id, name, || Arguments::raw(inputs.into_iter().fold(Raw::default(), Raw::or)));
         }
-        if let Some(run) = block.run.0.as_ref().filter(|_| result.get().is_none()) {
+        if let Some(run) = block.run.0.as_ref().filter(|_| !result.is_present()) {
             draft.tool_result(id, &block.name, || run.outcome());
-        } else if is_result || result.get().is_some() {
+        } else if is_result || result.is_present() {
             draft.tool_result(id, &block.name, || outcome(result, is_error));
         }
     }

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::{Content, Part};
@@ -23,12 +22,12 @@ pub(super) struct Call<'a> {
     #[serde(alias = "apiName")]
     name: Label<'a>,
     function: Loose<Function<'a>>,
-    args: Option<&'a RawValue>,
-    arguments: Option<&'a RawValue>,
-    parameters: Option<&'a RawValue>,
-    output: Option<&'a RawValue>,
-    result: Option<&'a RawValue>,
-    content: Option<&'a RawValue>,
+    args: Raw<'a>,
+    arguments: Raw<'a>,
+    parameters: Raw<'a>,
+    output: Raw<'a>,
+    result: Raw<'a>,
+    content: Raw<'a>,
     #[serde(rename = "isError")]
     is_error: Loose<bool>,
 }
@@ -38,38 +37,40 @@ pub(super) struct Call<'a> {
 struct Function<'a> {
     #[serde(borrow)]
     name: Label<'a>,
-    arguments: Option<&'a RawValue>,
-    output: Option<&'a RawValue>,
+    arguments: Raw<'a>,
+    output: Raw<'a>,
 }
 
 impl Call<'_> {
     pub fn write(&self, draft: &mut Draft) {
         let function = self.function.0.as_ref();
         let name = function.and_then(|function| function.name.get()).unwrap_or(&self.name);
-        let arguments = function.and_then(|function| function.arguments).or(self.args).or(self.arguments);
-        draft.tool_call(&self.id, name, || Arguments::raw(arguments.or(self.parameters)));
-        let result = function.and_then(|function| function.output).or(self.output).or(self.result).or(self.content);
-        if result.is_some() {
+        let (arguments, output) = function.map(|function| (function.arguments, function.output)).unwrap_or_default();
+        let arguments = arguments.or(self.args).or(self.arguments).or(self.parameters);
+        draft.tool_call(&self.id, name, || Arguments::raw(arguments));
+        let result = output.or(self.output).or(self.result).or(self.content);
+        if result.is_present() {
             draft.tool_result(&self.id, name, || outcome(result, self.is_error.is_set()));
         }
     }
 }
 
 /// Amp's account of a call that ran.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub(super) struct Run<'a> {
     #[serde(borrow)]
-    result: Option<&'a RawValue>,
-    error: Option<&'a RawValue>,
+    result: Raw<'a>,
+    error: Raw<'a>,
 }
 
 impl Run<'_> {
     /// Most tools wrap their text in an object. Its other members follow the text, as JSON.
     pub fn outcome(&self) -> Outcome {
         let whole = self.result.or(self.error);
-        let mut members: Map<_, _> = whole.and_then(|json| serde_json::from_str(json.get()).ok()).unwrap_or_default();
+        let mut members: Map<_, _> = serde_json::from_str(whole.json()).unwrap_or_default();
         let has_failed = members.get("exitCode").and_then(Value::as_i64).is_some_and(|code| code != 0);
-        let is_error = self.error.is_some() || has_failed;
+        let is_error = self.error.is_present() || has_failed;
         let Some(Value::String(mut output)) =
             ["output", "content", "diff", "message"].iter().find_map(|key| members.remove(*key))
         else {
@@ -96,13 +97,13 @@ pub(crate) fn write_calls(draft: &mut Draft, calls: &str) {
     }
 }
 
-pub(super) fn outcome<'a>(result: impl Into<Raw<'a>>, is_error: bool) -> Outcome {
+pub(super) fn outcome<'a>(result: Raw<'a>, is_error: bool) -> Outcome {
     Outcome { output: tool_output(result), is_error }
 }
 
 /// A tool's result as text: a string, the words of blocks of text, or else its JSON.
-pub(crate) fn tool_output<'a>(result: impl Into<Raw<'a>>) -> String {
-    let json = result.into().get().unwrap_or("null");
+pub(crate) fn tool_output<'a>(result: Raw<'a>) -> String {
+    let json = result.get().unwrap_or("null");
     // iFlow wraps Gemini's answer to a call.
     if json.starts_with('{')
         && json.contains("\"responseParts\"")

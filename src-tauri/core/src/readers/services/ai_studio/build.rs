@@ -2,10 +2,9 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::readers::kit::images::write_upload;
-use crate::readers::kit::json::{self, Label, List, Text};
+use crate::readers::kit::json::{self, Label, List, Raw, Text};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Outline, Stamp, Time};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -53,7 +52,7 @@ struct Payload<'a> {
     files: List<Value>,
     file_uploads: List<Value>,
     /// The files that the model wrote or changed.
-    entries: List<&'a RawValue>,
+    entries: List<Raw<'a>>,
 }
 
 fn read_drive_file(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
@@ -83,7 +82,7 @@ impl Payload<'_> {
             "thinking" => draft.thinking(&self.text),
             "generationTable" => {
                 for change in self.entries.iter() {
-                    draft.tool_call("", &self.type_name, || Arguments::raw(Some(change)));
+                    draft.tool_call("", &self.type_name, || Arguments::raw(*change));
                 }
             }
             "fixingErrors" | "error" => draft.note(NoticeKind::ServiceMessages),

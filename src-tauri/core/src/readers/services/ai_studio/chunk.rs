@@ -3,11 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::non_text::NonText;
 use crate::markdown::citations::{self, Citation};
-use crate::readers::kit::json::{self, Extras, List, Loose, Members, Text};
+use crate::readers::kit::json::{self, Extras, List, Loose, Members, Raw, Text};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Arguments, Draft, Time, Usage, markers};
 use crate::{NoticeKind, Role};
@@ -23,7 +22,7 @@ pub(super) struct Chunk<'a> {
     /// The same flag, as a part spells it.
     thought: Loose<bool>,
     /// The text again, as it was streamed, with what is no text among it.
-    parts: List<&'a RawValue>,
+    parts: List<Raw<'a>>,
     grounding: Loose<Grounding<'a>>,
     pub create_time: Time,
     token_count: Loose<u64>,
@@ -52,12 +51,12 @@ struct GroundingSource<'a> {
 enum Piece<'a> {
     Text(String),
     Thought(String),
-    NonText(Text<'a>, &'a RawValue),
+    NonText(Text<'a>, Raw<'a>),
 }
 
 impl<'a> Chunk<'a> {
     /// `raw` is the JSON that the chunk was parsed from.
-    pub fn write(&self, role: Role, raw: &'a RawValue, draft: &mut Draft) {
+    pub fn write(&self, role: Role, raw: Raw<'a>, draft: &mut Draft) {
         let mut pieces = self.pieces(raw, draft);
         if role == Role::User {
             // A prompt's uploads come before its text.
@@ -71,15 +70,15 @@ impl<'a> Chunk<'a> {
     }
 
     /// The parts give the order, unless their text is not the chunk's: an edit changes only `text`.
-    fn pieces(&self, raw: &'a RawValue, draft: &mut Draft) -> Vec<Piece<'a>> {
+    fn pieces(&self, raw: Raw<'a>, draft: &mut Draft) -> Vec<Piece<'a>> {
         let is_thought = self.is_thought.is_set();
         let mut pieces = Vec::new();
         let mut streamed = String::new();
-        for raw in self.parts.iter() {
-            let part: Chunk<'a> = json::parse(raw.get()).unwrap_or_default();
+        for raw in self.parts.iter().copied() {
+            let part: Chunk<'a> = json::parse(raw.json()).unwrap_or_default();
             let non_texts = non_texts(raw);
             if part.text.is_empty() && non_texts.is_empty() {
-                draft.unknown_if_it_has_words("parts", raw.get());
+                draft.unknown_if_it_has_words("parts", raw.json());
             }
             streamed.push_str(&part.text);
             match (pieces.last_mut(), is_thought || part.thought.is_set()) {
@@ -106,12 +105,12 @@ impl<'a> Chunk<'a> {
 }
 
 /// The members that may hold a [`NonText`].
-fn non_texts(chunk: &RawValue) -> Vec<Piece<'_>> {
-    let members: Members<'_, &RawValue> = json::parse(chunk.get()).unwrap_or_default();
-    let is_non_text = |(key, value): &(Text<'_>, &RawValue)| match &**key {
+fn non_texts(chunk: Raw<'_>) -> Vec<Piece<'_>> {
+    let members: Members<'_, Raw<'_>> = json::parse(chunk.json()).unwrap_or_default();
+    let is_non_text = |(key, value): &(Text<'_>, Raw<'_>)| match &**key {
         "parts" | "grounding" | "branchParent" | "branchChildren" | "safetyRatings" => false,
-        "errorMessage" => !matches!(value.get(), "null" | "\"\""),
-        _ => value.get().trim_start_matches(['[', ' ', '\t', '\r', '\n']).starts_with('{'),
+        "errorMessage" => !matches!(value.json(), "" | "\"\""),
+        _ => value.json().trim_start_matches(['[', ' ', '\t', '\r', '\n']).starts_with('{'),
     };
     members.0.into_iter().filter(is_non_text).map(|(key, value)| Piece::NonText(key, value)).collect()
 }
@@ -148,18 +147,18 @@ fn write(pieces: &[Piece<'_>], grounding: &Grounding<'_>, draft: &mut Draft) {
                 start = end;
             }
             Piece::NonText(key, raw) => {
-                let non_text = Item::<NonText<'_>>::new(raw.get());
+                let non_text = Item::<NonText<'_>>::new(raw.json());
                 if non_text.can_repeat(key) && written.contains(&*non_text) {
                     continue;
                 }
                 let mark = draft.mark();
-                if non_text.write(key, raw.get(), draft) {
+                if non_text.write(key, raw.json(), draft) {
                     written.insert(NonText::clone(&non_text));
                 } else if !has_text {
                     // Beside text, an unknown object without words is more likely a new setting than content.
                     draft.unknown(key);
                 }
-                draft.unknown_if_silent(mark, key, raw.get());
+                draft.unknown_if_silent(mark, key, raw.json());
             }
         }
     }

@@ -6,10 +6,9 @@ mod non_text;
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use self::chunk::Chunk;
-use crate::readers::kit::json::{self, List, Loose};
+use crate::readers::kit::json::{self, List, Loose, Raw};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Context, Head, Stamp};
 use crate::readers::services::results;
@@ -38,7 +37,7 @@ struct Prompt<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Chunks<'a> {
     #[serde(borrow)]
-    chunks: List<&'a RawValue>,
+    chunks: List<Raw<'a>>,
     /// Typed, and never sent.
     pending_inputs: Loose<Vec<Chunk<'a>>>,
 }
@@ -57,8 +56,8 @@ fn read(record: &str, context: &mut Context<'_>) -> Result<(), Error> {
 
     let model = run_settings["model"].as_str().map(|model| model.trim_start_matches("models/"));
     let mut speaker = None;
-    for raw in chunked_prompt.chunks.iter() {
-        draft.item("chunk", &Item::<Chunk<'_>>::new(raw.get()), |draft, chunk| {
+    for raw in chunked_prompt.chunks.0 {
+        draft.item("chunk", &Item::<Chunk<'_>>::new(raw.json()), |draft, chunk| {
             let Some(role) = draft.speaker(&chunk.role) else { return };
             // Each upload of a prompt is a chunk of its own.
             if speaker.replace(role) != Some(role) {

@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::thread;
-use crate::readers::kit::json::{self, Label, List};
+use crate::readers::kit::json::{self, Label, List, Raw};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Link, Outline, Stamp, id_or_number};
 use crate::{Error, NoticeKind, markdown};
@@ -38,8 +37,8 @@ struct TaskStep<'a> {
     turn_status: Label<'a>,
     custom_instructions: Label<'a>,
     /// [`Entry`]s.
-    input_items: Option<&'a RawValue>,
-    output_items: Option<&'a RawValue>,
+    input_items: Raw<'a>,
+    output_items: Raw<'a>,
 }
 
 /// The fields of all types of item.
@@ -49,14 +48,14 @@ struct Entry<'a> {
     #[serde(borrow)]
     r#type: Label<'a>,
     /// [`Piece`]s.
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     /// The line of a diff that a comment is on.
     position: Value,
     pr_title: Label<'a>,
     pr_message: Label<'a>,
     output_diff: Value,
     /// The lines of the repository that an answer cites. They are half of the file's bytes.
-    files: Option<&'a RawValue>,
+    files: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -124,7 +123,7 @@ fn write_entry(draft: &mut Draft, entry: &Entry<'_>) {
 }
 
 /// A citation stands in mid-sentence, so the text around it is one passage.
-fn write_pieces(draft: &mut Draft, pieces: Option<&RawValue>) {
+fn write_pieces(draft: &mut Draft, pieces: Raw<'_>) {
     let mut passage = String::new();
     for piece in draft.items::<Piece<'_>>("content", pieces) {
         match &*piece.content_type {
@@ -158,8 +157,8 @@ impl Entry<'_> {
 }
 
 /// Each stretch of lines under `PATH:FIRST LINE`.
-fn excerpts(files: Option<&RawValue>) -> String {
-    let files: Vec<Value> = json::parse_field(files).unwrap_or_default();
+fn excerpts(files: Raw<'_>) -> String {
+    let files: Vec<Value> = files.or_default();
     let mut excerpts = Vec::new();
     for file in &files {
         let path = json::text(&file["path"]);

@@ -1,11 +1,10 @@
 //! The chats of Claude Design, which the export keeps in `design_chats/`, a file for each.
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::READER;
 use super::record::Project;
-use crate::readers::kit::json::{self, Label, List, Loose, Text};
+use crate::readers::kit::json::{self, Label, List, Loose, Raw, Text};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Arguments, Context, Draft, Head, Outline, Stamp, Time, Usage};
 use crate::readers::services::results;
@@ -48,9 +47,9 @@ struct Message<'a> {
     /// In a reply, the text of its blocks again.
     content: Text<'a>,
     /// [`Block`]s.
-    content_blocks: Option<&'a RawValue>,
+    content_blocks: Raw<'a>,
     /// [`Attachment`]s.
-    attachments: Option<&'a RawValue>,
+    attachments: Raw<'a>,
     turn_input_tokens: Loose<u64>,
 }
 
@@ -62,7 +61,7 @@ struct Block<'a> {
     text: Text<'a>,
     tool_call: ToolCall<'a>,
     /// What the person typed while the reply went on.
-    message: Option<&'a RawValue>,
+    message: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -71,8 +70,8 @@ struct ToolCall<'a> {
     #[serde(borrow)]
     id: Label<'a>,
     name: Label<'a>,
-    input: Option<&'a RawValue>,
-    output: Option<&'a RawValue>,
+    input: Raw<'a>,
+    output: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -150,8 +149,8 @@ impl Block<'_> {
             "tool_call" => {
                 let ToolCall { id, name, input, output } = &self.tool_call;
                 draft.tool_call(id, name, || Arguments::raw(*input));
-                if let Some(output) = output {
-                    draft.tool_result(id, name, || results::readable(output.get()).into());
+                if let Some(output) = output.get() {
+                    draft.tool_result(id, name, || results::readable(output).into());
                 }
             }
             "user_interjection" => draft.field::<Message<'_>>("user_interjection", self.message).interject(draft),

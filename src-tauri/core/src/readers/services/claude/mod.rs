@@ -9,10 +9,10 @@ mod thread;
 use std::cell::LazyCell;
 
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use self::artifacts::Workspace;
 use self::record::{Message, Project, Record};
+use crate::readers::kit::json::Raw;
 use crate::readers::kit::{Context, Draft, Head, Link, json};
 use crate::readers::{Family, Form, Rank, Reader};
 use crate::{Error, ErrorKind};
@@ -38,7 +38,7 @@ fn read(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
         emit(json, &record, &record.chat_messages, context);
         return Ok(());
     }
-    let record: Record<'_, &RawValue> = json::parse(json)?;
+    let record: Record<'_, Raw<'_>> = json::parse(json)?;
     let messages: Vec<_> = record.chat_messages.iter().copied().map(Message::salvage).collect();
     emit(json, &record, &messages, context);
     let damaged = messages.iter().filter(|message| message.is_damaged).count();
@@ -47,14 +47,14 @@ fn read(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
 }
 
 fn emit<Entry>(json: &str, record: &Record<'_, Entry>, messages: &[Message<'_>], context: &mut Context<'_>) {
-    let unparsed = LazyCell::new(|| json::parse::<Record<'_, &RawValue>>(json).map(|record| record.chat_messages));
+    let unparsed = LazyCell::new(|| json::parse::<Record<'_, Raw<'_>>>(json).map(|record| record.chat_messages));
     let write = |(index, message): (usize, &Message<'_>), artifacts: &mut Workspace, draft: &mut Draft| {
         let start = draft.mark();
         if !message.is_damaged {
             thread::write(message, record.model.get(), artifacts, draft);
             if draft.is_silent_since(start) {
                 let json = unparsed.iter().find_map(|messages| messages.get(index));
-                draft.unknown_if_silent(start, "message", json.map_or("", |json| json.get()));
+                draft.unknown_if_silent(start, "message", json.map_or("", |json| json.json()));
             }
         }
     };

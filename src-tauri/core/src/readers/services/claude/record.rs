@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use crate::markdown::citations::{self, Citation};
 use crate::readers::kit::Time;
@@ -65,7 +64,7 @@ pub(super) struct Message<'a> {
     /// The blocks run together, with reasoning unmarked and a placeholder for each tool call.
     pub text: Raw<'a>,
     /// Uploads whose text was extracted. Pasted text has no name.
-    pub attachments: Option<&'a RawValue>,
+    pub attachments: Raw<'a>,
     /// The names of all uploads, often those of the attachments again.
     pub files: Loose<Vec<File<'a>>>,
     /// Set where only its place in the conversation could be read.
@@ -85,10 +84,10 @@ struct Place<'a> {
 
 impl<'a> Message<'a> {
     /// A damaged message keeps its place, so that those before and after it stay on one branch.
-    pub fn salvage(message: &'a RawValue) -> Self {
-        json::parse(message.get()).unwrap_or_else(|_| {
+    pub fn salvage(message: Raw<'a>) -> Self {
+        json::parse(message.json()).unwrap_or_else(|_| {
             let Place { uuid, parent_message_uuid, sender, created_at } =
-                json::parse(message.get()).unwrap_or_default();
+                json::parse(message.json()).unwrap_or_default();
             let (uuid, sender) = (uuid.0.unwrap_or_default(), sender.0.unwrap_or_default());
             Self {
                 uuid,
@@ -129,12 +128,12 @@ pub(super) struct Block<'a> {
     pub citations: Citations<'a>,
     pub thinking: Text<'a>,
     /// [`Summary`]s.
-    pub summaries: Option<&'a RawValue>,
+    pub summaries: Raw<'a>,
     /// Of a `document`.
     pub title: Label<'a>,
     /// The tool, and its arguments.
     pub name: Label<'a>,
-    pub input: Option<&'a RawValue>,
+    pub input: Raw<'a>,
     /// A call's id, and in a result the id of its call. Older exports have neither.
     pub id: Label<'a>,
     pub tool_use_id: Label<'a>,

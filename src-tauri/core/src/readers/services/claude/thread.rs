@@ -2,8 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde_json::value::RawValue;
-
 use super::artifacts::Workspace;
 use super::record::{Block, BlockType, File, Message, Summary};
 use super::tags::{self, Piece};
@@ -71,7 +69,7 @@ impl Thread<'_> {
     fn tool_call(&mut self, tool: &str, call: &Block<'_>, has_failed: bool) {
         if is_memory(tool) {
             self.draft.note(NoticeKind::HiddenContext);
-        } else if has_failed || !self.artifacts.call(tool, call.input.map_or("", RawValue::get), self.draft) {
+        } else if has_failed || !self.artifacts.call(tool, call.input.json(), self.draft) {
             self.draft.tool_call(&call.id, tool, || Arguments::raw(call.input));
         }
     }
@@ -126,7 +124,7 @@ impl Thread<'_> {
             }
             "thinking" if !markdown::is_blank(&block.thinking) => {
                 // The summaries are the captions that the page shows while the model thinks.
-                let captions = block.summaries.map_or(0, |list| list.get().matches("\"summary\"").count());
+                let captions = block.summaries.json().matches("\"summary\"").count();
                 self.draft.notices.add(NoticeKind::Furniture, captions);
                 self.draft.thinking(&block.thinking);
             }

@@ -6,10 +6,9 @@ mod uploads;
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use self::reasoning::{Reasoning, Step, Trace};
-use crate::readers::kit::json::{self, Extras, Label, List, Loose, Text};
+use crate::readers::kit::json::{self, Extras, Label, List, Loose, Raw, Text};
 use crate::readers::kit::roles::{self, Voice};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Context, Draft, Head, Link, Page, Stamp, Time, id_or_number, markers};
@@ -64,19 +63,19 @@ struct Response<'a> {
     parent_response_id: Label<'a>,
     /// `human`, `assistant` in either case, or a model's name.
     sender: Label<'a>,
-    message: Option<&'a RawValue>,
+    message: Raw<'a>,
     create_time: Time,
     model: Label<'a>,
     /// In 2025, only a prompt's metadata names the model.
     metadata: Loose<Metadata<'a>>,
-    thinking_trace: Option<&'a RawValue>,
+    thinking_trace: Raw<'a>,
     /// [`Trace`]s.
-    agent_thinking_traces: Option<&'a RawValue>,
+    agent_thinking_traces: Raw<'a>,
     /// [`Step`]s.
-    steps: Option<&'a RawValue>,
+    steps: Raw<'a>,
     /// Each string holds a card's JSON.
     card_attachments_json: Extras<Text<'a>>,
-    web_search_results: Option<&'a RawValue>,
+    web_search_results: Raw<'a>,
     cited_web_search_results: Extras<Page<'a>>,
     generated_image_urls: Extras<Text<'a>>,
     image_attachments: Extras<Value>,

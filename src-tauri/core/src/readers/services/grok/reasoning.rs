@@ -5,12 +5,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::markup;
 use crate::NoticeKind;
 use crate::pattern::pattern;
-use crate::readers::kit::json::{Extras, Label, Text};
+use crate::readers::kit::json::{Extras, Label, Raw, Text};
 use crate::readers::kit::{Arguments, Draft};
 use crate::readers::services::results;
 
@@ -30,7 +29,7 @@ pub(super) struct Step<'a> {
     tagged_text: StepText<'a>,
     tool_usage_results: Extras<ToolResult<'a>>,
     /// The same pages as in a result, which older steps lack.
-    web_search_results: Option<&'a RawValue>,
+    web_search_results: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -41,7 +40,7 @@ struct StepText<'a> {
     summary: Text<'a>,
     tool_usage_card: Text<'a>,
     /// What a call gave, where that is no list of pages.
-    raw_function_result: Option<&'a RawValue>,
+    raw_function_result: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -49,7 +48,7 @@ struct StepText<'a> {
 struct ToolResult<'a> {
     #[serde(borrow)]
     tool_usage_card_id: Label<'a>,
-    result: Option<&'a RawValue>,
+    result: Raw<'a>,
 }
 
 /// Traces and steps repeat one another, and each thought and call is written once.
@@ -87,16 +86,16 @@ impl Reasoning {
             self.result(tool_usage_card_id, "", *result, draft);
         }
         if step.tool_usage_results.is_empty() {
-            match raw_function_result.filter(|result| result.get() != "\"\"") {
-                Some(result) => self.result(last_call, "", Some(result), draft),
-                None => self.search_results(last_call, step.web_search_results, draft),
+            match raw_function_result.json() {
+                "" | "\"\"" => self.search_results(last_call, step.web_search_results, draft),
+                _ => self.result(last_call, "", *raw_function_result, draft),
             }
         }
         [header, summary, tool_usage_card].iter().any(|text| !text.is_empty())
     }
 
     /// The pages that a whole reply lists are those of its steps again.
-    pub fn finish(mut self, pages: Option<&RawValue>, draft: &mut Draft) {
+    pub fn finish(mut self, pages: Raw<'_>, draft: &mut Draft) {
         if !self.has_results {
             self.search_results("", pages, draft);
         }
@@ -114,15 +113,15 @@ impl Reasoning {
         id
     }
 
-    fn search_results(&mut self, id: &str, pages: Option<&RawValue>, draft: &mut Draft) {
-        if pages.is_some_and(|pages| pages.get().contains('{')) {
+    fn search_results(&mut self, id: &str, pages: Raw<'_>, draft: &mut Draft) {
+        if pages.json().contains('{') {
             self.result(id, "web_search", pages, draft);
         }
     }
 
-    fn result(&mut self, id: &str, name: &str, result: Option<&RawValue>, draft: &mut Draft) {
+    fn result(&mut self, id: &str, name: &str, result: Raw<'_>, draft: &mut Draft) {
         self.has_results = true;
-        draft.tool_result(id, name, || results::readable(result.map_or("", RawValue::get)).into());
+        draft.tool_result(id, name, || results::readable(result.json()).into());
     }
 }
 

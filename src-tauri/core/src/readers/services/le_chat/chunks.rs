@@ -4,12 +4,11 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::NoticeKind;
 use crate::markdown::citations;
 use crate::readers::kit::images::without_key;
-use crate::readers::kit::json::{self, Label, List, Loose, Members, Text};
+use crate::readers::kit::json::{self, Label, List, Loose, Members, Raw, Text};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Arguments, Draft, Outcome, Page};
 use crate::readers::services::results;
@@ -27,9 +26,9 @@ pub(super) struct Chunk<'a> {
     /// Of a tool call.
     id: Label<'a>,
     name: Label<'a>,
-    public_arguments: Option<&'a RawValue>,
+    public_arguments: Raw<'a>,
     /// For a search, its pages under the ids that references use.
-    public_result: Option<&'a RawValue>,
+    public_result: Raw<'a>,
     success: Loose<bool>,
     image_url: Value,
     file_reference: Text<'a>,
@@ -37,19 +36,18 @@ pub(super) struct Chunk<'a> {
 
 impl<'a> Chunk<'a> {
     fn pages(&self) -> Vec<(Text<'a>, Page<'a>)> {
-        let found = json::parse_field::<Members<'a, Loose<Page<'a>>>>(self.public_result);
+        let found = self.public_result.parse::<Members<'a, Loose<Page<'a>>>>();
         found.unwrap_or_default().0.into_iter().filter_map(|(id, page)| Some((id, page.0?))).collect()
     }
 
     fn write_tool(&self, draft: &mut Draft) {
         draft.tool_call(&self.id, &self.name, || Arguments::raw(self.public_arguments));
-        let Some(result) = self.public_result else { return };
+        let Some(result) = self.public_result.get() else { return };
         draft.tool_result(&self.id, &self.name, || {
-            let Members::<&RawValue>(members) = json::parse(result.get()).unwrap_or_default();
-            let pages = members.iter().map(|(_, page)| results::readable(page.get()));
+            let Members::<Raw<'_>>(members) = json::parse(result).unwrap_or_default();
+            let pages = members.iter().map(|(_, page)| results::readable(page.json()));
             let is_search = self.pages().iter().any(|(_, page)| page.citation().is_some());
-            let output =
-                if is_search { pages.collect::<Vec<_>>().join("\n\n") } else { results::readable(result.get()) };
+            let output = if is_search { pages.collect::<Vec<_>>().join("\n\n") } else { results::readable(result) };
             Outcome { output, is_error: self.success.0 == Some(false) }
         });
     }

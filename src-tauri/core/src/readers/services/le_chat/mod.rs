@@ -6,13 +6,12 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use self::chunks::Chunk;
 use crate::input::Locator;
 use crate::markdown::languages;
 use crate::readers::kit::images::write_exported;
-use crate::readers::kit::json::{self, Extras, Label, Loose, Text};
+use crate::readers::kit::json::{self, Extras, Label, Loose, Raw, Text};
 use crate::readers::kit::unknown::Item;
 use crate::readers::kit::{Context, Draft, Head, Page, Stamp, Time, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -39,13 +38,13 @@ struct Message<'a> {
     role: Label<'a>,
     created_at: Time,
     /// Repeats the chunks' text.
-    content: Option<&'a RawValue>,
+    content: Raw<'a>,
     /// [`Chunk`]s.
-    content_chunks: Option<&'a RawValue>,
+    content_chunks: Raw<'a>,
     references: Extras<Page<'a>>,
     files: Extras<File<'a>>,
     /// [`Canvas`]es.
-    canvas: Option<&'a RawValue>,
+    canvas: Raw<'a>,
     /// Has the tokens of a reply.
     context: Value,
 }
