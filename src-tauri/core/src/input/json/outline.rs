@@ -40,6 +40,9 @@ fn as_map<S: Serializer>(members: &[(Cow<'_, str>, Outline<'_>)], serializer: S)
 impl<'a> Outline<'a> {
     pub fn of(record: &'a [u8]) -> Result<Self, Error> {
         let cut = Cut { levels: LEVELS, is_brief: false };
+        if let Some(outline) = cut.quickly(record) {
+            return Ok(outline);
+        }
         // Bad characters do not hide a format. Reading reports them.
         let parse_mended = |_| {
             let mut mended = String::from_utf8_lossy(record).into_owned().into_bytes();
@@ -52,7 +55,7 @@ impl<'a> Outline<'a> {
     /// One in which the record's own lists and maps end after their first few objects. `None` unless the bytes are one
     /// sound value.
     pub fn brief(record: &'a [u8]) -> Option<Self> {
-        quick::parse_with(simdutf8::basic::from_utf8(record).ok()?, Cut { levels: LEVELS, is_brief: true })
+        Cut { levels: LEVELS, is_brief: true }.quickly(record)
     }
 
     pub fn to_json(&self) -> String {
@@ -145,6 +148,10 @@ struct Cut {
 }
 
 impl Cut {
+    fn quickly(self, record: &[u8]) -> Option<Outline<'_>> {
+        quick::parse_with(simdutf8::basic::from_utf8(record).ok()?, self)
+    }
+
     fn has_enough<'a>(self, kept: impl Iterator<Item = &'a Outline<'a>>) -> bool {
         let is_member_of_record = self.levels + 2 == LEVELS;
         self.is_brief && is_member_of_record && kept.filter(|kept| kept.is_object()).count() == BRIEF_OBJECTS

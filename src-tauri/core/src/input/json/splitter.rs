@@ -4,9 +4,9 @@ use std::io::Read;
 
 use serde::de::IgnoredAny;
 
-use super::Outline;
 use super::buffer::Buffer;
 use super::lines::Lines;
+use super::{Outline, quick};
 use crate::{Error, ErrorKind};
 
 /// Keys under which an export keeps its array of conversations.
@@ -19,6 +19,11 @@ const INDENT_BYTES: usize = 64;
 /// Whether [`Layout::Wrapped`] would find an array in a value.
 pub(crate) fn is_wrapper(outline: &Outline<'_>) -> bool {
     WRAPPER_KEYS.iter().any(|key| outline[*key].is_array())
+}
+
+fn count_elements(array: &[u8]) -> usize {
+    let elements: Option<Vec<IgnoredAny>> = simdutf8::basic::from_utf8(array).ok().and_then(quick::parse);
+    elements.or_else(|| serde_json::from_slice(array).ok()).map_or(0, |all| all.len())
 }
 
 /// Where the records stand.
@@ -186,9 +191,7 @@ impl<'a, R: Read> Splitter<'a, R> {
             return Ok(Step::Record(end - value));
         }
         self.passed_over += match opener {
-            b'[' => {
-                serde_json::from_slice::<Vec<IgnoredAny>>(&self.buffer.held()[value..end]).map_or(0, |all| all.len())
-            }
+            b'[' => count_elements(&self.buffer.held()[value..end]),
             _ => usize::from(takes_any_key && opener == b'{'),
         };
         Ok(self.go(end, Place::Members))
