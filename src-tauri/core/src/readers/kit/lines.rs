@@ -13,7 +13,7 @@ use crate::pattern::{Rare, pattern, rare};
 const OPENING_BYTES: usize = 4096;
 
 /// How many lines someone may have typed above a transcript.
-const MOST_LINES_ABOVE: usize = 8;
+pub(crate) const MOST_LINES_ABOVE: usize = 8;
 
 pub(crate) fn opening(text: &str) -> &str {
     &text[..text.floor_char_boundary(OPENING_BYTES)]

@@ -212,6 +212,7 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
     let command = format!(r"{message}\s*<command-name>([^<]*)</command-name>{message}{arguments}");
     vec![
         Rule::block(Assistant, Anywhere, thought, r"</details>\s*</think>", StepThinking),
+        Rule::block(Assistant, Start, "```thinking\n", r"\n```[ \t]*(?:\n|\z)", StepThinking),
         Rule::tool_step(call, end_of_call),
         // One that was cut off.
         Rule::block(Assistant, Anywhere, call, end_of_call, ToolCall),

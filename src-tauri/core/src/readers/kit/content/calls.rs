@@ -19,7 +19,7 @@ pub(crate) const PICTURE_IN_OUTPUT: &str = "[image]";
 pub(super) struct Call<'a> {
     #[serde(borrow)]
     id: Label<'a>,
-    #[serde(alias = "apiName")]
+    #[serde(alias = "apiName", alias = "toolName", alias = "tool_name")]
     name: Label<'a>,
     function: Loose<Function<'a>>,
     args: Raw<'a>,
@@ -88,7 +88,9 @@ impl Run<'_> {
 /// the input of a call without a name.
 pub(crate) fn write_calls(draft: &mut Draft, calls: &str) {
     let Ok(text) = json::parse::<String>(calls) else {
-        return json::parse::<Extras<Call<'_>>>(calls).unwrap_or_default().iter().for_each(|call| call.write(draft));
+        let calls: Extras<Raw<'_>> = json::parse(calls).unwrap_or_default();
+        let filled = calls.iter().filter(|call| !matches!(call.json(), "" | "{}"));
+        return filled.for_each(|call| call.or_default::<Call<'_>>().write(draft));
     };
     match json::parse_embedded::<Value>(&text) {
         Some(inner) if inner.is_object() || inner.is_array() => write_calls(draft, text.trim()),
@@ -97,7 +99,7 @@ pub(crate) fn write_calls(draft: &mut Draft, calls: &str) {
     }
 }
 
-pub(super) fn outcome<'a>(result: Raw<'a>, is_error: bool) -> Outcome {
+pub(super) fn outcome(result: Raw<'_>, is_error: bool) -> Outcome {
     Outcome { output: tool_output(result), is_error }
 }
 

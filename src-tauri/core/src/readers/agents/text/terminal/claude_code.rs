@@ -122,11 +122,17 @@ fn is_call(own: &str, result: Option<&str>) -> bool {
     WHOLE_CALL.is_match(own) || result.is_some_and(|result| is_caption(result) || CALL.is_match(own))
 }
 
-fn write_answers(answers: &str, draft: &mut Draft) {
+/// A further corner below the answers tells what became of the plan that they were about.
+fn write_answers(result: &str, draft: &mut Draft) {
+    let (answers, further) = result.split_once('⎿').unwrap_or((result, ""));
     for pair in ANSWER.split(answers) {
         let (question, answer) = pair.split_once('→').unwrap_or((pair, ""));
         write_text(Role::Assistant, question.trim(), draft);
         write_text(Role::User, answer.trim(), draft);
+    }
+    if !further.is_empty() {
+        draft.turn(Role::Assistant, Stamp::default());
+        draft.tool_result("", "", || further.trim().into());
     }
 }
 

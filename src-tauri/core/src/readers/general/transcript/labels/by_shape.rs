@@ -59,7 +59,10 @@ impl Shape<'_, '_> {
         // In a log with times, `System:` may be who answers. In a use case, it is the program that is described.
         let is_logged_system = label.key == "system" && label.style.has_number;
         let is_field = FIELDS.split(' ').any(|field| field == label.key) && !is_logged_system;
-        (is_clear || !label.style.is_bare()) && !is_identifier && !is_field
+        // A quote's mark sets nothing apart: `> Continue writing` is a prompt.
+        let own_style =
+            if label.style.frame == Frame::Quote { Style { frame: Frame::None, ..label.style } } else { label.style };
+        (is_clear || !own_style.is_bare()) && !is_identifier && !is_field
     }
 }
 

@@ -30,8 +30,15 @@ static INTRODUCES_A_SAMPLE: LazyLock<Regex> = pattern!(
 
 const MORE_TURNS_THAN_AN_EXAMPLE: usize = 20;
 
+/// An export may list any number of settings first, as in `- model: gpt-4o`.
 pub(super) fn is_near_top(text: &str, top: usize, first: &Mark<'_>) -> bool {
-    lines::are_few(text.get(top..first.start).unwrap_or(""))
+    let is_setting = |line: &str| {
+        line.starts_with("- ")
+            && words::field(line).is_some()
+            && !prose::is_prose(line.split_once(':').map_or("", |(_, value)| value))
+    };
+    let above = text.get(top..first.start).unwrap_or("");
+    lines::filled(above).filter(|line| !is_setting(line)).nth(lines::MOST_LINES_ABOVE).is_none()
 }
 
 /// `Q:` and `A:` make a chat if nothing but a time and a log's fields stand above them, or words that name one. Under
@@ -173,7 +180,10 @@ fn fills_one_section(text: &str, first: &Mark<'_>, last: &Mark<'_>) -> bool {
     let (above, dialogue, below) = (&text[..first.start], &text[first.start..last.end], &text[last.end..]);
     let Some((own, next)) = above.lines().rfind(is_section).zip(below.find("\n## ")) else { return false };
     let is_lesser = above.len() + below.len() - next > (dialogue.len() + next) / 2;
-    is_lesser && !NAMES_A_CHAT.is_match(own) && !dialogue.lines().any(|line| is_section(&line))
+    is_lesser
+        && !NAMES_A_CHAT.is_match(own)
+        && words::key(own) != "history"
+        && !dialogue.lines().any(|line| is_section(&line))
 }
 
 /// As `## User` is below `## Admin`.

@@ -25,7 +25,7 @@ pub(crate) enum Proof {
 /// Words that go with a role word and change nothing, as in `User Input` and `My Prompt`.
 const FILLERS: &str = "message input output said says asked wrote replied responded turn my the original initial next \
     final follow up followup feedback instruction instructions clarification correction text reply summary received sent from \
-    del de do da la el du của 消息 訊息 输入 輸入 输出 輸出 指令 需求 要求 请求 請求 回应 回應 说 說 的 入力 出力 の";
+    del de do da la el du của 来自 消息 訊息 输入 輸入 输出 輸出 指令 需求 要求 请求 請求 回应 回應 说 說 的 入力 出力 の";
 
 /// An assistant's or a model's name, with its version: `gpt-4o`, `claude sonnet 4.5`, `o3-mini`.
 static PRODUCT: LazyLock<Regex> = pattern!(&format!(
@@ -54,7 +54,9 @@ pub(super) fn meaning(key: &str) -> Option<(Voice, Proof)> {
         "result" | "output" | "resultado" | "результат" | "结果" | "結果" => {
             Some((Voice::Assistant, Proof::Hint))
         }
-        "you" | "you said" | "you asked" | "tú" | "você" | "vous" | "bạn" => Some((Voice::User, Proof::Strong)),
+        "you" | "you said" | "you asked" | "message from you" | "来自你的消息" | "tú" | "você" | "vous" | "bạn" => {
+            Some((Voice::User, Proof::Strong))
+        }
         _ => of_word(key).map(|(voice, _, proof)| (voice, proof)).or_else(|| of_compound(key)),
     }
 }

@@ -52,12 +52,23 @@ enum Proof {
     Comment,
     /// It stands above a label, so the last message keeps it.
     LeadsIn,
+    /// The same, and a reply that goes on below that label keeps it too.
+    OpensTurn,
     /// Nearly all prompts or all replies have it. One message may well end in `10:30`.
     Habit,
     /// The same, and it says what it is, so it goes even where the message is empty.
     NamedHabit,
     /// Nearly all exchanges open with it, so the last message keeps it.
     LeadsInByHabit,
+}
+
+/// What follows a message.
+#[derive(Clone, Copy)]
+pub(super) enum Next {
+    Turn,
+    /// A further piece of the same reply.
+    Piece,
+    Nothing,
 }
 
 /// The rest of a text that has such an ending.
@@ -74,7 +85,7 @@ const ENDINGS: [(Above, Proof, Option<NoticeKind>); 15] = [
     (|text, top| above_line(text, |line| top.has_banner && is_banner(line)), Proof::Looks, Some(Furniture)),
     (above_record_head, Proof::LeadsInByHabit, Some(PassedOver)),
     (|text, top| above_line(text, |line| top.is_heading(line) && is_counter(line)), Proof::LeadsIn, Some(Furniture)),
-    (|text, top| above_line(text, |line| top.is_heading(line)), Proof::LeadsIn, Some(PassedOver)),
+    (|text, top| above_line(text, |line| top.is_heading(line)), Proof::OpensTurn, Some(PassedOver)),
     (|text, _| above_line(text, |line| lines::heading(line).is_some()), Proof::Habit, Some(PassedOver)),
     (|text, _| above_line(text, parts_sessions), Proof::LeadsIn, Some(Furniture)),
     (|text, top| above_line(text, |line| top.has_counter && is_counter(line)), Proof::LeadsInByHabit, Some(Furniture)),
@@ -104,9 +115,8 @@ impl Top<'_> {
 /// The endings of one transcript.
 pub(super) struct Endings<'a> {
     top: Top<'a>,
-    /// Those of [`ENDINGS`] that it has above its labels, and those that it may have at its end.
+    /// Those of [`ENDINGS`] that it has above its labels.
     above_labels: Vec<usize>,
-    at_end: Vec<usize>,
     /// Those that go even where a message's colon seems to announce them.
     certain: Vec<usize>,
 }
@@ -136,25 +146,28 @@ impl<'a> Endings<'a> {
                 // The first turn has it too.
                 Proof::LeadsInByHabit => is_habit(count(kind) + 1, bodies.len() - 1),
                 Proof::Rule => places[*kind].first().is_some_and(|at| at + 1 < bodies.len()),
-                Proof::Looks | Proof::LeadsIn => count(kind) > 0,
+                Proof::Looks | Proof::LeadsIn | Proof::OpensTurn => count(kind) > 0,
             }
         };
         let above_labels: Vec<_> = possible.into_iter().filter(holds).collect();
-        let leads_in = |kind: &usize| matches!(proof(*kind), Proof::LeadsIn | Proof::LeadsInByHabit);
-        let at_end = above_labels.iter().copied().filter(|kind| !leads_in(kind)).collect();
         let is_certain = |kind: &usize| proof(*kind) == Proof::Rule || is_habit(count(kind), bodies.len());
         let certain = above_labels.iter().copied().filter(is_certain).collect();
-        Self { top, above_labels, at_end, certain }
+        Self { top, above_labels, certain }
     }
 
     pub fn have_rules(&self) -> bool {
         self.above_labels.iter().any(|kind| proof(*kind) == Proof::Rule)
     }
 
-    pub fn take_off<'t>(&self, body: &'t str, is_last: bool, draft: &mut Draft) -> &'t str {
+    pub fn take_off<'t>(&self, body: &'t str, next: Next, draft: &mut Draft) -> &'t str {
         let mut own = body;
-        let kinds = if is_last { &self.at_end } else { &self.above_labels };
-        for (kind, above) in self.top.peel(body, kinds, &self.certain) {
+        let stays = |kind: &usize| match next {
+            Next::Turn => false,
+            Next::Piece => proof(*kind) == Proof::OpensTurn,
+            Next::Nothing => matches!(proof(*kind), Proof::LeadsIn | Proof::OpensTurn | Proof::LeadsInByHabit),
+        };
+        let kinds: Vec<_> = self.above_labels.iter().copied().filter(|kind| !stays(kind)).collect();
+        for (kind, above) in self.top.peel(body, &kinds, &self.certain) {
             if let Some(notice) = ENDINGS[kind].2 {
                 let ending = lines::filled(&own[above.len()..]);
                 draft.notices.add(notice, ending.filter(|line| !lines::is_rule(line)).count());

@@ -7,7 +7,7 @@ pub(super) mod wrapping;
 
 use std::borrow::Cow;
 
-use self::endings::Endings;
+use self::endings::{Endings, Next};
 use super::labels::{Choice, Mark};
 use super::log;
 use crate::markdown::fences;
@@ -48,12 +48,13 @@ pub(super) fn messages<'s>(
     let endings = Endings::learn(above, &bodies, choice);
     let Some((last, others)) = bodies.split_last_mut() else { return Vec::new() };
     let mut between = Vec::new();
-    for body in others.iter_mut() {
-        let own = endings.take_off(body, false, draft);
+    for (body, pair) in others.iter_mut().zip(voices.windows(2)) {
+        let next = if pair == [Voice::Assistant; 2] { Next::Piece } else { Next::Turn };
+        let own = endings.take_off(body, next, draft);
         between.extend(body[own.len()..].lines());
         *body = own;
     }
-    *last = endings.take_off(if is_known { last } else { footer::take_off(last, draft) }, true, draft);
+    *last = endings.take_off(if is_known { last } else { footer::take_off(last, draft) }, Next::Nothing, draft);
     if is_known {
         return wrapping::unindented(&bodies);
     }
@@ -89,7 +90,9 @@ fn note_sections(bodies: &[&str], level_of_turns: usize, draft: &mut Draft) {
 /// Where a label opens with a time, so does each entry of its log. The lines of a log that someone pasted into the
 /// message have times from before it.
 fn next_log_entry(text: &str, mark: &Mark<'_>, end: usize) -> Option<usize> {
-    let (own, next) = (log::time(&text[mark.start..])?, log::time(&text[end..]));
+    // A reply may stand on its prompt's line.
+    let line_start = memchr::memrchr(b'\n', &text.as_bytes()[..mark.start]).map_or(0, |newline| newline + 1);
+    let (own, next) = (log::time(&text[line_start..])?, log::time(&text[end..]));
     let is_in_between = |time: &str| time.len() == own.len() && own <= time && next.is_none_or(|next| time <= next);
     let below = &text[mark.end..end];
     let entry = fences::lines(below)
