@@ -87,5 +87,5 @@ fn intruding_record(line: &[u8]) -> Option<usize> {
 }
 
 fn is_json(bytes: &[u8]) -> bool {
-    serde_json::from_slice::<IgnoredAny>(bytes).is_ok()
+    super::splitter::check::<IgnoredAny>(bytes).is_ok()
 }

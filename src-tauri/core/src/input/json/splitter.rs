@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::buffer::Buffer;
 use super::lines::Lines;
@@ -21,9 +21,9 @@ pub(crate) fn is_wrapper(outline: &Outline<'_>) -> bool {
     WRAPPER_KEYS.iter().any(|key| outline[*key].is_array())
 }
 
-fn count_elements(array: &[u8]) -> usize {
-    let elements: Option<Vec<IgnoredAny>> = simdutf8::basic::from_utf8(array).ok().and_then(quick::parse);
-    elements.or_else(|| serde_json::from_slice(array).ok()).map_or(0, |all| all.len())
+/// Checks some JSON, whose strings need not be UTF-8.
+pub(super) fn check<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
+    simdutf8::basic::from_utf8(json).ok().and_then(quick::parse).map_or_else(|| serde_json::from_slice(json), Ok)
 }
 
 /// Where the records stand.
@@ -191,7 +191,7 @@ impl<'a, R: Read> Splitter<'a, R> {
             return Ok(Step::Record(end - value));
         }
         self.passed_over += match opener {
-            b'[' => count_elements(&self.buffer.held()[value..end]),
+            b'[' => check::<Vec<IgnoredAny>>(&self.buffer.held()[value..end]).map_or(0, |all| all.len()),
             _ => usize::from(takes_any_key && opener == b'{'),
         };
         Ok(self.go(end, Place::Members))
@@ -202,7 +202,7 @@ impl<'a, R: Read> Splitter<'a, R> {
         let Some((b'{', start)) = self.buffer.mark(from) else { return false };
         let Ok(end) = self.buffer.value_end(start) else { return true };
         let object = &self.buffer.held()[start..end];
-        (self.is_record)(object) || serde_json::from_slice::<IgnoredAny>(object).is_err()
+        (self.is_record)(object) || check::<IgnoredAny>(object).is_err()
     }
 
     fn element(&mut self, byte: u8) -> Step {
@@ -220,7 +220,7 @@ impl<'a, R: Read> Splitter<'a, R> {
         let error = match end {
             Ok(end) if self.next_is_alike(byte, end) => return Step::Record(end),
             // Damage can make a value seem to end anywhere, so a parser has the last word on an odd ending.
-            Ok(end) => match serde_json::from_slice::<IgnoredAny>(&self.buffer.held()[..end]) {
+            Ok(end) => match check::<IgnoredAny>(&self.buffer.held()[..end]) {
                 Ok(_) => return Step::Record(end),
                 Err(error) => Error::from(ErrorKind::BrokenJson).because(error),
             },

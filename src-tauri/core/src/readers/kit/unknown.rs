@@ -100,8 +100,7 @@ impl Draft {
 
     /// A field that holds words. In another shape it is a default, and is counted.
     pub fn field<'a, T: Default + Deserialize<'a>>(&mut self, name: &str, json: Raw<'a>) -> T {
-        let Some(json) = json.get() else { return T::default() };
-        json::parse(json).unwrap_or_else(|_| self.or_unknown(name, json, |_| T::default()))
+        json.parse().unwrap_or_else(|_| self.or_unknown(name, json.json(), |_| T::default()))
     }
 
     /// The first half of [`Self::or_unknown`], for a reader that cannot lend the draft to a closure.

@@ -25,9 +25,9 @@ static ARGUMENTS: LazyLock<Regex> =
     pattern!(r"(?s)<details>\s*<summary>Arguments</summary>\s*`{3,}json *\n(.*?)\n`{3,}\s*</details>");
 static COMMAND: LazyLock<Regex> = pattern!(r"(?ms)^\$ (.*)");
 /// A long output is folded.
-static OUTPUT: LazyLock<Regex> = pattern!(
-    r"(?ms)^(?:<details>\s*<summary>[0-9]+ lines?</summary>\s*)?`{3,}\w* *\n(.*)\n`{3,}(?:\s*</details>)?\s*\z"
-);
+static OUTPUT: LazyLock<Regex> =
+    pattern!(r"(?m)^(?:<details>\s*<summary>[0-9]+ lines?</summary>\s*)?`{3,}[[:word:]]* *\n");
+static END_OF_OUTPUT: LazyLock<Regex> = pattern!(r"\n`{3,}(?:\s*</details>)?\s*\z");
 
 /// Some versions put a backslash before every `<` and `>` that was said, even in code. A bracket without one
 /// shows that this version does not.
@@ -81,9 +81,9 @@ fn write_call(name: &str, body: &str, is_error: bool, draft: &mut Draft) {
     let arguments = ARGUMENTS.captures(body);
     let rest = &body[arguments.as_ref().map_or(0, |found| found.get_match().end())..];
     let arguments = arguments.map(|found| found.extract::<1>().1[0]);
-    let result = OUTPUT.captures(rest);
-    let caption = rest[..result.as_ref().map_or(rest.len(), |found| found.get_match().start())].trim();
-    let output = result.map(|found| found.extract::<1>().1[0]);
+    let fences = OUTPUT.find(rest).and_then(|opening| Some((opening, END_OF_OUTPUT.find_at(rest, opening.end())?)));
+    let caption = rest[..fences.map_or(rest.len(), |(opening, _)| opening.start())].trim();
+    let output = fences.map(|(opening, end)| &rest[opening.end()..end.start()]);
 
     if arguments.is_some() && !caption.is_empty() {
         draft.note(NoticeKind::PassedOver);
