@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use super::tools::FileChange;
-use super::{Artifact, Head, Part, ToolKind, Tree};
+use super::{Artifact, Head, Part, ToolCall, ToolKind, Tree};
 use crate::markdown::languages;
 use crate::secrets::REDACTED;
 
@@ -46,10 +46,12 @@ impl Tree {
         calls.flat_map(|call| call.file_changes()).map(|(path, _)| self.head.path_in_project(&path)).collect()
     }
 
-    /// Calls `visit` for each edit of a file that was written or read before. It gets the [`changed_passage`].
+    /// Calls `visit` for each edit of a file that was written or read before, also by a recent command such as
+    /// `cat .env`. It gets the [`changed_passage`].
     pub(crate) fn each_edited_passage(&self, mut visit: impl FnMut(&str, Range<usize>)) {
         let mut files = BTreeMap::<String, String>::new();
-        for call in self.tool_calls() {
+        let calls = Vec::from_iter(self.tool_calls());
+        for (at, call) in calls.iter().enumerate() {
             if let Some(output) = call.output.as_ref().filter(|_| call.kind() == ToolKind::Read)
                 && let [path] = &call.paths()[..]
             {
@@ -58,6 +60,10 @@ impl Tree {
             for (path, change) in call.file_changes() {
                 let text = files.entry(self.head.path_in_project(&path)).or_default();
                 let is_edit = !matches!(change, FileChange::Write(_));
+                if is_edit && text.is_empty() {
+                    let fits = |shown: &&String| change.clone().apply(Some((*shown).clone())).is_some();
+                    *text = texts_about(&path, &calls[..at]).find(fits).cloned().unwrap_or_default();
+                }
                 // An edit that does not fit may be of another branch.
                 let Some(changed) = change.apply(Some(text.clone())) else { continue };
                 if is_edit {
@@ -109,6 +115,16 @@ impl Tree {
         }
         files
     }
+}
+
+/// The results and the arguments of the last commands that name a file, the latest first.
+fn texts_about<'a>(path: &'a str, calls: &[&'a ToolCall]) -> impl Iterator<Item = &'a String> {
+    const RECENT_CALLS: usize = 20;
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    let names_file = move |call: &&&ToolCall| {
+        call.input.as_ref().is_some_and(|input| input.contains(name)) && call.kind() == ToolKind::Command
+    };
+    calls.iter().rev().take(RECENT_CALLS).filter(names_file).flat_map(|call| call.output.iter().chain(&call.input))
 }
 
 /// The lines in which a text differs from an earlier one, with two more on each side, and their place among those.

@@ -47,7 +47,7 @@ static LOOSE_LINKS: [LazyLock<Regex>; 5] = [
 /// The next argument of a call, a default, or what a script types into a form's field, if it is in quotes.
 static ARGUMENT: LazyLock<Regex> = pattern!(
     r#"(?x-u) ^ (?: \( | ,\x20* | [\w\[\]:|=.\x20]* [(,] \x20? default \x20?=\x20? | \x20* (?: \|\| | \?[?:] | or ) \x20*
-        | [\x20-~]{0,20}? \. (?: fill | type | send_keys | [sS]endKeys | setValue ) \( ) \\? ["']"#
+        | [\x20-~]{0,20}? \s* \. (?: (?: fill | type | send_keys | [sS]endKeys | setValue ) \( | value \x20?=\x20? ) ) \\? ["']"#
 );
 /// The rest of a line of YAML, which has no code.
 static YAML_VALUE: LazyLock<Regex> = pattern!(r"^: +[a-z0-9-]+\r?(?:\n|$)");
@@ -84,7 +84,9 @@ fn value(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     let firm = if is_in_shell || is_in_yaml { Setting::Config } else { Setting::Bare };
     let argument = after(&ARGUMENT).map(|end| text[..end - 1].trim_end_matches('\\').len());
     let firm_starts = FIRM_LINKS.iter().filter_map(after).map(|start| (start, firm));
-    let loose_starts = LOOSE_LINKS.iter().filter_map(after).chain(argument).map(|start| (start, Setting::Loose));
+    // `$PASSWORD | sha256sum` only uses a variable.
+    let loose_links = if before.ends_with('$') && is_variable { &[][..] } else { &LOOSE_LINKS };
+    let loose_starts = loose_links.iter().filter_map(after).chain(argument).map(|start| (start, Setting::Loose));
     firm_starts.chain(loose_starts).find_map(|(start, setting)| literals::secret_at(text, start, kind, setting))
 }
 

@@ -23,6 +23,8 @@ pub(crate) use emails::emails;
 use names::Kind;
 use values::Setting;
 
+use crate::pattern::{Rare, rare};
+
 /// What stands in the place of a secret, or of other words that were blacked out.
 pub(crate) const REDACTED: &str = "[redacted]";
 
@@ -50,12 +52,18 @@ pub(crate) fn is_secret_value(name: &str, value: &str) -> bool {
     names::kind(name).is_some_and(|kind| values::is_secret(value, kind, Setting::Quoted))
 }
 
-/// Whether the whole of `value` is a secret, given what is said of it elsewhere: the command that printed it, such as
-/// `printenv API_KEY`, or the field of a form that it was typed into.
+/// Whether `value` is a secret, given the command that printed it, such as `printenv API_KEY`, or the file that holds it.
+pub(crate) fn is_printed_secret(command: &str, value: &str) -> bool {
+    // These take a secret, or a file that is named after one, and print something else.
+    static PRINTS_OTHER: Rare = rare!(["git ", "sum", "sudo -S", "-o name"], r"(?-u)\bgit |sum\b|sudo -S|-o name");
+    is_secret_described_by(command, value) && !PRINTS_OTHER.is_match(command)
+}
+
+/// Whether the whole of `value` is a secret, given what is said of it elsewhere, such as the label of a form's field.
 pub(crate) fn is_secret_described_by(description: &str, value: &str) -> bool {
     let lower = description.to_ascii_lowercase();
     let mut kinds = names::find(description, &lower).filter_map(|name| names::kind(&description[name]));
     // A vague name may stand there for any reason, so a hash or an id is no secret.
     let strictly = |kind| if kind == Kind::Token { Kind::Key } else { kind };
-    kinds.any(|kind| values::is_secret(value, strictly(kind), Setting::Bare))
+    kinds.any(|kind| values::is_secret(value, strictly(kind), Setting::Bare)) && emails(value).is_empty()
 }

@@ -50,7 +50,7 @@ const ABOUT: &str = "id ids name names file path dir url uri endpoint hash hashe
     alphabet";
 /// After a telling word, these change nothing.
 const VARIANTS: &str = "value val str string text plain prod production dev test staging live local old new confirm
-    confirmation";
+    confirmation input box";
 
 /// The names in `text` that may be telling.
 pub(super) fn find(text: &str, lower: &str) -> impl Iterator<Item = Range<usize>> {

@@ -15,7 +15,7 @@ use crate::pattern::pattern;
 static HINT: LazyLock<Regex> = pattern!(
     r"(?x-u) bearer | auth | cookie | log\x20?in | credential | sig= | signature= | hooks
         | curl | mysql | maria | pdo\( | getconnection | sshpass | redis-cli | mongo | sqlcmd
-        | identified | securestring | sudo\x20-s | -stdin | fernet | jwt\. | net\x20user | chpasswd | htpasswd"
+        | identified | securestring | sudo\x20-s | -stdin | fernet | jwt\. | net\x20user | chpasswd | htpasswd | sed\x20-"
 );
 
 /// A token starts where one of these ends.
@@ -47,7 +47,8 @@ static AFTER_ACCOUNT: LazyLock<Regex> = pattern!(r"(?-u)(?:\b(?:admin|root)|@[\w
 static AROUND_PASSWORD: LazyLock<Regex> = pattern!(
     r#"(?x-u) \x20 (?: -u | --user ) \x20 ["'] [\w.@-]+ : ([!-~]+?) ["']
         | echo \x20 ["']? ([!-~]+?) ["']? \x20? \| \x20? (?: sudo\x20-S | [\w\x20.-]+ password-stdin )
-        | echo \x20 ["']? [\w.-]+ : ([!-~]+?) ["']? \x20? \| \x20? (?: sudo\x20 )? chpasswd"#
+        | echo \x20 ["']? [\w.-]+ : ([!-~]+?) ["']? \x20? \| \x20? (?: sudo\x20 )? chpasswd
+        | \b sed \x20 [\x20-~]*? (?i: password ) (?: __ | [=:)/] [!-~]*? ) / (?: \\1 | = )? ([!-~--[/\\="']]+) /g? ["']"#
 );
 /// A token may stand in an address without a user's name.
 static AS_USER: LazyLock<Regex> = pattern!(r"(?-u)https?://([\w=-]{20,})(?::x-oauth-basic)?@\w");

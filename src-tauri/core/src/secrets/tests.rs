@@ -86,6 +86,12 @@ fn a_password_is_known_by_its_name_or_its_place() {
         page.getByRole('textbox', { name: 'Password' }).fill('§');
         page.fill('input[name="password"]', '§')
         driver.find_element(By.ID, "password").send_keys("§")
+        password_input.send_keys("§")
+        page.getByLabel('Password')⏎  .fill('§')
+        document.querySelector('#password').value = '§'
+        sed -i -E 's/^(DB_PASSWORD=).*/\1§/' .env
+        sed -i '/^DB_PASSWORD/s/=.*/=§/' .env
+        sed -i 's/__DB_PASSWORD__/§/g' app.yml
         sed -i 's/^DB_PASSWORD=.*/DB_PASSWORD=§/' .env
         sed -i "s|password: TODO|password: §|g" app.yml
         - name: DB_PASSWORD⏎  value: §

@@ -15,7 +15,7 @@ use serde_json::Value;
 use self::repeats::unquoted;
 use crate::NoticeKind;
 use crate::locks::lock;
-use crate::model::{Change, DatedChange, Part, Phrase, Tree, is_derived_id};
+use crate::model::{Change, DatedChange, Part, Phrase, ToolCall, Tree, is_derived_id};
 use crate::pattern::pattern;
 use crate::secrets::{self, REDACTED};
 
@@ -24,6 +24,7 @@ static UNTOUCHABLE: LazyLock<Regex> = pattern!(r"data:image/[a-z+]+;base64,[A-Za
 /// A call may give a name and its value as two members, as in `{"selector": "#password", "value": "…"}`.
 const DESCRIBING_KEYS: [&str; 6] = ["name", "key", "selector", "element", "label", "field"];
 const DESCRIBED_KEYS: [&str; 2] = ["value", "text"];
+const MOST_PRINTED_LINES: usize = 4;
 
 /// What to black out. It finds secrets by their patterns, and can miss. The default is nothing.
 #[derive(Clone, Debug, Default)]
@@ -229,9 +230,7 @@ impl Redaction {
             | Part::Attachment { name: first, text }
             | Part::Picture { alt: first, url: text } => self.texts([first, text]),
             Part::Tool(call) => {
-                let is_one_word = |output: &String| self.secrets && output.split_whitespace().take(2).count() == 1;
-                let command = call.output.as_ref().is_some_and(is_one_word).then(|| call.subject());
-                command.zip(call.output.as_mut()).map_or(0, |(command, printed)| self.described(&command, printed))
+                self.printed_secrets(call)
                     + self.texts([&mut call.name].into_iter().chain(&mut call.output))
                     + call.input.as_mut().map_or(0, |json| self.arguments(json))
             }
@@ -240,14 +239,22 @@ impl Redaction {
         }
     }
 
-    /// Blacks out all of a text that its description shows to be a secret.
-    fn described(&self, description: &str, text: &mut String) -> usize {
-        let value = unquoted(text);
-        if !self.secrets || !secrets::is_secret_described_by(description, value) {
-            return 0;
-        }
-        self.note_secret(value);
-        *text = text.replace(value, REDACTED);
+    /// A short result may be the bare values that its call names. A file's lines may have numbers.
+    fn printed_secrets(&self, call: &mut ToolCall) -> usize {
+        static BARE_LINE: LazyLock<Regex> = pattern!(r"(?m)^ *(?:[0-9]+[\t→])?([!-~]+)\r?$");
+        let is_short = |output: &&String| self.secrets && output.lines().nth(MOST_PRINTED_LINES).is_none();
+        let lines = call.output.iter().filter(is_short).flat_map(|output| BARE_LINE.captures_iter(output));
+        let values = Vec::from_iter(lines.map(|line| line[1].to_owned()));
+        let subject = if values.is_empty() { String::new() } else { call.subject() };
+        let Some(output) = &mut call.output else { return 0 };
+        let secret =
+            values.iter().map(|value| unquoted(value)).filter(|value| secrets::is_printed_secret(&subject, value));
+        secret.map(|value| self.black_out(value, output)).sum()
+    }
+
+    fn black_out(&self, secret: &str, text: &mut String) -> usize {
+        self.note_secret(secret);
+        *text = text.replace(secret, REDACTED);
         1
     }
 
@@ -283,8 +290,11 @@ impl Redaction {
                 let description = Vec::from_iter(names).join(" ");
                 let mut count = 0;
                 for key in DESCRIBED_KEYS {
-                    if let Some(Value::String(text)) = members.get_mut(key) {
-                        count += self.described(&description, text);
+                    if let Some(Value::String(text)) = members.get_mut(key)
+                        && self.secrets
+                        && secrets::is_secret_described_by(&description, text)
+                    {
+                        count += self.black_out(&text.clone(), text);
                     }
                 }
                 for (mut key, mut value) in std::mem::take(members) {

@@ -29,14 +29,12 @@ impl Redaction {
         noting
     }
 
-    /// Notes a secret if it has letters and digits. A weak password such as `postgres` is also an ordinary word, and is
+    /// Notes a secret if it has a digit. A weak password such as `postgres` is also an ordinary word, and is
     /// redacted only where it is given as a password.
     pub(super) fn note_secret(&self, secret: &str) {
-        let has = |test: fn(char) -> bool| secret.contains(test);
         if let Some(noted) = &self.noted_secrets
             && REPEATED_SECRET_BYTES.contains(&secret.len())
-            && has(char::is_numeric)
-            && has(char::is_alphabetic)
+            && secret.contains(char::is_numeric)
         {
             lock(noted).insert(secret.to_owned());
         }

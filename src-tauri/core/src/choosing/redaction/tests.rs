@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::model::{Artifact, Edit, Node, Speaker, ToolCall, Tools};
+use crate::model::{Artifact, Edit, Node, Speaker, Tools};
 
 /// Letters and digits that look random.
 fn noise(length: usize) -> String {
@@ -82,16 +82,36 @@ fn a_value_that_a_call_prints_or_types_goes_if_the_call_names_it() {
     };
     let sed = format!("sed -i 's/DB_PASSWORD=.*/DB_PASSWORD={password}/' .env");
     for shown in [
-        reply_after("Bash", json!({"command": "printenv DB_PASSWORD"}), &format!("{password}\n")),
+        reply_after("Bash", json!({"command": "printenv DB_PASSWORD"}), &format!("{password}\nDone, in /srv.")),
         reply_after("Bash", json!({"command": sed}), ""),
-        reply_after("Read", json!({"file_path": "/run/secrets/db_password"}), &password),
+        reply_after("Read", json!({"file_path": "/run/secrets/db_password"}), &format!("     1\t{password}\n")),
         reply_after("browser_type", json!({"element": "Password textbox", "text": password}), "Done."),
         reply_after("fill_form", json!({"fields": [{"name": "Password", "value": password}]}), "Done."),
     ] {
         assert!(!shown.contains(&password) && shown.contains(hash), "{shown}");
     }
-    assert!(!reply_after("Bash", json!({"command": "git rev-parse fix-auth"}), hash).contains(REDACTED));
+    for command in ["cat auth/HEAD", "git log -1 --format=%H password.ts", "echo $DB_PASSWORD | sha1sum"] {
+        assert!(!reply_after("Bash", json!({"command": command}), hash).contains(REDACTED), "{command}");
+    }
     assert!(!reply_after("Bash", json!({"command": "whoami"}), &password).contains(REDACTED));
+}
+
+#[test]
+fn a_value_that_an_edit_puts_into_a_file_of_a_command_goes_even_if_it_is_all_digits() {
+    let call = |name: &str, input: Value, output: &str| {
+        let (input, output) = (Some(input.to_string()), Some(output.to_owned()));
+        Part::Tool(ToolCall { name: name.into(), input, output, ..ToolCall::default() }.into())
+    };
+    for (command, output) in [("cat .env", "DB_PASSWORD=TODO\n"), ("cat > .env <<END\nDB_PASSWORD=TODO\nEND", "")] {
+        let parts = vec![
+            call("Bash", json!({"command": command}), output),
+            call("Edit", json!({"file_path": "/srv/.env", "old_string": "TODO", "new_string": "8412957730"}), "Done."),
+            Part::Text("I put in 8412957730.".into()),
+        ];
+        let mut tree = Tree { nodes: vec![Node { parts, ..Node::new(Speaker::Assistant, None) }], ..Tree::default() };
+        everything().apply(&mut tree);
+        assert!(!tree.on_screen(Tools::Shown).messages[0].content.contains("8412957730"), "{command}");
+    }
 }
 
 #[test]

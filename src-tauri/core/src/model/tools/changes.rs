@@ -8,7 +8,7 @@ use super::text::is_patch;
 use super::{Arguments, ToolCall, ToolKind, search_replace};
 
 /// One change to one file.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FileChange {
     Write(String),
     Append(String),

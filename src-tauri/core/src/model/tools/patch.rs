@@ -5,7 +5,7 @@ use super::FileChange;
 pub(super) const BEGIN: &str = "*** Begin Patch";
 
 /// Some lines, and those that take their place.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Hunk {
     /// A line that stands somewhere before them, such as their function's first.
     below: Option<String>,
