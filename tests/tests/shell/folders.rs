@@ -63,11 +63,14 @@ fn a_run_that_forgets_a_redaction_brings_no_words_back() {
     let chats =
         |reply: &str| [made::chatgpt("a", "Ann", &["Ann?", reply]), made::chatgpt("b", "Tea", &["Bob?", reply])];
     refresh(&scratch, chats("Yes."), "--redact-text Ann --redact-text Bob");
-    refresh(&scratch, chats("Yes, do."), "--redact-text Bob").says("1 file was written with more redaction");
+    refresh(&scratch, chats("Yes, do."), "--redact-text Bob").says("1 file was written with a redaction that");
+    refresh(&scratch, chats("Yes, do."), "--redact-text Bob --redact-text Yes")
+        .says("1 file was written with a redaction that");
+    refresh(&scratch, chats("Yes, do.").into_iter().take(1), "").says("1 file was written with a redaction that");
     assert!(
         notes(&scratch).iter().all(|name| !format!("{name}{}", scratch.read(&format!("out/{name}"))).contains("Ann"))
     );
-    assert!(scratch.read("out/Tea.md").ends_with("Yes, do.\n"));
+    assert!(scratch.read("out/Tea.md").ends_with("[redacted], do.\n"));
     refresh(&scratch, chats("Yes, do."), "--force");
     assert!(notes(&scratch) == ["Ann.md", "Tea.md"] && scratch.read("out/Tea.md").contains("Bob?"));
 }
@@ -78,7 +81,7 @@ fn files_that_a_new_redaction_cannot_reach_are_counted() {
     let chat = |id: &str| made::chatgpt(id, id, &[if id == "c" { "Bob?" } else { "Ann?" }]);
     refresh(&scratch, ["a", "b", "c"].map(chat), "");
     for ids in [&["a", "c"][..], &["a"]] {
-        refresh(&scratch, ids.iter().map(|id| chat(id)), "--redact-text Ann").says("1 file of other conversations");
+        refresh(&scratch, ids.iter().map(|id| chat(id)), "--redact-text Ann").says("1 other file in the folder");
     }
 }
 

@@ -345,10 +345,10 @@ fn wording(kind: NoticeKind) -> &'static str {
             "{n} conversation{ lacks|s lack} messages or pictures that {its|their} earlier file has, and {was|were} saved beside it"
         }
         LessRedactedFiles => {
-            "{n} file{|s} of other conversations {was|were} written with less redaction, and {stays|stay} so"
+            "{n} other file{|s} in the folder {was|were} written with less redaction, and {stays|stay} so"
         }
         MoreRedactedFiles => {
-            "{n} file{ was|s were} written with more redaction and {stays as it is|stay as they are}; give that redaction again"
+            "{n} file{ was|s were} written with a redaction that this run lacks, and {stays as it is|stay as they are}"
         }
         RedactedOverFuller => "to redact {it|them}, {n} conversation{|s} replaced a newer or fuller file",
         Unanswered => "{n} conversation{|s} without a reply",

@@ -191,7 +191,7 @@ impl Chats {
         if self.options.progress.is_cancelled() {
             return (Err(ErrorKind::Cancelled.into()), account);
         }
-        let mut saved = outcome.and_then(|()| saver.finish());
+        let mut saved = outcome.and_then(|()| saver.finish(&self.options.progress));
         account.errors.extend(saved.iter_mut().flat_map(|saved| saved.refusals.drain(..)));
         (saved, account)
     }

@@ -22,7 +22,7 @@ use crate::files::{self, BUFFER_BYTES, OutputFile};
 use crate::library::{self, Outcome, Writer};
 use crate::model::Tree;
 use crate::writers::{Joiner, Written};
-use crate::{Error, ErrorKind, Format, Images, NoticeKind, Notices, WriteOptions, paths};
+use crate::{Error, ErrorKind, Format, Images, NoticeKind, Notices, Progress, WriteOptions, paths};
 
 /// Where output goes.
 #[non_exhaustive]
@@ -145,20 +145,29 @@ impl Saver {
         }
     }
 
-    /// Completes the output. It is an error if there was nothing to write.
-    pub fn finish(mut self) -> Result<Saved, Error> {
+    /// Completes the output. It is an error if there was nothing to write, or if it is cancelled.
+    pub fn finish(mut self, progress: &Progress) -> Result<Saved, Error> {
         if let Some(only) = self.only.take() {
             self.write(only)?;
         }
         if !self.chapters.is_empty() {
             let document = self.encoder.write(&self.chapters, &mut self.saved.notices)?;
+            // Laying out one document of many chats is most of such a save.
+            if progress.is_cancelled() {
+                return Err(ErrorKind::Cancelled.into());
+            }
             self.write_pieces(document)?;
         }
         let has_met_earlier_save = matches!(&self.target, Target::Database(.., Some(_)))
             || !self.saved.refusals.is_empty()
-            || [NoticeKind::UnchangedFiles, NoticeKind::OlderCopies, NoticeKind::EditedFiles]
-                .into_iter()
-                .any(|it| self.saved.notices.has(it));
+            || [
+                NoticeKind::UnchangedFiles,
+                NoticeKind::OlderCopies,
+                NoticeKind::EditedFiles,
+                NoticeKind::MoreRedactedFiles,
+            ]
+            .into_iter()
+            .any(|it| self.saved.notices.has(it));
         if self.saved.conversations == 0 && !has_met_earlier_save {
             let causes = self.saved.notices.iter().filter(|notice| notice.left_out).map(|it| format!("left out: {it}"));
             return Err(causes.fold(ErrorKind::NothingToWrite.into(), Error::because));

@@ -134,7 +134,7 @@ impl Ledger {
             Standing::Unchanged
         } else if may_keep_file && version.is_older_than(&line.version) {
             Standing::Newer
-        } else if may_keep_file && !is_forced && version.shows_more_than(&line.version) {
+        } else if !is_forced && version.shows_more_than(&line.version) {
             Standing::MoreRedacted
         } else if may_keep_file && version.is_slimmer_than(&line.version) {
             Standing::Fuller

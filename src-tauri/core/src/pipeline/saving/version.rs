@@ -120,9 +120,11 @@ impl Version {
         self.hides_words || (self.is_redacted && self.has_rule_beyond(earlier))
     }
 
-    /// Whether it may have words that the file of an earlier version hides.
+    /// Whether it may have words that the file of an earlier version hides. A new rule may hide as many passages as a
+    /// dropped one did.
     pub fn shows_more_than(&self, earlier: &Self) -> bool {
-        earlier.has_rule_beyond(self) && self.redacted_passages < earlier.redacted_passages
+        let by_shared_rules = if self.has_rule_beyond(earlier) { 0 } else { self.redacted_passages };
+        earlier.has_rule_beyond(self) && by_shared_rules < earlier.redacted_passages
     }
 
     /// Whether its save redacts something that an earlier one did not.
