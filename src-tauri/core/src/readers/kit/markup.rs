@@ -8,6 +8,9 @@ use super::{Arguments, Draft, lines, wrappers};
 use crate::markdown::{self, fences};
 use crate::{NoticeKind, Role};
 
+/// Each costs a look at the rest of its message.
+const MOST_REOPENINGS: usize = 50;
+
 pub(crate) type Rules = LazyLock<Vec<Rule>>;
 
 /// Where in a message a rule applies. None applies inside a fence.
@@ -130,6 +133,7 @@ impl Rule {
             Effect::Attachment => draft.attachment(&expand("$1"), ""),
             Effect::ToolCall => self.pattern.captures(matched).iter().for_each(|found| write_call(found, draft)),
             Effect::ToolResult => draft.tool_result("", &expand("$name"), || markdown::trim(&expand("$body")).into()),
+            Effect::Replace("") => {}
             Effect::Replace(template) => kept.extend([expand(template).trim_end(), "\n"]),
         }
     }
@@ -210,7 +214,18 @@ impl<'r> Markup<'r> {
         let rules = || self.rules.iter().map(|(rule, _)| *rule).filter(|rule| rule.is_for(role));
         let mut kept = String::with_capacity(body.len());
         let (mut matched_to, mut is_at_start, mut is_after_match, mut is_after_step) = (0, true, false, false);
-        for line in fences::lines(body) {
+        let (mut lines, mut next, mut reopened) = (fences::lines(body), 0, 0);
+        while let Some(line) = lines.get(next).copied() {
+            next += 1;
+            // A step may hold a fence of its own, as the diff of a README does. None stays open below it.
+            if is_after_step && line.start == matched_to && line.fenced && reopened < MOST_REOPENINGS {
+                let below = fences::lines(&body[matched_to..]).into_iter();
+                lines = below
+                    .map(|line| fences::Line { start: line.start + matched_to, end: line.end + matched_to, ..line })
+                    .collect();
+                (next, reopened) = (0, reopened + 1);
+                continue;
+            }
             let is_doubled_gap = line.is_blank() && is_after_match && (kept.is_empty() || kept.ends_with("\n\n"));
             if line.end <= matched_to || is_doubled_gap {
                 continue;

@@ -224,11 +224,12 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
         reply(Step, &edit_step, ToolCall),
         reply(Step, &format!(r"{step}(?<body>{failure})"), ToolResult),
         reply(Anywhere, r"(?:---\n\n)?_\*{4}_(?:\n\s*\n)?", Furniture),
-        // The rule after an empty step.
+        // The rules around empty steps.
         reply(Start, "---\n", Replace("")),
+        reply(Anywhere, r"---(?:\n\s*\n---)+", Replace("")),
         Rule::block(Assistant, Anywhere, bare_call, "</details>", ToolCall),
         Rule::block(Assistant, Anywhere, cursor_step, "</details>", ToolCall),
-        reply(Anywhere, r"(?<name>Read file): (?<body>\S+)", ToolCall),
+        reply(Anywhere, r"(?<name>Read file): (?<body>\S+|.+\.[a-z]{1,5})", ToolCall),
         element("local-command-stdout|local-command-stderr|bash-stdout|bash-stderr", ToolResult),
         element("local-command-caveat|system-reminder|ide_opened_file|ide_selection", Count(HiddenContext)),
         prompt(Anywhere, &command, Replace("$1 $2")),

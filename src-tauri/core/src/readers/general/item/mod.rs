@@ -331,11 +331,12 @@ fn best_side<'f, 'a>(fields: &'f Fields<'a>, role: Role) -> Option<(&'f Field<'a
     sides.min_by_key(|(field, naming)| (is_wrapped_party(field, *naming), *naming, field.name == "prompt"))
 }
 
-/// `"User: Hi"`, `["user", "Hi"]`, or a prompt and its reply as `["Hi", "Hello"]`.
+/// `"User: Hi"`, also in bold, `["user", "Hi"]`, or a prompt and its reply as `["Hi", "Hello"]`.
 fn unnamed_turns(json: &str) -> Option<(Vec<Utterance<'_>>, Evidence)> {
     let Some(elements) = fields::elements(json) else {
         let line = fields::string(json)?;
-        let (name, text) = line.split_once(": ")?;
+        let (name, text) =
+            line.strip_prefix("**").map_or_else(|| line.split_once(": "), |bold| bold.split_once(":** "))?;
         let turn = Utterance::of(names::party(name)?, serde_json::Value::from(text).to_string());
         return Some((vec![turn], Evidence::Party));
     };

@@ -38,6 +38,7 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
     let (voices, marks): (Vec<_>, Vec<_>) = speakers(choice, draft).into_iter().unzip();
     if choice.dialect.is_none() && !choice.is_given {
         draft.note(NoticeKind::ReadByShape);
+        draft.notices.add(NoticeKind::UnclearSpeaker, choice.changes_labels().into());
         match choice.names().join(", ") {
             names if names.is_empty() => draft.note(NoticeKind::UnclearSpeaker),
             names => draft.notices.add_named(NoticeKind::GuessedLabels, &names),

@@ -71,6 +71,8 @@ struct Pair<'s, 'm, 'a> {
     shapes: [&'s Shape<'m, 'a>; 2],
     turns: Turns<'m, 'a>,
     exchanges: usize,
+    /// How many of those speak for its two shapes.
+    credit: usize,
 }
 
 pub(super) fn find<'m, 'a>(text: &str, marks: &'m [Mark<'a>]) -> Option<Turns<'m, 'a>> {
@@ -198,7 +200,17 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         };
         let mut turns = marks::add_stand_ins(&main, &named.iter().filter_map(stand_in).collect());
         marks::drop_odd_labels(&mut turns, text);
-        Self { shapes, exchanges: marks::count_exchanges(&turns), turns }
+        // Two shapes that never take turns may be of two sets of labels, and then pass over the rest of both.
+        let is_passed_over = |mark: &&&Mark<'_>| {
+            mark.label.style == user.style() && turns.binary_search_by_key(&mark.start, |(_, turn)| turn.start).is_err()
+        };
+        let exchanges = marks::count_exchanges(&turns);
+        let credit = match marks::count_exchanges(&main) {
+            0 => 0,
+            1 => exchanges.saturating_sub(named.iter().filter(is_passed_over).count()),
+            _ => exchanges,
+        };
+        Self { shapes, turns, exchanges, credit }
     }
 
     /// Where its first two labels stand.
@@ -222,7 +234,7 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         let [user, assistant] = self.shapes.map(|shape| shape.proof().map_or(2, |proof| 3 + proof as usize));
         let markup = if self.has_one_markup() { 3 } else { 2 };
         let own_labels = self.shapes.iter().map(|shape| shape.marks.len()).sum();
-        (self.exchanges.max(1) * user * assistant * markup, Reverse(self.starts()), own_labels)
+        (self.credit.max(1) * user * assistant * markup, Reverse(self.starts()), own_labels)
     }
 
     /// Whether prompts and replies alternate more than once. The last prompts may lack replies, and so may one in four.

@@ -54,6 +54,14 @@ impl<'a> Choice<'a> {
         [Role::User, Role::Assistant].into_iter().filter_map(name).collect()
     }
 
+    /// Whether both speakers end under other names than they began with.
+    pub fn changes_labels(&self) -> bool {
+        [Role::User, Role::Assistant].into_iter().all(|role| {
+            let mut names = self.turns.iter().filter(|(own, _)| *own == role).map(|(_, mark)| &mark.label.key);
+            names.next().zip(names.next_back()).is_some_and(|(first, last)| first != last)
+        })
+    }
+
     pub fn is(&self, kind: Kind) -> bool {
         self.dialect.is_some_and(|dialect| dialect.kind == kind)
     }

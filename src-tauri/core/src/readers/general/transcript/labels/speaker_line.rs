@@ -18,7 +18,7 @@ const MOST_WORDS: usize = 5;
 static OPENING: LazyLock<Regex> = pattern!(&format!(
     r"(?ix) \A (?: [\s*_\\\[【\u{{200d}}\u{{fe0f}}\u{{2190}}-\u{{2bff}}\u{{1f000}}-\u{{1faff}}]
       | </?(?:a|b|strong|span|p|div|h[1-6]|summary|details|font|u)(?:\s[^>]*)?>
-      | (?:(?:{})\s*)? \#? [0-9] (?:[0-9:./,+-]|\s+[0-9]|T[0-9]|Z\b|\s*[ap]m\b)* [\s\\\]).:|—–·-]+ )* <?",
+      | (?:(?:{}|section)\s*)? \#? [0-9] (?:[0-9:./,+-]|\s+[0-9]|T[0-9]|Z\b|\s*[ap]m\b)* [\s\\\]).:|—–·-]+ )* <?",
     words::COUNTED
 ));
 /// What stands beside the name: `(Mar 3)`, `[gpt-4o]`, a tag.
@@ -315,7 +315,7 @@ mod tests {
     fn a_name_is_found_under_its_marks() {
         let lines = "User|## User:|**User:** |### **User**:|--- User ---|【User】|## 🧑 user _(Mar 3, 09:11)_|User 2:\
             |## Message 3 — 👤 User (You)|## <a name=\"u_1\"></a>User|User 1 of 2 - 3/4/2026, 9:11:00 AM:|<b>User:</b>\
-            |<user>|User>|2026-03-04 09:15:00,120 - INFO - User:|INFO:root:User:\
+            |<user>|SECTION 1.2 - USER 1:|User>|2026-03-04 09:15:00,120 - INFO - User:|INFO:root:User:\
             |09:15 - INFO - [id:7f-a2] User:|09:15 - app.chat - INFO - User:|[Mon Mar  2 09:15:00 2026] User:";
         for line in lines.split('|') {
             assert_eq!(parts(line), Some(("user".to_owned(), "")), "{line}");
