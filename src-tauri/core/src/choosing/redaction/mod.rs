@@ -1,5 +1,6 @@
 //! Puts `[redacted]` in the place of secrets, e-mail addresses and given text.
 
+mod described;
 mod phrase;
 mod repeats;
 #[cfg(test)]
@@ -15,16 +16,11 @@ use serde_json::Value;
 use self::repeats::unquoted;
 use crate::NoticeKind;
 use crate::locks::lock;
-use crate::model::{Change, DatedChange, Part, Phrase, ToolCall, Tree, is_derived_id};
+use crate::model::{Change, DatedChange, Part, Phrase, Tree, is_derived_id};
 use crate::pattern::pattern;
 use crate::secrets::{self, REDACTED};
 
 static UNTOUCHABLE: LazyLock<Regex> = pattern!(r"data:image/[a-z+]+;base64,[A-Za-z0-9+/=]+|\[redacted\]");
-
-/// A call may give a name and its value as two members, as in `{"selector": "#password", "value": "…"}`.
-const DESCRIBING_KEYS: [&str; 6] = ["name", "key", "selector", "element", "label", "field"];
-const DESCRIBED_KEYS: [&str; 2] = ["value", "text"];
-const MOST_PRINTED_LINES: usize = 4;
 
 /// What to black out. It finds secrets by their patterns, and can miss. The default is nothing.
 #[derive(Clone, Debug, Default)]
@@ -239,25 +235,6 @@ impl Redaction {
         }
     }
 
-    /// A short result may be the bare values that its call names. A file's lines may have numbers.
-    fn printed_secrets(&self, call: &mut ToolCall) -> usize {
-        static BARE_LINE: LazyLock<Regex> = pattern!(r"(?m)^ *(?:[0-9]+[\t→])?([!-~]+)\r?$");
-        let is_short = |output: &&String| self.secrets && output.lines().nth(MOST_PRINTED_LINES).is_none();
-        let lines = call.output.iter().filter(is_short).flat_map(|output| BARE_LINE.captures_iter(output));
-        let values = Vec::from_iter(lines.map(|line| line[1].to_owned()));
-        let subject = if values.is_empty() { String::new() } else { call.subject() };
-        let Some(output) = &mut call.output else { return 0 };
-        let secret =
-            values.iter().map(|value| unquoted(value)).filter(|value| secrets::is_printed_secret(&subject, value));
-        secret.map(|value| self.black_out(value, output)).sum()
-    }
-
-    fn black_out(&self, secret: &str, text: &mut String) -> usize {
-        self.note_secret(secret);
-        *text = text.replace(secret, REDACTED);
-        1
-    }
-
     /// Each string is redacted by itself, so that the JSON stays whole.
     fn arguments(&self, json: &mut String) -> usize {
         let mut value = serde_json::from_str(json).unwrap_or_else(|_| Value::String(json.clone()));
@@ -286,17 +263,7 @@ impl Redaction {
             }
             Value::Array(items) => items.iter_mut().map(|item| self.value(key, item)).sum(),
             Value::Object(members) => {
-                let names = DESCRIBING_KEYS.iter().filter_map(|key| members.get(*key)?.as_str());
-                let description = Vec::from_iter(names).join(" ");
-                let mut count = 0;
-                for key in DESCRIBED_KEYS {
-                    if let Some(Value::String(text)) = members.get_mut(key)
-                        && self.secrets
-                        && secrets::is_secret_described_by(&description, text)
-                    {
-                        count += self.black_out(&text.clone(), text);
-                    }
-                }
+                let mut count = self.described_secrets(members);
                 for (mut key, mut value) in std::mem::take(members) {
                     count += self.value(&key, &mut value) + self.text(&mut key);
                     // Two keys can be redacted to the same, and both values must stay.

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::model::{Artifact, Edit, Node, Speaker, Tools};
+use crate::model::{Artifact, Edit, Node, Speaker, ToolCall, Tools};
 
 /// Letters and digits that look random.
 fn noise(length: usize) -> String {
