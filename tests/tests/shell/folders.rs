@@ -60,18 +60,21 @@ fn a_new_redaction_reaches_the_file_of_a_newer_or_a_fuller_copy() {
 #[test]
 fn a_run_that_forgets_a_redaction_brings_no_words_back() {
     let scratch = Scratch::default();
-    let chats =
-        |reply: &str| [made::chatgpt("a", "Ann", &["Ann?", reply]), made::chatgpt("b", "Tea", &["Bob?", reply])];
-    refresh(&scratch, chats("Yes."), "--redact-text Ann --redact-text Bob");
-    refresh(&scratch, chats("Yes, do."), "--redact-text Bob").says("1 file was written with a redaction that");
-    refresh(&scratch, chats("Yes, do."), "--redact-text Bob --redact-text Yes")
-        .says("1 file was written with a redaction that");
-    refresh(&scratch, chats("Yes, do.").into_iter().take(1), "").says("1 file was written with a redaction that");
-    assert!(
-        notes(&scratch).iter().all(|name| !format!("{name}{}", scratch.read(&format!("out/{name}"))).contains("Ann"))
-    );
-    assert!(scratch.read("out/Tea.md").ends_with("[redacted], do.\n"));
-    refresh(&scratch, chats("Yes, do."), "--force");
+    let ann = |reply: &str| made::chatgpt("a", "Ann", &["Ann or Bob?", reply]);
+    let tea = |reply: &str| made::chatgpt("b", "Tea", &["Bob?", reply]);
+    refresh(&scratch, [ann("Yes."), tea("Yes.")], "--redact-text Ann --redact-text Bob");
+    for less in ["", "--redact-text Bob", "--redact-text Bob --redact-text Yes"] {
+        refresh(&scratch, [ann("Yes, Bob, Bob and Bob.")], less).says("1 file was written with a redaction that");
+        assert!(
+            notes(&scratch).iter().all(|name| !(name.clone() + &scratch.read(&format!("out/{name}"))).contains("Ann"))
+        );
+    }
+
+    refresh(&scratch, [tea("Yes.")], "--redact-text Bob").says("1 file was up to date");
+    refresh(&scratch, [tea("Yes, do.")], "--redact-text Bob");
+    assert!(scratch.read("out/Tea.md").ends_with("Yes, do.\n"));
+
+    refresh(&scratch, [ann("Yes."), tea("Yes, do.")], "--force");
     assert!(notes(&scratch) == ["Ann.md", "Tea.md"] && scratch.read("out/Tea.md").contains("Bob?"));
 }
 

@@ -222,10 +222,6 @@ impl Notices {
         self.iter().any(|notice| notice.kind == kind)
     }
 
-    pub(crate) fn count_of(&self, kind: NoticeKind) -> usize {
-        self.iter().filter(|notice| notice.kind == kind).map(|notice| notice.count).sum()
-    }
-
     pub(crate) fn remove(&mut self, kind: NoticeKind) {
         self.0.retain(|notice| notice.kind != kind);
     }

@@ -54,9 +54,10 @@ pub(crate) fn is_secret_value(name: &str, value: &str) -> bool {
 
 /// Whether `value` is a secret, given the command that printed it, such as `printenv API_KEY`, or the file that holds it.
 pub(crate) fn is_printed_secret(command: &str, value: &str) -> bool {
-    // These take a secret, or a file that is named after one, and print something else.
-    static PRINTS_OTHER: Rare = rare!(["git ", "sum", "sudo -S", "-o name"], r"(?-u)\bgit |sum\b|sudo -S|-o name");
-    is_secret_described_by(command, value) && !PRINTS_OTHER.is_match(command)
+    static PRINTS_OTHER: Rare = rare!(["sudo -S", "-stdin", "-o name"], "sudo -S|-stdin|-o name");
+    static PRINTS_HASHES: Rare = rare!(["git ", "sum"], r"(?-u)\bgit |sum\b");
+    let is_hash = || value.bytes().all(|byte| byte.is_ascii_hexdigit()) && PRINTS_HASHES.is_match(command);
+    is_secret_described_by(command, value) && !PRINTS_OTHER.is_match(command) && !is_hash()
 }
 
 /// Whether the whole of `value` is a secret, given what is said of it elsewhere, such as the label of a form's field.

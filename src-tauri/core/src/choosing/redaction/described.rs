@@ -7,7 +7,7 @@ use super::repeats::unquoted;
 use crate::model::ToolCall;
 use crate::secrets::{self, REDACTED};
 
-const MOST_PRINTED_LINES: usize = 4;
+const MOST_PRINTED_LINES: usize = 8;
 const NAME_KEYS: [&str; 6] = ["name", "key", "selector", "element", "label", "field"];
 const VALUE_KEYS: [&str; 2] = ["value", "text"];
 

@@ -83,6 +83,11 @@ fn a_value_that_a_call_prints_or_types_goes_if_the_call_names_it() {
     let sed = format!("sed -i 's/DB_PASSWORD=.*/DB_PASSWORD={password}/' .env");
     for shown in [
         reply_after("Bash", json!({"command": "printenv DB_PASSWORD"}), &format!("{password}\nDone, in /srv.")),
+        reply_after(
+            "Bash",
+            json!({"command": "printenv API_KEY && git rev-parse HEAD"}),
+            &format!("{password}\n{hash}"),
+        ),
         reply_after("Bash", json!({"command": sed}), ""),
         reply_after("Read", json!({"file_path": "/run/secrets/db_password"}), &format!("     1\t{password}\n")),
         reply_after("browser_type", json!({"element": "Password textbox", "text": password}), "Done."),

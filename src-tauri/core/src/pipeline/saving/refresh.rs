@@ -159,9 +159,11 @@ impl Ledger {
         Ok(())
     }
 
-    /// Notes that a file which is up to date also satisfies this version's redaction.
+    /// Notes that a file which is up to date needs this version's redaction, and no more.
     pub fn confirm(&mut self, version: &Version) -> Result<(), Error> {
-        let Some(line) = self.lines.get(&version.key).filter(|line| version.has_rule_beyond(&line.version)) else {
+        let has_other_rules =
+            |line: &&Line| version.has_rule_beyond(&line.version) || version.shows_more_than(&line.version);
+        let Some(line) = self.lines.get(&version.key).filter(has_other_rules) else {
             return Ok(());
         };
         self.append(Line { version: version.clone(), ..line.clone() })

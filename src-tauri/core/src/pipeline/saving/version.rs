@@ -68,9 +68,9 @@ pub(super) struct Version {
     /// The [marks](Redaction::rule_marks) of what its save was told to redact, if that is known.
     #[serde(default)]
     redaction_rules: Option<Vec<String>>,
-    /// How many passages were redacted in it.
+    /// Whether any passage was redacted in it.
     #[serde(default)]
-    redacted_passages: usize,
+    has_redactions: bool,
     #[serde(skip)]
     hides_words: bool,
     /// Whether words were held back from it, by its owner or by this save.
@@ -109,7 +109,7 @@ impl Version {
             messages,
             pictures,
             redaction_rules: Some(redaction_rules),
-            redacted_passages: tree.notices.count_of(NoticeKind::Redacted),
+            has_redactions: tree.notices.has(NoticeKind::Redacted),
             hides_words,
             is_redacted: tree.has_withheld_words(),
         }
@@ -120,11 +120,9 @@ impl Version {
         self.hides_words || (self.is_redacted && self.has_rule_beyond(earlier))
     }
 
-    /// Whether it may have words that the file of an earlier version hides. A new rule may hide as many passages as a
-    /// dropped one did.
+    /// Whether it may have words that the file of an earlier version hides. Which rule hid what is not known.
     pub fn shows_more_than(&self, earlier: &Self) -> bool {
-        let by_shared_rules = if self.has_rule_beyond(earlier) { 0 } else { self.redacted_passages };
-        earlier.has_rule_beyond(self) && by_shared_rules < earlier.redacted_passages
+        earlier.has_redactions && earlier.has_rule_beyond(self)
     }
 
     /// Whether its save redacts something that an earlier one did not.

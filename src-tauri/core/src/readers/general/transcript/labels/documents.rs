@@ -170,7 +170,7 @@ pub(crate) fn introduces_sample(above: &str) -> bool {
 
 /// Whether labels below an exchange are likely to be a part of its reply.
 pub(super) fn leads_to_dialogue(exchange: &str) -> bool {
-    static DIALOGUE: LazyLock<Regex> = pattern!(r"(?i)conversa|di[aá]log|script\b|scene|диалог|对话|對話|会話|대화");
+    static DIALOGUE: LazyLock<Regex> = pattern!(r"(?i)conversa|di[aá]log|\bscript\b|scene|диалог|对话|對話|会話|대화");
     lines::announces(exchange) || introduces_sample(exchange) || DIALOGUE.is_match(exchange)
 }
 

@@ -44,8 +44,8 @@ pub(super) fn take_off<'a>(body: &'a str, draft: &mut Draft) -> &'a str {
 
 /// What follows a rule in the last message may be the writer's, if no other message has such a rule. Where rules part
 /// the turns, it is if it is a line in italics, as `*Kept for the course.*`, or a summary whose heading outranks those
-/// of the turns. Where the messages are quotes, it is if it is none. A reply's own document may stand below a rule too, so
-/// anything else stays, and a few lines get a notice.
+/// of the turns. Where all messages are quotes, it is the writer's unless it is quoted too. A reply's own document may
+/// stand below a rule too, so anything else stays, and a few lines get a notice.
 pub(super) fn without_closing_remark<'a>(
     body: &'a str,
     others: &[&str],
