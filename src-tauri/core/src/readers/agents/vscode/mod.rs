@@ -26,13 +26,14 @@ pub(crate) const READER: Reader = Reader {
     family: Family::App,
     forms: &[
         Form::Record { rank: Rank::Exact, claims: is_session, read },
-        Form::Log {
-            rank: Rank::Exact,
-            claims: |line| line["kind"].is_number() && line["v"]["requests"].is_array(),
-            read: |log, context| patches::replay(log, context, read),
-        },
+        Form::Log { rank: Rank::Exact, claims: opens_log, read: |log, context| patches::replay(log, context, read) },
     ],
 };
+
+/// The first line, of the kind 0, holds the whole session.
+fn opens_log(line: &Outline<'_>) -> bool {
+    matches!(&line["kind"], Outline::Number(kind) if kind.as_u64() == Some(0)) && line["v"]["requests"].is_array()
+}
 
 fn is_session(record: &Outline<'_>) -> bool {
     (record["requests"].is_array() && record.has("responderUsername"))

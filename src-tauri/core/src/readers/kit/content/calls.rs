@@ -19,8 +19,11 @@ pub(crate) const PICTURE_IN_OUTPUT: &str = "[image]";
 pub(super) struct Call<'a> {
     #[serde(borrow)]
     id: Label<'a>,
-    #[serde(alias = "apiName", alias = "toolName", alias = "tool_name")]
+    #[serde(alias = "apiName")]
     name: Label<'a>,
+    /// As an alias of `name`, it would fail a call that has both.
+    #[serde(alias = "toolName")]
+    tool_name: Label<'a>,
     function: Loose<Function<'a>>,
     args: Raw<'a>,
     arguments: Raw<'a>,
@@ -44,7 +47,7 @@ struct Function<'a> {
 impl Call<'_> {
     pub fn write(&self, draft: &mut Draft) {
         let function = self.function.0.as_ref();
-        let name = function.and_then(|function| function.name.get()).unwrap_or(&self.name);
+        let name = function.and_then(|function| function.name.get()).or(self.name.get()).unwrap_or(&self.tool_name);
         let (arguments, output) = function.map(|function| (function.arguments, function.output)).unwrap_or_default();
         let arguments = arguments.or(self.args).or(self.arguments).or(self.parameters);
         draft.tool_call(&self.id, name, || Arguments::raw(arguments));
