@@ -27,12 +27,14 @@ impl Redaction {
 
     /// Those among arguments such as `{"selector": "#password", "value": "…"}`.
     pub(super) fn described_secrets(&self, members: &mut Map<String, Value>) -> usize {
+        if !self.secrets {
+            return 0;
+        }
         let names = NAME_KEYS.iter().filter_map(|key| members.get(*key)?.as_str());
         let description = Vec::from_iter(names).join(" ");
         let mut count = 0;
         for key in VALUE_KEYS {
             if let Some(Value::String(text)) = members.get_mut(key)
-                && self.secrets
                 && secrets::is_secret_described_by(&description, text)
             {
                 count += self.black_out(&text.clone(), text);
@@ -41,7 +43,7 @@ impl Redaction {
         count
     }
 
-    fn black_out(&self, secret: &str, text: &mut String) -> usize {
+    pub(super) fn black_out(&self, secret: &str, text: &mut String) -> usize {
         self.note_secret(secret);
         *text = text.replace(secret, REDACTED);
         1

@@ -248,13 +248,10 @@ impl Redaction {
     fn value(&self, key: &str, value: &mut Value) -> usize {
         match value {
             Value::String(text) if self.secrets && secrets::is_secret_value(key, text) => {
-                self.note_secret(text);
-                REDACTED.clone_into(text);
-                1
+                self.black_out(&text.clone(), text)
             }
             Value::String(text) if self.inserted_secrets.contains(unquoted(text)) => {
-                *text = text.replace(unquoted(text), REDACTED);
-                1
+                self.black_out(unquoted(&text.clone()), text)
             }
             Value::String(text) => self.text(text),
             Value::Number(number) if !self.find(&number.to_string()).is_empty() => {

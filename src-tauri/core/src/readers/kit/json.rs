@@ -286,9 +286,7 @@ impl<'de, T: Default + Deserialize<'de>> Deserialize<'de> for Extras<T> {
         let raw = Raw::deserialize(deserializer)?;
         Ok(Self(match raw.json() {
             "" | "false" | "{}" | "\"\"" => Vec::new(),
-            json if json.starts_with('[') => {
-                raw.or_default::<Vec<Raw<'_>>>().into_iter().map(Raw::or_default).collect()
-            }
+            json if json.starts_with('[') => raw.each_or_default(),
             _ => vec![raw.or_default()],
         }))
     }
