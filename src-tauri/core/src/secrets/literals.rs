@@ -35,12 +35,14 @@ pub(super) fn secret_at(text: &str, start: usize, kind: Kind, setting: Setting) 
     let read = |rest| if opening.is_empty() { bare(rest, separator) } else { quoted(rest, opening) };
     // Markdown's marks are put around code and names too.
     let is_quoted = !opening.is_empty() && !opening.ends_with(['`', '*']);
-    let setting = if is_quoted && setting != Setting::Loose { Setting::Quoted } else { setting };
     let start = start + opening.len();
     if setting == Setting::Loose && ENTRY.is_match(&judged[opening.len()..]) {
         return None;
     }
     let value = read(&judged[opening.len()..]).replace("\\_", "_");
+    // Near a name, words in quotes are often a label or a message, but a number in quotes is the value.
+    let is_value = is_quoted && (setting != Setting::Loose || value.bytes().all(|byte| byte.is_ascii_digit()));
+    let setting = if is_value { Setting::Quoted } else { setting };
     values::is_secret(&value, kind, setting).then(|| start..start + read(&text[start..]).len())
 }
 
@@ -57,7 +59,8 @@ fn quoted<'a>(rest: &'a str, opening: &str) -> &'a str {
         c => c == quote && (is_in_string || !rest[..*at].ends_with('\\')),
     };
     let end = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
-    rest[..end].trim_end_matches('\\')
+    // Cypress names the key to press after the text.
+    rest[..end].trim_end_matches('\\').trim_end_matches("{enter}")
 }
 
 /// The `/` of a command such as `s/old/new/`, if the text ends in one.

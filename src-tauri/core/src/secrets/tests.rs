@@ -87,6 +87,7 @@ fn a_password_is_known_by_its_name_or_its_place() {
         page.fill('input[name="password"]', '§')
         driver.find_element(By.ID, "password").send_keys("§")
         password_input.send_keys("§")
+        cy.get('#password').type('§{enter}')
         page.getByLabel('Password')⏎  .fill('§')
         document.querySelector('#password').value = '§'
         sed -i -E 's/^(DB_PASSWORD=).*/\1§/' .env
@@ -128,6 +129,7 @@ fn a_password_is_known_by_its_name_or_its_place() {
         "DB_PASSWORD=§\npassword = '§'",
         &["sunshine".to_owned(), format!("Xk7({}", noise(9)), "804172".to_owned()],
     );
+    assert_found("page.fill('#password', '§')", &["804172".to_owned()]);
     assert_found("passphrase: \"§\"", &[["correct", "horse", "battery", "staple"].join(" ")]);
 }
 

@@ -15,14 +15,11 @@ impl Redaction {
     /// Those in a short result, as that of `printenv API_KEY`.
     pub(super) fn printed_secrets(&self, call: &mut ToolCall) -> usize {
         let is_short = |output: &&String| self.secrets && output.lines().nth(MOST_PRINTED_LINES).is_none();
-        let lines = call.output.iter().filter(is_short).flat_map(|output| output.lines());
-        let values = Vec::from_iter(lines.filter_map(lone_word).map(str::to_owned));
-        if values.is_empty() {
-            return 0;
-        }
+        let Some(output) = call.output.as_ref().filter(is_short) else { return 0 };
         let subject = call.subject();
-        let found = values.iter().filter(|value| secrets::is_printed_secret(&subject, value));
-        found.filter_map(|secret| Some(self.black_out(secret, call.output.as_mut()?))).sum()
+        let values = output.lines().filter_map(|line| printed_word(line, &subject));
+        let found = Vec::from_iter(values.filter(|value| secrets::is_printed_secret(&subject, value)).map(str::to_owned));
+        found.iter().filter_map(|secret| Some(self.black_out(secret, call.output.as_mut()?))).sum()
     }
 
     /// Those among arguments such as `{"selector": "#password", "value": "…"}`.
@@ -50,8 +47,11 @@ impl Redaction {
     }
 }
 
-/// All of a line, if that is one word. A tool that reads a file puts a number before it.
-fn lone_word(line: &str) -> Option<&str> {
+/// The last word of a line, if the command spells out all before it, as `echo "key: $API_KEY"` does. A tool that reads a
+/// file puts a number before each line.
+fn printed_word<'a>(line: &'a str, command: &str) -> Option<&'a str> {
     let after_number = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(['\t', '→']);
-    Some(unquoted(after_number.unwrap_or(line))).filter(|word| !word.is_empty() && !word.contains(' '))
+    let line = after_number.unwrap_or(line).trim();
+    let (caption, word) = line.rsplit_once(' ').unwrap_or(("", line));
+    (caption.is_empty() || command.contains(&format!("{caption} $"))).then(|| unquoted(word))
 }

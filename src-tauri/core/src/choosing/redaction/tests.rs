@@ -88,6 +88,7 @@ fn a_value_that_a_call_prints_or_types_goes_if_the_call_names_it() {
             json!({"command": "printenv API_KEY && git rev-parse HEAD"}),
             &format!("{password}\n{hash}"),
         ),
+        reply_after("Bash", json!({"command": "echo \"It is $API_KEY\""}), &format!("It is {password}")),
         reply_after("Bash", json!({"command": sed}), ""),
         reply_after("Read", json!({"file_path": "/run/secrets/db_password"}), &format!("     1\t{password}\n")),
         reply_after("browser_type", json!({"element": "Password textbox", "text": password}), "Done."),

@@ -114,6 +114,7 @@ impl Chat {
         info: &Info<'_>,
         parts: impl Iterator<Item = &'a str>,
     ) -> Result<(), Error> {
+        let parts = parts.filter(|json| !json.is_empty());
         let mut parts: Vec<_> =
             parts.map(|json| Ok(Part { json, ..json::parse_quickly(json)? })).collect::<Result<_, Error>>()?;
         let event = self.session.next_event(id, Time::of(&info.time["created"]).0);

@@ -201,13 +201,13 @@ impl<'s, 'm, 'a> Pair<'s, 'm, 'a> {
         let mut turns = marks::add_stand_ins(&main, &named.iter().filter_map(stand_in).collect());
         marks::drop_odd_labels(&mut turns, text);
         // Two shapes that never take turns may be of two sets of labels, and then pass over the rest of both.
-        let is_passed_over = |mark: &&&Mark<'_>| {
+        let is_passed_over = |mark: &&Mark<'_>| {
             mark.label.style == user.style() && turns.binary_search_by_key(&mark.start, |(_, turn)| turn.start).is_err()
         };
         let exchanges = marks::count_exchanges(&turns);
         let credit = match marks::count_exchanges(&main) {
             0 => 0,
-            1 => exchanges.saturating_sub(named.iter().filter(is_passed_over).count()),
+            1 if named.iter().any(is_passed_over) => 1,
             _ => exchanges,
         };
         Self { shapes, turns, exchanges, credit }
