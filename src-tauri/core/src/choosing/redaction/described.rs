@@ -18,7 +18,8 @@ impl Redaction {
         let Some(output) = call.output.as_ref().filter(is_short) else { return 0 };
         let subject = call.subject();
         let values = output.lines().filter_map(|line| printed_word(line, &subject));
-        let found = Vec::from_iter(values.filter(|value| secrets::is_printed_secret(&subject, value)).map(str::to_owned));
+        let found =
+            Vec::from_iter(values.filter(|value| secrets::is_printed_secret(&subject, value)).map(str::to_owned));
         found.iter().filter_map(|secret| Some(self.black_out(secret, call.output.as_mut()?))).sum()
     }
 

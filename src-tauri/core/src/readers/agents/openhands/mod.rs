@@ -1,14 +1,16 @@
-//! OpenHands' events: a list of them in one file, or in its own store a file for each.
+//! OpenHands' events: a list of them in one file or in a benchmark's record, or in its own store a file for each.
 
 mod actions;
 mod kinds;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::store::{self, Location};
 use crate::Error;
 use crate::input::ChatFile;
-use crate::readers::kit::{Context, Draft, Head, Log, Usage, json};
+use crate::readers::kit::json::{self, Label, Raw};
+use crate::readers::kit::{Context, Draft, Head, Log, Usage};
 use crate::readers::{Family, Form, Rank, Reader};
 
 pub(crate) const READER: Reader = Reader {
@@ -22,6 +24,7 @@ pub(crate) const READER: Reader = Reader {
             read: |log, context| read(log, context, actions::write),
         },
         Form::Log { rank: Rank::Exact, claims: kinds::claims, read: |log, context| read(log, context, kinds::write) },
+        Form::Record { rank: Rank::Exact, claims: |run| run["history"].holds(actions::claims), read: read_run },
     ],
 };
 
@@ -35,6 +38,13 @@ struct Chat {
     last_response: Value,
 }
 
+impl Chat {
+    fn new(context: &Context<'_>) -> Self {
+        let draft = context.draft(Head { site: "openhands".into(), ..Head::default() });
+        Self { draft, model: None, counted: Usage::default(), last_response: Value::Null }
+    }
+}
+
 type WriteEvent = fn(&str, &mut Chat) -> Result<(), Error>;
 
 const STATE: &str = "../base_state.json";
@@ -46,8 +56,7 @@ fn number_of(file_name: &str) -> Option<u64> {
 }
 
 fn read(log: &mut Log<'_>, context: &mut Context<'_>, write: WriteEvent) -> Result<(), Error> {
-    let draft = context.draft(Head { site: "openhands".into(), ..Head::default() });
-    let mut chat = Chat { draft, model: None, counted: Usage::default(), last_response: Value::Null };
+    let mut chat = Chat::new(context);
     let location = Location::of(context);
     let is_in_events = location.names().next() == Some("events");
     let name = context.file_name().unwrap_or("");
@@ -63,6 +72,23 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>, write: WriteEvent) -> Resu
             read_files(&mut chat, context, write);
         }
         _ => log.each(context, |json, _| write(json, &mut chat)),
+    }
+    context.emit(chat.draft);
+    Ok(())
+}
+
+/// A line of the `output.jsonl` that a benchmark writes. Runs of one task share its name, so that is no id.
+fn read_run(json: &str, context: &mut Context<'_>) -> Result<(), Error> {
+    #[derive(Deserialize)]
+    struct Run<'a> {
+        #[serde(borrow, default)]
+        instance_id: Label<'a>,
+        history: Vec<Raw<'a>>,
+    }
+    let (run, mut chat): (Run<'_>, _) = (json::parse(json)?, Chat::new(context));
+    chat.draft.head.title = run.instance_id.to_string();
+    for event in run.history.iter().filter_map(|event| event.get()) {
+        context.errors.extend(actions::write(event, &mut chat).err());
     }
     context.emit(chat.draft);
     Ok(())

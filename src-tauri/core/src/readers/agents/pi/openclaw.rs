@@ -26,13 +26,18 @@ pub(super) const SITE: &str = "openclaw";
 static OWN_FOLDER: LazyLock<Regex> =
     pattern!(r"(?:\A|[/\\])(?:\.openclaw|\.clawdbot|\.moltbot|clawd)[\w-]*(?:[/\\]|\z)");
 /// What stands before the typed words: notes on the sender, the chat, uploads, a first or a stopped run, the
-/// system's events, and a stamp. An event may have several lines, and a blank line ends the last.
+/// system's events, what others wrote in a group, and a stamp. An event may have several lines, and a blank line ends the
+/// last.
 static ENVELOPE: LazyLock<Regex> = pattern!(
     r"(?x) \A \s* (?: [^\n]* (?: \(untrusted[^)\n]*\): | ⟦openclaw:ctx⟧ ) \n ```json\n (?s:.*?) \n```
          | System(?:\ \(untrusted\))?:\ \[ [0-9]{4}-[0-9]{2}-[0-9]{2} [^\n]* (?: (?:\n[^\n]+)+ \n\n )?
          | \[ [^\]\n]* [0-9]{4}-[0-9]{2}-[0-9]{2} [\ T] [0-9]{2}:[0-9]{2} [^\]\n]* \] \ *
          | \[Bootstrap\ pending\] (?:\n[^\n]+)* \n\n
-         | \[message_id:\ [^\]\n]*\]
+         | [^\n]* ⟦openclaw:ctx⟧ (?:\n[^\n]+)* \n\n
+         | \[Chat\ messages\ since\ your\ last\ reply (?s:.*?) \[Current\ message\ -\ respond\ to\ this\]
+         | \[Subagent\ Context\] [^\n]*
+         | \[ (?: message_id:\ | cron: ) [^\]\n]* \] \ *
+         | \[System:\ [^\n]* \]
          | \[media\ attached [^:\n]* :\ [^\n]*\]
          | To\ send\ an\ image\ back,\ prefer\ the\ message\ tool [^\n]*
          | Note:\ The\ previous\ agent\ run\ was\ aborted\ by\ the\ user\. [^\n]* )"
@@ -42,9 +47,18 @@ static UPLOAD_NAME: LazyLock<Regex> =
     pattern!(r"\A\s*\[media attached[^:]*: [^|(]*[/\\]([^/\\|]+?)(?: \(\w+/[^)]*\))?(?: \| .*)?\]\z");
 /// Stands for the words of a prompt that is only an upload.
 static UPLOAD_PLACEHOLDER: LazyLock<Regex> = pattern!(r"\A\s*<media:\w+>\s*\z");
-static MESSAGE_ID: LazyLock<Regex> = pattern!(r"\n\[message_id: [^\]\n]*\]\s*\z");
+/// What stands after the typed words: the sender, the time of a scheduled task, and notes on the channel.
+static TRAILER: LazyLock<Regex> = pattern!(
+    r"(?x) (?: \n+ \[ (?: message_id | from | System ) :\ [^\n]* \]
+         | \nCurrent\ time:\ [A-Za-z]+day,\ [^\n]* (?: \n\nReturn\ your\ summary\ as\ plain\ text; [^\n]* )?
+         | \nContext:\ ⟦openclaw:ctx⟧ (?s:.*) )+ \s* \z"
+);
+/// Messages that came while the agent was busy are sent as one, under this title, each with its own envelope.
+const QUEUE: &str = "[Queued messages while agent was busy]";
+static PLACE_IN_QUEUE: LazyLock<Regex> = pattern!(r"\n\n---\nQueued #[0-9]+(?: \(from .*\))?\n");
 /// How the prompts start that the gateway writes by itself.
-const OPENINGS_OF_NOTES: [&str; 9] = [
+const OPENINGS_OF_NOTES: [&str; 10] = [
+    "[System Message]",
     "[OpenClaw heartbeat poll]",
     "Read HEARTBEAT.md if it exists",
     "[Inter-session message]",
@@ -75,7 +89,17 @@ pub(super) fn keeps_file(context: &Context<'_>) -> bool {
     matches!(Location::of(context).names().take(3).collect::<Vec<_>>()[..], ["sessions", _, "agents"])
 }
 
-pub(super) fn write_prompt(draft: &mut Draft, mut text: &str) {
+pub(super) fn write_prompt(draft: &mut Draft, text: &str) {
+    match text.split_once(QUEUE).filter(|(_, queue)| PLACE_IN_QUEUE.is_match(queue)) {
+        Some((above, queue)) => {
+            draft.note(NoticeKind::HiddenContext);
+            [above].into_iter().chain(PLACE_IN_QUEUE.split(queue)).for_each(|message| write_message(draft, message));
+        }
+        None => write_message(draft, text),
+    }
+}
+
+fn write_message(draft: &mut Draft, mut text: &str) {
     let whole_length = text.len();
     let mut has_upload = false;
     while let Some(envelope) = ENVELOPE.find(text) {
@@ -85,7 +109,7 @@ pub(super) fn write_prompt(draft: &mut Draft, mut text: &str) {
         }
         text = &text[envelope.end()..];
     }
-    text = &text[..MESSAGE_ID.find(text).map_or(text.len(), |id| id.start())];
+    text = &text[..TRAILER.find(text).map_or(text.len(), |trailer| trailer.start())];
     let is_note = OPENINGS_OF_NOTES.iter().any(|opening| text.trim_start().starts_with(opening));
     if is_note || text.len() < whole_length {
         draft.note(NoticeKind::HiddenContext);
