@@ -8,8 +8,8 @@ use super::text::{Dialect, Kind, both, caption, prompt, reply};
 use crate::NoticeKind::{ServiceMessages, ToolMessages};
 use crate::html::{Markup, selector};
 use crate::readers::kit::markup::Effect::{Count, CountIfRepeated, Furniture};
-use crate::readers::kit::markup::Place::{Anywhere, End, EndOfMost, Foot, Start};
-use crate::readers::kit::markup::Rules;
+use crate::readers::kit::markup::Place::{AboveText, Anywhere, End, EndOfMost, Foot, Start};
+use crate::readers::kit::markup::{Rule, Rules};
 
 pub(super) const SITE: Site = Site {
     titles: &["Claude"],
@@ -64,15 +64,33 @@ static TEXT: Dialect =
 const FOOTER: &str = r"Claude (?:is AI and )?can make mistakes\. Please double-check .{0,20}";
 
 static RULES: Rules = LazyLock::new(|| {
-    // The page has each status line twice.
-    let status = r"(?:Created|Read|Edited|Viewed|Ran|Searched|Fetched|Used) .{1,100}";
     let day = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) [0-9]{1,2}";
-    vec![
+    let mut rules = vec![
         prompt(End, r"[0-9]{1,2}:[0-9]{2}\s?[AaPp][Mm]", Furniture),
         prompt(EndOfMost, &format!("[0-9]{{1,2}}:[0-9]{{2}}|{day}"), Furniture),
         caption(Start),
-        reply(Anywhere, &format!(r"{status}\n\n?{status}"), CountIfRepeated(ToolMessages)),
-        reply(Anywhere, r"Claude['’]s response was interrupted\.?", Count(ServiceMessages)),
         both(Foot, FOOTER, Furniture),
+    ];
+    rules.extend(status_rules());
+    rules
+});
+
+/// The page has each status line twice.
+pub(super) fn status_rules() -> [Rule; 2] {
+    let status = r"(?:Created|Read|Edited|Viewed|Ran|Searched|Fetched|Used) .{1,100}";
+    [
+        reply(Anywhere, &format!(r"{status}\n\n?{status}"), CountIfRepeated(ToolMessages)),
+        reply(Anywhere, r"Claude['’]s response was interrupted\.?(?:\s*\nRetry)?", Count(ServiceMessages)),
     ]
+}
+
+/// It has no labels. But a button ends each message, and the person's initials stand above each prompt.
+pub(super) static TEXT_OF_2025: Dialect =
+    Dialect::new(Kind::Buttons, "claude", &[(&["retry"], &["edit"])], &RULES_OF_2025);
+
+static RULES_OF_2025: Rules = LazyLock::new(|| {
+    // The title and a button come first. Word ends each line with a backslash.
+    let top = r"(?:.*\n+)?Share\\?\n+";
+    let initials = prompt(AboveText, &format!(r"(?:{top})?(?:\*\*)?[A-Z]{{1,2}}(?:\*\*)?\\?"), Furniture);
+    vec![initials, both(Foot, &format!(r"\[?{FOOTER}(?s:.*)"), Furniture)]
 });

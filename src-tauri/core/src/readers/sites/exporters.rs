@@ -15,8 +15,16 @@ use crate::readers::kit::markup::Place::{AboveText, Anywhere, Foot, Start, Step}
 use crate::readers::kit::markup::{Rule, Rules};
 
 pub(super) static DIALECTS: &[&Dialect] = &[
-    &PROMPT_AND_RESPONSE, &EXPORTER, &SAVE_MY_CHATBOT, &SAVEAI, &OBSIDIAN_EXPORTER, &PIONXZH, &CURSOR, &GEMINI_CLI,
+    &PROMPT_AND_RESPONSE,
+    &EXPORTER,
+    &SAVE_MY_CHATBOT,
+    &SAVEAI,
+    &OBSIDIAN_EXPORTER,
+    &PIONXZH,
+    &CURSOR,
+    &GEMINI_CLI,
     &SPECSTORY,
+    &super::claude::TEXT_OF_2025,
 ];
 
 /// The lines of a quote, after its first.
@@ -27,14 +35,27 @@ fn folded_thinking() -> Rule {
     Rule::block(Assistant, Start, summary, "</details>", Thinking)
 }
 
+/// Claude Code stores a command in tags, which the programs that export its logs leave as they are.
+fn slash_command() -> Rule {
+    let message = r"(?:\s*<command-message>[^<]*</command-message>\s*?)?";
+    let arguments = r"(?:\s*<command-args>((?s:.*?))(?:</command-args>|\z))?";
+    prompt(
+        Anywhere,
+        &format!(r"{message}\s*<command-name>([^<]*)</command-name>{message}{arguments}"),
+        Replace("$1 $2"),
+    )
+}
+
 // Any Markdown, such as Open WebUI's
 
-pub(crate) static MARKDOWN_RULES: Rules = LazyLock::new(|| {
+pub(crate) static MARKDOWN_RULES: Rules = LazyLock::new(markdown_rules);
+
+fn markdown_rules() -> Vec<Rule> {
     let call = r#"<details type="tool_calls"(?:[^>]*? name="(?<name>[^"]*)")?|<details>\s*<summary>[^<a-zA-Z]*Tools? (?i:calls?|used|executed)[^<]*</summary>"#;
     // CodeCompanion lists the files and tools that it sends with a prompt.
     let context = prompt(Start, r"> Context:(?:\n>(?: - <[a-z]+>.*)?)+", Count(HiddenContext));
-    vec![folded_thinking(), Rule::block(Assistant, Anywhere, call, "</details>", ToolCall), context]
-});
+    vec![folded_thinking(), Rule::block(Assistant, Anywhere, call, "</details>", ToolCall), context, slash_command()]
+}
 
 // ChatGPT Exporter, Claude Exporter and Gemini Exporter
 
@@ -86,10 +107,14 @@ pub(crate) static EXPORTER_RULES: Rules = LazyLock::new(|| {
 
 static SAVE_MY_CHATBOT: Dialect = Dialect {
     signature: Some(&SAVE_MY_CHATBOT_SIGNATURE),
-    ..Dialect::new(Kind::Exporter, "", &[(&["user"], &["ai answer", ANY_SITE])], &MARKDOWN_RULES)
+    ..Dialect::new(Kind::Exporter, "", &[(&["user"], &["ai answer", ANY_SITE])], &SAVE_MY_CHATBOT_RULES)
 };
 
-static SAVE_MY_CHATBOT_SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^Exported on .*SaveMy(?:Chatbot|Phind)");
+static SAVE_MY_CHATBOT_SIGNATURE: LazyLock<Regex> =
+    pattern!(r"(?im)^(?:🚀 )?Exported (?:on|with) .*Save ?My ?(?:Chatbot|Phind)");
+
+static SAVE_MY_CHATBOT_RULES: Rules =
+    LazyLock::new(|| markdown_rules().into_iter().chain(super::claude::status_rules()).collect());
 
 // SaveAI
 
@@ -137,10 +162,15 @@ static PIONXZH_RULES: Rules = LazyLock::new(|| {
 
 static CURSOR: Dialect = Dialect {
     signature: Some(&CURSOR_SIGNATURE),
-    ..Dialect::new(Kind::Steps, "cursor", &[(&["user"], &["cursor"])], &MARKDOWN_RULES)
+    ..Dialect::new(Kind::Steps, "cursor", &[(&["user"], &["cursor"])], &CURSOR_RULES)
 };
 
 static CURSOR_SIGNATURE: LazyLock<Regex> = pattern!(r"(?im)^_Exported on .* from Cursor");
+
+static CURSOR_RULES: Rules = LazyLock::new(|| {
+    let steps = reply(Anywhere, r"<no message>|\[[0-9]+ tools? called\]", Count(ToolMessages));
+    markdown_rules().into_iter().chain([steps]).collect()
+});
 
 // Gemini CLI's `/chat share`
 
@@ -198,24 +228,26 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
     let end_of_call = r"(?:</details>\s*)?</tool-use>";
     let bare_call = r"<details>\s*<summary>Tool use:? *(?:\*\*(?<name>[^*]*)\*\*)?(?:</summary>)?";
     // Before 2025's summer, a step of Cursor's has only its caption.
-    let cursor_step = r"<details>\s*<summary>(?<name>Listed|Searched|Grep search|Read file)";
+    let cursor_step = r"<details>\s*<summary>(?<name>Listed|Searched|Grep(?: search)?|(?:Read|Edit) file|Read lints)";
     // Before that, a command is only a fence above its output, and an edit only a diff.
     let rest_of_fence = r"\n(?:(?:`?[^`\n].*)?\n)*```";
     // In March 2025, each step of a reply has a label without a name.
     let step = r"---\n\n(?:_\*{4}_\n\s*)?";
     let command_step = format!(r"{step}(?<body>```(?<name>bash){rest_of_fence}\n\n```{rest_of_fence})");
     let edit_step = format!(r"{step}(?<body>```(?<name>diff){rest_of_fence}(?:\n\n```diff{rest_of_fence})*)");
-    let failure = "Cannot (?:edit files blocked|delete protected) .*|Could not find file|Tool call errored or timed out|Cancelled";
-
-    let message = r"(?:\s*<command-message>[^<]*</command-message>\s*?)?";
-    let arguments = r"(?:\s*<command-args>((?s:.*?))(?:</command-args>|\z))?";
-    let command = format!(r"{message}\s*<command-name>([^<]*)</command-name>{message}{arguments}");
+    // In 2025's autumn, a step of Cursor's runs from its tool's name to the next dividing line outside a fence.
+    let other_line = r"(?:-{0,2}[^-\n].*|---.+|-{1,2})?";
+    let named_step =
+        format!(r"Tool use: \*\*(?<name>[a-z][^*\n]*)\*\*(?<body>(?:\n```.*{rest_of_fence}|\n{other_line})*)");
+    let failure = "Cannot (?:edit files blocked|delete protected) .*|Could not find file.*|Cancelled|Error calling tool .*\
+        |Tool call (?:errored or )?timed out.*|The string to replace was not found .*|Model (?:provided invalid|performed no) .*";
     vec![
         Rule::block(Assistant, Anywhere, thought, r"</details>\s*</think>", StepThinking),
         Rule::block(Assistant, Start, "```thinking\n", r"\n```[ \t]*(?:\n|\z)", StepThinking),
         Rule::tool_step(call, end_of_call),
         // One that was cut off.
         Rule::block(Assistant, Anywhere, call, end_of_call, ToolCall),
+        reply(Step, &named_step, ToolCall),
         // In 2025's summer, each of Claude Code's steps has a label to itself.
         Rule::block(Assistant, Start, r"Tool use: \*\*(?<name>[^*\n]+)\*\*", r"\z", ToolCall),
         reply(Start, r"\*\*(?<name>Agent task list):\*\*(?<body>(?:\n- \[.*)+)", ToolCall),
@@ -232,7 +264,7 @@ static SPECSTORY_RULES: Rules = LazyLock::new(|| {
         reply(Anywhere, r"(?<name>Read file): (?<body>\S+|.+\.[a-z]{1,5})", ToolCall),
         element("local-command-stdout|local-command-stderr|bash-stdout|bash-stderr", ToolResult),
         element("local-command-caveat|system-reminder|ide_opened_file|ide_selection", Count(HiddenContext)),
-        prompt(Anywhere, &command, Replace("$1 $2")),
+        slash_command(),
         reply(Anywhere, r"Copilot has been working on this problem for a while\. .*", Count(ServiceMessages)),
         prompt(Start, super::github_copilot::SENT_BY_BUTTON, Count(ServiceMessages)),
         prompt(Start, "Caveat: The messages below were generated by the user.*", Count(HiddenContext)),

@@ -14,6 +14,8 @@ pub(crate) enum Kind {
     Page,
     /// The same, and the rest of a label's line is a preview that the message repeats.
     PageWithPreviews,
+    /// A page without labels, where the caption of the button below each message stands for the next one's label.
+    Buttons,
     /// Labels stand alone on their lines.
     Exporter,
     /// The same, and a reply has a label for each of its steps.
@@ -50,7 +52,7 @@ impl Dialect {
     }
 
     pub fn is_page(&self) -> bool {
-        matches!(self.kind, Kind::Page | Kind::PageWithPreviews)
+        matches!(self.kind, Kind::Page | Kind::PageWithPreviews | Kind::Buttons)
     }
 }
 
@@ -91,6 +93,7 @@ const CAPTIONS: &[&str] = &[
     "Stopped (?:thinking|reasoning)",
     "Thought for a (?:second|few seconds|couple of seconds)",
     "(?:Raisonnement terminé|Pensé|Réfléchi) pendant ?{}",
+    "Pens(?:ou|ei|ó|ado) (?:por|durante) {}",
     "Nachgedacht für {}",
     "Nagedacht gedurende {}",
     "Myślał przez {}",
@@ -98,7 +101,8 @@ const CAPTIONS: &[&str] = &[
     "{} 동안 생각함",
     "已(?:深度)?思考(?: ?{}|（用时 ?{}）)",
 ];
-const DURATION: &str = r"(?:[0-9]+ ?(?i:[hms]|min|sec|se[ck][ou]nd(?:s|es?|en?)?|minute[sn]?|[秒分초분]) ?){1,3}";
+const DURATION: &str =
+    r"(?:[0-9]+ ?(?i:[hms]|min|sec|se[ckg][ou]nd(?:s|[eo]s?|en?)?|minut[eo][sn]?|[秒分초분]) ?){1,3}";
 
 pub(crate) fn caption(place: Place) -> Rule {
     reply(place, &format!("(?:> )?(?:{})", CAPTIONS.join("|").replace("{}", DURATION)), Effect::Furniture)

@@ -23,7 +23,8 @@ static LABEL: LazyLock<Regex> = pattern!(r"(?im)^### (?:(?<user>User Input)|Plan
 static STEP: LazyLock<Regex> = pattern!(
     r"(?mx) ^\* (?:
         (?<verdict> User\ (?:accepted|rejected)\ the\ command ) \ `(?<command> (?s:.*?) )`
-      | (?<tool> Viewed | Edited\ relevant\ file | Listed\ (?:directory|resources) | Grep\ searched\ codebase
+      | (?<tool> Viewed | Analyzed | Edited\ relevant\ file | Listed\ (?:directory|resources) | Generated\ image
+          | (?:Grep|Semantic)\ searched\ codebase
           | Searched\ (?:filesystem|codebase|web) | Checked\ command\ status | Updated\ todo\ list | Found\ code\ context
           | Read\ (?:URL\ content|terminal|resource|notebook) | Running\ MCP\ tool | Interacted\ with\ memory
           | Retrieved\ memor(?:y|ies) | Used\ tool ) (?<detail> (?:\ .*)? )

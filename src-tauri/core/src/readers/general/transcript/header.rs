@@ -16,7 +16,8 @@ static FRONT_MATTER: LazyLock<Regex> =
 static EXPORTERS_LINE: LazyLock<Regex> = pattern!(
     r"(?ix) \A (?:
         \*\*(?:Created|Updated|Exported|Exported\ with|Link|Source|URL|Date|Model|Method|Turns)(?::\*\*|\*\*:)
-      | \#\#\ SpecStory\s*\z | _?Exported\ on\ | This\ conversation\ was\ generated\ with\ 
+      | \#\#\ SpecStory\s*\z | (?:_|🚀\ )?Exported\ (?:on|with)\ | Extracted:\ [0-9] | Source:\ \[[^\]]+\]\(http\S+\s*\z
+      | This\ conversation\ was\ generated\ with\ 
       | [-*]\ \**(?:Title|URL|Source|Exported(?:\ at|\ on)?)(?::\**|\**:)\ 
         | <!--.*-->\s*\z | (?:>\ From|Source|URL|Link):\ +<?https?://\S+\s*\z | .{0,40}\[Chat\ Link\]\(
     )"
@@ -24,7 +25,7 @@ static EXPORTERS_LINE: LazyLock<Regex> = pattern!(
 /// The account's name. It looks like a label, so it counts only beside the lines above.
 static ACCOUNT_LINE: LazyLock<Regex> = pattern!(r"(?i)\A\*\*User:\*\*");
 static ADDRESS: LazyLock<Regex> = pattern!(r#"https?://[^\s<>()\[\]"]+"#);
-static EXPORTERS_OWN_LINK: LazyLock<Regex> = pattern!(r"(?i)\A(?:\*\*Exported with|<!--|This conversation)");
+static EXPORTERS_OWN_LINK: LazyLock<Regex> = pattern!(r"(?i)\A(?:\W*Exported with|<!--|This conversation)");
 /// Where a header states the title, its heading is a general one.
 static STATED_TITLE: Rare = rare!(["Title"], r"\A[-*] \**Title(?::\**|\**:) (.+)");
 static SPECSTORY_SESSION: Rare = rare!([" Session "], r"\A<!-- (.+?) Session ([[:word:]-]+)");

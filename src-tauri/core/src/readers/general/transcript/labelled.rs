@@ -121,7 +121,7 @@ impl<'t> Writer<'t> {
             draft.note(NoticeKind::UnclearSpeaker);
         }
         // An exporter writes a prompt's label even where it cannot write the prompt, as for a picture.
-        if role == Role::User && self.choice.is(Kind::Steps) && markdown::is_blank(body) {
+        if role == Role::User && self.choice.is_export() && markdown::is_blank(body) {
             draft.note(NoticeKind::NotExported);
         }
         if !is_last && markdown::open_fence(body).is_some() {
@@ -146,7 +146,7 @@ impl<'t> Writer<'t> {
     fn may_speak_twice(&self, role: Role) -> bool {
         let choice = self.choice;
         let is_from_page = choice.is_page() || choice.first().label.style.is_bare();
-        !is_from_page && (role == Role::Assistant || choice.is(Kind::Steps) || choice.is(Kind::Exporter))
+        !is_from_page && (role == Role::Assistant || choice.is_export())
     }
 
     fn write_words(&self, body: &str, role: Role, is_last: bool, draft: &mut Draft) {

@@ -37,6 +37,8 @@ static FOLDED_CALLS: LazyLock<Regex> =
     pattern!(r"(?m)^(?<calls>(?:Searched for|Read|Listed|Ran|Recalled|Wrote) [0-9]+ .*) \(ctrl\+o to expand\)$");
 static BACKGROUND_STATUS: Rare =
     rare!(["Background command"], r#"\ABackground command "[^"]*"\s+(?:completed|failed|was)\b[^.]{0,40}\z"#);
+/// In 2025, the screen shows a command with what it is doing.
+static RUNNING_COMMAND: Rare = rare!(["…"], r"\A(/\S+) is (?:running|analyzing your codebase)…");
 /// Such as `· Which colour? → Red`.
 static ANSWER: LazyLock<Regex> = pattern!(r"(?m)^ *· ");
 
@@ -47,7 +49,7 @@ fn write(blocks: &[Block], draft: &mut Draft) {
         let is_input_box = is_rule(at.checked_sub(1)) && is_rule(Some(at + 1));
         match block.mark {
             '>' | '❯' if !is_input_box => {
-                write_prose(Role::User, own, draft);
+                write_prose(Role::User, &RUNNING_COMMAND.replace_all(own, "$1"), draft);
                 if result.is_some() {
                     draft.note(NoticeKind::ToolMessages);
                 }

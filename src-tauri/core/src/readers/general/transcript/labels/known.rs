@@ -87,11 +87,12 @@ pub(super) fn find<'m, 'a>(text: &str, marks: &'m [Mark<'a>]) -> Option<(&'stati
         };
         is_transcript(text, top, dialect, &turns).then_some((row, turns))
     });
-    // A signature counts most. Then the reading that starts earlier wins, since it holds the other inside a message.
+    // A signature counts most, unless no prompt goes with it: an exporter that fails to split a page saves all of it.
+    // Then the reading that starts earlier wins, since it holds the other inside a message.
     let (row, turns) = readings.min_by_key(|(row, turns)| {
-        let (is_unsigned, start) = (DIALECTS[row.0].signature.is_none(), turns[0].1.start);
-        let is_one_sided = !has_both_roles(turns);
-        (is_unsigned, start, is_one_sided, Reverse(turns.len()), *row)
+        let is_signed = DIALECTS[row.0].signature.is_some();
+        let is_unsplit = is_signed && turns.iter().all(|(role, _)| *role == Role::Assistant);
+        (is_unsplit, !is_signed, turns[0].1.start, !has_both_roles(turns), Reverse(turns.len()), *row)
     })?;
     Some((DIALECTS[row.0], turns))
 }
@@ -103,6 +104,7 @@ fn shared_style(dialect: &Dialect, mark: &Mark<'_>) -> Option<Style> {
         _ if dialect.heading.is_some_and(|level| style.frame != Frame::Heading(level)) => None,
         _ if matches!(style.frame, Frame::Quote | Frame::ListItem) || style.has_number => None,
         Kind::PageWithPreviews => Some(Style::default()),
+        Kind::Buttons => style.is_bare().then_some(*style),
         Kind::Page if style.is_bare() && !key.contains(' ') => None,
         // Labels with text on their line are a group apart: among the others, such a line is prose.
         Kind::Page => Some(Style { has_colon: !rest.is_empty(), ..Style::default() }),
@@ -160,6 +162,10 @@ fn is_transcript(text: &str, top: usize, dialect: &Dialect, turns: &Turns<'_, '_
     let Some(&(role, first)) = turns.first() else { return false };
     if dialect.signature.is_some() {
         is_signed(dialect, text, first)
+    } else if dialect.kind == Kind::Buttons {
+        // Any page may have such words, so they must take turns, below a prompt that has no label.
+        let changes = turns.windows(2).filter(|pair| pair[0].0 != pair[1].0).count();
+        role == Role::Assistant && changes * 3 >= turns.len() * 2 - 1 && !marks::has_label(&text[..first.start])
     } else if dialect.is_page() {
         has_both_roles(turns) || (speaks_alone(dialect, first) && (role == Role::Assistant || first.start <= top))
     } else {

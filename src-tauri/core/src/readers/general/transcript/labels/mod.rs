@@ -66,6 +66,10 @@ impl<'a> Choice<'a> {
         self.dialect.is_some_and(|dialect| dialect.kind == kind)
     }
 
+    pub fn is_export(&self) -> bool {
+        self.is(Kind::Exporter) || self.is(Kind::Steps)
+    }
+
     pub fn is_page(&self) -> bool {
         self.dialect.is_some_and(Dialect::is_page)
     }
