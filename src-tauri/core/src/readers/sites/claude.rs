@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::Site;
 use super::page::{Layout, Numbers};
 use super::text::{Dialect, Kind, both, caption, prompt, reply};
-use crate::NoticeKind::{ServiceMessages, ToolMessages};
+use crate::NoticeKind::{self, ServiceMessages, ToolMessages};
 use crate::html::{Markup, selector};
 use crate::readers::kit::markup::Effect::{Count, CountIfRepeated, Furniture};
 use crate::readers::kit::markup::Place::{AboveText, Anywhere, End, EndOfMost, Foot, Start};
@@ -75,11 +75,13 @@ static RULES: Rules = LazyLock::new(|| {
     rules
 });
 
-/// The page has each status line twice.
-pub(super) fn status_rules() -> [Rule; 2] {
+/// The page has each status line twice: that of a tool, or the summary of some reasoning.
+pub(super) fn status_rules() -> [Rule; 3] {
     let status = r"(?:Created|Read|Edited|Viewed|Ran|Searched|Fetched|Used) .{1,100}";
+    let summary = r"[A-Z][a-z]+ed(?: \S+){2,20}";
     [
         reply(Anywhere, &format!(r"{status}\n\n?{status}"), CountIfRepeated(ToolMessages)),
+        reply(Anywhere, &format!(r"{summary}\n\n?{summary}"), CountIfRepeated(NoticeKind::Furniture)),
         reply(Anywhere, r"Claude['’]s response was interrupted\.?(?:\s*\nRetry)?", Count(ServiceMessages)),
     ]
 }

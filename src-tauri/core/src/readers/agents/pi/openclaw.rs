@@ -71,8 +71,9 @@ const OPENINGS_OF_NOTES: [&str; 10] = [
 ];
 /// What the model answers when it has nothing to say. The gateway sends these to nobody.
 const SILENCES: [&str; 2] = ["HEARTBEAT_OK", "NO_REPLY"];
-/// The gateway writes its own errors as replies.
-const FAILURE: &str = "⚠️ Agent failed before reply:";
+/// The gateway writes its own errors and reports as replies.
+const OPENINGS_OF_STATUS: [&str; 3] =
+    ["⚠️ Agent failed before reply:", "[assistant turn failed before", "✅ New session started"];
 static REPLY_TAG: LazyLock<Regex> = pattern!(r"\A\s*\[\[\s*reply_to[^\]\n]*\]\]\s*");
 static FINAL_TAG: LazyLock<Regex> = pattern!(r"(?s)\A\s*<final>(.*)</final>\s*\z");
 
@@ -123,7 +124,7 @@ fn write_message(draft: &mut Draft, mut text: &str) {
 pub(super) fn write_reply(draft: &mut Draft, text: &str) {
     let text = FINAL_TAG.replace(text, "$1");
     let text = REPLY_TAG.replace(&text, "");
-    if SILENCES.contains(&text.trim()) || text.starts_with(FAILURE) {
+    if SILENCES.contains(&text.trim()) || OPENINGS_OF_STATUS.iter().any(|opening| text.starts_with(opening)) {
         draft.note(NoticeKind::ServiceMessages)
     } else {
         draft.text(&text)

@@ -119,6 +119,8 @@ fn authors(lines: &[Line<'_>]) -> Vec<Author> {
         let (author, last) = match lines.get(next_end) {
             _ if line.fenced && is_in_answer && !is_programs_place => (Author::Model, at),
             _ if is_prompt && CONFIRMATION.is_match(text) => (Author::Program, at),
+            // A formatter takes a prompt's lines for headings, and puts blank lines between them.
+            _ if is_prompt && !text.ends_with("  ") && goes_on_below_gap(&lines[at + 1..]) => (Author::Person, at + 1),
             _ if is_prompt => (Author::Person, at),
             _ if is_quote && text.trim_end().ends_with(" failed to match!") => {
                 (Author::Program, at + rest_of_failure(&lines[at + 1..]))
@@ -146,6 +148,10 @@ fn authors(lines: &[Line<'_>]) -> Vec<Author> {
     authors
 }
 
+fn goes_on_below_gap(after: &[Line<'_>]) -> bool {
+    matches!(after, [gap, next, ..] if gap.is_blank() && next.text.starts_with("####") && !next.text.ends_with("  "))
+}
+
 /// A message of several lines has the mark only on its first, and the spaces only on its last. A line of an answer can
 /// end in two spaces too, but never its last one.
 fn ends_status(after: &[Line<'_>]) -> bool {
@@ -165,7 +171,10 @@ fn rest_of_failure(after: &[Line<'_>]) -> usize {
 
 impl<'a> Run<'a> {
     fn write_prompt(&mut self, block: &str, draft: &mut Draft) {
-        let typed = block.lines().map(|line| line.get("#### ".len()..).unwrap_or("").trim_end());
+        let typed = block
+            .lines()
+            .filter(|line| !line.is_empty())
+            .map(|line| line.get("#### ".len()..).unwrap_or("").trim_end());
         let prompt = typed.collect::<Vec<_>>().join("\n");
         let is_echo = ECHOED_COMMANDS
             .iter()

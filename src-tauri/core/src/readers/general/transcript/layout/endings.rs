@@ -269,7 +269,7 @@ fn above_capitals<'a>(body: &'a str, top: &Top<'_>) -> Option<&'a str> {
 }
 
 fn is_in_capitals(line: &str) -> bool {
-    line.contains(char::is_uppercase) && !line.contains(char::is_lowercase)
+    line.contains(char::is_uppercase) && !line.contains(char::is_lowercase) && lines::heading(line).is_none()
 }
 
 /// The end of the element that the label opened, as `</user>` is of `<user>`.
