@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
@@ -41,7 +42,7 @@ pub(crate) fn open_fence(text: &str) -> Option<&str> {
     (!closer.is_some_and(|closer| closer.closes(&opener))).then_some(opener.marks)
 }
 
-fn last_block_if_fenced(text: &str) -> Option<std::ops::Range<usize>> {
+fn last_block_if_fenced(text: &str) -> Option<Range<usize>> {
     let (mut depth, mut last_block) = (0, None);
     for (event, range) in Parser::new_ext(text, Options::ENABLE_TABLES).into_offset_iter() {
         match event {
@@ -139,12 +140,24 @@ pub(crate) fn lines(text: &str) -> Vec<Line<'_>> {
 /// The lines of a text in which `is_label` tells where a message may start. A Markdown parser cannot say which of them
 /// are code: a fence that one message leaves open would swallow the rest.
 pub(crate) fn transcript_lines<'a>(text: &'a str, is_label: impl Fn(&str) -> bool) -> Vec<Line<'a>> {
+    lines_around(text, &[], is_label)
+}
+
+/// The same for a text with `blocks` of another kind, in order. Their lines count as fenced, and their own fences pair
+/// with none outside.
+pub(crate) fn lines_around<'a>(
+    text: &'a str,
+    blocks: &[Range<usize>],
+    is_label: impl Fn(&str) -> bool,
+) -> Vec<Line<'a>> {
+    let is_in_block =
+        |at: usize| blocks.get(blocks.partition_point(|block| block.end <= at)).is_some_and(|block| block.start < at);
     let mut lines: Vec<Line<'_>> = Vec::new();
     let mut start = 0;
     while start < text.len() {
         let length = memchr::memchr(b'\n', &text.as_bytes()[start..]).unwrap_or(text.len() - start);
         let end = text.len().min(start + length + 1);
-        lines.push(Line { text: &text[start..start + length], start, end, fenced: false });
+        lines.push(Line { text: &text[start..start + length], start, end, fenced: is_in_block(start) });
         start = end;
     }
     if !may_have_fence(text) {
@@ -153,13 +166,13 @@ pub(crate) fn transcript_lines<'a>(text: &'a str, is_label: impl Fn(&str) -> boo
     let place = |(at, line): (usize, &Line<'a>)| {
         Some(PlacedFence { fence: Fence::parse(line.text)?, line: at, follows_label: OnceCell::new() })
     };
-    let fences: Vec<_> = lines.iter().enumerate().filter_map(place).collect();
+    let fences: Vec<_> = lines.iter().enumerate().filter(|(_, line)| !line.fenced).filter_map(place).collect();
     let mut rest = &fences[..];
     while let [opener, after_opener @ ..] = rest {
         let are_apart = |before: &PlacedFence<'_>, next: &PlacedFence<'_>| {
-            *next
-                .follows_label
-                .get_or_init(|| lines[before.line + 1..=next.line].iter().any(|line| is_label(line.text)))
+            *next.follows_label.get_or_init(|| {
+                lines[before.line + 1..=next.line].iter().any(|line| !is_in_block(line.start) && is_label(line.text))
+            })
         };
         let Some(closer) = trusted_closer(&rest[..rest.len().min(MOST_FENCES_AHEAD)], &are_apart) else {
             rest = after_opener;

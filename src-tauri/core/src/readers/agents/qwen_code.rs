@@ -115,7 +115,7 @@ fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
 
 impl Chat {
     fn add(&mut self, json: &str) -> Result<(), Error> {
-        let line: &Line<'_> = &json::parse(json)?;
+        let line: &Line<'_> = &json::parse_quickly(json)?;
         if self.session.draft.head.id.is_none() {
             self.describe(line);
         }

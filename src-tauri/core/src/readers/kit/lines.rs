@@ -127,5 +127,13 @@ pub(crate) fn tool_step_length(text: &str) -> Option<usize> {
 fn tool_step_tags(text: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
     static TAG: LazyLock<Regex> = pattern!(&format!(r"(?m)^{TOOL_STEP}[ >]|{END_OF_TOOL_STEP}[ \t]*$"));
     let tags = text.contains("tool-use").then(|| TAG.find_iter(text));
-    tags.into_iter().flatten().map(|tag| (tag.range(), tag.as_str().starts_with(TOOL_STEP)))
+    // A step may show the diff of an earlier transcript.
+    let is_in_diff = |tag: &Match<'_>| {
+        let line = text[..tag.start()].strip_suffix("</details>").unwrap_or("");
+        line.strip_suffix(['+', '-', ' ']).is_some_and(|above| above.trim_end_matches(['+', '-', ' ']).ends_with('\n'))
+    };
+    tags.into_iter()
+        .flatten()
+        .filter(move |tag| !is_in_diff(tag))
+        .map(|tag| (tag.range(), tag.as_str().starts_with(TOOL_STEP)))
 }

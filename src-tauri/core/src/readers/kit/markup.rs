@@ -146,6 +146,10 @@ impl Effect {
     }
 }
 
+fn lines_of(message: &str) -> Vec<fences::Line<'_>> {
+    fences::lines_around(message, &lines::tool_steps(message).closed, |_| false)
+}
+
 fn before_dividing_lines(mut text: &str) -> &str {
     // Directly below text, such a line underlines a heading.
     while let Some(above) = lines::before_rule(text)
@@ -214,12 +218,12 @@ impl<'r> Markup<'r> {
         let rules = || self.rules.iter().map(|(rule, _)| *rule).filter(|rule| rule.is_for(role));
         let mut kept = String::with_capacity(body.len());
         let (mut matched_to, mut is_at_start, mut is_after_match, mut is_after_step) = (0, true, false, false);
-        let (mut lines, mut next, mut reopened) = (fences::lines(body), 0, 0);
+        let (mut lines, mut next, mut reopened) = (lines_of(body), 0, 0);
         while let Some(line) = lines.get(next).copied() {
             next += 1;
             // A step may hold a fence of its own, as the diff of a README does. None stays open below it.
             if is_after_step && line.start == matched_to && line.fenced && reopened < MOST_REOPENINGS {
-                let below = fences::lines(&body[matched_to..]).into_iter();
+                let below = lines_of(&body[matched_to..]).into_iter();
                 lines = below
                     .map(|line| fences::Line { start: line.start + matched_to, end: line.end + matched_to, ..line })
                     .collect();

@@ -51,7 +51,7 @@ struct Line<'a> {
 
 impl<'a> Line<'a> {
     fn parse(json: &'a str) -> Result<Self, Error> {
-        Ok(Self { json, ..json::parse(json)? })
+        Ok(Self { json, ..json::parse_quickly(json)? })
     }
 }
 

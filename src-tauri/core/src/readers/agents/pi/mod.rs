@@ -123,7 +123,7 @@ impl Chat {
 fn read(log: &mut Log<'_>, context: &mut Context<'_>) -> Result<(), Error> {
     let mut chat = Chat::new(if openclaw::keeps_file(context) { openclaw::SITE } else { "pi-agent" }, context);
     log.each(context, |line, context| {
-        let entry: Entry<'_> = json::parse(line)?;
+        let entry: Entry<'_> = json::parse_quickly(line)?;
         entry.write(&mut chat)?;
         chat.session.end_record("message", line);
         chat.add_sub_agents(&entry.message, 1, context)

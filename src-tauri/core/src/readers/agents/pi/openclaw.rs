@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::pattern::pattern;
+use crate::pattern::{Rare, pattern, rare};
 use crate::readers::agents::store::Location;
 use crate::readers::kit::{Context, Draft, Log, Outline};
 use crate::readers::{Family, Form, Rank, Reader};
@@ -24,7 +24,7 @@ pub(super) const SITE: &str = "openclaw";
 
 /// Its folder, under today's name and the earlier ones.
 static OWN_FOLDER: LazyLock<Regex> =
-    pattern!(r"(?:\A|[/\\])(?:\.openclaw|\.clawdbot|\.moltbot|clawd)[\w-]*(?:[/\\]|\z)");
+    pattern!(r"(?:\A|[/\\])(?:\.openclaw|\.clawdbot|\.moltbot|clawd)[[:word:]-]*(?:[/\\]|\z)");
 /// What stands before the typed words: notes on the sender, the chat, uploads, a first or a stopped run, the
 /// system's events, what others wrote in a group, and a stamp. An event may have several lines, and a blank line ends the
 /// last.
@@ -35,7 +35,7 @@ static ENVELOPE: LazyLock<Regex> = pattern!(
          | \[Bootstrap\ pending\] (?:\n[^\n]+)* \n\n
          | [^\n]* ⟦openclaw:ctx⟧ (?:\n[^\n]+)* \n\n
          | \[Chat\ messages\ since\ your\ last\ reply (?s:.*?) \[Current\ message\ -\ respond\ to\ this\]
-         | \[Subagent\ Context\] [^\n]*
+         | \[Subagent\ Context\] [^\n]* | \[Subagent\ Task\]:\ 
          | \[ (?: message_id:\ | cron: ) [^\]\n]* \] \ *
          | \[System:\ [^\n]* \]
          | \[media\ attached [^:\n]* :\ [^\n]*\]
@@ -43,14 +43,16 @@ static ENVELOPE: LazyLock<Regex> = pattern!(
          | Note:\ The\ previous\ agent\ run\ was\ aborted\ by\ the\ user\. [^\n]* )"
 );
 /// The file's name in `[media attached 1/2: /in/a.png (image/png) | URL]`. A line that only counts the files has no path.
-static UPLOAD_NAME: LazyLock<Regex> =
-    pattern!(r"\A\s*\[media attached[^:]*: [^|(]*[/\\]([^/\\|]+?)(?: \(\w+/[^)]*\))?(?: \| .*)?\]\z");
+static UPLOAD_NAME: Rare =
+    rare!(["[media"], r"\A\s*\[media attached[^:]*: [^|(]*[/\\]([^/\\|]+?)(?: \(\w+/[^)]*\))?(?: \| .*)?\]\z");
 /// Stands for the words of a prompt that is only an upload.
 static UPLOAD_PLACEHOLDER: LazyLock<Regex> = pattern!(r"\A\s*<media:\w+>\s*\z");
 /// What stands after the typed words: the sender, the time of a scheduled task, and notes on the channel.
-static TRAILER: LazyLock<Regex> = pattern!(
+static TRAILER: Rare = rare!(
+    ["\n[", "\nCurrent time", "\nContext"],
     r"(?x) (?: \n+ \[ (?: message_id | from | System ) :\ [^\n]* \]
-         | \nCurrent\ time:\ [A-Za-z]+day,\ [^\n]* (?: \n\nReturn\ your\ summary\ as\ plain\ text; [^\n]* )?
+         | \nCurrent\ time:\ [A-Za-z]+day,\ [^\n]* (?: \nReference\ UTC:\ [^\n]* )?
+           (?: \n\n (?: Return\ your\ summary | Use\ the\ message\ tool ) [^\n]* )?
          | \nContext:\ ⟦openclaw:ctx⟧ (?s:.*) )+ \s* \z"
 );
 /// Messages that came while the agent was busy are sent as one, under this title, each with its own envelope.
@@ -74,8 +76,8 @@ const SILENCES: [&str; 2] = ["HEARTBEAT_OK", "NO_REPLY"];
 /// The gateway writes its own errors and reports as replies.
 const OPENINGS_OF_STATUS: [&str; 3] =
     ["⚠️ Agent failed before reply:", "[assistant turn failed before", "✅ New session started"];
-static REPLY_TAG: LazyLock<Regex> = pattern!(r"\A\s*\[\[\s*reply_to[^\]\n]*\]\]\s*");
-static FINAL_TAG: LazyLock<Regex> = pattern!(r"(?s)\A\s*<final>(.*)</final>\s*\z");
+static REPLY_TAG: Rare = rare!(["reply_to"], r"\A\s*\[\[\s*reply_to[^\]\n]*\]\]\s*");
+static FINAL_TAG: Rare = rare!(["<final>"], r"(?s)\A\s*<final>(.*)</final>\s*\z");
 
 fn claims(header: &Outline<'_>) -> bool {
     super::is_header(header) && is_own_folder(header["cwd"].text())
@@ -122,8 +124,8 @@ fn write_message(draft: &mut Draft, mut text: &str) {
 }
 
 pub(super) fn write_reply(draft: &mut Draft, text: &str) {
-    let text = FINAL_TAG.replace(text, "$1");
-    let text = REPLY_TAG.replace(&text, "");
+    let text = FINAL_TAG.replace_all(text, "$1");
+    let text = REPLY_TAG.replace_all(&text, "");
     if SILENCES.contains(&text.trim()) || OPENINGS_OF_STATUS.iter().any(|opening| text.starts_with(opening)) {
         draft.note(NoticeKind::ServiceMessages)
     } else {

@@ -105,7 +105,7 @@ pub(super) fn parse(text: &str) -> (Head, String) {
         } else if let Some(stated) = STATED_TITLE.captures(line) {
             head.title = stated[1].trim().to_owned();
         } else if let Some(session) = SPECSTORY_SESSION.captures(line) {
-            named_site = sites::named(&session[1]);
+            named_site = sites::named(&session[1]).or_else(|| agent_in(&session[1]));
             head.id = Some(session[2].to_owned());
         } else if EXPORTERS_LINE.is_match(line) {
             if head.url.is_empty() && !EXPORTERS_OWN_LINK.is_match(line) {
@@ -117,6 +117,13 @@ pub(super) fn parse(text: &str) -> (Head, String) {
     }
     head.site = sites::of_url(&head.url).map(|site| site.id).or(named_site).unwrap_or("").to_owned();
     (head, other_lines)
+}
+
+/// SpecStory has called one agent `cursor`, `cursoride` and `Cursor IDE`.
+fn agent_in(name: &str) -> Option<&'static str> {
+    let agents =
+        [("cursor", "cursor"), ("codex", "codex"), ("copilot", "github-copilot"), ("vscode", "github-copilot")];
+    agents.into_iter().find(|(word, _)| name.to_lowercase().contains(word)).map(|(_, site)| site)
 }
 
 fn scalar(value: &str) -> String {

@@ -54,7 +54,7 @@ pub(super) fn write(text: &str, choice: &Choice<'_>, draft: &mut Draft) {
     if draft.head.site.is_empty() {
         draft.head.site = site.to_owned();
     }
-    marks.iter().enumerate().for_each(|(at, mark)| writer.write_turn(at, mark, draft));
+    (0..marks.len()).for_each(|at| writer.write_turn(at, &marks, draft));
     if header::message_count(above).is_some_and(|count| count != marks.len()) || lines::tool_steps(text).has_unclosed {
         draft.note(NoticeKind::UnclearSpeaker);
     }
@@ -102,10 +102,19 @@ impl<'t> Writer<'t> {
         self.write_words(&prompt, Role::User, false, draft);
     }
 
-    fn write_turn(&self, at: usize, mark: &Mark<'_>, draft: &mut Draft) {
+    /// Claude Code sends the text of a command as a further prompt, at the same moment.
+    fn is_text_of_command(&self, at: usize, marks: &[&Mark<'_>]) -> bool {
+        let [.., before, own] = &marks[..=at] else { return false };
+        let has_same_time = !own.label.aside().is_empty() && before.label.written == own.label.written;
+        has_same_time && self.bodies[at - 1].trim_start().starts_with("<command-message>")
+    }
+
+    fn write_turn(&self, at: usize, marks: &[&Mark<'_>], draft: &mut Draft) {
+        let mark = marks[at];
         match self.voices[at] {
             // SpecStory writes `Agent - sidechain`.
             _ if mark.label.written.contains("- sidechain") => draft.note(NoticeKind::SubAgents),
+            Voice::User if self.is_text_of_command(at, marks) => draft.note(NoticeKind::HiddenContext),
             Voice::User => self.write_message(at, mark, Role::User, draft),
             Voice::Assistant => self.write_message(at, mark, Role::Assistant, draft),
             Voice::System => draft.system_prompt(&self.bodies[at]),

@@ -8,7 +8,7 @@ use super::marks::{self, Mark};
 use super::names::Proof;
 use super::speaker_line::SpeakerLine;
 use crate::Role;
-use crate::markdown::{fences, languages};
+use crate::markdown::languages;
 use crate::pattern::pattern;
 use crate::readers::general::prose;
 
@@ -124,8 +124,12 @@ pub(super) fn add_labels_in_code<'a>(turns: &mut Vec<(Role, Mark<'a>)>, text: &'
         stands_out.then(|| (first.clone(), text[first.start..first.end].trim_end()))
     };
     let Some((user, assistant)) = label_of(Role::User).zip(label_of(Role::Assistant)) else { return };
+    let prompts = turns.iter().filter(|(role, _)| *role == Role::User).count();
+    if memchr::memmem::find_iter(text.as_bytes(), user.1).nth(prompts).is_none() {
+        return;
+    }
     let (mut is_code, mut prompt) = (false, None);
-    for line in fences::transcript_lines(text, marks::is_label) {
+    for line in marks::all_lines(text, marks::is_label) {
         let here = |first: &Mark<'a>| Mark { start: line.start, end: line.end, ..first.clone() };
         if !line.fenced {
             (is_code, prompt) = (opens_code(line.text), None);

@@ -64,12 +64,7 @@ pub(super) fn find(text: &str) -> Vec<Mark<'_>> {
 
 /// The lines of a transcript. Those in a tool's step count as fenced.
 pub(super) fn all_lines(text: &str, is_label: impl Fn(&str) -> bool) -> Vec<Line<'_>> {
-    let mut lines = fences::transcript_lines(text, is_label);
-    let steps = lines::tool_steps(text).closed;
-    let is_in_step =
-        |at: usize| steps.get(steps.partition_point(|step| step.end <= at)).is_some_and(|step| step.start < at);
-    lines.iter_mut().for_each(|line| line.fenced |= is_in_step(line.start));
-    lines
+    fences::lines_around(text, &lines::tool_steps(text).closed, is_label)
 }
 
 fn mark<'a>(line: &Line<'a>, next: Option<&Line<'_>>) -> Option<Mark<'a>> {

@@ -1,6 +1,6 @@
 //! What a label's name tells of who speaks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -110,7 +110,8 @@ fn of_compound(key: &str) -> Option<(Voice, Proof)> {
 }
 
 fn is_known(word: &str) -> bool {
-    FILLERS.split(' ').any(|filler| filler == word) || of_word(word).is_some_and(|(voice, ..)| voice.role().is_some())
+    static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| FILLERS.split(' ').collect());
+    SET.contains(word) || of_word(word).is_some_and(|(voice, ..)| voice.role().is_some())
 }
 
 /// Chinese and Japanese write a compound without a space: `用户提问`, `AI回答`.
