@@ -1,6 +1,7 @@
 //! Finds the stored copies of a chat, and those that were removed.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 
 use rusqlite::{Connection, OptionalExtension, params};
@@ -89,6 +90,12 @@ fn later_messages(tree: &Tree) -> impl Iterator<Item = String> {
     messages_from(1, tree)
 }
 
+/// The words of each line, whoever speaks.
+fn lines_of(tree: &Tree) -> HashSet<String> {
+    let lines = tree.nodes.iter().flat_map(|node| node.words()).flat_map(str::lines);
+    lines.map(letters::words_alone).filter(|words| !words.is_empty()).collect()
+}
+
 /// A digest of each message on screen from this one on, apart from short ones, which any chat may have.
 fn messages_from(first: usize, tree: &Tree) -> impl Iterator<Item = String> {
     const SHORTEST_BYTES: usize = 12;
@@ -112,11 +119,42 @@ impl Store<'_> {
     /// The rows of the chats of which an entry is a copy, oldest first.
     pub(super) fn copies_of(&self, entry: &Entry, file: Option<&SourceFile>) -> Result<Vec<i64>, Error> {
         let from_same_file = self.state.chats_by_origin.get(entry.tree.container());
-        let copies = entry.keys.copies_in(&mut Stored { database: self.database, new: &entry.tree, from_same_file })?;
-        match file {
-            Some(file) if copies.is_empty() => Ok(Vec::from_iter(self.earlier_in_its_place(entry, file)?)),
-            _ => Ok(copies),
+        let mut copies =
+            entry.keys.copies_in(&mut Stored { database: self.database, new: &entry.tree, from_same_file })?;
+        let Some(file) = file else { return Ok(copies) };
+        if copies.is_empty() {
+            copies.extend(self.earlier_in_its_place(entry, file)?);
         }
+        if !copies.iter().any(|row| file.rows_of_second_version.contains(row)) {
+            copies.extend(self.read_otherwise_by_second_version(&entry.tree, file)?);
+            copies.sort_unstable();
+        }
+        Ok(copies)
+    }
+
+    /// The chat that version 2 made of the same text. Its readers may have given it another site, and other turns.
+    fn read_otherwise_by_second_version(&self, tree: &Tree, file: &SourceFile) -> Result<Option<i64>, Error> {
+        // A file gives its chats in the same order each time.
+        const MOST_COMPARED: usize = 16;
+        let own = LazyCell::new(|| lines_of(tree));
+        for row in file.rows_of_second_version.iter().copied().take(MOST_COMPARED) {
+            // It may have become a part of another chat meanwhile.
+            if self.stored_readings(row)?.is_empty() {
+                continue;
+            }
+            let earlier_id = database::load_head(self.database, row)?.head.id;
+            let is_same = match earlier_id.zip(tree.head.id.as_deref()) {
+                Some((earlier_id, id)) => earlier_id == id,
+                None => {
+                    let earlier = lines_of(&self.load(row)?);
+                    own.intersection(&earlier).count() * 2 > own.len().min(earlier.len())
+                }
+            };
+            if is_same {
+                return Ok(Some(row));
+            }
+        }
+        Ok(None)
     }
 
     /// The chat that its file had in the same place before. A chat that is being written is not always the start of

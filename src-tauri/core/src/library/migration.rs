@@ -94,6 +94,8 @@ fn from_second_version(store: &mut Store<'_>) -> Result<(), Error> {
         store.select("SELECT conversation_id, has_branch_rows, shows_tools FROM trees", [])?;
     let keys: Vec<(String, Option<i64>)> = store.select("SELECT key, conversation_id FROM copy_keys", [])?;
     let sources: Vec<(String,)> = store.select("SELECT path FROM sources", [])?;
+    let found_in: Vec<(String, i64)> =
+        store.select("SELECT path, conversation_id FROM source_files JOIN found_in ON id = file_id", [])?;
     let mut chats = Vec::new();
     for (row, has_branch_rows, shows_tools) in trees {
         let tools = Tools::shown_if(shows_tools);
@@ -117,6 +119,9 @@ fn from_second_version(store: &mut Store<'_>) -> Result<(), Error> {
     }
     for (key, row) in keys {
         store.add_key(row.map_or_else(|| store.new_removed_row(), Ok)?, &key, KeyKind::Words)?;
+    }
+    for (path, row) in found_in {
+        store.note_found_by_second_version(Path::new(&path), row)?;
     }
     for (path,) in sources {
         store.execute("INSERT INTO sources VALUES (?, '{}')", [path])?;

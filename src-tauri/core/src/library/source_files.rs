@@ -1,6 +1,6 @@
 //! Each file that was read, and which readings of which chats it gave.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use rusqlite::params;
@@ -9,6 +9,9 @@ use super::copies::is_removed;
 use super::{Growth, Source, Stamp, Store};
 use crate::model::record;
 use crate::{Error, Input, Inputs};
+
+/// In the place of a reading's digest: version 2 only says that a file gave a chat.
+const UNKNOWN_READING: &str = "";
 
 /// A file that is being read into the library.
 pub(crate) struct SourceFile {
@@ -24,6 +27,8 @@ pub(crate) struct SourceFile {
     earlier: HashMap<i64, Vec<FoundIn>>,
     /// The row that it gave in each place.
     earlier_rows: HashMap<i64, i64>,
+    /// Those of the earlier rows that it gave to version 2.
+    pub(super) rows_of_second_version: BTreeSet<i64>,
     chats_given: i64,
 }
 
@@ -85,11 +90,20 @@ impl Store<'_> {
         Ok(self.select(sql, [file])?.into_iter().map(|(row,)| row).collect())
     }
 
-    pub fn begin_file(&self, digest: &str, growth: Growth) -> Result<SourceFile, Error> {
+    fn file_id(&self, digest: &str) -> Result<i64, Error> {
         self.execute("INSERT OR IGNORE INTO source_files (digest, stamp) VALUES (?, '{}')", [digest])?;
         let mut find = self.database.prepare_cached("SELECT id FROM source_files WHERE digest = ?")?;
-        let id = find.query_row([digest], |row| row.get(0))?;
-        let (earlier, earlier_rows) = Default::default();
+        Ok(find.query_row([digest], |row| row.get(0))?)
+    }
+
+    pub(super) fn note_found_by_second_version(&self, path: &Path, row: i64) -> Result<(), Error> {
+        let values = params![self.file_id(&SourceFile::digest(path))?, row, UNKNOWN_READING];
+        self.execute("INSERT OR IGNORE INTO found_in VALUES (?, ?, ?, -1, 0)", values).map(drop)
+    }
+
+    pub fn begin_file(&self, digest: &str, growth: Growth) -> Result<SourceFile, Error> {
+        let id = self.file_id(digest)?;
+        let (earlier, earlier_rows, rows_of_second_version) = Default::default();
         let mut file = SourceFile {
             id,
             growth,
@@ -98,11 +112,16 @@ impl Store<'_> {
             is_filtered: false,
             earlier,
             earlier_rows,
+            rows_of_second_version,
             chats_given: 0,
         };
         let sql = "SELECT conversation_id, reading, place, first_message FROM found_in WHERE file_id = ?";
         for (row, reading, place, first_message) in self.select::<(i64, String, i64, i64)>(sql, [id])? {
-            file.earlier_rows.insert(place, row);
+            if reading == UNKNOWN_READING {
+                file.rows_of_second_version.insert(row);
+            } else {
+                file.earlier_rows.insert(place, row);
+            }
             file.earlier.entry(row).or_default().push(FoundIn { row, reading, place, first_message });
         }
         Ok(file)
@@ -110,6 +129,7 @@ impl Store<'_> {
 
     /// Unlinks a file from what it gave of some chats at its last reading, and returns the digests of those readings.
     pub(super) fn take_earlier_readings(&self, file: &mut SourceFile, rows: &[i64]) -> Result<Vec<String>, Error> {
+        rows.iter().for_each(|row| _ = file.rows_of_second_version.remove(row));
         let earlier: Vec<_> = rows.iter().filter_map(|row| file.earlier.remove(row)).flatten().collect();
         for found in &earlier {
             let sql = "DELETE FROM found_in WHERE file_id = ? AND conversation_id = ? AND reading = ?";

@@ -80,7 +80,13 @@ impl Tree {
     /// must not change.
     pub(crate) fn source_names(&self) -> Vec<String> {
         let head = &self.head;
-        let site = Some(&*head.site).filter(|site| !site.is_empty());
+        // Names were stored when the chats of these forks still counted as those of their originals.
+        let site = match &*head.site {
+            "" => None,
+            "openclaw" => Some("pi-agent"),
+            "iflow" => Some("claude-code"),
+            site => Some(site),
+        };
         let by_id = site.zip(head.id.as_deref());
         let by_address = site.or(markdown::host(&head.url)).zip(chat_in_address(&head.url));
         let mut names: Vec<_> = by_id.into_iter().chain(by_address).collect();

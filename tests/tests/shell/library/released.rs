@@ -100,6 +100,32 @@ fn a_library_of_the_second_version_has_its_edits_before_and_after_it_is_migrated
 }
 
 #[test]
+fn a_file_that_is_now_read_otherwise_stays_the_chat_of_the_second_version() {
+    let scratch = Scratch::default();
+    scratch.write("library.sqlite", second_release("library.sqlite"));
+    let walk = String::from_utf8(second_release("walk.txt")).unwrap();
+    let [prompt, reply] = Vec::from_iter(walk.lines().filter(|line| !line.is_empty()))[..] else { panic!("{walk}") };
+    scratch.write("walk.txt", format!("You said:\n{prompt}\nChatGPT said:\n{reply}\n"));
+    let path = scratch.path("walk.txt").canonicalize().unwrap();
+    let moved = "UPDATE source_files SET path = ? WHERE path = '/home/ann/walk.txt'";
+    open(&scratch, "library.sqlite").execute(moved, [path.to_str()]).unwrap();
+    scratch.chatsift("add walk.txt").exits(0).says("0 new, 1 updated");
+    assert_eq!(scratch.chatsift("list --id chat-44b0439a8e --json").each("site"), ["chatgpt"]);
+}
+
+#[test]
+fn a_log_of_openclaw_is_the_chat_that_was_kept_as_one_of_pi() {
+    let scratch = Scratch::default();
+    for (name, folder, said) in [("a.jsonl", "/srv", "1 new"), ("b.jsonl", "/srv/.openclaw", "0 new")] {
+        let header =
+            format!(r#"{{"type": "session", "id": "s1", "timestamp": "2026-03-01T09:00:00Z", "cwd": "{folder}"}}"#);
+        let prompt = r#"{"type": "message", "message": {"role": "user", "content": "Sow the peas."}}"#;
+        scratch.write(name, format!("{header}\n{prompt}\n"));
+        scratch.chatsift(&format!("add {name}")).exits(0).says(said);
+    }
+}
+
+#[test]
 fn the_trees_the_database_and_the_refreshed_folder_of_the_second_release_go_on() {
     let scratch = Scratch::default();
     let notes =

@@ -121,8 +121,7 @@ pub(super) fn parse(text: &str) -> (Head, String) {
 
 /// SpecStory has called one agent `cursor`, `cursoride` and `Cursor IDE`.
 fn agent_in(name: &str) -> Option<&'static str> {
-    let agents =
-        [("cursor", "cursor"), ("codex", "codex"), ("copilot", "github-copilot"), ("vscode", "github-copilot")];
+    let agents = [("cursor", "cursor"), ("copilot", "github-copilot"), ("vscode", "github-copilot")];
     agents.into_iter().find(|(word, _)| name.to_lowercase().contains(word)).map(|(_, site)| site)
 }
 

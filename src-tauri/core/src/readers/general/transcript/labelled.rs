@@ -133,7 +133,8 @@ impl<'t> Writer<'t> {
         if role == Role::User && self.choice.is_export() && markdown::is_blank(body) {
             draft.note(NoticeKind::NotExported);
         }
-        if !is_last && markdown::open_fence(body).is_some() {
+        let below_steps = lines::tool_steps(body).closed.last().map_or(body, |step| &body[step.end..]);
+        if !is_last && markdown::open_fence(below_steps).is_some() {
             draft.note(NoticeKind::UnclosedFence);
         }
         let stamp = stamp(&self.text[mark.start..mark.end], mark, body);
