@@ -21,6 +21,8 @@ pub(crate) enum Place {
     /// The same, if text follows: alone, these words are the message.
     AboveText,
     Anywhere,
+    /// Below a line that ends in one space, as a sentence does before a citation's chip.
+    BelowSpace,
     /// From a dividing line to the next, or to the message's end.
     Step,
     /// Where a page ends: at the end of a message, or anywhere in the last one.
@@ -91,8 +93,8 @@ impl Rule {
         self.role.is_none_or(|only| only == role)
     }
 
-    /// The length of the match that opens `text`.
-    fn find(&self, text: &str, is_at_start: bool, is_last_message: bool) -> Option<usize> {
+    /// The length of the match that opens `text`, the rest of a message.
+    fn find(&self, (above, text): (&str, &str), is_at_start: bool, is_last_message: bool) -> Option<usize> {
         if self.is_tool_step {
             let length = lines::tool_step_length(text)?;
             return self.pattern.is_match(&text[..length]).then_some(length);
@@ -105,6 +107,7 @@ impl Rule {
             Place::AboveText if is_at_start => length().filter(|length| !markdown::is_blank(&text[*length..])),
             Place::Foot => length().filter(|length| is_last_message || markdown::is_blank(&text[*length..])),
             Place::Step => length().filter(|length| lines::filled(&text[*length..]).next().is_none_or(lines::is_rule)),
+            Place::BelowSpace if above.ends_with(" \n") && !above.ends_with("  \n") => length(),
             Place::Anywhere => length(),
             _ => None,
         }
@@ -238,7 +241,8 @@ impl<'r> Markup<'r> {
             while let start = line.start.max(matched_to)
                 && start < line.end
             {
-                let find = || rules().find_map(|rule| Some((rule, rule.find(&body[start..], is_at_start, is_last)?)));
+                let find =
+                    || rules().find_map(|rule| Some((rule, rule.find(body.split_at(start), is_at_start, is_last)?)));
                 let found = if line.fenced || line.is_blank() { None } else { find() };
                 if found.is_none() && is_after_step && lines::is_rule(line.text) {
                     break;

@@ -12,7 +12,7 @@ use super::text::{Dialect, Kind, Labels, both, caption, prompt, reply};
 use crate::NoticeKind::{Citations, NotExported, ServiceMessages};
 use crate::html::{self, Markup, selector};
 use crate::readers::kit::markup::Effect::{Attachment, Count, Furniture};
-use crate::readers::kit::markup::Place::{AboveText, Anywhere, End, EndApart, Foot, Start};
+use crate::readers::kit::markup::Place::{AboveText, Anywhere, BelowSpace, End, EndApart, Foot, Start};
 use crate::readers::kit::markup::Rules;
 
 pub(super) const SITE: Site = Site {
@@ -123,6 +123,7 @@ static RULES: Rules = LazyLock::new(|| {
         both(EndApart, "[1-9] ?/ ?[2-9]", Furniture),
         // A citation's chip has a line for each site, and below each how many more there are.
         reply(Anywhere, &format!(r"(?:{chip}\n)+{chip}"), Count(Citations)),
+        reply(BelowSpace, r"(?:[a-z0-9-]+\.)+(?:com|org|net|edu|gov|io|ai|dev|co|uk|de|fr)", Count(Citations)),
         both(
             Anywhere,
             "Messages beyond this point are only visible to you|This is a copy of a conversation between .*",
