@@ -23,6 +23,7 @@ mod perplexity;
 mod poe;
 mod qwen;
 mod site;
+mod specstory;
 mod table;
 pub(crate) mod text;
 mod yuanbao;

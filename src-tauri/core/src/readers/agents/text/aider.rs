@@ -24,15 +24,16 @@ static OUTCOME: LazyLock<Regex> = pattern!(r"\A> ((?:Applied edit|Skipping edits
 /// aider's own question with the key that answered it, which it marks as it does a prompt.
 static CONFIRMATION: Rare = rare!(["(Y)es/(N)o"], r"\? \(Y\)es/\(N\)o[^\[]* \[[A-Za-z]+\]: \S* *\z");
 /// Reasoning, as it is stored and as it is shown, or an edit. A file's name stands above the fence, or inside it.
-/// Some models open a fence on both sides of the name.
+/// Some models open a fence on both sides of the name. Groups would be slow to find in such long matches.
 static MARKUP: LazyLock<Regex> = pattern!(
     r"(?mx) ^(?:
-        <thinking-content-[0-9a-f]+> (?<stored> (?s:.*?) ) (?: </thinking-content-[0-9a-f]+> | \z )
-      | (?:-{3,}\s*)? ►\ \*\*THINKING\*\* (?<shown> (?s:.*?) ) (?: (?:-{3,}\s*)? ►\ \*\*ANSWER\*\* | \z )
-      | (?: (?:```[a-z]+\n)? (?<above>[^\s`]\S*)\ *\n )? ```.*\n (?: (?<inside>\S+)\ *\n )? (?<edits> <{7}\ SEARCH (?s:.*?) (?: >{7}\ REPLACE\s*```+ | \z ) )
+        <thinking-content-[0-9a-f]+> (?s:.*?) (?: </thinking-content-[0-9a-f]+> | \z )
+      | (?:-{3,}\s*)? ►\ \*\*THINKING\*\* (?s:.*?) (?: ►\ \*\*ANSWER\*\* | \z )
+      | (?: (?:```[a-z]+\n)? [^\s`]\S*\ *\n )? ```.*\n (?: \S+\ *\n )? <{7}\ SEARCH (?s:.*?) (?: >{7}\ REPLACE\s*```+ | \z )
     )"
 );
-static END_OF_REASONING: LazyLock<Regex> = pattern!(r"</thinking-content-[0-9a-f]+>|► \*\*ANSWER\*\*");
+static START_OF_REASONING: LazyLock<Regex> = pattern!(r"\A(?:<thinking-content-[0-9a-f]+>|[-\s]*► \*\*THINKING\*\*)");
+static END_OF_REASONING: LazyLock<Regex> = pattern!(r"</thinking-content-[0-9a-f]+>|(?:-{3,}\s*)?► \*\*ANSWER\*\*");
 
 /// aider writes the request of these commands a second time.
 const ECHOED_COMMANDS: &[&str] = &["/ask", "/code", "/architect", "/context", "/help"];
@@ -217,9 +218,12 @@ impl<'a> Run<'a> {
         let (text, marked) = sections::outside_code(answer, &MARKUP);
         draft.text(text);
         for section in marked {
-            draft.thinking(section.group("stored").or(section.group("shown")).unwrap_or(""));
-            if let Some(edits) = section.group("edits") {
-                self.write_edits(section.group("inside").or(section.group("above")).unwrap_or(""), edits, draft);
+            let marked = section.opening.get_match().as_str();
+            if let Some(start) = START_OF_REASONING.find(marked) {
+                draft.thinking(END_OF_REASONING.split(&marked[start.end()..]).next().unwrap_or(""));
+            } else if let Some(start) = marked.find("<<<<<<< SEARCH") {
+                let path = marked[..start].lines().rfind(|line| !line.starts_with("```")).unwrap_or("");
+                self.write_edits(path.trim_end(), &marked[start..], draft);
             }
             draft.text(section.body);
         }

@@ -1,7 +1,9 @@
 //! Learns the labels of a text from the text itself: two shapes that take turns, one of which holds a role word.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashSet};
 
 use super::marks::{self, Mark, Turns};
 use super::names::{self, Proof};
@@ -17,9 +19,12 @@ use crate::{Role, markdown};
 const MOST_SHAPES: usize = 8;
 
 /// Names that recur beside a speaker's, and are nobody.
-const FIELDS: &str = "date time timestamp status note notes id name title type password email role topic subject \
-    example tokens duration system tool thinking file files source sources summary context description \
-    section chapter part step phase";
+static FIELDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let names = "date time timestamp status note notes id name title type password email role topic subject \
+        example tokens duration system tool thinking file files source sources summary context description \
+        section chapter part step phase";
+    names.split(' ').collect()
+});
 
 /// The labels that have one name and one style.
 struct Shape<'m, 'a> {
@@ -58,7 +63,7 @@ impl Shape<'_, '_> {
             && label.written.is_ascii();
         // In a log with times, `System:` may be who answers. In a use case, it is the program that is described.
         let is_logged_system = label.key == "system" && label.style.has_number;
-        let is_field = FIELDS.split(' ').any(|field| field == label.key) && !is_logged_system;
+        let is_field = FIELDS.contains(&*label.key) && !is_logged_system;
         // A quote's mark sets nothing apart: `> Continue writing` is a prompt.
         let own_style =
             if label.style.frame == Frame::Quote { Style { frame: Frame::None, ..label.style } } else { label.style };
@@ -136,7 +141,7 @@ fn pairs<'s, 'm, 'a>(text: &str, marks: &'m [Mark<'a>], shapes: &'s [Shape<'m, '
 
 /// The commonest first.
 fn shapes<'m, 'a>(marks: &'m [Mark<'a>]) -> Vec<Shape<'m, 'a>> {
-    let mut groups = HashMap::<_, Vec<_>>::new();
+    let mut groups = HashMap::<_, Vec<_>>::default();
     for mark in marks {
         groups.entry((mark.label.style, &mark.label.key)).or_default().push(mark);
     }

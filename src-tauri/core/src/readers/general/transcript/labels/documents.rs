@@ -1,5 +1,6 @@
 //! Signs that a text with labels is some other document: a FAQ, a manual, settings.
 
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -46,8 +47,9 @@ pub(super) fn is_near_top(text: &str, top: usize, first: &Mark<'_>) -> bool {
 pub(super) fn may_be_chat(text: &str, first: &Mark<'_>) -> bool {
     let above = &text[..first.start];
     let is_introduced = || NAMES_A_CHAT.is_match(above) && !NAMES_OTHER_QUESTIONS.is_match(above);
-    let has_time_field = lines::filled(above).any(|line| matches!(words::field(line), Some("Time" | "Timestamp")));
-    let is_of_log = |line| words::is_time(line) || (has_time_field && words::field(line).is_some());
+    let has_time_field =
+        LazyCell::new(|| lines::filled(above).any(|line| matches!(words::field(line), Some("Time" | "Timestamp"))));
+    let is_of_log = |line| words::is_time(line) || (words::field(line).is_some() && *has_time_field);
     lines::filled(above).all(|line| lines::is_rule(line) || is_of_log(line))
         || (lines::are_few(above) && is_introduced())
 }

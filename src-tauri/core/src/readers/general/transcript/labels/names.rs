@@ -1,8 +1,8 @@
 //! What a label's name tells of who speaks.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use crate::pattern::pattern;
