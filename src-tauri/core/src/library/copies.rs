@@ -235,6 +235,14 @@ impl Store<'_> {
             .try_for_each(|key| self.add_key(removed, &key, KeyKind::LaterMessage))
     }
 
+    /// Version 2 kept only the key of a removed chat, by which no other chat in its file could be told from it.
+    pub(super) fn describe_removed(&self, removed: i64, copy: &Tree) -> Result<(), Error> {
+        let sql = "SELECT 1 FROM removed WHERE conversation_id = ?1
+            UNION ALL SELECT 1 FROM copy_keys WHERE conversation_id = ?1 AND kind = ?2";
+        let is_described = self.database.prepare_cached(sql)?.exists(params![removed, KeyKind::LaterMessage as u8])?;
+        if is_described { Ok(()) } else { self.add_later_messages(removed, copy) }
+    }
+
     pub(super) fn add_keys(&self, row: i64, keys: &CopyKeys) -> Result<(), Error> {
         keys.all().try_for_each(|(key, kind)| self.add_key(row, key, kind))
     }

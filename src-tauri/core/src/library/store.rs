@@ -59,7 +59,9 @@ impl Store<'_> {
             self.hide_like_earlier_chats(&mut entry.tree, copies.first().copied(), file.as_deref())?;
         }
         let (row, mut outcome) = match copies[..] {
-            [removed, ..] if is_removed(removed) => (removed, Outcome::Removed),
+            [removed, ..] if is_removed(removed) => {
+                self.describe_removed(removed, &entry.tree).map(|()| (removed, Outcome::Removed))?
+            }
             [] => self.insert(entry).map(|row| (row, Outcome::New(row)))?,
             [row, ..] if self.update(&copies, entry, file.as_deref_mut())? => (row, Outcome::Updated(row)),
             [row, ..] => (row, Outcome::Unchanged(row)),

@@ -86,7 +86,10 @@ impl<'a> Fence<'a> {
         let follows_label = before.trim_end_matches([' ', '*', '_']).ends_with([':', '：'])
             && !before.starts_with([' ', '\t'])
             && !info.trim().contains(' ');
-        let indent = if before.chars().all(|c| c.is_ascii_digit() || " \t-*+.)".contains(c)) {
+        // Without a space, a `+` or a `-` is that of a diff.
+        let is_indent_or_bullet =
+            before.chars().all(|c| c.is_ascii_digit() || " \t-*+.)".contains(c)) && !before.ends_with(['+', '-']);
+        let indent = if is_indent_or_bullet {
             before.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum()
         } else if follows_label {
             0
@@ -143,8 +146,8 @@ pub(crate) fn transcript_lines<'a>(text: &'a str, is_label: impl Fn(&str) -> boo
     lines_around(text, &[], is_label)
 }
 
-/// The same for a text with `blocks` of another kind, in order. Their lines count as fenced, and their own fences pair
-/// with none outside.
+/// The same for a text with `blocks` of another kind, in order. Their lines count as fenced, and no fence reaches into
+/// one or over it.
 pub(crate) fn lines_around<'a>(
     text: &'a str,
     blocks: &[Range<usize>],
@@ -160,19 +163,23 @@ pub(crate) fn lines_around<'a>(
         lines.push(Line { text: &text[start..start + length], start, end, fenced: is_in_block(start) });
         start = end;
     }
-    if !may_have_fence(text) {
-        return lines;
+    if may_have_fence(text) {
+        lines.split_mut(|line| line.fenced).for_each(|between_blocks| mark_fenced(between_blocks, &is_label));
     }
+    lines
+}
+
+fn mark_fenced<'a>(lines: &mut [Line<'a>], is_label: impl Fn(&str) -> bool) {
     let place = |(at, line): (usize, &Line<'a>)| {
         Some(PlacedFence { fence: Fence::parse(line.text)?, line: at, follows_label: OnceCell::new() })
     };
-    let fences: Vec<_> = lines.iter().enumerate().filter(|(_, line)| !line.fenced).filter_map(place).collect();
+    let fences: Vec<_> = lines.iter().enumerate().filter_map(place).collect();
     let mut rest = &fences[..];
     while let [opener, after_opener @ ..] = rest {
         let are_apart = |before: &PlacedFence<'_>, next: &PlacedFence<'_>| {
-            *next.follows_label.get_or_init(|| {
-                lines[before.line + 1..=next.line].iter().any(|line| !is_in_block(line.start) && is_label(line.text))
-            })
+            *next
+                .follows_label
+                .get_or_init(|| lines[before.line + 1..=next.line].iter().any(|line| is_label(line.text)))
         };
         let Some(closer) = trusted_closer(&rest[..rest.len().min(MOST_FENCES_AHEAD)], &are_apart) else {
             rest = after_opener;
@@ -184,7 +191,6 @@ pub(crate) fn lines_around<'a>(
         lines[opener.line + 1..=rest[closer].line].iter_mut().take_while(is_inside).for_each(|line| line.fenced = true);
         rest = &rest[closer + 1..];
     }
-    lines
 }
 
 struct PlacedFence<'a> {

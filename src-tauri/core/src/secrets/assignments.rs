@@ -46,8 +46,10 @@ static LOOSE_LINKS: [LazyLock<Regex>; 5] = [
 ];
 /// The next argument of a call, a default, or what a script types into a form's field, if it is in quotes.
 static ARGUMENT: LazyLock<Regex> = pattern!(
-    r#"(?x-u) ^ (?: \( | ,\x20* | [\w\[\]:|=.\x20]* [(,] \x20? default \x20?=\x20? | \x20* (?: \|\| | \?[?:] | or ) \x20*
-        | [\x20-~]{0,20}? \s* \. (?: (?: fill | type | send_keys | [sS]endKeys | setValue ) \( | value \x20?=\x20? ) ) \\? ["']"#
+    r#"(?x-u) ^ (?: \( | (?: /i?\) )? ,\s* (?: with:\x20 )? | [\w\[\]:|=.\x20]* [(,] \x20? default \x20?=\x20?
+        | \x20* (?: \|\| | \?[?:] | or ) \x20*
+        | [\x20-~]{0,20}? \s* (?: \.clear\(\) \s* )?
+          \. (?: (?: fill | type | send_keys | [sS]endKeys | setValue | pressSequentially ) \( | value \x20?=\x20? ) ) \\? ["']"#
 );
 /// The rest of a line of YAML, which has no code.
 static YAML_VALUE: LazyLock<Regex> = pattern!(r"^: +[a-z0-9-]+\r?(?:\n|$)");

@@ -88,6 +88,10 @@ fn a_password_is_known_by_its_name_or_its_place() {
         driver.find_element(By.ID, "password").send_keys("§")
         password_input.send_keys("§")
         cy.get('#password').type('§{enter}')
+        cy.get('[data-cy=password]')⏎  .clear()⏎  .type('§')
+        page.fill(⏎  '#password',⏎  '§'⏎)
+        userEvent.type(screen.getByLabelText(/password/i), '§')
+        fill_in 'Password', with: '§'
         page.getByLabel('Password')⏎  .fill('§')
         document.querySelector('#password').value = '§'
         sed -i -E 's/^(DB_PASSWORD=).*/\1§/' .env

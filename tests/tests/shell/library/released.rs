@@ -114,6 +114,27 @@ fn a_file_that_is_now_read_otherwise_stays_the_chat_of_the_second_version() {
 }
 
 #[test]
+fn a_removal_of_the_second_version_takes_no_other_chat_with_it() {
+    let scratch = Scratch::default();
+    let chat = |topic: &str| {
+        let exchanges = ["sow", "water"]
+            .map(|verb| format!("User: How do I {verb} {topic}?\nAssistant: You {verb} {topic} early.\n"));
+        format!("User: Hi\nAssistant: Hello! How can I help you today?\n{}", exchanges.concat())
+    };
+    scratch.write("chat.txt", chat("peas"));
+    scratch.chatsift("add chat.txt").exits(0);
+    let id = scratch.chatsift("list --json").each("id").remove(0);
+    scratch.chatsift(&format!("remove {id}")).exits(0);
+    // A migration leaves only the key.
+    let forget =
+        "DELETE FROM removed; DELETE FROM copy_keys WHERE kind = 3; DELETE FROM found_in; DELETE FROM source_files";
+    open(&scratch, "library.sqlite").execute_batch(forget).unwrap();
+    scratch.chatsift("add chat.txt").says("0 new");
+    scratch.write("chat.txt", chat("beans"));
+    scratch.chatsift("add chat.txt").exits(0).says("1 new");
+}
+
+#[test]
 fn a_log_of_openclaw_is_the_chat_that_was_kept_as_one_of_pi() {
     let scratch = Scratch::default();
     for (name, folder, said) in [("a.jsonl", "/srv", "1 new"), ("b.jsonl", "/srv/.openclaw", "0 new")] {
@@ -143,6 +164,12 @@ fn the_trees_the_database_and_the_refreshed_folder_of_the_second_release_go_on()
     let before = written();
     scratch.chatsift("convert exports -f md -o notes/ --update").exits(0);
     assert_eq!(written(), before);
+    // That release did not record what it redacted in the other chats' files.
+    scratch.write("notes/.chatsift-files", second_release("notes/.chatsift-files"));
+    scratch
+        .chatsift("convert exports --id oaks -f md -o notes/ --update --redact-text oak")
+        .exits(0)
+        .says("less redaction");
 }
 
 #[test]

@@ -71,7 +71,7 @@ impl Tree {
                 }
                 None => {
                     notices.raise_to(&other_notices);
-                    graft::graft(own, other, matches).into_tree()
+                    graft::graft(own, other, matches, &pictures).into_tree()
                 }
             }
         };

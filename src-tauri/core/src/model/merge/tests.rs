@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use crate::model::{Node, Part, Speaker, ToolCall, Tools, Tree};
+use crate::model::{Node, Part, Speaker, ToolCall, Tools, Tree, Usage};
 
 /// A chat of one branch. Each message is `u` or `a`, then `#ID` and `@SECONDS` if it has them, a space and its text.
 fn chat(updated: i64, messages: &[&str]) -> Tree {
@@ -46,6 +46,26 @@ fn a_repeated_prompt_is_found_by_the_reply_after_it() {
     let whole = ["u Go on", "a One.", "u Go on", "a Two.", "u Go on", "a Three.", "u Go on", "a Four."];
     let without_second = [&whole[..2], &whole[4..]].concat();
     check(&without_second, &whole, &["Go on | One. | Go on | Two. | Go on | Three. | Go on | Four."]);
+}
+
+#[test]
+fn a_reply_is_not_repeated_where_only_the_older_copy_has_a_prompt_before_it() {
+    check(
+        &["u#1@1 Weed.", "a#2@2 At once.", "u#3@3 [poll]", "a#4@4 Done.", "u#5@5 Ta"],
+        &["u#1@1 Weed.", "a#2@2 At once.", "a#4@4 Done.", "u#5@5 Ta"],
+        &["Weed. | At once.\n\nDone. | Ta", "Weed. | At once.\n\nDone. | [poll]"],
+    );
+}
+
+#[test]
+fn two_forms_of_a_reply_cost_its_tokens_once() {
+    let [older, newer] = [(50, "a#2 [tag] Done."), (60, "a#2 Done.")].map(|(updated, reply)| {
+        let mut copy = chat(updated, &["u#1 Weed.", reply]);
+        copy.nodes[1].usage = Some(Usage { output_tokens: 7, ..Usage::default() });
+        copy
+    });
+    let merged = merged(&[&older, &newer]);
+    assert_eq!((shown(&merged).len(), merged.usage().total()), (2, 7));
 }
 
 #[test]

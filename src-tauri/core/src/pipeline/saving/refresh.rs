@@ -179,7 +179,9 @@ impl Ledger {
     /// How many files this save has not met, and were written with less redaction than one of its versions.
     pub fn less_redacted_files(&self, version: &Version) -> usize {
         let unmet = self.lines.values().filter(|line| !self.met.contains(&line.version.key) && !line.is_set_aside);
-        unmet.filter(|line| version.has_rule_beyond(&line.version) && self.folder.join(&line.file).exists()).count()
+        unmet
+            .filter(|line| version.may_have_rule_beyond(&line.version) && self.folder.join(&line.file).exists())
+            .count()
     }
 
     /// A redaction can change the names of a chat's files, or their number. So those that this save has not met go.

@@ -131,6 +131,12 @@ impl Version {
         self.redaction_rules.iter().flatten().any(is_new)
     }
 
+    /// The same, or it redacts something and the earlier save's rules were not recorded.
+    pub fn may_have_rule_beyond(&self, earlier: &Self) -> bool {
+        let has_rules = self.redaction_rules.iter().flatten().next().is_some();
+        self.has_rule_beyond(earlier) || (has_rules && earlier.redaction_rules.is_none())
+    }
+
     pub fn is_older_than(&self, earlier: &Self) -> bool {
         self.updated_at.zip(earlier.updated_at).is_some_and(|(own, other)| own < other)
     }

@@ -2,11 +2,14 @@
 
 use std::sync::LazyLock;
 
+use regex::Regex;
+
 use super::Site;
 use super::page::{Layout, Numbers};
 use super::text::{Dialect, Kind, both, caption, prompt, reply};
 use crate::NoticeKind::{self, ServiceMessages, ToolMessages};
 use crate::html::{Markup, selector};
+use crate::pattern::pattern;
 use crate::readers::kit::markup::Effect::{Count, CountIfRepeated, Furniture};
 use crate::readers::kit::markup::Place::{AboveText, Anywhere, End, EndOfMost, Foot, Start};
 use crate::readers::kit::markup::{Rule, Rules};
@@ -87,12 +90,21 @@ pub(super) fn status_rules() -> [Rule; 3] {
 }
 
 /// It has no labels. But a button ends each message, and the person's initials stand above each prompt.
-pub(super) static TEXT_OF_2025: Dialect =
-    Dialect::new(Kind::Buttons, "claude", &[(&["retry"], &["edit"])], &RULES_OF_2025);
+pub(super) static TEXT_OF_2025: Dialect = Dialect {
+    signature: Some(&BELOW_LAST_BUTTON),
+    ..Dialect::new(Kind::Buttons, "claude", &[(&["retry"], &["edit"])], &RULES_OF_2025)
+};
+
+/// Word makes them bold, and ends each line with a backslash.
+const INITIALS: &str = r"(?:\*\*)?[A-Z]{1,2}(?:\*\*)?\\?";
+
+static BELOW_LAST_BUTTON: LazyLock<Regex> = pattern!(&format!(r"(?m)^Retry\\?\n+(?:{INITIALS}$|\[?{FOOTER})"));
 
 static RULES_OF_2025: Rules = LazyLock::new(|| {
-    // The title and a button come first. Word ends each line with a backslash.
-    let top = r"(?:.*\n+)?Share\\?\n+";
-    let initials = prompt(AboveText, &format!(r"(?:{top})?(?:\*\*)?[A-Z]{{1,2}}(?:\*\*)?\\?"), Furniture);
-    vec![initials, both(Foot, &format!(r"\[?{FOOTER}(?s:.*)"), Furniture)]
+    let title_and_button = r"(?:.*\n+)?Share\\?\n+";
+    let model_and_account = r"(?:\nThis conversation has reached .*)?(?:\n+.{1,30}){0,5}\s*\z";
+    vec![
+        prompt(AboveText, &format!("(?:{title_and_button})?{INITIALS}"), Furniture),
+        prompt(Start, &format!(r"\[?{FOOTER}(?:\]\(.*)?(?:{model_and_account})?"), Furniture),
+    ]
 });

@@ -36,7 +36,7 @@ pub(crate) struct Dialect {
     pub site: &'static str,
     /// A pair for each language. Without any, the labels vary and are found by their shape.
     pub labels: &'static [Labels],
-    /// Must be above the first label, on it or on the last line.
+    /// Must be above the first label, on it or on the last line. Where buttons are the labels, it may be anywhere.
     pub signature: Option<&'static LazyLock<Regex>>,
     /// The level of its labels, if they are always headings.
     pub heading: Option<usize>,

@@ -37,7 +37,7 @@ static ENVELOPE: LazyLock<Regex> = pattern!(
          | \[Chat\ messages\ since\ your\ last\ reply (?s:.*?) \[Current\ message\ -\ respond\ to\ this\]
          | \[Subagent\ Context\] [^\n]* | \[Subagent\ Task\]:\ 
          | \[ (?: message_id:\ | cron: ) [^\]\n]* \] \ *
-         | \[System:\ [^\n]* \]
+         | \[System:\ (?: The | If ) \ [^\n]* \]
          | \[media\ attached [^:\n]* :\ [^\n]*\]
          | To\ send\ an\ image\ back,\ prefer\ the\ message\ tool [^\n]*
          | Note:\ The\ previous\ agent\ run\ was\ aborted\ by\ the\ user\. [^\n]* )"
@@ -50,7 +50,7 @@ static UPLOAD_PLACEHOLDER: LazyLock<Regex> = pattern!(r"\A\s*<media:\w+>\s*\z");
 /// What stands after the typed words: the sender, the time of a scheduled task, and notes on the channel.
 static TRAILER: Rare = rare!(
     ["\n[", "\nCurrent time", "\nContext"],
-    r"(?x) (?: \n+ \[ (?: message_id | from | System ) :\ [^\n]* \]
+    r"(?x) (?: \n+ \[ (?: message_id: | from: | System:\ (?: The | If ) ) \ [^\n]* \]
          | \nCurrent\ time:\ [A-Za-z]+day,\ [^\n]* (?: \nReference\ UTC:\ [^\n]* )?
            (?: \n\n (?: Return\ your\ summary | Use\ the\ message\ tool ) [^\n]* )?
          | \nContext:\ ⟦openclaw:ctx⟧ (?s:.*) )+ \s* \z"
@@ -60,7 +60,7 @@ const QUEUE: &str = "[Queued messages while agent was busy]";
 static PLACE_IN_QUEUE: LazyLock<Regex> = pattern!(r"\n\n---\nQueued #[0-9]+(?: \(from .*\))?\n");
 /// How the prompts start that the gateway writes by itself.
 const OPENINGS_OF_NOTES: [&str; 10] = [
-    "[System Message]",
+    "[System Message] [",
     "[OpenClaw heartbeat poll]",
     "Read HEARTBEAT.md if it exists",
     "[Inter-session message]",

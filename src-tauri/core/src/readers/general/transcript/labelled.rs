@@ -106,7 +106,12 @@ impl<'t> Writer<'t> {
     fn is_text_of_command(&self, at: usize, marks: &[&Mark<'_>]) -> bool {
         let [.., before, own] = &marks[..=at] else { return false };
         let has_same_time = !own.label.aside().is_empty() && before.label.written == own.label.written;
-        has_same_time && self.bodies[at - 1].trim_start().starts_with("<command-message>")
+        // A fence that it leaves open may have taken in later prompts.
+        let holds_prompts = || {
+            let before_time = self.text[own.start..own.end].split(own.label.aside()).next().unwrap_or("");
+            self.bodies[at].lines().any(|line| line.starts_with(before_time))
+        };
+        has_same_time && self.bodies[at - 1].trim_start().starts_with("<command-message>") && !holds_prompts()
     }
 
     fn write_turn(&self, at: usize, marks: &[&Mark<'_>], draft: &mut Draft) {

@@ -160,12 +160,13 @@ fn drop_quoted_labels(turns: &mut Turns<'_, '_>, text: &str) {
 
 fn is_transcript(text: &str, top: usize, dialect: &Dialect, turns: &Turns<'_, '_>) -> bool {
     let Some(&(role, first)) = turns.first() else { return false };
-    if dialect.signature.is_some() {
-        is_signed(dialect, text, first)
-    } else if dialect.kind == Kind::Buttons {
-        // Any page may have such words, so they must take turns, below a prompt that has no label.
+    if dialect.kind == Kind::Buttons {
+        // Any text may have such words, so they must take turns, below a prompt that has no label.
         let changes = turns.windows(2).filter(|pair| pair[0].0 != pair[1].0).count();
-        role == Role::Assistant && changes * 3 >= turns.len() * 2 - 1 && !marks::has_label(&text[..first.start])
+        let take_turns = role == Role::Assistant && changes * 3 >= turns.len() * 2 - 1;
+        take_turns && !marks::has_label(&text[..first.start]) && dialect.signature.is_some_and(|it| it.is_match(text))
+    } else if dialect.signature.is_some() {
+        is_signed(dialect, text, first)
     } else if dialect.is_page() {
         has_both_roles(turns) || (speaks_alone(dialect, first) && (role == Role::Assistant || first.start <= top))
     } else {
