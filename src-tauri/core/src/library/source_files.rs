@@ -200,7 +200,10 @@ impl Store<'_> {
         if file.growth != Growth::Rewritten && !were_misread {
             return Ok(file.id);
         }
-        for row in file.earlier.keys().copied().filter(|row| !is_removed(*row)).collect::<Vec<_>>() {
+        // A later reading of the whole file may yet find what it gave to version 2.
+        let is_settled =
+            |row: &i64| !is_removed(*row) && (was_read_whole || !file.rows_of_second_version.contains(row));
+        for row in file.earlier.keys().copied().filter(is_settled).collect::<Vec<_>>() {
             let earlier = self.take_earlier_readings(&mut file, &[row])?;
             if were_misread {
                 self.drop_readings(row, &earlier, true)?;

@@ -109,6 +109,7 @@ fn a_file_that_is_now_read_otherwise_stays_the_chat_of_the_second_version() {
     let path = scratch.path("walk.txt").canonicalize().unwrap();
     let moved = "UPDATE source_files SET path = ? WHERE path = '/home/ann/walk.txt'";
     open(&scratch, "library.sqlite").execute(moved, [path.to_str()]).unwrap();
+    scratch.chatsift("add walk.txt --site claude");
     scratch.chatsift("add walk.txt").exits(0).says("0 new, 1 updated");
     assert_eq!(scratch.chatsift("list --id chat-44b0439a8e --json").each("site"), ["chatgpt"]);
 }

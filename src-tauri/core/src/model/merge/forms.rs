@@ -1,10 +1,12 @@
 //! Compares two forms of one turn, such as a slim and a full export give, and unites them if neither contradicts the
 //! other.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use serde_json::Value;
 
 use super::turns::{TurnCopy, text_of};
 use crate::markdown::segments;
@@ -125,12 +127,20 @@ impl Form<'_> {
     /// Whether it has all that `other` has. Whole lines are compared, so that `It is safe.` is not found in
     /// `It is not safe.` Only a message that is known to be the same may have been copied while it was being written.
     fn holds(self, other: Self, is_one_message: bool) -> bool {
-        let has_structure = self.tool_texts().is_superset(&other.tool_texts()) && self.artifacts() >= other.artifacts();
+        let has_structure = self.has_tool_texts_of(other) && self.artifacts() >= other.artifacts();
         has_structure && (self.text == other.text || Words::of(self.text).holds(&Words::of(other.text), is_one_message))
     }
 
     fn parts(&self) -> impl Iterator<Item = &Part> {
         self.nodes.iter().flat_map(|node| &node.parts)
+    }
+
+    /// A script that edits a log writes its JSON with other spaces and escapes.
+    fn has_tool_texts_of(self, other: Self) -> bool {
+        let (own, others) = (self.tool_texts(), other.tool_texts());
+        let parsed = |text: &&str| serde_json::from_str::<Value>(text).ok();
+        let spelt_otherwise = LazyCell::new(|| own.difference(&others).filter_map(parsed).collect::<HashSet<_>>());
+        others.difference(&own).all(|text| parsed(text).is_some_and(|value| spelt_otherwise.contains(&value)))
     }
 
     fn tool_texts(&self) -> HashSet<&str> {

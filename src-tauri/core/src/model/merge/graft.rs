@@ -2,18 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::forms;
 use super::matching::Match;
 use super::turns::{TurnCopy, TurnTree};
-use crate::Picture;
 use crate::model::{Node, Speaker};
 
-pub(super) fn graft(
-    mut newer: TurnTree,
-    older: TurnTree,
-    matches: Vec<Option<Match>>,
-    pictures: &[Picture],
-) -> TurnTree {
+pub(super) fn graft(mut newer: TurnTree, older: TurnTree, matches: Vec<Option<Match>>) -> TurnTree {
     let own_turns = newer.turns.len();
     let ended_at_current = newer.turns.iter().all(|turn| turn.parent != Some(newer.current));
     let mut places: Vec<usize> = Vec::with_capacity(older.turns.len());
@@ -29,16 +22,13 @@ pub(super) fn graft(
                 }
                 turn
             }
-            None => match parent.and_then(|prompt| join_reply(&mut newer, own_turns, prompt, &turn, pictures)) {
-                Some(whole) => whole,
-                None => {
-                    // Two forms of a message cost its tokens once.
-                    let is_counted = |node: &&mut Node| node.id.as_ref().is_some_and(|id| counted.contains(id));
-                    turn.nodes.iter_mut().filter(is_counted).for_each(|node| node.usage = None);
-                    newer.turns.push(TurnCopy { parent, ..turn });
-                    newer.turns.len() - 1
-                }
-            },
+            None => {
+                // Two forms of a message cost its tokens once.
+                let is_counted = |node: &&mut Node| node.id.as_ref().is_some_and(|id| counted.contains(id));
+                turn.nodes.iter_mut().filter(is_counted).for_each(|node| node.usage = None);
+                newer.turns.push(TurnCopy { parent, ..turn });
+                newer.turns.len() - 1
+            }
         });
     }
     // A copy that merely stops early, as one part of a log does, hides nothing that the other has after it.
@@ -48,24 +38,6 @@ pub(super) fn graft(
     let added_ends = older.ends.iter().map(|end| places[*end]).filter(|end| *end >= own_turns);
     newer.ends.splice(..0, added_ends);
     newer
-}
-
-/// Where the newer copy has no `prompt`, as when a program wrote it, the replies around it are one turn there. Unites the
-/// second with that turn, and returns it. The prompt stays a branch.
-fn join_reply(
-    turns: &mut TurnTree,
-    own_turns: usize,
-    prompt: usize,
-    reply: &TurnCopy,
-    pictures: &[Picture],
-) -> Option<usize> {
-    let at = turns.turns[prompt].parent.filter(|at| prompt >= own_turns && *at < own_turns)?;
-    let whole = &mut turns.turns[at];
-    let has_its_time =
-        reply.millis().is_some() && whole.nodes.iter().skip(1).any(|node| node.millis() == reply.millis());
-    let is_part = whole.speaker() == reply.speaker() && (whole.shares_id(reply) || has_its_time);
-    whole.nodes = is_part.then(|| forms::united(whole, reply, pictures))??;
-    Some(at)
 }
 
 /// In the older copy, a run of added turns ends at `last_added` and is followed by `shared`, which both copies have.

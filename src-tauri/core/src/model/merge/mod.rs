@@ -61,7 +61,7 @@ impl Tree {
             notices.raise_to(&other_notices);
             self
         } else {
-            let (own, other) = (TurnTree::of(&self), TurnTree::of(&older));
+            let [own, other] = TurnTree::of_both([&self, &older]);
             let matches = matching::find(&own, &other, &pictures);
             let overlaps = matches.iter().zip(&other.turns).any(|(found, turn)| found.is_some() && turn.has_words());
             match (!overlaps).then(|| parts::joined(&self, &older)).flatten() {
@@ -71,7 +71,7 @@ impl Tree {
                 }
                 None => {
                     notices.raise_to(&other_notices);
-                    graft::graft(own, other, matches, &pictures).into_tree()
+                    graft::graft(own, other, matches).into_tree()
                 }
             }
         };

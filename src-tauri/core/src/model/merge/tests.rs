@@ -49,12 +49,25 @@ fn a_repeated_prompt_is_found_by_the_reply_after_it() {
 }
 
 #[test]
-fn a_reply_is_not_repeated_where_only_the_older_copy_has_a_prompt_before_it() {
-    check(
-        &["u#1@1 Weed.", "a#2@2 At once.", "u#3@3 [poll]", "a#4@4 Done.", "u#5@5 Ta"],
-        &["u#1@1 Weed.", "a#2@2 At once.", "a#4@4 Done.", "u#5@5 Ta"],
-        &["Weed. | At once.\n\nDone. | Ta", "Weed. | At once.\n\nDone. | [poll]"],
-    );
+fn a_copy_that_lacks_a_prompt_repeats_no_reply() {
+    let by_id = ["u#1 Weed.", "a#2 At once.", "u#3 And water.", "a#4 Done.", "u#5 Ta"];
+    let by_time = ["u@1 Weed.", "a@2 At once.", "u@3 And water.", "a@4 Done.", "u@5 Ta"];
+    for whole in [by_id, by_time] {
+        let lesser = [&whole[..2], &whole[3..]].concat();
+        check(&whole, &lesser, &["Weed. | At once. | And water. | Done. | Ta"]);
+        check(&lesser, &whole, &["Weed. | At once. | And water. | Done. | Ta"]);
+    }
+}
+
+#[test]
+fn the_spacing_of_a_calls_arguments_makes_no_branch() {
+    let [older, newer] = [(50, r#"{"bed":"é"}"#), (60, r#"{"bed": "\u00e9"}"#)].map(|(updated, input)| {
+        let mut copy = chat(updated, &["u#1 Weed.", "a#2 Done."]);
+        let call = ToolCall { name: "weed".into(), input: Some(input.into()), ..ToolCall::default() };
+        copy.nodes[1].parts.push(Part::Tool(call.into()));
+        copy
+    });
+    assert_eq!(shown(&merged(&[&older, &newer])).len(), 1);
 }
 
 #[test]

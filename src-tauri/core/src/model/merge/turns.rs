@@ -57,20 +57,56 @@ pub(super) fn text_of<'a>(nodes: &[&'a Node], earlier: impl Iterator<Item = &'a 
     writer.write(nodes.iter().flat_map(|node| &node.parts).filter(|part| !part.is_tool()))
 }
 
+/// What a message is known by in two copies: its id, or else its time.
+#[derive(PartialEq, Eq, Hash)]
+enum Mark<'a> {
+    Id(&'a str),
+    Millis(i64),
+}
+
+fn mark(node: &Node) -> Option<Mark<'_>> {
+    node.id.as_deref().map(Mark::Id).or(node.millis().map(Mark::Millis))
+}
+
+/// The last message of each reply that prompts follow, and the first of the next reply.
+fn around_prompts(tree: &Tree) -> Vec<(Mark<'_>, Mark<'_>)> {
+    let mut last_reply: Vec<Option<&Node>> = Vec::with_capacity(tree.nodes.len());
+    let mut pairs = Vec::new();
+    for node in &tree.nodes {
+        let before = node.parent.and_then(|parent| last_reply[parent]);
+        let is_reply = node.speaker != Speaker::User;
+        if is_reply && tree.continued_by(node).is_none() {
+            pairs.extend(before.and_then(mark).zip(mark(node)).filter(|(last, first)| last != first));
+        }
+        last_reply.push(if is_reply { Some(node) } else { before });
+    }
+    pairs
+}
+
 impl TurnTree {
+    /// A copy that lacks a prompt has the replies around it as one. That is cut where either copy has two.
+    pub fn of_both(copies: [&Tree; 2]) -> [Self; 2] {
+        let cuts = copies.into_iter().flat_map(around_prompts).collect();
+        copies.map(|tree| Self::of(tree, &cuts))
+    }
+
     /// Where a reply forks in its middle, each fork is a turn that repeats the shared start.
-    pub fn of(tree: &Tree) -> Self {
+    fn of(tree: &Tree, cuts: &HashSet<(Mark<'_>, Mark<'_>)>) -> Self {
+        let continued_by = |node: &Node| {
+            let is_cut =
+                |before: &usize| mark(&tree.nodes[*before]).zip(mark(node)).is_some_and(|it| cuts.contains(&it));
+            tree.continued_by(node).filter(|before| !is_cut(before))
+        };
         let branch_ends = tree.ends();
         let mut ends_turn = vec![false; tree.nodes.len()];
-        let before_turns =
-            tree.nodes.iter().filter(|node| tree.continued_by(node).is_none()).filter_map(|node| node.parent);
+        let before_turns = tree.nodes.iter().filter(|node| continued_by(node).is_none()).filter_map(|node| node.parent);
         before_turns.chain(branch_ends.iter().copied()).for_each(|index| ends_turn[index] = true);
 
         let mut turns = Vec::new();
         let mut turn_ending_at = vec![0; tree.nodes.len()];
         for last in (0..tree.nodes.len()).filter(|index| ends_turn[*index]) {
             let backwards =
-                std::iter::successors(Some(&tree.nodes[last]), |node| Some(&tree.nodes[tree.continued_by(node)?]));
+                std::iter::successors(Some(&tree.nodes[last]), |node| Some(&tree.nodes[continued_by(node)?]));
             let mut nodes: Vec<_> = backwards.collect();
             nodes.reverse();
             // An edit shows the whole artifact, which an earlier turn made.

@@ -101,10 +101,11 @@ const INITIALS: &str = r"(?:\*\*)?[A-Z]{1,2}(?:\*\*)?\\?";
 static BELOW_LAST_BUTTON: LazyLock<Regex> = pattern!(&format!(r"(?m)^Retry\\?\n+(?:{INITIALS}$|\[?{FOOTER})"));
 
 static RULES_OF_2025: Rules = LazyLock::new(|| {
-    let title_and_button = r"(?:.*\n+)?Share\\?\n+";
     let model_and_account = r"(?:\nThis conversation has reached .*)?(?:\n+.{1,30}){0,5}\s*\z";
     vec![
-        prompt(AboveText, &format!("(?:{title_and_button})?{INITIALS}"), Furniture),
+        // The title and a button.
+        prompt(AboveText, r"(?:.*\n+)?Share\\?", Furniture),
+        prompt(AboveText, INITIALS, Furniture),
         prompt(Start, &format!(r"\[?{FOOTER}(?:\]\(.*)?(?:{model_and_account})?"), Furniture),
     ]
 });

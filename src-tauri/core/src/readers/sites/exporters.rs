@@ -105,9 +105,10 @@ pub(crate) static EXPORTER_RULES: Rules = LazyLock::new(|| {
 
 // Save my Chatbot
 
+/// It labels a prompt that is only an upload `Message`.
 static SAVE_MY_CHATBOT: Dialect = Dialect {
     signature: Some(&SAVE_MY_CHATBOT_SIGNATURE),
-    ..Dialect::new(Kind::Exporter, "", &[(&["user"], &["ai answer", ANY_SITE])], &SAVE_MY_CHATBOT_RULES)
+    ..Dialect::new(Kind::Exporter, "", &[(&["user", "message"], &["ai answer", ANY_SITE])], &SAVE_MY_CHATBOT_RULES)
 };
 
 static SAVE_MY_CHATBOT_SIGNATURE: LazyLock<Regex> =
