@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::{Match, Regex};
 
-use crate::markdown;
+use crate::markdown::{self, fences};
 use crate::pattern::{Rare, pattern, rare};
 
 /// How far into a file its signature may lie.
@@ -103,6 +103,11 @@ pub(crate) fn tool_steps(text: &str) -> ToolSteps {
         }
     }
     ToolSteps { closed, has_unclosed: !open.is_empty() }
+}
+
+/// The lines of a transcript or a message. Those in a tool's step count as fenced.
+pub(crate) fn with_steps_fenced(text: &str, is_label: impl Fn(&str) -> bool) -> Vec<fences::Line<'_>> {
+    fences::lines_around(text, &tool_steps(text).closed, is_label)
 }
 
 /// The length of the step that opens `text`, if it closes.

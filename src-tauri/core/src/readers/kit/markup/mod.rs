@@ -51,12 +51,12 @@ impl<'r> Markup<'r> {
         let rules = || self.rules.iter().map(|(rule, _)| *rule).filter(|rule| rule.is_for(role));
         let mut kept = String::with_capacity(body.len());
         let (mut matched_to, mut is_at_start, mut is_after_match, mut is_after_step) = (0, true, false, false);
-        let (mut lines, mut next, mut reopened) = (lines_of(body), 0, 0);
+        let (mut lines, mut next, mut reopened) = (lines::with_steps_fenced(body, |_| false), 0, 0);
         while let Some(line) = lines.get(next).copied() {
             next += 1;
             // A step may hold a fence of its own, as the diff of a README does. None stays open below it.
             if is_after_step && line.start == matched_to && line.fenced && reopened < MOST_REOPENINGS {
-                let below = lines_of(&body[matched_to..]).into_iter();
+                let below = lines::with_steps_fenced(&body[matched_to..], |_| false).into_iter();
                 lines = below
                     .map(|line| fences::Line { start: line.start + matched_to, end: line.end + matched_to, ..line })
                     .collect();
@@ -119,8 +119,4 @@ impl<'r> Markup<'r> {
             text = above;
         }
     }
-}
-
-fn lines_of(message: &str) -> Vec<fences::Line<'_>> {
-    fences::lines_around(message, &lines::tool_steps(message).closed, |_| false)
 }

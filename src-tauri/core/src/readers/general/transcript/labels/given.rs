@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::marks::{self, Mark};
+use super::marks::Mark;
 use super::speaker_line::{SpeakerLine, Style};
 use super::{Choice, header, names, unmarked};
 use crate::pattern::{Rare, pattern, rare};
@@ -67,7 +67,7 @@ pub(crate) fn choose<'a>(text: &'a str, given: &Labels, notices: &mut Notices) -
     let bare_labels = text.lines().filter_map(at_start).count();
     let is_log = bare_labels == 0 || text.lines().filter_map(in_log).count() * 2 >= bare_labels;
     let longest = |line: &str| at_start(line).or_else(|| in_log(line).filter(|_| is_log));
-    let lines = marks::all_lines(text, |line| longest(line).is_some());
+    let lines = lines::with_steps_fenced(text, |line| longest(line).is_some());
     let (mut turns, mut unused, mut end_of_quote) = (Vec::new(), given.all().collect::<Vec<_>>(), None);
     for line in lines.iter().filter(|line| !line.fenced) {
         let Some((label, length)) = longest(line.text) else { continue };

@@ -11,6 +11,7 @@ use crate::Role;
 use crate::markdown::languages;
 use crate::pattern::pattern;
 use crate::readers::general::prose;
+use crate::readers::kit::lines;
 
 /// What a log puts between a prompt and its reply.
 static SEPARATOR: LazyLock<Regex> = pattern!(r"\s*(?:[|,;\t]| - | [-=]> )\s*");
@@ -88,7 +89,7 @@ pub(super) fn add_odd_labels<'a>(turns: &mut Vec<(Role, Mark<'a>)>, text: &'a st
             turns.iter().zip(nexts).filter(|((own, _), (next, _))| *own != role && *next != role)
         {
             let offset = mark.end;
-            let between = marks::all_lines(&text[offset..end], marks::is_label);
+            let between = lines::with_steps_fenced(&text[offset..end], marks::is_label);
             added.extend(between.iter().filter(|line| !line.fenced).find_map(|line| {
                 let rest = after_odd_label(line.text, label, &first.label)?;
                 let label = SpeakerLine { rest: rest.trim_start(), ..first.label.clone() };
@@ -129,7 +130,7 @@ pub(super) fn add_labels_in_code<'a>(turns: &mut Vec<(Role, Mark<'a>)>, text: &'
         return;
     }
     let (mut is_code, mut prompt) = (false, None);
-    for line in marks::all_lines(text, marks::is_label) {
+    for line in lines::with_steps_fenced(text, marks::is_label) {
         let here = |first: &Mark<'a>| Mark { start: line.start, end: line.end, ..first.clone() };
         if !line.fenced {
             (is_code, prompt) = (opens_code(line.text), None);

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::names::{self, Proof};
 use super::speaker_line::{Frame, SpeakerLine};
 use crate::Role;
-use crate::markdown::fences::{self, Line};
+use crate::markdown::fences::Line;
 use crate::readers::general::transcript::words;
 use crate::readers::kit::lines;
 use crate::readers::kit::roles::Voice;
@@ -57,14 +57,9 @@ impl<'a> Mark<'a> {
 }
 
 pub(super) fn find(text: &str) -> Vec<Mark<'_>> {
-    let lines = all_lines(text, is_label);
+    let lines = lines::with_steps_fenced(text, is_label);
     let outside = lines.iter().enumerate().filter(|(_, line)| !line.fenced);
     outside.filter_map(|(at, line)| mark(line, lines.get(at + 1))).collect()
-}
-
-/// The lines of a transcript. Those in a tool's step count as fenced.
-pub(super) fn all_lines(text: &str, is_label: impl Fn(&str) -> bool) -> Vec<Line<'_>> {
-    fences::lines_around(text, &lines::tool_steps(text).closed, is_label)
 }
 
 fn mark<'a>(line: &Line<'a>, next: Option<&Line<'_>>) -> Option<Mark<'a>> {
